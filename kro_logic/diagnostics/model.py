@@ -1,0 +1,62 @@
+"""What a check returns."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+Category = Literal["refusal", "hazard", "lint", "repository", "policy", "input"]
+Severity = Literal["error", "warning", "note"]
+Verdict = Literal["accepted", "refused", "unknown"]
+
+
+class Span(NamedTuple):
+    """Lines and columns start at 1 and count code points; the end is exclusive."""
+
+    file: str
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+
+
+class Related(NamedTuple):
+    span: Span
+    message: str
+
+
+class Edit(NamedTuple):
+    span: Span
+    text: str
+
+
+class Fix(NamedTuple):
+    """Edits to a file's text. A safe fix keeps the meaning; any other is a guess."""
+
+    message: str
+    edits: tuple[Edit, ...]
+    safe: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    rule: str
+    category: Category
+    severity: Severity
+    message: str
+    span: Span
+    document: str | None = None
+    label: str = ""
+    help: tuple[str, ...] = ()
+    related: tuple[Related, ...] = ()
+    fix: Fix | None = None
+    field: str | None = None
+    witness: dict[str, Any] | None = None
+
+
+class DocumentVerdict(NamedTuple):
+    file: str
+    line: int
+    kind: str
+    name: str
+    verdict: Verdict

@@ -1,0 +1,151 @@
+"""How a term reads in a message: the formats of `{Slot:format}`."""
+
+from __future__ import annotations
+
+from collections import defaultdict, deque
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import Any
+
+from kro_logic.engine.terms import Term
+from kro_logic.facts.store import Facts, Location
+
+FORMATS = ("type", "types", "code", "name", "json", "function", "cycle", "difference", "choices")
+_LONGEST_CODE = 60
+_JSON = {
+    "object": "a mapping",
+    "array": "a list",
+    "string": "a string",
+    "integer": "an integer",
+    "number": "a number",
+    "boolean": "a boolean",
+}
+_SUFFIXES = {"item": "[]", "value": "[*]", "key": " (its keys)", "content": ""}
+
+
+def listed(words: Sequence[str], conjunction: str) -> str:
+    return f"{', '.join(words[:-1])} {conjunction} {words[-1]}" if words[1:] else "".join(words)
+
+
+def step_text(step: Any) -> str:
+    return f".{step}" if isinstance(step, str) else _SUFFIXES[step.name]
+
+
+class Phrases:
+    def __init__(
+        self, facts: Facts, atoms: Callable[[str, int], Sequence[tuple[Any, ...]]]
+    ) -> None:
+        self._things = facts.things
+        self._atoms = atoms
+
+    def say(self, value: Any, form: str | None, nearest: Callable[[Any], Location | None]) -> str:
+        match form:
+            case "type":
+                return self.type_name(value)
+            case "types":
+                return listed([f"`{self.type_name(each)}`" for each in value.args], "and")
+            case "code":
+                location = nearest(value)
+                code = " ".join(location.text.split()) if location else ""
+                return code if len(code) <= _LONGEST_CODE else code[: _LONGEST_CODE - 1] + "…"
+            case "name":
+                return self._things[value].name
+            case "json":
+                return _JSON.get(value.name, value.name)
+            case "function":
+                return str(value).strip("_@").replace("_", "").replace("?:", "? :")
+            case "cycle":
+                return self._cycle(value)
+            case "difference":
+                return self.difference(*value.args)
+            case "choices":
+                return self._choices(value)
+        return str(value)
+
+    def type_name(self, cel_type: Term) -> str:
+        """A CEL type by the names that its author knows."""
+        if cel_type.name == "object" and len(cel_type.args) == 3:
+            root, path, node = cel_type.args
+            custom = self._things[node].name if isinstance(node, int) else ""
+            return custom or self._path_name(root, path)
+        if cel_type.name in ("object", "opaque"):
+            return str(cel_type.args[0]).rpartition(".")[2]
+        if cel_type.args:
+            return f"{cel_type.name}({', '.join(map(self.type_name, cel_type.args))})"
+        return "dyn" if cel_type.name in ("free", "var") else cel_type.name
+
+    def _path_name(self, root: Term, path: Term) -> str:
+        if root.name == "anonymous" or root.name == "unresolved":
+            return "object"
+        steps = ""
+        while path.args:
+            path, step = path.args
+            steps = step_text(step) + steps
+        if root.name == "resource":
+            return self._things[root.args[0]].name + steps
+        return ("schema" if root.name == "instance" else root.name) + steps
+
+    def _cycle(self, start: int) -> str:
+        """The shortest way round from `start`, along the `cycle_step` edges that rules derived."""
+        import networkx
+
+        graph: networkx.DiGraph[int] = networkx.DiGraph()
+        for origin, target, text in sorted(self._atoms("cycle_step", 3), reverse=True):
+            graph.add_edge(origin, target, text=text)
+        paths = networkx.single_source_shortest_path(graph, start)
+        last = min((n for n in graph.predecessors(start) if n in paths), key=lambda n: len(paths[n]))
+        nodes = [*paths[last], start]
+        steps = [graph.edges[edge]["text"] for edge in zip(nodes, nodes[1:], strict=False)]
+        return " -> ".join([self._things[start].name, *steps])
+
+    def _choices(self, topic: Term) -> str:
+        """The `choice(Topic, X)` atoms, as alternatives."""
+        found = sorted((each for about, each in self._atoms("choice", 2) if about == topic), key=str)
+        return listed([self._choice(each) for each in found], "or")
+
+    def _choice(self, choice: Any) -> str:
+        if not isinstance(choice, Term):
+            return f"`{choice}`"
+        if choice.name:
+            return _JSON.get(choice.name, choice.name)
+        return f"`({', '.join(self._parameter(each) for each in choice.args)})`"
+
+    def _parameter(self, parameter: Term) -> str:
+        if parameter.name == "var":
+            return str(parameter.args[0]).upper()
+        if parameter.name in ("list", "map", "optional"):
+            return f"{parameter.name}({', '.join(map(self._parameter, parameter.args))})"
+        return self.type_name(parameter)
+
+    def difference(self, relation: Term, left: Term, right: Term) -> str:
+        """The shortest path at which a relation between two types fails, and why."""
+        reasons, steps = self._failures
+        pending = deque([((relation, left, right), "")])
+        seen = set()
+        while pending:
+            pair, path = pending.popleft()
+            if pair in reasons:
+                return self._reason(reasons[pair], pair[1], pair[2], path)
+            for step, inner_left, inner_right in steps[pair]:
+                inner = (relation, inner_left, inner_right)
+                if inner not in seen:
+                    seen.add(inner)
+                    pending.append((inner, path + step_text(step)))
+        return ""
+
+    def _reason(self, why: Term, left: Term, right: Term, path: str) -> str:
+        if why.name in ("only_left", "only_right"):
+            side = "first" if why.name == "only_left" else "second"
+            return f"only the {side} has `{(path + step_text(why.args[0])).lstrip('.')}`"
+        if why.name == "extra":
+            return f"the target has no `{(path + step_text(why.args[0])).lstrip('.')}`"
+        types = f"`{self.type_name(left)}` against `{self.type_name(right)}`"
+        return f"at `{path.lstrip('.')}`, {types}" if path else types
+
+    @cached_property
+    def _failures(self) -> tuple[dict[Any, Term], defaultdict[Any, list[tuple[Any, ...]]]]:
+        reasons = {r[:3]: r[3] for r in sorted(self._atoms("mismatch", 4), key=str, reverse=True)}
+        steps = defaultdict(list)
+        for row in sorted(self._atoms("fails_below", 6), key=lambda row: str(row[3])):
+            steps[row[:3]].append(row[3:])
+        return reasons, steps

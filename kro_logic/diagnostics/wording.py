@@ -1,0 +1,138 @@
+"""Turn the `finding` atoms of a model into findings with places, help and fixes."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
+
+from kro_logic.diagnostics import catalog
+from kro_logic.diagnostics.catalog import SLOT, Message, closest
+from kro_logic.diagnostics.model import Edit, Finding, Fix, Related
+from kro_logic.diagnostics.phrases import Phrases, listed
+from kro_logic.engine.program import EngineError
+from kro_logic.engine.terms import Term
+from kro_logic.facts.store import Facts, Location, Source
+
+Atoms = Callable[[str, int], Sequence[tuple[Any, ...]]]
+
+
+class Wording:
+    def __init__(
+        self, facts: Facts, atoms: Atoms, messages: Mapping[str, Message] | None = None
+    ) -> None:
+        self._facts = facts
+        self._atoms = atoms
+        self._messages = messages or catalog.messages()
+        self._phrases = Phrases(facts, atoms)
+        self._attachments: dict[str, dict[tuple[Any, ...], list[tuple[Any, ...]]]] = {}
+
+    def findings(self) -> Iterator[tuple[Source, Finding]]:
+        """One finding for each location of each `finding(Detail, Place)`."""
+        for detail, place in self._atoms("finding", 2):
+            for position, location in enumerate(self._facts.locate(place)):
+                yield location.source, self.finding(detail, place, location, position)
+
+    def finding(self, detail: Term, place: Any, at: Location, position: int = 0) -> Finding:
+        message = self._messages.get(detail.name)
+        if message is None or len(message.parameters) != len(detail.args):
+            raise EngineError(f"no header declares the message of {detail}")
+        values = dict(zip(message.parameters, detail.args, strict=True), here=at.text)
+
+        def nearest(other: Any) -> Location | None:
+            """Of a shared thing's locations, the one that goes with this finding."""
+            locations = self._facts.locate(other)
+            if _anchor(other) == _anchor(place) and position < len(locations):
+                return locations[position]
+            return next((each for each in locations if each.source is at.source), None)
+
+        def fill(template: str) -> str:
+            return SLOT.sub(
+                lambda slot: self._phrases.say(values[slot[1]], slot[2], nearest), template
+            )
+
+        related = [
+            Related(location.span(), fill(message.entry(f"related {name}")))
+            for name, other in self._attached("related", 4, detail, place)
+            if (location := nearest(other))
+        ]
+        advice = [fill(text) for text in message.entries.get("help", ())]
+        advice += [
+            fill(text)
+            for (name,) in self._attached("hint", 3, detail, place)
+            for text in message.entries[f"help {name}"]
+        ]
+        if releases := [each for (each,) in self._attached("accepted_by", 3, detail, place)]:
+            verb = "accept" if len(releases) > 1 else "accepts"
+            advice.append(f"kro {listed(releases, 'and')} {verb} this")
+        fix = self._fix(message, detail, place, nearest, fill)
+        if like := closest(at.text, self._candidates(detail, place)):
+            advice.insert(0, f"{fill(message.entry('similar')) or 'did you mean'} `{like}`?")
+            edit = at.replace(like)
+            fix = fix or (Fix(f"write `{like}`", (edit,), safe=False) if edit else None)
+        return Finding(
+            message.rule,
+            message.category,
+            message.severity,
+            fill(message.text),
+            at.span(),
+            at.source.name,
+            fill(message.entry("label")),
+            tuple(filter(None, advice)),
+            tuple(sorted(related)),
+            fix,
+        )
+
+    def _fix(
+        self,
+        message: Message,
+        detail: Term,
+        place: Any,
+        nearest: Callable[[Any], Location | None],
+        fill: Callable[[str], str],
+    ) -> Fix | None:
+        edits: list[Edit | None] = []
+        for target, change in self._attached("edit", 4, detail, place):
+            if location := nearest(target):
+                edits += _edits(location, change)
+        made = tuple(sorted(edit for edit in edits if edit))
+        if not made or len(made) < len(edits):
+            return None
+        safe = "fix" in message.entries
+        return Fix(fill(message.entry("fix" if safe else "guess")), made, safe)
+
+    def _candidates(self, detail: Term, place: Any) -> list[str]:
+        names: list[str] = []
+        for (candidate,) in self._attached("candidate", 3, detail, place):
+            is_members = isinstance(candidate, Term)
+            names += self._facts.things[candidate.args[0]].members() if is_members else [candidate]
+        return names
+
+    def _attached(self, name: str, arity: int, detail: Term, place: Any) -> list[tuple[Any, ...]]:
+        if name not in self._attachments:
+            table = self._attachments[name] = defaultdict(list)
+            for row in sorted(self._atoms(name, arity), key=str):
+                table[row[:2]].append(row[2:])
+        return self._attachments[name].get((detail, place), [])
+
+
+def _anchor(place: Any) -> Any:
+    """What decides a place's locations: places with one anchor list them in step."""
+    if isinstance(place, Term) and place.name == "within":
+        return place.args[0], _anchor(place.args[1])
+    return place.args[0] if isinstance(place, Term) and place.args else place
+
+
+def _edits(at: Location, change: Term) -> list[Edit | None]:
+    """A change is `replace(Text)`, `trim` or `wrap(Before, After)`."""
+    if change.name == "replace":
+        return [at.replace(change.args[0])]
+    if change.name == "trim":
+        return [at.replace(at.text.strip())]
+    before, after = change.args
+    start, end = at.offsets or (0, len(at.text))
+    # Two insertions keep the line breaks and escapes of what lies between them.
+    return [
+        at.source.edit(at.path, (start, start), before, at.key),
+        at.source.edit(at.path, (end, end), after, at.key),
+    ]

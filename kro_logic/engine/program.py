@@ -1,0 +1,70 @@
+"""A logic program in clingo: facts and rule files go in, atoms come out."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import clingo
+
+from kro_logic.engine.terms import decode
+
+Rows = Mapping[str, Sequence[tuple[Any, ...]]]
+
+
+class EngineError(Exception):
+    """The rules are at fault, not the input."""
+
+
+class Program:
+    """Grounded in steps. A later step sees every earlier atom; earlier rules do not run again."""
+
+    def __init__(self, arguments: Sequence[str] = ()) -> None:
+        self._messages: list[str] = []
+        messages = self._messages
+        self.control = clingo.Control(arguments, logger=lambda _, text: messages.append(text))
+        self._steps = 0
+
+    def ground(self, files: Iterable[str], rows: Rows, part: str = "base") -> None:
+        """Run `files` on `rows`. Files of a later step start with `#program <part>.`"""
+        self._steps += 1
+        loader = f"facts{self._steps}"
+        stated = {name: table for name, table in rows.items() if table}
+        try:
+            for file in files:
+                self.control.load(file)
+            self.control.add(loader, [], "#show." + "".join(map(_loader, stated.items())))
+            self.control.ground([(loader, []), (part, [])], _Tables(stated))
+        except RuntimeError as error:
+            raise EngineError("\n".join(self._messages) or str(error)) from error
+        # clingo takes a misspelt predicate as false and only logs it.
+        if self._messages:
+            raise EngineError("\n".join(self._messages))
+
+    def atoms(self, name: str, arity: int) -> list[tuple[Any, ...]]:
+        """The arguments of a predicate's atoms, which stratified rules decide while grounding."""
+        found = []
+        for atom in self.control.symbolic_atoms.by_signature(name, arity):
+            text = str(atom.symbol)
+            if not atom.is_fact:
+                raise EngineError(f"the rules have no single model: {text} is undecided")
+            found.append(decode(text).args)
+        return found
+
+
+class _Tables:
+    """Hands a predicate's rows over as one parsed term, the fastest way into clingo."""
+
+    def __init__(self, rows: Rows) -> None:
+        self._rows = rows
+
+    def rows(self, name: clingo.Symbol) -> Sequence[clingo.Symbol]:
+        table = self._rows[name.name]
+        row = "(" + "%s," * len(table[0]) + "),"
+        return clingo.parse_term("(" + "".join([row % values for values in table]) + ")").arguments
+
+
+def _loader(table: tuple[str, Sequence[tuple[Any, ...]]]) -> str:
+    name, rows = table
+    variables = ",".join(f"X{position}" for position in range(len(rows[0])))
+    return f"{name}({variables}) :- ({variables},) = @rows({name})."

@@ -1,0 +1,23 @@
+"""Where the rules are."""
+
+from __future__ import annotations
+
+import os
+from functools import cache
+
+import kro_logic.rules
+
+ROOT: str = next(iter(kro_logic.rules.__path__))
+
+
+@cache
+def rule_files(*names: str) -> tuple[str, ...]:
+    """The paths of rule files, named from `rules/`; a folder stands for the files directly in it."""
+    files: list[str] = []
+    for name in names:
+        path = os.path.join(ROOT, *name.split("/"))
+        if name.endswith(".lp"):
+            files.append(path)
+        else:
+            files += [os.path.join(path, f) for f in sorted(os.listdir(path)) if f.endswith(".lp")]
+    return tuple(files)

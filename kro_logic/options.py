@@ -1,0 +1,24 @@
+"""The settings that change what an analysis finds."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+
+class UsageError(Exception):
+    """The run cannot start as asked; the command line exits with 2."""
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    schemas: tuple[str, ...] = ()
+    kro_versions: tuple[str, ...] = ("0.9.3",)
+    feature_gates: tuple[str, ...] = ()  # the gates that are on
+    kubernetes_version: str = "1.34"
+    flux: bool = False
+    ignore_missing_schemas: bool = False
+    select: tuple[str, ...] = ()  # rules or categories; none means every default rule
+    ignore: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()  # gitignore patterns for folder walks
+    show_notes: bool = False
+    jobs: int | None = None  # None: the CPUs that the process may use
