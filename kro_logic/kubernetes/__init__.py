@@ -1,0 +1,1 @@
+"""Schema sources, bundled schemas and the admission of objects."""

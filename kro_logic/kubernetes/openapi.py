@@ -1,0 +1,69 @@
+"""The kinds that an OpenAPI v2 or v3 document of an API server describes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from kro_logic.kubernetes.conversion import References
+from kro_logic.kubernetes.kinds import KindKey, KindSchema, member
+from kro_logic.kubernetes.plural import pluralize
+
+GROUP_VERSION_KIND = "x-kubernetes-group-version-kind"
+
+
+class Route(NamedTuple):
+    plural: str
+    namespaced: bool | None
+
+
+def is_openapi(data: dict[str, Any]) -> bool:
+    return "openapi" in data or "swagger" in data
+
+
+def declared_kinds(holder: object) -> Iterator[KindKey]:
+    """The kinds that a schema or an operation says it is for."""
+    declared = member(holder, GROUP_VERSION_KIND)
+    for entry in declared if isinstance(declared, list) else [declared]:
+        group, version, kind = (member(entry, key) for key in ("group", "version", "kind"))
+        if isinstance(version, str) and isinstance(kind, str):
+            yield f"{group}/{version}" if group else version, kind
+
+
+class OpenApiDocument:
+    def __init__(self, data: dict[str, Any]) -> None:
+        self._data = data
+        self._routes = _routes(data)
+        section = ("definitions",) if "swagger" in data else ("components", "schemas")
+        self._references = {
+            key: "/".join(("#", *section, name.replace("~", "~0").replace("/", "~1")))
+            for name, definition in _entries(member(data, *section))
+            for key in declared_kinds(definition)
+            # Lists, options and events have definitions too, but no route of their own.
+            if key in self._routes or not self._routes
+        }
+
+    def kinds(self) -> list[KindKey]:
+        return list(self._references)
+
+    def kind_schema(self, key: KindKey) -> KindSchema:
+        route = self._routes.get(key) or Route(pluralize(key[1].lower()), None)
+        return KindSchema(*key, *route, References(self._data).resolve(self._references[key]))
+
+
+def _routes(data: dict[str, Any]) -> dict[KindKey, Route]:
+    """Plurals and scopes, from paths such as `/apis/apps/v1/namespaces/{namespace}/deployments`."""
+    routes: dict[KindKey, Route] = {}
+    for path, operations in _entries(data.get("paths")):
+        if "{name}" in path or "/watch/" in path:
+            continue
+        route = Route(path.rpartition("/")[2], "{namespace}" in path)
+        for _, operation in _entries(operations):
+            for key in declared_kinds(operation):
+                if route.namespaced or key not in routes:
+                    routes[key] = route
+    return routes
+
+
+def _entries(mapping: object) -> list[tuple[str, Any]]:
+    return list(mapping.items()) if isinstance(mapping, dict) else []

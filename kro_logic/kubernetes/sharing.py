@@ -1,0 +1,73 @@
+"""One object for each distinct schema, and a flat form of schemas for storage.
+
+Facts about a schema are stated once for each object, so sharing keeps the solver's input small.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+Schema = dict[str, Any]
+
+SINGLE_CHILDREN = frozenset({"items", "additionalProperties", "not"})
+LISTED_CHILDREN = frozenset({"allOf", "anyOf", "oneOf"})
+
+_shared: dict[frozenset[tuple[str, object]], Schema] = {}
+
+
+def share(node: Schema) -> Schema:
+    """The one object equal to `node`, whose children must be shared already."""
+    key: list[tuple[str, object]] = []
+    for keyword, value in node.items():
+        if keyword == "properties":
+            key.append((keyword, (*value, *map(id, value.values()))))
+        elif keyword in SINGLE_CHILDREN:
+            key.append((keyword, id(value)))
+        elif keyword in LISTED_CHILDREN:
+            key.append((keyword, tuple(map(id, value))))
+        else:
+            key.append((keyword, repr(value)))  # `==` would confuse 1, 1.0 and true
+    return _shared.setdefault(frozenset(key), node)
+
+
+def map_children(node: Schema, change: Callable[[Any], Any]) -> Schema:
+    """A copy of `node` with `change` applied to each schema directly below it."""
+    copy = node.copy()
+    for keyword, value in node.items():
+        if keyword == "properties":
+            copy[keyword] = dict(zip(value, map(change, value.values()), strict=True))
+        elif keyword in SINGLE_CHILDREN:
+            if not isinstance(value, bool):
+                copy[keyword] = change(value)
+        elif keyword in LISTED_CHILDREN:
+            copy[keyword] = list(map(change, value))
+    return copy
+
+
+class Table:
+    """Shared schemas as rows, in which a child is the number of an earlier row."""
+
+    def __init__(self) -> None:
+        self.rows: list[Schema] = []
+        self._numbers: dict[int, int] = {}
+
+    def add(self, schema: Schema) -> int:
+        number = self._numbers.get(id(schema))
+        if number is None:
+            self.rows.append(map_children(schema, self.add))
+            number = self._numbers[id(schema)] = len(self.rows) - 1
+        return number
+
+
+def read_rows(row: Callable[[int], Schema]) -> Callable[[int], Schema]:
+    """A function from a row's number to its schema, which reads only the rows that it needs."""
+    built: dict[int, Schema] = {}
+
+    def schema(number: int) -> Schema:
+        found = built.get(number)
+        if found is None:
+            found = built[number] = share(map_children(row(number), schema))
+        return found
+
+    return schema
