@@ -11,7 +11,7 @@ Kind = Literal[
     "select",  # args[0].name
     "optional_select",  # args[0].?name
     "has",  # has(args[0].name)
-    "call",  # name(args); operators under cel-go's names (`_+_`, `_[?_]`); `json.marshal` is one name
+    "call",  # name(args); operators as cel-go names them (`_+_`); `json.marshal` is one name
     "method",  # args[0].name(args[1:])
     "macro",  # value: the variables' names; args: the range (or bound value), then the bodies
     "list",  # args: the elements

@@ -1,0 +1,1 @@
+"""CEL: the `${}` scanner, the parser, the evaluator and its libraries."""

@@ -1,0 +1,63 @@
+"""Patterns as Go's `regexp` reads them, through RE2."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any
+
+
+class PatternError(ValueError):
+    """A pattern that Go refuses."""
+
+
+def pattern_error(pattern: str) -> str | None:
+    """Why Go refuses the pattern, or None if it compiles."""
+    try:
+        _compile(pattern)
+    except PatternError as error:
+        return str(error)
+    return None
+
+
+def matches(pattern: str, text: str) -> bool:
+    """Whether the pattern matches anywhere in the text. Raises PatternError."""
+    return _compile(pattern).search(_utf8(text)) is not None
+
+
+def find_all(pattern: str, text: str) -> Iterator[str]:
+    """Each whole match, less any empty one that touches the one before. Raises PatternError."""
+    compiled, subject = _compile(pattern), _utf8(text)
+    position, previous_end = 0, -1
+    while position <= len(subject) and (match := compiled.search(subject, position)):
+        start, end = match.span()
+        # RE2 works on bytes, and an empty match can fall inside a character.
+        inside_character = start < len(subject) and subject[start] & 0xC0 == 0x80
+        if end > start or (start != previous_end and not inside_character):
+            yield subject[start:end].decode(errors="replace")
+        position, previous_end = max(end, start + 1), end
+
+
+def _utf8(text: str) -> bytes:
+    return text.encode(errors="replace")
+
+
+@lru_cache(maxsize=1024)
+def _compile(pattern: str) -> Any:
+    import re2
+
+    # RE2's "any byte" is the one escape that Go leaves out.
+    if "\\C" in pattern and "\\C" in re.findall(r"(?s)\\Q.*?(?:\\E|\Z)|\\.", pattern):
+        raise PatternError("invalid escape sequence: \\C")
+    options = re2.Options()
+    options.log_errors = False
+    options.never_capture = True
+    options.max_mem = 64 << 20  # the default refuses `\pL{1000}`, which Go takes
+    try:
+        return re2.compile(_utf8(pattern), options)
+    except re2.error as error:
+        reason = error.args[0]
+        raise PatternError(
+            reason.decode(errors="replace") if isinstance(reason, bytes) else reason
+        ) from None
