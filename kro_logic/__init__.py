@@ -1,0 +1,3 @@
+"""An offline checker for kro ResourceGraphDefinitions."""
+
+__version__ = "0.1.0"

@@ -1,0 +1,1 @@
+"""Findings: their wording, fixes, suppression and output formats."""

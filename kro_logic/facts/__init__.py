@@ -1,0 +1,1 @@
+"""One translator into facts for each kind of input."""

@@ -1,0 +1,1 @@
+"""Rendering instances; building and replaying witnesses."""

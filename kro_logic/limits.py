@@ -1,0 +1,6 @@
+"""How large an input may be. Past a limit, a document gets an `input` error that names it."""
+
+FILE_BYTES = 32 * 1024 * 1024
+YAML_NESTING = 128
+YAML_ALIAS_VALUES = 100_000  # values that a document's aliases may add to it
+YAML_ALIAS_CHARACTERS = 4_000_000  # and the text in those values

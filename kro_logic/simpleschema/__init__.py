@@ -1,0 +1,1 @@
+"""SimpleSchema's type and marker syntax."""

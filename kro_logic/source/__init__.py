@@ -1,0 +1,1 @@
+"""Finding files, YAML with positions, and the RGD model."""

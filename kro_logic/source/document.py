@@ -1,0 +1,115 @@
+"""One document of a file: its data, and the way from a path in the data to a place in the text."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from kro_logic.diagnostics.model import Edit, Span
+from kro_logic.source import scalar_text
+from kro_logic.source.lines import LINE_BREAK, lines_of
+from kro_logic.source.nodes import Node, compose
+
+Path = tuple[str | int, ...]
+
+RGD_KIND = "ResourceGraphDefinition"
+CRD_KIND = "CustomResourceDefinition"
+
+
+class Document:
+    """`region` is the part of `text` to parse for places, and `root` the path to `data` in it."""
+
+    __slots__ = ("api_version", "data", "file", "kind", "name", "region", "root", "start", "text")
+
+    def __init__(
+        self,
+        file: str,
+        text: str,
+        data: dict[str, Any],
+        start: int,
+        region: tuple[int, int, bool],
+        root: Path = (),
+    ) -> None:
+        self.file = file
+        self.text = text
+        self.data = data
+        self.start = start
+        self.region = region
+        self.root = root
+        self.api_version = _text_at(data, "apiVersion")
+        self.kind = _text_at(data, "kind")
+        self.name = _text_at(data.get("metadata"), "name")
+
+    def __repr__(self) -> str:
+        return f"<Document {self.kind} {self.name!r} in {self.file}>"
+
+    @property
+    def is_rgd(self) -> bool:
+        return self.kind == RGD_KIND
+
+    @property
+    def is_crd(self) -> bool:
+        return self.kind == CRD_KIND
+
+    @property
+    def line(self) -> int:
+        if self.root:
+            return self.span(()).line
+        if self.start < 1000:  # spares most files their table of lines
+            return len(LINE_BREAK.findall(self.text, 0, self.start)) + 1
+        return lines_of(self.text).position(self.start)[0]
+
+    def span(self, path: Path, key: bool = False, offsets: tuple[int, int] | None = None) -> Span:
+        """The place of the value at `path`, of its key, or of some code points of either.
+
+        A collection gives its key, or else its first line; a missing path, its nearest parent.
+        """
+        key_node, node, found = self._find(path)
+        is_blank = node.value is None or node.start == node.end
+        if key_node and (key or is_blank or not found):
+            found, node = found and key, key_node
+        if node.value is None:
+            line_end = LINE_BREAK.search(self.text, node.start, node.end)
+            first_line = self.text[node.start : line_end.start() if line_end else node.end]
+            return self._span(node.start, node.start + len(first_line.rstrip()))
+        if offsets and found:
+            return self._span(*scalar_text.locate(self.text, node, *offsets))
+        return self._span(*scalar_text.extent(self.text, node))
+
+    def edit(
+        self, path: Path, offsets: tuple[int, int] | None, text: str, key: bool = False
+    ) -> Edit | None:
+        """Put `text` in place of those code points of a scalar (None: all), leaving it a string.
+
+        There is no edit for a collection, or for a scalar that an alias repeats elsewhere.
+        """
+        key_node, value_node, found = self._find(path)
+        node = key_node if key else value_node
+        if not found or node is None or node.value is None or node.shared:
+            return None
+        start, end = offsets or (0, len(node.value))
+        change = scalar_text.replacement(self.text, node, start, end, text)
+        return change and Edit(self._span(change[0], change[1]), change[2])
+
+    def is_unknown(self, span: Span) -> bool:
+        """Whether the place holds text that is filled in later, of which nothing can be said."""
+        return False
+
+    def source(self, span: Span) -> str:
+        start, end = lines_of(self.text).offsets(span)
+        return self.text[start:end]
+
+    def _span(self, start: int, end: int) -> Span:
+        return lines_of(self.text).span(self.file, start, end)
+
+    def _find(self, path: Path) -> tuple[Node | None, Node, bool]:
+        key, node = None, compose(self.text, *self.region)
+        for step in (*self.root, *path):
+            if step not in node.children:
+                return key, node, False
+            key, node = node.children[step]
+        return key, node, True
+
+
+def _text_at(node: Any, key: str) -> str:
+    value = node.get(key) if isinstance(node, dict) else None
+    return value if isinstance(value, str) else ""

@@ -1,0 +1,67 @@
+"""Reading one file, which may happen in a worker process."""
+
+from __future__ import annotations
+
+import re
+import sys
+from typing import NamedTuple
+
+from kro_logic import limits
+from kro_logic.source.document import CRD_KIND, RGD_KIND, Document
+from kro_logic.source.fragments import chart_of
+from kro_logic.source.yaml_reader import ReadError, decode, read_text
+
+STDIN = "<stdin>"
+
+_KINDS = f"({RGD_KIND}|{CRD_KIND})"
+_TOP_LEVEL_KIND = rf"""(?m)^["']?kind["']?[ \t]*:[ \t]*["']?{_KINDS}\b"""
+_NESTED_KIND = rf"""\bkind["']?[ \t]*:[ \t]*["']?{_KINDS}\b"""
+_JSON_OR_LIST = r"""(?m)\A\s*\{\s*"|^kind:[ \t]*["']?List\b"""
+
+
+class Request(NamedTuple):
+    file: str
+    named: bool
+    flux: bool
+    content: bytes | None = None  # standard input, which only the first process can read
+
+
+class Contents(NamedTuple):
+    text: str
+    documents: list[Document]
+    errors: list[ReadError]
+    chart: str | None = None  # set if the file is one of that chart's templates
+    failure: str | None = None  # why the file could not be opened
+
+
+def read_standard_input() -> bytes:
+    return sys.stdin.buffer.read(limits.FILE_BYTES + 1)
+
+
+def read_file(request: Request) -> Contents:
+    file, content = request.file, request.content
+    if content is None:
+        try:
+            with open(file, "rb") as stream:
+                content = stream.read(limits.FILE_BYTES + 1)
+        except OSError as error:
+            return Contents("", [], [], failure=error.strerror or str(error))
+    try:
+        text = decode(file, content)
+    except ReadError as error:
+        return Contents("" if error.limit else error.source, [], [error])
+    chart = chart_of(file) if "{{" in text else None
+    if chart and not request.named:
+        return Contents(text, [], [], chart)
+    documents, errors = read_text(file, text)
+    if request.flux and "${" in text:
+        from kro_logic.source.flux import substitute
+
+        documents = [substitute(document) for document in documents]
+    return Contents(text, documents, errors, chart)
+
+
+def declared_kinds(text: str) -> list[re.Match[str]]:
+    """Where text that cannot be parsed says that it is an RGD or a CRD; group 1 is the kind."""
+    pattern = _NESTED_KIND if re.search(_JSON_OR_LIST, text) else _TOP_LEVEL_KIND
+    return list(re.finditer(pattern, text))

@@ -1,0 +1,181 @@
+"""From the paths of a run to its documents, with an account of all that was left out."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, NamedTuple
+
+from kro_logic.diagnostics.model import DocumentVerdict, Finding, Related, Span
+from kro_logic.options import Options, UsageError
+from kro_logic.source import fragments
+from kro_logic.source.document import RGD_KIND, Document
+from kro_logic.source.files import (
+    STDIN,
+    Contents,
+    Request,
+    declared_kinds,
+    read_file,
+    read_standard_input,
+)
+from kro_logic.source.lines import lines_of
+from kro_logic.source.walk import Patterns, repository_ancestors, walk
+from kro_logic.source.yaml_reader import ReadError
+
+Map = Callable[[Callable[[Request], Contents], list[Request]], Iterable[Contents]]
+
+_NAME = r"""(?m)^metadata:.*\n(?: .*\n)*?  name: *["']?([\w.-]+)["']?\s*$"""
+
+
+class PassedOver(NamedTuple):
+    file: str
+    reason: str  # a countable noun, such as "kustomize patch"
+    line: int | None = None  # of the document, unless the whole file is meant
+
+
+class Inputs:
+    def __init__(self) -> None:
+        self.documents: list[Document] = []
+        self.findings: list[Finding] = []
+        self.passed_over: list[PassedOver] = []
+        self.named: set[str] = set()
+        self.texts: dict[str, str] = {}  # of the files that have a document or a finding
+        self.unread: list[DocumentVerdict] = []  # RGDs and CRDs that could not be parsed
+
+
+def read_inputs(
+    paths: Sequence[str | os.PathLike[str]], options: Options, map: Map = map
+) -> Inputs:
+    """Read files, folders and `-`. A file that is reached twice is read once."""
+    inputs = Inputs()
+    names = [os.fspath(path) for path in paths]
+    requests = _requests(names, options, inputs)
+    read = list(zip(requests, map(read_file, requests), strict=True))
+    roles = fragments.Fragments(
+        [document for _, contents in read for document in contents.documents]
+        + _kustomizations_above(names)
+    )
+    templated: dict[str, list[Span]] = {}
+    for (file, named, *_), contents in read:
+        if not named and contents.chart:
+            inputs.passed_over.append(PassedOver(file, "Helm template"))
+            for kind in declared_kinds(contents.text):
+                if kind[1] == RGD_KIND:
+                    inputs.texts[file] = contents.text
+                    span = lines_of(contents.text).span(file, *kind.span(1))
+                    templated.setdefault(contents.chart, []).append(span)
+        elif not named and (role := roles.role(file)):
+            inputs.passed_over.append(PassedOver(file, role))
+        else:
+            _add_file(inputs, file, named, contents)
+    for chart, (first, *others) in templated.items():
+        related = tuple(Related(span, "also templated") for span in others)
+        _report(inputs, "templated_chart", first, related, Chart=_shell_path(chart))
+    return inputs
+
+
+def display_name(path: str) -> str:
+    """The path as given, tidied, and with forward slashes on every system."""
+    # Behind a link, `..` is not the folder that the name suggests.
+    return (path if ".." in path else os.path.normpath(path)).replace(os.sep, "/")
+
+
+def _requests(paths: list[str], options: Options, inputs: Inputs) -> list[Request]:
+    exclude = Patterns.parse(".", options.exclude) if options.exclude else None
+    requests: dict[object, Request] = {}
+    errors: list[OSError] = []
+    for path in paths:
+        if path == "-":
+            if STDIN not in requests:
+                requests[STDIN] = Request(STDIN, True, options.flux, read_standard_input())
+        elif os.path.isdir(path):
+            for file in walk(path, exclude, errors):
+                request = Request(display_name(file), False, options.flux)
+                requests.setdefault(_identity(file), request)
+        elif os.path.exists(path):
+            requests[_identity(path)] = Request(display_name(path), True, options.flux)
+        else:
+            raise UsageError(f"`{path}` does not exist")
+    for error in errors:
+        _cannot_open(inputs, display_name(error.filename), error.strerror or str(error))
+    inputs.named = {request.file for request in requests.values() if request.named}
+    return list(requests.values())
+
+
+def _identity(file: str) -> object:
+    try:
+        status = os.stat(file)
+    except OSError:
+        return file
+    # Some file systems have no inode numbers.
+    return (status.st_dev, status.st_ino) if status.st_ino else os.path.realpath(file)
+
+
+def _kustomizations_above(paths: list[str]) -> list[Document]:
+    folders = {
+        above for path in paths if os.path.isdir(path) for above in repository_ancestors(path)
+    }
+    files = [os.path.join(at, name) for at in sorted(folders) for name in fragments.KUSTOMIZATIONS]
+    return [
+        document
+        for file in filter(os.path.isfile, files)
+        for document in read_file(Request(file, False, False)).documents
+    ]
+
+
+def _add_file(inputs: Inputs, file: str, named: bool, contents: Contents) -> None:
+    if contents.failure:
+        _cannot_open(inputs, file, contents.failure)
+        return
+    inputs.texts[file] = contents.text
+    for document in contents.documents:
+        if not named and fragments.is_partial(document):
+            inputs.passed_over.append(PassedOver(file, "partial definition", document.line))
+        else:
+            inputs.documents.append(document)
+    if not contents.errors:
+        return
+    if named or declared_kinds(contents.text or contents.errors[0].source):
+        # Each of a template's documents fails for the one reason.
+        for error in contents.errors[:1] if contents.chart else contents.errors:
+            _cannot_parse(inputs, error, contents.chart)
+    else:
+        inputs.passed_over.append(PassedOver(file, "unparsable file"))
+
+
+def _cannot_open(inputs: Inputs, file: str, reason: str) -> None:
+    _report(inputs, "cannot_open", Span(file, 1, 1, 1, 1), Reason=reason.lower())
+
+
+def _cannot_parse(inputs: Inputs, error: ReadError, chart: str | None) -> None:
+    if error.limit:
+        _report(inputs, "yaml_past_limit", error.span, Reason=error.message)
+    elif chart:
+        _report(inputs, "unrendered_template", error.span, Chart=_shell_path(chart))
+    else:
+        _report(inputs, "invalid_yaml", error.span, Reason=error.message)
+    if kinds := declared_kinds(error.source):
+        name = re.search(_NAME, error.source)
+        file, line = error.span[:2]
+        inputs.unread.append(
+            DocumentVerdict(file, line, kinds[0][1], name[1] if name else "", "unknown")
+        )
+
+
+def _shell_path(folder: str) -> str:
+    import shlex
+
+    relative = display_name(os.path.relpath(folder))
+    # Without `./`, Helm would take `charts/web` for a chart in a remote repository.
+    return shlex.quote(relative if relative.startswith(".") else "./" + relative)
+
+
+def _report(
+    inputs: Inputs, message: str, span: Span, related: tuple[Related, ...] = (), **slots: Any
+) -> None:
+    from dataclasses import replace
+
+    from kro_logic.diagnostics.catalog import word
+
+    inputs.findings.append(replace(word(message, span, **slots), related=related))

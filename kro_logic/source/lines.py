@@ -1,0 +1,42 @@
+"""Offsets in a file's text as lines and columns, and back."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from functools import lru_cache
+
+from kro_logic.diagnostics.model import Span
+
+LINE_BREAK = re.compile(r"\r\n?|\n")
+
+
+class Lines:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self._starts = [0, *(match.end() for match in LINE_BREAK.finditer(text))]
+
+    def __len__(self) -> int:
+        return len(self._starts)
+
+    def line(self, number: int) -> str:
+        """The text of a line without its end; empty past the end of the file."""
+        return self.text[self.offset(number, 1) : self.offset(number + 1, 1)].rstrip("\r\n")
+
+    def offset(self, line: int, column: int) -> int:
+        return self._starts[line - 1] + column - 1 if line <= len(self) else len(self.text)
+
+    def offsets(self, span: Span) -> tuple[int, int]:
+        return self.offset(span.line, span.column), self.offset(span.end_line, span.end_column)
+
+    def position(self, offset: int) -> tuple[int, int]:
+        line = bisect_right(self._starts, offset)
+        return line, offset - self._starts[line - 1] + 1
+
+    def span(self, file: str, start: int, end: int) -> Span:
+        return Span(file, *self.position(start), *self.position(end))
+
+
+@lru_cache(maxsize=32)
+def lines_of(text: str) -> Lines:
+    return Lines(text)

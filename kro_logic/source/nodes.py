@@ -1,0 +1,108 @@
+"""Where each value of a document stands in its file. Built only when a place is asked for."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+from typing import Any
+
+import yaml
+from yaml._yaml import CParser
+
+from kro_logic.source import scalars
+
+_PROPERTIES = re.compile(r"(?:[&!][^\s,\]}]*(?:\s+#.*)*\s*)*")
+_SURROGATE_PAIR = re.compile(
+    r"\\\\|(\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w)|(\\u[dD][89a-fA-F]\w\w)"
+)
+
+
+class Node:
+    """A scalar (`value` is set) or a collection (`children` holds each key's node and value's)."""
+
+    __slots__ = ("children", "end", "in_flow", "shared", "start", "style", "value")
+
+    def __init__(self, start: int, end: int, in_flow: bool = False) -> None:
+        self.start = start
+        self.end = end
+        self.in_flow = in_flow
+        self.style = ""
+        self.value: str | None = None
+        self.children: dict[str | int, tuple[Node | None, Node]] = {}
+        self.shared = False  # an alias repeats it
+
+    def share(self) -> None:
+        if not self.shared:
+            self.shared = True
+            for key, value in self.children.values():
+                value.share()
+                if key:
+                    key.share()
+
+
+@lru_cache(maxsize=64)
+def compose(text: str, start: int, end: int, is_json: bool) -> Node:
+    """The tree of a document that has been read already, and so is within the limits."""
+    source = text[start:end]
+    if is_json:
+        source = _SURROGATE_PAIR.sub(_readable_escape, source)
+    try:
+        return _Composer(source, start).document()
+    except yaml.YAMLError:  # JSON that is not YAML, such as a key on a line of its own
+        return Node(start, end)
+
+
+def _readable_escape(match: re.Match[str]) -> str:
+    """libyaml refuses surrogates: put one character in their place, in as many columns."""
+    return "\\\n\\U0000fffd" if match[1] else r"\ufffd" if match[2] else match[0]
+
+
+class _Composer:
+    def __init__(self, source: str, base: int) -> None:
+        self._source = source
+        self._base = base
+        self._next_event: Any = CParser(source).get_event
+        self._anchored: dict[str, Node] = {}
+
+    def document(self) -> Node:
+        self._next_event()
+        self._next_event()
+        return self._node(self._next_event(), in_flow=False)
+
+    def _node(self, event: Any, in_flow: bool) -> Node:
+        if isinstance(event, yaml.AliasEvent):
+            node = self._anchored[event.anchor or ""]
+            node.share()
+            return node
+        start, end = event.start_mark.index, event.end_mark.index
+        if (event.anchor or event.tag) and (properties := _PROPERTIES.match(self._source, start)):
+            start = min(properties.end(), end)
+        node = Node(self._base + start, self._base + end, in_flow)
+        if isinstance(event, yaml.ScalarEvent):
+            node.value, node.style = event.value, event.style or ""
+        else:
+            while not isinstance(inner := self._next_event(), yaml.CollectionEndEvent):
+                child = self._node(inner, event.flow_style)
+                if isinstance(event, yaml.SequenceStartEvent):
+                    node.children[len(node.children)] = (None, child)
+                else:
+                    self._entry(
+                        node, inner, child, self._node(self._next_event(), event.flow_style)
+                    )
+            node.end = self._base + (inner.end_mark.index if inner.end_mark else end)
+        if event.anchor:
+            self._anchored[event.anchor] = node
+        return node
+
+    @staticmethod
+    def _entry(mapping: Node, key_event: Any, key: Node, value: Node) -> None:
+        if not isinstance(key_event, yaml.ScalarEvent):
+            mapping.children[key.value or ""] = (key, value)
+        elif scalars.is_merge_key(key_event):
+            is_list = 0 in value.children
+            for source in (
+                [item for _, item in value.children.values()][::-1] if is_list else [value]
+            ):
+                mapping.children.update(source.children)
+        else:
+            mapping.children[scalars.key_of(key_event)] = (key, value)

@@ -1,0 +1,165 @@
+"""One YAML document as plain JSON data, built from libyaml's events without recursion."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from yaml import (
+    AliasEvent,
+    MappingEndEvent,
+    MappingStartEvent,
+    MarkedYAMLError,
+    ScalarEvent,
+    SequenceEndEvent,
+    SequenceStartEvent,
+    StreamEndEvent,
+)
+from yaml._yaml import CParser
+from yaml.reader import ReaderError
+
+from kro_logic import limits
+from kro_logic.source import scalars
+from kro_logic.source.scalars import NUMBER_STARTS, WORDS, ScalarError
+
+# What stands in place of a pending key: none has been read yet, it is `<<`, or this is a list.
+_NO_KEY, _MERGE, _IN_LIST = object(), object(), object()
+
+
+class YamlError(Exception):
+    def __init__(self, message: str, offset: int, limit: bool = False) -> None:
+        super().__init__(message, offset, limit)
+        self.message = message
+        self.offset = offset
+        self.limit = limit
+
+
+def too_deep(offset: int) -> YamlError:
+    return YamlError(f"values are nested more than {limits.YAML_NESTING} deep", offset, limit=True)
+
+
+def load(text: str) -> tuple[Any, int]:
+    """The document's data, and the offset at which it starts."""
+    try:
+        return _build(CParser(text))
+    except MarkedYAMLError as error:
+        # A key without its colon, or an open quote, is only noticed further down.
+        unfinished = error.context in (
+            "while scanning a simple key",
+            "while scanning a quoted scalar",
+        )
+        mark = error.context_mark if unfinished else error.problem_mark
+        message = " ".join(filter(None, (error.problem, error.context)))
+        raise YamlError(message, mark.index if mark else 0) from None
+    except ReaderError as error:
+        offset = len(text.encode()[: error.position].decode(errors="ignore"))
+        raise YamlError(error.reason, offset) from None
+
+
+def _build(parser: CParser) -> tuple[Any, int]:
+    # Every value of every file passes through this loop, so it is written flat.
+    next_event: Any = parser.get_event
+    next_event()
+    if type(next_event()) is StreamEndEvent:
+        return None, 0
+    first: Any = parser.peek_event()
+    aliases = _Aliases()
+    stack: list[tuple[Any, Any, Any]] = []
+    root: list[Any] = []
+    container: Any = root
+    key: Any = _IN_LIST
+    opening: Any = None  # the event that opened `container`
+    in_flow = False
+    try:
+        while not root:
+            event = next_event()
+            kind = type(event)
+            if kind is ScalarEvent:
+                value = event.value
+                if in_flow and not event.style and "?" in value:
+                    raise ScalarError("a value with `?` must be quoted inside `[ ]` or `{ }`")
+                if event.tag or (
+                    not event.style
+                    and (value in WORDS or value[0] in NUMBER_STARTS or value == "<<")
+                ):
+                    if key is not _NO_KEY:
+                        value = scalars.value_of(event)
+                    else:
+                        value = _MERGE if scalars.is_merge_key(event) else scalars.key_of(event)
+                if event.anchor:
+                    aliases.anchored[event.anchor] = scalars.value_of(event)
+                if key is _NO_KEY:
+                    key = value
+                    continue
+            elif kind is MappingStartEvent or kind is SequenceStartEvent:
+                if len(stack) == limits.YAML_NESTING:
+                    raise too_deep(event.start_mark.index)
+                stack.append((container, key, opening))
+                container, key = ({}, _NO_KEY) if kind is MappingStartEvent else ([], _IN_LIST)
+                opening, in_flow = event, event.flow_style
+                if event.anchor:
+                    aliases.anchored.pop(event.anchor, None)
+                continue
+            elif kind is MappingEndEvent or kind is SequenceEndEvent:
+                value, event = container, opening
+                if event.anchor:
+                    aliases.anchored[event.anchor] = value
+                container, key, opening = stack.pop()
+                in_flow = opening and opening.flow_style
+            else:
+                value = aliases.expand(event, len(stack))
+            if key is _IN_LIST:
+                container.append(value)
+            elif key is _NO_KEY:
+                key = scalars.printed_key(value)
+            else:
+                if key is _MERGE:
+                    _merge(container, value)
+                else:
+                    container[key] = value
+                key = _NO_KEY
+    except ScalarError as error:
+        raise YamlError(str(error), event.start_mark.index) from None
+    next_event()
+    if type(event := next_event()) is not StreamEndEvent:
+        raise YamlError("kubectl would not read past this point", event.start_mark.index)
+    return root[0], first.start_mark.index
+
+
+def _merge(mapping: dict[str, Any], value: Any) -> None:
+    for source in reversed(value) if isinstance(value, list) else [value]:
+        if not isinstance(source, dict):
+            raise ScalarError("`<<` needs a mapping or a list of mappings")
+        mapping.update(source)
+
+
+class _Aliases:
+    """Copies anchored values, so that no two places share one, within the document's budget."""
+
+    def __init__(self) -> None:
+        self.anchored: dict[str, Any] = {}
+        self._values = 0
+        self._characters = 0
+
+    def expand(self, event: AliasEvent, depth: int) -> Any:
+        offset = event.start_mark.index if event.start_mark else 0
+        if event.anchor not in self.anchored:
+            raise YamlError(f"no complete value above has the anchor `&{event.anchor}`", offset)
+        return self._copy(self.anchored[event.anchor], depth, offset)
+
+    def _copy(self, value: Any, depth: int, offset: int) -> Any:
+        self._values += 1
+        if isinstance(value, str | dict):
+            self._characters += sum(map(len, value)) if isinstance(value, dict) else len(value)
+        for used, limit, unit in (
+            (self._values, limits.YAML_ALIAS_VALUES, "values"),
+            (self._characters, limits.YAML_ALIAS_CHARACTERS, "characters"),
+        ):
+            if used > limit:
+                raise YamlError(f"aliases expand to more than {limit:,} {unit}", offset, limit=True)
+        if not isinstance(value, dict | list):
+            return value
+        if depth == limits.YAML_NESTING:
+            raise too_deep(offset)
+        if isinstance(value, list):
+            return [self._copy(item, depth + 1, offset) for item in value]
+        return {key: self._copy(item, depth + 1, offset) for key, item in value.items()}

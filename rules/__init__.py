@@ -1,0 +1,1 @@
+"""The logic programs that decide every finding."""
