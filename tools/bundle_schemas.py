@@ -1,24 +1,24 @@
-"""Regenerate `kro_logic/kubernetes/data` from real API servers.
-
-    python tools/bundle_schemas.py BIN_FOLDER...
+"""Regenerate `kro_logic/kubernetes/data` from real API servers and kro's CRDs.
 
 Give one folder for each Kubernetes minor, holding its `kube-apiserver`; one of them also holds
-`etcd`. docs/schemas.md has the commands that install them.
+`etcd`. Give `--kro` for each kro release. docs/schemas.md has the whole command.
 """
 
 from __future__ import annotations
 
+import argparse
 import json
-import sys
+from argparse import RawTextHelpFormatter
 from collections.abc import Iterator
 from pathlib import Path
 
 from local_apiserver import ApiServer, local_apiserver
 
-from kro_logic.kubernetes.bundled import DATA, ROWS_FILE
-from kro_logic.kubernetes.kinds import KindSchema
+from kro_logic.kubernetes.bundled import DATA, KRO_DATA, ROWS_FILE
+from kro_logic.kubernetes.kinds import KindSchema, published
 from kro_logic.kubernetes.openapi import OpenApiDocument
 from kro_logic.kubernetes.sharing import Table
+from kro_logic.source.yaml_reader import read_documents
 
 
 def served_kinds(server: ApiServer) -> Iterator[KindSchema]:
@@ -33,31 +33,45 @@ def served_kinds(server: ApiServer) -> Iterator[KindSchema]:
                 yield kind._replace(plural=resource["name"], namespaced=resource["namespaced"])
 
 
+def installed_kinds(folder: Path) -> Iterator[KindSchema]:
+    for file in sorted(folder.glob("*.yaml")):
+        for document in read_documents(str(file), file.read_bytes()):
+            yield from published(document.data)
+
+
 def compact(value: object) -> str:
     return json.dumps(value, separators=(",", ":"))
 
 
-def main(bin_folders: list[str]) -> None:
+def index(kinds: Iterator[KindSchema], table: Table) -> str:
+    entries = (
+        compact([kind.api_version, kind.kind, kind.plural, kind.namespaced, table.add(kind.schema)])
+        for kind in kinds
+    )
+    return "[\n" + ",\n".join(entries) + "\n]\n"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=RawTextHelpFormatter)
+    parser.add_argument("bin_folders", nargs="+", metavar="BIN_FOLDER")
+    parser.add_argument("--kro", action="append", required=True, metavar="VERSION=CRD_FOLDER")
+    arguments = parser.parse_args()
     table = Table()
-    files: dict[str, str] = {}
-    for folder in bin_folders:
-        with local_apiserver([folder, *bin_folders]) as server:
+    files: dict[Path, str] = {}
+    for folder in arguments.bin_folders:
+        with local_apiserver([folder, *arguments.bin_folders]) as server:
             version = server.get("/version")
-            entries = [
-                [kind.api_version, kind.kind, kind.plural, kind.namespaced, table.add(kind.schema)]
-                for kind in served_kinds(server)
-            ]
-        lines = ",\n".join(map(compact, entries))
-        files[f"{version['major']}.{version['minor']}.json"] = f"[\n{lines}\n]\n"
-        print(f"{version['gitVersion']}: {len(entries)} kinds, {len(table.rows)} schemas so far")
-    files[ROWS_FILE] = "".join(compact(row) + "\n" for row in table.rows)
-    for stale in Path(DATA).glob("*.json"):  # their row numbers no longer hold
+            name = f"{version['major']}.{version['minor']}.json"
+            files[Path(DATA, name)] = index(served_kinds(server), table)
+        print(f"{version['gitVersion']}: {len(table.rows)} schemas so far")
+    for release, folder in (pair.split("=", 1) for pair in arguments.kro):
+        files[Path(KRO_DATA, f"{release}.json")] = index(installed_kinds(Path(folder)), table)
+    files[Path(DATA, ROWS_FILE)] = "".join(compact(row) + "\n" for row in table.rows)
+    for stale in set(Path(DATA).rglob("*.json")) - set(files):  # its row numbers no longer hold
         stale.unlink()
-    for name, text in files.items():
-        Path(DATA, name).write_text(text, encoding="utf-8")
+    for path, text in files.items():
+        path.write_text(text, encoding="utf-8")
 
 
 if __name__ == "__main__":
-    if len(sys.argv) < 2:
-        raise SystemExit(__doc__)
-    main(sys.argv[1:])
+    main()

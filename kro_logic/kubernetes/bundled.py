@@ -11,6 +11,7 @@ from kro_logic.kubernetes.sharing import Schema, read_rows
 from kro_logic.options import UsageError
 
 DATA = os.path.join(os.path.dirname(__file__), "data")
+KRO_DATA = os.path.join(DATA, "kro")
 ROWS_FILE = "schemas.jsonl"
 
 KindEntry = tuple[str, bool, int]  # the plural, whether it is namespaced, the schema's row
@@ -18,7 +19,7 @@ KindEntry = tuple[str, bool, int]  # the plural, whether it is namespaced, the s
 
 def kubernetes_versions() -> list[str]:
     minors = [name.removesuffix(".json") for name in os.listdir(DATA) if name.endswith(".json")]
-    return sorted(minors, key=lambda minor: [int(part) for part in minor.split(".")])
+    return sorted(minors, key=_order)
 
 
 @cache
@@ -31,7 +32,25 @@ def kind_entries(kubernetes_version: str) -> dict[tuple[str, str], KindEntry]:
             f"unknown Kubernetes version `{kubernetes_version}`; "
             f"the known ones are {', '.join(known)}"
         )
-    with open(os.path.join(DATA, f"{minor}.json"), "rb") as file:
+    return _entries(f"{minor}.json")
+
+
+@cache
+def kro_entries(kro_version: str) -> dict[tuple[str, str], KindEntry]:
+    """The kinds that kro installs, from the newest bundled release that is no later."""
+    releases = sorted((name.removesuffix(".json") for name in os.listdir(KRO_DATA)), key=_order)
+    earlier = [release for release in releases if _order(release) <= _order(kro_version)]
+    return _entries(os.path.join(KRO_DATA, f"{(earlier or releases[:1])[-1]}.json"))
+
+
+def _order(version: str) -> list[float]:
+    """Numbers in order, with a branch such as `main` after them."""
+    parts = version.removeprefix("v").split(".")
+    return [float(part) if part.isdecimal() else float("inf") for part in parts]
+
+
+def _entries(name: str) -> dict[tuple[str, str], KindEntry]:
+    with open(os.path.join(DATA, name), "rb") as file:
         return {
             (api_version, kind): (plural, namespaced, row)
             for api_version, kind, plural, namespaced, row in json.load(file)

@@ -71,14 +71,16 @@ def known_keywords(written: object) -> Schema:
 
 def custom_resource(written: object, metadata: Schema) -> Schema:
     """What the server publishes for a CRD's `openAPIV3Schema`, given ObjectMeta."""
-    if not isinstance(written, dict):
-        return BARE_OBJECT
 
     def with_object_fields(node: Schema) -> Schema:
         fields = {"apiVersion": STRING, "kind": STRING, "metadata": metadata}
         return {**node, "properties": node.get("properties", {}) | fields}
 
+    converted: dict[int, Schema] = {}  # a part that occurs in many places is visited once
+
     def convert(child: object) -> Schema:
+        if id(child) in converted:
+            return converted[id(child)]
         node = map_children(known_keywords(child), convert)
         if "x-kubernetes-int-or-string" in node:
             _spell_out_int_or_string(node)
@@ -86,7 +88,8 @@ def custom_resource(written: object, metadata: Schema) -> Schema:
             required = node.get("required", [])
             added = [name for name in ("kind", "apiVersion") if name not in required]
             node = with_object_fields({**node, "required": required + added})
-        return share(node)
+        shared = converted[id(child)] = share(node)
+        return shared
 
     return share(with_object_fields(convert(written)))
 
@@ -136,11 +139,11 @@ class References:
         self._nodes += 1
         if self._nodes > MAX_NODES:
             raise SchemaError(f"its references expand to more than {MAX_NODES:,} schemas")
+        if self._adapt and isinstance(written, dict):
+            written = self._adapt(written)
         reference = _reference_of(written)
         if reference is not None:
             return self.resolve(reference)
-        if self._adapt and isinstance(written, dict):
-            written = self._adapt(written)
         return share(map_children(known_keywords(written), self._convert))
 
     def _target(self, reference: str) -> object:

@@ -37,6 +37,18 @@ def built_in(api_version: str, kind: str, kubernetes_version: str = "1.34") -> K
     return KindSchema(api_version, kind, plural, namespaced, bundled.schema_at(row), built_in=True)
 
 
+def kro_kind(
+    api_version: str, kind: str, kro_version: str, kubernetes_version: str
+) -> KindSchema | None:
+    """A kind that kro itself installs, such as ResourceGraphDefinition."""
+    entry = bundled.kro_entries(kro_version).get((api_version, kind))
+    if entry is None:
+        return None
+    plural, namespaced, row = entry
+    schema = custom_resource(bundled.schema_at(row), bundled.object_meta(kubernetes_version))
+    return KindSchema(api_version, kind, plural, namespaced, schema, status_subresource=True)
+
+
 def published(crd: dict[str, Any], kubernetes_version: str = "1.34") -> list[KindSchema]:
     """What the API server publishes for each served version. Malformed parts are left out."""
     return [
@@ -51,7 +63,8 @@ def served_versions(crd: dict[str, Any]) -> Iterator[tuple[KindKey, dict[str, An
     if isinstance(group, str) and isinstance(kind, str) and isinstance(versions, list):
         for version in versions:
             name = member(version, "name")
-            if isinstance(name, str) and version.get("served") is True:
+            has_schema = isinstance(member(version, "schema", "openAPIV3Schema"), dict)
+            if isinstance(name, str) and has_schema and version.get("served") is True:
                 yield (f"{group}/{name}", kind), version
 
 

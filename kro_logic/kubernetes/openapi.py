@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from kro_logic.kubernetes.conversion import References
 from kro_logic.kubernetes.kinds import KindKey, KindSchema, member
 from kro_logic.kubernetes.plural import pluralize
+from kro_logic.kubernetes.sharing import Schema
 
 GROUP_VERSION_KIND = "x-kubernetes-group-version-kind"
 
@@ -15,10 +16,6 @@ GROUP_VERSION_KIND = "x-kubernetes-group-version-kind"
 class Route(NamedTuple):
     plural: str
     namespaced: bool | None
-
-
-def is_openapi(data: dict[str, Any]) -> bool:
-    return "openapi" in data or "swagger" in data
 
 
 def declared_kinds(holder: object) -> Iterator[KindKey]:
@@ -32,9 +29,10 @@ def declared_kinds(holder: object) -> Iterator[KindKey]:
 
 class OpenApiDocument:
     def __init__(self, data: dict[str, Any]) -> None:
+        self.is_v3 = "swagger" not in data
         self._data = data
         self._routes = _routes(data)
-        section = ("definitions",) if "swagger" in data else ("components", "schemas")
+        section = ("components", "schemas") if self.is_v3 else ("definitions",)
         self._references = {
             key: "/".join(("#", *section, name.replace("~", "~0").replace("/", "~1")))
             for name, definition in _entries(member(data, *section))
@@ -48,7 +46,17 @@ class OpenApiDocument:
 
     def kind_schema(self, key: KindKey) -> KindSchema:
         route = self._routes.get(key) or Route(pluralize(key[1].lower()), None)
-        return KindSchema(*key, *route, References(self._data).resolve(self._references[key]))
+        references = References(self._data, None if self.is_v3 else _as_v3)
+        return KindSchema(*key, *route, references.resolve(self._references[key]))
+
+
+def _as_v3(written: Schema) -> Schema:
+    """Restores the two unions that v2, which has no `oneOf`, publishes as strings."""
+    if str(written.get("$ref")).endswith(".api.resource.Quantity"):
+        return {"oneOf": [{"type": "string"}, {"type": "number"}]}
+    if written.get("format") == "int-or-string":
+        return {"format": "int-or-string", "oneOf": [{"type": "integer"}, {"type": "string"}]}
+    return written
 
 
 def _routes(data: dict[str, Any]) -> dict[KindKey, Route]:

@@ -13,6 +13,7 @@ Schema = dict[str, Any]
 SINGLE_CHILDREN = frozenset({"items", "additionalProperties", "not"})
 LISTED_CHILDREN = frozenset({"allOf", "anyOf", "oneOf"})
 
+_GIVEN_ROW = -1
 _shared: dict[frozenset[tuple[str, object]], Schema] = {}
 
 
@@ -46,11 +47,14 @@ def map_children(node: Schema, change: Callable[[Any], Any]) -> Schema:
 
 
 class Table:
-    """Shared schemas as rows, in which a child is the number of an earlier row."""
+    """Shared schemas as rows, in which a child is the number of an earlier row.
 
-    def __init__(self) -> None:
+    `given` is a schema that the reader already has, and so gets no row.
+    """
+
+    def __init__(self, given: Schema | None = None) -> None:
         self.rows: list[Schema] = []
-        self._numbers: dict[int, int] = {}
+        self._numbers = {id(given): _GIVEN_ROW}
 
     def add(self, schema: Schema) -> int:
         number = self._numbers.get(id(schema))
@@ -60,9 +64,9 @@ class Table:
         return number
 
 
-def read_rows(row: Callable[[int], Schema]) -> Callable[[int], Schema]:
+def read_rows(row: Callable[[int], Schema], given: Schema | None = None) -> Callable[[int], Schema]:
     """A function from a row's number to its schema, which reads only the rows that it needs."""
-    built: dict[int, Schema] = {}
+    built = {_GIVEN_ROW: given}
 
     def schema(number: int) -> Schema:
         found = built.get(number)

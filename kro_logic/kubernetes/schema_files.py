@@ -1,0 +1,126 @@
+"""Finding out which kinds the files under `--schemas` define, while parsing as little as can be."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator
+
+from kro_logic import limits
+from kro_logic.diagnostics.catalog import word
+from kro_logic.diagnostics.model import Finding, Span
+from kro_logic.kubernetes import crd_text, json_schema
+from kro_logic.kubernetes.conversion import SchemaError
+from kro_logic.kubernetes.definitions import (
+    Definition,
+    UnparsedCrd,
+    UnparsedJsonSchema,
+    supplied_definitions,
+)
+from kro_logic.options import UsageError
+from kro_logic.source.yaml_reader import ReadError, decode, read_text
+
+PULLED_FOLDER = ".kro-schemas"
+READ_ERRORS = (OSError, ReadError, SchemaError, RecursionError)
+
+_EXTENSIONS = (".yaml", ".yml", ".json")
+_MARKS_OF_A_SCHEMA = (b"CustomResourceDefinition", b"x-kubernetes-group-version-kind")
+
+
+def unreadable(file: str, error: Exception) -> Finding:
+    span, reason = Span(file, 1, 1, 1, 1), str(error)
+    if isinstance(error, ReadError):
+        span, reason = error.span, error.message
+    elif isinstance(error, OSError):
+        reason = (error.strerror or reason).lower()
+    elif isinstance(error, RecursionError):
+        reason = "its references are nested too deeply"
+    return word("unreadable_schema", span, reason=reason)
+
+
+def pulled_folders(files: Iterable[str]) -> list[str]:
+    """The folders of pulled schemas that lie beside or above any of the files."""
+    seen: set[str] = set()
+    for file in files:
+        folder = os.path.abspath(file)
+        while (folder := os.path.dirname(folder)) not in seen:
+            seen.add(folder)
+    candidates = (os.path.join(folder, PULLED_FOLDER) for folder in sorted(seen))
+    return [os.path.relpath(folder) for folder in candidates if os.path.isdir(folder)]
+
+
+class SchemaFiles:
+    def __init__(self, paths: Iterable[str]) -> None:
+        self.definitions: list[Definition] = []
+        self.findings: list[Finding] = []
+        self._seen: set[tuple[int, int]] = set()
+        for path in paths:
+            if not os.path.exists(path):
+                raise UsageError(f"no file or folder `{path}` to read schemas from")
+            self._add(os.path.normpath(path), named=True)
+
+    def _add(self, path: str, named: bool) -> None:
+        before = len(self.definitions), len(self.findings)
+        try:
+            status = os.stat(path)
+            if (status.st_dev, status.st_ino) in self._seen:  # named twice, or a loop of links
+                return
+            self._seen.add((status.st_dev, status.st_ino))
+            if os.path.isdir(path):
+                for entry in _entries(path):
+                    self._add(entry, named=False)
+                return
+            self._add_file(path, named)
+        except READ_ERRORS as error:
+            self.findings.append(unreadable(path, error))
+        if named and before == (len(self.definitions), len(self.findings)):
+            self.findings.append(word("no_schema_in_file", Span(path, 1, 1, 1, 1)))
+
+    def _add_file(self, file: str, named: bool) -> None:
+        with open(file, "rb") as stream:
+            content = stream.read(limits.FILE_BYTES + 1)
+            can_read_again = stream.seekable()  # a pipe cannot
+        is_utf8 = b"\0" not in content[:4]
+        if not can_read_again or not is_utf8 or len(content) > limits.FILE_BYTES:
+            self._parse(file, content)
+        elif not file.lower().endswith(".json"):
+            self._add_yaml(file, content, named)
+        elif (claim := json_schema.claim_of_name(file)) and not _holds_more(content):
+            self.definitions.append(UnparsedJsonSchema(file, claim))
+        elif named or b'"apiVersion"' in content or _may_define(content):
+            self._parse(file, content)
+
+    def _add_yaml(self, file: str, content: bytes, named: bool) -> None:
+        found = []
+        for start, end in crd_text.regions(content):
+            if kind := crd_text.defined_kind(content, start, end):
+                found.append(UnparsedCrd(file, *kind, start, end))
+            elif _may_define(content[start:end]):
+                return self._parse(file, content)
+        self.definitions += found
+        if named and not found:
+            self._parse(file, content)
+
+    def _parse(self, file: str, content: bytes) -> None:
+        documents, errors = read_text(file, decode(file, content))
+        self.findings += [unreadable(file, error) for error in errors]
+        for document in documents:
+            self.definitions += supplied_definitions(document)
+
+
+def _entries(folder: str) -> Iterator[str]:
+    with os.scandir(folder) as entries:
+        for entry in sorted(entries, key=lambda entry: entry.name):
+            if entry.is_dir():
+                if not entry.name.startswith(".") or entry.name == PULLED_FOLDER:
+                    yield entry.path
+            elif entry.name.lower().endswith(_EXTENSIONS) and entry.is_file():
+                yield entry.path
+
+
+def _may_define(content: bytes) -> bool:
+    return any(mark in content for mark in _MARKS_OF_A_SCHEMA)
+
+
+def _holds_more(content: bytes) -> bool:
+    """Whether JSON that is named like one kind's schema may be a CRD or OpenAPI instead."""
+    return any(key in content for key in (b'"openAPIV3Schema"', b'"openapi"', b'"swagger"'))
