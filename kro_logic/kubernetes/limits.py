@@ -1,0 +1,126 @@
+"""What the API server demands of built-in kinds beyond their published schemas."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+from kro_logic.kubernetes.formats import fits_format
+from kro_logic.kubernetes.kinds import Schema
+from kro_logic.kubernetes.names import DATA_KEY, DNS_LABEL, PORT_NAME, NameRule, group_of
+from kro_logic.kubernetes.violations import Violation, shown
+from kro_logic.source.document import Path
+
+_QUANTITY = r"[+-]?[0-9]*(\.[0-9]*)?([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?"
+
+
+def decoding_problem(value: Any, schema: Schema) -> str | None:
+    """Why a value of the right JSON type does not decode into its Go type."""
+    name = schema.get("format")
+    if type(value) is int and name in ("int32", "int-or-string"):
+        return None if -(2**31) <= value < 2**31 else f"must fit 32 bits, which {value} does not"
+    if not isinstance(value, str):
+        return None
+    if name == "byte":
+        text = re.sub("[\r\n]", "", value)
+        return "must be base64" if text and not fits_format(name, text) else None
+    if name == "date-time" and not fits_format(name, value):
+        return f"must be an RFC 3339 time, not {shown(value)}"
+    is_quantity = {"type": "number"} in schema.get("oneOf", ())
+    if is_quantity and not (value and re.fullmatch(_QUANTITY, value.strip())):
+        return f"must be a quantity such as `500m` or `2Gi`, not {shown(value)}"
+    return None
+
+
+class Limit(NamedTuple):
+    """A range of integers, or the syntax of a string or of a mapping's keys."""
+
+    path: tuple[str, ...]  # `*` stands for each item of a list
+    allowed: range | NameRule
+
+
+def _limits(prefix: str, table: dict[str, range | NameRule]) -> tuple[Limit, ...]:
+    return tuple(Limit(tuple((prefix + path).split(".")), rule) for path, rule in table.items())
+
+
+_PORT = range(1, 65536)
+_PORT_OR_UNSET = range(65536)
+_COUNT = range(2**31)
+_REPLICAS = _limits("spec.", {"replicas": _COUNT})
+
+
+def _pod(prefix: str) -> tuple[Limit, ...]:
+    container: dict[str, range | NameRule] = {
+        "name": DNS_LABEL,
+        "ports.*.containerPort": _PORT,
+        "ports.*.hostPort": _PORT_OR_UNSET,
+        "ports.*.name": PORT_NAME,
+    }
+    return (
+        *_limits(f"{prefix}spec.containers.*.", container),
+        *_limits(f"{prefix}spec.initContainers.*.", container),
+        *_limits(f"{prefix}spec.", {"volumes.*.name": DNS_LABEL}),
+    )
+
+
+_WORKLOAD = _pod("spec.template.")
+LIMITS: dict[tuple[str, str], tuple[Limit, ...]] = {
+    ("", "ConfigMap"): _limits("", {"data": DATA_KEY, "binaryData": DATA_KEY}),
+    ("", "Secret"): _limits("", {"data": DATA_KEY, "stringData": DATA_KEY}),
+    ("", "Service"): _limits(
+        "spec.ports.*.",
+        {
+            "name": DNS_LABEL,
+            "port": _PORT,
+            "targetPort": _PORT_OR_UNSET,
+            "nodePort": _PORT_OR_UNSET,
+        },
+    ),
+    ("", "Pod"): _pod(""),
+    ("apps", "DaemonSet"): _WORKLOAD,
+    ("apps", "Deployment"): _WORKLOAD + _REPLICAS,
+    ("apps", "ReplicaSet"): _WORKLOAD + _REPLICAS,
+    ("apps", "StatefulSet"): _WORKLOAD + _REPLICAS,
+    ("batch", "Job"): _WORKLOAD,
+    ("batch", "CronJob"): _pod("spec.jobTemplate.spec.template."),
+    ("autoscaling", "HorizontalPodAutoscaler"): _limits("spec.", {"maxReplicas": range(1, 2**31)}),
+    ("networking.k8s.io", "Ingress"): _limits(
+        "spec.", {"rules.*.http.paths.*.backend.service.port.number": _PORT_OR_UNSET}
+    ),
+}
+# Fields that some published schema calls required, and that the server does without.
+NOT_REQUIRED = frozenset(
+    {("roleRef", "apiGroup"), ("spec", "podSelector"), ("spec", "serviceName")}
+)
+
+
+def values_at(value: Any, steps: tuple[str, ...], path: Path = ()) -> Iterator[tuple[Path, Any]]:
+    if not steps:
+        yield path, value
+    elif steps[0] == "*" and isinstance(value, list):
+        for index, item in enumerate(value):
+            yield from values_at(item, steps[1:], (*path, index))
+    elif isinstance(value, dict) and steps[0] in value:
+        yield from values_at(value[steps[0]], steps[1:], (*path, steps[0]))
+
+
+def key_violations(
+    mapping: dict[str, Any], path: Path, keyword: str, problem_of: Callable[[str], str | None]
+) -> Iterator[Violation]:
+    for key in mapping:
+        if problem := problem_of(key):
+            yield Violation((*path, key), (), keyword, f"is a key that {problem}", at_key=True)
+
+
+def limit_violations(data: dict[str, Any], api_version: str, kind: str) -> Iterator[Violation]:
+    for steps, allowed in LIMITS.get((group_of(api_version), kind), ()):
+        for path, value in values_at(data, steps):
+            if isinstance(allowed, range):
+                if type(value) is int and value not in allowed:
+                    problem = f"must be from {allowed.start} to {allowed[-1]}, not {value}"
+                    yield Violation(path, (), "limit", problem)
+            elif isinstance(value, dict):
+                yield from key_violations(value, path, "limit", allowed.problem)
+            elif value and isinstance(value, str) and (misspelt := allowed.problem(value)):
+                yield Violation(path, (), "limit", misspelt)

@@ -1,0 +1,34 @@
+"""One reason for which the API server refuses a value."""
+
+from __future__ import annotations
+
+import json
+from typing import Any, NamedTuple
+
+from kro_logic.source.document import Path
+
+_LONGEST_SHOWN = 60
+
+
+class Violation(NamedTuple):
+    path: Path  # into the value; for `required`, to the missing field
+    schema_path: Path  # to the keyword or declaration; empty if the schema does not show the limit
+    keyword: str  # the schema's, or `unknown-field`, `rule`, `name`, `label`, `metadata` or `limit`
+    problem: str  # a phrase whose subject is the value
+    at_key: bool = False  # the key is at fault, not its value
+    choices: tuple[str, ...] = ()  # the names or values that would pass
+
+    @property
+    def message(self) -> str:
+        subject = f"`{dotted(self.path)}`" if self.path else "the value"
+        return f"{subject} {self.problem}"
+
+
+def dotted(path: Path) -> str:
+    text = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in path)
+    return text.removeprefix(".")
+
+
+def shown(value: Any) -> str:
+    text = json.dumps(value, ensure_ascii=False, default=repr)
+    return f"`{text}`" if len(text) <= _LONGEST_SHOWN else f"`{text[:_LONGEST_SHOWN]}…`"

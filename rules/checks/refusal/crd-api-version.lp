@@ -1,0 +1,9 @@
+%! crd-api-version (error): a CRD is written for an API that the server no longer has.
+%! why: Kubernetes 1.22 removed `apiextensions.k8s.io/v1beta1`. The two APIs differ in shape, so
+%!   nothing else in such a CRD is checked.
+%! stage: crd-file
+%! message crd_api_version: the API server serves CRDs only as `apiextensions.k8s.io/v1`
+%! label: not served
+%! help: in `v1`, each entry of `spec.versions` has its own `schema`, and every field needs a type
+
+finding(crd_api_version, flaw(Part, Index)) :- crd_flaw(Part, Index, api_version, _, _).
