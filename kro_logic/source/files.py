@@ -12,6 +12,7 @@ from kro_logic.source.fragments import chart_of
 from kro_logic.source.yaml_reader import ReadError, decode, read_text
 
 STDIN = "<stdin>"
+_USUAL_BYTES = 1 << 16
 
 _KINDS = f"({RGD_KIND}|{CRD_KIND})"
 _TOP_LEVEL_KIND = rf"""(?m)^["']?kind["']?[ \t]*:[ \t]*["']?{_KINDS}\b"""
@@ -23,7 +24,7 @@ class Request(NamedTuple):
     file: str
     named: bool
     flux: bool
-    content: bytes | None = None  # standard input, which only the first process can read
+    content: bytes | None = None  # if it is not to come from the disk
 
 
 class Contents(NamedTuple):
@@ -38,12 +39,19 @@ def read_standard_input() -> bytes:
     return sys.stdin.buffer.read(limits.FILE_BYTES + 1)
 
 
+def read_content(file: str) -> bytes:
+    """The file's bytes, or just enough of them to show that it is past the limit."""
+    with open(file, "rb") as stream:
+        # Asking for the limit at once would set aside that much memory for every file.
+        head = stream.read(_USUAL_BYTES)
+        return head + stream.read(limits.FILE_BYTES) if len(head) == _USUAL_BYTES else head
+
+
 def read_file(request: Request) -> Contents:
     file, content = request.file, request.content
     if content is None:
         try:
-            with open(file, "rb") as stream:
-                content = stream.read(limits.FILE_BYTES + 1)
+            content = read_content(file)
         except OSError as error:
             return Contents("", [], [], failure=error.strerror or str(error))
     try:

@@ -75,6 +75,23 @@ def read_inputs(
     return inputs
 
 
+def with_texts(inputs: Inputs, texts: dict[str, str], options: Options) -> Inputs:
+    """The same inputs, as if some of their files held other text."""
+    changed = Inputs()
+    changed.named = inputs.named
+    changed.documents = [each for each in inputs.documents if each.file not in texts]
+    changed.findings = [each for each in inputs.findings if each.span.file not in texts]
+    changed.passed_over = [each for each in inputs.passed_over if each.file not in texts]
+    changed.unread = [each for each in inputs.unread if each.file not in texts]
+    changed.texts = dict(inputs.texts)
+    for file, text in texts.items():
+        request = Request(file, file in inputs.named, options.flux, text.encode())
+        _add_file(changed, file, request.named, read_file(request))
+    order = {file: position for position, file in enumerate(inputs.texts)}
+    changed.documents.sort(key=lambda document: order[document.file])
+    return changed
+
+
 def display_name(path: str) -> str:
     """The path as given, tidied, and with forward slashes on every system."""
     # Behind a link, `..` is not the folder that the name suggests.
@@ -82,7 +99,7 @@ def display_name(path: str) -> str:
 
 
 def _requests(paths: list[str], options: Options, inputs: Inputs) -> list[Request]:
-    exclude = Patterns.parse(".", options.exclude) if options.exclude else None
+    exclude = Patterns.parse(options.cluster_root, options.exclude) if options.exclude else None
     requests: dict[object, Request] = {}
     errors: list[OSError] = []
     for path in paths:

@@ -9,8 +9,11 @@ from typing import TYPE_CHECKING, NamedTuple
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
+PULLED_FOLDER = ".kro-schemas"
+BASELINE_FILE = "kro-logic-baseline.json"
+
 _EXTENSIONS = (".yaml", ".yml", ".json")
-_NEVER_ENTERED = frozenset({".git", ".hg", ".svn", ".venv", "node_modules"})
+_NEVER_ENTERED = frozenset({".git", ".hg", ".svn", ".venv", "node_modules", PULLED_FOLDER})
 
 
 class Patterns(NamedTuple):
@@ -34,8 +37,9 @@ class Patterns(NamedTuple):
 
     def decide(self, path: str, is_folder: bool = False) -> bool | None:
         """True if a pattern matches, False if a `!` pattern does, and None if none does."""
-        relative = os.path.abspath(path).removeprefix(os.path.join(self.folder, ""))
-        return self.spec.check_file(relative + "/" * is_folder).include
+        whole = os.path.abspath(path) + os.sep * is_folder
+        relative = whole.removeprefix(os.path.join(self.folder, ""))
+        return self.spec.check_file(relative).include if relative else None
 
 
 def ancestors(folder: str) -> Iterator[str]:
@@ -79,7 +83,7 @@ def walk(root: str, exclude: Patterns | None, errors: list[OSError]) -> Iterator
             errors.append(error)
             continue
         ignored = ignored + _gitignore(folder)
-        below = []
+        below: list[tuple[str, list[Patterns]]] = []
         for entry in entries:
             path = entry.path.removeprefix("." + os.sep)
             is_folder = os.path.isdir(path) if entry.is_symlink() else entry.is_dir()
@@ -99,7 +103,11 @@ def walk(root: str, exclude: Patterns | None, errors: list[OSError]) -> Iterator
 
 def _is_manifest(entry: os.DirEntry[str]) -> bool:
     is_named_so = entry.name.lower().endswith(_EXTENSIONS) or entry.name == "Kustomization"
-    return is_named_so and (os.path.isfile(entry) if entry.is_symlink() else entry.is_file())
+    return (
+        is_named_so
+        and entry.name != BASELINE_FILE
+        and (os.path.isfile(entry) if entry.is_symlink() else entry.is_file())
+    )
 
 
 def _matches(patterns: list[Patterns], path: str, is_folder: bool) -> bool:

@@ -78,7 +78,7 @@ def read_text(file: str, text: str) -> tuple[list[Document], list[ReadError]]:
         for data, start, end in stream:
             documents += _objects(file, text, data, start, (start, end, True), ())
         return documents, errors
-    for start, end, after_separator in _regions(text):
+    for start, end, after_separator in regions(text):
         try:
             if after_separator.strip()[:1] not in ("", "#"):
                 raise YamlError("kubectl allows only a comment after `---`", 0)
@@ -89,7 +89,7 @@ def read_text(file: str, text: str) -> tuple[list[Document], list[ReadError]]:
     return documents, errors
 
 
-def _regions(text: str) -> Iterator[tuple[int, int, str]]:
+def regions(text: str) -> Iterator[tuple[int, int, str]]:
     """Each document's start and end, and what follows the `---` before it."""
     start, after_separator = 0, ""
     for separator in _SEPARATOR.finditer("\n" + text):

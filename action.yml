@@ -1,0 +1,55 @@
+name: kro-logic
+description: Check kro ResourceGraphDefinitions without a cluster, and annotate the pull request.
+branding:
+  icon: check-circle
+  color: blue
+
+inputs:
+  paths:
+    description: Files and folders to check, one a line.
+    default: "."
+  args:
+    description: Further options for `kro-logic check`, separated by white space.
+    default: ""
+  sarif:
+    description: Also write the report to this file as SARIF.
+    default: ""
+  python-version:
+    description: The Python to run on, 3.11 or later.
+    default: "3.12"
+
+runs:
+  using: composite
+  steps:
+    - id: python
+      uses: actions/setup-python@v5
+      with:
+        python-version: ${{ inputs.python-version }}
+        update-environment: false
+    - name: Install kro-logic
+      shell: bash
+      env:
+        PYTHON: ${{ steps.python.outputs.python-path }}
+      run: |
+        "$PYTHON" -m venv "$RUNNER_TEMP/kro-logic"
+        scripts=$RUNNER_TEMP/kro-logic/bin
+        [ -d "$scripts" ] || scripts=$RUNNER_TEMP/kro-logic/Scripts
+        "$scripts/python" -m pip install --quiet --disable-pip-version-check "$GITHUB_ACTION_PATH"
+        echo "KRO_LOGIC=$scripts/kro-logic" >>"$GITHUB_ENV"
+    - name: Check
+      shell: bash
+      # Inputs arrive through the environment, so that their text is never run as code.
+      env:
+        PATHS: ${{ inputs.paths }}
+        ARGS: ${{ inputs.args }}
+        SARIF: ${{ inputs.sarif }}
+      run: |
+        read -r -d '' -a words <<<"$ARGS" || true
+        words+=(--)
+        while IFS= read -r path; do
+          [ -z "$path" ] || words+=("$path")
+        done <<<"$PATHS"
+        if [ -n "$SARIF" ]; then
+          "$KRO_LOGIC" check --format sarif --output "$SARIF" "${words[@]}" || [ $? -eq 1 ]
+        fi
+        "$KRO_LOGIC" check --format github "${words[@]}"

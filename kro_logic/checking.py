@@ -1,0 +1,93 @@
+"""`check`: from paths to a report."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from kro_logic.analysis.run import Analysis, analyse
+from kro_logic.config import Settings, StrPath, load_settings
+from kro_logic.diagnostics.report import Report
+from kro_logic.diagnostics.sources import Sources
+from kro_logic.diagnostics.summary import passed_over_counts
+from kro_logic.diagnostics.triage import Triage
+from kro_logic.options import UsageError
+from kro_logic.source.inputs import PassedOver
+
+Progress = Callable[[int, int], None]
+
+
+def check(
+    paths: StrPath | Sequence[StrPath] = ".",
+    *,
+    config: StrPath | bool = True,
+    progress: Progress | None = None,
+    **settings: Any,
+) -> Report:
+    """Check files and folders as `kro-logic check` does.
+
+    `settings` are the keys of `kro-logic.toml`, with underscores: `kro_version="0.9.2"`. `config`
+    names that file; True looks for one, and False uses none. `progress` is told how much of the
+    work is done. Raises `UsageError` where the command would exit with 2.
+    """
+    listed = [paths] if isinstance(paths, str | os.PathLike) else paths
+    checker = Checker(load_settings(listed, config, **settings))
+    return checker.report(checker.analyse(listed, progress))
+
+
+class Checker:
+    """The steps of a check, for callers that fix files or record a baseline between them."""
+
+    def __init__(self, settings: Settings, new_baseline: bool = False) -> None:
+        self.settings = settings
+        self.triage = Triage(settings)
+        self.baseline = None
+        if settings.baseline:
+            from kro_logic.diagnostics.baseline import Baseline
+
+            self.baseline = Baseline(settings.baseline, must_exist=not new_baseline)
+
+    def analyse(self, paths: Sequence[StrPath], progress: Progress | None = None) -> Analysis:
+        names = [os.fspath(path) for path in paths]
+        analysis = analyse(names, self.triage.options, progress=progress)
+        if not analysis.verdicts and all(each.severity != "error" for each in analysis.findings):
+            raise UsageError(_nothing_to_check(names, analysis))
+        return analysis
+
+    def report(self, analysis: Analysis, with_baseline: bool = True) -> Report:
+        sources = Sources(analysis.inputs.texts)
+        documents = sorted([*analysis.verdicts, *analysis.inputs.unread])
+        shown, ignored = self.triage.sort_out(analysis.findings, sources, documents)
+        report = Report(
+            tuple(documents),
+            tuple(shown),
+            _passed_over(analysis),
+            tuple(ignored),
+            notices=tuple(analysis.notices),
+            fail_on=self.settings.fail_on,
+            sources=sources,
+        )
+        if self.baseline and with_baseline:
+            return self.baseline.apply(report, self.triage.complete)
+        return report
+
+
+def _passed_over(analysis: Analysis) -> tuple[PassedOver, ...]:
+    judged = {(verdict.file, verdict.kind, verdict.name) for verdict in analysis.verdicts}
+    others = [
+        PassedOver(document.file, "other document", document.line)
+        for document in analysis.inputs.documents
+        if (document.file, document.kind, document.name) not in judged
+    ]
+    everything = analysis.inputs.passed_over + others
+    return tuple(sorted(everything, key=lambda each: (each.file, each.line or 0)))
+
+
+def _nothing_to_check(paths: list[str], analysis: Analysis) -> str:
+    where = ", ".join(f"`{path}`" for path in paths[:3]) + ", ..." * (len(paths) > 3)
+    lines = [f"nothing to check: no RGD or CRD in {where}"]
+    if passed_over := _passed_over(analysis):
+        lines.append(f"note: passed over {passed_over_counts(passed_over)}")
+    lines += [f"help: {text}" for finding in analysis.findings for text in finding.help]
+    return "\n".join(lines)

@@ -1,0 +1,155 @@
+"""`kro-logic check`."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import sys
+from typing import TYPE_CHECKING, get_args
+
+from kro_logic.cli import common
+from kro_logic.cli.progress import ProgressBar
+from kro_logic.config import FORMATS, FailOn, Settings
+from kro_logic.diagnostics.terminal import counted, printable
+from kro_logic.options import UsageError
+from kro_logic.source.walk import BASELINE_FILE
+
+if TYPE_CHECKING:
+    from kro_logic.analysis.run import Analysis
+    from kro_logic.checking import Checker
+    from kro_logic.diagnostics.report import Report
+
+HELP = "say what kro would refuse, and what could go wrong in what it accepts"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "paths",
+        nargs="*",
+        metavar="PATH",
+        help="files, folders, or - for standard input (default .)",
+    )
+    output = parser.add_argument_group("output")
+    output.add_argument("--format", choices=FORMATS, help="default: text")
+    output.add_argument("--output", "-o", metavar="FILE", help="write the report to this file")
+    output.add_argument(
+        "--fail-on",
+        choices=get_args(FailOn),
+        help="the mildest severity that exits with 1 (default error)",
+    )
+    common.add_switch(output, "--statistics", "count the findings of each rule")
+    common.add_switch(output, "--verbose", "list what was passed over")
+    output.add_argument(
+        "-v", dest="verbose", action="store_true", default=None, help=argparse.SUPPRESS
+    )
+
+    fixes = parser.add_argument_group("fixes")
+    fixes.add_argument("--fix", action="store_true", help="apply the fixes that keep the meaning")
+    fixes.add_argument(
+        "--diff", action="store_true", help="print the fixes instead of applying them"
+    )
+    common.add_switch(fixes, "--unsafe-fixes", "also use guesses, such as a spelling")
+
+    baseline = parser.add_argument_group("baseline")
+    baseline.add_argument(
+        "--baseline",
+        metavar="FILE",
+        help=f"hide the findings in it (default: the nearest {BASELINE_FILE})",
+    )
+    baseline.add_argument(
+        "--no-baseline", dest="baseline", action="store_false", default=None, help="hide none"
+    )
+    baseline.add_argument(
+        "--write-baseline",
+        action="store_true",
+        help="record today's findings, so that only new ones fail",
+    )
+    common.add_analysis_arguments(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from kro_logic.checking import Checker
+
+    paths = arguments.paths = arguments.paths or ["."]
+    if arguments.fix and not arguments.diff and "-" in paths:
+        raise UsageError("standard input cannot be fixed in place; add `--diff`")
+    if arguments.write_baseline and (arguments.diff or arguments.baseline is False):
+        raise UsageError("`--write-baseline` does not go with `--diff` or `--no-baseline`")
+    settings = common.settings_from(arguments, without=())
+    if arguments.write_baseline and not settings.baseline:
+        folder = os.path.dirname(settings.file or "")
+        settings = settings._replace(baseline=os.path.join(folder, BASELINE_FILE))
+    checker = Checker(settings, new_baseline=arguments.write_baseline)
+    with ProgressBar(sys.stderr) as progress:
+        analysis = checker.analyse(paths, progress)
+    common.print_notices(analysis.notices)
+    if arguments.diff:
+        return _show_fixes(checker, analysis, arguments.output)
+    if arguments.fix:
+        analysis = _apply_fixes(checker, analysis)
+    if arguments.write_baseline and checker.baseline:
+        checker.baseline.record(
+            checker.report(analysis, with_baseline=False), checker.triage.complete
+        )
+        _say(f"Wrote {checker.baseline.file}.")
+    report = checker.report(analysis)
+    _print_report(report, settings, arguments.output)
+    return 0 if report.ok else 1
+
+
+def _print_report(report: Report, settings: Settings, file: str | None) -> None:
+    from kro_logic.diagnostics import summary
+    from kro_logic.diagnostics.formats import formatted
+
+    if settings.verbose:
+        if settings.file:
+            _say(f"using {settings.file}")
+        sys.stderr.write(summary.passed_over_list(report.passed_over))
+    colour = not file and common.wants_colour(settings, sys.stdout)
+    _write(formatted(report, settings.format, colour, settings.statistics), file)
+    if file:
+        sys.stderr.write(summary.summary(report, common.wants_colour(settings, sys.stderr)))
+
+
+def _apply_fixes(checker: Checker, analysis: Analysis) -> Analysis:
+    from kro_logic import fixing
+
+    fixed = fixing.fix(checker, analysis)
+    for change in fixed.changes:
+        fixing.write(change)
+        _say(f"Fixed {counted(change.fixes, 'finding')} in {change.file}.")
+    _say_withheld(fixed.withheld)
+    return fixed.analysis
+
+
+def _show_fixes(checker: Checker, analysis: Analysis, file: str | None) -> int:
+    from kro_logic import fixing
+
+    fixed = fixing.fix(checker, analysis)
+    diff = "".join(map(fixing.unified_diff, fixed.changes))
+    if not file and sys.stdout.isatty():
+        diff = "\n".join(printable(row.rstrip("\r").expandtabs(4)) for row in diff.split("\n"))
+    _write(diff, file)
+    _say_withheld(fixed.withheld)
+    count, left = sum(change.fixes for change in fixed.changes), checker.report(fixed.analysis)
+    _say(f"Would fix {counted(count, 'finding')}, leaving {len(left.findings)}.")
+    return 0 if left.ok and not fixed.changes else 1
+
+
+def _say_withheld(files: list[str]) -> None:
+    common.print_notices(
+        f"a fix to {file} did not pass a second check, and was left out" for file in files
+    )
+
+
+def _say(line: str) -> None:
+    print(printable(line), file=sys.stderr)
+
+
+def _write(text: str, file: str | None) -> None:
+    if file:
+        from kro_logic.source.writing import write_atomically
+
+        write_atomically(file, text.encode(errors="backslashreplace"))
+    else:
+        sys.stdout.write(text)

@@ -1,0 +1,143 @@
+"""The options and the ways of printing that commands share."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import sys
+from collections.abc import Iterable, Mapping
+from typing import TextIO
+
+from kro_logic.config import CONFIG_FILE, KEYS, Settings, load_settings
+from kro_logic.diagnostics.model import Finding
+from kro_logic.diagnostics.terminal import printable
+from kro_logic.options import Options
+
+_DEFAULTS = Options()
+
+
+def add_switch(group: argparse._ActionsContainer, flag: str, help: str) -> None:
+    """A flag with a hidden `--no-` twin, which undoes the configuration file's setting."""
+    action = group.add_argument(flag, action="store_true", default=None, help=help)
+    group.add_argument(
+        f"--no-{flag[2:]}",
+        dest=action.dest,
+        action="store_false",
+        default=None,
+        help=argparse.SUPPRESS,
+    )
+
+
+def add_analysis_arguments(parser: argparse.ArgumentParser) -> None:
+    cluster = parser.add_argument_group("the cluster")
+    cluster.add_argument(
+        "--schemas",
+        action="append",
+        metavar="PATH",
+        help="a file or folder of CRDs, OpenAPI documents or JSON schemas; repeatable",
+    )
+    add_switch(cluster, "--ignore-missing-schemas", "make a kind with no schema a warning")
+    cluster.add_argument(
+        "--kro-version",
+        action="extend",
+        type=_names,
+        metavar="VERSION",
+        help=f"the kro release to match (default {_DEFAULTS.kro_versions[0]}); repeatable",
+    )
+    cluster.add_argument(
+        "--feature-gates",
+        action="extend",
+        type=_gates,
+        metavar="GATE=true",
+        help="kro's feature gates, separated by commas",
+    )
+    cluster.add_argument(
+        "--kubernetes-version",
+        metavar="MINOR",
+        help=f"whose built-in kinds to use (default {_DEFAULTS.kubernetes_version})",
+    )
+    add_switch(cluster, "--flux", "read files as Flux's variable substitution leaves them")
+
+    rules = parser.add_argument_group("rules and files")
+    for flag, help in (("--select", "report only these"), ("--ignore", "do not report these")):
+        rules.add_argument(
+            flag, action="extend", type=_names, metavar="RULE", help=f"{help} rules or categories"
+        )
+    add_switch(rules, "--show-notes", "report notes as well as errors and warnings")
+    rules.add_argument(
+        "--exclude",
+        action="append",
+        metavar="PATTERN",
+        help="leave what matches this gitignore pattern out of folder walks; repeatable",
+    )
+
+    run = parser.add_argument_group("the run")
+    source = run.add_mutually_exclusive_group()
+    source.add_argument(
+        "--config", metavar="FILE", help=f"use this instead of the nearest {CONFIG_FILE}"
+    )
+    source.add_argument("--isolated", action="store_true", help="look for no configuration file")
+    run.add_argument(
+        "--jobs", "-j", type=int, metavar="N", help="processes to use (default: all CPUs)"
+    )
+    run.add_argument("--color", choices=("auto", "always", "never"), help="default: on a terminal")
+
+
+def settings_from(arguments: argparse.Namespace, without: Iterable[str] = ("format",)) -> Settings:
+    """The configuration with the flags on top. `without` are flags with a meaning of their own."""
+    names = {key.replace("-", "_") for key in KEYS} - set(without)
+    given = {
+        name: value
+        for name, value in vars(arguments).items()
+        if name in names and value is not None
+    }
+    if "feature_gates" in given:
+        given["feature_gates"] = dict(given["feature_gates"])
+    config = getattr(arguments, "config", None) or not getattr(arguments, "isolated", False)
+    return load_settings(getattr(arguments, "paths", ()), config, **given)
+
+
+def options_from(arguments: argparse.Namespace) -> Options:
+    return settings_from(arguments).options
+
+
+def wants_colour(settings: Settings, stream: TextIO) -> bool:
+    if settings.color != "auto":
+        return settings.color == "always"
+    return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+
+
+def print_findings(
+    findings: Iterable[Finding], texts: Mapping[str, str], settings: Settings, stream: TextIO
+) -> list[Finding]:
+    """For commands other than `check`: print, as text, the findings that the settings leave."""
+    from kro_logic.diagnostics.sources import Sources
+    from kro_logic.diagnostics.text import full_text
+    from kro_logic.diagnostics.triage import Triage
+
+    sources = Sources(texts)
+    shown, _ = Triage(settings).sort_out(findings, sources)
+    stream.write(full_text(shown, sources, wants_colour(settings, stream)))
+    return shown
+
+
+def print_notices(notices: Iterable[str]) -> None:
+    for notice in notices:
+        print(f"note: {printable(notice)}", file=sys.stderr)
+
+
+def _names(text: str) -> list[str]:
+    names = text.replace(",", " ").split()
+    if not names:
+        raise argparse.ArgumentTypeError("expected a name")
+    return names
+
+
+def _gates(text: str) -> list[tuple[str, bool]]:
+    gates = []
+    for setting in filter(None, text.split(",")):
+        name, _, value = (part.strip() for part in setting.partition("="))
+        if value.lower() not in ("true", "false"):
+            raise argparse.ArgumentTypeError(f"expected `{name}=true` or `{name}=false`")
+        gates.append((name, value.lower() == "true"))
+    return gates

@@ -1,0 +1,36 @@
+"""`kro-logic completion`."""
+
+from __future__ import annotations
+
+import argparse
+from collections.abc import Iterator
+
+HELP = "print a completion script for a shell"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("shell", choices=("bash", "zsh", "fish", "powershell", "tcsh"))
+
+
+def run(arguments: argparse.Namespace) -> int:
+    import shtab
+
+    from kro_logic.cli.main import build_parser
+    from kro_logic.diagnostics import catalog
+
+    parser = build_parser()
+    for action in _actions(parser):
+        if action.metavar in ("PATH", "FILE", "FOLDER", "OLD", "NEW"):
+            vars(action)["complete"] = shtab.FILE
+        elif action.metavar == "RULE":
+            action.choices = [*catalog.CATEGORIES, *sorted(catalog.rules())]
+    print(shtab.complete(parser, arguments.shell))
+    return 0
+
+
+def _actions(parser: argparse.ArgumentParser) -> Iterator[argparse.Action]:
+    for action in parser._actions:
+        yield action
+        if isinstance(action, argparse._SubParsersAction):
+            for command in action.choices.values():
+                yield from _actions(command)

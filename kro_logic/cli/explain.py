@@ -1,0 +1,78 @@
+"""`kro-logic explain`."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import textwrap
+from collections.abc import Iterable
+
+from kro_logic.diagnostics import catalog
+from kro_logic.diagnostics.catalog import Rule
+from kro_logic.options import Options
+
+HELP = "list the rules, or say what one finds and why"
+
+_WIDTH = 100
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("rule", nargs="?", metavar="RULE", help="a rule or a category")
+    parser.add_argument("--format", choices=("text", "json"), default="text", help="default: text")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    name, rules = arguments.rule, catalog.rules()
+    if name:
+        catalog.selected(Options(select=(name,)), rules)  # refuses an unknown name
+    chosen = [rule for rule in rules.values() if name in (None, rule.name, rule.category)]
+    if arguments.format == "json":
+        print(json.dumps([_as_json(rule) for rule in chosen], indent=2))
+    else:
+        print(_page(rules[name]) if name in rules else _listing(chosen))
+    return 0
+
+
+def _listing(rules: list[Rule]) -> str:
+    name_width = max((len(rule.name) for rule in rules), default=0)
+    lines: list[str] = []
+    for category in dict.fromkeys(rule.category for rule in rules):
+        lines.append(category)
+        lines += [
+            f"  {rule.name:{name_width}}  {rule.severity:7}  {rule.summary}"
+            for rule in rules
+            if rule.category == category
+        ]
+        lines.append("")
+    return "\n".join([*lines, "`kro-logic explain RULE` says more about one rule."])
+
+
+def _page(rule: Rule) -> str:
+    parts = [
+        f"{rule.name} ({rule.category}, {rule.severity})",
+        _wrapped([rule.summary[:1].upper() + rule.summary[1:]]),
+        _wrapped(rule.why.split("\n")),
+        "Messages:\n" + _wrapped((f"- {text}" for text in _messages(rule)), "    ", "  "),
+        f"Defined in {rule.file}",
+    ]
+    return "\n\n".join(filter(None, parts))
+
+
+def _messages(rule: Rule) -> list[str]:
+    texts = (catalog.SLOT.sub(lambda slot: f"<{slot[1].lower()}>", m.text) for m in rule.messages)
+    return list(dict.fromkeys(texts))
+
+
+def _wrapped(lines: Iterable[str], hanging: str = "", first: str = "") -> str:
+    """Indented lines are examples, and stay as they are."""
+    wrapper = textwrap.TextWrapper(
+        _WIDTH, first, hanging, break_on_hyphens=False, break_long_words=False
+    )
+    return "\n".join(line if line.startswith(" ") else wrapper.fill(line) for line in lines)
+
+
+def _as_json(rule: Rule) -> dict[str, object]:
+    described = {
+        key: getattr(rule, key) for key in ("name", "category", "severity", "summary", "why")
+    }
+    return {**described, "messages": _messages(rule)}

@@ -1,0 +1,99 @@
+"""Choosing a command, and turning every way that it can end into an exit status."""
+
+from __future__ import annotations
+
+import argparse
+import gc
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from kro_logic import __version__
+from kro_logic.diagnostics.terminal import printable, printable_lines
+from kro_logic.options import UsageError
+
+# Each is a module of this package with `HELP`, `add_arguments(parser)` and `run(arguments)`.
+COMMANDS = (
+    "check",
+    "explain",
+    "completion",
+)
+
+COULD_NOT_RUN, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
+
+
+def build_parser(commands: Sequence[str] = COMMANDS) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="kro-logic",
+        description="Check kro ResourceGraphDefinitions without a cluster.",
+        epilog="Exit status: 0 if all is well, 1 for findings, 2 if the command could not run.",
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", "-V", action="version", version=f"kro-logic {__version__}")
+    choices = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+    for name in commands:
+        module = import_module(f"kro_logic.cli.{name}")
+        command = choices.add_parser(
+            name, help=module.HELP, description=module.HELP, allow_abbrev=False
+        )
+        module.add_arguments(command)
+    return parser
+
+
+def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
+    parser = build_parser(words[:1] if words and words[0] in COMMANDS else COMMANDS)
+    arguments, rest = parser.parse_known_args(words or ["--help"])
+    # argparse stops collecting paths at the first option.
+    unknown = [word for word in rest if word.startswith("-") and word != "-"]
+    if unknown or (rest and not hasattr(arguments, "paths")):
+        name = (unknown or rest)[0]
+        raise UsageError(f"unexpected argument `{name}`; see `kro-logic {words[0]} --help`")
+    if rest:
+        arguments.paths = [*arguments.paths, *rest]
+    return arguments
+
+
+def main(words: Sequence[str] | None = None) -> int:
+    try:
+        arguments = parse_arguments(sys.argv[1:] if words is None else words)
+        status: int = import_module(f"kro_logic.cli.{arguments.command}").run(arguments)
+        sys.stdout.flush()
+        return status
+    except UsageError as error:
+        print(f"error: {printable_lines(str(error))}", file=sys.stderr)
+        return COULD_NOT_RUN
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        # Python flushes once more as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return PIPE_CLOSED
+    except Exception as error:
+        if os.environ.get("KRO_LOGIC_TRACEBACK"):
+            raise
+        print(f"error: {_unexpected(error)}", file=sys.stderr)
+        return COULD_NOT_RUN
+
+
+def _unexpected(error: Exception) -> str:
+    if isinstance(error, OSError):  # such as a full disk
+        return printable(str(error))
+    return (
+        f"internal error: {type(error).__name__}: {printable_lines(str(error)[:2000])}\n"
+        "note: this is a bug in kro-logic; set KRO_LOGIC_TRACEBACK=1 to see where it happened"
+    )
+
+
+def run_as_program() -> NoReturn:
+    # A run keeps most of what it allocates, so frequent collections only cost time.
+    gc.set_threshold(200_000, 20, 100)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            encoding = None if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
+    status = main()
+    gc.freeze()  # spares the collection at exit
+    sys.exit(status)

@@ -1,0 +1,43 @@
+"""The outcome of a check."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from kro_logic.config import FailOn
+from kro_logic.diagnostics.model import DocumentVerdict, Finding
+from kro_logic.diagnostics.sources import Sources
+from kro_logic.source.inputs import PassedOver
+
+MISSING_SCHEMA = "missing-schema"
+
+_FAILING = {
+    "never": (),
+    "error": ("error",),
+    "warning": ("error", "warning"),
+    "note": ("error", "warning", "note"),
+}
+
+
+def fails(finding: Finding, fail_on: FailOn) -> bool:
+    return finding.severity in _FAILING[fail_on]
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    """Findings are sorted by place. Hiding one never changes its document's verdict."""
+
+    documents: tuple[DocumentVerdict, ...]
+    findings: tuple[Finding, ...]
+    passed_over: tuple[PassedOver, ...] = ()
+    ignored: tuple[Finding, ...] = ()  # by an inline comment
+    baselined: tuple[Finding, ...] = ()
+    stale_baseline_entries: int = 0
+    notices: tuple[str, ...] = ()  # about the run itself
+    fail_on: FailOn = "error"
+    sources: Sources = field(default_factory=Sources, compare=False, repr=False)
+
+    @property
+    def ok(self) -> bool:
+        """Whether the command line would exit with 0."""
+        return not any(fails(finding, self.fail_on) for finding in self.findings)

@@ -1,0 +1,52 @@
+"""Putting users' text on a terminal: nothing in it may act as a control."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+
+# Controls, line separators, direction overrides and lone surrogates.
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_CODES = {
+    "error": "1;31",
+    "warning": "1;33",
+    "note": "1;36",
+    "frame": "1;34",
+    "added": "32",
+    "strong": "1",
+}
+
+
+def printable(text: str) -> str:
+    """One line, with each control character spelt as an escape."""
+    return _UNSAFE.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def printable_lines(text: str) -> str:
+    return "\n".join(map(printable, text.split("\n")))
+
+
+def width(text: str) -> int:
+    """How many cells printable text takes."""
+    if text.isascii():
+        return len(text)
+    return sum(map(_cells, text))
+
+
+def _cells(character: str) -> int:
+    if unicodedata.category(character) in ("Mn", "Me", "Cf"):
+        return 0
+    return 2 if unicodedata.east_asian_width(character) in "WF" else 1
+
+
+class Paint:
+    def __init__(self, colour: bool) -> None:
+        self._colour = colour
+
+    def __call__(self, style: str, text: str) -> str:
+        return f"\x1b[{_CODES[style]}m{text}\x1b[0m" if self._colour and text else text
+
+
+def counted(count: int, noun: str) -> str:
+    plural = "es" if noun.endswith(("ch", "x")) else "s"
+    return f"{count} {noun}{'' if count == 1 else plural}"
