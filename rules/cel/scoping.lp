@@ -1,0 +1,23 @@
+% What each identifier refers to. An environment adds its own `declares` and `scope_parent`.
+
+#defined declares/3.
+#defined scope_parent/2.
+
+% A macro's own node is the scope of its bodies.
+declares(Macro, Name, variable(Macro, Position)) :- variable(Macro, Position, Name).
+scope_parent(Macro, Scope) :- macro_scope(Macro, Scope).
+
+searched(Scope, Name) :- identifier(_, Scope, Name).
+searched(Outer, Name) :-
+    searched(Scope, Name), not declares(Scope, Name, _), scope_parent(Scope, Outer).
+
+visible(Scope, Name, Binding) :- searched(Scope, Name), declares(Scope, Name, Binding).
+visible(Scope, Name, Binding) :-
+    searched(Scope, Name), not declares(Scope, Name, _),
+    scope_parent(Scope, Outer), visible(Outer, Name, Binding).
+
+refers_to(Expr, Binding) :- identifier(Expr, Scope, Name), visible(Scope, Name, Binding).
+undeclared(Expr, Scope, Name) :- identifier(Expr, Scope, Name), not visible(Scope, Name, _).
+
+subexpression(Expr, Operand) :- operand(Expr, _, Operand).
+subexpression(Expr, Operand) :- select(Expr, Operand, _, _).

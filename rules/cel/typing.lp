@@ -1,0 +1,100 @@
+% The type of each expression node.
+%
+% A node with a mistake in it gets no type, which mutes all that depends on it: checks look for a
+% node without a type whose operands have one. An environment supplies `binding_type`.
+
+has_type(Expr, Type) :- literal(Expr, Type).
+has_type(Expr, Type) :- refers_to(Expr, Binding), binding_type(Binding, Type).
+has_type(Expr, string) :- aggregate(Expr, interpolation, _).
+
+operand_type(Expr, Position, Type) :- operand(Expr, Position, Operand), has_type(Operand, Type).
+
+% Selection. A field of an optional is optional.
+selecting(Expr, Name, Type, Mode) :- select(Expr, Operand, Name, Mode), has_type(Operand, Type).
+selecting(Expr, Name, Type, chained) :- selecting(Expr, Name, optional(Type), Mode), Mode != chained.
+
+% A reserved word may be selected as it is, or escaped.
+readable(Node, Name, Child) :- cel_member(Node, Name, Child).
+readable(Node, Name, Child) :- cel_keyword(Name), property(Node, Name, Child).
+declared_field(Node, Name) :- readable(Node, Name, Child), not typeless(Child).
+
+reading(Expr, Mode, Root, at(Path, Name), Type) :-
+    selecting(Expr, Name, object(Root, Path, Node), Mode),
+    readable(Node, Name, Child), cel_type(Child, Type).
+naming(Root, Path, Type) :- reading(_, _, Root, Path, Type), nominal(Type).
+
+selected(Expr, Mode, Type)  :- reading(Expr, Mode, _, _, Type), not nominal(Type).
+selected(Expr, Mode, Named) :- reading(Expr, Mode, Root, Path, Type), named(Root, Path, Type, Named).
+selected(Expr, Mode, Value) :- selecting(Expr, _, map(_, Value), Mode).
+selected(Expr, Mode, dyn)   :- selecting(Expr, _, (dyn; free), Mode).
+selected(Expr, Mode, dyn) :-
+    selecting(Expr, Name, object(_, _, Node), Mode),
+    node_flag(Node, preserves_unknown), not declared_field(Node, Name), enabled(open_objects).
+selected(Expr, Mode, Type) :-
+    selecting(Expr, Name, object(Library), Mode), library_field(Library, Name, Type).
+
+library_field("kro.run.Condition", ("type"; "status"; "reason"; "message"), string).
+
+has_type(Expr, Type)           :- selected(Expr, plain, Type).
+has_type(Expr, optional(Type)) :- selected(Expr, optional, Type).
+has_type(Expr, optional(Type)) :- selected(Expr, chained, Type), not select(Expr, _, _, test).
+has_type(Expr, bool)           :- select(Expr, _, _, test).
+
+% Calls.
+arguments(Expr, 0, ()) :- call(Expr, _, (global; member), _).
+arguments(Expr, Position + 1, (Earlier, Type)) :-
+    arguments(Expr, Position, Earlier), operand_type(Expr, Position, Type).
+
+applies(Expr, use(Function, Style, Arity, Arguments)) :-
+    call(Expr, Function, Style, Arity), arguments(Expr, Arity, Arguments).
+resolving(Use) :- applies(_, Use).
+
+has_type(Expr, Type) :- applies(Expr, Use), resolved(Use, Type).
+has_type(Expr, Type) :- call(Expr, Function, Style, Arity), fixed_result(Function, Style, Arity, Type).
+
+% `?x` in a list or map literal.
+signature(standard, "?", global, (optional(var(a)),), var(a)).
+
+% List and map literals. A map's operands are its keys and values in turn.
+stride(Expr, 1) :- aggregate(Expr, list, _).
+stride(Expr, 2) :- aggregate(Expr, map, _).
+
+joined(Expr, Position, Type) :- stride(Expr, Stride), operand_type(Expr, Position, Type), Position < Stride.
+joining(Expr, Position + Stride, Later, Earlier) :-
+    joined(Expr, Position, Earlier), stride(Expr, Stride), operand_type(Expr, Position + Stride, Later).
+% cel-go prefers the later element, where for a type variable it prefers the earlier binding.
+unifying(Later, Earlier) :- joining(_, _, Later, Earlier).
+joined(Expr, Position, Type) :- joining(Expr, Position, Later, Earlier), unified(Later, Earlier, Type).
+joined(Expr, Position, dyn)  :- joining(Expr, Position, Later, Earlier), clashes(Later, Earlier).
+
+has_type(Expr, list(free))      :- aggregate(Expr, list, 0).
+has_type(Expr, map(free, free)) :- aggregate(Expr, map, 0).
+has_type(Expr, list(Item))      :- aggregate(Expr, list, Size), joined(Expr, Size - 1, Item).
+has_type(Expr, map(Key, Value)) :-
+    aggregate(Expr, map, Size), joined(Expr, Size - 2, Key), joined(Expr, Size - 1, Value).
+
+% `Name{…}`: protobuf's well-known types, or one of kro's own generated names.
+well_known("BoolValue", bool; "BytesValue", bytes; "StringValue", string).
+well_known(("Int32Value"; "Int64Value"), int; ("UInt32Value"; "UInt64Value"), uint).
+well_known(("FloatValue"; "DoubleValue"), double; ("Value"; "Any"), dyn).
+well_known("Timestamp", timestamp; "Duration", duration).
+well_known("ListValue", list(dyn); "Struct", map(string, dyn)).
+
+well_known_field(Name, "value", Type) :-
+    well_known(Name, Type), Type = (bool; bytes; string; int; uint; double).
+well_known_field(("Timestamp"; "Duration"), ("seconds"; "nanos"), int).
+well_known_field("Any", "type_url", string; "Any", "value", bytes).
+well_known_field("ListValue", "values", list(dyn); "Struct", "fields", map(string, dyn)).
+well_known_field("Value", "null_value", int; "Value", "number_value", double).
+well_known_field("Value", "string_value", string; "Value", "bool_value", bool).
+well_known_field("Value", "struct_value", map(string, dyn); "Value", "list_value", list(dyn)).
+
+has_type(Expr, Type) :- message(Expr, protobuf(Name)), well_known(Name, Type).
+has_type(Expr, object(Root, Path, Node)) :-
+    message(Expr, like(Prototype)), has_type(Prototype, object(Root, Path, Node)).
+
+message_wants(Expr, Position, Type) :-
+    message_field(Expr, Position, Field), message(Expr, protobuf(Name)),
+    well_known_field(Name, Field, Type).
+message_wants(Expr, Position, Type) :- message_field(Expr, Position, like(Read)), has_type(Read, Type).
+unifying(Wanted, Type) :- message_wants(Expr, Position, Wanted), operand_type(Expr, Position, Type).
