@@ -44,7 +44,7 @@ _LISTS_OF_TEXT = ("required", "x-kubernetes-list-map-keys", "conversionReviewVer
 # The server tells these from their absence even when they are empty, zero or false.
 _KEPT_IF_EMPTY = frozenset(
     {
-        *("default", "example", "externalDocs", "$ref", "dependencies", "additionalItems"),
+        *("default", "$ref", "dependencies", "additionalItems"),
         *("minimum", "maximum", "multipleOf", "minLength", "maxLength", "minItems", "maxItems"),
         *("minProperties", "maxProperties", "additionalProperties", "x-kubernetes-map-type"),
         *("x-kubernetes-preserve-unknown-fields", "x-kubernetes-list-type", "url"),
@@ -54,11 +54,12 @@ _KEPT_IF_EMPTY = frozenset(
 # No rule asks about these in an ordinary place, and leaving them out makes more subtrees equal.
 _UNREMARKABLE = frozenset(
     {
-        *("description", "title", "example", "format", "pattern", "enum", "minimum", "maximum"),
+        *("description", "title", "format", "pattern", "enum", "minimum", "maximum"),
         *("minLength", "maxLength", "minItems", "maxItems", "required"),
     }
 )
-_OPAQUE = frozenset({"default", "description", "example", "caBundle", "rule", "message"})
+_IGNORED = ("example", "externalDocs")
+_OPAQUE = frozenset({"default", "description", "caBundle", "rule", "message"})
 _TYPED = frozenset({"type", "x-kubernetes-int-or-string", "x-kubernetes-preserve-unknown-fields"})
 _ROOT = ("root",)
 
@@ -70,10 +71,17 @@ class Part(Thing):
 
     __slots__ = ("flaws", "id", "occurrences")
 
-    def __init__(self, facts: Facts, flaws: Sequence[Flaw]) -> None:
+    def __init__(self, facts: Facts) -> None:
         self.id = facts.new(self)
-        self.flaws = flaws
+        self.flaws: list[Flaw] = []
         self.occurrences: list[tuple[Source, Path, Any]] = []
+
+    def add_flaw(self, facts: Facts, flaw: Flaw) -> None:
+        index, field = len(self.flaws), quote(str(flaw.steps[0]))
+        self.flaws.append(flaw)
+        facts.add("crd_flaw", self.id, index, flaw.topic, field, quote(flaw.text))
+        for choice in flaw.choices:
+            facts.add("crd_flaw_choice", self.id, index, quote(choice))
 
     def locate(self, part: str, arguments: Sequence[Any]) -> list[Location]:
         offsets = None
@@ -93,7 +101,6 @@ class RuleSite(NamedTuple):
     schema: Schema  # of `self`
     is_root: bool
     runs: int | None  # how often its field can occur; None if nothing bounds that
-    version: Path
 
 
 class _TooLarge(Exception):
@@ -161,7 +168,7 @@ class CrdFacts:
                     ("crd_entry", quote(field), *pair) for pair in enumerate(map(quote, value))
                 ]
                 rows += [("crd_field", quote(field), "set")] * bool(value)
-            elif value or (field in _KEPT_IF_EMPTY and value is not None):
+            elif (value and field not in _IGNORED) or (field in _KEPT_IF_EMPTY and value is not None):
                 rows.append(("crd_field", quote(field), _stated(field, value)))
         flaws = list(flaws_of(role, data))
         if self._unknown:
@@ -203,27 +210,19 @@ class CrdFacts:
             inner = _context(context, data, field, name) if role == "schema" else ()
             part = self._part(role, child, (*path, name), inner, runs)
             if role == "rule":
-                self.rules.append(RuleSite(part, data, context == _ROOT, runs, path[:3]))
+                self.rules.append(RuleSite(part, data, context == _ROOT, runs))
             yield "crd_child", quoted, quote(name) if isinstance(name, str) else name, part.id
 
     def _intern(self, key: Hashable, role: str, rows: list[Row], flaws: list[Flaw]) -> Part:
-        part, add = Part(self._facts, flaws), self._facts.add
+        part, add = Part(self._facts), self._facts.add
         if key is not None:
             self._parts[key] = part
         add("crd_part", part.id, role, self._origin)
         for predicate, *arguments in rows:
             add(predicate, part.id, *arguments)
-        for index in range(len(flaws)):
-            state_flaw(self._facts, part, index)
+        for flaw in flaws:
+            part.add_flaw(self._facts, flaw)
         return part
-
-
-def state_flaw(facts: Facts, part: Part, index: int) -> None:
-    flaw = part.flaws[index]
-    field = quote(str(flaw.steps[0]))
-    facts.add("crd_flaw", part.id, index, flaw.topic, field, quote(flaw.text))
-    for choice in flaw.choices:
-        facts.add("crd_flaw_choice", part.id, index, quote(choice))
 
 
 def _context(outer: Row, data: dict[str, Any], field: str, name: str | int | None) -> Row:

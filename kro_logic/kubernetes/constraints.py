@@ -130,7 +130,7 @@ class Validator:
         if embedded:
             self.embedded.append((value, path))
         for name in dict.fromkeys(schema.get("required") or ()):
-            if name not in value:
+            if name not in value or (self._built_in and name == "name" and value[name] == ""):
                 declaration = (*at, "properties", name)
                 self.violations.append(
                     Violation((*path, name), declaration, "required", "is required")

@@ -5,7 +5,7 @@ This is arithmetic on 64-bit numbers, over the types that the rules derived.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from kro_logic.cel.syntax import Expr
@@ -58,9 +58,9 @@ class _Estimate(NamedTuple):
 _Scope = Mapping[str, _Estimate]
 
 
-def estimate_cost(rule: Expr, schema: Schema, type_of: Callable[[Expr], Term]) -> int:
+def estimate_cost(rule: Expr, schema: Schema, types: Mapping[Expr, Term]) -> int:
     """`schema` is that of `self`, and `rule` must be well typed."""
-    return _Estimator(schema, type_of).estimate(rule, {}).cost
+    return _Estimator(schema, types).estimate(rule, {}).cost
 
 
 def _kind(cel_type: Term) -> str:
@@ -79,13 +79,13 @@ def _spanning(parts: list[_Estimate]) -> Size:
 
 
 class _Estimator:
-    def __init__(self, schema: Schema, type_of: Callable[[Expr], Term]) -> None:
+    def __init__(self, schema: Schema, types: Mapping[Expr, Term]) -> None:
         self._schema = schema
-        self._type_of = type_of
+        self._types = types
 
     def estimate(self, node: Expr, scope: _Scope) -> _Estimate:
         cost, size, path, entries = self._unsized(node, scope)
-        size = size or self._size(path, self._type_of(node))
+        size = size or self._size(path, self._types[node])
         return _Estimate(min(cost, UNBOUNDED), size, path, entries)
 
     def _declared_size(self, path: tuple[str, ...]) -> Size | None:
@@ -121,7 +121,7 @@ class _Estimator:
             entries = _Entries(ONE, _spanning(parts))
             return _Estimate(cost + _NEW_LIST, Size(len(parts), len(parts)), (), entries)
         if node.kind == "select":
-            lookup = self._type_of(args[0]).name in ("map", "object")
+            lookup = self._types[args[0]].name in ("map", "object")
             return _Estimate(cost + lookup, None, (*parts[0].path, node.name))
         if node.kind in ("has", "optional_select"):
             return _Estimate(cost + (node.kind == "optional_select"))
@@ -149,7 +149,7 @@ class _Estimator:
         return _Estimate(cost + own, size, (), entries)
 
     def _operand(self, node: Expr, part: _Estimate) -> Operand:
-        cel_type = self._type_of(node)
+        cel_type = self._types[node]
         item_size = self._declared_size((*part.path, "@items")) if part.path else None
         return Operand(
             _kind(cel_type),
@@ -163,7 +163,7 @@ class _Estimator:
         source = self.estimate(node.args[0], scope)
         if node.name not in _MACRO_COSTS:
             return self._optional_macro(node, source, scope)
-        variables = self._variables(source, self._type_of(node.args[0]), len(node.value))
+        variables = self._variables(source, self._types[node.args[0]], len(node.value))
         inner = {**scope, **dict(zip(node.value, variables, strict=True))}
         bodies = [self.estimate(body, inner) for body in node.args[1:]]
         once, each = _MACRO_COSTS[node.name]

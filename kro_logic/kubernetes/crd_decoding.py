@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from itertools import pairwise
 from typing import Any, NamedTuple
 
 from kro_logic.kubernetes.constraints import Validator
 from kro_logic.kubernetes.defaulting import Decoder
 from kro_logic.kubernetes.kinds import Schema
 from kro_logic.kubernetes.violations import Violation
+from kro_logic.source.document import Path
 
 _STRING: Schema = {"type": "string"}
 _BOOLEAN: Schema = {"type": "boolean"}
@@ -92,7 +92,12 @@ _CRD = _struct(
     ),
 )
 # These keywords have decoders of their own, which drop unknown fields without a word.
-_LENIENT = {("properties", name) for name in ("items", "additionalProperties", "additionalItems")}
+_LENIENT = frozenset({"items", "additionalProperties", "additionalItems"})
+
+
+def _is_lenient(schema_path: Path) -> bool:
+    steps = iter(schema_path)
+    return any(step == "properties" and next(steps) in _LENIENT for step in steps)
 
 
 class DecodedCrd(NamedTuple):
@@ -105,5 +110,5 @@ def decode_crd(written: dict[str, Any]) -> DecodedCrd:
     decoder, validator = Decoder(), Validator()
     data = decoder.decode(written, _CRD)
     validator.check(data, _CRD)
-    unknown = [each for each in decoder.unknown if _LENIENT.isdisjoint(pairwise(each.schema_path))]
+    unknown = [each for each in decoder.unknown if not _is_lenient(each.schema_path)]
     return DecodedCrd(data, unknown, validator.violations)

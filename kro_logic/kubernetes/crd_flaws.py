@@ -11,8 +11,10 @@ from kro_logic.cel.patterns import pattern_error
 from kro_logic.kubernetes import names
 from kro_logic.kubernetes.admission import validate_default
 from kro_logic.kubernetes.bad_json import BadJson
+from kro_logic.kubernetes.defaulting import RESOURCE_FIELDS
+from kro_logic.kubernetes.kinds import member
 from kro_logic.kubernetes.formats import fits_format, is_request_uri
-from kro_logic.kubernetes.metadata import admit_metadata
+from kro_logic.kubernetes.metadata import admit_metadata, embedded_violations
 from kro_logic.kubernetes.violations import Violation, dotted
 from kro_logic.source.document import Path
 
@@ -150,6 +152,8 @@ def _schema_flaws(schema: Part) -> Iterator[Flaw]:
     for index, member in enumerate(schema.get("enum") or ()):
         if isinstance(member, BadJson):
             yield Flaw("enum_json", ("enum", index), member.text)
+    if schema.get("x-kubernetes-embedded-resource"):
+        yield from _own_field_flaws(schema)
     default = schema.get("default")
     if isinstance(default, BadJson):
         yield Flaw("default_json", ("default",), default.text)
@@ -159,12 +163,19 @@ def _schema_flaws(schema: Part) -> Iterator[Flaw]:
             yield flaw_of("empty_default" if is_empty else "default", violation, ("default",))
 
 
+def _own_field_flaws(resource: Part) -> Iterator[Flaw]:
+    """The defaults of an embedded resource's own fields must make a valid resource."""
+    defaults = {field: member(resource, "properties", field, "default") for field in RESOURCE_FIELDS}
+    for violation in embedded_violations(defaults, ()):
+        field, *below = violation.path
+        if defaults[str(field)] is not None:
+            inside = violation._replace(path=("default", *below))
+            yield flaw_of("default", inside)._replace(steps=("properties", field, *inside.path))
+
+
 def approval_of(crd: Part) -> str:
     """The state of the annotation that a protected group needs."""
-    annotations = (
-        crd["metadata"].get("annotations") if isinstance(crd.get("metadata"), dict) else {}
-    )
-    text = annotations.get(APPROVAL) if isinstance(annotations, dict) else None
+    text = member(crd, "metadata", "annotations", APPROVAL)
     if not text or not isinstance(text, str):
         return "missing"
     is_url = re.match(r"[^/]+://[^/?]", text) and is_request_uri(text)

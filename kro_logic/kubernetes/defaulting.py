@@ -9,6 +9,8 @@ from kro_logic.kubernetes.violations import Violation
 from kro_logic.source.document import Path
 
 RESOURCE_FIELDS = ("apiVersion", "kind", "metadata")
+# `additionalProperties: true` allows any key, and yet the server prunes the values' own members.
+_NO_MEMBERS: Schema = {"nullable": True}
 
 
 class Decoder:
@@ -49,7 +51,9 @@ class Decoder:
         others = schema.get("additionalProperties")
         embedded = schema.get("x-kubernetes-embedded-resource")
         # A built-in object that declares nothing is a RawExtension.
-        keep = keep or others is True or (self._built_in and not properties)
+        keep = keep or (self._built_in and not properties)
+        if others is True and not self._built_in:
+            others = _NO_MEMBERS
         if self._fill:
             absent = {
                 name: default

@@ -47,7 +47,7 @@ def _is_hostname(text: str) -> bool:
     return (
         len(encoded) <= 255
         and all(len(part) <= 63 for part in encoded.split(b"."))
-        and matches(f"^[{letter}]({single}|{dotted})$", text)
+        and matches(f"^([{letter}]{single}|{dotted})$", text)
     )
 
 
@@ -95,8 +95,9 @@ def _is_email(text: str) -> bool:
     """RFC 5322's mailbox, without its comments and groups."""
     atom = r'[^\x00-\x20\x7f()<>\[\]:;@\\,".]+'
     dotted = rf"{atom}(\.{atom})*"
-    address = rf'({dotted}|"([^"\\]|\\.)+")@({dotted}|\[[\dA-Fa-f.:]+\])'
-    return _whole(f"{address}|[^<>@]*<{address}>")(text.strip(" \t"))
+    address = rf'({dotted}|"([^"\\\n]|\\.)+")@ *({dotted}|\[[\dA-Fa-f.:]+\])'
+    name = r'([^\x00-\x1f<>\[\]:;@\\,"]|"[^"]*")*'
+    return _whole(f"{address}|{name}<{address}>")(text.strip(" \t"))
 
 
 def _is_isbn10(text: str) -> bool:

@@ -21,7 +21,7 @@ _INTEGER: Schema = {"type": "integer"}
 _TEXTS: Schema = {"type": "object", "additionalProperties": _STRING | {"nullable": True}}
 _OWNER: Schema = {
     "type": "object",
-    "required": _OWNER_FIELDS,
+    "required": list(_OWNER_FIELDS),
     "properties": {
         **dict.fromkeys(_OWNER_FIELDS, _STRING | {"minLength": 1}),
         **dict.fromkeys(("controller", "blockOwnerDeletion"), _BOOLEAN),

@@ -77,7 +77,7 @@ crd_bars(Node, "default", "in the root's own fields") :- crd_in_own_field(Node, 
 crd_bars(Node, "default", "in a map of `metadata`") :- crd_in_metadata_map(Node).
 
 crd_root_metadata(Node) :- crd_root(Root), crd_property(Root, "metadata", Node).
-crd_fits_metadata("type"; "properties"; "default"; "example"; "externalDocs").
+crd_fits_metadata("type"; "properties"; "default").
 crd_bars(Node, Keyword, "on the root's `metadata`, which the server defines") :-
     crd_root_metadata(Node), crd_has(Node, Keyword), not crd_fits_metadata(Keyword).
 finding(crd_misplaced(Name, "in the root's `metadata`, where only `name` and `generateName` can be constrained"), key(Node, "properties", Name)) :-
