@@ -20,5 +20,8 @@ class Options:
     select: tuple[str, ...] = ()  # rules or categories; none means every default rule
     ignore: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()  # gitignore patterns for folder walks
+    # Each cluster's name, with gitignore patterns below `cluster_root` for the files that it gets.
+    clusters: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    cluster_root: str = "."
     show_notes: bool = False
     jobs: int | None = None  # None: the CPUs that the process may use

@@ -6,6 +6,7 @@ import json
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -48,6 +49,7 @@ class Catalog:
         self._given = _by_kind(
             [*filter(None, map(own_definition, documents)), *supplied.definitions]
         )
+        self._supplied = _by_kind(supplied.definitions)
         self._pulled = _by_kind(pulled.definitions)
         self._offers: dict[KindKey, _Offers] = {}
         self._similar: dict[KindKey, list[KindKey]] = {}
@@ -66,9 +68,11 @@ class Catalog:
         """Whether the kind is known without any pulled schema."""
         return not self._offers_of((api_version, kind)).only_pulled
 
-    def definitions_of(self, kind: str) -> list[Definition]:
-        """The RGDs, CRDs and schemas given for kinds of this name, in any group and letter case."""
-        return self._given.get(kind.lower(), [])
+    def supplied_crds(self, group: str, kind: str) -> Iterator[Document]:
+        """The CRDs under `--schemas` for a kind, in any version."""
+        for definition in self._supplied.get(kind.lower(), ()):
+            with suppress(*READ_ERRORS):
+                yield from definition.crds(group)
 
     def similar(self, api_version: str, kind: str) -> list[tuple[str, str]]:
         """Known kinds that may have been meant: in another version or group, or spelt otherwise."""
@@ -99,10 +103,8 @@ class Catalog:
     def _named(self, lower_kind: str) -> list[KindKey]:
         keys = [key for key in self._built_in_keys() if key[1].lower() == lower_kind]
         for definition in (*self._given.get(lower_kind, ()), *self._pulled.get(lower_kind, ())):
-            try:
+            with suppress(*READ_ERRORS):  # reported if the kind is ever used
                 keys += definition.kinds()
-            except READ_ERRORS:  # reported if the kind is ever used
-                continue
         return keys
 
     def _offers_of(self, key: KindKey) -> _Offers:
@@ -111,7 +113,7 @@ class Catalog:
         return self._offers[key]
 
     def _gather(self, key: KindKey) -> _Offers:
-        given = self.definitions_of(key[1])
+        given = self._given.get(key[1].lower(), [])
         if standard := built_in(*key, self._kubernetes_version):
             replacements = self._provided(key, [each for each in given if each.replaces_built_in])
             return _Offers(replacements, standard)
@@ -165,6 +167,8 @@ class _Offers:
 
 
 def _choose(tied: list[_Offer]) -> Found:
+    # A JSON schema, which lacks the scope, is a lesser copy of a CRD beside it and not a rival.
+    tied = [offer for offer in tied if getattr(offer[1], "namespaced", True) is not None] or tied
     distinct: dict[object, _Offer] = {}
     for offer in tied:
         distinct.setdefault(_content(offer[1]) if len(tied) > 1 else None, offer)

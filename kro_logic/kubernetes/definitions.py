@@ -41,6 +41,10 @@ class Definition(ABC):
     def span(self) -> Span:
         return Span(self.file, 1, 1, 1, 1)
 
+    def crds(self, group: str) -> list[Document]:
+        """Its document, if it is a CRD of this group."""
+        return []
+
 
 class _InDocument(Definition):
     kind_path: Path
@@ -66,6 +70,9 @@ class RgdDefinition(_InDocument):
 
 class CrdDefinition(_InDocument):
     kind_path = ("spec", "names", "kind")
+
+    def crds(self, group: str) -> list[Document]:
+        return [self.document] if self.document.data["spec"]["group"] == group else []
 
     def provide(self, key: KindKey, kubernetes_version: str) -> KindSchema | None:
         version = dict(served_versions(self.document.data)).get(key)
@@ -140,6 +147,9 @@ class UnparsedCrd(_Unparsed):
 
     def span(self) -> Span:
         return next((crd.span() for crd in self._parse_in_place()), super().span())
+
+    def crds(self, group: str) -> list[Document]:
+        return [crd.document for crd in self._parse_in_place()] if group == self._group else []
 
     def _may_define(self, key: KindKey) -> bool:
         return (key[0].rpartition("/")[0], key[1]) == (self._group, self.kind)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterable, Iterator
 
 from kro_logic import limits
@@ -17,13 +18,14 @@ from kro_logic.kubernetes.definitions import (
     supplied_definitions,
 )
 from kro_logic.options import UsageError
+from kro_logic.source.walk import PULLED_FOLDER
 from kro_logic.source.yaml_reader import ReadError, decode, read_text
 
-PULLED_FOLDER = ".kro-schemas"
 READ_ERRORS = (OSError, ReadError, SchemaError, RecursionError)
 
 _EXTENSIONS = (".yaml", ".yml", ".json")
 _MARKS_OF_A_SCHEMA = (b"CustomResourceDefinition", b"x-kubernetes-group-version-kind")
+_OF_CRD_OR_OPENAPI = re.compile(rb'"(?:kind": *"CustomResourceDefinition|(?:openapi|swagger)": *")')
 
 
 def unreadable(file: str, error: Exception) -> Finding:
@@ -80,12 +82,13 @@ class SchemaFiles:
             content = stream.read(limits.FILE_BYTES + 1)
             can_read_again = stream.seekable()  # a pipe cannot
         is_utf8 = b"\0" not in content[:4]
-        if not can_read_again or not is_utf8 or len(content) > limits.FILE_BYTES:
+        claim = json_schema.claim_of_name(file)
+        if claim and can_read_again and not _holds_more(content):
+            self.definitions.append(UnparsedJsonSchema(file, claim))
+        elif not can_read_again or not is_utf8 or len(content) > limits.FILE_BYTES:
             self._parse(file, content)
         elif not file.lower().endswith(".json"):
             self._add_yaml(file, content, named)
-        elif (claim := json_schema.claim_of_name(file)) and not _holds_more(content):
-            self.definitions.append(UnparsedJsonSchema(file, claim))
         elif named or b'"apiVersion"' in content or _may_define(content):
             self._parse(file, content)
 
@@ -123,4 +126,4 @@ def _may_define(content: bytes) -> bool:
 
 def _holds_more(content: bytes) -> bool:
     """Whether JSON that is named like one kind's schema may be a CRD or OpenAPI instead."""
-    return any(key in content for key in (b'"openAPIV3Schema"', b'"openapi"', b'"swagger"'))
+    return _OF_CRD_OR_OPENAPI.search(content) is not None
