@@ -18,6 +18,8 @@ from kro_logic.options import UsageError
 # Each is a module of this package with `HELP`, `add_arguments(parser)` and `run(arguments)`.
 COMMANDS = (
     "check",
+    "graph",
+    "schemas",
     "explain",
     "completion",
 )

@@ -1,0 +1,85 @@
+"""`kro-logic graph`."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from typing import TYPE_CHECKING
+
+from kro_logic.cli import common
+from kro_logic.diagnostics.terminal import printable
+from kro_logic.options import UsageError
+
+if TYPE_CHECKING:
+    from kro_logic.analysis.compiled import CompiledRgd
+
+HELP = "draw an RGD's resources, or a repository's RGDs, with the order to apply them in"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "paths", nargs="*", metavar="PATH", help="files or folders that hold RGDs (default .)"
+    )
+    parser.add_argument(
+        "--rgd",
+        metavar="NAME",
+        help="draw the resources of the RGD with this name, kind or file; "
+        "the default when there is only one",
+    )
+    parser.add_argument(
+        "--format",
+        choices=("mermaid", "order"),
+        default="mermaid",
+        help="`order` prints one name, kind and file a line, separated by tabs",
+    )
+    common.add_analysis_arguments(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from dataclasses import replace
+
+    from kro_logic.analysis.diagram import repository_diagram, resource_diagram
+    from kro_logic.analysis.mermaid import flowchart
+    from kro_logic.analysis.run import analyse
+
+    arguments.paths = arguments.paths or ["."]
+    settings = common.settings_from(arguments)
+    analysis = analyse(arguments.paths, replace(settings.options, select=("refusal",), ignore=()))
+    # An RGD that cannot be read would otherwise be missing from the picture without a word.
+    inputs = analysis.inputs
+    unread = common.print_findings(inputs.findings, inputs.texts, settings, sys.stderr)
+    if not analysis.rgds:
+        raise UsageError("found no RGD to draw")
+
+    if arguments.rgd is None and len(analysis.rgds) > 1:
+        diagram = repository_diagram(analysis)
+    else:
+        compiled = _chosen(analysis.rgds, arguments.rgd)
+        diagram = resource_diagram(compiled)
+        if compiled.verdict == "refused":
+            common.print_notices([f"kro refuses `{compiled.rgd.name}`; `kro-logic check` says why"])
+
+    if arguments.format == "mermaid":
+        sys.stdout.write(flowchart(diagram))
+    else:
+        for node in (diagram.nodes[position] for position in diagram.order):
+            print(*map(printable, (node.name, node.kind, node.file)), sep="\t")
+    if diagram.cyclic:
+        names = sorted({diagram.nodes[edge.first].name for edge in diagram.cyclic})
+        common.print_notices([f"there is no order, because of a cycle through {', '.join(names)}"])
+    return int(bool(diagram.cyclic) or any(finding.severity == "error" for finding in unread))
+
+
+def _chosen(rgds: list[CompiledRgd], name: str | None) -> CompiledRgd:
+    named = [each for each in rgds if name in (None, each.rgd.name)] or [
+        each for each in rgds if name in (each.rgd.kind, each.rgd.document.file)
+    ]
+    if not named:
+        from kro_logic.diagnostics.catalog import closest
+
+        like = closest(name or "", (each.rgd.name for each in rgds))
+        raise UsageError(f"no RGD `{name}`" + (f"; did you mean `{like}`?" if like else ""))
+    if len(named) > 1:
+        places = ", ".join(f"{each.rgd.document.file}:{each.rgd.document.line}" for each in named)
+        raise UsageError(f"`{name}` fits several RGDs: {places}")
+    return named[0]
