@@ -90,6 +90,19 @@ class Document:
         change = scalar_text.replacement(self.text, node, start, end, text)
         return change and Edit(self._span(change[0], change[1]), change[2])
 
+    def quote_entry(self, path: Path) -> Edit | None:
+        """Make one string of what was read as a mapping of one entry: `- ${a ? b : c}`."""
+        _, node, found = self._find(path)
+        if not found or node.shared or len(node.children) != 1:
+            return None
+        ((key, value),) = node.children.values()
+        if not key or not key.value or not value.value or key.style or value.style or key.in_flow:
+            return None
+        if self.text[key.end : value.start].strip() != ":" or key.start != node.start:
+            return None  # a comment, an anchor or a tag would become part of the string
+        spelling = scalar_text.in_quotes(self.text[key.start : value.end])
+        return Edit(self._span(key.start, value.end), spelling)
+
     def is_unknown(self, span: Span) -> bool:
         """Whether the place holds text that is filled in later, of which nothing can be said."""
         return False

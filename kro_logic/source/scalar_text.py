@@ -6,6 +6,7 @@ import json
 import re
 from functools import lru_cache
 
+from kro_logic.source.lines import LINE_BREAK
 from kro_logic.source.nodes import Node
 from kro_logic.source.yaml_values import YamlError, load
 
@@ -70,6 +71,14 @@ def replacement(
 def quoted(value: str) -> str:
     spelling = json.dumps(value, ensure_ascii=False)
     return _UNPRINTABLE.sub(lambda match: f"\\u{ord(match[0]):04x}", spelling)
+
+
+def in_quotes(plain: str) -> str:
+    """An unquoted spelling in quotes. Its line breaks stay, and fold as they did."""
+    plain = LINE_BREAK.sub("\n", plain)
+    if '"' in plain or "\\" in plain:
+        return "'" + plain.replace("'", "''") + "'"
+    return f'"{plain}"'
 
 
 def _can_be_plain(value: str, in_flow: bool) -> bool:
