@@ -14,8 +14,12 @@ if TYPE_CHECKING:
     from kro_logic.diagnostics.model import Related as Related
     from kro_logic.diagnostics.model import Span as Span
     from kro_logic.diagnostics.report import Report as Report
+    from kro_logic.instances.report import RenderedResource as RenderedResource
+    from kro_logic.instances.report import Rendering as Rendering
+    from kro_logic.instances.report import RenderReport as RenderReport
     from kro_logic.options import Options as Options
     from kro_logic.options import UsageError as UsageError
+    from kro_logic.rendering import render as render
 
 __version__ = "0.1.0"
 
@@ -28,6 +32,10 @@ _EXPORTS = {
     "Fix": "diagnostics.model",
     "Options": "options",
     "Related": "diagnostics.model",
+    "render": "rendering",
+    "RenderedResource": "instances.report",
+    "Rendering": "instances.report",
+    "RenderReport": "instances.report",
     "Report": "diagnostics.report",
     "Span": "diagnostics.model",
     "UsageError": "options",

@@ -4,3 +4,5 @@ FILE_BYTES = 32 * 1024 * 1024
 YAML_NESTING = 128
 YAML_ALIAS_VALUES = 100_000  # values that a document's aliases may add to it
 YAML_ALIAS_CHARACTERS = 4_000_000  # and the text in those values
+RENDER_LEVELS = 8  # of instances that `render --recursive` expands within instances
+RENDER_NESTED = 2000  # and how many, below one instance

@@ -18,6 +18,9 @@ from kro_logic.options import UsageError
 # Each is a module of this package with `HELP`, `add_arguments(parser)` and `run(arguments)`.
 COMMANDS = (
     "check",
+    "render",
+    "test",
+    "crd",
     "graph",
     "schemas",
     "explain",

@@ -113,7 +113,7 @@ def _needed(schema: Schema, given: Iterable[str] = ()) -> list[str]:
 
 def _has_default(schema: Schema) -> bool:
     # Built-in schemas give `default: ""` to required strings that must not be empty.
-    return schema.get("default", "") != ""
+    return bool(schema.get("default", "") != "")
 
 
 class _Search:

@@ -1,0 +1,117 @@
+"""`kro-logic crd`."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import sys
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from kro_logic.cli import common
+from kro_logic.diagnostics.terminal import counted, printable
+from kro_logic.options import UsageError
+
+if TYPE_CHECKING:
+    from kro_logic.source.rgd import Rgd
+
+HELP = "print the CRD that kro would install for each RGD, or a JSON Schema for its instances"
+
+
+class _Made(NamedTuple):
+    rgd: Rgd
+    crd: dict[str, Any]
+
+    @property
+    def origin(self) -> str:
+        return f"RGD {self.rgd.name} ({self.rgd.document.file}:{self.rgd.document.line})"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "paths", nargs="*", metavar="PATH", help="files or folders that hold RGDs (default .)"
+    )
+    output = parser.add_argument_group("output")
+    form = output.add_mutually_exclusive_group()
+    form.add_argument("--format", choices=("yaml", "json"), help="default: yaml")
+    form.add_argument(
+        "--json-schema",
+        action="store_true",
+        help="a schema of the instances, for editors and kubeconform",
+    )
+    output.add_argument("--output-dir", metavar="FOLDER", help="write one file for each kind")
+    common.add_analysis_arguments(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from kro_logic.instances.preparation import obstacles, unreadable_inputs, verdicts_only
+
+    arguments.paths = arguments.paths or ["."]
+    settings = common.settings_from(arguments)
+    analysis = verdicts_only(arguments.paths, settings.options)
+    common.print_notices(analysis.notices)
+    unread = unreadable_inputs(analysis)
+    findings = unread + [finding for each in analysis.rgds for finding in obstacles(each)]
+    shown = common.print_findings(findings, analysis.inputs.texts, settings, sys.stderr)
+    has_errors = any(finding.severity == "error" for finding in shown)
+    if not analysis.rgds and not has_errors:
+        raise UsageError("found no RGD")
+
+    made = [
+        _Made(each.rgd, each.crd)
+        for each in analysis.rgds
+        if each.verdict == "accepted" and each.crd
+    ]
+    if arguments.output_dir is not None:
+        _write_files(made, arguments)
+    else:
+        sys.stdout.write(_printed(made, arguments))
+    if missing := len(analysis.rgds) - len(made):
+        common.print_notices([f"no CRD for {counted(missing, 'RGD')}, refused or lacking a schema"])
+    return int(has_errors or missing > 0)
+
+
+def _printed(made: list[_Made], arguments: argparse.Namespace) -> str:
+    from kro_logic.diagnostics.formats import to_json
+    from kro_logic.instances.json_schema import json_schema, schema_file
+    from kro_logic.instances.manifests import comment, to_yaml
+
+    if arguments.json_schema:
+        # An empty schema would let every instance pass.
+        crds = list(_by_file(made, schema_file).values())
+        return to_json(json_schema(crds)) if crds else ""
+    if arguments.format == "json":
+        entries = [{"file": rgd.document.file, "name": rgd.name, "crd": crd} for rgd, crd in made]
+        return to_json(entries)
+    return "---\n".join(comment(each.origin) + to_yaml(each.crd) for each in made)
+
+
+def _write_files(made: list[_Made], arguments: argparse.Namespace) -> None:
+    from kro_logic.diagnostics.formats import to_json
+    from kro_logic.instances.json_schema import json_schema, schema_file
+    from kro_logic.instances.manifests import to_yaml
+    from kro_logic.source.writing import write_atomically
+
+    def name_of(crd: dict[str, Any]) -> str:
+        if arguments.json_schema:
+            return schema_file(crd)
+        return f"{crd['metadata']['name']}.{arguments.format or 'yaml'}"
+
+    write = to_json if arguments.json_schema or arguments.format == "json" else to_yaml
+    for name, crd in _by_file(made, name_of).items():
+        file = os.path.join(arguments.output_dir, name)
+        write_atomically(file, write(json_schema([crd]) if arguments.json_schema else crd).encode())
+        print(f"Wrote {printable(file)}.", file=sys.stderr)
+
+
+def _by_file(made: list[_Made], name_of: Callable[[Any], str]) -> dict[str, dict[str, Any]]:
+    """Refuses to let one definition of a kind silently stand for a different one."""
+    by_name: dict[str, _Made] = {}
+    for each in made:
+        first = by_name.setdefault(name_of(each.crd), each)
+        if first.crd["spec"] != each.crd["spec"]:
+            raise UsageError(
+                f"{first.origin} and {each.origin} define `{each.rgd.kind}` differently; "
+                "give only one of them"
+            )
+    return {name: each.crd for name, each in by_name.items()}

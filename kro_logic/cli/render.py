@@ -1,0 +1,69 @@
+"""`kro-logic render`."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+
+from kro_logic.cli import common
+
+HELP = "print the objects that kro would apply for each instance"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "paths",
+        nargs="*",
+        metavar="PATH",
+        help="RGDs, instances, and objects that stand for the cluster (default .)",
+    )
+    rendering = parser.add_argument_group("rendering")
+    rendering.add_argument(
+        "--namespace",
+        "-n",
+        default="default",
+        metavar="NAME",
+        help="the namespace of inputs that name none (default: default)",
+    )
+    for flag, help in (
+        ("--assume-ready", "skip `readyWhen`, and use samples for what the cluster would supply"),
+        ("--recursive", "also render the objects that are instances of other RGDs"),
+        ("--example", "render a generated minimal instance of each RGD"),
+    ):
+        rendering.add_argument(flag, action="store_true", help=help)
+    output = parser.add_argument_group("output")
+    output.add_argument("--format", choices=("yaml", "json"), default="yaml", help="default: yaml")
+    output.add_argument(
+        "--quiet",
+        "-q",
+        dest="show_notes",
+        action="store_false",
+        help="do not explain what is skipped, or waits for the cluster",
+    )
+    common.add_analysis_arguments(parser)
+    parser.set_defaults(show_notes=True)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from kro_logic.diagnostics.formats import to_json
+    from kro_logic.diagnostics.text import full_text
+    from kro_logic.instances.output import report_json, report_yaml
+    from kro_logic.rendering import render_with
+
+    arguments.paths = arguments.paths or ["."]
+    settings = common.settings_from(arguments)
+    report = render_with(
+        settings,
+        arguments.paths,
+        namespace=arguments.namespace,
+        assume_ready=arguments.assume_ready,
+        recursive=arguments.recursive,
+        example=arguments.example,
+    )
+    common.print_notices(report.notices)
+    is_json = arguments.format == "json"
+    sys.stdout.write(to_json(report_json(report)) if is_json else report_yaml(report))
+    sys.stdout.flush()  # on a terminal, the reasons come last
+    colour = common.wants_colour(settings, sys.stderr)
+    sys.stderr.write(full_text(report.findings, report.sources, colour))
+    return 0 if report.ok else 1

@@ -1,0 +1,53 @@
+"""`kro-logic test`."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+
+from kro_logic.cli import common
+from kro_logic.options import UsageError
+
+HELP = "render the instances in test files, and compare them with what is expected"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "paths",
+        nargs="*",
+        metavar="PATH",
+        help="test files, or folders that hold *.kro-test.yaml (default .)",
+    )
+    tests = parser.add_argument_group("tests")
+    tests.add_argument(
+        "--match", "-k", default="", metavar="TEXT", help="run the tests whose names hold this"
+    )
+    tests.add_argument(
+        "--update", action="store_true", help="write the snapshots that are missing or differ"
+    )
+    tests.add_argument("--format", choices=("text", "junit"), default="text", help="default: text")
+    common.add_analysis_arguments(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from kro_logic.testing.cases import SUFFIXES, find_cases
+    from kro_logic.testing.output import as_junit, as_text
+    from kro_logic.testing.runner import Runner
+
+    arguments.paths = arguments.paths or ["."]
+    settings = common.settings_from(arguments)
+    cases, malformed = find_cases(arguments.paths, settings.options)
+    if not cases and not malformed:
+        raise UsageError(f"found no test file; their names end in `{SUFFIXES[0]}`")
+    chosen = [case for case in cases if arguments.match in case.name]
+    if not chosen and not malformed:
+        raise UsageError(f"no test's name holds `{arguments.match}`")
+
+    runner = Runner(settings.options, update=arguments.update)
+    results = list(map(runner.run, chosen))
+    common.print_notices(runner.notices)
+    if arguments.format == "junit":
+        sys.stdout.write(as_junit(results, malformed))
+    else:
+        sys.stdout.write(as_text(results, malformed, common.wants_colour(settings, sys.stdout)))
+    return int(bool(malformed) or not all(result.passed for result in results))

@@ -1,0 +1,61 @@
+"""A render report as YAML for kubectl, or as JSON."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from kro_logic.diagnostics.json_report import finding_json
+from kro_logic.instances.manifests import comment, to_yaml
+from kro_logic.instances.objects import identity
+from kro_logic.instances.report import Rendering, RenderReport
+
+
+def report_yaml(report: RenderReport) -> str:
+    """Only the objects are documents; all else is comment."""
+    return "\n".join("".join(_instance_yaml(each)) for each in report.instances)
+
+
+def _instance_yaml(rendering: Rendering) -> Iterator[str]:
+    place = f"{rendering.file}:{rendering.line}"
+    yield comment(f"{identity(rendering.instance)} ({place}): {rendering.outcome}")
+    for resource in rendering.resources.values():
+        if resource.reason:
+            yield comment(f"  {resource.reason}")
+    if rendering.state:
+        status = {**rendering.status, "state": rendering.state}
+        yield comment(to_yaml({"status": status}))
+        for condition in rendering.conditions:
+            told = ", ".join(text for key, text in condition.items() if key != "type")
+            yield comment(f"condition {condition.get('type')}: {told}")
+    for name, resource in rendering.resources.items():
+        for data in resource.objects:
+            yield "---\n" + comment(name) + to_yaml(data)
+
+
+def report_json(report: RenderReport) -> list[dict[str, Any]]:
+    parents = {
+        id(child): position
+        for position, parent in enumerate(report.instances)
+        for child in parent.nested
+    }
+    return [
+        {
+            "file": each.file,
+            "line": each.line,
+            "kind": named.kind,
+            "name": named.name,
+            "namespace": named.namespace or None,
+            "rgd": each.rgd,
+            "parent": parents.get(id(each)),
+            "outcome": each.outcome,
+            "instance": each.instance,
+            "resources": {name: resource._asdict() for name, resource in each.resources.items()},
+            "status": each.status,
+            "state": each.state,
+            "conditions": each.conditions,
+            "findings": [finding_json(finding, report.sources) for finding in each.findings],
+        }
+        for each in report.instances
+        for named in [identity(each.instance)]
+    ]

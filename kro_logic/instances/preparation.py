@@ -1,0 +1,27 @@
+"""What `crd`, `render` and `test` need of an analysis: verdicts, and what stands in their way."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from kro_logic.analysis.compiled import CompiledRgd
+from kro_logic.analysis.run import Analysis, analyse
+from kro_logic.diagnostics.model import Finding
+from kro_logic.options import Options
+
+
+def verdicts_only(paths: Sequence[str], options: Options) -> Analysis:
+    """An analysis that spends nothing on hazards, lints or policies."""
+    return analyse(paths, replace(options, select=("refusal", "unchecked-instance"), ignore=()))
+
+
+def unreadable_inputs(analysis: Analysis) -> list[Finding]:
+    return [*analysis.inputs.findings, *analysis.catalog.findings]
+
+
+def obstacles(compiled: CompiledRgd) -> list[Finding]:
+    """Why the RGD is not accepted."""
+    if compiled.verdict == "accepted":
+        return []
+    return [finding for finding in compiled.findings if finding.category in ("refusal", "input")]

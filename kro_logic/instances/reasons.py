@@ -1,0 +1,139 @@
+"""Wording what a run found, at the place in the RGD that is behind it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from kro_logic.diagnostics.catalog import word
+from kro_logic.diagnostics.model import Finding, Related, Span
+from kro_logic.instances.evaluation import effect_of
+from kro_logic.instances.objects import identity
+from kro_logic.instances.outlook import is_from_cluster, may_resolve, unbound_resource
+from kro_logic.instances.results import Cause, Object, ResourceResult
+from kro_logic.instances.run import Run
+from kro_logic.instances.runtime import expressions
+from kro_logic.kubernetes.admission import Violation, admit
+from kro_logic.kubernetes.violations import dotted
+from kro_logic.source.document import Path
+from kro_logic.source.rgd import Resource, Site
+
+_LONGEST_QUOTE = 80
+_PLACES: dict[str, Path] = {
+    "collision": ("metadata", "name"),
+    "not_found": ("metadata", "name"),
+    "no_namespace": ("metadata", "namespace"),
+    "bad_selector": ("metadata", "selector"),
+}
+
+
+class Reasons:
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self._runtime = run.runtime
+        self._document = run.runtime.rgd.document
+
+    def finding(self, cause: Cause) -> Finding:
+        other = cause.other or unbound_resource(self._run, cause) or ""
+        state = self._run.resource(other).state if other else ""
+        finding = word(
+            self._message(cause),
+            self._span(cause),
+            self._runtime.rgd.name,
+            subject=_subject(cause),
+            resource=cause.resource,
+            other=other,
+            state={"rendered": "not ready", "failed": "not rendered"}.get(state, state),
+            value=_quoted(cause),
+            detail=cause.detail,
+            object=f"`{cause.detail}`",
+        )
+        if cause.because:
+            origin = Related(self._span(cause.root), "because of this")
+            return replace(finding, related=(origin,))
+        return finding
+
+    def invalid_objects(self, result: ResourceResult, *, sampled: bool) -> Iterator[Finding]:
+        """With `sampled`, what a sample may have caused is not held against the RGD."""
+        resource = self._runtime.resources[result.id]
+        kind = self._runtime.compiled.schemas.get(result.id)
+        reported = set()
+        for data in result.objects:
+            for violation in admit(data, kind).violations if kind else ():
+                # The items of a collection tend to repeat one mistake.
+                if (mistake := (violation.path, violation.keyword)) in reported:
+                    continue
+                reported.add(mistake)
+                site = _site_at(resource, violation.path)
+                if not (
+                    sampled
+                    and site
+                    and site.expr
+                    and is_from_cluster(self._runtime, site, site.expr)
+                ):
+                    yield self._invalid(resource, data, violation, site)
+
+    def _invalid(
+        self, resource: Resource, data: Object, violation: Violation, site: Site | None
+    ) -> Finding:
+        path = site.path if site else (*resource.body_path, *violation.path)
+        return word(
+            "invalid_object",
+            self._document.span(path, key=violation.at_key and not site),
+            self._runtime.rgd.name,
+            object=f"`{identity(data)}`",
+            problem=violation.message,
+        )
+
+    def _message(self, cause: Cause) -> str:
+        if cause.effect == "skipped":
+            return "skipped_with_dependency" if cause.because else "skipped_by_condition"
+        if cause.effect == "failed":
+            return "fails_with_dependency" if cause.because else f"fails_on_{cause.reason}"
+        if cause.because:
+            return "waits_for_dependency"
+        if cause.reason == "not_found":
+            return "waits_for_object"
+        role = cause.site.role if cause.site else ""
+        if name := unbound_resource(self._run, cause):
+            if role == "ready_when":
+                return "stalls_on_selector"
+            is_skipped = self._run.resource(name).state == "skipped"
+            return "left_out_with_resource" if is_skipped else "waits_for_dependency"
+        if cause.reason == "condition_false":
+            return "waits_for_condition" if may_resolve(self._run, cause) else "stalls_on_condition"
+        if effect_of(cause.detail) != "waiting":
+            return "stalls_on_quoted_phrase"
+        if may_resolve(self._run, cause):
+            return "waits_for_value"
+        return "stalls_on_value" if cause.resource else "never_set"
+
+    def _span(self, cause: Cause) -> Span:
+        if cause.site:
+            offsets = (cause.node.start, cause.node.end) if cause.node else None
+            return self._document.span(cause.site.path, offsets=offsets)
+        body = self._runtime.resources[cause.resource].body_path
+        return self._document.span((*body, *_PLACES.get(cause.reason, ())))
+
+
+def _subject(cause: Cause) -> str:
+    if not cause.resource:
+        return f"`{dotted(cause.site.path[2:] if cause.site else ('status',))}`"
+    name = f"`{cause.resource}`" if cause.item is None else f"`{cause.resource}[{cause.item}]`"
+    is_readiness = cause.site and cause.site.role == "ready_when"
+    if is_readiness and cause.reason != "condition_false" and not cause.because:
+        return f"the readiness of {name}"
+    return name
+
+
+def _quoted(cause: Cause) -> str:
+    if not (cause.site and cause.node):
+        return ""
+    text = " ".join(cause.site.text[cause.node.start : cause.node.end].split())
+    return text if len(text) <= _LONGEST_QUOTE else f"…{text[-_LONGEST_QUOTE:]}"
+
+
+def _site_at(resource: Resource, path: Path) -> Site | None:
+    """The expression whose value is, or holds, this part of the object."""
+    whole = (*resource.body_path, *path)
+    return next((s for s in expressions(resource.fields) if whole[: len(s.path)] == s.path), None)

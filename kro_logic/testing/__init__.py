@@ -1,0 +1,1 @@
+"""Test files in which authors say what their RGDs should make of an instance."""
