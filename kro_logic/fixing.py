@@ -96,7 +96,7 @@ def _choose(
 
 def _still_reads(file: str, old: str, new: str) -> bool:
     (documents, errors), (new_documents, new_errors) = read_text(file, old), read_text(file, new)
-    return (len(documents), len(errors)) == (len(new_documents), len(new_errors))
+    return len(new_documents) >= len(documents) and len(new_errors) <= len(errors)
 
 
 def _not_improved(

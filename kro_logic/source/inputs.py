@@ -5,9 +5,12 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, NamedTuple
+from dataclasses import replace
+from itertools import groupby
+from typing import NamedTuple
 
-from kro_logic.diagnostics.model import DocumentVerdict, Finding, Related, Span
+from kro_logic.diagnostics.catalog import word
+from kro_logic.diagnostics.model import DocumentVerdict, Edit, Finding, Fix, Related, Span
 from kro_logic.options import Options, UsageError
 from kro_logic.source import fragments
 from kro_logic.source.document import RGD_KIND, Document
@@ -20,6 +23,7 @@ from kro_logic.source.files import (
     read_standard_input,
 )
 from kro_logic.source.lines import lines_of
+from kro_logic.source.scalar_text import in_quotes
 from kro_logic.source.walk import Patterns, repository_ancestors, walk
 from kro_logic.source.yaml_reader import ReadError
 
@@ -71,7 +75,8 @@ def read_inputs(
             _add_file(inputs, file, named, contents)
     for chart, (first, *others) in templated.items():
         related = tuple(Related(span, "also templated") for span in others)
-        _report(inputs, "templated_chart", first, related, Chart=_shell_path(chart))
+        finding = word("templated_chart", first, Chart=_shell_path(chart))
+        inputs.findings.append(replace(finding, related=related))
     return inputs
 
 
@@ -155,29 +160,34 @@ def _add_file(inputs: Inputs, file: str, named: bool, contents: Contents) -> Non
         return
     if named or declared_kinds(contents.text or contents.errors[0].source):
         # Each of a template's documents fails for the one reason.
-        for error in contents.errors[:1] if contents.chart else contents.errors:
-            _cannot_parse(inputs, error, contents.chart)
+        errors = contents.errors[:1] if contents.chart else contents.errors
+        for source, of_document in groupby(errors, key=lambda error: error.source):
+            first, *others = of_document
+            inputs.findings += [_unparsed(each, contents) for each in (first, *others)]
+            if kinds := declared_kinds(source):
+                name = re.search(_NAME, source)
+                verdict = (first.span.line, kinds[0][1], name[1] if name else "")
+                inputs.unread.append(DocumentVerdict(file, *verdict, "unknown"))
     else:
         inputs.passed_over.append(PassedOver(file, "unparsable file"))
 
 
 def _cannot_open(inputs: Inputs, file: str, reason: str) -> None:
-    _report(inputs, "cannot_open", Span(file, 1, 1, 1, 1), Reason=reason.lower())
+    inputs.findings.append(word("cannot_open", Span(file, 1, 1, 1, 1), Reason=reason.lower()))
 
 
-def _cannot_parse(inputs: Inputs, error: ReadError, chart: str | None) -> None:
+def _unparsed(error: ReadError, contents: Contents) -> Finding:
     if error.limit:
-        _report(inputs, "yaml_past_limit", error.span, Reason=error.message)
-    elif chart:
-        _report(inputs, "unrendered_template", error.span, Chart=_shell_path(chart))
-    else:
-        _report(inputs, "invalid_yaml", error.span, Reason=error.message)
-    if kinds := declared_kinds(error.source):
-        name = re.search(_NAME, error.source)
-        file, line = error.span[:2]
-        inputs.unread.append(
-            DocumentVerdict(file, line, kinds[0][1], name[1] if name else "", "unknown")
-        )
+        return word("yaml_past_limit", error.span, Reason=error.message)
+    if contents.chart:
+        return word("unrendered_template", error.span, Chart=_shell_path(contents.chart))
+    if not error.unquoted:
+        return word("invalid_yaml", error.span, Reason=error.message)
+    start, end = lines_of(contents.text).offsets(error.span)
+    edit = Edit(error.span, in_quotes(contents.text[start:end]))
+    # Where plain text should end is a guess; an expression ends at its brace.
+    fix = Fix("put the value in quotes", (edit,), safe=error.unquoted != "text")
+    return replace(word(f"unquoted_{error.unquoted}_in_yaml", error.span), fix=fix)
 
 
 def _shell_path(folder: str) -> str:
@@ -186,13 +196,3 @@ def _shell_path(folder: str) -> str:
     relative = display_name(os.path.relpath(folder))
     # Without `./`, Helm would take `charts/web` for a chart in a remote repository.
     return shlex.quote(relative if relative.startswith(".") else "./" + relative)
-
-
-def _report(
-    inputs: Inputs, message: str, span: Span, related: tuple[Related, ...] = (), **slots: Any
-) -> None:
-    from dataclasses import replace
-
-    from kro_logic.diagnostics.catalog import word
-
-    inputs.findings.append(replace(word(message, span, **slots), related=related))

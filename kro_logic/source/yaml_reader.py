@@ -21,12 +21,20 @@ _SEPARATOR = re.compile(r"\n---([^\n]*)")
 class ReadError(Exception):
     """`limit` is set if the text may be well formed, and is only too large to read."""
 
-    def __init__(self, message: str, span: Span, limit: bool = False, source: str = "") -> None:
-        super().__init__(message, span, limit, source)
+    def __init__(
+        self,
+        message: str,
+        span: Span,
+        limit: bool = False,
+        source: str = "",
+        unquoted: str | None = None,
+    ) -> None:
+        super().__init__(message, span, limit, source, unquoted)
         self.message = message
         self.span = span
         self.limit = limit
         self.source = source  # the text of the document that could not be read
+        self.unquoted = unquoted  # set if `span` is a value that needs quotes: the reason why
 
     def __str__(self) -> str:
         return f"{self.span.file}:{self.span.line}:{self.span.column}: {self.message}"
@@ -61,19 +69,10 @@ def read_text(file: str, text: str) -> tuple[list[Document], list[ReadError]]:
     """The documents that can be read, and an error for each that cannot."""
     documents: list[Document] = []
     errors: list[ReadError] = []
-
-    def fail(error: YamlError, start: int, end: int) -> None:
-        offset = min(start + error.offset, start + len(text[start:end].rstrip()))
-        span = lines_of(text).span(file, offset, min(offset + 1, end))
-        if span.end_line > span.line:
-            span = span._replace(end_line=span.line, end_column=span.column)
-        errors.append(ReadError(error.message, span, error.limit, text[start:end]))
-
     try:
         stream = json_values.load_stream(text)
     except YamlError as error:
-        fail(error, 0, len(text))
-        return documents, errors
+        return [], list(_read_errors(file, text, 0, len(text), error))
     if stream is not None:
         for data, start, end in stream:
             documents += _objects(file, text, data, start, (start, end, True), ())
@@ -85,8 +84,26 @@ def read_text(file: str, text: str) -> tuple[list[Document], list[ReadError]]:
             data, offset = yaml_values.load(text[start:end])
             documents += _objects(file, text, data, start + offset, (start, end, False), ())
         except YamlError as error:
-            fail(error, start, end)
+            errors += _read_errors(file, text, start, end, error)
     return documents, errors
+
+
+def _read_errors(
+    file: str, text: str, start: int, end: int, first: YamlError
+) -> Iterator[ReadError]:
+    from kro_logic.source.unquoted import mistakes
+
+    source, lines = text[start:end], lines_of(text)
+    for mistake in mistakes(source, first):
+        if isinstance(mistake, YamlError):
+            offset = start + min(mistake.offset, len(source.rstrip()))
+            span = lines.span(file, offset, min(offset + 1, end))
+            if span.end_line > span.line:
+                span = span._replace(end_line=span.line, end_column=span.column)
+            yield ReadError(mistake.message, span, mistake.limit, source)
+        else:
+            span = lines.span(file, start + mistake.start, start + mistake.end)
+            yield ReadError("this value must be quoted", span, False, source, mistake.cause)
 
 
 def regions(text: str) -> Iterator[tuple[int, int, str]]:
