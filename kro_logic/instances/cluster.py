@@ -7,10 +7,9 @@ from collections.abc import Callable, Iterable, Iterator
 from copy import copy
 from typing import Any, NamedTuple
 
-from kro_logic.instances.objects import Identity, identity, merged, with_metadata
+from kro_logic.instances.objects import Identity, identity, labels_of, merged, with_metadata
 from kro_logic.instances.results import Object
 from kro_logic.kubernetes.names import LABEL_VALUE, group_of, qualified_name_problem
-from kro_logic.source.rgd import mapping_at
 
 
 class BadSelector(Exception):
@@ -67,8 +66,7 @@ class Cluster:
             for spaces in self._of_kind(wanted).values()
             for namespace, data in spaces.items()
             if not namespaced or wanted.namespace in ("", namespace)
-            for labels in [mapping_at(mapping_at(data, "metadata"), "labels")]
-            if all(requirement.holds(labels) for requirement in requirements)
+            if all(requirement.holds(labels_of(data)) for requirement in requirements)
         ]
         return sorted(found, key=lambda data: str(identity(data)))
 

@@ -44,13 +44,19 @@ def with_metadata(data: Object, **fields: Any) -> Object:
     return {**data, "metadata": {**mapping_at(data, "metadata"), **fields}}
 
 
-def with_index_label(data: Object, index: int) -> Object:
-    labels = mapping_at(mapping_at(data, "metadata"), "labels")
-    # kro reads labels as strings: null is empty, and any other value loses them all.
-    if not all(value is None or isinstance(value, str) for value in labels.values()):
-        labels = {}
-    texts = {key: value or "" for key, value in labels.items()}
-    return with_metadata(data, labels={**texts, INDEX_LABEL: str(index)})
+def labels_of(data: Object) -> Object:
+    return mapping_at(mapping_at(data, "metadata"), "labels")
+
+
+def untextual_label(data: Object) -> str | None:
+    labels = labels_of(data).items()
+    return next((key for key, value in labels if not isinstance(value, str | None)), None)
+
+
+def with_kros_labels(data: Object, added: dict[str, str]) -> Object:
+    """kro reads labels as strings: null is empty, and any other value loses them all."""
+    kept = labels_of(data) if untextual_label(data) is None else {}
+    return with_metadata(data, labels={key: value or "" for key, value in kept.items()} | added)
 
 
 def merged(base: Any, over: Any) -> Any:

@@ -19,6 +19,8 @@ def report_yaml(report: RenderReport) -> str:
 def _instance_yaml(rendering: Rendering) -> Iterator[str]:
     place = f"{rendering.file}:{rendering.line}"
     yield comment(f"{identity(rendering.instance)} ({place}): {rendering.outcome}")
+    if rendering.generated and "spec" in rendering.instance:
+        yield comment(to_yaml({"spec": rendering.instance["spec"]}))
     for resource in rendering.resources.values():
         if resource.reason:
             yield comment(f"  {resource.reason}")

@@ -8,12 +8,13 @@ from dataclasses import replace
 from kro_logic.diagnostics.catalog import word
 from kro_logic.diagnostics.model import Finding, Related, Span
 from kro_logic.instances.evaluation import effect_of
-from kro_logic.instances.objects import identity
+from kro_logic.instances.objects import identity, untextual_label, with_kros_labels
 from kro_logic.instances.outlook import is_from_cluster, may_resolve, unbound_resource
 from kro_logic.instances.results import Cause, Object, ResourceResult
 from kro_logic.instances.run import Run
 from kro_logic.instances.runtime import expressions
 from kro_logic.kubernetes.admission import Violation, admit
+from kro_logic.kubernetes.names import LABEL_VALUE
 from kro_logic.kubernetes.violations import dotted
 from kro_logic.source.document import Path
 from kro_logic.source.rgd import Resource, Site
@@ -59,7 +60,7 @@ class Reasons:
         kind = self._runtime.compiled.schemas.get(result.id)
         reported = set()
         for data in result.objects:
-            for violation in admit(data, kind).violations if kind else ():
+            for violation in admit(with_kros_labels(data, {}), kind).violations if kind else ():
                 # The items of a collection tend to repeat one mistake.
                 if (mistake := (violation.path, violation.keyword)) in reported:
                     continue
@@ -71,15 +72,35 @@ class Reasons:
                     and site.expr
                     and is_from_cluster(self._runtime, site, site.expr)
                 ):
-                    yield self._invalid(resource, data, violation, site)
+                    yield self._invalid(resource, data, violation)
 
-    def _invalid(
-        self, resource: Resource, data: Object, violation: Violation, site: Site | None
-    ) -> Finding:
-        path = site.path if site else (*resource.body_path, *violation.path)
+    def lost_labels(self, result: ResourceResult) -> Iterator[Finding]:
+        resource = self._runtime.resources[result.id]
+        for data in result.objects:
+            if (key := untextual_label(data)) is not None:
+                span = self._span_within(resource, ("metadata", "labels", key))
+                name = self._runtime.rgd.name
+                yield word("labels_lost", span, name, object=f"`{identity(data)}`", key=key)
+
+    def overlong_name(self) -> Iterator[Finding]:
+        """kro labels every object that it applies with the instance's name."""
+        name = identity(self._run.instance).name
+        if problem := LABEL_VALUE.problem(name):
+            span = self._document.span(("spec", "resources"))
+            yield word(
+                "name_unfit_for_label", span, self._runtime.rgd.name, name=name, problem=problem
+            )
+
+    def _span_within(self, resource: Resource, path: Path, key: bool = False) -> Span:
+        """The expression behind a part of the object, or else that part of the template."""
+        if site := _site_at(resource, path):
+            return self._document.span(site.path)
+        return self._document.span((*resource.body_path, *path), key=key)
+
+    def _invalid(self, resource: Resource, data: Object, violation: Violation) -> Finding:
         return word(
             "invalid_object",
-            self._document.span(path, key=violation.at_key and not site),
+            self._span_within(resource, violation.path, violation.at_key),
             self._runtime.rgd.name,
             object=f"`{identity(data)}`",
             problem=violation.message,

@@ -58,7 +58,7 @@ class Renderer:
     def render_example(self, compiled: CompiledRgd, cluster: Cluster) -> Rendering:
         rgd = compiled.rgd
         named = {"apiVersion": rgd.api_version, "kind": rgd.kind, "metadata": {"name": "example"}}
-        rendering = _begun(rgd.document, compiled, named)
+        rendering = replace(_begun(rgd.document, compiled, named), generated=True)
         if runtime := self._runtime(compiled):
             try:
                 example = example_instance(runtime.kind, namespace=self._namespace)
@@ -91,12 +91,15 @@ class Renderer:
             self._nested = 0
         seen = cluster.reconciling(expand) if self._recursive else cluster
         run = Run(runtime, stored, seen, assume_ready=self._assume_ready)
-        results, status, reasons = run.resources(), status_of(run), Reasons(run)
+        results, reasons = run.resources(), Reasons(run)
+        invalid = list(reasons.overlong_name()) if any(r.objects for r in results.values()) else []
         for name, result in results.items():
             found = list(_findings(reasons, result))
             rendering.resources[name] = _summary(run, result, found)
-            rendering.findings += found
-            rendering.findings += reasons.invalid_objects(result, sampled=self._assume_ready)
+            rendering.findings += [*found, *reasons.lost_labels(result)]
+            invalid += reasons.invalid_objects(result, sampled=self._assume_ready)
+        status = status_of(run, apply_refused=bool(invalid))
+        rendering.findings += invalid
         rendering.findings += map(reasons.finding, status.causes)
         rendering.instance, rendering.status = stored, status.fields
         rendering.state, rendering.conditions = status.state, status.conditions

@@ -32,6 +32,7 @@ class Rendering:
     state: str | None = None
     conditions: list[Object] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
+    generated: bool = False  # by `--example`
     nested: list[Rendering] = field(default_factory=list)  # instances among its objects
 
     @property

@@ -11,10 +11,11 @@ from kro_logic.cel.values import from_json
 from kro_logic.instances.cluster import BadSelector, Cluster
 from kro_logic.instances.evaluation import Evaluation, Halt
 from kro_logic.instances.objects import (
+    INDEX_LABEL,
     Identity,
     filled,
     identity,
-    with_index_label,
+    with_kros_labels,
     with_metadata,
 )
 from kro_logic.instances.results import Cause, Object, Reason, ResourceResult
@@ -171,7 +172,8 @@ class Run:
             own, causes = self.evaluation.fields(resource.id, looping, scope, item)
             if causes:
                 raise Halt(*causes)
-            objects.append(with_index_label(filled(resource.body, slots, values | own), item))
+            data = filled(resource.body, slots, values | own)
+            objects.append(with_kros_labels(data, {INDEX_LABEL: str(item)}))
         if cause := _collision(resource, list(map(identity, objects)), {}):
             raise Halt(cause)
         return [self._in_namespace(resource, data) for data in objects]

@@ -20,9 +20,9 @@ _STATUS_DEPTH = len(("spec", "schema", "status"))
 _KROS_OWN = ("state", "conditions")
 
 
-def status_of(run: Run) -> StatusResult:
+def status_of(run: Run, *, apply_refused: bool = False) -> StatusResult:
     """Runs every resource first. Each field is evaluated alone, with no test of readiness."""
-    state = _state(run.resources().values())
+    state = "ERROR" if apply_refused else _state(run.resources().values())
     sites = expressions(run.runtime.rgd.status)
     plain = [site for site in sites if site.role == "status"]
     values, causes = run.evaluation.fields("", plain, run.scope)
