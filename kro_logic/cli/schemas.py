@@ -62,6 +62,8 @@ def run(arguments: argparse.Namespace) -> int:
 
     keys = pull.wanted_kinds(rgds, Catalog(inputs.documents, settings.options))
     folder = pull.destination([document.file for document in rgds])
+    if arguments.prune and not pull.covers(arguments.paths, folder):
+        raise UsageError(f"`--prune` needs every RGD that uses {folder}; give `{folder.parent}`")
     states: Counter[str] = Counter()
     outcomes = pull.pull(keys, _source(arguments, settings.options), folder) if keys else ()
     for key, state, reason in outcomes:

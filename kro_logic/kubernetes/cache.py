@@ -15,7 +15,7 @@ from kro_logic import __version__
 from kro_logic.kubernetes.kinds import KindKey, KindSchema
 from kro_logic.kubernetes.sharing import Schema, Table, read_rows
 
-FORMAT = 1  # raise it when conversion changes within a release
+FORMAT = 2  # raise it when conversion changes within a release
 
 
 def cached(

@@ -13,9 +13,9 @@ from typing import Any, NamedTuple
 from kro_logic.diagnostics.catalog import closest
 from kro_logic.diagnostics.model import Finding, Span
 from kro_logic.kubernetes import bundled
-from kro_logic.kubernetes.definitions import Definition, own_definition
+from kro_logic.kubernetes.definitions import READ_ERRORS, Definition, own_definition
 from kro_logic.kubernetes.kinds import KindKey, KindSchema, built_in, kro_kind, member
-from kro_logic.kubernetes.schema_files import READ_ERRORS, SchemaFiles, pulled_folders, unreadable
+from kro_logic.kubernetes.schema_files import SchemaFiles, pulled_folders, unreadable
 from kro_logic.options import Options
 from kro_logic.source.document import Document
 
@@ -117,7 +117,7 @@ class Catalog:
         if standard := built_in(*key, self._kubernetes_version):
             replacements = self._provided(key, [each for each in given if each.replaces_built_in])
             return _Offers(replacements, standard)
-        offers = self._provided(key, given)
+        offers = _without_kros_copies(key, self._provided(key, given))
         own = None if offers else kro_kind(*key, self._kro_version, self._kubernetes_version)
         if offers or own:
             return _Offers(offers, own)
@@ -164,6 +164,20 @@ class _Offers:
         if folder not in self._chosen:
             self._chosen[folder] = _choose(self._nearest[folder])
         return self._chosen[folder]
+
+
+def _without_kros_copies(key: KindKey, offers: list[_Offer]) -> list[_Offer]:
+    """A CRD that kro generated, as in a dump of a cluster, gives way to an RGD of its kind."""
+    if not any(isinstance(provided, Document) for _, provided in offers):
+        return offers
+
+    def is_copy(definition: Definition) -> bool:
+        with suppress(*READ_ERRORS):
+            for crd in definition.crds(key[0].rpartition("/")[0]):
+                return bool(member(crd.data, "metadata", "labels", "kro.run/owned") == "true")
+        return False
+
+    return [offer for offer in offers if not is_copy(offer[0])]
 
 
 def _choose(tied: list[_Offer]) -> Found:

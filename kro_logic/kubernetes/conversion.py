@@ -45,6 +45,7 @@ _LIST_MEMBERS: dict[str, type] = {
     "x-kubernetes-list-map-keys": str,
     "x-kubernetes-validations": dict,
 }
+_HOLD_ANY_JSON = frozenset({"default", "enum", "x-kubernetes-validations"})
 
 
 class SchemaError(Exception):
@@ -66,7 +67,22 @@ def known_keywords(written: object) -> Schema:
             members = [member for member in value if type(member) is _LIST_MEMBERS[keyword]]
             if members:
                 node[keyword] = members
+    # With keys in the server's order, copies of a schema are one however they were written.
+    if "properties" in node:
+        node["properties"] = _sorted(node["properties"])
+    for keyword in node.keys() & _HOLD_ANY_JSON:
+        node[keyword] = _deeply_sorted(node[keyword])
     return node
+
+
+def _sorted(mapping: dict[str, Any]) -> dict[str, Any]:
+    return dict(sorted(mapping.items()))
+
+
+def _deeply_sorted(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _deeply_sorted(value[key]) for key in sorted(value)}
+    return list(map(_deeply_sorted, value)) if isinstance(value, list) else value
 
 
 def custom_resource(written: object, metadata: Schema) -> Schema:
@@ -74,11 +90,13 @@ def custom_resource(written: object, metadata: Schema) -> Schema:
 
     def with_object_fields(node: Schema) -> Schema:
         fields = {"apiVersion": STRING, "kind": STRING, "metadata": metadata}
-        return {**node, "properties": node.get("properties", {}) | fields}
+        return {**node, "properties": _sorted(node.get("properties", {}) | fields)}
 
     converted: dict[int, Schema] = {}  # a part that occurs in many places is visited once
 
     def convert(child: object) -> Schema:
+        if child == STRING:  # nearly half of all nodes
+            return STRING
         if id(child) in converted:
             return converted[id(child)]
         node = map_children(known_keywords(child), convert)

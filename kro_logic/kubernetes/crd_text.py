@@ -9,6 +9,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+BULLET = b"- "
+
 _VALUE = rb""": +["']?([\w.-]+)["']? *(?:\#.*)?\r?\n"""
 _IS_CRD = re.compile(rb"""\nkind: +["']?CustomResourceDefinition["']?\s""")
 _SPEC = re.compile(rb"\nspec: *\r?\n( +)(?=\w)")
@@ -20,28 +22,51 @@ _PROSE_OR_VALUE = re.compile(
     rb"|[\w -]++: ++[|>\"'].*+" + _LINES_BELOW + rb"))"
 )
 _VERSIONS = re.compile(rb"\n( +)versions: *(?=(\n\1 *- ))")
+_LIST_HEAD = re.compile(rb"apiVersion: v1\r?\nitems:\r?\n(?=- )")
+_AFTER_ITEMS = re.compile(rb"\n(?![ \r\n]|- )")
+_LIST_TAIL = re.compile(rb"kind: List\r?\n(?:(?:metadata:|  ).*\n)*")
+_ALIAS = re.compile(rb"\*(?<=[:-] \*)[\w-]+ *[\r\n#,\]}]")  # may tie one item to another
 
 
 def regions(content: bytes) -> Iterator[tuple[int, int]]:
-    """Where each document starts and ends; all but the first start with their `---` line."""
-    start = 0
-    while (end := content.find(b"\n---", start)) != -1:
-        yield start, end + 1
-        start = end + 1
-    yield start, len(content)
+    """Where each document, with its `---` line, or each item of a `List` starts and ends."""
+    if items := _list_items(content):
+        return _cut(content, b"\n" + BULLET, *items)
+    return _cut(content, b"\n---", 0, len(content))
 
 
-def defined_kind(content: bytes, start: int, end: int) -> tuple[str, str] | None:
-    """The group and kind that the CRD in this region defines."""
-    spec = _IS_CRD.search(content, start, end) and _SPEC.search(content, start, end)
+def _list_items(content: bytes) -> tuple[int, int] | None:
+    """The extent of the items in what `kubectl get crd -o yaml` prints."""
+    head = _LIST_HEAD.match(content)
+    tail = head and _AFTER_ITEMS.search(content, head.end())
+    if head and tail and _LIST_TAIL.fullmatch(content, tail.end()) and not _ALIAS.search(content):
+        return head.end(), tail.end()
+    return None
+
+
+def _cut(content: bytes, mark: bytes, start: int, end: int) -> Iterator[tuple[int, int]]:
+    while (cut := content.find(mark, start, end)) != -1:
+        yield start, cut + 1
+        start = cut + 1
+    yield start, end
+
+
+def as_document(region: bytes) -> bytes:
+    """A list's item without its indentation, or a document as it is."""
+    return region[2:].replace(b"\n  ", b"\n") if region.startswith(BULLET) else region
+
+
+def defined_kind(document: bytes) -> tuple[str, str] | None:
+    """The group and kind that the document defines, if it is a CRD."""
+    spec = _IS_CRD.search(document) and _SPEC.search(document)
     if not spec:
         return None
     indent = b"\n" + spec[1]
-    group = re.compile(indent + b"group" + _VALUE).search(content, spec.start(), end)
+    group = re.compile(indent + b"group" + _VALUE).search(document, spec.start())
     names = re.compile(
         indent + rb"names: *\r?\n(?:" + spec[1] + rb" .*\n)*?" + spec[1] + b" +kind" + _VALUE
     )
-    kind = names.search(content, spec.start(), end)
+    kind = names.search(document, spec.start())
     return (group[1].decode(), kind[1].decode()) if group and kind else None
 
 

@@ -75,6 +75,7 @@ def from_json_schema(data: dict[str, Any], key: KindKey, metadata: Schema) -> Ki
         plural if isinstance(plural, str) else pluralize(key[1].lower()),
         namespaced if isinstance(namespaced, bool) else None,
         schema,
+        status_subresource=member(data, DETAILS, "statusSubresource") is True,
     )
 
 
@@ -83,6 +84,10 @@ def _as_openapi(written: Schema) -> Schema:
     node = dict(written)
     if node.get("additionalProperties") is False and "properties" in node:
         del node["additionalProperties"]
+    if member(node, "properties", "additionalProperties") is False:
+        # kubeconform's converter takes fields for a schema if one of them is called `properties`.
+        node["properties"] = dict(node["properties"])
+        del node["properties"]["additionalProperties"]
     if isinstance(node.get("type"), list):
         listed = node.pop("type")
         types = [name for name in listed if name != "null"]
@@ -101,5 +106,9 @@ def to_json_schema(kind: KindSchema) -> dict[str, Any]:
     return {
         **schema,
         GROUP_VERSION_KIND: [{"group": group, "version": version, "kind": kind.kind}],
-        DETAILS: {"plural": kind.plural, "namespaced": kind.namespaced},
+        DETAILS: {
+            "plural": kind.plural,
+            "namespaced": kind.namespaced,
+            "statusSubresource": kind.status_subresource,
+        },
     }

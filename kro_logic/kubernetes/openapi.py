@@ -16,6 +16,7 @@ GROUP_VERSION_KIND = "x-kubernetes-group-version-kind"
 class Route(NamedTuple):
     plural: str
     namespaced: bool | None
+    has_status: bool = False
 
 
 def declared_kinds(holder: object) -> Iterator[KindKey]:
@@ -47,7 +48,10 @@ class OpenApiDocument:
     def kind_schema(self, key: KindKey) -> KindSchema:
         route = self._routes.get(key) or Route(pluralize(key[1].lower()), None)
         references = References(self._data, None if self.is_v3 else _as_v3)
-        return KindSchema(*key, *route, references.resolve(self._references[key]))
+        schema = references.resolve(self._references[key])
+        return KindSchema(
+            *key, route.plural, route.namespaced, schema, status_subresource=route.has_status
+        )
 
 
 def _as_v3(written: Schema) -> Schema:
@@ -62,10 +66,13 @@ def _as_v3(written: Schema) -> Schema:
 def _routes(data: dict[str, Any]) -> dict[KindKey, Route]:
     """Plurals and scopes, from paths such as `/apis/apps/v1/namespaces/{namespace}/deployments`."""
     routes: dict[KindKey, Route] = {}
-    for path, operations in _entries(data.get("paths")):
+    paths = dict(_entries(data.get("paths")))
+    for path, operations in paths.items():
         if "{name}" in path or "/watch/" in path:
             continue
-        route = Route(path.rpartition("/")[2], "{namespace}" in path)
+        route = Route(
+            path.rpartition("/")[2], "{namespace}" in path, f"{path}/{{name}}/status" in paths
+        )
         for _, operation in _entries(operations):
             for key in declared_kinds(operation):
                 if route.namespaced or key not in routes:

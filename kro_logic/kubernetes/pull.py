@@ -42,8 +42,13 @@ def destination(files: Sequence[str]) -> Path:
     common = Path(os.path.commonpath([os.path.dirname(os.path.abspath(file)) for file in files]))
     if existing := pulled_folders([str(common / "file")]):
         return Path(max(existing, key=lambda folder: len(os.path.abspath(folder))))
-    above = Path.cwd() if common.is_relative_to(Path.cwd()) else common
-    return Path(os.path.relpath(above / PULLED_FOLDER))
+    roots = (at for at in (common, *common.parents) if at == Path.cwd() or (at / ".git").exists())
+    return Path(os.path.relpath(next(roots, common) / PULLED_FOLDER))
+
+
+def covers(paths: Iterable[str], folder: Path) -> bool:
+    """Whether the paths hold every RGD that finds this folder of pulled schemas."""
+    return any(Path(os.path.abspath(folder)).is_relative_to(os.path.abspath(at)) for at in paths)
 
 
 def pull(
@@ -57,6 +62,8 @@ def pull(
             # Of two kinds that differ only in case, a catalogue would answer for both.
             kind = fetch(key) if file and file not in written else None
             if file and kind:
+                if not file.resolve().is_relative_to(folder.resolve()):
+                    raise FetchError(f"`{file}` links to a place outside the folder")
                 written.add(file)
                 yield Outcome(key, _save(file, _text_of(kind)))
             else:

@@ -125,12 +125,15 @@ def _download(url: str) -> bytes | None:
     try:
         request = urllib.request.Request(url, headers={"User-Agent": f"kro-logic/{__version__}"})
         with urllib.request.urlopen(request, timeout=TIMEOUT_SECONDS) as response:
-            return bytes(response.read(limits.FILE_BYTES + 1))
+            content = bytes(response.read(limits.FILE_BYTES + 1))
+            if response.length and len(content) <= limits.FILE_BYTES:  # half a CRD is still YAML
+                raise FetchError("the answer was cut short")
+            return content
     except HTTPError as error:
         if error.code == HTTPStatus.NOT_FOUND:
             return None
         raise FetchError(f"the server answered {error.code} {error.reason}") from None
-    except URLError as error:
-        raise FetchError(f"cannot reach the server: {error.reason}") from None
+    except URLError as error:  # no other kind would fare better
+        raise UsageError(f"cannot reach the server: {error.reason}") from None
     except (OSError, HTTPException, ValueError) as error:
         raise FetchError(f"the request failed ({type(error).__name__})") from None

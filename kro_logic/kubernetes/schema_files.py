@@ -4,24 +4,18 @@ from __future__ import annotations
 
 import os
 import re
+import stat
 from collections.abc import Iterable, Iterator
 
 from kro_logic import limits
 from kro_logic.diagnostics.catalog import word
 from kro_logic.diagnostics.model import Finding, Span
 from kro_logic.kubernetes import crd_text, json_schema
-from kro_logic.kubernetes.conversion import SchemaError
-from kro_logic.kubernetes.definitions import (
-    Definition,
-    UnparsedCrd,
-    UnparsedJsonSchema,
-    supplied_definitions,
-)
+from kro_logic.kubernetes.definitions import READ_ERRORS, Definition, supplied_definitions
+from kro_logic.kubernetes.unparsed import UnparsedCrd, UnparsedJsonSchema
 from kro_logic.options import UsageError
 from kro_logic.source.walk import PULLED_FOLDER
 from kro_logic.source.yaml_reader import ReadError, decode, read_text
-
-READ_ERRORS = (OSError, ReadError, SchemaError, RecursionError)
 
 _EXTENSIONS = (".yaml", ".yml", ".json")
 _MARKS_OF_A_SCHEMA = (b"CustomResourceDefinition", b"x-kubernetes-group-version-kind")
@@ -67,26 +61,25 @@ class SchemaFiles:
             if (status.st_dev, status.st_ino) in self._seen:  # named twice, or a loop of links
                 return
             self._seen.add((status.st_dev, status.st_ino))
-            if os.path.isdir(path):
+            if stat.S_ISDIR(status.st_mode):
                 for entry in _entries(path):
                     self._add(entry, named=False)
                 return
-            self._add_file(path, named)
+            self._add_file(path, named, status)
         except READ_ERRORS as error:
             self.findings.append(unreadable(path, error))
         if named and before == (len(self.definitions), len(self.findings)):
             self.findings.append(word("no_schema_in_file", Span(path, 1, 1, 1, 1)))
 
-    def _add_file(self, file: str, named: bool) -> None:
+    def _add_file(self, file: str, named: bool, status: os.stat_result) -> None:
+        can_wait = stat.S_ISREG(status.st_mode) and status.st_size <= limits.FILE_BYTES
         with open(file, "rb") as stream:
-            content = stream.read(limits.FILE_BYTES + 1)
-            can_read_again = stream.seekable()  # a pipe cannot
-        is_utf8 = b"\0" not in content[:4]
+            content = stream.read(-1 if can_wait else limits.FILE_BYTES + 1)
         claim = json_schema.claim_of_name(file)
-        if claim and can_read_again and not _holds_more(content):
-            self.definitions.append(UnparsedJsonSchema(file, claim))
-        elif not can_read_again or not is_utf8 or len(content) > limits.FILE_BYTES:
+        if not can_wait or b"\0" in content[:4]:  # a pipe, too large, or not UTF-8
             self._parse(file, content)
+        elif claim and not _holds_more(content):
+            self.definitions.append(UnparsedJsonSchema(file, claim, len(content)))
         elif not file.lower().endswith(".json"):
             self._add_yaml(file, content, named)
         elif named or b'"apiVersion"' in content or _may_define(content):
@@ -95,9 +88,10 @@ class SchemaFiles:
     def _add_yaml(self, file: str, content: bytes, named: bool) -> None:
         found = []
         for start, end in crd_text.regions(content):
-            if kind := crd_text.defined_kind(content, start, end):
+            region = content[start:end]
+            if kind := crd_text.defined_kind(crd_text.as_document(region)):
                 found.append(UnparsedCrd(file, *kind, start, end))
-            elif _may_define(content[start:end]):
+            elif _may_define(region):
                 return self._parse(file, content)
         self.definitions += found
         if named and not found:

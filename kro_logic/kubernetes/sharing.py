@@ -21,14 +21,16 @@ def share(node: Schema) -> Schema:
     """The one object equal to `node`, whose children must be shared already."""
     key: list[tuple[str, object]] = []
     for keyword, value in node.items():
-        if keyword == "properties":
+        if type(value) is str:
+            key.append((keyword, value))
+        elif keyword == "properties":
             key.append((keyword, (*value, *map(id, value.values()))))
         elif keyword in SINGLE_CHILDREN:
             key.append((keyword, id(value)))
         elif keyword in LISTED_CHILDREN:
             key.append((keyword, tuple(map(id, value))))
         else:
-            key.append((keyword, repr(value)))  # `==` would confuse 1, 1.0 and true
+            key.append((keyword, (repr(value),)))  # `==` would confuse 1, 1.0 and true
     return _shared.setdefault(frozenset(key), node)
 
 
