@@ -6,3 +6,7 @@ YAML_ALIAS_VALUES = 100_000  # values that a document's aliases may add to it
 YAML_ALIAS_CHARACTERS = 4_000_000  # and the text in those values
 RENDER_LEVELS = 8  # of instances that `render --recursive` expands within instances
 RENDER_NESTED = 2000  # and how many, below one instance
+CEL_STEPS = 5_000_000  # in one evaluation: an operation in a loop, an item, or 16 characters
+CEL_STRING_LENGTH = 4_000_000  # of a string or bytes that an expression makes
+CEL_COLLECTION_SIZE = 1_000_000  # of a list or map that an expression makes
+CEL_RESULT_NESTING = 256

@@ -29,6 +29,33 @@ _QUOTED = dict(zip('\a\b\f\n\r\t\v"\\', 'abfnrtv"\\', strict=True))
 _HTML_SAFE = {ord(mark): f"\\u{ord(mark):04x}" for mark in "<>&\u2028\u2029"}
 
 
+def quotient(dividend: int, divisor: int) -> int:
+    """Go's integer division, which rounds toward zero."""
+    size = abs(dividend) // abs(divisor)
+    return size if (dividend < 0) == (divisor < 0) else -size
+
+
+def utf8(text: str) -> bytes:
+    """A Go string's bytes. Half of a surrogate pair cannot be in one."""
+    return text.encode(errors="replace")
+
+
+def decode_base64(text: str, alphabet: bytes = b"+/") -> bytes | None:
+    """encoding/base64, with padding and the two last digits given; None where it fails."""
+    from binascii import a2b_base64
+
+    data = utf8(text).translate(None, b"\r\n")
+    if len(data) % 4 or not re.fullmatch(b"[A-Za-z0-9%s]*+={0,2}" % re.escape(alphabet), data):
+        return None
+    return a2b_base64(data.translate(bytes.maketrans(alphabet, b"+/")))
+
+
+def encode_base64(data: bytes) -> str:
+    from binascii import b2a_base64
+
+    return b2a_base64(data, newline=False).decode()
+
+
 def parse_bool(text: str) -> bool | None:
     """strconv.ParseBool; None where it fails."""
     return _BOOLEANS.get(text)
@@ -100,13 +127,15 @@ def encode_json(data: Any) -> str:
 
     if isinstance(data, str):
         return json.dumps(data, ensure_ascii=False).translate(_HTML_SAFE)
+    if isinstance(data, bytes):
+        return f'"{encode_base64(data)}"'
     if isinstance(data, dict):
         members = [f"{encode_json(key)}:{encode_json(data[key])}" for key in sorted(data)]
         return "{" + ",".join(members) + "}"
     if isinstance(data, list):
         return "[" + ",".join([encode_json(item) for item in data]) + "]"
     if not isinstance(data, float):
-        return json.dumps(data)
+        return json.dumps(data, default=lambda empty_struct: {})
     if not math.isfinite(data):
         raise ValueError(f"json: unsupported value: {format_float(data, 'g')}")
     if data == 0 or 1e-6 <= abs(data) < 1e21:

@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
+from kro_logic.cel.golang import utf8
+
 
 class PatternError(ValueError):
     """A pattern that Go refuses."""
@@ -23,12 +25,12 @@ def pattern_error(pattern: str) -> str | None:
 
 def matches(pattern: str, text: str) -> bool:
     """Whether the pattern matches anywhere in the text. Raises PatternError."""
-    return _compile(pattern).search(_utf8(text)) is not None
+    return _compile(pattern).search(utf8(text)) is not None
 
 
 def find_all(pattern: str, text: str) -> Iterator[str]:
     """Each whole match, less any empty one that touches the one before. Raises PatternError."""
-    compiled, subject = _compile(pattern), _utf8(text)
+    compiled, subject = _compile(pattern), utf8(text)
     position, previous_end = 0, -1
     while position <= len(subject) and (match := compiled.search(subject, position)):
         start, end = match.span()
@@ -37,10 +39,6 @@ def find_all(pattern: str, text: str) -> Iterator[str]:
         if end > start or (start != previous_end and not inside_character):
             yield subject[start:end].decode(errors="replace")
         position, previous_end = max(end, start + 1), end
-
-
-def _utf8(text: str) -> bytes:
-    return text.encode(errors="replace")
 
 
 @lru_cache(maxsize=1024)
@@ -55,7 +53,7 @@ def _compile(pattern: str) -> Any:
     options.never_capture = True
     options.max_mem = 64 << 20  # the default refuses `\pL{1000}`, which Go takes
     try:
-        return re2.compile(_utf8(pattern), options)
+        return re2.compile(utf8(pattern), options)
     except re2.error as error:
         reason = error.args[0]
         raise PatternError(

@@ -1,0 +1,76 @@
+"""Reading a member of a map or an item of a list."""
+
+from __future__ import annotations
+
+from kro_logic.cel.calls import CONDITION_FIELDS
+from kro_logic.cel.errors import NO_OVERLOAD, EvalError
+from kro_logic.cel.golang import MAX_INT, MAX_UINT, MIN_INT, format_float
+from kro_logic.cel.values import (
+    MAPS,
+    MISSING,
+    Condition,
+    Key,
+    SchemaMap,
+    UInt,
+    Value,
+    checked,
+    stored_key,
+    type_name,
+)
+
+NUMBERS = (int, UInt, float)
+
+
+def find(mapping: Value, key: Value) -> Value:
+    """The member, or MISSING. A number finds an equal key of any numeric type."""
+    kind = type(key)
+    if kind is str:
+        return mapping.get(key, MISSING)
+    if type(mapping) is SchemaMap:
+        if kind not in (*NUMBERS, bool):
+            raise EvalError(NO_OVERLOAD)
+        return mapping.get(_key_text(key), MISSING)
+    found = mapping.get(stored_key(key), MISSING)
+    if found is MISSING and kind in NUMBERS and (whole := _whole(key)) is not None:
+        if whole <= MAX_INT:
+            found = mapping.get(whole, MISSING)
+        if found is MISSING:
+            found = mapping.get(Key(UInt(whole)), MISSING)
+    return found
+
+
+def read(target: Value, key: Value) -> Value:
+    """`target.key` or `target[key]`, or MISSING. A scalar has no members, which is no error."""
+    if type(key) not in (str, bool, *NUMBERS):
+        raise EvalError(f"invalid qualifier type: {type_name(key)}")
+    if isinstance(target, MAPS):
+        return checked(find(target, key))
+    if isinstance(target, list):
+        if type(key) not in NUMBERS:
+            raise EvalError(f"unsupported index type '{type_name(key)}' in list")
+        index = _whole(key)
+        if index is None or index > MAX_INT:
+            raise EvalError(f"unsupported index value {_key_text(key)} in list")
+        return checked(target[index]) if 0 <= index < len(target) else MISSING
+    if type(checked(target)) is Condition:
+        if key not in CONDITION_FIELDS:
+            raise EvalError(f'Condition: no such field "{_key_text(key)}"')
+        return getattr(target, key)
+    return MISSING
+
+
+def absence(target: Value, key: Value) -> EvalError:
+    """The error for a key that `read` did not find. Both texts make kro wait."""
+    problem = "index out of bounds" if isinstance(target, list) else "no such key"
+    return EvalError(f"{problem}: {_key_text(key)}")
+
+
+def _whole(number: float) -> int | None:
+    is_whole = not isinstance(number, float) or number.is_integer()
+    return int(number) if is_whole and MIN_INT <= number <= MAX_UINT else None
+
+
+def _key_text(key: Value) -> str:
+    if type(key) is bool:
+        return str(key).lower()
+    return format_float(key, "g") if type(key) is float else str(key)

@@ -1,0 +1,390 @@
+"""Compiling a syntax tree to closures that evaluate it as cel-go does."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+
+from kro_logic.cel.access import absence, read
+from kro_logic.cel.budget import spend_on_text, within_budget
+from kro_logic.cel.dispatch import Environment, overloads
+from kro_logic.cel.errors import NO_OVERLOAD, EvalError, LimitError
+from kro_logic.cel.loops import LOOPS, Code, Frame, outcome, turns
+from kro_logic.cel.syntax import Expr
+from kro_logic.cel.values import (
+    MISSING,
+    NONE,
+    Failure,
+    Map,
+    Optional,
+    Runtime,
+    SchemaMap,
+    Type,
+    UInt,
+    Value,
+    type_name,
+)
+
+Program = Callable[[Mapping[str, Value]], Value]
+Variables = Mapping[str, int]  # a macro variable's slot in the frame
+
+_TYPES = (
+    *("bool", "bytes", "double", "int", "list", "map", "null_type", "optional_type", "string"),
+    *("type", "uint", "google.protobuf.Duration", "google.protobuf.Timestamp"),
+    *("net.CIDR", "net.IP", "kubernetes.Quantity", "kubernetes.Semver", "kubernetes.URL"),
+)
+_CONSTANTS: dict[Environment, dict[str, Value]] = {
+    "kro": {"runtime": Runtime()},
+    "kubernetes": {name: Type(name) for name in _TYPES},
+}
+_SELECTIONS = ("select", "optional_select")
+_INDEXES = ("_[_]", "_[?_]")
+
+
+def compile_expression(tree: Expr, environment: Environment = "kro") -> Program:
+    """A function from names to the tree's value. It raises EvalError, with the node that failed."""
+    compiler = _Compiler(environment)
+    code = compiler.compile(tree, {})
+    slots = [None] * compiler.slots
+
+    def program(names: Mapping[str, Value]) -> Value:
+        try:
+            return within_budget(code, [names, *slots])
+        except EvalError as error:
+            raise error.at(tree) from None
+
+    return program
+
+
+class _Binding:
+    """The value of a `cel.bind`, worked out when it is first read."""
+
+    __slots__ = ("_code", "_result")
+
+    def __init__(self, code: Code) -> None:
+        self._code = code
+        self._result = MISSING
+
+    def value(self, frame: Frame) -> Value:
+        if self._result is MISSING:
+            try:
+                self._result = self._code(frame)
+            except LimitError:
+                raise
+            except EvalError as error:
+                self._result = error
+        if isinstance(self._result, EvalError):
+            raise EvalError(self._result.message, self._result.node)
+        return self._result
+
+
+class _Compiler:
+    def __init__(self, environment: Environment) -> None:
+        self.environment: Environment = environment
+        self.slots = 0
+        self.nodes = 0
+
+    def compile(self, node: Expr, variables: Variables) -> Code:
+        self.nodes += 1
+        kind = node.kind
+        if kind == "literal" or kind == "text":
+            return _constant(UInt(node.value) if node.name == "uint" else node.value)
+        if kind == "ident":
+            return self.name(node, variables)
+        if kind == "has" or _is_step(node):
+            return self.chain(node, variables)
+        if kind == "macro":
+            return self.macro(node, variables)
+        if kind == "list":
+            return _list([self.element(item, variables) for item in node.args])
+        if kind == "map" or kind == "message":
+            keys = [self.compile(entry.args[0], variables) for entry in node.args]
+            entries = _map(node, keys, [self.element(entry, variables) for entry in node.args])
+            return entries if kind == "map" else _message(node, entries)
+        operands = [self.compile(operand, variables) for operand in node.args]
+        if kind == "interpolation":
+            return _interpolation(node, operands)
+        if special := _SPECIAL_CALLS.get((kind, node.name, len(operands))):
+            return special(node, *operands)
+        return _call(node, operands, self.environment)
+
+    def element(self, node: Expr, variables: Variables) -> Code:
+        """A list's item or an entry's value. It gives MISSING for an empty `?` one."""
+        if node.kind not in ("optional_element", "optional_entry"):
+            return self.compile(node.args[1] if node.kind == "entry" else node, variables)
+        code = self.compile(node.args[-1], variables)
+        return lambda frame: _optional(code(frame), node).value
+
+    def name(self, node: Expr, variables: Variables) -> Code:
+        if node.name in variables:
+            return _variable(node, variables[node.name])
+        name = node.name.removeprefix(".")
+        constant = _CONSTANTS[self.environment].get(name, MISSING)
+
+        def run(frame: Frame) -> Value:
+            value = frame[0].get(name, constant)
+            if value is MISSING:
+                raise EvalError(f"no such attribute(s): {name}", node)
+            if type(value) is Failure:
+                raise EvalError(value.message, node)
+            return value
+
+        return run
+
+    def chain(self, node: Expr, variables: Variables) -> Code:
+        """Selections and indexes run as one, because a `.?` makes all that follow it optional."""
+        steps = [node]
+        while _is_step(base := steps[-1].args[0]):
+            steps.append(base)
+        steps.reverse()
+        self.nodes += len(steps)
+        if base.kind == "ident" and base.name not in variables and self.environment != "kro":
+            dotted = ".".join([base.name, *(step.name for step in steps)])
+            if dotted in _TYPES:
+                return _constant(Type(dotted))
+        start = self.compile(base, variables)
+        if all(step.kind == "select" for step in steps):
+            return _fields(start, steps)
+        keys = [
+            self.compile(step.args[1], variables) if step.kind == "call" else _constant(step.name)
+            for step in steps
+        ]
+        walk = _walk(steps, keys)
+        return lambda frame: walk(frame, start(frame))
+
+    def macro(self, node: Expr, variables: Variables) -> Code:
+        source = self.compile(node.args[0], variables)
+        slots = [self.slots + 1 + offset for offset in range(len(node.value))]
+        self.slots += len(slots)
+        inner = {**variables, **dict(zip(node.value, slots, strict=True))}
+        before = self.nodes
+        bodies = [self.compile(body, inner) for body in node.args[1:]]
+        if node.name == "cel.bind":
+            return _bind(source, slots[0], bodies[0])
+        if node.name in ("optMap", "optFlatMap"):
+            return _optional_map(node, source, slots[0], bodies[0])
+        loop, cost = LOOPS[node.name], 2 + self.nodes - before
+
+        def run(frame: Frame) -> Value:
+            try:
+                return loop(frame, turns(frame, source(frame), slots, cost), bodies)
+            except EvalError as error:
+                raise error.at(node) from None
+
+        return run
+
+
+def _is_step(node: Expr) -> bool:
+    return node.kind in _SELECTIONS or (node.kind == "call" and node.name in _INDEXES)
+
+
+def _constant(value: Value) -> Code:
+    return lambda frame: value
+
+
+def _variable(node: Expr, slot: int) -> Code:
+    def run(frame: Frame) -> Value:
+        value = frame[slot]
+        if type(value) is _Binding:
+            return value.value(frame)
+        if type(value) is Failure:
+            raise EvalError(value.message, node)
+        return value
+
+    return run
+
+
+def _fields(start: Code, steps: list[Expr]) -> Code:
+    """The commonest expression, `a.b.c`. Anything unusual on the way is left to `_walk`."""
+    names = [step.name for step in steps]
+
+    def run(frame: Frame) -> Value:
+        value = first = start(frame)
+        for name in names:
+            if type(value) is not SchemaMap and not isinstance(value, dict):
+                break
+            value = value.get(name, MISSING)
+        else:
+            if value is not MISSING and type(value) is not Failure:
+                return value
+        return _walk(steps, list(map(_constant, names)))(frame, first)
+
+    return run
+
+
+def _walk(steps: list[Expr], keys: list[Code]) -> Callable[[Frame, Value], Value]:
+    is_test = steps[-1].kind == "has"
+    plan = [
+        (step, key, step.kind in ("optional_select", "has") or step.name == "_[?_]")
+        for step, key in zip(steps, keys, strict=True)
+    ]
+
+    def run(frame: Frame, value: Value) -> Value:
+        is_optional = type(value) is Optional
+        if is_optional:
+            value = value.value
+            # cel-go takes the Go value out of an optional, and so loses its schema.
+            value = value.raw if type(value) is SchemaMap else value
+        for step, code, may_be_absent in plan:
+            if value is MISSING:
+                break
+            is_optional = is_optional or may_be_absent
+            try:
+                target, key = value, code(frame)
+                value = read(target, key)
+                if value is MISSING and not is_optional:
+                    raise absence(target, key)
+            except EvalError as error:
+                raise error.at(step) from None
+        if is_test:
+            return value is not MISSING
+        return Optional(value) if is_optional else value
+
+    return run
+
+
+def _call(node: Expr, operands: list[Code], environment: Environment) -> Code:
+    table = overloads(node.name.removeprefix("."), node.kind == "method", environment)
+
+    def run(frame: Frame) -> Value:
+        arguments = [operand(frame) for operand in operands]
+        try:
+            return table[tuple(map(type, arguments))](*arguments)
+        except EvalError as error:
+            raise error.at(node) from None
+
+    if len(operands) != 2:
+        return run
+    first, second = operands
+
+    def run_binary(frame: Frame) -> Value:
+        left, right = first(frame), second(frame)
+        try:
+            return table[type(left), type(right)](left, right)
+        except EvalError as error:
+            raise error.at(node) from None
+
+    return run_binary
+
+
+def _logical(node: Expr, first: Code, second: Code) -> Code:
+    decisive = node.name == "_||_"
+
+    def run(frame: Frame) -> Value:
+        if (left := outcome(first, frame)) is decisive:
+            return decisive
+        if (right := outcome(second, frame)) is decisive:
+            return decisive
+        for result in (left, right):
+            if isinstance(result, EvalError):
+                raise result.at(node)
+        return not decisive
+
+    return run
+
+
+def _conditional(node: Expr, condition: Code, then: Code, otherwise: Code) -> Code:
+    def run(frame: Frame) -> Value:
+        holds = condition(frame)
+        if type(holds) is not bool:
+            raise EvalError(NO_OVERLOAD, node.args[0])
+        return then(frame) if holds else otherwise(frame)
+
+    return run
+
+
+def _fallback(node: Expr, first: Code, second: Code) -> Code:
+    unwraps = node.name == "orValue"
+
+    def run(frame: Frame) -> Value:
+        optional = first(frame)
+        if type(optional) is not Optional:
+            return optional  # cel-go passes on what is no optional
+        if optional.value is MISSING:
+            return second(frame)
+        return optional.value if unwraps else optional
+
+    return run
+
+
+_SPECIAL_CALLS: dict[tuple[str, str, int], Callable[..., Code]] = {
+    ("call", "_&&_", 2): _logical,
+    ("call", "_||_", 2): _logical,
+    ("call", "_?_:_", 3): _conditional,
+    ("method", "or", 2): _fallback,
+    ("method", "orValue", 2): _fallback,
+}
+
+
+def _optional(value: Value, node: Expr) -> Optional:
+    if type(value) is not Optional:
+        raise EvalError(f"{NO_OVERLOAD}: expected an optional, got {type_name(value)}", node)
+    return value
+
+
+def _bind(source: Code, slot: int, body: Code) -> Code:
+    def run(frame: Frame) -> Value:
+        frame[slot] = _Binding(source)
+        return body(frame)
+
+    return run
+
+
+def _optional_map(node: Expr, source: Code, slot: int, body: Code) -> Code:
+    def run(frame: Frame) -> Value:
+        frame[slot] = _optional(source(frame), node).value
+        if frame[slot] is MISSING:
+            return NONE
+        return Optional(body(frame)) if node.name == "optMap" else body(frame)
+
+    return run
+
+
+def _list(items: list[Code]) -> Code:
+    return lambda frame: [value for item in items if (value := item(frame)) is not MISSING]
+
+
+def _map(node: Expr, keys: list[Code], values: list[Code]) -> Code:
+    entries = list(zip(keys, values, strict=True))
+
+    def run(frame: Frame) -> Value:
+        result = Map()
+        for key_code, value_code in entries:
+            key, value = key_code(frame), value_code(frame)
+            try:
+                result.put(key, value)
+            except EvalError as error:
+                raise error.at(node) from None
+        if any(value is MISSING for value in result.values()):
+            return Map({key: value for key, value in result.items() if value is not MISSING})
+        return result
+
+    return run
+
+
+def _message(node: Expr, fields: Code) -> Code:
+    from kro_logic.cel.library.messages import construct
+
+    def run(frame: Frame) -> Value:
+        try:
+            return construct(node.name.removeprefix("."), fields(frame))
+        except EvalError as error:
+            raise error.at(node) from None
+
+    return run
+
+
+def _interpolation(node: Expr, parts: list[Code]) -> Code:
+    """kro joins the parts with `+`, which converts nothing."""
+    pairs = list(zip(node.args, parts, strict=True))
+
+    def run(frame: Frame) -> Value:
+        texts = []
+        for part, code in pairs:
+            text = code(frame)
+            if type(text) is not str:
+                raise EvalError(f"{NO_OVERLOAD}: _+_(string, {type_name(text)})", part)
+            texts.append(text)
+        spend_on_text(sum(map(len, texts)))
+        return "".join(texts)
+
+    return run

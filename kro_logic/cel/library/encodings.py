@@ -1,0 +1,97 @@
+"""Base64, JSON and hashes."""
+
+from __future__ import annotations
+
+import math
+import re
+from typing import Any
+
+from kro_logic.cel.budget import spend, spend_on_text
+from kro_logic.cel.dispatch import Function, Functions
+from kro_logic.cel.errors import EvalError
+from kro_logic.cel.golang import decode_base64, encode_base64, encode_json, utf8
+from kro_logic.cel.values import Value, converted
+
+_FNV_OFFSET = 0xCBF29CE484222325
+_FNV_PRIME = 0x100000001B3
+_LARGEST_EXACT = 2**53 - 1
+
+
+def _encode(data: bytes) -> str:
+    spend_on_text(len(data) * 4 // 3)
+    return encode_base64(data)
+
+
+def _decode(text: str) -> bytes:
+    if "=" not in text:
+        text += "=" * (-(len(text) - text.count("\n") - text.count("\r")) % 4)
+    if (data := decode_base64(text)) is None:
+        raise EvalError("illegal base64 data")
+    return data
+
+
+def _json_text(data: Any) -> str:
+    try:
+        text = encode_json(data)
+    except ValueError as error:
+        raise EvalError(f"json.marshal failed to encode value: {error}") from None
+    spend_on_text(len(text))
+    spend(len(text))
+    return text
+
+
+def _as_protobuf(data: Any) -> Any:
+    """Protobuf's JSON has only doubles, and writes as text a number that one cannot hold."""
+    if isinstance(data, dict):
+        return {key: _as_protobuf(value) for key, value in data.items()}
+    if isinstance(data, list):
+        return [_as_protobuf(item) for item in data]
+    return str(data) if isinstance(data, int) and abs(data) > _LARGEST_EXACT else data
+
+
+def _number(text: str) -> float:
+    if not math.isfinite(number := float(text)):
+        raise ValueError(f"{text} is no number that JSON has")
+    return number
+
+
+def _unmarshal(text: str) -> Value:
+    import json
+
+    spend(len(text) // 2)
+    try:
+        data = json.loads(text, parse_int=_number, parse_float=_number, parse_constant=_number)
+    except ValueError as error:
+        raise EvalError(f"json.unmarshal failed to parse JSON: {error}") from None
+    if "\\u" in text:  # Go reads half of a surrogate pair as U+FFFD
+        data = json.loads(re.sub("[\ud800-\udfff]", "\ufffd", json.dumps(data, ensure_ascii=False)))
+    return data
+
+
+def _digest(algorithm: str) -> Function:
+    def digest(text: str) -> bytes:
+        import hashlib
+
+        return hashlib.new(algorithm, utf8(text), usedforsecurity=False).digest()
+
+    return digest
+
+
+def _fnv64a(text: str) -> bytes:
+    spend(len(text))
+    state = _FNV_OFFSET
+    for byte in utf8(text):
+        state = (state ^ byte) * _FNV_PRIME % 2**64
+    return state.to_bytes(8, "big")
+
+
+FUNCTIONS: Functions = {
+    "base64.encode": _encode,
+    "base64.decode": _decode,
+    "json.marshal": lambda value: _json_text(converted(value)),
+    "json.encode": lambda value: _json_text(_as_protobuf(converted(value))),
+    "json.unmarshal": _unmarshal,
+    "hash.sha256": _digest("sha256"),
+    "hash.md5": _digest("md5"),
+    "hash.fnv64a": _fnv64a,
+}

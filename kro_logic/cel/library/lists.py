@@ -1,0 +1,151 @@
+"""The list functions of cel-go, Kubernetes and kro, and cel-go's set functions."""
+
+from __future__ import annotations
+
+from functools import cmp_to_key, reduce
+from itertools import pairwise
+
+from kro_logic.cel.budget import spend, spend_on_items
+from kro_logic.cel.comparison import ORDERED, compare, position
+from kro_logic.cel.dispatch import Function, Functions, overloads
+from kro_logic.cel.errors import NO_OVERLOAD, EvalError
+from kro_logic.cel.times import Duration
+from kro_logic.cel.values import SchemaList, UInt, Value, checked
+
+_ZEROS = {int: 0, UInt: UInt(0), float: 0.0, Duration: Duration(0)}
+
+
+def _range(count: int) -> list[int]:
+    spend_on_items(count)
+    return list(range(count))
+
+
+def _slice(items: list[Value], start: int, end: int) -> list[Value]:
+    if min(start, end) < 0:
+        problem = "negative indexes not supported"
+    elif start > end:
+        problem = "start index must be less than or equal to end index"
+    elif end > len(items):
+        problem = f"list is length {len(items)}"
+    else:
+        return items[start:end]
+    raise EvalError(f"cannot slice({start}, {end}), {problem}")
+
+
+def _flatten(items: list[Value], depth: int = 1) -> list[Value]:
+    if depth < 0:
+        raise EvalError("level must be non-negative")
+    while depth and any(isinstance(item, list) for item in items):
+        groups = [item if isinstance(item, list) else [item] for item in items]
+        spend(2 * len(groups))
+        spend_on_items(sum(map(len, groups)))
+        items, depth = [item for group in groups for item in group], depth - 1
+    return list(items)
+
+
+def sorted_by(items: list[Value], keys: list[Value]) -> list[Value]:
+    kinds = {type(checked(key)) for key in keys}
+    if keys and type(keys[0]) not in ORDERED:
+        raise EvalError("list elements must be comparable")
+    if len(kinds) > 1:
+        raise EvalError("list elements must have the same type")
+    if kinds <= {int, str}:
+        spend(sum(1 + len(key) // 16 if type(key) is str else 1 for key in keys))
+    else:
+        spend(2 * len(keys) * len(keys).bit_length())
+        keys = list(map(cmp_to_key(_order), keys))
+    return [items[index] for index in sorted(range(len(items)), key=keys.__getitem__)]
+
+
+def _order(left: Value, right: Value) -> int:
+    """As these functions see it: values that have no order are level."""
+    try:
+        return compare(left, right)
+    except EvalError as error:
+        if type(error) is not EvalError:
+            raise
+        return 0
+
+
+def _ordered(items: list[Value]) -> list[Value]:
+    spend(2 * len(items))
+    if any(type(checked(item)) not in ORDERED for item in items):
+        raise EvalError(NO_OVERLOAD)
+    return items
+
+
+def _extreme(name: str, beaten: int) -> Function:
+    def find(items: list[Value]) -> Value:
+        if not items:
+            raise EvalError(f"{name} called on empty list")
+        return reduce(
+            lambda best, item: item if _order(best, item) == beaten else best, _ordered(items)
+        )
+
+    return find
+
+
+def _sum(items: list[Value]) -> Value:
+    if not items:
+        declared = isinstance(items, SchemaList) and items.schema["items"].get("type")
+        return 0.0 if declared == "number" else 0
+    if (zero := _ZEROS.get(type(checked(items[0])))) is None:
+        raise EvalError(NO_OVERLOAD)
+    add = overloads("_+_", False, "kro")
+    return reduce(lambda total, item: add[type(total), type(item)](total, item), items, zero)
+
+
+def _distinct(items: list[Value]) -> list[Value]:
+    if all(type(item) is str for item in items) or all(type(item) is int for item in items):
+        return list(dict.fromkeys(items))
+    kept: list[Value] = []
+    for item in items:
+        spend(len(kept))
+        if position(kept, item) < 0:
+            kept.append(item)
+    return kept
+
+
+def _last_index_of(items: list[Value], wanted: Value) -> int:
+    index = position(items[::-1], wanted)
+    return index if index < 0 else len(items) - 1 - index
+
+
+def _members(items: list[Value], candidates: list[Value]) -> list[bool]:
+    """Whether each candidate is among the items."""
+    if all(type(item) is str for item in (*items, *candidates)):
+        return list(map(set(items).__contains__, candidates))
+    spend(len(items) * len(candidates))
+    return [position(items, candidate) >= 0 for candidate in candidates]
+
+
+def _edit(name: str, replaced: int) -> Function:
+    def edit(items: list[Value], index: int, *added: Value) -> list[Value]:
+        if not 0 <= index <= len(items) - replaced:
+            bounds = f"[0, {len(items)}{')' if replaced else ']'}"
+            raise EvalError(f"lists.{name}: index {index} out of bounds {bounds}")
+        return [*items[:index], *added, *items[index + replaced :]]
+
+    return edit
+
+
+FUNCTIONS: Functions = {
+    "lists.range": _range,
+    "slice": _slice,
+    "flatten": _flatten,
+    "sort": lambda items: sorted_by(items, items),
+    "reverse": lambda items: items[::-1],
+    "distinct": _distinct,
+    "isSorted": lambda items: all(_order(*pair) <= 0 for pair in pairwise(_ordered(items))),
+    "sum": _sum,
+    "min": _extreme("min", 1),
+    "max": _extreme("max", -1),
+    "indexOf": position,
+    "lastIndexOf": _last_index_of,
+    "sets.contains": lambda left, right: all(_members(left, right)),
+    "sets.intersects": lambda left, right: any(_members(left, right)),
+    "sets.equivalent": lambda left, right: all(_members(left, right) + _members(right, left)),
+    "lists.setAtIndex": _edit("setAtIndex", 1),
+    "lists.insertAtIndex": _edit("insertAtIndex", 0),
+    "lists.removeAtIndex": _edit("removeAtIndex", 1),
+}

@@ -1,0 +1,274 @@
+"""CEL's values, and their way from JSON and back.
+
+`bool`, `int`, `float`, `str`, `bytes`, `None`, `list` and `dict` stand for themselves.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterator
+from typing import Any, ClassVar, NamedTuple
+
+from kro_logic import limits
+from kro_logic.cel.budget import CHARACTERS_A_STEP, spend, too_deep, within_budget
+from kro_logic.cel.errors import EvalError as EvalError
+from kro_logic.cel.errors import LimitError as LimitError
+from kro_logic.cel.golang import MAX_INT, MIN_INT, decode_base64
+from kro_logic.cel.names import escape, unescape
+from kro_logic.cel.times import (
+    FIRST_SECOND,
+    SECOND,
+    Duration,
+    Timestamp,
+    parse_kubernetes_duration,
+    parse_timestamp,
+)
+
+Value = Any
+Schema = dict[str, Any]
+
+MISSING = object()  # what a lookup gives when it finds nothing
+
+
+class UInt(int):
+    __slots__ = ()
+
+
+class Optional(NamedTuple):
+    value: Value  # MISSING in the empty one
+
+
+NONE = Optional(MISSING)
+
+
+class Type(NamedTuple):
+    name: str
+
+
+class Failure(NamedTuple):
+    """Data that does not fit its schema. It fails only the expression that reads it."""
+
+    message: str
+
+
+class Opaque:
+    """A library's own value, which has no JSON form."""
+
+    type_name: ClassVar[str]
+
+    def identity(self) -> Hashable:
+        """What `==` compares."""
+        return self.type_name
+
+
+class Omit(Opaque):
+    type_name = "kro.omit"
+
+
+OMIT = Omit()
+
+
+class Runtime(Opaque):
+    type_name = "kro.run.Runtime"
+
+
+class Condition(Opaque):
+    type_name = "kro.run.Condition"
+
+    def __init__(self, type: str, status: str, reason: str = "", message: str = "") -> None:
+        self.type, self.status, self.reason, self.message = type, status, reason, message
+
+    def identity(self) -> Hashable:
+        return self.type, self.status, self.reason, self.message
+
+
+class Key:
+    """A map key that is neither string nor int. Python would take `true`, `1u` and `1` for one."""
+
+    __slots__ = ("_identity", "value")
+
+    def __init__(self, value: Value) -> None:
+        self.value = value
+        by_value = type(value) in (bool, UInt, float, Duration, Timestamp, Type) or value is None
+        self._identity = (type(value), value if by_value else id(value))
+
+    def __hash__(self) -> int:
+        return hash(self._identity)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Key) and self._identity == other._identity
+
+
+class Map(dict[Hashable, Value]):
+    """A map that an expression built. A plain `dict` is JSON."""
+
+    __slots__ = ()
+
+    def put(self, key: Value, value: Value) -> None:
+        if type(key) is bytes:
+            raise EvalError("internal error: runtime error: hash of unhashable type types.Bytes")
+        self[stored_key(key)] = value
+
+
+def stored_key(key: Value) -> Hashable:
+    return key if type(key) is str or type(key) is int else Key(key)
+
+
+class SchemaMap:
+    """A JSON object with its schema. Members are converted when they are first read."""
+
+    __slots__ = ("_read", "properties", "raw", "schema")
+
+    def __init__(self, raw: dict[str, Any], schema: Schema) -> None:
+        self.raw = raw
+        self.schema = schema
+        self.properties: dict[str, Schema] | None = schema.get("properties")
+        self._read: dict[str, Value] = {}
+
+    def __len__(self) -> int:
+        return len(self.raw)
+
+    def __iter__(self) -> Iterator[str]:
+        if self.properties is None:
+            return iter(self.raw)
+        return (escape(name) or name for name in self.raw)
+
+    def member_schema(self, name: str) -> Schema | None:
+        if self.properties is None:
+            return self.schema["additionalProperties"]  # type: ignore[no-any-return]
+        return self.properties.get(name)
+
+    def get(self, field: str, default: Value) -> Value:
+        if field in self._read:
+            return self._read[field]
+        name = field if self.properties is None else unescape(field)
+        if name not in self.raw or (self.raw[name] is None and self.properties is not None):
+            return default
+        value = self._read[field] = from_json(self.raw[name], self.member_schema(name))
+        return value
+
+
+class SchemaList(list[Value]):
+    """A JSON array with its schema, which may make it a set or a map by keys."""
+
+    __slots__ = ("raw", "schema")
+
+    def __init__(self, raw: list[Any], schema: Schema) -> None:
+        super().__init__([from_json(item, schema["items"]) for item in raw])
+        self.raw = raw
+        self.schema = schema
+
+
+MAPS = (dict, SchemaMap)
+_TYPE_NAMES: dict[type, str] = {
+    **{bool: "bool", int: "int", UInt: "uint", float: "double", str: "string", bytes: "bytes"},
+    **{list: "list", SchemaList: "list", dict: "map", Map: "map", SchemaMap: "map"},
+    **{type(None): "null_type", Optional: "optional_type", Type: "type", Failure: "error"},
+    **{Duration: "google.protobuf.Duration", Timestamp: "google.protobuf.Timestamp"},
+}
+
+
+def class_name(kind: type) -> str:
+    """CEL's name for the type of the values of a class."""
+    return kind.type_name if issubclass(kind, Opaque) else _TYPE_NAMES[kind]
+
+
+def type_name(value: Value) -> str:
+    return class_name(type(value))
+
+
+def checked(value: Value) -> Value:
+    if type(value) is Failure:
+        raise EvalError(value.message)
+    return value
+
+
+def keys_of(mapping: Value) -> list[Value]:
+    return [key.value if type(key) is Key else key for key in mapping]
+
+
+def entries_of(mapping: Value) -> list[tuple[Value, Value]]:
+    if type(mapping) is SchemaMap:
+        return [(key, mapping.get(key, Failure(f"no such key: {key}"))) for key in mapping]
+    return list(zip(keys_of(mapping), mapping.values(), strict=True))
+
+
+_TEXT_FORMATS: dict[str, Callable[[str], Value]] = {
+    "byte": lambda text: decode_base64(text, b"-_"),
+    "duration": parse_kubernetes_duration,
+    "date": lambda text: parse_timestamp(f"{text}T00:00:00Z"),
+    "date-time": lambda text: (
+        (parse_timestamp(text) or parse_timestamp(f"{text}Z")) if text else Timestamp(0)
+    ),
+}
+
+
+def from_json(data: Any, schema: Schema | None = None) -> Value:
+    """The data as kro hands it to an expression. Without a schema it stays plain JSON."""
+    if schema is None:
+        return data
+    kind, declared = type(data), schema.get("type")
+    if data is None:
+        nullable = schema.get("nullable")
+        return None if nullable else Failure("invalid data, got null for a field that takes none")
+    if schema.get("x-kubernetes-int-or-string"):
+        declared = "string or integer"
+        if kind is str or kind is int:
+            return data
+    elif declared == "object" and kind is dict:
+        has_members = "properties" in schema or type(schema.get("additionalProperties")) is dict
+        return SchemaMap(data, schema) if has_members else data
+    elif declared == "string" and kind is str:
+        if not (read := _TEXT_FORMATS.get(schema.get("format", ""))):
+            return data
+        value = read(data)
+        return Failure(f"Invalid {schema['format']} formatted string") if value is None else value
+    elif declared == "array" and kind is list:
+        return SchemaList(data, schema) if "items" in schema else data
+    elif declared == "number" and (kind is int or kind is float):
+        return float(data)
+    elif declared == "integer" and (kind is int or (kind is float and data.is_integer())):
+        if MIN_INT <= data <= MAX_INT:
+            return int(data)
+    elif not declared or (declared == "boolean" and kind is bool):
+        return data
+    return Failure(f"invalid data, expected {declared}, got {type_name(data)}")
+
+
+def to_json(value: Value) -> Any:
+    """A result as kro holds it: JSON, but for bytes, uint, infinities and `omit()`."""
+    return value if type(value) is str else within_budget(converted, value)
+
+
+def converted(value: Value, depth: int = 0) -> Any:
+    """`to_json`, within an evaluation's own budget."""
+    while type(value) is Optional:
+        value = None if value.value is MISSING else value.value
+    kind = type(value)
+    if kind is str or kind is bytes:
+        if len(value) > CHARACTERS_A_STEP:
+            spend(len(value) // CHARACTERS_A_STEP)
+        return value
+    if kind in (int, bool, float, UInt) or value is None or value is OMIT:
+        return value
+    if kind is Duration:
+        return value.in_units()
+    if kind is Timestamp:
+        is_zero = value.nanos == FIRST_SECOND * SECOND
+        return None if is_zero else Timestamp(value.nanos // SECOND * SECOND).text()
+    if not isinstance(checked(value), (list, *MAPS)):
+        raise EvalError(f"unsupported type: {type_name(value)}")
+    if depth >= limits.CEL_RESULT_NESTING:
+        raise too_deep()
+    spend(2 * len(value))
+    if isinstance(value, list):
+        return [converted(item, depth + 1) for item in value]
+    # An object that is passed on whole keeps its text: base64, and a time's offset.
+    entries = entries_of(value.raw if kind is SchemaMap else value)
+    return {_json_key(key, depth): converted(member, depth + 1) for key, member in entries}
+
+
+def _json_key(key: Value, depth: int) -> str:
+    text = converted(key, depth + 1)
+    if not isinstance(text, str):
+        raise EvalError(f"map key must be string, got {type_name(key)}")
+    return text
