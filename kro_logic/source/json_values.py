@@ -12,7 +12,11 @@ from kro_logic.source.scalars import json_number
 from kro_logic.source.yaml_values import too_deep
 
 _CONTENT = re.compile(r"[^ \t\r\n]")
-_SURROGATES = re.compile(r"\\\\|\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|(\\u[dD][89a-fA-F]\w\w)")
+_HEX = "[0-9a-fA-F]{2}"
+# An escaped backslash, a surrogate pair (group 1), or half of one (group 2).
+SURROGATES = re.compile(
+    rf"\\\\|(\\u[dD][89abAB]{_HEX}\\u[dD][c-fC-F]{_HEX})|(\\u[dD][89a-fA-F]{_HEX})"
+)
 
 
 def load_stream(text: str) -> list[tuple[Any, int, int]] | None:
@@ -21,7 +25,7 @@ def load_stream(text: str) -> list[tuple[Any, int, int]] | None:
     if not content or content[0] != "{":
         return None
     # Go reads half a surrogate pair as the replacement character.
-    text = _SURROGATES.sub(lambda match: r"\ufffd" if match[1] else match[0], text)
+    text = SURROGATES.sub(lambda match: r"\ufffd" if match[2] else match[0], text)
     decoder = json.JSONDecoder(parse_float=_number, parse_int=_integer, parse_constant=_number)
     values = []
     while content:

@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
+import json
 import re
 from functools import lru_cache
 from typing import Any
 
 import yaml
-from yaml._yaml import CParser
 
 from kro_logic.source import scalars
+from kro_logic.source.json_values import SURROGATES
+from kro_logic.source.yaml_values import parser_of
 
-_PROPERTIES = re.compile(r"(?:[&!][^\s,\]}]*(?:\s+#.*)*\s*)*")
-_SURROGATE_PAIR = re.compile(
-    r"\\\\|(\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w)|(\\u[dD][89a-fA-F]\w\w)"
-)
+_PROPERTIES = re.compile(r"(?:[&!][^\s,\]}]*(?:\s+#.*)*\s*)*", re.ASCII)
 
 
 class Node:
@@ -45,7 +44,7 @@ def compose(text: str, start: int, end: int, is_json: bool) -> Node:
     """The tree of a document that has been read already, and so is within the limits."""
     source = text[start:end]
     if is_json:
-        source = _SURROGATE_PAIR.sub(_readable_escape, source)
+        source = SURROGATES.sub(_readable_escape, source)
     try:
         return _Composer(source, start).document()
     except yaml.YAMLError:  # JSON that is not YAML, such as a key on a line of its own
@@ -53,15 +52,18 @@ def compose(text: str, start: int, end: int, is_json: bool) -> Node:
 
 
 def _readable_escape(match: re.Match[str]) -> str:
-    """libyaml refuses surrogates: put one character in their place, in as many columns."""
-    return "\\\n\\U0000fffd" if match[1] else r"\ufffd" if match[2] else match[0]
+    """libyaml refuses surrogates: spell the same character its way, in as many columns."""
+    if match[1]:
+        character = json.loads(f'"{match[1]}"')
+        return f"\\\n\\U{ord(character):08x}"
+    return r"\ufffd" if match[2] else match[0]
 
 
 class _Composer:
     def __init__(self, source: str, base: int) -> None:
         self._source = source
         self._base = base
-        self._next_event: Any = CParser(source).get_event
+        self._next_event: Any = parser_of(source).get_event
         self._anchored: dict[str, Node] = {}
 
     def document(self) -> Node:
@@ -79,7 +81,9 @@ class _Composer:
             start = min(properties.end(), end)
         node = Node(self._base + start, self._base + end, in_flow)
         if isinstance(event, yaml.ScalarEvent):
-            node.value, node.style = event.value, event.style or ""
+            # Base64 does not spell its value character by character.
+            if not (event.tag or "").endswith(":binary"):
+                node.value, node.style = event.value, event.style or ""
         else:
             while not isinstance(inner := self._next_event(), yaml.CollectionEndEvent):
                 child = self._node(inner, event.flow_style)

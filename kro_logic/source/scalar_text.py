@@ -19,6 +19,7 @@ _UNITS = {
     "'": re.compile(r"''|\S"),
 }
 _PLAIN_UNIT = re.compile(r"\S")
+_ODD_SPACE = re.compile(r"[^\S \t\r\n]")  # YAML takes some for line breaks, and some for text
 _UNPRINTABLE = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 
 
@@ -50,11 +51,16 @@ def replacement(
     """The change to the file that puts `new` in place of that part of the value."""
     old = node.value or ""
     value = old[:start] + new + old[end:]
-    if node.style == '"':
+    if _ODD_SPACE.search(text, node.start, node.end):
+        return None
+    # In the middle of folded white space, no one place in the file stands for an offset.
+    in_place = all(old[max(at - 1, 0) : at + 1].strip() for at in (start, end))
+    if in_place and node.style == '"':
         return *locate(text, node, start, end), quoted(new)[1:-1]
-    if node.style == "'" and new.isprintable():
+    in_place = in_place and new.isprintable()
+    if in_place and node.style == "'":
         return *locate(text, node, start, end), new.replace("'", "''")
-    if not node.style and old and new.isprintable() and _can_be_plain(value, node.in_flow):
+    if in_place and not node.style and _can_be_plain(value, node.in_flow):
         return *locate(text, node, start, end), new
     if node.style not in ("|", ">"):
         return node.start, node.end, quoted(value) if node.end > node.start else " " + quoted(value)
@@ -63,7 +69,7 @@ def replacement(
     if value == old.rstrip("\n"):
         indentation = header[0][1 : header.start(1) - node.start].strip("+-")
         return node.start, header.start(1), f"{node.style}{indentation}-"
-    if new.isprintable() and end <= len(old.rstrip()) and value[:1].strip():
+    if in_place and end <= len(old.rstrip()) and value[:1].strip():
         return *locate(text, node, start, end), new
     return None if "#" in header[1] else (node.start, extent(text, node)[1], quoted(value))
 

@@ -9,11 +9,10 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 import yaml
-from yaml._yaml import CParser
 
 from kro_logic.cel.scanner import scan
 from kro_logic.cel.syntax import CelSyntaxError
-from kro_logic.source.yaml_values import YamlError, load
+from kro_logic.source.yaml_values import YamlError, load, parser_of
 
 _MOST_LINES = 50  # of one expression
 _MOST_REREAD = 4_000_000  # characters; each mistake costs a reading of its document
@@ -62,7 +61,7 @@ def _culprit(text: str, offset: int) -> Unquoted | None:
 
 def _plain_scalars_before(text: str, offset: int) -> list[tuple[int, int, bool]]:
     """The last few, each with its start, its end, and whether it is inside `[ ]` or `{ }`."""
-    next_event: Any = CParser(text).get_event
+    next_event: Any = parser_of(text).get_event
     found, flows = [], [False]
     with suppress(yaml.YAMLError):
         while (event := next_event()) and event.start_mark.index <= offset:

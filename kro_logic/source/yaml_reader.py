@@ -113,6 +113,8 @@ def regions(text: str) -> Iterator[tuple[int, int, str]]:
         yield start, separator.start(), after_separator
         after_separator = separator[1]
         start = separator.end() - 1
+        if text.startswith("\n\ufeff", start):  # files with byte-order marks, joined
+            start += 2
     yield start, len(text), after_separator
 
 

@@ -37,10 +37,15 @@ def too_deep(offset: int) -> YamlError:
     return YamlError(f"values are nested more than {limits.YAML_NESTING} deep", offset, limit=True)
 
 
+def parser_of(text: str) -> CParser:
+    # kubectl hands over whole lines, so a `|` block at the very end of a file has its newline.
+    return CParser(text if text.endswith("\n") else text + "\n")
+
+
 def load(text: str) -> tuple[Any, int]:
     """The document's data, and the offset at which it starts."""
     try:
-        return _build(CParser(text))
+        return _build(parser_of(text))
     except MarkedYAMLError as error:
         # A key without its colon, or an open quote, is only noticed further down.
         unfinished = error.context in (

@@ -1,0 +1,56 @@
+"""`--flux`: documents as Flux's substitution leaves them, at the places where they are written."""
+
+import pytest
+from workspace import rgd
+
+from kro_logic.source.files import Request, read_file
+
+VALUE = ("spec", "resources", 0, "template", "data", "value")
+
+
+def read(text):
+    return read_file(Request("a.yaml", True, True, text.encode())).documents[0]
+
+
+def value_of(document):
+    return document.data["spec"]["resources"][0]["template"]["data"]["value"]
+
+
+def place_of(document, part):
+    start = value_of(document).index(part)
+    return document.span(VALUE, offsets=(start, start + len(part)))
+
+
+@pytest.mark.parametrize(
+    ("written", "read_as"),
+    [
+        ("$${a.b}-$${c}", "${a.b}-${c}"),
+        ("${CLUSTER_NAME}.$${a}", "clustername.${a}"),
+        ("${NAME:=x}", "name"),
+        ('$${a + "${NAME}"}', '${a + "name"}'),
+        ("$${a + ${COUNT}}", "${a + dyn(0)}"),
+        ("echo $NAME", "echo $NAME"),
+    ],
+)
+def test_substitution(written, read_as):
+    assert value_of(read(rgd(value=written))) == read_as
+
+
+def test_places_and_edits_are_those_of_the_file():
+    document = read(rgd(value="${A_LONG_NAME}-$${first}-$${target}"))
+    assert document.source(place_of(document, "target")) == "target"
+    start = value_of(document).index("${target}")
+    edit = document.edit(VALUE, (start, len(value_of(document))), "${string(target)}")
+    assert (document.source(edit.span), edit.text) == ("$${target}", "$${string(target)}")
+
+
+def test_only_what_a_variable_decides_is_unknown():
+    document = read(rgd(value="$${known} ${NAME} $${tainted + ${COUNT}}"))
+    parts = ("known", "name", "tainted")
+    assert [document.is_unknown(place_of(document, part)) for part in parts] == [False, True, True]
+    assert document.edit(VALUE, None, "x") is None
+
+
+def test_a_document_can_opt_out():
+    mark = "  annotations: {kustomize.toolkit.fluxcd.io/substitute: disabled}\n  name: web"
+    assert value_of(read(rgd(value="$${a}").replace("  name: web", mark))) == "$${a}"
