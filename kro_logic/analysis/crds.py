@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from kro_logic.diagnostics import catalog
@@ -15,6 +15,9 @@ from kro_logic.facts.crd import CrdFacts
 from kro_logic.facts.store import Facts
 from kro_logic.options import Options
 from kro_logic.source.document import Document, Path
+
+_TYPING = ("vocabulary.lp", "cel", "types/resolution.lp", "types/cel_types.lp", "crd/environment.lp")
+_LIST_FIELDS = ("x-kubernetes-list-type", "x-kubernetes-list-map-keys")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -48,19 +51,52 @@ def judge_crds(subjects: Sequence[CrdSubject], options: Options) -> list[list[Fi
     crds = CrdFacts(facts)
     for subject in subjects:
         crds.state(subject.crd, subject, subject.generated)
-
-    stages = ["crd"] + ["crd-file"] * any(not subject.generated for subject in subjects)
-    files = [*rule_files("findings.lp", "crd/positions.lp")]
     program = Program()
-    program.ground(files + _checks(stages, options), facts.take())
+    files = _structural_files(crds, facts, any(not subject.generated for subject in subjects))
+    if crds.rules:
+        _ground_with_validation_rules(program, files, crds, facts, options)
+    else:
+        program.ground(files, facts.take())
 
     # A custom type is copied to each use, so its one mistake comes back once for each.
     found: dict[object, dict[tuple[Span, str], Finding]] = {subject: {} for subject in subjects}
     for source, finding in Wording(facts, program.atoms).findings():
+        # Mistakes in CEL share their wording with the checks of an RGD's expressions.
+        if not finding.rule.startswith("crd-"):
+            finding = replace(finding, rule="crd-rule")
         found[source].setdefault((finding.span, finding.message), finding)
     return [[by_place[key] for key in sorted(by_place)] for by_place in found.values()]
 
 
-def _checks(stages: Sequence[str], options: Options) -> list[str]:
-    selected = catalog.selected(options)
-    return [file for stage in stages for file in catalog.check_files(stage, selected)]
+def _structural_files(crds: CrdFacts, facts: Facts, has_files: bool) -> list[str]:
+    """Grounding takes time even for a rule with nothing to match, so such checks are left out."""
+    idle = {
+        "crd-value": not facts.rows.get("crd_flaw"),
+        "crd-list-type": crds.fields.isdisjoint(_LIST_FIELDS),
+    }
+    skipped = {catalog.rules()[name].file for name, is_idle in idle.items() if is_idle}
+    files = [*rule_files("findings.lp", "crd/positions.lp"), *_checks("crd")]
+    if has_files or crds.rules:
+        files += rule_files("crd/paths.lp")
+    if has_files:
+        files += _checks("crd-file")
+    return [file for file in files if file not in skipped]
+
+
+def _ground_with_validation_rules(
+    program: Program, files: list[str], crds: CrdFacts, facts: Facts, options: Options
+) -> None:
+    """A rule's cost follows from the types in it, and so is judged in a second step."""
+    from kro_logic.facts.crd_rules import RuleFacts
+
+    rules = RuleFacts(facts, options.kubernetes_version)
+    for site in crds.rules:
+        rules.state(site)
+    program.ground([*files, *rule_files(*_TYPING), *_checks("crd-rule")], facts.take())
+    rules.state_costs(program.atoms("crd_compiled", 2), dict(program.atoms("has_type", 2)))
+    program.ground(_checks("crd-cost"), facts.take(), part="cost")
+
+
+def _checks(stage: str) -> list[str]:
+    """All are refusals, which run whatever is selected."""
+    return catalog.check_files(stage, ())

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 
 from kro_logic.engine.terms import quote
 from kro_logic.facts.store import Facts, Location, Source, Thing, locate_below
-from kro_logic.kubernetes.crd_decoding import decode_crd
 from kro_logic.kubernetes.crd_flaws import Flaw, approval_of, flaw_of, flaws_of
 from kro_logic.kubernetes.defaulting import RESOURCE_FIELDS
 from kro_logic.kubernetes.field_paths import field_steps
@@ -58,10 +57,12 @@ _UNREMARKABLE = frozenset(
         *("minLength", "maxLength", "minItems", "maxItems", "required"),
     }
 )
+_OF_A_SCALAR = (_UNREMARKABLE - {"required"}) | {"type", "default"}
 _IGNORED = ("example", "externalDocs")
 _OPAQUE = frozenset({"default", "description", "caBundle", "rule", "message"})
-_TYPED = frozenset({"type", "x-kubernetes-int-or-string", "x-kubernetes-preserve-unknown-fields"})
+_TYPED = ("type", "x-kubernetes-int-or-string", "x-kubernetes-preserve-unknown-fields")
 _ROOT = ("root",)
+_OF_A_FIELD = ("crd_field", "crd_child", "crd_entry")  # their first argument is the field's name
 
 Row = tuple[Any, ...]  # a predicate, then its arguments after the part's id
 
@@ -110,6 +111,7 @@ class _TooLarge(Exception):
 class CrdFacts:
     def __init__(self, facts: Facts) -> None:
         self.rules: list[RuleSite] = []
+        self.fields: set[str] = set()  # every field that was stated of some part
         self._facts = facts
         self._parts: dict[Hashable, Part] = {}
 
@@ -121,6 +123,8 @@ class CrdFacts:
         if not generated:
             if crd.get("apiVersion") != API_VERSION:
                 return self._unread(crd, [Flaw("api_version", ("apiVersion",), "")])
+            from kro_logic.kubernetes.crd_decoding import decode_crd
+
             crd, unknown, mistyped = decode_crd(crd)
             for violation in unknown:
                 *parent, name = violation.path
@@ -155,32 +159,48 @@ class CrdFacts:
         self._parts_left -= 1
         if self._parts_left < 0:
             raise _TooLarge
-        children = _CHILDREN.get(role, {})
+        flaws = flaws_of(role, data)
+        if self._unknown:
+            flaws += self._unknown.pop(path, ())
+        plain = role == "schema" and not context
+        if plain and not flaws and data.get("type") and _OF_A_SCALAR.issuperset(data):
+            part = self._scalar(data["type"], "default" in data)
+        else:
+            rows = self._rows(role, data, path, context, runs)
+            # What a rule, a flaw or a missing type means depends on all that lies above it.
+            alone = flaws or role == "rule" or (plain and not any(map(data.get, _TYPED)))
+            key = None if alone else (role, self._origin, context, *rows)
+            part = self._parts.get(key) or self._intern(key, role, rows, flaws)
+        part.occurrences.append((self._source, path, data))
+        return part
+
+    def _scalar(self, declared: str, has_default: bool) -> Part:
+        """A short way for most parts of most CRDs."""
+        key = (self._origin, declared, has_default)
+        if (part := self._parts.get(key)) is None:
+            rows = [("crd_field", "type", quote(declared)), ("crd_field", "default", "set")]
+            part = self._intern(key, "schema", rows[: 1 + has_default], [])
+        return part
+
+    def _rows(
+        self, role: str, data: dict[str, Any], path: Path, context: Row, runs: int | None
+    ) -> list[Row]:
+        children = _CHILDREN.get(role, ())
         plain = role == "schema" and not context
         rows: list[Row] = []
         for field, value in data.items():
             if plain and field in _UNREMARKABLE and (field != "required" or path[-1] != "items"):
                 continue
             if field in children and type(value) is not bool:
-                rows += self._children(children[field], data, field, path, context, runs)
+                rows += self._children(_CHILDREN[role][field], data, field, path, context, runs)
             elif field in _LISTS_OF_TEXT:
-                rows += [
-                    ("crd_entry", quote(field), *pair) for pair in enumerate(map(quote, value))
-                ]
-                rows += [("crd_field", quote(field), "set")] * bool(value)
-            elif (value and field not in _IGNORED) or (field in _KEPT_IF_EMPTY and value is not None):
-                rows.append(("crd_field", quote(field), _stated(field, value)))
-        flaws = list(flaws_of(role, data))
-        if self._unknown:
-            flaws += self._unknown.pop(path, ())
+                rows += [("crd_entry", field, *pair) for pair in enumerate(map(quote, value))]
+                rows += [("crd_field", field, "set")] * bool(value)
+            elif value is not None and field not in _IGNORED and (value or field in _KEPT_IF_EMPTY):
+                rows.append(("crd_field", field, _stated(field, value)))
         if role != "schema":
             rows += _lexical_rows(role, data)
-        # What a rule, a flaw or a missing type means depends on all that lies above it.
-        alone = flaws or role == "rule" or (plain and _TYPED.isdisjoint(data))
-        key = None if alone else (role, self._origin, context, *rows)
-        part = self._parts.get(key) or self._intern(key, role, rows, flaws)
-        part.occurrences.append((self._source, path, data))
-        return part
+        return rows
 
     def _children(
         self,
@@ -190,28 +210,31 @@ class CrdFacts:
         path: Path,
         context: Row,
         runs: int | None,
-    ) -> Iterator[Row]:
-        value, quoted, path = data[field], quote(field), (*path, field)
+    ) -> list[Row]:
+        value, below = data[field], (*path, field)
         if field == "items" and isinstance(value, list):
-            yield from [("crd_field", quoted, "list")] * bool(value)
-            return
+            return [("crd_field", field, "list")] * bool(value)
         if role == "schema" and runs is not None:
             count = declared_count(data)
             runs = None if count is None else runs * count
-        if field == "properties":
-            named = value.items()
-        elif isinstance(value, list):
-            named = enumerate(value)
-        else:
-            inner = _context(context, data, field, None)
-            yield "crd_child", quoted, "only", self._part(role, value, path, inner, runs).id
-            return
-        for name, child in named:
-            inner = _context(context, data, field, name) if role == "schema" else ()
-            part = self._part(role, child, (*path, name), inner, runs)
+        if field != "properties" and not isinstance(value, list):
+            part = self._part(role, value, below, _context(context, data, field, None), runs)
+            return [("crd_child", field, "only", part.id)]
+        parts: dict[Any, Part] = {}
+        for name, child in value.items() if field == "properties" else enumerate(value):
+            ordinary = role != "schema" or not (context or name in RESOURCE_FIELDS or field in _JUNCTORS)
+            inner = () if ordinary else _context(context, data, field, name)
+            part = parts[name] = self._part(role, child, (*below, name), inner, runs)
             if role == "rule":
                 self.rules.append(RuleSite(part, data, context == _ROOT, runs))
-            yield "crd_child", quoted, quote(name) if isinstance(name, str) else name, part.id
+        if field != "properties":
+            return [("crd_child", field, index, part.id) for index, part in parts.items()]
+        # In a generated CRD only a list's key is ever looked up by name. Elsewhere a child goes by
+        # its id, so that an object is stated by the different schemas of its members.
+        if self._origin == "generated" and path[-1] != "items":
+            ids = sorted({part.id for part in parts.values()})
+            return [("crd_child", field, child, child) for child in ids]
+        return [("crd_child", field, quote(name), part.id) for name, part in parts.items()]
 
     def _intern(self, key: Hashable, role: str, rows: list[Row], flaws: list[Flaw]) -> Part:
         part, add = Part(self._facts), self._facts.add
@@ -219,6 +242,9 @@ class CrdFacts:
             self._parts[key] = part
         add("crd_part", part.id, role, self._origin)
         for predicate, *arguments in rows:
+            if predicate in _OF_A_FIELD:
+                self.fields.add(arguments[0])
+                arguments[0] = quote(arguments[0])
             add(predicate, part.id, *arguments)
         for flaw in flaws:
             part.add_flaw(self._facts, flaw)
@@ -254,6 +280,11 @@ def _lexical_rows(role: str, data: dict[str, Any]) -> Iterator[Row]:
             yield "crd_name", quote(name), quote(f"{plural}.{group}")
         domain = ".".join((group or "").split(".")[-2:])
         yield "crd_domain", quote(domain), approval_of(data)
+    elif role == "spec" and len(versions := data.get("versions", ())) > 1:
+        for field in ("schema", "selectableFields"):
+            first, *others = (version.get(field) or None for version in versions)
+            if any(other != first for other in others):
+                yield "crd_varies", quote(field)
     elif role == "names" and "kind" in data:
         yield "crd_kind_length", len(data["kind"])
     elif role in ("rule", "selectable"):

@@ -83,7 +83,8 @@ class Validator:
         declared = schema.get("type")
         if actual == declared or (value is None and (self._built_in or schema.get("nullable"))):
             return None
-        if schema.get("x-kubernetes-int-or-string"):
+        # A default is held to this extension only where `anyOf` spells it out.
+        if schema.get("x-kubernetes-int-or-string") and not self._as_default:
             wanted = ["integer", "string"]
         elif declared:
             wanted = declared if isinstance(declared, list) else [declared]
@@ -207,16 +208,16 @@ def _number_problems(value: float, schema: Schema) -> Iterator[Problem]:
     ):
         if (declared := schema.get(keyword)) is None:
             continue
-        bound, strict = _as_compared(declared, value), schema.get(flag) is True
+        bound, strict = as_compared(declared, value), schema.get(flag) is True
         if sign * value > sign * bound or (strict and value == bound):
             written = int(declared) if declared % 1 == 0 else declared
             yield keyword, f"must be {exclusive if strict else inclusive} {written}, not {value}"
     factor = schema.get("multipleOf")
-    if factor is not None and not _is_multiple(value, _as_compared(factor, value)):
+    if factor is not None and not _is_multiple(value, as_compared(factor, value)):
         yield "multipleOf", f"must be a multiple of {factor}, not {value}"
 
 
-def _as_compared(bound: float, value: float) -> float:
+def as_compared(bound: float, value: float) -> float:
     """Against a whole number a bound is cut to an int64; on amd64, overflow gives the least."""
     if not isinstance(value, int):
         return bound

@@ -20,6 +20,9 @@ from kro_logic.source.document import Path
 
 APPROVAL = "api-approved.kubernetes.io"
 _LONGEST_WARNING = 256
+_WITH_VALUES = frozenset(
+    {"pattern", "minimum", "maximum", "enum", "default", "x-kubernetes-embedded-resource"}
+)
 
 Part = dict[str, Any]
 Check = Callable[[Any], str | None]
@@ -83,7 +86,13 @@ _SYNTAX: dict[str, tuple[str, dict[str, Check]]] = {
         | dict.fromkeys(("kind", "listKind"), names.kind_problem),
     ),
     "version": ("name", {"name": _LABEL, "deprecationWarning": _warning_problem}),
-    "column": ("column", {"jsonPath": _starting_with(".")}),
+    "column": (
+        "column",
+        {
+            "jsonPath": _starting_with("."),
+            "priority": lambda number: None if -(2**31) <= number < 2**31 else "must fit 32 bits",
+        },
+    ),
     "scale": (
         "syntax",
         {
@@ -121,10 +130,14 @@ _SYNTAX: dict[str, tuple[str, dict[str, Check]]] = {
 }
 
 
-def flaws_of(role: str, part: Part) -> Iterator[Flaw]:
+def flaws_of(role: str, part: Part) -> list[Flaw]:
     if role == "schema":
-        yield from _schema_flaws(part)
-    elif role == "crd":
+        return [] if _WITH_VALUES.isdisjoint(part) else list(_schema_flaws(part))
+    return list(_field_flaws(role, part))
+
+
+def _field_flaws(role: str, part: Part) -> Iterator[Flaw]:
+    if role == "crd":
         _, violations = admit_metadata(_without_namespace(part.get("metadata")), names.SUBDOMAIN)
         for violation in violations:
             is_name = violation.path == ("metadata", "name")

@@ -151,6 +151,10 @@ _CHECKS: dict[str, Callable[[str], bool]] = {
 }
 
 
+def is_checked_format(name: str) -> bool:
+    return name.replace("-", "") in _CHECKS
+
+
 def fits_format(name: str, text: str) -> bool:
     """The server ignores dashes in a format's name, and formats that it does not know."""
     check = _CHECKS.get(name.replace("-", ""))

@@ -12,7 +12,7 @@ from kro_logic.kubernetes.names import DATA_KEY, DNS_LABEL, PORT_NAME, NameRule,
 from kro_logic.kubernetes.violations import Violation, shown
 from kro_logic.source.document import Path
 
-_QUANTITY = r"[+-]?[0-9]*(\.[0-9]*)?([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?"
+QUANTITY = r"[+-]?[0-9]*(\.[0-9]*)?([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?"
 
 
 def decoding_problem(value: Any, schema: Schema) -> str | None:
@@ -28,7 +28,7 @@ def decoding_problem(value: Any, schema: Schema) -> str | None:
     if name == "date-time" and not fits_format(name, value):
         return f"must be an RFC 3339 time, not {shown(value)}"
     is_quantity = {"type": "number"} in schema.get("oneOf", ())
-    if is_quantity and not (value and re.fullmatch(_QUANTITY, value.strip())):
+    if is_quantity and not (value and re.fullmatch(QUANTITY, value.strip())):
         return f"must be a quantity such as `500m` or `2Gi`, not {shown(value)}"
     return None
 

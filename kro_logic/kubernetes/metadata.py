@@ -73,7 +73,9 @@ def _name_violations(
         text = metadata.get(field)
         if not text or not isinstance(text, str):
             continue
-        if field == "generateName" and len(text) > 1 and text.endswith("-"):
+        if field == "generateName" and syntax is names.PATH_SEGMENT:
+            text += "a"
+        elif field == "generateName" and len(text) > 1 and text.endswith("-"):
             text = text[:-1] + "a"
         if problem := syntax.problem(text):
             yield Violation((*path, field), (), "name", problem)

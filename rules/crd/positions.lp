@@ -9,9 +9,8 @@
 #defined crd_name/3.
 #defined crd_domain/3.
 #defined crd_kind_length/2.
+#defined crd_varies/2.
 #defined crd_multiline/1.
-#defined crd_path/2.
-#defined crd_path_step/3.
 #defined crd_uncompiled/1.
 
 crd_has(Part, Field) :- crd_field(Part, Field, _).
@@ -35,12 +34,3 @@ crd_skeleton(Child) :- crd_skeleton(Node), crd_holds(Node, Child).
 crd_misspelt(Part) :- crd_flaw(Part, _, unknown, _, _).
 candidate(Detail, flaw(Part, Index), Choice) :-
     finding(Detail, flaw(Part, Index)), crd_flaw_choice(Part, Index, Choice).
-
-% A path such as `.spec.size`, followed from a node.
-#defined crd_path_start/2.
-crd_walked(Part, Start, 0, Start) :- crd_path_start(Part, Start).
-crd_walked(Part, Start, Step + 1, Child) :-
-    crd_walked(Part, Start, Step, Node), crd_path_step(Part, Step, Name), crd_property(Node, Name, Child).
-crd_walked(Part, Start, Step + 1, Value) :-
-    crd_walked(Part, Start, Step, Node), crd_path_step(Part, Step, _), crd_values(Node, Value).
-crd_path_end(Part, Start, Node) :- crd_walked(Part, Start, Length, Node), crd_path(Part, Length).

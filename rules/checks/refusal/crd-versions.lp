@@ -13,6 +13,8 @@
 %! message crd_needless_webhook: `webhook` needs `strategy: Webhook`
 %! message crd_unselectable: `{here}` is not a string, integer or boolean declared outside `metadata`
 %! message crd_too_many_selectable: a version has at most 8 selectable fields
+%! message crd_selectable_apart(Same, Other): the versions have the same `{Same}` and differ in `{Other}`
+%! help: the API server takes selectable fields only if the versions agree in both or differ in both
 
 crd_version(Spec, Index, Version) :- crd_child(Spec, "versions", Index, Version).
 crd_unsure(Spec) :- crd_version(Spec, _, Version), crd_misspelt(Version).
@@ -75,3 +77,10 @@ crd_selectable(Field, Root) :-
 finding(crd_unselectable, value(Version, "selectableFields", Index, "jsonPath")) :-
     crd_selects(Version, Index, Field, Root), not crd_selectable(Field, Root).
 finding(crd_too_many_selectable, value(Version, "selectableFields", 8)) :- crd_selects(Version, 8, _, _).
+
+% The server moves what all versions have in common to the top, and looks for a schema only beside the fields.
+crd_apart(Spec, Same, Other) :-
+    crd_varies(Spec, Other), not crd_varies(Spec, Same), Same = ("schema"; "selectableFields").
+finding(crd_selectable_apart(Same, Other), key(Spec, "versions", Index, "selectableFields")) :-
+    crd_apart(Spec, Same, Other), crd_version(Spec, Index, Version), crd_has(Version, "selectableFields"),
+    not crd_unsure(Spec).

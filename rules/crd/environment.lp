@@ -1,0 +1,46 @@
+% The CEL environment in which the API server compiles a CRD's validation rules.
+% A scope is `validation(Schema, plain | optional)`, by the rule's `optionalOldSelf`.
+
+#defined crd_scope/2.
+#defined crd_expression/3.
+#defined crd_bad_constant/3.
+
+crd_too_new(Library) :- kubernetes_since(Library, Since), kubernetes_minor(Minor), Minor < Since.
+enabled(library(Library)) :- provides(kubernetes, Library), not crd_too_new(Library).
+
+% The server compiles nothing on a schema that it cannot read, and that fault has its own finding.
+crd_broken(Node) :- crd_untyped(Node).
+crd_broken(Node) :- crd_unsupported(Node, schema, "type").
+crd_broken(Node) :- crd_has(Node, "$ref").
+crd_broken(Node) :- crd_part(Node, schema, _), crd_misspelt(Node).
+crd_broken(Node) :- crd_type(Node, "array"), not crd_items(Node, _).
+crd_broken(Node) :- crd_broken(Child), crd_holds(Node, Child).
+crd_rule(Node, Rule) :-
+    crd_child(Node, "x-kubernetes-validations", _, Rule), crd_skeleton(Node), not crd_broken(Node).
+
+% Where kro reads a map of untyped values as `dyn`, the server cannot read it at all.
+crd_invisible(Schema) :- typeless(Schema).
+crd_invisible(Schema) :- crd_invisible(Value), typed_as(Schema, object), values(Schema, Value).
+crd_invisible(Schema) :- crd_invisible(Item), typed_as(Schema, array), items(Schema, Item).
+
+declares(validation(Schema, Old), "self", plain(Schema)) :- crd_scope(_, validation(Schema, Old)).
+declares(validation(Schema, plain), "oldSelf", plain(Schema)) :- crd_scope(_, validation(Schema, plain)).
+declares(validation(Schema, optional), "oldSelf", optional(Schema)) :- crd_scope(_, validation(Schema, optional)).
+
+crd_self(Schema, Type) :-
+    crd_rule(_, Rule), crd_scope(Rule, validation(Schema, _)), cel_type(Schema, Type), not crd_invisible(Schema).
+naming(self, top, Type) :- crd_self(_, Type).
+binding_type(plain(Schema), Named) :- crd_self(Schema, Type), named(self, top, Type, Named).
+binding_type(optional(Schema), optional(Type)) :- binding_type(plain(Schema), Type).
+
+% Unlike kro, the server lets a rule name a type, as in `type(self) == string`.
+crd_type_name("bool", bool; "int", int; "uint", uint; "double", double; "string", string; "bytes", bytes).
+crd_type_name("list", list(dyn); "map", map(dyn, dyn); "null_type", null; "type", type(dyn)).
+crd_type_name("optional_type", optional(dyn)).
+declares(Scope, Name, type_name(Name)) :- crd_scope(_, Scope), crd_type_name(Name, _), identifier(_, _, Name).
+binding_type(type_name(Name), type(Type)) :- crd_type_name(Name, Type).
+
+declares(Scope, "google", package) :- crd_scope(_, Scope), identifier(_, _, "google").
+binding_type(package, object("google")).
+library_field("google", "protobuf", object("google.protobuf")).
+library_field("google.protobuf", "Timestamp", type(timestamp); "google.protobuf", "Duration", type(duration)).
