@@ -10,11 +10,11 @@ from kro_logic.cel.budget import spend, spend_on_text
 from kro_logic.cel.dispatch import Function, Functions
 from kro_logic.cel.errors import EvalError
 from kro_logic.cel.golang import decode_base64, encode_base64, encode_json, utf8
+from kro_logic.cel.library.messages import protobuf_json
 from kro_logic.cel.values import Value, converted
 
 _FNV_OFFSET = 0xCBF29CE484222325
 _FNV_PRIME = 0x100000001B3
-_LARGEST_EXACT = 2**53 - 1
 
 
 def _encode(data: bytes) -> str:
@@ -38,15 +38,6 @@ def _json_text(data: Any) -> str:
     spend_on_text(len(text))
     spend(len(text))
     return text
-
-
-def _as_protobuf(data: Any) -> Any:
-    """Protobuf's JSON has only doubles, and writes as text a number that one cannot hold."""
-    if isinstance(data, dict):
-        return {key: _as_protobuf(value) for key, value in data.items()}
-    if isinstance(data, list):
-        return [_as_protobuf(item) for item in data]
-    return str(data) if isinstance(data, int) and abs(data) > _LARGEST_EXACT else data
 
 
 def _number(text: str) -> float:
@@ -89,7 +80,7 @@ FUNCTIONS: Functions = {
     "base64.encode": _encode,
     "base64.decode": _decode,
     "json.marshal": lambda value: _json_text(converted(value)),
-    "json.encode": lambda value: _json_text(_as_protobuf(converted(value))),
+    "json.encode": lambda value: _json_text(protobuf_json(value)),
     "json.unmarshal": _unmarshal,
     "hash.sha256": _digest("sha256"),
     "hash.md5": _digest("md5"),
