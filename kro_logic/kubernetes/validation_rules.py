@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 from kro_logic.cel.evaluator import compile_expression
 from kro_logic.cel.parser import parse
-from kro_logic.cel.syntax import CelSyntaxError, Expr
-from kro_logic.cel.values import EvalError, Value, from_json
+from kro_logic.cel.syntax import CelSyntaxError
+from kro_logic.cel.values import NONE, EvalError, Optional, Value, from_json
 from kro_logic.kubernetes.field_paths import field_steps
 from kro_logic.kubernetes.kinds import Schema
 from kro_logic.kubernetes.violations import Violation
@@ -24,12 +24,6 @@ class _Compiled(NamedTuple):
     is_transition: bool
 
 
-def _reads_old_self(node: Expr) -> bool:
-    shadows = node.kind == "macro" and "oldSelf" in node.value
-    operands = node.args[:1] if shadows else node.args
-    return (node.kind, node.name) == ("ident", "oldSelf") or any(map(_reads_old_self, operands))
-
-
 @lru_cache(maxsize=4096)
 def _compile(text: str) -> _Compiled | None:
     """None for text that is no CEL, which the check of the CRD reports."""
@@ -37,7 +31,8 @@ def _compile(text: str) -> _Compiled | None:
         tree = parse(text, backticks=False)
     except CelSyntaxError:
         return None
-    return _Compiled(compile_expression(tree, environment="kubernetes"), _reads_old_self(tree))
+    is_transition = any((node.kind, node.name) == ("ident", "oldSelf") for node in tree.walk())
+    return _Compiled(compile_expression(tree, environment="kubernetes"), is_transition)
 
 
 def _old_selves(rule: dict[str, Any], current: Value, as_default: bool) -> list[Value]:
