@@ -171,8 +171,9 @@ def load_settings(
     )
     values = _read_file(file) if file else {}
     root = (os.path.dirname(file) or ".") if file else "."
+    keyed = {key.replace("_", "-"): item for key, item in given.items() if item is not None}
     try:
-        given = _record({key.replace("_", "-"): item for key, item in given.items()}, ".", KEYS)
+        given = _record(keyed, ".", KEYS)
     except _Invalid as error:
         raise UsageError(str(error)) from None
     values["ignore"] = tuple(

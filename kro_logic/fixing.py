@@ -18,7 +18,7 @@ from kro_logic.source.files import read_content
 from kro_logic.source.inputs import with_texts
 from kro_logic.source.lines import Lines
 from kro_logic.source.writing import write_atomically
-from kro_logic.source.yaml_reader import decode, read_text
+from kro_logic.source.yaml_reader import ReadError, decode, read_text
 
 # A fix can uncover another finding, and fixes that overlap wait for the next round.
 _MOST_ROUNDS = 10
@@ -120,9 +120,10 @@ def write(change: Change) -> None:
     """Write the new text in the file's own encoding, unless the file has changed meanwhile."""
     try:
         content = read_content(change.file)
-    except OSError:
-        content = b""
-    if decode(change.file, content) != change.old:
+        is_unchanged = decode(change.file, content) == change.old
+    except (OSError, ReadError):
+        is_unchanged = False
+    if not is_unchanged:
         raise UsageError(f"`{change.file}` changed during the run, so it was not fixed")
     # Python would write its own byte order, whatever the file's was.
     if big_endian := _BYTE_ORDERS.get(content[:2]):

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+MISSPELT = "${schema.spec.nmae}"
+
 
 def rgd(name="web", value="${schema.spec.name}"):
     """An RGD with one ConfigMap, whose one value stands on line 20."""

@@ -26,7 +26,9 @@ def concise_text(findings: Iterable[Finding], colour: bool = False) -> str:
 
 
 def place(span: Span) -> str:
-    return f"{printable(span.file)}:{span.line}:{span.column}"
+    # At the start of a line in a CI log, `::` would open a workflow command.
+    folder = "./" if span.file.lstrip().startswith("::") else ""
+    return f"{folder}{printable(span.file)}:{span.line}:{span.column}"
 
 
 def advice(finding: Finding, with_related: bool = True) -> list[str]:

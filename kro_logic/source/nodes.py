@@ -13,7 +13,7 @@ from kro_logic.source import scalars
 from kro_logic.source.json_values import SURROGATES
 from kro_logic.source.yaml_values import parser_of
 
-_PROPERTIES = re.compile(r"(?:[&!][^\s,\]}]*(?:\s+#.*)*\s*)*", re.ASCII)
+_PROPERTIES = re.compile(r"(?:(?:&[\w-]*|![^\s,\]}]*)(?:\s+#.*)*\s*)*", re.ASCII)
 
 
 class Node:
@@ -79,6 +79,7 @@ class _Composer:
         start, end = event.start_mark.index, event.end_mark.index
         if (event.anchor or event.tag) and (properties := _PROPERTIES.match(self._source, start)):
             start = min(properties.end(), end)
+        end = min(end, len(self._source))  # the parser may have been given one more newline
         node = Node(self._base + start, self._base + end, in_flow)
         if isinstance(event, yaml.ScalarEvent):
             # Base64 does not spell its value character by character.

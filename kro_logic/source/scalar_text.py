@@ -10,7 +10,7 @@ from kro_logic.source.lines import LINE_BREAK
 from kro_logic.source.nodes import Node
 from kro_logic.source.yaml_values import YamlError, load
 
-_BLOCK_HEADER = re.compile(r"[|>][-+0-9]*(.*)")
+_BLOCK_HEADER = re.compile(r"[|>][-+0-9]*([^\r\n\x85\u2028\u2029]*)")
 # One match for each character that a spelling yields; a first group yields white space or nothing.
 _UNITS = {
     '"': re.compile(
