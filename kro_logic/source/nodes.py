@@ -79,7 +79,8 @@ class _Composer:
         start, end = event.start_mark.index, event.end_mark.index
         if (event.anchor or event.tag) and (properties := _PROPERTIES.match(self._source, start)):
             start = min(properties.end(), end)
-        end = min(end, len(self._source))  # the parser may have been given one more newline
+        # The parser may have been given one more newline than the source has.
+        start, end = min(start, len(self._source)), min(end, len(self._source))
         node = Node(self._base + start, self._base + end, in_flow)
         if isinstance(event, yaml.ScalarEvent):
             # Base64 does not spell its value character by character.
