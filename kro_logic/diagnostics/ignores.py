@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 from kro_logic.diagnostics import catalog
 from kro_logic.diagnostics.model import Finding, Span
@@ -17,11 +18,9 @@ _COMMENT = re.compile(rf"#[ \t]*{MARKER}[ \t]*(?:ignore(-file)?[ \t]*\[([^\]\r\n
 _NAME = re.compile(r"[^\s,]+")
 
 
-@dataclass(slots=True)
-class _Ignore:
-    span: Span  # of the name in the comment
+class _Ignore(NamedTuple):
+    name: str  # of a rule or a category
     lines: range
-    used: bool = False
 
 
 class Ignores:
@@ -30,43 +29,45 @@ class Ignores:
     def __init__(self, file: str, text: str) -> None:
         from kro_logic.source.comments import last_nested_line, outside_strings, subject_line
 
-        self._by_name: dict[str, list[_Ignore]] = defaultdict(list)
+        self._written: dict[_Ignore, list[Span]] = defaultdict(list)
+        self._used: set[_Ignore] = set()
         self._malformed: list[Span] = []
-        lines = lines_of(text)
+        lines, block = lines_of(text), range(0)
         matches = list(_COMMENT.finditer(text))
         for comment in outside_strings(text, matches) if matches else ():
             names = list(_NAME.finditer(text, *comment.span(2))) if comment[2] else []
-            if not names:
-                # Prose may begin with the tool's name; only an attempt to ignore is a mistake.
-                if comment[2] is not None or text.startswith(("ignore", "disable"), comment.end()):
-                    self._malformed.append(lines.span(file, *comment.span()))
-                continue
-            first = 1 if comment[1] else subject_line(lines, lines.position(comment.start())[0])
-            last = len(lines) if comment[1] else last_nested_line(lines, first)
+            # Prose may begin with the tool's name; only an attempt to ignore is a mistake.
+            is_attempt = text.startswith(("ignore", "disable"), comment.end())
+            if not names and (comment[2] is not None or is_attempt):
+                self._malformed.append(lines.span(file, *comment.span()))
+            line = lines.position(comment.start())[0]
+            if line > block.start:  # a run of comments shares its subject
+                first = subject_line(lines, line)
+                block = range(first, last_nested_line(lines, first) + 1)
             for name in names:
-                ignore = _Ignore(lines.span(file, *name.span()), range(first, last + 1))
-                self._by_name[name[0]].append(ignore)
+                ignore = _Ignore(name[0], range(1, len(lines) + 1) if comment[1] else block)
+                self._written[ignore].append(lines.span(file, *name.span()))
+        self._by_line: dict[int, list[_Ignore]] = defaultdict(list)
+        for ignore in self._written:
+            for line in ignore.lines:
+                self._by_line[line].append(ignore)
 
     def hides(self, finding: Finding) -> bool:
-        covering = [
-            ignore
-            for name in (finding.rule, finding.category)
-            for ignore in self._by_name.get(name, ())
-            if finding.span.line in ignore.lines
-        ]
-        for ignore in covering:
-            ignore.used = True
+        names = (finding.rule, finding.category)
+        covering = [each for each in self._by_line[finding.span.line] if each.name in names]
+        self._used.update(covering)
         return bool(covering)
 
     def mistakes(self, rules: Collection[str], complete: Collection[str]) -> Iterator[Finding]:
         """Comments that are malformed, name no rule, or name a `complete` one and hid nothing."""
         yield from (catalog.word("malformed_ignore", span) for span in self._malformed)
         known = [*rules, *catalog.CATEGORIES]
-        for name, ignores in self._by_name.items():
-            for ignore in ignores:
+        for ignore, spans in self._written.items():
+            name = ignore.name
+            for span in spans:
                 if name not in known:
-                    finding = catalog.word("ignore_of_unknown_rule", ignore.span, name=name)
+                    finding = catalog.word("ignore_of_unknown_rule", span, name=name)
                     like = catalog.closest(name, known)
                     yield replace(finding, help=(f"did you mean `{like}`?",)) if like else finding
-                elif name in complete and not ignore.used:
-                    yield catalog.word("ignore_hides_nothing", ignore.span, name=name)
+                elif name in complete and ignore not in self._used:
+                    yield catalog.word("ignore_hides_nothing", span, name=name)

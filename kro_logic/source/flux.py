@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from typing import Any, NamedTuple
 
 from kro_logic.diagnostics.model import Edit, Span
@@ -41,7 +42,7 @@ class FluxDocument(Document):
     def __init__(self, plain: Document) -> None:
         self._changes: dict[Path, list[_Change]] = {}
         self._unknown: list[tuple[Path, bool, tuple[int, int] | None]] = []
-        self._unknown_spans: list[Span] | None = None
+        self._unknown_spans: dict[int, list[Span]] | None = None  # by line
         data = self._substitute(plain.data, ())
         # Only in an RGD would a variable be mistaken for something else.
         if not plain.is_rgd:
@@ -62,9 +63,14 @@ class FluxDocument(Document):
 
     def is_unknown(self, span: Span) -> bool:
         if self._unknown_spans is None:
-            self._unknown_spans = [Document.span(self, *place) for place in self._unknown]
+            self._unknown_spans = defaultdict(list)
+            for other in (Document.span(self, *place) for place in self._unknown):
+                for line in range(other.line, other.end_line + 1):
+                    self._unknown_spans[line].append(other)
         return span.file == self.file and any(
-            other[1:3] < span[3:] and span[1:3] < other[3:] for other in self._unknown_spans
+            other[1:3] < span[3:] and span[1:3] < other[3:]
+            for line in range(span.line, span.end_line + 1)
+            for other in self._unknown_spans.get(line, ())
         )
 
     def _original(self, path: Path, offsets: tuple[int, int] | None) -> tuple[int, int] | None:
