@@ -10,7 +10,6 @@
 #defined needs/3.
 #defined enabled/1.
 #defined supports/2.
-#defined release/1.
 
 % What only some releases allow is a finding under the others, and names those that allow it.
 finding(Detail, Place) :- needs(Feature, Detail, Place), not enabled(Feature).

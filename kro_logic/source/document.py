@@ -12,6 +12,7 @@ from kro_logic.source.nodes import Node, compose
 Path = tuple[str | int, ...]
 
 RGD_KIND = "ResourceGraphDefinition"
+FORMER_RGD_KIND = "ResourceGroup"
 CRD_KIND = "CustomResourceDefinition"
 
 
@@ -44,6 +45,8 @@ class Document:
 
     @property
     def is_rgd(self) -> bool:
+        if self.kind == FORMER_RGD_KIND and self.api_version.startswith("kro.run/"):
+            return isinstance(spec := self.data.get("spec"), dict) and "schema" in spec
         return self.kind == RGD_KIND
 
     @property

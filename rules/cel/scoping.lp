@@ -2,6 +2,7 @@
 
 #defined declares/3.
 #defined scope_parent/2.
+#defined macro_scope/2.
 
 % A macro's own node is the scope of its bodies.
 declares(Macro, Name, variable(Macro, Position)) :- variable(Macro, Position, Name).

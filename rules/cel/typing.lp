@@ -3,6 +3,10 @@
 % A node with a mistake in it gets no type, which mutes all that depends on it: checks look for a
 % node without a type whose operands have one. An environment supplies `binding_type`.
 
+#defined message/2.
+#defined message_field/3.
+#defined cel_keyword/1.
+
 has_type(Expr, Type) :- literal(Expr, Type).
 has_type(Expr, Type) :- refers_to(Expr, Binding), binding_type(Binding, Type).
 has_type(Expr, string) :- aggregate(Expr, interpolation, _).
@@ -98,3 +102,5 @@ message_wants(Expr, Position, Type) :-
     well_known_field(Name, Field, Type).
 message_wants(Expr, Position, Type) :- message_field(Expr, Position, like(Read)), has_type(Read, Type).
 unifying(Wanted, Type) :- message_wants(Expr, Position, Wanted), operand_type(Expr, Position, Type).
+
+rejected(Expr) :- applies(Expr, Use), not resolved(Use, _).

@@ -1,6 +1,8 @@
 % The CEL type of a schema node, as kro and the API server both derive it.
 % A node that is neither typed nor typeless stands for a mistake that is reported elsewhere.
 
+#defined cel_spelling/2.
+
 int_or_string(Node) :- node_flag(Node, int_or_string).
 int_or_string(Node) :- node_format(Node, "int-or-string").
 typed_as(Node, Type) :- node_type(Node, Type), not int_or_string(Node).

@@ -1,0 +1,43 @@
+% What each expression mentions, and the dependencies and cycles that follow.
+
+binding_name(instance(Rgd), "schema")  :- rgd(Rgd).
+binding_name(resource(Resource), Id)   :- resource(Resource, _, Id).
+binding_name(iterator(Site), Name)     :- iterator(Site, _, Name).
+binding_name(each(Resource), "each")   :- iterates(Resource, _).
+binding_name(runtime, "runtime").
+
+% For kro, a macro's variable hides its name in the macro's own range too.
+hidden_in(Macro, Binding) :-
+    variable(Macro, _, Name), operand(Macro, 0, Range), mentions_name(Range, Name),
+    binding_name(Binding, Name).
+in_range(Range)   :- variable(Macro, _, _), operand(Macro, 0, Range).
+in_range(Operand) :- in_range(Expr), subexpression(Expr, Operand).
+mentions_name(Expr, Name) :- in_range(Expr), identifier(Expr, _, Name).
+mentions_name(Expr, Name) :- mentions_name(Operand, Name), subexpression(Expr, Operand), in_range(Expr).
+
+mentions(Expr, Binding) :- refers_to(Expr, Binding), binding_name(Binding, _).
+mentions(Expr, Binding) :-
+    mentions(Operand, Binding), subexpression(Expr, Operand), not hidden_in(Expr, Binding).
+
+site_reads(Site, Owner, Role, Other) :- mentions(Expr, resource(Other)), site(Site, Owner, Role, Expr).
+
+orders(template; external_ref; for_each; include_when).
+dependency_at(Resource, Other, Site) :- site_reads(Site, Resource, Role, Other), orders(Role).
+depends_on(Resource, Other) :- dependency_at(Resource, Other, _).
+
+% The names that kro's runtime looks for in a string.
+site_names(Site, Id) :- site_reads(Site, _, Role, Other), orders(Role), resource(Other, _, Id).
+site_names(Site, Name) :-
+    mentions(Expr, iterator(Iterator)), site(Site, _, _, Expr), iterator(Iterator, _, Name).
+
+% A resource can be placed once all that it needs is. Only the rest pay for a transitive closure.
+needed(Resource, Count) :-
+    depends_on(Resource, _), Count = #count { Other : depends_on(Resource, Other) }.
+placeable(Other) :- depends_on(_, Other), not depends_on(Other, _).
+placeable(Resource) :-
+    needed(Resource, Count),
+    Count <= #count { Other : depends_on(Resource, Other), placeable(Other) }.
+
+blocked_by(Resource, Other) :- depends_on(Resource, Other), not placeable(Other), Resource != Other.
+waits_for(Resource, Other) :- blocked_by(Resource, Other).
+waits_for(Resource, Other) :- waits_for(Resource, Between), blocked_by(Between, Other).

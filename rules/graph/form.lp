@@ -1,0 +1,54 @@
+% The form of an RGD itself, as kro's own CRD declares it.
+
+#defined form_root/1.
+#defined mapping/2.
+#defined mapping_key/2.
+
+form_field(rgd, ("apiVersion"; "kind"), string).
+form_field(rgd, ("metadata"; "status"), free_object).
+form_field(rgd, "spec", spec).
+form_field(spec, "schema", schema).
+form_field(spec, "resources", list(resource)).
+
+form_field(schema, ("apiVersion"; "kind"; "group"; "scope"), string).
+form_field(schema, ("spec"; "types"; "status"), free_object).
+form_field(schema, "metadata", crd_metadata).
+form_field(schema, "additionalPrinterColumns", list(column)).
+form_field(schema, ("shortNames"; "categories"), list(string)).
+form_field(crd_metadata, ("labels"; "annotations"), map(string)).
+form_field(column, ("name"; "type"; "jsonPath"; "description"; "format"), string).
+form_field(column, "priority", integer).
+
+form_field(resource, "id", string).
+form_field(resource, "template", free_object).
+form_field(resource, "externalRef", reference).
+form_field(resource, ("includeWhen"; "readyWhen"), list(string)).
+form_field(resource, "forEach", list(map(string))).
+
+form_field(reference, ("apiVersion"; "kind"), string).
+form_field(reference, "metadata", reference_metadata).
+form_field(reference_metadata, ("name"; "namespace"), string).
+form_field(reference_metadata, "selector", selector).
+form_field(selector, "matchLabels", map(string)).
+form_field(selector, "matchExpressions", list(requirement)).
+form_field(requirement, ("key"; "operator"), string).
+form_field(requirement, "values", list(string)).
+
+form_requires(rgd, "spec"; spec, "schema"; resource, "id").
+form_requires(schema, ("apiVersion"; "kind")).
+form_requires(column, ("name"; "type"; "jsonPath")).
+form_requires(reference, ("apiVersion"; "kind"; "metadata")).
+form_requires(requirement, ("key"; "operator")).
+
+form_alternatives(resource, "template", "externalRef"; reference_metadata, "name", "selector").
+
+slot_form(Slot, rgd) :- form_root(Slot).
+slot_form(Slot, Inner) :- slot_form(Parent, Form), form_field(Form, Name, Inner), slot(Slot, Parent, Name).
+slot_form(Slot, Inner) :- slot_form(Parent, list(Inner)), slot(Slot, Parent, item).
+slot_form(Slot, Inner) :- slot_form(Parent, map(Inner)), slot(Slot, Parent, Key), Key != item.
+
+form_json(Form, Form)   :- Form = (string; integer).
+form_json(free_object, object).
+form_json(Form, object) :- form_field(Form, _, _).
+form_json(map(Inner), object) :- slot_form(_, map(Inner)).
+form_json(list(Inner), array) :- slot_form(_, list(Inner)).

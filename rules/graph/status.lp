@@ -1,0 +1,19 @@
+% Status fields, conditions, and the types that go into the status schema.
+
+status_site(Site, Rgd, Expr) :- site(Site, Rgd, status, Expr).
+status_site(Site, Rgd, Expr) :-
+    site(Site, Rgd, (condition; below_conditions), Expr), enabled(ordinary_conditions).
+condition_site(Site, Rgd, Expr) :- site(Site, Rgd, condition, Expr), not enabled(ordinary_conditions).
+
+% `none` for an expression with a mistake.
+status_type(Site, Type) :- status_site(Site, _, Expr), has_type(Expr, Type).
+status_type(Site, none) :- status_site(Site, _, Expr), not has_type(Expr, _).
+
+in_status(Type)  :- status_type(_, Type).
+in_status(Item)  :- in_status(list(Item)).
+in_status(Value) :- in_status(map(_, Value)).
+in_status(Type)  :- status_member(_, _, Type).
+
+status_struct(Root, Node) :-
+    in_status(object(Root, _, Node)), not unresolved_root(Root), not enabled(open_status_objects).
+status_member(Node, Name, Type) :- status_struct(_, Node), cel_member(Node, Name, Child), cel_type(Child, Type).
