@@ -71,8 +71,11 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _chosen(rgds: list[CompiledRgd], name: str | None) -> CompiledRgd:
+    from kro_logic.source.inputs import display_name
+
+    file = display_name(name or "")
     named = [each for each in rgds if name in (None, each.rgd.name)] or [
-        each for each in rgds if name in (each.rgd.kind, each.rgd.document.file)
+        each for each in rgds if name == each.rgd.kind or file == each.rgd.document.file
     ]
     if not named:
         from kro_logic.diagnostics.catalog import closest
