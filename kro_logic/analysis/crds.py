@@ -62,7 +62,7 @@ def judge_crds(subjects: Sequence[CrdSubject], options: Options) -> list[list[Fi
     found: dict[object, dict[tuple[Span, str], Finding]] = {subject: {} for subject in subjects}
     for source, finding in Wording(facts, program.atoms).findings():
         # Mistakes in CEL share their wording with the checks of an RGD's expressions.
-        if not finding.rule.startswith("crd-"):
+        if finding.category == "refusal" and not finding.rule.startswith("crd-"):
             finding = replace(finding, rule="crd-rule")
         found[source].setdefault((finding.span, finding.message), finding)
     return [[by_place[key] for key in sorted(by_place)] for by_place in found.values()]
@@ -72,6 +72,7 @@ def _structural_files(crds: CrdFacts, facts: Facts, has_files: bool) -> list[str
     """Grounding takes time even for a rule with nothing to match, so such checks are left out."""
     idle = {
         "crd-value": not facts.rows.get("crd_flaw"),
+        "rule-limit": not facts.rows.get("crd_flaw"),
         "crd-list-type": crds.fields.isdisjoint(_LIST_FIELDS),
     }
     skipped = {catalog.rules()[name].file for name, is_idle in idle.items() if is_idle}
@@ -98,5 +99,5 @@ def _ground_with_validation_rules(
 
 
 def _checks(stage: str) -> list[str]:
-    """All are refusals, which run whatever is selected."""
-    return catalog.check_files(stage, ())
+    """Each of them bears on the verdict, and so runs whatever is selected."""
+    return catalog.check_files(stage, catalog.rules())

@@ -41,7 +41,8 @@ def check_instances(
                 kinds[id(compiled)] = _instance_kind(compiled, options)
             kind = kinds[id(compiled)]
             found = list(_judge(document, compiled, kind))
-            verdict = "accepted" if kind and compiled.verdict != "refused" else "unknown"
+            if kind and not found:
+                verdict = "accepted"
         elif unmatched := _unmatched(document, analysis, by_kind):
             found = [unmatched]
         else:
@@ -85,7 +86,8 @@ def instance_findings(
         if violation.keyword == "required" and violation.path in misspelt:
             continue
         span = instance.span(violation.path, violation.at_key)
-        finding = word("invalid_instance", span, instance.name, problem=violation.message)
+        message = "rule_limit" if violation.is_undecided else "invalid_instance"
+        finding = word(message, span, instance.name, problem=violation.message)
         if violation.schema_path:
             declared = compiled.locate((*_SCHEMA_IN_CRD, *violation.schema_path))
             what = "the fields are" if violation.keyword == "unknown-field" else "it is"

@@ -13,7 +13,7 @@ from kro_logic.kubernetes.admission import validate_default
 from kro_logic.kubernetes.bad_json import BadJson
 from kro_logic.kubernetes.defaulting import RESOURCE_FIELDS
 from kro_logic.kubernetes.kinds import member
-from kro_logic.kubernetes.formats import fits_format, is_request_uri
+from kro_logic.kubernetes.formats import fits_format
 from kro_logic.kubernetes.metadata import admit_metadata, embedded_violations
 from kro_logic.kubernetes.violations import Violation, dotted
 from kro_logic.source.document import Path
@@ -59,7 +59,7 @@ def _warning_problem(text: str) -> str | None:
 
 
 def _url_problem(url: str) -> str | None:
-    plain = re.fullmatch(r"(?i)https://[^/?#@]+(/[^?#]*)?\??#?", url) and is_request_uri(url)
+    plain = re.fullmatch(r"(?i)https://[^/?#@]+(/[^?#]*)?\??#?", url) and fits_format("uri", url)
     return None if plain else "must be an `https` URL with no user, query or fragment"
 
 
@@ -172,8 +172,8 @@ def _schema_flaws(schema: Part) -> Iterator[Flaw]:
         yield Flaw("default_json", ("default",), default.text)
     elif default is not None:
         for violation in validate_default(schema):
-            is_empty = default == {} and violation.keyword == "rule"
-            yield flaw_of("empty_default" if is_empty else "default", violation, ("default",))
+            topic = "empty_default" if default == {} and violation.keyword == "rule" else "default"
+            yield flaw_of("undecided" if violation.is_undecided else topic, violation, ("default",))
 
 
 def _own_field_flaws(resource: Part) -> Iterator[Flaw]:
@@ -191,5 +191,5 @@ def approval_of(crd: Part) -> str:
     text = member(crd, "metadata", "annotations", APPROVAL)
     if not text or not isinstance(text, str):
         return "missing"
-    is_url = re.match(r"[^/]+://[^/?]", text) and is_request_uri(text)
+    is_url = re.match(r"[^/]+://[^/?]", text) and fits_format("uri", text)
     return "given" if is_url or text.startswith("unapproved") else "malformed"

@@ -76,19 +76,10 @@ def _is_mac(text: str) -> bool:
     return grouped(text) and len(re.sub("[-:.]", "", text)) in (12, 16, 40)
 
 
-def is_request_uri(text: str) -> bool:
-    """Go's ParseRequestURI: an absolute path, or a scheme and whatever follows it."""
-    match = re.fullmatch(r"([A-Za-z][-+.A-Za-z0-9]*:)?([^?]*)(\?.*)?", text, re.DOTALL)
-    if match is None or re.search(r"[\x00-\x1f\x7f]", text):
-        return False
-    scheme, rest = match[1], match[2]
-    if not rest.startswith("/"):
-        return bool(scheme) or text == "*"
-    if scheme and rest.startswith("//"):
-        host = rest[2:].partition("/")[0].rpartition("@")[2]
-        if not _whole(r"(\[[^ ]*\]|[^ :#\\^`{|}]*)(:\d*)?")(host):
-            return False
-    return re.search("%(?![0-9A-Fa-f]{2})", rest) is None
+def _is_uri(text: str) -> bool:
+    from kro_logic.cel.library.urls import is_request_uri
+
+    return is_request_uri(text)
 
 
 def _is_email(text: str) -> bool:
@@ -143,7 +134,7 @@ _CHECKS: dict[str, Callable[[str], bool]] = {
     "mac": _is_mac,
     "rgbcolor": _whole(rf"rgb\({_CHANNEL},{_CHANNEL},{_CHANNEL}\)"),
     "ssn": _whole(r"\d{3}[- ]\d{2}[- ]\d{4}"),
-    "uri": is_request_uri,
+    "uri": _is_uri,
     "uuid": _uuid("[0-9a-f]", "[0-9a-f]"),
     "uuid3": _uuid("3", "[0-9a-f]"),
     "uuid4": _uuid("4", "[89ab]"),

@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 from kro_logic.cel.evaluator import compile_expression
 from kro_logic.cel.parser import parse
 from kro_logic.cel.syntax import CelSyntaxError
-from kro_logic.cel.values import NONE, EvalError, Optional, Value, from_json
+from kro_logic.cel.values import NONE, EvalError, LimitError, Optional, Value, from_json
 from kro_logic.kubernetes.field_paths import field_steps
 from kro_logic.kubernetes.kinds import Schema
-from kro_logic.kubernetes.violations import Violation
+from kro_logic.kubernetes.violations import UNDECIDED, Violation
 from kro_logic.source.document import Path
 
 _KEYWORD = "x-kubernetes-validations"
@@ -51,21 +51,26 @@ def broken_rules(
         if compiled is None:
             continue
         for old in _old_selves(rule, current, as_default) if compiled.is_transition else [None]:
-            if problem := _problem(rule, compiled, {"self": current, "oldSelf": old}):
+            if failure := _failure(rule, compiled, {"self": current, "oldSelf": old}):
                 below = field_steps(str(rule.get("fieldPath", "")), brackets=True) or ()
-                yield Violation((*path, *below), (*at, _KEYWORD, index), "rule", problem)
+                yield Violation((*path, *below), (*at, _KEYWORD, index), *failure)
                 break
 
 
-def _problem(rule: dict[str, Any], compiled: _Compiled, names: Mapping[str, Value]) -> str | None:
+def _failure(
+    rule: dict[str, Any], compiled: _Compiled, names: Mapping[str, Value]
+) -> tuple[str, str] | None:
+    """The violation's keyword and problem."""
     text = " ".join(rule["rule"].split())
     try:
         if compiled.run(names) is True:
             return None
+    except LimitError as error:
+        return UNDECIDED, f"was not held to the rule `{text}`: {error.message}"
     except EvalError as error:
-        return f"makes the rule `{text}` fail: {error.message}"
+        return "rule", f"makes the rule `{text}` fail: {error.message}"
     message = _message(rule, names)
-    return f"breaks the rule `{text}`" + (f": {message}" if message else "")
+    return "rule", f"breaks the rule `{text}`" + (f": {message}" if message else "")
 
 
 def _message(rule: dict[str, Any], names: Mapping[str, Value]) -> str:

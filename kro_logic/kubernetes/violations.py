@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from kro_logic.source.document import Path
 
+UNDECIDED = "undecided"
 _LONGEST_SHOWN = 60
 
 
@@ -17,6 +18,11 @@ class Violation(NamedTuple):
     problem: str  # a phrase whose subject is the value
     at_key: bool = False  # the key is at fault, not its value
     choices: tuple[str, ...] = ()  # the names or values that would pass
+
+    @property
+    def is_undecided(self) -> bool:
+        """A rule passed one of our own limits, so the server's answer is not known."""
+        return self.keyword == UNDECIDED
 
     @property
     def message(self) -> str:
