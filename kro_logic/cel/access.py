@@ -10,6 +10,7 @@ from kro_logic.cel.values import (
     MISSING,
     Condition,
     Key,
+    SchemaList,
     SchemaMap,
     UInt,
     Value,
@@ -27,9 +28,9 @@ def find(mapping: Value, key: Value) -> Value:
     if kind is str:
         return mapping.get(key, MISSING)
     if type(mapping) is SchemaMap:
-        if kind not in (*NUMBERS, bool):
+        if isinstance(key, (list, *MAPS)):
             raise EvalError(NO_OVERLOAD)
-        return mapping.get(_key_text(key), MISSING)
+        return mapping.get(_key_text(key), MISSING) if kind in (*NUMBERS, bool) else MISSING
     found = mapping.get(stored_key(key), MISSING)
     if found is MISSING and kind in NUMBERS and (whole := _whole(key)) is not None:
         if whole <= MAX_INT:
@@ -51,7 +52,11 @@ def read(target: Value, key: Value) -> Value:
         index = _whole(key)
         if index is None or index > MAX_INT:
             raise EvalError(f"unsupported index value {_key_text(key)} in list")
-        return checked(target[index]) if 0 <= index < len(target) else MISSING
+        if not 0 <= index < len(target):
+            return MISSING
+        if type(target) is SchemaList and type(key) is not int:
+            raise EvalError(f"unsupported index: {_key_text(key)}")
+        return checked(target[index])
     if type(checked(target)) is Condition:
         if key not in CONDITION_FIELDS:
             raise EvalError(f'Condition: no such field "{_key_text(key)}"')

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 
 from kro_logic.cel.access import absence, read
 from kro_logic.cel.budget import spend_on_text, within_budget
+from kro_logic.cel.comparison import raw_of
 from kro_logic.cel.dispatch import Environment, overloads
 from kro_logic.cel.errors import NO_OVERLOAD, EvalError, LimitError
 from kro_logic.cel.loops import LOOPS, Code, Frame, outcome, turns
@@ -181,14 +182,24 @@ def _constant(value: Value) -> Code:
     return lambda frame: value
 
 
+def _resolved(value: Value) -> Value:
+    """An optional that passes through a variable or a branch, or starts a chain, is made anew
+    from its Go value. That flattens it, and loses the schema of what it holds."""
+    if type(value) is not Optional or value.value is MISSING:
+        return value
+    while type(value) is Optional:
+        value = value.value
+    return Optional(None if value is MISSING else raw_of(value))
+
+
 def _variable(node: Expr, slot: int) -> Code:
     def run(frame: Frame) -> Value:
         value = frame[slot]
         if type(value) is _Binding:
-            return value.value(frame)
+            value = value.value(frame)
         if type(value) is Failure:
             raise EvalError(value.message, node)
-        return value
+        return _resolved(value) if type(value) is Optional else value
 
     return run
 
@@ -221,9 +232,7 @@ def _walk(steps: list[Expr], keys: list[Code]) -> Callable[[Frame, Value], Value
     def run(frame: Frame, value: Value) -> Value:
         is_optional = type(value) is Optional
         if is_optional:
-            value = value.value
-            # cel-go takes the Go value out of an optional, and so loses its schema.
-            value = value.raw if type(value) is SchemaMap else value
+            value = _resolved(value).value
         for step, code, may_be_absent in plan:
             if value is MISSING:
                 break
@@ -287,7 +296,10 @@ def _conditional(node: Expr, condition: Code, then: Code, otherwise: Code) -> Co
         holds = condition(frame)
         if type(holds) is not bool:
             raise EvalError(NO_OVERLOAD, node.args[0])
-        return then(frame) if holds else otherwise(frame)
+        value = then(frame) if holds else otherwise(frame)
+        if type(value) is Optional and not _is_step(node.args[1 if holds else 2]):
+            return _resolved(value)
+        return value
 
     return run
 
@@ -334,7 +346,7 @@ def _optional_map(node: Expr, source: Code, slot: int, body: Code) -> Code:
         frame[slot] = _optional(source(frame), node).value
         if frame[slot] is MISSING:
             return NONE
-        return Optional(body(frame)) if node.name == "optMap" else body(frame)
+        return _resolved(Optional(body(frame)) if node.name == "optMap" else body(frame))
 
     return run
 

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import os
 import re
 from functools import cache
 from typing import NamedTuple
 
-from kro_logic import rules  # type: ignore[attr-defined]  # mapped in by pyproject.toml
+from kro_logic.engine.rule_files import rule_files
 
 
 class Signature(NamedTuple):
@@ -20,7 +19,7 @@ class Signature(NamedTuple):
 
 @cache
 def _table() -> str:
-    with open(os.path.join(rules.__path__[0], "cel", "signatures.lp"), encoding="utf-8") as file:
+    with open(rule_files("cel/signatures.lp")[0], encoding="utf-8") as file:
         return file.read()
 
 

@@ -17,8 +17,14 @@ FIRST_SECOND = -62_135_596_800  # of the year 1
 LAST_SECOND = 253_402_300_799  # of the year 9999
 
 _GO_UNITS = {
-    **{"ns": 1, "us": 1000, "µs": 1000, "μs": 1000, "ms": 10**6},
-    **{"s": SECOND, "m": MINUTE, "h": HOUR},
+    "ns": 1,
+    "us": 1000,
+    "µs": 1000,
+    "μs": 1000,
+    "ms": 10**6,
+    "s": SECOND,
+    "m": MINUTE,
+    "h": HOUR,
 }
 _KUBERNETES_UNITS = {
     "ns|nano.*": 1,
@@ -116,8 +122,9 @@ def parse_duration(text: str) -> Duration | None:
         whole, unit = parse_uint(digits or "0"), _GO_UNITS.get(name)
         if whole is None or unit is None:
             return None
-        fraction = fraction[:18]
-        total += whole * unit + int(int(fraction or "0") * (unit / 10 ** len(fraction)))
+        # Go reads as much of the fraction as fits 63 bits, and scales it as a double.
+        fraction = fraction[: 19 if fraction[:19] <= str(-MIN_INT) else 18]
+        total += whole * unit + int(float(fraction or "0") * (unit / 10.0 ** len(fraction)))
     nanos = -total if text[0] == "-" else total
     return Duration(nanos) if MIN_INT <= nanos <= MAX_INT else None
 
@@ -126,7 +133,7 @@ def parse_kubernetes_duration(text: str) -> Duration | None:
     """Go's form, or else the sum of every number that a known unit follows, such as `2 days`."""
     if exact := parse_duration(text):
         return exact
-    terms = []
+    terms: list[int] = []
     for digits, word in re.findall(r"(?<![0-9])([0-9]++)[\t\n\f\r ]*+([A-Za-zµ]+)", text):
         if (count := parse_int(digits)) is None:
             return None

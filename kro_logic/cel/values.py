@@ -160,10 +160,23 @@ class SchemaList(list[Value]):
 
 MAPS = (dict, SchemaMap)
 _TYPE_NAMES: dict[type, str] = {
-    **{bool: "bool", int: "int", UInt: "uint", float: "double", str: "string", bytes: "bytes"},
-    **{list: "list", SchemaList: "list", dict: "map", Map: "map", SchemaMap: "map"},
-    **{type(None): "null_type", Optional: "optional_type", Type: "type", Failure: "error"},
-    **{Duration: "google.protobuf.Duration", Timestamp: "google.protobuf.Timestamp"},
+    bool: "bool",
+    int: "int",
+    UInt: "uint",
+    float: "double",
+    str: "string",
+    bytes: "bytes",
+    list: "list",
+    SchemaList: "list",
+    dict: "map",
+    Map: "map",
+    SchemaMap: "map",
+    type(None): "null_type",
+    Optional: "optional_type",
+    Type: "type",
+    Failure: "error",
+    Duration: "google.protobuf.Duration",
+    Timestamp: "google.protobuf.Timestamp",
 }
 
 

@@ -114,13 +114,15 @@ def _older_clause(clause: Clause, value: Value) -> str:
 
 def _in_english(clause: Clause, number: float) -> str:
     """Kubernetes prints doubles for a reader in the United States."""
-    if not math.isfinite(number):
-        return "NaN" if math.isnan(number) else "∞" if number > 0 else "-∞"
     precision = _DEFAULT_PRECISION if clause.precision is None else clause.precision
-    if clause.verb == "f":
-        return f"{number:,.{precision}f}"
-    mantissa, _, exponent = f"{number:e}".partition("e")
-    return f"{mantissa}\u202f×\u202f10{exponent.translate(_SUPERSCRIPTS)}".rjust(precision)
+    if not math.isfinite(number):
+        text = "NaN" if math.isnan(number) else "∞" if number > 0 else "-∞"
+    elif clause.verb == "f":
+        text = f"{number or 0.0:,.{precision}f}"
+    else:
+        mantissa, _, exponent = f"{number or 0.0:e}".partition("e")
+        text = f"{mantissa}×10{exponent.translate(_SUPERSCRIPTS)}"
+    return text.rjust(precision) if clause.verb == "e" else text  # cel-go passes it as a width
 
 
 def _older_text(value: Value) -> str:

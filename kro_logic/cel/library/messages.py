@@ -11,9 +11,15 @@ from kro_logic.cel.times import SECOND, Duration
 from kro_logic.cel.values import Map, UInt, Value, converted
 
 _WRAPPED: dict[str, type] = {
-    **{"BoolValue": bool, "BytesValue": bytes, "StringValue": str},
-    **{"Int32Value": int, "Int64Value": int, "UInt32Value": UInt, "UInt64Value": UInt},
-    **{"FloatValue": float, "DoubleValue": float},
+    "BoolValue": bool,
+    "BytesValue": bytes,
+    "StringValue": str,
+    "Int32Value": int,
+    "Int64Value": int,
+    "UInt32Value": UInt,
+    "UInt64Value": UInt,
+    "FloatValue": float,
+    "DoubleValue": float,
 }
 _RANGES = {"Int32Value": range(-(2**31), 2**31), "UInt32Value": range(2**32)}
 _LARGEST_EXACT = 2**53 - 1

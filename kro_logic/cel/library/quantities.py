@@ -73,9 +73,11 @@ def _quantity(text: str) -> Quantity:
 
 
 def _rounded_up(digits: int, scale: int, is_binary: bool) -> Quantity:
-    shift = _power_of_ten(abs(scale - _NANO)) if digits else 1
+    if not digits:
+        return Quantity(0, scale, is_small=False)
+    shift = _power_of_ten(abs(scale - _NANO))
     nanos = abs(digits) * shift if scale >= _NANO else math.ceil(Fraction(abs(digits), shift))
-    if is_binary and nanos > MAX_INT * 10**9:
+    if is_binary and nanos > MAX_INT * 10**-_NANO:
         return Quantity(sign(digits) * MAX_INT, 0, is_small=False)
     return Quantity(sign(digits) * nanos, _NANO, is_small=False)
 

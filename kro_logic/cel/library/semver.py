@@ -38,7 +38,10 @@ def _number(digits: str) -> int:
 
 def _normalized(text: str) -> str:
     """Without a leading `v` or leading zeros, and with three parts."""
-    parts = [re.sub("^0+(?=[0-9])", "", part) for part in text.removeprefix("v").split(".", 2)]
+    parts = [
+        re.sub("^(?![0-9])", "0", part.lstrip("0")) if len(part) > 1 else part
+        for part in text.removeprefix("v").split(".", 2)
+    ]
     return ".".join(parts + ["0"] * (3 - len(parts)))
 
 
