@@ -272,3 +272,11 @@ def test_recursion_stops_at_its_limits(render, monkeypatch):
     assert [each.rgd for each in report.instances] == ["top", "app"]
     assert "render-incomplete" in rules_of(report)
     assert not report.ok
+
+
+@pytest.mark.parametrize(("limit", "value"), [("CEL_STEPS", 50), ("RENDER_CHARACTERS", 500)])
+def test_our_own_limits_are_not_blamed_on_kro(render, monkeypatch, limit, value):
+    monkeypatch.setattr(limits, limit, value)
+    out = config_map("out", {"a": "${lists.range(500).map(n, 'no such key').join()}"})
+    report = render(rgd([out]), instance())
+    assert (rules_of(report), report.ok) == (["render-incomplete"], False)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from kro_logic.cel.values import EvalError, to_json
+from kro_logic.cel.values import EvalError, LimitError, to_json
 from kro_logic.instances.objects import Unwritable, written
 from kro_logic.instances.results import Cause, Reason, State
 from kro_logic.instances.runtime import Runtime
@@ -29,6 +29,15 @@ def effect_of(*texts: str) -> State:
     return "waiting" if any(phrase in text for text in texts for phrase in _PENDING) else "failed"
 
 
+def cause_of(
+    error: EvalError, owner: str, site: Site, reason: Reason = "evaluation", quoted: str = ""
+) -> Cause:
+    node = error.node or site.expr
+    if isinstance(error, LimitError):
+        return Cause("limit", "failed", owner, site, node, error.message)
+    return Cause(reason, effect_of(error.message, quoted), owner, site, node, error.message)
+
+
 class Evaluation:
     """The expressions of one run. Each method raises Halt; `owner` is the resource's id."""
 
@@ -48,8 +57,8 @@ class Evaluation:
             reason = "unwritable"
             result = to_json(value)
         except EvalError as error:
-            effect, node = effect_of(error.message, site.text), error.node or site.expr
-            raise Halt(Cause(reason, effect, owner, site, node, error.message, item)) from None
+            cause = cause_of(error, owner, site, reason, quoted=site.text)
+            raise Halt(cause._replace(item=item)) from None
         if item is None:
             self._results[site.text] = result
         return result

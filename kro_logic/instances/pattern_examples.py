@@ -44,15 +44,20 @@ class _Part(NamedTuple):
     characters: str = ""
 
 
-def matching_texts(pattern: str, least: int = 0, most: int | None = None) -> Iterator[str]:
-    """Distinct matches with lengths in the range, shortest first. Some may be missed."""
+def matching_texts(
+    pattern: str, least: int = 0, most: int | None = None, per_shape: int = _TEXTS_OF_A_SHAPE
+) -> Iterator[str]:
+    """Distinct matches with lengths in the range, shortest first. Some may be missed.
+
+    `per_shape` bounds the matches of one length and choice of branches.
+    """
     longest = min(least + _SLACK, _LONGEST, _LONGEST if most is None else most)
     if least > longest or pattern_error(pattern) or not (tree := _tree(pattern, longest)):
         return
     seen = set()
     for length in range(least, longest + 1):
         for shape in _shapes(tree, length, _BRANCH_CHOICES if "|" in pattern else 1):
-            misses = 0
+            misses = hits = 0
             for text in islice(map("".join, product(*shape)), _TEXTS_OF_A_SHAPE):
                 if not matches(pattern, text):
                     if (misses := misses + 1) == _MISSES_OF_A_SHAPE:
@@ -60,6 +65,8 @@ def matching_texts(pattern: str, least: int = 0, most: int | None = None) -> Ite
                 elif text not in seen:
                     seen.add(text)
                     yield text
+                    if (hits := hits + 1) == per_shape:
+                        break
 
 
 def _shapes(tree: _Part, length: int, choices: int) -> Iterator[list[str]]:

@@ -22,6 +22,7 @@ Reason = Literal[
     "collision",  # `detail` is the identity, and `other` the resource that had it first
     "not_found",  # `detail` is the identity of the external reference
     "bad_selector",
+    "limit",  # kro-logic gave up, so nothing is known of kro; `detail` names the limit
     "repeated_condition",  # `detail` is the type of the status condition
 ]
 _MISSING_KEY = "no such key: "

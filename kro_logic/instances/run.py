@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections import ChainMap
 from collections.abc import Iterator
 from itertools import product
 from typing import Any
 
+from kro_logic import limits
 from kro_logic.cel.values import from_json
 from kro_logic.instances.cluster import BadSelector, Cluster
 from kro_logic.instances.evaluation import Evaluation, Halt
@@ -51,6 +51,7 @@ class Run:
         self._assume_ready = assume_ready
         self._assume_rendered = assume_rendered
         self._results: dict[str, ResourceResult] = {}
+        self._characters = 0
         self._undecided: set[str] = set()  # those whose inclusion waits or fails
 
     def resource(self, name: str) -> ResourceResult:
@@ -165,18 +166,26 @@ class Run:
             raise Halt(*causes)
         slots = self.runtime.slots(resource)
         if not resource.for_each:
-            return [self._in_namespace(resource, filled(resource.body, slots, values))]
-        objects = []
+            data = self._counted(resource, filled(resource.body, slots, values))
+            return [self._in_namespace(resource, data)]
+        objects, scope = [], dict(self.scope)
         for item, bindings in enumerate(self._combinations(resource)):
-            scope = ChainMap(bindings, self.scope)
+            scope.update(bindings)
             own, causes = self.evaluation.fields(resource.id, looping, scope, item)
             if causes:
                 raise Halt(*causes)
-            data = filled(resource.body, slots, values | own)
+            data = self._counted(resource, filled(resource.body, slots, values | own))
             objects.append(with_kros_labels(data, {INDEX_LABEL: str(item)}))
         if cause := _collision(resource, list(map(identity, objects)), {}):
             raise Halt(cause)
         return [self._in_namespace(resource, data) for data in objects]
+
+    def _counted(self, resource: Resource, data: Object) -> Object:
+        self._characters += len(repr(data))
+        if self._characters > limits.RENDER_CHARACTERS:
+            detail = f"the objects pass the limit of {limits.RENDER_CHARACTERS:,} characters"
+            raise Halt(Cause("limit", "failed", resource.id, detail=detail))
+        return data
 
     def _combinations(self, resource: Resource) -> Iterator[dict[str, Any]]:
         dimensions, total = [], 1

@@ -8,7 +8,7 @@ from typing import Any
 
 from kro_logic.cel.calls import CONDITION_FIELDS
 from kro_logic.cel.values import Condition, EvalError, from_json
-from kro_logic.instances.evaluation import effect_of
+from kro_logic.instances.evaluation import cause_of
 from kro_logic.instances.objects import filled
 from kro_logic.instances.results import Cause, Object, ResourceResult, StatusResult
 from kro_logic.instances.run import Run
@@ -91,8 +91,7 @@ def _authored_conditions(
         try:
             value = run.runtime.program(site.expr)(scope)
         except EvalError as error:
-            effect = effect_of(error.message)
-            causes.append(Cause("evaluation", effect, "", site, error.node, error.message))
+            causes.append(cause_of(error, "", site))
             continue
         items = value if isinstance(value, list) else [value]
         if all(isinstance(item, Condition) for item in items):

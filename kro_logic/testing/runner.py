@@ -177,7 +177,7 @@ def _mentions(finding: Finding, text: str) -> bool:
 def _unexpected(case: Case, errors: list[Finding]) -> list[Finding]:
     """An error fails a test unless `errors` mentions it, or a bad outcome is all that is asked."""
     if "errors" not in case.expect and case.expect.get("outcome") in ("failed", "refused"):
-        return []
+        return [error for error in errors if error.category == "input"]  # not kro's doing
     texts = case.expect.get("errors", ())
     return [error for error in errors if not any(_mentions(error, text) for text in texts)]
 
