@@ -57,6 +57,8 @@ TYPES = [*list(LEAVES)[:-1], *COMPOUND, "optional(int)", "optional(string)", "dy
 
 def call_text(signature, arguments):
     name = signature.name
+    if name == "newCondition":
+        return "runtime.newCondition({type: 'A', status: 'True'})"
     if signature.member:
         return f"({arguments[0]}).{name}({', '.join(arguments[1:])})"
     if name == "@in":
@@ -72,12 +74,13 @@ def parameters_of(wanted):
 
 
 class Programs:
-    """`names` gives expressions that are in scope, by type."""
+    """`mistakes` is the share of operands that have any type, hidden by `dyn`."""
 
-    def __init__(self, random, libraries, names=()):
+    def __init__(self, random, libraries, mistakes=0.03):
         self.random = random
         self.signatures = [each for each in signatures() if each.library in libraries]
-        self.names = list(names)
+        self.mistakes = mistakes
+        self.names = []  # the variables in scope, with their types
 
     def any(self, depth):
         return self.call(self.random.choice(self.signatures), depth)
@@ -90,7 +93,9 @@ class Programs:
             self.of(re.sub(r"var\((.)\)", lambda variable: bound[variable[1]], each), depth - 1)
             for each in signature.parameters
         ]
-        spelling = signature.name.lower().removeprefix("is").removeprefix("contains")
+        spelling = (
+            signature.name.lower().partition(".")[0].removeprefix("is").removeprefix("contains")
+        )
         if spelling in SPELLINGS and "string" in signature.parameters:
             text = self.random.choice(SPELLINGS[spelling])
             arguments[signature.parameters.index("string")] = ascii(text)
@@ -100,7 +105,7 @@ class Programs:
         roll = self.random.random()
         if (named := [name for name, kind in self.names if kind == wanted]) and roll < 0.4:
             return self.random.choice(named)
-        if wanted == "dyn" or roll > 0.97:
+        if wanted == "dyn" or roll > 1 - self.mistakes:
             return "dyn(null)" if roll < 0.05 else f"dyn({self.of(self.some_type(), depth - 1)})"
         makers = [each for each in self.signatures if each.result == wanted]
         if wanted.startswith(("object", "opaque")) and makers:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from kro_logic.cel.budget import spend_on_reading
 from kro_logic.cel.calls import CONDITION_FIELDS
 from kro_logic.cel.errors import NO_OVERLOAD, EvalError
 from kro_logic.cel.golang import MAX_INT, MAX_UINT, MIN_INT, format_float
@@ -26,6 +27,7 @@ def find(mapping: Value, key: Value) -> Value:
     """The member, or MISSING. A number finds an equal key of any numeric type."""
     kind = type(key)
     if kind is str:
+        spend_on_reading(key)
         return mapping.get(key, MISSING)
     if type(mapping) is SchemaMap:
         if isinstance(key, (list, *MAPS)):
@@ -66,8 +68,9 @@ def read(target: Value, key: Value) -> Value:
 
 def absence(target: Value, key: Value) -> EvalError:
     """The error for a key that `read` did not find. Both texts make kro wait."""
+    spend_on_reading(text := _key_text(key))
     problem = "index out of bounds" if isinstance(target, list) else "no such key"
-    return EvalError(f"{problem}: {_key_text(key)}")
+    return EvalError(f"{problem}: {text}")
 
 
 def _whole(number: float) -> int | None:

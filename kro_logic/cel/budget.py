@@ -34,6 +34,11 @@ def spend(steps: int) -> None:
         raise LimitError(f"the evaluation passes the limit of {limits.CEL_STEPS:,} steps")
 
 
+def spend_on_reading(text: str | bytes) -> None:
+    if len(text) > CHARACTERS_A_STEP:
+        spend(len(text) // CHARACTERS_A_STEP)
+
+
 def spend_on_text(length: int) -> None:
     """Call before making a string or bytes of this length."""
     if length > limits.CEL_STRING_LENGTH:

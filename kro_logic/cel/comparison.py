@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable
 
 from kro_logic.cel.access import NUMBERS, find
-from kro_logic.cel.budget import CHARACTERS_A_STEP, spend
+from kro_logic.cel.budget import spend, spend_on_reading
 from kro_logic.cel.errors import NO_OVERLOAD, EvalError
 from kro_logic.cel.times import Duration, Timestamp
 from kro_logic.cel.values import (
@@ -32,8 +32,7 @@ def equal(left: Value, right: Value) -> bool | None:
     kind = type(left)
     if kind is type(right):
         if kind is str or kind is bytes:
-            if len(left) > CHARACTERS_A_STEP:
-                spend(len(left) // CHARACTERS_A_STEP)
+            spend_on_reading(left)
             return bool(left == right)
         if kind is int or kind is bool:
             return bool(left == right)
@@ -142,6 +141,6 @@ def compare(left: Value, right: Value) -> int:
         raise EvalError(NO_OVERLOAD)
     elif kinds[0] is Timestamp:
         left, right = left.nanos, right.nanos
-    elif kinds[0] in (str, bytes) and len(left) > CHARACTERS_A_STEP:
-        spend(len(left) // CHARACTERS_A_STEP)
+    elif kinds[0] in (str, bytes):
+        spend_on_reading(left)
     return int(left > right) - int(left < right)

@@ -45,7 +45,8 @@ _CONSTANT_TIME = ("size", "first", "last", "@in")  # `in` pays for a list itself
 
 def outer_type(parameter: str) -> str:
     """`list` for `list(int)`, and a library type's own name."""
-    return parameter.split('"')[1] if '"' in parameter else parameter.partition("(")[0]
+    outer, _, inner = parameter.partition("(")
+    return inner.strip('")') if outer in ("object", "opaque") else outer
 
 
 def implementation(signature: Signature, environment: Environment = "kro") -> Function:
@@ -70,7 +71,7 @@ class Overloads(dict[tuple[type, ...], Function]):
         given = list(map(class_name, classes))
         for signature in _by_name().get((self._name, self._member), ()):
             wanted = list(map(outer_type, signature.parameters))
-            if len(wanted) == len(given) and all(map(_accepts, wanted, given)):
+            if len(wanted) == len(given) and all(map(accepts, wanted, given)):
                 function = implementation(signature, self._environment)
                 if self._name not in _CONSTANT_TIME:
                     function = _metered(function, wanted)
@@ -90,7 +91,7 @@ def _by_name() -> dict[tuple[str, bool], list[Signature]]:
     return found
 
 
-def _accepts(wanted: str, given: str) -> bool:
+def accepts(wanted: str, given: str) -> bool:
     return wanted in _ANY or _TYPE_NAMES.get(wanted, wanted) == given
 
 

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 
-from kro_logic.cel.access import absence, read
 from kro_logic.cel.budget import spend_on_text, within_budget
-from kro_logic.cel.comparison import raw_of
+from kro_logic.cel.chains import is_step, plain_fields, resolved, walk
+from kro_logic.cel.code import Code, Frame, constant, outcome
 from kro_logic.cel.dispatch import Environment, overloads
 from kro_logic.cel.errors import NO_OVERLOAD, EvalError, LimitError
-from kro_logic.cel.loops import LOOPS, Code, Frame, outcome, turns
+from kro_logic.cel.loops import LOOPS, turns
 from kro_logic.cel.syntax import Expr
 from kro_logic.cel.values import (
     MISSING,
@@ -18,7 +18,6 @@ from kro_logic.cel.values import (
     Map,
     Optional,
     Runtime,
-    SchemaMap,
     Type,
     UInt,
     Value,
@@ -37,8 +36,6 @@ _CONSTANTS: dict[Environment, dict[str, Value]] = {
     "kro": {"runtime": Runtime()},
     "kubernetes": {name: Type(name) for name in _TYPES},
 }
-_SELECTIONS = ("select", "optional_select")
-_INDEXES = ("_[_]", "_[?_]")
 
 
 def compile_expression(tree: Expr, environment: Environment = "kro") -> Program:
@@ -88,10 +85,10 @@ class _Compiler:
         self.nodes += 1
         kind = node.kind
         if kind == "literal" or kind == "text":
-            return _constant(UInt(node.value) if node.name == "uint" else node.value)
+            return constant(UInt(node.value) if node.name == "uint" else node.value)
         if kind == "ident":
             return self.name(node, variables)
-        if kind == "has" or _is_step(node):
+        if kind == "has" or is_step(node):
             return self.chain(node, variables)
         if kind == "macro":
             return self.macro(node, variables)
@@ -119,10 +116,10 @@ class _Compiler:
         if node.name in variables:
             return _variable(node, variables[node.name])
         name = node.name.removeprefix(".")
-        constant = _CONSTANTS[self.environment].get(name, MISSING)
+        built_in = _CONSTANTS[self.environment].get(name, MISSING)
 
         def run(frame: Frame) -> Value:
-            value = frame[0].get(name, constant)
+            value = frame[0].get(name, built_in)
             if value is MISSING:
                 raise EvalError(f"no such attribute(s): {name}", node)
             if type(value) is Failure:
@@ -134,23 +131,23 @@ class _Compiler:
     def chain(self, node: Expr, variables: Variables) -> Code:
         """Selections and indexes run as one, because a `.?` makes all that follow it optional."""
         steps = [node]
-        while _is_step(base := steps[-1].args[0]):
+        while is_step(base := steps[-1].args[0]):
             steps.append(base)
         steps.reverse()
         self.nodes += len(steps)
         if base.kind == "ident" and base.name not in variables and self.environment != "kro":
             dotted = ".".join([base.name, *(step.name for step in steps)])
             if dotted in _TYPES:
-                return _constant(Type(dotted))
+                return constant(Type(dotted))
         start = self.compile(base, variables)
         if all(step.kind == "select" for step in steps):
-            return _fields(start, steps)
+            return plain_fields(start, steps)
         keys = [
-            self.compile(step.args[1], variables) if step.kind == "call" else _constant(step.name)
+            self.compile(step.args[1], variables) if step.kind == "call" else constant(step.name)
             for step in steps
         ]
-        walk = _walk(steps, keys)
-        return lambda frame: walk(frame, start(frame))
+        run = walk(steps, keys)
+        return lambda frame: run(frame, start(frame))
 
     def macro(self, node: Expr, variables: Variables) -> Code:
         source = self.compile(node.args[0], variables)
@@ -174,24 +171,6 @@ class _Compiler:
         return run
 
 
-def _is_step(node: Expr) -> bool:
-    return node.kind in _SELECTIONS or (node.kind == "call" and node.name in _INDEXES)
-
-
-def _constant(value: Value) -> Code:
-    return lambda frame: value
-
-
-def _resolved(value: Value) -> Value:
-    """An optional that passes through a variable or a branch, or starts a chain, is made anew
-    from its Go value. That flattens it, and loses the schema of what it holds."""
-    if type(value) is not Optional or value.value is MISSING:
-        return value
-    while type(value) is Optional:
-        value = value.value
-    return Optional(None if value is MISSING else raw_of(value))
-
-
 def _variable(node: Expr, slot: int) -> Code:
     def run(frame: Frame) -> Value:
         value = frame[slot]
@@ -199,54 +178,7 @@ def _variable(node: Expr, slot: int) -> Code:
             value = value.value(frame)
         if type(value) is Failure:
             raise EvalError(value.message, node)
-        return _resolved(value) if type(value) is Optional else value
-
-    return run
-
-
-def _fields(start: Code, steps: list[Expr]) -> Code:
-    """The commonest expression, `a.b.c`. Anything unusual on the way is left to `_walk`."""
-    names = [step.name for step in steps]
-
-    def run(frame: Frame) -> Value:
-        value = first = start(frame)
-        for name in names:
-            if type(value) is not SchemaMap and not isinstance(value, dict):
-                break
-            value = value.get(name, MISSING)
-        else:
-            if value is not MISSING and type(value) is not Failure:
-                return value
-        return _walk(steps, list(map(_constant, names)))(frame, first)
-
-    return run
-
-
-def _walk(steps: list[Expr], keys: list[Code]) -> Callable[[Frame, Value], Value]:
-    is_test = steps[-1].kind == "has"
-    plan = [
-        (step, key, step.kind in ("optional_select", "has") or step.name == "_[?_]")
-        for step, key in zip(steps, keys, strict=True)
-    ]
-
-    def run(frame: Frame, value: Value) -> Value:
-        is_optional = type(value) is Optional
-        if is_optional:
-            value = _resolved(value).value
-        for step, code, may_be_absent in plan:
-            if value is MISSING:
-                break
-            is_optional = is_optional or may_be_absent
-            try:
-                target, key = value, code(frame)
-                value = read(target, key)
-                if value is MISSING and not is_optional:
-                    raise absence(target, key)
-            except EvalError as error:
-                raise error.at(step) from None
-        if is_test:
-            return value is not MISSING
-        return Optional(value) if is_optional else value
+        return resolved(value) if type(value) is Optional else value
 
     return run
 
@@ -297,8 +229,8 @@ def _conditional(node: Expr, condition: Code, then: Code, otherwise: Code) -> Co
         if type(holds) is not bool:
             raise EvalError(NO_OVERLOAD, node.args[0])
         value = then(frame) if holds else otherwise(frame)
-        if type(value) is Optional and not _is_step(node.args[1 if holds else 2]):
-            return _resolved(value)
+        if type(value) is Optional and not is_step(node.args[1 if holds else 2]):
+            return resolved(value)
         return value
 
     return run
@@ -346,7 +278,7 @@ def _optional_map(node: Expr, source: Code, slot: int, body: Code) -> Code:
         frame[slot] = _optional(source(frame), node).value
         if frame[slot] is MISSING:
             return NONE
-        return _resolved(Optional(body(frame)) if node.name == "optMap" else body(frame))
+        return resolved(Optional(body(frame)) if node.name == "optMap" else body(frame))
 
     return run
 

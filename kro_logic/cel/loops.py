@@ -6,11 +6,10 @@ from collections.abc import Callable, Iterator
 
 from kro_logic.cel.access import find
 from kro_logic.cel.budget import spend, spend_on_items
-from kro_logic.cel.errors import NO_OVERLOAD, EvalError, LimitError
+from kro_logic.cel.code import Code, Frame, outcome
+from kro_logic.cel.errors import NO_OVERLOAD, EvalError
 from kro_logic.cel.values import MAPS, MISSING, Map, Value, entries_of, keys_of, type_name
 
-Frame = list[Value]  # the caller's names, then a slot for each variable of a macro
-Code = Callable[[Frame], Value]
 Turns = Iterator[Value]  # sets the variables for each turn, and gives the first of them
 Loop = Callable[[Frame, Turns, list[Code]], Value]
 
@@ -31,18 +30,6 @@ def turns(frame: Frame, source: Value, slots: list[int], cost: int) -> Turns:
         for frame[first], frame[second] in enumerate(source) if is_list else entries_of(source):
             spend(cost)
             yield frame[first]
-
-
-def outcome(condition: Code, frame: Frame) -> bool | EvalError:
-    """A condition's value, or the error that something else may yet absorb."""
-    try:
-        value = condition(frame)
-    except LimitError:
-        raise
-    except EvalError as error:
-        spend(10)  # raising is slow
-        return error
-    return value if type(value) is bool else EvalError(NO_OVERLOAD)
 
 
 def _search_for(decisive: bool) -> Loop:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -14,8 +13,6 @@ from kro_logic.cel.tokens import Token, number_value, string_value, tokenize
 
 MAX_DEPTH = 250
 MAX_LENGTH = 100_000
-# Enough Python frames to parse, compile and evaluate the deepest tree within those limits.
-_FRAMES = 12_000
 
 _OR, _AND, _RELATION, _SUM, _PRODUCT = range(1, 6)
 _BINARY = {
@@ -52,8 +49,6 @@ def parse_range(text: str, start: int, end: int, backticks: bool, closed: bool =
         raise CelSyntaxError(
             "beside other text, a comment needs a line break after it", comment, end
         )
-    if len(tokens) > 60:
-        sys.setrecursionlimit(max(sys.getrecursionlimit(), _FRAMES))
     tree = _Parser(text, tokens, backticks).whole()
     if len(tokens) > MAX_DEPTH:
         _check_chains(tree)

@@ -28,6 +28,11 @@ def matches(pattern: str, text: str) -> bool:
     return _compile(pattern).search(utf8(text)) is not None
 
 
+def program_size(pattern: str) -> int:
+    """How many instructions the pattern compiles to. Raises PatternError."""
+    return int(_compile(pattern).programsize)
+
+
 def find_all(pattern: str, text: str) -> Iterator[str]:
     """Each whole match, less any empty one that touches the one before. Raises PatternError."""
     compiled, subject = _compile(pattern), utf8(text)

@@ -2,8 +2,13 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterator
 from typing import Any, Literal
+
+# Enough frames to parse, pickle and walk the deepest tree that cel-go allows. It is set on import,
+# because a tree may also come from another process.
+sys.setrecursionlimit(max(sys.getrecursionlimit(), 12_000))
 
 Kind = Literal[
     "literal",  # name: int, uint, double, string, bytes, bool or null; value: the Python value

@@ -9,7 +9,7 @@ from collections.abc import Callable, Hashable, Iterator
 from typing import Any, ClassVar, NamedTuple
 
 from kro_logic import limits
-from kro_logic.cel.budget import CHARACTERS_A_STEP, spend, too_deep, within_budget
+from kro_logic.cel.budget import spend, spend_on_reading, too_deep, within_budget
 from kro_logic.cel.errors import EvalError as EvalError
 from kro_logic.cel.errors import LimitError as LimitError
 from kro_logic.cel.golang import MAX_INT, MIN_INT, decode_base64
@@ -110,7 +110,10 @@ class Map(dict[Hashable, Value]):
 
 
 def stored_key(key: Value) -> Hashable:
-    return key if type(key) is str or type(key) is int else Key(key)
+    if type(key) is str:
+        spend_on_reading(key)
+        return key
+    return key if type(key) is int else Key(key)
 
 
 class SchemaMap:
@@ -258,8 +261,7 @@ def converted(value: Value, depth: int = 0) -> Any:
         value = None if value.value is MISSING else value.value
     kind = type(value)
     if kind is str or kind is bytes:
-        if len(value) > CHARACTERS_A_STEP:
-            spend(len(value) // CHARACTERS_A_STEP)
+        spend_on_reading(value)
         return value
     if kind in (int, bool, float, UInt) or value is None or value is OMIT:
         return value

@@ -32,6 +32,7 @@ def _named_offset(at: Timestamp, zone: str) -> int:
     try:
         rules = ZoneInfo(zone)
     except (KeyError, ValueError, OSError, TypeError, ImportError):
+        spend(200)  # it has searched the disk
         raise EvalError(f"unknown time zone {zone}") from None
     moment = Timestamp(at.nanos).clock()[1].replace(tzinfo=UTC).astimezone(rules)
     offset = moment.utcoffset()

@@ -49,6 +49,11 @@ def _int_to_duration(number: int) -> Duration:
     raise _refusal("int", _DURATION)
 
 
+def _timestamp_text(at: Timestamp) -> str:
+    spend(20)
+    return at.text()
+
+
 def _decode(data: bytes) -> str:
     try:
         return data.decode()
@@ -84,7 +89,7 @@ FUNCTIONS: Functions = {
     "string(bytes)": _decode,
     "string(double)": lambda number: golang.format_float(number, "g"),
     "string(duration)": Duration.in_seconds,
-    "string(timestamp)": Timestamp.text,
+    "string(timestamp)": _timestamp_text,
     "timestamp(timestamp)": _same,
     "timestamp(int)": lambda seconds: as_timestamp(seconds * SECOND),
     "timestamp(string)": lambda text: as_timestamp(*_text_to_timestamp(text)),

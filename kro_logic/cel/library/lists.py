@@ -5,12 +5,12 @@ from __future__ import annotations
 from functools import cmp_to_key, reduce
 from itertools import pairwise
 
-from kro_logic.cel.budget import spend, spend_on_items
+from kro_logic.cel.budget import CHARACTERS_A_STEP, spend, spend_on_items
 from kro_logic.cel.comparison import ORDERED, compare, position
 from kro_logic.cel.dispatch import Function, Functions, overloads
-from kro_logic.cel.errors import NO_OVERLOAD, EvalError
+from kro_logic.cel.errors import NO_OVERLOAD, EvalError, LimitError
 from kro_logic.cel.times import Duration
-from kro_logic.cel.values import SchemaList, UInt, Value, checked
+from kro_logic.cel.values import SchemaList, UInt, Value, checked, stored_key
 
 _ZEROS = {int: 0, UInt: UInt(0), float: 0.0, Duration: Duration(0)}
 
@@ -50,7 +50,7 @@ def sorted_by(items: list[Value], keys: list[Value]) -> list[Value]:
     if len(kinds) > 1:
         raise EvalError("list elements must have the same type")
     if kinds <= {int, str}:
-        spend(sum(1 + len(key) // 16 if type(key) is str else 1 for key in keys))
+        spend(sum(1 + len(key) // CHARACTERS_A_STEP if type(key) is str else 1 for key in keys))
     else:
         spend(2 * len(keys) * len(keys).bit_length())
         keys = list(map(cmp_to_key(_order), keys))
@@ -61,9 +61,9 @@ def _order(left: Value, right: Value) -> int:
     """As these functions see it: values that have no order are level."""
     try:
         return compare(left, right)
-    except EvalError as error:
-        if type(error) is not EvalError:
-            raise
+    except LimitError:
+        raise
+    except EvalError:
         return 0
 
 
@@ -97,7 +97,7 @@ def _sum(items: list[Value]) -> Value:
 
 def _distinct(items: list[Value]) -> list[Value]:
     if all(type(item) is str for item in items) or all(type(item) is int for item in items):
-        return list(dict.fromkeys(items))
+        return list(dict.fromkeys(map(stored_key, items)))
     kept: list[Value] = []
     for item in items:
         spend(len(kept))
@@ -114,7 +114,8 @@ def _last_index_of(items: list[Value], wanted: Value) -> int:
 def _members(items: list[Value], candidates: list[Value]) -> list[bool]:
     """Whether each candidate is among the items."""
     if all(type(item) is str for item in (*items, *candidates)):
-        return list(map(set(items).__contains__, candidates))
+        members = set(map(stored_key, items))
+        return [stored_key(candidate) in members for candidate in candidates]
     spend(len(items) * len(candidates))
     return [position(items, candidate) >= 0 for candidate in candidates]
 

@@ -10,9 +10,9 @@ from kro_logic.cel.access import find
 from kro_logic.cel.budget import spend, spend_on_items, spend_on_text
 from kro_logic.cel.comparison import LIST_TYPE, compare, equal, item_key, position, raw_of
 from kro_logic.cel.dispatch import Function, Functions
-from kro_logic.cel.errors import NO_OVERLOAD, EvalError
+from kro_logic.cel.errors import NO_OVERLOAD, EvalError, LimitError
 from kro_logic.cel.golang import MAX_INT, MAX_UINT, MIN_INT, quotient
-from kro_logic.cel.patterns import PatternError, matches
+from kro_logic.cel.patterns import PatternError, matches, program_size
 from kro_logic.cel.times import FIRST_SECOND, LAST_SECOND, SECOND, Duration, Timestamp
 from kro_logic.cel.values import MISSING, SchemaList, UInt, Value, checked, type_name
 
@@ -113,11 +113,14 @@ def with_pattern(search: Function) -> Function:
     """For a function that takes a text, then a pattern."""
 
     def call(text: str, pattern: str, *rest: Value) -> Value:
-        spend(20 + len(pattern))  # it may have to be compiled
+        spend(20 + len(pattern))
         try:
+            # It may have had to be compiled, and a search can visit every instruction at each byte.
+            spend(program_size(pattern) * (250 + len(text)) // 1000)
             return search(pattern, text, *rest)
         except PatternError as error:
-            raise EvalError(f"error parsing regexp: {error}") from None
+            failure = LimitError if "too large" in str(error) else EvalError  # Go allows more
+            raise failure(f"error parsing regexp: {error}") from None
 
     return call
 

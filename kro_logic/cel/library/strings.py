@@ -13,6 +13,7 @@ from kro_logic.cel.library.operators import with_pattern
 from kro_logic.cel.patterns import find_all
 from kro_logic.cel.values import Value, checked, type_name
 
+_SCANNED_A_STEP = 256
 _ESCAPES = {
     ord(mark): f"\\{name}" for mark, name in zip('\a\b\f\n\r\t\v"\\', 'abfnrtv"\\', strict=True)
 }
@@ -29,6 +30,7 @@ def _index_of(text: str, part: str, offset: int = 0) -> int:
 
 
 def _last_index_of(text: str, part: str, offset: int | None = None) -> int:
+    spend(len(text) * len(part) // _SCANNED_A_STEP)
     if offset is None:
         return text.rfind(part)
     if not part:
@@ -80,7 +82,7 @@ def _quote(text: str) -> str:
 def _find_all(pattern: str, text: str, most: int = -1) -> list[str]:
     found = []
     for match in islice(find_all(pattern, text), None if most < 0 else most):
-        spend(20)
+        spend(20 + len(text) // _SCANNED_A_STEP)  # each search may read to the end
         found.append(match)
     return found
 
