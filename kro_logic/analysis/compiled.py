@@ -5,23 +5,58 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any
 
-from kro_logic.diagnostics.model import Finding, Verdict
+from kro_logic.diagnostics.model import Finding, Span, Verdict
 from kro_logic.kubernetes.kinds import KindSchema
+from kro_logic.simpleschema.origins import origin
+from kro_logic.source.document import Path
 from kro_logic.source.rgd import Rgd
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class CompiledRgd:
     rgd: Rgd
-    verdict: Verdict
-    findings: list[Finding]
+    findings: list[Finding] = field(default_factory=list)
+    # Whether anything was left unchecked, such as a resource whose kind has no schema.
+    is_partial: bool = False
     # None when the instance schema could not be built. Whole only if the verdict is `accepted`.
     crd: dict[str, Any] | None = None
     # By resource id; a kind with no schema has no entry.
     schemas: dict[str, KindSchema] = field(default_factory=dict)
+    # Positions in `rgd.resources` of those whose kind a CRD could supply, and none does.
+    missing: list[int] = field(default_factory=list)
     # Resource id to the ids that it directly depends on.
     dependencies: dict[str, list[str]] = field(default_factory=dict)
-    # Resource ids in the order that kro applies them; empty if there is a cycle.
-    order: list[str] = field(default_factory=list)
-    # Site index to its free names: `schema`, `each`, `runtime`, resource ids and iterators.
+    # Site index to the resource ids and iterators that it mentions. `readyWhen` has no entry.
     references: dict[int, frozenset[str]] = field(default_factory=dict)
+
+    @property
+    def verdict(self) -> Verdict:
+        if any(finding.category == "refusal" for finding in self.findings):
+            return "refused"
+        return "unknown" if self.is_partial else "accepted"
+
+    @property
+    def order(self) -> list[str]:
+        """Resource ids in the order that kro applies them; empty if there is a cycle."""
+        import graphlib
+        import heapq
+
+        ids = list(dict.fromkeys(resource.id for resource in self.rgd.resources))
+        positions = {name: position for position, name in enumerate(ids)}
+        sorter = graphlib.TopologicalSorter({name: self.dependencies.get(name, ()) for name in ids})
+        try:
+            sorter.prepare()
+        except graphlib.CycleError:
+            return []
+        ready: list[int] = []
+        order = []
+        while sorter.is_active():
+            for name in sorter.get_ready():
+                heapq.heappush(ready, positions[name])
+            order.append(ids[heapq.heappop(ready)])
+            sorter.done(order[-1])
+        return order
+
+    def locate(self, path: Path) -> Span:
+        """The place in the RGD that a path into its CRD comes from."""
+        return origin(self.rgd, path)

@@ -5,12 +5,19 @@ from __future__ import annotations
 from collections import defaultdict, deque
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import Any
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any
 
 from kro_logic.engine.terms import Term
 from kro_logic.facts.store import Facts, Location
 
-FORMATS = ("type", "types", "code", "name", "json", "function", "cycle", "difference", "choices")
+if TYPE_CHECKING:
+    import networkx
+
+FORMATS = (
+    *("type", "types", "code", "name", "json", "function", "cycle", "difference", "choices"),
+    *("field", "within", "place"),
+)
 _LONGEST_CODE = 60
 _JSON = {
     "object": "a mapping",
@@ -19,12 +26,33 @@ _JSON = {
     "integer": "an integer",
     "number": "a number",
     "boolean": "a boolean",
+    "text": "an expression",
+    "members": "values separated by commas, none of them empty",
+    "integers": "integers separated by commas",
+    "list_type": "`atomic`, `set` or `map`",
 }
+_PLACES = {
+    "include_when": "an `includeWhen` entry",
+    "ready_when": "a `readyWhen` entry",
+    "for_each": "a `forEach` source",
+    "condition": "an entry of `status.conditions`",
+}
+_MOST_CHOICES = 6
+_CONTAINERS = {"item": "[]", "value": "map[string]"}
 _SUFFIXES = {"item": "[]", "value": "[*]", "key": " (its keys)", "content": ""}
 
 
 def listed(words: Sequence[str], conjunction: str) -> str:
     return f"{', '.join(words[:-1])} {conjunction} {words[-1]}" if words[1:] else "".join(words)
+
+
+def _unwound(nested: Term) -> list[Any]:
+    """The entries of `((…, A), B)` or `at(at(top, A), B)`, first to last."""
+    entries = []
+    while nested.args:
+        nested, last = nested.args
+        entries.append(last)
+    return entries[::-1]
 
 
 def step_text(step: Any) -> str:
@@ -43,7 +71,14 @@ class Phrases:
             case "type":
                 return self.type_name(value)
             case "types":
-                return listed([f"`{self.type_name(each)}`" for each in value.args], "and")
+                return listed([f"`{self.type_name(each)}`" for each in _unwound(value)], "and")
+            case "field":
+                return self._things[value].name.removeprefix(".")
+            case "within":
+                field = self._things[value].name.removeprefix(".")
+                return f"`{field}`" if field else "the object"
+            case "place":
+                return _PLACES.get(value.name, "a status field")
             case "code":
                 location = nearest(value)
                 code = " ".join(location.text.split()) if location else ""
@@ -77,10 +112,7 @@ class Phrases:
     def _path_name(self, root: Term, path: Term) -> str:
         if root.name == "anonymous" or root.name == "unresolved":
             return "object"
-        steps = ""
-        while path.args:
-            path, step = path.args
-            steps = step_text(step) + steps
+        steps = "".join(map(step_text, _unwound(path)))
         if root.name == "resource":
             return self._things[root.args[0]].name + steps
         return ("schema" if root.name == "instance" else root.name) + steps
@@ -89,26 +121,53 @@ class Phrases:
         """The shortest way round from `start`, along the `cycle_step` edges that rules derived."""
         import networkx
 
-        graph: networkx.DiGraph[int] = networkx.DiGraph()
-        for origin, target, text in sorted(self._atoms("cycle_step", 3), reverse=True):
-            graph.add_edge(origin, target, text=text)
+        graph = self._cycles
         paths = networkx.single_source_shortest_path(graph, start)
-        last = min((n for n in graph.predecessors(start) if n in paths), key=lambda n: len(paths[n]))
-        nodes = [*paths[last], start]
-        steps = [graph.edges[edge]["text"] for edge in zip(nodes, nodes[1:], strict=False)]
+        ends = (node for node in graph.predecessors(start) if node in paths)
+        nodes = [*paths[min(ends, key=lambda node: len(paths[node]))], start]
+        steps = [self._step(graph.edges[edge]["way"], edge[1]) for edge in pairwise(nodes)]
         return " -> ".join([self._things[start].name, *steps])
 
-    def _choices(self, topic: Term) -> str:
+    @cached_property
+    def _cycles(self) -> networkx.DiGraph[int]:
+        import networkx
+
+        graph: networkx.DiGraph[int] = networkx.DiGraph()
+        for origin, target, way in sorted(self._atoms("cycle_step", 3), key=str, reverse=True):
+            graph.add_edge(origin, target, way=way)
+        return graph
+
+    def _step(self, way: str | Term, target: int) -> str:
+        """A step is its text, or the trail through a custom type to a use of another."""
+        if isinstance(way, str):
+            return way
+        steps = (_CONTAINERS[s.name] if isinstance(s, Term) else f"{s} -> " for s in _unwound(way))
+        return "".join(steps) + self._things[target].name
+
+    def _choices(self, topic: Any) -> str:
         """The `choice(Topic, X)` atoms, as alternatives."""
-        found = sorted((each for about, each in self._atoms("choice", 2) if about == topic), key=str)
-        return listed([self._choice(each) for each in found], "or")
+        found = sorted({self._choice(each) for each in self._choices_by_topic[topic]})
+        return listed(found if len(found) <= _MOST_CHOICES else [*found[:_MOST_CHOICES], "…"], "or")
+
+    @cached_property
+    def _choices_by_topic(self) -> defaultdict[Any, list[Any]]:
+        choices = defaultdict(list)
+        for topic, choice in self._atoms("choice", 2):
+            choices[topic].append(choice)
+        return choices
 
     def _choice(self, choice: Any) -> str:
         if not isinstance(choice, Term):
             return f"`{choice}`"
-        if choice.name:
+        if choice.name != "form":
             return _JSON.get(choice.name, choice.name)
-        return f"`({', '.join(self._parameter(each) for each in choice.args)})`"
+        function, style, parameters = choice.args
+        first, *others = [*map(self._parameter, parameters.args)] or [""]
+        if style.name == "macro":
+            return f"`.{function}({', '.join(['k', 'v'][-style.args[0] :] + others)})`"
+        if style.name == "member":
+            return f"`{first}.{function}({', '.join(others)})`"
+        return f"`{function}({', '.join([first, *others])})`"
 
     def _parameter(self, parameter: Term) -> str:
         if parameter.name == "var":

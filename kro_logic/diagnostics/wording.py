@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
+from kro_logic.cel.names import RESERVED, escape
 from kro_logic.diagnostics import catalog
 from kro_logic.diagnostics.catalog import SLOT, Message, closest
 from kro_logic.diagnostics.model import Edit, Finding, Fix, Related
@@ -13,6 +14,7 @@ from kro_logic.diagnostics.phrases import Phrases, listed
 from kro_logic.engine.program import EngineError
 from kro_logic.engine.terms import Term
 from kro_logic.facts.store import Facts, Location, Source
+from kro_logic.source.document import Document
 
 Atoms = Callable[[str, int], Sequence[tuple[Any, ...]]]
 
@@ -104,8 +106,12 @@ class Wording:
     def _candidates(self, detail: Term, place: Any) -> list[str]:
         names: list[str] = []
         for (candidate,) in self._attached("candidate", 3, detail, place):
-            is_members = isinstance(candidate, Term)
-            names += self._facts.things[candidate.args[0]].members() if is_members else [candidate]
+            if not isinstance(candidate, Term):
+                names.append(candidate)
+                continue
+            members = self._facts.things[candidate.args[0]].members()
+            # `members(Id)` are as written, and `fields(Id)` as CEL spells them.
+            names += members if candidate.name == "members" else map(_as_field, members)
         return names
 
     def _attached(self, name: str, arity: int, detail: Term, place: Any) -> list[tuple[Any, ...]]:
@@ -116,6 +122,10 @@ class Wording:
         return self._attachments[name].get((detail, place), [])
 
 
+def _as_field(name: str) -> str:
+    return name if name in RESERVED else escape(name) or ""
+
+
 def _anchor(place: Any) -> Any:
     """What decides a place's locations: places with one anchor list them in step."""
     if isinstance(place, Term) and place.name == "within":
@@ -124,7 +134,9 @@ def _anchor(place: Any) -> Any:
 
 
 def _edits(at: Location, change: Term) -> list[Edit | None]:
-    """A change is `replace(Text)`, `trim` or `wrap(Before, After)`."""
+    """A change is `replace(Text)`, `trim`, `quote` or `wrap(Before, After)`."""
+    if change.name == "quote":
+        return [at.source.quote_entry(at.path) if isinstance(at.source, Document) else None]
     if change.name == "replace":
         return [at.replace(change.args[0])]
     if change.name == "trim":

@@ -8,7 +8,7 @@ from typing import Any
 
 from kro_logic.cel.syntax import Expr
 from kro_logic.engine.terms import quote
-from kro_logic.facts.literal_arguments import state_literal_arguments
+from kro_logic.facts.literal_arguments import CHECKED_FUNCTIONS, state_literal_arguments
 from kro_logic.facts.schemas import Node, SchemaFacts
 from kro_logic.facts.store import Facts, Location, Source, Thing
 from kro_logic.source.document import Path
@@ -76,7 +76,7 @@ class ExpressionFacts:
                     expr, scope = pending.pop()
                     found = self.node_of(expr, text, scope)
                     self._occurrences.setdefault(found.id, []).append((source, path, text, expr))
-                    pending += _scoped_operands(expr, scope, found.id)
+                    pending += scoped_operands(expr, scope, found.id)
         return self._occurrences.get(node.id, [])
 
     def _value(self, expr: Expr, text: str, scope: Scope) -> int:
@@ -105,6 +105,8 @@ class ExpressionFacts:
         elif kind == "ident":
             add("identifier", node.id, scope, quote(expr.name))
             node.reach = self._roots.get(expr.name)
+            if expr.name.isupper():
+                add("in_capitals", node.id)
         elif kind == "literal":
             add("literal", node.id, expr.name)
             if expr.name == "string":
@@ -115,7 +117,7 @@ class ExpressionFacts:
 
     def _compound(self, node: ExprNode, expr: Expr, text: str, scope: Scope) -> None:
         add, kind = self.facts.add, expr.kind
-        operands = _scoped_operands(expr, scope, node.id)
+        operands = scoped_operands(expr, scope, node.id)
         looks_no_deeper = expr.name in _INDEXING or (expr.name == "size" and kind != "macro")
         for position, (operand, inner) in enumerate(operands):
             if looks_no_deeper and position == 0:
@@ -129,7 +131,10 @@ class ExpressionFacts:
         if kind == "call" or kind == "method":
             style = "global" if kind == "call" else "member"
             add("call", node.id, quote(expr.name), style, len(operands))
-            state_literal_arguments(self.facts, node.id, expr)
+            if expr.name in CHECKED_FUNCTIONS:
+                state_literal_arguments(self.facts, node.id, expr)
+            elif text.startswith("${", expr.at):
+                add("adjacent", node.id)
         elif kind == "macro":
             add("call", node.id, quote(expr.name), f"macro({len(expr.value)})", len(operands))
             add("macro_scope", node.id, scope)
@@ -181,7 +186,7 @@ def operands_of(expr: Expr) -> Sequence[Expr]:
     return operands
 
 
-def _scoped_operands(expr: Expr, scope: Scope, own_id: int) -> list[tuple[Expr, Scope]]:
+def scoped_operands(expr: Expr, scope: Scope, own_id: int) -> list[tuple[Expr, Scope]]:
     if expr.kind == "macro":
         return [(expr.args[0], scope), *[(body, own_id) for body in expr.args[1:]]]
     return [(operand, scope) for operand in operands_of(expr)]

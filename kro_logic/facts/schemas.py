@@ -71,6 +71,11 @@ class SchemaFacts:
             field = unescape(field) or field
         return self.step(node, field)
 
+    def graft(self, node: Node, name: str, child: int) -> None:
+        """Make a node that is stated elsewhere, and whole, a property of this one."""
+        node.stated[name] = Node({}, self._facts)
+        self.property(node.id, name, child)
+
     def property(self, parent: int, name: str, child: int) -> None:
         quoted = quote(name)
         self._facts.add("property", parent, quoted, child)

@@ -129,10 +129,10 @@ class Facts:
 
 
 def json_type(value: Any) -> str:
-    return _JSON_TYPES[type(value)]
+    return JSON_TYPES[type(value)]
 
 
-_JSON_TYPES = {
+JSON_TYPES = {
     dict: "object",
     list: "array",
     str: "string",

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Literal
 
 from kro_logic.cel.scanner import parse_template
@@ -12,6 +14,11 @@ from kro_logic.source.document import Document, Path
 Role = Literal[
     "template", "external_ref", "include_when", "ready_when", "for_each", "status", "condition"
 ]
+SCHEMA_PATH = ("spec", "schema")
+_CONDITIONS: tuple[tuple[str, Role], ...] = (
+    ("includeWhen", "include_when"),
+    ("readyWhen", "ready_when"),
+)
 
 
 @dataclass(slots=True, eq=False)
@@ -32,35 +39,43 @@ class Site:
         return str(self.path[-1])
 
 
-@dataclass(slots=True, eq=False)
 class Resource:
-    id: str
-    path: Path
-    external: bool
-    body: dict[str, Any]  # the template or the external reference
-    fields: list[Site] = field(default_factory=list)
-    include_when: list[Site] = field(default_factory=list)
-    ready_when: list[Site] = field(default_factory=list)
-    for_each: list[Site] = field(default_factory=list)
-
-    @property
-    def body_path(self) -> Path:
-        return (*self.path, "externalRef" if self.external else "template")
-
-    @property
-    def api_version(self) -> str:
-        return text_at(self.body, "apiVersion")
-
-    @property
-    def kind(self) -> str:
-        return text_at(self.body, "kind")
+    def __init__(self, rgd: Rgd, path: Path, entry: dict[str, Any]) -> None:
+        self._rgd = rgd
+        self.path = path
+        self.entry = entry
+        self.id = text_at(entry, "id")
+        self.external = entry.get("template") is None and entry.get("externalRef") is not None
+        key = "externalRef" if self.external else "template"
+        self.body = mapping_at(entry, key)
+        self.body_path: Path = (*path, key)
+        self.api_version = text_at(self.body, "apiVersion")
+        self.kind = text_at(self.body, "kind")
 
     @property
     def has_selector(self) -> bool:
         return self.external and mapping_at(self.body, "metadata").get("selector") is not None
 
+    @property
+    def fields(self) -> list[Site]:
+        return self._rgd.sites_of(self, "external_ref" if self.external else "template")
+
+    @property
+    def include_when(self) -> list[Site]:
+        return self._rgd.sites_of(self, "include_when")
+
+    @property
+    def ready_when(self) -> list[Site]:
+        return self._rgd.sites_of(self, "ready_when")
+
+    @property
+    def for_each(self) -> list[Site]:
+        return self._rgd.sites_of(self, "for_each")
+
 
 class Rgd:
+    """Expressions are parsed when a site is first asked for."""
+
     def __init__(self, document: Document) -> None:
         self.document = document
         self.name = document.name
@@ -70,66 +85,81 @@ class Rgd:
         self.version = text_at(self.schema, "apiVersion")
         self.group = text_at(self.schema, "group", "kro.run")
         self.namespaced = self.schema.get("scope") != "Cluster"
-        self.sites: list[Site] = []
         self.resources = [
-            self._resource(entry, ("spec", "resources", position))
+            Resource(self, ("spec", "resources", position), entry)
             for position, entry in enumerate(list_at(spec, "resources"))
             if isinstance(entry, dict)
         ]
-        # Entries of a top-level `conditions` list are here too, with the role `condition`.
-        self.status = self._sites_below(
-            mapping_at(self.schema, "status"), ("spec", "schema", "status"), "status"
-        )
-        for site in self.status:
-            if site.path[3] == "conditions" and len(site.path) == 5:
-                site.role = "condition" if isinstance(site.path[4], int) else "status"
 
     @property
     def api_version(self) -> str:
         return f"{self.group}/{self.version}"
 
-    def _resource(self, entry: dict[str, Any], path: Path) -> Resource:
-        external = entry.get("template") is None and entry.get("externalRef") is not None
-        body = mapping_at(entry, "externalRef" if external else "template")
-        resource = Resource(text_at(entry, "id"), path, external, body)
-        role: Role = "external_ref" if external else "template"
-        resource.fields = self._sites_below(body, resource.body_path, role)
-        resource.include_when = self._conditions(entry, path, "includeWhen", "include_when")
-        resource.ready_when = self._conditions(entry, path, "readyWhen", "ready_when")
-        resource.for_each = [
-            self._site("for_each", (*path, "forEach", position, name), text)
-            for position, dimension in enumerate(list_at(entry, "forEach"))
-            if isinstance(dimension, dict)
-            for name, text in dimension.items()
-            if isinstance(text, str)
-        ]
-        return resource
+    @property
+    def sites(self) -> list[Site]:
+        return self._scan.sites
 
-    def _conditions(self, entry: dict[str, Any], path: Path, key: str, role: Role) -> list[Site]:
-        return [
-            self._site(role, (*path, key, position), text)
-            for position, text in enumerate(list_at(entry, key))
-            if isinstance(text, str)
-        ]
+    @property
+    def status(self) -> list[Site]:
+        """Entries of a top-level `conditions` list are here too, with the role `condition`."""
+        return self._scan.by_owner[None, "status"]
 
-    def _sites_below(self, node: Any, path: Path, role: Role) -> list[Site]:
-        sites = []
-        for step, value in node.items() if isinstance(node, dict) else enumerate(node):
-            if isinstance(value, str):
+    def sites_of(self, resource: Resource, role: Role) -> list[Site]:
+        return self._scan.by_owner[resource, role]
+
+    @cached_property
+    def _scan(self) -> _Scan:
+        scan = _Scan()
+        for resource in self.resources:
+            scan.resource(resource)
+        scan.below(None, "status", (*SCHEMA_PATH, "status"), mapping_at(self.schema, "status"))
+        for site in scan.by_owner[None, "status"]:
+            if site.path[3] == "conditions" and len(site.path) == 5:
+                site.role = "condition" if isinstance(site.path[4], int) else "status"
+        return scan
+
+
+class _Scan:
+    def __init__(self) -> None:
+        self.sites: list[Site] = []
+        self.by_owner: defaultdict[tuple[Resource | None, Role], list[Site]] = defaultdict(list)
+
+    def resource(self, owner: Resource) -> None:
+        role: Role = "external_ref" if owner.external else "template"
+        self.below(owner, role, owner.body_path, owner.body)
+        for key, role in _CONDITIONS:
+            for position, text in enumerate(list_at(owner.entry, key)):
+                if isinstance(text, str):
+                    self._add(owner, role, (*owner.path, key, position), text)
+        for position, dimension in enumerate(list_at(owner.entry, "forEach")):
+            for name, text in dimension.items() if isinstance(dimension, dict) else ():
+                if isinstance(text, str):
+                    self._add(owner, "for_each", (*owner.path, "forEach", position, name), text)
+
+    def below(self, owner: Resource | None, role: Role, path: Path, node: Any) -> None:
+        for step, value in node.items() if type(node) is dict else enumerate(node):
+            if type(value) is str:
                 if "${" in value:
-                    sites.append(self._site(role, (*path, step), value))
-            elif isinstance(value, dict | list):
-                sites += self._sites_below(value, (*path, step), role)
-        return sites
+                    self._add(owner, role, (*path, step), value)
+            elif type(value) is dict or type(value) is list:
+                self.below(owner, role, (*path, step), value)
 
-    def _site(self, role: Role, path: Path, text: str) -> Site:
+    def _add(self, owner: Resource | None, role: Role, path: Path, text: str) -> None:
         site = Site(len(self.sites), role, path, text)
         try:
             site.expr, site.standalone = parse_template(text)
         except CelSyntaxError as error:
             site.error = error
         self.sites.append(site)
-        return site
+        self.by_owner[owner, role].append(site)
+
+
+def is_standalone(text: str) -> bool:
+    """Whether a string is one lone `${…}`. One that cannot be parsed is reported for that."""
+    try:
+        return parse_template(text)[1]
+    except CelSyntaxError:
+        return True
 
 
 def mapping_at(node: dict[str, Any], key: str) -> dict[str, Any]:

@@ -104,3 +104,6 @@ message_wants(Expr, Position, Type) :- message_field(Expr, Position, like(Read))
 unifying(Wanted, Type) :- message_wants(Expr, Position, Wanted), operand_type(Expr, Position, Type).
 
 rejected(Expr) :- applies(Expr, Use), not resolved(Use, _).
+
+% The names of types, which are values only where an environment declares them.
+type_name(("int"; "uint"; "double"; "bool"; "string"; "bytes"; "list"; "map"; "type"; "null_type")).

@@ -41,3 +41,7 @@ placeable(Resource) :-
 blocked_by(Resource, Other) :- depends_on(Resource, Other), not placeable(Other), Resource != Other.
 waits_for(Resource, Other) :- blocked_by(Resource, Other).
 waits_for(Resource, Other) :- waits_for(Resource, Between), blocked_by(Between, Other).
+
+% The parts of a string's expression, for the strings that a check asks about.
+part_of(Site, Expr) :- searched_site(Site), site(Site, _, _, Expr).
+part_of(Site, Part) :- part_of(Site, Expr), subexpression(Expr, Part).

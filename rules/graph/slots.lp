@@ -11,8 +11,12 @@ slot_node(Slot, Item)  :- slot_below(Slot, _, item, Node), items(Node, Item).
 slot_node(Slot, Value) :- slot_below(Slot, _, value, Node), values(Node, Value).
 
 % kro checks no literal at or below a free-form object, nor in a reference or a CRD.
-#defined unchecked_root/1.
-unchecked(Slot) :- unchecked_root(Slot).
+#defined reference_root/1.
+unchecked(Slot) :- reference_root(Slot).
+unchecked(Slot) :- crd_template(Resource), resource_schema(Resource, Node, _), root_slot(Slot, Node).
+crd_template(Resource) :-
+    resource_kind(Resource, "apiextensions.k8s.io/v1", "CustomResourceDefinition"),
+    not external(Resource, _).
 unchecked(Slot) :- node_flag(Node, preserves_unknown), slot_node(Slot, Node).
 unchecked(Slot) :- unchecked(Parent), slot(Slot, Parent, _).
 

@@ -27,3 +27,5 @@ list_type("atomic"; "set"; "map").
 sets_list_key(Node, Position, Key) :-
     marker(Node, Position, "listMapKey"), reads_as(Node, Position, word(Key)).
 sets_list_key(Node, -1, Key) :- resolves_to(Node, Definition), sets_list_key(Definition, _, Key).
+
+validation_replaces :- enabled(replacing_validation).

@@ -1,0 +1,128 @@
+"""Several RGDs in one logic program, which shares its rules and schemas among them."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from kro_logic.analysis.compiled import CompiledRgd
+from kro_logic.analysis.crds import CrdSubject, judge_crds
+from kro_logic.analysis.generation import Generation
+from kro_logic.diagnostics import catalog
+from kro_logic.diagnostics.model import Finding
+from kro_logic.diagnostics.wording import Wording
+from kro_logic.engine.program import Program
+from kro_logic.engine.rule_files import rule_files
+from kro_logic.engine.terms import quote
+from kro_logic.facts.expressions import ExpressionFacts
+from kro_logic.facts.rgd import Kinds, RgdFacts
+from kro_logic.facts.store import Facts
+from kro_logic.kubernetes.bundled import object_meta
+from kro_logic.kubernetes.kinds import KindSchema
+from kro_logic.options import Options
+from kro_logic.simpleschema.tree import SimpleSchema
+from kro_logic.source.rgd import Resource, Rgd, Site
+
+CORE_RULES = ("vocabulary.lp", "findings.lp", "versions", "types", "cel", "graph")
+
+
+class Unit(NamedTuple):
+    """One RGD of a batch, with the ids that its parts have among the facts."""
+
+    id: int
+    schema: SimpleSchema
+    expressions: ExpressionFacts
+    site_ids: dict[Site, int]
+    resource_ids: dict[Resource, int]
+    compiled: CompiledRgd
+
+
+class Batch:
+    """Making one states the facts; `solve` decides. It is for the first of `options.kro_versions`."""
+
+    def __init__(self, rgds: Sequence[tuple[Rgd, Kinds]], options: Options) -> None:
+        self.options = options
+        self.selected = catalog.selected(options)
+        self.facts = Facts()
+        self.program = Program()
+        stating = RgdFacts(self.facts, object_meta(options.kubernetes_version))
+        self.schemas = stating.schemas
+        self.units = [Unit(*stating.state(rgd, kinds), begun(rgd, kinds)) for rgd, kinds in rgds]
+        self.facts.add("release_in_use", quote(options.kro_versions[0]))
+        for gate in options.feature_gates:
+            self.facts.add("enabled", f"gate({quote(gate)})")
+
+    @property
+    def files(self) -> list[str]:
+        checks = [catalog.check_files(stage, self.selected) for stage in ("cel", "rgd")]
+        return [*rule_files(*CORE_RULES), *checks[0], *checks[1]]
+
+    def solve(self) -> Batch:
+        self.program.ground(self.files, self.facts.take())
+        by_source: dict[object, CompiledRgd] = {
+            u.compiled.rgd.document: u.compiled for u in self.units
+        }
+        for source, finding in Wording(self.facts, self.program.atoms).findings():
+            _add(by_source[source], finding)
+        self._read_graph()
+        self._generate_crds()
+        if catalog.check_files("instances", self.selected):
+            from kro_logic.hazards.search import find_hazards
+
+            find_hazards(self)
+        return self
+
+    def _read_graph(self) -> None:
+        resources = {
+            own: (unit.compiled, position, resource.id)
+            for unit in self.units
+            for position, (resource, own) in enumerate(unit.resource_ids.items())
+        }
+        for (own,) in sorted(self.program.atoms("missing_kind", 1)):
+            resources[own][0].missing.append(resources[own][1])
+        for own, other in sorted(self.program.atoms("depends_on", 2)):
+            compiled, _, name = resources[own]
+            compiled.dependencies.setdefault(name, []).append(resources[other][2])
+        names = defaultdict(list)
+        for own, name in self.program.atoms("site_names", 2):
+            names[own].append(name)
+        for unit in self.units:
+            unit.compiled.references = {
+                site.index: frozenset(names[own])
+                for site, own in unit.site_ids.items()
+                if own in names
+            }
+
+    def _generate_crds(self) -> None:
+        generation = Generation(self.facts, self.program.atoms)
+        generated = [
+            (unit.compiled, crd)
+            for unit in self.units
+            if (crd := generation.generate(unit.compiled, unit.schema, unit.site_ids))
+        ]
+        subjects = [CrdSubject(crd, each.rgd.name, True, each.locate) for each, crd in generated]
+        for (compiled, _), findings in zip(
+            generated, judge_crds(subjects, self.options), strict=True
+        ):
+            for finding in findings:
+                _add(compiled, finding)
+
+
+def begun(rgd: Rgd, kinds: Kinds) -> CompiledRgd:
+    """An RGD with its resources' schemas, before any rule has run."""
+    compiled = CompiledRgd(rgd)
+    for resource in rgd.resources:
+        found = kinds.get((resource.api_version, resource.kind))
+        if isinstance(found, KindSchema):
+            compiled.schemas[resource.id] = found
+        else:
+            compiled.is_partial = True
+    return compiled
+
+
+def _add(compiled: CompiledRgd, finding: Finding) -> None:
+    if not compiled.rgd.document.is_unknown(finding.span):
+        compiled.findings.append(finding)
+    elif finding.category == "refusal":
+        compiled.is_partial = True

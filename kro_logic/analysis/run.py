@@ -1,0 +1,104 @@
+"""One analysis: from inputs to verdicts, findings and compiled RGDs."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+
+from kro_logic.analysis.compiled import CompiledRgd
+from kro_logic.analysis.instances import check_instances
+from kro_logic.analysis.kinds import unknown_kinds
+from kro_logic.analysis.releases import resolve_releases
+from kro_logic.analysis.repository import repository_findings
+from kro_logic.analysis.scheduling import Scheduler
+from kro_logic.diagnostics.model import DocumentVerdict, Finding, Verdict
+from kro_logic.diagnostics.phrases import listed
+from kro_logic.kubernetes.catalog import Catalog
+from kro_logic.options import Options
+from kro_logic.source.document import Document
+from kro_logic.source.inputs import Inputs, read_inputs
+
+Progress = Callable[[int, int], None]
+
+_WORST_FIRST: tuple[Verdict, ...] = ("refused", "unknown", "accepted")
+
+
+@dataclass(slots=True)
+class Analysis:
+    inputs: Inputs
+    catalog: Catalog
+    rgds: list[CompiledRgd]
+    findings: list[Finding] = field(default_factory=list)
+    verdicts: list[DocumentVerdict] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)  # about the run itself
+    _by_document: dict[object, CompiledRgd] = field(init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        self._by_document = {compiled.rgd.document: compiled for compiled in self.rgds}
+
+    def rgd_of(self, instance: Document) -> CompiledRgd | None:
+        found = self.catalog.lookup(instance.api_version, instance.kind, instance.file)
+        return self._by_document.get(found) if isinstance(found, Document) else None
+
+
+def analyse(
+    paths: Sequence[str | os.PathLike[str]], options: Options, progress: Progress | None = None
+) -> Analysis:
+    resolve_releases(options)  # a wrong option is refused before any file is read
+    return analyse_inputs(read_inputs(paths, options), options, progress)
+
+
+def analyse_inputs(inputs: Inputs, options: Options, progress: Progress | None = None) -> Analysis:
+    """With several releases, `rgds` are those of the first, and a verdict is the worst of all."""
+    releases, notices = resolve_releases(options)
+    analyses = {
+        release: _under(inputs, replace(options, kro_versions=(release,)), progress)
+        for release in releases
+    }
+    analysis = analyses[releases[0]]
+    analysis.notices = notices
+    if len(releases) > 1:
+        analysis.findings = _merged_findings(analyses)
+        worst: dict[tuple[object, ...], DocumentVerdict] = {}
+        verdicts = [verdict for each in analyses.values() for verdict in each.verdicts]
+        for verdict in sorted(verdicts, key=lambda each: _WORST_FIRST.index(each.verdict)):
+            worst.setdefault(verdict[:-1], verdict)
+        analysis.verdicts = list(worst.values())
+    return analysis
+
+
+def _under(inputs: Inputs, options: Options, progress: Progress | None) -> Analysis:
+    catalog = Catalog(inputs.documents, options)
+    rgds, crds = Scheduler(inputs.documents, catalog, options, progress).run()
+    analysis = Analysis(inputs, catalog, rgds)
+    findings = [finding for compiled in rgds for finding in compiled.findings]
+    findings += unknown_kinds(rgds, catalog, options)
+    verdicts = [_verdict(compiled.rgd.document, compiled.verdict) for compiled in rgds]
+    for document, verdict, found in crds:
+        findings += found
+        verdicts.append(_verdict(document, verdict))
+    instance_findings, instance_verdicts = check_instances(analysis, options)
+    findings += instance_findings + repository_findings(analysis, options)
+    analysis.findings = inputs.findings + catalog.findings + findings
+    analysis.verdicts = verdicts + instance_verdicts
+    return analysis
+
+
+def _verdict(document: Document, verdict: Verdict) -> DocumentVerdict:
+    return DocumentVerdict(document.file, document.line, document.kind, document.name, verdict)
+
+
+def _merged_findings(analyses: dict[str, Analysis]) -> list[Finding]:
+    """Each finding once. A refusal that only some releases have names them."""
+    merged: dict[object, tuple[Finding, dict[str, None]]] = {}
+    for release, analysis in analyses.items():
+        for finding in analysis.findings:
+            key = finding.span, finding.rule, finding.message, finding.field
+            merged.setdefault(key, (finding, {}))[1][release] = None
+    return [
+        replace(finding, message=f"{finding.message} (under kro {listed(list(under), 'and')})")
+        if len(under) < len(analyses) and finding.category == "refusal"
+        else finding
+        for finding, under in merged.values()
+    ]

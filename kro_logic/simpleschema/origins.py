@@ -1,0 +1,81 @@
+"""From a path in a generated CRD back to the place in the RGD that it comes from."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from kro_logic.cel.golang import parse_bool
+from kro_logic.diagnostics.model import Span
+from kro_logic.simpleschema.openapi import KEYWORDS, LIST_KEYS, RULES
+from kro_logic.simpleschema.syntax import BUILT_IN_TYPES, Marker, parse_declaration
+from kro_logic.source.document import Path
+from kro_logic.source.rgd import SCHEMA_PATH, Rgd, mapping_at
+
+_VERSION = ("spec", "versions", 0)
+_FIELDS = (*_VERSION, "schema", "openAPIV3Schema", "properties")
+# The first entry that starts a path decides; where it ends in `...`, the rest carries over.
+_ORIGINS: tuple[tuple[Path, tuple[Any, ...]], ...] = (
+    (("metadata", "labels"), ("metadata", "labels", ...)),
+    (("metadata", "annotations"), ("metadata", "annotations", ...)),
+    (("metadata", "name"), ("group",)),
+    (("spec", "group"), ("group",)),
+    (("spec", "scope"), ("scope",)),
+    (("spec", "names", "shortNames"), ("shortNames", ...)),
+    (("spec", "names", "categories"), ("categories", ...)),
+    (("spec", "names"), ("kind",)),
+    ((*_VERSION, "name"), ("apiVersion",)),
+    ((*_VERSION, "additionalPrinterColumns"), ("additionalPrinterColumns", ...)),
+    ((*_FIELDS, "status"), ("status",)),
+    (_FIELDS[:-1], ("spec",)),
+)
+
+
+def origin(rgd: Rgd, path: Path) -> Span:
+    if path[: len(_FIELDS) + 1] == (*_FIELDS, "spec"):
+        return _in_spec(rgd, path[len(_FIELDS) + 1 :])
+    for start, place in _ORIGINS:
+        if path[: len(start)] == start:
+            steps = (*place[:-1], *path[len(start) :]) if place[-1] is ... else place
+            return rgd.document.span((*SCHEMA_PATH, *steps))
+    return rgd.document.span(SCHEMA_PATH)
+
+
+def _in_spec(rgd: Rgd, steps: Path) -> Span:
+    types = mapping_at(rgd.schema, "types")
+    at: Path = (*SCHEMA_PATH, "spec")
+    written: Any = mapping_at(rgd.schema, "spec")
+    markers: list[tuple[Path, Marker]] = []  # on the node that `steps` start from, inherited first
+    first_use = at
+    seen = set()
+    while (at, len(steps)) not in seen:
+        seen.add((at, len(steps)))
+        if isinstance(written, dict):
+            if steps[:1] != ("properties",) or steps[1:2] == () or steps[1] not in written:
+                break
+            at, written, steps = (*at, steps[1]), written[steps[1]], steps[2:]
+            first_use, markers = at, []
+        elif isinstance(written, str):
+            declaration = parse_declaration(written)
+            markers = [(at, marker) for marker in declaration.markers] + markers
+            containers = len(declaration.containers)
+            while containers and steps[:1] in (("items",), ("additionalProperties",)):
+                first_use, markers, steps, containers = at, [], steps[1:], containers - 1
+            if containers or declaration.name in BUILT_IN_TYPES or declaration.name not in types:
+                break
+            at, written = (*SCHEMA_PATH, "types", declaration.name), types[declaration.name]
+    if found := _marker_of(markers, steps):
+        return rgd.document.span(found[0], offsets=(found[1].start, found[1].end))
+    return rgd.document.span(at if steps[:1] in (("properties",), ("required",)) else first_use)
+
+
+def _marker_of(markers: list[tuple[Path, Marker]], steps: Path) -> tuple[Path, Marker] | None:
+    setting = [
+        (at, marker)
+        for at, marker in markers
+        if (KEYWORDS.get(marker.key, marker.key),) == steps[:1]
+        and (marker.key not in ("immutable", "uniqueItems") or parse_bool(marker.value))
+    ]
+    if not setting:
+        return None
+    index = steps[1] if steps[0] in (RULES, LIST_KEYS) and steps[1:] else None
+    return setting[index if isinstance(index, int) and index < len(setting) else -1]

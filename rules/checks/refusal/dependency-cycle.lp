@@ -1,0 +1,30 @@
+%! dependency-cycle (error): resources depend on each other, or one on itself.
+%! why: kro orders resources by what their templates, `forEach` and `includeWhen` mention, in
+%!   branches that are never taken too.
+%! message self_reference(Id): `{Id}` refers to itself
+%! label: its own id
+%! help: a resource cannot read what it is about to become; repeat the expression, or read `schema`
+%! message dependency_cycle(Start): resources depend on each other: {Start:cycle}
+%! label: part of the cycle
+%! related step: and so is this
+%! help: no order of creation satisfies them all; compute one of the values from `schema` instead
+
+finding(self_reference(Id), within(Site, Expr)) :-
+    dependency_at(Resource, Resource, Site), resource(Resource, _, Id),
+    refers_to(Expr, resource(Resource)), part_of(Site, Expr).
+searched_site(Site) :- dependency_at(Resource, Resource, Site).
+
+cyclic_edge(Resource, Other) :- blocked_by(Resource, Other), waits_for(Other, Resource).
+cycle_step(Resource, Other, Id) :- cyclic_edge(Resource, Other), resource(Other, _, Id).
+
+% One finding for each group of resources that reach each other, at the first of them.
+later_in_cycle(Resource) :- waits_for(Resource, Other), Other < Resource, waits_for(Other, Resource).
+cycle_start(Resource) :- cyclic_edge(Resource, _), not later_in_cycle(Resource).
+cyclic_site(Resource, Site) :-
+    cyclic_edge(Resource, _),
+    Site = #min { Each : cyclic_edge(Resource, Other), dependency_at(Resource, Other, Each) }.
+
+finding(dependency_cycle(Start), Site) :- cycle_start(Start), cyclic_site(Start, Site).
+related(dependency_cycle(Start), Site, step, Step) :-
+    cycle_start(Start), cyclic_site(Start, Site),
+    waits_for(Start, Other), waits_for(Other, Start), Other != Start, cyclic_site(Other, Step).

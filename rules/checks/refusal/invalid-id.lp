@@ -1,0 +1,35 @@
+%! invalid-id (error): a resource id or an iterator's name is malformed, reserved or taken.
+%! why: expressions use these names as CEL identifiers.
+%! message malformed_id(Better): `{here}` is not a valid name: it must be lowerCamelCase
+%! help: write `{Better}`, here and in the expressions that read it
+%! message reserved_id(Name): `{Name}` is a reserved word in kro
+%! help: choose another name
+%! message taken_id(Name): the name `{Name}` is taken
+%! label: declared again
+%! related first: first declared here
+
+#defined malformed_name/2.
+
+finding(malformed_id(Better), Place) :- malformed_name(Place, Better).
+
+reserved("apiVersion"; "context"; "dependency"; "dependencies"; "each"; "externalRef").
+reserved("externalReference"; "externalRefs"; "externalReferences"; "graph"; "instance"; "item").
+reserved("items"; "kind"; "kro"; "metadata"; "namespace"; "object"; "resource"; "resources").
+reserved("resourcegraphdefinition"; "resourceGraphDefinition"; "root"; "runtime"; "schema"; "self").
+reserved("serviceAccountName"; "spec"; "status"; "this"; "variables"; "vars"; "version").
+reserved("true"; "false"; "null"; "in"; "as"; "break"; "const"; "continue"; "else"; "for").
+reserved("function"; "if"; "import"; "let"; "loop"; "package"; "return"; "var"; "void"; "while").
+
+finding(reserved_id(Name), Resource)  :- reserved(Name), resource(Resource, _, Name).
+finding(reserved_id(Name), key(Site)) :- reserved(Name), iterator(Site, _, Name).
+
+taken(Name, Later, First) :-
+    repeated_id(Rgd, Name), Name != "", resource(Later, Rgd, Name),
+    First = #min { Each : resource(Each, Rgd, Name) }, First < Later.
+taken(Name, key(Later), key(First)) :-
+    repeated_iterator(Resource, Name), iterator(Later, Resource, Name),
+    First = #min { Each : iterator(Each, Resource, Name) }, First < Later.
+taken(Name, key(Site), Other) :- iterator(Site, Resource, Name), resource(Resource, Rgd, _), resource(Other, Rgd, Name).
+
+finding(taken_id(Name), Place) :- taken(Name, Place, _).
+related(taken_id(Name), Place, first, First) :- taken(Name, Place, First).

@@ -1,0 +1,64 @@
+%! operand-type (error): an operator, function or macro does not take the types that it is given.
+%! why: CEL converts nothing by itself, and kro checks every branch, taken or not.
+%! stage: cel
+%! message no_overload(Function, Types, Forms): `{Function:function}` does not take {Types:types}
+%! label: no matching overload
+%! help forms: it is written {Forms:choices}
+%! help convert: convert one side, with `string(…)`, `int(…)` or `double(…)`
+%! help optional: an optional needs `.orValue(…)` first
+%! help null: an absent field is not `null`; test it with `has(…)`
+%! help object: an object is not a map: select its field with a dot, or wrap it in `dyn(…)`
+%! help contains: for a list, write `x in list`
+%! help shape: the two have the same shape, but kro names an object's type by its path; wrap one in
+%!   `dyn(…)`
+%! message not_boolean(Type): expected `bool`, found `{Type:type}`
+%! label: not a condition
+%! help optional: an optional needs `.orValue(false)` or `.hasValue()`
+%! message not_iterable(Function, Type): `{Function}` cannot range over `{Type:type}`
+%! label: wrong type
+%! help object: an object is not a map; declare the field as `map[string]…`, or wrap it in `dyn(…)`
+%! help optional: an optional needs `.orValue(…)` first
+
+% Where a condition is due.
+condition(Expr, 0) :- rejected(Expr), call(Expr, ("!_"; "_?_:_"; "_&&_"; "_||_"), _, _).
+condition(Expr, 1) :- rejected(Expr), call(Expr, ("_&&_"; "_||_"), _, _).
+condition(Expr, 1) :-
+    rejected(Expr), call(Expr, ("all"; "exists"; "exists_one"; "existsOne"; "filter"), macro(_), _).
+condition(Expr, 1) :- rejected(Expr), call(Expr, _, macro(_), 3).
+boolean(bool; dyn; free).
+non_boolean(Expr, Position, Type) :- condition(Expr, Position), operand_type(Expr, Position, Type), not boolean(Type).
+
+finding(not_boolean(Type), operand(Expr, Position)) :- non_boolean(Expr, Position, Type).
+hint(not_boolean(optional(Type)), operand(Expr, Position), optional) :- non_boolean(Expr, Position, optional(Type)).
+
+no_range(Macro, Function, Type) :-
+    ranging(Macro, _, Type), not binding_type(variable(Macro, 0), _), call(Macro, Function, _, _).
+finding(not_iterable(Function, Type), operand(Macro, 0)) :- no_range(Macro, Function, Type).
+hint(not_iterable(Function, Type), operand(Macro, 0), object) :- no_range(Macro, Function, Type), Type = object(_, _, _).
+hint(not_iterable(Function, Type), operand(Macro, 0), optional) :- no_range(Macro, Function, Type), Type = optional(_).
+
+unmatched(Expr, Function, Arguments, no_overload(Function, Arguments, overloads(Function, Style))) :-
+    rejected(Expr), applies(Expr, use(Function, Style, Arity, Arguments)),
+    overloads(Function, Style, Arity, _), Function != "_?_:_", not non_boolean(Expr, _, _).
+finding(Detail, token(Expr)) :- unmatched(Expr, _, _, Detail).
+
+operator("_+_"; "_-_"; "_*_"; "_/_"; "_%_"; "_<_"; "_<=_"; "_>_"; "_>=_"; "_==_"; "_!=_").
+symbolic(Function) :- operator(Function).
+symbolic("_[_]"; "_[?_]"; "@in"; "-_"; "?").
+choice(overloads(Function, Style), form(Function, Style, Parameters)) :-
+    unmatched(_, Function, _, no_overload(_, _, overloads(Function, Style))), offered(Function, Style, Parameters, _).
+hint(Detail, token(Expr), forms) :- unmatched(Expr, Function, _, Detail), not symbolic(Function).
+
+convertible(int; uint; double; string; bool).
+hint(Detail, token(Expr), convert) :-
+    unmatched(Expr, Function, (((), Left), Right), Detail), operator(Function),
+    convertible(Left), convertible(Right), Left != Right.
+hint(Detail, token(Expr), optional) :- unmatched(Expr, _, _, Detail), operand_type(Expr, _, optional(_)).
+hint(Detail, token(Expr), null) :- unmatched(Expr, ("_==_"; "_!=_"), _, Detail), operand_type(Expr, _, null).
+hint(Detail, token(Expr), object) :-
+    unmatched(Expr, ("_[_]"; "_[?_]"; "@in"; "size"; "merge"), _, Detail), operand_type(Expr, _, object(_, _, _)).
+hint(Detail, token(Expr), contains) :- unmatched(Expr, "contains", _, Detail), operand_type(Expr, 0, list(_)).
+
+asks(same_shape, Left, Right) :- unmatched(_, ("_==_"; "_!=_"; "_+_"), (((), Left), Right), _), Left != Right.
+hint(Detail, token(Expr), shape) :-
+    unmatched(Expr, ("_==_"; "_!=_"; "_+_"), (((), Left), Right), Detail), related_by(same_shape, Left, Right).

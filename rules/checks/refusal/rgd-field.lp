@@ -1,0 +1,53 @@
+%! rgd-field (error): a field of the RGD itself is unknown, missing or of the wrong type.
+%! why: the API server checks an RGD against kro's own CRD before kro sees it.
+%! message unknown_rgd_field(Parent, Name): unknown field `{Name}` in {Parent:within}
+%! label: not a field of an RGD
+%! help order: kro orders resources by the expressions that read them
+%! help validation: put a `validation="…"` marker on the field, or on a custom type
+%! help template: this belongs under `template`
+%! message later_rgd_field(Name): this release of kro has no field `{Name}` here
+%! message absent_rgd_field(Slot, Name): {Slot:within} needs `{Name}`
+%! message mistyped_rgd_field(Slot, Wanted, Json): `{Slot:field}` must be {Wanted:json}, but this is {Json:json}
+%! help list: start the entry with `- `
+%! help quote: quote it, so that YAML reads it as a string
+%! message both_rgd_fields(One, Other): `{One}` and `{Other}` exclude each other
+%! message neither_rgd_field(Slot, One, Other): {Slot:within} needs `{One}` or `{Other}`
+
+#defined form_holds/2.
+
+stray_field(Slot, Parent, Form, Name) :-
+    slot_form(Parent, Form), form_json(Form, object), slot(Slot, Parent, Name), Name != item, not slot_form(Slot, _).
+finding(unknown_rgd_field(Parent, Name), key(Slot)) :- stray_field(Slot, Parent, _, Name).
+candidate(unknown_rgd_field(Parent, Name), key(Slot), Other) :- stray_field(Slot, Parent, Form, Name), form_field(Form, Other, _).
+hint(unknown_rgd_field(Parent, Name), key(Slot), Hint) :- stray_field(Slot, Parent, Form, Name), advice(Form, Name, Hint).
+advice(resource, ("dependsOn"; "dependencies"), order).
+advice(resource, ("apiVersion"; "kind"; "metadata"; "spec"; "data"), template).
+advice(schema, ("validation"; "validations"), validation).
+
+% The server drops a null, but only in a field that it knows.
+needs(field(Form, Name), later_rgd_field(Name), key(Slot)) :-
+    adds(_, field(Form, Name)), slot_form(Parent, Form), slot(Slot, Parent, Name).
+
+as_json(Json, Json) :- Json = (object; array; string; integer; number; boolean).
+as_json(expression, string; split, object).
+wrong_form(Slot, Wanted, Json, holding(Slot, Held)) :-
+    slot_form(Slot, Form), form_json(Form, Wanted), form_holds(Slot, Held), as_json(Held, Json),
+    Json != Wanted, (Form, Held) != (string, split).
+wrong_form(Slot, Wanted, null, holding(Slot, null)) :-
+    form_holds(Slot, null), slot(Slot, _, item), slot_form(Slot, Form), form_json(Form, Wanted).
+finding(mistyped_rgd_field(Slot, Wanted, Json), Place) :- wrong_form(Slot, Wanted, Json, Place).
+hint(mistyped_rgd_field(Slot, array, Json), Place, list) :- wrong_form(Slot, array, Json, Place).
+hint(mistyped_rgd_field(Slot, string, Json), Place, quote) :-
+    wrong_form(Slot, string, Json, Place), Json = (integer; number; boolean).
+
+% An unknown field may be the misspelling of one that seems to be missing.
+has_stray(Mapping) :- mapping(Mapping, Parent), stray_field(_, Parent, _, Name), mapping_key(Mapping, Name).
+formed(Mapping, Slot, Form) :- mapping(Mapping, Slot), slot_form(Slot, Form), not has_stray(Mapping).
+finding(absent_rgd_field(Slot, Name), Mapping) :-
+    formed(Mapping, Slot, Form), form_requires(Form, Name), not mapping_key(Mapping, Name).
+finding(neither_rgd_field(Slot, One, Other), Mapping) :-
+    formed(Mapping, Slot, Form), form_alternatives(Form, One, Other),
+    not mapping_key(Mapping, One), not mapping_key(Mapping, Other).
+finding(both_rgd_fields(One, Other), key(Mapping, Other)) :-
+    form_alternatives(Form, One, Other), slot_form(Slot, Form), mapping(Mapping, Slot),
+    mapping_key(Mapping, One), mapping_key(Mapping, Other).

@@ -1,0 +1,65 @@
+%! unknown-function (error): an expression calls a function that its environment lacks.
+%! why: kro enables a fixed set of CEL libraries, which grows from release to release, and the API
+%!   server another for validation rules. `math`, `sets` and `regex` are not among kro's.
+%! stage: cel
+%! message unknown_function(Name): unknown function `{Name}`
+%! label: not declared
+%! help instead: CEL has {Name:choices}
+%! message unknown_namespace(Namespace, Name): unknown function `{Namespace}.{Name}`
+%! label: not declared
+%! help: kro has no `{Namespace}` library
+%! message unavailable_function(Name): the function `{Name}` is not available here
+%! label: not declared
+%! message misused_function(Name, Style): `{Name}` cannot be called like this
+%! label: no such form
+%! help: it is written {Style:choices}
+
+declared_in(Function, Style, Library) :- called(Function, Style), signature(Library, Function, Style, _, _).
+known(Function) :- called(Function, _), signature(_, Function, _, _, _).
+available(Function) :- called(Function, _), signature(Library, Function, _, _, _), enabled(library(Library)).
+macro_name(Function) :- signature(_, Function, macro(_), _, _).
+
+absent_namespace("math"; "sets"; "regex"; "format"; "maps"; "strings"; "lists"; "json"; "hash").
+absent_namespace("base64"; "random"; "optional"; "cel").
+
+unknown_call(Expr, Function) :- called(Function, _), not known(Function), call(Expr, Function, _, _).
+in_namespace(Expr, Namespace) :-
+    call(Expr, _, member, _), operand(Expr, 0, Receiver),
+    undeclared(Receiver, _, Namespace), absent_namespace(Namespace).
+
+finding(unknown_namespace(Namespace, Function), Expr) :-
+    in_namespace(Expr, Namespace), call(Expr, Function, _, _).
+finding(unknown_function(Function), token(Expr)) :- unknown_call(Expr, Function), not in_namespace(Expr, _).
+candidate(unknown_function(Function), token(Expr), Other) :-
+    unknown_call(Expr, Function), not choice(Function, _), call(Expr, _, Style, _),
+    signature(Library, Other, Form, _, _), enabled(library(Library)), written_as(Form, Style).
+written_as(global, global; (member; macro(1; 2)), member).
+
+% What other languages call it.
+choice(("len"; "length"; "count"), "size(x)").
+choice(("toLowerCase"; "toLower"; "lower"), "text.lowerAscii()").
+choice(("toUpperCase"; "toUpper"; "upper"), "text.upperAscii()").
+choice(("toString"; "str"), "string(x)"; "float", "double(x)"; "keys", "m.map(key, key)").
+choice(("default"; "orElse"), "a.?field.orValue(x)"; "includes", "x in list").
+hint(unknown_function(Function), token(Expr), instead) :- unknown_call(Expr, Function), choice(Function, _).
+
+% A function of another library, or another release.
+formless(Expr, Function, Style, Arity) :-
+    call(Expr, Function, Style, Arity), not overloads(Function, Style, Arity, _),
+    known(Function), not in_namespace(Expr, _).
+elsewhere(Expr, Function, Library) :-
+    formless(Expr, Function, Style, _), declared_in(Function, Style, Library), not offered(Function, Style, _, _).
+elsewhere(Expr, Function, Library) :-
+    formless(Expr, Function, _, _), not available(Function), signature(Library, Function, _, _, _).
+needs(library(Library), unavailable_function(Function), token(Expr)) :- elsewhere(Expr, Function, Library).
+
+finding(misused_function(Function, forms(Function)), token(Expr)) :-
+    formless(Expr, Function, _, _), not elsewhere(Expr, _, _).
+choice(forms(Function), form(Function, Style, Parameters)) :-
+    formless(_, Function, _, _), signature(Library, Function, Style, Parameters, _), enabled(library(Library)).
+
+needs(binding_macros, unavailable_function(Function), token(Expr)) :-
+    call(Expr, Function, macro(_), _), Function = ("optMap"; "optFlatMap"; "sortBy").
+needs(qualified_functions, unavailable_function(Function), token(Expr)) :-
+    call(Expr, Function, global, _),
+    Function = ("optional.of"; "optional.ofNonZeroValue"; "optional.none"; "optional.unwrap"; "strings.quote").
