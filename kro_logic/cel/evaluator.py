@@ -7,13 +7,14 @@ from collections.abc import Callable, Mapping
 from kro_logic.cel.budget import spend_on_text, within_budget
 from kro_logic.cel.chains import is_step, plain_fields, resolved, walk
 from kro_logic.cel.code import Code, Frame, constant, outcome
-from kro_logic.cel.dispatch import Environment, overloads
+from kro_logic.cel.dispatch import Environment, accepts, overloads
 from kro_logic.cel.errors import NO_OVERLOAD, EvalError, LimitError
 from kro_logic.cel.loops import LOOPS, turns
 from kro_logic.cel.syntax import Expr
 from kro_logic.cel.values import (
     MISSING,
     NONE,
+    ZEROS,
     Failure,
     Map,
     Optional,
@@ -38,9 +39,14 @@ _CONSTANTS: dict[Environment, dict[str, Value]] = {
 }
 
 
-def compile_expression(tree: Expr, environment: Environment = "kro") -> Program:
-    """A function from names to the tree's value. It raises EvalError, with the node that failed."""
-    compiler = _Compiler(environment)
+def compile_expression(
+    tree: Expr, environment: Environment = "kro", fixed: Mapping[Expr, str] | None = None
+) -> Program:
+    """A function from names to the tree's value. It raises EvalError, with the node that failed.
+
+    A call's overload goes by its arguments, unless `fixed` has its operand's checked type.
+    """
+    compiler = _Compiler(environment, fixed or {})
     code = compiler.compile(tree, {})
     slots = [None] * compiler.slots
 
@@ -76,8 +82,9 @@ class _Binding:
 
 
 class _Compiler:
-    def __init__(self, environment: Environment) -> None:
+    def __init__(self, environment: Environment, fixed: Mapping[Expr, str]) -> None:
         self.environment: Environment = environment
+        self.fixed = fixed
         self.slots = 0
         self.nodes = 0
 
@@ -103,6 +110,8 @@ class _Compiler:
             return _interpolation(node, operands)
         if special := _SPECIAL_CALLS.get((kind, node.name, len(operands))):
             return special(node, *operands)
+        if node in self.fixed:
+            operands[0] = _of_checked_type(node, operands[0], self.fixed[node])
         return _call(node, operands, self.environment)
 
     def element(self, node: Expr, variables: Variables) -> Code:
@@ -205,6 +214,24 @@ def _call(node: Expr, operands: list[Code], environment: Environment) -> Code:
             raise error.at(node) from None
 
     return run_binary
+
+
+def _of_checked_type(call: Expr, operand: Code, wanted: str) -> Code:
+    """Plain JSON may differ from the type that chose the overload. A list shows its first item."""
+    item_type = wanted.removeprefix("list(").removesuffix(")")
+
+    def run(frame: Frame) -> Value:
+        value = sample = operand(frame)
+        if item_type != wanted and isinstance(value, list):
+            if not value:
+                return [ZEROS[item_type]] if call.name == "sum" else value
+            sample = value[0]
+        if not accepts(item_type, type_name(sample)):
+            problem = f"`{call.name}` was checked for {item_type}, and got {type_name(sample)}"
+            raise EvalError(f"{NO_OVERLOAD}: {problem}", call)
+        return value
+
+    return run
 
 
 def _logical(node: Expr, first: Code, second: Code) -> Code:

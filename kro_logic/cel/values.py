@@ -161,6 +161,7 @@ class SchemaList(list[Value]):
         self.schema = schema
 
 
+ZEROS = {"int": 0, "uint": UInt(0), "double": 0.0, "duration": Duration(0)}  # of what has a sum
 MAPS = (dict, SchemaMap)
 _TYPE_NAMES: dict[type, str] = {
     bool: "bool",

@@ -9,10 +9,7 @@ from kro_logic.cel.budget import CHARACTERS_A_STEP, spend, spend_on_items
 from kro_logic.cel.comparison import ORDERED, compare, position
 from kro_logic.cel.dispatch import Function, Functions, overloads
 from kro_logic.cel.errors import NO_OVERLOAD, EvalError, LimitError
-from kro_logic.cel.times import Duration
-from kro_logic.cel.values import SchemaList, UInt, Value, checked, stored_key
-
-_ZEROS = {int: 0, UInt: UInt(0), float: 0.0, Duration: Duration(0)}
+from kro_logic.cel.values import ZEROS, SchemaList, Value, checked, stored_key
 
 
 def _range(count: int) -> list[int]:
@@ -89,7 +86,8 @@ def _sum(items: list[Value]) -> Value:
     if not items:
         declared = isinstance(items, SchemaList) and items.schema["items"].get("type")
         return 0.0 if declared == "number" else 0
-    if (zero := _ZEROS.get(type(checked(items[0])))) is None:
+    zero = next((each for each in ZEROS.values() if type(each) is type(items[0])), None)
+    if zero is None:
         raise EvalError(NO_OVERLOAD)
     add = overloads("_+_", False, "kro")
     return reduce(lambda total, item: add[type(total), type(item)](total, item), items, zero)
