@@ -24,7 +24,6 @@ from schema_samples import (
 )
 
 from kro_logic import limits
-from kro_logic.kubernetes import conversion
 from kro_logic.kubernetes.bundled import object_meta
 from kro_logic.kubernetes.kinds import published
 from kro_logic.kubernetes.schema_files import SchemaFiles
@@ -229,8 +228,8 @@ def test_broken_crd_is_reported_at_its_line_only_if_used(name):
         (openapi(a=ref("Absent")), "refers to nothing"),
         (openapi(a={"$ref": "other.json#/a"}), "refers to another file"),
         (
-            openapi(a=ref(0), others={str(n): fields(a=ref(n + 1)) for n in range(2000)}),
-            "nested too deeply",
+            openapi(a=ref(0), others={str(n): fields(a=ref(n + 1)) for n in range(200)}),
+            "nested more than 128 deep",
         ),
         ({"a": 1}, "defines no kind"),
         (b"\xff\xfe\xfd", "not valid"),
@@ -246,7 +245,7 @@ def test_unusable_schema(content, reason):
 def test_limits(monkeypatch):
     everything = fields(**{f"f{n}": ref(n) for n in range(12)})
     save({"api.json": openapi(a=ref(0), others={str(n): everything for n in range(12)})})
-    monkeypatch.setattr(conversion, "MAX_NODES", 1000)
+    monkeypatch.setattr(limits, "SCHEMA_NODES", 1000)
     assert "more than 1,000 schemas" in problems("api.json")[0][2]
     save({"crd.yaml": as_yaml(CRD) + "#" * (1 << 20)})
     monkeypatch.setattr(limits, "FILE_BYTES", 1 << 20)

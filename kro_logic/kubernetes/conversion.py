@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+from kro_logic import limits
 from kro_logic.kubernetes.sharing import LISTED_CHILDREN, Schema, map_children, share
-
-MAX_NODES = 1_000_000  # definitions that all refer to each other unroll factorially
 
 STRING = share({"type": "string"})
 BARE_OBJECT = share({"type": "object"})
@@ -137,7 +136,7 @@ class References:
         self._cycles_cut = 0
         self._nodes = 0
 
-    def resolve(self, reference: str) -> Schema:
+    def resolve(self, reference: str, depth: int = 0) -> Schema:
         if reference in self._open:
             self._cycles_cut += 1
             return BARE_OBJECT
@@ -146,23 +145,26 @@ class References:
         cut_before = self._cycles_cut
         self._open.add(reference)
         try:
-            schema = self._convert(self._target(reference))
+            schema = self._convert(self._target(reference), depth)
         finally:
             self._open.remove(reference)
         if self._cycles_cut == cut_before:  # otherwise the result depends on the way here
             self._resolved[reference] = schema
         return schema
 
-    def _convert(self, written: object) -> Schema:
+    def _convert(self, written: object, depth: int) -> Schema:
         self._nodes += 1
-        if self._nodes > MAX_NODES:
-            raise SchemaError(f"its references expand to more than {MAX_NODES:,} schemas")
+        if self._nodes > limits.SCHEMA_NODES:
+            raise SchemaError(f"its references expand to more than {limits.SCHEMA_NODES:,} schemas")
+        if depth > limits.SCHEMA_NESTING:
+            raise SchemaError(f"its references are nested more than {limits.SCHEMA_NESTING} deep")
         if self._adapt and isinstance(written, dict):
             written = self._adapt(written)
         reference = _reference_of(written)
         if reference is not None:
-            return self.resolve(reference)
-        return share(map_children(known_keywords(written), self._convert))
+            return self.resolve(reference, depth + 1)
+        node = known_keywords(written)
+        return share(map_children(node, lambda child: self._convert(child, depth + 1)))
 
     def _target(self, reference: str) -> object:
         address, *steps = reference.split("/")
