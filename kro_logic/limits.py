@@ -14,5 +14,5 @@ CEL_RESULT_NESTING = 256
 SHOWN_TYPE_NODES = 200_000  # that `types show` prints
 SCHEMA_NODES = 100_000  # of a SimpleSchema, once every custom type is expanded
 SCHEMA_DEPTH = 128  # levels of objects, lists, maps and aliases in it
-SCHEMA_NODES = 500_000  # what a schema's references expand to; mutual ones unroll factorially
-SCHEMA_NESTING = 128  # with each reference as a level
+REFERENCE_NODES = 500_000  # what the `$ref`s of a schema expand to
+REFERENCE_NESTING = 128  # of such a schema, with each `$ref` as a level

@@ -245,7 +245,7 @@ def test_unusable_schema(content, reason):
 def test_limits(monkeypatch):
     everything = fields(**{f"f{n}": ref(n) for n in range(12)})
     save({"api.json": openapi(a=ref(0), others={str(n): everything for n in range(12)})})
-    monkeypatch.setattr(limits, "SCHEMA_NODES", 1000)
+    monkeypatch.setattr(limits, "REFERENCE_NODES", 1000)
     assert "more than 1,000 schemas" in problems("api.json")[0][2]
     save({"crd.yaml": as_yaml(CRD) + "#" * (1 << 20)})
     monkeypatch.setattr(limits, "FILE_BYTES", 1 << 20)

@@ -154,10 +154,14 @@ class References:
 
     def _convert(self, written: object, depth: int) -> Schema:
         self._nodes += 1
-        if self._nodes > limits.SCHEMA_NODES:
-            raise SchemaError(f"its references expand to more than {limits.SCHEMA_NODES:,} schemas")
-        if depth > limits.SCHEMA_NESTING:
-            raise SchemaError(f"its references are nested more than {limits.SCHEMA_NESTING} deep")
+        if self._nodes > limits.REFERENCE_NODES:
+            raise SchemaError(
+                f"its references expand to more than {limits.REFERENCE_NODES:,} schemas"
+            )
+        if depth > limits.REFERENCE_NESTING:
+            raise SchemaError(
+                f"its references are nested more than {limits.REFERENCE_NESTING} deep"
+            )
         if self._adapt and isinstance(written, dict):
             written = self._adapt(written)
         reference = _reference_of(written)
