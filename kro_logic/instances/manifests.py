@@ -30,6 +30,7 @@ def _text(dumper: _Dumper, text: str) -> yaml.ScalarNode:
 
 
 _Dumper.add_representer(str, _text)
+_Dumper.add_multi_representer(dict, _Dumper.represent_dict)  # a CRD's schemas are of a subclass
 
 
 def to_yaml(data: Any, *, sort_keys: bool = False) -> str:

@@ -7,7 +7,7 @@ from kro_logic.instances.reads import Read
 from kro_logic.instances.results import Cause
 from kro_logic.instances.run import Run
 from kro_logic.instances.runtime import Runtime
-from kro_logic.instances.supplied import may_supply, within_object
+from kro_logic.instances.supplied import is_collection, may_supply, within_object
 from kro_logic.source.rgd import Resource, Site
 
 
@@ -47,7 +47,12 @@ def _is_supplied(runtime: Runtime, read: Read) -> bool:
     path = within_object(resource, read.path)
     if may_supply(resource, runtime.schema(read.root) or {}, path):
         return True
-    return resource is not None and any(
+    if resource is None:
+        return False
+    # Of what is computed from a whole object, it is not known which part is read.
+    if read.derived and not path and (read.path or not is_collection(resource)):
+        return True
+    return any(
         runtime.references(site) & runtime.resources.keys()
         for site in (*resource.for_each, *resource.fields)
         if site.role == "for_each" or (path and _overlaps(resource, site, read._replace(path=path)))

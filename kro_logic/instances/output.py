@@ -23,13 +23,12 @@ def _instance_yaml(rendering: Rendering) -> Iterator[str]:
         yield comment(to_yaml({"spec": rendering.instance["spec"]}))
     for resource in rendering.resources.values():
         if resource.reason:
-            yield comment(f"  {resource.reason}")
+            yield comment(resource.reason)
     if rendering.state:
         status = {**rendering.status, "state": rendering.state}
+        if rendering.has_authors_conditions:  # kro's own only repeat the state
+            status["conditions"] = rendering.conditions
         yield comment(to_yaml({"status": status}))
-        for condition in rendering.conditions:
-            told = ", ".join(text for key, text in condition.items() if key != "type")
-            yield comment(f"condition {condition.get('type')}: {told}")
     for name, resource in rendering.resources.items():
         for data in resource.objects:
             yield "---\n" + comment(name) + to_yaml(data)

@@ -103,6 +103,7 @@ class Renderer:
         rendering.findings += map(reasons.finding, status.causes)
         rendering.instance, rendering.status = stored, status.fields
         rendering.state, rendering.conditions = status.state, status.conditions
+        rendering.has_authors_conditions = any(s.role == "condition" for s in runtime.rgd.status)
         rendering.outcome = "failed" if status.failed else _outcome(results)
 
     def _expand(

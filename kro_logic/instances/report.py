@@ -31,6 +31,7 @@ class Rendering:
     status: Object = field(default_factory=dict)  # without `state` and `conditions`
     state: str | None = None
     conditions: list[Object] = field(default_factory=list)
+    has_authors_conditions: bool = False
     findings: list[Finding] = field(default_factory=list)
     generated: bool = False  # by `--example`
     nested: list[Rendering] = field(default_factory=list)  # instances among its objects

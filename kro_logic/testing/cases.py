@@ -12,7 +12,7 @@ from kro_logic.diagnostics.catalog import closest, word
 from kro_logic.diagnostics.model import Finding, Span
 from kro_logic.instances.results import Object, State
 from kro_logic.kubernetes.admission import Violation, validate
-from kro_logic.kubernetes.kinds import Schema
+from kro_logic.kubernetes.kinds import Schema, member
 from kro_logic.options import Options, UsageError
 from kro_logic.source.document import Document, Path
 from kro_logic.source.files import Request, read_file
@@ -144,8 +144,7 @@ def _read_cases(file: str) -> tuple[list[Case], list[Finding]]:
 
 def _violations(data: Object) -> list[Violation]:
     for test in data["tests"] if isinstance(data.get("tests"), list) else ():
-        resources = test.get("expect") if isinstance(test, dict) else None
-        resources = resources.get("resources") if isinstance(resources, dict) else None
+        resources = member(test, "expect", "resources")
         for name, expected in resources.items() if isinstance(resources, dict) else ():
             # `cache: skipped` is short for `cache: {state: skipped}`.
             if not isinstance(expected, dict):

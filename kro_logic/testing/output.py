@@ -32,7 +32,7 @@ def as_junit(results: list[Result], malformed: list[Finding]) -> str:
         junit.Case(
             result.case.source.file,
             result.case.name,
-            next((each.message for each in (*result.failures, *result.findings)), None),
+            _first_message(result),
             _details(result, sources, colour=False),
             result.case.source.span(result.case.path).line,
         )
@@ -49,6 +49,10 @@ def as_junit(results: list[Result], malformed: list[Finding]) -> str:
         for each in malformed
     )
     return junit.junit_xml(cases)
+
+
+def _first_message(result: Result) -> str | None:
+    return None if result.passed else (result.failures or result.findings)[0].message
 
 
 def _details(result: Result, sources: Sources, colour: bool) -> str:
