@@ -44,7 +44,8 @@ def compile_expression(
 ) -> Program:
     """A function from names to the tree's value. It raises EvalError, with the node that failed.
 
-    A call's overload goes by its arguments, unless `fixed` has its operand's checked type.
+    A call's overload goes by its arguments, unless `fixed` has the checked type of its operand,
+    or of that list's items.
     """
     compiler = _Compiler(environment, fixed or {})
     code = compiler.compile(tree, {})
@@ -218,16 +219,15 @@ def _call(node: Expr, operands: list[Code], environment: Environment) -> Code:
 
 def _of_checked_type(call: Expr, operand: Code, wanted: str) -> Code:
     """Plain JSON may differ from the type that chose the overload. A list shows its first item."""
-    item_type = wanted.removeprefix("list(").removesuffix(")")
 
     def run(frame: Frame) -> Value:
         value = sample = operand(frame)
-        if item_type != wanted and isinstance(value, list):
+        if isinstance(value, list):
             if not value:
-                return [ZEROS[item_type]] if call.name == "sum" else value
+                return [ZEROS[wanted]] if call.name == "sum" else value
             sample = value[0]
-        if not accepts(item_type, type_name(sample)):
-            problem = f"`{call.name}` was checked for {item_type}, and got {type_name(sample)}"
+        if not accepts(wanted, type_name(sample)):
+            problem = f"`{call.name}` was checked for {wanted}, and got {type_name(sample)}"
             raise EvalError(f"{NO_OVERLOAD}: {problem}", call)
         return value
 
