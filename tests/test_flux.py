@@ -1,9 +1,11 @@
 """`--flux`: documents as Flux's substitution leaves them, at the places where they are written."""
 
 import pytest
-from workspace import rgd
+from workspace import rgd, write
 
+from kro_logic import check
 from kro_logic.source.files import Request, read_file
+from kro_logic.source.lines import Lines
 
 VALUE = ("spec", "resources", 0, "template", "data", "value")
 
@@ -54,3 +56,21 @@ def test_only_what_a_variable_decides_is_unknown():
 def test_a_document_can_opt_out():
     mark = "  annotations: {kustomize.toolkit.fluxcd.io/substitute: disabled}\n  name: web"
     assert value_of(read(rgd(value="$${a}").replace("  name: web", mark))) == "$${a}"
+
+
+@pytest.mark.usefixtures("in_repository")
+@pytest.mark.parametrize(
+    ("value", "verdict", "found"),
+    [
+        ("$${schema.spec.name}.${DOMAIN}", "accepted", []),
+        ("$${schema.spec.nmae}.${DOMAIN}", "refused", ["nmae"]),
+        ("x\n        immutable: ${LOCKED}", "unknown", []),
+    ],
+)
+def test_verdicts(value, verdict, found):
+    write({"a.yaml": (text := rgd(value=value).replace("name: ${", "name: $${"))})
+    report = check(flux=True)
+    lines = Lines(text)
+    assert [text[slice(*lines.offsets(each.span))] for each in report.findings] == found
+    assert report.documents[0].verdict == verdict
+    assert "flux-escapes" in {each.rule for each in check().findings}

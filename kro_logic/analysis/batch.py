@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from kro_logic.analysis.compiled import CompiledRgd
 from kro_logic.analysis.crds import CrdSubject, judge_crds
+from kro_logic.analysis.flux import name_the_cause, state_openings
 from kro_logic.analysis.generation import Generation
 from kro_logic.diagnostics import catalog
 from kro_logic.diagnostics.model import Finding
@@ -49,6 +50,7 @@ class Batch:
         stating = RgdFacts(self.facts, object_meta(options.kubernetes_version))
         self.schemas = stating.schemas
         self.units = [Unit(*stating.state(rgd, kinds), begun(rgd, kinds)) for rgd, kinds in rgds]
+        state_openings(self)
         self.facts.add("release_in_use", quote(options.kro_versions[0]))
         for gate in options.feature_gates:
             self.facts.add("enabled", f"gate({quote(gate)})")
@@ -65,6 +67,7 @@ class Batch:
         }
         for source, finding in Wording(self.facts, self.program.atoms).findings():
             _add(by_source[source], finding)
+        name_the_cause(self)
         self._read_graph()
         self._generate_crds()
         if catalog.check_files("instances", self.selected):

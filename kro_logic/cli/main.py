@@ -52,7 +52,9 @@ def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
     parser = build_parser(words[:1] if words and words[0] in COMMANDS else COMMANDS)
     arguments, rest = parser.parse_known_args(words or ["--help"])
     # argparse stops collecting paths at the first option.
-    unknown = [word for word in rest if word.startswith("-") and word != "-"]
+    end = rest.index("--") if "--" in rest else len(rest)
+    unknown = [word for word in rest[:end] if word.startswith("-") and word != "-"]
+    del rest[end : end + 1]
     if unknown or (rest and not hasattr(arguments, "paths")):
         name = (unknown or rest)[0]
         raise UsageError(f"unexpected argument `{name}`; see `kro-logic {words[0]} --help`")

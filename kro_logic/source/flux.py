@@ -16,6 +16,7 @@ _VARIABLE = (
     r"(?:(?:[:=#%/^,])(?:[^{}]|\$\{[^{}]*\}|\{[^{}]*\})*+)?\}"
 )
 _TOKEN = re.compile(rf"""(?P<escape>\$\$\{{)|{_VARIABLE}|\\[^$]|["'{{}}]""", re.ASCII)
+_OPENING = re.compile(rf"(?P<escape>\$\$\{{)|{_VARIABLE}|\$\{{", re.ASCII)
 _TYPED_STAND_INS = {
     "integer": "1",
     "float": "1",
@@ -107,6 +108,14 @@ def substitute(document: Document) -> Document:
     if any(isinstance(mark, dict) and mark.get(_OPT_OUT) == "disabled" for mark in marks):
         return document
     return FluxDocument(document)
+
+
+def openings(text: str) -> set[str]:
+    """How the `${` in a string are written: `escaped`, as a Flux `variable`, or `bare`."""
+    return {
+        "escaped" if found["escape"] else "variable" if found["name"] else "bare"
+        for found in _OPENING.finditer(text)
+    }
 
 
 def _has_variable(value: Any) -> bool:
