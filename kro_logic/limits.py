@@ -16,3 +16,11 @@ SCHEMA_NODES = 100_000  # of a SimpleSchema, once every custom type is expanded
 SCHEMA_DEPTH = 128  # levels of objects, lists, maps and aliases in it
 REFERENCE_NODES = 500_000  # what the `$ref`s of a schema expand to
 REFERENCE_NESTING = 128  # of such a schema, with each `$ref` as a level
+# The search over one RGD's instances. Past these, a `search-limit` finding names what was left out.
+SEARCH_VALUES = 5000  # fields, items and keys of the abstract instance
+SEARCH_LIST_ITEMS = 128  # of a list that the search looks into
+SEARCH_TEXT = 20_000  # characters of a computed text that it keeps
+SEARCH_RESULTS = 1500  # combinations of arguments for one expression node
+SEARCH_STEPS = 20_000  # and for all nodes together
+SEARCH_TURNS = 2000  # of all loops and collections
+SEARCH_CONFLICTS = 50_000  # in one solve
