@@ -119,6 +119,21 @@ def test_unreadable_rgd_is_not_left_out_silently(graph):
     assert (status, "b.yaml" in said) == (1, True)
 
 
+def test_namesakes_are_told_apart_and_an_ambiguous_kind_is_reported(graph):
+    other = rgd([], kind="Db")
+    save({"app.yaml": chained("App", "Db"), "a/db.yaml": chained("Db"), "b/db.yaml": other})
+    status, chart, said = graph()
+    assert (status, "ambiguous-schema" in said) == (1, True)
+    assert re.findall(r"<br/>in ([\w/.]+)", chart) == ["a/db.yaml", "b/db.yaml"]
+
+
+def test_dependencies_need_no_schemas(graph):
+    queue = resource("queue", ("example.com/v1", "Queue"))
+    save({"app.yaml": rgd([reading("user", "queue"), queue])})
+    status, chart, _ = graph()
+    assert (status, "n1 --> n0" in chart) == (0, True)
+
+
 def test_users_text_stays_text(graph):
     text = '"]\nclick n0 href <img src=x> `**a**` %%{init}%% $$x$$ #35;\x1b'
     save({"app.yaml": rgd([config_map(text, includeWhen=[text])])})

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import networkx
@@ -60,7 +61,8 @@ def resource_diagram(compiled: CompiledRgd) -> Diagram:
 
 
 def repository_diagram(analysis: Analysis) -> Diagram:
-    nodes = [_rgd_node(compiled) for compiled in analysis.rgds]
+    names = Counter(compiled.rgd.name for compiled in analysis.rgds)
+    nodes = [_rgd_node(compiled, names[compiled.rgd.name] > 1) for compiled in analysis.rgds]
     return Diagram(nodes, [_rgd_edge(use) for uses in kind_uses(analysis) for use in uses])
 
 
@@ -94,10 +96,11 @@ def _resource_edge(
     return Edge(first, then, ", ".join(filter(None, readers)), readers == ["includeWhen"])
 
 
-def _rgd_node(compiled: CompiledRgd) -> Node:
+def _rgd_node(compiled: CompiledRgd, has_namesake: bool) -> Node:
     rgd = compiled.rgd
     marks: tuple[Mark, ...] = ("refused",) if compiled.verdict == "refused" else ()
-    return Node(rgd.name, rgd.kind, rgd.document.file, marks, frozenset(marks))
+    notes = (*[f"in {rgd.document.file}"] * has_namesake, *marks)
+    return Node(rgd.name, rgd.kind, rgd.document.file, notes, frozenset(marks))
 
 
 def _rgd_edge(use: KindUse) -> Edge:

@@ -45,13 +45,16 @@ def run(arguments: argparse.Namespace) -> int:
     arguments.paths = arguments.paths or ["."]
     settings = common.settings_from(arguments)
     analysis = analyse(arguments.paths, replace(settings.options, select=("refusal",), ignore=()))
-    # An RGD that cannot be read would otherwise be missing from the picture without a word.
-    inputs = analysis.inputs
-    unread = common.print_findings(inputs.findings, inputs.texts, settings, sys.stderr)
+    of_repository = arguments.rgd is None and len(analysis.rgds) > 1
+    # An unreadable RGD, or the arrow from an ambiguous kind, would be missing without a word.
+    gaps = analysis.inputs.findings + [
+        each for each in analysis.findings if of_repository and each.rule == "ambiguous-schema"
+    ]
+    gaps = common.print_findings(gaps, analysis.inputs.texts, settings, sys.stderr)
     if not analysis.rgds:
         raise UsageError("found no RGD to draw")
 
-    if arguments.rgd is None and len(analysis.rgds) > 1:
+    if of_repository:
         diagram = repository_diagram(analysis)
     else:
         compiled = _chosen(analysis.rgds, arguments.rgd)
@@ -67,7 +70,7 @@ def run(arguments: argparse.Namespace) -> int:
     if diagram.cyclic:
         names = sorted({diagram.nodes[edge.first].name for edge in diagram.cyclic})
         common.print_notices([f"there is no order, because of a cycle through {', '.join(names)}"])
-    return int(bool(diagram.cyclic) or any(finding.severity == "error" for finding in unread))
+    return int(bool(diagram.cyclic) or any(finding.severity == "error" for finding in gaps))
 
 
 def _chosen(rgds: list[CompiledRgd], name: str | None) -> CompiledRgd:
