@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 import clingo
@@ -25,8 +25,17 @@ class Program:
         self.control = clingo.Control(arguments, logger=lambda _, text: messages.append(text))
         self._steps = 0
 
-    def ground(self, files: Iterable[str], rows: Rows, part: str = "base") -> None:
-        """Run `files` on `rows`. Files of a later step start with `#program <part>.`"""
+    def ground(
+        self,
+        files: Iterable[str],
+        rows: Rows,
+        part: str = "base",
+        functions: Mapping[str, Callable[..., Any]] | None = None,
+    ) -> None:
+        """Run `files` on `rows`. Files of a later step start with `#program <part>.`
+
+        The rules may call each of `functions` as `@name(…)`.
+        """
         self._steps += 1
         loader = f"facts{self._steps}"
         stated = {name: table for name, table in rows.items() if table}
@@ -34,7 +43,7 @@ class Program:
             for file in files:
                 self.control.load(file)
             self.control.add(loader, [], "#show." + "".join(map(_loader, stated.items())))
-            self.control.ground([(loader, []), (part, [])], _Tables(stated))
+            self.control.ground([(loader, []), (part, [])], _Tables(stated, functions or {}))
         except RuntimeError as error:
             raise EngineError("\n".join(self._messages) or str(error)) from error
         # clingo takes a misspelt predicate as false and only logs it.
@@ -55,8 +64,9 @@ class Program:
 class _Tables:
     """Hands a predicate's rows over as one parsed term, the fastest way into clingo."""
 
-    def __init__(self, rows: Rows) -> None:
+    def __init__(self, rows: Rows, functions: Mapping[str, Callable[..., Any]]) -> None:
         self._rows = rows
+        vars(self).update(functions)
 
     def rows(self, name: clingo.Symbol) -> Sequence[clingo.Symbol]:
         table = self._rows[name.name]

@@ -15,7 +15,7 @@ from kro_logic.kubernetes.violations import Violation
 __all__ = ["Admission", "Violation", "admit", "validate", "validate_default"]
 
 _EMBEDDED = "x-kubernetes-embedded-resource"
-_POD_TEMPLATES = (
+POD_TEMPLATES = (
     ("spec", "template", "metadata"),
     ("spec", "jobTemplate", "spec", "template", "metadata"),
 )
@@ -54,7 +54,7 @@ def admit(data: dict[str, Any], kind: KindSchema) -> Admission:
         faulty = {violation.path for violation in found}
         hidden = limit_violations(stored, kind.api_version, kind.kind)
         found += (violation for violation in hidden if violation.path not in faulty)
-        for steps in _POD_TEMPLATES:
+        for steps in POD_TEMPLATES:
             for path, template in values_at(stored, steps):
                 if isinstance(template, dict):
                     found += label_violations(template, path)
