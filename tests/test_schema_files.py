@@ -24,11 +24,12 @@ from schema_samples import (
 )
 
 from kro_logic import limits
+from kro_logic.analysis.run import analyse
 from kro_logic.kubernetes.bundled import object_meta
 from kro_logic.kubernetes.kinds import published
 from kro_logic.kubernetes.schema_files import SchemaFiles
 from kro_logic.kubernetes.unparsed import UnparsedCrd
-from kro_logic.options import UsageError
+from kro_logic.options import Options, UsageError
 
 pytestmark = pytest.mark.usefixtures("in_repository")
 
@@ -143,6 +144,13 @@ def test_crd_is_converted_as_the_server_publishes_it():
     assert spec_of(found)["port"]["anyOf"] == [INTEGER, STRING]
     assert spec_of(found)["inner"]["required"] == ["kind", "apiVersion"]
     assert list(spec_of(found)["inner"]["properties"]) == ["apiVersion", "kind", "metadata"]
+
+
+def test_generated_crd_keeps_its_items_and_map_values():
+    save({"rgd.yaml": user_of(spec={"list": "[]string", "map": "map[string]integer"})})
+    [compiled] = analyse(["rgd.yaml"], Options(jobs=1)).rgds
+    spec = spec_of(published(compiled.crd)[0])
+    assert (spec["list"]["items"], spec["map"]["additionalProperties"]) == (STRING, INTEGER)
 
 
 def test_sharing_tells_equal_values_of_different_types_apart():

@@ -57,10 +57,11 @@ def known_keywords(written: object) -> Schema:
     if not isinstance(written, dict):
         return node
     for keyword, value in written.items():
-        if type(value) is _OMITTED_IF_EMPTY.get(keyword):
+        json_type = dict if isinstance(value, dict) else type(value)  # generated CRDs subclass it
+        if json_type is _OMITTED_IF_EMPTY.get(keyword):
             if value:
                 node[keyword] = value
-        elif type(value) in _KEPT_IF_EMPTY.get(keyword, ()):
+        elif json_type in _KEPT_IF_EMPTY.get(keyword, ()):
             node[keyword] = value
         elif keyword in _LIST_MEMBERS and isinstance(value, list):
             members = [member for member in value if type(member) is _LIST_MEMBERS[keyword]]
