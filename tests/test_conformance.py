@@ -12,6 +12,27 @@ from kro_logic.options import Options
 
 CASES = Path(__file__).parent.parent / "fixtures" / "conformance"
 RGD_SUITES = ["seeds", "expressions", "structure"]
+HAZARD_CLASSES = {
+    "absent-value": "absent",
+    "index-out-of-range": "index",
+    "evaluation-error": "evaluation",
+    "unwritable-value": "unwritable",
+    "constraint-violation": "constraint",
+    "invalid-name": "name",
+    "identity-collision": "collision",
+    "dropped-resource": "dropped",
+    "never-included": "dropped",
+}
+SYMPTOMS = {
+    "absent": {"render-stalled", "render-failed"},
+    "index": {"render-stalled", "render-failed"},
+    "evaluation": {"render-failed"},
+    "unwritable": {"render-failed", "render-invalid-object"},
+    "constraint": {"render-invalid-object"},
+    "name": {"render-invalid-object"},
+    "collision": {"render-failed"},
+    "dropped": {"render-skipped"},
+}
 
 
 @cache
@@ -112,7 +133,7 @@ def test_crds(suite):
 def test_rendering():
     theirs = {row["kind"]: row["result"] for row in answers("render")}
     ours = {}
-    for each in kro_logic.render([CASES / "render"]).instances:
+    for each in kro_logic.render(CASES / "render", config=False).instances:
         resources = {
             name: {"state": resource.state, "objects": resource.objects}
             for name, resource in each.resources.items()
@@ -120,5 +141,42 @@ def test_rendering():
         result = {"outcome": each.outcome, "resources": resources, "status": each.status}
         kind = each.instance["kind"]
         # Of an instance that fails, only the outcome is recorded.
-        ours[kind] = {key: result[key] for key in theirs[kind]}
+        ours[kind] = {key: result[key] for key in theirs.get(kind, ())}
     assert_agreement(theirs, ours)
+
+
+def test_kros_witnesses_break_our_rendering_too(tmp_path):
+    rgds = {each.rgd.name: each.rgd for each in analysis_of("hazards").rgds}
+    rows = [row for row in answers("hazards") if row["hazard"]]
+    witnesses = [
+        {"apiVersion": rgds[row["name"]].api_version, "kind": rgds[row["name"]].kind}
+        | row["witness"]
+        for row in rows
+    ]
+    (tmp_path / "witnesses.yaml").write_text("\n---\n".join(map(json.dumps, witnesses)))
+    report = kro_logic.render([CASES / "hazards", tmp_path], config=False, assume_ready=True)
+    found = {each.rgd: {finding.rule for finding in each.findings} for each in report.instances}
+    ours = {row["name"]: bool(found[row["name"]] & SYMPTOMS[row["hazard"]]) for row in rows}
+    assert_agreement(dict.fromkeys(ours, True), ours)
+
+
+def test_hazards_are_found_and_their_safe_twins_are_not():
+    report = kro_logic.check(CASES / "hazards", config=False, select="hazard", show_notes=True)
+    found = {each.name: set() for each in report.documents if each.verdict == "accepted"}
+    for finding in report.findings:
+        if finding.rule in HAZARD_CLASSES:
+            found[finding.document].add(HAZARD_CLASSES[finding.rule] if finding.witness else "?")
+    theirs = {row["name"]: row["hazard"] for row in answers("hazards")}
+    # An RGD with a hazard may have others as well.
+    ours = {
+        name: theirs[name] if theirs[name] in classes else sorted(classes) or None
+        for name, classes in found.items()
+        if name in theirs
+    }
+    assert_agreement(theirs, ours)
+
+
+def test_upgrades():
+    theirs = {row["name"]: row["outcome"] for row in answers("upgrades")}
+    diff = kro_logic.diff(CASES / "upgrades" / "old", CASES / "upgrades" / "new", config=False)
+    assert_agreement(theirs, {each.name: each.outcome for each in diff.upgrades})

@@ -175,6 +175,17 @@ def test_assume_ready_uses_samples_but_hides_no_stall(render):
     assert rules_of(report) == ["render-stalled"]
 
 
+def test_a_failure_that_a_sample_may_cause_says_so(render):
+    resources = [
+        SERVICE,
+        config_map("sampled", {"a": "${string(ip(service.spec.clusterIP))}"}),
+        config_map("real", {"a": "${string(ip(schema.metadata.name))}"}),
+    ]
+    sampled, real = render(rgd(resources), instance(), assume_ready=True).findings
+    assert "a sample from `--assume-ready`" in sampled.help[0]
+    assert (real.rule, real.help) == ("render-failed", ())
+
+
 def test_an_invalid_object_is_rendered_and_puts_the_instance_in_error(render):
     report = render(rgd([config_map("out", name="Not Valid")]), instance())
     (rendering,) = report.instances

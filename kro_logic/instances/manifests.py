@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import Any
 
 import yaml
@@ -10,33 +11,52 @@ from kro_logic.source.scalars import resolve_plain
 
 _NO_FOLDING = 2**30
 _OTHER_BREAKS = frozenset("\r\x85\u2028\u2029")
-
-
-class _Dumper(yaml.CSafeDumper):
-    def ignore_aliases(self, data: Any) -> bool:
-        return True
-
-
-def _text(dumper: _Dumper, text: str) -> yaml.ScalarNode:
-    style = None
-    if not _OTHER_BREAKS.isdisjoint(text):
-        style = '"'
-    elif "\n" in text:
-        # Kept final line breaks would make the emitter end the document with `...`.
-        style = '"' if text == "\n" or text.endswith("\n\n") else "|"
-    elif text and not isinstance(resolve_plain(text), str):
-        style = '"'  # Go reads more than PyYAML does: `y`, `1e3`, `0o17`, `089`
-    return dumper.represent_scalar("tag:yaml.org,2002:str", text, style)
-
-
-_Dumper.add_representer(str, _text)
-_Dumper.add_multi_representer(dict, _Dumper.represent_dict)  # a CRD's schemas are of a subclass
+_MAPPING = yaml.MappingStartEvent(None, None, True), yaml.MappingEndEvent()
+_SEQUENCE = yaml.SequenceStartEvent(None, None, True), yaml.SequenceEndEvent()
 
 
 def to_yaml(data: Any, *, sort_keys: bool = False) -> str:
-    return yaml.dump(
-        data, Dumper=_Dumper, sort_keys=sort_keys, allow_unicode=True, width=_NO_FOLDING
-    )
+    """PyYAML's emitter, fed directly: its representer is slower, and nests less deeply."""
+    events: list[yaml.Event] = [yaml.StreamStartEvent(), yaml.DocumentStartEvent()]
+
+    def add(value: Any) -> None:
+        if isinstance(value, dict):
+            events.append(_MAPPING[0])
+            for key in sorted(value) if sort_keys else value:
+                events.append(_scalar(key))
+                add(value[key])
+            events.append(_MAPPING[1])
+        elif isinstance(value, list):
+            events.append(_SEQUENCE[0])
+            for item in value:
+                add(item)
+            events.append(_SEQUENCE[1])
+        else:
+            events.append(_scalar(value))
+
+    add(data)
+    events += [yaml.DocumentEndEvent(), yaml.StreamEndEvent()]
+    text: str = yaml.emit(events, Dumper=yaml.CSafeDumper, allow_unicode=True, width=_NO_FOLDING)
+    return text
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _scalar(value: str | float | None) -> yaml.ScalarEvent:
+    node = yaml.representer.SafeRepresenter().represent_data(value)
+    # The resolver is YAML 1.1's, which other readers of the output may follow.
+    unquoted_tag = yaml.resolver.Resolver().resolve(yaml.ScalarNode, node.value, (True, False))
+    style = _style(value) if isinstance(value, str) else None
+    return yaml.ScalarEvent(None, None, (node.tag == unquoted_tag, True), node.value, style=style)
+
+
+def _style(text: str) -> str | None:
+    if not _OTHER_BREAKS.isdisjoint(text):
+        return '"'
+    if "\n" in text:
+        # Kept final line breaks would make the emitter end the document with `...`.
+        return '"' if text == "\n" or text.endswith("\n\n") else "|"
+    # Go reads more than PyYAML does: `y`, `1e3`, `0o17`, `089`.
+    return '"' if text and not isinstance(resolve_plain(text), str) else None
 
 
 def comment(text: str) -> str:

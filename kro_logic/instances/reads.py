@@ -17,7 +17,7 @@ _KEEP_THE_TARGET = frozenset(
     {"orValue", "or", "value", "dyn", "_+_", "merge", "slice", "reverse", "distinct", "sort"}
 )
 _TAKE_AN_ITEM = ("first", "last")
-_PARSE_A_NUMBER = ("int", "uint", "double", "quantity")
+_PARSABLE = {"json.unmarshal": "{}", **dict.fromkeys(("int", "uint", "double", "quantity"), "1")}
 
 
 class Read(NamedTuple):
@@ -109,8 +109,8 @@ class ReadIndex:
             for literal, reads in zip(node.args, reversed(operands), strict=True):
                 if literal.kind == "literal" and literal.name in ("string", "int", "bool"):
                     self._hope(reads, literal.value)
-        elif node.kind == "call" and node.name in _PARSE_A_NUMBER and operands:
-            self._hope(operands[0], "1")
+        elif node.kind == "call" and node.name in _PARSABLE and operands:
+            self._hope(operands[0], _PARSABLE[node.name])
 
     def _hope(self, reads: Reads, value: Any) -> None:
         for read in reads:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
+from kro_logic.cel.syntax import Expr
 from kro_logic.diagnostics.catalog import word
 from kro_logic.diagnostics.model import Finding, Related, Span
 from kro_logic.instances.evaluation import effect_of
@@ -20,6 +21,7 @@ from kro_logic.source.document import Path
 from kro_logic.source.rgd import Resource, Site
 
 _LONGEST_QUOTE = 80
+_SAMPLE_ADVICE = "a sample from `--assume-ready` may be the cause; give the real object as an input"
 _PLACES: dict[str, Path] = {
     "collision": ("metadata", "name"),
     "not_found": ("metadata", "name"),
@@ -29,7 +31,10 @@ _PLACES: dict[str, Path] = {
 
 
 class Reasons:
-    def __init__(self, run: Run) -> None:
+    """`sampled` is for a run in which samples stand for what the cluster would supply."""
+
+    def __init__(self, run: Run, *, sampled: bool) -> None:
+        self._sampled = sampled
         self._run = run
         self._runtime = run.runtime
         self._document = run.runtime.rgd.document
@@ -52,10 +57,12 @@ class Reasons:
         if cause.because:
             origin = Related(self._span(cause.root), "because of this")
             return replace(finding, related=(origin,))
+        if cause.effect == "failed" and self._may_be_a_samples_fault(cause):
+            return replace(finding, help=(*finding.help, _SAMPLE_ADVICE))
         return finding
 
-    def invalid_objects(self, result: ResourceResult, *, sampled: bool) -> Iterator[Finding]:
-        """With `sampled`, what a sample may have caused is not held against the RGD."""
+    def invalid_objects(self, result: ResourceResult) -> Iterator[Finding]:
+        """What a sample may have caused is not held against the RGD."""
         resource = self._runtime.resources[result.id]
         kind = self._runtime.compiled.schemas.get(result.id)
         reported = set()
@@ -65,13 +72,7 @@ class Reasons:
                 if (mistake := (violation.path, violation.keyword)) in reported:
                     continue
                 reported.add(mistake)
-                site = _site_at(resource, violation.path)
-                if not (
-                    sampled
-                    and site
-                    and site.expr
-                    and is_from_cluster(self._runtime, site, site.expr)
-                ):
+                if not self._reads_a_sample(_site_at(resource, violation.path)):
                     yield self._invalid(resource, data, violation)
 
     def lost_labels(self, result: ResourceResult) -> Iterator[Finding]:
@@ -90,6 +91,17 @@ class Reasons:
             yield word(
                 "name_unfit_for_label", span, self._runtime.rgd.name, name=name, problem=problem
             )
+
+    def _may_be_a_samples_fault(self, cause: Cause) -> bool:
+        if cause.reason != "collision":
+            return self._reads_a_sample(cause.site, cause.node)
+        resource = self._runtime.resources[cause.resource]
+        return self._reads_a_sample(_site_at(resource, _PLACES["collision"]))
+
+    def _reads_a_sample(self, site: Site | None, node: Expr | None = None) -> bool:
+        if not (self._sampled and site and site.expr):
+            return False
+        return is_from_cluster(self._runtime, site, node or site.expr)
 
     def _span_within(self, resource: Resource, path: Path, key: bool = False) -> Span:
         """The expression behind a part of the object, or else that part of the template."""
@@ -110,6 +122,8 @@ class Reasons:
         if cause.effect == "skipped":
             return "skipped_with_dependency" if cause.because else "skipped_by_condition"
         if cause.effect == "failed":
+            if cause.reason == "evaluation" and effect_of(cause.detail) == "waiting":
+                return "fails_on_absent_value"
             return "fails_with_dependency" if cause.because else f"fails_on_{cause.reason}"
         if cause.because:
             return "waits_for_dependency"

@@ -91,13 +91,13 @@ class Renderer:
             self._nested = 0
         seen = cluster.reconciling(expand) if self._recursive else cluster
         run = Run(runtime, stored, seen, assume_ready=self._assume_ready)
-        results, reasons = run.resources(), Reasons(run)
+        results, reasons = run.resources(), Reasons(run, sampled=self._assume_ready)
         invalid = list(reasons.overlong_name()) if any(r.objects for r in results.values()) else []
         for name, result in results.items():
             found = list(_findings(reasons, result))
             rendering.resources[name] = _summary(run, result, found)
             rendering.findings += [*found, *reasons.lost_labels(result)]
-            invalid += reasons.invalid_objects(result, sampled=self._assume_ready)
+            invalid += reasons.invalid_objects(result)
         status = status_of(run, apply_refused=bool(invalid))
         rendering.findings += invalid
         rendering.findings += map(reasons.finding, status.causes)

@@ -3,6 +3,10 @@
 %!   the whole status update is lost. Reported by `render` and `test`.
 %! stage: render
 %! message fails_on_evaluation(Subject, Detail): {Subject} fails: {Detail}
+%! message fails_on_absent_value(Subject, Value, Detail): {Subject} fails: `{Value}` has no value
+%! label: {Detail}
+%! help: a condition that reads only the instance fails where others wait; give the field a default,
+%!   or guard the read with `has()` or `.?`
 %! message fails_on_unwritable(Subject, Detail): {Subject} fails: kro cannot write this value
 %! label: {Detail}
 %! message fails_on_wrong_result(Subject, Detail): {Subject} fails: this is not {Detail}
