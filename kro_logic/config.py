@@ -64,7 +64,8 @@ _text = _of_type(str, "a string in quotes")
 def _one_of(*choices: str) -> Reader:
     def read(value: Any, folder: str) -> Any:
         if value not in choices:
-            raise _Invalid("must be one of " + ", ".join(f"`{choice}`" for choice in choices))
+            listed = ", ".join(f"`{choice}`" for choice in choices)
+            raise _Invalid(f"must be one of {listed}, not `{value}`")
         return value
 
     return read

@@ -113,7 +113,12 @@ def test_encodings_and_windows_line_ends(encoding):
     [
         ("a: 1\nb: 'open\nc: 2\n", "quoted scalar", (2, 4)),
         ("a: 1\nb\nc: 2\n", "':'", (2, 1)),
-        ("a:\n\tb: 1\n", "cannot start any token", (2, 1)),
+        ("a:\n\tb: 1\n", "has a tab", (2, 1)),
+        ("a: 1\n\tb: 1\n", "has a tab", (2, 1)),
+        ("a: @b\n", "starts with `@`", (1, 4)),
+        ("a:\n  b:\xa01\n  c: 2\n", "no-break space", (2, 5)),
+        ("a: 1\nb:\xa01", "no-break space", (2, 3)),
+        ("a: 1\n  b: 2\n", "indentation", (2, 4)),
         ("a: &a 1\n---\nb: *a\n", "`&a`", (3, 4)),
         ("a: &a [*a]\n", "`&a`", (1, 8)),
         ("a: .inf\n", "JSON cannot hold", (1, 4)),

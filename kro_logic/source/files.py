@@ -15,7 +15,7 @@ STDIN = "<stdin>"
 _USUAL_BYTES = 1 << 16
 
 _KINDS = f"({RGD_KIND}|{CRD_KIND})"
-_TOP_LEVEL_KIND = rf"""(?m)^["']?kind["']?[ \t]*:[ \t]*["']?{_KINDS}\b"""
+_TOP_LEVEL_KIND = rf"""(?m)^["']?kind["']?[ \t]*:[ \t\xa0]*["']?{_KINDS}\b"""
 _NESTED_KIND = rf"""\bkind["']?[ \t]*:[ \t]*["']?{_KINDS}\b"""
 _JSON_OR_LIST = r"""(?m)\A\s*\{\s*"|^kind:[ \t]*["']?List\b"""
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
 from yaml import (
@@ -23,6 +24,7 @@ from kro_logic.source.scalars import NUMBER_STARTS, WORDS, ScalarError
 
 # What stands in place of a pending key: none has been read yet, it is `<<`, or this is a list.
 _NO_KEY, _MERGE, _IN_LIST = object(), object(), object()
+_NO_BREAK_SPACE = re.compile(r"^ *(?:-|[^\s:#]+:)?\xa0", re.MULTILINE)
 
 
 class YamlError(Exception):
@@ -54,10 +56,26 @@ def load(text: str) -> tuple[Any, int]:
         )
         mark = error.context_mark if unfinished else error.problem_mark
         message = " ".join(filter(None, (error.problem, error.context)))
-        raise YamlError(message, mark.index if mark else 0) from None
+        raise _in_plain_words(text, message, mark.index if mark else 0) from None
     except ReaderError as error:
         offset = len(text.encode()[: error.position].decode(errors="ignore"))
         raise YamlError(error.reason, offset) from None
+
+
+def _in_plain_words(text: str, message: str, offset: int) -> YamlError:
+    """libyaml's error, unless its cause is a character that the reader cannot see or suspect."""
+    character = text[offset : offset + 1]
+    if "tab character" in message or ("any token" in message and character == "\t"):
+        return YamlError("YAML is indented with spaces, and this line has a tab", offset)
+    if "any token" in message:
+        return YamlError(f"a value that starts with `{character}` must be quoted", offset)
+    line_above = text.rfind("\n", 0, max(text.rfind("\n", 0, offset), 0)) + 1
+    line_end = text.find("\n", offset) % (len(text) + 1)
+    if found := _NO_BREAK_SPACE.search(text, line_above, line_end):
+        return YamlError("this is a no-break space, where YAML needs a plain one", found.end() - 1)
+    if message.startswith("mapping values are not allowed"):
+        message = "a key cannot start here: compare its indentation with the line above"
+    return YamlError(message, offset)
 
 
 def _build(parser: CParser) -> tuple[Any, int]:
