@@ -174,6 +174,15 @@ def test_interpolation_converts_nothing():
         program({"v": 1})
 
 
+def test_a_checked_type_fixes_the_overload():
+    conversion, total = parse("string(v)"), parse("v.sum()")
+    as_text = compile_expression(conversion, fixed={conversion: "double"})
+    assert as_text({"v": 2.0}) == "2"
+    with pytest.raises(EvalError, match="no such overload"):
+        as_text({"v": 2})
+    assert repr(compile_expression(total, fixed={total: "double"})({"v": []})) == "0.0"
+
+
 def repeated(first, step, times, last="v"):
     return f"cel.bind(v, {first}, " + f"cel.bind(v, {step}, " * times + last + ")" * (times + 1)
 

@@ -9,7 +9,7 @@ import pytest
 from cel_programs import Programs, parameters_of
 
 from kro_logic import limits
-from kro_logic.cel.dispatch import SPECIAL_FORMS, accepts, implementation, outer_type
+from kro_logic.cel.dispatch import accepts, implementation, outer_type
 from kro_logic.cel.evaluator import compile_expression
 from kro_logic.cel.parser import parse
 from kro_logic.cel.scanner import parse_template
@@ -19,6 +19,8 @@ from kro_logic.cel.values import EvalError, LimitError, to_json, type_name
 from kro_logic.engine.rule_files import rule_files
 
 LIBRARIES = {signature.library for signature in signatures()}
+# The evaluator runs these itself, since they skip an operand or continue a chain of selections.
+SPECIAL_FORMS = {"_&&_", "_||_", "_?_:_", "_[_]", "_[?_]", "or", "orValue"}
 
 
 def test_python_reads_every_signature_of_the_rules():

@@ -17,9 +17,6 @@ Function = Callable[..., Value]
 # A library module's `FUNCTIONS`. A key is a name, or one overload of it such as `int(string)`.
 Functions = dict[str, Function]
 
-# The evaluator runs these itself, since they skip an operand or continue a chain of selections.
-SPECIAL_FORMS = frozenset({"_&&_", "_||_", "_?_:_", "_[_]", "_[?_]", "or", "orValue"})
-
 _MODULES = {
     "standard": ("operators", "conversions", "clock"),
     "mixed_comparisons": ("operators",),
