@@ -16,7 +16,10 @@ from kro_logic.facts.store import Facts
 from kro_logic.options import Options
 from kro_logic.source.document import Document, Path
 
-_TYPING = ("vocabulary.lp", "cel", "types/resolution.lp", "types/cel_types.lp", "crd/environment.lp")
+_TYPING = (
+    *("vocabulary.lp", "cel", "crd/environment.lp"),
+    *("types/cel_types.lp", "types/relations.lp", "types/equivalence.lp"),
+)
 _LIST_FIELDS = ("x-kubernetes-list-type", "x-kubernetes-list-map-keys")
 
 
@@ -93,7 +96,8 @@ def _ground_with_validation_rules(
     rules = RuleFacts(facts, options.kubernetes_version)
     for site in crds.rules:
         rules.state(site)
-    program.ground([*files, *rule_files(*_TYPING), *_checks("crd-rule")], facts.take())
+    files = [*files, *rule_files(*_TYPING), *_checks("cel"), *_checks("crd-rule")]
+    program.ground(files, facts.take())
     rules.state_costs(program.atoms("crd_compiled", 2), dict(program.atoms("has_type", 2)))
     program.ground(_checks("crd-cost"), facts.take(), part="cost")
 

@@ -12,12 +12,10 @@ from kro_logic.kubernetes.crd_flaws import Flaw, approval_of, flaw_of, flaws_of
 from kro_logic.kubernetes.defaulting import RESOURCE_FIELDS
 from kro_logic.kubernetes.field_paths import field_steps
 from kro_logic.kubernetes.kinds import Schema, member
-from kro_logic.kubernetes.sizes import REQUEST_BYTES, declared_count
+from kro_logic.kubernetes.sizes import declared_count
 from kro_logic.source.document import Path
 
 API_VERSION = "apiextensions.k8s.io/v1"
-# No CRD with more parts fits a request, since each takes at least this much JSON.
-_MOST_PARTS = REQUEST_BYTES // len('"a":{"type":"array"}')
 _JUNCTORS = ("allOf", "anyOf", "oneOf", "not")
 # By role, the role of the parts below each field.
 _CHILDREN: dict[str, dict[str, str]] = {
@@ -104,10 +102,6 @@ class RuleSite(NamedTuple):
     runs: int | None  # how often its field can occur; None if nothing bounds that
 
 
-class _TooLarge(Exception):
-    pass
-
-
 class CrdFacts:
     def __init__(self, facts: Facts) -> None:
         self.rules: list[RuleSite] = []
@@ -118,13 +112,14 @@ class CrdFacts:
     def state(self, crd: dict[str, Any], source: Source, generated: bool) -> None:
         self._source = source
         self._origin = "generated" if generated else "file"
-        self._parts_left = _MOST_PARTS
         self._unknown: dict[Path, list[Flaw]] = {}
         if not generated:
             if crd.get("apiVersion") != API_VERSION:
                 return self._unread(crd, [Flaw("api_version", ("apiVersion",), "")])
-            from kro_logic.kubernetes.crd_decoding import decode_crd
+            from kro_logic.kubernetes.crd_decoding import decode_crd, fits_a_request
 
+            if not fits_a_request(crd):
+                return self._unread(crd, [Flaw("size", ("spec",), "")])
             crd, unknown, mistyped = decode_crd(crd)
             for violation in unknown:
                 *parent, name = violation.path
@@ -137,12 +132,7 @@ class CrdFacts:
                     for short, whole in zip(last_steps, mistyped, strict=True)
                 ]
                 return self._unread(crd, flaws)
-        rules_before = len(self.rules)
-        try:
-            self._part("crd", crd, (), (), 1)
-        except _TooLarge:
-            del self.rules[rules_before:]
-            return self._unread(crd, [Flaw("size", ("spec",), "")])
+        self._part("crd", crd, (), (), 1)
         if self._unknown:
             self._unread(crd, [])
 
@@ -156,9 +146,6 @@ class CrdFacts:
         self, role: str, data: dict[str, Any], path: Path, context: Row, runs: int | None
     ) -> Part:
         """Parts are shared only within a `context`, which is empty in an ordinary place."""
-        self._parts_left -= 1
-        if self._parts_left < 0:
-            raise _TooLarge
         flaws = flaws_of(role, data)
         if self._unknown:
             flaws += self._unknown.pop(path, ())

@@ -81,7 +81,7 @@ class RuleFacts:
             self._expressions[root] = _Expression(node.schema, tree, ids)
             for expr, own in ids.items():
                 if problem := constant_problem(expr):
-                    self._facts.add("crd_bad_constant", own, problem[0], quote(problem[1]))
+                    self._facts.add("crd_bad_constant", own, quote(problem))
         return root
 
     def _view(self, written: Schema) -> Schema:

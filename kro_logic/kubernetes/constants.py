@@ -8,30 +8,25 @@ from kro_logic.cel.syntax import Expr
 _CONVERSIONS = frozenset(
     {"bool", "bytes", "double", "duration", "dyn", "int", "string", "timestamp", "type", "uint"}
 )
-# cel-go's validator takes the first argument of `matches` for the pattern, in either call style.
-_PATTERNS: dict[tuple[str, str], tuple[int, ...]] = {
-    ("method", "matches"): (1,),
-    ("call", "matches"): (0, 1),
-    ("method", "find"): (1,),
-    ("method", "findAll"): (1,),
-}
 
 
-def constant_problem(call: Expr) -> tuple[int, str] | None:
-    """The position of a constant operand that the call cannot take, and why."""
-    for position in _PATTERNS.get((call.kind, call.name), ()):
-        for operand in call.args[position : position + 1]:
-            is_text = (operand.kind, operand.name) == ("literal", "string")
-            if is_text and (error := pattern_error(operand.value)):
-                return position, f"this pattern does not compile: {error}"
-    if call.kind == "call" and _is_constant(call) and not constant_problem(call.args[0]):
+def constant_problem(call: Expr) -> str | None:
+    """Why a global function cannot take the constant that is its first argument."""
+    if call.kind != "call" or not call.args:
+        return None
+    first = call.args[0]
+    if call.name == "matches" and (first.kind, first.name) == ("literal", "string"):
+        # cel-go's validator takes the first argument for the pattern, in either call style.
+        error = pattern_error(first.value)
+        return error and f"the API server reads this text as a pattern too: {error}"
+    if _is_constant(call) and not constant_problem(first):
         from kro_logic.cel.evaluator import compile_expression
         from kro_logic.cel.values import EvalError
 
         try:
             compile_expression(call, environment="kubernetes")({})
         except EvalError as failure:
-            return 0, f"`{call.name}` cannot convert this: {failure.message}"
+            return f"`{call.name}` cannot convert this: {failure.message}"
     return None
 
 

@@ -104,6 +104,8 @@ class _Estimator:
             return _Estimate(0, Size(length, length))
         if node.kind == "ident":
             return scope.get(node.name) or _Estimate(1, None, (node.name,))
+        if node.kind == "select" and self._types[node].name == "type":  # a type's dotted name
+            return _Estimate(1, None, (node.name,))
         if node.kind == "macro":
             return self._macro(node, scope)
         if node.kind in ("map", "message"):

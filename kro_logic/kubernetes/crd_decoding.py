@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import json
 from typing import Any, NamedTuple
 
 from kro_logic.kubernetes.constraints import Validator
 from kro_logic.kubernetes.defaulting import Decoder
 from kro_logic.kubernetes.kinds import Schema
+from kro_logic.kubernetes.sizes import REQUEST_BYTES
 from kro_logic.kubernetes.violations import Violation
 from kro_logic.source.document import Path
 
@@ -104,6 +106,11 @@ class DecodedCrd(NamedTuple):
     data: dict[str, Any]  # without nulls and unknown fields
     unknown: list[Violation]
     mistyped: list[Violation]  # if there are any, `data` cannot be relied on
+
+
+def fits_a_request(written: dict[str, Any]) -> bool:
+    text = json.dumps(written, ensure_ascii=False, separators=(",", ":"))
+    return len(text.encode(errors="replace")) <= REQUEST_BYTES
 
 
 def decode_crd(written: dict[str, Any]) -> DecodedCrd:

@@ -54,6 +54,7 @@ class Decoder:
         keep = keep or (self._built_in and not properties)
         if others is True and not self._built_in:
             others = _NO_MEMBERS
+        absent = {}
         if self._fill:
             absent = {
                 name: default
@@ -62,9 +63,8 @@ class Decoder:
                 and name not in value
                 and (default := self._default(member)) is not None
             }
-            value = value | absent
         result = {}
-        for name, given in value.items():
+        for name, given in (value | absent).items():
             if embedded and name in RESOURCE_FIELDS:
                 result[name] = given
                 continue

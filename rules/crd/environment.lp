@@ -3,10 +3,11 @@
 
 #defined crd_scope/2.
 #defined crd_expression/3.
-#defined crd_bad_constant/3.
+#defined crd_bad_constant/2.
 
 crd_too_new(Library) :- kubernetes_since(Library, Since), kubernetes_minor(Minor), Minor < Since.
 enabled(library(Library)) :- provides(kubernetes, Library), not crd_too_new(Library).
+enabled(checked_patterns; binding_macros; qualified_functions).
 
 % The server compiles nothing on a schema that it cannot read, and that fault has its own finding.
 crd_broken(Node) :- crd_untyped(Node).
@@ -26,6 +27,8 @@ crd_invisible(Schema) :- crd_invisible(Item), typed_as(Schema, array), items(Sch
 declares(validation(Schema, Old), "self", plain(Schema)) :- crd_scope(_, validation(Schema, Old)).
 declares(validation(Schema, plain), "oldSelf", plain(Schema)) :- crd_scope(_, validation(Schema, plain)).
 declares(validation(Schema, optional), "oldSelf", optional(Schema)) :- crd_scope(_, validation(Schema, optional)).
+% Declared without a type, so that this common slip gets a message of its own.
+declares(Scope, "schema", unclear) :- crd_scope(_, Scope).
 
 crd_self(Schema, Type) :-
     crd_rule(_, Rule), crd_scope(Rule, validation(Schema, _)), cel_type(Schema, Type), not crd_invisible(Schema).

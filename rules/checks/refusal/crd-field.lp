@@ -13,7 +13,7 @@
 %! message crd_column_path(Problem): a printer column's {Problem}
 %! help: write a JSONPath into the instance, such as `.spec.name`; kro expands no `${…}` here
 %! message crd_too_large: this CRD cannot fit the API server's limit of 3 MiB a request
-%! help: a CRD holds a full copy of a custom type for each use
+%! help: shorten its descriptions, or drop the versions that are no longer served
 
 finding(crd_unknown_field(Name), flaw(Part, Index)) :- crd_flaw(Part, Index, unknown, _, Name).
 finding(crd_malformed_field(Problem), flaw(Part, Index)) :-

@@ -4,8 +4,7 @@
 %!   `immutable=true` writes `self == oldSelf`.
 %! stage: crd-rule
 %! message crd_rule_syntax(Problem): this validation rule does not parse: {Problem}
-%! message crd_rule_name(Name): a validation rule has no `{Name}`
-%! label: unknown name
+%! message crd_rule_reads_schema: a validation rule has no `schema`
 %! help: a rule reads its own field as `self`; to compare two fields, put it on the object that holds both
 %! message crd_rule_result(Field, Wanted, Type): a `{Field}` must give `{Wanted}`, and this gives `{Type:type}`
 %! help dynamic: the server wants to know the type beforehand, so write `{Wanted}(…)` around it
@@ -26,24 +25,23 @@
 %! message crd_rule_needs_message: a rule of several lines needs a `message`
 %! message crd_bad_field_path: `fieldPath` must lead to a declared field, as `.a.b` or `['a']` does
 
-% Mistakes in one node. Rules on equal schemas share their nodes.
+% Mistakes in one node, beyond those that the checks of any CEL find. Rules on equal schemas share their nodes.
 crd_within(Root, Root)    :- crd_rule(_, Rule), crd_expression(Rule, _, Root).
 crd_within(Root, Operand) :- crd_within(Root, Expr), subexpression(Expr, Operand).
-crd_read(Expr) :- crd_within(_, Expr).
 
-crd_mistake(Expr, Detail, Expr)        :- crd_read(Expr), cel_mistake(Detail, Expr).
-crd_mistake(Expr, Detail, token(Expr)) :- crd_read(Expr), cel_mistake(Detail, token(Expr)).
-crd_mistake(Expr, Detail, operand(Expr, Position)) :- crd_read(Expr), cel_mistake(Detail, operand(Expr, Position)).
-
-crd_mistake(Expr, crd_rule_name(Name), Expr) :- crd_read(Expr), undeclared(Expr, _, Name).
-candidate(crd_rule_name(Name), Expr, ("self"; "oldSelf")) :- undeclared(Expr, _, Name).
-
+crd_mistake(Expr, crd_rule_reads_schema, Expr) :- refers_to(Expr, unclear).
 crd_mistake(Expr, crd_rule_untyped_field(Name), token(Expr)) :-
     selecting(Expr, Name, object(_, _, Schema), _), readable(Schema, Name, Field),
     crd_invisible(Field), not typeless(Field).
 
-crd_mistake(Expr, crd_bad_constant(Problem), operand(Expr, Position)) :-
-    crd_bad_constant(Expr, Position, Problem), applies(Expr, Use), resolved(Use, _).
+crd_mistake(Expr, crd_bad_constant(Problem), operand(Expr, 0)) :-
+    crd_bad_constant(Expr, Problem), not rejected(Expr).
+
+% The server has an earlier version of `format` than kro, which keeps whole numbers and fractions apart.
+formats(("f"; "e"), string).
+crd_unformattable("d", double; ("f"; "e"), (int; uint)).
+crd_mistake(Call, unformattable(Verb, Type), operand(Call, 1)) :-
+    formatting(Call, Verb, Type), crd_unformattable(Verb, Type).
 
 % Literals hold one type, except among the arguments of `format`.
 crd_unformatted(Root)    :- crd_within(Root, Root).
@@ -71,6 +69,9 @@ finding(Detail, Place) :- crd_mistake(_, Detail, Place).
 crd_gives("rule", bool; "messageExpression", string).
 crd_faulty(Root) :- crd_within(Root, Expr), crd_mistake(Expr, _, _).
 crd_faulty(Root) :- crd_within(Root, Expr), not has_type(Expr, _).
+crd_faulty(Root) :- crd_within(Root, Expr), rejected(Expr).
+crd_faulty(Root) :- crd_within(Root, Expr), bad_pattern(Expr, _).
+crd_faulty(Root) :- crd_within(Root, Expr), call(Expr, Function, Style, Arity), not overloads(Function, Style, Arity, _).
 crd_result(Rule, Field, Wanted, Type) :-
     crd_rule(_, Rule), crd_expression(Rule, Field, Root), not crd_faulty(Root),
     crd_gives(Field, Wanted), has_type(Root, Type).
