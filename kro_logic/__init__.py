@@ -20,24 +20,48 @@ if TYPE_CHECKING:
     from kro_logic.options import Options as Options
     from kro_logic.options import UsageError as UsageError
     from kro_logic.rendering import render as render
+    from kro_logic.research.api import Comparison as Comparison
+    from kro_logic.research.api import Partition as Partition
+    from kro_logic.research.api import Survey as Survey
+    from kro_logic.research.api import compare as compare
+    from kro_logic.research.api import resolve_type as resolve_type
+    from kro_logic.research.api import survey as survey
+    from kro_logic.research.api import type_classes as type_classes
+    from kro_logic.research.model import Answer as Answer
+    from kro_logic.research.model import Type as Type
+    from kro_logic.upgrades.model import Diff as Diff
+    from kro_logic.upgrades.model import Upgrade as Upgrade
+    from kro_logic.upgrades.run import diff as diff
 
 __version__ = "0.1.0"
 
 # Each name's module is imported on first use, so that a command loads only what it needs.
 _EXPORTS = {
+    "Answer": "research.model",
     "check": "checking",
+    "compare": "research.api",
+    "Comparison": "research.api",
+    "diff": "upgrades.run",
+    "Diff": "upgrades.model",
     "DocumentVerdict": "diagnostics.model",
     "Edit": "diagnostics.model",
     "Finding": "diagnostics.model",
     "Fix": "diagnostics.model",
     "Options": "options",
+    "Partition": "research.api",
     "Related": "diagnostics.model",
     "render": "rendering",
     "RenderedResource": "instances.report",
     "Rendering": "instances.report",
     "RenderReport": "instances.report",
     "Report": "diagnostics.report",
+    "resolve_type": "research.api",
     "Span": "diagnostics.model",
+    "survey": "research.api",
+    "Survey": "research.api",
+    "Type": "research.model",
+    "type_classes": "research.api",
+    "Upgrade": "upgrades.model",
     "UsageError": "options",
 }
 __all__ = list(_EXPORTS)

@@ -1,0 +1,1 @@
+"""Relations between types: showing, comparing, classifying and surveying them."""

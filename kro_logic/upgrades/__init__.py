@@ -1,0 +1,1 @@
+"""What applying new RGDs over old ones does, and whether it is safe."""

@@ -1,0 +1,62 @@
+"""Whether an upgrade is really safe: is the old `spec` a subtype of the new?"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from kro_logic.analysis.compiled import CompiledRgd
+from kro_logic.kubernetes.admission import admit
+from kro_logic.kubernetes.kinds import KindSchema, published
+from kro_logic.options import Options
+from kro_logic.research.model import Answer, Difference, Holds, Type
+from kro_logic.research.relations import relate
+from kro_logic.upgrades.facts import without_status
+from kro_logic.upgrades.model import Break
+
+
+class Safety(NamedTuple):
+    safe: Holds | None = None
+    breaks: tuple[Break, ...] = ()
+
+
+def served_kind(compiled: CompiledRgd, options: Options) -> KindSchema | None:
+    """What the API server would enforce, if it takes the RGD's CRD."""
+    is_faulty = any(each.rule.startswith("crd-") for each in compiled.findings)
+    if not compiled.crd or is_faulty:
+        return None
+    return next(iter(published(compiled.crd, options.kubernetes_version)), None)
+
+
+def judge(pairs: Sequence[tuple[CompiledRgd, CompiledRgd]], options: Options) -> list[Safety]:
+    verdicts = [Safety()] * len(pairs)
+    edited: dict[int, tuple[KindSchema, KindSchema]] = {}
+    for number, (old, new) in enumerate(pairs):
+        before, after = served_kind(old, options), served_kind(new, options)
+        if before and after and old.verdict != "refused":
+            edited[number] = before, after
+    questions = [(_spec_of(old, "old"), _spec_of(new, "new")) for old, new in edited.values()]
+    answers = relate(questions, ["subtype"])
+    for (number, kinds), answer in zip(edited.items(), answers, strict=True):
+        verdicts[number] = _safety(answer["subtype"], *kinds)
+    return verdicts
+
+
+def _spec_of(kind: KindSchema, side: str) -> Type:
+    # With the object around it, since an instance may leave `spec` out.
+    return Type(kind.kind, without_status(kind.schema), label=f"the {side} schema")
+
+
+def _safety(answer: Answer, before: KindSchema, after: KindSchema) -> Safety:
+    breaks = [_break(each, before, after) for each in (*answer.differences, *answer.open)]
+    return Safety(answer.holds, tuple(breaks))
+
+
+def _break(difference: Difference, before: KindSchema, after: KindSchema) -> Break:
+    if not difference.counterexample:
+        return Break(difference.path, difference.reason)
+    metadata = {"name": "example"} | ({"namespace": "default"} if before.namespaced else {})
+    heading = {"apiVersion": before.api_version, "kind": before.kind, "metadata": metadata}
+    instance = heading | difference.counterexample.value
+    refusal = admit(instance, after).violations[0].message
+    return Break(difference.path, difference.reason, instance, refusal)

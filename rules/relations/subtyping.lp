@@ -1,0 +1,126 @@
+% subtype: the right schema admits every value that the left one does.
+%
+% Joins go one step at a time and keep the pair, or the grounder may pair up unrelated nodes.
+
+#defined next_integer/2.
+#defined constraint_reads/2.
+#defined tried/2.
+#defined breaks/3.
+
+relation(subtype, schemas).
+
+giving(Left, Right, Form) :- asks(subtype, Left, Right), Left != Right, takes(Left, Form).
+
+mismatch(subtype, Left, Right, form(Form)) :- giving(Left, Right, Form), not offers(Right, Form).
+
+% From here on, one form at a time. `spanning` has too many values to test each.
+shared(Left, Right, Form)   :- giving(Left, Right, Form), offers(Right, Form).
+spanning(Left, Right, Form) :- shared(Left, Right, Form), not finite(Left, Form).
+
+% Enums and booleans on the left.
+testing(Left, Right, Value, Form) :- shared(Left, Right, Form), member(Left, Value, Form).
+
+mismatch(subtype, Left, Right, value(Value)) :-
+    testing(Left, Right, Value, _), listed(Right, _), not listed(Right, Value).
+mismatch(subtype, Left, Right, value(Value)) :- testing(Left, Right, Value, _), breaks(Value, Right, _).
+
+% Patterns, formats and CEL rules run outside clingo, which then starts again with the results.
+untried(Value, Right) :- testing(_, Right, Value, _), constraint(Right, _), not tried(Value, Right).
+
+% Bounds, against the ends of a range or against one value.
+extent(Left, Right, Form, Side, Rank, bound(Form, Side)) :-
+    spanning(Left, Right, Form), reaches(Left, Form, Side, Rank).
+extent(Left, Right, Form, (low; high), Rank, value(Value)) :-
+    testing(Left, Right, Value, Form), value_size(Value, Rank).
+
+mismatch(subtype, Left, Right, Why) :-
+    extent(Left, Right, Form, low, Rank, Why), bound(Right, Form, low, Low), Rank < Low.
+mismatch(subtype, Left, Right, Why) :-
+    extent(Left, Right, Form, high, Rank, Why), bound(Right, Form, high, High), Rank > High.
+
+% An enum on the right covers a range only by listing each integer in it.
+lists_integer(Node, Rank) :- member(Node, Value, integer), value_size(Value, Rank).
+listed_up_to(Left, Right, Low) :- extent(Left, Right, integer, low, Low, bound(_, _)), lists_integer(Right, Low).
+wanted_next(Left, Right, Next) :- listed_up_to(Left, Right, Rank), next_integer(Rank, Next).
+listed_up_to(Left, Right, Next) :- wanted_next(Left, Right, Next), lists_integer(Right, Next).
+covered(Left, Right, integer) :- listed_up_to(Left, Right, High), limit(Left, integer, high, High).
+
+mismatch(subtype, Left, Right, unlisted(Form)) :-
+    spanning(Left, Right, Form), finite(Right, Form), not covered(Left, Right, Form).
+
+% Lists.
+given_items(Left, Right, Item) :- spanning(Left, Right, array), has_items(Left, Item).
+item_pair(Left, Right, Item, Wanted) :- given_items(Left, Right, Item), element(Right, Wanted).
+
+descends(subtype, Left, Right, item, Item, Wanted) :- item_pair(Left, Right, Item, Wanted).
+mismatch(subtype, Left, Right, null_item) :-
+    item_pair(Left, Right, Item, Wanted), null_item(Item), not null_item(Wanted).
+
+% Items that differ in some keys differ as wholes, and in any larger set of keys.
+needs_distinct(Left, Right) :- given_items(Left, Right, _), unique_items(Right), not single(Left).
+distinct_enough(Left, Right) :- needs_distinct(Left, Right), unique_items(Left), not list_key(Right, _).
+distinct_enough(Left, Right) :-
+    needs_distinct(Left, Right), list_key(Left, _), list_key(Right, Name) : list_key(Left, Name).
+mismatch(subtype, Left, Right, repeats) :- needs_distinct(Left, Right), not distinct_enough(Left, Right).
+
+% Objects and maps. A field that a side does not declare falls under its `rest`, if it has one.
+objects(Left, Right) :- spanning(Left, Right, object).
+named_field(Left, Right, Name) :- objects(Left, Right), property(Left, Name, _).
+named_field(Left, Right, Name) :- objects(Left, Right), property(Right, Name, _).
+named_field(Left, Right, Name) :- objects(Left, Right), demands(Right, Name).
+
+looked_up(Left, Right, Name, (Left; Right)) :- named_field(Left, Right, Name).
+found(Left, Right, Name, Node, Child) :- looked_up(Left, Right, Name, Node), property(Node, Name, Child).
+found(Left, Right, Name, Node, Child) :-
+    looked_up(Left, Right, Name, Node), rest(Node, Child), not property(Node, Name, _).
+field_pair(Left, Right, Name, Given, Wanted) :-
+    found(Left, Right, Name, Left, Given), found(Left, Right, Name, Right, Wanted).
+given_rest(Left, Right, Given) :- objects(Left, Right), rest(Left, Given).
+rest_pair(Left, Right, Given, Wanted) :- given_rest(Left, Right, Given), rest(Right, Wanted).
+
+descends(subtype, Left, Right, Name, Given, Wanted)  :- field_pair(Left, Right, Name, Given, Wanted).
+descends(subtype, Left, Right, value, Given, Wanted) :- rest_pair(Left, Right, Given, Wanted).
+
+may_lack(Left, Right, Name) :- objects(Left, Right), demands(Right, Name), not demands(Left, Name).
+mismatch(subtype, Left, Right, missing(Name)) :- may_lack(Left, Right, Name).
+mismatch(subtype, Left, Right, extra(Name)) :-
+    objects(Left, Right), property(Left, Name, _), not property(Right, Name, _), not rest(Right, _).
+mismatch(subtype, Left, Right, extra_keys) :- given_rest(Left, Right, _), not rest(Right, _).
+
+null_field(Node, Name) :- found(_, _, Name, Node, Child), keeps_null(Child).
+null_field(Node, Name) :- found(_, _, Name, Node, Child), usable_default(Child), not nullable(Child).
+null_field(Node, Name) :-
+    found(_, _, Name, Node, Child), not nullable(Child), not null_refused(Child), not demands(Node, Name).
+null_given(Left, Right, Name) :- field_pair(Left, Right, Name, _, _), null_field(Left, Name).
+mismatch(subtype, Left, Right, null_field(Name)) :-
+    null_given(Left, Right, Name), not null_field(Right, Name), not may_lack(Left, Right, Name).
+mismatch(subtype, Left, Right, null_value) :-
+    rest_pair(Left, Right, Given, Wanted), null_refused(Wanted), not null_refused(Given).
+
+% A pattern, format or rule is met for certain only by having it too.
+must_meet(Left, Right, Constraint) :- spanning(Left, Right, Form), constrains(Right, Form, Constraint).
+doubt(subtype, Left, Right, constraint(Constraint)) :-
+    must_meet(Left, Right, Constraint), not constraint(Left, Constraint).
+
+% Even then both must see one value, and they run after defaults are filled in. So do checks for repeats.
+reading(Left, Right, constraint(Constraint), Part) :-
+    must_meet(Left, Right, Constraint), constraint_reads(Constraint, Part).
+relies_on(Left, Right, Why, Left, Right) :- reading(Left, Right, Why, everything).
+relies_on(Left, Right, Why, Given, Wanted) :-
+    reading(Left, Right, Why, Name), field_pair(Left, Right, Name, Given, Wanted).
+
+distinct_items(Left, Right, Item, Wanted) :- distinct_enough(Left, Right), item_pair(Left, Right, Item, Wanted).
+distinct_keys(Left, Right, Item, Wanted, Name) :- distinct_items(Left, Right, Item, Wanted), list_key(Left, Name).
+relies_on(Left, Right, repeats, Item, Wanted) :-
+    distinct_items(Left, Right, Item, Wanted), not list_key(Left, _).
+relies_on(Left, Right, repeats, Given, Wanted) :-
+    distinct_keys(Left, Right, Item, Other, Name), field_pair(Item, Other, Name, Given, Wanted).
+
+asks(same_reading, Given, Wanted) :- relies_on(_, _, _, Given, Wanted).
+doubt(subtype, Left, Right, Why) :-
+    relies_on(Left, Right, Why, Given, Wanted), fails(same_reading, Given, Wanted).
+doubt(subtype, Left, Right, Why) :-
+    relies_on(Left, Right, Why, Given, Wanted), other_default(Given, Wanted), Given != Left.
+doubt(subtype, Left, Right, Why) :-
+    reading(Left, Right, Why, Name), defaulted(Right, Name), not defaulted(Left, Name).
+doubt(subtype, Left, Right, repeats) :- distinct_items(Left, Right, Item, Wanted), other_default(Item, Wanted).

@@ -1,0 +1,85 @@
+% How the new CRD differs from the old, and what kro's comparison makes of each difference.
+
+#defined schemas/3.
+#defined setting/3.
+#defined required_field/2.
+#defined bound_rank/3.
+#defined stored_default/2.
+#defined sent_default/2.
+#defined stored_member/2.
+#defined sent_member/2.
+
+% Nodes in the same place. kro looks through fields and list items, but never into a map's values.
+aligned(Upgrade, top, Old, New, seen) :- schemas(Upgrade, Old, New).
+alike(Upgrade, Path, Old, New, Sight) :-
+    aligned(Upgrade, Path, Old, New, Sight), node_type(Old, Type), node_type(New, Type).
+aligned(Upgrade, at(Path, Name), Before, After, Sight) :-
+    alike(Upgrade, Path, Old, New, Sight), property(Old, Name, Before), property(New, Name, After).
+aligned(Upgrade, at(Path, item), Before, After, Sight) :-
+    alike(Upgrade, Path, Old, New, Sight), items(Old, Before), items(New, After).
+aligned(Upgrade, at(Path, value), Before, After, unseen) :-
+    alike(Upgrade, Path, Old, New, _), values(Old, Before), values(New, After).
+
+% What really differs. Where the type does, nothing else is worth telling.
+pair(Old, New) :- alike(_, _, Old, New, _).
+differs(Old, New, setting("type")) :- aligned(_, _, Old, New, _), not pair(Old, New).
+differs(Old, New, setting(Keyword)) :-
+    pair(Old, New), setting(Old, Keyword, Text), not setting(New, Keyword, Text).
+differs(Old, New, setting(Keyword)) :-
+    pair(Old, New), setting(New, Keyword, Text), not setting(Old, Keyword, Text).
+differs(Old, New, removed(Name)) :- pair(Old, New), property(Old, Name, _), not property(New, Name, _).
+differs(Old, New, added(Name))   :- pair(Old, New), property(New, Name, _), not property(Old, Name, _).
+differs(Old, New, required(Name)) :-
+    pair(Old, New), required_field(New, Name), not required_field(Old, Name), property(Old, Name, _).
+differs(Old, New, optional(Name)) :-
+    pair(Old, New), required_field(Old, Name), not required_field(New, Name), property(New, Name, _).
+
+% What kro notices.
+noticed(Old, New, Change) :- differs(Old, New, Change), Change = (setting("type"); setting("description")).
+noticed(Old, New, Change) :- breaking(Old, New, Change).
+noticed(Old, New, added(Name))    :- differs(Old, New, added(Name)).
+noticed(Old, New, optional(Name)) :- differs(Old, New, optional(Name)).
+noticed(Old, New, setting("pattern")) :- differs(Old, New, setting("pattern")).
+noticed(Old, New, setting(Keyword)) :-
+    differs(Old, New, setting(Keyword)), bound_side(Keyword, _), compares(bounds).
+
+breaking(Old, New, setting("type")) :- differs(Old, New, setting("type")).
+breaking(Old, New, removed(Name))   :- differs(Old, New, removed(Name)).
+breaking(Old, New, required(Name))  :- differs(Old, New, required(Name)).
+breaking(Old, New, setting("pattern")) :-
+    differs(Old, New, setting("pattern")), setting(New, "pattern", _).
+breaking(Old, New, added(Name)) :-
+    differs(Old, New, added(Name)), required_field(New, Name),
+    property(New, Name, Child), not sends_default(Child).
+
+bound_side(("minimum"; "minLength"; "minItems"), low; ("maximum"; "maxLength"; "maxItems"), high).
+bounded(Old, New, Keyword, Rank) :- pair(Old, New), bound_rank(New, Keyword, Rank), compares(bounds).
+breaking(Old, New, setting(Keyword)) :- bounded(Old, New, Keyword, _), not bound_rank(Old, Keyword, _).
+breaking(Old, New, setting(Keyword)) :-
+    bounded(Old, New, Keyword, Rank), bound_side(Keyword, low), bound_rank(Old, Keyword, Was), Rank > Was.
+breaking(Old, New, setting(Keyword)) :-
+    bounded(Old, New, Keyword, Rank), bound_side(Keyword, high), bound_rank(Old, Keyword, Was), Rank < Was.
+
+% Defaults and enum values are compared as bytes: the API server's spelling against the author's.
+sends_default(Node) :- sent_default(Node, Text), Text != "".
+noticed(Old, New, setting("default")) :-
+    pair(Old, New), compares(defaults), stored_default(Old, Text), not sent_default(New, Text).
+noticed(Old, New, setting("default")) :-
+    pair(Old, New), compares(defaults), sent_default(New, Text), not stored_default(Old, Text).
+breaking(Old, New, default_lost(Name)) :-
+    pair(Old, New), compares(defaults), required_field(Old, Name), required_field(New, Name),
+    property(Old, Name, Before), stored_default(Before, _),
+    property(New, Name, After), not sends_default(After).
+
+enums(Old, New) :- pair(Old, New), setting(Old, "enum", _), setting(New, "enum", _).
+breaking(Old, New, setting("enum")) :- enums(Old, New), stored_member(Old, Text), not sent_member(New, Text).
+noticed(Old, New, setting("enum"))  :- enums(Old, New), sent_member(New, Text), not stored_member(Old, Text).
+
+weight(Old, New, Change, breaking) :- breaking(Old, New, Change).
+weight(Old, New, Change, harmless) :- noticed(Old, New, Change), not breaking(Old, New, Change).
+weight(Old, New, Change, unseen)   :- differs(Old, New, Change), not noticed(Old, New, Change).
+
+change(Upgrade, Path, Old, New, Change, Weight) :-
+    aligned(Upgrade, Path, Old, New, seen), weight(Old, New, Change, Weight).
+change(Upgrade, Path, Old, New, Change, unseen) :-
+    aligned(Upgrade, Path, Old, New, unseen), differs(Old, New, Change).

@@ -1,0 +1,45 @@
+% What kro does when the new RGD is applied over the old.
+
+#defined upgrade/1.
+#defined release_in_use/1.
+#defined identity/4.
+#defined rgd_text/3.
+#defined crd_setting/4.
+#defined allows_breaking/1.
+#defined refusal/3.
+
+compares(defaults; bounds) :- not release_in_use("0.8.5").
+compares(names) :- release_in_use("main").
+
+% The RGD's own CRD fixes these, so the API server refuses the edit before kro sees it.
+immutable_change(Upgrade, Key) :- identity(Upgrade, old, Key, Text), not identity(Upgrade, new, Key, Text).
+
+edited(Upgrade) :- rgd_text(Upgrade, new, Text), not rgd_text(Upgrade, old, Text).
+
+% Outside the schema.
+crd_differs(Upgrade, Key) :- crd_setting(Upgrade, old, Key, Text), not crd_setting(Upgrade, new, Key, Text).
+crd_change(Upgrade, "names", harmless) :- crd_differs(Upgrade, "names"), compares(names).
+crd_change(Upgrade, "names", unseen)   :- crd_differs(Upgrade, "names"), not compares(names).
+crd_change(Upgrade, Key, unseen)       :- crd_differs(Upgrade, Key), Key != "names".
+
+has_change(Upgrade, Weight) :- change(Upgrade, _, _, _, _, Weight).
+has_change(Upgrade, Weight) :- crd_change(Upgrade, _, Weight).
+writes(Upgrade) :- has_change(Upgrade, (breaking; harmless)).
+
+% Each step ends the upgrade if it applies, and the earliest counts. A CRD that the API server would
+% refuse goes unnoticed until kro writes it.
+ends(Upgrade, 1, immutable, identity) :- immutable_change(Upgrade, _).
+ends(Upgrade, 2, unchanged, still_invalid) :-
+    refusal(Upgrade, old, _), refusal(Upgrade, new, _), not edited(Upgrade).
+ends(Upgrade, 3, refused, invalid)  :- refusal(Upgrade, new, rgd).
+ends(Upgrade, 3, refused, invalid)  :- refusal(Upgrade, new, crd), refusal(Upgrade, old, _).
+ends(Upgrade, 4, applied, repaired) :- refusal(Upgrade, old, _).
+ends(Upgrade, 5, refused, breaking) :- has_change(Upgrade, breaking), not allows_breaking(Upgrade).
+ends(Upgrade, 6, refused, invalid)  :- refusal(Upgrade, new, crd), writes(Upgrade).
+ends(Upgrade, 7, applied, allowed)  :- has_change(Upgrade, breaking).
+ends(Upgrade, 8, applied, harmless) :- writes(Upgrade).
+ends(Upgrade, 9, ignored, unseen)   :- has_change(Upgrade, unseen).
+ends(Upgrade, 10, unchanged, same)  :- upgrade(Upgrade).
+
+outcome(Upgrade, Outcome, Why) :-
+    ends(Upgrade, Step, Outcome, Why), Step = #min { Other : ends(Upgrade, Other, _, _) }.
