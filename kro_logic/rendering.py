@@ -75,7 +75,7 @@ def render_with(
         by_instance = _render_instances(analysis, renderer, cluster)
         renderings = list(by_instance.values())
         findings += _shared_findings(by_instance)
-        findings += _without_rgd(analysis)
+        findings += _unchecked(analysis)
     if not renderings and all(finding.severity != "error" for finding in findings):
         raise UsageError(_nothing_to_render(analysis, findings))
     sources = Sources(analysis.inputs.texts)
@@ -87,11 +87,22 @@ def render_with(
 def _render_instances(
     analysis: Analysis, renderer: Renderer, cluster: Cluster
 ) -> dict[Document, Rendering]:
-    renderings = {
-        document: renderer.render(document, compiled, cluster)
-        for document in analysis.inputs.documents
-        if (compiled := analysis.rgd_of(document))
-    }
+    refusals = defaultdict(list)
+    for finding in analysis.findings:
+        if finding.rule == "invalid-instance":
+            refusals[finding.span].append(finding)
+    renderings = {}
+    for document in analysis.inputs.documents:
+        if compiled := analysis.rgd_of(document):
+            renderings[document] = renderer.render(document, compiled, cluster)
+        # An instance of a version that its RGD does not serve.
+        elif (
+            not document.is_crd
+            and refusals
+            and (found := refusals.get(document.span(("apiVersion",))))
+        ):
+            place = document.file, document.line
+            renderings[document] = Rendering(*place, None, document.data, "refused", findings=found)
     # A bare status that another instance has read was given only to stand for the cluster's.
     return {
         document: rendering
@@ -119,8 +130,8 @@ def _shared_findings(renderings: dict[Document, Rendering]) -> Iterator[Finding]
         yield replace(finding, related=(*finding.related, origin))
 
 
-def _without_rgd(analysis: Analysis) -> Iterator[Finding]:
-    """Of the documents that look like instances, and cannot be rendered."""
+def _unchecked(analysis: Analysis) -> Iterator[Finding]:
+    """Of the documents that look like instances, and have no RGD."""
     for finding in analysis.findings:
         if finding.rule == "unchecked-instance" and finding.severity != "note":
             yield finding

@@ -1,6 +1,6 @@
 """Small RGDs and instances, for the tests of `render`, `crd` and `test`."""
 
-import yaml
+from kro_logic.instances.manifests import to_yaml
 
 
 def rgd(resources, spec=None, kind="App", **schema):
@@ -31,5 +31,5 @@ def instance(spec=None, name="demo", kind="App", **fields):
 
 def write(file, *documents):
     file.parent.mkdir(parents=True, exist_ok=True)
-    file.write_text(yaml.dump_all(documents, Dumper=yaml.CSafeDumper, sort_keys=False), "utf-8")
+    file.write_text("---\n".join(map(to_yaml, documents)), "utf-8")
     return str(file)

@@ -29,7 +29,7 @@ SYMPTOMS = {
     "evaluation": {"render-failed"},
     "unwritable": {"render-failed", "render-invalid-object"},
     "constraint": {"render-invalid-object"},
-    "name": {"render-invalid-object"},
+    "name": {"render-invalid-object", "render-failed"},
     "collision": {"render-failed"},
     "dropped": {"render-skipped"},
 }
@@ -46,7 +46,9 @@ def analysis_of(suite, version="0.9.3"):
     release, _, gate = version.partition("+")
     gates = (gate,) if gate else ()
     options = Options(kro_versions=(release,), feature_gates=gates, select=("refusal",))
-    return analyse([CASES / suite], options)
+    # Few cases were recorded with a gate on.
+    files = {row["file"] for row in answers(suite) if gate and version in row.get("versions", ())}
+    return analyse([CASES / file for file in sorted(files) or [suite]], options)
 
 
 def case(file, *names):

@@ -92,7 +92,7 @@ def test_a_finding_that_instances_share_is_reported_once(render):
 def test_many_instances_compile_each_expression_once(render, monkeypatch):
     compiled, original = [], runtime.compile_expression
     monkeypatch.setattr(
-        runtime, "compile_expression", lambda expr: compiled.append(expr) or original(expr)
+        runtime, "compile_expression", lambda expr, fixed: compiled.append(expr) or original(expr)
     )
     report = render(DIVIDING, *(instance({"count": n + 1}, f"n{n}") for n in range(1000)))
     assert [each.objects[0]["data"]["part"] for each in report.instances] == [
@@ -107,6 +107,22 @@ def test_a_refused_rgd_refuses_only_its_own_instances(render):
     report = render(broken, DIVIDING, instance(kind="Broken"), instance())
     assert [each.outcome for each in report.instances] == ["refused", "rendered"]
     assert [finding.category for finding in report.findings] == ["refusal"]
+
+
+def test_an_instance_of_a_version_that_is_not_served_is_refused(render):
+    report = render(DIVIDING, instance(), instance(name="new") | {"apiVersion": "kro.run/v2"})
+    assert [each.outcome for each in report.instances] == ["rendered", "refused"]
+    assert rules_of(report) == ["invalid-instance"]
+
+
+def test_samples_suit_what_is_done_with_them(render):
+    texts = {
+        "cut": "${service.spec.clusterIP.substring(30)}",
+        "split": "${service.spec.externalName.split('/')[1]}",
+        "number": "${string(int(service.metadata.annotations.weight))}",
+    }
+    report = render(rgd([SERVICE, config_map("out", texts)]), instance(), assume_ready=True)
+    assert (report.instances[0].outcome, report.findings) == ("rendered", [])
 
 
 def test_hiding_a_reason_does_not_make_a_failure_pass(render):

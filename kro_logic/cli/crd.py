@@ -32,12 +32,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "paths", nargs="*", metavar="PATH", help="files or folders that hold RGDs (default .)"
     )
     output = parser.add_argument_group("output")
-    form = output.add_mutually_exclusive_group()
-    form.add_argument("--format", choices=("yaml", "json"), help="default: yaml")
-    form.add_argument(
+    output.add_argument("--format", choices=("yaml", "json"), help="default: yaml")
+    output.add_argument(
         "--json-schema",
         action="store_true",
-        help="a schema of the instances, for editors and kubeconform",
+        help="a JSON Schema of the instances instead, for editors and kubeconform",
     )
     output.add_argument("--output-dir", metavar="FOLDER", help="write one file for each kind")
     common.add_analysis_arguments(parser)

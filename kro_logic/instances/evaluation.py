@@ -53,7 +53,7 @@ class Evaluation:
         assert site.expr
         reason: Reason = "evaluation"
         try:
-            value = self._runtime.program(site.expr)(scope)
+            value = self._runtime.program(site)(scope)
             reason = "unwritable"
             result = to_json(value)
         except EvalError as error:

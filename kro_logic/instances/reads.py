@@ -12,6 +12,7 @@ from kro_logic.source.rgd import Resource, Rgd, Site
 
 Step = str | int | None  # None is any item or value
 _MOST_READS = 16  # that one node keeps
+_LONGEST_SAMPLE = 200
 _INDEXES = ("_[_]", "_[?_]")
 _KEEP_THE_TARGET = frozenset(
     {"orValue", "or", "value", "dyn", "_+_", "merge", "slice", "reverse", "distinct", "sort"}
@@ -111,6 +112,12 @@ class ReadIndex:
                     self._hope(reads, literal.value)
         elif node.kind == "call" and node.name in _PARSABLE and operands:
             self._hope(operands[0], _PARSABLE[node.name])
+        elif node.kind == "method" and len(node.args) > 1 and node.args[-1].kind == "literal":
+            last = node.args[-1]
+            if (node.name, last.name) == ("split", "string"):
+                self._hope(operands[0], last.value.join(("example1", "example2", "example3")))
+            elif (node.name, last.name) == ("substring", "int") and last.value < _LONGEST_SAMPLE:
+                self._hope(operands[0], "example" * (last.value // len("example") + 2))
 
     def _hope(self, reads: Reads, value: Any) -> None:
         for read in reads:

@@ -70,7 +70,8 @@ class Renderer:
         return rendering
 
     def _runtime(self, compiled: CompiledRgd) -> Runtime | None:
-        if compiled.verdict == "refused" or compiled.crd is None:
+        is_ordered = len(compiled.order) == len(compiled.rgd.resources)
+        if compiled.verdict == "refused" or compiled.crd is None or not is_ordered:
             return None
         if compiled.rgd.document not in self._runtimes:
             self._runtimes[compiled.rgd.document] = Runtime(compiled)

@@ -8,7 +8,6 @@ from typing import Any
 
 from kro_logic.analysis.compiled import CompiledRgd
 from kro_logic.cel.evaluator import compile_expression
-from kro_logic.cel.syntax import Expr
 from kro_logic.instances.objects import Slots, identity, slots_of, with_metadata
 from kro_logic.instances.reads import ReadIndex
 from kro_logic.instances.results import Object
@@ -33,7 +32,7 @@ class Runtime:
         self.resources = {resource.id: resource for resource in self.rgd.resources}
         self.position = {name: position for position, name in enumerate(compiled.order)}
         self._instance_schema = _as_kro_reads_it(self.kind.schema)
-        self._programs: dict[Expr, Program] = {}
+        self._programs: dict[int, Program] = {}
         self._slots: dict[str, Slots] = {}
         self._stand_ins: dict[str, StandIn] = {}
 
@@ -47,10 +46,14 @@ class Runtime:
             stored = with_metadata(stored, name=prefix[:_GENERATED_PREFIX] + "xxxxx")
         return Admission(stored, violations)
 
-    def program(self, expr: Expr) -> Program:
-        if expr not in self._programs:
-            self._programs[expr] = compile_expression(expr)
-        return self._programs[expr]
+    def program(self, site: Site) -> Program:
+        if site.index not in self._programs:
+            assert site.expr
+            types = self.compiled.fixed_operands.get(site.path, {})
+            calls = site.expr.walk() if types else ()
+            fixed = {call: name for call in calls if (name := types.get((call.start, call.end)))}
+            self._programs[site.index] = compile_expression(site.expr, fixed=fixed)
+        return self._programs[site.index]
 
     def references(self, site: Site) -> frozenset[str]:
         return self.compiled.references.get(site.index, frozenset())

@@ -89,7 +89,7 @@ def _authored_conditions(
     for site in sites:
         assert site.expr
         try:
-            value = run.runtime.program(site.expr)(scope)
+            value = run.runtime.program(site)(scope)
         except EvalError as error:
             causes.append(cause_of(error, "", site))
             continue
