@@ -40,5 +40,4 @@ def run(arguments: argparse.Namespace) -> int:
         common.print_notices(f"{each.span.file}: {each.message}" for each in diff.unread)
     else:
         sys.stdout.write(diff_text(diff, Paint(common.wants_colour(settings, sys.stdout))))
-    has_warning = any(each.severity for each in (*diff.upgrades, *diff.unread))
-    return int(not diff.ok or (arguments.fail_on == "warning" and has_warning))
+    return int(not diff.ok or (settings.fail_on != "error" and bool(diff.severities)))

@@ -85,7 +85,9 @@ def survey(
 ) -> Survey:
     """Each assignment and ternary at `paths`, and each pair of a file, under each relation."""
     options = _options(_listed(paths), config, settings)
-    return survey_under(_listed(paths), pairs and os.fspath(pairs), _listed(relations), options)
+    return survey_under(
+        _listed(paths), os.fspath(pairs) if pairs else None, _listed(relations), options
+    )
 
 
 def compare_under(a: str | Type, b: str | Type, files: list[str], options: Options) -> Comparison:
@@ -144,7 +146,9 @@ class _Relations:
 
 
 def _listed(paths: Paths) -> list[str]:
-    return list(map(os.fspath, [paths] if isinstance(paths, str | os.PathLike) else paths))
+    return [
+        os.fspath(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)
+    ]
 
 
 def _options(paths: Sequence[str], config: StrPath | bool, settings: dict[str, Any]) -> Options:

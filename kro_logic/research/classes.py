@@ -12,8 +12,9 @@ from kro_logic.engine.terms import quote
 from kro_logic.facts.schemas import Node, SchemaFacts
 from kro_logic.facts.store import Facts
 from kro_logic.kubernetes import bundled
+from kro_logic.kubernetes.definitions import READ_ERRORS
 from kro_logic.kubernetes.kinds import KindSchema, Schema, built_in, published
-from kro_logic.kubernetes.schema_files import READ_ERRORS, SchemaFiles, unreadable
+from kro_logic.kubernetes.schema_files import SchemaFiles, unreadable
 from kro_logic.options import Options
 from kro_logic.research.custom_types import is_whole, resolve_types
 from kro_logic.research.paths import field_step
@@ -33,14 +34,14 @@ class Member(NamedTuple):
 
 
 class TypeClass(NamedTuple):
-    fields: tuple[str, ...]
+    fields: tuple[str, ...]  # those that CEL can see
     members: tuple[Member, ...]
 
     @property
     def restates(self) -> str | None:
         """The Kubernetes type, or else the CRD's, whose shape a custom type here repeats."""
         served = (each.reference for each in self.members if each.origin in ("kubernetes", "crd"))
-        return next(served, None) if self.members[0].origin == "custom" else None
+        return next(served, None) if self.fields and self.members[0].origin == "custom" else None
 
     def as_json(self) -> dict[str, Any]:
         members = [member._asdict() for member in self.members]
@@ -68,10 +69,11 @@ def partition(inputs: Inputs, options: Options) -> list[TypeClass]:
     grouped: defaultdict[int, list[Member]] = defaultdict(list)
     for node_id, leader in program.atoms("class", 2):
         grouped[leader] += members[node_id]
+    fields = defaultdict(list)
+    for leader, name in sorted(program.atoms("class_field", 2)):
+        fields[leader].append(name)
     classes = [
-        TypeClass(
-            tuple(sorted(facts.things[leader].members())), tuple(sorted(found, key=_plainest))
-        )
+        TypeClass(tuple(fields[leader]), tuple(sorted(found, key=_plainest)))
         for leader, found in grouped.items()
         if any(member.origin != "kubernetes" for member in found)
     ]
@@ -88,11 +90,13 @@ def _members(inputs: Inputs, options: Options) -> Iterator[tuple[Member, Schema]
     rgds = [Rgd(document) for document in inputs.documents if document.is_rgd]
     for rgd, types in zip(rgds, resolve_types([rgd.schema for rgd in rgds], options), strict=True):
         home, seen = f"{rgd.document.file}#{rgd.name}:", set[int]()
+        found = []
         for name, schema in types.custom.items():
-            if is_whole(schema):
-                yield Member(home + name, "custom"), schema
-                yield from _objects_below(home + name, schema, "rgd", seen)
-        yield from _objects(home + "spec", types.spec, "rgd", seen)
+            found.append((Member(home + name, "custom"), schema))
+            found += _objects_below(home + name, schema, "rgd", seen)
+        found += _objects(home + "spec", types.spec, "rgd", seen)
+        # A type with a mistake in it has no shape.
+        yield from (each for each in found if not types.mistakes or is_whole(each[1]))
     for kind in _kinds(inputs, options):
         origin: Origin = "kubernetes" if kind.built_in else "crd"
         seen = set()

@@ -58,7 +58,7 @@ class Constraint(Thing):
 
     def alone(self, schema: Schema) -> Schema:
         """The schema's type with this constraint and no other."""
-        typed = {key: schema[key] for key in ("type", "format") if key in schema}
+        typed: Schema = {key: schema[key] for key in ("type", "format") if key in schema}
         return {**typed, self.keyword: [self.setting] if self.keyword == RULES else self.setting}
 
 

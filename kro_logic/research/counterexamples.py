@@ -1,4 +1,4 @@
-"""A value that shows a flaw in subtyping: built at the flaw, wrapped up to the top, and replayed."""
+"""A value that shows a flaw in subtyping: built there, wrapped up to the top, and replayed."""
 
 from __future__ import annotations
 
@@ -43,7 +43,7 @@ class Builder:
         return None
 
     def _candidates(self, why: Term, left: Schema, right: Schema) -> Iterable[Any]:
-        argument = why.args[0] if why.args else None
+        argument: Any = why.args[0] if why.args else None
         match why.name:
             case "form":
                 return _of_form(left, argument.name)
@@ -54,7 +54,8 @@ class Builder:
             case "bound":
                 return _past_bound(left, right, argument.name, why.args[1].name)
             case "missing":
-                return (each for each in _of_form(left, "object") if argument not in each)
+                wholes = _of_form(left, "object")
+                return ({k: v for k, v in each.items() if k != argument} for each in wholes)
             case "extra":
                 values = chain(_examples(field_schema(left, argument)), [None])
                 return (

@@ -72,14 +72,14 @@ def _nodes(schema: Schema) -> Iterator[Schema]:
         below = [node.get("items"), node.get("additionalProperties")]
         if id(fields := node.get("properties", ())) not in seen:
             seen.add(id(fields))
-            below += dict(fields).values()
+            below += node.get("properties", {}).values()
         pending += [each for each in below if isinstance(each, dict) and id(each) not in seen]
         seen.update(map(id, below))
 
 
 def _types_alone(schema: dict[str, Any]) -> Rgd:
-    written = {key: schema[key] for key in ("spec", "types") if key in schema}
-    data = {
+    written: dict[str, Any] = {key: schema[key] for key in ("spec", "types") if key in schema}
+    data: dict[str, Any] = {
         "apiVersion": "kro.run/v1alpha1",
         "kind": RGD_KIND,
         "metadata": {"name": "types"},

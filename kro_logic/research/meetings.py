@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, Literal, NamedTuple
 
 from kro_logic.analysis.batch import Batch
@@ -65,7 +65,7 @@ def meetings(analysis: Analysis, options: Options) -> Iterator[Meeting]:
 class _Reader:
     def __init__(self, batch: Batch) -> None:
         self._facts = batch.facts
-        self._things: list[Any] = batch.facts.things
+        self._things: Sequence[Any] = batch.facts.things
         self._atoms = batch.program.atoms
         self._phrases = Phrases(batch.facts, self._atoms)
         self._types: dict[Any, Type] = {}
@@ -78,7 +78,7 @@ class _Reader:
         }
         roots = dict(self._atoms("instance_schema", 2))
         for unit, types in zip(batch.units, batch_types(batch), strict=True):
-            root = self._things[roots[unit.id]].schema
+            root: Schema = self._things[roots[unit.id]].schema
             self._objects |= types.objects
             self._objects[roots[unit.id]] = {
                 **root,

@@ -18,7 +18,7 @@ class Type:
     name: str
     schema: Schema
     built_in: bool = False  # part of a kind that Kubernetes itself serves
-    # An expression's CEL type, as a term with schemas in place of nodes. Otherwise the schema's own.
+    # An expression's CEL type, with schemas in place of nodes. None means the schema's own.
     cel: Term | None = None
     label: str = ""  # what answers call it, instead of "the first" or "the second"
 

@@ -1,4 +1,4 @@
-"""Paths into a type: `.name`, `["odd.name"]`, `[]` for a list's items and `[*]` for a map's values."""
+"""Paths into a type: `.name`, `["odd.name"]`, `[]` for items and `[*]` for a map's values."""
 
 from __future__ import annotations
 

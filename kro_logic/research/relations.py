@@ -15,7 +15,7 @@ from kro_logic.research.constraint_facts import ConstraintFacts
 from kro_logic.research.counterexamples import Builder
 from kro_logic.research.dialect import enforced
 from kro_logic.research.flaws import Atoms, Flaw, Trails
-from kro_logic.research.model import Answer, Difference, Type
+from kro_logic.research.model import Answer, Difference, Holds, Type
 from kro_logic.research.reasons import Reasons
 
 BUILT_IN = ("nominal", "same_shape", "assignable", "subtype")
@@ -91,7 +91,7 @@ def _answer(judged: Iterator[tuple[Difference, bool]], most: int) -> Answer:
             break
     refuted = {path for path, _ in certain}
     left_open = [each for each in uncertain.values() if each.path not in refuted]
-    holds = "no" if certain else "undecided" if uncertain else "yes"
+    holds: Holds = "no" if certain else "undecided" if uncertain else "yes"
     return Answer(holds, tuple(certain.values()), tuple(left_open[:most]))
 
 

@@ -30,7 +30,7 @@ class Row(NamedTuple):
 
     @property
     def gap(self) -> Gap | None:
-        """Branches are sound if they have one shape; a result, if its field takes all its values."""
+        """Branches are sound if they have one shape, and a result if it is a subtype."""
         sound = self.answers["same_shape" if self.form == "ternary" else "subtype"].holds
         if self.kro == "refuses":
             return "refused-but-sound" if sound == "yes" else None

@@ -11,7 +11,7 @@ from typing import TextIO
 from kro_logic.diagnostics.terminal import counted, printable, width
 from kro_logic.research.api import Comparison, Survey
 from kro_logic.research.classes import TypeClass
-from kro_logic.research.model import Answer, Difference
+from kro_logic.research.model import Answer, Difference, Holds
 
 _MOST_SHOWN = 3  # differences of one answer, and members of one origin in a class
 _MOST_FIELDS = 8
@@ -22,7 +22,7 @@ _ORIGINS = {
     "kubernetes": "Kubernetes",
     "crd": "in a CRD",
 }
-_ANSWERS = ("yes", "no", "undecided")
+_ANSWERS: tuple[Holds, ...] = ("yes", "no", "undecided")
 
 
 def table(rows: Sequence[Sequence[object]]) -> Iterator[str]:
@@ -84,7 +84,8 @@ def class_lines(classes: Sequence[TypeClass], everything: bool) -> Iterator[str]
     members = [(member, each) for each in classes for member in each.members]
     custom = [each for member, each in members if member.origin == "custom"]
     restating = sum(
-        any(member.origin == "kubernetes" for member in each.members) for each in custom
+        bool(each.fields) and any(member.origin == "kubernetes" for member in each.members)
+        for each in custom
     )
     yield (
         f"{counted(len(members), 'type')} in {counted(len(classes), 'shape')}. "

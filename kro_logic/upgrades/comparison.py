@@ -117,6 +117,7 @@ def _change(
         path, step = path.args
         steps.insert(0, step)
     subject = what.args[0]
+    below: Path
     if what.name == "setting":
         message, below = _setting(subject, before, after), (subject,)
     else:
@@ -141,7 +142,7 @@ def _setting(keyword: str, before: Schema, after: Schema) -> str:
     if keyword == _RULES:
         was, now = ([rule["rule"] for rule in rules] if rules else None for rules in (was, now))
     if repr(was) == repr(now):
-        return f"keeps its {noun}, which kro spells otherwise than the API server and so takes for a change"
+        return f"keeps its {noun}, but the API server spells it otherwise, so kro sees a change"
     if keyword == "enum" and was and now:
         lost, gained = (
             [v for v in one if v not in other] for one, other in ((was, now), (now, was))

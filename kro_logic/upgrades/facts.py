@@ -118,7 +118,7 @@ class UpgradeFacts:
 
 
 def _stage(compiled: CompiledRgd) -> str | None:
-    """What refuses the RGD by itself: only the API server, once sent the `crd`, or anything else."""
+    """`crd` if only the API server refuses it, once sent the CRD; `rgd` for any other refusal."""
     if compiled.verdict != "refused":
         return None
     rules = [each.rule for each in compiled.findings if each.category == "refusal"]

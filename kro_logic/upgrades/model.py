@@ -104,9 +104,14 @@ class Diff:
     unread: tuple[Finding, ...] = ()  # files of either side that could not be read
 
     @property
+    def severities(self) -> list[str]:
+        found = [each.severity for each in self.upgrades] + [each.severity for each in self.unread]
+        return [severity for severity in found if severity]
+
+    @property
     def ok(self) -> bool:
         """False where the command exits with 1."""
-        return all(each.severity != "error" for each in (*self.upgrades, *self.unread))
+        return "error" not in self.severities
 
     def __getitem__(self, name: str) -> Upgrade:
         for upgrade in self.upgrades:

@@ -72,6 +72,8 @@ def _at_revision(name: str, path: str, stack: ExitStack, alone: bool = False) ->
     side = Side(None, revision, copy, top)
     _copy_manifests(found.stdout.strip(), side, os.fsencode(_inside(path, top) or "."))
     copied = side.counterpart(path)
+    if written and not os.path.exists(copied) and not (alone and os.path.exists(path)):
+        raise UsageError(f"`{written}` is not in `{revision}`, or holds no manifest there")
     return side._replace(path=copied if os.path.exists(copied) else None), path
 
 

@@ -85,7 +85,7 @@ def _advice(upgrade: Upgrade) -> str:
 
 def _summary(diff: Diff) -> str:
     outcomes = Counter(upgrade.outcome for upgrade in diff.upgrades)
-    levels = Counter(each.severity for each in (*diff.upgrades, *diff.unread))
+    levels = Counter(diff.severities)
     listed = ", ".join(f"{count} {outcome}" for outcome, count in sorted(outcomes.items()))
     found = [counted(levels[level], level) for level in ("error", "warning") if levels[level]]
     verdict = " and ".join(found) or "no problems"

@@ -42,3 +42,5 @@ asks(same_shape, Type, OtherType) :- rivals(_, _, Type, OtherType).
 class(Node, Least) :-
     recursive(Node),
     Least = #min { Other : rivals(Node, Other, Type, OtherType), related_by(same_shape, Type, OtherType) }.
+
+class_field(Leader, Name) :- class(Leader, Leader), visible(Leader, _, Name, _).
