@@ -27,6 +27,7 @@ runs:
         python-version: ${{ inputs.python-version }}
         update-environment: false
     - name: Install kro-logic
+      id: install
       shell: bash
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
@@ -35,11 +36,12 @@ runs:
         scripts=$RUNNER_TEMP/kro-logic/bin
         [ -d "$scripts" ] || scripts=$RUNNER_TEMP/kro-logic/Scripts
         "$scripts/python" -m pip install --quiet --disable-pip-version-check "$GITHUB_ACTION_PATH"
-        echo "KRO_LOGIC=$scripts/kro-logic" >>"$GITHUB_ENV"
+        echo "program=$scripts/kro-logic" >>"$GITHUB_OUTPUT"
     - name: Check
       shell: bash
       # Inputs arrive through the environment, so that their text is never run as code.
       env:
+        KRO_LOGIC: ${{ steps.install.outputs.program }}
         PATHS: ${{ inputs.paths }}
         ARGS: ${{ inputs.args }}
         SARIF: ${{ inputs.sarif }}

@@ -105,7 +105,7 @@ def test_a_missing_schema_is_never_recorded():
     ("text", "said"),
     [
         ('{"version": 2}', "has format version 2"),
-        ("<<<<<<< HEAD", "is not a baseline"),
+        ("<<<<<<< HEAD", "line 1 column 1"),
         ('{"version": 1, "findings": [1]}', "is not a baseline"),
     ],
 )

@@ -115,7 +115,7 @@ def test_encodings_and_windows_line_ends(encoding):
         ("a: 1\nb\nc: 2\n", "':'", (2, 1)),
         ("a:\n\tb: 1\n", "has a tab", (2, 1)),
         ("a: 1\n\tb: 1\n", "has a tab", (2, 1)),
-        ("a: @b\n", "starts with `@`", (1, 4)),
+        ("a: @b\n", "value with `@`", (1, 4)),
         ("a:\n  b:\xa01\n  c: 2\n", "no-break space", (2, 5)),
         ("a: 1\nb:\xa01", "no-break space", (2, 3)),
         ("a: 1\n  b: 2\n", "indentation", (2, 4)),

@@ -98,7 +98,7 @@ class Baseline:
         try:
             with open(self.file, "rb") as stream:
                 data = json.load(stream)
-            if data["version"] != VERSION:
+            if int(data["version"]) != VERSION:
                 raise UsageError(
                     f"the baseline `{self.file}` has format version {data['version']}, "
                     f"and this release reads version {VERSION}; upgrade kro-logic, or {advice}"
@@ -110,5 +110,8 @@ class Baseline:
         except OSError as error:
             reason = str(error.strerror).lower()
             raise UsageError(f"cannot read the baseline `{self.file}`: {reason}") from None
-        except (ValueError, TypeError, KeyError, OverflowError, RecursionError):
-            raise UsageError(f"`{self.file}` is not a baseline; if it was one, {advice}") from None
+        except (ValueError, TypeError, KeyError, OverflowError, RecursionError) as error:
+            cause = f"no {error} key" if isinstance(error, KeyError) else error
+            raise UsageError(
+                f"`{self.file}` is not a baseline ({cause}); if it was one, {advice}"
+            ) from None

@@ -68,7 +68,8 @@ def _in_plain_words(text: str, message: str, offset: int) -> YamlError:
     if "tab character" in message or ("any token" in message and character == "\t"):
         return YamlError("YAML is indented with spaces, and this line has a tab", offset)
     if "any token" in message:
-        return YamlError(f"a value that starts with `{character}` must be quoted", offset)
+        shown = "a backtick" if character == "`" else f"`{character}`"
+        return YamlError(f"YAML cannot start an unquoted value with {shown}", offset)
     line_above = text.rfind("\n", 0, max(text.rfind("\n", 0, offset), 0)) + 1
     line_end = text.find("\n", offset) % (len(text) + 1)
     if found := _NO_BREAK_SPACE.search(text, line_above, line_end):
