@@ -43,7 +43,10 @@ def test_exit_status(value, flags, status):
         ("other.yaml", "nothing to check"),
         ("--select refusel", "did you mean `refusal`?"),
         ("--fixx", "unexpected argument `--fixx`"),
-        ("--fix -", "standard input cannot be fixed"),
+        ("--fix -", "cannot be fixed in place"),
+        ("--fix /dev/null", "cannot be fixed in place"),
+        ("-o json", "choose a format with `--format`"),
+        ("-o ./web.yaml", "would overwrite"),
         ("--output other.yaml/report", "cannot write"),
     ],
 )

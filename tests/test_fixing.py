@@ -45,6 +45,17 @@ def test_a_link_stays_a_link_and_the_mode_is_kept():
     assert os.listdir("real") == ["web.yaml"]
 
 
+def test_a_ternary_that_yaml_reads_as_a_mapping():
+    def with_condition(condition):
+        return rgd().replace(
+            "      template:", f"      includeWhen:\n      - {condition}\n      template:"
+        )
+
+    write({WEB: with_condition("${schema.spec.port > 1 ? true : false}")})
+    assert main(["check", "--fix"]) == 0
+    assert WEB.read_text() == with_condition('"${schema.spec.port > 1 ? true : false}"')
+
+
 def test_a_guess_needs_unsafe_fixes():
     write({WEB: rgd(value=MISSPELT)})
     assert main(["check", "--fix"]) == 1 and WEB.read_text() == rgd(value=MISSPELT)

@@ -71,8 +71,10 @@ def run(arguments: argparse.Namespace) -> int:
     from kro_logic.checking import Checker
 
     paths = arguments.paths = arguments.paths or ["."]
-    if arguments.fix and not arguments.diff and "-" in paths:
-        raise UsageError("standard input cannot be fixed in place; add `--diff`")
+    if arguments.fix and not arguments.diff and any(map(_is_stream, paths)):
+        raise UsageError("standard input or a pipe cannot be fixed in place; add `--diff`")
+    if arguments.output in (*FORMATS, "yaml"):  # kubectl's `-o json`
+        raise UsageError("`--output` names a file; choose a format with `--format`")
     if arguments.write_baseline and (arguments.diff or arguments.baseline is False):
         raise UsageError("`--write-baseline` does not go with `--diff` or `--no-baseline`")
     settings = common.settings_from(arguments, without=())
@@ -83,6 +85,8 @@ def run(arguments: argparse.Namespace) -> int:
     with ProgressBar(sys.stderr) as progress:
         analysis = checker.analyse(paths, progress)
     common.print_notices(analysis.notices)
+    if arguments.output and _was_checked(arguments.output, analysis):
+        raise UsageError(f"`--output` would overwrite `{arguments.output}`, which is checked")
     if arguments.diff:
         return _show_fixes(checker, analysis, arguments.output)
     if arguments.fix:
@@ -95,6 +99,17 @@ def run(arguments: argparse.Namespace) -> int:
     report = checker.report(analysis)
     _print_report(report, settings, arguments.output)
     return 0 if report.ok else 1
+
+
+def _is_stream(path: str) -> bool:
+    return path == "-" or (
+        os.path.exists(path) and not (os.path.isfile(path) or os.path.isdir(path))
+    )
+
+
+def _was_checked(file: str, analysis: Analysis) -> bool:
+    checked = {each.file for each in (*analysis.verdicts, *analysis.inputs.unread)}
+    return os.path.realpath(file) in map(os.path.realpath, checked)
 
 
 def _print_report(report: Report, settings: Settings, file: str | None) -> None:
