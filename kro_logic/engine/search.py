@@ -1,0 +1,68 @@
+"""Solving a program that has many models: what holds in some, in all, and in one."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+from typing import Any
+
+import clingo
+
+from kro_logic.engine.program import Program
+from kro_logic.engine.terms import Term, decode
+
+Assumptions = Iterable[tuple[Term, bool]]
+
+_parsed = lru_cache(maxsize=1 << 14)(clingo.parse_term)
+
+
+class GaveUp(Exception):
+    """The solver met its limit on conflicts."""
+
+
+def on_terms(function: Callable[..., Iterable[str]]) -> Callable[..., list[clingo.Symbol]]:
+    """Make a function from the text of terms to the text of terms fit for an `@` call."""
+    return lambda *arguments: list(map(_parsed, function(*map(str, arguments))))
+
+
+class Solver:
+    """Answers are the shown terms. The limit counts conflicts, so it is the same on any machine."""
+
+    def __init__(self, program: Program, conflicts: int) -> None:
+        self._control = program.control
+        self._control.enable_cleanup = False
+        configuration: Any = self._control.configuration
+        configuration.solver.heuristic = "Domain"
+        self._settings = configuration.solve
+        self._settings.solve_limit = str(conflicts)
+        self._terms: dict[clingo.Symbol, Term] = {}
+
+    def possible(self, assumptions: Assumptions) -> list[Term]:
+        """What holds in some model."""
+        return self._solve("brave", assumptions) or []
+
+    def certain(self, assumptions: Assumptions) -> list[Term]:
+        """What holds in every model."""
+        return self._solve("cautious", assumptions) or []
+
+    def model(self, assumptions: Assumptions) -> list[Term] | None:
+        """The model that the `#heuristic` statements prefer, if there is any."""
+        return self._solve("auto", assumptions)
+
+    def _solve(self, mode: str, assumptions: Assumptions) -> list[Term] | None:
+        self._settings.enum_mode = mode
+        self._settings.models = "1" if mode == "auto" else "0"
+        literals = [(_parsed(str(atom)), holds) for atom, holds in assumptions]
+        with self._control.solve(literals, yield_=True) as handle:
+            for _ in handle:
+                pass
+            result, last = handle.get(), handle.last()
+            if result.unknown or not (result.exhausted or mode == "auto"):
+                raise GaveUp
+            return last and list(map(self._term, last.symbols(shown=True)))
+
+    def _term(self, symbol: clingo.Symbol) -> Term:
+        term = self._terms.get(symbol)
+        if term is None:
+            term = self._terms[symbol] = decode(str(symbol))
+        return term

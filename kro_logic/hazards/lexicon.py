@@ -1,0 +1,232 @@
+"""What the rules ask about concrete values: a function's result, or whether a text fits a place.
+
+Integers have 64 bits and patterns are RE2, and clingo knows neither. Each method is an `@` function
+from the text of terms to the text of terms.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from functools import cache, partial
+from typing import Any
+
+from kro_logic import limits
+from kro_logic.cel.budget import within_budget
+from kro_logic.cel.errors import NO_OVERLOAD, EvalError, LimitError
+from kro_logic.cel.evaluator import Program, compile_expression
+from kro_logic.cel.syntax import Expr, Kind
+from kro_logic.cel.values import OMIT, Map, Value, to_json
+from kro_logic.engine.terms import quote
+from kro_logic.facts.expressions import ExpressionFacts, ExprNode
+from kro_logic.facts.store import Facts, Thing
+from kro_logic.hazards.candidates import Candidate
+from kro_logic.hazards.targets import Target
+from kro_logic.hazards.values import CLUSTER, UNKNOWN, Values
+from kro_logic.instances.objects import written
+
+# Their first argument is the size of what they make.
+_GENERATORS = ("lists.range", "random.seededString")
+_LARGEST_GENERATED = 2000
+_MOST_ODD = 2  # odd values in one result, unless they are of a named family
+
+Oddness = tuple[str, int]  # the family, and how many odd values went into a result
+
+
+class Effort:
+    """Keeps one RGD's search within its limits, and remembers what was left out."""
+
+    def __init__(self) -> None:
+        self.skipped: dict[Thing, None] = {}
+        self._oddness: dict[str, Oddness | None] = {}
+        self._results: Counter[ExprNode] = Counter()
+        self._total = 0
+        self._turns = 0
+
+    def skip(self, thing: Thing) -> None:
+        self.skipped[thing] = None
+
+    def grade(self, term: str, candidate: Candidate) -> None:
+        self.mark(term, (candidate.family or f"={term}", 1) if candidate.grade == "odd" else None)
+
+    def mark(self, term: str, oddness: Oddness | None) -> None:
+        """A value that can come about in an ordinary way is ordinary."""
+        if oddness is None or term not in self._oddness:
+            self._oddness[term] = oddness
+
+    def combine(self, node: ExprNode, terms: Iterable[str]) -> tuple[bool, Oddness | None]:
+        """Whether to work out a result from these values, and how odd it would be."""
+        oddness = None
+        if odd := list(filter(None, map(self._oddness.get, terms))):
+            family, count = odd[0][0], sum(each[1] for each in odd)
+            is_solitary = family.startswith("=") and count > _MOST_ODD
+            if is_solitary or any(each[0] != family for each in odd):
+                return False, None
+            oddness = family, count
+        self._results[node] += 1
+        self._total += 1
+        if self._results[node] > limits.SEARCH_RESULTS or self._total > limits.SEARCH_STEPS:
+            self.skip(node)
+            return False, None
+        return True, oddness
+
+    def may_turn(self, node: ExprNode) -> bool:
+        self._turns += 1
+        if self._turns > limits.SEARCH_TURNS:
+            self.skip(node)
+        return self._turns <= limits.SEARCH_TURNS
+
+
+class Lexicon:
+    def __init__(self, facts: Facts) -> None:
+        self.facts = facts
+        self.values = Values()
+        self.efforts: dict[ExpressionFacts, Effort] = {}
+        self.sources: dict[int, Callable[[], Iterable[int]]] = {}  # by site
+        self._things: list[Any] = facts.things
+
+    def functions(self) -> dict[str, Callable[..., Iterable[str]]]:
+        asked = (
+            *(
+                self.apply,
+                self.join,
+                self.empty,
+                self.gather,
+                self.cells,
+                self.may_turn,
+                self.made_from,
+            ),
+            *(self.below, self.against, self.against_size, self.against_key, self.demands),
+        )
+        # The grounder may ask the same thing many times.
+        return {function.__name__: cache(function) for function in asked}
+
+    def constant(self, call: Expr) -> Value:
+        """The result of a call with no arguments."""
+        try:
+            return _function(call.kind, call.name, 0)({})
+        except EvalError:
+            return CLUSTER
+
+    def apply(self, call: str, *arguments: str) -> list[str]:
+        """`ok(Value)` or `error(Kind)`; nothing for a combination that is left out."""
+        node: ExprNode = self._things[int(call)]
+        values = list(map(self.values.value, arguments))
+        if any(value is CLUSTER for value in values):
+            return [f"ok({UNKNOWN})"]
+        name = node.expr.name
+        if name in _GENERATORS and type(values[0]) is int and values[0] > _LARGEST_GENERATED:
+            return []
+        function = _function(node.expr.kind, name, len(values))
+        return self._outcome(node, arguments, lambda: function(dict(zip("abcde", values))))  # noqa: B905
+
+    def join(self, interpolation: str, position: str, earlier: str, part: str) -> list[str]:
+        """The text of an interpolation up to its next expression."""
+        node: ExprNode = self._things[int(interpolation)]
+        before, text = self.values.value(earlier), self.values.value(part)
+        if text is not CLUSTER and type(text) is not str:
+            return ["error(mistyped)"]
+        if before is CLUSTER or text is CLUSTER:
+            return [f"ok({UNKNOWN})"]
+        texts = _texts_between(node.expr)
+        at = int(position)
+        start = texts[0] if at == 0 else before
+        return self._outcome(node, (earlier, part), lambda: start + text + texts[at + 1])
+
+    def empty(self, kind: str) -> list[str]:
+        return [f"ok({self.values.term([] if kind == 'list' else Map())})"]
+
+    def gather(self, call: str, earlier: str, key: str, member: str) -> list[str]:
+        """A list or map with one more member."""
+        before, name, value = map(self.values.value, (earlier, key, member))
+        if before is CLUSTER or name is CLUSTER or value is CLUSTER:
+            return [f"ok({UNKNOWN})"]
+
+        def grown() -> Value:
+            if isinstance(before, list):
+                return [*before, value]
+            mapping = Map(before)
+            within_budget(partial(mapping.put, name), value)
+            return mapping
+
+        return self._outcome(self._things[int(call)], (earlier, key, member), grown)
+
+    def _outcome(
+        self, node: ExprNode, arguments: Iterable[str], compute: Callable[[], Value]
+    ) -> list[str]:
+        effort = self.efforts[node.owner]
+        is_wanted, oddness = effort.combine(node, arguments)
+        if not is_wanted:
+            return []
+        try:
+            value = compute()
+        except LimitError:
+            effort.skip(node)
+            return []
+        except EvalError as error:
+            return ["error(mistyped)" if is_mistyped(error.message) else "error(failed)"]
+        if isinstance(value, str | bytes) and len(value) > limits.SEARCH_TEXT:
+            return [f"ok({UNKNOWN})"]
+        term = self.values.term(value)
+        effort.mark(term, None if type(value) is bool else oddness)
+        return [f"ok({term})"]
+
+    def cells(self, container: str) -> list[str]:
+        return self.values.cells(container)
+
+    def may_turn(self, loop: str, *_: str) -> list[str]:
+        node: ExprNode = self._things[int(loop)]
+        return ["yes"] * self.efforts[node.owner].may_turn(node)
+
+    def made_from(self, site: str) -> list[str]:
+        return list(map(str, self.sources[int(site)]()))
+
+    def below(self, target: str, key: str) -> list[str]:
+        return [str(self._target(target).below(self.values.value(key)).id)]
+
+    def against(self, target: str, scalar: str) -> list[str]:
+        value = self.values.value(scalar)
+        as_json = None if value is OMIT else written(to_json(value))
+        if value is OMIT and not self._target(target).is_required:
+            return []
+        return _keywords(self._target(target).keyword_against(as_json))
+
+    def against_size(self, target: str, kind: str, size: str) -> list[str]:
+        return _keywords(self._target(target).keyword_against_container(kind, int(size)))
+
+    def against_key(self, target: str, key: str) -> list[str]:
+        return _keywords(self._target(target).keyword_against_key(self.values.value(key)))
+
+    def demands(self, target: str) -> list[str]:
+        place = self._target(target)
+        required = [f"key({self.values.term(name)})" for name in place.required()]
+        return required + ["distinct"] * place.is_set
+
+    def _target(self, target: str) -> Target:
+        found: Target = self._things[int(target)]
+        return found
+
+
+def is_mistyped(message: str) -> bool:
+    """Whether an error comes from a value of a type that the checker could not see."""
+    return message.startswith(NO_OVERLOAD)
+
+
+def _keywords(keyword: str | None) -> list[str]:
+    return [quote(keyword)] if keyword else []
+
+
+@cache
+def _function(kind: Kind, name: str, arity: int) -> Program:
+    parameters = tuple(Expr("ident", letter, (), 0, 0, 0) for letter in "abcde"[:arity])
+    return compile_expression(Expr(kind, name, parameters, 0, 0, 0))
+
+
+def _texts_between(interpolation: Expr) -> list[str]:
+    texts = [""]
+    for part in interpolation.args:
+        if part.kind == "text":
+            texts[-1] += part.value
+        else:
+            texts.append("")
+    return texts

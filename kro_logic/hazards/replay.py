@@ -1,0 +1,160 @@
+"""Showing a fault for real: a witness is admitted, and run until it meets the very fault."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from kro_logic.engine.terms import Term
+from kro_logic.facts.expressions import ExprNode
+from kro_logic.hazards.lexicon import is_mistyped
+from kro_logic.hazards.space import Flaw, Space
+from kro_logic.hazards.targets import ANY_KEY, Target
+from kro_logic.instances.objects import untextual_label, with_kros_labels
+from kro_logic.instances.results import Cause
+from kro_logic.instances.run import Run
+from kro_logic.instances.runtime import Runtime
+from kro_logic.kubernetes.admission import Violation, admit
+from kro_logic.source.rgd import Resource, Site
+
+
+class Evidence(NamedTuple):
+    effect: str  # a key of `report.EFFECTS`
+    resource: str = ""  # empty for status
+    detail: str = ""
+    other: str = ""
+
+
+class Replay:
+    """One method for each kind of place that `rules/hazards/search.lp` lists."""
+
+    def __init__(self, space: Space, things: list[Any]) -> None:
+        self._space = space
+        self._things = things
+        self._runs: dict[str, Run | None] = {}
+
+    @cached_property
+    def _runtime(self) -> Runtime:
+        return Runtime(self._space.unit.compiled)
+
+    def run(self, witness: dict[str, Any]) -> Run | None:
+        """None if the API server refuses the instance."""
+        key = repr(witness)
+        if key not in self._runs:
+            stored, violations = self._runtime.admit(witness)
+            self._runs[key] = (
+                None
+                if violations
+                else Run(self._runtime, stored, assume_ready=True, assume_rendered=True)
+            )
+        return self._runs[key]
+
+    def evidence(self, witness: dict[str, Any], place: Term) -> Evidence | None:
+        if run := self.run(witness):
+            found: Evidence | None = getattr(self, f"_{place.name}")(run, *place.args)
+            return found
+        return None
+
+    def _read(self, run: Run, site_id: int, expr: int, error: Term) -> Evidence | None:
+        node: ExprNode = self._things[expr]
+        code = node.text[node.expr.start : node.expr.end]
+        for cause in self._causes(run, site_id):
+            if cause.reason == "evaluation" and _error_of(cause) == error.name:
+                assert cause.site
+                at = cause.node
+                # A wrong type shows at an operand, which is not the node that needs another.
+                if error.name == "mistyped" or (at and cause.site.text[at.start : at.end] == code):
+                    return _evidence(cause)
+        return None
+
+    def _result(self, run: Run, site_id: int) -> Evidence | None:
+        causes = self._causes(run, site_id)
+        return next((_evidence(each) for each in causes if each.reason == "unwritable"), None)
+
+    def _items(self, run: Run, site_id: int) -> Evidence | None:
+        resource = self._owner(self._things[site_id].site)
+        assert resource
+        return self._halted(run, resource, "too_many_items")
+
+    def _written(self, run: Run, site_id: int, target_id: int, keyword: str) -> Evidence | None:
+        site: Site = self._things[site_id].site
+        target: Target = self._things[target_id]
+        resource = self._owner(site)
+        assert resource
+        if target.is_label and keyword == "type" and len(target.path) == 3:
+            labels = filter(None, map(untextual_label, run.resource(resource.id).objects))
+            return next((Evidence("unlabelled", resource.id, str(key)) for key in labels), None)
+        own = site.path[len(resource.body_path) :]
+        keywords = ("required", "name") if keyword == "required" else (keyword,)
+        for violation in self._violations(run, resource):
+            path = violation.path[: -1 if violation.at_key and keyword != "unknown-field" else None]
+            is_there = path[: len(own)] == own and len(path) == len(target.path)
+            if violation.keyword in keywords and is_there:
+                if all(want in (ANY_KEY, got) for want, got in zip(target.path, path, strict=True)):
+                    return Evidence("refused", resource.id, violation.message)
+        return None
+
+    def _flaw(self, run: Run, flaw_id: int) -> Evidence | None:
+        flaw: Flaw = self._things[flaw_id]
+        for violation in self._violations(run, flaw.resource):
+            if (violation.path, violation.keyword) == (flaw.violation.path, flaw.violation.keyword):
+                return Evidence("refused", flaw.resource.id, violation.message)
+        return None
+
+    def _namespace(self, run: Run, resource: int) -> Evidence | None:
+        return self._halted(run, self._resource(resource), "no_namespace")
+
+    def _pair(self, run: Run, one: int, other: int) -> Evidence | None:
+        names = {self._things[one].name, self._things[other].name}
+        results = run.resources()
+        for cause in (cause for name in names for cause in results[name].causes):
+            if cause.reason == "collision" and {cause.resource, cause.other} == names:
+                effect = "failed" if one == other else "conflicting"
+                return Evidence(effect, cause.resource, cause.detail, cause.other)
+        return None
+
+    def _mention(self, run: Run, resource: int, _: int, skipped: int) -> Evidence | None:
+        name, other = self._things[resource].name, self._things[skipped].name
+        is_shown = run.resource(other).state == run.resource(name).state == "skipped"
+        return Evidence("skipped", name, other=other) if is_shown else None
+
+    def _condition(self, run: Run, resource: int) -> Evidence | None:
+        return self._halted(run, self._resource(resource), "condition_false")
+
+    def _halted(self, run: Run, resource: Resource, reason: str) -> Evidence | None:
+        cause = run.resource(resource.id).cause
+        return _evidence(cause) if cause and cause.reason == reason else None
+
+    def _causes(self, run: Run, site_id: int) -> Iterable[Cause]:
+        site: Site = self._things[site_id].site
+        if resource := self._owner(site):
+            causes = run.resource(resource.id).causes
+            return (cause for cause in causes if cause.site is site and not cause.because)
+        for name in self._runtime.references(site) & self._runtime.resources.keys():
+            run.resource(name)
+        return run.evaluation.fields("", [site], run.scope)[1]
+
+    def _violations(self, run: Run, resource: Resource) -> Iterable[Violation]:
+        for data in run.resource(resource.id).objects:
+            yield from admit(with_kros_labels(data, {}), self._space.kinds[resource]).violations
+
+    def _owner(self, site: Site) -> Resource | None:
+        resources = self._runtime.rgd.resources
+        return next((each for each in resources if each.path == site.path[:3]), None)
+
+    def _resource(self, resource: int) -> Resource:
+        return self._runtime.resources[self._things[resource].name]
+
+
+def _error_of(cause: Cause) -> str:
+    """The name that the rules have for an error."""
+    if cause.missing_key is not None:
+        return "no_key"
+    if cause.detail.startswith("index out of bounds"):
+        return "no_index"
+    return "mistyped" if is_mistyped(cause.detail) else "failed"
+
+
+def _evidence(cause: Cause) -> Evidence:
+    return Evidence(cause.effect if cause.resource else "statusless", cause.resource, cause.detail)

@@ -1,0 +1,243 @@
+"""Wording a confirmed hazard."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any, Literal, NamedTuple
+
+from kro_logic.diagnostics.catalog import messages, word
+from kro_logic.diagnostics.model import Finding, Related, Severity, Span
+from kro_logic.engine.terms import Term
+from kro_logic.facts.expressions import ExprNode
+from kro_logic.facts.store import Facts
+from kro_logic.hazards.fields import Field
+from kro_logic.hazards.inputs import Input
+from kro_logic.hazards.replay import Evidence
+from kro_logic.hazards.space import Flaw, Space
+from kro_logic.source.document import Path
+from kro_logic.source.rgd import Resource, Site
+
+Reach = Literal["every", "included", "required_only", "some"]
+
+_WHO: dict[Reach, str] = {
+    "every": "every instance is certain to",
+    "included": "every instance that includes `{resource}` is certain to",
+    "required_only": "an instance with only its required fields will",
+    "some": "an instance can",
+}
+# What the instance does, and what its user sees of that.
+EFFECTS = {
+    "waiting": (
+        "wait for ever",
+        "kro takes this for pending data: the instance stays `IN_PROGRESS` with no error, and"
+        " `{resource}` and what depends on it are not created",
+    ),
+    "failed": ("fail", "the instance goes to `ERROR`, and none of its resources is applied"),
+    "statusless": ("lose its status", "kro drops the whole status update"),
+    "refused": (
+        "have `{resource}` refused by the API server",
+        "the instance goes to `ERROR`, and what depends on `{resource}` waits",
+    ),
+    "unlabelled": (
+        "lose the labels of `{resource}`",
+        "kro silently drops all of a template's labels if one is not a string",
+    ),
+    "conflicting": (
+        "stall",
+        "the instance stays `IN_PROGRESS`, and none of its resources is applied",
+    ),
+    "skipped": ("lose `{resource}`", "the instance still becomes `ACTIVE`, and kro says nothing"),
+}
+_LONGEST_CODE = 60
+
+
+class Confirmed(NamedTuple):
+    fault: Term
+    severity: Severity
+    place: Term  # where the witness meets it
+    others: list[Term]  # where some instance does
+    witness: dict[str, Any]
+    picks: list[Input]
+    evidence: Evidence
+
+
+class Report:
+    def __init__(self, space: Space, facts: Facts) -> None:
+        self._space = space
+        self._facts = facts
+        self._things: list[Any] = facts.things
+        self._rgd = space.unit.compiled.rgd
+
+    def finding(self, hazard: Confirmed, reach: Reach) -> Finding:
+        evidence = hazard.evidence
+        name = self._message(hazard)
+        field, declared = self._field(hazard)
+        effect, outcome = (
+            each.format(resource=evidence.resource) for each in EFFECTS[evidence.effect]
+        )
+        span, *spans = self._spans(hazard.place)
+        spans += (each for place in hazard.others for each in self._spans(place))
+        finding = word(
+            name,
+            span,
+            self._rgd.name,
+            who=_WHO[reach].format(resource=evidence.resource),
+            effect=effect,
+            outcome=outcome,
+            resource=evidence.resource,
+            other=evidence.other,
+            detail=evidence.detail,
+            field=field or "",
+            **self._code(hazard.place),
+        )
+        message = messages()[name]
+        also = message.entry("related also")
+        related = [Related(each, also) for each in sorted(set(spans) - {span})]
+        if (note := message.entry("related cause")) and (at := self._cause(hazard, declared)):
+            related.append(Related(at, note))
+        return replace(
+            finding,
+            severity="note" if hazard.severity == "note" else finding.severity,
+            related=tuple(related),
+            field=field,
+            witness=hazard.witness,
+        )
+
+    def unanalysed(self) -> Finding:
+        """One finding for all that the limits cut short."""
+        nodes = [each for each in self._space.effort.skipped if isinstance(each, ExprNode)]
+        spans = [at.span() for node in nodes for at in self._facts.locate(node.id)]
+        fields = [each for each in self._space.effort.skipped if isinstance(each, Field)]
+        if spans:
+            finding = word("unanalysed_expression", min(spans), self._rgd.name)
+            also = messages()["unanalysed_expression"].entry("related also")
+            rest = sorted(set(spans))[1:]
+            return replace(finding, related=tuple(Related(span, also) for span in rest))
+        if fields:
+            more = f" and {len(fields) - 1} more" if fields[1:] else ""
+            span = self._declaration(fields[0]) or self._name_span()
+            return word("unanalysed_field", span, self._rgd.name, field=fields[0].name, more=more)
+        return word("unanalysed_rgd", self._name_span(), self._rgd.name)
+
+    def _name_span(self) -> Span:
+        return self._rgd.document.span(("metadata", "name"))
+
+    def _message(self, hazard: Confirmed) -> str:
+        """A fault names its message, which may have a variant for the effect that it has."""
+        variant = f"{hazard.fault.name}_{hazard.evidence.effect}"
+        return variant if variant in messages() else hazard.fault.name
+
+    def _field(self, hazard: Confirmed) -> tuple[str | None, Field | None]:
+        """The path of the instance's field that is behind the fault."""
+        if hazard.fault.name in ("absent_field", "absent_entry", "absent_spec"):
+            parent, name = self._things[hazard.fault.args[0]], hazard.fault.args[1]
+            name = parent.spellings.get(name, name)
+            return f"{parent.name}.{name}".removeprefix("."), parent.named.get(name)
+        picked = {field for each in hazard.picks for field in each.field.lineage()}
+        for suspects in self._suspects(hazard.place):
+            fields = [field for field in suspects if len(field.path) > 1]
+            if field := min(fields, key=lambda each: each not in picked, default=None):
+                return field.name, field
+        return None, None
+
+    def _suspects(self, place: Term) -> Iterator[list[Field]]:
+        """The fields that may be behind a fault, the likeliest group first."""
+        sites = self.sites(place)
+        traces = [self._space.traces[site] for site in sites]
+        if place.name == "read":
+            node: ExprNode = self._things[place.args[1]]
+            code = node.text[node.expr.start : node.expr.end]
+            for call, operands in traces[0].given.items():
+                if sites[0].text[call.start : call.end] == code:
+                    yield [f for flow in reversed(operands) for f in flow.inputs + flow.measured]
+        made_of = [
+            f for found in traces for f in (*found.flow.whole().inputs, *found.flow.measured)
+        ]
+        if place.name == "pair":
+            yield [field for field in made_of if field.is_repeated]
+        yield sorted(made_of, key=lambda field: not field.is_scalar)
+        yield [field for found in traces for field in reversed(found.reached)]
+
+    def sites(self, place: Term) -> list[Site]:
+        """The strings whose values make the fault."""
+        if place.name in ("mention", "condition"):
+            return self._resource(place.args[-1]).include_when
+        if place.name in ("pair", "namespace"):
+            return [
+                site
+                for resource in map(self._resource, place.args)
+                for site in resource.fields
+                if site.expr and site.path[4:] in (("metadata", "name"), ("metadata", "namespace"))
+            ]
+        return [] if place.name == "flaw" else [self._things[place.args[0]].site]
+
+    def _code(self, place: Term) -> dict[str, str]:
+        """The failing expression, and the same with its last step made optional."""
+        if place.name != "read":
+            return {}
+        node: ExprNode = self._things[place.args[1]]
+        expr, text = node.expr, node.text
+        code = guarded = text[expr.start : expr.end]
+        if expr.kind == "select" or expr.name == "_[_]":
+            step = expr.at - expr.start + (expr.kind != "select")
+            guarded = f"{code[:step]}?{code[step:]}"
+        return {"code": _short(code), "guarded": _short(guarded)}
+
+    def _spans(self, place: Term) -> list[Span]:
+        span = self._rgd.document.span
+        match place.name, place.args:
+            case "read", (site, expr, _):
+                return [at.span() for at in self._facts.locate(Term("within", (site, expr)))]
+            case "flaw", (flaw_id,):
+                flaw: Flaw = self._things[flaw_id]
+                path, is_missing = flaw.violation.path, flaw.violation.keyword == "required"
+                path = (*flaw.resource.body_path, *path[: -1 if is_missing else None])
+                return [span(path, key=is_missing or flaw.violation.at_key)]
+            case "namespace", (resource,):
+                return [span((*self._resource(resource).body_path, "metadata", "namespace"))]
+            case "pair", pair:
+                paths = (self._resource(resource).body_path for resource in reversed(pair))
+                return [span((*path, "metadata", "name")) for path in paths]
+            case "mention", (resource, dependency, _):
+                return [
+                    self._first_mention(self._resource(resource), self._things[dependency].name)
+                ]
+            case "condition", (resource,):
+                return [span(site.path) for site in self._resource(resource).include_when]
+        return [span(self._things[place.args[0]].site.path)]
+
+    def _first_mention(self, resource: Resource, name: str) -> Span:
+        references = self._space.unit.compiled.references
+        return next(
+            self._rgd.document.span(site.path, offsets=(node.start, node.end))
+            for site in (*resource.for_each, *resource.fields)
+            if site.expr and name in references.get(site.index, ())
+            for node in site.expr.walk()
+            if node.kind == "ident" and node.name.removeprefix(".") == name
+        )
+
+    def _cause(self, hazard: Confirmed, declared: Field | None) -> Span | None:
+        if hazard.place.name == "mention":
+            return self._rgd.document.span(self.sites(hazard.place)[0].path)
+        return self._declaration(declared) if declared else None
+
+    def _declaration(self, field: Field) -> Span | None:
+        if field.path[:1] != ("spec",):
+            return None
+        path: Path = ("spec", "versions", 0, "schema", "openAPIV3Schema")
+        for each in list(field.lineage())[-2::-1]:
+            assert each.parent
+            if each.parent.kind == "object":
+                path += ("properties", str(each.path[-1]))
+            elif each is each.parent.element and each.parent.kind != "any":
+                path += ("items" if each.parent.kind == "array" else "additionalProperties",)
+        return self._space.unit.compiled.locate(path)
+
+    def _resource(self, resource: int) -> Resource:
+        return next(each for each, own in self._space.unit.resource_ids.items() if own == resource)
+
+
+def _short(code: str) -> str:
+    code = " ".join(code.split())
+    return code if len(code) <= _LONGEST_CODE else f"…{code[-_LONGEST_CODE:]}"

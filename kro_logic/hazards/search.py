@@ -1,0 +1,257 @@
+"""Finding the instances that break the RGDs of a batch."""
+
+from __future__ import annotations
+
+from collections import defaultdict, deque
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
+from itertools import chain
+from typing import TYPE_CHECKING, Any
+
+from kro_logic import limits
+from kro_logic.diagnostics import catalog
+from kro_logic.diagnostics.model import Severity
+from kro_logic.engine.rule_files import rule_files
+from kro_logic.engine.search import GaveUp, Solver, on_terms
+from kro_logic.engine.terms import Term
+from kro_logic.hazards.candidates import is_exhausted
+from kro_logic.hazards.lexicon import Lexicon
+from kro_logic.hazards.replay import Replay
+from kro_logic.hazards.report import Confirmed, Reach, Report
+from kro_logic.hazards.space import Extent, Space
+from kro_logic.hazards.targets import Targets
+from kro_logic.instances.runtime import expressions
+
+if TYPE_CHECKING:
+    from kro_logic.analysis.batch import Batch
+
+STAGE = "instances"
+_ABOUT_WRITES = frozenset({"unwritable-value", "constraint-violation", "invalid-name"})
+_ABOUT_IDENTITIES = frozenset({"identity-collision", "invalid-name"})
+_GROUP = 16  # RGDs in one survey, which takes a model for each fault and a decision for each choice
+_MOST_SOLVES = 8  # for the witness of one fault
+_SURVEY, _COMPARE, _WITNESS = (
+    (Term("task", (Term(name),)), True) for name in ("survey", "compare", "witness")
+)
+_REQUIRED_ONLY = Term("required_only")
+
+Attempt = tuple[Severity, Term, tuple[Term, ...]]  # a place to aim at, and the choices to avoid
+
+
+class Goal:
+    """A fault that some model meets, while a witness of it is sought."""
+
+    def __init__(self, rgd: int, fault: Term, places: dict[Severity, list[Term]]) -> None:
+        self.rgd = rgd
+        self.fault = fault
+        self.places = {severity: sorted(found, key=_order) for severity, found in places.items()}
+        self._grades: deque[Severity] = deque(s for s in ("warning", "note") if s in places)
+        self._attempts: deque[Attempt] = deque()
+        self._solves = 0
+
+    def next_attempt(self) -> Attempt | None:
+        if not self._attempts or self._solves == _MOST_SOLVES:
+            if not self._grades:
+                return None
+            severity = self._grades.popleft()
+            self._attempts = deque((severity, place, ()) for place in self.places[severity][:3])
+            self._solves = 0
+        self._solves += 1
+        return self._attempts.popleft()
+
+    def retry_without(self, attempt: Attempt, choices: list[Term]) -> None:
+        """The model rested on something that the rules do not know. Other choices may not."""
+        severity, place, avoided = attempt
+        self._attempts += ((severity, place, (*avoided, choice)) for choice in choices)
+
+    def assumptions(self, attempt: Attempt) -> list[tuple[Term, bool]]:
+        severity, place, avoided = attempt
+        aim = Term("meets", (self.rgd, self.fault, place, Term(severity)))
+        return [(aim, True), *((choice, False) for choice in avoided)]
+
+
+def find_hazards(batch: Batch) -> None:
+    """Add the findings of the selected hazard rules to the RGDs that kro does not refuse."""
+    options = batch.options
+    wanted = [
+        rule
+        for rule in map(catalog.rules().__getitem__, sorted(batch.selected))
+        if rule.stage == STAGE and (options.show_notes or rule.severity != "note")
+    ]
+    names = {rule.name for rule in wanted}
+    if names <= {"search-limit"}:
+        return
+    extent = Extent(
+        odd_values=options.show_notes,
+        absent_spec="absent-spec" in names,
+        writes=not names.isdisjoint(_ABOUT_WRITES),
+        identities=not names.isdisjoint(_ABOUT_IDENTITIES),
+    )
+    search = Search(batch, extent)
+    if not search.spaces:
+        return
+    search.ground(rule.file for rule in wanted)
+    confirmed = search.confirmed()
+    reaches = search.reaches(confirmed)
+    for rgd, space in search.spaces.items():
+        report, findings = Report(space, batch.facts), space.unit.compiled.findings
+        for hazard in confirmed[rgd]:
+            reach = reaches.get((rgd, hazard.fault), "some")
+            findings.append(report.finding(hazard, _fair(reach, hazard, space, report)))
+        if space.effort.skipped or rgd in search.abandoned:
+            findings.append(report.unanalysed())
+
+
+class Search:
+    """The RGDs of a batch share no choices, so one solve serves a question about each."""
+
+    def __init__(self, batch: Batch, extent: Extent) -> None:
+        self._batch = batch
+        self._things: list[Any] = batch.facts.things
+        self._extent = extent
+        self._lexicon = Lexicon(batch.facts)
+        targets = Targets(batch.facts)
+        self.spaces = {
+            unit.id: Space(unit, self._lexicon, targets, extent)
+            for unit in batch.units
+            if unit.compiled.verdict != "refused" and unit.compiled.crd and unit.compiled.order
+        }
+        self._aside = {rgd: Term("set_aside", (rgd,)) for rgd in self.spaces}
+        self.abandoned: set[int] = set()  # the RGDs on which the solver gave up
+
+    def ground(self, checks: Iterable[str]) -> None:
+        facts, program = self._batch.facts, self._batch.program
+        for space in self.spaces.values():
+            space.state()
+        if self._extent.odd_values:
+            facts.add("shown_severity", "note")
+        functions = {name: on_terms(each) for name, each in self._lexicon.functions().items()}
+        program.ground([*rule_files("hazards"), *checks], facts.take(), STAGE, functions)
+        self._solver = Solver(program, limits.SEARCH_CONFLICTS)
+
+    def confirmed(self) -> dict[int, list[Confirmed]]:
+        """For each RGD, the faults that a replayed witness shows."""
+        found: dict[int, list[Confirmed]] = defaultdict(list)
+        pending = self._goals()
+        replays = {rgd: Replay(self.spaces[rgd], self._things) for rgd in pending}
+        while aims := _next_aims(pending):
+            for goal, attempt, choices in self._models(aims):
+                if hazard := self._replayed(goal, attempt, choices, replays[goal.rgd]):
+                    found[goal.rgd].append(hazard)
+                    pending[goal.rgd].popleft()
+                else:
+                    goal.retry_without(attempt, choices)
+        return found
+
+    def reaches(self, confirmed: dict[int, list[Confirmed]]) -> dict[tuple[int, Term], Reach]:
+        """The faults that every instance meets, and those that the least instance does."""
+        if not confirmed:
+            return {}
+        reaches: dict[Any, Reach] = {}
+        with suppress(GaveUp):
+            least = self._solver.model([_COMPARE, (_REQUIRED_ONLY, True), *self._only(confirmed)])
+            reaches = {atom.args: "required_only" for atom in least or ()}
+            # Any instance can give an optional field.
+            rgds = {rgd for rgd, fault in reaches if fault.name != "absent_field"}
+            legal = ((Term("legal", (rgd,)), True) for rgd in rgds)
+            every = self._solver.certain([_COMPARE, *legal, *self._only(rgds)]) if rgds else []
+            reaches |= {atom.args: "every" for atom in every}
+        return reaches
+
+    def _goals(self) -> dict[int, deque[Goal]]:
+        places: dict[tuple[int, Term], dict[Severity, list[Term]]] = {}
+        refuted = set()
+        for atom in chain.from_iterable(map(self._survey, _groups(self.spaces))):
+            rgd, fault, *rest = atom.args
+            if atom.name == "refutes":
+                refuted.add((rgd, fault))
+            else:
+                places.setdefault((rgd, fault), {}).setdefault(rest[1].name, []).append(rest[0])
+        goals: dict[int, deque[Goal]] = defaultdict(deque)
+        for rgd, fault in sorted(places.keys() - refuted, key=str):
+            # A claim about all instances needs all of them to have been looked at.
+            if fault.name != "never_included" or not self.spaces[rgd].effort.skipped:
+                goals[rgd].append(Goal(rgd, fault, places[rgd, fault]))
+        return goals
+
+    def _survey(self, rgds: list[int]) -> list[Term]:
+        try:
+            return self._solver.possible([_SURVEY, *self._only(rgds)])
+        except GaveUp:
+            if len(rgds) == 1:
+                self.abandoned.update(rgds)
+                return []
+            return [atom for rgd in rgds for atom in self._survey([rgd])]
+
+    def _only(self, rgds: Collection[int]) -> Iterator[tuple[Term, bool]]:
+        return ((aside, rgd not in rgds) for rgd, aside in self._aside.items())
+
+    def _models(self, aims: dict[Goal, Attempt]) -> Iterator[tuple[Goal, Attempt, list[Term]]]:
+        """The choices of each RGD in a model that meets its aim, if one does."""
+        assumed = [each for goal, attempt in aims.items() for each in goal.assumptions(attempt)]
+        try:
+            model = self._solver.model([_WITNESS, *self._only({g.rgd for g in aims}), *assumed])
+        except GaveUp:
+            model = None
+            self.abandoned.update(goal.rgd for goal in aims if len(aims) == 1)
+        if model is None:
+            for goal in aims if len(aims) > 1 else ():
+                yield from self._models({goal: aims[goal]})
+            return
+        choices = defaultdict(list)
+        for rgd, choice in (atom.args for atom in model):
+            choices[rgd].append(choice)
+        for goal, attempt in aims.items():
+            yield goal, attempt, choices[goal.rgd]
+
+    def _replayed(
+        self, goal: Goal, attempt: Attempt, choices: list[Term], replay: Replay
+    ) -> Confirmed | None:
+        severity, place, _ = attempt
+        picks = {self._things[choice.args[0]]: str(choice.args[1]) for choice in choices}
+        witness = self.spaces[goal.rgd].witness(picks)
+        if evidence := replay.evidence(witness, place):
+            others = [each for each in goal.places[severity] if each != place]
+            return Confirmed(goal.fault, severity, place, others, witness, list(picks), evidence)
+        return None
+
+
+def _groups(rgds: Iterable[int]) -> list[list[int]]:
+    listed = list(rgds)
+    return [listed[start : start + _GROUP] for start in range(0, len(listed), _GROUP)]
+
+
+def _next_aims(pending: dict[int, deque[Goal]]) -> dict[Goal, Attempt]:
+    """One attempt for each RGD. A goal that has run out of them is dropped."""
+    aims = {}
+    for goals in pending.values():
+        while goals and not (attempt := goals[0].next_attempt()):
+            goals.popleft()
+        if goals and attempt:
+            aims[goals[0]] = attempt
+    return aims
+
+
+def _order(place: Term) -> tuple[list[int], str]:
+    """Ids rise through a document."""
+    return [each for each in place.args if isinstance(each, int)], str(place)
+
+
+def _fair(reach: Reach, hazard: Confirmed, space: Space, report: Report) -> Reach:
+    """What every candidate meets is certain only if the candidates stand for every value."""
+    resources = space.unit.compiled.rgd.resources
+    conditions = [site for resource in resources for site in expressions(resource.include_when)]
+    sites = report.sites(hazard.place)
+    is_about_values = hazard.place.name == "pair" or (
+        hazard.place.name == "written" and hazard.place.args[2] not in ("type", "required")
+    )
+    flows = (space.traces[site].flow for site in sites if is_about_values)
+    free = (field for flow in flows for field in flow.whole().inputs if not is_exhausted(field))
+    is_exact = not (
+        space.effort.skipped or any(map(space.is_approximate, sites + conditions)) or any(free)
+    )
+    if reach == "every" and is_exact:
+        return reach
+    if hazard.place.name == "flaw":
+        return "included"
+    return "required_only" if reach == "every" else reach

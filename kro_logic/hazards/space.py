@@ -1,0 +1,254 @@
+"""All the instances of one RGD, stated for the rules in `rules/hazards/`."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from functools import partial
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from kro_logic.cel.parser import parse
+from kro_logic.cel.syntax import CelSyntaxError
+from kro_logic.cel.values import Map, UInt
+from kro_logic.engine.terms import quote
+from kro_logic.facts.store import Thing
+from kro_logic.hazards import clashes
+from kro_logic.hazards.candidates import Candidates, has_every_class, is_exhausted
+from kro_logic.hazards.fields import RULES, Field, instance_field
+from kro_logic.hazards.flows import NOWHERE, POSITION, Flow
+from kro_logic.hazards.inputs import Input, Inputs
+from kro_logic.hazards.lexicon import Effort, Lexicon
+from kro_logic.hazards.targets import Targets
+from kro_logic.hazards.templates import Template
+from kro_logic.hazards.tracing import Trace, tested, trace
+from kro_logic.instances.objects import slots_of
+from kro_logic.instances.runtime import INSTANCE, expressions
+from kro_logic.kubernetes.admission import Violation
+from kro_logic.kubernetes.kinds import KindSchema, member
+from kro_logic.source.rgd import Resource, Site
+
+if TYPE_CHECKING:
+    from kro_logic.analysis.batch import Unit
+
+
+class Extent(NamedTuple):
+    """How much to state. What no selected rule looks at costs nothing."""
+
+    odd_values: bool
+    absent_spec: bool
+    writes: bool
+    identities: bool
+
+
+class Flaw(Thing):
+    """A fault in a template's own text."""
+
+    __slots__ = ("resource", "violation")
+
+    def __init__(self, resource: Resource, violation: Violation) -> None:
+        self.resource = resource
+        self.violation = violation
+
+
+class Space:
+    """Traces the RGD when it is made. More may be asked of `instance` until `state` is called."""
+
+    def __init__(self, unit: Unit, lexicon: Lexicon, targets: Targets, extent: Extent) -> None:
+        compiled = unit.compiled
+        assert compiled.crd
+        self.unit = unit
+        self.effort = lexicon.efforts[unit.expressions] = Effort()
+        self.traces: dict[Site, Trace] = {}
+        self.kinds = {
+            resource: compiled.schemas.get(resource.id) or targets.unknown_kind(resource)
+            for resource in compiled.rgd.resources
+        }
+        self._facts = lexicon.facts
+        self._lexicon = lexicon
+        self._targets = targets
+        self._extent = extent
+        version = compiled.crd["spec"]["versions"][0]
+        spec = member(version, "schema", "openAPIV3Schema", "properties", "spec") or {}
+        self.instance = instance_field(spec)
+        self._candidates = Candidates(extent.odd_values)
+        self._inputs = Inputs(
+            self._facts,
+            unit.id,
+            lexicon.values,
+            self._candidates,
+            self.effort,
+            compiled.rgd.namespaced,
+        )
+        self._templates: dict[Resource, Template] = {}
+        self.scope: dict[str, Flow] = {INSTANCE: Flow((self.instance,))}
+        by_id = {resource.id: resource for resource in compiled.rgd.resources}
+        for name in compiled.order:
+            self._trace_resource(by_id[name])
+        for site in expressions(compiled.rgd.status):
+            if site.role == "status" and site.path[3] not in ("state", "conditions"):
+                self._trace(site, self.scope)
+                self._write_anywhere(site)
+
+    def state(self) -> None:
+        add, rgd = self._facts.add, self.unit.id
+        self._trace_rules(self.instance)
+        if self._extent.identities:
+            self._state_identities()
+        self._root = self._inputs.state(self.instance)
+        spec = self._root.members["spec"]
+        add("searched_rgd", rgd, self._root.id, spec.id)
+        add("instance_namespace", rgd, self._root.members["metadata"].members["namespace"].id)
+        if self._extent.absent_spec and "default" not in spec.field.schema:
+            add("spec_may_be_absent", spec.id)
+        self._state_constants()
+        for resource in self._templates:
+            for site in expressions(resource.include_when):
+                if self.is_approximate(site):
+                    add("approximate", self.unit.site_ids[site])
+
+    def witness(self, picks: Mapping[Input, str]) -> dict[str, Any]:
+        rgd = self.unit.compiled.rgd
+        document = self._inputs.document(self._root, picks)
+        if self._root.members["spec"] not in picks:
+            document.setdefault("spec", {})
+        return {"apiVersion": rgd.api_version, "kind": rgd.kind, **document}
+
+    def is_approximate(self, site: Site) -> bool:
+        """Whether some instance may take the expression down a path that no candidate does."""
+        found = self.traces[site]
+        return (
+            bool(self.unit.compiled.references.get(site.index, set()) - {INSTANCE})
+            and bool(found.rough or site.role == "include_when")
+        ) or not (all(map(is_exhausted, found.rough)) and all(map(has_every_class, found.reached)))
+
+    def _trace(self, site: Site, scope: Mapping[str, Flow]) -> Flow:
+        assert site.expr
+        found = self.traces[site] = trace(site.expr, scope)
+        self._lexicon.sources[self.unit.site_ids[site]] = partial(_sources, found)
+        return found.flow
+
+    def _trace_resource(self, resource: Resource) -> None:
+        for site in expressions(resource.include_when):
+            tested(self._trace(site, self.scope))
+        iterators, lists = {}, []
+        for site in expressions(resource.for_each):
+            lists.append(self._trace(site, self.scope))
+            iterators[site.iterator] = lists[-1].members()
+            self._write_anywhere(site)
+            for field in lists[-1].fields + lists[-1].measured:
+                field.calls.add("loop")
+        scope = {**self.scope, **iterators} if iterators else self.scope
+        sites = expressions(resource.fields)
+        is_written = self._extent.writes and not resource.external
+        for site in sites:
+            flow = self._trace(site, scope)
+            if is_written:
+                self._write(resource, site, flow)
+        slots = slots_of(sites, resource.body_path)
+        template = self._templates[resource] = Template(
+            self._facts,
+            self._lexicon.values,
+            self.unit.id,
+            resource,
+            self.kinds[resource],
+            slots,
+            self._filling,
+        )
+        own = self.unit.resource_ids[resource]
+        for violation in template.flaws() if is_written else ():
+            flaw = self._facts.new(Flaw(resource, violation))
+            self._facts.add("template_flaw", own, flaw, quote(violation.keyword))
+        seen = Flow(parts=(template.root,))
+        if lists:
+            sizes = tuple(field for flow in lists for field in flow.inputs + flow.measured)
+            seen = Flow(built=((POSITION, seen),), measured=sizes)
+        self.scope[resource.id] = NOWHERE if resource.has_selector else seen
+        if not resource.has_selector:
+            self._facts.add("template_root", own, template.root.id)
+
+    def _filling(self, index: int) -> tuple[int, Flow]:
+        site = self.unit.compiled.rgd.sites[index]
+        return self.unit.site_ids[site], self.traces[site].flow
+
+    def _write(self, resource: Resource, site: Site, flow: Flow) -> None:
+        target = self._targets.root(self.kinds[resource])
+        for step in site.path[len(resource.body_path) :]:
+            target = target.below(step)
+        flow.pour(target)
+        demands = "constrained" if target.is_constrained else "typed"
+        self._facts.add("site_target", self.unit.site_ids[site], target.id, demands)
+
+    def _write_anywhere(self, site: Site) -> None:
+        if self._extent.writes:
+            self._facts.add(
+                "site_target", self.unit.site_ids[site], self._targets.anywhere.id, "typed"
+            )
+
+    def _trace_rules(self, field: Field) -> None:
+        """A `validation` rule reads fields too. Those of a scalar only sift its candidates."""
+        for entry in field.schema.get(RULES, ()):
+            text = entry.get("rule", "")
+            try:
+                expr = parse(text, backticks=False)
+            except CelSyntaxError:
+                continue
+            if any(node.kind == "ident" and node.name == "oldSelf" for node in expr.walk()):
+                continue
+            tested(trace(expr, {"self": Flow((field,))}).flow)
+            if not field.is_scalar:
+                scope = self._facts.new(Thing())
+                field.rules.append((scope, self.unit.expressions.state(expr, text, scope, None)))
+        if field.element:
+            for key in field.schema.get("x-kubernetes-list-map-keys", ()):
+                field.element.member(key)
+        for below in list(field.below()):
+            self._trace_rules(below)
+
+    def _state_identities(self) -> None:
+        rivals: dict[tuple[str, str], list[Resource]] = defaultdict(list)
+        for resource in self._templates:
+            if not resource.external:
+                rivals[resource.api_version, resource.kind].append(resource)
+        for group in rivals.values():
+            is_contested = len(group) > 1 or bool(group[0].for_each)
+            if not is_contested and self.unit.compiled.rgd.namespaced:
+                continue
+            parts = [dict(self._identity(resource)) for resource in group]
+            for name in ("name", "namespace") if is_contested else ():
+                flows = [part[name] for part in parts if name in part]
+                for flow in flows:
+                    clashes.note_repeats(flow)
+                if self._extent.odd_values:
+                    clashes.note_clashes(flows, self._candidates)
+
+    def _identity(self, resource: Resource) -> Iterator[tuple[str, Flow]]:
+        own = self.unit.resource_ids[resource]
+        namespace = Flow((self.instance.named["metadata"].named["namespace"],))
+        for metadata in self._templates[resource].metadata():
+            for name in ("name", "namespace"):
+                what, flow = metadata.member(name)
+                if name == "namespace" and not what.startswith(("site", "value")):
+                    what, flow = 'value(scalar(string,""))', namespace
+                if what.startswith(("site", "value")):
+                    self._facts.add("identity_part", own, name, what)
+                    yield name, flow
+
+    def _state_constants(self) -> None:
+        for node in self.unit.expressions.nodes():
+            expr = node.expr
+            if expr.kind == "literal":
+                value = UInt(expr.value) if expr.name == "uint" else expr.value
+            elif expr.args or expr.kind == "ident":
+                continue
+            elif expr.kind == "call":
+                value = self._lexicon.constant(expr)
+            else:
+                value = [] if expr.kind == "list" else Map()
+            term = self._lexicon.values.term(value)
+            self.effort.mark(term, None)
+            self._facts.add("constant", node.id, node.scope, term)
+
+
+def _sources(found: Trace) -> list[int]:
+    fields = {*found.flow.sources, *found.flow.fields, *found.rough}
+    return [field.id for field in fields if field.id >= 0]

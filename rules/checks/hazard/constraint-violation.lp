@@ -1,0 +1,32 @@
+%! constraint-violation (warning): some legal instance makes a value break its target's enum,
+%!   bounds, length, pattern, item count or `required`.
+%! why: kro compares only types when it builds an RGD. The rest of a kind's schema is first checked
+%!   when the object is applied, and the API server then refuses it.
+%! stage: instances
+%! message broken_constraint(Who, Effect, Outcome, Detail): {Who} {Effect}: {Detail}
+%! label: the value comes from here
+%! related also: and here
+%! help: {Outcome}
+%! help: give the instance's field the same limits, so that such an instance is refused at once
+%! message lacks_required(Who, Effect, Outcome, Detail): {Who} {Effect}: {Detail}
+%! label: the value comes from here
+%! related also: and here
+%! help: {Outcome}
+%! help: require the field in the instance's schema too, or give it a default
+%! message flawed_template(Who, Effect, Outcome, Detail): {Who} {Effect}: {Detail}
+%! label: no instance can change this
+%! help: {Outcome}
+#program instances.
+
+breaks_constraint(Rgd, Site, broken_constraint(Expr, Target), written(Site, Target, Keyword)) :-
+    refused(Site, Target, Keyword), not about_type(Keyword), not about_name(Keyword),
+    Keyword != "required", active_site(Site, Rgd, _, _, Expr).
+breaks_constraint(Rgd, Site, lacks_required(Expr), written(Site, Target, "required")) :-
+    refused(Site, Target, "required"), active_site(Site, Rgd, _, _, Expr).
+hazard(Rgd, Fault, Place) :- breaks_constraint(Rgd, _, Fault, Place).
+
+% That free text or an unbounded number can miss a constraint is true of nearly every RGD.
+asks_origin(Site) :- breaks_constraint(_, Site, _, _).
+far_fetched(Rgd, Fault, Place) :- breaks_constraint(Rgd, Site, Fault, Place), invented(Site, _, _).
+
+hazard(Rgd, flawed_template(Flaw), flaw(Flaw)) :- meets_flaw(Rgd, Flaw, Keyword), not about_name(Keyword).

@@ -1,0 +1,28 @@
+%! evaluation-error (warning): some legal instance makes a division, conversion, pattern or sum fail.
+%! why: kro evaluates nothing when it builds an RGD. At run time one such error fails the instance,
+%!   and in a status field it loses the whole status.
+%! stage: instances
+%! message failing_call(Who, Effect, Outcome, Code, Detail): {Who} {Effect}: `{Code}` cannot be
+%!   evaluated
+%! label: {Detail}
+%! related also: and here
+%! help: {Outcome}
+%! help: limit the field with bounds, an `enum` or a `pattern`, or test the value first
+%! message too_many_items(Who, Effect, Outcome, Resource, Detail): {Who} {Effect}: `{Resource}` has
+%!   more items than kro's limit of 1,000
+%! label: this gives {Detail} items
+%! help: {Outcome}
+%! help: give the count a `maximum`
+#program instances.
+
+call_fails(Rgd, Site, Expr) :- meets_error(Site, Expr, error(failed)), active_site(Site, Rgd, _, _, _).
+hazard(Rgd, failing_call(Expr), read(Site, Expr, failed)) :- call_fails(Rgd, Site, Expr).
+
+% Zero and an empty list are values that anyone might give. Unparsable text is not.
+asks_origin(Site) :- call_fails(_, Site, _).
+far_fetched(Rgd, failing_call(Expr), read(Site, Expr, failed)) :-
+    call_fails(Rgd, Site, Expr), invented(Site, _, scalar(string, _)).
+
+hazard(Rgd, too_many_items(Site), items(Site)) :-
+    dimension(Resource, _, Site, Expr), runs(Site, top), evaluates(Expr, top, scalar(long(Size), _)),
+    Size > 1000, active(Resource, Rgd).

@@ -1,0 +1,23 @@
+%! identity-collision (warning): some legal instance makes two resources, or two items of a
+%!   collection, the same object.
+%! why: kro only demands that each iterator appears in a collection's name or namespace. When two
+%!   objects turn out to have one kind, namespace and name, it applies nothing at all.
+%! stage: instances
+%! message colliding_resources(Who, Effect, Outcome, Resource, Other, Detail): {Who} {Effect}:
+%!   `{Other}` and `{Resource}` are the same object
+%! label: both are `{Detail}`
+%! related also: the other name
+%! help: {Outcome}
+%! help: give the names prefixes that differ, or the resources conditions that exclude each other
+%! message colliding_items(Who, Effect, Outcome, Resource, Detail): {Who} {Effect}: two items of
+%!   `{Resource}` are the same object
+%! label: both are `{Detail}`
+%! help: {Outcome}
+%! help: name items by position, or by what `uniqueItems` or `listMapKey` keeps distinct, and join
+%!   parts with a separator that they cannot hold
+#program instances.
+
+hazard(Rgd, colliding_resources(One, Other), pair(One, Other)) :-
+    collides(One, Other), One != Other, active(One, Rgd).
+hazard(Rgd, colliding_items(Resource), pair(Resource, Resource)) :-
+    collides(Resource, Resource), active(Resource, Rgd).

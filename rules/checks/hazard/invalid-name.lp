@@ -1,0 +1,29 @@
+%! invalid-name (warning): some legal instance makes a name, namespace or label invalid.
+%! why: Each kind has its own syntax and length for names. An instance's own name may hold dots and
+%!   start with a digit, which a Service's may not, and with a suffix it can be too long for a label.
+%! stage: instances
+%! message misspelt_name(Who, Effect, Outcome, Detail): {Who} {Effect}: {Detail}
+%! label: the text comes from here
+%! related also: and here
+%! help: {Outcome}
+%! help: limit the field with an anchored `pattern` and a `maxLength`, or clean the text first
+%! message flawed_name(Who, Effect, Outcome, Detail): {Who} {Effect}: {Detail}
+%! label: no instance can change this
+%! help: {Outcome}
+%! message empty_namespace(Who, Effect, Outcome, Resource): {Who} {Effect}: `{Resource}` has no
+%!   namespace
+%! label: this may be empty
+%! help: {Outcome}
+%! help: a cluster-scoped instance has no namespace of its own to stand in
+#program instances.
+
+misspells(Rgd, Site, misspelt_name(Expr), written(Site, Target, Keyword)) :-
+    refused(Site, Target, Keyword), about_name(Keyword), active_site(Site, Rgd, _, _, Expr).
+hazard(Rgd, Fault, Place) :- misspells(Rgd, _, Fault, Place).
+
+% A plain word suits any name, so a name that it spoils is at fault itself.
+asks_origin(Site) :- misspells(_, Site, _, _).
+far_fetched(Rgd, Fault, Place) :- misspells(Rgd, Site, Fault, Place), invented(Site, made_up, _).
+
+hazard(Rgd, flawed_name(Flaw), flaw(Flaw)) :- meets_flaw(Rgd, Flaw, Keyword), about_name(Keyword).
+hazard(Rgd, empty_namespace(Resource), namespace(Resource)) :- homeless(Resource), active(Resource, Rgd).

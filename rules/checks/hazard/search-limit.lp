@@ -1,0 +1,11 @@
+%! search-limit (warning): a part of an RGD is too large for the search over its instances.
+%! why: The search is bounded, so that checking stays quick. Hazards in the part that it names may
+%!   have been missed. Those that are reported still have a replayed witness.
+%! stage: instances
+%! message unanalysed_expression: this expression was not searched for hazards in full
+%! label: its inputs combine in too many ways
+%! related also: nor was this one
+%! message unanalysed_field(Field, More): the search for hazards left out `{Field}`{More}
+%! label: it has too many values, or none that could be found
+%! message unanalysed_rgd: the search for hazards gave up on this RGD
+%! label: its conditions and rules are too entangled

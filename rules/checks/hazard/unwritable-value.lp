@@ -1,0 +1,35 @@
+%! unwritable-value (warning): some legal instance gives a result that kro cannot write, or one of
+%!   the wrong type behind `dyn`.
+%! why: kro checks no type where the target is free-form or the expression is `dyn`, as are the
+%!   fields of an `object` and literals of mixed types. Quantities, URLs, addresses, infinities and
+%!   maps with other keys than strings have no JSON form, and a status takes no bytes or uint.
+%! stage: instances
+%! message no_json_form(Who, Effect, Outcome, Detail): {Who} {Effect}: kro cannot write this value
+%! label: {Detail}
+%! related also: and here
+%! help: {Outcome}
+%! help: convert the value, or the key, to a string or a number
+%! message mistyped_operand(Who, Effect, Outcome, Code, Detail): {Who} {Effect}: `{Code}` is given
+%!   a value of the wrong type
+%! label: {Detail}
+%! related also: and here
+%! help: {Outcome}
+%! help: `dyn` converts nothing; use `string()` or `int()`, or give the field a type
+%! message mistyped_value(Who, Effect, Outcome, Detail): {Who} {Effect}: a value has the wrong type
+%! label: {Detail}
+%! related also: and here
+%! help: {Outcome}
+%! help: `dyn` converts nothing; use `string()` or `int()`, or give the field a type
+%! message mistyped_value_unlabelled(Who, Effect, Outcome, Detail): {Who} {Effect}: the label
+%!   `{Detail}` is not a string
+%! label: this gives another type
+%! related also: and here
+%! help: {Outcome}
+%! help: convert the value with `string()`
+#program instances.
+
+hazard(Rgd, no_json_form(Expr), result(Site)) :- no_json_form(Site), active_site(Site, Rgd, _, _, Expr).
+hazard(Rgd, mistyped_operand(Expr), read(Site, Expr, mistyped)) :-
+    meets_error(Site, Expr, error(mistyped)), active_site(Site, Rgd, _, _, _).
+hazard(Rgd, mistyped_value(Expr, Target), written(Site, Target, Keyword)) :-
+    refused(Site, Target, Keyword), about_type(Keyword), active_site(Site, Rgd, _, _, Expr).

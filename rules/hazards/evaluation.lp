@@ -1,0 +1,142 @@
+% What each expression gives on the abstract instance.
+%
+% evaluates(Expr, Env, Value) or fails(Expr, Env). With neither, nothing is claimed beneath it.
+% An Env is `top`, `self(Input)` in a validation rule, or `at(Env, Position)` in a loop. A value is
+%   scalar(Type, X)                  such as `scalar(int, 3)`
+%   none, some(Value)                an optional
+%   container(Kind, Handle, Extent)  a `list` or `map`, whose members are the handle's cells
+%   open(Part)                       something from the cluster, of which a template may show a part
+%
+% Two recursive atoms in one body always share a node or a handle. The grounder takes recursive
+% predicates to be tiny, and would join them on `Env` alone.
+#program instances.
+
+% constant(Expr, Scope, Value): a literal, or a call with no arguments.
+#defined constant/3.
+
+% `readyWhen` is never evaluated, and shares a scope with what is.
+in_use(Expr) :- active_site(_, _, _, Role, Expr), Role != ready_when.
+in_use(Expr) :- input_rule(_, _, Expr).
+in_use(Operand) :- in_use(Expr), select(Expr, Operand, _, _).
+in_use(Operand) :- in_use(Expr), operand(Expr, _, Operand).
+
+frame(Rgd, top) :- searched_rgd(Rgd, _, _).
+global_value(instance(Rgd), Value) :- searched_rgd(Rgd, Root, _), input(Root, _, _, Value, _).
+
+evaluates(Expr, Env, Value) :- constant(Expr, Scope, Value), frame(Scope, Env).
+evaluates(Expr, Env, Value) :-
+    refers_to(Expr, Binding), global_value(Binding, Value), identifier(Expr, Scope, _), frame(Scope, Env).
+evaluates(Expr, Env, Value) :-
+    binds(Scope, Env, Binding, Value), local_name(Expr, Scope, Binding), frame(Scope, Env).
+
+local_name(Expr, Scope, variable(Macro, Position)) :-
+    refers_to(Expr, variable(Macro, Position)), identifier(Expr, Scope, _).
+local_name(Expr, Scope, iterator(Site)) :- refers_to(Expr, iterator(Site)), identifier(Expr, Scope, _).
+
+% Validation rules were not there when names were resolved.
+rule_sees(Scope, "self", self) :- input_rule(_, Scope, _).
+rule_sees(Macro, Name, variable(Macro, Position)) :-
+    rule_sees(Scope, _, _), macro_scope(Macro, Scope), variable(Macro, Position, Name).
+rule_sees(Macro, Name, Binding) :-
+    rule_sees(Scope, Name, Binding), macro_scope(Macro, Scope), not variable(Macro, _, Name).
+local_name(Expr, Scope, Binding) :- rule_sees(Scope, Name, Binding), identifier(Expr, Scope, Name).
+
+% Failure starts where a node `raises`, and spreads to each node that its failure `spoils`.
+fails(Expr, Env) :- raises(Expr, Env, _).
+fails(Expr, Env) :- spoils(_, _, Expr, Env).
+spoils(Operand, Env, Expr, Env) :- fails(Operand, Env), select(Expr, Operand, _, _).
+spoils(Operand, Env, Expr, Env) :-
+    fails(Operand, Env), operand(Expr, Position, Operand), not lazy(Expr, Position).
+
+% Conditions. One that the cluster decides may go either way.
+truth(Expr, Env, Holds) :- tested(Expr), evaluates(Expr, Env, scalar(bool, Holds)).
+undecided(Expr, Env) :- tested(Expr), evaluates(Expr, Env, open(_)).
+{ assumed_false(Expr, Env) } :- undecided(Expr, Env).
+truth(Expr, Env, false) :- assumed_false(Expr, Env).
+truth(Expr, Env, true)  :- undecided(Expr, Env), not assumed_false(Expr, Env).
+opposite(true, false; false, true).
+
+negation(Expr, Operand) :- call(Expr, "!_", _, _), operand(Expr, 0, Operand).
+tested(Operand) :- negation(_, Operand).
+evaluates(Expr, Env, scalar(bool, Result)) :-
+    negation(Expr, Operand), truth(Operand, Env, Holds), opposite(Holds, Result).
+
+% `&&` and `||`: the deciding value on either side absorbs an error on the other.
+deciding("_&&_", false; "_||_", true).
+junction(Expr, Decisive, Side, Operand) :-
+    deciding(Function, Decisive), call(Expr, Function, _, _), in_use(Expr), operand(Expr, Side, Operand).
+tested(Operand)  :- junction(_, _, _, Operand).
+lazy(Expr, Side) :- junction(Expr, _, Side, _).
+side(Expr, Env, Side, Holds) :- junction(Expr, _, Side, Operand), truth(Operand, Env, Holds).
+evaluates(Expr, Env, scalar(bool, Decisive)) :- side(Expr, Env, Side, Decisive), junction(Expr, Decisive, Side, _).
+evaluates(Expr, Env, scalar(bool, Holds))    :- side(Expr, Env, 0, Holds), side(Expr, Env, 1, Holds).
+spoils(Operand, Env, Expr, Env) :-
+    junction(Expr, Decisive, Side, Operand), fails(Operand, Env), not side(Expr, Env, 1 - Side, Decisive).
+
+% `?:`, `orValue` and `or` take the value, or the failure, of one operand.
+ternary(Expr, Condition) :- call(Expr, "_?_:_", _, _), operand(Expr, 0, Condition).
+tested(Condition) :- ternary(_, Condition).
+lazy(Expr, 1..2) :- ternary(Expr, _).
+branch_position(true, 1; false, 2).
+defers_to(Expr, Env, Branch, Env) :-
+    ternary(Expr, Condition), truth(Condition, Env, Holds),
+    branch_position(Holds, Position), operand(Expr, Position, Branch).
+raises(Expr, Env, error(mistyped)) :-
+    ternary(Expr, Condition), evaluates(Condition, Env, scalar(Type, _)), Type != bool.
+
+evaluates(Expr, Env, Value) :- defers_to(Expr, Env, Other, OtherEnv), evaluates(Other, OtherEnv, Value).
+spoils(Other, OtherEnv, Expr, Env) :- defers_to(Expr, Env, Other, OtherEnv), fails(Other, OtherEnv).
+
+% Optionals.
+on_optional("orValue"; "or"; "value"; "hasValue"; "?"; "optional.of"; "dyn").
+unwraps(Expr, Env, Function, Value) :-
+    on_optional(Function), call(Expr, Function, _, _), operand(Expr, 0, Operand), evaluates(Operand, Env, Value).
+lazy(Expr, 1) :- call(Expr, ("orValue"; "or"), _, _).
+defers_to(Expr, Env, Fallback, Env) :- unwraps(Expr, Env, _, none), operand(Expr, 1, Fallback).
+evaluates(Expr, Env, Value)       :- unwraps(Expr, Env, ("orValue"; "value"; "?"), some(Value)).
+evaluates(Expr, Env, some(Value)) :- unwraps(Expr, Env, "or", some(Value)).
+evaluates(Expr, Env, some(Value)) :- unwraps(Expr, Env, "optional.of", Value).
+evaluates(Expr, Env, Value)       :- unwraps(Expr, Env, "dyn", Value).
+evaluates(Expr, Env, absent)      :- unwraps(Expr, Env, "?", none).
+evaluates(Expr, Env, scalar(bool, true))  :- unwraps(Expr, Env, "hasValue", some(_)).
+evaluates(Expr, Env, scalar(bool, false)) :- unwraps(Expr, Env, "hasValue", none).
+evaluates(Expr, Env, open(cluster)) :-
+    unwraps(Expr, Env, Function, open(_)), Function != "dyn", Function != "optional.of".
+raises(Expr, Env, error(failed)) :- unwraps(Expr, Env, "value", none).
+
+% Selection and indexing. After one `.?`, every later step is optional.
+index_mode("_[_]", plain; "_[?_]", optional).
+asks(Expr, Env, Mode, Target, scalar(string, Name)) :-
+    evaluates(Operand, Env, Target), select(Expr, Operand, Name, Mode), in_use(Expr).
+indexing(Expr, Mode, Position, Operand) :-
+    index_mode(Function, Mode), call(Expr, Function, _, _), in_use(Expr), operand(Expr, Position, Operand).
+index_part(Expr, Env, Mode, Position, Value) :- indexing(Expr, Mode, Position, Operand), evaluates(Operand, Env, Value).
+asks(Expr, Env, Mode, Target, Key) :- index_part(Expr, Env, Mode, 0, Target), index_part(Expr, Env, Mode, 1, Key).
+asks(Expr, Env, optional, Target, Key) :- asks(Expr, Env, Mode, some(Target), Key), Mode != test.
+asks(Expr, Env, test, Target, Key)     :- asks(Expr, Env, test, some(Target), Key).
+
+% gets(Expr, Env, Mode, Answer): `found(Value)`, `missing(Target, Key)` or `unknown`.
+gets(Expr, Env, Mode, found(Value)) :-
+    asks(Expr, Env, Mode, container(map, Handle, _), Key), has_entry(Handle, Key, Value), Value != absent.
+gets(Expr, Env, Mode, missing(map(Handle), Key)) :-
+    asks(Expr, Env, Mode, container(map, Handle, _), Key), has_entry(Handle, Key, absent).
+unstated(Expr, Env, Mode, Input, scalar(Type, X)) :-
+    asks(Expr, Env, Mode, container(map, fields(Input), _), scalar(Type, X)),
+    not stated_key(Input, scalar(Type, X)).
+gets(Expr, Env, Mode, missing(map(fields(Input)), Key)) :-
+    unstated(Expr, Env, Mode, Input, Key), input_closed(Input).
+gets(Expr, Env, Mode, unknown) :- unstated(Expr, Env, Mode, Input, _), not input_closed(Input).
+gets(Expr, Env, Mode, unknown) :- asks(Expr, Env, Mode, container(_, _, _), open(_)).
+gets(Expr, Env, Mode, unknown) :- asks(Expr, Env, Mode, open(cluster), _).
+gets(Expr, Env, Mode, missing(nothing, Key)) :- asks(Expr, Env, Mode, scalar(Type, _), Key), memberless(Type).
+memberless(string; int; bool; double; null).
+evaluates(Expr, Env, none) :- asks(Expr, Env, Mode, none, _), Mode != test.
+evaluates(Expr, Env, scalar(bool, false)) :- asks(Expr, Env, test, none, _).
+
+evaluates(Expr, Env, Value)               :- gets(Expr, Env, plain, found(Value)).
+evaluates(Expr, Env, some(Value))         :- gets(Expr, Env, optional, found(Value)).
+evaluates(Expr, Env, scalar(bool, true))  :- gets(Expr, Env, test, found(_)).
+raises(Expr, Env, missing(Target, Key))   :- gets(Expr, Env, plain, missing(Target, Key)).
+evaluates(Expr, Env, none)                :- gets(Expr, Env, optional, missing(_, _)).
+evaluates(Expr, Env, scalar(bool, false)) :- gets(Expr, Env, test, missing(_, _)).
+evaluates(Expr, Env, open(cluster))       :- gets(Expr, Env, _, unknown).

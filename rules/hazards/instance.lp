@@ -1,0 +1,98 @@
+% The abstract instance. Each model picks one for every RGD of the batch.
+%
+% An input is one place in the instance: a field, an item, or a key of a map. It holds its usual
+% value unless another is picked, so the model with no picks has only the required fields.
+% Legality is derived, not demanded: an RGD with no legal instance must not sink the others.
+#program instances.
+
+% searched_rgd(Rgd, Root, Spec): the inputs that are its instance and the instance's `spec`.
+#defined searched_rgd/3.
+% input(Input, Rgd, Field, Sample, Grade) and input_candidate(Input, Value, Grade, Rank): legal
+% values. A grade is `declared`, `plain`, `made_up` or `odd`. A witness prefers a low rank.
+#defined input/5.
+#defined input_candidate/4.
+% input_member(Parent, Key, Child, Presence): `certain` if required or defaulted, `preset` by a
+% default further out, `optional`, or `odd` for an odd key.
+#defined input_member/4.
+% input_alias(Parent, Key, Child): the same under CEL's escaped name.
+#defined input_alias/3.
+% input_supplied(Parent, Key): a label or annotation that kro sets.
+#defined input_supplied/2.
+% input_closed(Input): it has no members but those stated.
+#defined input_closed/1.
+% input_entry(Parent, Position, Key, Child) and input_cell(Handle, Position, Child): the members of
+% a mapping or list that something walks over.
+#defined input_entry/4.
+#defined input_cell/3.
+% input_item_key(List, Position, Number, Input): a part of what must differ between items.
+#defined input_item_key/4.
+% input_rule(Input, Scope, Expr): a `validation` rule, whose `self` is the input.
+#defined input_rule/3.
+#defined spec_may_be_absent/1.
+
+usually_absent(Input) :- input_member(_, _, Input, (optional; odd)).
+usual(Input, absent) :- usually_absent(Input).
+usual(Input, Sample) :- input(Input, _, _, Sample, _), not usually_absent(Input).
+
+alternative(Input, Value, Grade, Rank) :- input_candidate(Input, Value, Grade, Rank).
+alternative(Input, Sample, Grade, 1) :- usually_absent(Input), input(Input, _, _, Sample, Grade).
+alternative(Input, absent, declared, 1) :- input_member(_, _, Input, preset).
+alternative(Spec, absent, odd, 1000) :- spec_may_be_absent(Spec).
+
+variable_input(Input) :- alternative(Input, _, _, _).
+{ picks(Input, Value) : alternative(Input, Value, _, _) } 1 :- variable_input(Input).
+repicked(Input) :- picks(Input, _).
+
+% input_value(Input, Value): what it holds if its parent is there; `absent` if it is left out.
+input_value(Input, Value) :- picks(Input, Value).
+input_value(Input, Value) :- usual(Input, Value), not repicked(Input).
+
+odd_instance(Rgd) :- picks(Input, Value), alternative(Input, Value, odd, _), input(Input, Rgd, _, _, _).
+odd_instance(Rgd) :- repicked(Input), input_member(_, _, Input, odd), input(Input, Rgd, _, _, _).
+
+% What expressions see of it.
+has_entry(fields(Parent), Key, Value) :- input_member(Parent, Key, Child, _), input_value(Child, Value).
+has_entry(fields(Parent), Key, Value) :- input_alias(Parent, Key, Child), input_value(Child, Value).
+has_entry(fields(Parent), Key, open(cluster)) :- input_supplied(Parent, Key).
+stated_key(Parent, Key) :- input_member(Parent, Key, _, _).
+stated_key(Parent, Key) :- input_alias(Parent, Key, _).
+stated_key(Parent, Key) :- input_supplied(Parent, Key).
+
+cell(fields(Parent), Position, Value) :- input_entry(Parent, Position, _, Child), input_value(Child, Value).
+cell_key(fields(Parent), Position, Key) :- input_entry(Parent, Position, Key, _).
+cell(Handle, Position, Value) :- input_cell(Handle, Position, Child), input_value(Child, Value).
+counted(Handle, 0, 0) :- input(_, _, _, container(_, Handle, _), _).
+
+% Admission. Markers have been applied to the candidates; what spans several inputs is here.
+input_child(Parent, Child) :- input_member(Parent, _, Child, _).
+input_child(Parent, Child) :- input_cell(items(Parent), _, Child).
+presence_matters(Input)  :- input_rule(Input, _, _).
+presence_matters(List)   :- input_item_key(List, _, _, _).
+presence_matters(Parent) :- presence_matters(Child), input_child(Parent, Child).
+
+% input_present(Input): it and all its parents are there. Derived where `presence_matters`.
+input_present(Root) :- searched_rgd(_, Root, _).
+input_present(Child) :-
+    presence_matters(Child), input_member(Parent, _, Child, _), input_present(Parent),
+    not input_value(Child, absent).
+input_present(Child) :-
+    presence_matters(Child), input_cell(items(List), Position, Child), input_present(List),
+    input_value(List, container(list, _, Length)), Position < Length.
+
+frame(Scope, self(Input)) :- input_rule(Input, Scope, _).
+binds(Scope, self(Input), self, Value) :- input_rule(Input, Scope, _), input_value(Input, Value), Value != absent.
+tested(Expr) :- input_rule(_, _, Expr).
+breaks_rule(Input) :- input_rule(Input, _, Expr), truth(Expr, self(Input), false).
+breaks_rule(Input) :- input_rule(Input, _, Expr), fails(Expr, self(Input)).
+illegal(Rgd) :- breaks_rule(Input), input_present(Input), input(Input, Rgd, _, _, _).
+
+items_differ(List, One, Other) :-
+    input_item_key(List, One, Number, Left), input_item_key(List, Other, Number, Right), One < Other,
+    input_value(Left, Value), not input_value(Right, Value).
+illegal(Rgd) :-
+    input_item_key(List, One, 0, _), input_item_key(List, Other, 0, _), One < Other,
+    input_present(List), input_value(List, container(list, _, Length)), Other < Length,
+    not items_differ(List, One, Other), input(List, Rgd, _, _, _).
+
+% legal(Rgd): the API server admits the instance, and it has a `spec`.
+legal(Rgd) :- searched_rgd(Rgd, _, Spec), not illegal(Rgd), not picks(Spec, absent).

@@ -1,0 +1,64 @@
+% How the models are searched.
+%
+% A check derives hazard(Rgd, Fault, Place) on any instance that meets a fault. It may add
+%   far_fetched(Rgd, Fault, Place)  this instance meets it only by a value that the search made up;
+%   refutes(Rgd, Fault)             this instance shows that a claim about all instances is wrong.
+% The fault names a message. The place says what a replay must see, and is one of
+%   read(Site, Expr, Error)          the node fails with `no_key`, `no_index`, `mistyped` or `failed`
+%   result(Site)                     the value has no JSON form
+%   items(Site)                      the collection is too large
+%   written(Site, Target, Keyword)   the API server refuses the value
+%   flaw(Flaw)                       it refuses the template's own text
+%   namespace(Resource)              the object has no namespace
+%   pair(One, Other)                 two objects have one identity
+%   mention(Resource, Via, Skipped)  the resource is skipped, since it mentions `Via`
+%   condition(Resource)              its `includeWhen` is false
+#program instances.
+
+#defined hazard/3.
+#defined far_fetched/3.
+#defined refutes/2.
+#defined shown_severity/1.
+#defined hazard_without_spec/3.
+
+ordinary(Rgd, Fault, Place) :- hazard(Rgd, Fault, Place), not odd_instance(Rgd), not far_fetched(Rgd, Fault, Place).
+meets(Rgd, Fault, Place, warning) :- ordinary(Rgd, Fault, Place), legal(Rgd).
+meets(Rgd, Fault, Place, note) :- hazard(Rgd, Fault, Place), legal(Rgd), shown_severity(note).
+meets(Rgd, Fault, Place, note) :- hazard_without_spec(Rgd, Fault, Place).
+
+% invented(Site, Grade, Type): the site's value is computed from a value that stands nowhere in the RGD.
+#defined asks_origin/1.
+origin(Site, @made_from(Site)) :- asks_origin(Site).
+invented(Site, Grade, Value) :-
+    origin(Site, Field), input(Input, _, Field, Value, Grade), input_value(Input, Value), Grade != declared.
+invented(Site, Grade, Value) :-
+    origin(Site, Field), input(Input, _, Field, _, _), input_candidate(Input, Value, Grade, _),
+    picks(Input, Value), Grade != declared.
+
+% One solve does one task, and shows only what that needs.
+1 { task(survey; compare; witness) } 1.
+% An RGD that is set aside has no choices left, and so costs the solver no decisions.
+{ set_aside(Rgd) } :- searched_rgd(Rgd, _, _).
+:- set_aside(Rgd), repicked(Input), input(Input, Rgd, _, _, _).
+surveyed(Rgd) :- searched_rgd(Rgd, _, _), task(survey), not set_aside(Rgd).
+#show meets(Rgd, Fault, Place, Severity) : meets(Rgd, Fault, Place, Severity), surveyed(Rgd).
+#show refutes(Rgd, Fault) : refutes(Rgd, Fault), legal(Rgd), surveyed(Rgd).
+#show meets(Rgd, Fault) : meets(Rgd, Fault, _, warning), task(compare), not set_aside(Rgd).
+#show (Rgd, picks(Input, Value)) : picks(Input, Value), input(Input, Rgd, _, _, _), task(witness).
+
+{ required_only }.
+:- required_only, repicked(_).
+:- required_only, assumed_false(_, _).
+
+% The smallest witness tends to trip over another fault first. So a witness has ordinary values if
+% it can, then meets as few other faults as it can, and only then is as small as it can be.
+trouble(Site, Expr) :- meets_error(Site, Expr, error(_)).
+trouble(Site, Expr) :- stalls(_, Site, Expr, _, _).
+trouble(Site, result) :- no_json_form(Site).
+trouble(One, Other) :- collides(One, Other).
+trouble(Resource, namespace) :- homeless(Resource).
+#heuristic assumed_false(Expr, Env) : not task(survey). [1004@5, false]
+#heuristic odd_instance(Rgd) : not task(survey). [1003@4, false]
+#heuristic trouble(Where, What) : not task(survey). [1002@3, false]
+#heuristic refused(Site, Target, Keyword) : not task(survey). [1001@2, false]
+#heuristic picks(Input, Value) : alternative(Input, Value, _, Rank), not task(survey). [Rank@1, false]

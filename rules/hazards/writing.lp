@@ -1,0 +1,54 @@
+% What becomes of the values that expressions give: kro converts them, and the API server checks them.
+#program instances.
+
+% site_target(Site, Target, Demands): where its value goes; the place is `constrained` or only `typed`.
+#defined site_target/3.
+% template_flaw(Resource, Flaw, Keyword): the template's own text breaks its kind's schema.
+#defined template_flaw/3.
+
+% A value of a plain type is sure to suit a place that asks for no more than its type.
+plainly_typed(Site) :- site_target(Site, _, typed), site(Site, _, _, Expr), has_type(Expr, (string; int; bool)).
+checked(Site, Target, Expr) :- site_target(Site, Target, _), not plainly_typed(Site), site(Site, _, _, Expr).
+value_needed(Expr) :- checked(_, _, Expr).
+
+% writes(Site, Target, Value): the value, or a member of it however deep, goes to the target.
+writes(Site, Target, Value) :- checked(Site, Target, Expr), runs(Site, Env), evaluates(Expr, Env, Value).
+writes(Site, Target, Value) :- writes(Site, Target, some(Value)).
+writes(Site, Target, scalar(null, null)) :- writes(Site, Target, none).
+writes_cell(Site, Target, Kind, Handle, Position, Value) :-
+    writes(Site, Target, container(Kind, Handle, Extent)), cell(Handle, Position, Value),
+    Position < Extent, Value != absent.
+writes_under(Site, Target, none, Value) :- writes_cell(Site, Target, list, _, _, Value).
+writes_under(Site, Target, Key, Value) :-
+    writes_cell(Site, Target, map, Handle, Position, Value), cell_key(Handle, Position, Key), Key != open(cluster).
+writes(Site, @below(Target, Key), Value) :- writes_under(Site, Target, Key, Value).
+
+% no_json_form(Site): kro cannot convert the result.
+has_json_form(string; int; bool; null; double; duration; timestamp; omit; uint; bytes).
+no_json_form(Site) :- writes(Site, _, scalar((opaque; nonfinite), _)).
+no_json_form(Site) :- writes_under(Site, _, scalar(Type, _), _), Type != string.
+no_json_form(Site) :- writes(Site, _, scalar((uint; bytes), _)), site(Site, _, status, _).
+
+% refused(Site, Target, Keyword): the API server refuses the object for this keyword.
+writes_scalar(Site, Target, scalar(Type, X)) :- writes(Site, Target, scalar(Type, X)), has_json_form(Type).
+writes_size(Site, Target, Kind, Size) :- writes(Site, Target, container(Kind, Handle, Extent)), counted(Handle, Extent, Size).
+writes_size(Site, Target, list, Size) :- writes(Site, Target, scalar(long(Size), _)).
+refused(Site, Target, @against(Target, Value)) :- writes_scalar(Site, Target, Value).
+refused(Site, Target, @against_size(Target, Kind, Size)) :- writes_size(Site, Target, Kind, Size).
+refused(Site, Target, @against_key(Target, scalar(string, Key))) :- writes_under(Site, Target, scalar(string, Key), _).
+
+demanded(Site, Target, Kind, Handle, @demands(Target)) :- writes(Site, Target, container(Kind, Handle, _)).
+lacks(Site, Target, Key) :-
+    demanded(Site, Target, map, Handle, key(Key)), not has_key(Handle, Key), not has_key(Handle, open(cluster)).
+refused(Site, @below(Target, Key), "required") :- lacks(Site, Target, Key).
+refused(Site, Target, "x-kubernetes-list-type") :-
+    demanded(Site, Target, list, Handle, distinct), writes_cell(Site, Target, list, Handle, One, scalar(Type, X)),
+    writes_cell(Site, Target, list, Handle, Other, scalar(Type, X)), One < Other.
+
+about_type("type"; "unknown-field").
+about_name("name"; "label").
+
+% renders(Resource, Env): the resource has an object, or a collection an item.
+renders(Resource, top) :- included(Resource), not collection(Resource), not external(Resource, _).
+renders(Resource, Env) :- included(Resource), collection_item(Resource, Env, _).
+meets_flaw(Rgd, Flaw, Keyword) :- template_flaw(Resource, Flaw, Keyword), renders(Resource, _), active(Resource, Rgd).
