@@ -24,3 +24,5 @@ SEARCH_RESULTS = 1500  # combinations of arguments for one expression node
 SEARCH_STEPS = 20_000  # and for all nodes together
 SEARCH_TURNS = 2000  # of all loops and collections
 SEARCH_CONFLICTS = 50_000  # in one solve
+WORKER_SECONDS = 30  # for one document in a worker process; a batch gets more
+WORKER_BYTES = 1536 * 1024 * 1024  # that a worker may allocate, on Linux

@@ -24,6 +24,7 @@ from kro_logic.kubernetes.kinds import KindSchema
 from kro_logic.options import Options
 from kro_logic.simpleschema.tree import SimpleSchema
 from kro_logic.source.rgd import Resource, Rgd, Site
+from kro_logic.timings import phase
 
 CORE_RULES = ("vocabulary.lp", "findings.lp", "versions", "types", "cel", "graph")
 
@@ -40,17 +41,22 @@ class Unit(NamedTuple):
 
 
 class Batch:
-    """Making one states the facts; `solve` decides. It is for the first of `options.kro_versions`."""
+    """Making one states the facts, and `solve` decides, for the first of `options.kro_versions`."""
 
     def __init__(self, rgds: Sequence[tuple[Rgd, Kinds]], options: Options) -> None:
         self.options = options
         self.selected = catalog.selected(options)
         self.facts = Facts()
         self.program = Program()
-        stating = RgdFacts(self.facts, object_meta(options.kubernetes_version))
-        self.schemas = stating.schemas
-        self.units = [Unit(*stating.state(rgd, kinds), begun(rgd, kinds)) for rgd, kinds in rgds]
-        state_openings(self)
+        with phase("state facts"):
+            stating = RgdFacts(self.facts, object_meta(options.kubernetes_version))
+            self.schemas = stating.schemas
+            self.units = [
+                Unit(*stating.state(rgd, kinds), begun(rgd, kinds)) for rgd, kinds in rgds
+            ]
+            state_openings(self)
+        self._by_source: dict[object, CompiledRgd]
+        self._by_source = {unit.compiled.rgd.document: unit.compiled for unit in self.units}
         self.facts.add("release_in_use", quote(options.kro_versions[0]))
         for gate in options.feature_gates:
             self.facts.add("enabled", f"gate({quote(gate)})")
@@ -61,20 +67,30 @@ class Batch:
         return [*rule_files(*CORE_RULES), *checks[0], *checks[1]]
 
     def solve(self) -> Batch:
-        self.program.ground(self.files, self.facts.take())
-        by_source: dict[object, CompiledRgd] = {
-            u.compiled.rgd.document: u.compiled for u in self.units
-        }
-        for source, finding in Wording(self.facts, self.program.atoms).findings():
-            _add(by_source[source], finding)
-        name_the_cause(self)
-        self._read_graph()
+        with phase("ground rules"):
+            self.program.ground(self.files, self.facts.take())
+        with phase("read the model"):
+            self._read_findings()
+            self._read_graph()
+            self._read_fixed_operands()
         self._generate_crds()
         if catalog.check_files("instances", self.selected):
-            from kro_logic.hazards.search import find_hazards
+            with phase("search instances"):
+                from kro_logic.hazards.search import find_hazards
 
-            find_hazards(self)
+                find_hazards(self)
         return self
+
+    def _read_findings(self) -> None:
+        for source, finding in Wording(self.facts, self.program.atoms).findings():
+            _add(self._by_source[source], finding)
+        name_the_cause(self)
+
+    def _read_fixed_operands(self) -> None:
+        for own, name in self.program.atoms("fixed_operand", 2):
+            for at in self.facts.locate(own):
+                compiled = self._by_source[at.source]
+                compiled.fixed_operands.setdefault(at.path, {})[at.offsets or (0, 0)] = name
 
     def _read_graph(self) -> None:
         resources = {
@@ -98,16 +114,19 @@ class Batch:
             }
 
     def _generate_crds(self) -> None:
-        generation = Generation(self.facts, self.program.atoms)
-        generated = [
-            (unit.compiled, crd)
-            for unit in self.units
-            if (crd := generation.generate(unit.compiled, unit.schema, unit.site_ids))
+        with phase("generate CRDs"):
+            generation = Generation(self.facts, self.program.atoms)
+            generated = {
+                unit.compiled: crd
+                for unit in self.units
+                if (crd := generation.generate(unit.compiled, unit.schema, unit.site_ids))
+            }
+        subjects = [
+            CrdSubject(crd, each.rgd.name, True, each.locate) for each, crd in generated.items()
         ]
-        subjects = [CrdSubject(crd, each.rgd.name, True, each.locate) for each, crd in generated]
-        for (compiled, _), findings in zip(
-            generated, judge_crds(subjects, self.options), strict=True
-        ):
+        with phase("judge CRDs"):
+            judgements = judge_crds(subjects, self.options)
+        for compiled, findings in zip(generated, judgements, strict=True):
             for finding in findings:
                 _add(compiled, finding)
 

@@ -28,12 +28,12 @@ class CompiledRgd:
     dependencies: dict[str, list[str]] = field(default_factory=dict)
     # Site index to the resource ids and iterators that it mentions. `readyWhen` has no entry.
     references: dict[int, frozenset[str]] = field(default_factory=dict)
+    # By a site's path and a call's offsets, the checked type that fixes the call's overload.
+    fixed_operands: dict[Path, dict[tuple[int, int], str]] = field(default_factory=dict)
 
     @property
     def verdict(self) -> Verdict:
-        if any(finding.category == "refusal" for finding in self.findings):
-            return "refused"
-        return "unknown" if self.is_partial else "accepted"
+        return verdict_of(self.findings, self.is_partial)
 
     @property
     def order(self) -> list[str]:
@@ -60,3 +60,9 @@ class CompiledRgd:
     def locate(self, path: Path) -> Span:
         """The place in the RGD that a path into its CRD comes from."""
         return origin(self.rgd, path)
+
+
+def verdict_of(findings: list[Finding], is_partial: bool) -> Verdict:
+    if any(finding.category == "refusal" for finding in findings):
+        return "refused"
+    return "unknown" if is_partial else "accepted"

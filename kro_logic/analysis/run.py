@@ -6,18 +6,21 @@ import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
-from kro_logic.analysis.compiled import CompiledRgd
+from kro_logic.analysis.compiled import CompiledRgd, verdict_of
+from kro_logic.analysis.crds import CrdSubject, judge_crds
 from kro_logic.analysis.instances import check_instances
+from kro_logic.analysis.jobs import Jobs
 from kro_logic.analysis.kinds import unknown_kinds
 from kro_logic.analysis.releases import resolve_releases
 from kro_logic.analysis.repository import repository_findings
-from kro_logic.analysis.scheduling import Scheduler
+from kro_logic.analysis.scheduling import compile_rgds
 from kro_logic.diagnostics.model import DocumentVerdict, Finding, Verdict
 from kro_logic.diagnostics.phrases import listed
 from kro_logic.kubernetes.catalog import Catalog
 from kro_logic.options import Options
 from kro_logic.source.document import Document
 from kro_logic.source.inputs import Inputs, read_inputs
+from kro_logic.timings import phase
 
 Progress = Callable[[int, int], None]
 
@@ -46,7 +49,9 @@ def analyse(
     paths: Sequence[str | os.PathLike[str]], options: Options, progress: Progress | None = None
 ) -> Analysis:
     resolve_releases(options)  # a wrong option is refused before any file is read
-    return analyse_inputs(read_inputs(paths, options), options, progress)
+    with phase("read files"):
+        inputs = read_inputs(paths, options)
+    return analyse_inputs(inputs, options, progress)
 
 
 def analyse_inputs(inputs: Inputs, options: Options, progress: Progress | None = None) -> Analysis:
@@ -69,20 +74,40 @@ def analyse_inputs(inputs: Inputs, options: Options, progress: Progress | None =
 
 
 def _under(inputs: Inputs, options: Options, progress: Progress | None) -> Analysis:
-    catalog = Catalog(inputs.documents, options)
-    rgds, crds = Scheduler(inputs.documents, catalog, options, progress).run()
-    analysis = Analysis(inputs, catalog, rgds)
-    findings = [finding for compiled in rgds for finding in compiled.findings]
-    findings += unknown_kinds(rgds, catalog, options)
-    verdicts = [_verdict(compiled.rgd.document, compiled.verdict) for compiled in rgds]
-    for document, verdict, found in crds:
-        findings += found
-        verdicts.append(_verdict(document, verdict))
-    instance_findings, instance_verdicts = check_instances(analysis, options)
-    findings += instance_findings + repository_findings(analysis, options)
+    with phase("load schemas"):
+        catalog = Catalog(inputs.documents, options)
+    rgds = [document for document in inputs.documents if document.is_rgd]
+    crds = [(document, document) for document in inputs.documents if document.is_crd]
+    done = 0
+
+    def advance(count: int) -> None:
+        nonlocal done
+        done += count
+        if progress:
+            progress(done, len(rgds) + len(crds))
+
+    analysis = Analysis(inputs, catalog, compile_rgds(rgds, catalog, options, advance))
+    findings = [finding for compiled in analysis.rgds for finding in compiled.findings]
+    findings += unknown_kinds(analysis.rgds, catalog, options)
+    verdicts = [_verdict(compiled.rgd.document, compiled.verdict) for compiled in analysis.rgds]
+    for document, result in Jobs(_judge_files, options, advance).run(crds).items():
+        found = [result] if isinstance(result, Finding) else result
+        certain = [finding for finding in found if not document.is_unknown(finding.span)]
+        is_partial = isinstance(result, Finding) or len(certain) < len(found)
+        findings += certain
+        verdicts.append(_verdict(document, verdict_of(certain, is_partial)))
+    with phase("check instances"):
+        instance_findings, instance_verdicts = check_instances(analysis, options)
+    with phase("check the repository"):
+        findings += instance_findings + repository_findings(analysis, options)
     analysis.findings = inputs.findings + catalog.findings + findings
     analysis.verdicts = verdicts + instance_verdicts
     return analysis
+
+
+def _judge_files(documents: list[Document], options: Options) -> list[list[Finding]]:
+    with phase("judge CRDs"):
+        return judge_crds([CrdSubject.of_file(document) for document in documents], options)
 
 
 def _verdict(document: Document, verdict: Verdict) -> DocumentVerdict:

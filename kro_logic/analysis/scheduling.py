@@ -1,64 +1,69 @@
-"""Which documents are judged when: in batches, and each RGD after those that define its kinds."""
+"""The order of work: each RGD is compiled after those that define its resources' kinds."""
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from dataclasses import fields
+from typing import Any
 
-from kro_logic.analysis.batch import Batch
+from kro_logic.analysis.batch import Batch, begun
 from kro_logic.analysis.compiled import CompiledRgd
-from kro_logic.analysis.crds import CrdSubject, judge_crds
+from kro_logic.analysis.jobs import Jobs
 from kro_logic.analysis.kinds import kinds_of, providers_of
-from kro_logic.diagnostics.model import Finding, Verdict
+from kro_logic.diagnostics.model import Finding
+from kro_logic.facts.rgd import Kinds
 from kro_logic.kubernetes.catalog import Catalog
 from kro_logic.kubernetes.kinds import KindSchema, published
 from kro_logic.options import Options
 from kro_logic.source.document import Document
 from kro_logic.source.rgd import Rgd
 
-
-class JudgedCrd(NamedTuple):
-    document: Document
-    verdict: Verdict
-    findings: list[Finding]
+# What a worker sends back. The caller has the rest, which is large.
+_DERIVED = [each.name for each in fields(CompiledRgd) if each.name not in ("rgd", "schemas")]
 
 
-class Scheduler:
-    def __init__(
-        self,
-        documents: Sequence[Document],
-        catalog: Catalog,
-        options: Options,
-        progress: Callable[[int, int], None] | None,
-    ) -> None:
-        self._rgds = [Rgd(document) for document in documents if document.is_rgd]
-        self._crds = [document for document in documents if document.is_crd]
-        self._catalog = catalog
-        self._options = options
+def compile_rgds(
+    documents: Sequence[Document],
+    catalog: Catalog,
+    options: Options,
+    advance: Callable[[int], None],
+) -> list[CompiledRgd]:
+    waiting = [Rgd(document) for document in documents]
+    needs = {rgd.document: providers_of(rgd, catalog) for rgd in waiting}
+    wanted: set[Document] = set().union(*needs.values())
+    provided: dict[Document, KindSchema] = {}
+    done: dict[Document, CompiledRgd] = {}
 
-    def run(self) -> tuple[list[CompiledRgd], list[JudgedCrd]]:
-        sys.setrecursionlimit(max(sys.getrecursionlimit(), 10_000))
-        needs = {rgd: providers_of(rgd, self._catalog) for rgd in self._rgds}
-        wanted = set().union(*needs.values())
-        provided: dict[Document, KindSchema] = {}
-        done: dict[Document, CompiledRgd] = {}
-        waiting = self._rgds
-        while waiting:
-            wave = [rgd for rgd in waiting if needs[rgd] <= done.keys()]
-            for rgds in [wave] if wave else [waiting, waiting]:
-                batch = Batch(
-                    [(r, kinds_of(r, self._catalog, provided)) for r in rgds], self._options
-                )
-                for unit in batch.solve().units:
-                    compiled = done[unit.compiled.rgd.document] = unit.compiled
-                    if compiled.crd and compiled.rgd.document in wanted:
-                        for kind in published(compiled.crd, self._options.kubernetes_version):
-                            provided[compiled.rgd.document] = kind
-            waiting = [rgd for rgd in waiting if rgd.document not in done]
-        found = judge_crds([CrdSubject.of_file(each) for each in self._crds], self._options)
-        crds = [
-            JudgedCrd(d, "refused" if any(f.category == "refusal" for f in fs) else "accepted", fs)
-            for d, fs in zip(self._crds, found, strict=True)
-        ]
-        return [done[rgd.document] for rgd in self._rgds], crds
+    def run(wave: list[Rgd], count: Callable[[int], None]) -> dict[Document, CompiledRgd]:
+        items = [(rgd.document, (rgd, kinds_of(rgd, catalog, provided))) for rgd in wave]
+        results = Jobs(_compile, options, count).run(items)
+        compiled = {document: _completed(*item, results[document]) for document, item in items}
+        for document in wanted & compiled.keys():
+            for kind in published(compiled[document].crd or {}, options.kubernetes_version):
+                provided[document] = kind
+        return compiled
+
+    while waiting:
+        wave = [rgd for rgd in waiting if needs[rgd.document] <= done.keys()]
+        if not wave:
+            # RGDs that use each other's kinds get those from a first pass without them.
+            wave = waiting
+            run(wave, lambda _: None)
+        done |= run(wave, advance)
+        waiting = [rgd for rgd in waiting if rgd.document not in done]
+    return [done[document] for document in documents]
+
+
+def _compile(rgds: list[tuple[Rgd, Kinds]], options: Options) -> list[list[Any]]:
+    units = Batch(rgds, options).solve().units
+    return [[getattr(unit.compiled, name) for name in _DERIVED] for unit in units]
+
+
+def _completed(rgd: Rgd, kinds: Kinds, result: list[Any] | Finding) -> CompiledRgd:
+    compiled = begun(rgd, kinds)
+    if isinstance(result, Finding):
+        compiled.findings, compiled.is_partial = [result], True
+    else:
+        for name, value in zip(_DERIVED, result, strict=True):
+            setattr(compiled, name, value)
+    return compiled

@@ -46,7 +46,8 @@ class Wording:
             locations = self._facts.locate(other)
             if _anchor(other) == _anchor(place) and position < len(locations):
                 return locations[position]
-            return next((each for each in locations if each.source is at.source), None)
+            only = locations[0] if len(locations) == 1 else None
+            return next((each for each in locations if each.source is at.source), only)
 
         def fill(template: str) -> str:
             return SLOT.sub(

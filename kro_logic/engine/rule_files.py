@@ -12,7 +12,7 @@ ROOT: str = next(iter(kro_logic.rules.__path__))
 
 @cache
 def rule_files(*names: str) -> tuple[str, ...]:
-    """The paths of rule files, named from `rules/`; a folder stands for the files directly in it."""
+    """The paths of rule files, named from `rules/`; a folder stands for its own files."""
     files: list[str] = []
     for name in names:
         path = os.path.join(ROOT, *name.split("/"))

@@ -16,7 +16,7 @@ from kro_logic.source.rgd import SCHEMA_PATH, Rgd, list_at
 
 _STATED_ELSEWHERE = frozenset(
     (
-        *(".metadata", ".status", ".spec.resources[].template"),
+        *(".metadata", ".status.conditions[]", ".status.resources[]", ".spec.resources[].template"),
         *(".spec.schema.spec", ".spec.schema.types", ".spec.schema.status"),
     )
 )

@@ -74,8 +74,19 @@ joined(Expr, Position, dyn)  :- joining(Expr, Position, Later, Earlier), clashes
 has_type(Expr, list(free))      :- aggregate(Expr, list, 0).
 has_type(Expr, map(free, free)) :- aggregate(Expr, map, 0).
 has_type(Expr, list(Item))      :- aggregate(Expr, list, Size), joined(Expr, Size - 1, Item).
-has_type(Expr, map(Key, Value)) :-
-    aggregate(Expr, map, Size), joined(Expr, Size - 2, Key), joined(Expr, Size - 1, Value).
+has_type(Expr, map(Key, Value)) :- aggregate(Expr, map, Size), key_type(Expr, Key), joined(Expr, Size - 1, Value).
+
+% Spelling out a key with a map in it would let `{x: x}` double a type at each step.
+keyed_by(Expr, Key) :- aggregate(Expr, map, Size), joined(Expr, Size - 2, Key).
+key_part(Key)  :- keyed_by(_, Key).
+key_part(Part) :- key_part((list(Part); optional(Part); type(Part))).
+holds_map(map(Key, Value)) :- key_part(map(Key, Value)).
+holds_map(Key) :- key_part(Key), Key = (list(Part); optional(Part); type(Part)), holds_map(Part).
+mapless(Key) :- key_part(Key), simple_type(Key).
+mapless(Key) :- key_part(Key), Key = (dyn; free; opaque(_); object(_); object(_, _, _)).
+mapless(Key) :- key_part(Key), Key = (list(Part); optional(Part); type(Part)), mapless(Part).
+key_type(Expr, Key) :- keyed_by(Expr, Key), mapless(Key).
+key_type(Expr, dyn) :- keyed_by(Expr, Key), holds_map(Key).
 
 % `Name{…}`: protobuf's well-known types, or one of kro's own generated names.
 well_known("BoolValue", bool; "BytesValue", bytes; "StringValue", string).

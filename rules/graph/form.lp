@@ -5,7 +5,12 @@
 #defined mapping_key/2.
 
 form_field(rgd, ("apiVersion"; "kind"), string).
-form_field(rgd, ("metadata"; "status"), free_object).
+form_field(rgd, "metadata", free_object).
+form_field(rgd, "status", status).
+form_field(status, "state", string).
+form_field(status, "lastIssuedRevision", integer).
+form_field(status, "topologicalOrder", list(string)).
+form_field(status, ("conditions"; "resources"), list(free_object)).
 form_field(rgd, "spec", spec).
 form_field(spec, "schema", schema).
 form_field(spec, "resources", list(resource)).

@@ -5,3 +5,5 @@
 %! message analysis_too_slow(Seconds): checking this document took more than {Seconds} seconds
 %! message analysis_failed(Reason): this document could not be checked: {Reason}
 %! help: this may be a bug in kro-logic; set KRO_LOGIC_TRACEBACK=1 to see where it happened
+%! message analysis_too_large(Megabytes): checking this document took more than {Megabytes} MB of memory
+%! message worker_lost(Reason): this document could not be checked: {Reason}

@@ -27,6 +27,8 @@ formatted(Call, Position, Verb, Value) :-
     format_clause(Call, Position, Verb), format_values(Call, List, _), operand(List, Position, Value).
 formatted(Call, Position, "s", Inner) :-
     formatted(Call, Position, "s", Value), aggregate(Value, (list; map), _), operand(Value, _, Inner).
+formatted(Call, Position, "s", Inner) :-
+    formatted(Call, Position, "s", Value), call(Value, "?", _, _), operand(Value, 0, Inner).
 
 formats(("d"; "f"; "e"), (int; uint; double)).
 formats(("x"; "X"), (int; uint; string; bytes)).

@@ -11,6 +11,7 @@
 %! help contains: for a list, write `x in list`
 %! help shape: the two have the same shape, but kro names an object's type by its path; wrap one in
 %!   `dyn(…)`
+%! message unplannable_index(Type): an index cannot be a literal of type `{Type:type}`
 %! message not_boolean(Type): expected `bool`, found `{Type:type}`
 %! label: not a condition
 %! help optional: an optional needs `.orValue(false)` or `.hasValue()`
@@ -40,7 +41,40 @@ hint(not_iterable(Function, Type), operand(Macro, 0), optional) :- no_range(Macr
 unmatched(Expr, Function, Arguments, no_overload(Function, Arguments, overloads(Function, Style))) :-
     rejected(Expr), applies(Expr, use(Function, Style, Arity, Arguments)),
     overloads(Function, Style, Arity, _), Function != "_?_:_", not non_boolean(Expr, _, _).
-finding(Detail, token(Expr)) :- unmatched(Expr, _, _, Detail).
+finding(Detail, token(Expr)) :- unmatched(Expr, _, _, Detail), not mixed(Expr).
+finding(Detail, within(Site, token(Expr))) :- unmatched(Expr, _, _, Detail), mixed(Expr), banned(Site, Expr).
+hint(Detail, within(Site, token(Expr)), convert) :- unmatched(Expr, _, _, Detail), mixed(Expr), banned(Site, Expr).
+
+% cel-go forgets its ban on `1 < 1.5` once it has entered any macro's scope. It checks operands from
+% left to right, but a method's receiver last.
+mixed(Expr) :-
+    rejected(Expr), applies(Expr, use(Function, global, 2, (((), Left), Right))),
+    signature(mixed_comparisons, Function, global, (Left, Right), _).
+holds_mixed(Expr) :- mixed(Expr).
+holds_mixed(Expr) :- holds_mixed(Operand), subexpression(Expr, Operand).
+beside_mixed(Expr) :- holds_mixed(Expr).
+beside_mixed(Operand) :- beside_mixed(Expr), subexpression(Expr, Operand).
+enters_scope(Expr) :- beside_mixed(Expr), variable(Expr, _, _).
+enters_scope(Expr) :- enters_scope(Operand), subexpression(Expr, Operand), beside_mixed(Expr).
+
+turn(Expr, Operand, Position) :-
+    holds_mixed(Expr), operand(Expr, Position, Operand), 0 < Position.
+turn(Expr, Operand, Arity) :- holds_mixed(Expr), operand(Expr, 0, Operand), call(Expr, _, member, Arity).
+turn(Expr, Operand, 0) :- holds_mixed(Expr), operand(Expr, 0, Operand), not call(Expr, _, member, _).
+turn(Expr, Operand, 0) :- holds_mixed(Expr), select(Expr, Operand, _, _).
+first_scope(Expr, Turn) :- turn(Expr, Operand, Turn), enters_scope(Operand).
+first_scope(Expr, 0) :- holds_mixed(Expr), variable(Expr, _, _).
+
+before_scope(Site, Expr) :- holds_mixed(Expr), site(Site, _, _, Expr).
+before_scope(Site, Operand) :-
+    before_scope(Site, Expr), turn(Expr, Operand, Turn), holds_mixed(Operand),
+    Turn <= #min { First : first_scope(Expr, First) }.
+banned(Site, Expr) :- before_scope(Site, Expr), mixed(Expr), not enters_scope(Expr).
+
+% cel-go cannot plan an index by one of these literals, even on `dyn`.
+finding(unplannable_index(Type), operand(Expr, 1)) :-
+    literal(Key, Type), Type = (null; bytes), operand(Expr, 1, Key),
+    call(Expr, ("_[_]"; "_[?_]"), _, _), not rejected(Expr).
 
 operator("_+_"; "_-_"; "_*_"; "_/_"; "_%_"; "_<_"; "_<=_"; "_>_"; "_>=_"; "_==_"; "_!=_").
 symbolic(Function) :- operator(Function).

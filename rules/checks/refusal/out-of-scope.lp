@@ -42,11 +42,14 @@ borrowed_part(Site, Lender, Expr) :- borrowed(Site, Lender, Expr).
 borrowed_part(Site, Lender, Part) :- borrowed_part(Site, Lender, Expr), subexpression(Expr, Part).
 unfit_lender(Site, Lender) :- borrowed_part(Site, Lender, Expr), not has_type(Expr, _), sound_site(Site).
 unfit_lender(Site, Lender) :- borrowed_part(Site, Lender, Expr), rejected(Expr), sound_site(Site).
+unfit_lender(Site, Lender) :- borrowed_part(Site, Lender, Expr), unselected(Expr, _, _), sound_site(Site).
 unfit_lender(Site, Lender) :-
     borrowed(Site, Lender, Expr), has_type(Expr, Type), not condition_type(Type), sound_site(Site).
 
 searched_site(Site) :- borrowed(Site, _, _).
 unsound_site(Site) :- borrowed(Site, _, _), part_of(Site, Expr), not has_type(Expr, _).
+unsound_site(Site) :- borrowed(Site, _, _), part_of(Site, Expr), unselected(Expr, _, _).
+unsound_site(Site) :- borrowed(Site, _, _), part_of(Site, Expr), rejected(Expr).
 sound_site(Site)   :- borrowed(Site, _, _), not unsound_site(Site).
 
 fit_lender(Rgd) :- borrowed(_, Lender, _), resource(Lender, Rgd, _), not unfit_lender(_, Lender).

@@ -60,6 +60,14 @@ choice(forms(Function), form(Function, Style, Parameters)) :-
 
 needs(binding_macros, unavailable_function(Function), token(Expr)) :-
     call(Expr, Function, macro(_), _), Function = ("optMap"; "optFlatMap"; "sortBy").
-needs(qualified_functions, unavailable_function(Function), token(Expr)) :-
-    call(Expr, Function, global, _),
-    Function = ("optional.of"; "optional.ofNonZeroValue"; "optional.none"; "optional.unwrap"; "strings.quote").
+
+% An old release takes the part before the dot for a resource, and so needs one of that name.
+qualified(("optional.of"; "optional.ofNonZeroValue"; "optional.none"; "optional.unwrap"), "optional").
+qualified("strings.quote", "strings").
+calls_qualified(Call, Call, Function) :- not enabled(qualified_functions), qualified(Function, _), call(Call, Function, global, _).
+calls_qualified(Expr, Call, Function) :- calls_qualified(Operand, Call, Function), subexpression(Expr, Operand).
+owned_by(Rgd, Rgd) :- calls_qualified(_, _, _), rgd(Rgd).
+owned_by(Resource, Rgd) :- owned_by(Rgd, Rgd), resource(Resource, Rgd, _).
+needs(qualified_functions, unavailable_function(Function), within(Site, token(Call))) :-
+    calls_qualified(Expr, Call, Function), site(Site, Owner, _, Expr), owned_by(Owner, Rgd),
+    qualified(Function, Namespace), not resource(_, Rgd, Namespace).

@@ -1,0 +1,136 @@
+"""Documents judged in batches, in worker processes when there are many. A failure costs one."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from itertools import accumulate
+from typing import Generic, TypeVar
+
+from kro_logic import limits
+from kro_logic.diagnostics.catalog import word
+from kro_logic.diagnostics.model import Finding
+from kro_logic.options import Options, UsageError
+from kro_logic.source.document import Document
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+# In characters of YAML. Each batch loads the rules and its schemas anew, so few large ones are best.
+_IN_PROCESS = 100_000
+_LARGEST_BATCH = 1_500_000
+_CHARACTERS_A_SECOND = 20_000  # a generous rate, for a batch's time limit
+_RETRIED_IN = 8  # parts
+
+
+class Jobs(Generic[Item, Result]):
+    """`judge` gives one result for each item of a batch. It must pickle, and so must they."""
+
+    def __init__(
+        self,
+        judge: Callable[[list[Item], Options], Sequence[Result]],
+        options: Options,
+        advance: Callable[[int], None],
+    ) -> None:
+        self._judge = judge
+        self._options = options
+        self._advance = advance
+
+    def run(self, items: Sequence[tuple[Document, Item]]) -> dict[Document, Result | Finding]:
+        """The finding stands for a document that could not be judged."""
+        results: dict[Document, Result | Finding] = {}
+        size = sum(_size(document) for document, _ in items)
+        processes = 0
+        if size > _IN_PROCESS:
+            from kro_logic.workers import usable_cpus
+
+            processes = min(self._options.jobs or usable_cpus(), size // _IN_PROCESS + 1)
+        count = processes * (size // (processes * _LARGEST_BATCH) + 1) if processes else 1
+        batches = _split(items, count)
+        while batches:
+            failed = []
+            for position, outcome in self._outcomes(batches, processes):
+                documents = [document for document, _ in batches[position]]
+                if isinstance(outcome, list):
+                    results.update(zip(documents, outcome, strict=True))
+                elif len(documents) == 1:
+                    results[documents[0]] = _failure(documents[0], outcome)
+                else:
+                    failed += _split(batches[position], _RETRIED_IN, by_size=False)
+                    continue
+                self._advance(len(documents))
+            batches = failed
+        return results
+
+    def _outcomes(
+        self, batches: list[Sequence[tuple[Document, Item]]], processes: int
+    ) -> Iterable[tuple[int, object]]:
+        calls = [
+            (
+                partial(_listed, self._judge, [item for _, item in batch], self._options),
+                limits.WORKER_SECONDS
+                + sum(_size(each) for each, _ in batch[1:]) / _CHARACTERS_A_SECOND,
+            )
+            for batch in batches
+        ]
+        if not processes:
+            return enumerate(_attempt(call) for call, _ in calls)
+        from kro_logic.workers import run_apart
+
+        return run_apart(calls, processes)
+
+
+def _listed(
+    judge: Callable[[list[Item], Options], Sequence[Result]], items: list[Item], options: Options
+) -> list[Result]:
+    """CEL's trees are up to 1,000 levels deep, and walked recursively."""
+    before = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(before, 10_000))
+    try:
+        return list(judge(items, options))
+    finally:
+        sys.setrecursionlimit(before)
+
+
+def _attempt(call: Callable[[], object]) -> object:
+    try:
+        return call()
+    except Exception as error:
+        return error
+
+
+def _size(document: Document) -> int:
+    start, end, _ = document.region
+    return end - start
+
+
+def _split(
+    items: Sequence[tuple[Document, Item]], count: int, by_size: bool = True
+) -> list[Sequence[tuple[Document, Item]]]:
+    """Neighbours stay together, since they tend to use the same kinds."""
+    sizes = [max(_size(document), 1) if by_size else 1 for document, _ in items]
+    total = sum(sizes)
+    batches: list[list[tuple[Document, Item]]] = [[] for _ in range(count)]
+    for item, size, end in zip(items, sizes, accumulate(sizes), strict=True):
+        batches[(2 * end - size) * count // (2 * total)].append(item)
+    return [batch for batch in batches if batch]
+
+
+def _failure(document: Document, outcome: object) -> Finding:
+    from kro_logic.workers import Lost
+
+    if isinstance(outcome, UsageError):
+        raise outcome
+    if isinstance(outcome, Exception) and os.environ.get("KRO_LOGIC_TRACEBACK"):
+        raise outcome
+    span, name = document.span(("kind",)), document.name
+    if not isinstance(outcome, Lost):
+        reason = f"{type(outcome).__name__}: {str(outcome)[:300]}"
+        return word("analysis_failed", span, name, reason=reason)
+    if outcome.cause == "time":
+        return word("analysis_too_slow", span, name, seconds=limits.WORKER_SECONDS)
+    if outcome.cause == "memory":
+        return word("analysis_too_large", span, name, megabytes=limits.WORKER_BYTES >> 20)
+    return word("worker_lost", span, name, reason=outcome.detail)
