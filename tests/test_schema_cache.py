@@ -7,8 +7,10 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from schema_samples import QUEUE, STRING, catalog, crd, save, spec_of, version
+from schema_samples import QUEUE, STRING, catalog, crd, save, spec_of, user_of, version
 
+from kro_logic import workers
+from kro_logic.kubernetes import unparsed
 from kro_logic.kubernetes.bundled import object_meta
 from kro_logic.kubernetes.kinds import published
 from kro_logic.kubernetes.unparsed import UnparsedCrd
@@ -125,6 +127,29 @@ def test_concurrent_writers_and_cleaners(folder):
     with ThreadPoolExecutor(8) as pool:
         assert list(pool.map(run, range(80))) == [published(CRD)[0]] * 80
     assert list(folder.iterdir()) == []
+
+
+@pytest.mark.parametrize("can_fork", [True, False])
+def test_workers_convert_even_if_they_cannot_store(folder, conversions, monkeypatch, can_fork):
+    monkeypatch.setattr(unparsed, "BYTES_A_PROCESS", 1)
+    monkeypatch.setattr(workers, "can_fork", lambda: can_fork)
+    folder.parent.mkdir(parents=True)
+    folder.touch()
+    expected = published(CRD)
+    save({"app.yaml": user_of(*(kind[:2] for kind in expected))})
+    known = catalog("crd.yaml", paths=["app.yaml"], jobs=2)
+    assert [known.lookup(*kind[:2], "app.yaml") for kind in expected] == expected
+    assert conversions == []
+    catalog("crd.yaml", paths=["app.yaml"], jobs=1)
+    assert len(conversions) == 2
+
+
+def test_error_in_a_worker_is_reported_as_without_one(monkeypatch):
+    monkeypatch.setattr(unparsed, "BYTES_A_PROCESS", 1)
+    Path("crd.yaml").write_text(Path("crd.yaml").read_text().replace("size:", "size: a: b"))
+    save({"app.yaml": user_of(QUEUE, ("example.com/v2", "Queue"))})
+    apart, alone = (catalog("crd.yaml", paths=["app.yaml"], jobs=jobs) for jobs in (2, 1))
+    assert apart.findings == alone.findings != []
 
 
 def test_relative_cache_home_is_ignored(monkeypatch, tmp_path):

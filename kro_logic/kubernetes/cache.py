@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Callable
 from contextlib import suppress
 from hashlib import sha256
 
@@ -18,20 +17,35 @@ from kro_logic.kubernetes.sharing import Schema, Table, read_rows
 FORMAT = 2  # raise it when conversion changes within a release
 
 
-def cached(
-    source: bytes, key: KindKey, metadata: Schema, convert: Callable[[], KindSchema | None]
-) -> KindSchema | None:
-    """`convert()`, which must depend on `source` and `key` alone, apart from ObjectMeta."""
-    digest = sha256(json.dumps([FORMAT, __version__, key]).encode())
-    digest.update(source)
-    path = os.path.join(_folder(), digest.hexdigest())
-    with suppress(OSError), open(path, "rb") as file:
-        checksum, body = file.readline(), file.read()
-        if checksum == _checksum(path, body):
-            return _decode(body, metadata)
-    kind = convert()
-    _write(path, _encode(kind, metadata))
-    return kind
+class Entry:
+    """The place of a conversion, which must depend on `source` and `key` alone."""
+
+    def __init__(self, source: bytes, key: KindKey) -> None:
+        digest = sha256(json.dumps([FORMAT, __version__, key]).encode())
+        digest.update(source)
+        self._name = digest.hexdigest()
+        self._path = os.path.join(_folder(), self._name)
+
+    def read(self) -> bytes | None:
+        with suppress(OSError), open(self._path, "rb") as file:
+            checksum, body = file.readline(), file.read()
+            if checksum == self._checksum(body):
+                return body
+        return None
+
+    def write(self, body: bytes) -> None:
+        partial = f"{self._path}.{os.urandom(6).hex()}"
+        try:
+            os.makedirs(os.path.dirname(self._path), exist_ok=True)
+            with open(partial, "xb") as file:
+                file.write(self._checksum(body) + body)
+            os.replace(partial, self._path)
+        except OSError:
+            with suppress(OSError):
+                os.remove(partial)
+
+    def _checksum(self, body: bytes) -> bytes:
+        return sha256(self._name.encode() + body).hexdigest().encode() + b"\n"
 
 
 def _folder() -> str:
@@ -41,31 +55,16 @@ def _folder() -> str:
     return os.path.join(home, "kro-logic", "schemas")
 
 
-def _checksum(path: str, body: bytes) -> bytes:
-    return sha256(os.path.basename(path).encode() + body).hexdigest().encode() + b"\n"
-
-
-def _encode(kind: KindSchema | None, metadata: Schema) -> bytes:
+def encode(kind: KindSchema | None, metadata: Schema) -> bytes:
+    """ObjectMeta is left out, so that one entry serves every Kubernetes version."""
     table = Table(given=metadata)
     fields = kind and {**kind._asdict(), "schema": table.add(kind.schema)}
     return json.dumps([fields, table.rows], separators=(",", ":")).encode()
 
 
-def _decode(body: bytes, metadata: Schema) -> KindSchema | None:
+def decode(body: bytes, metadata: Schema) -> KindSchema | None:
     fields, rows = json.loads(body)
     if fields is None:
         return None
     fields["schema"] = read_rows(rows.__getitem__, given=metadata)(fields["schema"])
     return KindSchema(**fields)
-
-
-def _write(path: str, body: bytes) -> None:
-    partial = f"{path}.{os.urandom(6).hex()}"
-    try:
-        os.makedirs(os.path.dirname(path), exist_ok=True)
-        with open(partial, "xb") as file:
-            file.write(_checksum(path, body) + body)
-        os.replace(partial, path)
-    except OSError:
-        with suppress(OSError):
-            os.remove(partial)

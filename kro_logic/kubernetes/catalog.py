@@ -53,7 +53,14 @@ class Catalog:
         self._pulled = _by_kind(pulled.definitions)
         self._offers: dict[KindKey, _Offers] = {}
         self._similar: dict[KindKey, list[KindKey]] = {}
-        for key in dict.fromkeys(key for document in documents for key in used_kinds(document)):
+        used = dict.fromkeys(key for document in documents for key in used_kinds(document))
+        if supplied.definitions or pulled.definitions:
+            from kro_logic.kubernetes.unparsed import convert_ahead
+
+            convert_ahead(
+                [(each, key) for key in used for each in self._all_named(key[1])], options
+            )
+        for key in used:
             self._offers_of(key)
 
     def __getstate__(self) -> dict[str, Any]:
@@ -100,9 +107,12 @@ class Catalog:
             *bundled.kro_entries(self._kro_version),
         ]
 
+    def _all_named(self, kind: str) -> list[Definition]:
+        return self._given.get(kind.lower(), []) + self._pulled.get(kind.lower(), [])
+
     def _named(self, lower_kind: str) -> list[KindKey]:
         keys = [key for key in self._built_in_keys() if key[1].lower() == lower_kind]
-        for definition in (*self._given.get(lower_kind, ()), *self._pulled.get(lower_kind, ())):
+        for definition in self._all_named(lower_kind):
             with suppress(*READ_ERRORS):  # reported if the kind is ever used
                 keys += definition.kinds()
         return keys

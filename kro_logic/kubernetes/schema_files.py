@@ -10,9 +10,8 @@ from collections.abc import Iterable, Iterator
 from kro_logic import limits
 from kro_logic.diagnostics.catalog import word
 from kro_logic.diagnostics.model import Finding, Span
-from kro_logic.kubernetes import crd_text, json_schema
+from kro_logic.kubernetes import json_schema
 from kro_logic.kubernetes.definitions import READ_ERRORS, Definition, supplied_definitions
-from kro_logic.kubernetes.unparsed import UnparsedCrd, UnparsedJsonSchema
 from kro_logic.options import UsageError
 from kro_logic.source.walk import PULLED_FOLDER
 from kro_logic.source.yaml_reader import ReadError, decode, read_text
@@ -72,6 +71,8 @@ class SchemaFiles:
             self.findings.append(word("no_schema_in_file", Span(path, 1, 1, 1, 1)))
 
     def _add_file(self, file: str, named: bool, status: os.stat_result) -> None:
+        from kro_logic.kubernetes.unparsed import UnparsedJsonSchema
+
         can_wait = stat.S_ISREG(status.st_mode) and status.st_size <= limits.FILE_BYTES
         with open(file, "rb") as stream:
             content = stream.read(-1 if can_wait else limits.FILE_BYTES + 1)
@@ -86,6 +87,9 @@ class SchemaFiles:
             self._parse(file, content)
 
     def _add_yaml(self, file: str, content: bytes, named: bool) -> None:
+        from kro_logic.kubernetes import crd_text
+        from kro_logic.kubernetes.unparsed import UnparsedCrd
+
         found = []
         for start, end in crd_text.regions(content):
             region = content[start:end]

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import os
 from abc import abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cached_property, partial
 
+from kro_logic import limits, workers
 from kro_logic.diagnostics.model import Span
-from kro_logic.kubernetes import crd_text, json_schema
+from kro_logic.kubernetes import cache, crd_text, json_schema
 from kro_logic.kubernetes.bundled import object_meta
 from kro_logic.kubernetes.definitions import (
     READ_ERRORS,
@@ -19,8 +20,11 @@ from kro_logic.kubernetes.definitions import (
     crd_definitions,
 )
 from kro_logic.kubernetes.kinds import KindKey, KindSchema
+from kro_logic.options import Options
 from kro_logic.source.document import Document
 from kro_logic.source.yaml_reader import ReadError, read_documents
+
+BYTES_A_PROCESS = 1 << 20  # less is converted before a process would pay off
 
 
 class Unparsed(Definition):
@@ -29,15 +33,30 @@ class Unparsed(Definition):
         self._path = os.path.abspath(file)
         self._start = start
         self._end = end
+        self.size = end - start
+        self.at_hand: dict[KindKey, bytes] = {}  # cache entries that `provide` need not fetch
 
     def provide(self, key: KindKey, kubernetes_version: str) -> KindSchema | None:
-        from kro_logic.kubernetes.cache import cached
-
-        if not self._may_define(key):
+        if not self.may_define(key):
             return None
+        body = self.at_hand.pop(key, None) or self.converted(key, kubernetes_version)
+        return cache.decode(body, object_meta(kubernetes_version))
+
+    def recall(self, key: KindKey) -> bool:
+        """Whether the cache has the kind, which is then at hand."""
+        with suppress(OSError):
+            if body := cache.Entry(self._source(), key).read():
+                self.at_hand[key] = body
+        return key in self.at_hand
+
+    def converted(self, key: KindKey, kubernetes_version: str) -> bytes:
+        """The kind's cache entry, which is made if need be."""
         source = self._source()
-        convert = partial(self._convert, source, key, kubernetes_version)
-        return cached(source, key, object_meta(kubernetes_version), convert)
+        entry = cache.Entry(source, key)
+        if not (body := entry.read()):
+            kind = self._convert(source, key, kubernetes_version)
+            entry.write(body := cache.encode(kind, object_meta(kubernetes_version)))
+        return body
 
     def _source(self) -> bytes:
         return self._read(self._start, self._end)
@@ -48,7 +67,7 @@ class Unparsed(Definition):
             return file.read(end - start)
 
     @abstractmethod
-    def _may_define(self, key: KindKey) -> bool: ...
+    def may_define(self, key: KindKey) -> bool: ...
 
     @abstractmethod
     def _convert(
@@ -75,7 +94,7 @@ class UnparsedCrd(Unparsed):
     def crds(self, group: str) -> list[Document]:
         return [crd.document for crd in self._in_place] if group == self._group else []
 
-    def _may_define(self, key: KindKey) -> bool:
+    def may_define(self, key: KindKey) -> bool:
         return (key[0].rpartition("/")[0], key[1]) == (self._group, self.kind)
 
     def _convert(self, source: bytes, key: KindKey, kubernetes_version: str) -> KindSchema | None:
@@ -134,7 +153,7 @@ class UnparsedJsonSchema(Unparsed):
         named = (f"{self._claim.group}/{self._claim.version}", self.kind)
         return stated or ([named] if self._claim.whole_group else [])
 
-    def _may_define(self, key: KindKey) -> bool:
+    def may_define(self, key: KindKey) -> bool:
         return self._claim.covers(key[0])
 
     def _convert(self, source: bytes, key: KindKey, kubernetes_version: str) -> KindSchema | None:
@@ -143,3 +162,32 @@ class UnparsedJsonSchema(Unparsed):
                 keys = json_schema.stated_kinds(document.data) or [key]
                 return JsonSchemaDefinition(document, keys).provide(key, kubernetes_version)
         return None
+
+
+def convert_ahead(wanted: Iterable[tuple[Definition, KindKey]], options: Options) -> None:
+    """Share what the cache lacks among processes. What fails there is left to `provide`."""
+    missing = [
+        (definition, key)
+        for definition, key in wanted
+        if isinstance(definition, Unparsed)
+        and definition.may_define(key)
+        and not definition.recall(key)
+    ]
+    missing.sort(key=lambda pair: -pair[0].size)
+    worthwhile = sum(definition.size for definition, _ in missing) // BYTES_A_PROCESS
+    processes = min(options.jobs or workers.usable_cpus(), worthwhile, len(missing))
+    if processes < 2:
+        return
+    shares = [missing[first::processes] for first in range(processes)]
+    calls = [
+        (partial(_convert_all, share, options.kubernetes_version), limits.WORKER_SECONDS)
+        for share in shares
+    ]
+    for position, bodies in workers.run_apart(calls, processes):
+        if isinstance(bodies, list):
+            for (definition, key), body in zip(shares[position], bodies, strict=True):
+                definition.at_hand[key] = body
+
+
+def _convert_all(share: list[tuple[Unparsed, KindKey]], kubernetes_version: str) -> list[bytes]:
+    return [definition.converted(key, kubernetes_version) for definition, key in share]
