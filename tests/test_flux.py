@@ -74,3 +74,11 @@ def test_verdicts(value, verdict, found):
     assert [text[slice(*lines.offsets(each.span))] for each in report.findings] == found
     assert report.documents[0].verdict == verdict
     assert "flux-escapes" in {each.rule for each in check().findings}
+
+
+@pytest.mark.usefixtures("in_repository")
+def test_an_instance_with_a_variable():
+    instance = "apiVersion: kro.run/v1alpha1\nkind: Web\nmetadata: {name: a}\nspec:\n  port: ${P}"
+    write({"a.yaml": instance, "web.yaml": rgd().replace("${", "$${")})
+    report = check(flux=True)
+    assert report.ok and [each.verdict for each in report.documents] == ["unknown", "accepted"]
