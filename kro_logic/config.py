@@ -41,6 +41,7 @@ class Settings(NamedTuple):
     unsafe_fixes: bool = False
     statistics: bool = False
     verbose: bool = False
+    timings: bool = False
     file: str | None = None  # the configuration file that was read
 
 
@@ -157,6 +158,7 @@ KEYS: dict[str, Reader] = {
     "unsafe-fixes": _flag,
     "statistics": _flag,
     "verbose": _flag,
+    "timings": _flag,
 }
 # Given on the command line as well, these add to the file's value; any other replaces it.
 _ADDED = ("schemas", "ignore", "exclude", "overrides")

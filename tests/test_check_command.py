@@ -70,6 +70,13 @@ def test_output_goes_to_a_file_and_the_summary_to_the_terminal(capsys):
     assert not out and "Found 1 error." in err and "other.yaml:1: other document" in err
 
 
+def test_timings_stay_out_of_the_report(capsys):
+    write({"web.yaml": rgd()})
+    assert main(["check", "--timings", "--format", "json"]) == 0
+    out, err = capsys.readouterr()
+    assert json.loads(out)["summary"]["ok"] and " s  ground rules\n" in err
+
+
 def test_the_api_gives_typed_results():
     write({"a.yaml": rgd("one", MISSPELT), "b.yaml": rgd("two"), "c.yaml": rgd("three", "[")})
     steps = []

@@ -7,6 +7,7 @@ import os
 import sys
 from typing import TYPE_CHECKING, get_args
 
+from kro_logic import timings
 from kro_logic.cli import common
 from kro_logic.cli.progress import ProgressBar
 from kro_logic.config import FORMATS, FailOn, Settings
@@ -39,6 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     common.add_switch(output, "--statistics", "count the findings of each rule")
     common.add_switch(output, "--verbose", "list what was passed over")
+    common.add_switch(output, "--timings", "print the seconds that each phase took")
     output.add_argument(
         "-v", dest="verbose", action="store_true", default=None, help=argparse.SUPPRESS
     )
@@ -96,8 +98,13 @@ def run(arguments: argparse.Namespace) -> int:
             checker.report(analysis, with_baseline=False), checker.triage.complete
         )
         _say(f"Wrote {checker.baseline.file}.")
-    report = checker.report(analysis)
-    _print_report(report, settings, arguments.output)
+    with timings.phase("report"):
+        report = checker.report(analysis)
+        _print_report(report, settings, arguments.output)
+    if settings.timings:
+        sys.stdout.flush()
+        for name, seconds in timings.take().items():
+            _say(f"{seconds:8.3f} s  {name}")
     return 0 if report.ok else 1
 
 
