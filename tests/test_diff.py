@@ -230,13 +230,15 @@ def test_alternatives_are_paired_by_file():
     assert [each.outcome for each in kro_logic.diff("old", "new").upgrades] == ["unchanged"] * 2
 
 
-def test_a_missing_schema_leaves_status_uncompared():
-    def user(field):
+def test_a_missing_schema_leaves_only_its_status_fields_uncompared():
+    def user(**status):
         widget = {"id": "widget", "template": manifest("Widget", "w", "example.com/v1")}
-        return app(resources=[widget], status={field: "${widget.status.x}"})
+        return app(resources=[widget], status={"a": "${widget.status.x}", **status})
 
-    (upgrade,) = diff([user("a")], [user("b")]).upgrades
-    assert upgrade.severity == "warning" and "`status` was not compared" in upgrade.warnings[0]
+    (upgrade,) = diff([user(b="${widget.status.y}")], [user()]).upgrades
+    assert (upgrade.outcome, [each.path for each in upgrade.changes]) == ("refused", ["status.b"])
+    assert "`status.a` was not compared" in upgrade.warnings[0]
+    assert diff([user()], [user()])["app"].severity is None
 
 
 def test_an_unparsable_side_is_not_a_removal(capsys):

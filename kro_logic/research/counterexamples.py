@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import chain, count, islice
+from itertools import chain, count, islice, takewhile
 from typing import Any
 
 from kro_logic.engine.terms import Term
@@ -14,6 +14,7 @@ from kro_logic.instances.examples import NoExample, completed, example_values, f
 from kro_logic.instances.pattern_examples import matching_texts
 from kro_logic.kubernetes.admission import validate
 from kro_logic.kubernetes.kinds import Schema
+from kro_logic.kubernetes.violations import Violation
 from kro_logic.research.constraint_facts import BOUNDS, RULES, closed_bound
 from kro_logic.research.flaws import Flaw
 from kro_logic.research.model import Counterexample, Type
@@ -38,7 +39,7 @@ class Builder:
             telling = _telling(self._candidates(flaw.why, *pairs[-1]), *pairs[-1])
             for value in islice(telling, _WRAPPINGS):
                 for whole in _wrapped(value, flaw.steps, pairs[:-1]):
-                    if replayed := replay(whole, left, right):
+                    if replayed := _replayed(whole, left, right, flaw):
                         return replayed
         return None
 
@@ -78,11 +79,19 @@ class Builder:
         return (each for each in _spread(left, *at_fault) if _breaks(each, right, *at_fault))
 
 
-def replay(value: Any, left: Type, right: Type) -> Counterexample | None:
+def _replayed(value: Any, left: Type, right: Type, flaw: Flaw) -> Counterexample | None:
+    """Of several refusals, the one that lies nearest the flaw."""
     if validate(value, left.schema, built_in=left.built_in):
         return None
+    steps = (*flaw.steps, *(name for name in flaw.why.args if isinstance(name, str)))
+
+    def nearness(refusal: Violation) -> tuple[int, int]:
+        pairs = zip(steps, refusal.path, strict=False)
+        shared = takewhile(lambda pair: pair[0] == pair[1] or isinstance(pair[0], Term), pairs)
+        return len(list(shared)), -len(refusal.path)
+
     refusals = validate(value, right.schema, built_in=right.built_in)
-    return Counterexample(value, refusals[0].message) if refusals else None
+    return Counterexample(value, max(refusals, key=nearness).message) if refusals else None
 
 
 def _telling(values: Iterable[Any], left: Schema, right: Schema) -> Iterator[Any]:
@@ -107,7 +116,10 @@ def _holding(value: Any, step: Any, left: Schema, right: Schema) -> Iterator[Any
         yield [value] * left.get("minItems", 1)
     else:
         name = step if isinstance(step, str) else _fresh_key(left, right)
-        yield from ({**others, name: value} for others in _of_form(left, "object"))
+        # With what the right side requires as well, the flaw is more often the value's only fault.
+        both = [each for each in right.get("required", ()) if each in left.get("properties", ())]
+        fuller = _of_form({**left, "required": [*left.get("required", ()), *both]}, "object", 1)
+        yield from ({**others, name: value} for others in chain(fuller, _of_form(left, "object")))
 
 
 def _examples(schema: Schema, most: int = _TRIES) -> Iterator[Any]:

@@ -20,10 +20,8 @@ _MARKERS = {
     "x-kubernetes-validations": "validation",
     "x-kubernetes-embedded-resource": "embeddedResource",
 }
-_UNSHOWN = (
-    *("type", "properties", "required", "description", "items", "additionalProperties", PRESERVES),
-    *("x-kubernetes-int-or-string", "x-kubernetes-map-type"),
-)
+_STRUCTURE = ("type", "properties", "required", "items", "additionalProperties", PRESERVES)
+_UNSHOWN = (*_STRUCTURE, "description", "x-kubernetes-int-or-string", "x-kubernetes-map-type")
 
 
 def outline(name: str, schema: Schema, depth: int | None = None) -> list[str]:
@@ -106,7 +104,8 @@ def as_openapi(schema: Schema) -> Schema:
     def copy(node: Schema, pointer: str, enclosing: dict[int, str]) -> Schema:
         _check_size(next(nodes))
         if _identity(node) in enclosing:
-            return {"$ref": enclosing[_identity(node)]}
+            markers = {key: value for key, value in node.items() if key not in _STRUCTURE}
+            return {"$ref": enclosing[_identity(node)], **markers}
         enclosing = {**enclosing, _identity(node): pointer}
         plain: dict[str, Any] = dict(node)
         if keyword := _container(node):

@@ -78,7 +78,7 @@ class _Reader:
         }
         roots = dict(self._atoms("instance_schema", 2))
         for unit, types in zip(batch.units, batch_types(batch), strict=True):
-            root: Schema = self._things[roots[unit.id]].schema
+            root = self._node(roots[unit.id])
             self._objects |= types.objects
             self._objects[roots[unit.id]] = {
                 **root,

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from typing import Any, Literal, NamedTuple
 
 from kro_logic.diagnostics.model import Span
@@ -51,7 +52,10 @@ def tabulate(meetings: Sequence[Meeting], relate: Relate) -> list[Row]:
             right.built_in,
         ) if meeting.form == "assignment" else right
 
-    distinct = {key(meeting): (meeting.left, meeting.right) for meeting in meetings}
+    distinct = {
+        key(each): (replace(each.left, label="the left"), replace(each.right, label="the right"))
+        for each in {key(meeting): meeting for meeting in meetings}.values()
+    }
     answered = dict(zip(distinct, relate(list(distinct.values())), strict=True))
     rows = []
     for meeting in sorted(meetings, key=lambda each: (each.span, each.form)):

@@ -27,7 +27,14 @@ from kro_logic.upgrades.facts import (
 from kro_logic.upgrades.identities import Identities
 from kro_logic.upgrades.model import Change, ResourceChange, Upgrade
 
-_READ = {"outcome": 3, "change": 6, "crd_change": 3, "immutable_change": 2, "fate": 3}
+_READ = {
+    "outcome": 3,
+    "change": 6,
+    "crd_change": 3,
+    "immutable_change": 2,
+    "fate": 3,
+    "uncompared": 2,
+}
 _REASONS = {
     "still_invalid": "kro refuses this RGD on both sides",
     "invalid": "kro refuses the new RGD by itself",
@@ -99,8 +106,19 @@ def _upgrade(
         tuple(changes),
         resources=tuple(_fate(old, new, own, fate.name) for own, fate in sorted(atoms["fate"])),
         refusals=tuple(each for each in new.findings if is_invalid and each.category == "refusal"),
+        warnings=_uncompared([path_text(_steps(path)) for (path,) in atoms["uncompared"]]),
         allows_breaking=allows_breaking(new.rgd),
     )
+
+
+def _steps(path: Term) -> list[Any]:
+    return [*_steps(path.args[0]), path.args[1]] if path.args else []
+
+
+def _uncompared(paths: list[str]) -> tuple[str, ...]:
+    fields = listed([f"`{path}`" for path in sorted(paths)], "and")
+    warning = f"the type of {fields} was not compared, for want of a schema that `check` names"
+    return (warning,) if paths else ()
 
 
 def _fixed(old: CompiledRgd, new: CompiledRgd, keys: list[str]) -> str:
@@ -112,10 +130,7 @@ def _fixed(old: CompiledRgd, new: CompiledRgd, keys: list[str]) -> str:
 def _change(
     new: CompiledRgd, path: Term, before: Schema, after: Schema, what: Term, weight: Term
 ) -> Change:
-    steps: list[Any] = []
-    while path.args:
-        path, step = path.args
-        steps.insert(0, step)
+    steps = _steps(path)
     subject = what.args[0]
     below: Path
     if what.name == "setting":

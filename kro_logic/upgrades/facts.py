@@ -33,10 +33,6 @@ def root_schema(compiled: CompiledRgd) -> Schema | None:
     return compiled.crd and compiled.crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"]
 
 
-def without_status(root: Schema) -> Schema:
-    return {**root, "properties": {"spec": root["properties"]["spec"]}}
-
-
 class UpgradeFacts:
     def __init__(self, release: str) -> None:
         self.facts = Facts()
@@ -54,8 +50,6 @@ class UpgradeFacts:
             self._rgd(upgrade, side, compiled)
         before, after = root_schema(old), root_schema(new)
         if before and after and old.verdict != "refused" and _stage(new) != "rgd":
-            if "unknown" in (old.verdict, new.verdict):  # a status field may have no type
-                before, after = without_status(before), without_status(after)
             add("schemas", upgrade, self._schema(before), self._schema(after))
             for side, crd in (("old", old.crd or {}), ("new", new.crd or {})):
                 columns = crd["spec"]["versions"][0]["additionalPrinterColumns"]

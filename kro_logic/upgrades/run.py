@@ -90,10 +90,7 @@ def _upgrades(old: _Analysed, new: _Analysed) -> Iterator[Upgrade]:
     for before, after in pairs:
         if before and after:
             upgrade, verdict = next(compared)
-            doubts = _without_schemas(before, after)
-            drafts.append(
-                replace(upgrade, safe=verdict.safe, breaks=verdict.breaks, warnings=doubts)
-            )
+            drafts.append(replace(upgrade, safe=verdict.safe, breaks=verdict.breaks))
         elif after:
             drafts.append(_added(after, old, owners.get((after.rgd.group, after.rgd.kind))))
         elif before:
@@ -163,13 +160,6 @@ def _removed(before: CompiledRgd, new: _Analysed) -> Upgrade:
     if name in new.unparsed:
         return Upgrade(name, "unknown", "the new RGD cannot be parsed", span)
     return Upgrade(name, "removed", "kro stops reconciling its instances", span)
-
-
-def _without_schemas(before: CompiledRgd, after: CompiledRgd) -> tuple[str, ...]:
-    is_edited = before.rgd.document.data != after.rgd.document.data
-    if is_edited and "unknown" in (before.verdict, after.verdict):
-        return ("`status` was not compared, for want of a schema; `kro-logic check` names it",)
-    return ()
 
 
 def _with_shown_places(upgrade: Upgrade, home: _Analysed, new: _Analysed) -> Upgrade:

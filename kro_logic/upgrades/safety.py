@@ -6,12 +6,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from kro_logic.analysis.compiled import CompiledRgd
-from kro_logic.kubernetes.admission import admit
 from kro_logic.kubernetes.kinds import KindSchema, published
 from kro_logic.options import Options
-from kro_logic.research.model import Answer, Difference, Holds, Type
+from kro_logic.research.model import Answer, Holds, Type
 from kro_logic.research.relations import relate
-from kro_logic.upgrades.facts import without_status
 from kro_logic.upgrades.model import Break
 
 
@@ -38,25 +36,23 @@ def judge(pairs: Sequence[tuple[CompiledRgd, CompiledRgd]], options: Options) ->
     questions = [(_spec_of(old, "old"), _spec_of(new, "new")) for old, new in edited.values()]
     answers = relate(questions, ["subtype"])
     for (number, kinds), answer in zip(edited.items(), answers, strict=True):
-        verdicts[number] = _safety(answer["subtype"], *kinds)
+        verdicts[number] = _safety(answer["subtype"], kinds[0])
     return verdicts
 
 
 def _spec_of(kind: KindSchema, side: str) -> Type:
     # With the object around it, since an instance may leave `spec` out.
-    return Type(kind.kind, without_status(kind.schema), label=f"the {side} schema")
+    around = {"type": "object", "properties": {"spec": kind.schema["properties"]["spec"]}}
+    return Type(kind.kind, around, label=f"the {side} schema")
 
 
-def _safety(answer: Answer, before: KindSchema, after: KindSchema) -> Safety:
-    breaks = [_break(each, before, after) for each in (*answer.differences, *answer.open)]
+def _safety(answer: Answer, kind: KindSchema) -> Safety:
+    metadata = {"name": "example"} | ({"namespace": "default"} if kind.namespaced else {})
+    heading = {"apiVersion": kind.api_version, "kind": kind.kind, "metadata": metadata}
+    breaks = [
+        Break(path, reason, heading | example.value, example.refusal)
+        if example
+        else Break(path, reason)
+        for path, reason, example in (*answer.differences, *answer.open)
+    ]
     return Safety(answer.holds, tuple(breaks))
-
-
-def _break(difference: Difference, before: KindSchema, after: KindSchema) -> Break:
-    if not difference.counterexample:
-        return Break(difference.path, difference.reason)
-    metadata = {"name": "example"} | ({"namespace": "default"} if before.namespaced else {})
-    heading = {"apiVersion": before.api_version, "kind": before.kind, "metadata": metadata}
-    instance = heading | difference.counterexample.value
-    refusal = admit(instance, after).violations[0].message
-    return Break(difference.path, difference.reason, instance, refusal)

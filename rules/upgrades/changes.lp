@@ -12,7 +12,8 @@
 % Nodes in the same place. kro looks through fields and list items, but never into a map's values.
 aligned(Upgrade, top, Old, New, seen) :- schemas(Upgrade, Old, New).
 alike(Upgrade, Path, Old, New, Sight) :-
-    aligned(Upgrade, Path, Old, New, Sight), node_type(Old, Type), node_type(New, Type).
+    aligned(Upgrade, Path, Old, New, Sight), node_type(Old, Type), node_type(New, Type),
+    not untyped(Old), not untyped(New).
 aligned(Upgrade, at(Path, Name), Before, After, Sight) :-
     alike(Upgrade, Path, Old, New, Sight), property(Old, Name, Before), property(New, Name, After).
 aligned(Upgrade, at(Path, item), Before, After, Sight) :-
@@ -20,9 +21,14 @@ aligned(Upgrade, at(Path, item), Before, After, Sight) :-
 aligned(Upgrade, at(Path, value), Before, After, unseen) :-
     alike(Upgrade, Path, Old, New, _), values(Old, Before), values(New, After).
 
+% kro never generates this flag. It marks a status field that reads a kind with no schema.
+untyped(Node) :- node_flag(Node, int_or_string).
+uncompared(Upgrade, Path) :- aligned(Upgrade, Path, Old, _, _), untyped(Old), edited(Upgrade).
+uncompared(Upgrade, Path) :- aligned(Upgrade, Path, _, New, _), untyped(New), edited(Upgrade).
+
 % What really differs. Where the type does, nothing else is worth telling.
 pair(Old, New) :- alike(_, _, Old, New, _).
-differs(Old, New, setting("type")) :- aligned(_, _, Old, New, _), not pair(Old, New).
+differs(Old, New, setting("type")) :- aligned(_, _, Old, New, _), not pair(Old, New), not untyped(Old), not untyped(New).
 differs(Old, New, setting(Keyword)) :-
     pair(Old, New), setting(Old, Keyword, Text), not setting(New, Keyword, Text).
 differs(Old, New, setting(Keyword)) :-
