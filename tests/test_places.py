@@ -17,6 +17,7 @@ SPELLINGS = [
     "# comment\r\n---\r\nk: >\r\n  one\r\n  ${target}\r\n",
     "{k: 'é ${target}'}",
     '{"a": 1}\n{"k": "\\ud83d\\ude00\\n${target}"}',
+    '{"k": "\\ud83d\\u00e9${target}"}',
 ]
 
 

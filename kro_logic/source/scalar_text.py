@@ -14,7 +14,8 @@ _BLOCK_HEADER = re.compile(r"[|>][-+0-9]*([^\r\n\x85\u2028\u2029]*)")
 # One match for each character that a spelling yields; a first group yields white space or nothing.
 _UNITS = {
     '"': re.compile(
-        r"\\u[dD][89abAB]\w\w\\u\w{4}|\\(?:x\w{2}|u\w{4}|U\w{8})|(\\[\stnrvfN_LP])|\\.|\S"
+        r"\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w"
+        r"|\\(?:x\w{2}|u\w{4}|U\w{8})|(\\[\stnrvfN_LP])|\\.|\S"
     ),
     "'": re.compile(r"''|\S"),
 }
