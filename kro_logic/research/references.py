@@ -133,7 +133,7 @@ class _Source:
             fields = {"apiVersion": _TEXT, "kind": _TEXT, "metadata": metadata, "spec": types.spec}
             steps = ".spec" * (head == "spec") + steps
             found = follow(home + "schema", {"type": "object", "properties": fields}, steps)
-            return _checked(*found, types)
+            return replace(_checked(*found, types), built_in=steps.startswith(".metadata"))
         resource = next(each for each in rgd.resources if each.id == head)
         kind = self._kind(
             resource.api_version, resource.kind, steps, rgd.document.file, home + head
@@ -172,7 +172,7 @@ class _Source:
             return self._in_rgd(rgd, "schema", steps)
         if isinstance(found, KindSchema):
             at = follow(name or f"{api_version}/{kind}", found.schema, steps)
-            return Type(*at, built_in=found.built_in)
+            return Type(*at, built_in=found.built_in or steps.startswith(".metadata"))
         return None
 
     def _unknown(self, text: str, rgds: list[Rgd]) -> str:

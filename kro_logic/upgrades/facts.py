@@ -44,6 +44,8 @@ class UpgradeFacts:
     def state(self, upgrade: int, old: CompiledRgd, new: CompiledRgd) -> None:
         add = self.facts.add
         add("upgrade", upgrade)
+        if old.rgd.document.data.get("spec") != new.rgd.document.data.get("spec"):
+            add("edited", upgrade)
         if allows_breaking(new.rgd):
             add("allows_breaking", upgrade)
         for side, compiled in (("old", old), ("new", new)):
@@ -67,7 +69,6 @@ class UpgradeFacts:
         add, rgd = self.facts.add, compiled.rgd
         for key, text in identity_of(rgd).items():
             add("identity", upgrade, side, quote(key), quote(text))
-        add("rgd_text", upgrade, side, _text(rgd.document.data.get("spec")))
         if stage := _stage(compiled):
             add("refusal", upgrade, side, stage)
         identities = Identities(rgd)

@@ -3,7 +3,7 @@
 #defined upgrade/1.
 #defined release_in_use/1.
 #defined identity/4.
-#defined rgd_text/3.
+#defined edited/1.
 #defined crd_setting/4.
 #defined allows_breaking/1.
 #defined refusal/3.
@@ -13,8 +13,6 @@ compares(names) :- release_in_use("main").
 
 % The RGD's own CRD fixes these, so the API server refuses the edit before kro sees it.
 immutable_change(Upgrade, Key) :- identity(Upgrade, old, Key, Text), not identity(Upgrade, new, Key, Text).
-
-edited(Upgrade) :- rgd_text(Upgrade, new, Text), not rgd_text(Upgrade, old, Text).
 
 % Outside the schema.
 crd_differs(Upgrade, Key) :- crd_setting(Upgrade, old, Key, Text), not crd_setting(Upgrade, new, Key, Text).
