@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import sys
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from itertools import accumulate
@@ -18,7 +17,7 @@ from kro_logic.source.document import Document
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-# In characters of YAML. Each batch loads the rules and its schemas anew, so few large ones are best.
+# In characters of YAML. Each batch loads the rules and schemas anew, so few large ones are best.
 _IN_PROCESS = 100_000
 _LARGEST_BATCH = 1_500_000
 _CHARACTERS_A_SECOND = 20_000  # a generous rate, for a batch's time limit
@@ -30,7 +29,7 @@ class Jobs(Generic[Item, Result]):
 
     def __init__(
         self,
-        judge: Callable[[list[Item], Options], Sequence[Result]],
+        judge: Callable[[list[Item], Options], list[Result]],
         options: Options,
         advance: Callable[[int], None],
     ) -> None:
@@ -69,7 +68,7 @@ class Jobs(Generic[Item, Result]):
     ) -> Iterable[tuple[int, object]]:
         calls = [
             (
-                partial(_listed, self._judge, [item for _, item in batch], self._options),
+                partial(self._judge, [item for _, item in batch], self._options),
                 limits.WORKER_SECONDS
                 + sum(_size(each) for each, _ in batch[1:]) / _CHARACTERS_A_SECOND,
             )
@@ -80,18 +79,6 @@ class Jobs(Generic[Item, Result]):
         from kro_logic.workers import run_apart
 
         return run_apart(calls, processes)
-
-
-def _listed(
-    judge: Callable[[list[Item], Options], Sequence[Result]], items: list[Item], options: Options
-) -> list[Result]:
-    """CEL's trees are up to 1,000 levels deep, and walked recursively."""
-    before = sys.getrecursionlimit()
-    sys.setrecursionlimit(max(before, 10_000))
-    try:
-        return list(judge(items, options))
-    finally:
-        sys.setrecursionlimit(before)
 
 
 def _attempt(call: Callable[[], object]) -> object:

@@ -73,9 +73,9 @@ class Phrases:
             case "types":
                 return listed([f"`{self.type_name(each)}`" for each in _unwound(value)], "and")
             case "field":
-                return self._things[value].name.removeprefix(".")
+                return self._name(value).removeprefix(".")
             case "within":
-                field = self._things[value].name.removeprefix(".")
+                field = self._name(value).removeprefix(".")
                 return f"`{field}`" if field else "the object"
             case "place":
                 return _PLACES.get(value.name, "a status field")
@@ -84,7 +84,7 @@ class Phrases:
                 code = " ".join(location.text.split()) if location else ""
                 return code if len(code) <= _LONGEST_CODE else code[: _LONGEST_CODE - 1] + "…"
             case "name":
-                return self._things[value].name
+                return self._name(value)
             case "json":
                 return _JSON.get(value.name, value.name)
             case "function":
@@ -96,6 +96,9 @@ class Phrases:
             case "choices":
                 return self._choices(value)
         return str(value)
+
+    def _name(self, thing: int) -> str:
+        return self._things[thing].name
 
     def type_name(self, cel_type: Term) -> str:
         """A CEL type by the names that its author knows."""
@@ -114,7 +117,7 @@ class Phrases:
             return "object"
         steps = "".join(map(step_text, _unwound(path)))
         if root.name == "resource":
-            return self._things[root.args[0]].name + steps
+            return self._name(root.args[0]) + steps
         return ("schema" if root.name == "instance" else root.name) + steps
 
     def _cycle(self, start: int) -> str:

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import os
 from functools import cache
+from importlib import import_module
 
-import kro_logic.rules
-
-ROOT: str = next(iter(kro_logic.rules.__path__))
+ROOT: str = import_module("kro_logic.rules").__path__[0]  # mapped in by pyproject.toml
 
 
 @cache

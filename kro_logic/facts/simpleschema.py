@@ -182,7 +182,7 @@ def _offsets(declaration: Declaration, part: str, arguments: Sequence[Any]) -> t
     if part == "type_name":
         return declaration.name_start, declaration.name_start + len(declaration.name)
     if part == "flaw":
-        return declaration.flaws[arguments[0]][1:]
+        return declaration.flaws[int(arguments[0])][1:]
     marker = declaration.markers[arguments[0]]
     if part == "marker_value" and marker.end > marker.equals + 1:
         return marker.equals + 1, marker.end

@@ -87,7 +87,7 @@ class SiteFacts:
 def _shell_expansion(site: Site) -> tuple[int, int] | None:
     at = site.error.start if site.error else -1
     spans = (found.span() for found in _SHELL_EXPANSION.finditer(site.text))
-    return next((span for span in spans if span[0] <= at <= span[1]), None)
+    return next((span for span in spans if span[0] < at <= span[1]), None)
 
 
 def _leaves(path: Path, node: Any) -> Iterator[tuple[Path, Any]]:

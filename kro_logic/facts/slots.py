@@ -80,7 +80,7 @@ class SlotTree:
         form = form_of(value)
         if form in ("object", "array") and self._is_open(slot):
             for step, inner in value.items() if form == "object" else enumerate(value):
-                child = slot.children[step if form == "object" else None]
+                child = slot.children[step if isinstance(step, str) else None]
                 yield from self._walk(child, (*path, step), inner)
 
     def _state(self, slot: Slot, value: Any) -> None:

@@ -125,7 +125,7 @@ class Facts:
         if place.name == "within":
             sites = {(id(at.source), at.path) for at in self.locate(place.args[0])}
             return [at for at in self.locate(place.args[1]) if (id(at.source), at.path) in sites]
-        return self.things[place.args[0]].locate(place.name, place.args[1:])
+        return self.things[int(place.args[0])].locate(place.name, place.args[1:])
 
 
 def json_type(value: Any) -> str:
