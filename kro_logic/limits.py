@@ -26,3 +26,5 @@ SEARCH_TURNS = 2000  # of all loops and collections
 SEARCH_CONFLICTS = 50_000  # in one solve
 WORKER_SECONDS = 30  # for one document in a worker process; a batch gets more
 WORKER_BYTES = 1536 * 1024 * 1024  # that a worker may allocate, on Linux
+RULE_FILE_BYTES = 256 * 1024  # of a policy or a relation
+RULE_SECONDS = 10  # for one such file on one batch

@@ -1,0 +1,277 @@
+"""A user's rule file, made safe to load: a repository under review may have supplied it.
+
+What passes is a stratified program of plain rules, so it has exactly one model. Vet it, and
+ground it, inside `watchdog.watched`: neither step is sure to end.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from typing import NamedTuple
+
+import clingo
+from clingo.ast import AST, ASTType, Position, Sign
+
+from kro_logic import limits
+from kro_logic.diagnostics.catalog import closest
+from kro_logic.engine.program import EngineError, Program, Rows
+from kro_logic.engine.syntax import Atom, Signature, atom_of, descendants, head_symbol, parse
+from kro_logic.engine.terms import decode
+from kro_logic.options import UsageError
+
+_MOST_MISTAKES = 20
+_DIRECTIVE = re.compile("#(?=include|script)")
+_BEYOND_ASCII = re.compile("[^\x01-\x7f]")
+_LOGGED = re.compile(r"^<\w+>:(\d+):(\d+)[-:\d]*: (error|info|note): (.*(?:\n  .*)*)", re.MULTILINE)
+_OUTSIDE = "since it reaches outside the rule file"
+_IGNORED = (ASTType.Comment, ASTType.ShowSignature, ASTType.ShowTerm, ASTType.Defined)
+
+
+class Mistake(NamedTuple):
+    line: int
+    column: int  # in code points
+    problem: str
+
+
+class RuleError(UsageError):
+    """A user's rule file is at fault."""
+
+
+class Vetted(NamedTuple):
+    file: str
+    source: str
+    text: str  # the same lines, with `prefix` before each private predicate
+    prefix: str
+    heads: tuple[Atom, ...]
+    uses: tuple[Atom, ...]
+    strings: frozenset[str]
+
+
+def rule_error(file: str, source: str, mistakes: Iterable[Mistake]) -> RuleError:
+    lines, shown = source.split("\n"), []
+    for line, column, problem in sorted(set(mistakes))[:_MOST_MISTAKES]:
+        code = "".join(lines[line - 1 : line]).replace("\t", " ")
+        start = max(column - 80, 0)
+        excerpt = f"\n    {code[start : start + 160]}\n    {' ' * (column - 1 - start)}^"
+        shown.append(f"{file}:{line}:{column}: {problem}{excerpt if code.strip() else ''}")
+    return RuleError("\nerror: ".join(shown))
+
+
+def read_source(file: str) -> str:
+    try:
+        with open(file, "rb") as stream:
+            content = stream.read(limits.RULE_FILE_BYTES + 1)
+        if len(content) > limits.RULE_FILE_BYTES:
+            raise RuleError(f"{file}: a rule file may have {limits.RULE_FILE_BYTES >> 10} KiB")
+        return content.decode("utf-8-sig").replace("\r\n", "\n")
+    except OSError as error:
+        raise RuleError(f"cannot read `{file}`: {str(error.strerror).lower()}") from None
+    except UnicodeDecodeError:
+        raise RuleError(f"{file}: a rule file must be UTF-8") from None
+
+
+def vet(
+    file: str,
+    source: str,
+    known: Collection[Signature],
+    prefix: str,
+    shared: Collection[Signature] = (),
+) -> Vetted:
+    """The file may read `known` and add to `shared`. All else that it derives gets `prefix`."""
+    statements = _statements(file, source)
+    mistakes: list[Mistake] = []
+    heads: list[Atom] = []
+    uses: list[Atom] = []
+    strings: set[str] = set()
+    needs: dict[Signature, list[tuple[Atom, bool]]] = defaultdict(list)
+    for rule in (each for each in statements if each.ast_type == ASTType.Rule):
+        if refused := list(_refused(rule, strings)):
+            mistakes += (_at(source, *each) for each in refused)
+            continue
+        for plain in rule.unpool():
+            heads.append(atom_of(plain.head.atom.symbol))
+            body = list(_body(plain))
+            needs[heads[-1].signature] += body
+            uses += (atom for atom, _ in body)
+    if mistakes:
+        raise rule_error(file, source, mistakes)
+
+    private = {atom.signature for atom in heads} - set(shared)
+    for atom in heads:
+        if atom.signature in private and atom.signature in known:
+            problem = f"`{_named(atom.signature)}` is built in; give your own another name"
+            mistakes.append(_at(source, atom, problem))
+    readable = {*known, *shared, *private}
+    mistakes += (
+        _at(source, atom, _unknown(atom, readable))
+        for atom in uses
+        if atom.signature not in readable
+    )
+    mistakes += (_at(source, atom, problem) for atom, problem in _negative_cycles(needs))
+    if mistakes:
+        raise rule_error(file, source, mistakes)
+    renamed = [atom for atom in heads + uses if atom.signature in private]
+    text = _prefixed(source, statements, renamed, prefix)
+    return Vetted(file, source, text, prefix, tuple(heads), tuple(uses), frozenset(strings))
+
+
+def ground(
+    program: Program, vetted: Vetted, rows: Rows, files: Iterable[str] = (), part: str = ""
+) -> None:
+    """Run a vetted file as a step of its own, or in the `part` of some trusted files."""
+    part = part or f"{vetted.prefix}rules"
+    program.control.add(part, [], vetted.text)
+    try:
+        program.ground(files, rows, part)
+    except EngineError as error:
+        mistakes = [
+            Mistake(int(line), 1, " ".join(text.replace(vetted.prefix, "").split()))
+            for line, _, _, text in _LOGGED.findall(str(error))
+        ]
+        if not mistakes:
+            raise
+        raise rule_error(vetted.file, vetted.source, mistakes) from None
+
+
+def mistake_at(vetted: Vetted, atom: Atom, problem: str) -> Mistake:
+    return _at(vetted.source, atom, problem)
+
+
+def _statements(file: str, source: str) -> list[AST]:
+    """Clingo's own lexer says what is code: a backtick is harmless only in a string or comment."""
+    probe = _DIRECTIVE.sub("`", _BEYOND_ASCII.sub("`", source))
+    logged: list[str] = []
+    try:
+        statements = parse(probe, logged.append)
+        if "\0" in source:
+            line = source.count("\n", 0, source.index("\0")) + 1
+            raise rule_error(file, source, [Mistake(line, 1, "a NUL character is refused")])
+        if all(each.ast_type in (ASTType.Rule, *_IGNORED) for each in statements):
+            control = clingo.Control(["--warn=none"], logger=lambda _, text: logged.append(text))
+            control.add("base", [], probe)
+            control.ground([])  # finds the unsafe variables
+    except RuntimeError as error:
+        mistakes = list(_reworded(source, "\n".join(logged))) or [Mistake(1, 1, str(error))]
+        raise rule_error(file, source, mistakes) from None
+    if probe != source:
+        statements = parse(source, logged.append)
+    mistakes = [
+        _at(source, each.location.begin, _directive_problem(each))
+        for each in statements
+        if each.ast_type not in (ASTType.Rule, *_IGNORED)
+    ]
+    if mistakes:
+        raise rule_error(file, source, mistakes)
+    return [each for each in statements if each.ast_type != ASTType.Comment]
+
+
+def _directive_problem(statement: AST) -> str:
+    word = re.split(r"[^#:~a-z]", str(statement))[0]
+    advice = "; write a fact, or take a parameter" if word == "#const" else ""
+    return f"`{word}` is refused, since it would affect other rule files{advice}"
+
+
+def _reworded(source: str, log: str) -> Iterator[Mistake]:
+    lines = [*source.split("\n"), ""]
+    for line, column, level, text in _LOGGED.findall(log):
+        at = min(int(line), len(lines)), int(column)
+        rest = lines[at[0] - 1][at[1] - 1 :]
+        if directive := re.match("#(include|script)", rest):
+            yield Mistake(*at, f"`{directive[0]}` is refused, {_OUTSIDE}")
+            return
+        if unsafe := re.match(r"'(\w*).*' is unsafe", text):
+            name = unsafe[1] or "_"
+            advice = "it must also stand in an atom of the body that has no `not`"
+            yield Mistake(*at, f"the variable `{name}` is unsafe: {advice}")
+        elif text.startswith("lexer error"):
+            yield Mistake(*at, f"syntax error, unexpected `{rest[:1] or 'end of file'}`")
+            return
+        elif level == "error" and not text.startswith("unsafe variables"):
+            if "unexpected EOF" in text or "unexpected <EOF>" in text:
+                code = source.rstrip()
+                at = code.count("\n") + 1, len(code) - code.rfind("\n")
+            is_early = re.search("unexpected (<?EOF|<IDENTIFIER|:-)", text)
+            yield Mistake(*at, text + "; is a `.` or `,` missing before this?" * bool(is_early))
+            return
+
+
+def _refused(rule: AST, strings: set[str]) -> Iterator[tuple[Position, str]]:
+    """What may not stand in a rule. Its strings are added to `strings` on the way."""
+    if head_symbol(rule) is None:
+        if str(rule.head) == "#false":
+            problem = "a constraint could leave no model; derive a `finding` instead"
+        else:
+            problem = "a head must be one plain atom, or there could be several models"
+        yield rule.location.begin, problem
+    for node in descendants(rule):
+        kind, problem = node.ast_type, ""
+        if kind == ASTType.SymbolicTerm and (text := str(node)).startswith('"'):
+            strings.add(decode(text))
+        elif kind == ASTType.Function and node.external:
+            problem = f"an `@` call is refused, {_OUTSIDE}"
+        elif kind == ASTType.TheoryAtom:
+            problem = "a theory atom is refused"
+        elif kind == ASTType.SymbolicAtom and str(node).startswith("-"):
+            node, problem = node.symbol, "classical negation is refused; write `not`"
+        if problem:
+            yield node.location.begin, problem
+
+
+def _body(rule: AST) -> Iterator[tuple[Atom, bool]]:
+    """Each atom, and whether the rule only gains from its being true."""
+    for literal in rule.body:
+        if literal.ast_type == ASTType.Literal and literal.atom.ast_type == ASTType.SymbolicAtom:
+            yield atom_of(literal.atom.symbol), literal.sign == Sign.NoSign
+            continue
+        for node in descendants(literal):
+            if node.ast_type == ASTType.SymbolicAtom:
+                yield atom_of(node.symbol), False
+
+
+def _negative_cycles(needs: dict[Signature, list[tuple[Atom, bool]]]) -> Iterator[tuple[Atom, str]]:
+    for head, body in needs.items():
+        for atom in (atom for atom, is_positive in body if not is_positive):
+            reached, pending = {atom.signature}, [atom.signature]
+            while pending:
+                further = {each.signature for each, _ in needs.get(pending.pop(), ())} - reached
+                reached |= further
+                pending += further
+            if head in reached:
+                problem = f"`{_named(head)}` depends on itself through `not` or an aggregate"
+                yield atom, f"{problem}, so there could be no model or several"
+
+
+def _unknown(atom: Atom, readable: Collection[Signature]) -> str:
+    if arities := sorted(arity for name, arity in readable if name == atom.name):
+        wanted = " or ".join(map(str, arities))
+        return f"`{atom.name}` takes {wanted} argument{'s' * (wanted != '1')}, not {len(atom.args)}"
+    like = closest(atom.name, {name for name, _ in readable})
+    hint = f"; did you mean `{_named(min(s for s in readable if s[0] == like))}`?" if like else ""
+    return f"unknown predicate `{_named(atom.signature)}`{hint}"
+
+
+def _named(signature: Signature) -> str:
+    return "{}/{}".format(*signature)
+
+
+def _at(source: str, place: Atom | Position, problem: str) -> Mistake:
+    before = source.split("\n")[place.line - 1].encode()[: place.column - 1]
+    return Mistake(place.line, len(before.decode(errors="ignore")) + 1, problem)
+
+
+def _prefixed(source: str, statements: list[AST], atoms: list[Atom], prefix: str) -> str:
+    """Everything but the rules is blanked, so that `#show` and `#defined` have no effect."""
+    rows = source.encode().split(b"\n")
+    starts = [0]
+    for row in rows:
+        starts.append(starts[-1] + len(row) + 1)
+    text = bytearray(b"\n".join(rows))
+    for statement in statements:
+        if statement.ast_type != ASTType.Rule:
+            begin, end = (starts[at.line - 1] + at.column - 1 for at in statement.location)
+            text[begin:end] = re.sub(b"[^\n]", b" ", text[begin:end])
+    for at in sorted({starts[atom.line - 1] + atom.column - 1 for atom in atoms}, reverse=True):
+        text[at:at] = prefix.encode()
+    return text.decode()

@@ -1,0 +1,94 @@
+"""Reading clingo's syntax trees: the atoms of a rule, and the predicates of a file."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, NamedTuple
+
+from clingo import ast
+from clingo.ast import AST, ASTType
+
+from kro_logic.engine.terms import Term, decode
+
+Signature = tuple[str, int]
+
+_DEFINED = re.compile(r"^#defined (\w+)/(\d+)\.", re.MULTILINE)
+
+
+class Variable(NamedTuple):
+    """Stands in an atom's arguments for a variable; with no name, for arithmetic."""
+
+    name: str = ""
+
+
+class Atom(NamedTuple):
+    """Lines and columns start at 1, and columns count bytes."""
+
+    name: str
+    args: tuple[Any, ...]  # int, str, Term or Variable
+    line: int
+    column: int
+
+    @property
+    def signature(self) -> Signature:
+        return self.name, len(self.args)
+
+
+def parse(text: str, log: Callable[[str], None]) -> list[AST]:
+    """Follows `#include`, so a user's text must pass `guard.vet` first."""
+    statements: list[AST] = []
+    ast.parse_string(text, statements.append, logger=lambda _, message: log(message))
+    return statements[1:]  # the parser opens with `#program base.`
+
+
+def descendants(node: AST) -> Iterator[AST]:
+    yield node
+    for key in node.child_keys:
+        child = getattr(node, key)
+        for each in [child] if isinstance(child, AST) else child or ():
+            yield from descendants(each)
+
+
+def atom_of(symbol: AST) -> Atom:
+    """`symbol` is that of a symbolic atom without pools."""
+    begin = symbol.location.begin
+    return Atom(symbol.name, tuple(map(_pattern, symbol.arguments)), begin.line, begin.column)
+
+
+def _pattern(term: AST) -> Any:
+    match term.ast_type:
+        case ASTType.SymbolicTerm:
+            return decode(str(term))
+        case ASTType.Function:
+            return Term(term.name, tuple(map(_pattern, term.arguments)))
+        case ASTType.Variable:
+            return Variable(term.name)
+    return Variable()
+
+
+def head_symbol(rule: AST) -> AST | None:
+    """What a rule derives, if that is one plain atom."""
+    head = rule.head
+    if head.ast_type != ASTType.Literal or head.sign != ast.Sign.NoSign:
+        return None
+    return head.atom.symbol if head.atom.ast_type == ASTType.SymbolicAtom else None
+
+
+def heads_of(rule: AST) -> set[Signature]:
+    symbol = head_symbol(rule) if rule.ast_type == ASTType.Rule else None
+    if symbol is None:
+        return set()
+    pooled = symbol.arguments if symbol.ast_type == ASTType.Pool else [symbol]
+    return {(each.name, len(each.arguments)) for each in pooled}
+
+
+def predicates_of(files: Iterable[str]) -> set[Signature]:
+    """What trusted rule files derive or declare."""
+    found: set[Signature] = set()
+    for file in files:
+        with open(file, encoding="utf-8") as stream:
+            text = stream.read()
+        found.update((name, int(arity)) for name, arity in _DEFINED.findall(text))
+        found.update(*map(heads_of, parse(text, print)))
+    return found
