@@ -91,6 +91,16 @@ def test_typing_rules_are_loaded_only_for_a_validation_rule(monkeypatch):
     assert "typing.lp" in loaded
 
 
+def test_a_default_at_the_root_must_be_a_whole_resource():
+    bare, whole = crd_of({"type": "object"}), crd_of({"type": "object"})
+    for crd, default in ((bare, {}), (whole, {"apiVersion": "v1", "kind": "Widget"})):
+        crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["default"] = default
+    assert [{each.rule for each in found} for found in judged([bare, whole])] == [
+        {"crd-value"},
+        set(),
+    ]
+
+
 def test_a_crd_file_must_fit_one_request():
     small, large = judged([crd_of({"type": "string", "description": "é" * n}) for n in (9, 2**21)])
     assert small == []

@@ -47,6 +47,7 @@ def check_instances(
             found = [unmatched]
         else:
             continue
+        found = [finding for finding in found if not document.is_unknown(finding.span)]
         if any(finding.category == "refusal" for finding in found):
             verdict = "refused"
         findings += found

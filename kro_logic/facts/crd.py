@@ -146,7 +146,7 @@ class CrdFacts:
         self, role: str, data: dict[str, Any], path: Path, context: Row, runs: int | None
     ) -> Part:
         """Parts are shared only within a `context`, which is empty in an ordinary place."""
-        flaws = flaws_of(role, data)
+        flaws = flaws_of("root" if context == _ROOT else role, data)
         if self._unknown:
             flaws += self._unknown.pop(path, ())
         plain = role == "schema" and not context
@@ -209,7 +209,9 @@ class CrdFacts:
             return [("crd_child", field, "only", part.id)]
         parts: dict[Any, Part] = {}
         for name, child in value.items() if field == "properties" else enumerate(value):
-            ordinary = role != "schema" or not (context or name in RESOURCE_FIELDS or field in _JUNCTORS)
+            ordinary = role != "schema" or not (
+                context or name in RESOURCE_FIELDS or field in _JUNCTORS
+            )
             inner = () if ordinary else _context(context, data, field, name)
             part = parts[name] = self._part(role, child, (*below, name), inner, runs)
             if role == "rule":

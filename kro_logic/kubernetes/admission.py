@@ -66,19 +66,24 @@ def admit(data: dict[str, Any], kind: KindSchema) -> Admission:
 
 def validate(value: Any, schema: Schema, *, built_in: bool = False) -> list[Violation]:
     """Why a field with this schema would not take the value, once its defaults are filled."""
-    return _violations(value, schema, Decoder(built_in=built_in), Validator(built_in=built_in))
+    own, embedded = _violations(
+        value, schema, Decoder(built_in=built_in), Validator(built_in=built_in)
+    )
+    return own + embedded
 
 
 def validate_default(schema: Schema) -> list[Violation]:
     """A default is judged as written: its members' defaults stay unfilled, and repeats unseen."""
-    return _violations(schema["default"], schema, Decoder(fill=False), Validator(as_default=True))
+    own, embedded = _violations(
+        schema["default"], schema, Decoder(fill=False), Validator(as_default=True)
+    )
+    return own + [each for each in embedded if each.keyword != "unknown-field"]
 
 
 def _violations(
     value: Any, schema: Schema, decoder: Decoder, validator: Validator
-) -> list[Violation]:
+) -> tuple[list[Violation], list[Violation]]:
+    """Those that the schema shows, and those of the own fields of embedded resources."""
     validator.check(decoder.decode(value, schema), schema)
-    found = decoder.unknown + validator.violations
-    for resource, path in validator.embedded:
-        found += embedded_violations(resource, path)
-    return found
+    embedded = [each for found in validator.embedded for each in embedded_violations(*found)]
+    return decoder.unknown + validator.violations, embedded

@@ -17,6 +17,12 @@ _BOOLEAN: Schema = {"type": "boolean"}
 _INTEGER: Schema = {"type": "integer"}
 _NUMBER: Schema = {"type": "number"}
 _ANYTHING: Schema = {"x-kubernetes-preserve-unknown-fields": True}
+_SCALAR_TYPES: dict[type, tuple[str, ...]] = {
+    str: ("string",),
+    bool: ("boolean",),
+    int: ("integer", "number"),
+    float: ("number",),
+}
 
 
 def _struct(strings: str = "", booleans: str = "", **others: Schema) -> Schema:
@@ -113,7 +119,28 @@ def fits_a_request(written: dict[str, Any]) -> bool:
     return len(text.encode(errors="replace")) <= REQUEST_BYTES
 
 
+def _is_decoded(value: Any, schema: Schema) -> bool:
+    """Whether decoding would change nothing and find nothing, which is quicker to see."""
+    declared = schema.get("type")
+    if declared is None:
+        return value is not None
+    if isinstance(value, dict) and "object" in declared:
+        members, others = schema.get("properties", {}), schema.get("additionalProperties")
+        for name, given in value.items():
+            member = members.get(name, others)
+            if member is _STRING and type(given) is str:
+                continue
+            if member is None or not _is_decoded(given, member):
+                return False
+        return True
+    if isinstance(value, list) and declared == "array":
+        return "items" not in schema or all(_is_decoded(item, schema["items"]) for item in value)
+    return any(name in declared for name in _SCALAR_TYPES.get(type(value), ()))
+
+
 def decode_crd(written: dict[str, Any]) -> DecodedCrd:
+    if _is_decoded(written, _CRD):
+        return DecodedCrd(written, [], [])
     decoder, validator = Decoder(), Validator()
     data = decoder.decode(written, _CRD)
     validator.check(data, _CRD)

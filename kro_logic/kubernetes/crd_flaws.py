@@ -12,8 +12,8 @@ from kro_logic.kubernetes import names
 from kro_logic.kubernetes.admission import validate_default
 from kro_logic.kubernetes.bad_json import BadJson
 from kro_logic.kubernetes.defaulting import RESOURCE_FIELDS
-from kro_logic.kubernetes.kinds import member
 from kro_logic.kubernetes.formats import fits_format
+from kro_logic.kubernetes.kinds import member
 from kro_logic.kubernetes.metadata import admit_metadata, embedded_violations
 from kro_logic.kubernetes.violations import Violation, dotted
 from kro_logic.source.document import Path
@@ -133,6 +133,8 @@ _SYNTAX: dict[str, tuple[str, dict[str, Check]]] = {
 def flaws_of(role: str, part: Part) -> list[Flaw]:
     if role == "schema":
         return [] if _WITH_VALUES.isdisjoint(part) else list(_schema_flaws(part))
+    if role == "root":  # its default must be a whole resource
+        return list(_schema_flaws(part | {"x-kubernetes-embedded-resource": "default" in part}))
     return list(_field_flaws(role, part))
 
 
@@ -178,7 +180,9 @@ def _schema_flaws(schema: Part) -> Iterator[Flaw]:
 
 def _own_field_flaws(resource: Part) -> Iterator[Flaw]:
     """The defaults of an embedded resource's own fields must make a valid resource."""
-    defaults = {field: member(resource, "properties", field, "default") for field in RESOURCE_FIELDS}
+    defaults = {
+        field: member(resource, "properties", field, "default") for field in RESOURCE_FIELDS
+    }
     for violation in embedded_violations(defaults, ()):
         field, *below = violation.path
         if defaults[str(field)] is not None:

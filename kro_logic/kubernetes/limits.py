@@ -76,7 +76,8 @@ LIMITS: dict[tuple[str, str], tuple[Limit, ...]] = {
             "targetPort": _PORT_OR_UNSET,
             "nodePort": _PORT_OR_UNSET,
         },
-    ) + _limits("spec.ports.*.", {"targetPort": PORT_NAME}),
+    )
+    + _limits("spec.ports.*.", {"targetPort": PORT_NAME}),
     ("", "Pod"): _pod(""),
     ("apps", "DaemonSet"): _WORKLOAD,
     ("apps", "Deployment"): _WORKLOAD + _REPLICAS,

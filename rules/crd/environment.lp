@@ -43,7 +43,9 @@ crd_type_name("optional_type", optional(dyn)).
 declares(Scope, Name, type_name(Name)) :- crd_scope(_, Scope), crd_type_name(Name, _), identifier(_, _, Name).
 binding_type(type_name(Name), type(Type)) :- crd_type_name(Name, Type).
 
-declares(Scope, "google", package) :- crd_scope(_, Scope), identifier(_, _, "google").
-binding_type(package, object("google")).
+% A dotted name is read as the fields of a package.
+declares(Scope, Name, package(Name)) :- crd_scope(_, Scope), identifier(_, _, Name), Name = ("google"; "net").
+binding_type(package(Name), object(Name)) :- declares(_, _, package(Name)).
 library_field("google", "protobuf", object("google.protobuf")).
 library_field("google.protobuf", "Timestamp", type(timestamp); "google.protobuf", "Duration", type(duration)).
+library_field("net", "IP", type(opaque("net.IP")); "net", "CIDR", type(opaque("net.CIDR"))).
