@@ -1,4 +1,5 @@
-% The predicates that checks are written in. Ids are numbers, and each is also a place for a finding.
+% The predicates that checks are written in. Ids are numbers, and each is also a place for a
+% finding.
 % Equal things are stated once, so one id may stand in many places.
 
 %% RGDs and resources
@@ -25,7 +26,8 @@
 
 %% Strings that hold expressions
 
-%! site(Site, Owner, Role, Expr): a string and its syntax tree. A resource owns the roles `template`,
+%! site(Site, Owner, Role, Expr): a string and its syntax tree. A resource owns the roles
+%!   `template`,
 %!   `external_ref`, `include_when`, `ready_when` and `for_each`; an RGD owns `status`, `condition`
 %!   (an entry of `status.conditions`) and `below_conditions` (any other string there).
 #defined site/4.

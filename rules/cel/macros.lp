@@ -10,7 +10,8 @@ signature(optionals, "optMap", macro(1), (dyn, var(a)), optional(var(a))).
 signature(optionals, "optFlatMap", macro(1), (dyn, optional(var(a))), optional(var(a))).
 signature(bindings, "cel.bind", macro(1), (dyn, var(a)), var(a)).
 signature(two_variables, ("all"; "exists"; "exists_one"; "existsOne"), macro(2), (dyn, bool), bool).
-signature(two_variables, "transformList", macro(2), ((dyn, var(a)); (dyn, bool, var(a))), list(var(a))).
+signature(two_variables, "transformList", macro(2), Parameters, list(var(a))) :-
+    Parameters = ((dyn, var(a)); (dyn, bool, var(a))).
 signature(two_variables, "transformMap", macro(2), Parameters, map(var(a), var(b))) :-
     Parameters = ((var(a), var(b)); (var(a), bool, var(b))).
 signature(two_variables, "transformMapEntry", macro(2), Parameters, map(var(a), var(b))) :-

@@ -89,7 +89,8 @@ attempt(use(Function, Style, Arity, Arguments), Parameters, Arguments, Result) :
 
 succeeded(Use, Parameters, Result, A, B) :-
     attempt(Use, Parameters, Arguments, Result), matched(Parameters, Arguments, A, B).
-ruled_out(Use, Parameters) :- attempt(Use, Parameters, Arguments, _), mismatched(Parameters, Arguments).
+ruled_out(Use, Parameters) :-
+    attempt(Use, Parameters, Arguments, _), mismatched(Parameters, Arguments).
 
 filling(Result, A, B) :- succeeded(_, _, Result, A, B).
 filling(Part, A, B)   :- filling(Pattern, A, B), generic(Pattern), pattern_part(Pattern, Part).

@@ -15,12 +15,14 @@ operand_type(Expr, Position, Type) :- operand(Expr, Position, Operand), has_type
 
 % Selection. A field of an optional is optional.
 selecting(Expr, Name, Type, Mode) :- select(Expr, Operand, Name, Mode), has_type(Operand, Type).
-selecting(Expr, Name, Type, chained) :- selecting(Expr, Name, optional(Type), Mode), Mode != chained.
+selecting(Expr, Name, Type, chained) :-
+    selecting(Expr, Name, optional(Type), Mode), Mode != chained.
 
 % A reserved word may be selected as it is, or escaped.
 readable(Node, Name, Child) :- cel_member(Node, Name, Child).
 readable(Node, Name, Child) :- cel_keyword(Name), property(Node, Name, Child).
-declared_field(Node, Name) :- readable(Node, Name, Child), not typeless(Child).
+declared_field(Node, Name) :-
+    node_flag(Node, preserves_unknown), readable(Node, Name, Child), not typeless(Child).
 
 reading(Expr, Mode, Root, at(Path, Name), Type) :-
     selecting(Expr, Name, object(Root, Path, Node), Mode),
@@ -28,7 +30,8 @@ reading(Expr, Mode, Root, at(Path, Name), Type) :-
 naming(Root, Path, Type) :- reading(_, _, Root, Path, Type), nominal(Type).
 
 selected(Expr, Mode, Type)  :- reading(Expr, Mode, _, _, Type), not nominal(Type).
-selected(Expr, Mode, Named) :- reading(Expr, Mode, Root, Path, Type), named(Root, Path, Type, Named).
+selected(Expr, Mode, Named) :-
+    reading(Expr, Mode, Root, Path, Type), named(Root, Path, Type, Named).
 selected(Expr, Mode, Value) :- selecting(Expr, _, map(_, Value), Mode).
 selected(Expr, Mode, dyn)   :- selecting(Expr, _, (dyn; free), Mode).
 selected(Expr, Mode, dyn) :-
@@ -54,7 +57,8 @@ applies(Expr, use(Function, Style, Arity, Arguments)) :-
 resolving(Use) :- applies(_, Use).
 
 has_type(Expr, Type) :- applies(Expr, Use), resolved(Use, Type).
-has_type(Expr, Type) :- call(Expr, Function, Style, Arity), fixed_result(Function, Style, Arity, Type).
+has_type(Expr, Type) :-
+    call(Expr, Function, Style, Arity), fixed_result(Function, Style, Arity, Type).
 
 % `?x` in a list or map literal.
 signature(standard, "?", global, (optional(var(a)),), var(a)).
@@ -63,18 +67,22 @@ signature(standard, "?", global, (optional(var(a)),), var(a)).
 stride(Expr, 1) :- aggregate(Expr, list, _).
 stride(Expr, 2) :- aggregate(Expr, map, _).
 
-joined(Expr, Position, Type) :- stride(Expr, Stride), operand_type(Expr, Position, Type), Position < Stride.
+joined(Expr, Position, Type) :-
+    stride(Expr, Stride), operand_type(Expr, Position, Type), Position < Stride.
 joining(Expr, Position + Stride, Later, Earlier) :-
-    joined(Expr, Position, Earlier), stride(Expr, Stride), operand_type(Expr, Position + Stride, Later).
+    joined(Expr, Position, Earlier), stride(Expr, Stride),
+    operand_type(Expr, Position + Stride, Later).
 % cel-go prefers the later element, where for a type variable it prefers the earlier binding.
 unifying(Later, Earlier) :- joining(_, _, Later, Earlier).
-joined(Expr, Position, Type) :- joining(Expr, Position, Later, Earlier), unified(Later, Earlier, Type).
+joined(Expr, Position, Type) :-
+    joining(Expr, Position, Later, Earlier), unified(Later, Earlier, Type).
 joined(Expr, Position, dyn)  :- joining(Expr, Position, Later, Earlier), clashes(Later, Earlier).
 
 has_type(Expr, list(free))      :- aggregate(Expr, list, 0).
 has_type(Expr, map(free, free)) :- aggregate(Expr, map, 0).
 has_type(Expr, list(Item))      :- aggregate(Expr, list, Size), joined(Expr, Size - 1, Item).
-has_type(Expr, map(Key, Value)) :- aggregate(Expr, map, Size), key_type(Expr, Key), joined(Expr, Size - 1, Value).
+has_type(Expr, map(Key, Value)) :-
+    aggregate(Expr, map, Size), key_type(Expr, Key), joined(Expr, Size - 1, Value).
 
 % Spelling out a key with a map in it would let `{x: x}` double a type at each step.
 keyed_by(Expr, Key) :- aggregate(Expr, map, Size), joined(Expr, Size - 2, Key).
@@ -111,7 +119,8 @@ has_type(Expr, object(Root, Path, Node)) :-
 message_wants(Expr, Position, Type) :-
     message_field(Expr, Position, Field), message(Expr, protobuf(Name)),
     well_known_field(Name, Field, Type).
-message_wants(Expr, Position, Type) :- message_field(Expr, Position, like(Read)), has_type(Read, Type).
+message_wants(Expr, Position, Type) :-
+    message_field(Expr, Position, like(Read)), has_type(Read, Type).
 unifying(Wanted, Type) :- message_wants(Expr, Position, Wanted), operand_type(Expr, Position, Type).
 
 rejected(Expr) :- applies(Expr, Use), not resolved(Use, _).

@@ -29,7 +29,8 @@ meeting(Earlier, Later, First, Second) :-
 takes_null(named; optional; timestamp; duration).
 tolerates(null, Other; Other, null) :- takes_null(Other).
 
-unified(Earlier, Later, Earlier) :- meeting(Earlier, Later, First, Second), tolerates(First, Second).
+unified(Earlier, Later, Earlier) :-
+    meeting(Earlier, Later, First, Second), tolerates(First, Second).
 unified(Earlier, Later, Later)   :- meeting(Earlier, Later, type, type).
 clashes(Earlier, Later) :- meeting(Earlier, Later, named, named).
 clashes(Earlier, Later) :-

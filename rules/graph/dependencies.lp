@@ -13,13 +13,15 @@ hidden_in(Macro, Binding) :-
 in_range(Range)   :- variable(Macro, _, _), operand(Macro, 0, Range).
 in_range(Operand) :- in_range(Expr), subexpression(Expr, Operand).
 mentions_name(Expr, Name) :- in_range(Expr), identifier(Expr, _, Name).
-mentions_name(Expr, Name) :- mentions_name(Operand, Name), subexpression(Expr, Operand), in_range(Expr).
+mentions_name(Expr, Name) :-
+    mentions_name(Operand, Name), subexpression(Expr, Operand), in_range(Expr).
 
 mentions(Expr, Binding) :- refers_to(Expr, Binding), binding_name(Binding, _).
 mentions(Expr, Binding) :-
     mentions(Operand, Binding), subexpression(Expr, Operand), not hidden_in(Expr, Binding).
 
-site_reads(Site, Owner, Role, Other) :- mentions(Expr, resource(Other)), site(Site, Owner, Role, Expr).
+site_reads(Site, Owner, Role, Other) :-
+    mentions(Expr, resource(Other)), site(Site, Owner, Role, Expr).
 
 orders(template; external_ref; for_each; include_when).
 dependency_at(Resource, Other, Site) :- site_reads(Site, Resource, Role, Other), orders(Role).

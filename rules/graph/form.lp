@@ -48,7 +48,8 @@ form_requires(requirement, ("key"; "operator")).
 form_alternatives(resource, "template", "externalRef"; reference_metadata, "name", "selector").
 
 slot_form(Slot, rgd) :- form_root(Slot).
-slot_form(Slot, Inner) :- slot_form(Parent, Form), form_field(Form, Name, Inner), slot(Slot, Parent, Name).
+slot_form(Slot, Inner) :-
+    slot_form(Parent, Form), form_field(Form, Name, Inner), slot(Slot, Parent, Name).
 slot_form(Slot, Inner) :- slot_form(Parent, list(Inner)), slot(Slot, Parent, item).
 slot_form(Slot, Inner) :- slot_form(Parent, map(Inner)), slot(Slot, Parent, Key), Key != item.
 

@@ -17,7 +17,8 @@ declares(Rgd, Id, resource(Resource)) :-
 declares(Rgd, Id, unclear) :- repeated_id(Rgd, Id), not own_name(Id).
 declares(Rgd, "each", unclear) :- resource(_, Rgd, "each").
 % CEL reads `my-db` as `my - db`.
-declares(Rgd, Name, unclear) :- id_fragment(Rgd, Name), not resource(_, Rgd, Name), not own_name(Name).
+declares(Rgd, Name, unclear) :-
+    id_fragment(Rgd, Name), not resource(_, Rgd, Name), not own_name(Name).
 
 iterates(Resource, Name) :- iterator(_, Resource, Name).
 repeated_iterator(Resource, Name) :-
@@ -27,7 +28,8 @@ declares(item(Resource), Name, iterator(Site)) :-
 declares(item(Resource), Name, unclear) :- repeated_iterator(Resource, Name).
 declares(item(Resource), Name, unclear) :- iterates(Resource, Name), own_name(Name).
 declares(ready(Resource), "each", each(Resource)) :- iterates(Resource, _).
-scope_parent((item(Resource); ready(Resource)), Rgd) :- iterates(Resource, _), resource(Resource, Rgd, _).
+scope_parent((item(Resource); ready(Resource)), Rgd) :-
+    iterates(Resource, _), resource(Resource, Rgd, _).
 
 binding_type(instance(Rgd), object(instance(Rgd), top, Node)) :- instance_schema(Rgd, Node).
 binding_type(runtime, object("kro.run.Runtime")).

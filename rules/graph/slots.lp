@@ -13,7 +13,8 @@ slot_node(Slot, Value) :- slot_below(Slot, _, value, Node), values(Node, Value).
 % kro checks no literal at or below a free-form object, nor in a reference or a CRD.
 #defined reference_root/1.
 unchecked(Slot) :- reference_root(Slot).
-unchecked(Slot) :- crd_template(Resource), resource_schema(Resource, Node, _), root_slot(Slot, Node).
+unchecked(Slot) :-
+    crd_template(Resource), resource_schema(Resource, Node, _), root_slot(Slot, Node).
 crd_template(Resource) :-
     resource_kind(Resource, "apiextensions.k8s.io/v1", "CustomResourceDefinition"),
     not external(Resource, _).

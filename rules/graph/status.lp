@@ -3,7 +3,8 @@
 status_site(Site, Rgd, Expr) :- site(Site, Rgd, status, Expr).
 status_site(Site, Rgd, Expr) :-
     site(Site, Rgd, (condition; below_conditions), Expr), enabled(ordinary_conditions).
-condition_site(Site, Rgd, Expr) :- site(Site, Rgd, condition, Expr), not enabled(ordinary_conditions).
+condition_site(Site, Rgd, Expr) :-
+    site(Site, Rgd, condition, Expr), not enabled(ordinary_conditions).
 
 % `none` for an expression with a mistake.
 status_type(Site, Type) :- status_site(Site, _, Expr), has_type(Expr, Type).
@@ -16,4 +17,5 @@ in_status(Type)  :- status_member(_, _, Type).
 
 status_struct(Root, Node) :-
     in_status(object(Root, _, Node)), not unresolved_root(Root), not enabled(open_status_objects).
-status_member(Node, Name, Type) :- status_struct(_, Node), cel_member(Node, Name, Child), cel_type(Child, Type).
+status_member(Node, Name, Type) :-
+    status_struct(_, Node), cel_member(Node, Name, Child), cel_type(Child, Type).

@@ -9,14 +9,16 @@ typed_as(Node, Type) :- node_type(Node, Type), not int_or_string(Node).
 
 scalar_type(boolean, bool; integer, int; number, double).
 format_type("byte", bytes; "duration", duration; "date", timestamp; "date-time", timestamp).
-formatted_as(Node, Type) :- typed_as(Node, string), node_format(Node, Format), format_type(Format, Type).
+formatted_as(Node, Type) :-
+    typed_as(Node, string), node_format(Node, Format), format_type(Format, Type).
 
 cel_type(Node, dyn)    :- int_or_string(Node).
 cel_type(Node, Type)   :- typed_as(Node, Scalar), scalar_type(Scalar, Type).
 cel_type(Node, Type)   :- formatted_as(Node, Type).
 cel_type(Node, string) :- typed_as(Node, string), not formatted_as(Node, _).
 cel_type(Node, list(Type))        :- typed_as(Node, array), items(Node, Item), cel_type(Item, Type).
-cel_type(Node, map(string, Type)) :- typed_as(Node, object), values(Node, Value), cel_type(Value, Type).
+cel_type(Node, map(string, Type)) :-
+    typed_as(Node, object), values(Node, Value), cel_type(Value, Type).
 cel_type(Node, map(string, dyn))  :- typed_as(Node, object), values(Node, Value), typeless(Value).
 cel_type(Node, object(anonymous, top, Node)) :- typed_as(Node, object), not values(Node, _).
 cel_type(Reference, Type) :- resolves_to(Reference, Definition), cel_type(Definition, Type).

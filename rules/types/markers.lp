@@ -1,9 +1,11 @@
-% What SimpleSchema markers mean for a field: its own, and those that it inherits from a custom type.
+% What SimpleSchema markers mean for a field: its own, and those that it inherits from a custom
+% type.
 
 #defined reads_as/3.
 
 declared_type(Node, Type) :- marker(Node, _, _), node_type(Node, Type).
-declared_type(Node, Type) :- marker(Node, _, _), underlying(Node, Definition), node_type(Definition, Type).
+declared_type(Node, Type) :-
+    marker(Node, _, _), underlying(Node, Definition), node_type(Definition, Type).
 
 % kro lists a field as required once for each reason.
 requirement(Node, Position) :- marker(Node, Position, "required"), reads_as(Node, Position, true).
@@ -21,7 +23,8 @@ sets_list_type(Node, Position, Type) :-
     marker(Node, Position, "listType"), reads_as(Node, Position, word(Type)), list_type(Type).
 sets_list_type(Node, Position, "set") :-
     marker(Node, Position, "uniqueItems"), reads_as(Node, Position, true).
-sets_list_type(Node, -1, Type) :- resolves_to(Node, Definition), sets_list_type(Definition, _, Type).
+sets_list_type(Node, -1, Type) :-
+    resolves_to(Node, Definition), sets_list_type(Definition, _, Type).
 list_type("atomic"; "set"; "map").
 
 sets_list_key(Node, Position, Key) :-

@@ -21,5 +21,6 @@ finite_type(User) :-
     used_types(User, Count), Count <= #count { Used : type_uses(User, Used), finite_type(Used) }.
 
 type_reaches(User, Used) :- type_uses(User, Used), not finite_type(Used).
-type_reaches(User, Used) :- type_reaches(User, Other), type_uses(Other, Used), not finite_type(Used).
+type_reaches(User, Used) :-
+    type_reaches(User, Other), type_uses(Other, Used), not finite_type(Used).
 recursive_type(Definition) :- type_reaches(Definition, Definition).

@@ -3,4 +3,5 @@
 %!   of the RGD is still checked. `--ignore-missing-schemas` makes this a warning.
 %! message missing_schema(ApiVersion, Kind): no schema for `{Kind}` in `{ApiVersion}`
 %! label: unknown kind
-%! help: pass its CRD with `--schemas PATH`, or save it from your cluster with `kro-logic schemas pull`
+%! help: pass its CRD with `--schemas PATH`, or save it from your cluster with `kro-logic schemas
+%!   pull`

@@ -1,12 +1,15 @@
 %! hidden-mismatch (warning): `dyn()` hides a value that does not fit its field.
 %! why: kro accepts the RGD, and the API server refuses the object when that value is used.
-%! message hidden_mismatch(Slot, Difference): `{here}` does not fit `{Slot:field}`: {Difference:difference}
+%! message hidden_mismatch(Slot, Difference): `{here}` does not fit `{Slot:field}`:
+%!   {Difference:difference}
 %! label: `dyn()` hides this from kro
 %! help: the API server will refuse the object whenever this value is chosen
 
 unwrapped(Site, Wanted, Expr) :- assignment(Site, _, _, dyn, Wanted), site(Site, _, _, Expr).
-unwrapped(Site, Wanted, Inner) :- unwrapped(Site, Wanted, Expr), call(Expr, "dyn", global, 1), operand(Expr, 0, Inner).
-unwrapped(Site, Wanted, Branch) :- unwrapped(Site, Wanted, Expr), call(Expr, "_?_:_", _, _), operand(Expr, 1..2, Branch).
+unwrapped(Site, Wanted, Inner) :-
+    unwrapped(Site, Wanted, Expr), call(Expr, "dyn", global, 1), operand(Expr, 0, Inner).
+unwrapped(Site, Wanted, Branch) :-
+    unwrapped(Site, Wanted, Expr), call(Expr, "_?_:_", _, _), operand(Expr, 1..2, Branch).
 
 hidden(Site, Expr, Type, Wanted) :-
     unwrapped(Site, Wanted, Expr), has_type(Expr, Type), Type != dyn, not call(Expr, "_?_:_", _, _).

@@ -6,7 +6,8 @@
 %! message same_shape_branches(Then, Otherwise): kro refuses this ternary: `{Then:code}` and
 %!   `{Otherwise:code}` have the same shape, but different type names
 %! label: the branches differ in name only
-%! help: the shapes are equal, so `dyn()` loses nothing: `… ? dyn({Then:code}) : dyn({Otherwise:code})`
+%! help: the shapes are equal, so `dyn()` loses nothing: `… ? dyn({Then:code}) :
+%!   dyn({Otherwise:code})`
 %! help list: `forEach` refuses `dyn`, so each branch needs `+ []` after it
 %! fix: wrap the branches in `dyn()`
 %! message different_branches(Left, Right, Difference): the branches of this ternary differ:
@@ -16,7 +17,8 @@
 %! help optional: an optional needs `.orValue(…)` first
 
 branches(Expr, Left, Right) :-
-    rejected(Expr), applies(Expr, use("_?_:_", global, 3, ((_, Left), Right))), clashes(Left, Right).
+    rejected(Expr), applies(Expr, use("_?_:_", global, 3, ((_, Left), Right))),
+    clashes(Left, Right).
 unifying(Left, Right) :- applies(_, use("_?_:_", global, 3, ((_, Left), Right))).
 asks(same_shape, Left, Right) :- branches(_, Left, Right).
 
@@ -26,8 +28,10 @@ finding(Detail, Expr) :- renamed(Expr, Detail).
 
 must_stay_list(Expr) :- renamed(Expr, _), site(_, _, for_each, Expr).
 hint(Detail, Expr, list) :- renamed(Expr, Detail), must_stay_list(Expr).
-edit(Detail, Expr, operand(Expr, 1..2), wrap("dyn(", ") + []")) :- renamed(Expr, Detail), must_stay_list(Expr).
-edit(Detail, Expr, operand(Expr, 1..2), wrap("dyn(", ")")) :- renamed(Expr, Detail), not must_stay_list(Expr).
+edit(Detail, Expr, operand(Expr, 1..2), wrap("dyn(", ") + []")) :-
+    renamed(Expr, Detail), must_stay_list(Expr).
+edit(Detail, Expr, operand(Expr, 1..2), wrap("dyn(", ")")) :-
+    renamed(Expr, Detail), not must_stay_list(Expr).
 
 unlike(Expr, different_branches(Left, Right, (same_shape, Left, Right))) :-
     branches(Expr, Left, Right), fails(same_shape, Left, Right).

@@ -18,7 +18,8 @@ cyclic_edge(Resource, Other) :- blocked_by(Resource, Other), waits_for(Other, Re
 cycle_step(Resource, Other, Id) :- cyclic_edge(Resource, Other), resource(Other, _, Id).
 
 % One finding for each group of resources that reach each other, at the first of them.
-later_in_cycle(Resource) :- waits_for(Resource, Other), Other < Resource, waits_for(Other, Resource).
+later_in_cycle(Resource) :-
+    waits_for(Resource, Other), Other < Resource, waits_for(Other, Resource).
 cycle_start(Resource) :- cyclic_edge(Resource, _), not later_in_cycle(Resource).
 cyclic_site(Resource, Site) :-
     cyclic_edge(Resource, _),

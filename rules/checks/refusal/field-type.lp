@@ -1,6 +1,7 @@
 %! field-type (error): an expression's result does not fit the template field that it fills.
 %! why: kro compares the result's CEL type with the type of the field's schema.
-%! message unassignable(Slot, Result, Wanted): `{Slot:field}` takes `{Wanted:type}`, but this is `{Result:type}`
+%! message unassignable(Slot, Result, Wanted): `{Slot:field}` takes `{Wanted:type}`, but this is
+%!   `{Result:type}`
 %! label: wrong type
 %! help string: convert it with `string(…)`
 %! help int: convert it with `int(…)`
@@ -8,28 +9,32 @@
 %! help bytes: this field takes bytes: write `bytes(…)`, or use a Secret's `stringData`
 %! help sum: expressions side by side are added with `+`; convert each with `string(…)`
 %! guess: convert it
-%! message unassignable_shape(Slot, Result, Difference): this `{Result:type}` does not fit `{Slot:field}`:
+%! message unassignable_shape(Slot, Result, Difference): this `{Result:type}` does not fit
+%!   `{Slot:field}`:
 %!   {Difference:difference}
 %! label: wrong shape
 %! help map: kro ignores a map's keys, and wants its value type to fit every field of the target;
 %!   write the fields in YAML, or wrap the value in `dyn(…)`
 
-typed_alone(Site) :- target(Site, _), not interpolated(Site).
-typed_alone(Site) :- interpolated(Site), not reported_whole(Site), not enabled(separate_interpolation).
+exempt(Site) :- interpolated(Site), reported_whole(Site).
+exempt(Site) :- interpolated(Site), enabled(separate_interpolation).
+
+nameless(Site) :- assignment(Site, _, Slot, _, _), unnamed(Slot).
+nameless(Site) :- assignment(Site, Resource, _, _, _), collection(Resource).
 
 fit(Site, Slot, Result, Wanted, assignable) :-
-    assignment(Site, Resource, Slot, Result, Wanted), typed_alone(Site),
-    not collection(Resource), not unnamed(Slot).
+    assignment(Site, _, Slot, Result, Wanted), not exempt(Site), not nameless(Site).
 fit(Site, Slot, Result, Wanted, assignable_unresolved) :-
-    assignment(Site, _, Slot, Result, Wanted), typed_alone(Site), unnamed(Slot).
-fit(Site, Slot, Result, Wanted, assignable_unresolved) :-
-    assignment(Site, Resource, Slot, Result, Wanted), typed_alone(Site), collection(Resource).
+    assignment(Site, _, Slot, Result, Wanted), not exempt(Site), nameless(Site).
 asks(Relation, Result, Wanted) :- fit(_, _, Result, Wanted, Relation).
 
-unfit(Site, Slot, Result, Wanted, Relation) :- fails(Relation, Result, Wanted), fit(Site, Slot, Result, Wanted, Relation).
-in_depth(Site) :- unfit(Site, _, Result, Wanted, Relation), mismatch(Relation, Result, Wanted, extra(_)).
+unfit(Site, Slot, Result, Wanted, Relation) :-
+    fails(Relation, Result, Wanted), fit(Site, Slot, Result, Wanted, Relation).
 in_depth(Site) :-
-    unfit(Site, _, Result, Wanted, Relation), fails_below(Relation, Result, Wanted, _, _, _), nominal(Wanted).
+    unfit(Site, _, Result, Wanted, Relation), mismatch(Relation, Result, Wanted, extra(_)).
+in_depth(Site) :-
+    unfit(Site, _, Result, Wanted, Relation), fails_below(Relation, Result, Wanted, _, _, _),
+    nominal(Wanted).
 
 shapeless(Site, Result, unassignable_shape(Slot, Result, (Relation, Result, Wanted))) :-
     unfit(Site, Slot, Result, Wanted, Relation), in_depth(Site).
@@ -43,7 +48,8 @@ finding(Detail, Site) :- mistyped(Site, _, _, Detail).
 converts((int; uint; double; bool; timestamp; duration), string, "string(").
 converts((string; uint; double), int, "int("; (int; uint; string), double, "double(").
 converts(string, bytes, "bytes(").
-hint(Detail, Site, Wanted) :- mistyped(Site, Result, Wanted, Detail), converts(Result, Wanted, _), not interpolated(Site).
+hint(Detail, Site, Wanted) :-
+    mistyped(Site, Result, Wanted, Detail), converts(Result, Wanted, _), not interpolated(Site).
 hint(Detail, Site, bytes)  :- mistyped(Site, string, bytes, Detail), interpolated(Site).
 hint(Detail, Site, sum)    :- mistyped(Site, _, string, Detail), interpolated(Site).
 edit(Detail, Site, within(Site, Expr), wrap(Function, ")")) :-

@@ -1,33 +1,40 @@
 %! interpolation-type (error): an expression inside a longer string is not a string.
 %! why: kro joins the parts with `+`, which converts nothing.
-%! message unconverted_part(Type): `{here}` is of type `{Type:type}`, but text around it needs a string
+%! message unconverted_part(Type): `{here}` is of type `{Type:type}`, but text around it needs a
+%!   string
 %! label: not a string
 %! help: write `string({here})`
 %! fix: convert it with `string()`
-%! message unprintable_part(Type): `{here}` is of type `{Type:type}`, but text around it needs a string
+%! message unprintable_part(Type): `{here}` is of type `{Type:type}`, but text around it needs a
+%!   string
 %! label: not a string
 %! help optional: an optional needs `.orValue("")`
 %! help json: `json.marshal(…)` turns any value into text
 %! help join: `.join(",")` turns a list of strings into text
 
 text_part(Expr, Position) :- aggregate(Expr, interpolation, _), operand(Expr, Position, _).
-text_part(Expr, Position) :- adjacent(Expr), operand(Expr, Position, _), enabled(separate_interpolation).
+text_part(Expr, Position) :-
+    adjacent(Expr), operand(Expr, Position, _), enabled(separate_interpolation).
 
 textual(string; dyn; free).
 textual(optional(string; dyn)) :- enabled(separate_interpolation).
-non_text(Expr, Position, Type) :- text_part(Expr, Position), operand_type(Expr, Position, Type), not textual(Type).
+non_text(Expr, Position, Type) :-
+    text_part(Expr, Position), operand_type(Expr, Position, Type), not textual(Type).
 
 % A string that may not be text at all is reported for that.
 reported_whole(Site) :- crowded(Site, _).
 reported_whole(Site) :- wrongly_padded(Site).
 reported_whole(Site) :- interpolated(Site), target(Site, Slot), misfit(Slot, _, string).
 joined_in(Site, Expr) :- interpolated(Site), site(Site, _, _, Expr), not reported_whole(Site).
-joined_in(Site, Left) :- joined_in(Site, Expr), adjacent(Expr), operand(Expr, 0, Left), adjacent(Left).
-bad_part(within(Site, operand(Expr, Position)), Type) :- non_text(Expr, Position, Type), joined_in(Site, Expr).
+joined_in(Site, Left) :-
+    joined_in(Site, Expr), adjacent(Expr), operand(Expr, 0, Left), adjacent(Left).
+bad_part(within(Site, operand(Expr, Position)), Type) :-
+    non_text(Expr, Position, Type), joined_in(Site, Expr).
 
 printable(int; uint; double; bool; bytes; timestamp; duration).
 finding(unconverted_part(Type), Place) :- bad_part(Place, Type), printable(Type).
-edit(unconverted_part(Type), Place, Place, wrap("string(", ")")) :- bad_part(Place, Type), printable(Type).
+edit(unconverted_part(Type), Place, Place, wrap("string(", ")")) :-
+    bad_part(Place, Type), printable(Type).
 
 finding(unprintable_part(Type), Place) :- bad_part(Place, Type), not printable(Type).
 hint(unprintable_part(Type), Place, optional) :- bad_part(Place, Type), Type = optional(_).

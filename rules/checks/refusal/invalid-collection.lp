@@ -15,24 +15,31 @@
 
 identifies(Site, Resource) :- identity_site(Site, Resource, name), iterates(Resource, _).
 identifies(Site, Resource) :-
-    identity_site(Site, Resource, namespace), iterates(Resource, _), not resource_schema(Resource, _, cluster).
-in_identity(Iterator) :- identifies(Site, _), site(Site, _, _, Expr), mentions(Expr, iterator(Iterator)).
+    identity_site(Site, Resource, namespace), iterates(Resource, _),
+    not resource_schema(Resource, _, cluster).
+in_identity(Iterator) :-
+    identifies(Site, _), site(Site, _, _, Expr), mentions(Expr, iterator(Iterator)).
 
 % A name with a mistake in it may have been meant to use the iterator.
 unclear_identity(Resource) :- identifies(Site, Resource), unparsed_site(Site, _).
-unclear_identity(Resource) :- identifies(Site, Resource), part_of(Site, Expr), undeclared(Expr, _, _).
+unclear_identity(Resource) :-
+    identifies(Site, Resource), part_of(Site, Expr), undeclared(Expr, _, _).
 unclear_identity(Resource) :- metadata_form(Resource, _).
-searched_site(Site) :- identifies(Site, Resource), iterator(Iterator, Resource, _), not in_identity(Iterator).
+searched_site(Site) :-
+    identifies(Site, Resource), iterator(Iterator, Resource, _), not in_identity(Iterator).
 
 unused(Iterator, Resource, Name) :-
     iterator(Iterator, Resource, Name), declares(item(Resource), Name, iterator(Iterator)),
     not in_identity(Iterator), not unclear_identity(Resource), not external(Resource, _),
     not malformed_name(key(Iterator), _), not reserved(Name).
 finding(unused_iterator(Name), key(Iterator)) :- unused(Iterator, _, Name).
-related(unused_iterator(Name), key(Iterator), name, body(Resource, "metadata", "name")) :- unused(Iterator, Resource, Name).
+related(unused_iterator(Name), key(Iterator), name, body(Resource, "metadata", "name")) :-
+    unused(Iterator, Resource, Name).
 
-needs(unlimited_dimensions, too_many_dimensions(Count), key(Resource, "forEach")) :- dimensions(Resource, Count), Count > 10.
-finding(collection_of_references, key(Resource, "forEach")) :- dimensions(Resource, _), external(Resource, _).
+needs(unlimited_dimensions, too_many_dimensions(Count), key(Resource, "forEach")) :-
+    dimensions(Resource, Count), Count > 10.
+finding(collection_of_references, key(Resource, "forEach")) :-
+    dimensions(Resource, _), external(Resource, _).
 
 finding(dimension_keys, Mapping) :-
     slot_form(List, list(map(string))), slot(Slot, List, item), mapping(Mapping, Slot),

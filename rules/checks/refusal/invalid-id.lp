@@ -29,7 +29,8 @@ taken(Name, Later, First) :-
 taken(Name, key(Later), key(First)) :-
     repeated_iterator(Resource, Name), iterator(Later, Resource, Name),
     First = #min { Each : iterator(Each, Resource, Name) }, First < Later.
-taken(Name, key(Site), Other) :- iterator(Site, Resource, Name), resource(Resource, Rgd, _), resource(Other, Rgd, Name).
+taken(Name, key(Site), Other) :-
+    iterator(Site, Resource, Name), resource(Resource, Rgd, _), resource(Other, Rgd, Name).
 
 finding(taken_id(Name), Place) :- taken(Name, Place, _).
 related(taken_id(Name), Place, first, First) :- taken(Name, Place, First).

@@ -6,7 +6,7 @@
 %! message second_bar: only the first `|` starts markers; separate the others with a space
 %! message later_marker(Key): this release of kro has no marker `{Key}`
 %! message no_value: the marker `{here}` has no value
-%! help: write `{here}=true`, and quote a value that holds spaces
+%! help: a marker is `key=value`, as in `required=true` or `default=1`; quote a value with spaces
 %! message trailing_space: the markers end in white space
 %! help: a `>` or `|` block ends in a newline; `>-` and `|-` do not
 %! fix: remove the white space
@@ -14,16 +14,19 @@
 %! message unclosed_quote: this quote is never closed
 %! message unclosed_bracket: a bracket in this marker is never closed
 %! message stray_bracket: this bracket closes nothing
-%! message misplaced_marker(Key, Types, Type): `{Key}` applies to {Types:choices}, but this field is {Type:json}
+%! message misplaced_marker(Key, Types, Type): `{Key}` applies to {Types:choices}, but this field is
+%!   {Type:json}
 %! message marker_value(Key, Form): the value of `{Key}` must be {Form:json}
 %! message marker_pattern(Reason): the pattern does not compile: {Reason}
 %! help: patterns are RE2, which has no lookaround and no backreferences
-%! message list_type_conflict(Type, Earlier): the list is already of type `{Earlier}`, and cannot be `{Type}`
+%! message list_type_conflict(Type, Earlier): the list is already of type `{Earlier}`, and cannot be
+%!   `{Type}`
 %! message repeated_list_key(Key): `{Key}` is already a key of the list
 %! message key_without_map: `listMapKey` needs `listType=map`
 
 loose(no_value; trailing_space; no_markers).
-flawed(Node, Position, Flaw) :- declaration_flaw(Node, Position, Flaw), not type_flaw(Flaw), not within_openapi(Node).
+flawed(Node, Position, Flaw) :-
+    declaration_flaw(Node, Position, Flaw), not type_flaw(Flaw), not within_openapi(Node).
 needs(loose_marker_lists, Flaw, flaw(Node, Position)) :- flawed(Node, Position, Flaw), loose(Flaw).
 finding(Flaw, flaw(Node, Position)) :- flawed(Node, Position, Flaw), not loose(Flaw).
 edit(trailing_space, flaw(Node, Position), Node, trim) :- flawed(Node, Position, trailing_space).
@@ -35,7 +38,8 @@ takes(("minimum"; "maximum"), Type, number)     :- any_type(Type).
 takes("validation", Type, text)                 :- any_type(Type).
 takes("description", Type, anything)            :- any_type(Type).
 takes("default", (string; array; object), anything).
-takes("default", Type, Type)     :- Type = (integer; number; boolean), not enabled(unchecked_defaults).
+takes("default", Type, Type) :-
+    Type = (integer; number; boolean), not enabled(unchecked_defaults).
 takes("default", Type, anything) :- Type = (integer; number; boolean), enabled(unchecked_defaults).
 takes("enum", string, members; "enum", integer, integers).
 takes(("minLength"; "maxLength"), string, integer; "pattern", string, pattern).
@@ -44,24 +48,31 @@ takes(("listType"; "listMapKey"), array, anything).
 marker_name(Key) :- takes(Key, _, _).
 
 strange(Node, Position, Key) :- marker(Node, Position, Key), not marker_name(Key).
-bad_marker(Node, Position, second_bar, marker_key) :- strange(Node, Position, _), reads_as(Node, Position, after("|")).
+bad_marker(Node, Position, second_bar, marker_key) :-
+    strange(Node, Position, _), reads_as(Node, Position, after("|")).
 bad_marker(Node, Position, run_on_marker(First), marker_key) :-
     strange(Node, Position, _), reads_as(Node, Position, after(First)), marker_name(First).
 explained(Node, Position) :- reads_as(Node, Position, after(First)), marker_name(First).
 explained(Node, Position) :- reads_as(Node, Position, after("|")).
-bad_marker(Node, Position, unknown_marker(Key), marker_key) :- strange(Node, Position, Key), not explained(Node, Position).
-candidate(unknown_marker(Key), marker_key(Node, Position), Name) :- strange(Node, Position, Key), marker_name(Name).
+bad_marker(Node, Position, unknown_marker(Key), marker_key) :-
+    strange(Node, Position, Key), not explained(Node, Position).
+candidate(unknown_marker(Key), marker_key(Node, Position), Name) :-
+    strange(Node, Position, Key), marker_name(Name).
 
-needs(marker(Key), later_marker(Key), marker_key(Node, Position)) :- adds(_, marker(Key)), marker(Node, Position, Key).
+needs(marker(Key), later_marker(Key), marker_key(Node, Position)) :-
+    adds(_, marker(Key)), marker(Node, Position, Key).
 
-marked(Node, Position, Key, Type) :- marker(Node, Position, Key), marker_name(Key), declared_type(Node, Type).
+marked(Node, Position, Key, Type) :-
+    marker(Node, Position, Key), marker_name(Key), declared_type(Node, Type).
 bad_marker(Node, Position, misplaced_marker(Key, marks(Key), Type), marker_key) :-
     marked(Node, Position, Key, Type), not takes(Key, Type, _).
 choice(marks(Key), Type) :- bad_marker(_, _, misplaced_marker(Key, _, _), _), takes(Key, Type, _).
 
 unread(Node, Position, Key, Form) :-
-    marked(Node, Position, Key, Type), takes(Key, Type, Form), Form != anything, not reads_as(Node, Position, Form).
-bad_marker(Node, Position, marker_value(Key, Form), marker_value) :- unread(Node, Position, Key, Form), Form != pattern.
+    marked(Node, Position, Key, Type), takes(Key, Type, Form), Form != anything,
+    not reads_as(Node, Position, Form).
+bad_marker(Node, Position, marker_value(Key, Form), marker_value) :-
+    unread(Node, Position, Key, Form), Form != pattern.
 bad_marker(Node, Position, marker_pattern(Reason), marker_value) :-
     unread(Node, Position, _, pattern), reads_as(Node, Position, no_pattern(Reason)).
 bad_marker(Node, Position, marker_value("listType", list_type), marker_value) :-
@@ -74,7 +85,8 @@ bad_marker(Node, Position, repeated_list_key(Key), marker) :-
     sets_list_key(Node, Position, Key), Position >= 0, declared_type(Node, array),
     sets_list_key(Node, Before, Key), Before < Position.
 bad_marker(Node, Position, key_without_map, marker) :-
-    sets_list_key(Node, Position, _), Position >= 0, declared_type(Node, array), not sets_list_type(Node, _, "map").
+    sets_list_key(Node, Position, _), Position >= 0, declared_type(Node, array),
+    not sets_list_type(Node, _, "map").
 
 faulty_marker(Node, Position) :- bad_marker(Node, Position, _, _).
 finding(Detail, marker(Node, Position))       :- bad_marker(Node, Position, Detail, marker).

@@ -5,7 +5,8 @@
 %! help: patterns are RE2, which has no lookaround and no backreferences
 %! message malformed_format(Reason): bad format string: {Reason}
 %! help: a clause is `%%`, or `%` with an optional `.precision` and one of `s d f e b x X o`
-%! message format_count(Clauses, Values): the format string has {Clauses} clauses, and the list {Values} values
+%! message format_count(Clauses, Values): the format string has {Clauses} clauses, and the list
+%!   {Values} values
 %! message unformattable(Verb, Type): `%{Verb}` cannot format a value of type `{Type:type}`
 %! message unknown_message: unknown message type
 %! message message_field_type(Wanted, Type): expected `{Wanted:type}`, found `{Type:type}`
@@ -16,25 +17,34 @@
 #defined format_clauses/2.
 #defined format_clause/3.
 
-finding(uncompilable_pattern(Reason), operand(Call, 1)) :- bad_pattern(Call, Reason), not call(Call, "matches", _, _).
-finding(uncompilable_pattern(Reason), operand(Call, 1)) :- bad_pattern(Call, Reason), enabled(checked_patterns).
+finding(uncompilable_pattern(Reason), operand(Call, 1)) :-
+    bad_pattern(Call, Reason), not call(Call, "matches", _, _).
+finding(uncompilable_pattern(Reason), operand(Call, 1)) :-
+    bad_pattern(Call, Reason), enabled(checked_patterns).
 
-format_values(Call, List, Size) :- call(Call, "format", member, 2), operand(Call, 1, List), aggregate(List, list, Size).
-finding(malformed_format(Reason), operand(Call, 0)) :- bad_format(Call, Reason), format_values(Call, _, _).
-finding(format_count(Clauses, Size), Call) :- format_clauses(Call, Clauses), format_values(Call, _, Size), Clauses != Size.
+format_values(Call, List, Size) :-
+    call(Call, "format", member, 2), operand(Call, 1, List), aggregate(List, list, Size).
+finding(malformed_format(Reason), operand(Call, 0)) :-
+    bad_format(Call, Reason), format_values(Call, _, _).
+finding(format_count(Clauses, Size), Call) :-
+    format_clauses(Call, Clauses), format_values(Call, _, Size), Clauses != Size.
 
 formatted(Call, Position, Verb, Value) :-
-    format_clause(Call, Position, Verb), format_values(Call, List, _), operand(List, Position, Value).
+    format_clause(Call, Position, Verb), format_values(Call, List, _),
+    operand(List, Position, Value).
 formatted(Call, Position, "s", Inner) :-
-    formatted(Call, Position, "s", Value), aggregate(Value, (list; map), _), operand(Value, _, Inner).
+    formatted(Call, Position, "s", Value), aggregate(Value, (list; map), _),
+    operand(Value, _, Inner).
 formatted(Call, Position, "s", Inner) :-
     formatted(Call, Position, "s", Value), call(Value, "?", _, _), operand(Value, 0, Inner).
 
 formats(("d"; "f"; "e"), (int; uint; double)).
 formats(("x"; "X"), (int; uint; string; bytes)).
 formats("o", (int; uint); "b", (bool; int; uint)).
-formatting(Call, Verb, Type) :- formatted(Call, _, Verb, Value), has_type(Value, Type), Type != dyn, Type != free.
-finding(unformattable(Verb, Type), operand(Call, 1)) :- formatting(Call, Verb, Type), Verb != "s", not formats(Verb, Type).
+formatting(Call, Verb, Type) :-
+    formatted(Call, _, Verb, Value), has_type(Value, Type), Type != dyn, Type != free.
+finding(unformattable(Verb, Type), operand(Call, 1)) :-
+    formatting(Call, Verb, Type), Verb != "s", not formats(Verb, Type).
 finding(unformattable("s", Type), operand(Call, 1)) :-
     formatting(Call, "s", Type), Type = (object(_, _, _); object(_); opaque(_); optional(_)).
 
@@ -42,4 +52,5 @@ finding(unknown_message, token(Expr)) :- message(Expr, _), not has_type(Expr, _)
 finding(unknown_message_field(Field), Expr) :-
     message_field(Expr, Position, Field), has_type(Expr, _), not message_wants(Expr, Position, _).
 finding(message_field_type(Wanted, Type), operand(Expr, Position)) :-
-    message_wants(Expr, Position, Wanted), operand_type(Expr, Position, Type), clashes(Wanted, Type).
+    message_wants(Expr, Position, Wanted), operand_type(Expr, Position, Type),
+    clashes(Wanted, Type).

@@ -1,4 +1,5 @@
-%! misplaced-omit (error): `omit()` is used without its feature gate, or where no field can be left out.
+%! misplaced-omit (error): `omit()` is used without its feature gate, or where no field can be left
+%!   out.
 %! why: `omit()` removes a template's field. It is behind the gate `CELOmitFunction`.
 %! message omit_gated: `omit()` needs kro's feature gate `CELOmitFunction`
 %! help: if your cluster has it on, pass `--feature-gates CELOmitFunction=true`
@@ -16,8 +17,10 @@ finding(omit_outside(Role), Place) :- omit_at(_, Role, Place), not may_omit(Role
 vital(Site, name) :- omit_at(Site, _, _), identity_site(Site, _, name).
 vital(Site, namespace) :-
     omit_at(Site, _, _), identity_site(Site, Resource, namespace),
-    resource_schema(Resource, _, namespaced), resource(Resource, Rgd, _), instance_scope(Rgd, cluster).
+    resource_schema(Resource, _, namespaced), resource(Resource, Rgd, _),
+    instance_scope(Rgd, cluster).
 finding(omit_identity(Field), Place) :- omit_at(Site, _, Place), vital(Site, Field).
 
 finding(omit_gated, Place) :-
-    omit_at(Site, Role, Place), may_omit(Role), not vital(Site, _), not enabled(gate("CELOmitFunction")).
+    omit_at(Site, Role, Place), may_omit(Role), not vital(Site, _),
+    not enabled(gate("CELOmitFunction")).

@@ -27,23 +27,30 @@ condition(Expr, 1) :-
     rejected(Expr), call(Expr, ("all"; "exists"; "exists_one"; "existsOne"; "filter"), macro(_), _).
 condition(Expr, 1) :- rejected(Expr), call(Expr, _, macro(_), 3).
 boolean(bool; dyn; free).
-non_boolean(Expr, Position, Type) :- condition(Expr, Position), operand_type(Expr, Position, Type), not boolean(Type).
+non_boolean(Expr, Position, Type) :-
+    condition(Expr, Position), operand_type(Expr, Position, Type), not boolean(Type).
 
 finding(not_boolean(Type), operand(Expr, Position)) :- non_boolean(Expr, Position, Type).
-hint(not_boolean(optional(Type)), operand(Expr, Position), optional) :- non_boolean(Expr, Position, optional(Type)).
+hint(not_boolean(optional(Type)), operand(Expr, Position), optional) :-
+    non_boolean(Expr, Position, optional(Type)).
 
 no_range(Macro, Function, Type) :-
     ranging(Macro, _, Type), not binding_type(variable(Macro, 0), _), call(Macro, Function, _, _).
 finding(not_iterable(Function, Type), operand(Macro, 0)) :- no_range(Macro, Function, Type).
-hint(not_iterable(Function, Type), operand(Macro, 0), object) :- no_range(Macro, Function, Type), Type = object(_, _, _).
-hint(not_iterable(Function, Type), operand(Macro, 0), optional) :- no_range(Macro, Function, Type), Type = optional(_).
+hint(not_iterable(Function, Type), operand(Macro, 0), object) :-
+    no_range(Macro, Function, Type), Type = object(_, _, _).
+hint(not_iterable(Function, Type), operand(Macro, 0), optional) :-
+    no_range(Macro, Function, Type), Type = optional(_).
 
-unmatched(Expr, Function, Arguments, no_overload(Function, Arguments, overloads(Function, Style))) :-
+unmatched(Expr, Function, Arguments, no_overload(Function, Arguments, Forms)) :-
+    Forms = overloads(Function, Style),
     rejected(Expr), applies(Expr, use(Function, Style, Arity, Arguments)),
     overloads(Function, Style, Arity, _), Function != "_?_:_", not non_boolean(Expr, _, _).
 finding(Detail, token(Expr)) :- unmatched(Expr, _, _, Detail), not mixed(Expr).
-finding(Detail, within(Site, token(Expr))) :- unmatched(Expr, _, _, Detail), mixed(Expr), banned(Site, Expr).
-hint(Detail, within(Site, token(Expr)), convert) :- unmatched(Expr, _, _, Detail), mixed(Expr), banned(Site, Expr).
+finding(Detail, within(Site, token(Expr))) :-
+    unmatched(Expr, _, _, Detail), mixed(Expr), banned(Site, Expr).
+hint(Detail, within(Site, token(Expr)), convert) :-
+    unmatched(Expr, _, _, Detail), mixed(Expr), banned(Site, Expr).
 
 % cel-go forgets its ban on `1 < 1.5` once it has entered any macro's scope. It checks operands from
 % left to right, but a method's receiver last.
@@ -59,8 +66,10 @@ enters_scope(Expr) :- enters_scope(Operand), subexpression(Expr, Operand), besid
 
 turn(Expr, Operand, Position) :-
     holds_mixed(Expr), operand(Expr, Position, Operand), 0 < Position.
-turn(Expr, Operand, Arity) :- holds_mixed(Expr), operand(Expr, 0, Operand), call(Expr, _, member, Arity).
-turn(Expr, Operand, 0) :- holds_mixed(Expr), operand(Expr, 0, Operand), not call(Expr, _, member, _).
+turn(Expr, Operand, Arity) :-
+    holds_mixed(Expr), operand(Expr, 0, Operand), call(Expr, _, member, Arity).
+turn(Expr, Operand, 0) :-
+    holds_mixed(Expr), operand(Expr, 0, Operand), not call(Expr, _, member, _).
 turn(Expr, Operand, 0) :- holds_mixed(Expr), select(Expr, Operand, _, _).
 first_scope(Expr, Turn) :- turn(Expr, Operand, Turn), enters_scope(Operand).
 first_scope(Expr, 0) :- holds_mixed(Expr), variable(Expr, _, _).
@@ -80,19 +89,26 @@ operator("_+_"; "_-_"; "_*_"; "_/_"; "_%_"; "_<_"; "_<=_"; "_>_"; "_>=_"; "_==_"
 symbolic(Function) :- operator(Function).
 symbolic("_[_]"; "_[?_]"; "@in"; "-_"; "?").
 choice(overloads(Function, Style), form(Function, Style, Parameters)) :-
-    unmatched(_, Function, _, no_overload(_, _, overloads(Function, Style))), offered(Function, Style, Parameters, _).
+    unmatched(_, Function, _, no_overload(_, _, overloads(Function, Style))),
+    offered(Function, Style, Parameters, _).
 hint(Detail, token(Expr), forms) :- unmatched(Expr, Function, _, Detail), not symbolic(Function).
 
 convertible(int; uint; double; string; bool).
 hint(Detail, token(Expr), convert) :-
     unmatched(Expr, Function, (((), Left), Right), Detail), operator(Function),
     convertible(Left), convertible(Right), Left != Right.
-hint(Detail, token(Expr), optional) :- unmatched(Expr, _, _, Detail), operand_type(Expr, _, optional(_)).
-hint(Detail, token(Expr), null) :- unmatched(Expr, ("_==_"; "_!=_"), _, Detail), operand_type(Expr, _, null).
+hint(Detail, token(Expr), optional) :-
+    unmatched(Expr, _, _, Detail), operand_type(Expr, _, optional(_)).
+hint(Detail, token(Expr), null) :-
+    unmatched(Expr, ("_==_"; "_!=_"), _, Detail), operand_type(Expr, _, null).
 hint(Detail, token(Expr), object) :-
-    unmatched(Expr, ("_[_]"; "_[?_]"; "@in"; "size"; "merge"), _, Detail), operand_type(Expr, _, object(_, _, _)).
-hint(Detail, token(Expr), contains) :- unmatched(Expr, "contains", _, Detail), operand_type(Expr, 0, list(_)).
+    unmatched(Expr, ("_[_]"; "_[?_]"; "@in"; "size"; "merge"), _, Detail),
+    operand_type(Expr, _, object(_, _, _)).
+hint(Detail, token(Expr), contains) :-
+    unmatched(Expr, "contains", _, Detail), operand_type(Expr, 0, list(_)).
 
-asks(same_shape, Left, Right) :- unmatched(_, ("_==_"; "_!=_"; "_+_"), (((), Left), Right), _), Left != Right.
+asks(same_shape, Left, Right) :-
+    unmatched(_, ("_==_"; "_!=_"; "_+_"), (((), Left), Right), _), Left != Right.
 hint(Detail, token(Expr), shape) :-
-    unmatched(Expr, ("_==_"; "_!=_"; "_+_"), (((), Left), Right), Detail), related_by(same_shape, Left, Right).
+    unmatched(Expr, ("_==_"; "_!=_"; "_+_"), (((), Left), Right), Detail),
+    related_by(same_shape, Left, Right).

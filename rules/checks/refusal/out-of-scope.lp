@@ -12,16 +12,20 @@
 %! help: kro gives `each` the type of one collection in all of them, and no one type has the fields
 %!   that they all read; write `dyn(each)`
 
-ready_reads(Site, Resource, Binding) :- site(Site, Resource, ready_when, Expr), mentions(Expr, Binding).
+ready_reads(Site, Resource, Binding) :-
+    site(Site, Resource, ready_when, Expr), mentions(Expr, Binding).
 ready_subject(Resource, each(Resource), "each") :- iterates(Resource, _).
-ready_subject(Resource, resource(Resource), Id) :- ready_reads(_, Resource, _), resource(Resource, _, Id), not iterates(Resource, _).
+ready_subject(Resource, resource(Resource), Id) :-
+    ready_reads(_, Resource, _), resource(Resource, _, Id), not iterates(Resource, _).
 
 misread(Site, Binding, not_in_ready(Name, Own)) :-
     ready_reads(Site, Resource, Binding), ready_subject(Resource, Subject, Own),
     Binding != Subject, binding_name(Binding, Name).
 misread(Site, runtime, runtime_outside) :-
-    mentions(Expr, runtime), site(Site, _, Role, Expr), Role != condition, Role != ready_when, Role != below_conditions.
-finding(Detail, within(Site, Expr)) :- misread(Site, Binding, Detail), refers_to(Expr, Binding), part_of(Site, Expr).
+    mentions(Expr, runtime), site(Site, _, Role, Expr), Role != condition, Role != ready_when,
+    Role != below_conditions.
+finding(Detail, within(Site, Expr)) :-
+    misread(Site, Binding, Detail), refers_to(Expr, Binding), part_of(Site, Expr).
 
 restricted(conditions_on_resources, Site, resource(Other), resource_in_include(Id)) :-
     site_reads(Site, _, include_when, Other), resource(Other, _, Id).
@@ -40,9 +44,11 @@ needs(ids_named_like_types, id_like_type(Id), Expr) :-
 #defined borrowed/3.
 borrowed_part(Site, Lender, Expr) :- borrowed(Site, Lender, Expr).
 borrowed_part(Site, Lender, Part) :- borrowed_part(Site, Lender, Expr), subexpression(Expr, Part).
-unfit_lender(Site, Lender) :- borrowed_part(Site, Lender, Expr), not has_type(Expr, _), sound_site(Site).
+unfit_lender(Site, Lender) :-
+    borrowed_part(Site, Lender, Expr), not has_type(Expr, _), sound_site(Site).
 unfit_lender(Site, Lender) :- borrowed_part(Site, Lender, Expr), rejected(Expr), sound_site(Site).
-unfit_lender(Site, Lender) :- borrowed_part(Site, Lender, Expr), unselected(Expr, _, _), sound_site(Site).
+unfit_lender(Site, Lender) :-
+    borrowed_part(Site, Lender, Expr), unselected(Expr, _, _), sound_site(Site).
 unfit_lender(Site, Lender) :-
     borrowed(Site, Lender, Expr), has_type(Expr, Type), not condition_type(Type), sound_site(Site).
 
@@ -53,6 +59,7 @@ unsound_site(Site) :- borrowed(Site, _, _), part_of(Site, Expr), rejected(Expr).
 sound_site(Site)   :- borrowed(Site, _, _), not unsound_site(Site).
 
 fit_lender(Rgd) :- borrowed(_, Lender, _), resource(Lender, Rgd, _), not unfit_lender(_, Lender).
-each_clash(Rgd, Site) :- unfit_lender(Site, Lender), resource(Lender, Rgd, _), enabled(one_type_for_each).
+each_clash(Rgd, Site) :-
+    unfit_lender(Site, Lender), resource(Lender, Rgd, _), enabled(one_type_for_each).
 finding(each_conflict, Site) :-
     each_clash(Rgd, _), not fit_lender(Rgd), Site = #max { Each : each_clash(Rgd, Each) }.

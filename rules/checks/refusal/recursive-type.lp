@@ -1,6 +1,7 @@
 %! recursive-type (error): a custom type contains itself.
 %! why: a CRD's schema has no references, so kro copies a type into each use, and a recursive one
-%!   would never end. kro refuses it through lists, maps and aliases too, and even when it is unused.
+%!   would never end. kro refuses it through lists, maps and aliases too, and even when it is
+%!   unused.
 %! message recursive_type(Start): the type `{Start:name}` is recursive: {Start:cycle}
 %! label: the cycle starts here
 %! related step: and goes on here
@@ -8,14 +9,17 @@
 %! help: write out as many levels as you need, or make the inner field `object`
 
 cyclic_use(User, Used, Reference, Trail) :-
-    recursive_type(User), inside(User, Reference, Trail), resolves_to(Reference, Used), type_reaches(Used, User).
+    recursive_type(User), inside(User, Reference, Trail), resolves_to(Reference, Used),
+    type_reaches(Used, User).
 cycle_step(User, Used, Trail) :- cyclic_use(User, Used, _, Trail).
 
 % One finding for each group of types that reach each other, at the first of them.
 later_type(Type) :- type_reaches(Type, Other), Other < Type, type_reaches(Other, Type).
-first_use(User, Reference) :- recursive_type(User), Reference = #min { Each : cyclic_use(User, _, Each, _) }.
+first_use(User, Reference) :-
+    recursive_type(User), Reference = #min { Each : cyclic_use(User, _, Each, _) }.
 
-finding(recursive_type(Start), type_name(Reference)) :- first_use(Start, Reference), not later_type(Start).
+finding(recursive_type(Start), type_name(Reference)) :-
+    first_use(Start, Reference), not later_type(Start).
 related(recursive_type(Start), type_name(Reference), step, type_name(Step)) :-
     first_use(Start, Reference), not later_type(Start),
     type_reaches(Start, Other), type_reaches(Other, Start), Other != Start, first_use(Other, Step).

@@ -16,11 +16,14 @@ wrong_condition(Site, Role, Type) :-
     Role = (include_when; ready_when), site(Site, _, Role, Expr), has_type(Expr, Type),
     not condition_type(Type), not interpolated(Site).
 finding(not_a_condition(Role, Type), Site) :- wrong_condition(Site, Role, Type).
-hint(not_a_condition(Role, Type), Site, dyn) :- wrong_condition(Site, Role, Type), Type = (dyn; optional(dyn)).
-hint(not_a_condition(Role, Type), Site, compare) :- wrong_condition(Site, Role, Type), Type = (string; int).
+hint(not_a_condition(Role, Type), Site, dyn) :-
+    wrong_condition(Site, Role, Type), Type = (dyn; optional(dyn)).
+hint(not_a_condition(Role, Type), Site, compare) :-
+    wrong_condition(Site, Role, Type), Type = (string; int).
 
 wrong_source(Site, Type) :-
-    site(Site, _, for_each, Expr), has_type(Expr, Type), not has_type(Expr, list(_)), not interpolated(Site).
+    site(Site, _, for_each, Expr), has_type(Expr, Type), not has_type(Expr, list(_)),
+    not interpolated(Site).
 finding(not_a_list(Type), Site) :- wrong_source(Site, Type).
 hint(not_a_list(dyn), Site, dyn)       :- wrong_source(Site, dyn).
 hint(not_a_list(int), Site, count)     :- wrong_source(Site, int).

@@ -7,7 +7,8 @@
 %! help template: this belongs under `template`
 %! message later_rgd_field(Name): this release of kro has no field `{Name}` here
 %! message absent_rgd_field(Slot, Name): {Slot:within} needs `{Name}`
-%! message mistyped_rgd_field(Slot, Wanted, Json): `{Slot:field}` must be {Wanted:json}, but this is {Json:json}
+%! message mistyped_rgd_field(Slot, Wanted, Json): `{Slot:field}` must be {Wanted:json}, but this is
+%!   {Json:json}
 %! help list: start the entry with `- `
 %! help quote: quote it, so that YAML reads it as a string
 %! message both_rgd_fields(One, Other): `{One}` and `{Other}` exclude each other
@@ -16,10 +17,13 @@
 #defined form_holds/2.
 
 stray_field(Slot, Parent, Form, Name) :-
-    slot_form(Parent, Form), form_json(Form, object), slot(Slot, Parent, Name), Name != item, not slot_form(Slot, _).
+    slot_form(Parent, Form), form_json(Form, object), slot(Slot, Parent, Name), Name != item,
+    not slot_form(Slot, _).
 finding(unknown_rgd_field(Parent, Name), key(Slot)) :- stray_field(Slot, Parent, _, Name).
-candidate(unknown_rgd_field(Parent, Name), key(Slot), Other) :- stray_field(Slot, Parent, Form, Name), form_field(Form, Other, _).
-hint(unknown_rgd_field(Parent, Name), key(Slot), Hint) :- stray_field(Slot, Parent, Form, Name), advice(Form, Name, Hint).
+candidate(unknown_rgd_field(Parent, Name), key(Slot), Other) :-
+    stray_field(Slot, Parent, Form, Name), form_field(Form, Other, _).
+hint(unknown_rgd_field(Parent, Name), key(Slot), Hint) :-
+    stray_field(Slot, Parent, Form, Name), advice(Form, Name, Hint).
 advice(resource, ("dependsOn"; "dependencies"), order).
 advice(resource, ("apiVersion"; "kind"; "metadata"; "spec"; "data"), template).
 advice(schema, ("validation"; "validations"), validation).
@@ -41,8 +45,10 @@ hint(mistyped_rgd_field(Slot, string, Json), Place, quote) :-
     wrong_form(Slot, string, Json, Place), Json = (integer; number; boolean).
 
 % An unknown field may be the misspelling of one that seems to be missing.
-has_stray(Mapping) :- mapping(Mapping, Parent), stray_field(_, Parent, _, Name), mapping_key(Mapping, Name).
-formed(Mapping, Slot, Form) :- mapping(Mapping, Slot), slot_form(Slot, Form), not has_stray(Mapping).
+has_stray(Mapping) :-
+    mapping(Mapping, Parent), stray_field(_, Parent, _, Name), mapping_key(Mapping, Name).
+formed(Mapping, Slot, Form) :-
+    mapping(Mapping, Slot), slot_form(Slot, Form), not has_stray(Mapping).
 finding(absent_rgd_field(Slot, Name), Mapping) :-
     formed(Mapping, Slot, Form), form_requires(Form, Name), not mapping_key(Mapping, Name).
 finding(neither_rgd_field(Slot, One, Other), Mapping) :-

@@ -7,7 +7,8 @@
 %! message rgd_metadata(Problem): {Problem}
 %! message long_rgd_name(Length): the RGD's name has {Length} characters
 %! help: kro puts it in a label, which holds 63
-%! message instance_kind: `{here}` is not a valid kind: it must be UpperCamelCase, of at most 63 characters
+%! message instance_kind: `{here}` is not a valid kind: it must be UpperCamelCase, of at most 63
+%!   characters
 %! message instance_version: `{here}` is not a valid version, such as `v1` or `v1alpha1`
 %! help: the group has a field of its own, `group`
 %! message instance_alias(Field): `{Field}` holds up to 32 different lower-case DNS labels
@@ -25,12 +26,15 @@
 finding(former_kind, value(Rgd, "kind")) :- rgd_heading(Rgd, _, "ResourceGroup", _).
 edit(former_kind, Place, Place, replace("ResourceGraphDefinition")) :- finding(former_kind, Place).
 
-finding(rgd_api_version, value(Rgd, "apiVersion")) :- rgd_heading(Rgd, Given, _, _), Given != "kro.run/v1alpha1".
+finding(rgd_api_version, value(Rgd, "apiVersion")) :-
+    rgd_heading(Rgd, Given, _, _), Given != "kro.run/v1alpha1".
 edit(rgd_api_version, Place, Place, replace("kro.run/v1alpha1")) :- finding(rgd_api_version, Place).
 
 finding(rgd_metadata(Problem), Place) :- metadata_flaw(Place, Problem).
-candidate(rgd_metadata(Problem), Place, Choice) :- metadata_flaw(Place, Problem), metadata_choice(Place, Choice).
-finding(long_rgd_name(Length), value(Rgd, "metadata", "name")) :- rgd_heading(Rgd, _, _, Length), 63 < Length <= 253.
+candidate(rgd_metadata(Problem), Place, Choice) :-
+    metadata_flaw(Place, Problem), metadata_choice(Place, Choice).
+finding(long_rgd_name(Length), value(Rgd, "metadata", "name")) :-
+    rgd_heading(Rgd, _, _, Length), 63 < Length <= 253.
 
 finding(instance_kind, Spot)    :- misspelt(Spot, _, "kind").
 finding(instance_version, Spot) :- misspelt(Spot, _, "apiVersion").
@@ -42,4 +46,5 @@ finding(unknown_scope, value(Rgd, "spec", "schema", "scope")) :-
     scope_written(Rgd, Scope), not scope_name(Scope), enabled(field(schema, "scope")).
 candidate(unknown_scope, Place, Name) :- finding(unknown_scope, Place), scope_name(Name).
 
-needs(empty_external_names, unnamed_reference, body(Resource, "metadata", "name")) :- empty_name(Resource).
+needs(empty_external_names, unnamed_reference, body(Resource, "metadata", "name")) :-
+    empty_name(Resource).

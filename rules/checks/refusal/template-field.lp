@@ -9,5 +9,7 @@ stray_key(Slot, Parent, Name, Node) :-
     takes_literal(Node, object), not unchecked(Parent).
 
 finding(unknown_template_field(Parent, Name), key(Slot)) :- stray_key(Slot, Parent, Name, _).
-candidate(unknown_template_field(Parent, Name), key(Slot), members(Node)) :- stray_key(Slot, Parent, Name, Node).
-hint(unknown_template_field(Parent, Name), key(Slot), closed) :- stray_key(Slot, Parent, Name, Node), node_flag(Node, open).
+candidate(unknown_template_field(Parent, Name), key(Slot), members(Node)) :-
+    stray_key(Slot, Parent, Name, Node).
+hint(unknown_template_field(Parent, Name), key(Slot), closed) :-
+    stray_key(Slot, Parent, Name, Node), node_flag(Node, open).

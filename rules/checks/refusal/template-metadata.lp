@@ -1,6 +1,8 @@
-%! template-metadata (error): a resource's namespace does not suit its scope, or it sets kro's own labels.
+%! template-metadata (error): a resource's namespace does not suit its scope, or it sets kro's own
+%!   labels.
 %! why: a cluster-scoped kind has no namespace, and a cluster-scoped instance has none to lend.
-%! message namespace_on_cluster_kind(Kind): `{Kind}` is cluster-scoped, so it cannot have a namespace
+%! message namespace_on_cluster_kind(Kind): `{Kind}` is cluster-scoped, so it cannot have a
+%!   namespace
 %! help: remove this field
 %! message namespace_needed(Kind): `{Kind}` is namespaced, so it needs `metadata.namespace`
 %! help: with `scope: Cluster`, the instance has no namespace for it to take
@@ -12,13 +14,16 @@
 sets_namespace(Resource) :- namespace_form(Resource, _), not external(Resource, _).
 sets_namespace(Resource) :- namespace_form(Resource, Form), Form != empty, Form != null.
 finding(namespace_on_cluster_kind(Kind), body_key(Resource, "metadata", "namespace")) :-
-    sets_namespace(Resource), resource_schema(Resource, _, cluster), resource_kind(Resource, _, Kind).
+    sets_namespace(Resource), resource_schema(Resource, _, cluster),
+    resource_kind(Resource, _, Kind).
 
 has_namespace(Resource) :- namespace_form(Resource, (string; expression)).
 finding(namespace_needed(Kind), body(Resource, "metadata", "namespace")) :-
-    instance_scope(Rgd, cluster), resource(Resource, Rgd, _), resource_schema(Resource, _, namespaced),
+    instance_scope(Rgd, cluster), resource(Resource, Rgd, _),
+    resource_schema(Resource, _, namespaced),
     resource_kind(Resource, _, Kind), not has_namespace(Resource),
     not external(Resource, selector), not metadata_form(Resource, _).
 
-needs(own_metadata(Field, Prefix), reserved_metadata(Field, Prefix), body_key(Resource, "metadata", Field, Key)) :-
+needs(own_metadata(Field, Prefix), reserved_metadata(Field, Prefix), Place) :-
+    Place = body_key(Resource, "metadata", Field, Key),
     metadata_key(Resource, Field, Key, Prefix), Prefix = ("kro.run"; "internal.kro.run").

@@ -38,8 +38,8 @@ candidate(no_field(object(Root, Path, Node), Name), token(Expr), fields(Node)) :
     missing_field(Expr, Name, object(Root, Path, Node)).
 hint(no_field(object(instance(Rgd), top, Node), "status"), token(Expr), status) :-
     missing_field(Expr, "status", object(instance(Rgd), top, Node)).
-hint(no_field(object(instance(Rgd), at(top, "metadata"), Node), "namespace"), token(Expr), namespace) :-
-    missing_field(Expr, "namespace", object(instance(Rgd), at(top, "metadata"), Node)).
+hint(no_field(Type, "namespace"), token(Expr), namespace) :-
+    missing_field(Expr, "namespace", Type), Type = object(instance(_), at(top, "metadata"), _).
 
 finding(typeless_field(object(Root, Path, Node), Name), token(Expr)) :-
     unselected(Expr, Name, object(Root, Path, Node)), readable(Node, Name, Child), typeless(Child).

@@ -14,22 +14,26 @@
 %! label: no such form
 %! help: it is written {Style:choices}
 
-declared_in(Function, Style, Library) :- called(Function, Style), signature(Library, Function, Style, _, _).
+declared_in(Function, Style, Library) :-
+    called(Function, Style), signature(Library, Function, Style, _, _).
 known(Function) :- called(Function, _), signature(_, Function, _, _, _).
-available(Function) :- called(Function, _), signature(Library, Function, _, _, _), enabled(library(Library)).
+available(Function) :-
+    called(Function, _), signature(Library, Function, _, _, _), enabled(library(Library)).
 macro_name(Function) :- signature(_, Function, macro(_), _, _).
 
 absent_namespace("math"; "sets"; "regex"; "format"; "maps"; "strings"; "lists"; "json"; "hash").
 absent_namespace("base64"; "random"; "optional"; "cel").
 
-unknown_call(Expr, Function) :- called(Function, _), not known(Function), call(Expr, Function, _, _).
+unknown_call(Expr, Function) :-
+    called(Function, _), not known(Function), call(Expr, Function, _, _).
 in_namespace(Expr, Namespace) :-
     call(Expr, _, member, _), operand(Expr, 0, Receiver),
     undeclared(Receiver, _, Namespace), absent_namespace(Namespace).
 
 finding(unknown_namespace(Namespace, Function), Expr) :-
     in_namespace(Expr, Namespace), call(Expr, Function, _, _).
-finding(unknown_function(Function), token(Expr)) :- unknown_call(Expr, Function), not in_namespace(Expr, _).
+finding(unknown_function(Function), token(Expr)) :-
+    unknown_call(Expr, Function), not in_namespace(Expr, _).
 candidate(unknown_function(Function), token(Expr), Other) :-
     unknown_call(Expr, Function), not choice(Function, _), call(Expr, _, Style, _),
     signature(Library, Other, Form, _, _), enabled(library(Library)), written_as(Form, Style).
@@ -41,31 +45,37 @@ choice(("toLowerCase"; "toLower"; "lower"), "text.lowerAscii()").
 choice(("toUpperCase"; "toUpper"; "upper"), "text.upperAscii()").
 choice(("toString"; "str"), "string(x)"; "float", "double(x)"; "keys", "m.map(key, key)").
 choice(("default"; "orElse"), "a.?field.orValue(x)"; "includes", "x in list").
-hint(unknown_function(Function), token(Expr), instead) :- unknown_call(Expr, Function), choice(Function, _).
+hint(unknown_function(Function), token(Expr), instead) :-
+    unknown_call(Expr, Function), choice(Function, _).
 
 % A function of another library, or another release.
 formless(Expr, Function, Style, Arity) :-
     call(Expr, Function, Style, Arity), not overloads(Function, Style, Arity, _),
     known(Function), not in_namespace(Expr, _).
 elsewhere(Expr, Function, Library) :-
-    formless(Expr, Function, Style, _), declared_in(Function, Style, Library), not offered(Function, Style, _, _).
+    formless(Expr, Function, Style, _), declared_in(Function, Style, Library),
+    not offered(Function, Style, _, _).
 elsewhere(Expr, Function, Library) :-
     formless(Expr, Function, _, _), not available(Function), signature(Library, Function, _, _, _).
-needs(library(Library), unavailable_function(Function), token(Expr)) :- elsewhere(Expr, Function, Library).
+needs(library(Library), unavailable_function(Function), token(Expr)) :-
+    elsewhere(Expr, Function, Library).
 
 finding(misused_function(Function, forms(Function)), token(Expr)) :-
     formless(Expr, Function, _, _), not elsewhere(Expr, _, _).
 choice(forms(Function), form(Function, Style, Parameters)) :-
-    formless(_, Function, _, _), signature(Library, Function, Style, Parameters, _), enabled(library(Library)).
+    formless(_, Function, _, _), signature(Library, Function, Style, Parameters, _),
+    enabled(library(Library)).
 
 needs(binding_macros, unavailable_function(Function), token(Expr)) :-
     call(Expr, Function, macro(_), _), Function = ("optMap"; "optFlatMap"; "sortBy").
 
 % An old release takes the part before the dot for a resource, and so needs one of that name.
-qualified(("optional.of"; "optional.ofNonZeroValue"; "optional.none"; "optional.unwrap"), "optional").
-qualified("strings.quote", "strings").
-calls_qualified(Call, Call, Function) :- not enabled(qualified_functions), qualified(Function, _), call(Call, Function, global, _).
-calls_qualified(Expr, Call, Function) :- calls_qualified(Operand, Call, Function), subexpression(Expr, Operand).
+qualified(("optional.of"; "optional.ofNonZeroValue"; "optional.none"), "optional").
+qualified("optional.unwrap", "optional"; "strings.quote", "strings").
+calls_qualified(Call, Call, Function) :-
+    not enabled(qualified_functions), qualified(Function, _), call(Call, Function, global, _).
+calls_qualified(Expr, Call, Function) :-
+    calls_qualified(Operand, Call, Function), subexpression(Expr, Operand).
 owned_by(Rgd, Rgd) :- calls_qualified(_, _, _), rgd(Rgd).
 owned_by(Resource, Rgd) :- owned_by(Rgd, Rgd), resource(Resource, Rgd, _).
 needs(qualified_functions, unavailable_function(Function), within(Site, token(Call))) :-

@@ -1,4 +1,5 @@
-%! unknown-type (error): a SimpleSchema field names a type that is neither built in nor under `types`.
+%! unknown-type (error): a SimpleSchema field names a type that is neither built in nor under
+%!   `types`.
 %! why: the built-in types are `string`, `integer`, `float`, `boolean`, `object`, `[]T` and
 %!   `map[string]T`. A field is one of these as a string, or a mapping of further fields.
 %! message unknown_type(Name): unknown type `{Name}`
@@ -32,11 +33,14 @@ mistaken(Node) :- unresolved(Node, _, _).
 mistaken(Node) :- not_a_type(Node, _).
 
 % OpenAPI's keywords come out as fields with mistakes in them.
-openapi_keyword("type"; "description"; "default"; "required"; "enum"; "minimum"; "maximum"; "pattern").
-openapi_keyword("items"; "properties"; "format"; "minLength"; "maxLength"; "additionalProperties").
-suspect(Object) :- mistaken(Child), property(Object, Name, Child), openapi_keyword(Name), Name != "type".
+openapi_keyword("type"; "description"; "default"; "required"; "enum"; "format").
+openapi_keyword("minimum"; "maximum"; "pattern").
+openapi_keyword("items"; "properties"; "minLength"; "maxLength"; "additionalProperties").
+suspect(Object) :-
+    mistaken(Child), property(Object, Name, Child), openapi_keyword(Name), Name != "type".
 suspect(Object) :- unresolved(Child, _, ("array"; "number")), property(Object, "type", Child).
-suspect(Object) :- suspect(Field), property(Fields, _, Field), property(Object, "properties", Fields).
+suspect(Object) :-
+    suspect(Field), property(Fields, _, Field), property(Object, "properties", Fields).
 suspect(Object) :- suspect(Item), property(Object, "items", Item).
 like_openapi(Object) :-
     suspect(Object), property(Object, "type", _),
@@ -46,17 +50,21 @@ within_openapi(Child) :- within_openapi(Object), property(Object, _, Child).
 finding(openapi_style, Object) :- like_openapi(Object), not within_openapi(Object).
 unclear_fields(Object) :- like_openapi(Object).
 
-other_name(("int"; "int32"; "int64"; "Integer"), "integer"; ("number"; "double"; "float64"), "float").
+other_name(("int"; "int32"; "int64"; "Integer"), "integer").
+other_name(("number"; "double"; "float64"), "float").
 other_name(("bool"; "Boolean"), "boolean"; ("str"; "String"; "text"), "string"; "any", "object").
-other_name("string[]", "[]string"; "integer[]", "[]integer").
+other_name(("string[]"; "array[string]"; "list[string]"), "[]string"; "integer[]", "[]integer").
 unknown(Node, Rgd, Name) :- unresolved(Node, Rgd, Name), not within_openapi(Node).
 
 finding(renamed_type(Name, Own), type_name(Node)) :- unknown(Node, _, Name), other_name(Name, Own).
-edit(renamed_type(Name, Own), Place, Place, replace(Own)) :- finding(renamed_type(Name, Own), Place).
+edit(renamed_type(Name, Own), Place, Place, replace(Own)) :-
+    finding(renamed_type(Name, Own), Place).
 
 finding(unknown_type(Name), type_name(Node)) :- unknown(Node, _, Name), not other_name(Name, _).
-candidate(unknown_type(Name), type_name(Node), Other) :- unknown(Node, Rgd, Name), custom_type(Rgd, Other, _).
-candidate(unknown_type(Name), type_name(Node), ("string"; "integer"; "float"; "boolean"; "object")) :- unknown(Node, _, Name).
+candidate(unknown_type(Name), type_name(Node), Other) :-
+    unknown(Node, Rgd, Name), custom_type(Rgd, Other, _).
+candidate(unknown_type(Name), type_name(Node), Other) :-
+    unknown(Node, _, Name), Other = ("string"; "integer"; "float"; "boolean"; "object").
 hint(unknown_type(Name), type_name(Node), list) :- unknown(Node, _, Name), Name = ("array"; "list").
 hint(unknown_type(Name), type_name(Node), map)  :- unknown(Node, _, Name), Name = ("map"; "dict").
 hint(unknown_type(Name), type_name(Node), bar)  :- unknown(Node, _, Name), holds_marker(Node).
@@ -67,7 +75,8 @@ finding(Flaw, flaw(Node, Position)) :-
     declaration_flaw(Node, Position, Flaw), type_flaw(Flaw), not within_openapi(Node).
 
 % Only what `spec` uses reaches the API server.
-in_spec(Rgd, Spec) :- not enabled(float_fields), instance_schema(Rgd, Root), property(Root, "spec", Spec).
+in_spec(Rgd, Spec) :-
+    not enabled(float_fields), instance_schema(Rgd, Root), property(Root, "spec", Spec).
 in_spec(Rgd, Child) :- in_spec(Rgd, Node), property(Node, _, Child).
 in_spec(Rgd, Child) :- in_spec(Rgd, Node), items(Node, Child).
 in_spec(Rgd, Child) :- in_spec(Rgd, Node), values(Node, Child).
