@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple
 from kro_logic import limits
 from kro_logic.cel.golang import MAX_INT, MIN_INT
 from kro_logic.hazards import texts
-from kro_logic.hazards.fields import RULES, Field
+from kro_logic.hazards.fields import Field
 from kro_logic.hazards.targets import Target
 from kro_logic.hazards.tracing import COMPARISONS
 from kro_logic.instances.examples import example_values
@@ -29,6 +29,7 @@ _MEASURING = frozenset(
 )
 _ARITHMETIC = frozenset({"_+_", "_-_", "_*_", "_/_", "_%_"})
 _SMALL_RANGE = 12  # integers that are all tried
+_CONDITION_RANGE = 128
 _SAMPLE_TRIES = 12
 _LARGE = 10**6
 
@@ -55,7 +56,9 @@ class Candidates:
         found += islice(more, max(position + 1 - len(found), 0))
         if position >= len(found):
             return None
-        return Candidate(found[position], "declared" if _listed(field) else "plain")
+        value = found[position]
+        is_declared = _listed(field) or value in _bounds(field.schema)
+        return Candidate(value, "declared" if is_declared else "plain")
 
     def others(self, field: Field) -> list[Candidate]:
         """The values that something in the RGD tells apart."""
@@ -148,6 +151,9 @@ class Candidates:
         compared = _met(field, (int, float), COMPARISONS | {"_[_]"})
         terms = _met(field, (int, float), _ARITHMETIC)
         values = list(_around(compared))
+        for peer in (peer for peer in field.peers if peer.kind == "integer"):
+            points = (p for each in (field, peer) for p in _points(each))
+            values += _around(_around(points))
         if field.calls - COMPARISONS:
             values += (0, 1, 2, *terms, *(-term for term in terms))
             values += _around(
@@ -159,10 +165,11 @@ class Candidates:
         if field.kind == "number":
             points = sorted({*compared, *_bounds(field.schema)})
             values += ((low + high) / 2 for low, high in pairwise(points))
-        negative = any(number <= 0 for number in compared) and "_[_]" not in field.calls
-        for value in values:
-            if value >= 0 or negative or "minimum" in field.schema:
-                yield Candidate(value, "made_up")
+        # A negative number is an odd one, unless it takes one to reach a branch.
+        is_signed = "minimum" in field.schema or bool(
+            field.calls & COMPARISONS and "_[_]" not in field.calls
+        )
+        yield from (Candidate(value, "made_up") for value in values if value >= 0 or is_signed)
 
     def _texts(self, field: Field) -> Iterator[Candidate]:
         sample = self.sample(field)
@@ -170,13 +177,12 @@ class Candidates:
         word = next(texts.words(field.path[-1] or "item"))
         least, most = field.schema.get("minLength", 0), field.schema.get("maxLength")
         pattern = field.schema.get("pattern")
-        if pattern and (field.calls or field.targets):
-            yield from (Candidate(each, "made_up") for each in texts.variety(pattern, least, most))
-        if not field.syntax and (pattern or most is not None):
-            for length in _lengths_beyond(field):
-                longest = self._of_length(field, text, length)
-                if len(longest) < length or len(longest) == most:
-                    yield Candidate(longest, "declared")
+        if pattern and (field.targets or field.calls - COMPARISONS):
+            yield from (Candidate(t, "made_up") for t in texts.variety(pattern, least, most)[:4])
+        if (pattern or most is not None) and (lengths := _lengths_beyond(field)):
+            is_bounded = len(self._of_length(field, text, texts.LONGEST)) < texts.LONGEST
+            for length in lengths if is_bounded else ():
+                yield Candidate(self._of_length(field, text, length), "declared", "long")
         if least and (field.targets or field.calls & _MEASURING):
             yield Candidate(self._of_length(field, text, least), "declared")
         for name, constant in field.met:
@@ -198,21 +204,25 @@ class Candidates:
         text = sample.value if sample and isinstance(sample.value, str) else "text"
         word = next(texts.words(field.path[-1] or "item"))
         least, most = field.schema.get("minLength", 0), field.schema.get("maxLength")
-        yield Candidate("", "odd", "short")
-        yield Candidate(self._of_length(field, text, max(least, 1)), "odd", "short")
-        for length in _lengths_beyond(field):
-            yield Candidate(self._of_length(field, text, length), "odd", "long")
         parsed = (each for name in sorted(field.calls) for each in texts.PARSED.get(name, ()))
         found = [word, *parsed]
         if _is_about_syntax(field):
             found += texts.troublesome(word)
             found += (self._of_length(field, each, least) for each in texts.troublesome("a"))
             found += (each[:most] for each in texts.troublesome("a") if most)
+        if "trim" in field.calls:
+            found += (" " * max(least, 1), f" {word}", f"{word} ")
+        for length in _met(field, int, frozenset({"substring"})):
+            found += texts.cut_badly(length) if 0 < length < texts.LONGEST else ()
         guards = [constant for name, constant in field.met if name == "matches"]
         for pattern in filter(None, (field.schema.get("pattern"), *guards)):
-            bases = [text, *texts.variety(pattern, least, most)]
+            bases = [text, *texts.variety(pattern, least, most), *texts.variety(pattern, 4, most)]
+            found += bases
+            bases += (self._of_length(field, text, size) for size in _lengths_beyond(field)[:1])
             found += texts.troublesome_matches(pattern, bases, lambda t: is_legal(field, t))
-        yield from (Candidate(each, "odd") for each in found)
+        edges = {"": "short", self._of_length(field, text, max(least, 1)): "short"}
+        edges |= {self._of_length(field, text, size): "long" for size in _lengths_beyond(field)}
+        yield from (Candidate(each, "odd", edges.get(each, "")) for each in (*found, *edges))
 
     @staticmethod
     def _of_length(field: Field, text: str, length: int) -> str:
@@ -241,6 +251,11 @@ def is_legal(field: Field, value: Any) -> bool:
     return _UNLIMITING.issuperset(field.schema) or not validate(value, field.schema)
 
 
+def is_free(field: Field) -> bool:
+    """Whether the RGD says too little about the field for any legal value to be a fair one."""
+    return "pattern" not in field.schema and len(_bounds(field.schema)) < 2
+
+
 def is_exhausted(field: Field) -> bool:
     """Whether every value of the field is a candidate."""
     return bool(_listed(field))
@@ -250,14 +265,18 @@ def has_every_class(field: Field) -> bool:
     """Whether the candidates give every outcome of comparing the field with constants."""
     if is_exhausted(field):
         return True
-    if field.kind in ("any", "free") or any(RULES in each.schema for each in field.lineage()):
+    if field.kind in ("any", "free"):
         return not field.calls and not field.is_opened
+    if field.peers:
+        is_pair = (
+            all(peer.peers.keys() == {field} for peer in field.peers) and len(field.peers) == 1
+        )
+        return is_pair and all(each.kind == "integer" for each in (field, *field.peers))
     if "size" not in field.calls:
         return True
     sizes = _met(field, int, _MEASURING)
     if field.kind == "string":
-        is_free = "pattern" not in field.schema and not field.syntax
-        return is_free and max(sizes, default=0) < texts.LONGEST
+        return is_free(field) and not field.syntax and max(sizes, default=0) < texts.LONGEST
     return field.kind == "array" and max(sizes, default=0) < limits.SEARCH_LIST_ITEMS
 
 
@@ -268,7 +287,9 @@ def _listed(field: Field) -> list[Any]:
     if schema.get("enum"):
         return list(schema["enum"])
     if field.kind == "integer" and "minimum" in schema and "maximum" in schema:
-        if schema["maximum"] - schema["minimum"] < _SMALL_RANGE:
+        # Only with every value tried can a condition that computes be called impossible.
+        is_alone = field.is_in_condition and not field.peers and None not in field.path
+        if schema["maximum"] - schema["minimum"] < (_CONDITION_RANGE if is_alone else _SMALL_RANGE):
             return list(range(int(schema["minimum"]), int(schema["maximum"]) + 1))
     return []
 
@@ -325,6 +346,10 @@ def _met(field: Field, types: Any, functions: frozenset[str]) -> list[Any]:
     ]
 
 
+def _points(field: Field) -> list[Any]:
+    return [*_met(field, int, COMPARISONS), *_bounds(field.schema), *field.schema.get("enum", ())]
+
+
 def _around(numbers: Iterable[Any]) -> Iterator[Any]:
     for number in numbers:
         yield from (number, number + 1, number - 1)
@@ -371,9 +396,9 @@ def _odd_numbers(field: Field) -> Iterator[Candidate]:
         return
     beyond = [number for target in field.targets for number in _numbers_beyond(target)]
     beyond += [MOST_ITEMS + 1] * ("lists.range" in field.calls)
-    yield from (Candidate(number, "odd") for number in (0, -1, 3, *beyond))
+    yield from (Candidate(number, "odd") for number in (0, 3, *beyond))
     if field.kind == "number":
         yield from (Candidate(number, "odd", "extreme") for number in (0.5, 1e308, -1e308))
-    yield from (Candidate(number, "odd", "extreme") for number in (2**31, -_LARGE))
+    yield from (Candidate(number, "odd", "extreme") for number in (-1, 2**31, -_LARGE))
     if is_computed:
         yield from (Candidate(number, "odd", "extreme") for number in (_LARGE, MAX_INT, MIN_INT))

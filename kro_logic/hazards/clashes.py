@@ -15,6 +15,7 @@ Shape = tuple[str | Field, ...]  # a name as fixed texts and fields
 _MOST_SHAPES = 8  # of one name
 _MOST_FIELDS = 4  # in one shape
 _MOST_VALUES = 12  # for one field
+_SOLUTIONS = 3  # for one pair of shapes, since a condition may rule out the first
 _MOST_PAIRS = 2000
 _MOST_NESTING = 16
 _LONGEST_NAME = 100
@@ -27,6 +28,14 @@ def note_repeats(name: Flow) -> None:
         field.is_repeated |= None in field.path
 
 
+def note_equation(joined: Flow, text: str) -> None:
+    """Give the fields in a joined text the values that make it equal a constant."""
+    for shape in _shapes(joined, 0):
+        for solution in _solutions(shape, text)[:1] if len(_fields(shape)) <= _MOST_FIELDS else ():
+            for field, value in solution:
+                field.met["_==_", _typed(field, value)] = None
+
+
 def note_clashes(names: Iterable[Flow], candidates: Candidates) -> None:
     """Give the fields in these names the values that would make two of them one."""
     shapes = list(dict.fromkeys(shape for name in names for shape in _shapes(name, 0)))
@@ -35,10 +44,10 @@ def note_clashes(names: Iterable[Flow], candidates: Candidates) -> None:
         if first == second:
             _note_within(first, candidates)
         elif _may_agree(first, second):
-            for text in _common_texts(first, second, candidates):
-                solutions = [_solutions(shape, text) for shape in (first, second)]
-                if all(solutions):
-                    _note(solutions[0][0] + solutions[1][0])
+            texts = dict.fromkeys(_common_texts(first, second, candidates))
+            solved = ((_solutions(first, text), _solutions(second, text)) for text in texts)
+            for one, other in islice(filter(all, solved), _SOLUTIONS):
+                _note(one[0] + other[0])
 
 
 def _shapes(flow: Flow, depth: int) -> list[Shape]:
@@ -93,11 +102,13 @@ def _note_within(shape: Shape, candidates: Candidates) -> None:
             _note((field, each) for each in _look_alikes(field, text))
     if len(varying) < 2:
         return
-    between = shape[shape.index(varying[0]) + 1]
+    first = shape.index(varying[0])
+    between = shape[first + 1]
     separator = between if isinstance(between, str) else ""
     for token in ("a", "1", "aaa"):
-        values = {varying[0]: token + separator + token}
-        text = "".join(p if isinstance(p, str) else values.get(p, token) for p in shape)
+        parts = [piece if isinstance(piece, str) else token for piece in shape]
+        parts[first] += separator + token
+        text = "".join(parts)
         if len(solutions := _solutions(shape, text, token)) > 1:
             _note(pair for solution in solutions for pair in solution)
             return
@@ -127,7 +138,9 @@ def _solutions(shape: Shape, text: str, token: str = "a") -> list[list[tuple[Fie
         pattern = "".join(re.escape(p) if isinstance(p, str) else group for p in shape)
         if match := re.fullmatch(pattern, text):
             solution = list(zip(fields, match.groups(), strict=True))
-            is_consistent = len(set(solution)) == len(set(fields))
+            # Two items of one list may differ; any other field has one value.
+            single = {(field, value) for field, value in solution if None not in field.path}
+            is_consistent = len(single) == len({field for field, _ in single})
             is_fit = all(is_legal(field, _typed(field, value)) for field, value in solution)
             if is_consistent and is_fit and solution not in found:
                 found.append(solution)

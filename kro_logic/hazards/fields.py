@@ -44,6 +44,7 @@ class Field(Thing):
         "clashing",
         "element",
         "id",
+        "is_in_condition",
         "is_in_name",
         "is_opened",
         "is_repeated",
@@ -70,6 +71,7 @@ class Field(Thing):
         self.element: Field | None = None
         self._key: Field | None = None
         self.is_opened = False  # a list or mapping whose members are walked or counted
+        self.is_in_condition = False  # an `includeWhen` computes with it
         self.is_in_name = False  # of an object that another could collide with
         self.is_repeated = False  # it matters whether two items agree in it
         self.calls: set[str] = set()  # the functions that it reaches

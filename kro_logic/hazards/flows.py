@@ -138,15 +138,11 @@ class Flow:
             return
         for field in self.fields:
             _pour(field, target)
-        if target.is_constrained:
+        if (self.sources or self.measured) and (target.is_constrained or target.counts()):
             for field in self.sources + self.measured:
                 field.targets.setdefault(target, False)
-        elif (self.sources or self.measured) and target.schema.get("type") == "array":
+        if self.sources and target.schema.get("type") == "array":
             Flow((), self.sources).pour(target.below(0))
-            for field in self.measured:
-                field.targets.setdefault(target, False)
-            for field in self.sources:
-                field.targets.setdefault(target, False)
         seen = set() if seen is None else seen
         for keys, member in self.built:
             _pour_keys(keys.inputs, target)
@@ -208,7 +204,7 @@ def _pour(field: Field, target: Target) -> None:
     if target.kind is None or field.targets.get(target):
         return
     if field.is_scalar:
-        if target.is_constrained or field.kind == "any":
+        if target.is_constrained or field.kind != target.schema.get("type", field.kind):
             field.targets[target] = True
         return
     field.targets[target] = True
@@ -218,10 +214,13 @@ def _pour(field: Field, target: Target) -> None:
     if field.kind == "map":
         _pour_keys((field.key,), target)
     declared = target.schema.get("properties", ())
+    if field.kind == "array":
+        return
     if field.kind == "object":
         names = list(field.schema.get("properties", ()))
     else:
-        names = [*target.required(), *islice(declared, 1)]
+        names = [*target.required(), next(iter(declared), "key")]
+        names = names[: None if declared or field.kind == "free" else -1]
     for name in names:
         below = target.below(name)
         if _matters(field.schema.get("properties", {}).get(name, {}), below):

@@ -11,7 +11,7 @@ from kro_logic.cel.values import MISSING
 from kro_logic.facts.store import Facts, Thing
 from kro_logic.hazards.candidates import Candidate, Candidates
 from kro_logic.hazards.fields import Field
-from kro_logic.hazards.lexicon import Effort
+from kro_logic.hazards.effort import Effort
 from kro_logic.hazards.values import ABSENT, UNKNOWN, Values
 from kro_logic.instances.examples import NoExample, completed, example_value
 from kro_logic.instances.supplied import may_supply

@@ -6,7 +6,6 @@ from the text of terms to the text of terms.
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import cache, partial
 from typing import Any
@@ -19,8 +18,8 @@ from kro_logic.cel.syntax import Expr, Kind
 from kro_logic.cel.values import OMIT, Map, Value, to_json
 from kro_logic.engine.terms import quote
 from kro_logic.facts.expressions import ExpressionFacts, ExprNode
-from kro_logic.facts.store import Facts, Thing
-from kro_logic.hazards.candidates import Candidate
+from kro_logic.facts.store import Facts
+from kro_logic.hazards.effort import Effort
 from kro_logic.hazards.targets import Target
 from kro_logic.hazards.values import CLUSTER, UNKNOWN, Values
 from kro_logic.instances.objects import written
@@ -28,53 +27,6 @@ from kro_logic.instances.objects import written
 # Their first argument is the size of what they make.
 _GENERATORS = ("lists.range", "random.seededString")
 _LARGEST_GENERATED = 2000
-_MOST_ODD = 2  # odd values in one result, unless they are of a named family
-
-Oddness = tuple[str, int]  # the family, and how many odd values went into a result
-
-
-class Effort:
-    """Keeps one RGD's search within its limits, and remembers what was left out."""
-
-    def __init__(self) -> None:
-        self.skipped: dict[Thing, None] = {}
-        self._oddness: dict[str, Oddness | None] = {}
-        self._results: Counter[ExprNode] = Counter()
-        self._total = 0
-        self._turns = 0
-
-    def skip(self, thing: Thing) -> None:
-        self.skipped[thing] = None
-
-    def grade(self, term: str, candidate: Candidate) -> None:
-        self.mark(term, (candidate.family or f"={term}", 1) if candidate.grade == "odd" else None)
-
-    def mark(self, term: str, oddness: Oddness | None) -> None:
-        """A value that can come about in an ordinary way is ordinary."""
-        if oddness is None or term not in self._oddness:
-            self._oddness[term] = oddness
-
-    def combine(self, node: ExprNode, terms: Iterable[str]) -> tuple[bool, Oddness | None]:
-        """Whether to work out a result from these values, and how odd it would be."""
-        oddness = None
-        if odd := list(filter(None, map(self._oddness.get, terms))):
-            family, count = odd[0][0], sum(each[1] for each in odd)
-            is_solitary = family.startswith("=") and count > _MOST_ODD
-            if is_solitary or any(each[0] != family for each in odd):
-                return False, None
-            oddness = family, count
-        self._results[node] += 1
-        self._total += 1
-        if self._results[node] > limits.SEARCH_RESULTS or self._total > limits.SEARCH_STEPS:
-            self.skip(node)
-            return False, None
-        return True, oddness
-
-    def may_turn(self, node: ExprNode) -> bool:
-        self._turns += 1
-        if self._turns > limits.SEARCH_TURNS:
-            self.skip(node)
-        return self._turns <= limits.SEARCH_TURNS
 
 
 class Lexicon:
@@ -155,8 +107,8 @@ class Lexicon:
         self, node: ExprNode, arguments: Iterable[str], compute: Callable[[], Value]
     ) -> list[str]:
         effort = self.efforts[node.owner]
-        is_wanted, oddness = effort.combine(node, arguments)
-        if not is_wanted:
+        oddness = effort.combine(node, arguments)
+        if oddness is None:
             return []
         try:
             value = compute()
@@ -168,7 +120,8 @@ class Lexicon:
         if isinstance(value, str | bytes) and len(value) > limits.SEARCH_TEXT:
             return [f"ok({UNKNOWN})"]
         term = self.values.term(value)
-        effort.mark(term, None if type(value) is bool else oddness)
+        if type(value) is not bool:
+            effort.mark(term, oddness)
         return [f"ok({term})"]
 
     def cells(self, container: str) -> list[str]:

@@ -18,6 +18,8 @@ from kro_logic.instances.runtime import Runtime
 from kro_logic.kubernetes.admission import Violation, admit
 from kro_logic.source.rgd import Resource, Site
 
+_REPEATS = "x-kubernetes-list-type"
+
 
 class Evidence(NamedTuple):
     effect: str  # a key of `report.EFFECTS`
@@ -88,7 +90,8 @@ class Replay:
         own = site.path[len(resource.body_path) :]
         keywords = ("required", "name") if keyword == "required" else (keyword,)
         for violation in self._violations(run, resource):
-            path = violation.path[: -1 if violation.at_key and keyword != "unknown-field" else None]
+            is_of_member = keyword == _REPEATS or (violation.at_key and keyword != "unknown-field")
+            path = violation.path[: -1 if is_of_member else None]
             is_there = path[: len(own)] == own and len(path) == len(target.path)
             if violation.keyword in keywords and is_there:
                 if all(want in (ANY_KEY, got) for want, got in zip(target.path, path, strict=True)):
@@ -131,8 +134,7 @@ class Replay:
         if resource := self._owner(site):
             causes = run.resource(resource.id).causes
             return (cause for cause in causes if cause.site is site and not cause.because)
-        for name in self._runtime.references(site) & self._runtime.resources.keys():
-            run.resource(name)
+        run.resources()
         return run.evaluation.fields("", [site], run.scope)[1]
 
     def _violations(self, run: Run, resource: Resource) -> Iterable[Violation]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from typing import Any, Literal, NamedTuple
 
@@ -10,7 +10,7 @@ from kro_logic.diagnostics.catalog import messages, word
 from kro_logic.diagnostics.model import Finding, Related, Severity, Span
 from kro_logic.engine.terms import Term
 from kro_logic.facts.expressions import ExprNode
-from kro_logic.facts.store import Facts
+from kro_logic.facts.store import Facts, Thing
 from kro_logic.hazards.fields import Field
 from kro_logic.hazards.inputs import Input
 from kro_logic.hazards.replay import Evidence
@@ -104,11 +104,11 @@ class Report:
             witness=hazard.witness,
         )
 
-    def unanalysed(self) -> Finding:
+    def unanalysed(self, skipped: Collection[Thing]) -> Finding:
         """One finding for all that the limits cut short."""
-        nodes = [each for each in self._space.effort.skipped if isinstance(each, ExprNode)]
+        nodes = [each for each in skipped if isinstance(each, ExprNode)]
         spans = [at.span() for node in nodes for at in self._facts.locate(node.id)]
-        fields = [each for each in self._space.effort.skipped if isinstance(each, Field)]
+        fields = [each for each in skipped if isinstance(each, Field)]
         if spans:
             finding = word("unanalysed_expression", min(spans), self._rgd.name)
             also = messages()["unanalysed_expression"].entry("related also")

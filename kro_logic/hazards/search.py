@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict, deque
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from itertools import chain
 from typing import TYPE_CHECKING, Any
 
@@ -99,7 +100,9 @@ def find_hazards(batch: Batch) -> None:
             reach = reaches.get((rgd, hazard.fault), "some")
             findings.append(report.finding(hazard, _fair(reach, hazard, space, report)))
         if space.effort.skipped or rgd in search.abandoned:
-            findings.append(report.unanalysed())
+            findings.append(report.unanalysed(space.effort.skipped))
+        elif space.effort.skipped_odd:
+            findings.append(replace(report.unanalysed(space.effort.skipped_odd), severity="note"))
 
 
 class Search:

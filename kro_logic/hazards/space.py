@@ -13,11 +13,12 @@ from kro_logic.cel.values import Map, UInt
 from kro_logic.engine.terms import quote
 from kro_logic.facts.store import Thing
 from kro_logic.hazards import clashes
-from kro_logic.hazards.candidates import Candidates, has_every_class, is_exhausted
+from kro_logic.hazards.candidates import Candidates, has_every_class, is_exhausted, is_free
 from kro_logic.hazards.fields import RULES, Field, instance_field
 from kro_logic.hazards.flows import NOWHERE, POSITION, Flow
 from kro_logic.hazards.inputs import Input, Inputs
-from kro_logic.hazards.lexicon import Effort, Lexicon
+from kro_logic.hazards.effort import Effort
+from kro_logic.hazards.lexicon import Lexicon
 from kro_logic.hazards.targets import Targets
 from kro_logic.hazards.templates import Template
 from kro_logic.hazards.tracing import Trace, tested, trace
@@ -79,6 +80,7 @@ class Space:
             self.effort,
             compiled.rgd.namespaced,
         )
+        self._rule_traces: dict[Field, list[Trace]] = defaultdict(list)
         self._templates: dict[Resource, Template] = {}
         self.scope: dict[str, Flow] = {INSTANCE: Flow((self.instance,))}
         by_id = {resource.id: resource for resource in compiled.rgd.resources}
@@ -116,20 +118,29 @@ class Space:
     def is_approximate(self, site: Site) -> bool:
         """Whether some instance may take the expression down a path that no candidate does."""
         found = self.traces[site]
-        return (
-            bool(self.unit.compiled.references.get(site.index, set()) - {INSTANCE})
-            and bool(found.rough or site.role == "include_when")
-        ) or not (all(map(is_exhausted, found.rough)) and all(map(has_every_class, found.reached)))
+        if self.unit.compiled.references.get(site.index, frozenset()) - {INSTANCE}:
+            if found.rough or site.role == "include_when":
+                return True
+        holders = {holder for field in found.reached for holder in field.lineage()}
+        rules = (rule for holder in holders for rule in self._rule_traces.get(holder, ()))
+        return not all(
+            all(map(is_exhausted, each.rough)) and all(map(has_every_class, each.reached))
+            for each in (found, *rules)
+        )
 
     def _trace(self, site: Site, scope: Mapping[str, Flow]) -> Flow:
         assert site.expr
         found = self.traces[site] = trace(site.expr, scope)
+        for flow, text in found.equations:
+            clashes.note_equation(flow, text)
         self._lexicon.sources[self.unit.site_ids[site]] = partial(_sources, found)
         return found.flow
 
     def _trace_resource(self, resource: Resource) -> None:
         for site in expressions(resource.include_when):
             tested(self._trace(site, self.scope))
+            for field in self.traces[site].rough:
+                field.is_in_condition = True
         iterators, lists = {}, []
         for site in expressions(resource.for_each):
             lists.append(self._trace(site, self.scope))
@@ -194,7 +205,9 @@ class Space:
                 continue
             if any(node.kind == "ident" and node.name == "oldSelf" for node in expr.walk()):
                 continue
-            tested(trace(expr, {"self": Flow((field,))}).flow)
+            found = trace(expr, {"self": Flow((field,))})
+            tested(found.flow)
+            self._rule_traces[field].append(found)
             if not field.is_scalar:
                 scope = self._facts.new(Thing())
                 field.rules.append((scope, self.unit.expressions.state(expr, text, scope, None)))
@@ -245,10 +258,10 @@ class Space:
             else:
                 value = [] if expr.kind == "list" else Map()
             term = self._lexicon.values.term(value)
-            self.effort.mark(term, None)
+            self.effort.mark(term)
             self._facts.add("constant", node.id, node.scope, term)
 
 
 def _sources(found: Trace) -> list[int]:
     fields = {*found.flow.sources, *found.flow.fields, *found.rough}
-    return [field.id for field in fields if field.id >= 0]
+    return [field.id for field in fields if field.id >= 0 and is_free(field)]

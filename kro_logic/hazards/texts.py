@@ -13,7 +13,7 @@ from kro_logic.instances.pattern_examples import matching_texts
 Legal = Callable[[str], bool]
 
 LONGEST = 1024
-_VARIETY = 10  # matches of a pattern, each of another length or branch
+_VARIETY = 10  # matches of a pattern, and the lengths that they are drawn from
 _DIGITS = "9" * 20  # more than 64 bits hold
 _TIME = "2030-01-01T00:00:00Z"
 # For each function that parses: a text that it takes, then texts that trouble it or what follows.
@@ -69,15 +69,26 @@ def around(function: str, constant: str, word: str) -> tuple[str, ...]:
 
 @lru_cache(maxsize=256)
 def variety(pattern: str, least: int, most: int | None) -> tuple[str, ...]:
-    """Matches of different lengths and branches, shortest first."""
+    """Matches that differ in more than the length of a run, shortest first."""
     for shortest in matching_texts(pattern, least, most):
         longest = min(len(shortest) + _VARIETY, LONGEST if most is None else most)
-        return tuple(islice(matching_texts(pattern, len(shortest), longest, per_shape=1), _VARIETY))
+        found: dict[str, str] = {}
+        for text in islice(matching_texts(pattern, len(shortest), longest, per_shape=1), 40):
+            found.setdefault(re.sub(r"(?s)(.)\1+", r"\1", text), text)
+        return tuple(found.values())[:_VARIETY]
     return ()
 
 
 def troublesome(word: str) -> list[str]:
     return [form.format(word) for form in _PLAIN_TROUBLE]
+
+
+def cut_badly(length: int) -> Iterator[str]:
+    """Wherever these are cut short of the length, one of them ends in a separator."""
+    for separator in "-.":
+        for start in ("a", "aa"):
+            yield (start + f"{separator}a" * length)[: length + 1].removesuffix(separator) + "a"
+    yield "a" * (length - 1) + "-a"
 
 
 def troublesome_matches(pattern: str, bases: list[str], legal: Legal) -> Iterator[str]:

@@ -27,6 +27,7 @@ _INDIFFERENT = frozenset(
     {"join", "slice", "reverse", "first", "last", "flatten", "json.marshal", "deepMerge", "format"}
     | {"lists.setAtIndex", "lists.insertAtIndex", "lists.removeAtIndex"}
 )
+_MATCH_ITEMS = frozenset({"indexOf", "lastIndexOf", "distinct", "sort", "isSorted"})
 _EMPTY = Flow()
 _QUANTIFIERS = frozenset({"all", "exists", "exists_one", "existsOne"})
 _BINDERS = frozenset({"cel.bind", "optMap", "optFlatMap"})
@@ -37,18 +38,27 @@ class Trace(NamedTuple):
     reached: tuple[Field, ...]  # every field that the expression reads, in order
     rough: frozenset[Field]  # those that it does more with than compare with a constant
     given: dict[Expr, list[Flow]]  # the operands of each call
+    equations: list[tuple[Flow, str]]  # a joined text, and a constant that it is compared with
 
 
 def trace(expr: Expr, scope: Scope) -> Trace:
     tracer = _Tracer()
     flow = tracer.visit(expr, scope)
-    return Trace(flow, tuple(tracer.reached), frozenset(tracer.rough), tracer.given)
+    return Trace(
+        flow, tuple(tracer.reached), frozenset(tracer.rough), tracer.given, tracer.equations
+    )
 
 
 def tested(condition: Flow) -> None:
     for field in condition.fields:
         field.met["_==_", True] = None
         field.calls.add("_==_")
+
+
+def _is_plain_operand(flow: Flow) -> bool:
+    """A constant, or an integer field as it is."""
+    is_field = flow.fields and not (flow.sources or flow.measured or flow.parts or flow.built)
+    return flow.is_constant or bool(is_field and all(f.kind == "integer" for f in flow.fields))
 
 
 def _outer(flow: Flow) -> Flow:
@@ -59,11 +69,12 @@ def _outer(flow: Flow) -> Flow:
 
 
 class _Tracer:
-    __slots__ = ("given", "reached", "rough")
+    __slots__ = ("equations", "given", "reached", "rough")
 
     def __init__(self) -> None:
         self.reached: dict[Field, None] = {}
         self.rough: set[Field] = set()
+        self.equations: list[tuple[Flow, str]] = []
         self.given: dict[Expr, list[Flow]] = {}
 
     def visit(self, node: Expr, scope: Scope) -> Flow:
@@ -130,6 +141,11 @@ class _Tracer:
         if name in _INDIFFERENT:
             self._meet(name, [_outer(flow) for flow in operands])
             self.rough.update(field for flow in wholes for field in flow.inputs)
+        elif name in _MATCH_ITEMS and not all(field.is_scalar for field in operands[0].fields):
+            self._meet("_==_", wholes)
+            self._meet(name, [_outer(operands[0])])
+            if name in ("indexOf", "lastIndexOf"):
+                return Flow(measured=operands[0].fields)
         else:
             self._meet(name, wholes)
         if name in COMPARISONS:
@@ -198,6 +214,8 @@ class _Tracer:
             others = operands[:position] + operands[position + 1 :]
             constants = [constant for other in others for constant in other.constants]
             peers = dict.fromkeys(f for other in others for f in other.inputs + other.measured)
+            if name in ("_==_", "_!=_", "@in") and flow.pieces:
+                self.equations += ((flow, each) for each in constants if isinstance(each, str))
             role = "pattern" if name in ("matches", "find", "findAll") and position else name
             for field in flow.inputs:
                 field.calls.add(role)
@@ -206,7 +224,7 @@ class _Tracer:
             for field in flow.measured:
                 field.met.update(dict.fromkeys(("size", constant) for constant in constants))
                 field.peers.update(peers)
-            if name not in COMPARISONS or not all(other.is_constant for other in others):
+            if name not in COMPARISONS or not all(map(_is_plain_operand, others)):
                 self.rough.update(flow.fields, flow.measured)
             elif name not in ("_==_", "_!=_", "@in"):
                 self.rough.update(field for field in flow.fields if field.kind == "string")

@@ -58,15 +58,15 @@ gets(Expr, Env, Mode, missing(list, Index)) :- indexes(Expr, Env, Mode, _, _, In
 
 % `size`, `in`, `+` and `merge` need not look at every member.
 shallow("size", 0, (list; map); "@in", 1, map; "_+_", (0; 1), list; "merge", (0; 1), map).
-takes_handle(Expr, Position, Kind, Function) :- shallow(Function, Position, Kind), call(Expr, Function, _, _).
+takes_handle(Expr, Position, Kind, Function) :- shallow(Function, Position, Kind), operation(Expr, Function, _).
 takes_shallow(Expr, Env, Use, Position, container(Kind, Handle, Extent)) :-
     given(Expr, Env, _, Position, container(Kind, Handle, Extent)), takes_handle(Expr, Position, Kind, Use).
 
 % Nor need a comparison with `null`, `[]` or `{}`.
 equality("_==_", true; "_!=_", false).
 compared_with(Expr, 1 - Position, Equal, Constant) :-
-    equality(Function, Equal), call(Expr, Function, _, _), operand(Expr, Position, Operand),
-    constant(Operand, _, Constant), not constant(Other, _, _) : operand(Expr, 1 - Position, Other).
+    equality(Function, Equal), operation(Expr, Function, _), operand(Expr, Position, Operand),
+    constant(Operand, _, Constant), operand(Expr, 1 - Position, Other), not constant(Other, _, _).
 takes_handle(Expr, Position, (list; map), with_null(Equal)) :- compared_with(Expr, Position, Equal, scalar(null, _)).
 takes_handle(Expr, Position, Kind, with_empty(Equal)) :- compared_with(Expr, Position, Equal, container(Kind, _, 0)).
 evaluates(Expr, Env, scalar(bool, Result)) :- takes_shallow(Expr, Env, with_null(Equal), _, _), opposite(Equal, Result).

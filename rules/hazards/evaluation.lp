@@ -102,7 +102,7 @@ evaluates(Expr, Env, scalar(bool, true))  :- unwraps(Expr, Env, "hasValue", some
 evaluates(Expr, Env, scalar(bool, false)) :- unwraps(Expr, Env, "hasValue", none).
 evaluates(Expr, Env, open(cluster)) :-
     unwraps(Expr, Env, Function, open(_)), Function != "dyn", Function != "optional.of".
-raises(Expr, Env, error(failed)) :- unwraps(Expr, Env, "value", none).
+raises(Expr, Env, error(empty)) :- unwraps(Expr, Env, "value", none).
 
 % Selection and indexing. After one `.?`, every later step is optional.
 index_mode("_[_]", plain; "_[?_]", optional).

@@ -101,9 +101,16 @@ evaluates(Macro, Env, scalar(bool, true))  :- matched(Macro, Env, 1).
 evaluates(Macro, Env, scalar(bool, false)) :- matched(Macro, Env, Count), Count != 1.
 
 % `transformMapEntry` gives the entries of all its results, and fails on a repeated key.
-entry_made(Macro, Env, Position, Key) :-
-    loop_ends(Macro, Env, entries, _), cell(built(Macro, Env), Position, container(map, Handle, _)),
-    has_key(Handle, Key).
+entry_made(Macro, Env, Position, Key) :- result_entry(Macro, Env, Position, container(map, Handle, _)), has_key(Handle, Key).
 raises(Macro, Env, error(failed)) :-
     entry_made(Macro, Env, One, Key), entry_made(Macro, Env, Other, Key), One < Other, Key != open(cluster).
-evaluates(Macro, Env, open(cluster)) :- loop_ends(Macro, Env, entries, _), not fails(Macro, Env).
+% Only a result with one entry is followed further.
+result_entry(Macro, Env, Position, Result) :- loop_ends(Macro, Env, entries, _), cell(built(Macro, Env), Position, Result).
+cell(entries(Macro, Env), Position, absent) :- result_entry(Macro, Env, Position, (absent; container(map, _, 0))).
+copies(entries(Macro, Env), map, Position, Handle, Position) :- result_entry(Macro, Env, Position, container(map, Handle, 1)).
+unfollowed(Macro, Env) :- result_entry(Macro, Env, _, container(map, _, Extent)), Extent > 1.
+unfollowed(Macro, Env) :- result_entry(Macro, Env, _, open(_)).
+made(entries(Macro, Env)) :- loop_ends(Macro, Env, entries, _).
+evaluates(Macro, Env, open(cluster)) :- unfollowed(Macro, Env), not fails(Macro, Env).
+evaluates(Macro, Env, container(map, entries(Macro, Env), Extent)) :-
+    loop_ends(Macro, Env, entries, Extent), not unfollowed(Macro, Env), not fails(Macro, Env).

@@ -26,7 +26,8 @@ meets(Rgd, Fault, Place, warning) :- ordinary(Rgd, Fault, Place), legal(Rgd).
 meets(Rgd, Fault, Place, note) :- hazard(Rgd, Fault, Place), legal(Rgd), shown_severity(note).
 meets(Rgd, Fault, Place, note) :- hazard_without_spec(Rgd, Fault, Place).
 
-% invented(Site, Grade, Type): the site's value is computed from a value that stands nowhere in the RGD.
+% invented(Site, Grade, Value): the site's value comes from a free field, which holds a value that
+% stands nowhere in the RGD.
 #defined asks_origin/1.
 origin(Site, @made_from(Site)) :- asks_origin(Site).
 invented(Site, Grade, Value) :-

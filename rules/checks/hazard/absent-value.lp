@@ -25,6 +25,12 @@
 %! related also: and here
 %! help: {Outcome}
 %! help: make sure that the key is there, or guard the read, as in `{Guarded}.orValue(…)`
+%! message empty_optional(Who, Effect, Outcome, Code, Detail): {Who} {Effect}: `{Code}` finds no
+%!   value
+%! label: {Detail}
+%! related also: and here
+%! help: {Outcome}
+%! help: mark the field `required=true`, give it a `default`, or write `orValue(…)`
 #program instances.
 
 % A key that is spelt out in the expression makes one fault, however many places read it.
@@ -39,6 +45,9 @@ hazard(Rgd, absent_entry(Field, Name), read(Site, Expr, no_key)) :-
     absent_member(Rgd, Site, Expr, Parent, Field, Name), input_closed(Parent).
 hazard(Rgd, absent_key(Expr), read(Site, Expr, no_key)) :-
     stalls(Rgd, Site, Expr, Target, _), Target != list, not absent_member(Rgd, Site, Expr, _, _, _).
+
+hazard(Rgd, empty_optional(Expr), read(Site, Expr, failed)) :-
+    meets_error(Site, Expr, error(empty)), active_site(Site, Rgd, _, _, _).
 
 % What is parsed from a made-up text has made-up keys.
 asks_origin(Site) :- stalls(_, Site, _, (map(data(_)); nothing), _).

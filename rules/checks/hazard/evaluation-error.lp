@@ -18,10 +18,13 @@
 call_fails(Rgd, Site, Expr) :- meets_error(Site, Expr, error(failed)), active_site(Site, Rgd, _, _, _).
 hazard(Rgd, failing_call(Expr), read(Site, Expr, failed)) :- call_fails(Rgd, Site, Expr).
 
-% Zero and an empty list are values that anyone might give. Unparsable text is not.
-asks_origin(Site) :- call_fails(_, Site, _).
+% Anyone might give zero, an empty list or a short text. Free text that does not parse is another matter.
+parses(Expr) :-
+    call_fails(_, _, Expr), operand(Expr, 0, Operand), has_type(Operand, (string; bytes; dyn; opaque(_))),
+    not call(Expr, "substring", _, _), not call(Expr, "charAt", _, _).
+asks_origin(Site) :- call_fails(_, Site, Expr), parses(Expr).
 far_fetched(Rgd, failing_call(Expr), read(Site, Expr, failed)) :-
-    call_fails(Rgd, Site, Expr), invented(Site, _, scalar(string, _)).
+    call_fails(Rgd, Site, Expr), parses(Expr), invented(Site, _, scalar(string, _)).
 
 hazard(Rgd, too_many_items(Site), items(Site)) :-
     dimension(Resource, _, Site, Expr), runs(Site, top), evaluates(Expr, top, scalar(long(Size), _)),
