@@ -121,7 +121,8 @@ class Validator:
             pattern, name = schema.get("pattern"), schema.get("format")
             if pattern and not pattern_error(pattern) and not matches(pattern, value):
                 yield "pattern", f"must match `{pattern}`, which {shown(value)} does not"
-            if name and not self._built_in and not fits_format(name, value):
+            checked = name and not self._built_in
+            if checked and not fits_format(str(name), value, as_default=self._as_default):
                 yield "format", f"must have the format `{name}`, which {shown(value)} does not"
 
     def _check_fields(self, value: dict[str, Any], schema: Schema, path: Path, at: Path) -> None:

@@ -164,9 +164,9 @@ def _schema_flaws(schema: Part) -> Iterator[Flaw]:
     for bound in ("minimum", "maximum"):
         if isinstance(schema.get(bound), float) and not math.isfinite(schema[bound]):
             yield Flaw("bound", (bound,), bound)
-    for index, member in enumerate(schema.get("enum") or ()):
-        if isinstance(member, BadJson):
-            yield Flaw("enum_json", ("enum", index), member.text)
+    for index, value in enumerate(schema.get("enum") or ()):
+        if isinstance(value, BadJson):
+            yield Flaw("enum_json", ("enum", index), value.text)
     if schema.get("x-kubernetes-embedded-resource"):
         yield from _own_field_flaws(schema)
     default = schema.get("default")

@@ -129,8 +129,6 @@ _CHECKS: dict[str, Callable[[str], bool]] = {
     "isbn": lambda text: _is_isbn10(text) or _is_isbn13(text),
     "isbn10": _is_isbn10,
     "isbn13": _is_isbn13,
-    "k8slongname": lambda text: SUBDOMAIN.problem(text) is None,
-    "k8sshortname": lambda text: DNS_LABEL.problem(text) is None,
     "mac": _is_mac,
     "rgbcolor": _whole(rf"rgb\({_CHANNEL},{_CHANNEL},{_CHANNEL}\)"),
     "ssn": _whole(r"\d{3}[- ]\d{2}[- ]\d{4}"),
@@ -140,13 +138,18 @@ _CHECKS: dict[str, Callable[[str], bool]] = {
     "uuid4": _uuid("4", "[89ab]"),
     "uuid5": _uuid("5", "[89ab]"),
 }
+# The 1.34 server holds a default to these, and not yet an object.
+_DEFAULT_CHECKS = _CHECKS | {
+    "k8slongname": lambda text: SUBDOMAIN.problem(text) is None,
+    "k8sshortname": lambda text: DNS_LABEL.problem(text) is None,
+}
 
 
 def is_checked_format(name: str) -> bool:
     return name.replace("-", "") in _CHECKS
 
 
-def fits_format(name: str, text: str) -> bool:
+def fits_format(name: str, text: str, *, as_default: bool = False) -> bool:
     """The server ignores dashes in a format's name, and formats that it does not know."""
-    check = _CHECKS.get(name.replace("-", ""))
+    check = (_DEFAULT_CHECKS if as_default else _CHECKS).get(name.replace("-", ""))
     return check is None or check(text)
