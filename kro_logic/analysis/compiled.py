@@ -16,7 +16,7 @@ from kro_logic.source.rgd import Rgd
 class CompiledRgd:
     rgd: Rgd
     findings: list[Finding] = field(default_factory=list)
-    # Whether anything was left unchecked, such as a resource whose kind has no schema.
+    # Whether something was left unchecked that no finding of its own tells of.
     is_partial: bool = False
     # None when the instance schema could not be built. Whole only if the verdict is `accepted`.
     crd: dict[str, Any] | None = None
@@ -65,4 +65,5 @@ class CompiledRgd:
 def verdict_of(findings: list[Finding], is_partial: bool) -> Verdict:
     if any(finding.category == "refusal" for finding in findings):
         return "refused"
+    is_partial = is_partial or any(finding.category == "input" for finding in findings)
     return "unknown" if is_partial else "accepted"

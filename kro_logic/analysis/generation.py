@@ -66,7 +66,6 @@ class Generation:
         def report(message: str, field: str, limit: int = 0) -> None:
             span = rgd.document.span((*SCHEMA_PATH, field))
             compiled.findings.append(word(message, span, rgd.name, limit=f"{limit:,}"))
-            compiled.is_partial = True
 
         try:
             spec = expansion.build(schema.spec)

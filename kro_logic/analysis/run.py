@@ -93,7 +93,7 @@ def _under(inputs: Inputs, options: Options, progress: Progress | None) -> Analy
     for document, result in Jobs(_judge_files, options, advance).run(crds).items():
         found = [result] if isinstance(result, Finding) else result
         certain = [finding for finding in found if not document.is_unknown(finding.span)]
-        is_partial = isinstance(result, Finding) or len(certain) < len(found)
+        is_partial = len(certain) < len(found)
         findings += certain
         verdicts.append(_verdict(document, verdict_of(certain, is_partial)))
     with phase("check instances"):

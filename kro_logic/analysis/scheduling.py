@@ -62,7 +62,7 @@ def _compile(rgds: list[tuple[Rgd, Kinds]], options: Options) -> list[list[Any]]
 def _completed(rgd: Rgd, kinds: Kinds, result: list[Any] | Finding) -> CompiledRgd:
     compiled = begun(rgd, kinds)
     if isinstance(result, Finding):
-        compiled.findings, compiled.is_partial = [result], True
+        compiled.findings = [result]
     else:
         for name, value in zip(_DERIVED, result, strict=True):
             setattr(compiled, name, value)

@@ -9,7 +9,7 @@
 %! help namespace: an instance with `scope: Cluster` has no namespace
 %! message typeless_field(Type, Name): CEL cannot read `{Name}` on `{Type:type}`
 %! label: has no type
-%! help: kro leaves out a field whose schema has no `type`, such as a quantity; read it through
+%! help: CEL leaves out a field whose schema has no `type`, such as a quantity; read it through
 %!   `dyn(…)`
 %! message no_fields(Type, Name): cannot select `{Name}` from a value of type `{Type:type}`
 %! label: no such field

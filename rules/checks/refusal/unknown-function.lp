@@ -7,7 +7,7 @@
 %! help instead: CEL has {Name:choices}
 %! message unknown_namespace(Namespace, Name): unknown function `{Namespace}.{Name}`
 %! label: not declared
-%! help: kro has no `{Namespace}` library
+%! help: no `{Namespace}` library here has it
 %! message unavailable_function(Name): the function `{Name}` is not available here
 %! label: not declared
 %! message misused_function(Name, Style): `{Name}` cannot be called like this
