@@ -40,7 +40,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     common.add_switch(output, "--statistics", "count the findings of each rule")
     common.add_switch(output, "--verbose", "list what was passed over")
-    common.add_switch(output, "--timings", "print the seconds that each phase took")
     output.add_argument(
         "-v", dest="verbose", action="store_true", default=None, help=argparse.SUPPRESS
     )
@@ -101,10 +100,6 @@ def run(arguments: argparse.Namespace) -> int:
     with timings.phase("report"):
         report = checker.report(analysis)
         _print_report(report, settings, arguments.output)
-    if settings.timings:
-        sys.stdout.flush()
-        for name, seconds in timings.take().items():
-            _say(f"{seconds:8.3f} s  {name}")
     return 0 if report.ok else 1
 
 

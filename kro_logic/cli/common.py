@@ -80,6 +80,7 @@ def add_analysis_arguments(parser: argparse.ArgumentParser) -> None:
     run.add_argument(
         "--jobs", "-j", type=int, metavar="N", help="processes to use (default: all CPUs)"
     )
+    add_switch(run, "--timings", "print the seconds that each phase took")
     run.add_argument("--color", choices=("auto", "always", "never"), help="default: on a terminal")
 
 
@@ -94,7 +95,9 @@ def settings_from(arguments: argparse.Namespace, without: Iterable[str] = ("form
     if "feature_gates" in given:
         given["feature_gates"] = dict(given["feature_gates"])
     config = getattr(arguments, "config", None) or not getattr(arguments, "isolated", False)
-    return load_settings(getattr(arguments, "paths", ()), config, **given)
+    settings = load_settings(getattr(arguments, "paths", ()), config, **given)
+    arguments.timings = settings.timings  # `main` prints them, however the command ends
+    return settings
 
 
 def options_from(arguments: argparse.Namespace) -> Options:

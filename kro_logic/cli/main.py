@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
-from kro_logic import __version__
+from kro_logic import __version__, timings
 from kro_logic.diagnostics.terminal import printable, printable_lines
 from kro_logic.options import UsageError
 
@@ -68,8 +68,13 @@ def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
 def main(words: Sequence[str] | None = None) -> int:
     try:
         arguments = parse_arguments(sys.argv[1:] if words is None else words)
-        status: int = import_module(f"kro_logic.cli.{arguments.command}").run(arguments)
-        sys.stdout.flush()
+        timings.take()
+        with timings.phase("total"):
+            status: int = import_module(f"kro_logic.cli.{arguments.command}").run(arguments)
+            sys.stdout.flush()
+        if getattr(arguments, "timings", False):
+            for name, seconds in timings.take().items():
+                print(f"{seconds:8.3f} s  {name}", file=sys.stderr)
         return status
     except UsageError as error:
         print(f"error: {printable_lines(str(error))}", file=sys.stderr)
