@@ -19,6 +19,9 @@ if TYPE_CHECKING:
     from kro_logic.instances.report import RenderReport as RenderReport
     from kro_logic.options import Options as Options
     from kro_logic.options import UsageError as UsageError
+    from kro_logic.policies.queries import Answers as Answers
+    from kro_logic.policies.queries import Cell as Cell
+    from kro_logic.policies.queries import query as query
     from kro_logic.rendering import render as render
     from kro_logic.research.api import Comparison as Comparison
     from kro_logic.research.api import Partition as Partition
@@ -38,6 +41,8 @@ __version__ = "0.1.0"
 # Each name's module is imported on first use, so that a command loads only what it needs.
 _EXPORTS = {
     "Answer": "research.model",
+    "Answers": "policies.queries",
+    "Cell": "policies.queries",
     "check": "checking",
     "compare": "research.api",
     "Comparison": "research.api",
@@ -49,6 +54,7 @@ _EXPORTS = {
     "Fix": "diagnostics.model",
     "Options": "options",
     "Partition": "research.api",
+    "query": "policies.queries",
     "Related": "diagnostics.model",
     "render": "rendering",
     "RenderedResource": "instances.report",

@@ -8,6 +8,7 @@ from typing import Any
 
 from kro_logic.analysis.run import Analysis, analyse
 from kro_logic.config import Settings, StrPath, load_settings
+from kro_logic.diagnostics.model import Finding
 from kro_logic.diagnostics.report import Report
 from kro_logic.diagnostics.sources import Sources
 from kro_logic.diagnostics.summary import passed_over_counts
@@ -42,6 +43,7 @@ class Checker:
     def __init__(self, settings: Settings, new_baseline: bool = False) -> None:
         self.settings = settings
         self.triage = Triage(settings)
+        self._policed: tuple[Analysis, list[Finding]] | None = None
         self.baseline = None
         if settings.baseline:
             from kro_logic.diagnostics.baseline import Baseline
@@ -58,7 +60,8 @@ class Checker:
     def report(self, analysis: Analysis, with_baseline: bool = True) -> Report:
         sources = Sources(analysis.inputs.texts)
         documents = sorted([*analysis.verdicts, *analysis.inputs.unread])
-        shown, ignored = self.triage.sort_out(analysis.findings, sources, documents)
+        findings = analysis.findings + self._policy_findings(analysis)
+        shown, ignored = self.triage.sort_out(findings, sources, documents)
         report = Report(
             tuple(documents),
             tuple(shown),
@@ -67,10 +70,20 @@ class Checker:
             notices=tuple(analysis.notices),
             fail_on=self.settings.fail_on,
             sources=sources,
+            rules=self.triage.rules,
         )
         if self.baseline and with_baseline:
             return self.baseline.apply(report, self.triage.complete)
         return report
+
+    def _policy_findings(self, analysis: Analysis) -> list[Finding]:
+        if not self.settings.options.rules:
+            return []
+        if self._policed is None or self._policed[0] is not analysis:
+            from kro_logic.policies.run import policy_findings
+
+            self._policed = analysis, policy_findings(analysis, self.triage.options)
+        return self._policed[1]
 
 
 def _passed_over(analysis: Analysis) -> tuple[PassedOver, ...]:

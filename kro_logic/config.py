@@ -8,7 +8,7 @@ from dataclasses import fields
 from typing import Any, Literal, NamedTuple, get_args
 
 from kro_logic.diagnostics.model import Severity
-from kro_logic.options import Options, UsageError
+from kro_logic.options import BUILT_IN, Options, UsageError
 from kro_logic.source.walk import BASELINE_FILE, ancestors
 
 CONFIG_FILE = "kro-logic.toml"
@@ -119,6 +119,21 @@ def _path(value: Any, folder: str) -> str:
     return str(name if folder == "." else os.path.join(folder, name))
 
 
+def _rule_path(value: Any, folder: str) -> str:
+    return value if isinstance(value, str) and value.startswith(BUILT_IN) else _path(value, folder)
+
+
+def _parameter(value: Any, folder: str) -> Any:
+    if not isinstance(value, str | int):
+        raise _Invalid("must be a string, a whole number, `true`, `false`, or a list of them")
+    return value
+
+
+def _parameters(value: Any, folder: str) -> dict[tuple[str, str], Any]:
+    tables = _table_of(_table_of(_list_of(_parameter)))(value, folder)
+    return {(rule, name): items for rule, table in tables.items() for name, items in table.items()}
+
+
 def _count(value: Any, folder: str) -> int:
     if type(value) is not int or value < 1:
         raise _Invalid("must be a whole number, 1 or more")
@@ -147,6 +162,8 @@ KEYS: dict[str, Reader] = {
     "ignore": _texts,
     "exclude": _texts,
     "clusters": lambda value, folder: tuple(_table_of(_texts)(value, folder).items()),
+    "rules": _list_of(_rule_path),
+    "parameters": _parameters,
     "show-notes": _flag,
     "jobs": _count,
     "severity": _severities,
@@ -161,8 +178,8 @@ KEYS: dict[str, Reader] = {
     "timings": _flag,
 }
 # Given on the command line as well, these add to the file's value; any other replaces it.
-_ADDED = ("schemas", "ignore", "exclude", "overrides")
-_MERGED = ("feature_gates", "severity")
+_ADDED = ("schemas", "ignore", "exclude", "overrides", "rules")
+_MERGED = ("feature_gates", "severity", "parameters")
 
 
 def load_settings(
@@ -195,6 +212,7 @@ def load_settings(
     values["feature_gates"] = tuple(
         gate for gate, on in values.get("feature_gates", {}).items() if on
     )
+    values["parameters"] = tuple((*key, each) for key, each in values.get("parameters", {}).items())
     if values.get("fail_on") == "note":
         values["show_notes"] = True
     of_options = {

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+BUILT_IN = "builtin:"  # before a name in `rules`, for a policy of the pack
+
 
 class UsageError(Exception):
     """The run cannot start as asked; the command line exits with 2."""
@@ -23,5 +25,7 @@ class Options:
     # Each cluster's name, with gitignore patterns below `cluster_root` for the files that it gets.
     clusters: tuple[tuple[str, tuple[str, ...]], ...] = ()
     cluster_root: str = "."
+    rules: tuple[str, ...] = ()  # files and folders of policies
+    parameters: tuple[tuple[str, str, tuple[str | int, ...]], ...] = ()  # a rule, a name, values
     show_notes: bool = False
     jobs: int | None = None  # None: the CPUs that the process may use

@@ -17,6 +17,7 @@ from kro_logic.engine.program import Program
 from kro_logic.engine.rule_files import rule_files
 from kro_logic.engine.terms import quote
 from kro_logic.facts.expressions import ExpressionFacts
+from kro_logic.facts.lints import state_for_lints
 from kro_logic.facts.rgd import Kinds, RgdFacts
 from kro_logic.facts.store import Facts
 from kro_logic.kubernetes.bundled import object_meta
@@ -45,7 +46,7 @@ class Batch:
 
     def __init__(self, rgds: Sequence[tuple[Rgd, Kinds]], options: Options) -> None:
         self.options = options
-        self.selected = catalog.selected(options)
+        self.selected = catalog.selected(options).intersection(catalog.rules())
         self.facts = Facts()
         self.program = Program()
         with phase("state facts"):
@@ -55,6 +56,9 @@ class Batch:
                 Unit(*stating.state(rgd, kinds), begun(rgd, kinds)) for rgd, kinds in rgds
             ]
             state_openings(self)
+            for unit in self.units:
+                rgd = unit.compiled.rgd
+                state_for_lints(self.facts, rgd, unit.id, unit.resource_ids, self.selected)
         self._by_source: dict[object, CompiledRgd]
         self._by_source = {unit.compiled.rgd.document: unit.compiled for unit in self.units}
         self.facts.add("release_in_use", quote(options.kro_versions[0]))

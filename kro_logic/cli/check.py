@@ -65,6 +65,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="record today's findings, so that only new ones fail",
     )
+    common.add_policy_arguments(parser)
     common.add_analysis_arguments(parser)
 
 

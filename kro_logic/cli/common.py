@@ -84,6 +84,24 @@ def add_analysis_arguments(parser: argparse.ArgumentParser) -> None:
     run.add_argument("--color", choices=("auto", "always", "never"), help="default: on a terminal")
 
 
+def add_policy_arguments(parser: argparse.ArgumentParser) -> None:
+    policies = parser.add_argument_group("policies")
+    policies.add_argument(
+        "--rules",
+        action="append",
+        metavar="PATH",
+        help="a policy or a folder of them, builtin:NAME, or builtin:all; repeatable",
+    )
+    policies.add_argument(
+        "--parameter",
+        dest="parameters",
+        action="append",
+        type=_parameter,
+        metavar="RULE.NAME=VALUE",
+        help="a policy's parameter; repeat it for a list",
+    )
+
+
 def settings_from(arguments: argparse.Namespace, without: Iterable[str] = ("format",)) -> Settings:
     """The configuration with the flags on top. `without` are flags with a meaning of their own."""
     names = {key.replace("-", "_") for key in KEYS} - set(without)
@@ -94,6 +112,8 @@ def settings_from(arguments: argparse.Namespace, without: Iterable[str] = ("form
     }
     if "feature_gates" in given:
         given["feature_gates"] = dict(given["feature_gates"])
+    for rule, name, value in given.pop("parameters", ()):
+        given.setdefault("parameters", {}).setdefault(rule, {}).setdefault(name, []).append(value)
     config = getattr(arguments, "config", None) or not getattr(arguments, "isolated", False)
     settings = load_settings(getattr(arguments, "paths", ()), config, **given)
     arguments.timings = settings.timings  # `main` prints them, however the command ends
@@ -127,6 +147,21 @@ def print_findings(
 def print_notices(notices: Iterable[str]) -> None:
     for notice in notices:
         print(f"note: {printable(notice)}", file=sys.stderr)
+
+
+def print_problems(problems: Iterable[Finding]) -> None:
+    """For commands that answer a question: what they could not read."""
+    print_notices(f"{each.span.file}:{each.span.line}: {each.message}" for each in problems)
+
+
+def _parameter(text: str) -> tuple[str, str, str | int]:
+    key, equals, value = text.partition("=")
+    rule, dot, name = key.partition(".")
+    if not (equals and dot):
+        raise argparse.ArgumentTypeError("expected RULE.NAME=VALUE")
+    if value.removeprefix("-").isdecimal() and len(value) < 19:
+        return rule, name, int(value)
+    return rule, name, {"true": True, "false": False}.get(value, value)
 
 
 def _names(text: str) -> list[str]:

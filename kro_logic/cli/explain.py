@@ -7,6 +7,7 @@ import json
 import textwrap
 from collections.abc import Iterable
 
+from kro_logic.cli import common
 from kro_logic.diagnostics import catalog
 from kro_logic.diagnostics.catalog import Rule
 from kro_logic.options import Options
@@ -19,10 +20,11 @@ _WIDTH = 100
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("rule", nargs="?", metavar="RULE", help="a rule or a category")
     parser.add_argument("--format", choices=("text", "json"), default="text", help="default: text")
+    common.add_policy_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    name, rules = arguments.rule, catalog.rules()
+    name, rules = arguments.rule, catalog.known_rules(common.options_from(arguments))
     if name:
         catalog.selected(Options(select=(name,)), rules)  # refuses an unknown name
     chosen = [rule for rule in rules.values() if name in (None, rule.name, rule.category)]

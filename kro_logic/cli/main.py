@@ -25,6 +25,10 @@ COMMANDS = (
     "graph",
     "types",
     "schemas",
+    "rule",
+    "query",
+    "why",
+    "facts",
     "explain",
     "completion",
 )

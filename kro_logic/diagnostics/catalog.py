@@ -112,9 +112,18 @@ def messages() -> dict[str, Message]:
     return {message.name: message for rule in rules().values() for message in rule.messages}
 
 
+def known_rules(options: Options) -> dict[str, Rule]:
+    """The built-in rules, and the policies that `options` load."""
+    if not options.rules:
+        return rules()
+    from kro_logic.policies.headers import find_policies
+
+    return rules() | {name: policy.rule for name, policy in find_policies(options).items()}
+
+
 def selected(options: Options, known: Mapping[str, Rule] | None = None) -> frozenset[str]:
     """The rules that `select` and `ignore` leave. A rule's name outweighs its category's."""
-    known = rules() if known is None else known
+    known = known_rules(options) if known is None else known
     for name in (*options.select, *options.ignore):
         if name not in known and name not in CATEGORIES:
             like = closest(name, [*known, *CATEGORIES])

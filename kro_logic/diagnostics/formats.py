@@ -39,10 +39,9 @@ def _for_programs(report: Report, name: str) -> str:
 
         return to_json(report_json(report))
     if name == "sarif":
-        from kro_logic.diagnostics.catalog import rules
         from kro_logic.diagnostics.sarif import sarif
 
-        return to_json(sarif(report, rules()))
+        return to_json(sarif(report, report.rules))
     from kro_logic.diagnostics.ci_formats import gitlab_issues, junit_cases
     from kro_logic.diagnostics.junit import junit_xml
 

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from kro_logic.config import FailOn
+from kro_logic.diagnostics.catalog import Rule, rules
 from kro_logic.diagnostics.model import DocumentVerdict, Finding
 from kro_logic.diagnostics.sources import Sources
 from kro_logic.source.inputs import PassedOver
@@ -36,6 +38,7 @@ class Report:
     notices: tuple[str, ...] = ()  # about the run itself
     fail_on: FailOn = "error"
     sources: Sources = field(default_factory=Sources, compare=False, repr=False)
+    rules: Mapping[str, Rule] = field(default_factory=rules, compare=False, repr=False)
 
     @property
     def ok(self) -> bool:

@@ -18,7 +18,7 @@ from kro_logic.source.walk import Patterns
 class Triage:
     def __init__(self, settings: Settings, rules: Mapping[str, catalog.Rule] | None = None) -> None:
         self._settings = settings
-        self._rules = catalog.rules() if rules is None else rules
+        self._rules = catalog.known_rules(settings.options) if rules is None else rules
         self.selected = catalog.selected(settings.options, self._rules)
         tables = [settings.severity, *(override.severity for override in settings.overrides)]
         self._rerated = {name for table in tables for name in table}
@@ -30,6 +30,10 @@ class Triage:
         root = settings.options.cluster_root
         self._overrides = [(Patterns.parse(root, each.paths), each) for each in settings.overrides]
         self._overrides_by_file: dict[str, list[Override]] = {}
+
+    @property
+    def rules(self) -> Mapping[str, catalog.Rule]:
+        return self._rules
 
     @property
     def options(self) -> Options:

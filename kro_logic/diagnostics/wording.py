@@ -21,12 +21,16 @@ Atoms = Callable[[str, int], Sequence[tuple[Any, ...]]]
 
 class Wording:
     def __init__(
-        self, facts: Facts, atoms: Atoms, messages: Mapping[str, Message] | None = None
+        self,
+        facts: Facts,
+        atoms: Atoms,
+        messages: Mapping[str, Message] | None = None,
+        phrases: Phrases | None = None,
     ) -> None:
         self._facts = facts
         self._atoms = atoms
         self._messages = messages or catalog.messages()
-        self._phrases = Phrases(facts, atoms)
+        self._phrases = phrases or Phrases(facts, atoms)
         self._attachments: dict[str, dict[tuple[Any, ...], list[tuple[Any, ...]]]] = {}
 
     def findings(self) -> Iterator[tuple[Source, Finding]]:

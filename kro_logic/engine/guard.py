@@ -78,8 +78,12 @@ def vet(
     known: Collection[Signature],
     prefix: str,
     shared: Collection[Signature] = (),
+    given: Collection[Signature] = (),
 ) -> Vetted:
-    """The file may read `known` and add to `shared`. All else that it derives gets `prefix`."""
+    """The file may read `known` and add to `shared`. All else that it derives gets `prefix`.
+
+    So do the predicates `given`, which the caller states for this file alone.
+    """
     statements = _statements(file, source)
     mistakes: list[Mistake] = []
     heads: list[Atom] = []
@@ -98,9 +102,9 @@ def vet(
     if mistakes:
         raise rule_error(file, source, mistakes)
 
-    private = {atom.signature for atom in heads} - set(shared)
+    private = {atom.signature for atom in heads}.union(given) - set(shared)
     for atom in heads:
-        if atom.signature in private and atom.signature in known:
+        if atom.signature in private and atom.signature in (*known, *given):
             problem = f"`{_named(atom.signature)}` is built in; give your own another name"
             mistakes.append(_at(source, atom, problem))
     readable = {*known, *shared, *private}
@@ -114,6 +118,7 @@ def vet(
         raise rule_error(file, source, mistakes)
     renamed = [atom for atom in heads + uses if atom.signature in private]
     text = _prefixed(source, statements, renamed, prefix)
+    text += "".join(f"\n#defined {prefix}{_named(each)}." for each in given)
     return Vetted(file, source, text, prefix, tuple(heads), tuple(uses), frozenset(strings))
 
 

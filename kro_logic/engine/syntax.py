@@ -92,3 +92,13 @@ def predicates_of(files: Iterable[str]) -> set[Signature]:
         found.update((name, int(arity)) for name, arity in _DEFINED.findall(text))
         found.update(*map(heads_of, parse(text, print)))
     return found
+
+
+def global_variables(rule: AST) -> list[str]:
+    """The variables of a rule's body, but for those that are local to an aggregate or condition."""
+    parts: list[AST] = []
+    for literal in (each for each in rule.body if each.ast_type == ASTType.Literal):
+        is_aggregate = literal.atom.ast_type in (ASTType.BodyAggregate, ASTType.Aggregate)
+        parts += [literal.atom.left_guard, literal.atom.right_guard] if is_aggregate else [literal]
+    nodes = (node for part in parts if part is not None for node in descendants(part))
+    return list(dict.fromkeys(each.name for each in nodes if each.ast_type == ASTType.Variable))

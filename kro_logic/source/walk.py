@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
 PULLED_FOLDER = ".kro-schemas"
+FIXTURE_SUFFIX = ".fixture.yaml"
 BASELINE_FILE = "kro-logic-baseline.json"
 
 _EXTENSIONS = (".yaml", ".yml", ".json")
@@ -101,11 +102,21 @@ def walk(root: str, exclude: Patterns | None, errors: list[OSError]) -> Iterator
     yield from linked_files
 
 
+def rule_of_fixture(file: str) -> str | None:
+    """The policy that a file tests: `x.lp`, for `x.fixture.yaml` or `x.more.fixture.yaml`."""
+    if not file.endswith(FIXTURE_SUFFIX):
+        return None
+    folder, name = os.path.split(file)
+    rule = os.path.join(folder, name.partition(".")[0] + ".lp")
+    return rule if os.path.isfile(rule) else None
+
+
 def _is_manifest(entry: os.DirEntry[str]) -> bool:
     is_named_so = entry.name.lower().endswith(_EXTENSIONS) or entry.name == "Kustomization"
     return (
         is_named_so
         and entry.name != BASELINE_FILE
+        and not rule_of_fixture(entry.path)
         and (os.path.isfile(entry) if entry.is_symlink() else entry.is_file())
     )
 

@@ -1,0 +1,31 @@
+"""`kro-logic facts`."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+
+from kro_logic.cli import common
+from kro_logic.diagnostics.terminal import printable_lines
+
+HELP = "print the facts of RGDs and the rules on them, as a program that clingo runs"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("paths", nargs="*", metavar="PATH", help="files or folders (default .)")
+    parser.add_argument("--bare", action="store_true", help="leave the rules out")
+    common.add_policy_arguments(parser)
+    common.add_analysis_arguments(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from kro_logic.policies.dumping import program_text
+    from kro_logic.policies.queries import scene
+
+    arguments.paths = arguments.paths or ["."]
+    options = common.options_from(arguments)
+    about = scene(arguments.paths, options)
+    common.print_problems(about.problems)
+    text = "\n".join(program_text(about, options, with_rules=not arguments.bare))
+    print(printable_lines(text) if sys.stdout.isatty() else text)
+    return 0

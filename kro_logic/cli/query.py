@@ -1,0 +1,59 @@
+"""`kro-logic query`."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import sys
+from typing import TYPE_CHECKING, Any
+
+from kro_logic.cli import common
+from kro_logic.diagnostics.terminal import counted
+
+if TYPE_CHECKING:
+    from kro_logic.policies.queries import Answers, Cell
+
+HELP = "answer a question about RGDs, written as the body of a rule"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("goal", metavar="GOAL", help="such as 'template(Resource, Kind)'")
+    parser.add_argument("paths", nargs="*", metavar="PATH", help="files or folders (default .)")
+    parser.add_argument("--format", choices=("text", "json"), default="text", help="default: text")
+    common.add_analysis_arguments(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from kro_logic.policies import queries
+
+    arguments.paths = arguments.paths or ["."]
+    scene = queries.scene(arguments.paths, common.options_from(arguments))
+    answers = queries.answers(arguments.goal, scene)
+    common.print_problems(answers.problems)
+    if arguments.format == "json":
+        rows = [{name: _as_json(cell) for name, cell in row.items()} for row in answers.rows]
+        print(json.dumps({"variables": answers.variables, "answers": rows}, indent=2))
+    elif answers.variables:
+        _print_table(answers)
+    else:
+        print("yes" if answers.rows else "no")
+    return 0
+
+
+def _as_json(cell: Cell) -> dict[str, Any]:
+    return {"value": cell.value, **(cell.span._asdict() if cell.span else {})}
+
+
+def _print_table(answers: Answers) -> None:
+    from kro_logic.diagnostics.text import place
+    from kro_logic.research.text import table
+
+    rows: list[list[object]] = [[*answers.variables, "place"]]
+    for row in answers.rows:
+        values = (cell.value for cell in row.values())
+        spans = [cell.span for cell in row.values() if cell.span]
+        words = [json.dumps(each) if each in ("", True, False) else each for each in values]
+        rows.append([*words, place(spans[-1]) if spans else ""])
+    for line in table(rows) if answers.rows else ():
+        print(line)
+    print(f"{counted(len(answers.rows), 'answer')}.", file=sys.stderr)

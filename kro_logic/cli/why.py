@@ -1,0 +1,34 @@
+"""`kro-logic why`."""
+
+from __future__ import annotations
+
+import argparse
+
+from kro_logic.cli import common
+from kro_logic.diagnostics.terminal import printable
+
+HELP = "print how a finding or an answer was derived, down to source lines"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("target", metavar="RULE|GOAL", help="a rule's name, or a goal as for query")
+    parser.add_argument("paths", nargs="*", metavar="PATH", help="files or folders (default .)")
+    parser.add_argument("--line", type=int, metavar="N", help="only what is found on this line")
+    parser.add_argument("--limit", type=int, default=3, metavar="N", help="how many (default 3)")
+    parser.add_argument("--full", action="store_true", help="show the built-in helpers too")
+    common.add_policy_arguments(parser)
+    common.add_analysis_arguments(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from kro_logic.policies.explaining import Request, why
+    from kro_logic.policies.queries import scene
+
+    arguments.paths = arguments.paths or ["."]
+    options = common.options_from(arguments)
+    about = scene(arguments.paths, options)
+    common.print_problems(about.problems)
+    request = Request(arguments.target, arguments.line, max(arguments.limit, 1), arguments.full)
+    lines = why(request, about, options)
+    print("\n".join(map(printable, lines)).rstrip() or "Nothing of that is derived here.")
+    return 0 if lines else 1

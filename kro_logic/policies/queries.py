@@ -1,0 +1,132 @@
+"""`query`: the answers to a rule's body, with the places that they stand for."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, NamedTuple
+
+from kro_logic.analysis.run import analyse
+from kro_logic.config import StrPath, load_settings
+from kro_logic.diagnostics.model import Finding, Span
+from kro_logic.engine import guard, syntax
+from kro_logic.engine.guard import RuleError, Vetted
+from kro_logic.engine.terms import Term
+from kro_logic.engine.watchdog import Watch, WorkLost, watched
+from kro_logic.options import Options, UsageError
+from kro_logic.policies.demands import Demands
+from kro_logic.policies.model import Model, Subject, families, for_models
+from kro_logic.policies.vocabulary import Predicate, predicates
+
+PREFIX, ANSWER = "q__", "answer"
+_FILE = "query"
+
+
+class Cell(NamedTuple):
+    """An id is given by its name, with its place. Other terms are given as clingo writes them."""
+
+    value: str | int | bool
+    span: Span | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Answers:
+    """`problems` say what could not be read or seen, and so may be missing from `rows`."""
+
+    variables: tuple[str, ...]
+    rows: tuple[dict[str, Cell], ...]
+    problems: tuple[Finding, ...] = ()
+
+
+class Scene(NamedTuple):
+    """The RGDs that a question is about."""
+
+    subjects: list[Subject]
+    options: Options
+    problems: list[Finding]
+
+
+def query(
+    goal: str,
+    paths: StrPath | Sequence[StrPath] = ".",
+    *,
+    config: StrPath | bool = True,
+    **settings: Any,
+) -> Answers:
+    """Answer a goal such as `container(R, C), absent(C, "resources")`, as `kro-logic query` does.
+
+    `config` and `settings` are those of `check`. Raises `UsageError` for a mistake in the goal.
+    """
+    listed = [paths] if isinstance(paths, str | os.PathLike) else paths
+    return answers(goal, scene(listed, load_settings(listed, config, **settings).options))
+
+
+def scene(paths: Sequence[StrPath], options: Options) -> Scene:
+    analysis = analyse(paths, replace(options, select=("refusal",), ignore=(), rules=()))
+    problems = [each for each in analysis.findings if each.category == "input"]
+    if not analysis.rgds:
+        reasons = (f"\nnote: {each.span.file}: {each.message}" for each in problems[:3])
+        raise UsageError(f"no RGD in `{'`, `'.join(map(os.fspath, paths))}`{''.join(reasons)}")
+    subjects = [members[0] for _, members in families(analysis)]
+    return Scene(subjects, for_models(options), problems)
+
+
+def answers(goal: str, about: Scene) -> Answers:
+    try:
+        return watched(partial(_answers, goal, about))
+    except WorkLost as error:
+        raise UsageError(f"{error}; ask about fewer files") from None
+
+
+def vetted_goal(goal: str, watch: Watch) -> tuple[Vetted, list[str]]:
+    """The goal as a rule that derives its variables. Helper rules may follow it."""
+    body = goal.strip() + "\n." * (not goal.strip().endswith("."))
+    if body == "\n.":
+        raise RuleError("the goal is empty; try `template(Resource, Kind)`")
+    with watch(_FILE):
+        source = guard.vet(_FILE, f"{ANSWER} :- {body}", predicates(), PREFIX).source
+        rule = syntax.parse(source, print)[0]
+        variables = [name for name in syntax.global_variables(rule) if name[0] != "_"]
+        source = f"{ANSWER}(({''.join(name + ',' for name in variables)})) :- {body}"
+        return guard.vet(_FILE, source, predicates(), PREFIX), variables
+
+
+def cell(model: Model, value: Any, predicate: Predicate | None, position: int) -> Cell:
+    """`predicate` and `position` say where the value stood, and so whether it is an id."""
+    if isinstance(value, str):
+        return Cell(value)
+    if predicate and predicate.holds_id(position):
+        places = (at.span() for at in model.places.locate(value))
+        return Cell(model.places.name(value), next(places, None))
+    if not isinstance(value, Term):
+        return Cell(value)
+    if predicate and predicate.parameters[position] == "Type":
+        return Cell(model.phrases.type_name(value))
+    return Cell({"true": True, "false": False}.get(str(value), str(value)))
+
+
+def _answers(goal: str, about: Scene, watch: Watch) -> Answers:
+    vetted, variables = vetted_goal(goal, watch)
+    demands = Demands()
+    demands.add(vetted)
+    model = Model(about.subjects, about.options, demands).derive()
+    roles: dict[str, tuple[Predicate | None, int]] = dict.fromkeys(variables, (None, 0))
+    for atom in reversed(vetted.uses):
+        for position, argument in enumerate(atom.args):
+            if isinstance(argument, syntax.Variable) and atom.signature in predicates():
+                roles[argument.name] = predicates()[atom.signature], position
+    with watch(_FILE):
+        guard.ground(model.program, vetted, {})
+        found = model.program.atoms(PREFIX + ANSWER, 1)
+    rows = {
+        tuple(cell(model, v, *roles[name]) for name, v in zip(variables, row.args, strict=True))
+        for (row,) in found
+    }
+    ordered = (dict(zip(variables, row, strict=True)) for row in sorted(rows, key=_order))
+    return Answers(tuple(variables), tuple(ordered), (*about.problems, *model.unseen()))
+
+
+def _order(row: tuple[Cell, ...]) -> tuple[Any, ...]:
+    return [each.span for each in row if each.span], [str(each.value) for each in row]

@@ -1,0 +1,193 @@
+% The forms that each written value and each expression can take, over all instances.
+%
+% gives(X, Form): a form is `nothing`, or gives itself:
+%   a written scalar, mapping or list, a literal, or a call    its id
+%   a field of the instance                                     its id
+%   stored(Node), objects(Resource)                             another resource, as the cluster has it
+%   inside(X), key_of(Form)                                     some part of what is not known further
+% `mark(Source)` travels with the forms that were read from a resource.
+% The recursion is positive, so that the grounder decides all of it.
+#program policy.
+
+#defined written/3.
+#defined written_entry/3.
+#defined written_site/2.
+#defined written_constant/2.
+#defined instance_root/2.
+#defined free_form/1.
+
+% has_part(Form, Key, X): X stands under the key. opaque(Form, X): there may be more, from X.
+
+% Templates.
+gives(Node, Node)    :- written(Node, _, (scalar; mapping; list)).
+gives(Node, nothing) :- written(Node, _, null).
+expression(Node, Expr) :- written_site(Node, Site), site(Site, _, _, Expr).
+gives(Node, Form) :- expression(Node, Expr), gives(Expr, Form).
+
+% The instance.
+gives(Field, Field)   :- field(Field, _, _).
+gives(Field, nothing) :- optional_field(Field).
+named_part(Field, Key, Child) :- field_entry(Field, Key, Child).
+opaque(Field, Field) :- free_form(Field).
+gives(inside(X), inside(X)) :- opaque(_, X).
+opaque(inside(X), X) :- opaque(_, X).
+
+% Other resources. The cluster may add to any mapping, and a cycle is not followed.
+in_cycle(Resource) :- depends_on(Resource, Other), not placeable(Other).
+read_back(Resource) :- refers_to(_, (resource(Resource); each(Resource))), not in_cycle(Resource).
+read_node(Node, Form) :- read_back(Resource), written(Node, Resource, Form), Form = (mapping; list).
+gives(stored(Node), stored(Node)) :- read_node(Node, _).
+opaque(stored(Node), cluster) :- read_node(Node, mapping).
+named_part(stored(Node), Key, stored(Child)) :- written_entry(Node, Key, Child), read_node(Child, _).
+named_part(stored(Node), Key, Child) :-
+    read_node(Node, _), written_entry(Node, Key, Child), not read_node(Child, _).
+gives(objects(Resource), objects(Resource)) :- read_back(Resource), collection(Resource).
+named_part(objects(Resource), any, stored(Resource)) :- read_back(Resource), collection(Resource).
+
+% Names.
+name_for(Expr, Root) :- refers_to(Expr, instance(Rgd)), instance_root(Rgd, Root).
+name_for(Expr, stored(Resource)) :- refers_to(Expr, each(Resource)), read_back(Resource).
+name_for(Expr, stored(Resource)) :-
+    refers_to(Expr, resource(Resource)), read_back(Resource), not collection(Resource).
+name_for(Expr, objects(Resource)) :-
+    refers_to(Expr, resource(Resource)), read_back(Resource), collection(Resource).
+name_for(Expr, iterator(Site)) :- refers_to(Expr, iterator(Site)).
+name_for(Expr, variable(Macro, Position)) :- refers_to(Expr, variable(Macro, Position)).
+
+% passes(Expr, X): it gives what X gives. passes_present: but for `nothing`.
+passes(Expr, X) :- name_for(Expr, X).
+takes_items(iterator(Site), Range) :- iterator(Site, _, _), site(Site, _, _, Range).
+
+macro_range(Macro, Style, Range) :- range_style(Macro, Style), operand(Macro, 0, Range).
+passes(variable(Macro, 0), Range)         :- macro_range(Macro, value, Range).
+passes_present(variable(Macro, 0), Range) :- macro_range(Macro, content, Range).
+takes_items(variable(Macro, 1), Range)    :- macro_range(Macro, loop(2), Range).
+takes_items(variable(Macro, 0), Range) :-
+    macro_range(Macro, (item; loop(1)), Range), not has_type(Range, map(_, _)).
+takes_keys(variable(Macro, 0), Range) :- macro_range(Macro, loop(2), Range).
+takes_keys(variable(Macro, 0), Range) :- macro_range(Macro, loop(1), Range), not has_type(Range, list(_)).
+
+% Literals.
+gives(Expr, Expr)    :- literal(Expr, Type), Type != null.
+gives(Expr, nothing) :- literal(Expr, null).
+builds(Expr) :- aggregate(Expr, (list; map), _).
+named_part(Expr, Position, Item) :- aggregate(Expr, list, _), operand(Expr, Position, Item).
+map_pair(Expr, Key, Member) :-
+    aggregate(Expr, map, _), operand(Expr, Position, Key), Position \ 2 = 0, operand(Expr, Position + 1, Member).
+named_part(Expr, Text, Member) :- map_pair(Expr, Key, Member), literal_text(Key, Text).
+named_part(Expr, any, Member)  :- map_pair(Expr, Key, Member), not literal_text(Key, _).
+
+% Calls whose result is one of their operands.
+last_operand(Expr, Function, Last) :- call(Expr, Function, _, Arity), operand(Expr, Arity - 1, Last).
+ternary_branch(Expr, Position, Branch) :- call(Expr, "_?_:_", _, _), operand(Expr, Position, Branch), Position > 0.
+ruled_out(Expr, 1) :- ternary_branch(Expr, 1, _), operand(Expr, 0, Test), written_constant(Test, false).
+ruled_out(Expr, 2) :- ternary_branch(Expr, 2, _), operand(Expr, 0, Test), written_constant(Test, true).
+passes(Expr, Branch) :- ternary_branch(Expr, Position, Branch), not ruled_out(Expr, Position).
+passes(Expr, Last) :-
+    last_operand(Expr, ("dyn"; "?"; "optional.of"; "optional.ofNonZeroValue"; "cel.bind"; "optMap"; "optFlatMap"), Last).
+passes_present(Expr, Last) :- last_operand(Expr, "value", Last).
+passes_present(Expr, First) :- call(Expr, ("orValue"; "or"), member, 2), operand(Expr, 0, First).
+gives(Expr, Form) :-
+    last_operand(Expr, ("orValue"; "or"), Last), operand(Expr, 0, First), gives(First, nothing), gives(Last, Form).
+gives(Expr, nothing) :- macro_range(Expr, content, Range), gives(Range, nothing).
+may_vanish(Expr) :- call(Expr, ("omit"; "optional.none"; "optional.ofNonZeroValue"; "first"; "last"), _, _).
+gives(Expr, nothing) :- may_vanish(Expr).
+takes_items(Expr, List) :- last_operand(Expr, ("first"; "last"), List).
+
+% Selection. A plain one of what is not there is an error, and gives no form at all.
+by_key(Expr, Operand, Key) :- select(Expr, Operand, Key, (plain; optional)).
+indexing(Expr, Operand, Index) :- last_operand(Expr, ("_[_]"; "_[?_]"), Index), operand(Expr, 0, Operand).
+by_key(Expr, Operand, Key) :- indexing(Expr, Operand, Index), written_constant(Index, Key).
+takes_items(Expr, Operand) :- indexing(Expr, Operand, Index), not written_constant(Index, _).
+lenient(Expr) :- select(Expr, _, _, optional).
+lenient(Expr) :- call(Expr, "_[?_]", _, _).
+lenient(Expr) :- by_key(Expr, _, _), has_type(Expr, optional(_)).
+lenient(Expr) :- lenient(Operand), by_key(Expr, Operand, _).
+lenient(Expr) :- lenient(Operand), indexing(Expr, Operand, _).
+
+selects_from(Expr, Form, Key) :- by_key(Expr, Operand, Key), gives(Operand, Form).
+looks_up(Form, Key) :- selects_from(_, Form, Key).
+gives(Expr, Found)   :- selects_from(Expr, Form, Key), finds(Form, Key, Found), Found != nothing.
+gives(Expr, nothing) :- lenient(Expr), selects_from(Expr, Form, Key), finds(Form, Key, nothing).
+gives(Expr, nothing) :- lenient(Expr), takes_items(Expr, _).
+
+% Lists and maps made from others.
+merging(Expr, Under, Over) :- last_operand(Expr, ("merge"; "deepMerge"), Over), operand(Expr, 0, Under).
+merge_call(Expr) :- merging(Expr, _, _).
+builds(Expr) :- merge_call(Expr).
+merged_form(Expr, under, Form) :- merging(Expr, Under, _), gives(Under, Form).
+merged_form(Expr, over, Form)  :- merging(Expr, _, Over), gives(Over, Form).
+has_part(Expr, Key, X) :- merged_form(Expr, _, Form), has_part(Form, Key, X).
+opaque(Expr, X)        :- merged_form(Expr, _, Form), opaque(Form, X).
+gives(Expr, mark(Source)) :- merged_form(Expr, _, mark(Source)).
+
+concatenation(Expr) :- call(Expr, "_+_", _, _), operand(Expr, _, Part), has_type(Part, list(_)).
+reuses_items(Expr, List) :- concatenation(Expr), operand(Expr, _, List).
+reuses_items(Expr, List) :-
+    call(Expr, ("filter"; "sortBy"; "sort"; "distinct"; "slice"; "reverse"; "unwrapOpt"; "optional.unwrap"), _, _),
+    operand(Expr, 0, List), has_type(List, list(_)).
+reuses_items(Expr, Body) :- last_operand(Expr, "transformMapEntry", Body).
+builds(Expr) :- reuses_items(Expr, _).
+reused_form(Expr, Form) :- reuses_items(Expr, List), gives(List, Form).
+has_part(Expr, any, X) :- reused_form(Expr, Form), has_part(Form, _, X).
+opaque(Expr, X)        :- reused_form(Expr, Form), opaque(Form, X).
+gives(Expr, mark(Source)) :- reused_form(Expr, mark(Source)).
+
+named_part(Expr, any, Body) :- last_operand(Expr, ("map"; "transformList"; "transformMap"), Body).
+builds(Expr) :- last_operand(Expr, ("map"; "transformList"; "transformMap"), _).
+
+% Anything else is computed, and not looked into.
+any_expression(Expr) :- site(_, _, _, Expr).
+any_expression(Expr) :- subexpression(_, Expr).
+computed(Expr) :-
+    any_expression(Expr), not literal(Expr, _), not builds(Expr), not passes(Expr, _),
+    not passes_present(Expr, _), not by_key(Expr, _, _), not takes_items(Expr, _), not may_vanish(Expr).
+gives(Expr, Expr) :- builds(Expr).
+gives(Expr, Expr) :- computed(Expr).
+flat_type(string; int; uint; double; bool; bytes; timestamp; duration).
+flat_expression(Expr) :- has_type(Expr, Type), flat_type(Type).
+opaque(Expr, Expr) :- computed(Expr), not flat_expression(Expr).
+
+gives(X, Form) :- passes(X, Other), gives(Other, Form).
+gives(X, Form) :- passes_present(X, Other), gives(Other, Form), Form != nothing.
+walks_over(X, Form) :- takes_items(X, Range), gives(Range, Form).
+gives(X, Item)         :- walks_over(X, Form), has_part(Form, _, Part), gives(Part, Item), Item != nothing.
+gives(X, inside(From)) :- walks_over(X, Form), opaque(Form, From).
+gives(X, mark(Source)) :- walks_over(X, mark(Source)).
+gives(X, key_of(Form)) :- takes_keys(X, Range), gives(Range, Form), gives(Form, Form).
+gives(key_of(Form), key_of(Form)) :- gives(_, key_of(Form)).
+
+% finds(Form, Key, Found): what stands under a key that something looks up.
+has_part(Form, Key, X) :- named_part(Form, Key, X).
+finds(Form, Key, Found) :- looks_up(Form, Key), named_part(Form, Key, X), gives(X, Found).
+lacks_key(Form, Key) :- looks_up(Form, Key), gives(Form, Form), not named_part(Form, Key, _), not merge_call(Form).
+finds(Form, Key, nothing)   :- lacks_key(Form, Key).
+finds(Form, Key, Found)     :- lacks_key(Form, Key), has_part(Form, any, X), gives(X, Found).
+finds(Form, Key, inside(X)) :- lacks_key(Form, Key), opaque(Form, X).
+finds(nothing, Key, nothing) :- looks_up(nothing, Key).
+finds(mark(Source), Key, mark(Source)) :- looks_up(mark(Source), Key).
+finds(stored(Resource), Key, mark(read(Resource, Key))) :- looks_up(stored(Resource), Key), resource(Resource, _, _).
+
+% In a merge, the first map shows where the second may lack the key.
+merge_asks(Expr, Key, Form) :- looks_up(Expr, Key), merged_form(Expr, over, Form).
+merge_falls_back(Expr, Key, Form) :-
+    merge_asks(Expr, Key, Over), finds(Over, Key, nothing), merged_form(Expr, under, Form).
+merge_asks(Expr, Key, Form) :- merge_falls_back(Expr, Key, Form).
+merge_asks(Expr, Key, Form) :- looks_up(Expr, Key), call(Expr, "deepMerge", _, _), merged_form(Expr, under, Form).
+looks_up(Form, Key) :- merge_asks(_, Key, Form).
+finds(Expr, Key, Found)   :- merge_asks(Expr, Key, Form), finds(Form, Key, Found), Found != nothing.
+finds(Expr, Key, nothing) :- merge_falls_back(Expr, Key, Form), finds(Form, Key, nothing).
+
+% takes_form(Value, Form): the places inside an expression's result are `member(Value, Key)`.
+takes_form(Node, Form) :- expression(Node, Expr), gives(Expr, Form).
+keyed_member(Value, Key, member(Value, Key)) :- takes_form(Value, Form), has_part(Form, Key, _), Key != any.
+member_asks(Member, Form, Key) :- keyed_member(Value, Key, Member), takes_form(Value, Form), Form != nothing.
+looks_up(Form, Key) :- member_asks(_, Form, Key).
+takes_form(Member, Found) :- member_asks(Member, Form, Key), finds(Form, Key, Found).
+unkeyed_member(Value, X, member(Value, some(X))) :- takes_form(Value, Form), has_part(Form, any, X).
+takes_form(Member, Form)         :- unkeyed_member(_, X, Member), gives(X, Form).
+takes_form(Member, mark(Source)) :- unkeyed_member(Value, _, Member), takes_form(Value, mark(Source)).
+
+% A nested RGD's status is followed key by key.
+finds(stored(Resource), "status", status_in(Resource)) :- looks_up(stored(Resource), "status"), instance_of(Resource, _).
+finds(status_in(Resource), Key, mark(relayed(Resource, Key))) :- looks_up(status_in(Resource), Key).

@@ -1,0 +1,76 @@
+% The places of what an RGD renders, and what is known to stand in each.
+#program policy.
+
+template(Resource, Kind) :- resource_kind(Resource, _, Kind), not external(Resource, _).
+comes_after(Resource, Other) :- depends_on(Resource, Other).
+comes_after(Resource, Other) :- comes_after(Resource, Between), depends_on(Between, Other).
+include_when(Resource, Site) :- site(Site, Resource, include_when, _).
+conditional(Resource) :- include_when(Resource, _).
+conditional(Resource) :- conditional(Other), depends_on(Resource, Other).
+
+spec_field(Field) :- field(Field, _, "spec").
+spec_field(Child) :- spec_field(Field), field_entry(Field, _, Child).
+
+result_member(Value, Key, Member) :- keyed_member(Value, Key, Member).
+result_member(Value, any, Member) :- unkeyed_member(Value, _, Member).
+
+% A place that is known to hold a scalar has nothing below it, whatever gives it.
+place_type(Node, Type) :- expression(Node, Expr), has_type(Expr, Type).
+place_type(Node, Type) :- written_site(Node, Site), target(Site, Slot), slot_node(Slot, Schema), cel_type(Schema, Type).
+place_type(Value, Type)  :- place_type(Value, optional(Type)).
+place_type(Member, Type) :- result_member(Value, _, Member), place_type(Value, (list(Type); map(_, Type))).
+place_type(Member, Type) :-
+    keyed_member(Value, Key, Member), place_type(Value, object(_, _, Schema)), property(Schema, Key, Child),
+    cel_type(Child, Type).
+flat_place(Value) :- place_type(Value, Type), flat_type(Type).
+
+% An expression that can only fail, or that could not be read, gives what nobody knows.
+real_form(Value, Form) :- takes_form(Value, Form), gives(Form, Form).
+formless(Node) :- written(Node, _, expression), not real_form(Node, _), not takes_form(Node, nothing).
+formless(Member) :- result_member(_, _, Member), not real_form(Member, _), not takes_form(Member, nothing).
+
+% `inner(Value)` stands for all that lies below it and has no place of its own, however deep.
+hides_parts(Value, X)       :- real_form(Value, Form), opaque(Form, X), not flat_place(Value).
+hides_parts(Value, mistake) :- formless(Value), not flat_place(Value).
+has_form(Value, Form) :- real_form(Value, Form).
+has_form(Value, inside(mistake))  :- formless(Value).
+has_form(inner(Value), inside(X)) :- hides_parts(Value, X).
+has_form(Node, Node) :- written(Node, _, (scalar; mapping; list)).
+
+entry(Node, Key, Child)   :- written_entry(Node, Key, Child), has_form(Child, _).
+entry(Value, Key, Member) :- result_member(Value, Key, Member), has_form(Member, _).
+entry(Value, any, inner(Value)) :- hides_parts(Value, _).
+entry(inner(Value), any, inner(Value)) :- hides_parts(Value, _), not flat_inside(Value).
+flat_inside(Value) :- hides_parts(Value, _), place_type(Value, (list(Type); map(_, Type))), flat_type(Type).
+
+value(Node, Owner)  :- written(Node, Owner, _), has_form(Node, _).
+value(Child, Owner) :- value(Value, Owner), entry(Value, _, Child).
+
+% Constants.
+listed_constant(Form, Constant)  :- written_constant(Form, Constant).
+listed_constant(Field, Constant) :- field_marker(Field, "enum", Constant).
+listed_constant(Field, (true; false)) :- field_type(Field, boolean).
+listed_constant(Expr, (true; false))  :- computed(Expr), has_type(Expr, bool).
+may_equal(Value, Constant) :- has_form(Value, Form), listed_constant(Form, Constant).
+may_equal(Value, Constant) :- real_form(Value, Field), field_marker(Field, "default", Constant).
+open_ended(Value) :- has_form(Value, Form), not listed_constant(Form, _).
+has_two_constants(Value) :- may_equal(Value, One), may_equal(Value, Other), One < Other.
+equals(Value, Constant) :- may_equal(Value, Constant), not open_ended(Value), not has_two_constants(Value).
+
+% The first piece of a text.
+#defined leading_text/2.
+leads_with(Expr, First) :-
+    aggregate(Expr, interpolation, _), not leading_text(Expr, _), operand(Expr, 0, First).
+leads_with(Expr, First) :-
+    computed(Expr), call(Expr, ("_+_"; "string"; "trim"; "lowerAscii"), _, _), operand(Expr, 0, First).
+leads_with(Expr, First) :-
+    call(Expr, "format", member, 2), not leading_text(Expr, _), operand(Expr, 0, Format), literal_text(Format, _),
+    operand(Expr, 1, List), aggregate(List, list, _), operand(List, 0, First).
+leading_form(Value, Form) :- has_form(Value, Form).
+leading_form(Value, Next) :- leading_form(Value, Form), leads_with(Form, First), gives(First, Next), gives(Next, Next).
+form_start(Form, Constant) :- listed_constant(Form, Constant).
+form_start(Expr, Text)     :- leading_text(Expr, Text).
+form_start(Field, Field)   :- field(Field, _, _), not listed_constant(Field, _).
+form_start(inside(Field), Field) :- free_form(Field).
+begins_with(Value, Start) :- leading_form(Value, Form), form_start(Form, Start).
+begins_with(Value, unknown) :- leading_form(Value, Form), not form_start(Form, _), not leads_with(Form, _).
