@@ -1,0 +1,14 @@
+%! chosen-namespace (error): an instance can choose the namespace of an object.
+%! why: kro applies objects, and reads external references, with its own rights. Whoever may create
+%!   an instance in one namespace can then reach into another.
+%! message chosen(Field, Resource): `{Field:name}` can choose the namespace of `{Resource:name}`
+%! related field: declared here
+%! help: leave `namespace` out to use the instance's own, or give the field an `enum`
+
+chooses(Field, Resource, Namespace) :-
+    resource(Resource, _, _), value_at(Resource, "metadata.namespace", Namespace),
+    flows_to(Field, Namespace), field(Field, _, Name),
+    Name != "metadata.namespace", Name != "metadata.uid", not field_marker(Field, "enum", _).
+
+finding(chosen(Field, Resource), Namespace) :- chooses(Field, Resource, Namespace).
+related(chosen(Field, Resource), Namespace, field, Field) :- chooses(Field, Resource, Namespace).

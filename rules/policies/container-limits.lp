@@ -1,0 +1,15 @@
+%! container-limits (warning): a container has no limit on some resource.
+%! why: one container without limits can starve all the others on its node.
+%! parameter resources: the resources that need a limit
+%! default: ["memory"]
+%! message no_limit(Resource): this container has no `{Resource}` limit
+%! help: set `resources.limits.{Resource}`
+
+% Kubernetes allows no resources on an ephemeral container.
+needs(Container, Resource) :-
+    container_in(_, ("containers"; "initContainers"), Container), parameter("resources", Resource).
+
+finding(no_limit(Resource), Container) :-
+    needs(Container, Resource), absent(Container, ("resources.limits", Resource)).
+undecided(no_limit(Resource), Container) :-
+    needs(Container, Resource), undetermined(Container, ("resources.limits", Resource)).

@@ -1,0 +1,9 @@
+%! unpinned-image (warning): an image can be one with no tag, or with the tag `latest`.
+%! why: what runs then changes without any change to the RGD or the instance. Literals, branches,
+%!   enums and defaults are looked at.
+%! message unpinned(Image): the image `{Image}` is not pinned
+%! help: name a version or a digest
+
+finding(unpinned(Text), Image) :-
+    container(_, Container), value_at(Container, "image", Image), may_equal(Image, Text),
+    matches(Text, (":latest$"; "(^|/)[^/:@]+$")).

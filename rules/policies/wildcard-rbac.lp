@@ -1,0 +1,11 @@
+%! wildcard-rbac (warning): a role can grant `*`.
+%! why: a wildcard also grants every verb and resource that is added to the cluster later.
+%! message wildcard(Key): this rule grants `*` in `{Key}`
+%! help: list what is needed
+
+granted(Key, Item) :-
+    template(Role, ("Role"; "ClusterRole")), value_at(Role, "rules[*]", Rule),
+    Key = ("verbs"; "resources"; "apiGroups"), value_at(Rule, Key, List), entry(List, _, Item).
+
+finding(wildcard(Key), Item)   :- granted(Key, Item), may_equal(Item, "*").
+undecided(wildcard(Key), Item) :- granted(Key, Item), open_ended(Item).
