@@ -108,7 +108,7 @@ def test_a_crd_file_must_fit_one_request():
 
 
 def verdicts(tmp_path, *documents):
-    report = kro_logic.check([write(tmp_path / "all.yaml", *documents)])
+    report = kro_logic.check([write(tmp_path / "all.yaml", *documents)], select=["refusal"])
     return {each.name: each.verdict for each in report.documents}, report.findings
 
 
