@@ -51,9 +51,9 @@ def _print_table(answers: Answers) -> None:
     rows: list[list[object]] = [[*answers.variables, "place"]]
     for row in answers.rows:
         values = (cell.value for cell in row.values())
-        spans = [cell.span for cell in row.values() if cell.span]
+        span = row[answers.focus].span if answers.focus else None
         words = [json.dumps(each) if each in ("", True, False) else each for each in values]
-        rows.append([*words, place(spans[-1]) if spans else ""])
+        rows.append([*words, place(span) if span else ""])
     for line in table(rows) if answers.rows else ():
         print(line)
     print(f"{counted(len(answers.rows), 'answer')}.", file=sys.stderr)

@@ -2,22 +2,20 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from kro_logic.diagnostics import catalog
 from kro_logic.diagnostics.catalog import Rule
 from kro_logic.diagnostics.text import place
 from kro_logic.diagnostics.wording import Wording
 from kro_logic.engine import guard
-from kro_logic.engine.derivation import ANYTHING, Derivations, Step
-from kro_logic.engine.rule_files import ROOT
-from kro_logic.engine.terms import Term, encode
+from kro_logic.engine.derivation import Derivations
+from kro_logic.engine.terms import Term
 from kro_logic.engine.watchdog import Watch, WorkLost, watched
 from kro_logic.options import Options, UsageError
 from kro_logic.policies import queries
@@ -25,9 +23,8 @@ from kro_logic.policies.demands import Demands
 from kro_logic.policies.findings import Reading
 from kro_logic.policies.loading import REPORTS, Loaded, load_policies
 from kro_logic.policies.model import Model
-from kro_logic.policies.vocabulary import predicates
+from kro_logic.policies.trees import Tree
 
-_PRIVATE = re.compile(r"^(p\d+|q)__")
 _RULE_NAME = re.compile(r"[a-z][a-z0-9-]*")
 _TRACEABLE = ("cel", "rgd", "user")
 
@@ -98,8 +95,12 @@ def _why(
     steps = Derivations(model.program, texts).steps(each.atom for each in shown)
     lines = []
     for subject in shown:
-        tree = _Tree(model, steps, rule.file if rule else own[0].file, request.in_full)
-        lines += [*filter(None, [subject.title]), *tree.lines(subject.atom), ""]
+        tree = Tree(model, steps, rule.file if rule else own[0].file, request.in_full)
+        lines += [
+            *filter(None, [subject.title]),
+            *tree.lines(subject.atom, min(subject.lines, default=0)),
+            "",
+        ]
     if left := len(subjects) - len(shown):
         lines.append(f"{left} more; choose with `--line`, or raise `--limit`")
     return lines
@@ -130,68 +131,3 @@ def _of_goal(model: Model) -> Iterator[_Subject]:
     for (row,) in model.program.atoms(name, 1):
         lines = [at.span().line for each in row.args for at in model.places.locate(each)]
         yield _Subject(Term(name, (row,)), "", lines)
-
-
-class _Tree:
-    """Unless `in_full`, it passes over helpers that are neither vocabulary nor in `file`."""
-
-    def __init__(self, model: Model, steps: dict[Term, Step], file: str, in_full: bool) -> None:
-        self._model = model
-        self._steps = steps
-        self._file = file
-        self._in_full = in_full
-        self._seen: set[Term] = set()
-        self._ids = {
-            argument
-            for atom in (each for step in steps.values() for each in step.premises)
-            if (predicate := predicates().get((atom.name, len(atom.args))))
-            for position, argument in enumerate(atom.args)
-            if predicate.holds_id(position) and not isinstance(argument, str)
-        }
-
-    def lines(self, atom: Term, depth: int = 0) -> Iterator[str]:
-        step = self._steps.get(atom)
-        is_own = bool(step and step.file == self._file)
-        is_shown = is_own or not depth or self._is_public(atom)
-        if atom in self._seen:
-            return
-        self._seen.add(atom)
-        if is_shown:
-            by = f"  by {_short(step.file)}:{step.line}" if step else ""
-            yield f"{'  ' * depth}{self._said(atom)}{by}"
-        for premise in step.premises if step else ():
-            yield from self.lines(premise, depth + is_shown)
-        for absent in step.absences if step and is_shown else ():
-            if is_own or self._is_public(absent):
-                yield f"{'  ' * (depth + 1)}not {self._said(absent)}"
-
-    def _is_public(self, atom: Term) -> bool:
-        is_parameter = bool(_PRIVATE.match(atom.name))
-        return self._in_full or is_parameter or (atom.name, len(atom.args)) in predicates()
-
-    def _said(self, atom: Term) -> str:
-        predicate = predicates().get((atom.name, len(atom.args)))
-        arguments = atom.args[0].args if atom.name == queries.PREFIX + queries.ANSWER else atom.args
-        words, spans = [], []
-        for position, argument in enumerate(arguments):
-            is_id = predicate.holds_id(position) if predicate else self._is_id(argument)
-            if argument == ANYTHING:
-                words.append("_")
-            elif is_id and not isinstance(argument, str):
-                words.append(f"<{self._model.places.name(argument)}>")
-                spans.append([at.span() for at in self._model.places.locate(argument)[:1]])
-            elif predicate and predicate.parameters[position] == "Type":
-                words.append(self._model.phrases.type_name(argument))
-            else:
-                words.append(encode(argument))
-        located = [span for each in spans for span in each]
-        at = f"  at {place(max(located))}" if located else ""
-        return _PRIVATE.sub("", atom.name) + f"({', '.join(words)})" * bool(words) + at
-
-    def _is_id(self, argument: Any) -> bool:
-        is_place = isinstance(argument, Term) and argument.name in ("token", "within", "operand")
-        return is_place or argument in self._ids
-
-
-def _short(file: str) -> str:
-    return os.path.relpath(file, os.path.dirname(ROOT)) if file.startswith(ROOT) else file

@@ -38,6 +38,7 @@ class Answers:
     variables: tuple[str, ...]
     rows: tuple[dict[str, Cell], ...]
     problems: tuple[Finding, ...] = ()
+    focus: str | None = None  # the variable whose places are the narrowest
 
 
 class Scene(NamedTuple):
@@ -102,7 +103,7 @@ def cell(model: Model, value: Any, predicate: Predicate | None, position: int) -
         return Cell(model.places.name(value), next(places, None))
     if not isinstance(value, Term):
         return Cell(value)
-    if predicate and predicate.parameters[position] == "Type":
+    if predicate and predicate.holds_cel_type(position):
         return Cell(model.phrases.type_name(value))
     return Cell({"true": True, "false": False}.get(str(value), str(value)))
 
@@ -117,6 +118,10 @@ def _answers(goal: str, about: Scene, watch: Watch) -> Answers:
         for position, argument in enumerate(atom.args):
             if isinstance(argument, syntax.Variable) and atom.signature in predicates():
                 roles[argument.name] = predicates()[atom.signature], position
+            elif isinstance(argument, Term) and argument.name == "read":
+                for inner in argument.args[:1]:
+                    if isinstance(inner, syntax.Variable):
+                        roles[inner.name] = predicates()["resource", 3], 0
     with watch(_FILE):
         guard.ground(model.program, vetted, {})
         found = model.program.atoms(PREFIX + ANSWER, 1)
@@ -124,9 +129,14 @@ def _answers(goal: str, about: Scene, watch: Watch) -> Answers:
         tuple(cell(model, v, *roles[name]) for name, v in zip(variables, row.args, strict=True))
         for (row,) in found
     }
-    ordered = (dict(zip(variables, row, strict=True)) for row in sorted(rows, key=_order))
-    return Answers(tuple(variables), tuple(ordered), (*about.problems, *model.unseen()))
+    named = (dict(zip(variables, row, strict=True)) for row in rows)
+    precision = {
+        name: p.precision(at) for name, (p, at) in roles.items() if p and name in variables
+    }
+    focus = max(reversed(precision), key=precision.__getitem__, default=None)
 
+    def order(row: dict[str, Cell]) -> tuple[Any, ...]:
+        return (focus and row[focus].span) or (), [(str(v), span or ()) for v, span in row.values()]
 
-def _order(row: tuple[Cell, ...]) -> tuple[Any, ...]:
-    return [each.span for each in row if each.span], [str(each.value) for each in row]
+    problems = (*about.problems, *model.unseen())
+    return Answers(tuple(variables), tuple(sorted(named, key=order)), problems, focus)

@@ -14,6 +14,7 @@ _NOT_IDS = frozenset(
     | {"Key", "Kind", "List", "Mode", "Name", "Path", "Pattern", "Position", "Prefix", "Role"}
     | {"Flag", "Size", "Step", "Style", "Text", "Type", "Scope"}
 )
+_BROAD = {"Field": -1, "Source": -1, "Resource": -2, "Other": -2, "Owner": -3, "Rgd": -4}
 _INTRODUCTION = """\
 # Vocabulary
 
@@ -36,6 +37,13 @@ class Predicate(NamedTuple):
 
     def holds_id(self, position: int) -> bool:
         return self.parameters[position] not in _NOT_IDS
+
+    def holds_cel_type(self, position: int) -> bool:
+        return self.name in ("has_type", "cel_type") and position == 1
+
+    def precision(self, position: int) -> int:
+        """How narrow a place the argument is."""
+        return _BROAD.get(self.parameters[position], 0) if self.holds_id(position) else -9
 
 
 @cache
