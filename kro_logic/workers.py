@@ -9,6 +9,7 @@ import os
 import pickle
 import signal
 import sys
+import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -19,6 +20,7 @@ from kro_logic import limits, timings
 Result = TypeVar("Result")
 
 _POLL_SECONDS = 0.002
+_GRACE_SECONDS = 2  # past its time, a worker whose parent was killed stops itself
 _SERVE = "import sys; sys.path[:] = sys.argv[1:]; from kro_logic.workers import serve; serve()"
 
 
@@ -32,7 +34,7 @@ class Lost(NamedTuple):
 class _Process(Protocol):
     def poll(self) -> int | None: ...
     def kill(self) -> None: ...
-    def wait(self) -> int: ...
+    def wait(self) -> int | None: ...
 
 
 def usable_cpus() -> int:
@@ -52,15 +54,16 @@ def run_apart(
         while waiting or running:
             while waiting and len(running) < processes:
                 position, (call, seconds) = waiting.pop()
-                process, output = _fork(call, seconds) if can_fork() else _spawn(call)
+                output = tempfile.TemporaryFile()  # noqa: SIM115  # closed below
+                process = (_fork if can_fork() else _spawn)(call, seconds, output)
                 running[position] = process, output, time.monotonic() + seconds
             time.sleep(_POLL_SECONDS)
             for position, (process, output, deadline) in list(running.items()):
                 status = process.poll()
                 if status is not None or time.monotonic() > deadline:
+                    outcome = _stop(process) if status is None else _outcome(status, output)
+                    output.close()
                     del running[position]
-                    with output:
-                        outcome = _stop(process) if status is None else _outcome(status, output)
                     yield position, outcome
     finally:
         for process, output, _ in running.values():
@@ -81,11 +84,14 @@ def _stop(process: _Process) -> Lost:
 
 
 def _outcome(status: int, output: IO[bytes]) -> Any:
-    if status:
+    if status or not output.seek(0, os.SEEK_END):
         how = f"signal {-status}" if status < 0 else f"status {status}"
         return Lost("death", f"its worker process ended with {how}")
     output.seek(0)
-    outcome, phases = pickle.load(output)
+    try:
+        outcome, phases = pickle.load(output)
+    except Exception as error:  # such as an exception whose class takes other arguments
+        return Lost("death", f"its worker's answer could not be read: {error}")
     timings.add(phases)
     return outcome
 
@@ -108,26 +114,32 @@ def _answer(call: Callable[[], object], output: IO[bytes]) -> None:
 class _Forked:
     def __init__(self, pid: int) -> None:
         self._pid = pid
+        self._status: int | None = None
 
-    def poll(self) -> int | None:
-        pid, status = os.waitpid(self._pid, os.WNOHANG)
-        return os.waitstatus_to_exitcode(status) if pid else None
+    def poll(self, block: bool = False) -> int | None:
+        if self._status is None:
+            try:
+                pid, status = os.waitpid(self._pid, 0 if block else os.WNOHANG)
+            except ChildProcessError:  # whoever started this process ignores SIGCHLD
+                pid, status = self._pid, 0
+            self._status = os.waitstatus_to_exitcode(status) if pid else None
+        return self._status
 
     def kill(self) -> None:
-        os.kill(self._pid, signal.SIGKILL)
+        if self.poll() is None:
+            os.kill(self._pid, signal.SIGKILL)
 
-    def wait(self) -> int:
-        return os.waitstatus_to_exitcode(os.waitpid(self._pid, 0)[1])
+    def wait(self) -> int | None:
+        return self.poll(block=True)
 
 
-def _fork(call: Callable[[], object], seconds: float) -> tuple[_Process, IO[bytes]]:
-    output = open(os.memfd_create("result"), "w+b")  # noqa: SIM115  # the caller closes it
+def _fork(call: Callable[[], object], seconds: float, output: IO[bytes]) -> _Process:
     if pid := os.fork():
-        return _Forked(pid), output
+        return _Forked(pid)
     try:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
         signal.signal(signal.SIGALRM, signal.SIG_DFL)
-        signal.alarm(int(seconds) + 2)  # in case the parent is killed first
+        signal.alarm(int(seconds) + _GRACE_SECONDS)
         _cap_memory()
         _answer(call, output)
         os._exit(0)
@@ -138,28 +150,31 @@ def _fork(call: Callable[[], object], seconds: float) -> tuple[_Process, IO[byte
 def _cap_memory() -> None:
     import resource
 
-    with suppress(OSError, ValueError), open("/proc/self/statm") as sizes:  # a lower cap stays
+    with suppress(OSError), open("/proc/self/statm") as sizes:
         most = int(sizes.read().split()[0]) * resource.getpagesize() + limits.WORKER_BYTES
-        resource.setrlimit(resource.RLIMIT_AS, (most, most))
+        cap, ceiling = resource.getrlimit(resource.RLIMIT_AS)
+        if cap == resource.RLIM_INFINITY or cap > most:
+            resource.setrlimit(resource.RLIMIT_AS, (most, ceiling))
 
 
-def _spawn(call: Callable[[], object]) -> tuple[_Process, IO[bytes]]:
+def _spawn(call: Callable[[], object], seconds: float, output: IO[bytes]) -> _Process:
     """Unlike `multiprocessing`, this does not run the caller's main script again."""
     import subprocess
-    import tempfile
 
-    output = tempfile.TemporaryFile()  # noqa: SIM115  # the caller closes it
     with tempfile.TemporaryFile() as request:
-        pickle.dump(call, request, pickle.HIGHEST_PROTOCOL)
+        pickle.dump((call, seconds), request, pickle.HIGHEST_PROTOCOL)
         request.seek(0)
         command = [sys.executable, "-c", _SERVE, *sys.path]
-        return subprocess.Popen(
-            command, stdin=request, stdout=output, stderr=subprocess.DEVNULL
-        ), output
+        return subprocess.Popen(command, stdin=request, stdout=output, stderr=subprocess.DEVNULL)
 
 
 def serve() -> None:
     """The main program of a spawned worker."""
+    import faulthandler
+
+    call, seconds = pickle.load(sys.stdin.buffer)
+    faulthandler.dump_traceback_later(seconds + _GRACE_SECONDS, exit=True)  # Windows has no alarm
     if sys.platform == "linux":
         _cap_memory()
-    _answer(pickle.load(sys.stdin.buffer), sys.stdout.buffer)
+    output, sys.stdout = sys.stdout, sys.stderr
+    _answer(call, output.buffer)
