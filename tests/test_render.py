@@ -9,7 +9,8 @@ from rgd_files import config_map, instance, manifest, rgd, write
 import kro_logic
 from kro_logic import limits
 from kro_logic.cli.main import main
-from kro_logic.instances import runtime
+from kro_logic.instances import outlook, runtime
+from kro_logic.instances.objects import merged
 
 SERVICE = {"id": "service", "template": manifest("Service", "web", spec={"ports": [{"port": 80}]})}
 DIVIDING = rgd(
@@ -161,6 +162,19 @@ def test_what_may_come_is_told_from_what_never_will(render):
         "${schema.metadata.uid}": True,
         "${plain.metadata.annotations.later}": True,
         "${[service].map(s, s.spec.clusterIP)[0]}": True,
+        "${schema.metadata.labels['kro.run/owned']}": True,
+        "${{'a': 'b'}[service.metadata.name + service.?spec.?clusterIP.orValue('')]}": True,
+        "${['a'].filter(x, x == service.spec.?clusterIP.orValue(''))[0]}": True,
+        "${service.spec.?clusterIP.orValue(schema.spec.note)}": True,
+        "${has(service.spec.clusterIP) ? 'set' : schema.spec.note}": True,
+        "${!has(service.spec.clusterIP) ? schema.spec.note : 'set'}": True,
+        "${string(schema.spec.note == '' || has(service.spec.clusterIP))}": True,
+        "${copy.data.ip}": True,
+        "${copies[0].metadata.name}": True,
+        "${has(service.spec.ports) ? schema.spec.note : 'unset'}": False,
+        "${still.data.other}": False,
+        "${service.spec.selector[schema.metadata.name]}": False,
+        "${schema.metadata.annotations.team}": False,
         "${plain.data.other}": False,
         "${plain.metadata.labels.team}": False,
         "${string(service.spec.ports[1].port)}": False,
@@ -170,10 +184,43 @@ def test_what_may_come_is_told_from_what_never_will(render):
     }
     readers = [config_map(f"r{n}", {"value": text}) for n, text in enumerate(may_come)]
     plain = config_map("plain", {"key": "value"}, metadata={"labels": {"app": "web"}})
-    (rendering,) = render(rgd([SERVICE, plain, *readers], {"note": "string"}), instance()).instances
+    sources = [
+        {**SERVICE, "template": merged(SERVICE["template"], {"spec": {"selector": {"a": "b"}}})},
+        plain,
+        config_map("still", "${plain.data}"),
+        config_map("copy", "${has(service.spec.clusterIP) ? {'ip': 'set'} : {'none': ''}}"),
+        config_map("copies", name="${ip}", forEach=[{"ip": "${[?service.spec.?clusterIP]}"}]),
+    ]
+    (rendering,) = render(rgd([*sources, *readers], {"note": "string"}), instance()).instances
     found = [rendering.resources[reader["id"]] for reader in readers]
     assert {resource.state for resource in found} == {"waiting"}
     assert dict(zip(may_come, (each.may_resolve for each in found), strict=True)) == may_come
+
+
+def test_a_condition_that_the_cluster_only_steers_may_come_true(render):
+    steered = {**SERVICE, "readyWhen": ["${has(service.spec.clusterIP) ? true : false}"]}
+    assert rules_of(render(rgd([steered]), instance())) == ["render-waiting"]
+
+
+def test_a_stall_on_a_label_names_the_label_even_if_there_are_none(render):
+    out = config_map("out", {"team": "${schema.metadata.labels.team}"})
+    (finding,) = render(rgd([out]), instance()).findings
+    assert "`schema.metadata.labels.team` will never have a value" in finding.message
+
+
+def test_a_wait_in_a_fallback_says_so(render):
+    out = config_map("out", {"ip": "${service.spec.?clusterIP.orValue(schema.spec.ip)}"})
+    (finding,) = render(rgd([SERVICE, out], {"ip": "string"}), instance()).findings
+    assert "`schema.spec.ip` has no value, but it is a fallback" in finding.message
+
+
+@pytest.mark.parametrize(("value", "groundings"), [("${schema.spec.note}", 1), ("plain", 0)])
+def test_the_outlook_is_grounded_once_and_only_for_a_wait(render, monkeypatch, value, groundings):
+    made, program = [], outlook.Program
+    monkeypatch.setattr(outlook, "Program", lambda: made.append(1) or program())
+    definition = rgd([config_map("out", {"value": value})], {"note": "string"})
+    render(definition, instance(name="a"), instance(name="b"))
+    assert len(made) == groundings
 
 
 def test_assume_ready_uses_samples_but_hides_no_stall(render):

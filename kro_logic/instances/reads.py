@@ -24,7 +24,7 @@ _PARSABLE = {"json.unmarshal": "{}", **dict.fromkeys(("int", "uint", "double", "
 class Read(NamedTuple):
     root: str  # `schema`, or a resource's id
     path: tuple[Step, ...] = ()
-    derived: bool = False  # the value was computed from the one at the path
+    derived: bool = False  # the value was computed from the one at the path, or chosen by it
 
     def then(self, step: Step) -> Read:
         return self if self.derived else Read(self.root, (*self.path, step))
@@ -68,7 +68,9 @@ class ReadIndex:
         return self._visit(site.expr, scope) if site.expr else ()
 
     def _visit(self, node: Expr, scope: Scope) -> Reads:
-        reads = tuple(dict.fromkeys(self._reads(node, scope)))[:_MOST_READS]
+        reads = tuple(dict.fromkeys(self._reads(node, scope)))
+        if len(reads) > _MOST_READS:  # the instance is the least likely to change
+            reads = tuple(sorted(reads, key=lambda read: read.root == "schema"))[:_MOST_READS]
         self._nodes[self._site, node] = reads
         for read in reads:
             self.paths[read.root].add(read.path)
@@ -85,9 +87,9 @@ class ReadIndex:
         if node.name in _INDEXES:
             key = node.args[1]
             is_literal = key.kind == "literal" and key.name in ("string", "int")
-            return _then(operands[0], key.value if is_literal else None)
+            return _then(operands[0], key.value if is_literal else None) + _derived(operands[1])
         if node.name == "_?_:_":
-            return operands[1] + operands[2]
+            return operands[1] + operands[2] + _derived(operands[0])
         if node.name in _TAKE_AN_ITEM and operands:
             return _then(operands[0], None)
         self._expect(node, operands)
@@ -100,10 +102,10 @@ class ReadIndex:
         # Of two variables, the first is an index or a key.
         inner = {**scope, node.value[0]: _derived(source)}
         inner[node.value[-1]] = source if binds_whole else _then(source, None)
-        result = [self._visit(body, inner) for body in node.args[1:]][-1]
+        *tests, result = (self._visit(body, inner) for body in node.args[1:])
         if node.name in ("filter", "sortBy"):
-            return source
-        return result if binds_whole else _derived(source + result)
+            return source + _derived(result)
+        return result if binds_whole else _derived(sum(tests, source + result))
 
     def _expect(self, node: Expr, operands: list[Reads]) -> None:
         if node.name == "_==_":

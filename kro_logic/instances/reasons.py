@@ -10,10 +10,10 @@ from kro_logic.diagnostics.catalog import word
 from kro_logic.diagnostics.model import Finding, Related, Span
 from kro_logic.instances.evaluation import effect_of
 from kro_logic.instances.objects import identity, untextual_label, with_kros_labels
-from kro_logic.instances.outlook import is_from_cluster, may_resolve, unbound_resource
 from kro_logic.instances.results import Cause, Object, ResourceResult
 from kro_logic.instances.run import Run
 from kro_logic.instances.runtime import expressions
+from kro_logic.instances.waits import may_resolve, unbound_resource
 from kro_logic.kubernetes.admission import Violation, admit
 from kro_logic.kubernetes.names import LABEL_VALUE
 from kro_logic.kubernetes.violations import dotted
@@ -40,6 +40,8 @@ class Reasons:
         self._document = run.runtime.rgd.document
 
     def finding(self, cause: Cause) -> Finding:
+        if cause.effect == "waiting" and cause.missing_key and cause.site and cause.node:
+            cause = cause._replace(node=self._runtime.outlook.awaited(cause.site, cause.node))
         other = cause.other or unbound_resource(self._run, cause) or ""
         state = self._run.resource(other).state if other else ""
         finding = word(
@@ -101,7 +103,7 @@ class Reasons:
     def _reads_a_sample(self, site: Site | None, node: Expr | None = None) -> bool:
         if not (self._sampled and site and site.expr):
             return False
-        return is_from_cluster(self._runtime, site, node or site.expr)
+        return self._runtime.outlook.is_from_cluster(site, node or site.expr)
 
     def _span_within(self, resource: Resource, path: Path, key: bool = False) -> Span:
         """The expression behind a part of the object, or else that part of the template."""
@@ -140,7 +142,9 @@ class Reasons:
         if effect_of(cause.detail) != "waiting":
             return "stalls_on_quoted_phrase"
         if may_resolve(self._run, cause):
-            return "waits_for_value"
+            assert cause.site and cause.node
+            is_awaited = self._runtime.outlook.is_from_cluster(cause.site, cause.node)
+            return "waits_for_value" if is_awaited else "waits_in_fallback"
         return "stalls_on_value" if cause.resource else "never_set"
 
     def _span(self, cause: Cause) -> Span:

@@ -14,7 +14,6 @@ from kro_logic.diagnostics.model import Finding
 from kro_logic.instances.cluster import Cluster
 from kro_logic.instances.examples import NoExample, example_instance
 from kro_logic.instances.objects import identity, merged
-from kro_logic.instances.outlook import may_resolve
 from kro_logic.instances.preparation import obstacles
 from kro_logic.instances.reasons import Reasons
 from kro_logic.instances.report import Outcome, RenderedResource, Rendering
@@ -22,6 +21,7 @@ from kro_logic.instances.results import Object, ResourceResult
 from kro_logic.instances.run import Run
 from kro_logic.instances.runtime import Runtime
 from kro_logic.instances.status import status_of
+from kro_logic.instances.waits import may_resolve
 from kro_logic.source.document import Document
 
 

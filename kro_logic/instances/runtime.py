@@ -9,9 +9,11 @@ from typing import Any
 from kro_logic.analysis.compiled import CompiledRgd
 from kro_logic.cel.evaluator import compile_expression
 from kro_logic.instances.objects import Slots, identity, slots_of, with_metadata
+from kro_logic.instances.outlook import Outlook
+from kro_logic.instances.places import Place, is_supplied
 from kro_logic.instances.reads import ReadIndex
 from kro_logic.instances.results import Object
-from kro_logic.instances.supplied import StandIn
+from kro_logic.instances.supplied import StandIn, read_places
 from kro_logic.kubernetes.admission import Admission, admit
 from kro_logic.kubernetes.kinds import KindSchema, Schema, published
 from kro_logic.kubernetes.sharing import map_children
@@ -79,13 +81,29 @@ class Runtime:
 
     def stand_in(self, name: str) -> StandIn:
         if name not in self._stand_ins:
-            schema = self.schema(name) or {}
-            self._stand_ins[name] = StandIn(self.resources.get(name), schema, self.reads)
+            resource, schema = self.resources.get(name), self._schemas[name]
+            self._stand_ins[name] = StandIn(resource, schema, self.reads, self._is_supplied)
         return self._stand_ins[name]
 
     @cached_property
     def reads(self) -> ReadIndex:
         return ReadIndex(self.rgd)
+
+    @cached_property
+    def outlook(self) -> Outlook:
+        return Outlook(self.rgd, self._schemas, self.reads)
+
+    @cached_property
+    def _schemas(self) -> dict[str, Schema]:
+        return {name: self.schema(name) or {} for name in (INSTANCE, *self.resources)}
+
+    def _is_supplied(self, place: Place) -> bool:
+        others = (
+            other
+            for name, schema in self._schemas.items()
+            for other in read_places(self.resources.get(name), schema, self.reads)
+        )
+        return is_supplied(place, others)
 
 
 def expressions(sites: list[Site]) -> list[Site]:

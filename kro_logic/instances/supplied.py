@@ -1,21 +1,18 @@
-"""What a cluster may add to an object, and sample values to stand for it."""
+"""Sample values to stand for what a cluster may add to an object."""
 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from kro_logic.instances.examples import example_values, field_schema, type_of
+from kro_logic.instances.places import Place, Steps, is_supplied, place_of
 from kro_logic.instances.reads import Read, ReadIndex, Step
 from kro_logic.instances.results import Object
 from kro_logic.kubernetes.kinds import Schema
 from kro_logic.source.rgd import Resource
 
-Steps = tuple[Step, ...]
-
-_SET_BY_THE_SERVER = ("uid", "resourceVersion", "generation", "creationTimestamp", "managedFields")
-_KRO_KEYS = ("kro.run/", "applyset.kubernetes.io/", "app.kubernetes.io/managed-by")
 _SAMPLE_UID = "00000000-0000-4000-8000-000000000000"
 _NOT_WHILE_ALIVE = ("deletionTimestamp", "deletionGracePeriodSeconds")
 _LONGEST_LIST = 16
@@ -23,32 +20,7 @@ _LONGEST_LIST = 16
 
 def may_supply(resource: Resource | None, schema: Schema, path: Steps) -> bool:
     """Whether the server or a controller may set this path of a resource, or of the instance."""
-    if resource and resource.external:
-        return True
-    match path:
-        case ("metadata", "labels" | "annotations"):
-            return True
-        case ("metadata", "annotations", *_) if resource:
-            return True
-        case ("metadata", "labels" | "annotations", key, *_):
-            return isinstance(key, str) and key.startswith(_KRO_KEYS)
-        case ("metadata", field, *_):
-            return field in (*_SET_BY_THE_SERVER, "finalizers") or bool(
-                resource and field == "ownerReferences"
-            )
-    if resource is None or not path:
-        return False
-    # A Secret's data comes from its `stringData`, or from the controller of its type.
-    if path[0] == "status" or (resource.kind, path[0]) == ("Secret", "data"):
-        return True
-    if resource.kind == "ConfigMap":
-        return False
-    # Defaults and controllers fill declared fields, but add no keys to the author's maps.
-    for step in path:
-        if isinstance(step, str) and "additionalProperties" in schema:
-            return False
-        schema = field_schema(schema, step) if isinstance(step, str) else schema.get("items", {})
-    return not isinstance(path[-1], int)
+    return is_supplied(place_of(resource, schema, path))
 
 
 def is_collection(resource: Resource) -> bool:
@@ -61,12 +33,26 @@ def within_object(resource: Resource | None, path: Steps) -> Steps:
     return path[1:] if resource and is_collection(resource) else path
 
 
+def read_places(resource: Resource | None, schema: Schema, reads: ReadIndex) -> set[Place]:
+    """The places that a stand-in is likely to ask about."""
+    paths = reads.paths.get(resource.id if resource else "schema", ())
+    return {place_of(resource, schema, _general(within_object(resource, path))) for path in paths}
+
+
 class StandIn:
     """Sample values for the parts of one resource that expressions read and a cluster may set."""
 
-    def __init__(self, resource: Resource | None, schema: Schema, reads: ReadIndex) -> None:
+    def __init__(
+        self,
+        resource: Resource | None,
+        schema: Schema,
+        reads: ReadIndex,
+        supplied: Callable[[Place], bool],
+    ) -> None:
         self._resource = resource
         self._schema = schema
+        self._supplied = supplied
+        self._answers: dict[Steps, bool] = {}
         root = resource.id if resource else "schema"
         self._expected = {
             _general(within_object(resource, read.path)): value
@@ -96,7 +82,9 @@ class StandIn:
         return result
 
     def _may_supply(self, path: Steps) -> bool:
-        return may_supply(self._resource, self._schema, path)
+        if path not in self._answers:
+            self._answers[path] = self._supplied(place_of(self._resource, self._schema, path))
+        return self._answers[path]
 
     def _value(self, schema: Schema, wanted: set[Steps], path: Steps) -> Any:
         below = _by_first_step(wanted)

@@ -7,6 +7,9 @@
 %! message waits_for_value(Subject, Value, Detail): {Subject} waits for `{Value}`, which the cluster
 %!   may still supply
 %! label: {Detail}
+%! message waits_in_fallback(Subject, Value, Detail): {Subject} waits: `{Value}` has no value, but it
+%!   is a fallback for something that the cluster may still supply
+%! label: {Detail}
 %! message waits_for_condition(Subject): {Subject} is not ready yet
 %! label: this is false for now
 %! message waits_for_object(Subject, Object): {Subject} waits for {Object}, which is not among the

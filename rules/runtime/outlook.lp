@@ -1,0 +1,64 @@
+% Which of an RGD's waits the cluster can end. kro retries them all alike. Runs with supply.lp.
+
+% reads(Expr, Place, How): the value is what stands at the place (`as_is`), or depends on it
+% (`derived`). A read of one object of a collection is stated of the collection's one root.
+#defined reads/3.
+% reads_members(Expr, Root): it depends on which objects a collection has.
+#defined reads_members/2.
+% ranges_over(Root, Expr): an entry of the resource's `forEach`.
+#defined ranges_over/2.
+% template_slot(Slot, Parent, Step) and fills(Expr, Slot): the way from a root to each expression in
+% its template.
+#defined template_slot/3.
+#defined fills/2.
+% call(Expr, Function), selection(Expr) for `a.f`, and operand(Expr, Position, Operand).
+#defined selection/1.
+#defined call/2.
+#defined operand/3.
+
+% may_end(Wait): for `object(Root)` to exist, or for `value(Expr)` to be there or to become true.
+may_end(object(Root)) :- object_root(Root, external, _, _).
+may_end(value(Expr)) :- from_cluster(Expr), not dead_end(Expr, _).
+may_end(value(Expr)) :- avoidable(Expr).
+
+% from_cluster(Expr): the cluster may set or change something that the value depends on.
+from_cluster(Expr) :- reads(Expr, Place, _), supplied(Place).
+from_cluster(Expr) :- from_resource(Expr).
+
+% dead_end(Expr, Lookup): labels or annotations will come, but not the one that is looked up in them.
+lookup(Expr) :- selection(Expr).
+lookup(Expr) :- call(Expr, "_[_]").
+dead_end(Expr, Lookup) :-
+    reads(Expr, Place, as_is), tagging(Place), operand(Lookup, 0, Expr), lookup(Lookup), not from_cluster(Lookup).
+
+% Only this much passes through a template: a map copied from the instance gains no keys.
+from_resource(Expr) :- reads(Expr, Place, _), supplied(Place), not held_by(Place, instance).
+from_resource(Expr) :- reads(Expr, Place, _), copied(Place).
+from_resource(Expr) :- reads_members(Expr, Root), object_root(Root, external, _, _).
+from_resource(Expr) :- reads_members(Expr, Root), varying_members(Root).
+% Of what is computed from a whole object, it is not known which part is read.
+from_resource(Expr) :- reads(Expr, Root, derived), object_root(Root, template, _, _).
+from_resource(Expr) :- reads(Expr, Place, derived), at_slot(Place, Slot), holds_copy(Slot).
+
+varying_members(Root) :- ranges_over(Root, Expr), from_resource(Expr).
+
+% copied(Place): the template fills it, or what holds it, with something from the cluster.
+at_slot(Root, Root) :- object_root(Root, template, _, _).
+at_slot(Place, Slot) :- at_slot(Parent, Above), place(Place, Parent, Step), template_slot(Slot, Above, Step).
+at_slot(Place, Slot) :- at_slot(Parent, Above), place(Place, Parent, any), template_slot(Slot, Above, _).
+copied(Place) :- at_slot(Place, Slot), fills(Expr, Slot), from_resource(Expr).
+copied(Place) :- place(Place, Parent, _), copied(Parent).
+holds_copy(Slot) :- fills(Expr, Slot), from_resource(Expr).
+holds_copy(Above) :- holds_copy(Slot), template_slot(Slot, Above, _).
+
+% fallback(Expr, Test): it is needed only while the test is false or empty. A cluster that makes
+% progress turns tests true, so the branch that a true test leads to is no fallback.
+fallback(Second, First) :- call(Expr, ("or"; "orValue"; "_||_")), operand(Expr, 0, First), operand(Expr, 1, Second).
+fallback(First, Second) :- call(Expr, "_||_"), operand(Expr, 0, First), operand(Expr, 1, Second).
+choice(Expr, Test) :- call(Expr, "_?_:_"), operand(Expr, 0, Test).
+fallback(Branch, Test) :- choice(Expr, Test), not call(Test, "!_"), operand(Expr, 2, Branch).
+fallback(Branch, Test) :- choice(Expr, Test), call(Test, "!_"), operand(Expr, 1, Branch).
+
+% avoidable(Expr): the cluster may yet make it unnecessary.
+avoidable(Expr) :- fallback(Expr, Test), from_resource(Test).
+avoidable(Operand) :- avoidable(Expr), operand(Expr, _, Operand).

@@ -1,0 +1,44 @@
+% What a cluster may put into an object after kro has rendered it, or after the instance is admitted.
+% `render` and the search for hazards both ask here.
+
+% object_root(Place, Holder, ApiVersion, Kind): a whole object. `Holder` is `instance`, `template`
+% or `external`.
+#defined object_root/4.
+% place(Place, Parent, Step): a part of one. `Step` is `key(Name)`, `index(Number)` or `any`.
+#defined place/3.
+% map_entry(Place): its parent's schema has `additionalProperties`, so the author chooses the key.
+#defined map_entry/1.
+% key_prefix(Name, Prefix): what stands before the `/` of a key.
+#defined key_prefix/2.
+
+root_of(Root, Root) :- object_root(Root, _, _, _).
+root_of(Place, Root) :- place(Place, Parent, _), root_of(Parent, Root).
+held_by(Place, Holder) :- root_of(Place, Root), object_root(Root, Holder, _, _).
+top_field(Place, Root, Name) :- object_root(Root, _, _, _), place(Place, Root, key(Name)).
+metadata_field(Place, Name) :- top_field(Metadata, _, "metadata"), place(Place, Metadata, key(Name)).
+
+% supplied(Place): the server, kro or a controller may set it. `wholly_supplied`: all below it too.
+supplied(Place) :- wholly_supplied(Place).
+wholly_supplied(Place) :- place(Place, Parent, _), wholly_supplied(Parent).
+
+wholly_supplied(Root) :- object_root(Root, external, _, _).
+wholly_supplied(Place) :- top_field(Place, Root, "status"), object_root(Root, template, _, _).
+% A Secret's data comes from its `stringData`, or from the controller of its type.
+wholly_supplied(Place) :- top_field(Place, Root, "data"), object_root(Root, template, "v1", "Secret").
+
+% Metadata.
+set_on_any_object("uid"; "resourceVersion"; "generation"; "creationTimestamp"; "managedFields"; "finalizers").
+wholly_supplied(Place) :- metadata_field(Place, Name), set_on_any_object(Name).
+wholly_supplied(Place) :- metadata_field(Place, ("annotations"; "ownerReferences")), held_by(Place, template).
+
+tagging(Place) :- metadata_field(Place, ("labels"; "annotations")).
+kros_key("app.kubernetes.io/managed-by").
+kros_key(Name) :- key_prefix(Name, ("kro.run"; "applyset.kubernetes.io")).
+supplied(Place) :- tagging(Place).
+wholly_supplied(Place) :- tagging(Parent), place(Place, Parent, key(Name)), kros_key(Name).
+
+% Defaults and controllers fill declared fields. They add no keys to the author's maps and no items
+% to lists, and nothing at all to a ConfigMap.
+fillable(Root) :- object_root(Root, template, _, _), not object_root(Root, template, "v1", "ConfigMap").
+fillable(Place) :- place(Place, Parent, _), fillable(Parent), not map_entry(Place), not metadata_field(Place, _).
+supplied(Place) :- fillable(Place), place(Place, _, (key(_); any)).
