@@ -13,6 +13,7 @@ from kro_logic.engine.terms import Term, decode
 
 Assumptions = Iterable[tuple[Term, bool]]
 
+_FALSE = -1  # the first atom of a program is a fact
 _parsed = lru_cache(maxsize=1 << 14)(clingo.parse_term)
 
 
@@ -35,6 +36,8 @@ class Solver:
         configuration.solver.heuristic = "Domain"
         self._settings = configuration.solve
         self._settings.solve_limit = str(conflicts)
+        self.core: list[Term] = []  # after a solve with no model, assumptions that clash
+        self._literals: dict[Term, int] = {}
         self._terms: dict[clingo.Symbol, Term] = {}
 
     def possible(self, assumptions: Assumptions) -> list[Term]:
@@ -52,14 +55,21 @@ class Solver:
     def _solve(self, mode: str, assumptions: Assumptions) -> list[Term] | None:
         self._settings.enum_mode = mode
         self._settings.models = "1" if mode == "auto" else "0"
-        literals = [(_parsed(str(atom)), holds) for atom, holds in assumptions]
-        with self._control.solve(literals, yield_=True) as handle:
+        literals = {self._literal(atom) * (1 if holds else -1): atom for atom, holds in assumptions}
+        with self._control.solve(list(literals), yield_=True) as handle:
             for _ in handle:
                 pass
             result, last = handle.get(), handle.last()
             if result.unknown or not (result.exhausted or mode == "auto"):
                 raise GaveUp
+            self.core = [] if last else [literals[each] for each in handle.core()]
             return last and list(map(self._term, last.symbols(shown=True)))
+
+    def _literal(self, atom: Term) -> int:
+        if atom not in self._literals:
+            found = self._control.symbolic_atoms[_parsed(str(atom))]
+            self._literals[atom] = found.literal if found and found.literal else _FALSE
+        return self._literals[atom]
 
     def _term(self, symbol: clingo.Symbol) -> Term:
         term = self._terms.get(symbol)

@@ -370,7 +370,7 @@ def _numbers_beyond(target: Target) -> Iterator[Any]:
 
 
 def _sizes_beyond(target: Target) -> list[int]:
-    return [int(size) for size in chain(target.counts(), _numbers_beyond(target)) if size >= 0]
+    return [int(size) for size in chain(target.counts, _numbers_beyond(target)) if size >= 0]
 
 
 def _lengths_beyond(field: Field) -> list[int]:

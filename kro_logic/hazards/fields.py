@@ -83,8 +83,12 @@ class Field(Thing):
 
     @property
     def name(self) -> str:
-        steps = ("[]" if step is None else f".{step}" for step in self.path)
-        return "".join(steps).removeprefix(".")
+        if self.parent is None:
+            return ""
+        step = self.path[-1]
+        if step is None and self.parent.kind != "map":
+            return f"{self.parent.name}[]"
+        return f"{self.parent.name}.{step or '*'}".removeprefix(".")
 
     @property
     def is_scalar(self) -> bool:

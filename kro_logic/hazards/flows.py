@@ -138,7 +138,7 @@ class Flow:
             return
         for field in self.fields:
             _pour(field, target)
-        if (self.sources or self.measured) and (target.is_constrained or target.counts()):
+        if (self.sources or self.measured) and (target.is_constrained or target.counts):
             for field in self.sources + self.measured:
                 field.targets.setdefault(target, False)
         if self.sources and target.schema.get("type") == "array":
@@ -219,7 +219,7 @@ def _pour(field: Field, target: Target) -> None:
     if field.kind == "object":
         names = list(field.schema.get("properties", ()))
     else:
-        names = [*target.required(), next(iter(declared), "key")]
+        names = [*target.required, next(iter(declared), "key")]
         names = names[: None if declared or field.kind == "free" else -1]
     for name in names:
         below = target.below(name)

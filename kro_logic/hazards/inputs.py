@@ -10,8 +10,8 @@ from kro_logic import limits
 from kro_logic.cel.values import MISSING
 from kro_logic.facts.store import Facts, Thing
 from kro_logic.hazards.candidates import Candidate, Candidates
-from kro_logic.hazards.fields import Field
 from kro_logic.hazards.effort import Effort
+from kro_logic.hazards.fields import Field
 from kro_logic.hazards.values import ABSENT, UNKNOWN, Values
 from kro_logic.instances.examples import NoExample, completed, example_value
 from kro_logic.instances.supplied import may_supply
@@ -159,7 +159,7 @@ class Inputs:
                 if may_supply(None, {}, (*field.path, name)):
                     add("input_supplied", own.id, key)
                     continue
-            place = position if field.kind == "map" else at
+            place = position if field.kind == "map" and member.is_in_name else at
             child = self._input(member, own, given.get(name, MISSING), place, free)
             own.members[name] = child
             if name in required or ("default" in member.schema and field.kind != "map"):
@@ -191,7 +191,7 @@ class Inputs:
         keys |= {name: False for _, name in field.key.met if isinstance(name, str)}
         if field.is_opened and free:
             count = 2 if field.calls or field.key.calls else 1
-            count = max([count, *(size for target in field.targets for size in target.counts())])
+            count = max([count, *(size for target in field.targets for size in target.counts)])
             samples = (self._candidates.sample(field.key, at) for at in range(min(count, 12)))
             # Where only declared names will do, any name of ours is an odd one.
             is_closed = any("properties" in target.schema for target in field.targets)

@@ -152,7 +152,7 @@ class Lexicon:
 
     def demands(self, target: str) -> list[str]:
         place = self._target(target)
-        required = [f"key({self.values.term(name)})" for name in place.required()]
+        required = [f"key({self.values.term(name)})" for name in place.required]
         return required + ["distinct"] * place.is_set
 
     def _target(self, target: str) -> Target:

@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 
 from kro_logic.engine.terms import Term
 from kro_logic.facts.expressions import ExprNode
+from kro_logic.hazards.flaws import Flaw
 from kro_logic.hazards.lexicon import is_mistyped
-from kro_logic.hazards.space import Flaw, Space
+from kro_logic.hazards.space import Space
 from kro_logic.hazards.targets import ANY_KEY, Target
 from kro_logic.instances.objects import untextual_label, with_kros_labels
 from kro_logic.instances.results import Cause
@@ -75,12 +76,12 @@ class Replay:
         return next((_evidence(each) for each in causes if each.reason == "unwritable"), None)
 
     def _items(self, run: Run, site_id: int) -> Evidence | None:
-        resource = self._owner(self._things[site_id].site)
+        resource = self._owner(self._space.sites[site_id])
         assert resource
         return self._halted(run, resource, "too_many_items")
 
     def _written(self, run: Run, site_id: int, target_id: int, keyword: str) -> Evidence | None:
-        site: Site = self._things[site_id].site
+        site = self._space.sites[site_id]
         target: Target = self._things[target_id]
         resource = self._owner(site)
         assert resource
@@ -101,15 +102,15 @@ class Replay:
     def _flaw(self, run: Run, flaw_id: int) -> Evidence | None:
         flaw: Flaw = self._things[flaw_id]
         for violation in self._violations(run, flaw.resource):
-            if (violation.path, violation.keyword) == (flaw.violation.path, flaw.violation.keyword):
+            if (violation.path[: len(flaw.path)], violation.keyword) == (flaw.path, flaw.keyword):
                 return Evidence("refused", flaw.resource.id, violation.message)
         return None
 
     def _namespace(self, run: Run, resource: int) -> Evidence | None:
-        return self._halted(run, self._resource(resource), "no_namespace")
+        return self._halted(run, self._space.resources[resource], "no_namespace")
 
     def _pair(self, run: Run, one: int, other: int) -> Evidence | None:
-        names = {self._things[one].name, self._things[other].name}
+        names = {self._space.resources[one].id, self._space.resources[other].id}
         results = run.resources()
         for cause in (cause for name in names for cause in results[name].causes):
             if cause.reason == "collision" and {cause.resource, cause.other} == names:
@@ -118,19 +119,19 @@ class Replay:
         return None
 
     def _mention(self, run: Run, resource: int, _: int, skipped: int) -> Evidence | None:
-        name, other = self._things[resource].name, self._things[skipped].name
+        name, other = self._space.resources[resource].id, self._space.resources[skipped].id
         is_shown = run.resource(other).state == run.resource(name).state == "skipped"
         return Evidence("skipped", name, other=other) if is_shown else None
 
     def _condition(self, run: Run, resource: int) -> Evidence | None:
-        return self._halted(run, self._resource(resource), "condition_false")
+        return self._halted(run, self._space.resources[resource], "condition_false")
 
     def _halted(self, run: Run, resource: Resource, reason: str) -> Evidence | None:
         cause = run.resource(resource.id).cause
         return _evidence(cause) if cause and cause.reason == reason else None
 
     def _causes(self, run: Run, site_id: int) -> Iterable[Cause]:
-        site: Site = self._things[site_id].site
+        site = self._space.sites[site_id]
         if resource := self._owner(site):
             causes = run.resource(resource.id).causes
             return (cause for cause in causes if cause.site is site and not cause.because)
@@ -144,9 +145,6 @@ class Replay:
     def _owner(self, site: Site) -> Resource | None:
         resources = self._runtime.rgd.resources
         return next((each for each in resources if each.path == site.path[:3]), None)
-
-    def _resource(self, resource: int) -> Resource:
-        return self._runtime.resources[self._things[resource].name]
 
 
 def _error_of(cause: Cause) -> str:

@@ -6,15 +6,17 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 from typing import Any, Literal, NamedTuple
 
+from kro_logic.cel.syntax import Expr
 from kro_logic.diagnostics.catalog import messages, word
 from kro_logic.diagnostics.model import Finding, Related, Severity, Span
 from kro_logic.engine.terms import Term
 from kro_logic.facts.expressions import ExprNode
 from kro_logic.facts.store import Facts, Thing
 from kro_logic.hazards.fields import Field
+from kro_logic.hazards.flaws import Flaw
 from kro_logic.hazards.inputs import Input
 from kro_logic.hazards.replay import Evidence
-from kro_logic.hazards.space import Flaw, Space
+from kro_logic.hazards.space import Space
 from kro_logic.source.document import Path
 from kro_logic.source.rgd import Resource, Site
 
@@ -162,27 +164,31 @@ class Report:
     def sites(self, place: Term) -> list[Site]:
         """The strings whose values make the fault."""
         if place.name in ("mention", "condition"):
-            return self._resource(place.args[-1]).include_when
+            return self._space.resources[place.args[-1]].include_when
         if place.name in ("pair", "namespace"):
             return [
                 site
-                for resource in map(self._resource, place.args)
+                for resource in map(self._space.resources.__getitem__, place.args)
                 for site in resource.fields
                 if site.expr and site.path[4:] in (("metadata", "name"), ("metadata", "namespace"))
             ]
-        return [] if place.name == "flaw" else [self._things[place.args[0]].site]
+        return [] if place.name == "flaw" else [self._space.sites[place.args[0]]]
 
     def _code(self, place: Term) -> dict[str, str]:
-        """The failing expression, and the same with its last step made optional."""
+        """The failing expression, and the read around it with that step made optional."""
         if place.name != "read":
             return {}
         node: ExprNode = self._things[place.args[1]]
-        expr, text = node.expr, node.text
-        code = guarded = text[expr.start : expr.end]
-        if expr.kind == "select" or expr.name == "_[_]":
-            step = expr.at - expr.start + (expr.kind != "select")
-            guarded = f"{code[:step]}?{code[step:]}"
-        return {"code": _short(code), "guarded": _short(guarded)}
+        code, site = node.text[node.expr.start : node.expr.end], self.sites(place)[0]
+        assert site.expr
+        parents = {each.args[0]: each for each in site.expr.walk() if each.args}
+        failing = read = next(e for e in site.expr.walk() if site.text[e.start : e.end] == code)
+        while read.kind != "has" and read in parents and _is_step(parents[read]):
+            read = parents[read]
+        at = failing.at + (failing.name == "_[_]")
+        guarded = f"{site.text[read.start : at]}?{site.text[at : read.end]}"
+        fallback = "" if read.kind == "has" else ".orValue(…)"
+        return {"code": _short(code), "guarded": _short(guarded) + fallback}
 
     def _spans(self, place: Term) -> list[Span]:
         span = self._rgd.document.span
@@ -191,21 +197,21 @@ class Report:
                 return [at.span() for at in self._facts.locate(Term("within", (site, expr)))]
             case "flaw", (flaw_id,):
                 flaw: Flaw = self._things[flaw_id]
-                path, is_missing = flaw.violation.path, flaw.violation.keyword == "required"
-                path = (*flaw.resource.body_path, *path[: -1 if is_missing else None])
-                return [span(path, key=is_missing or flaw.violation.at_key)]
+                is_missing = flaw.keyword == "required"
+                path = (*flaw.resource.body_path, *flaw.path[: -1 if is_missing else None])
+                return [span(path, key=is_missing)]
             case "namespace", (resource,):
-                return [span((*self._resource(resource).body_path, "metadata", "namespace"))]
+                return [span((*self._space.resources[resource].body_path, "metadata", "namespace"))]
             case "pair", pair:
-                paths = (self._resource(resource).body_path for resource in reversed(pair))
+                paths = (self._space.resources[resource].body_path for resource in reversed(pair))
                 return [span((*path, "metadata", "name")) for path in paths]
             case "mention", (resource, dependency, _):
                 return [
-                    self._first_mention(self._resource(resource), self._things[dependency].name)
+                    self._first_mention(self._space.resources[resource], self._space.resources[dependency].id)
                 ]
             case "condition", (resource,):
-                return [span(site.path) for site in self._resource(resource).include_when]
-        return [span(self._things[place.args[0]].site.path)]
+                return [span(site.path) for site in self._space.resources[resource].include_when]
+        return [span(self._space.sites[place.args[0]].path)]
 
     def _first_mention(self, resource: Resource, name: str) -> Span:
         references = self._space.unit.compiled.references
@@ -234,8 +240,9 @@ class Report:
                 path += ("items" if each.parent.kind == "array" else "additionalProperties",)
         return self._space.unit.compiled.locate(path)
 
-    def _resource(self, resource: int) -> Resource:
-        return next(each for each, own in self._space.unit.resource_ids.items() if own == resource)
+
+def _is_step(expr: Expr) -> bool:
+    return expr.kind in ("select", "optional_select", "has") or expr.name in ("_[_]", "_[?_]")
 
 
 def _short(code: str) -> str:

@@ -29,12 +29,9 @@ if TYPE_CHECKING:
 STAGE = "instances"
 _ABOUT_WRITES = frozenset({"unwritable-value", "constraint-violation", "invalid-name"})
 _ABOUT_IDENTITIES = frozenset({"identity-collision", "invalid-name"})
-_GROUP = 16  # RGDs in one survey, which takes a model for each fault and a decision for each choice
+_GROUP = 24  # RGDs in one survey, which takes a model for each fault and a decision for each choice
 _MOST_SOLVES = 8  # for the witness of one fault
-_SURVEY, _COMPARE, _WITNESS = (
-    (Term("task", (Term(name),)), True) for name in ("survey", "compare", "witness")
-)
-_REQUIRED_ONLY = Term("required_only")
+_MODES = ("surveying", "witnessing", "required_only")
 
 Attempt = tuple[Severity, Term, tuple[Term, ...]]  # a place to aim at, and the choices to avoid
 
@@ -152,13 +149,14 @@ class Search:
             return {}
         reaches: dict[Any, Reach] = {}
         with suppress(GaveUp):
-            least = self._solver.model([_COMPARE, (_REQUIRED_ONLY, True), *self._only(confirmed)])
-            reaches = {atom.args: "required_only" for atom in least or ()}
+            least = self._solver.model(self._assuming("required_only", confirmed)) or []
+            reaches = dict.fromkeys(_warnings(least), "required_only")
             # Any instance can give an optional field.
             rgds = {rgd for rgd, fault in reaches if fault.name != "absent_field"}
-            legal = ((Term("legal", (rgd,)), True) for rgd in rgds)
-            every = self._solver.certain([_COMPARE, *legal, *self._only(rgds)]) if rgds else []
-            reaches |= {atom.args: "every" for atom in every}
+            legal = [(Term("legal", (rgd,)), True) for rgd in rgds]
+            legal += ((Term("odd_instance", (rgd,)), False) for rgd in rgds)
+            every = self._solver.certain([*self._assuming("", rgds), *legal]) if rgds else []
+            reaches |= dict.fromkeys(_warnings(every), "every")
         return reaches
 
     def _goals(self) -> dict[int, deque[Goal]]:
@@ -179,27 +177,33 @@ class Search:
 
     def _survey(self, rgds: list[int]) -> list[Term]:
         try:
-            return self._solver.possible([_SURVEY, *self._only(rgds)])
+            return self._solver.possible(self._assuming("surveying", rgds))
         except GaveUp:
             if len(rgds) == 1:
                 self.abandoned.update(rgds)
                 return []
             return [atom for rgd in rgds for atom in self._survey([rgd])]
 
-    def _only(self, rgds: Collection[int]) -> Iterator[tuple[Term, bool]]:
-        return ((aside, rgd not in rgds) for rgd, aside in self._aside.items())
+    def _assuming(self, mode: str, rgds: Collection[int]) -> list[tuple[Term, bool]]:
+        modes = [(Term(name), name == mode) for name in _MODES]
+        return modes + [(aside, rgd not in rgds) for rgd, aside in self._aside.items()]
 
     def _models(self, aims: dict[Goal, Attempt]) -> Iterator[tuple[Goal, Attempt, list[Term]]]:
         """The choices of each RGD in a model that meets its aim, if one does."""
-        assumed = [each for goal, attempt in aims.items() for each in goal.assumptions(attempt)]
+        assumed = {goal: goal.assumptions(attempt) for goal, attempt in aims.items()}
+        mode = self._assuming("witnessing", {goal.rgd for goal in aims})
         try:
-            model = self._solver.model([_WITNESS, *self._only({g.rgd for g in aims}), *assumed])
+            model = self._solver.model(chain(mode, *assumed.values()))
         except GaveUp:
-            model = None
-            self.abandoned.update(goal.rgd for goal in aims if len(aims) == 1)
-        if model is None:
+            if len(aims) == 1:
+                self.abandoned.update(goal.rgd for goal in aims)
             for goal in aims if len(aims) > 1 else ():
                 yield from self._models({goal: aims[goal]})
+            return
+        if model is None:
+            core = set(self._solver.core)
+            rest = {g: aims[g] for g in aims if core.isdisjoint(atom for atom, _ in assumed[g])}
+            yield from self._models(rest) if 0 < len(rest) < len(aims) else ()
             return
         choices = defaultdict(list)
         for rgd, choice in (atom.args for atom in model):
@@ -217,6 +221,10 @@ class Search:
             others = [each for each in goal.places[severity] if each != place]
             return Confirmed(goal.fault, severity, place, others, witness, list(picks), evidence)
         return None
+
+
+def _warnings(atoms: list[Term]) -> list[tuple[int, Term]]:
+    return [atom.args[:2] for atom in atoms if atom.args[3].name == "warning"]
 
 
 def _groups(rgds: Iterable[int]) -> list[list[int]]:

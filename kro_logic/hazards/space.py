@@ -14,18 +14,19 @@ from kro_logic.engine.terms import quote
 from kro_logic.facts.store import Thing
 from kro_logic.hazards import clashes
 from kro_logic.hazards.candidates import Candidates, has_every_class, is_exhausted, is_free
+from kro_logic.hazards.effort import Effort
 from kro_logic.hazards.fields import RULES, Field, instance_field
+from kro_logic.hazards.flaws import flaws_of
 from kro_logic.hazards.flows import NOWHERE, POSITION, Flow
 from kro_logic.hazards.inputs import Input, Inputs
-from kro_logic.hazards.effort import Effort
 from kro_logic.hazards.lexicon import Lexicon
-from kro_logic.hazards.targets import Targets
+from kro_logic.hazards.targets import Target, Targets
 from kro_logic.hazards.templates import Template
 from kro_logic.hazards.tracing import Trace, tested, trace
 from kro_logic.instances.objects import slots_of
 from kro_logic.instances.runtime import INSTANCE, expressions
-from kro_logic.kubernetes.admission import Violation
-from kro_logic.kubernetes.kinds import KindSchema, member
+from kro_logic.kubernetes.kinds import member
+from kro_logic.source.document import Path
 from kro_logic.source.rgd import Resource, Site
 
 if TYPE_CHECKING:
@@ -41,16 +42,6 @@ class Extent(NamedTuple):
     identities: bool
 
 
-class Flaw(Thing):
-    """A fault in a template's own text."""
-
-    __slots__ = ("resource", "violation")
-
-    def __init__(self, resource: Resource, violation: Violation) -> None:
-        self.resource = resource
-        self.violation = violation
-
-
 class Space:
     """Traces the RGD when it is made. More may be asked of `instance` until `state` is called."""
 
@@ -59,6 +50,8 @@ class Space:
         assert compiled.crd
         self.unit = unit
         self.effort = lexicon.efforts[unit.expressions] = Effort()
+        self.sites = {own: site for site, own in unit.site_ids.items()}
+        self.resources = {own: resource for resource, own in unit.resource_ids.items()}
         self.traces: dict[Site, Trace] = {}
         self.kinds = {
             resource: compiled.schemas.get(resource.id) or targets.unknown_kind(resource)
@@ -113,7 +106,8 @@ class Space:
         document = self._inputs.document(self._root, picks)
         if self._root.members["spec"] not in picks:
             document.setdefault("spec", {})
-        return {"apiVersion": rgd.api_version, "kind": rgd.kind, **document}
+        heading = {"apiVersion": rgd.api_version, "kind": rgd.kind, "metadata": None}
+        return heading | document
 
     def is_approximate(self, site: Site) -> bool:
         """Whether some instance may take the expression down a path that no candidate does."""
@@ -150,11 +144,12 @@ class Space:
                 field.calls.add("loop")
         scope = {**self.scope, **iterators} if iterators else self.scope
         sites = expressions(resource.fields)
+        root = self._targets.root(self.kinds[resource])
         is_written = self._extent.writes and not resource.external
         for site in sites:
             flow = self._trace(site, scope)
             if is_written:
-                self._write(resource, site, flow)
+                self._write(site, site.path[len(resource.body_path) :], root, flow)
         slots = slots_of(sites, resource.body_path)
         template = self._templates[resource] = Template(
             self._facts,
@@ -166,9 +161,8 @@ class Space:
             self._filling,
         )
         own = self.unit.resource_ids[resource]
-        for violation in template.flaws() if is_written else ():
-            flaw = self._facts.new(Flaw(resource, violation))
-            self._facts.add("template_flaw", own, flaw, quote(violation.keyword))
+        for flaw in flaws_of(resource, slots, root) if is_written else ():
+            self._facts.add("template_flaw", own, self._facts.new(flaw), quote(flaw.keyword))
         seen = Flow(parts=(template.root,))
         if lists:
             sizes = tuple(field for flow in lists for field in flow.inputs + flow.measured)
@@ -181,9 +175,8 @@ class Space:
         site = self.unit.compiled.rgd.sites[index]
         return self.unit.site_ids[site], self.traces[site].flow
 
-    def _write(self, resource: Resource, site: Site, flow: Flow) -> None:
-        target = self._targets.root(self.kinds[resource])
-        for step in site.path[len(resource.body_path) :]:
+    def _write(self, site: Site, path: Path, target: Target, flow: Flow) -> None:
+        for step in path:
             target = target.below(step)
         flow.pour(target)
         demands = "constrained" if target.is_constrained else "typed"

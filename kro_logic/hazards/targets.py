@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any
 
 from kro_logic.facts.store import Facts, Thing
 from kro_logic.kubernetes import names
-from kro_logic.kubernetes.admission import POD_TEMPLATES
-from kro_logic.kubernetes.constraints import Validator
+from kro_logic.kubernetes.admission import POD_TEMPLATES, validate
 from kro_logic.kubernetes.kinds import KindSchema, Schema
 from kro_logic.kubernetes.limits import LIMITS, NOT_REQUIRED
 from kro_logic.kubernetes.names import NameRule
 from kro_logic.source.rgd import Resource
 
 ANY_KEY = "*"
-_ON_SCALARS = frozenset(
+_LIMITING = frozenset(
     {"enum", "minimum", "maximum", "multipleOf", "minLength", "maxLength", "pattern", "format"}
     | {"oneOf", "anyOf", "allOf", "not", "x-kubernetes-validations"}
 )
@@ -42,20 +42,6 @@ _UNKNOWN_KIND: Schema = {
 class Target(Thing):
     """A path into objects of one kind; `*` stands for every item, and every key of a map."""
 
-    __slots__ = (
-        "_below",
-        "_facts",
-        "_is_item",
-        "allowed",
-        "id",
-        "is_constrained",
-        "is_required",
-        "kind",
-        "naming",
-        "path",
-        "schema",
-    )
-
     def __init__(
         self,
         facts: Facts,
@@ -74,6 +60,7 @@ class Target(Thing):
         self.path = path
         self.is_required = is_required
         self._is_item = is_item
+        self._takes_any_text = schema.get("type") == "string" and _LIMITING.isdisjoint(schema)
         self.naming = _naming(kind, path) if kind and "metadata" in path else None
         self.allowed: list[range | NameRule] = []
         if kind and kind.built_in:
@@ -82,7 +69,8 @@ class Target(Thing):
         self.is_constrained = bool(
             self.naming
             or self.allowed
-            or not _ON_SCALARS.isdisjoint(schema)
+            or not _LIMITING.isdisjoint(schema)
+            or schema.get("x-kubernetes-list-type") in ("set", "map")
             or (is_required and kind and kind.built_in and path[-1] == "name")
         )
 
@@ -102,6 +90,7 @@ class Target(Thing):
     def is_set(self) -> bool:
         return bool(self.schema.get("x-kubernetes-list-type") == "set")
 
+    @cached_property
     def required(self) -> list[str]:
         """The keys that must be given, since no default stands in for them."""
         built_in = self.kind and self.kind.built_in
@@ -118,6 +107,8 @@ class Target(Thing):
         ]
 
     def below(self, key: Any) -> Target:
+        if key in self._below:
+            return self._below[key]
         if self.kind is None:
             return self
         declared = self.schema.get("properties", {})
@@ -133,7 +124,7 @@ class Target(Thing):
             schema = declared[step]
             if self.path == ("metadata",) and self.kind.name_schemas:
                 schema = schema | self.kind.name_schemas.get(step, {})
-            is_required = path == ("metadata", "name") or step in self.required()
+            is_required = path == ("metadata", "name") or step in self.required
             is_ignored = path == ("status",) or (
                 path == ("metadata", "namespace") and self.kind.namespaced is False
             )
@@ -148,7 +139,7 @@ class Target(Thing):
         return Target(self._facts, None, _FREE)
 
     def keyword_against(self, value: Any) -> str | None:
-        """The keyword, as a `Violation` names it, that a scalar breaks here."""
+        """The keyword, as a `Violation` names it, that a value breaks here."""
         if self.kind is None:
             return None
         if self.schema is _UNDECLARED:
@@ -158,10 +149,10 @@ class Target(Thing):
         if value == "" and self.path[-1] == "name" and self.is_required:
             if self.kind.built_in or self.naming:
                 return self._missing()
-        validator = Validator(built_in=self.kind.built_in)
-        validator.check(value, self.schema)
-        if validator.violations:
-            return validator.violations[0].keyword
+        is_plain_text = type(value) is str and self._takes_any_text
+        if not is_plain_text:
+            for violation in validate(value, self.schema, built_in=self.kind.built_in):
+                return violation.keyword
         if isinstance(value, str) and value:
             if self.naming and self.naming.problem(value):
                 return "label" if self.is_label else "name"
@@ -175,9 +166,7 @@ class Target(Thing):
             return None
         if self.schema is _UNDECLARED:
             return "unknown-field"
-        validator = Validator(built_in=self.kind.built_in)
-        validator.check([] if kind == "list" else {}, self._own_type())
-        if validator.violations:
+        if validate([] if kind == "list" else {}, self._own_type()):
             return "type"
         least, most = _COUNTS[kind]
         if size < self.schema.get(least, 0):
@@ -193,7 +182,7 @@ class Target(Thing):
                 return "label"
         return None
 
-    @property
+    @cached_property
     def has_qualified_keys(self) -> bool:
         return bool(
             self.kind
@@ -201,6 +190,7 @@ class Target(Thing):
             and _is_metadata(self.kind, self.path[:-1])
         )
 
+    @cached_property
     def counts(self) -> list[int]:
         """The sizes just outside its limits."""
         return [

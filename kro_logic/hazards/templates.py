@@ -9,15 +9,12 @@ from kro_logic.facts.store import Facts, Thing
 from kro_logic.hazards.flows import NOWHERE, Flow
 from kro_logic.hazards.values import Values
 from kro_logic.instances.examples import field_schema
-from kro_logic.instances.objects import Slots, filled
+from kro_logic.instances.objects import Slots
 from kro_logic.instances.supplied import may_supply
-from kro_logic.kubernetes.admission import Violation, admit
 from kro_logic.kubernetes.kinds import KindSchema, Schema
 from kro_logic.source.document import Path
 from kro_logic.source.rgd import Resource
 
-# Each is broken by what stands at its own path, whatever stands below.
-_OF_ONE_VALUE = frozenset({"required", "minItems", "maxItems", "unknown-field", "limit", "label"})
 _CONVERTED = ("byte", "date", "date-time", "duration")  # CEL does not see these as text
 
 
@@ -48,18 +45,6 @@ class Template:
         data, slots = self.resource.body.get("metadata"), self.slots.get("metadata", {})
         if isinstance(data, dict) and isinstance(slots, dict):
             yield Part(self, ("metadata",), data, slots, {})
-
-    def flaws(self) -> Iterator[Violation]:
-        """What the API server refuses, whatever the expressions give."""
-        blanks = dict.fromkeys(site.index for site in self.resource.fields)
-        data = filled(self.resource.body, self.slots, blanks)
-        for violation in admit(data, self.kind).violations:
-            below: Any = self.slots
-            for step in violation.path:
-                below = below.get(step) if isinstance(below, dict) else below
-            is_own = violation.keyword in _OF_ONE_VALUE and isinstance(below, dict)
-            if below is None or is_own or (violation.at_key and violation.keyword in _OF_ONE_VALUE):
-                yield violation
 
 
 class Part(Thing):

@@ -36,20 +36,18 @@ invented(Site, Grade, Value) :-
     origin(Site, Field), input(Input, _, Field, _, _), input_candidate(Input, Value, Grade, _),
     picks(Input, Value), Grade != declared.
 
-% One solve does one task, and shows only what that needs.
-1 { task(survey; compare; witness) } 1.
-% An RGD that is set aside has no choices left, and so costs the solver no decisions.
+% The solver is steered by assuming these. An RGD that is set aside has no choices left, and so
+% costs it no decisions.
+{ surveying; witnessing; required_only }.
 { set_aside(Rgd) } :- searched_rgd(Rgd, _, _).
 :- set_aside(Rgd), repicked(Input), input(Input, Rgd, _, _, _).
-surveyed(Rgd) :- searched_rgd(Rgd, _, _), task(survey), not set_aside(Rgd).
-#show meets(Rgd, Fault, Place, Severity) : meets(Rgd, Fault, Place, Severity), surveyed(Rgd).
-#show refutes(Rgd, Fault) : refutes(Rgd, Fault), legal(Rgd), surveyed(Rgd).
-#show meets(Rgd, Fault) : meets(Rgd, Fault, _, warning), task(compare), not set_aside(Rgd).
-#show (Rgd, picks(Input, Value)) : picks(Input, Value), input(Input, Rgd, _, _, _), task(witness).
-
-{ required_only }.
 :- required_only, repicked(_).
 :- required_only, assumed_false(_, _).
+
+examined(Rgd) :- searched_rgd(Rgd, _, _), not set_aside(Rgd), not witnessing.
+#show meets(Rgd, Fault, Place, Severity) : meets(Rgd, Fault, Place, Severity), examined(Rgd).
+#show refutes(Rgd, Fault) : refutes(Rgd, Fault), legal(Rgd), examined(Rgd), surveying.
+#show (Rgd, picks(Input, Value)) : picks(Input, Value), input(Input, Rgd, _, _, _), witnessing.
 
 % The smallest witness tends to trip over another fault first. So a witness has ordinary values if
 % it can, then meets as few other faults as it can, and only then is as small as it can be.
@@ -58,8 +56,8 @@ trouble(Site, Expr) :- stalls(_, Site, Expr, _, _).
 trouble(Site, result) :- no_json_form(Site).
 trouble(One, Other) :- collides(One, Other).
 trouble(Resource, namespace) :- homeless(Resource).
-#heuristic assumed_false(Expr, Env) : not task(survey). [1004@5, false]
-#heuristic odd_instance(Rgd) : not task(survey). [1003@4, false]
-#heuristic trouble(Where, What) : not task(survey). [1002@3, false]
-#heuristic refused(Site, Target, Keyword) : not task(survey). [1001@2, false]
-#heuristic picks(Input, Value) : alternative(Input, Value, _, Rank), not task(survey). [Rank@1, false]
+#heuristic assumed_false(Expr, Env) : not surveying. [1004@5, false]
+#heuristic odd_instance(Rgd) : not surveying. [1003@4, false]
+#heuristic trouble(Where, What) : not surveying. [1002@3, false]
+#heuristic refused(Site, Target, Keyword) : not surveying. [1001@2, false]
+#heuristic picks(Input, Value) : alternative(Input, Value, _, Rank), not surveying. [Rank@1, false]

@@ -11,20 +11,20 @@
 %! related cause: it is neither required nor defaulted
 %! help: {Outcome}
 %! help: mark it `required=true`, give it a `default`, or guard the read, as in
-%!   `{Guarded}.orValue(…)`
+%!   `{Guarded}`
 %! message absent_entry(Who, Effect, Outcome, Field, Guarded): {Who} {Effect}: nothing makes it set
 %!   `{Field}`, which is read without a guard
 %! label: the key may be absent here
 %! related also: and here
 %! help: {Outcome}
-%! help: guard the read, as in `{Guarded}.orValue(…)`, or declare the key as a field that is
+%! help: guard the read, as in `{Guarded}`, or declare the key as a field that is
 %!   required or has a default
 %! message absent_key(Who, Effect, Outcome, Code, Detail, Guarded): {Who} {Effect}: `{Code}` finds
 %!   no such key
 %! label: {Detail}
 %! related also: and here
 %! help: {Outcome}
-%! help: make sure that the key is there, or guard the read, as in `{Guarded}.orValue(…)`
+%! help: make sure that the key is there, or guard the read, as in `{Guarded}`
 %! message empty_optional(Who, Effect, Outcome, Code, Detail): {Who} {Effect}: `{Code}` finds no
 %!   value
 %! label: {Detail}

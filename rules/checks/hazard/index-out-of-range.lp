@@ -8,7 +8,7 @@
 %! related also: and here
 %! help: {Outcome}
 %! help: limit the field with `minItems`, bounds or a `pattern`, test `size()` first, or write
-%!   `{Guarded}.orValue(…)`
+%!   `{Guarded}`
 #program instances.
 
 hazard(Rgd, out_of_range(Expr), read(Site, Expr, no_index)) :- stalls(Rgd, Site, Expr, list, _).
