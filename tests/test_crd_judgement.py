@@ -17,12 +17,18 @@ CASES = list(crd_cases())
 ODD_VALUES = (None, "", "a", 0, 1.5, True, [], [None], ["a"], [{}], {}, {"a": None}, {"a": {}})
 
 
-def place(path):
-    return Span("/".join(map(str, path)), 1, 1, 1, 1)
+class PathAsPlace:
+    name = "crd"
+
+    def span(self, path, key=False, offsets=None):
+        return Span("/".join(map(str, path)), 1, 1, 1, 1)
+
+    def edit(self, path, offsets, text, key=False):
+        return None
 
 
 def judged(crds, generated=False, **options):
-    subjects = [CrdSubject(crd, "crd", generated, place) for crd in crds]
+    subjects = [CrdSubject(crd, PathAsPlace(), generated) for crd in crds]
     return judge_crds(subjects, Options(**options))
 
 

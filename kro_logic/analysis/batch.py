@@ -23,6 +23,7 @@ from kro_logic.facts.store import Facts
 from kro_logic.kubernetes.bundled import object_meta
 from kro_logic.kubernetes.kinds import KindSchema
 from kro_logic.options import Options
+from kro_logic.simpleschema.origins import Generated
 from kro_logic.simpleschema.tree import SimpleSchema
 from kro_logic.source.rgd import Resource, Rgd, Site
 from kro_logic.timings import phase
@@ -83,6 +84,9 @@ class Batch:
                 from kro_logic.hazards.search import find_hazards
 
                 find_hazards(self)
+            for unit in self.units if self.options.flux else ():
+                findings, document = unit.compiled.findings, unit.compiled.rgd.document
+                findings[:] = [each for each in findings if not document.is_unknown(each.span)]
         return self
 
     def _read_findings(self) -> None:
@@ -125,9 +129,7 @@ class Batch:
                 for unit in self.units
                 if (crd := generation.generate(unit.compiled, unit.schema, unit.site_ids))
             }
-        subjects = [
-            CrdSubject(crd, each.rgd.name, True, each.locate) for each, crd in generated.items()
-        ]
+        subjects = [CrdSubject(crd, Generated(each.rgd), True) for each, crd in generated.items()]
         with phase("judge CRDs"):
             judgements = judge_crds(subjects, self.options)
         for compiled, findings in zip(generated, judgements, strict=True):

@@ -7,7 +7,7 @@ from typing import Any
 
 from kro_logic.diagnostics.model import Finding, Span, Verdict
 from kro_logic.kubernetes.kinds import KindSchema
-from kro_logic.simpleschema.origins import origin
+from kro_logic.simpleschema.origins import Generated
 from kro_logic.source.document import Path
 from kro_logic.source.rgd import Rgd
 
@@ -20,6 +20,8 @@ class CompiledRgd:
     is_partial: bool = False
     # None when the instance schema could not be built. Whole only if the verdict is `accepted`.
     crd: dict[str, Any] | None = None
+    # The same, with free-form objects for the fields that have mistakes; for RGDs that use its kind.
+    draft_crd: dict[str, Any] | None = None
     # By resource id; a kind with no schema has no entry.
     schemas: dict[str, KindSchema] = field(default_factory=dict)
     # Positions in `rgd.resources` of those whose kind a CRD could supply, and none does.
@@ -59,7 +61,7 @@ class CompiledRgd:
 
     def locate(self, path: Path) -> Span:
         """The place in the RGD that a path into its CRD comes from."""
-        return origin(self.rgd, path)
+        return Generated(self.rgd).span(path)
 
 
 def verdict_of(findings: list[Finding], is_partial: bool) -> Verdict:

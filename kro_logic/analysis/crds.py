@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 from kro_logic.diagnostics import catalog
-from kro_logic.diagnostics.model import Edit, Finding, Span
+from kro_logic.diagnostics.model import Finding, Span
 from kro_logic.diagnostics.wording import Wording
 from kro_logic.engine.program import Program
 from kro_logic.engine.rule_files import rule_files
 from kro_logic.facts.crd import CrdFacts
-from kro_logic.facts.store import Facts
+from kro_logic.facts.store import Facts, Source
 from kro_logic.options import Options
-from kro_logic.source.document import Document, Path
+from kro_logic.source.document import Document
 
 _TYPING = (
     *("vocabulary.lp", "cel", "crd/environment.lp"),
@@ -23,27 +23,16 @@ _TYPING = (
 _LIST_FIELDS = ("x-kubernetes-list-type", "x-kubernetes-list-map-keys")
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class CrdSubject:
+class CrdSubject(NamedTuple):
     """A generated CRD must be well formed as JSON goes: only its `BadJson` values may be amiss."""
 
     crd: dict[str, Any]
-    name: str  # the document's
+    source: Source  # from a path into the CRD to its author's place
     generated: bool
-    locate: Callable[[Path], Span]  # from a path into the CRD to its author's place
-    document: Document | None = None  # of a CRD file, for places inside keys and rules, and fixes
 
     @classmethod
     def of_file(cls, document: Document) -> CrdSubject:
-        return cls(document.data, document.name, False, document.span, document)
-
-    def span(self, path: Path, key: bool = False, offsets: tuple[int, int] | None = None) -> Span:
-        return self.document.span(path, key, offsets) if self.document else self.locate(path)
-
-    def edit(
-        self, path: Path, offsets: tuple[int, int], text: str, key: bool = False
-    ) -> Edit | None:
-        return self.document.edit(path, offsets, text, key) if self.document else None
+        return cls(document.data, document, False)
 
 
 def judge_crds(subjects: Sequence[CrdSubject], options: Options) -> list[list[Finding]]:
@@ -53,7 +42,7 @@ def judge_crds(subjects: Sequence[CrdSubject], options: Options) -> list[list[Fi
     facts = Facts()
     crds = CrdFacts(facts)
     for subject in subjects:
-        crds.state(subject.crd, subject, subject.generated)
+        crds.state(*subject)
     program = Program()
     files = _structural_files(crds, facts, any(not subject.generated for subject in subjects))
     if crds.rules:
@@ -62,7 +51,7 @@ def judge_crds(subjects: Sequence[CrdSubject], options: Options) -> list[list[Fi
         program.ground(files, facts.take())
 
     # A custom type is copied to each use, so its one mistake comes back once for each.
-    found: dict[object, dict[tuple[Span, str], Finding]] = {subject: {} for subject in subjects}
+    found: dict[object, dict[tuple[Span, str], Finding]] = {each.source: {} for each in subjects}
     for source, finding in Wording(facts, program.atoms).findings():
         # Mistakes in CEL share their wording with the checks of an RGD's expressions.
         if finding.category == "refusal" and not finding.rule.startswith("crd-"):

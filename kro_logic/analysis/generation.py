@@ -56,8 +56,8 @@ class Generation:
             each.rule in ("rgd-field", "rgd-value") for each in compiled.findings
         )
         crd = generate_crd(compiled.rgd, spec, status, with_heading)
-        if spec.is_whole and with_heading:
-            compiled.crd = crd
+        if with_heading:
+            compiled.draft_crd, compiled.crd = crd, crd if spec.is_whole else None
         return crd
 
     def _expand(self, compiled: CompiledRgd, schema: SimpleSchema) -> Declared | None:

@@ -10,6 +10,7 @@ from kro_logic.analysis.compiled import CompiledRgd
 from kro_logic.diagnostics.catalog import word
 from kro_logic.diagnostics.model import Finding, Related, Span
 from kro_logic.facts.rgd import Kinds
+from kro_logic.kubernetes import bundled
 from kro_logic.kubernetes.catalog import Ambiguous, Catalog
 from kro_logic.kubernetes.kinds import KindKey, KindSchema
 from kro_logic.options import Options
@@ -65,6 +66,11 @@ def unknown_kinds(
         finding = replace(finding, related=tuple(related))
         if not tie:
             guesses = [f"did you mean `{kind}` in `{api}`?" for api, kind in catalog.similar(*key)]
+            guesses += [
+                f"Kubernetes {version} has this kind; see `--kubernetes-version`"
+                for version in bundled.kubernetes_versions()
+                if key in bundled.kind_entries(version)
+            ][:1]
             severity = "warning" if options.ignore_missing_schemas else finding.severity
             finding = replace(finding, severity=severity, help=(*guesses, *finding.help))
         for compiled in dict.fromkeys(compiled for compiled, _ in places):

@@ -62,7 +62,12 @@ def analyse_inputs(inputs: Inputs, options: Options, progress: Progress | None =
         for release in releases
     }
     analysis = analyses[releases[0]]
-    analysis.notices = notices
+    analysis.notices = notices + [
+        f"`{each.rgd.name}` has no verdict, since that depends on a Flux variable"
+        for each in (analysis.rgds if options.flux else ())
+        if each.verdict == "unknown" and len(each.schemas) == len(each.rgd.resources)
+        if all(finding.category != "input" for finding in each.findings)
+    ]
     if len(releases) > 1:
         analysis.findings = _merged_findings(analyses)
         worst: dict[tuple[object, ...], DocumentVerdict] = {}

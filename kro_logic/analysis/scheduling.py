@@ -39,7 +39,7 @@ def compile_rgds(
         results = Jobs(_compile, options, count).run(items)
         compiled = {document: _completed(*item, results[document]) for document, item in items}
         for document in wanted & compiled.keys():
-            for kind in published(compiled[document].crd or {}, options.kubernetes_version):
+            for kind in published(compiled[document].draft_crd or {}, options.kubernetes_version):
                 provided[document] = kind
         return compiled
 

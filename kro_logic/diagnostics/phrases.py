@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
+from kro_logic.cel.names import unescape
 from kro_logic.engine.terms import Term
 from kro_logic.facts.store import Facts, Location
 
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 
 FORMATS = (
     *("type", "types", "code", "name", "json", "function", "cycle", "difference", "choices"),
-    *("field", "within", "place"),
+    *("field", "within", "place", "value"),
 )
 _LONGEST_CODE = 60
 _JSON = {
@@ -72,6 +73,9 @@ class Phrases:
                 return self.type_name(value)
             case "types":
                 return listed([f"`{self.type_name(each)}`" for each in _unwound(value)], "and")
+            case "value":
+                is_object = value.name == "object" and len(value.args) == 3
+                return "an object" if is_object else f"of type `{self.type_name(value)}`"
             case "field":
                 return self._name(value).removeprefix(".")
             case "within":
@@ -120,16 +124,18 @@ class Phrases:
             return self._name(root.args[0]) + steps
         return ("schema" if root.name == "instance" else root.name) + steps
 
-    def _cycle(self, start: int) -> str:
-        """The shortest way round from `start`, along the `cycle_step` edges that rules derived."""
+    def _cycle(self, opening: int | Term) -> str:
+        """The shortest way round from a node, or from an edge, along the `cycle_step` atoms."""
         import networkx
 
         graph = self._cycles
-        paths = networkx.single_source_shortest_path(graph, start)
+        *before, source = opening.args if isinstance(opening, Term) else (opening,)
+        start = before[0] if before else source
+        paths = networkx.single_source_shortest_path(graph, source)
         ends = (node for node in graph.predecessors(start) if node in paths)
-        nodes = [*paths[min(ends, key=lambda node: len(paths[node]))], start]
+        nodes = [*before, *paths[min(ends, key=lambda node: len(paths[node]))], start]
         steps = [self._step(graph.edges[edge]["way"], edge[1]) for edge in pairwise(nodes)]
-        return " -> ".join([self._things[start].name, *steps])
+        return " -> ".join([self._name(start), *steps])
 
     @cached_property
     def _cycles(self) -> networkx.DiGraph[int]:
@@ -200,7 +206,8 @@ class Phrases:
             side = "first" if why.name == "only_left" else "second"
             return f"only the {side} has `{(path + step_text(why.args[0])).lstrip('.')}`"
         if why.name == "extra":
-            return f"the target has no `{(path + step_text(why.args[0])).lstrip('.')}`"
+            name = unescape(why.args[0]) or why.args[0]
+            return f"the target has no `{(path + step_text(name)).lstrip('.')}`"
         types = f"`{self.type_name(left)}` against `{self.type_name(right)}`"
         return f"at `{path.lstrip('.')}`, {types}" if path else types
 

@@ -76,7 +76,7 @@ class Wording:
         if like := closest(at.text, self._candidates(detail, place)):
             advice.insert(0, f"{fill(message.entry('similar')) or 'did you mean'} `{like}`?")
             edit = at.replace(like)
-            fix = fix or (Fix(f"write `{like}`", (edit,), safe=False) if edit else None)
+            fix = Fix(f"write `{like}`", (edit,), safe=False) if edit else fix
         return Finding(
             message.rule,
             message.category,
@@ -100,8 +100,9 @@ class Wording:
     ) -> Fix | None:
         edits: list[Edit | None] = []
         for target, change in self._attached("edit", 4, detail, place):
-            if location := nearest(target):
-                edits += _edits(location, change)
+            is_every = isinstance(target, Term) and target.name == "every"
+            for location in self._facts.locate(target.args[0]) if is_every else [nearest(target)]:
+                edits += _edits(location, change) if location else ()
         made = tuple(sorted(edit for edit in edits if edit))
         if not made or len(made) < len(edits):
             return None
@@ -139,9 +140,15 @@ def _anchor(place: Any) -> Any:
 
 
 def _edits(at: Location, change: Term) -> list[Edit | None]:
-    """A change is `replace(Text)`, `trim`, `quote` or `wrap(Before, After)`."""
+    """A change is `replace(Text)`, `collapse(Text)`, `trim`, `quote` or `wrap(Before, After)`."""
     if change.name == "quote":
         return [at.source.quote_entry(at.path) if isinstance(at.source, Document) else None]
+    if change.name == "collapse":
+        return [
+            at.source.replace_value(at.path, change.args[0])
+            if hasattr(at.source, "replace_value")
+            else None
+        ]
     if change.name == "replace":
         return [at.replace(change.args[0])]
     if change.name == "trim":
@@ -149,7 +156,7 @@ def _edits(at: Location, change: Term) -> list[Edit | None]:
     before, after = change.args
     start, end = at.offsets or (0, len(at.text))
     # Two insertions keep the line breaks and escapes of what lies between them.
+    insertions = [(start, before), (end, after)]
     return [
-        at.source.edit(at.path, (start, start), before, at.key),
-        at.source.edit(at.path, (end, end), after, at.key),
+        at.source.edit(at.path, (where, where), text, at.key) for where, text in insertions if text
     ]

@@ -17,11 +17,17 @@ Scope = int | str  # an id, or a term such as `ready(7)`
 
 _MODES = {"select": "plain", "optional_select": "optional", "has": "test"}
 _INDEXING = ("_[_]", "_[?_]")
+SHELL_EXPANSION = re.compile(
+    r'\$\{[#!]?\w+(?:\[[@*]\])?(?:(?::?[-=+?]|[#%/^,]|:\d)(?:[^{}"\\]|(?<=\$)\{\w+\})*)?\}'
+)
 _TOKEN = re.compile(r"`[^`]*`|[\w.]+|[=!<>]=|&&|\|\||.", re.DOTALL)
 
 
 class ExprNode(Thing):
-    """`token(Id)` is its own name or operator, `operand(Id, I)` an operand as written there."""
+    """`token(Id)` is its own name or operator, `operand(Id, I)` an operand as written there.
+
+    `delimited(Id)` and `delimited(Id, I)` take in the `${` and `}` around it, or around the operand.
+    """
 
     __slots__ = ("expr", "id", "owner", "reach", "scope", "text")
 
@@ -135,6 +141,13 @@ class ExpressionFacts:
                 state_literal_arguments(self.facts, node.id, expr)
             elif text.startswith("${", expr.at):
                 add("adjacent", node.id)
+            elif expr.name in ("_%_", "_/_"):
+                if SHELL_EXPANSION.fullmatch(text, max(expr.start - 2, 0), expr.end + 1):
+                    add("like_shell", node.id)
+            elif expr.name == "_-_" and re.fullmatch(
+                r"\w-[A-Za-z]", text[expr.at - 1 : expr.at + 2]
+            ):
+                add("like_hyphen", node.id)
         elif kind == "macro":
             add("call", node.id, quote(expr.name), f"macro({len(expr.value)})", len(operands))
             add("macro_scope", node.id, scope)
@@ -193,11 +206,15 @@ def scoped_operands(expr: Expr, scope: Scope, own_id: int) -> list[tuple[Expr, S
 
 
 def _offsets(expr: Expr, text: str, part: str, arguments: Sequence[Any]) -> tuple[int, int]:
-    if part == "operand":
+    if arguments:
         expr = operands_of(expr)[arguments[0]]
-    elif part == "token" and (token := _TOKEN.match(text, expr.at)):
+    if part == "token" and (token := _TOKEN.match(text, expr.at)):
         is_field = expr.kind in _MODES and not expr.value
         return expr.at, expr.at + len(expr.name) if is_field else token.end()
-    elif part == "delimited" and text[: expr.start].endswith("${") and text[expr.end :][:1] == "}":
+    if (
+        part == "delimited"
+        and text.endswith("${", 0, expr.start)
+        and text.startswith("}", expr.end)
+    ):
         return expr.start - 2, expr.end + 1
     return expr.start, expr.end

@@ -47,12 +47,14 @@ class FormFacts(SlotTree):
     def __init__(self, facts: Facts, schemas: SchemaFacts) -> None:
         super().__init__(facts, schemas, None, "")
         facts.add("form_root", self.root.id)
-        self._mappings: set[tuple[int, tuple[str, ...]]] = set()
+        self._mappings: dict[tuple[str, tuple[str, ...]], int] = {}
 
     def state_rgd(self, rgd: Rgd, rgd_id: int) -> None:
         document, add = rgd.document, self.facts.add
         self.state(document, (), document.data)
         add("rgd_heading", rgd_id, quote(document.api_version), quote(document.kind), len(rgd.name))
+        if mapping := self._mappings.get((".spec.schema", _keys(rgd.schema))):
+            add("schema_mapping", rgd_id, mapping)
         if isinstance(scope := rgd.schema.get("scope"), str):
             add("scope_written", rgd_id, quote(scope))
         for field, path, text in _misspelt(rgd):
@@ -72,9 +74,8 @@ class FormFacts(SlotTree):
         super()._state(slot, value)
         if type(value) is dict and self._is_open(slot):
             keys = _keys(value)
-            if (slot.id, keys) not in self._mappings:
-                self._mappings.add((slot.id, keys))
-                mapping = self.facts.new(_Mappings(slot, keys))
+            if (slot.title, keys) not in self._mappings:
+                mapping = self._mappings[slot.title, keys] = self.facts.new(_Mappings(slot, keys))
                 self.facts.add("mapping", mapping, slot.id)
                 for key in keys:
                     self.facts.add("mapping_key", mapping, quote(key))

@@ -11,7 +11,7 @@ from kro_logic.facts.expressions import ExpressionFacts, Scope
 from kro_logic.facts.form import FormFacts
 from kro_logic.facts.schemas import Node, SchemaFacts
 from kro_logic.facts.simpleschema import SimpleSchemaFacts
-from kro_logic.facts.sites import SiteFacts
+from kro_logic.facts.sites import SiteFacts, uses_of
 from kro_logic.facts.slots import SlotTree, form_of
 from kro_logic.facts.store import Facts, Location, Spot
 from kro_logic.kubernetes.kinds import KindKey, KindSchema, Schema
@@ -37,15 +37,25 @@ class StatedRgd(NamedTuple):
 
 
 class ResourceSpot(Spot):
-    """`body(Id, Step…)` and `body_key(Id, Step…)` lie in its template or external reference."""
+    """`body(Id, Step…)` and `body_key(Id, Step…)` lie in its template or external reference.
 
-    __slots__ = ("body_key",)
+    `named(Id)` is its id, wherever that is written.
+    """
+
+    __slots__ = ("body_key", "rgd")
 
     def __init__(self, rgd: Rgd, resource: Resource) -> None:
         super().__init__(rgd.document, resource.path, resource.entry, resource.id)
+        self.rgd = rgd
         self.body_key = resource.body_path[-1]
 
     def locate(self, part: str, arguments: Sequence[Any]) -> list[Location]:
+        if part == "named":
+            return self.locate("", ()) + [
+                Location(self.source, site.path, self.title, offsets=offsets)
+                for site in self.rgd.sites
+                for offsets in uses_of(self.title, site.text)
+            ]
         if part.startswith("body"):
             part, arguments = "key" if part == "body_key" else "value", (self.body_key, *arguments)
         return super().locate(part, arguments or ("id",) * (not part and "id" in self.data))
@@ -57,7 +67,7 @@ class RgdFacts:
         self.schemas = SchemaFacts(facts)
         self._simple = SimpleSchemaFacts(facts, self.schemas)
         self._form = FormFacts(facts, self.schemas)
-        self._trees: dict[tuple[int, bool], SlotTree] = {}
+        self._trees: dict[tuple[int, str, bool], SlotTree] = {}
         fields = {k: v for k, v in object_meta["properties"].items() if k != "namespace"}
         self._metadata = {True: object_meta, False: {**object_meta, "properties": fields}}
 
@@ -100,7 +110,7 @@ class RgdFacts:
         own = self._facts.new(ResourceSpot(rgd, resource))
         add("resource", own, rgd_id, quote(resource.id))
         if isinstance(resource.entry.get("id"), str):
-            self._name(own, rgd_id, resource.id)
+            self._name(own, resource.id)
         add("resource_kind", own, quote(resource.api_version), quote(resource.kind))
         if resource.external:
             add("external", own, "selector" if resource.has_selector else "name")
@@ -130,16 +140,13 @@ class RgdFacts:
             add("dimensions", own, dimensions)
         return own
 
-    def _name(self, place: int | str, rgd_id: int, name: str) -> None:
+    def _name(self, place: int | str, name: str) -> None:
         if _LOWER_CAMEL_CASE.fullmatch(name):
             return
         first, *others = re.findall("[a-zA-Z0-9]+", name) or [""]
         first = first.lower() if first.isupper() else first[:1].lower() + first[1:]
         camel = first + "".join(word[0].upper() + word[1:] for word in others)
         self._facts.add("malformed_name", place, quote(camel if camel[:1].isalpha() else "name"))
-        fragments = re.findall(r"\w+", name)
-        for fragment in fragments if fragments != [name] else ():
-            self._facts.add("id_fragment", rgd_id, quote(fragment))
 
     def _unknown_kind(
         self, own: int, resource: Resource, similar: Sequence[KindKey] | None
@@ -171,7 +178,7 @@ class RgdFacts:
         for site in resource.for_each:
             iterator = sites.state(site, own, rgd_id)
             add("iterator", iterator, own, quote(site.iterator))
-            self._name(f"key({iterator})", rgd_id, site.iterator)
+            self._name(f"key({iterator})", site.iterator)
         for site in resource.include_when:
             sites.state(site, own, rgd_id)
         for site in resource.ready_when:
@@ -194,9 +201,9 @@ class RgdFacts:
                     self.schemas.whole(slot.node)
 
     def _tree(self, resource: Resource, node: Node) -> SlotTree:
-        key = (node.id, resource.external)
+        key = (node.id, resource.kind, resource.external)
         if key not in self._trees:
-            tree = self._trees[key] = SlotTree(self._facts, self.schemas, node, "")
+            tree = self._trees[key] = SlotTree(self._facts, self.schemas, node, resource.kind)
             self._facts.add("root_slot", tree.root.id, node.id)
             if resource.external:
                 self._facts.add("reference_root", tree.root.id)

@@ -69,7 +69,11 @@ class SchemaFacts:
         if "__" in field:
             self.step(node, field)
             field = unescape(field) or field
-        return self.step(node, field)
+        found = self.step(node, field)
+        for part in () if found else ("spec", "status", "metadata"):  # for the help of a mistake
+            if part in node.schema.get("properties", ()):
+                self.step(self._property(node, part), field)
+        return found
 
     def graft(self, node: Node, name: str, child: int) -> None:
         """Make a node that is stated elsewhere, and whole, a property of this one."""

@@ -11,6 +11,7 @@ from kro_logic.cel.patterns import pattern_error
 from kro_logic.engine.terms import quote
 from kro_logic.facts.schemas import SchemaFacts
 from kro_logic.facts.store import Facts, Location, Source, Thing, json_type, locate_below
+from kro_logic.simpleschema.rewriting import from_openapi
 from kro_logic.simpleschema.syntax import (
     BUILT_IN_TYPES,
     Declaration,
@@ -26,7 +27,10 @@ Readings = tuple[tuple[str, tuple[str, ...]], ...]  # each marker's key, and wha
 
 
 class Written(Thing):
-    """Its parts: `type_name`, `flaw(I)`, `marker(I)`, `marker_key(I)` and `marker_value(I)`."""
+    """Its parts: `type_name`, `flaw(I)`, `marker(I)`, `marker_key(I)` and `marker_value(I)`.
+
+    `first_word(I)` starts a marker's key, and `spilt_value(I)` is its value with the words after it.
+    """
 
     __slots__ = ("id", "occurrences", "title")
 
@@ -48,7 +52,7 @@ class Written(Thing):
             return [locate_below(*each, part, arguments) for each in self.occurrences]
         locations = []
         for source, path, text in self.occurrences:
-            start, end = _offsets(parse_declaration(text), part, arguments)
+            start, end = _offsets(text, part, arguments)
             locations.append(Location(source, path, text[start:end], offsets=(start, end)))
         return locations
 
@@ -85,6 +89,8 @@ class SimpleSchemaFacts:
             self._facts.add("not_a_type", node.id, json_type(written))
             return Definition(node.id)
         self._facts.add("node_type", node.id, "object")
+        if "type" in written and (text := from_openapi(written)):
+            self._facts.add("rewritable", node.id, quote(text))
         fields = {}
         for name, inner in written.items():
             field = fields[name] = self.define(owner, source, (*path, name), inner)
@@ -107,7 +113,7 @@ class SimpleSchemaFacts:
             if is_plain:
                 self._shared[key] = node
             self._state_type(owner, node, occurrence, declaration)
-            self._state_markers(node.id, declaration, readings)
+            self._state_markers(node.id, occurrence[2], declaration, readings)
         node.occurrences.append(occurrence)
         return node
 
@@ -133,10 +139,14 @@ class SimpleSchemaFacts:
             if "=" in name:
                 add("holds_marker", node.id)
 
-    def _state_markers(self, node: int, declaration: Declaration, readings: Readings) -> None:
+    def _state_markers(
+        self, node: int, text: str, declaration: Declaration, readings: Readings
+    ) -> None:
         add = self._facts.add
         for position, flaw in enumerate(declaration.flaws):
             add("declaration_flaw", node, position, flaw.name)
+            if flaw.name == "no_value":
+                add("bare_words", node, len(readings), quote(text[flaw.start : flaw.end]))
         for position, (key, forms) in enumerate(readings):
             add("marker", node, position, quote(key))
             for form in forms:
@@ -152,6 +162,11 @@ def _read(text: str) -> tuple[Declaration, Readings]:
         first, *others = text[marker.start : marker.equals].split() or [""]
         if others or first.startswith("|"):
             forms += (f"after({quote(first[0] if first[0] == '|' else first)})",)
+        if (
+            marker.key in ("default", "description", "enum", "validation")
+            and text[marker.end - 1] != '"'
+        ):
+            forms += ("unquoted",)
         readings.append((marker.key, forms))
     return declaration, tuple(readings)
 
@@ -168,7 +183,8 @@ def _forms(key: str, value: str) -> tuple[str, ...]:
     if key == "enum":
         members = enum_members(value)
         integers = all(parse_int(member) is not None for member in members)
-        return ("members",) * all(members) + ("integers",) * integers
+        bracketed = value.startswith("[") and value.endswith("]")
+        return ("members",) * all(members) + ("integers",) * integers + ("bracketed",) * bracketed
     if key in ("listType", "listMapKey"):
         return (f"word({quote(value)})",)
     forms = ("integer",) * (parse_int(value) is not None)
@@ -178,12 +194,19 @@ def _forms(key: str, value: str) -> tuple[str, ...]:
     return forms
 
 
-def _offsets(declaration: Declaration, part: str, arguments: Sequence[Any]) -> tuple[int, int]:
+def _offsets(text: str, part: str, arguments: Sequence[Any]) -> tuple[int, int]:
+    declaration = parse_declaration(text)
     if part == "type_name":
         return declaration.name_start, declaration.name_start + len(declaration.name)
     if part == "flaw":
         return declaration.flaws[int(arguments[0])][1:]
     marker = declaration.markers[arguments[0]]
+    if part == "first_word":
+        return marker.start, marker.start + len(text[marker.start :].split()[0])
+    if part == "spilt_value":
+        following = declaration.markers[arguments[0] + 1 :]
+        words = text[: following[0].equals].rsplit(None, 1)[0] if following else text.rstrip()
+        return marker.equals + 1, len(words)
     if part == "marker_value" and marker.end > marker.equals + 1:
         return marker.equals + 1, marker.end
     if part == "marker_key" and marker.key:

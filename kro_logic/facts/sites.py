@@ -4,34 +4,39 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 
+from kro_logic.cel.names import RESERVED
+from kro_logic.cel.parser import parse_range
+from kro_logic.cel.scanner import scan
+from kro_logic.cel.syntax import CelSyntaxError, Expr
 from kro_logic.engine.terms import quote
-from kro_logic.facts.expressions import ExpressionFacts, Scope
+from kro_logic.facts.expressions import SHELL_EXPANSION, ExpressionFacts, Scope
 from kro_logic.facts.slots import form_of
 from kro_logic.facts.store import Facts, Location, Spot
 from kro_logic.simpleschema.status import reread
 from kro_logic.source.document import Document, Path
 from kro_logic.source.rgd import SCHEMA_PATH, Rgd, Site, is_standalone, mapping_at
 
-_SHELL_EXPANSION = re.compile(r"\$\{[#!]?\w+(?:\[[@*]\])?(?:(?::?[-=+?]|[#%/^,]|:\d)[^{}\"\\]*)?\}")
-
 
 class SiteSpot(Spot):
-    """`flaw(Id)` is its syntax error, and `shell(Id)` the shell expansion around that."""
+    """`flaw(Id, I)` is a syntax error in it, and `shell(Id, I)` the shell expansion around that."""
 
-    __slots__ = ("site",)
+    __slots__ = ("errors", "site")
 
     def __init__(self, source: Document, site: Site) -> None:
         super().__init__(source, site.path, site.text)
         self.site = site
+        self.errors: list[CelSyntaxError] = []
 
     def locate(self, part: str, arguments: Sequence[Any]) -> list[Location]:
-        error = self.site.error
-        if part not in ("flaw", "shell") or not error:
+        if part not in ("flaw", "shell"):
             return super().locate(part, arguments)
-        start, end = (part == "shell" and _shell_expansion(self.site)) or (error.start, error.end)
-        return [Location(self.source, self.path, self.site.text[start:end], offsets=(start, end))]
+        error = self.errors[arguments[0]]
+        around = _shell_expansion(self.data, error) if part == "shell" else None
+        start, end = around or (error.start, error.end)
+        return [Location(self.source, self.path, self.data[start:end], offsets=(start, end))]
 
 
 class SiteFacts:
@@ -40,11 +45,23 @@ class SiteFacts:
         self._rgd = rgd
         self._expressions = expressions
         self.ids: dict[Site, int] = {}
+        names = [resource.id for resource in rgd.resources]
+        names += [site.iterator for resource in rgd.resources for site in resource.for_each]
+        # CEL reads `my-db` as `my - db`, and cannot read `namespace` at all.
+        unreadable = [
+            name for name in names if name and (name in RESERVED or not name.isidentifier())
+        ]
+        self._unreadable = [
+            name for name in unreadable if name not in ("true", "false", "null", "in")
+        ]
 
     def state(self, site: Site, owner: int, scope: Scope, role: str = "") -> int:
         add, document, role = self._facts.add, self._rgd.document, role or site.role
-        own = self.ids[site] = self._facts.new(SiteSpot(document, site))
-        if site.expr:
+        spot = SiteSpot(document, site)
+        own = self.ids[site] = self._facts.new(spot)
+        if self._unreadable and any(uses_of(name, site.text) for name in self._unreadable):
+            add("unparsed_site", own)
+        elif site.expr:
             root = self._expressions.state(site.expr, site.text, scope, (document, site.path))
             add("site", own, owner, role, root)
             if not site.standalone:
@@ -52,9 +69,12 @@ class SiteFacts:
                 if (bare := site.text.strip()) != site.text and is_standalone(bare):
                     add("padded", own)
         elif site.error:
-            add("unparsed_site", own, quote(site.error.message))
-            if _shell_expansion(site):
-                add("shell_expansion", own)
+            add("unparsed_site", own)
+            sound, spot.errors = _parts_alone(site.text, site.error)
+            self._expressions.state(sound, site.text, scope, (document, site.path))
+            for position, error in enumerate(spot.errors):
+                looks = "shell" if _shell_expansion(site.text, error) else "cel"
+                add("syntax_error", own, position, quote(error.message), looks)
         else:
             add("plain_site", own, role, "unclosed" if "${" in site.text else "text")
         return own
@@ -84,10 +104,33 @@ class SiteFacts:
                     add("condition_entry", spot, position, form_of(entry))
 
 
-def _shell_expansion(site: Site) -> tuple[int, int] | None:
-    at = site.error.start if site.error else -1
-    spans = (found.span() for found in _SHELL_EXPANSION.finditer(site.text))
-    return next((span for span in spans if span[0] < at <= span[1]), None)
+def uses_of(name: str, text: str) -> list[tuple[int, int]]:
+    """Where a name stands by itself in a string's expressions, outside their string literals."""
+    try:
+        ranges = scan(text) if name in text else []
+    except CelSyntaxError:
+        return []
+    pattern = re.compile(rf"""\"[^"]*"|'[^']*'|(?<![\w.?-])({re.escape(name)})(?![\w-])""")
+    return [found.span() for each in ranges for found in pattern.finditer(text, *each) if found[1]]
+
+
+def _parts_alone(text: str, error: CelSyntaxError) -> tuple[Expr, list[CelSyntaxError]]:
+    """Of a string that kro cannot parse: the expressions that are sound, and the others' errors."""
+    parts, errors = [], []
+    with suppress(CelSyntaxError):
+        for start, end in ranges if len(ranges := scan(text)) > 1 else ():
+            try:
+                parts.append(parse_range(text, start + 2, end - 1, backticks=True, closed=True))
+            except CelSyntaxError as other:
+                errors.append(other)
+    return Expr("interpolation", "", tuple(parts) if errors else (), 0, len(text), 0), errors or [
+        error
+    ]
+
+
+def _shell_expansion(text: str, error: CelSyntaxError) -> tuple[int, int] | None:
+    nearby = SHELL_EXPANSION.finditer(text, max(error.start - 200, 0), error.end + 200)
+    return next((each.span() for each in nearby if each.start() < error.start <= each.end()), None)
 
 
 def _leaves(path: Path, node: Any) -> Iterator[tuple[Path, Any]]:

@@ -70,7 +70,7 @@ class Expansion:
         if definition.fields is not None:
             return self._object(definition.id, definition.fields, level)
         if definition.declaration is None or definition.id in self._derived.unbuildable:
-            node = Declared({FREE_FORM: True})
+            node = Declared({"type": "object", FREE_FORM: True})
             node.is_whole = False
             return node
         node = self._typed(definition.declaration, level)

@@ -5,11 +5,13 @@ from __future__ import annotations
 from typing import Any
 
 from kro_logic.cel.golang import parse_bool
-from kro_logic.diagnostics.model import Span
+from kro_logic.diagnostics.model import Edit, Span
 from kro_logic.simpleschema.openapi import KEYWORDS, LIST_KEYS, RULES
 from kro_logic.simpleschema.syntax import BUILT_IN_TYPES, Marker, parse_declaration
 from kro_logic.source.document import Path
 from kro_logic.source.rgd import SCHEMA_PATH, Rgd, mapping_at
+
+Offsets = tuple[int, int]
 
 _VERSION = ("spec", "versions", 0)
 _FIELDS = (*_VERSION, "schema", "openAPIV3Schema", "properties")
@@ -30,17 +32,44 @@ _ORIGINS: tuple[tuple[Path, tuple[Any, ...]], ...] = (
 )
 
 
-def origin(rgd: Rgd, path: Path) -> Span:
+class Generated:
+    """A generated CRD as a source of places."""
+
+    def __init__(self, rgd: Rgd) -> None:
+        self.name = rgd.name
+        self._rgd = rgd
+
+    def span(self, path: Path, key: bool = False, offsets: Offsets | None = None) -> Span:
+        at, marker = _origin(self._rgd, path)
+        whole = marker and (marker.start, marker.end)
+        return self._rgd.document.span(at, offsets=_in_value(marker, offsets) or whole)
+
+    def edit(self, path: Path, offsets: Offsets, text: str, key: bool = False) -> Edit | None:
+        at, marker = _origin(self._rgd, path)
+        inside = _in_value(marker, offsets) if path[-1:] == ("rule",) and '"' not in text else None
+        return inside and self._rgd.document.edit(at, inside, text)
+
+
+def _in_value(marker: Marker | None, offsets: Offsets | None) -> Offsets | None:
+    """Offsets in a rule as offsets in its declaration, unless escapes have moved them."""
+    if not marker or not offsets or marker.key != "validation":
+        return None
+    quotes = marker.end - marker.equals - 1 - len(marker.value)
+    start = marker.equals + 1 + quotes // 2
+    return (start + offsets[0], start + offsets[1]) if quotes in (0, 2) else None
+
+
+def _origin(rgd: Rgd, path: Path) -> tuple[Path, Marker | None]:
     if path[: len(_FIELDS) + 1] == (*_FIELDS, "spec"):
         return _in_spec(rgd, path[len(_FIELDS) + 1 :])
     for start, place in _ORIGINS:
         if path[: len(start)] == start:
             steps = (*place[:-1], *path[len(start) :]) if place[-1] is ... else place
-            return rgd.document.span((*SCHEMA_PATH, *steps))
-    return rgd.document.span(SCHEMA_PATH)
+            return (*SCHEMA_PATH, *steps), None
+    return SCHEMA_PATH, None
 
 
-def _in_spec(rgd: Rgd, steps: Path) -> Span:
+def _in_spec(rgd: Rgd, steps: Path) -> tuple[Path, Marker | None]:
     types = mapping_at(rgd.schema, "types")
     at: Path = (*SCHEMA_PATH, "spec")
     written: Any = mapping_at(rgd.schema, "spec")
@@ -63,9 +92,8 @@ def _in_spec(rgd: Rgd, steps: Path) -> Span:
             if containers or declaration.name in BUILT_IN_TYPES or declaration.name not in types:
                 break
             at, written = (*SCHEMA_PATH, "types", declaration.name), types[declaration.name]
-    if found := _marker_of(markers, steps):
-        return rgd.document.span(found[0], offsets=(found[1].start, found[1].end))
-    return rgd.document.span(at if steps[:1] in (("properties",), ("required",)) else first_use)
+    place = at if steps[:1] in (("properties",), ("required",)) else first_use
+    return _marker_of(markers, steps) or (place, None)
 
 
 def _marker_of(markers: list[tuple[Path, Marker]], steps: Path) -> tuple[Path, Marker] | None:

@@ -45,9 +45,15 @@ class Document:
 
     @property
     def is_rgd(self) -> bool:
-        if self.kind == FORMER_RGD_KIND and self.api_version.startswith("kro.run/"):
-            return isinstance(spec := self.data.get("spec"), dict) and "schema" in spec
-        return self.kind == RGD_KIND
+        """True also for what is plainly meant as one: under its former kind, or a misspelt one."""
+        if self.kind == RGD_KIND or not self.api_version.startswith("kro.run/"):
+            return self.kind == RGD_KIND
+        if not (isinstance(spec := self.data.get("spec"), dict) and "schema" in spec):
+            return False
+        from difflib import get_close_matches
+
+        kinds = (RGD_KIND.lower(), FORMER_RGD_KIND.lower(), "rgd")
+        return bool(get_close_matches(self.kind.lower(), kinds, cutoff=0.9))
 
     @property
     def is_crd(self) -> bool:

@@ -135,6 +135,12 @@ class _Scan:
             for name, text in dimension.items() if isinstance(dimension, dict) else ():
                 if isinstance(text, str):
                     self._add(owner, "for_each", (*owner.path, "forEach", position, name), text)
+        if isinstance(
+            dimensions := owner.entry.get("forEach"), dict
+        ):  # refused, but its names are meant
+            for name, text in dimensions.items():
+                if isinstance(text, str):
+                    self._add(owner, "for_each", (*owner.path, "forEach", name), text)
 
     def below(self, owner: Resource | None, role: Role, path: Path, node: Any) -> None:
         for step, value in node.items() if type(node) is dict else enumerate(node):

@@ -6,6 +6,7 @@
 #defined message/2.
 #defined message_field/3.
 #defined cel_keyword/1.
+#defined unclear_fields/1.
 
 has_type(Expr, Type) :- literal(Expr, Type).
 has_type(Expr, Type) :- refers_to(Expr, Binding), binding_type(Binding, Type).
@@ -26,7 +27,7 @@ declared_field(Node, Name) :-
 
 reading(Expr, Mode, Root, at(Path, Name), Type) :-
     selecting(Expr, Name, object(Root, Path, Node), Mode),
-    readable(Node, Name, Child), cel_type(Child, Type).
+    readable(Node, Name, Child), cel_type(Child, Type), not unclear_fields(Child).
 naming(Root, Path, Type) :- reading(_, _, Root, Path, Type), nominal(Type).
 
 selected(Expr, Mode, Type)  :- reading(Expr, Mode, _, _, Type), not nominal(Type).
@@ -59,6 +60,13 @@ resolving(Use) :- applies(_, Use).
 has_type(Expr, Type) :- applies(Expr, Use), resolved(Use, Type).
 has_type(Expr, Type) :-
     call(Expr, Function, Style, Arity), fixed_result(Function, Style, Arity, Type).
+
+% Branches that differ only in their objects go on as the first, so that later mistakes are found.
+alternatives(Expr, Left, Right) :- applies(Expr, use("_?_:_", global, 3, ((_, Left), Right))).
+unifying(Left, Right) :- alternatives(_, Left, Right).
+other_object(Left, Right) :- meeting(Left, Right, named, named).
+other_object(Left, Right) :- inner_pair(Left, Right, A, B), other_object(A, B).
+has_type(Expr, Left) :- alternatives(Expr, Left, Right), other_object(Left, Right).
 
 % `?x` in a list or map literal.
 signature(standard, "?", global, (optional(var(a)),), var(a)).

@@ -1,8 +1,6 @@
 % The names that an RGD's expressions see, and their types.
 % kro types every expression with all of them declared, and restricts their use separately.
 
-#defined id_fragment/2.
-
 collection(Resource) :- iterator(_, Resource, _).
 collection(Resource) :- external(Resource, selector).
 
@@ -16,9 +14,6 @@ declares(Rgd, Id, resource(Resource)) :-
     resource(Resource, Rgd, Id), not repeated_id(Rgd, Id), not own_name(Id).
 declares(Rgd, Id, unclear) :- repeated_id(Rgd, Id), not own_name(Id).
 declares(Rgd, "each", unclear) :- resource(_, Rgd, "each").
-% CEL reads `my-db` as `my - db`.
-declares(Rgd, Name, unclear) :-
-    id_fragment(Rgd, Name), not resource(_, Rgd, Name), not own_name(Name).
 
 iterates(Resource, Name) :- iterator(_, Resource, Name).
 repeated_iterator(Resource, Name) :-

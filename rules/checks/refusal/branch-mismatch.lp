@@ -3,12 +3,14 @@
 %!   have one shape, or one custom type. `dyn()` turns the check off, which is safe only when the
 %!   shapes are equal.
 %! stage: cel
-%! message same_shape_branches(Then, Otherwise): kro refuses this ternary: `{Then:code}` and
+%! message same_shape_branches(Then, Otherwise, Left, Right): kro refuses this ternary:
+%!   `{Then:code}` and
 %!   `{Otherwise:code}` have the same shape, but different type names
-%! label: the branches differ in name only
-%! help: the shapes are equal, so `dyn()` loses nothing: `… ? dyn({Then:code}) :
+%! label: `{Left:type}` and `{Right:type}`, each named by its own path
+%! help: the shapes are equal, so `dyn()` is safe: `… ? dyn({Then:code}) :
 %!   dyn({Otherwise:code})`
 %! help list: `forEach` refuses `dyn`, so each branch needs `+ []` after it
+%! help status: the status field then has no type in the CRD
 %! fix: wrap the branches in `dyn()`
 %! message different_branches(Left, Right, Difference): the branches of this ternary differ:
 %!   {Difference:difference}
@@ -17,21 +19,30 @@
 %! help optional: an optional needs `.orValue(…)` first
 
 branches(Expr, Left, Right) :-
-    rejected(Expr), applies(Expr, use("_?_:_", global, 3, ((_, Left), Right))),
-    clashes(Left, Right).
-unifying(Left, Right) :- applies(_, use("_?_:_", global, 3, ((_, Left), Right))).
+    alternatives(Expr, Left, Right), clashes(Left, Right).
+
 asks(same_shape, Left, Right) :- branches(_, Left, Right).
 
-renamed(Expr, same_shape_branches(operand(Expr, 1), operand(Expr, 2))) :-
+renamed(Expr, same_shape_branches(operand(Expr, 1), operand(Expr, 2), Left, Right)) :-
     branches(Expr, Left, Right), related_by(same_shape, Left, Right).
 finding(Detail, Expr) :- renamed(Expr, Detail).
 
+% `dyn()` would silence the mistakes in what uses the result, so those are to be mended first.
+encloses_ternary(Expr, Expr) :- renamed(Expr, _).
+encloses_ternary(Outer, Expr) :- encloses_ternary(Inner, Expr), subexpression(Outer, Inner).
+misused_result(Expr) :- encloses_ternary(Outer, Expr), Outer != Expr, rejected(Outer).
+misused_result(Expr) :- encloses_ternary(Outer, Expr), unselected(Outer, _, _).
+misused_result(Expr) :-
+    encloses_ternary(Outer, Expr), site(Site, _, _, Outer), unfit(Site, _, _, _, _).
+#defined unfit/5.
+
 must_stay_list(Expr) :- renamed(Expr, _), site(_, _, for_each, Expr).
+closing(Expr, ") + []") :- must_stay_list(Expr).
+closing(Expr, ")") :- renamed(Expr, _), not must_stay_list(Expr).
+edit(Detail, Expr, operand(Expr, 1..2), wrap("dyn(", Closing)) :-
+    renamed(Expr, Detail), closing(Expr, Closing), not misused_result(Expr).
 hint(Detail, Expr, list) :- renamed(Expr, Detail), must_stay_list(Expr).
-edit(Detail, Expr, operand(Expr, 1..2), wrap("dyn(", ") + []")) :-
-    renamed(Expr, Detail), must_stay_list(Expr).
-edit(Detail, Expr, operand(Expr, 1..2), wrap("dyn(", ")")) :-
-    renamed(Expr, Detail), not must_stay_list(Expr).
+hint(Detail, Expr, status) :- renamed(Expr, Detail), site(_, _, status, Expr).
 
 unlike(Expr, different_branches(Left, Right, (same_shape, Left, Right))) :-
     branches(Expr, Left, Right), fails(same_shape, Left, Right).

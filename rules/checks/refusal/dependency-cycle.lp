@@ -6,7 +6,7 @@
 %! help: a resource cannot read what it is about to become; repeat the expression, or read `schema`
 %! message dependency_cycle(Start): resources depend on each other: {Start:cycle}
 %! label: part of the cycle
-%! related step: and so is this
+%! related step: also part of a cycle
 %! help: no order of creation satisfies them all; compute one of the values from `schema` instead
 
 finding(self_reference(Id), within(Site, Expr)) :-
@@ -21,11 +21,12 @@ cycle_step(Resource, Other, Id) :- cyclic_edge(Resource, Other), resource(Other,
 later_in_cycle(Resource) :-
     waits_for(Resource, Other), Other < Resource, waits_for(Other, Resource).
 cycle_start(Resource) :- cyclic_edge(Resource, _), not later_in_cycle(Resource).
-cyclic_site(Resource, Site) :-
-    cyclic_edge(Resource, _),
-    Site = #min { Each : cyclic_edge(Resource, Other), dependency_at(Resource, Other, Each) }.
+cyclic_site(Resource, Other, Site) :-
+    cyclic_edge(Resource, Other), Site = #min { Each : dependency_at(Resource, Other, Each) }.
+opening(Start, Next, Site) :-
+    cycle_start(Start), (Site, Next) = #min { (Each, Other) : cyclic_site(Start, Other, Each) }.
 
-finding(dependency_cycle(Start), Site) :- cycle_start(Start), cyclic_site(Start, Site).
-related(dependency_cycle(Start), Site, step, Step) :-
-    cycle_start(Start), cyclic_site(Start, Site),
-    waits_for(Start, Other), waits_for(Other, Start), Other != Start, cyclic_site(Other, Step).
+finding(dependency_cycle((Start, Next)), Site) :- opening(Start, Next, Site).
+related(dependency_cycle((Start, Next)), Site, step, Step) :-
+    opening(Start, Next, Site), waits_for(Start, Other), waits_for(Other, Start),
+    cyclic_site(Other, _, Step), Step != Site.

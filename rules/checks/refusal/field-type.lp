@@ -13,6 +13,7 @@
 %!   `{Slot:field}`:
 %!   {Difference:difference}
 %! label: wrong shape
+%! help status: kro renames `namespace` to `__namespace__` in the status that it infers for an RGD
 %! help map: kro ignores a map's keys, and wants its value type to fit every field of the target;
 %!   write the fields in YAML, or wrap the value in `dyn(…)`
 
@@ -40,6 +41,14 @@ shapeless(Site, Result, unassignable_shape(Slot, Result, (Relation, Result, Want
     unfit(Site, Slot, Result, Wanted, Relation), in_depth(Site).
 finding(Detail, Site) :- shapeless(Site, _, Detail).
 hint(Detail, Site, map) :- shapeless(Site, (map(_, _); list(map(_, _))), Detail).
+
+renames_namespace(Result, Wanted) :-
+    mismatch(_, Result, Wanted, extra("__underscores__namespace__underscores__")).
+renames_namespace(Result, Wanted) :-
+    fails_below(_, Result, Wanted, _, Inner, Target), renames_namespace(Inner, Target).
+hint(Detail, Site, status) :-
+    shapeless(Site, _, Detail), unfit(Site, _, Result, Wanted, _),
+    renames_namespace(Result, Wanted).
 
 mistyped(Site, Result, Wanted, unassignable(Slot, Result, Wanted)) :-
     unfit(Site, Slot, Result, Wanted, _), not in_depth(Site).

@@ -12,6 +12,7 @@
 
 #defined identity_site/3.
 #defined dimensions/2.
+#defined unparsed_site/1.
 
 identifies(Site, Resource) :- identity_site(Site, Resource, name), iterates(Resource, _).
 identifies(Site, Resource) :-
@@ -21,7 +22,7 @@ in_identity(Iterator) :-
     identifies(Site, _), site(Site, _, _, Expr), mentions(Expr, iterator(Iterator)).
 
 % A name with a mistake in it may have been meant to use the iterator.
-unclear_identity(Resource) :- identifies(Site, Resource), unparsed_site(Site, _).
+unclear_identity(Resource) :- identifies(Site, Resource), unparsed_site(Site).
 unclear_identity(Resource) :-
     identifies(Site, Resource), part_of(Site, Expr), undeclared(Expr, _, _).
 unclear_identity(Resource) :- metadata_form(Resource, _).

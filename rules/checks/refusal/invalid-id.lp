@@ -2,8 +2,11 @@
 %! why: expressions use these names as CEL identifiers.
 %! message malformed_id(Better): `{here}` is not a valid name: it must be lowerCamelCase
 %! help: write `{Better}`, here and in the expressions that read it
+%! guess: rename it to `{Better}`
 %! message reserved_id(Name): `{Name}` is a reserved word in kro
 %! help: choose another name
+%! help yaml: YAML reads the keys `y`, `n`, `yes`, `no`, `on` and `off` as booleans, unless they are
+%!   quoted
 %! message taken_id(Name): the name `{Name}` is taken
 %! label: declared again
 %! related first: first declared here
@@ -11,6 +14,9 @@
 #defined malformed_name/2.
 
 finding(malformed_id(Better), Place) :- malformed_name(Place, Better).
+edit(malformed_id(Better), Resource, every(named(Resource)), replace(Better)) :-
+    malformed_name(Resource, Better), resource(Resource, Rgd, _), not resource(_, Rgd, Better),
+    not reserved(Better).
 
 reserved("apiVersion"; "context"; "dependency"; "dependencies"; "each"; "externalRef").
 reserved("externalReference"; "externalRefs"; "externalReferences"; "graph"; "instance"; "item").
@@ -22,6 +28,8 @@ reserved("function"; "if"; "import"; "let"; "loop"; "package"; "return"; "var"; 
 
 finding(reserved_id(Name), Resource)  :- reserved(Name), resource(Resource, _, Name).
 finding(reserved_id(Name), key(Site)) :- reserved(Name), iterator(Site, _, Name).
+
+hint(reserved_id(Name), key(Site), yaml) :- Name = ("true"; "false"), iterator(Site, _, Name).
 
 taken(Name, Later, First) :-
     repeated_id(Rgd, Name), Name != "", resource(Later, Rgd, Name),

@@ -1,12 +1,18 @@
 %! invalid-marker (error): a SimpleSchema marker is unknown, malformed or on the wrong type.
 %! why: markers follow the `|` as `key=value`, separated by white space.
 %! message unknown_marker(Key): unknown marker `{Key}`
+%! help instead: SimpleSchema has {Key:choices}
+%! message spilt_value(Key): the value of `{Key}` holds spaces, and so needs quotes
+%! help: white space ends a marker; write `{Key}="{here}"`
+%! guess: quote the value
 %! message run_on_marker(First): the marker `{First}` has no value
 %! help: write `{First}=true`; without `=`, it runs into the next key
+%! guess: write `{First}=true`
 %! message second_bar: only the first `|` starts markers; separate the others with a space
 %! message later_marker(Key): this release of kro has no marker `{Key}`
 %! message no_value: the marker `{here}` has no value
 %! help: a marker is `key=value`, as in `required=true` or `default=1`; quote a value with spaces
+%! guess: write `{here}=true`
 %! message trailing_space: the markers end in white space
 %! help: a `>` or `|` block ends in a newline; `>-` and `|-` do not
 %! fix: remove the white space
@@ -24,12 +30,34 @@
 %! message repeated_list_key(Key): `{Key}` is already a key of the list
 %! message key_without_map: `listMapKey` needs `listType=map`
 
+#defined bare_words/3.
+
+switch("required"; "immutable"; "uniqueItems").
+
+% Words after an unquoted value belong to it, unless they start with a marker's name.
+loose_words(Node, Position, Words) :- bare_words(Node, Position, Words).
+loose_words(Node, Position, First) :-
+    strange(Node, Position, _), reads_as(Node, Position, after(First)), First != "|".
+spilt(Node, Position) :-
+    loose_words(Node, Position, Words), not marker_name(Words),
+    reads_as(Node, Position - 1, unquoted).
+spilling(Node, Position - 1) :- spilt(Node, Position), marker(Node, Position, _).
+spilling(Node, Position - 1) :- spilt(Node, Position), not enabled(loose_marker_lists).
+finding(spilt_value(Key), spilt_value(Node, Position)) :-
+    spilling(Node, Position), marker(Node, Position, Key).
+edit(spilt_value(Key), Place, Place, wrap("\"", "\"")) :- finding(spilt_value(Key), Place).
+faulty_marker(Node, Position + (0..1)) :- spilling(Node, Position).
+
 loose(no_value; trailing_space; no_markers).
 flawed(Node, Position, Flaw) :-
-    declaration_flaw(Node, Position, Flaw), not type_flaw(Flaw), not within_openapi(Node).
+    declaration_flaw(Node, Position, Flaw), not type_flaw(Flaw), not within_openapi(Node),
+    not ends_spilt(Node).
+ends_spilt(Node) :- bare_words(Node, Position, _), spilt(Node, Position).
 needs(loose_marker_lists, Flaw, flaw(Node, Position)) :- flawed(Node, Position, Flaw), loose(Flaw).
 finding(Flaw, flaw(Node, Position)) :- flawed(Node, Position, Flaw), not loose(Flaw).
 edit(trailing_space, flaw(Node, Position), Node, trim) :- flawed(Node, Position, trailing_space).
+edit(no_value, flaw(Node, Position), flaw(Node, Position), wrap("", "=true")) :-
+    flawed(Node, Position, no_value), bare_words(Node, _, Key), switch(Key).
 
 % takes(Key, Type, Form): on a field of that type, the marker's value must read as that form.
 any_type(string; integer; number; boolean; array; object).
@@ -54,10 +82,21 @@ bad_marker(Node, Position, run_on_marker(First), marker_key) :-
     strange(Node, Position, _), reads_as(Node, Position, after(First)), marker_name(First).
 explained(Node, Position) :- reads_as(Node, Position, after(First)), marker_name(First).
 explained(Node, Position) :- reads_as(Node, Position, after("|")).
+explained(Node, Position) :- spilt(Node, Position).
+edit(run_on_marker(First), Place, first_word(Node, Position), wrap("", "=true")) :-
+    Place = marker_key(Node, Position),
+    bad_marker(Node, Position, run_on_marker(First), _), switch(First).
 bad_marker(Node, Position, unknown_marker(Key), marker_key) :-
     strange(Node, Position, Key), not explained(Node, Position).
 candidate(unknown_marker(Key), marker_key(Node, Position), Name) :-
     strange(Node, Position, Key), marker_name(Name).
+
+hint(unknown_marker(Key), marker_key(Node, Position), instead) :-
+    strange(Node, Position, Key), other_marker(Key, _).
+choice(Key, Own) :- other_marker(Key, Own).
+other_marker("min", ("minimum"; "minLength"; "minItems")).
+other_marker("max", ("maximum"; "maxLength"; "maxItems")).
+other_marker("optional", "required=false"; "regex", "pattern"; "desc", "description").
 
 needs(marker(Key), later_marker(Key), marker_key(Node, Position)) :-
     adds(_, marker(Key)), marker(Node, Position, Key).
@@ -72,7 +111,7 @@ unread(Node, Position, Key, Form) :-
     marked(Node, Position, Key, Type), takes(Key, Type, Form), Form != anything,
     not reads_as(Node, Position, Form).
 bad_marker(Node, Position, marker_value(Key, Form), marker_value) :-
-    unread(Node, Position, Key, Form), Form != pattern.
+    unread(Node, Position, Key, Form), Form != pattern, not spilling(Node, Position).
 bad_marker(Node, Position, marker_pattern(Reason), marker_value) :-
     unread(Node, Position, _, pattern), reads_as(Node, Position, no_pattern(Reason)).
 bad_marker(Node, Position, marker_value("listType", list_type), marker_value) :-

@@ -6,6 +6,7 @@
 %! help forms: it is written {Forms:choices}
 %! help convert: convert one side, with `string(…)`, `int(…)` or `double(…)`
 %! help optional: an optional needs `.orValue(…)` first
+%! help bytes: convert the text with `bytes(…)`
 %! help null: an absent field is not `null`; test it with `has(…)`
 %! help object: an object is not a map: select its field with a dot, or wrap it in `dyn(…)`
 %! help contains: for a list, write `x in list`
@@ -98,7 +99,9 @@ hint(Detail, token(Expr), convert) :-
     unmatched(Expr, Function, (((), Left), Right), Detail), operator(Function),
     convertible(Left), convertible(Right), Left != Right.
 hint(Detail, token(Expr), optional) :-
-    unmatched(Expr, _, _, Detail), operand_type(Expr, _, optional(_)).
+    unmatched(Expr, Function, _, Detail), operand_type(Expr, _, optional(_)), Function != "orValue",
+    Function != "or".
+hint(Detail, token(Expr), bytes) :- unmatched(Expr, "base64.encode", ((), string), Detail).
 hint(Detail, token(Expr), null) :-
     unmatched(Expr, ("_==_"; "_!=_"), _, Detail), operand_type(Expr, _, null).
 hint(Detail, token(Expr), object) :-
@@ -107,8 +110,10 @@ hint(Detail, token(Expr), object) :-
 hint(Detail, token(Expr), contains) :-
     unmatched(Expr, "contains", _, Detail), operand_type(Expr, 0, list(_)).
 
-asks(same_shape, Left, Right) :-
-    unmatched(_, ("_==_"; "_!=_"; "_+_"), (((), Left), Right), _), Left != Right.
+paired(Expr, Detail, Left, Right) :-
+    unmatched(Expr, ("_==_"; "_!=_"; "_+_"), (((), Left), Right), Detail), Left != Right.
+paired(Expr, Detail, Left, Right) :-
+    unmatched(Expr, "orValue", (((), optional(Left)), Right), Detail).
+asks(same_shape, Left, Right) :- paired(_, _, Left, Right).
 hint(Detail, token(Expr), shape) :-
-    unmatched(Expr, ("_==_"; "_!=_"; "_+_"), (((), Left), Right), Detail),
-    related_by(same_shape, Left, Right).
+    paired(Expr, Detail, Left, Right), related_by(same_shape, Left, Right).

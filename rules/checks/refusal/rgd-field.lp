@@ -4,6 +4,7 @@
 %! label: not a field of an RGD
 %! help order: kro orders resources by the expressions that read them
 %! help validation: put a `validation="…"` marker on the field, or on a custom type
+%! help metadata: this belongs under `metadata`
 %! help template: this belongs under `template`
 %! message later_rgd_field(Name): this release of kro has no field `{Name}` here
 %! message absent_rgd_field(Slot, Name): {Slot:within} needs `{Name}`
@@ -15,6 +16,7 @@
 %! message neither_rgd_field(Slot, One, Other): {Slot:within} needs `{One}` or `{Other}`
 
 #defined form_holds/2.
+#defined schema_mapping/2.
 
 stray_field(Slot, Parent, Form, Name) :-
     slot_form(Parent, Form), form_json(Form, object), slot(Slot, Parent, Name), Name != item,
@@ -26,6 +28,7 @@ hint(unknown_rgd_field(Parent, Name), key(Slot), Hint) :-
     stray_field(Slot, Parent, Form, Name), advice(Form, Name, Hint).
 advice(resource, ("dependsOn"; "dependencies"), order).
 advice(resource, ("apiVersion"; "kind"; "metadata"; "spec"; "data"), template).
+advice(reference, ("name"; "namespace"; "selector"), metadata).
 advice(schema, ("validation"; "validations"), validation).
 
 % The server drops a null, but only in a field that it knows.
@@ -47,6 +50,9 @@ hint(mistyped_rgd_field(Slot, string, Json), Place, quote) :-
 % An unknown field may be the misspelling of one that seems to be missing.
 has_stray(Mapping) :-
     mapping(Mapping, Parent), stray_field(_, Parent, _, Name), mapping_key(Mapping, Name).
+unclear_fields(Spec) :-
+    has_stray(Mapping), schema_mapping(Rgd, Mapping), not mapping_key(Mapping, "spec"),
+    instance_schema(Rgd, Root), property(Root, "spec", Spec).
 formed(Mapping, Slot, Form) :-
     mapping(Mapping, Slot), slot_form(Slot, Form), not has_stray(Mapping).
 finding(absent_rgd_field(Slot, Name), Mapping) :-

@@ -2,6 +2,8 @@
 %! why: kro's own CRD has a pattern or a list of values for each of these.
 %! message former_kind: `ResourceGroup` is the former name of `ResourceGraphDefinition`
 %! fix: rename it
+%! message misspelt_rgd_kind: an RGD's `kind` is `ResourceGraphDefinition`
+%! guess: write `ResourceGraphDefinition`
 %! message rgd_api_version: an RGD's `apiVersion` is `kro.run/v1alpha1`
 %! guess: write `kro.run/v1alpha1`
 %! message rgd_metadata(Problem): {Problem}
@@ -25,6 +27,11 @@
 
 finding(former_kind, value(Rgd, "kind")) :- rgd_heading(Rgd, _, "ResourceGroup", _).
 edit(former_kind, Place, Place, replace("ResourceGraphDefinition")) :- finding(former_kind, Place).
+
+finding(misspelt_rgd_kind, value(Rgd, "kind")) :-
+    rgd_heading(Rgd, _, Kind, _), Kind != "ResourceGroup", Kind != "ResourceGraphDefinition".
+edit(misspelt_rgd_kind, Place, Place, replace("ResourceGraphDefinition")) :-
+    finding(misspelt_rgd_kind, Place).
 
 finding(rgd_api_version, value(Rgd, "apiVersion")) :-
     rgd_heading(Rgd, Given, _, _), Given != "kro.run/v1alpha1".

@@ -5,7 +5,8 @@
 %!   {Json:json}
 %! label: wrong type
 %! help quote: quote it, so that YAML reads it as a string
-%! help text: only a lone `${…}`, with nothing around it, can be anything but a string
+%! help text: remove any quotes around a literal; only a lone `${…}`, with nothing around it, can be
+%!   anything but a string
 %! message typeless_literal(Slot): the schema of `{Slot:field}` has no type, so kro takes no value
 %!   for it
 

@@ -5,6 +5,8 @@
 %! message no_field(Type, Name): no field `{Name}` on `{Type:type}`
 %! label: unknown field
 %! related declared: its fields are declared here
+%! help below: it is one level down, under `spec`, `status` or `metadata`
+%! help yaml: YAML reads the key `{Name}` as a boolean; quote it where it is declared
 %! help status: an expression cannot read the instance's own status
 %! help namespace: an instance with `scope: Cluster` has no namespace
 %! message typeless_field(Type, Name): CEL cannot read `{Name}` on `{Type:type}`
@@ -27,9 +29,9 @@ last_resort(Expr, Mode) :- selecting(Expr, _, optional(_), Mode), Mode != chaine
 % A field whose own declaration has a mistake is reported there.
 missing_field(Expr, Name, object(Root, Path, Node)) :-
     unselected(Expr, Name, object(Root, Path, Node)), not readable(Node, Name, _),
-    not unclear_fields(Node).
+    not unclear_fields(Node), not hyphenated(Expr, _).
 missing_field(Expr, Name, object(Library)) :- unselected(Expr, Name, object(Library)).
-#defined unclear_fields/1.
+
 
 finding(no_field(Type, Name), token(Expr)) :- missing_field(Expr, Name, Type).
 related(no_field(object(Root, Path, Node), Name), token(Expr), declared, Node) :-
@@ -40,6 +42,14 @@ hint(no_field(object(instance(Rgd), top, Node), "status"), token(Expr), status) 
     missing_field(Expr, "status", object(instance(Rgd), top, Node)).
 hint(no_field(Type, "namespace"), token(Expr), namespace) :-
     missing_field(Expr, "namespace", Type), Type = object(instance(_), at(top, "metadata"), _).
+
+hint(no_field(object(Root, Path, Node), Name), token(Expr), below) :-
+    missing_field(Expr, Name, object(Root, Path, Node)),
+    property(Node, ("spec"; "status"; "metadata"), Inner), property(Inner, Name, _).
+hint(no_field(object(Root, Path, Node), Name), token(Expr), yaml) :-
+    missing_field(Expr, Name, object(Root, Path, Node)), yaml_boolean(Name, Key),
+    property(Node, Key, _).
+yaml_boolean(("y"; "Y"; "yes"; "on"), "true"; ("n"; "N"; "no"; "off"), "false").
 
 finding(typeless_field(object(Root, Path, Node), Name), token(Expr)) :-
     unselected(Expr, Name, object(Root, Path, Node)), readable(Node, Name, Child), typeless(Child).

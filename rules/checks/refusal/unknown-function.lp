@@ -7,7 +7,8 @@
 %! help instead: CEL has {Name:choices}
 %! message unknown_namespace(Namespace, Name): unknown function `{Namespace}.{Name}`
 %! label: not declared
-%! help: no `{Namespace}` library here has it
+%! help absent: there is no `{Namespace}` library here
+%! help others: the library has {Namespace:choices}
 %! message unavailable_function(Name): the function `{Name}` is not available here
 %! label: not declared
 %! message misused_function(Name, Style): `{Name}` cannot be called like this
@@ -21,8 +22,12 @@ available(Function) :-
     called(Function, _), signature(Library, Function, _, _, _), enabled(library(Library)).
 macro_name(Function) :- signature(_, Function, macro(_), _, _).
 
-absent_namespace("math"; "sets"; "regex"; "format"; "maps"; "strings"; "lists"; "json"; "hash").
-absent_namespace("base64"; "random"; "optional"; "cel").
+namespace(Name, Library) :- namespace_of(Name, Library), enabled(library(Library)).
+namespace_of("base64", base64; "hash", hash; "json", (json; json_encode)).
+namespace_of("lists", (lists; list_edits)).
+namespace_of("random", (random_string; random_int); "strings", strings; "sets", sets).
+absent_namespace("math"; "regex"; "format"; "maps"; "optional"; "cel").
+absent_namespace(Name) :- namespace_of(Name, _).
 
 unknown_call(Expr, Function) :-
     called(Function, _), not known(Function), call(Expr, Function, _, _).
@@ -33,7 +38,19 @@ in_namespace(Expr, Namespace) :-
 finding(unknown_namespace(Namespace, Function), Expr) :-
     in_namespace(Expr, Namespace), call(Expr, Function, _, _).
 finding(unknown_function(Function), token(Expr)) :-
-    unknown_call(Expr, Function), not in_namespace(Expr, _).
+    unknown_call(Expr, Function), not on_undeclared(Expr).
+on_undeclared(Expr) :-
+    unknown_call(Expr, _), call(Expr, _, member, _), operand(Expr, 0, Receiver),
+    undeclared(Receiver, _, _).
+choice(Namespace, Other) :-
+    in_namespace(_, Namespace), namespace(Namespace, Library),
+    signature(Library, Other, global, _, _).
+hint(unknown_namespace(Namespace, Function), Expr, others) :-
+    in_namespace(Expr, Namespace), call(Expr, Function, _, _), namespace(Namespace, _).
+hint(unknown_namespace(Namespace, Function), Expr, absent) :-
+    in_namespace(Expr, Namespace), call(Expr, Function, _, _), absent_library(Namespace).
+absent_library(Name) :-
+    absent_namespace(Name), not namespace(Name, _), Name != "optional", Name != "cel".
 candidate(unknown_function(Function), token(Expr), Other) :-
     unknown_call(Expr, Function), not choice(Function, _), call(Expr, _, Style, _),
     signature(Library, Other, Form, _, _), enabled(library(Library)), written_as(Form, Style).
@@ -58,7 +75,11 @@ elsewhere(Expr, Function, Library) :-
 elsewhere(Expr, Function, Library) :-
     formless(Expr, Function, _, _), not available(Function), signature(Library, Function, _, _, _).
 needs(library(Library), unavailable_function(Function), token(Expr)) :-
-    elsewhere(Expr, Function, Library).
+    elsewhere(Expr, Function, Library), not gated(Library).
+% No release accepts these without a feature gate as well.
+gated(omit).
+finding(unavailable_function(Function), token(Expr)) :-
+    elsewhere(Expr, Function, Library), gated(Library).
 
 finding(misused_function(Function, forms(Function)), token(Expr)) :-
     formless(Expr, Function, _, _), not elsewhere(Expr, _, _).

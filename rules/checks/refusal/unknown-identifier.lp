@@ -10,8 +10,12 @@
 %!   type("")`
 %! help spec: a field of the instance is `schema.spec.{Name}`
 %! help instance: the instance is called `schema`, as in `schema.{Name}`
+%! help yaml: YAML reads the key `{Name}` as a boolean; quote it where it is declared
 %! help each: `each` exists only in the `readyWhen` of a resource with `forEach`
 %! help iterator: an iterator exists only in the template of its own resource
+%! guess: keep it as text
+%! message hyphenated_field(Field, Rest): CEL reads `{Field}-{Rest}` as a subtraction
+%! help: write `.{Field}__dash__{Rest}` on an object, or `["{Field}-{Rest}"]` on a map
 %! message shell_variable(Name): `${{Name}}` looks like a shell variable, but kro reads it as CEL
 %! label: not declared here
 %! help: to keep it as text, write `${"${{Name}}"}`, or `${Name}` without braces
@@ -19,18 +23,41 @@
 
 #defined in_capitals/1.
 #defined adjacent/1.
+#defined like_shell/1.
+#defined like_hyphen/1.
+
+unknown_name(Expr, Scope, Name) :- undeclared(Expr, Scope, Name), not told_with_other(Expr).
 
 % A namespace such as `math` is reported with its function.
-unknown_name(Expr, Scope, Name) :- undeclared(Expr, Scope, Name), not namespace_of_unknown(Expr).
-namespace_of_unknown(Expr) :-
+told_with_other(Expr) :-
     undeclared(Expr, _, Name), absent_namespace(Name), operand(Call, 0, Expr),
     call(Call, _, member, _).
+told_with_other(Expr) :-
+    undeclared(Expr, _, "runtime"), operand(Call, 0, Expr), elsewhere(Call, _, runtime).
 
-% The variables of a macro that has the wrong number of arguments are reported with the macro.
-inside_misused(Operand) :-
-    call(Call, Function, member, _), macro_name(Function), operand(Call, Position, Operand),
-    Position > 0.
-inside_misused(Operand) :- inside_misused(Expr), subexpression(Expr, Operand).
+% So are the variables of a macro that is misspelt, or has the wrong number of arguments.
+misused_macro(Call) :- macro_name(Function), call(Call, Function, member, _).
+misused_macro(Call) :- unknown_call(Call, _), call(Call, _, member, Arity), Arity > 2.
+told_with_other(Expr) :- misused_macro(Call), operand(Call, 1, Expr), undeclared(Expr, _, _).
+told_with_other(Expr) :-
+    misused_macro(Call), call(Call, _, _, Arity), Arity > 3, operand(Call, 2, Expr),
+    undeclared(Expr, _, _).
+
+leftmost(Expr, Expr) :- like_shell(Expr).
+leftmost(Right, Right) :- like_hyphen(Expr), operand(Expr, 1, Right).
+leftmost(Expr, Inner) :- leftmost(Expr, Outer), operand(Outer, 0, Inner).
+leftmost(Expr, Inner) :- leftmost(Expr, Outer), select(Outer, Inner, _, _).
+
+shell_misread(Expr) :- like_shell(Expr), leftmost(Expr, First), undeclared(First, _, _).
+told_with_other(Expr) :- shell_misread(Expr).
+told_with_other(Part) :- told_with_other(Expr), subexpression(Expr, Part).
+
+hyphenated(Left, First) :-
+    like_hyphen(Expr), operand(Expr, 0, Left), select(Left, _, _, _),
+    operand(Expr, 1, Right), leftmost(Right, First), undeclared(First, _, _).
+told_with_other(First) :- hyphenated(_, First).
+finding(hyphenated_field(Field, Name), token(Left)) :-
+    hyphenated(Left, First), select(Left, _, Field, _), identifier(First, _, Name).
 
 whole_part(Expr) :- unknown_name(Expr, _, _), site(_, _, (template; external_ref), Expr).
 whole_part(Expr) :-
@@ -43,7 +70,7 @@ edit(shell_variable(Name), Expr, delimited(Expr), wrap("${\"", "\"}")) :-
     finding(shell_variable(Name), Expr).
 
 stray(Expr, Scope, Name) :-
-    unknown_name(Expr, Scope, Name), not from_shell(Expr), not inside_misused(Expr).
+    unknown_name(Expr, Scope, Name), not from_shell(Expr).
 finding(unknown_identifier(Name), Expr) :- stray(Expr, _, Name).
 
 encloses(Expr, Name, Scope) :- stray(Expr, Scope, Name).
@@ -51,9 +78,14 @@ encloses(Expr, Name, Outer) :- encloses(Expr, Name, Scope), scope_parent(Scope, 
 candidate(unknown_identifier(Name), Expr, Other) :-
     encloses(Expr, Name, Scope), declares(Scope, Other, Binding), Binding != unclear.
 
+candidate(unknown_identifier(Name), Expr, Namespace) :-
+    stray(Expr, _, Name), operand(Call, 0, Expr), unknown_call(Call, _), namespace(Namespace, _).
+
 stray_in(Expr, Name, Rgd) :- encloses(Expr, Name, Rgd), rgd(Rgd).
-hint(unknown_identifier(Name), Expr, literal) :-
-    stray(Expr, _, Name), operand(Whole, _, Expr), aggregate(Whole, interpolation, _).
+in_text(Expr) :- stray(Expr, _, _), operand(Whole, _, Expr), aggregate(Whole, interpolation, _).
+hint(unknown_identifier(Name), Expr, literal) :- stray(Expr, _, Name), in_text(Expr).
+edit(Detail, Expr, delimited(Expr), wrap("${\"", "\"}")) :-
+    stray(Expr, _, Name), Detail = unknown_identifier(Name), in_text(Expr).
 hint(unknown_identifier(Name), Expr, type) :- stray_in(Expr, Name, _), type_name(Name).
 hint(unknown_identifier(Name), Expr, spec) :-
     stray_in(Expr, Name, Rgd), instance_schema(Rgd, Root),
@@ -63,3 +95,5 @@ hint(unknown_identifier(Name), Expr, instance) :-
 hint(unknown_identifier("each"), Expr, each) :- stray_in(Expr, "each", _).
 hint(unknown_identifier(Name), Expr, iterator) :-
     stray_in(Expr, Name, Rgd), resource(Resource, Rgd, _), iterator(_, Resource, Name).
+hint(unknown_identifier(Name), Expr, yaml) :-
+    encloses(Expr, Name, Scope), yaml_boolean(Name, Key), declares(Scope, Key, _).

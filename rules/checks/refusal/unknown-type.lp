@@ -18,13 +18,19 @@
 %! message no_element: `{here}` needs the type of its elements
 %! message map_key: a map's keys are strings: write `map[string]…`
 %! message too_deep: a type holds at most 16 of `[]` and `map[string]`
+%! message openapi_rewritable(Text): this looks like OpenAPI, but SimpleSchema reads each key as a
+%!   field
+%! help: write it as one string: `{Text}`
+%! guess: write it as SimpleSchema
 %! message openapi_style: this looks like OpenAPI, but SimpleSchema reads each key as a field
-%! help: write the type and its markers in one string, as in `string | default=web description="…"`
+%! help: write an object's fields directly, each as a type and markers: `string | default=web
+%!   description="…"`
 %! message float_field: this release of kro turns `float` into a type that Kubernetes refuses
 
 #defined not_a_type/2.
 #defined declaration_flaw/3.
 #defined holds_marker/1.
+#defined rewritable/2.
 
 unresolved(Node, Rgd, Name) :- type_reference(Node, Rgd, Name), not custom_type(Rgd, Name, _).
 type_flaw(no_type; no_element; map_key; too_deep).
@@ -34,7 +40,8 @@ mistaken(Node) :- not_a_type(Node, _).
 
 % OpenAPI's keywords come out as fields with mistakes in them.
 openapi_keyword("type"; "description"; "default"; "required"; "enum"; "format").
-openapi_keyword("minimum"; "maximum"; "pattern").
+openapi_keyword("minimum"; "maximum"; "pattern"; "minItems"; "maxItems"; "title"; "example").
+openapi_keyword("nullable"; "x-kubernetes-validations"; "x-kubernetes-preserve-unknown-fields").
 openapi_keyword("items"; "properties"; "minLength"; "maxLength"; "additionalProperties").
 suspect(Object) :-
     mistaken(Child), property(Object, Name, Child), openapi_keyword(Name), Name != "type".
@@ -47,7 +54,11 @@ like_openapi(Object) :-
     #count { Name : property(Object, Name, _), not openapi_keyword(Name) } = 0.
 within_openapi(Child) :- like_openapi(Object), property(Object, _, Child).
 within_openapi(Child) :- within_openapi(Object), property(Object, _, Child).
-finding(openapi_style, Object) :- like_openapi(Object), not within_openapi(Object).
+outermost_openapi(Object) :- like_openapi(Object), not within_openapi(Object).
+finding(openapi_style, Object) :- outermost_openapi(Object), not rewritable(Object, _).
+finding(openapi_rewritable(Text), Object) :- outermost_openapi(Object), rewritable(Object, Text).
+edit(openapi_rewritable(Text), Object, Object, collapse(Text)) :-
+    finding(openapi_rewritable(Text), Object).
 unclear_fields(Object) :- like_openapi(Object).
 
 other_name(("int"; "int32"; "int64"; "Integer"), "integer").
