@@ -77,7 +77,8 @@ class Derivations:
         self._program.ground((), {}, name)
         self._supports.update((atom, []) for atom in atoms)
         for atom, rule, premises, absences in sorted(self._program.atoms(name, 4), key=str):
-            self._supports[atom].append(Step(*self._places[rule], premises.args, absences.args))
+            file, line = self._places[int(rule)]
+            self._supports[atom].append(Step(file, line, premises.args, absences.args))
 
     def _question(self, signature: Signature) -> list[tuple[str, str, str]]:
         if signature not in self._questions:

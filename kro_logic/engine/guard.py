@@ -96,7 +96,7 @@ def vet(
             continue
         for plain in rule.unpool():
             heads.append(atom_of(plain.head.atom.symbol))
-            body = list(_body(plain))
+            body = [(atom._replace(rule=len(heads)), sign) for atom, sign in _body(plain)]
             needs[heads[-1].signature] += body
             uses += (atom for atom, _ in body)
     if mistakes:

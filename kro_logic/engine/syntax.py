@@ -29,6 +29,7 @@ class Atom(NamedTuple):
     args: tuple[Any, ...]  # int, str, Term or Variable
     line: int
     column: int
+    rule: int = 0  # which rule of its file it stands in
 
     @property
     def signature(self) -> Signature:

@@ -3,21 +3,60 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from kro_logic.cel import patterns
-from kro_logic.engine.guard import Mistake, Vetted, mistake_at, rule_error
-from kro_logic.engine.syntax import Variable
+from kro_logic.engine.guard import Vetted, mistake_at, rule_error
+from kro_logic.engine.syntax import Atom, Variable
 from kro_logic.engine.terms import Term, encode, quote
 from kro_logic.facts.store import Facts
 
 Steps = tuple[str, ...]  # keys and positions as clingo writes them
 
-_ON_PATHS = ("value_at", "set", "absent", "undetermined")
+_ASKING = {("value_at", 3)} | {
+    (name, 2) for name in ("set", "absent", "undetermined", "matches", "starts_with")
+}
+_UNBOUND = (
+    "this variable must get its value from elsewhere in the rule; `entry` lists a value's keys"
+)
 _STEP = re.compile(r"(?:^|(?<=.)\.)([^.\[\]]+)|\[(\d{1,9}|\*)\]|\['([^']*)'\]", re.DOTALL)
 _PATH_FORM = """a path reads `"spec.ports[0].name"`, `"data[*]"` or `"labels['a.b/c']"`"""
+
+
+class _Reach(NamedTuple):
+    """What the variables of one rule can stand for, going by its text."""
+
+    source: str
+    body: list[Atom]
+    parameters: dict[str, set[str]]
+    texts: frozenset[str]  # of the file and its parameters
+
+    def of(self, term: Any) -> Collection[Any]:
+        if not isinstance(term, Variable):
+            return [term]
+        for atom in self.body:
+            if (
+                atom.name == "parameter"
+                and atom.args[1] == term
+                and atom.args[0] in self.parameters
+            ):
+                return self.parameters[atom.args[0]]
+        return self.texts
+
+    def is_bound(self, variable: Variable) -> bool:
+        others = (
+            argument
+            for atom in self.body
+            for position, argument in enumerate(atom.args)
+            if position != 1 or atom.signature not in _ASKING
+        )
+        return variable.name != "_" and (
+            any(variable in _variables(argument) for argument in others)
+            or bool(re.search(rf"\b{variable.name}\s*=|=\s*{variable.name}\b", self.source))
+        )
 
 
 @dataclass
@@ -27,32 +66,45 @@ class Demands:
     patterns: set[str] = field(default_factory=set)
     prefixes: set[str] = field(default_factory=set)
     texts: set[str] = field(default_factory=set)
+    predicates: set[str] = field(default_factory=set)
 
-    def add(self, vetted: Vetted, given: Iterable[Any] = ()) -> None:
-        """A variable may stand for any text in the file or among its `given` parameters."""
-        texts = vetted.strings | {each for each in given if isinstance(each, str)}
+    def add(self, vetted: Vetted, parameters: Mapping[str, Sequence[Any]] | None = None) -> None:
+        given = {
+            name: {each for each in items if isinstance(each, str)}
+            for name, items in (parameters or {}).items()
+        }
+        texts = vetted.strings.union(*given.values())
         self.texts |= texts
-        mistakes: list[Mistake] = []
+        self.predicates.update(atom.name for atom in vetted.heads + vetted.uses)
+        bodies: dict[int, list[Atom]] = defaultdict(list)
         for atom in vetted.uses:
-            asked = atom.args[1] if len(atom.args) > 1 else None
-            options = texts if isinstance(asked, Variable) else {asked}
-            problem = None
-            if atom.name in _ON_PATHS and len(atom.args) == 2 + (atom.name == "value_at"):
-                paths = dict(_paths(asked, texts))
-                self.paths |= paths
-                self.absences.update(paths if atom.name == "absent" else ())
-                if asked == Variable("_") or not (paths or _is_open(asked)):
-                    problem = _PATH_FORM
-            elif atom.signature == ("starts_with", 2):
-                self.prefixes.update(each for each in options if isinstance(each, str))
-            elif atom.signature == ("matches", 2):
-                errors = {t: patterns.pattern_error(t) for t in options if isinstance(t, str)}
-                self.patterns.update(text for text, error in errors.items() if not error)
-                problem = errors.get(asked) and f"not an RE2 pattern: {errors[str(asked)]}"
-            if problem:
-                mistakes.append(mistake_at(vetted, atom, problem))
+            bodies[atom.rule].append(atom)
+        mistakes = [
+            mistake_at(vetted, atom, problem)
+            for atom in vetted.uses
+            if atom.signature in _ASKING
+            and (problem := self._add(atom, _Reach(vetted.source, bodies[atom.rule], given, texts)))
+        ]
         if mistakes:
             raise rule_error(vetted.file, vetted.source, mistakes)
+
+    def _add(self, atom: Atom, reach: _Reach) -> str | None:
+        asked = atom.args[1]
+        if not all(map(reach.is_bound, _variables(asked))):
+            return _UNBOUND
+        if atom.name not in ("matches", "starts_with"):
+            paths = dict(_paths(asked, reach))
+            self.paths |= paths
+            self.absences.update(paths if atom.name == "absent" else ())
+            return None if paths or _variables(asked) else _PATH_FORM
+        for text in (each for each in reach.of(asked) if isinstance(each, str)):
+            if atom.name == "starts_with":
+                self.prefixes.add(text)
+            elif not (error := patterns.pattern_error(text)):
+                self.patterns.add(text)
+            elif reach.of(asked) is not reach.texts:
+                return f"`{text}` is not an RE2 pattern: {error}"
+        return None
 
     def state(self, facts: Facts, texts: Collection[str]) -> None:
         routes: dict[Steps, int] = {(): 0}
@@ -72,14 +124,14 @@ class Demands:
                 facts.add("starts_with", quote(text), quote(prefix))
 
 
-def _paths(asked: Any, texts: Collection[str]) -> Iterator[tuple[str, Steps]]:
+def _paths(asked: Any, reach: _Reach) -> Iterator[tuple[str, Steps]]:
     """A path is a text, or `(Path, Key)` for a key that is taken as it is."""
     if isinstance(asked, Term) and not asked.name and len(asked.args) == 2:
         earlier, last = asked.args
-        for path, steps in _paths(earlier, texts):
-            for key in map(encode, texts if isinstance(last, Variable) else [last]):
+        for path, steps in _paths(earlier, reach):
+            for key in map(encode, reach.of(last)):
                 yield f"({path},{key})", (*steps, key)
-    for text in texts if isinstance(asked, Variable) else [asked]:
+    for text in reach.of(asked):
         found = list(_STEP.finditer(text)) if isinstance(text, str) else []
         if found and sum(len(step[0]) for step in found) == len(text):
             yield quote(text), tuple(map(_step, found))
@@ -91,7 +143,7 @@ def _step(found: re.Match[str]) -> str:
     return quote(found[1] or found[3])
 
 
-def _is_open(asked: Any) -> bool:
-    return isinstance(asked, Variable) or (
-        isinstance(asked, Term) and any(map(_is_open, asked.args))
-    )
+def _variables(asked: Any) -> list[Variable]:
+    if isinstance(asked, Term):
+        return [each for argument in asked.args for each in _variables(argument)]
+    return [asked] if isinstance(asked, Variable) else []

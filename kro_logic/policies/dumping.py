@@ -12,7 +12,7 @@ from kro_logic.facts.store import Spot
 from kro_logic.options import Options
 from kro_logic.policies.facts import Field
 from kro_logic.policies.loading import REPORTS, load_policies
-from kro_logic.policies.model import Model
+from kro_logic.policies.model import ON_DEMAND, Model
 from kro_logic.policies.queries import Scene
 
 _STEP = re.compile(r"^#program \w+\.$", re.MULTILINE)
@@ -20,6 +20,7 @@ _STEP = re.compile(r"^#program \w+\.$", re.MULTILINE)
 
 def program_text(scene: Scene, options: Options, with_rules: bool) -> Iterator[str]:
     policies, demands = load_policies(options)
+    demands.predicates.update(*ON_DEMAND.values())
     model = Model(scene.subjects, scene.options, demands)
     yield "% source(Id, File, Line, Column): where a resource, value, field or site is written."
     for own, thing in enumerate(model.places.things):

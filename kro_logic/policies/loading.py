@@ -52,7 +52,7 @@ def load_policies(options: Options) -> tuple[list[Loaded], Demands]:
     loaded = watched(partial(_load, policies, options)) if policies else []
     demands = Demands()
     for each in loaded:
-        demands.add(each.vetted, [item for items in each.values.values() for item in items])
+        demands.add(each.vetted, each.values)
     return loaded, demands
 
 

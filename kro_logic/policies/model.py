@@ -25,7 +25,12 @@ from kro_logic.source.document import Document
 from kro_logic.source.rgd import Resource
 
 STAGE = "policy"
-_LAYERS = ("vocabulary", "forms", "values", "paths", "pods", "flow")
+_LAYERS = ("vocabulary", "forms", "values", "paths")
+# Each is grounded only if a rule names one of these predicates.
+ON_DEMAND = {
+    "pods": {"pod_spec", "container", "container_in"},
+    "flow": {"flows_to", "influences", "switches", "forbid"},
+}
 
 
 class Subject(NamedTuple):
@@ -91,8 +96,9 @@ class Model:
             stating.state(unit, {r: ids[by] for r, by in subject.providers.items() if by in ids})
         demands.state(self.batch.facts, stating.texts)
         self.rows = self.batch.facts.take()
+        wanted = [name for name, each in ON_DEMAND.items() if each & demands.predicates]
         self.files = [
-            *rule_files(*(f"policy/{name}.lp" for name in _LAYERS)),
+            *rule_files(*(f"policy/{name}.lp" for name in (*_LAYERS, *wanted))),
             *catalog.check_files(STAGE, ["undecided-policies"]),
         ]
 

@@ -69,7 +69,7 @@ def scene(paths: Sequence[StrPath], options: Options) -> Scene:
     problems = [each for each in analysis.findings if each.category == "input"]
     if not analysis.rgds:
         reasons = (f"\nnote: {each.span.file}: {each.message}" for each in problems[:3])
-        raise UsageError(f"no RGD in `{'`, `'.join(map(os.fspath, paths))}`{''.join(reasons)}")
+        raise UsageError(f"no RGD in `{'`, `'.join(map(str, paths))}`{''.join(reasons)}")
     subjects = [members[0] for _, members in families(analysis)]
     return Scene(subjects, for_models(options), problems)
 

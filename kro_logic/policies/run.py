@@ -13,7 +13,7 @@ from kro_logic.engine.guard import RuleError
 from kro_logic.engine.watchdog import Watch, watched
 from kro_logic.options import Options
 from kro_logic.policies.demands import Demands
-from kro_logic.policies.findings import Reading
+from kro_logic.policies.findings import Goal, Reading
 from kro_logic.policies.loading import Loaded, load_policies
 from kro_logic.policies.model import Model, Subject, families, for_models
 from kro_logic.timings import phase
@@ -58,7 +58,8 @@ def _run(
 ) -> list[Finding]:
     with phase("derive the vocabulary"):
         model = Model(subjects, options, demands).derive()
-    findings, goals = model.unseen(), []
+    findings = model.unseen()
+    goals: list[Goal] = []
     with phase("run policies"):
         for policy in policies:
             with watch(policy.rule.file):

@@ -35,6 +35,7 @@ def seek_witnesses(model: Model, goals: Sequence[Goal]) -> Iterator[Finding]:
         return
     documents = {goal.written.source for goal in sought.values()}
     rgds = [unit.compiled for unit in model.batch.units if unit.compiled.rgd.document in documents]
+    refused = {each.rgd.document for each in rgds if each.verdict == "refused"}
     batch = restated(rgds, model.batch.options)
     batch.program.ground(batch.files, batch.facts.take())
     seeking = _Seeking(batch, sought)
@@ -45,6 +46,8 @@ def seek_witnesses(model: Model, goals: Sequence[Goal]) -> Iterator[Finding]:
         if hazard := found.get(number):
             label = f"an instance makes this {hazard.evidence.detail}"
             yield replace(goal.finding, label=label, witness=hazard.witness)
+        elif goal.written.source in refused:
+            yield undecided(goal.finding, "kro refuses this RGD, so it has no instances to try")
         elif (number, "unsure") in states or not seeking.is_exhausted(number):
             yield undecided(goal.finding, "no instance was found, but not all could be tried")
 

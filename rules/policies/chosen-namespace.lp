@@ -4,11 +4,13 @@
 %! message chosen(Field, Resource): `{Field:name}` can choose the namespace of `{Resource:name}`
 %! related field: declared here
 %! help: leave `namespace` out to use the instance's own, or give the field an `enum`
+%! message open(Resource): an instance can choose the namespace of `{Resource:name}`
 
 chooses(Field, Resource, Namespace) :-
     resource(Resource, _, _), value_at(Resource, "metadata.namespace", Namespace),
     flows_to(Field, Namespace), field(Field, _, Name),
     Name != "metadata.namespace", Name != "metadata.uid", not field_marker(Field, "enum", _).
 
-finding(chosen(Field, Resource), Namespace) :- chooses(Field, Resource, Namespace).
+finding(chosen(Field, Resource), Namespace) :- chooses(Field, Resource, Namespace), not vague(Namespace).
+undecided(open(Resource), Namespace)        :- chooses(_, Resource, Namespace), vague(Namespace).
 related(chosen(Field, Resource), Namespace, field, Field) :- chooses(Field, Resource, Namespace).

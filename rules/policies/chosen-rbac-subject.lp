@@ -4,6 +4,7 @@
 %! message chosen(Field, What): `{Field:name}` can choose {What}
 %! related field: declared here
 %! help: bind a ServiceAccount of the instance's own namespace, or give the field an `enum`
+%! message open(What): an instance can choose {What}
 
 binding(Binding) :- template(Binding, ("RoleBinding"; "ClusterRoleBinding")).
 subject(Subject) :- binding(Binding), value_at(Binding, "subjects[*]", Subject).
@@ -19,5 +20,6 @@ own_role(Name) :- template(Role, ("Role"; "ClusterRole")), flows_to(read(Role, "
 
 chooses(Field, What, Value) :-
     decides(What, Value), flows_to(Field, Value), spec_field(Field), not field_marker(Field, "enum", _).
-finding(chosen(Field, What), Value) :- chooses(Field, What, Value).
+finding(chosen(Field, What), Value) :- chooses(Field, What, Value), not vague(Value).
+undecided(open(What), Value)        :- chooses(_, What, Value), vague(Value).
 related(chosen(Field, What), Value, field, Field) :- chooses(Field, What, Value).

@@ -4,6 +4,7 @@
 %! message chosen(Field): `{Field:name}` can choose the registry of this image
 %! related field: declared here
 %! help: begin the image with a fixed registry, or give the field an `enum`
+%! message open: an instance can choose the registry of this image
 
 image(Image) :- container(_, Container), value_at(Container, "image", Image).
 chooses(Field, Image) :- image(Image), begins_with(Image, Field), spec_field(Field).
@@ -13,7 +14,7 @@ related(chosen(Field), Image, field, Field) :- chooses(Field, Image).
 
 % A pattern may or may not fix the registry. So may a start that ends before the first `/` or `:`.
 undecided(chosen(Field), Image) :- chooses(Field, Image), field_marker(Field, "pattern", _).
-undecided(chosen(Field), Image) :-
+undecided(open, Image) :-
     image(Image), begins_with(Image, Start), not spec_field(Start), not matches(Start, "[/:@]"),
     not may_equal(Image, Start), flows_to(Field, Image), spec_field(Field),
     not field_marker(Field, "enum", _), not chooses(_, Image).

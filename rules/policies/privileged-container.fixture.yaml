@@ -30,6 +30,9 @@ spec:
             - name: free-form
               image: app:1
               securityContext: ${schema.spec.context}  # error: [privileged-container] "`spec.context` can make"
+            - name: parsed
+              image: app:1
+              securityContext: ${json.unmarshal(schema.spec.mode)}  # warning: [privileged-container] "could not decide"
             - name: fixed
               image: app:1
               securityContext: '${{"privileged": dyn(false), "runAsUser": dyn(schema.spec.user)}}'

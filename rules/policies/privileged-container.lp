@@ -7,7 +7,7 @@
 flag(Flag) :- container(_, Container), value_at(Container, "securityContext.privileged", Flag).
 may_be_on(Flag) :- flag(Flag), may_equal(Flag, true), not equals(Flag, true).
 may_be_on(Flag) :- flag(Flag), open_ended(Flag).
-chooses(Field, Flag) :- may_be_on(Flag), influences(Field, Flag), field(Field, _, _).
+chooses(Field, Flag) :- may_be_on(Flag), influences(Field, Flag), field(Field, _, _), not vague(Flag).
 
 finding(always, Flag) :- flag(Flag), equals(Flag, true).
 finding(chosen(Field), Flag) :- chooses(Field, Flag).

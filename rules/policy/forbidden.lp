@@ -1,7 +1,7 @@
 % What the forms of a value already say about a `forbid`, before any instance is sought.
 #program forbidden.
 
-% forbidden_value(Goal, Value, Test)
+% forbidden_value(Goal, Value, Test): a `forbid` atom of some policy.
 #defined forbidden_value/3.
 
 goal_constant(Goal, Test, Constant) :- forbidden_value(Goal, Value, Test), may_equal(Value, Constant).

@@ -37,6 +37,8 @@ has_form(Value, inside(mistake))  :- formless(Value).
 has_form(inner(Value), inside(X)) :- hides_parts(Value, X).
 has_form(Node, Node) :- written(Node, _, (scalar; mapping; list)).
 
+vague(inner(Value)) :- hides_parts(Value, X), not free_form(X).
+
 entry(Node, Key, Child)   :- written_entry(Node, Key, Child), has_form(Child, _).
 entry(Value, Key, Member) :- result_member(Value, Key, Member), has_form(Member, _).
 entry(Value, any, inner(Value)) :- hides_parts(Value, _).

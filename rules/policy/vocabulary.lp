@@ -48,6 +48,9 @@
 #defined may_equal/2.
 %! open_ended(Value): it can be something that `may_equal` does not list.
 #defined open_ended/1.
+%! vague(Value): it lies inside something that is not looked into, such as another resource's
+%!   status or the result of `json.unmarshal`. All that flows into that whole flows here too.
+#defined vague/1.
 %! begins_with(Value, Start): the first piece of its text can be this literal text, this field of
 %!   the instance, or `unknown`.
 #defined begins_with/2.
