@@ -122,7 +122,7 @@ def test_a_large_run_in_workers_finds_each_once():
         (HEADER + "forbid(found(V), V, odd) :- entry(_, _, V).", "`odd` is not `below(Number)`"),
         (HEADER.replace(":name", ":type") + BODY, "do not suit the slots"),
     ],
-    ids=lambda text: text[-30:],
+    ids=lambda text: "" if "\n" in text else text,
 )
 def test_mistakes_stop_the_run(text, said):
     write({"policies/no-maps.lp": text})

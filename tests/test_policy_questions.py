@@ -50,8 +50,12 @@ def test_json_answers_have_types_and_places(capsys):
     (answer,) = json.loads(capsys.readouterr().out)["answers"]
     assert (answer["N"], answer["T"]) == ({"value": 1}, {"value": "int"})
     assert answer["E"] == {
-        **{"value": "schema.spec.port", "file": "web.yaml"},
-        **{"line": 20, "column": 27, "end_line": 20, "end_column": 43},
+        "value": "schema.spec.port",
+        "file": "web.yaml",
+        "line": 20,
+        "column": 27,
+        "end_line": 20,
+        "end_column": 43,
     }
 
 

@@ -8,13 +8,13 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from kro_logic.analysis.batch import Unit
+from kro_logic.analysis.compiled import CompiledRgd
 from kro_logic.cel.syntax import Expr
 from kro_logic.diagnostics.model import Edit, Span
 from kro_logic.engine.terms import quote
 from kro_logic.facts.store import Facts, Location, Spot, Thing
 from kro_logic.kubernetes.kinds import Schema, member
 from kro_logic.kubernetes.names import group_of
-from kro_logic.simpleschema.origins import origin
 from kro_logic.source.document import Path
 from kro_logic.source.rgd import SCHEMA_PATH, Resource, Rgd, mapping_at
 
@@ -52,12 +52,12 @@ class Written(Spot):
 class _Declarations:
     """Turns a path into an RGD's CRD into the place of its declaration."""
 
-    def __init__(self, rgd: Rgd) -> None:
-        self.rgd = rgd
-        self.name = rgd.name
+    def __init__(self, compiled: CompiledRgd) -> None:
+        self._compiled = compiled
+        self.name = compiled.rgd.name
 
     def span(self, path: Path, key: bool = False, offsets: tuple[int, int] | None = None) -> Span:
-        return origin(self.rgd, path)
+        return self._compiled.locate(path)
 
     def edit(self, path: Path, offsets: Any, text: str, key: bool = False) -> Edit | None:
         return None
@@ -106,7 +106,7 @@ class PolicyFacts:
         if crd := unit.compiled.crd:
             spec = member(crd["spec"]["versions"][0], *_CRD_ROOT[3:], "properties", "spec")
             root = _instance(rgd, spec or {"type": "object"})
-            own = self._field(unit.id, Field(_Declarations(rgd), _CRD_ROOT, ""), root)
+            own = self._field(unit.id, Field(_Declarations(unit.compiled), _CRD_ROOT, ""), root)
             add("instance_root", unit.id, own)
 
     def _written(self, own: int, owner: int, at: Spot, sites: Mapping[Path, int]) -> None:

@@ -11,7 +11,7 @@
 unseen(unseen_schema, value(Rgd, "spec", "schema")) :- rgd(Rgd), not instance_root(Rgd, _).
 unseen_in(Rgd, Node) :- unreadable_node(Node), written(Node, Resource, _), resource(Resource, Rgd, _).
 unseen_in(Rgd, Node) :- unreadable_node(Node), written(Node, Rgd, _), rgd(Rgd).
-unreadable_node(Node) :- written_site(Node, Site), unparsed_site(Site).
+unreadable_node(Node) :- written(Node, _, expression), not expression(Node, _).
 unreadable_node(Node) :- expression(Node, Expr), holds_unknown_name(Expr).
 unreadable_node(Node) :- formless(Node), expression(Node, Expr), not has_type(Expr, _).
 holds_unknown_name(Expr) :- undeclared(Expr, _, Name), not type_name(Name).
