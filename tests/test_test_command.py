@@ -4,7 +4,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from rgd_files import config_map, instance, rgd, write
+from rgd_files import config_map, instance, manifest, rgd, write
 
 from kro_logic.cli.main import main
 
@@ -70,7 +70,7 @@ def test_expectations_that_do_not_hold(run):
         ({"resources": {"shards": {"objects": []}}}, {}, "`shards` differs"),
         ({"resources": {"shards": {"object": named("a")[0]}}}, {}, "has 2 objects, not one"),
         ({"status": {"other": 1}}, {}, "-other: 1"),
-        ({"conditions": {"Ready": {"status": "False"}}}, {}, "a condition differs"),
+        ({"conditions": {"Ready": {"status": "False"}}}, {}, "`Ready` differs"),
         ({"errors": ["overflow"]}, {}, "no error mentions `overflow`"),
         ({"resources": {"extra": "skipped"}}, {"count": 0}, "division by zero"),
         ({"status": {"part": "3"}}, {"count": -1}, "a refused instance has no status"),
@@ -122,6 +122,93 @@ def test_update_does_not_write_through_a_link(run):
     SNAPSHOT.symlink_to(Path("notes.txt").resolve())
     assert run([case({"snapshot": True})], "--update")[0] == 0
     assert Path("notes.txt").read_text() == "mine"
+
+
+def snapshot_tests(*names):
+    return [case({"snapshot": True}, name=name) for name in names]
+
+
+def snapshot_files():
+    return sorted(str(file) for file in Path().glob("__snapshots__/*/*"))
+
+
+def test_update_removes_the_snapshot_of_a_renamed_test(run):
+    run(snapshot_tests("a test", "kept"), "--update")
+    status, out = run(snapshot_tests("kept"))
+    assert (status, f"no test uses `{SNAPSHOT}`" in out, SNAPSHOT.exists()) == (0, True, True)
+    assert "1 stale snapshot removed" in run(snapshot_tests("new", "kept"), "--update")[1]
+    assert snapshot_files() == ["__snapshots__/app/kept.yaml", "__snapshots__/app/new.yaml"]
+    run([case({"outcome": "rendered"}, name="kept")], "--update", "app.kro-test.yaml")
+    assert not Path("__snapshots__").exists()
+
+
+def test_only_a_folders_run_removes_the_snapshots_of_a_deleted_file(run):
+    other = write(Path("other.kro-test.yaml"), {"tests": snapshot_tests("b")})
+    run(snapshot_tests("a test"), "--update")
+    run(snapshot_tests("a test"), "--update", "--exclude", "other.kro-test.yaml")
+    Path(other).unlink()
+    run(snapshot_tests("a test"), "--update", "app.kro-test.yaml")
+    assert len(snapshot_files()) == 2
+    run(snapshot_tests("a test"), "--update")
+    assert snapshot_files() == [str(SNAPSHOT)]
+
+
+@pytest.mark.parametrize(
+    ("tests", "words"),
+    [
+        (snapshot_tests("other"), ["--match", "other"]),
+        ([case({"outcome": "failed"}, name="renamed")], []),
+        ([*snapshot_tests("other"), case({"snapsot": True})], []),
+    ],
+)
+def test_a_partial_or_failing_run_removes_nothing(run, tests, words):
+    run(snapshot_tests("a test"), "--update")
+    run(tests, "--update", *words)
+    assert SNAPSHOT.exists()
+
+
+def test_update_removes_no_file_but_its_own_snapshots(run):
+    run(snapshot_tests("a test"), "--update")
+    text = SNAPSHOT.read_text()
+    kept = {
+        "__snapshots__/app/notes.yaml": "outcome: mine\n",
+        "__snapshots__/app/a-test copy.yaml": text,
+        "__snapshots__/app/deeper/a.yaml": text,
+        "elsewhere/a.yaml": text,
+    }
+    for name, content in kept.items():
+        Path(name).parent.mkdir(exist_ok=True)
+        Path(name).write_text(content)
+    Path("__snapshots__/linked").symlink_to(Path("elsewhere").resolve())
+    SNAPSHOT.with_name("link.yaml").symlink_to(Path("elsewhere/a.yaml").resolve())
+    for name in ("app.kro-test.yml", "named.yaml"):
+        write(Path(name), {"tests": snapshot_tests("b")})
+        assert main(["test", "--isolated", "--update", name]) == 0
+    before = snapshot_files()
+    assert run(snapshot_tests("a test"), "--update")[0] == 0
+    assert snapshot_files() == before
+    assert all(Path(name).exists() for name in kept)
+
+
+def test_a_repeated_key_is_an_error_and_an_overridden_merge_is_not(run, capsys):
+    file = Path(write(Path("one.yaml"), instance())).with_name("x.kro-test.yaml")
+    for expect, status in (("<<: {outcome: failed}", 0), ("outcome: failed", 1)):
+        test = f"{{name: a, instance: one.yaml, expect: {{{expect}, outcome: rendered}}}}"
+        file.write_text(f"tests: [{test}]")
+        assert main(["test", "--isolated"]) == status
+    assert "`outcome` is given twice" in capsys.readouterr().out
+
+
+def test_a_manifest_named_as_a_test_file_is_one_error(run):
+    status, out = run([], "app.yaml")
+    assert (status, out.count("error["), "not a test file" in out) == (1, 1, True)
+
+
+def test_a_failure_names_misspelt_conditions_and_unread_objects(run):
+    test = case({"conditions": {"Redy": {}}}) | {"cluster": [manifest("ConfigMap", "uot")]}
+    out = run([test])[1]
+    assert "there is no condition `Redy`; did you mean `Ready`?" in out
+    assert "referred to\n    ConfigMap uot\n" in out
 
 
 def test_a_refused_rgd_fails_even_a_test_that_expects_refusal(run):

@@ -23,20 +23,24 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--match", "-k", default="", metavar="TEXT", help="run the tests whose names hold this"
     )
     tests.add_argument(
-        "--update", action="store_true", help="write the snapshots that are missing or differ"
+        "--update",
+        action="store_true",
+        help="write the snapshots that are missing or differ, and remove those of no test",
     )
     tests.add_argument("--format", choices=("text", "junit"), default="text", help="default: text")
     common.add_analysis_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from kro_logic.testing.cases import SUFFIXES, find_cases
+    from kro_logic.testing.cases import SUFFIXES, find_suite
     from kro_logic.testing.output import as_junit, as_text
     from kro_logic.testing.runner import Runner
+    from kro_logic.testing.stale import remove, stale_snapshots
 
     arguments.paths = arguments.paths or ["."]
     settings = common.settings_from(arguments)
-    cases, malformed = find_cases(arguments.paths, settings.options)
+    suite = find_suite(arguments.paths, settings.options)
+    cases, malformed = suite.cases, suite.findings
     if not cases and not malformed:
         raise UsageError(f"found no test file; their names end in `{SUFFIXES[0]}`")
     chosen = [case for case in cases if arguments.match in case.name]
@@ -45,9 +49,16 @@ def run(arguments: argparse.Namespace) -> int:
 
     runner = Runner(settings.options, update=arguments.update)
     results = list(map(runner.run, chosen))
-    common.print_notices(runner.notices)
+    passed = not malformed and all(result.passed for result in results)
+    stale = [] if arguments.match else stale_snapshots(suite)
+    # Until all pass, a stale snapshot may be the only record of a test that was renamed.
+    removed = stale if arguments.update and passed else []
+    remove(removed)
+    fate = "it was removed" if removed else "`--update` removes it when all tests pass"
+    common.print_notices([*runner.notices, *(f"no test uses `{file}`; {fate}" for file in stale)])
     if arguments.format == "junit":
         sys.stdout.write(as_junit(results, malformed))
     else:
-        sys.stdout.write(as_text(results, malformed, common.wants_colour(settings, sys.stdout)))
-    return int(bool(malformed) or not all(result.passed for result in results))
+        colour = common.wants_colour(settings, sys.stdout)
+        sys.stdout.write(as_text(results, malformed, len(removed), colour))
+    return int(not passed)

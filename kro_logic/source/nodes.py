@@ -19,7 +19,7 @@ _PROPERTIES = re.compile(r"(?:(?:&[\w-]*|![^\s,\]}]*)(?:\s+#.*)*\s*)*", re.ASCII
 class Node:
     """A scalar (`value` is set) or a collection (`children` holds each key's node and value's)."""
 
-    __slots__ = ("children", "end", "in_flow", "shared", "start", "style", "value")
+    __slots__ = ("children", "end", "in_flow", "repeated_keys", "shared", "start", "style", "value")
 
     def __init__(self, start: int, end: int, in_flow: bool = False) -> None:
         self.start = start
@@ -29,6 +29,7 @@ class Node:
         self.value: str | None = None
         self.children: dict[str | int, tuple[Node | None, Node]] = {}
         self.shared = False  # an alias repeats it
+        self.repeated_keys: tuple[Node, ...] = ()  # of the root: those given again in any mapping
 
     def share(self) -> None:
         if not self.shared:
@@ -65,11 +66,14 @@ class _Composer:
         self._base = base
         self._next_event: Any = parser_of(source).get_event
         self._anchored: dict[str, Node] = {}
+        self._repeated: list[Node] = []
 
     def document(self) -> Node:
         self._next_event()
         self._next_event()
-        return self._node(self._next_event(), in_flow=False)
+        root = self._node(self._next_event(), in_flow=False)
+        root.repeated_keys = tuple(self._repeated)
+        return root
 
     def _node(self, event: Any, in_flow: bool) -> Node:
         if isinstance(event, yaml.AliasEvent):
@@ -87,11 +91,15 @@ class _Composer:
             if not (event.tag or "").endswith(":binary"):
                 node.value, node.style = event.value, event.style or ""
         else:
+            written: set[str] = set()  # not the merged keys, which may be overridden
             while not isinstance(inner := self._next_event(), yaml.CollectionEndEvent):
                 child = self._node(inner, event.flow_style)
                 if isinstance(event, yaml.SequenceStartEvent):
                     node.children[len(node.children)] = (None, child)
                 else:
+                    if child.value in written and child.value != "<<":
+                        self._repeated.append(child)
+                    written.add(child.value or "")
                     self._entry(
                         node, inner, child, self._node(self._next_event(), event.flow_style)
                     )

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple, get_args
@@ -17,11 +16,12 @@ from kro_logic.options import Options, UsageError
 from kro_logic.source.document import Document, Path
 from kro_logic.source.files import Request, read_file
 from kro_logic.source.inputs import display_name
+from kro_logic.source.lines import lines_of
+from kro_logic.source.nodes import compose
 from kro_logic.source.walk import Patterns, walk
+from kro_logic.testing import snapshots
 
-SUFFIXES = (".kro-test.yaml", ".kro-test.yml")
-_SNAPSHOTS = "__snapshots__"
-_LONGEST_FILE_NAME = 100
+SUFFIXES = (snapshots.TEST_SUFFIX, ".kro-test.yml")
 
 
 def _mapping(required: tuple[str, ...] = (), **properties: Schema) -> Schema:
@@ -79,9 +79,14 @@ class Case(NamedTuple):
 
     @property
     def snapshot_file(self) -> str:
-        folder, file = os.path.split(self.source.file)
-        stem = re.sub(r"(\.kro-test)?\.\w+$", "", file)
-        return display_name(os.path.join(folder, _SNAPSHOTS, stem, f"{_slug(self.name)}.yaml"))
+        return display_name(snapshots.file_of(self.source.file, self.name))
+
+
+class Suite(NamedTuple):
+    cases: list[Case]  # those that can run
+    findings: list[Finding]  # what is wrong with the others
+    sound_files: list[str]  # the test files whose every test can run
+    other_files: list[str]  # what else the folders hold
 
 
 class BadTest(Exception):
@@ -90,29 +95,34 @@ class BadTest(Exception):
         self.findings = findings
 
 
-def find_cases(paths: Sequence[str], options: Options) -> tuple[list[Case], list[Finding]]:
-    """The tests in the named files and folders that can run, and what is wrong with the others."""
+def find_suite(paths: Sequence[str], options: Options) -> Suite:
+    """The tests in the named files and folders."""
     exclude = Patterns.parse(options.cluster_root, options.exclude) if options.exclude else None
     files: dict[str, str] = {}
     errors: list[OSError] = []
+    others: list[str] = []
     for path in paths:
         if not os.path.exists(path):
             raise UsageError(f"`{path}` does not exist")
         found = [path]
         if os.path.isdir(path):
-            found = [file for file in walk(path, exclude, errors) if file.endswith(SUFFIXES)]
+            walked = list(walk(path, exclude, errors))
+            found = [file for file in walked if file.endswith(SUFFIXES)]
+            others += (file for file in walked if not file.endswith(SUFFIXES))
         for file in found:
             files.setdefault(os.path.realpath(file), display_name(file))
     findings = [
         word("test_file_unread", _top(e.filename), file=e.filename, reason=str(e.strerror).lower())
         for e in errors
     ]
-    cases = []
+    cases, sound = [], []
     for file in files.values():
         runnable, problems = _read_cases(file)
         cases += runnable
         findings += problems
-    return cases, findings
+        if not problems:
+            sound.append(file)
+    return Suite(cases, findings, sound, others)
 
 
 def _top(file: str) -> Span:
@@ -127,7 +137,7 @@ def _read_cases(file: str) -> tuple[list[Case], list[Finding]]:
     except BadTest as bad:
         return [], list(bad.findings)
     for document in documents:
-        if problems := [_violated(document, each) for each in _violations(document.data)]:
+        if problems := list(_faults_of_form(document)):
             findings += problems
             continue
         for index in range(len(document.data["tests"])):
@@ -136,10 +146,22 @@ def _read_cases(file: str) -> tuple[list[Case], list[Finding]]:
             except BadTest as bad:
                 findings += bad.findings
                 continue
-            if (first := cases.setdefault(_slug(case.name), case)) is not case:
+            if (first := cases.setdefault(snapshots.slug(case.name), case)) is not case:
                 span = document.span((*case.path, "name"))
                 findings.append(word("repeated_test_name", span, other=first.name))
     return list(cases.values()), findings
+
+
+def _faults_of_form(document: Document) -> Iterator[Finding]:
+    if document.kind and "tests" not in document.data:
+        yield word("not_a_test_file", document.span(("kind",)), kind=document.kind)
+        return
+    # YAML keeps the last value of a key, which would silently drop an expectation.
+    for key in compose(document.text, *document.region).repeated_keys:
+        span = lines_of(document.text).span(document.file, key.start, key.end)
+        yield word("repeated_test_key", span, key=key.value)
+    for violation in _violations(document.data):
+        yield _violated(document, violation)
 
 
 def _violations(data: Object) -> list[Violation]:
@@ -207,8 +229,3 @@ def _documents(file: str, named_at: Span) -> list[Document]:
 
 def _beside(document: Document, name: str) -> str:
     return display_name(os.path.join(os.path.dirname(document.file), name))
-
-
-def _slug(name: str) -> str:
-    words = re.findall(r"\w+", name.lower())
-    return "-".join(words).encode()[:_LONGEST_FILE_NAME].decode(errors="ignore") or "test"

@@ -14,7 +14,7 @@ from kro_logic.testing.runner import Result
 _DIFF_STYLES = {"+": "added", "-": "error", "@": "frame"}
 
 
-def as_text(results: list[Result], malformed: list[Finding], colour: bool) -> str:
+def as_text(results: list[Result], malformed: list[Finding], removed: int, colour: bool) -> str:
     paint, sources = Paint(colour), Sources()
     parts = []
     for result in results:
@@ -23,7 +23,7 @@ def as_text(results: list[Result], malformed: list[Finding], colour: bool) -> st
         parts.append(f"{mark} {printable(f'{result.case.source.file}: {result.case.name}')}")
         parts.append(f"{written}\n{_details(result, sources, colour)}")
     parts.append(full_text(malformed, sources, colour))
-    return "".join(parts) + _summary(results, malformed)
+    return "".join(parts) + _summary(results, malformed, removed)
 
 
 def as_junit(results: list[Result], malformed: list[Finding]) -> str:
@@ -69,7 +69,7 @@ def _failure_lines(result: Result, paint: Paint) -> Iterator[str]:
             yield "  " + (paint(style, line) if style else line)
 
 
-def _summary(results: list[Result], malformed: list[Finding]) -> str:
+def _summary(results: list[Result], malformed: list[Finding], removed: int) -> str:
     passed = sum(result.passed for result in results)
     counts = [f"{passed} passed"]
     if failed := len(results) - passed:
@@ -78,4 +78,6 @@ def _summary(results: list[Result], malformed: list[Finding]) -> str:
         counts.append(f"{counted(len(malformed), 'error')} in test files")
     if updated := sum(result.updated for result in results):
         counts.append(f"{counted(updated, 'snapshot')} written")
+    if removed:
+        counts.append(f"{counted(removed, 'stale snapshot')} removed")
     return ", ".join(counts) + ".\n"

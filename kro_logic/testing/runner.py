@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from kro_logic.analysis.run import Analysis
@@ -57,15 +57,16 @@ class Runner:
         if compiled is None:
             return Result(case, [_no_rgd(case)], _errors(unreadable_inputs(analysis)))
         namespace = identity(case.instance.data).namespace or "default"
-        rendering = self._renderer(case).render(
-            case.instance, compiled, Cluster(case.cluster, namespace)
-        )
+        cluster = Cluster(case.cluster, namespace)
+        rendering = self._renderer(case).render(case.instance, compiled, cluster)
         errors = _errors([f for each in rendering.with_nested() for f in each.findings])
         if compiled.verdict == "refused":
             # Otherwise a test that expects a refusal would pass for the wrong reason.
             message = f"kro refuses the RGD `{compiled.rgd.name}`"
             return Result(case, [Failure(case.instance.span(("kind",)), message)], errors)
         failures = list(_Expectations(case, rendering).failures(errors))
+        if failures and rendering.outcome != "refused":
+            failures += _unread_objects(case, cluster)
         result = Result(case, failures, _unexpected(case, errors))
         return self._with_snapshot(result, rendering) if case.expect.get("snapshot") else result
 
@@ -126,14 +127,17 @@ class _Expectations:
             if name in rendering.resources:
                 yield from self._resource(name, rendering.resources[name], expected)
             else:
-                like = closest(name, rendering.resources)
-                hint = f"; did you mean `{like}`?" if like else ""
+                hint = _hint(name, rendering.resources)
                 yield self._failure(("resources", name), f"the RGD has no resource `{name}`{hint}")
         status = {**rendering.status, "state": rendering.state}
         yield from self._subset(("status",), "the status", status, expect.get("status", {}))
         conditions = {condition["type"]: condition for condition in rendering.conditions}
-        expected = expect.get("conditions", {})
-        yield from self._subset(("conditions",), "a condition", conditions, expected)
+        for name, expected in expect.get("conditions", {}).items():
+            at = "conditions", name
+            if name in conditions:
+                yield from self._subset(at, f"the condition `{name}`", conditions[name], expected)
+            elif expected is not None:
+                yield self._failure(at, f"there is no condition `{name}`{_hint(name, conditions)}")
 
     def _resource(
         self, name: str, actual: RenderedResource, expected: dict[str, Any]
@@ -164,6 +168,19 @@ class _Expectations:
 
     def _failure(self, at: Path, message: str, detail: str = "") -> Failure:
         return Failure(self._case.source.span((*self._case.path, "expect", *at)), message, detail)
+
+
+def _hint(name: str, names: Iterable[str]) -> str:
+    like = closest(name, names)
+    return f"; did you mean `{like}`?" if like else ""
+
+
+def _unread_objects(case: Case, cluster: Cluster) -> list[Failure]:
+    """A misspelt name or namespace there is a likely cause of a failure, and hard to see."""
+    unread = [str(identity(data)) for data in case.cluster if not cluster.has_served(data)]
+    span = case.source.span((*case.path, "cluster"))
+    message = "these objects stood for nothing that was rendered or referred to"
+    return [Failure(span, message, "\n".join(unread))] if unread else []
 
 
 def _errors(findings: list[Finding]) -> list[Finding]:

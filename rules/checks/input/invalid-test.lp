@@ -3,6 +3,9 @@
 %! stage: render
 %! message malformed_test(Problem): {Problem}
 %! message test_file_unread(File, Reason): cannot read `{File}`: {Reason}
+%! message not_a_test_file(Kind): this is a `{Kind}`, not a test file
+%! help: name a `*.kro-test.yaml` file, or a folder that holds some
+%! message repeated_test_key(Key): `{Key}` is given twice, and only its last value would count
 %! message not_one_instance: this file must hold exactly one instance
 %! message unnamed_test_object: an object needs an `apiVersion`, a `kind` and a `metadata.name`
 %! message nothing_expected: this test expects nothing
