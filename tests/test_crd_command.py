@@ -5,7 +5,7 @@ import json
 import jsonschema
 import pytest
 import yaml
-from rgd_files import config_map, instance, rgd, write
+from rgd_files import config_map, instance, manifest, rgd, write
 
 import kro_logic
 from kro_logic.cli.main import main
@@ -103,3 +103,17 @@ def test_different_definitions_of_a_kind_do_not_overwrite_each_other(crd, tmp_pa
     assert status == 2
     assert "define `App` differently" in err
     assert not (tmp_path / "out").exists()
+
+
+def test_a_missing_schema_can_be_ignored_unless_the_status_needs_it(crd):
+    queue = {"id": "queue", "template": manifest("Queue", "q", "example.com/v1")}
+    assert crd([rgd([queue])])[:2] == (1, "")
+    status, out, _ = crd([rgd([queue])], "--ignore-missing-schemas")
+    assert (status, yaml.safe_load(out)["metadata"]["name"]) == (0, "apps.kro.run")
+    reading = rgd([queue], status={"url": "${queue.status.url}"})
+    assert crd([reading], "--ignore-missing-schemas")[:2] == (1, "")
+
+
+def test_it_says_which_of_several_versions_it_uses(crd):
+    err = crd([APP], "--kro-version", "0.9.2", "--kro-version", "0.9.3")[2]
+    assert "only the first is used here: 0.9.2" in err

@@ -13,6 +13,7 @@ from kro_logic.diagnostics.terminal import counted, printable
 from kro_logic.options import UsageError
 
 if TYPE_CHECKING:
+    from kro_logic.analysis.compiled import CompiledRgd
     from kro_logic.source.rgd import Rgd
 
 HELP = "print the CRD that kro would install for each RGD, or a JSON Schema for its instances"
@@ -59,7 +60,7 @@ def run(arguments: argparse.Namespace) -> int:
     made = [
         _Made(each.rgd, each.crd)
         for each in analysis.rgds
-        if each.verdict == "accepted" and each.crd
+        if each.crd and _is_complete(each, settings.options.ignore_missing_schemas)
     ]
     if arguments.output_dir is not None:
         _write_files(made, arguments)
@@ -68,6 +69,17 @@ def run(arguments: argparse.Namespace) -> int:
     if missing := len(analysis.rgds) - len(made):
         common.print_notices([f"no CRD for {counted(missing, 'RGD')}, refused or lacking a schema"])
     return int(has_errors or missing > 0)
+
+
+def _is_complete(compiled: CompiledRgd, ignore_missing_schemas: bool) -> bool:
+    """Of a CRD, only the status depends on the schemas of other kinds."""
+    if compiled.verdict == "unknown" and compiled.is_partial and ignore_missing_schemas:
+        return all(
+            name == "schema" or name in compiled.schemas
+            for site in compiled.rgd.status
+            for name in compiled.references.get(site.index, ())
+        )
+    return compiled.verdict == "accepted"
 
 
 def _printed(made: list[_Made], arguments: argparse.Namespace) -> str:

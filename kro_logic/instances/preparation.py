@@ -13,7 +13,11 @@ from kro_logic.options import Options
 
 def verdicts_only(paths: Sequence[str], options: Options) -> Analysis:
     """An analysis that spends nothing on hazards, lints or policies."""
-    return analyse(paths, replace(options, select=("refusal", "unchecked-instance"), ignore=()))
+    analysis = analyse(paths, replace(options, select=("refusal", "unchecked-instance"), ignore=()))
+    if len(options.kro_versions) > 1:
+        first = options.kro_versions[0]
+        analysis.notices.append(f"of several kro versions, only the first is used here: {first}")
+    return analysis
 
 
 def unreadable_inputs(analysis: Analysis) -> list[Finding]:
