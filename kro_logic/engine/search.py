@@ -36,7 +36,6 @@ class Solver:
         configuration.solver.heuristic = "Domain"
         self._settings = configuration.solve
         self._settings.solve_limit = str(conflicts)
-        self.core: list[Term] = []  # after a solve with no model, assumptions that clash
         self._literals: dict[Term, int] = {}
         self._terms: dict[clingo.Symbol, Term] = {}
 
@@ -55,14 +54,13 @@ class Solver:
     def _solve(self, mode: str, assumptions: Assumptions) -> list[Term] | None:
         self._settings.enum_mode = mode
         self._settings.models = "1" if mode == "auto" else "0"
-        literals = {self._literal(atom) * (1 if holds else -1): atom for atom, holds in assumptions}
-        with self._control.solve(list(literals), yield_=True) as handle:
+        literals = [self._literal(atom) * (1 if holds else -1) for atom, holds in assumptions]
+        with self._control.solve(literals, yield_=True) as handle:
             for _ in handle:
                 pass
             result, last = handle.get(), handle.last()
             if result.unknown or not (result.exhausted or mode == "auto"):
                 raise GaveUp
-            self.core = [] if last else [literals[each] for each in handle.core()]
             return last and list(map(self._term, last.symbols(shown=True)))
 
     def _literal(self, atom: Term) -> int:

@@ -207,7 +207,9 @@ class Report:
                 return [span((*path, "metadata", "name")) for path in paths]
             case "mention", (resource, dependency, _):
                 return [
-                    self._first_mention(self._space.resources[resource], self._space.resources[dependency].id)
+                    self._first_mention(
+                        self._space.resources[resource], self._space.resources[dependency].id
+                    )
                 ]
             case "condition", (resource,):
                 return [span(site.path) for site in self._space.resources[resource].include_when]

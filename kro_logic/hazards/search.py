@@ -190,20 +190,19 @@ class Search:
 
     def _models(self, aims: dict[Goal, Attempt]) -> Iterator[tuple[Goal, Attempt, list[Term]]]:
         """The choices of each RGD in a model that meets its aim, if one does."""
-        assumed = {goal: goal.assumptions(attempt) for goal, attempt in aims.items()}
+        assumed = (each for goal, attempt in aims.items() for each in goal.assumptions(attempt))
         mode = self._assuming("witnessing", {goal.rgd for goal in aims})
         try:
-            model = self._solver.model(chain(mode, *assumed.values()))
+            model = self._solver.model(chain(mode, assumed))
         except GaveUp:
-            if len(aims) == 1:
-                self.abandoned.update(goal.rgd for goal in aims)
-            for goal in aims if len(aims) > 1 else ():
-                yield from self._models({goal: aims[goal]})
-            return
+            model = None
+            self.abandoned.update(goal.rgd for goal in aims if len(aims) == 1)
         if model is None:
-            core = set(self._solver.core)
-            rest = {g: aims[g] for g in aims if core.isdisjoint(atom for atom, _ in assumed[g])}
-            yield from self._models(rest) if 0 < len(rest) < len(aims) else ()
+            # Only an attempt that avoids some choice can be impossible.
+            goals = sorted(aims, key=lambda goal: bool(aims[goal][2]))
+            middle = sum(not aims[goal][2] for goal in goals) % len(goals) or len(goals) // 2
+            for half in (goals[:middle], goals[middle:]) if middle else ():
+                yield from self._models({goal: aims[goal] for goal in half})
             return
         choices = defaultdict(list)
         for rgd, choice in (atom.args for atom in model):

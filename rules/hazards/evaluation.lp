@@ -50,10 +50,10 @@ spoils(Operand, Env, Expr, Env) :-
 
 % Conditions. One that the cluster decides may go either way.
 truth(Expr, Env, Holds) :- tested(Expr), evaluates(Expr, Env, scalar(bool, Holds)).
-undecided(Expr, Env) :- tested(Expr), evaluates(Expr, Env, open(_)).
-{ assumed_false(Expr, Env) } :- undecided(Expr, Env).
+left_open(Expr, Env) :- tested(Expr), evaluates(Expr, Env, open(_)).
+{ assumed_false(Expr, Env) } :- left_open(Expr, Env).
 truth(Expr, Env, false) :- assumed_false(Expr, Env).
-truth(Expr, Env, true)  :- undecided(Expr, Env), not assumed_false(Expr, Env).
+truth(Expr, Env, true)  :- left_open(Expr, Env), not assumed_false(Expr, Env).
 opposite(true, false; false, true).
 
 negation(Expr, Operand) :- call(Expr, "!_", _, _), operand(Expr, 0, Operand).

@@ -41,8 +41,8 @@ visited_key(Macro, Env, Position, Key) :-
     visits(Macro, Env, map, Handle, Position, _), cell_key(Handle, Position, Key).
 visited_key(Macro, Env, Position, scalar(int, Index)) :-
     visits(Macro, Env, list, Handle, Position, _), macro(Macro, _, 2, _), counted(Handle, Position, Index).
-opening(Macro, Macro, at(Env, Position)) :- visits(Macro, Env, _, _, Position, Value), Value != absent.
-frame(Scope, Env) :- opening(Expr, Scope, Env), yes = @may_turn(Expr, Scope, Env).
+begins_turn(Macro, Macro, at(Env, Position)) :- visits(Macro, Env, _, _, Position, Value), Value != absent.
+frame(Scope, Env) :- begins_turn(Expr, Scope, Env), yes = @may_turn(Expr, Scope, Env).
 
 binds(Macro, at(Env, Position), variable(Macro, Variables - 1), Value) :-
     visits(Macro, Env, Kind, _, Position, Value), macro(Macro, _, Variables, _), (Kind, Variables) != (map, 1),

@@ -47,7 +47,7 @@ combination(Resource, 0, top, 0) :- dimension(Resource, 0, _, _).
 next_item(Resource, Depth, at(Env, Step), Position * Extent + Step, Value) :-
     combination(Resource, Depth, Env, Position), dimension_walks(Resource, Depth, Handle, Extent),
     cell(Handle, Step, Value), Step < Extent, Value != absent.
-opening(Expr, partial(Resource), Env) :- next_item(Resource, Depth, Env, _, _), dimension(Resource, Depth, _, Expr).
+begins_turn(Expr, partial(Resource), Env) :- next_item(Resource, Depth, Env, _, _), dimension(Resource, Depth, _, Expr).
 combination(Resource, Depth + 1, Env, Position) :-
     next_item(Resource, Depth, Env, Position, _), frame(partial(Resource), Env).
 binds(item(Resource), Env, iterator(Site), Value) :-

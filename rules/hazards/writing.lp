@@ -29,26 +29,32 @@ no_json_form(Site) :- writes(Site, _, scalar((opaque; nonfinite), _)).
 no_json_form(Site) :- writes_under(Site, _, scalar(Type, _), _), Type != string.
 no_json_form(Site) :- writes(Site, _, scalar((uint; bytes), _)), site(Site, _, status, _).
 
-% refused(Site, Target, Keyword): the API server refuses the object for this keyword.
+% breaks(Site, Target, Keyword): the value breaks this keyword of the target.
 writes_scalar(Site, Target, scalar(Type, X)) :- writes(Site, Target, scalar(Type, X)), has_json_form(Type).
 writes_size(Site, Target, Kind, Size) :- writes(Site, Target, container(Kind, Handle, Extent)), counted(Handle, Extent, Size).
 writes_size(Site, Target, list, Size) :- writes(Site, Target, scalar(long(Size), _)).
-refused(Site, Target, @against(Target, Value)) :- writes_scalar(Site, Target, Value).
-refused(Site, Target, @against_size(Target, Kind, Size)) :- writes_size(Site, Target, Kind, Size).
-refused(Site, Target, @against_key(Target, scalar(string, Key))) :- writes_under(Site, Target, scalar(string, Key), _).
+breaks(Site, Target, @against(Target, Value)) :- writes_scalar(Site, Target, Value).
+breaks(Site, Target, @against_size(Target, Kind, Size)) :- writes_size(Site, Target, Kind, Size).
+breaks(Site, Target, @against_key(Target, scalar(string, Key))) :- writes_under(Site, Target, scalar(string, Key), _).
 
 demanded(Site, Target, Kind, Handle, @demands(Target)) :- writes(Site, Target, container(Kind, Handle, _)).
 lacks(Site, Target, Key) :-
     demanded(Site, Target, map, Handle, key(Key)), not has_key(Handle, Key), not has_key(Handle, open(cluster)).
-refused(Site, @below(Target, Key), "required") :- lacks(Site, Target, Key).
-refused(Site, Target, "x-kubernetes-list-type") :-
+breaks(Site, @below(Target, Key), "required") :- lacks(Site, Target, Key).
+breaks(Site, Target, "x-kubernetes-list-type") :-
     demanded(Site, Target, list, Handle, distinct), writes_cell(Site, Target, list, Handle, One, scalar(Type, X)),
     writes_cell(Site, Target, list, Handle, Other, scalar(Type, X)), One < Other.
 
 about_type("type"; "unknown-field").
 about_name("name"; "label").
 
-% renders(Resource, Env): the resource has an object, or a collection an item.
-renders(Resource, top) :- included(Resource), not collection(Resource), not external(Resource, _).
-renders(Resource, Env) :- included(Resource), collection_item(Resource, Env, _).
+% renders(Resource, Env): the resource has an object, or a collection an item. One failing
+% expression holds back all of it.
+unrendered(Resource) :- blamed(Site, _, _), site(Site, Resource, _, _).
+unrendered(Resource) :- no_json_form(Site), site(Site, Resource, _, _).
+renders(Resource, top) :- included(Resource), not collection(Resource), not external(Resource, _), not unrendered(Resource).
+renders(Resource, Env) :- included(Resource), collection_item(Resource, Env, _), not unrendered(Resource).
+
+% refused(Site, Target, Keyword): the API server refuses an object for it.
+refused(Site, Target, Keyword) :- breaks(Site, Target, Keyword), site(Site, Resource, _, _), renders(Resource, _).
 meets_flaw(Rgd, Flaw, Keyword) :- template_flaw(Resource, Flaw, Keyword), renders(Resource, _), active(Resource, Rgd).

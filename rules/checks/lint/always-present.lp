@@ -1,0 +1,25 @@
+%! always-present (warning): `has()` tests a field that is required or has a default.
+%! why: The API server fills defaults before kro sees the instance, so the test is never false and
+%!   the branch for a missing field is dead. An object with no required field gets `default: {}` as
+%!   soon as one of its fields has a default.
+%! message tests_required_field(Name): `has()` is never false here: `{Name}` is required
+%! label: always there
+%! related declared: declared here
+%! help: remove the test, or drop `required=true` if the field may be left out
+%! message tests_defaulted_field(Name): `has()` is never false here: `{Name}` has a default
+%! label: always there
+%! related declared: declared here
+%! help: compare the value instead, or remove the default if leaving the field out is to mean something
+%! help implied: the object gets `default: {}` because one of its fields has a default
+
+tests_field(Expr, Node, Name, Child) :-
+    selecting(Expr, Name, object(instance(Rgd), _, Node), test), not selecting(Expr, _, _, chained),
+    not instance_schema(Rgd, Node), property(Node, Name, Child).
+needless_test(tests_defaulted_field(Name), Expr, Node, Name, Child) :-
+    tests_field(Expr, Node, Name, Child), has_default(Child).
+needless_test(tests_required_field(Name), Expr, Node, Name, Child) :-
+    tests_field(Expr, Node, Name, Child), required_field(Child), not has_default(Child).
+
+finding(Detail, Expr) :- needless_test(Detail, Expr, _, _, _).
+related(Detail, Expr, declared, key(Node, Name)) :- needless_test(Detail, Expr, Node, Name, _).
+hint(Detail, Expr, implied) :- needless_test(Detail, Expr, _, _, Child), implied_default(Child).
