@@ -1,5 +1,6 @@
 """What a user's rule file may and may not do."""
 
+import faulthandler
 from functools import partial
 
 import pytest
@@ -76,6 +77,7 @@ def test_arithmetic_on_text_is_loud():
 
 
 def grounded(source, watch):
+    faulthandler.disable()  # pytest's, which would print an expected crash
     with watch("rule.lp"):
         guard.ground(Program(), vet(source), {})
 

@@ -53,6 +53,12 @@ def ask(goal):
     return {tuple(cell.value for cell in row.values()) for row in answers.rows}
 
 
+def forbidden(test):
+    rule = f'forbid(bad, V, {test}) :- template(R, _), value_at(R, "data.a", V).'
+    write({"rule.lp": f"%! bad (error): bad.\n%! message bad: it is bad\n{rule}"})
+    return kro_logic.check("rgd.yaml", rules="rule.lp", select="policy").findings
+
+
 def text(rng, depth):
     if not depth:
         plain = ['"x"', '"y"', "schema.spec.word", 'schema.spec.?maybe.orValue("z")']
@@ -78,6 +84,7 @@ def mapping(rng, depth):
     return rng.choice(
         [
             f'{{"a": {text(rng, depth - 1)}}}',
+            f'{{"b": {text(rng, depth - 1)}}}',
             f"(schema.spec.flag ? {one} : {other})",
             f"{one}.merge({other})",
             f"{one}.merge({other})",
@@ -143,7 +150,7 @@ def test_a_cycle_is_not_followed_for_ever():
     write_rgd(
         config_map("one", '${{"a": dyn(two.data)}}'), config_map("two", '${{"a": dyn(one.data)}}')
     )
-    assert ask('template(R, _), undetermined(R, "data.a.a")') == {("one",), ("two",)}
+    assert ask('template(R, _), set(R, "data.a")') == {("one",), ("two",)}
 
 
 @pytest.mark.parametrize(
@@ -154,21 +161,25 @@ def test_a_cycle_is_not_followed_for_ever():
         ({"a": "${schema.spec.tier}"}, 'equal("root")', None),
         ('${{"a": schema.spec.word, "b": "root"}}', 'equal("root")', '"root"'),
         ('${{"a": "x", "b": schema.spec.word}}', 'equal("root")', None),
-        ("${schema.spec.pairs}", 'equal("root")', '"root"'),
         ({"a": '${schema.spec.count > 5 ? "root" : "x"}'}, 'equal("root")', None),
         ({"a": '${schema.spec.count > 4 ? "root" : "x"}'}, 'equal("root")', '"root"'),
     ],
 )
 def test_a_witness_renders_the_forbidden_value(data, test, shown):
     write_rgd(config_map("only", data))
-    rule = f'forbid(bad, V, {test}) :- template(R, _), value_at(R, "data.a", V).'
-    write({"rule.lp": f"%! bad (error): bad.\n%! message bad: it is bad\n{rule}"})
-    findings = kro_logic.check("rgd.yaml", rules="rule.lp", select="policy").findings
+    findings = forbidden(test)
     assert [each.message for each in findings] == ["it is bad"] * bool(shown)
     for finding in findings:
         write({"witness.yaml": yaml.safe_dump(finding.witness)})
         (rendering,) = kro_logic.render(".").instances
         assert json.dumps(rendering.objects[0]["data"]["a"]) == shown
+
+
+def test_a_value_under_a_key_that_the_instance_chooses_is_undecided():
+    write_rgd(config_map("only", "${schema.spec.pairs}"))
+    assert [each.message for each in forbidden('equal("root")')] == [
+        "could not decide whether it is bad"
+    ]
 
 
 def test_the_page_is_generated_from_the_declarations():

@@ -88,7 +88,11 @@ class PolicyFacts:
 
     def state(self, unit: Unit, providers: Mapping[Resource, int]) -> None:
         add, rgd = self._facts.add, unit.compiled.rgd
-        sites = {site.path: own for site, own in unit.site_ids.items() if site.expr or site.error}
+        sites = {
+            site.path: None if site.error else own
+            for site, own in unit.site_ids.items()
+            if site.expr or site.error
+        }
         add("rgd_name", unit.id, self._text(rgd.name))
         add("rgd_kind", unit.id, self._text(rgd.group), self._text(rgd.kind))
         for resource, own in unit.resource_ids.items():
@@ -109,12 +113,13 @@ class PolicyFacts:
             own = self._field(unit.id, Field(_Declarations(unit.compiled), _CRD_ROOT, ""), root)
             add("instance_root", unit.id, own)
 
-    def _written(self, own: int, owner: int, at: Spot, sites: Mapping[Path, int]) -> None:
+    def _written(self, own: int, owner: int, at: Spot, sites: Mapping[Path, int | None]) -> None:
         add, data = self._facts.add, at.data
         form = "expression" if at.path in sites else _FORMS.get(type(data), "scalar")
         add("written", own, owner, form)
         if form == "expression":
-            add("written_site", own, sites[at.path])
+            if (site := sites[at.path]) is not None:
+                add("written_site", own, site)
         elif form == "scalar":
             add("written_constant", own, self._constant(data))
         elif form != "null":
@@ -128,7 +133,7 @@ class PolicyFacts:
         leading = ""
         if expr.kind == "literal" and expr.name not in ("null", "bytes"):
             self._facts.add("written_constant", own, self._constant(expr.value))
-        elif expr.kind == "interpolation" and expr.args[0].kind == "text":
+        elif expr.kind == "interpolation" and expr.args and expr.args[0].kind == "text":
             leading = expr.args[0].value
         elif expr.kind == "method" and expr.name == "format" and expr.args[0].name == "string":
             leading = str(expr.args[0].value or "").partition("%")[0]

@@ -29,27 +29,32 @@ def seek_witnesses(model: Model, goals: Sequence[Goal]) -> Iterator[Finding]:
     rows = [(number, goal.value, goal.test) for number, goal in enumerate(goals)]
     model.program.ground(rule_files("policy/forbidden.lp"), {"forbidden_value": rows}, "forbidden")
     states = {(number, state.name) for number, state in model.program.atoms("goal_state", 2)}
-    yield from (goal.finding for number, goal in enumerate(goals) if (number, "met") in states)
     sought = {number: goal for number, goal in enumerate(goals) if (number, "sought") in states}
-    if not sought:
-        return
-    documents = {goal.written.source for goal in sought.values()}
-    rgds = [unit.compiled for unit in model.batch.units if unit.compiled.rgd.document in documents]
-    refused = {each.rgd.document for each in rgds if each.verdict == "refused"}
-    batch = restated(rgds, model.batch.options)
-    batch.program.ground(batch.files, batch.facts.take())
-    seeking = _Seeking(batch, sought)
-    found = {
-        hazard.fault.args[0]: hazard for each in seeking.confirmed().values() for hazard in each
+    found, unsettled = _search(model, sought) if sought else ({}, set())
+    refused = {
+        u.compiled.rgd.document for u in model.batch.units if u.compiled.verdict == "refused"
     }
-    for number, goal in sought.items():
-        if hazard := found.get(number):
+    for number, goal in enumerate(goals):
+        if (number, "met") in states:
+            yield goal.finding
+        elif hazard := found.get(number):
             label = f"an instance makes this {hazard.evidence.detail}"
             yield replace(goal.finding, label=label, witness=hazard.witness)
-        elif goal.written.source in refused:
+        elif number in unsettled and goal.written.source in refused:
             yield undecided(goal.finding, "kro refuses this RGD, so it has no instances to try")
-        elif (number, "unsure") in states or not seeking.is_exhausted(number):
+        elif number in unsettled or (number, "unsure") in states:
             yield undecided(goal.finding, "no instance was found, but not all could be tried")
+
+
+def _search(model: Model, goals: dict[int, Goal]) -> tuple[dict[int, Confirmed], set[int]]:
+    """The goals with a witness, and those of which the search did not cover every instance."""
+    documents = {goal.written.source for goal in goals.values()}
+    rgds = [unit.compiled for unit in model.batch.units if unit.compiled.rgd.document in documents]
+    batch = restated(rgds, model.batch.options)
+    batch.program.ground(batch.files, batch.facts.take())
+    seeking = _Seeking(batch, goals)
+    found = {each.fault.args[0]: each for some in seeking.confirmed().values() for each in some}
+    return found, {number for number in goals if not seeking.is_exhausted(number)}
 
 
 class _Seeking(search.Search):

@@ -12,11 +12,21 @@ passes_test(Goal) :- goal_constant(Goal, below(Bound), Number), Number < Bound.
 passes_test(Goal) :- goal_constant(Goal, above(Bound), Number), Bound < Number, Number <= 2147483647.
 incomparable(Goal) :- goal_constant(Goal, (below(_); above(_)), number(_)).
 
-% goal_state(Goal, State): `met` by a literal, or to be `sought`; `unsure` if finding no instance proves nothing.
+may_pass(Goal) :- passes_test(Goal).
+may_pass(Goal) :- incomparable(Goal).
+may_pass(Goal) :- forbidden_value(Goal, Value, _), open_ended(Value).
+
+% One place stands for all keys of a map, so a witness might put the value under another key.
+goal_lies_in(Goal, Value) :- forbidden_value(Goal, Value, _).
+goal_lies_in(Goal, Value) :- goal_lies_in(Goal, (member(Value, _); inner(Value))).
+keyless(Goal) :- goal_lies_in(Goal, inner(_)).
+keyless(Goal) :- goal_lies_in(Goal, member(Value, some(_))), not place_type(Value, list(_)).
+
+% goal_state(Goal, State): `met` by a literal, or to be `sought`, or neither.
+% It is also `unsure` if finding no instance proves nothing.
 goal_state(Goal, met) :- passes_test(Goal), forbidden_value(Goal, Value, _), written(Value, _, scalar).
-goal_state(Goal, sought) :- passes_test(Goal), forbidden_value(Goal, Value, _), not written(Value, _, scalar).
-goal_state(Goal, sought) :- forbidden_value(Goal, Value, _), open_ended(Value), not written(Value, _, _).
-goal_state(Goal, sought) :- forbidden_value(Goal, Value, _), open_ended(Value), written(Value, _, expression).
-goal_state(Goal, (sought; unsure)) :- incomparable(Goal).
+goal_state(Goal, sought) :- may_pass(Goal), not keyless(Goal), forbidden_value(Goal, Value, _), takes_form(Value, _).
+goal_state(Goal, unsure) :- may_pass(Goal), keyless(Goal).
+goal_state(Goal, unsure) :- incomparable(Goal).
 goal_state(Goal, unsure) :- forbidden_value(Goal, Value, _), has_form(Value, inside(_)).
-goal_state(Goal, unsure) :- forbidden_value(Goal, Value, _), influences(read(_, _), Value).
+goal_state(Goal, unsure) :- may_pass(Goal), forbidden_value(Goal, Value, _), influences(read(_, _), Value).

@@ -80,9 +80,9 @@ named_part(Expr, any, Member)  :- map_pair(Expr, Key, Member), not literal_text(
 % Calls whose result is one of their operands.
 last_operand(Expr, Function, Last) :- call(Expr, Function, _, Arity), operand(Expr, Arity - 1, Last).
 ternary_branch(Expr, Position, Branch) :- call(Expr, "_?_:_", _, _), operand(Expr, Position, Branch), Position > 0.
-ruled_out(Expr, 1) :- ternary_branch(Expr, 1, _), operand(Expr, 0, Test), written_constant(Test, false).
-ruled_out(Expr, 2) :- ternary_branch(Expr, 2, _), operand(Expr, 0, Test), written_constant(Test, true).
-passes(Expr, Branch) :- ternary_branch(Expr, Position, Branch), not ruled_out(Expr, Position).
+dead_branch(Expr, 1) :- ternary_branch(Expr, 1, _), operand(Expr, 0, Test), written_constant(Test, false).
+dead_branch(Expr, 2) :- ternary_branch(Expr, 2, _), operand(Expr, 0, Test), written_constant(Test, true).
+passes(Expr, Branch) :- ternary_branch(Expr, Position, Branch), not dead_branch(Expr, Position).
 passes(Expr, Last) :-
     last_operand(Expr, ("dyn"; "?"; "optional.of"; "optional.ofNonZeroValue"; "cel.bind"; "optMap"; "optFlatMap"), Last).
 passes_present(Expr, Last) :- last_operand(Expr, "value", Last).
