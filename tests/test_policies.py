@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -92,6 +93,11 @@ def test_a_large_run_in_workers_finds_each_once():
     padding = "x" * 60_000
     write({f"{name}.yaml": rgd(name, padding) for name in ("web", "api", "jobs")})
     assert found(jobs=2) == [("no-maps", "error", 13)] * 3
+
+
+def test_a_program_with_threads_gets_the_same():
+    with ThreadPoolExecutor(1) as pool:  # its workers cannot be forks
+        assert pool.submit(found).result() == [("no-maps", "error", 13)]
 
 
 @pytest.mark.parametrize(

@@ -24,7 +24,7 @@ SPEC = {
     "tier": 'string | enum="gold,tin" default="tin" description="How good"',
     "pairs": "map[string]string | required=true",
     "count": "integer | default=3 minimum=1 maximum=5",
-    "words": "[]string | default=[]",
+    "odd-name": 'string | default="x"',
 }
 INSTANCES = [
     {"flag": flag, "word": "WORD", "pairs": pairs, **maybe}
@@ -150,7 +150,40 @@ def test_a_cycle_is_not_followed_for_ever():
     write_rgd(
         config_map("one", '${{"a": dyn(two.data)}}'), config_map("two", '${{"a": dyn(one.data)}}')
     )
-    assert ask('template(R, _), set(R, "data.a")') == {("one",), ("two",)}
+    answers = kro_logic.query('template(R, _), set(R, "data.a")', "rgd.yaml")
+    assert [row["R"].value for row in answers.rows] == ["one", "two"]
+    assert [each.rule for each in answers.problems] == ["undecided-policies"]
+
+
+def test_a_secret_flows_however_it_is_read():
+    reads = [
+        'string(login.data["key"])',
+        "string(login.data[schema.spec.word])",
+        'string(login.?data.?key.orValue(b""))',
+        "json.marshal(login)",
+        "json.marshal(login.data)",
+        "string(dyn(login)[schema.spec.word].key)",
+        'string(login.data.key).split(":")[0]',
+        "string(logins[0].data.key)",
+        'logins.filter(s, s.type != "").map(s, string(s.data.key)).join(",")',
+        "cel.bind(all, login.data, string(all.key))",
+        '"%s".format([{"k": string(login.data.key)}.k])',
+        'string(login.data.merge({"a": b""}).key)',
+        'login.data.transformList(k, v, string(v)).first().orValue("")',
+    ]
+    harmless = ["login.type", "string(size(login.data))", "string(has(login.data.key))"]
+    secret = {"apiVersion": "v1", "kind": "Secret"}
+    write_rgd(
+        {"id": "login", "externalRef": {**secret, "metadata": {"name": "login"}}},
+        {"id": "logins", "externalRef": {**secret, "metadata": {"selector": {}}}},
+        config_map("out", {f"k{n}": f"${{{code}}}" for n, code in enumerate(reads + harmless)}),
+    )
+    assert ask('flows_to(read(_, "data"), _V), expression(_V, E)') == {(code,) for code in reads}
+
+
+def test_an_escaped_field_is_the_field():
+    write_rgd(config_map("out", {"a": "${schema.spec.odd__dash__name}"}))
+    assert ask("flows_to(F, V)") == {("spec.odd-name", "data.a")}
 
 
 @pytest.mark.parametrize(

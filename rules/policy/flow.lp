@@ -19,9 +19,6 @@ form_source(Expr, Source) :- made_from(Expr, Operand), whole_source(Operand, Sou
 form_source(stored(Resource), read(Resource, Key)) :- read_back(Resource), top_level_key(Resource, Key).
 form_source(status_in(Resource), relayed(Resource, Key)) :-
     instance_of(Resource, Rgd), status_of(Rgd, Status), entry(Status, Key, _).
-top_level_key(Resource, Key) :- read_back(Resource), resource_schema(Resource, Schema, _), property(Schema, Key, _).
-top_level_key(Resource, Key) :- read_back(Resource), written_entry(Resource, Key, _).
-top_level_key(Resource, "status") :- read_back(Resource).
 
 % whole_source(X, Source): the data in X, or anywhere below it.
 used_whole(Operand) :- made_from(_, Operand).
@@ -59,12 +56,16 @@ flows_to(Source, Value) :- supplies(_, Given, Field), flows_to(Source, Given), f
 % consults(Expr, Source): it reads the source, even if only to decide. A selection reads its end.
 selected_further(Expr, Operand) :- by_key(Expr, Operand, _).
 selected_further(Expr, Operand) :- select(Expr, Operand, _, test).
-consults_within(Expr, Source) :- subexpression(Expr, Operand), consults(Operand, Source), not selected_further(Expr, Operand).
+consults_within(Expr, Source) :-
+    subexpression(Expr, Operand), consults(Operand, Source), not selected_further(Expr, Operand).
 consults_within(Expr, Source) :- selected_further(Expr, Operand), consults_within(Operand, Source).
 consults(Expr, Source) :- consults_within(Expr, Source).
 consults(Expr, Source) :- any_expression(Expr), gives(Expr, Form), form_source(Form, Source), not is_relay(Source).
-consults(Expr, Member) :- select(Expr, Operand, Key, test), gives(Operand, Field), field_entry(Field, (Key; any), Member).
-consults_within(Expr, Source) :- selects_from(Expr, stored(Node), Key), written_entry(Node, Key, Child), decided_by(Child, Other), consults(Other, Source).
+consults(Expr, Member) :-
+    select(Expr, Operand, _, test), selected_key(Expr, Key), gives(Operand, Field), field_entry(Field, (Key; any), Member).
+consults_within(Expr, Source) :-
+    selects_from(Expr, stored(Node), Key), written_entry(Node, Key, Child), expression(Child, Other),
+    consults(Other, Source).
 
 decided_by(Node, Expr)  :- expression(Node, Expr).
 decided_by(Child, Expr) :- decided_by(Value, Expr), entry(Value, _, Child).

@@ -41,6 +41,9 @@ opaque(stored(Node), cluster) :- read_node(Node, mapping).
 named_part(stored(Node), Key, stored(Child)) :- written_entry(Node, Key, Child), read_node(Child, _).
 named_part(stored(Node), Key, Child) :-
     read_node(Node, _), written_entry(Node, Key, Child), not read_node(Child, _).
+top_level_key(Resource, Key) :- read_back(Resource), resource_schema(Resource, Schema, _), property(Schema, Key, _).
+top_level_key(Resource, Key) :- read_back(Resource), written_entry(Resource, Key, _).
+top_level_key(Resource, "status") :- read_back(Resource).
 gives(objects(Resource), objects(Resource)) :- read_back(Resource), collection(Resource).
 named_part(objects(Resource), any, stored(Resource)) :- read_back(Resource), collection(Resource).
 
@@ -95,7 +98,11 @@ gives(Expr, nothing) :- may_vanish(Expr).
 takes_items(Expr, List) :- last_operand(Expr, ("first"; "last"), List).
 
 % Selection. A plain one of what is not there is an error, and gives no form at all.
-by_key(Expr, Operand, Key) :- select(Expr, Operand, Key, (plain; optional)).
+escaped_key(Expr, Key) :-
+    select(Expr, Operand, Spelling, _), cel_spelling(Key, Spelling), not has_type(Operand, map(_, _)).
+selected_key(Expr, Key) :- escaped_key(Expr, Key).
+selected_key(Expr, Key) :- select(Expr, _, Key, _), not escaped_key(Expr, _).
+by_key(Expr, Operand, Key) :- select(Expr, Operand, _, (plain; optional)), selected_key(Expr, Key).
 indexing(Expr, Operand, Index) :- last_operand(Expr, ("_[_]"; "_[?_]"), Index), operand(Expr, 0, Operand).
 by_key(Expr, Operand, Key) :- indexing(Expr, Operand, Index), written_constant(Index, Key).
 takes_items(Expr, Operand) :- indexing(Expr, Operand, Index), not written_constant(Index, _).
@@ -144,6 +151,7 @@ computed(Expr) :-
     not passes_present(Expr, _), not by_key(Expr, _, _), not takes_items(Expr, _), not may_vanish(Expr).
 gives(Expr, Expr) :- builds(Expr).
 gives(Expr, Expr) :- computed(Expr).
+gives(Expr, nothing) :- computed(Expr), has_type(Expr, optional(_)).
 flat_type(string; int; uint; double; bool; bytes; timestamp; duration).
 flat_expression(Expr) :- has_type(Expr, Type), flat_type(Type).
 opaque(Expr, Expr) :- computed(Expr), not flat_expression(Expr).
@@ -154,6 +162,7 @@ walks_over(X, Form) :- takes_items(X, Range), gives(Range, Form).
 gives(X, Item)         :- walks_over(X, Form), has_part(Form, _, Part), gives(Part, Item), Item != nothing.
 gives(X, inside(From)) :- walks_over(X, Form), opaque(Form, From).
 gives(X, mark(Source)) :- walks_over(X, mark(Source)).
+gives(X, mark(read(Resource, Key))) :- walks_over(X, stored(Resource)), top_level_key(Resource, Key).
 gives(X, key_of(Form)) :- takes_keys(X, Range), gives(Range, Form), gives(Form, Form).
 gives(key_of(Form), key_of(Form)) :- gives(_, key_of(Form)).
 

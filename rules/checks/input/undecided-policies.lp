@@ -15,6 +15,7 @@ unreadable_node(Node) :- written(Node, _, expression), not expression(Node, _).
 unreadable_node(Node) :- expression(Node, Expr), holds_unknown_name(Expr).
 unreadable_node(Node) :- formless(Node), expression(Node, Expr), not has_type(Expr, _).
 holds_unknown_name(Expr) :- undeclared(Expr, _, Name), not type_name(Name).
+holds_unknown_name(Expr) :- refers_to(Expr, resource(Resource)), in_cycle(Resource).
 holds_unknown_name(Expr) :- holds_unknown_name(Operand), subexpression(Expr, Operand).
 
 % One for each RGD.
