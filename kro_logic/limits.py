@@ -27,4 +27,5 @@ SEARCH_CONFLICTS = 50_000  # in one solve
 WORKER_SECONDS = 30  # for one document in a worker process; a batch gets more
 WORKER_BYTES = 1536 * 1024 * 1024  # that a worker may allocate, on Linux
 RULE_FILE_BYTES = 256 * 1024  # of a policy or a relation
+RULE_PATH_STEPS = 5000  # in all the paths that one atom of a policy can stand for
 RULE_SECONDS = 10  # for one such file on one batch

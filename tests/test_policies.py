@@ -122,6 +122,7 @@ def test_a_program_with_threads_gets_the_same():
         (HEADER + BODY + "has_type(1, int).", "7:1: `has_type/2` is built in"),
         (HEADER + BODY + 'a :- rgd(R), absent(R, "a..b").', "7:14: a path reads"),
         (HEADER + BODY + "a(P) :- rgd(R), absent(R, P).", "7:17: this variable must"),
+        (HEADER + BODY + f'a :- rgd(R), set(R, "{"a." * 5000}a").', "more than 5000 steps"),
         (HEADER + BODY + 'a :- matches(_, "(").', "not an RE2 pattern"),
         (HEADER + BODY + "related(found(R), R, x, R) :- rgd(R).", "no `%! related x: ...`"),
         (HEADER + "forbid(found(R), R, below(1)) :- rgd(R).", "must be a value"),
@@ -153,6 +154,13 @@ def test_wrong_settings(settings, said):
     with pytest.raises(UsageError) as raised:
         found(**settings)
     assert said in str(raised.value)
+
+
+def test_a_file_that_is_no_policy_is_not_quoted():
+    write({"token": "hunter2\n"})
+    with pytest.raises(UsageError, match="a rule starts with") as raised:
+        found(rules="token")
+    assert "hunter2" not in str(raised.value)
 
 
 def test_the_whole_pack_takes_those_whose_parameters_are_given():

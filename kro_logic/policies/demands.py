@@ -6,8 +6,10 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any, NamedTuple
 
+from kro_logic import limits
 from kro_logic.cel import patterns
 from kro_logic.engine.guard import Vetted, mistake_at, rule_error
 from kro_logic.engine.syntax import Atom, Variable
@@ -93,7 +95,9 @@ class Demands:
         if not all(map(reach.is_bound, _variables(asked))):
             return _UNBOUND
         if atom.name not in ("matches", "starts_with"):
-            paths = dict(_paths(asked, reach))
+            paths = dict(islice(_paths(asked, reach), limits.RULE_PATH_STEPS + 1))
+            if sum(map(len, paths.values())) > limits.RULE_PATH_STEPS:
+                return f"these paths have more than {limits.RULE_PATH_STEPS} steps in all"
             self.paths |= paths
             self.absences.update(paths if atom.name == "absent" else ())
             return None if paths or _variables(asked) else _PATH_FORM

@@ -16,7 +16,7 @@ from kro_logic.diagnostics.wording import Wording
 from kro_logic.engine import guard
 from kro_logic.engine.derivation import Derivations
 from kro_logic.engine.terms import Term
-from kro_logic.engine.watchdog import Watch, WorkLost, watched
+from kro_logic.engine.watchdog import Watch
 from kro_logic.options import Options, UsageError
 from kro_logic.policies import queries
 from kro_logic.policies.demands import Demands
@@ -59,10 +59,7 @@ def why(request: Request, scene: queries.Scene, options: Options) -> list[str]:
             policies, demands = load_policies(options)
         else:
             scene = scene._replace(options=replace(scene.options, select=(rule.name,)))
-    try:
-        return watched(partial(_why, request, scene, rule, policies, demands))
-    except WorkLost as error:
-        raise UsageError(f"{error}; ask about fewer files") from None
+    return queries.asked(partial(_why, request, scene, rule, policies, demands), scene)
 
 
 def _why(

@@ -87,7 +87,9 @@ def read_policy(file: str) -> Policy:
         rule = catalog.read_rule(file, header, "policy")
     except HeaderError as error:
         problem = error.problem.replace("stage", "parameter")
-        raise rule_error(file, source, [Mistake(error.line, 1, problem)]) from None
+        # A repository can point `rules` at any file, and what has no header must not be quoted.
+        quoted = source if error.line > 1 else ""
+        raise rule_error(file, quoted, [Mistake(error.line, 1, problem)]) from None
     if mistakes := list(_slot_mistakes(rule, source)):
         raise rule_error(file, source, mistakes)
     notes = [

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from kro_logic import limits
 from kro_logic.analysis.batch import Batch
 from kro_logic.analysis.compiled import CompiledRgd
 from kro_logic.analysis.releases import resolve_releases
@@ -61,6 +62,11 @@ def families(analysis: Analysis) -> list[tuple[Document, list[Subject]]]:
         return members
 
     return [(document, family(document)) for document in subjects]
+
+
+def allowance(subjects: Sequence[Subject]) -> float:
+    """The seconds that a worker gets for a model."""
+    return limits.WORKER_SECONDS + len(subjects) / 2
 
 
 def for_models(options: Options) -> Options:

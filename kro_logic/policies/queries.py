@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from kro_logic.analysis.run import analyse
 from kro_logic.config import StrPath, load_settings
@@ -17,8 +17,10 @@ from kro_logic.engine.terms import Term
 from kro_logic.engine.watchdog import Watch, WorkLost, watched
 from kro_logic.options import Options, UsageError
 from kro_logic.policies.demands import Demands
-from kro_logic.policies.model import Model, Subject, families, for_models
+from kro_logic.policies.model import Model, Subject, allowance, families, for_models
 from kro_logic.policies.vocabulary import Predicate, predicates
+
+Result = TypeVar("Result")
 
 PREFIX, ANSWER = "q__", "answer"
 _FILE = "query"
@@ -75,8 +77,12 @@ def scene(paths: Sequence[StrPath], options: Options) -> Scene:
 
 
 def answers(goal: str, about: Scene) -> Answers:
+    return asked(partial(_answers, goal, about), about)
+
+
+def asked(work: Callable[[Watch], Result], about: Scene) -> Result:
     try:
-        return watched(partial(_answers, goal, about))
+        return watched(work, allowance(about.subjects))
     except WorkLost as error:
         raise UsageError(f"{error}; ask about fewer files") from None
 

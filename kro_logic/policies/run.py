@@ -15,7 +15,7 @@ from kro_logic.options import Options
 from kro_logic.policies.demands import Demands
 from kro_logic.policies.findings import Goal, Reading
 from kro_logic.policies.loading import Loaded, load_policies
-from kro_logic.policies.model import Model, Subject, families, for_models
+from kro_logic.policies.model import Model, Subject, allowance, families, for_models
 from kro_logic.timings import phase
 
 
@@ -42,8 +42,9 @@ def _judge(
 ) -> list[list[Finding] | RuleError]:
     """A policy's mistake is a result, since trying smaller batches would only repeat it."""
     outcome: list[Finding] | RuleError
+    subjects = list(chain(*members))
     try:
-        outcome = watched(partial(_run, policies, demands, list(chain(*members)), options))
+        outcome = watched(partial(_run, policies, demands, subjects, options), allowance(subjects))
     except RuleError as error:
         outcome = error
     return [outcome, *([] for _ in members[1:])]
