@@ -208,6 +208,22 @@ def test_a_stall_on_a_label_names_the_label_even_if_there_are_none(render):
     assert "`schema.metadata.labels.team` will never have a value" in finding.message
 
 
+def test_a_selector_finds_each_match_once(render):
+    selector = {
+        "matchLabels": {"app": "web"},
+        "matchExpressions": [{"key": "tier", "operator": "In", "values": ["a", "b", "a"]}],
+    }
+    reference = {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"selector": selector}}
+    out = config_map("out", {"names": "${found.map(c, c.metadata.name).join(',')}"})
+    labels = [("web", "b"), ("web", "a"), ("db", "a"), ("web", "c"), ("web", ["a"])]
+    given = [
+        manifest("ConfigMap", f"c{n}", metadata={"labels": {"app": app, "tier": tier}})
+        for n, (app, tier) in enumerate(labels)
+    ]
+    report = render(rgd([{"id": "found", "externalRef": reference}, out]), instance(), *given)
+    assert report.instances[0].objects[0]["data"] == {"names": "c0,c1"}
+
+
 def test_a_wait_in_a_fallback_says_so(render):
     out = config_map("out", {"ip": "${service.spec.?clusterIP.orValue(schema.spec.ip)}"})
     (finding,) = render(rgd([SERVICE, out], {"ip": "string"}), instance()).findings

@@ -74,11 +74,9 @@ def run(arguments: argparse.Namespace) -> int:
 def _is_complete(compiled: CompiledRgd, ignore_missing_schemas: bool) -> bool:
     """Of a CRD, only the status depends on the schemas of other kinds."""
     if compiled.verdict == "unknown" and compiled.is_partial and ignore_missing_schemas:
-        return all(
-            name == "schema" or name in compiled.schemas
-            for site in compiled.rgd.status
-            for name in compiled.references.get(site.index, ())
-        )
+        unknown = {resource.id for resource in compiled.rgd.resources} - compiled.schemas.keys()
+        nodes = (node for site in compiled.rgd.status if site.expr for node in site.expr.walk())
+        return unknown.isdisjoint(node.name.lstrip(".") for node in nodes if node.kind == "ident")
     return compiled.verdict == "accepted"
 
 

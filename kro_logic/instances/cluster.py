@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from copy import copy
+from itertools import chain
 from typing import Any, NamedTuple
 
 from kro_logic.instances.objects import Identity, identity, labels_of, merged, with_metadata
@@ -26,6 +27,27 @@ class _Requirement(NamedTuple):
         return is_there == (self.operator in ("In", "Exists"))
 
 
+class _LabelIndex:
+    """The objects of one kind, so that each instance's selector need not look at them all."""
+
+    def __init__(self, named: dict[str, dict[str, Object]]) -> None:
+        self._all = [entry for spaces in named.values() for entry in spaces.items()]
+        self._by_label: dict[tuple[str, str], list[tuple[str, Object]]] = defaultdict(list)
+        for entry in self._all:
+            for key, value in labels_of(entry[1]).items():
+                if isinstance(value, str):
+                    self._by_label[key, value].append(entry)
+
+    def candidates(self, requirements: list[_Requirement]) -> Iterable[tuple[str, Object]]:
+        """Namespaces and objects, with every match among them."""
+        choices = [
+            [self._by_label.get((key, value), []) for value in dict.fromkeys(values)]
+            for key, operator, values in requirements
+            if operator == "In"
+        ]
+        return chain(*min([[self._all], *choices], key=lambda lists: sum(map(len, lists))))
+
+
 class Cluster:
     """`namespace` is that of the namespaced objects that name none."""
 
@@ -35,6 +57,7 @@ class Cluster:
         self._served_ids: set[int] = set()
         # Every version of a group serves the same objects.
         self._named: dict[tuple[str, str], dict[str, dict[str, Object]]] = defaultdict(dict)
+        self._labelled: dict[tuple[str, str], _LabelIndex] = {}
         for data in objects:
             found = identity(data)
             names = self._named[group_of(found.api_version), found.kind]
@@ -61,10 +84,11 @@ class Cluster:
     def select(self, wanted: Identity, namespaced: bool, selector: Any) -> list[Object]:
         """The matches, in the server's order. No namespace means all. Raises BadSelector."""
         requirements = list(_requirements(selector))
+        if (kind := (group_of(wanted.api_version), wanted.kind)) not in self._labelled:
+            self._labelled[kind] = _LabelIndex(self._of_kind(wanted))
         found = [
             self._served(data, wanted, namespaced)
-            for spaces in self._of_kind(wanted).values()
-            for namespace, data in spaces.items()
+            for namespace, data in self._labelled[kind].candidates(requirements)
             if not namespaced or wanted.namespace in ("", namespace)
             if all(requirement.holds(labels_of(data)) for requirement in requirements)
         ]

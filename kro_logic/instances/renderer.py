@@ -41,7 +41,7 @@ class Renderer:
         self._assume_ready = assume_ready
         self._recursive = recursive
         self._by_document = {compiled.rgd.document: compiled for compiled in analysis.rgds}
-        self._runtimes: dict[Document, Runtime] = {}
+        self._runtimes: dict[Document, Runtime | None] = {}
         self._nested = 0
 
     def render(self, instance: Document, compiled: CompiledRgd, cluster: Cluster) -> Rendering:
@@ -70,11 +70,10 @@ class Renderer:
         return rendering
 
     def _runtime(self, compiled: CompiledRgd) -> Runtime | None:
-        is_ordered = len(compiled.order) == len(compiled.rgd.resources)
-        if compiled.verdict == "refused" or compiled.crd is None or not is_ordered:
-            return None
         if compiled.rgd.document not in self._runtimes:
-            self._runtimes[compiled.rgd.document] = Runtime(compiled)
+            is_ordered = len(compiled.order) == len(compiled.rgd.resources)
+            runs = compiled.verdict != "refused" and compiled.crd is not None and is_ordered
+            self._runtimes[compiled.rgd.document] = Runtime(compiled) if runs else None
         return self._runtimes[compiled.rgd.document]
 
     def _run(

@@ -68,7 +68,7 @@ class Run:
 
     def resources(self) -> dict[str, ResourceResult]:
         """Every resource, in kro's order. Of two with one object, the later has failed."""
-        results = {name: self.resource(name) for name in self.runtime.compiled.order}
+        results = {name: self.resource(name) for name in self.runtime.position}
         owners: dict[Identity, str] = {}
         for name, result in results.items():
             resource = self.runtime.resources[name]
