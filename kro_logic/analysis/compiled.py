@@ -20,7 +20,7 @@ class CompiledRgd:
     is_partial: bool = False
     # None when the instance schema could not be built. Whole only if the verdict is `accepted`.
     crd: dict[str, Any] | None = None
-    # The same, with free-form objects for the fields that have mistakes; for RGDs that use its kind.
+    # The same, with free-form objects in place of faulty fields; for RGDs that use its kind.
     draft_crd: dict[str, Any] | None = None
     # By resource id; a kind with no schema has no entry.
     schemas: dict[str, KindSchema] = field(default_factory=dict)

@@ -26,7 +26,7 @@ _TOKEN = re.compile(r"`[^`]*`|[\w.]+|[=!<>]=|&&|\|\||.", re.DOTALL)
 class ExprNode(Thing):
     """`token(Id)` is its own name or operator, `operand(Id, I)` an operand as written there.
 
-    `delimited(Id)` and `delimited(Id, I)` take in the `${` and `}` around it, or around the operand.
+    `delimited(Id)` and `delimited(Id, I)` take in the `${` and `}` around it, or the operand.
     """
 
     __slots__ = ("expr", "id", "owner", "reach", "scope", "text")

@@ -29,7 +29,7 @@ Readings = tuple[tuple[str, tuple[str, ...]], ...]  # each marker's key, and wha
 class Written(Thing):
     """Its parts: `type_name`, `flaw(I)`, `marker(I)`, `marker_key(I)` and `marker_value(I)`.
 
-    `first_word(I)` starts a marker's key, and `spilt_value(I)` is its value with the words after it.
+    `first_word(I)` starts a marker's key, and `spilt_value(I)` is its value and the words after it.
     """
 
     __slots__ = ("id", "occurrences", "title")

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Iterator
 from typing import Any
 
 from kro_logic.diagnostics.model import Edit, Span
@@ -14,6 +16,8 @@ Path = tuple[str | int, ...]
 RGD_KIND = "ResourceGraphDefinition"
 FORMER_RGD_KIND = "ResourceGroup"
 CRD_KIND = "CustomResourceDefinition"
+
+_AFTER_KEY = re.compile(r"([ \t]*:)([ \t]+#[^\r\n]*)?\s*")
 
 
 class Document:
@@ -112,6 +116,30 @@ class Document:
         spelling = scalar_text.in_quotes(self.text[key.start : value.end])
         return Edit(self._span(key.start, value.end), spelling)
 
+    def replace_value(self, path: Path, text: str) -> Edit | None:
+        """Put one string in place of a key's whole collection.
+
+        There is no edit if that would lose a comment, or what an alias repeats.
+        """
+        key, node, found = self._find(path)
+        inner = list(_nodes_in(node))
+        if not found or not key or node.value is not None or any(each.shared for each in inner):
+            return None
+        scalars = sorted(scalar_text.extent(self.text, n) for n in inner if n.value is not None)
+        # A block collection's own end lies beyond the comments and blank lines that follow it.
+        flows = [
+            n.end for n in inner if n.value is None and self.text.startswith(("{", "["), n.start)
+        ]
+        end = max([*flows, *(last for _, last in scalars)], default=node.end)
+        bounds = [node.start, *(offset for scalar in scalars for offset in scalar), end]
+        if any("#" in self.text[a:b] for a, b in zip(bounds[::2], bounds[1::2], strict=True)):
+            return None
+        gap = _AFTER_KEY.fullmatch(self.text, key.end, node.start)
+        if not gap or (gap[2] and node.in_flow):
+            return None
+        spelling = scalar_text.spelt(text, node.in_flow)
+        return Edit(self._span(gap.end(1), end), f" {spelling}{gap[2] or ''}")
+
     def is_unknown(self, span: Span) -> bool:
         """Whether the place holds text that is filled in later, of which nothing can be said."""
         return False
@@ -130,6 +158,13 @@ class Document:
                 return key, node, False
             key, node = node.children[step]
         return key, node, True
+
+
+def _nodes_in(node: Node) -> Iterator[Node]:
+    yield node
+    for key, value in () if node.shared else node.children.values():
+        yield from (key,) if key else ()
+        yield from _nodes_in(value)
 
 
 def _text_at(node: Any, key: str) -> str:
