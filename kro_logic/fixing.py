@@ -6,6 +6,7 @@ import codecs
 import json
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from kro_logic.analysis.run import Analysis, analyse_inputs
@@ -69,6 +70,12 @@ def fix(checker: Checker, analysis: Analysis) -> Fixed:
         Change(file, originals[file], analysis.inputs.texts[file], count)
         for file, count in sorted(applied.items())
     ]
+    if withheld:  # so that the report does not offer them again
+        findings = [
+            replace(each, fix=None) if each.span.file in withheld else each
+            for each in analysis.findings
+        ]
+        analysis = replace(analysis, findings=findings)
     return Fixed(analysis, changes, sorted(withheld))
 
 

@@ -98,3 +98,39 @@ def test_quoting_an_entry(item, quoted):
     text = f"k:\n- {item}\n"
     edit = last_document(text).quote_entry(("k", 0))
     assert (edit and after(text, edit)) == (quoted and f"k:\n- {quoted}\n")
+
+
+@pytest.mark.parametrize("text", ["k: |2\n    a target\n  b\n", "k: >\n\n  a target\n"])
+def test_a_block_that_starts_with_white_space_is_edited_in_place(text):
+    document = last_document(text)
+    edit = document.edit(("k",), target_in(document), "new")
+    assert after(text, edit) == text.replace("target", "new")
+
+
+@pytest.mark.parametrize(
+    ("value", "collapsed"),
+    [
+        ("\n  type: string\n  enum:\n  - a\n  - '#b'\n\n# next", " []x\n\n# next"),
+        ("  # why\n  enum: [a, b]", " []x  # why"),
+        ("\n  description: |\n    # text\n", " []x\n"),
+        (" {type: string,\n  x: {}}  # why", " []x  # why"),
+        ("\n  type: string  # why\n  default: a", None),
+        ("\n  # why\n  type: string", None),
+        (" &a {type: string}\nb: *a", None),
+        ("\n  type: &a string\nb: *a", None),
+        (" text", None),
+    ],
+)
+def test_replacing_a_collection(value, collapsed):
+    text = f"k:{value}\nlast: 1\n"
+    edit = last_document(text).replace_value(("k",), "[]x")
+    expected = collapsed and f"k:{collapsed}\nlast: 1\n".replace("[]x", '"[]x"')
+    assert (edit and after(text, edit)) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "collapsed"),
+    [("a:\n  k:\n    b: c", "a:\n  k: x, y"), ("a: {k: {b: c}, l: 1}", 'a: {k: "x, y", l: 1}')],
+)
+def test_a_collection_s_replacement_is_quoted_only_where_it_must_be(text, collapsed):
+    assert after(text, last_document(text).replace_value(("a", "k"), "x, y")) == collapsed

@@ -62,3 +62,5 @@ def _assert_edits_hold(lines, document, path, value):
                 assert_gives(edit, {value[:start] + new + value[end:]}.__contains__)
     elif path and (edit := document.quote_entry(path)):
         assert_gives(edit, lambda found: isinstance(found, str))
+    elif path and (edit := document.replace_value(path, "a: b")):
+        assert_gives(edit, "a: b".__eq__)

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any, NamedTuple
 
-from kro_logic.diagnostics.model import Edit, Span
+from kro_logic.diagnostics.model import Edit, Finding, Span
 from kro_logic.source.document import Document, Path
 
 _OPT_OUT = "kustomize.toolkit.fluxcd.io/substitute"
@@ -62,6 +64,11 @@ class FluxDocument(Document):
         offsets = offsets if key else self._original(path, offsets)
         return super().edit(path, offsets, text.replace("${", "$${"), key)
 
+    def replace_value(self, path: Path, text: str) -> Edit | None:
+        if any(place[: len(path)] == path for place, _, _ in self._unknown):
+            return None
+        return super().replace_value(path, text.replace("${", "$${"))
+
     def is_unknown(self, span: Span) -> bool:
         if self._unknown_spans is None:
             self._unknown_spans = defaultdict(list)
@@ -108,6 +115,17 @@ def substitute(document: Document) -> Document:
     if any(isinstance(mark, dict) and mark.get(_OPT_OUT) == "disabled" for mark in marks):
         return document
     return FluxDocument(document)
+
+
+def with_escaped_help(findings: Iterable[Finding], documents: Iterable[Document]) -> list[Finding]:
+    """Advice on what to write, spelt as it must be in a document that passes through Flux."""
+    escaped = {(each.file, each.name) for each in documents if isinstance(each, FluxDocument)}
+    return [
+        replace(each, help=tuple(text.replace("${", "$${") for text in each.help))
+        if (each.span.file, each.document) in escaped
+        else each
+        for each in findings
+    ]
 
 
 def openings(text: str) -> set[str]:

@@ -70,9 +70,21 @@ def replacement(
     if value == old.rstrip("\n"):
         indentation = header[0][1 : header.start(1) - node.start].strip("+-")
         return node.start, header.start(1), f"{node.style}{indentation}-"
-    if in_place and end <= len(old.rstrip()) and value[:1].strip():
+    # The white space that a block starts with decides its indentation.
+    if in_place and end <= len(old.rstrip()) and value.strip() and _lead(value) == _lead(old):
         return *locate(text, node, start, end), new
     return None if "#" in header[1] else (node.start, extent(text, node)[1], quoted(value))
+
+
+def _lead(value: str) -> str:
+    return value[: len(value) - len(value.lstrip())]
+
+
+def spelt(value: str, in_flow: bool) -> str:
+    """The string, in quotes only if it needs them."""
+    if not value.isprintable():
+        return quoted(value)
+    return value if _can_be_plain(value, in_flow) else in_quotes(value)
 
 
 def quoted(value: str) -> str:
