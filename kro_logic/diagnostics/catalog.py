@@ -9,6 +9,7 @@ from functools import cache
 from typing import Any, NamedTuple, cast, get_args
 
 from kro_logic.diagnostics.model import Category, Finding, Severity, Span
+from kro_logic.diagnostics.spelling import Spellings
 from kro_logic.engine.rule_files import ROOT, rule_files
 from kro_logic.options import Options, UsageError
 
@@ -172,11 +173,4 @@ def word(message_name: str, span: Span, document: str | None = None, **slots: An
 
 def closest(name: str, candidates: Iterable[str]) -> str | None:
     """The candidate that `name` is most likely a misspelling of."""
-    from difflib import get_close_matches
-
-    def bare(text: str) -> str:
-        return text.lower().replace("_", "").replace("-", "")
-
-    by_bare = {bare(other): other for other in sorted(candidates) if other != name}
-    matches = get_close_matches(bare(name), by_bare, n=1, cutoff=0.72)
-    return by_bare[matches[0]] if matches else None
+    return Spellings(candidates).closest(name)

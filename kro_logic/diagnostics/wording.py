@@ -8,9 +8,10 @@ from typing import Any
 
 from kro_logic.cel.names import RESERVED, escape
 from kro_logic.diagnostics import catalog
-from kro_logic.diagnostics.catalog import SLOT, Message, closest
+from kro_logic.diagnostics.catalog import SLOT, Message
 from kro_logic.diagnostics.model import Edit, Finding, Fix, Related
 from kro_logic.diagnostics.phrases import Phrases, listed
+from kro_logic.diagnostics.spelling import Spellings
 from kro_logic.engine.program import EngineError
 from kro_logic.engine.terms import Term
 from kro_logic.facts.store import Facts, Location, Source
@@ -31,6 +32,7 @@ class Wording:
         self._atoms = atoms
         self._messages = messages or catalog.messages()
         self._phrases = phrases or Phrases(facts, atoms)
+        self._spellings: dict[tuple[Any, ...], Spellings] = {}
         self._attachments: dict[str, dict[tuple[Any, ...], list[tuple[Any, ...]]]] = {}
 
     def findings(self) -> Iterator[tuple[Source, Finding]]:
@@ -73,7 +75,7 @@ class Wording:
             verb = "accept" if len(releases) > 1 else "accepts"
             advice.append(f"kro {listed(releases, 'and')} {verb} this")
         fix = self._fix(message, detail, place, nearest, fill)
-        if like := closest(at.text, self._candidates(detail, place)):
+        if like := self._closest(at.text, detail, place):
             advice.insert(0, f"{fill(message.entry('similar')) or 'did you mean'} `{like}`?")
             edit = at.replace(like)
             fix = Fix(f"write `{like}`", (edit,), safe=False) if edit else fix
@@ -109,9 +111,15 @@ class Wording:
         safe = "fix" in message.entries
         return Fix(fill(message.entry("fix" if safe else "guess")), made, safe)
 
-    def _candidates(self, detail: Term, place: Any) -> list[str]:
+    def _closest(self, word: str, detail: Term, place: Any) -> str | None:
+        offered = tuple(each for (each,) in self._attached("candidate", 3, detail, place))
+        if offered not in self._spellings:
+            self._spellings[offered] = Spellings(self._candidates(offered))
+        return self._spellings[offered].closest(word)
+
+    def _candidates(self, offered: Sequence[Any]) -> list[str]:
         names: list[str] = []
-        for (candidate,) in self._attached("candidate", 3, detail, place):
+        for candidate in offered:
             if not isinstance(candidate, Term):
                 names.append(candidate)
                 continue
@@ -141,14 +149,12 @@ def _anchor(place: Any) -> Any:
 
 def _edits(at: Location, change: Term) -> list[Edit | None]:
     """A change is `replace(Text)`, `collapse(Text)`, `trim`, `quote` or `wrap(Before, After)`."""
-    if change.name == "quote":
-        return [at.source.quote_entry(at.path) if isinstance(at.source, Document) else None]
-    if change.name == "collapse":
-        return [
-            at.source.replace_value(at.path, change.args[0])
-            if hasattr(at.source, "replace_value")
-            else None
-        ]
+    if change.name in ("quote", "collapse"):
+        if not isinstance(at.source, Document):
+            return [None]
+        if change.name == "quote":
+            return [at.source.quote_entry(at.path)]
+        return [at.source.replace_value(at.path, change.args[0])]
     if change.name == "replace":
         return [at.replace(change.args[0])]
     if change.name == "trim":
@@ -156,7 +162,9 @@ def _edits(at: Location, change: Term) -> list[Edit | None]:
     before, after = change.args
     start, end = at.offsets or (0, len(at.text))
     # Two insertions keep the line breaks and escapes of what lies between them.
-    insertions = [(start, before), (end, after)]
-    return [
-        at.source.edit(at.path, (where, where), text, at.key) for where, text in insertions if text
-    ]
+    insertions = [(where, text) for where, text in ((start, before), (end, after)) if text]
+    edits = [at.source.edit(at.path, (where, where), text, at.key) for where, text in insertions]
+    # Where the scalar must gain quotes, each of them would rewrite all of it.
+    if any(edit and edit.span[1:3] != edit.span[3:] for edit in edits):
+        return [at.replace(before + at.text + after)]
+    return edits

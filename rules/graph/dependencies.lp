@@ -32,17 +32,7 @@ site_names(Site, Id) :- site_reads(Site, _, Role, Other), orders(Role), resource
 site_names(Site, Name) :-
     mentions(Expr, iterator(Iterator)), site(Site, _, _, Expr), iterator(Iterator, _, Name).
 
-% A resource can be placed once all that it needs is. Only the rest pay for a transitive closure.
-needed(Resource, Count) :-
-    depends_on(Resource, _), Count = #count { Other : depends_on(Resource, Other) }.
-placeable(Other) :- depends_on(_, Other), not depends_on(Other, _).
-placeable(Resource) :-
-    needed(Resource, Count),
-    Count <= #count { Other : depends_on(Resource, Other), placeable(Other) }.
-
-blocked_by(Resource, Other) :- depends_on(Resource, Other), not placeable(Other), Resource != Other.
-waits_for(Resource, Other) :- blocked_by(Resource, Other).
-waits_for(Resource, Other) :- waits_for(Resource, Between), blocked_by(Between, Other).
+link(Resource, Other) :- depends_on(Resource, Other), Resource != Other.
 
 % The parts of a string's expression, for the strings that a check asks about.
 part_of(Site, Expr) :- searched_site(Site), site(Site, _, _, Expr).

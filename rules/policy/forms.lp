@@ -33,7 +33,8 @@ gives(inside(X), inside(X)) :- opaque(_, X).
 opaque(inside(X), X) :- opaque(_, X).
 
 % Other resources. The cluster may add to any mapping, and a cycle is not followed.
-in_cycle(Resource) :- depends_on(Resource, Other), not placeable(Other).
+in_cycle(Resource) :- cycle_member(_, Resource).
+in_cycle(Resource) :- depends_on(Resource, Resource).
 read_back(Resource) :- refers_to(_, (resource(Resource); each(Resource))), not in_cycle(Resource).
 read_node(Node, Form) :- read_back(Resource), written(Node, Resource, Form), Form = (mapping; list).
 gives(stored(Node), stored(Node)) :- read_node(Node, _).

@@ -15,12 +15,4 @@ inside(Definition, Child, at(Trail, value)) :- inside(Definition, Node, Trail), 
 
 type_uses(User, Used) :- inside(User, Reference, _), resolves_to(Reference, Used).
 
-% A type is finite once all that it uses is. Only the rest pay for a transitive closure.
-used_types(User, Count) :- custom_type(_, _, User), Count = #count { Used : type_uses(User, Used) }.
-finite_type(User) :-
-    used_types(User, Count), Count <= #count { Used : type_uses(User, Used), finite_type(Used) }.
-
-type_reaches(User, Used) :- type_uses(User, Used), not finite_type(Used).
-type_reaches(User, Used) :-
-    type_reaches(User, Other), type_uses(Other, Used), not finite_type(Used).
-recursive_type(Definition) :- type_reaches(Definition, Definition).
+link(User, Used) :- type_uses(User, Used).

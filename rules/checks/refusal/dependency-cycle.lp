@@ -14,13 +14,11 @@ finding(self_reference(Id), within(Site, Expr)) :-
     refers_to(Expr, resource(Resource)), part_of(Site, Expr).
 searched_site(Site) :- dependency_at(Resource, Resource, Site).
 
-cyclic_edge(Resource, Other) :- blocked_by(Resource, Other), waits_for(Other, Resource).
+cyclic_edge(Resource, Other) :- cyclic_link(Resource, Other), resource(Resource, _, _).
 cycle_step(Resource, Other, Id) :- cyclic_edge(Resource, Other), resource(Other, _, Id).
 
 % One finding for each group of resources that reach each other, at the first of them.
-later_in_cycle(Resource) :-
-    waits_for(Resource, Other), Other < Resource, waits_for(Other, Resource).
-cycle_start(Resource) :- cyclic_edge(Resource, _), not later_in_cycle(Resource).
+cycle_start(Resource) :- cyclic_edge(Resource, _), cycle_member(Resource, Resource).
 cyclic_site(Resource, Other, Site) :-
     cyclic_edge(Resource, Other), Site = #min { Each : dependency_at(Resource, Other, Each) }.
 opening(Start, Next, Site) :-
@@ -28,5 +26,5 @@ opening(Start, Next, Site) :-
 
 finding(dependency_cycle((Start, Next)), Site) :- opening(Start, Next, Site).
 related(dependency_cycle((Start, Next)), Site, step, Step) :-
-    opening(Start, Next, Site), waits_for(Start, Other), waits_for(Other, Start),
+    opening(Start, Next, Site), cycle_member(Start, Other),
     cyclic_site(Other, _, Step), Step != Site.

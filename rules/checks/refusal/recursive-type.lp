@@ -9,17 +9,14 @@
 %! help: write out as many levels as you need, or make the inner field `object`
 
 cyclic_use(User, Used, Reference, Trail) :-
-    recursive_type(User), inside(User, Reference, Trail), resolves_to(Reference, Used),
-    type_reaches(Used, User).
+    cyclic_link(User, Used), inside(User, Reference, Trail), resolves_to(Reference, Used).
 cycle_step(User, Used, Trail) :- cyclic_use(User, Used, _, Trail).
 
 % One finding for each group of types that reach each other, at the first of them.
-later_type(Type) :- type_reaches(Type, Other), Other < Type, type_reaches(Other, Type).
 first_use(User, Reference) :-
-    recursive_type(User), Reference = #min { Each : cyclic_use(User, _, Each, _) }.
+    cyclic_use(User, _, _, _), Reference = #min { Each : cyclic_use(User, _, Each, _) }.
 
 finding(recursive_type(Start), type_name(Reference)) :-
-    first_use(Start, Reference), not later_type(Start).
+    cycle_member(Start, Start), first_use(Start, Reference).
 related(recursive_type(Start), type_name(Reference), step, type_name(Step)) :-
-    first_use(Start, Reference), not later_type(Start),
-    type_reaches(Start, Other), type_reaches(Other, Start), Other != Start, first_use(Other, Step).
+    first_use(Start, Reference), cycle_member(Start, Other), Other != Start, first_use(Other, Step).
