@@ -219,8 +219,51 @@ def test_added_and_removed():
 def test_a_renamed_rgd_finds_its_crd_taken():
     renamed = app() | {"metadata": {"name": "app-v2"}}
     found = diff([app()], [renamed, instance()])
-    assert "belongs to `app`" in found["app-v2"].warnings[0]
+    assert "belongs to `app`" in found["app-v2"].conflicts[0].message and not found.ok
     assert found["app"].instances == ()
+
+
+@pytest.mark.parametrize("position", [0, 1])
+def test_a_new_rival_is_blamed_wherever_it_stands(position, capsys):
+    both = [app()]
+    both.insert(position, app() | {"metadata": {"name": "copy"}})
+    found = diff([app()], both)
+    assert [each.severity for each in found.upgrades] == [None, "error"]
+    assert main(["diff", "old", "new"]) == 1
+    said = capsys.readouterr().out
+    assert "duplicate-kind: " in said and "creates" not in said and "annotate" not in said
+    assert diff([app()], both, ignore="duplicate-kind").ok
+    assert diff(both, both[::-1]).ok
+
+
+def test_a_new_cycle():
+    back = {"id": "back", "template": manifest("User", NAME, "kro.run/v1alpha1")}
+    found = diff([app(), parent("User", {})], [app(resources=[back]), parent("User", {})])
+    assert [each.rule for each in found["app"].conflicts] == ["rgd-cycle"] and not found.ok
+
+
+def test_reasons_say_what_the_change_did():
+    def both(**fields):
+        return [
+            app(fields),
+            parent("User", {"zone": "a"}),
+            app({"a": "float | default=1.0"}, kind="Odd"),
+        ]
+
+    found = diff(both(zone="string"), both(size="string"))
+    assert found["user"].reason == "it is not edited, but kro now refuses it"
+    assert found["odd"].reason == "it is not edited, but kro writes its CRD again"
+    pruning = diff([app(resources=[config_map("a")])], [app()])["app"]
+    assert pruning.reason == "the CRD stays as it is, but resources change"
+    moved = diff([app()], [app(kind="Other") | {"metadata": {"name": "app"}}])["app"]
+    assert (moved.outcome, moved.changes) == ("immutable", ())
+
+
+def test_fail_on_never():
+    diff([app()], [app({"size": "integer"})])
+    Path("kro-logic.toml").write_text('fail-on = "never"\n')
+    assert main(["diff", "old", "new"]) == 0
+    assert main(["diff", "old", "new", "--fail-on", "error"]) == 1
 
 
 def test_alternatives_are_paired_by_file():
@@ -291,6 +334,10 @@ def history(in_repository, tmp_path):
     [
         (["base"], {"app": "refused", "other": "unchanged"}),
         (["base", "HEAD"], {"app": "applied", "other": "unchanged"}),
+        (["base..HEAD"], {"app": "applied", "other": "unchanged"}),
+        (["HEAD..base", "rgds"], {"app": "refused"}),
+        (["base..."], {"app": "applied", "other": "unchanged"}),
+        (["HEAD...base"], {"app": "unchanged", "other": "unchanged"}),
         (["HEAD", "rgds"], {"app": "refused"}),
         (["base:rgds"], {"app": "refused"}),
         (["base:rgds/app.yaml", "HEAD"], {"app": "applied"}),
@@ -319,6 +366,9 @@ def test_places_and_exclusions_at_a_revision(monkeypatch):
         (["nowhere"], "neither a path nor a git revision"),
         (["--output=stolen"], "neither a path nor a git revision"),
         (["rgds", "rgsd"], "neither a path nor a git revision"),
+        (["nowhere...HEAD"], "no commit that `nowhere` and `HEAD` share"),
+        (["base..HEAD", "base"], "only a path can follow it"),
+        (["../nowhere", "rgds"], "neither a path nor a git revision"),
         (["rgds"], "name the side to compare it with"),
         (["store", "store"], "neither side has an RGD"),
         (["base:rgsd", "rgds"], "`rgsd` is not in `base`"),

@@ -111,6 +111,8 @@ def test_choice_that_fits_none_or_several(graph):
         "error: no RGD `databse`; did you mean `database`?\n",
     )
     assert "a.yaml:1, b.yaml:1" in graph("--rgd", "database")[2]
+    save({"c.yaml": chained("Vpc") | {"metadata": {"name": "network"}}})
+    assert "did you mean `Vpc`?" in graph("--rgd", "Vpcc")[2]
 
 
 def test_unreadable_rgd_is_not_left_out_silently(graph):

@@ -12,14 +12,12 @@ HELP = "say what kro does when the new RGDs are applied over the old, and whethe
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     side = "a file, a folder, a git revision or REVISION:PATH"
-    parser.add_argument("old", metavar="OLD", help=side)
-    parser.add_argument(
-        "new", metavar="NEW", nargs="?", help="the same (default: the working tree)"
-    )
+    parser.add_argument("old", metavar="OLD", help=f"{side}; or both sides, as A..B or A...B")
+    parser.add_argument("new", metavar="NEW", nargs="?", help=f"{side} (default: the working tree)")
     parser.add_argument("--format", choices=("text", "json"), default="text")
     parser.add_argument(
         "--fail-on",
-        choices=("error", "warning"),
+        choices=("error", "warning", "never"),
         help="the least severity that exits with 1 (default error)",
     )
     common.add_analysis_arguments(parser)
@@ -28,6 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     import json
 
+    from kro_logic.diagnostics.report import FAILING
     from kro_logic.diagnostics.terminal import Paint
     from kro_logic.upgrades.run import configured_by, diff_sides
     from kro_logic.upgrades.text import diff_text
@@ -40,4 +39,4 @@ def run(arguments: argparse.Namespace) -> int:
         common.print_notices(f"{each.span.file}: {each.message}" for each in diff.unread)
     else:
         sys.stdout.write(diff_text(diff, Paint(common.wants_colour(settings, sys.stdout))))
-    return int(not diff.ok or (settings.fail_on != "error" and bool(diff.severities)))
+    return int(any(severity in FAILING[settings.fail_on] for severity in diff.severities))

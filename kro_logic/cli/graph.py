@@ -83,7 +83,7 @@ def _chosen(rgds: list[CompiledRgd], name: str | None) -> CompiledRgd:
     if not named:
         from kro_logic.diagnostics.catalog import closest
 
-        like = closest(name or "", (each.rgd.name for each in rgds))
+        like = closest(name or "", (n for each in rgds for n in (each.rgd.name, each.rgd.kind)))
         raise UsageError(f"no RGD `{name}`" + (f"; did you mean `{like}`?" if like else ""))
     if len(named) > 1:
         places = ", ".join(f"{each.rgd.document.file}:{each.rgd.document.line}" for each in named)

@@ -13,7 +13,7 @@ from kro_logic.source.inputs import PassedOver
 
 MISSING_SCHEMA = "missing-schema"
 
-_FAILING = {
+FAILING = {
     "never": (),
     "error": ("error",),
     "warning": ("error", "warning"),
@@ -22,7 +22,7 @@ _FAILING = {
 
 
 def fails(finding: Finding, fail_on: FailOn) -> bool:
-    return finding.severity in _FAILING[fail_on]
+    return finding.severity in FAILING[fail_on]
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +35,7 @@ class Report:
     ignored: tuple[Finding, ...] = ()  # by an inline comment
     baselined: tuple[Finding, ...] = ()
     stale_baseline_entries: int = 0
+    refusals_turned_off: int = 0  # by `select`, `ignore` or an override
     notices: tuple[str, ...] = ()  # about the run itself
     fail_on: FailOn = "error"
     sources: Sources = field(default_factory=Sources, compare=False, repr=False)

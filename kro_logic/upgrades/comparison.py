@@ -23,6 +23,7 @@ from kro_logic.upgrades.facts import (
     UpgradeFacts,
     allows_breaking,
     identity_of,
+    is_edited,
 )
 from kro_logic.upgrades.identities import Identities
 from kro_logic.upgrades.model import Change, ResourceChange, Upgrade
@@ -44,6 +45,11 @@ _REASONS = {
     "harmless": "kro writes the new CRD",
     "unseen": "kro sees no change, reports success and keeps the old CRD",
     "same": "the CRD stays as it is",
+}
+_IF_NOT_EDITED = {
+    "invalid": "kro now refuses it",
+    "repaired": "kro now accepts it",
+    "harmless": "kro writes its CRD again",
 }
 _FIELD_CHANGES = {
     "removed": "is removed",
@@ -93,7 +99,8 @@ def _upgrade(
         _change(new, path, things[before].schema, things[after].schema, what, weight)
         for path, before, after, what, weight in atoms["change"]
     ]
-    for key, weight in atoms["crd_change"]:
+    # Another kind or scope changes these too, and the reason says so already.
+    for key, weight in () if atoms["immutable_change"] else atoms["crd_change"]:
         span = new.rgd.document.span((*SCHEMA_PATH, key))
         changes.append(Change(key, "change", weight.name, span))
     changes.sort(key=lambda change: (_WEIGHTS.index(change.weight), change[:2]))
@@ -101,7 +108,7 @@ def _upgrade(
     return Upgrade(
         new.rgd.name,
         outcome.name,
-        _REASONS.get(why.name) or _fixed(old, new, sorted(k for (k,) in atoms["immutable_change"])),
+        _reason(old, new, why.name, atoms),
         name_span(new),
         tuple(changes),
         resources=tuple(_fate(old, new, own, fate.name) for own, fate in sorted(atoms["fate"])),
@@ -109,6 +116,16 @@ def _upgrade(
         warnings=_uncompared([path_text(_steps(path)) for (path,) in atoms["uncompared"]]),
         allows_breaking=allows_breaking(new.rgd),
     )
+
+
+def _reason(old: CompiledRgd, new: CompiledRgd, why: str, atoms: dict[str, list[Any]]) -> str:
+    if why == "identity":
+        return _fixed(old, new, sorted(key for (key,) in atoms["immutable_change"]))
+    if why == "same" and atoms["fate"]:
+        return f"{_REASONS[why]}, but resources change"
+    if why in ("same", "still_invalid") or is_edited(old.rgd, new.rgd):
+        return _REASONS[why]
+    return f"it is not edited, but {_IF_NOT_EDITED.get(why, _REASONS[why])}"
 
 
 def _steps(path: Term) -> list[Any]:

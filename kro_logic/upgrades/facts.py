@@ -20,6 +20,10 @@ _BOUNDS = ("minimum", "maximum", "minLength", "maxLength", "minItems", "maxItems
 _STRUCTURE = ("type", "properties", "required", "items")
 
 
+def is_edited(old: Rgd, new: Rgd) -> bool:
+    return old.document.data.get("spec") != new.document.data.get("spec")
+
+
 def allows_breaking(rgd: Rgd) -> bool:
     return bool(member(rgd.document.data, "metadata", "annotations", OVERRIDE) == "true")
 
@@ -44,7 +48,7 @@ class UpgradeFacts:
     def state(self, upgrade: int, old: CompiledRgd, new: CompiledRgd) -> None:
         add = self.facts.add
         add("upgrade", upgrade)
-        if old.rgd.document.data.get("spec") != new.rgd.document.data.get("spec"):
+        if is_edited(old.rgd, new.rgd):
             add("edited", upgrade)
         if allows_breaking(new.rgd):
             add("allows_breaking", upgrade)

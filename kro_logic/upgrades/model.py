@@ -63,6 +63,7 @@ class Upgrade:
     parents: tuple[Casualty, ...] = ()
     instances: tuple[Casualty, ...] = ()
     refusals: tuple[Finding, ...] = ()  # why kro refuses the new RGD by itself
+    conflicts: tuple[Finding, ...] = ()  # with other RGDs or CRDs, which the old side did not have
     warnings: tuple[str, ...] = ()
     allows_breaking: bool = False
 
@@ -70,11 +71,13 @@ class Upgrade:
     def severity(self) -> Literal["error", "warning"] | None:
         breaks_others = self.safe == "no" or self.parents or self.instances
         is_stopped = self.outcome in ("refused", "immutable", "ignored") or self.refusals
-        if is_stopped or (breaks_others and not self.allows_breaking):
+        collides = any(each.severity == "error" for each in self.conflicts)
+        if is_stopped or collides or (breaks_others and not self.allows_breaking):
             return "error"
         is_overridden = any(change.weight == "breaking" for change in self.changes)
         doubts = self.safe == "undecided" or self.outcome in ("removed", "unknown") or self.warnings
-        return "warning" if breaks_others or is_overridden or doubts or self.resources else None
+        side_effects = self.resources or self.conflicts
+        return "warning" if breaks_others or is_overridden or doubts or side_effects else None
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -89,10 +92,8 @@ class Upgrade:
             "resources": [each._asdict() for each in self.resources],
             "parents": list(map(_placed, self.parents)),
             "instances": list(map(_placed, self.instances)),
-            "refusals": [
-                {"rule": each.rule, "message": each.message, **each.span._asdict()}
-                for each in self.refusals
-            ],
+            "refusals": list(map(_brief, self.refusals)),
+            "conflicts": list(map(_brief, self.conflicts)),
             "warnings": list(self.warnings),
             "allows_breaking": self.allows_breaking,
         }
@@ -118,6 +119,10 @@ class Diff:
             if upgrade.name == name:
                 return upgrade
         raise KeyError(name)
+
+
+def _brief(finding: Finding) -> dict[str, Any]:
+    return {"rule": finding.rule, "message": finding.message, **finding.span._asdict()}
 
 
 def _placed(record: Change | Casualty) -> dict[str, Any]:

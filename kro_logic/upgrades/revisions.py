@@ -37,6 +37,8 @@ class Side(NamedTuple):
 @contextmanager
 def opened_sides(old: str, new: str | None) -> Iterator[tuple[Side, Side]]:
     """A bare revision stands for the other side's path at that revision, or else for `.`."""
+    if ".." in old and ":" not in old and "../" not in old and not os.path.exists(old):
+        old, new = _ends_of_range(old, new)
     with ExitStack() as stack:
         if new is None:  # so `old` is a revision, even if a folder has its name
             first, path = _at_revision(old, ".", stack, alone=True)
@@ -49,6 +51,25 @@ def opened_sides(old: str, new: str | None) -> Iterator[tuple[Side, Side]]:
             for name in (old, new)
         )
         yield first, second
+
+
+def _ends_of_range(name: str, path: str | None) -> tuple[str, str]:
+    """As for `git diff`: `A..B` is A and B, and `A...B` starts from where B left A."""
+    if path is not None and not os.path.exists(path):
+        raise UsageError(f"`{name}` names both sides, so only a path can follow it")
+    start, dots, end = name.partition("..." if "..." in name else "..")
+    start, end = start or "HEAD", end or "HEAD"
+    if dots == "...":
+        found = _git(".", "merge-base", "--end-of-options", start, end)
+        if found.returncode:
+            raise UsageError(f"found no commit that `{start}` and `{end}` share\n{_advice(found)}")
+        start = found.stdout.decode()[:12]
+    return start, f"{end}:{path}" if path else end
+
+
+def _advice(failed: subprocess.CompletedProcess[bytes]) -> str:
+    said = os.fsdecode(failed.stderr).strip().removeprefix("fatal: ")
+    return f"note: git says: {said}" if said else "note: a shallow clone may need `git fetch` first"
 
 
 def _at_revision(name: str, path: str, stack: ExitStack, alone: bool = False) -> tuple[Side, str]:
@@ -64,9 +85,7 @@ def _at_revision(name: str, path: str, stack: ExitStack, alone: bool = False) ->
     if found.returncode:
         if alone and os.path.exists(name):
             raise UsageError(f"`{name}` is a path, so name the side to compare it with as well")
-        said = os.fsdecode(found.stderr).strip().removeprefix("fatal: ")
-        advice = f"git says: {said}" if said else "a shallow clone may need `git fetch` first"
-        raise UsageError(f"`{name}` is neither a path nor a git revision\nnote: {advice}")
+        raise UsageError(f"`{name}` is neither a path nor a git revision\n{_advice(found)}")
     top = os.fsdecode(_output(near, "rev-parse", "--show-toplevel")).rstrip("\n")
     copy = os.path.realpath(stack.enter_context(TemporaryDirectory(prefix="kro-logic-")))
     side = Side(None, revision, copy, top)

@@ -13,14 +13,17 @@ from kro_logic.analysis.compiled import CompiledRgd
 from kro_logic.analysis.releases import resolve_releases
 from kro_logic.analysis.run import Analysis, analyse
 from kro_logic.config import StrPath, load_settings
+from kro_logic.diagnostics import catalog
 from kro_logic.diagnostics.model import Finding
 from kro_logic.kubernetes.schema_files import pulled_folders
 from kro_logic.options import Options, UsageError
 from kro_logic.source.document import RGD_KIND
+from kro_logic.source.rgd import SCHEMA_PATH
 from kro_logic.upgrades import safety
 from kro_logic.upgrades.comparison import compare, name_span
+from kro_logic.upgrades.conflicts import CONFLICT_RULES, OWNED_BY_CRD, new_conflicts
 from kro_logic.upgrades.dependents import Instances, broken_parents, kind_of
-from kro_logic.upgrades.facts import allows_breaking
+from kro_logic.upgrades.facts import allows_breaking, is_edited
 from kro_logic.upgrades.model import Diff, Upgrade
 from kro_logic.upgrades.revisions import Side, opened_sides
 
@@ -46,7 +49,8 @@ def configured_by(old: str, new: str | None) -> list[str]:
 
 def diff_sides(old_name: str, new_name: str | None, options: Options) -> Diff:
     releases, _ = resolve_releases(options)
-    options = replace(options, kro_versions=releases[:1], select=("refusal", "input"), ignore=())
+    rules = ("refusal", "input", *sorted(CONFLICT_RULES & catalog.selected(options)))
+    options = replace(options, kro_versions=releases[:1], select=rules, ignore=())
     with opened_sides(old_name, new_name) as (old_side, new_side):
         new = _Analysed(new_side, options)
         old = _Analysed(old_side, options, new)
@@ -86,13 +90,18 @@ def _upgrades(old: _Analysed, new: _Analysed) -> Iterator[Upgrade]:
         compare(both, new.options.kro_versions[0]), safety.judge(both, new.options), strict=True
     )
     owners = {(b.rgd.group, b.rgd.kind): b.rgd.name for b, after in pairs if b and not after}
+    conflicts = _conflicts_by_cause(old, new, both)
     drafts = []
     for before, after in pairs:
         if before and after:
             upgrade, verdict = next(compared)
-            drafts.append(replace(upgrade, safe=verdict.safe, breaks=verdict.breaks))
+            own = tuple(conflicts[id(after)])
+            drafts.append(replace(upgrade, safe=verdict.safe, breaks=verdict.breaks, conflicts=own))
         elif after:
-            drafts.append(_added(after, old, owners.get((after.rgd.group, after.rgd.kind))))
+            owner = owners.get((after.rgd.group, after.rgd.kind))
+            if owner and OWNED_BY_CRD in new.options.select:
+                conflicts[id(after)].append(_left_behind(after, owner))
+            drafts.append(_added(after, old, tuple(conflicts[id(after)])))
         elif before:
             drafts.append(_removed(before, new))
 
@@ -135,22 +144,40 @@ def _paired(old: _Analysed, new: _Analysed) -> Iterator[Pair]:
         yield from zip_longest(chain.from_iterable(waiting.values()), moved)
 
 
-def _added(after: CompiledRgd, old: _Analysed, owner: str | None) -> Upgrade:
+def _conflicts_by_cause(
+    old: _Analysed, new: _Analysed, both: list[tuple[CompiledRgd, CompiledRgd]]
+) -> defaultdict[int, list[Finding]]:
+    """By the `id` of an RGD: of those in a conflict, the first that the change adds or edits."""
+    untouched = {id(after) for before, after in both if not is_edited(before.rgd, after.rgd)}
+    conflicts = defaultdict(list)
+    for finding, parties in new_conflicts(old.analysis, new.analysis):
+        conflicts[min(map(id, parties), key=untouched.__contains__)].append(finding)
+    return conflicts
+
+
+def _left_behind(after: CompiledRgd, owner: str) -> Finding:
+    message = (
+        f"the CRD still belongs to `{owner}`, so kro refuses this RGD until the CRD is deleted, "
+        "and its instances with it"
+    )
+    span = after.rgd.document.span((*SCHEMA_PATH, "kind"))
+    advice = (f"keep the name `{owner}`, or choose another `kind` too",)
+    return Finding(OWNED_BY_CRD, "repository", "error", message, span, help=advice)
+
+
+def _added(after: CompiledRgd, old: _Analysed, conflicts: tuple[Finding, ...]) -> Upgrade:
     name, span = after.rgd.name, name_span(after)
     if name in old.unparsed:
         return Upgrade(name, "unknown", "the old RGD cannot be parsed", span)
     refusals = tuple(each for each in after.findings if each.category == "refusal")
-    taken = (
-        f"the CRD still belongs to `{owner}`, so kro refuses this RGD until the CRD is deleted, "
-        "and its instances with it"
-    )
+    reason = "it is new, and has a conflict" if conflicts else "kro creates its CRD"
     return Upgrade(
         name,
         "added",
-        "kro refuses it" if refusals else "kro creates its CRD",
+        "kro refuses it" if refusals else reason,
         span,
         refusals=refusals,
-        warnings=(taken,) if owner else (),
+        conflicts=conflicts,
         allows_breaking=allows_breaking(after.rgd),
     )
 
@@ -173,4 +200,5 @@ def _with_shown_places(upgrade: Upgrade, home: _Analysed, new: _Analysed) -> Upg
         parents=shown(upgrade.parents),
         instances=shown(upgrade.instances),
         refusals=tuple(map(new.shown, upgrade.refusals)),
+        conflicts=tuple(map(new.shown, upgrade.conflicts)),
     )

@@ -40,7 +40,7 @@ def _heading(upgrade: Upgrade, paint: Paint) -> str:
 
 def _details(upgrade: Upgrade) -> Iterator[str]:
     yield f"--> {_at(upgrade.span)}"
-    for finding in upgrade.refusals:
+    for finding in (*upgrade.refusals, *upgrade.conflicts):
         yield f"{finding.rule}: {finding.message} ({_at(finding.span)})"
     for change in upgrade.changes:
         yield f"{change.weight}: `{change.path}` {change.message} (line {change.span.line})"
@@ -76,7 +76,9 @@ def _advice(upgrade: Upgrade) -> str:
         return "kro writes the whole CRD once it sees any change, such as an edited description"
     if upgrade.outcome == "immutable":
         return "add a second RGD, with another name and kind, and move the instances to it"
-    if upgrade.severity == "error" and not upgrade.refusals:
+    if advice := [text for conflict in upgrade.conflicts for text in conflict.help]:
+        return advice[0]
+    if upgrade.severity == "error" and not (upgrade.refusals or upgrade.conflicts):
         return f'to accept the break, annotate the RGD with `{OVERRIDE}: "true"`' * (
             upgrade.outcome != "removed"
         )
