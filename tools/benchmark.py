@@ -36,6 +36,9 @@ CALLS = {
     ),
     "classes": ("types classes new", "type_classes('new')"),
     "survey": ("types survey new", "survey('new')"),
+    "query": ("query flows_to(Field,Value) new", "query('flows_to(Field,Value)', 'new')"),
+    "facts": ("facts new", None),
+    "why": ("why template(Resource,Kind) new", None),
 }
 # Prints the call's own CPU time, with its workers' and without the imports before it.
 _API_SCRIPT = """
