@@ -64,6 +64,8 @@ def load(text: str) -> tuple[Any, int]:
 
 def _in_plain_words(text: str, message: str, offset: int) -> YamlError:
     """libyaml's error, unless its cause is a character that the reader cannot see or suspect."""
+    if "maximum nesting depth" in message:  # it reads ahead, so its own limit can come first
+        return too_deep(offset)
     character = text[offset : offset + 1]
     if "tab character" in message or ("any token" in message and character == "\t"):
         return YamlError("YAML is indented with spaces, and this line has a tab", offset)
