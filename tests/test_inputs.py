@@ -140,3 +140,13 @@ def test_fragments_are_passed_over_unless_named():
     assert reasons(read("app/deep")) == {"app/deep/patch.yaml": "kustomize patch"}
     named = read(".", *fragments, "bare.yaml")
     assert not named.passed_over and sum(each.is_rgd for each in named.documents) == 6
+
+
+def test_only_what_chainsaw_fills_in_is_a_test_template():
+    test = "apiVersion: chainsaw.kyverno.io/v1alpha1\nspec: [apply: {file: applied.yaml}]\n"
+    both = rgd("plain", "$(HOME) (x)") + "---\n" + rgd("bound", "(join('-', [$name]))")
+    write({"chainsaw-test.yaml": test, "applied.yaml": both, "other.yaml": both})
+    inputs = read()
+    assert inputs.passed_over == [("applied.yaml", "test template", 22)]
+    assert [each.name for each in inputs.documents if each.is_rgd] == ["plain", "plain", "bound"]
+    assert not read(".", "applied.yaml").passed_over

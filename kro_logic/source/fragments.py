@@ -14,10 +14,13 @@ KUSTOMIZATIONS = ("kustomization.yaml", "kustomization.yml", "Kustomization")
 
 PATCH = "kustomize patch"
 ASSERTION = "test assertion"
+TEMPLATE = "test template"
 _APPLIED = "applied"
 
 # KUTTL, and Chainsaw without a test file, know a step's assertions by their names.
 _ASSERTION_NAME = re.compile(r"\d+-(?:assert|errors?)(?:[-_][^.]*)?\.ya?ml")
+# Chainsaw evaluates what stands in parentheses, such as `($name)`, before it applies a file.
+_BINDING = re.compile(r"\((?=.*\$\w).*\)", re.DOTALL)
 _CHAINSAW_OPERATIONS = {
     "assert": ASSERTION,
     "error": ASSERTION,
@@ -45,17 +48,29 @@ def is_partial(document: Document) -> bool:
     return (document.is_rgd or document.is_crd) and "spec" not in document.data
 
 
+def has_binding(node: Any) -> bool:
+    if isinstance(node, dict | list):
+        return any(map(has_binding, [*node, *node.values()] if isinstance(node, dict) else node))
+    return isinstance(node, str) and bool(_BINDING.fullmatch(node))
+
+
 class Fragments:
     """What the kustomizations and tests among some documents use other files for."""
 
     def __init__(self, documents: Iterable[Document]) -> None:
         self._roles: dict[str, str] = {}
+        self._of_chainsaw: set[str] = set()
         for document in documents:
             for role, name in _references(document):
                 if isinstance(name, str):
                     for path in _expand(os.path.dirname(document.file), name):
+                        if _is_chainsaw(document):
+                            self._of_chainsaw.add(path)
                         if self._roles.get(path) != _APPLIED:
                             self._roles[path] = role
+
+    def takes_bindings(self, file: str) -> bool:
+        return os.path.abspath(file) in self._of_chainsaw
 
     def role(self, file: str) -> str | None:
         path = os.path.abspath(file)
@@ -65,6 +80,10 @@ class Fragments:
         if _ASSERTION_NAME.fullmatch(os.path.basename(file)):
             return ASSERTION
         return None if role == _APPLIED else role
+
+
+def _is_chainsaw(document: Document) -> bool:
+    return document.api_version.startswith("chainsaw.kyverno.io/")
 
 
 def _expand(folder: str, name: str) -> list[str]:
@@ -83,7 +102,7 @@ def _references(document: Document) -> Iterator[tuple[str, Any]]:
             for patch in _list(data, key):
                 yield PATCH, patch.get("path") if isinstance(patch, dict) else patch
         yield from ((_APPLIED, name) for name in _list(data, "resources"))
-    elif document.api_version.startswith("chainsaw.kyverno.io/"):
+    elif _is_chainsaw(document):
         yield from _chainsaw_files(data)
     elif document.api_version.startswith("kuttl.dev/"):
         yield from ((ASSERTION, name) for name in _list(data, "assert") + _list(data, "error"))

@@ -44,6 +44,7 @@ class Inputs:
         self.findings: list[Finding] = []
         self.passed_over: list[PassedOver] = []
         self.named: set[str] = set()
+        self.with_bindings: set[str] = set()  # files that a test fills in before it applies them
         self.texts: dict[str, str] = {}  # of the files that have a document or a finding
         self.unread: list[DocumentVerdict] = []  # RGDs and CRDs that could not be parsed
 
@@ -72,6 +73,8 @@ def read_inputs(
         elif not named and (role := roles.role(file)):
             inputs.passed_over.append(PassedOver(file, role))
         else:
+            if not named and roles.takes_bindings(file):
+                inputs.with_bindings.add(file)
             _add_file(inputs, file, named, contents)
     for chart, (first, *others) in templated.items():
         related = tuple(Related(span, "also templated") for span in others)
@@ -83,7 +86,7 @@ def read_inputs(
 def with_texts(inputs: Inputs, texts: dict[str, str], options: Options) -> Inputs:
     """The same inputs, as if some of their files held other text."""
     changed = Inputs()
-    changed.named = inputs.named
+    changed.named, changed.with_bindings = inputs.named, inputs.with_bindings
     changed.documents = [each for each in inputs.documents if each.file not in texts]
     changed.findings = [each for each in inputs.findings if each.span.file not in texts]
     changed.passed_over = [each for each in inputs.passed_over if each.file not in texts]
@@ -154,6 +157,8 @@ def _add_file(inputs: Inputs, file: str, named: bool, contents: Contents) -> Non
     for document in contents.documents:
         if not named and fragments.is_partial(document):
             inputs.passed_over.append(PassedOver(file, "partial definition", document.line))
+        elif file in inputs.with_bindings and fragments.has_binding(document.data):
+            inputs.passed_over.append(PassedOver(file, fragments.TEMPLATE, document.line))
         else:
             inputs.documents.append(document)
     if not contents.errors:

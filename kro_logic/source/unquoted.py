@@ -19,12 +19,14 @@ _MOST_REREAD = 4_000_000  # characters; each mistake costs a reading of its docu
 _LINE_END = re.compile(r"[\r\n]|\Z")
 _BLOCK_END = re.compile(r"(?<![ \t])[ \t]*(?:[ \t]#|[\r\n]|\Z)")
 _FLOW_END = re.compile(r"(?<![ \t])[ \t]*(?:[ \t]#|[\r\n,\]}]|\Z)")
+_LIST_TYPE = re.compile(r":[ \t]+(?=\[\](?:\[\])*\w)")
+_MARKER_TEXT = re.compile(r'"(?:[^"\\\r\n]|\\.)*"')
 
 
 class Unquoted(NamedTuple):
     start: int
     end: int
-    cause: str  # `ternary`, `expression` (any other with `: `), `flow`, or `text`
+    cause: str  # `ternary`, `expression` (any other with `: `), `flow`, `list`, or `text`
 
 
 def mistakes(text: str, error: YamlError) -> Iterator[Unquoted | YamlError]:
@@ -46,6 +48,8 @@ def mistakes(text: str, error: YamlError) -> Iterator[Unquoted | YamlError]:
 
 def _culprit(text: str, offset: int) -> Unquoted | None:
     scalars = _plain_scalars_before(text, offset)
+    if found := _list_type(text, offset, scalars):
+        return found
     for start, end, in_flow in scalars[::-1]:
         # YAML ended the scalar in the middle of an expression; in a flow, right at its brace.
         opened = text.rfind("${", start, end + 1)
@@ -57,6 +61,19 @@ def _culprit(text: str, offset: int) -> Unquoted | None:
         if not in_flow and not text[end:offset].strip() and _end(_LINE_END, text, start) > offset:
             return Unquoted(start, _end(_BLOCK_END, text, offset), "text")
     return None
+
+
+def _list_type(text: str, offset: int, scalars: list[tuple[int, int, bool]]) -> Unquoted | None:
+    """A value such as `[]string`, which YAML takes for an empty list and something more."""
+    colon = _LIST_TYPE.match(text, scalars[-1][1]) if scalars else None
+    if not colon:
+        return None
+    start = colon.end()
+    line = text[start : _end(_LINE_END, text, start)]
+    # Within a marker's quotes, neither ` #` nor `,` ends the value.
+    bare = _MARKER_TEXT.sub(lambda found: "x" * len(found[0]), line).replace("]", "x")
+    end = start + _end(_FLOW_END if scalars[-1][2] else _BLOCK_END, bare, 0)
+    return Unquoted(start, end, "list") if start < offset < end else None
 
 
 def _plain_scalars_before(text: str, offset: int) -> list[tuple[int, int, bool]]:

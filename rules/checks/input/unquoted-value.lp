@@ -16,3 +16,6 @@
 %! message unquoted_text_in_yaml: a value with `: ` in it must be quoted, since YAML reads that as
 %!   the end of a key
 %! label: not YAML without quotes
+%! message unquoted_list_in_yaml: a list type must be quoted, since YAML reads its `[]` as an empty
+%!   list
+%! label: not YAML without quotes
