@@ -8,12 +8,13 @@ from typing import Any
 
 from kro_logic.analysis.run import Analysis, analyse
 from kro_logic.config import Settings, StrPath, load_settings
-from kro_logic.diagnostics.model import Finding
+from kro_logic.diagnostics.model import DocumentVerdict, Finding
 from kro_logic.diagnostics.report import Report
 from kro_logic.diagnostics.sources import Sources
 from kro_logic.diagnostics.summary import passed_over_counts
 from kro_logic.diagnostics.triage import Triage
 from kro_logic.options import UsageError
+from kro_logic.source.document import RGD_KIND
 from kro_logic.source.inputs import PassedOver
 
 Progress = Callable[[int, int], None]
@@ -52,6 +53,8 @@ class Checker:
 
     def analyse(self, paths: Sequence[StrPath], progress: Progress | None = None) -> Analysis:
         names = [os.fspath(path) for path in paths]
+        if not names:
+            raise UsageError("nothing to check: the list of paths is empty")
         analysis = analyse(names, self.triage.options, progress=progress)
         if not analysis.verdicts and all(each.severity != "error" for each in analysis.findings):
             raise UsageError(_nothing_to_check(names, analysis))
@@ -59,14 +62,19 @@ class Checker:
 
     def report(self, analysis: Analysis, with_baseline: bool = True) -> Report:
         sources = Sources(analysis.inputs.texts)
-        documents = sorted([*analysis.verdicts, *analysis.inputs.unread])
+        documents = sorted([*_verdicts(analysis), *analysis.inputs.unread])
         findings = analysis.findings + self._policy_findings(analysis)
+        if self.settings.options.flux:
+            from kro_logic.source.flux import with_escaped_help
+
+            findings = with_escaped_help(findings, analysis.inputs.documents)
         shown, ignored = self.triage.sort_out(findings, sources, documents)
         report = Report(
             tuple(documents),
             tuple(shown),
             _passed_over(analysis),
             tuple(ignored),
+            refusals_turned_off=self.triage.refusals_turned_off(findings),
             notices=tuple(analysis.notices),
             fail_on=self.settings.fail_on,
             sources=sources,
@@ -84,6 +92,15 @@ class Checker:
 
             self._policed = analysis, policy_findings(analysis, self.triage.options)
         return self._policed[1]
+
+
+def _verdicts(analysis: Analysis) -> list[DocumentVerdict]:
+    """An RGD under its former kind, or a misspelt one, is reported as the RGD that it is."""
+    documents = (each.rgd.document for each in analysis.rgds)
+    misnamed = {(each.file, each.line, each.kind) for each in documents if each.kind != RGD_KIND}
+    return [
+        each._replace(kind=RGD_KIND) if each[:3] in misnamed else each for each in analysis.verdicts
+    ]
 
 
 def _passed_over(analysis: Analysis) -> tuple[PassedOver, ...]:

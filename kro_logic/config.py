@@ -42,6 +42,7 @@ class Settings(NamedTuple):
     statistics: bool = False
     verbose: bool = False
     timings: bool = False
+    named_rules: tuple[str, ...] = ()  # in the file's `select` and `ignore`
     file: str | None = None  # the configuration file that was read
 
 
@@ -88,7 +89,7 @@ def _table_of(item: Reader) -> Reader:
 
 def _table(value: Any, folder: str, reader_of: Callable[[str], Reader]) -> dict[str, Any]:
     if not isinstance(value, Mapping):
-        raise _Invalid("must be a table")
+        raise _Invalid("must be a table of keys and values")
     table = {}
     for key, item in value.items():
         try:
@@ -134,6 +135,28 @@ def _parameters(value: Any, folder: str) -> dict[tuple[str, str], Any]:
     return {(rule, name): items for rule, table in tables.items() for name, items in table.items()}
 
 
+def parse_gates(text: str) -> list[tuple[str, bool]]:
+    """Gates as kro's own flag takes them: `A=true,B=false`."""
+    gates = []
+    for setting in filter(None, text.split(",")):
+        name, _, value = (part.strip() for part in setting.partition("="))
+        if value.lower() not in ("true", "false"):
+            raise ValueError(f"needs `{name}=true` or `{name}=false`")
+        gates.append((name, value.lower() == "true"))
+    return gates
+
+
+def _feature_gates(value: Any, folder: str) -> Any:
+    if not isinstance(value, str | Mapping):
+        raise _Invalid('must map each gate to true or false, or be like "CELOmitFunction=true"')
+    try:
+        return (
+            dict(parse_gates(value)) if isinstance(value, str) else _table_of(_flag)(value, folder)
+        )
+    except ValueError as error:
+        raise _Invalid(str(error)) from None
+
+
 def _count(value: Any, folder: str) -> int:
     if type(value) is not int or value < 1:
         raise _Invalid("must be a whole number, 1 or more")
@@ -154,7 +177,7 @@ _severities = _table_of(_one_of(*get_args(Severity)))
 KEYS: dict[str, Reader] = {
     "schemas": _list_of(_path),
     "kro-version": _texts,
-    "feature-gates": _table_of(_flag),
+    "feature-gates": _feature_gates,
     "kubernetes-version": _text,
     "flux": _flag,
     "ignore-missing-schemas": _flag,
@@ -191,11 +214,13 @@ def load_settings(
     )
     values = _read_file(file) if file else {}
     root = (os.path.dirname(file) or ".") if file else "."
-    keyed = {key.replace("_", "-"): item for key, item in given.items() if item is not None}
+    keywords = {key.replace("-", "_"): reader for key, reader in KEYS.items()}
     try:
-        given = _record(keyed, ".", KEYS)
+        given = _record({k: item for k, item in given.items() if item is not None}, ".", keywords)
     except _Invalid as error:
         raise UsageError(str(error)) from None
+    if named := values.get("select", ()) + values.get("ignore", ()):
+        values["named_rules"] = named
     values["ignore"] = tuple(
         n for n in values.get("ignore", ()) if n not in given.get("select", ())
     )

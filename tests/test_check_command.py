@@ -83,7 +83,7 @@ def test_the_api_gives_typed_results():
     report = kro_logic.check(Path(), progress=lambda *step: steps.append(step), jobs=None)
     verdicts = [(each.name, each.verdict) for each in report.documents]
     assert verdicts == [("one", "refused"), ("two", "accepted"), ("three", "unknown")]
-    assert [each.category for each in report.findings] == ["refusal", "input"]
+    assert [each.category for each in report.findings] == ["refusal", "lint", "input"]
     assert report.findings[0].span == kro_logic.Span("a.yaml", 20, 32, 20, 36)
     assert not report.ok and steps[-1][0] == steps[-1][1]
     with pytest.raises(kro_logic.UsageError, match="did you mean `select`"):
@@ -152,3 +152,50 @@ def test_progress_shows_on_a_terminal_in_long_runs(stream, quiet_seconds, is_dra
     frames = output.getvalue().split("\r")
     assert any(frame.endswith("] 1/2") for frame in frames) == is_drawn
     assert not "".join(frames[-2:]).strip()
+
+
+@pytest.mark.parametrize(
+    ("redirection", "status", "said"),
+    [
+        (">&-", 1, ""),
+        ("2>&-", 1, ""),
+        ("<&- >&- 2>&-", 1, ""),
+        ("- <&-", 2, "error: `-` means standard input, which is closed\n"),
+    ],
+)
+def test_closed_streams(redirection, status, said):
+    write({"web.yaml": rgd(value=MISSPELT)})
+    command = ["sh", "-c", f'"$0" -m kro_logic check {redirection}', sys.executable]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (status, said)
+
+
+@pytest.mark.parametrize(("word", "meant"), [("chek", "check"), ("web.yaml", "check web.yaml")])
+def test_an_unknown_command(word, meant, capsys):
+    write({"web.yaml": rgd()})
+    assert main([word]) == 2
+    assert f"did you mean `kro-logic {meant}`?" in capsys.readouterr().err
+
+
+def test_an_rgd_under_its_former_kind_counts_as_one(capsys):
+    write({"web.yaml": rgd().replace("ResourceGraphDefinition", "ResourceGroup")})
+    assert main(["check"]) == 1
+    assert "Checked 1 RGD: 1 refused." in capsys.readouterr().out
+
+
+def test_the_api_speaks_of_its_own_arguments():
+    write({"web.yaml": rgd(value="${omit()}")})
+    assert not kro_logic.check().ok
+    assert kro_logic.check(feature_gates="CELOmitFunction=true").ok
+    with pytest.raises(kro_logic.UsageError, match=r"`kro_versoin` .* `kro_version`"):
+        kro_logic.check(kro_versoin="0.9.2")
+    with pytest.raises(kro_logic.UsageError, match="list of paths is empty"):
+        kro_logic.check([])
+
+
+def test_a_sibling_s_kind_is_not_only_a_matter_of_pulling(capsys):
+    write(
+        {"web.yaml": rgd().replace("v1\n        kind: ConfigMap", "kro.run/v1\n        kind: Db")}
+    )
+    assert main(["check", "web.yaml"]) == 1
+    assert "check the RGDs that define them in the same run" in capsys.readouterr().out

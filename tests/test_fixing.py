@@ -87,6 +87,21 @@ def test_a_fix_that_fails_the_second_check_is_withheld(text):
     analysis.findings[:] = [replace(finding, fix=bad_fix)]
     fixed = fixing.fix(checker, analysis)
     assert (fixed.changes, fixed.withheld) == ([], ["web.yaml"])
+    assert not any(finding.fix for finding in fixed.analysis.findings)
+
+
+def test_a_block_with_an_indentation_indicator():
+    block = "|2\n              indented ${%s}\n            second"
+    write({WEB: rgd(value=block % "schema.spec.port")})
+    assert main(["check", "--fix"]) == 0
+    assert WEB.read_text() == rgd(value=block % "string(schema.spec.port)")
+
+
+def test_a_field_in_the_style_of_openapi():
+    field = "\n        type: integer\n        default: 80"
+    write({WEB: rgd().replace(" integer | default=80", field)})
+    assert main(["check", "--fix", "--unsafe-fixes"]) == 0
+    assert WEB.read_text() == rgd()
 
 
 def test_a_file_that_changed_during_the_run_is_not_overwritten():
@@ -94,3 +109,9 @@ def test_a_file_that_changed_during_the_run_is_not_overwritten():
     with pytest.raises(UsageError, match="changed during the run"):
         fixing.write(fixing.Change("web.yaml", BROKEN, MENDED, 1))
     assert WEB.read_text() == "edited meanwhile"
+
+
+def test_diff_mentions_the_guesses_that_it_leaves(capsys):
+    write({WEB: rgd(value=MISSPELT)})
+    assert main(["check", "--diff"]) == 1
+    assert "1 more fixable with `--unsafe-fixes`" in capsys.readouterr().err

@@ -69,7 +69,7 @@ def test_a_document_can_opt_out():
 )
 def test_verdicts(value, verdict, found):
     write({"a.yaml": (text := rgd(value=value).replace("name: ${", "name: $${"))})
-    report = check(flux=True)
+    report = check(flux=True, ignore="unused-field")
     lines = Lines(text)
     assert [text[slice(*lines.offsets(each.span))] for each in report.findings] == found
     assert report.documents[0].verdict == verdict
@@ -82,3 +82,15 @@ def test_an_instance_with_a_variable():
     write({"a.yaml": instance, "web.yaml": rgd().replace("${", "$${")})
     report = check(flux=True)
     assert report.ok and [each.verdict for each in report.documents] == ["unknown", "accepted"]
+
+
+@pytest.mark.usefixtures("in_repository")
+def test_help_is_escaped_as_the_fix_is():
+    write({"a.yaml": rgd(value="$${HOME}").replace("name: ${", "name: $${")})
+    (finding,) = check(flux=True, select="refusal").findings
+    assert '`$${"$${HOME}"}`' in finding.help[0]
+
+
+def test_a_mapping_with_a_variable_is_not_replaced():
+    assert read(rgd(value="{a: '${NAME}'}")).replace_value(VALUE, "x") is None
+    assert read(rgd(value="{a: b}")).replace_value(VALUE, "${x}").text == " $${x}"

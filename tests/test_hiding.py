@@ -48,8 +48,8 @@ def test_text_that_looks_like_a_comment_hides_nothing():
 
 def test_a_comment_is_unused_only_if_its_rule_was_looked_for():
     write({"web.yaml": rgd(value="x  # kro-logic: ignore[hazard]")})
-    assert [each.rule for each in check().findings] == ["unused-ignore"]
-    assert shown(select="lint") == []
+    assert [each.rule for each in check(ignore="unused-field").findings] == ["unused-ignore"]
+    assert shown(select="lint", ignore="unused-field") == []
 
 
 def test_severities_and_overrides(monkeypatch):
@@ -91,7 +91,7 @@ def test_writing_drops_what_is_gone_and_keeps_what_the_run_did_not_cover():
     write({"fixed.yaml": rgd("fixed")})
     Path("deleted.yaml").unlink()
     assert check("fixed.yaml").stale_baseline_entries == 2
-    main(["check", "fixed.yaml", "--write-baseline"])
+    main(["check", "fixed.yaml", "--write-baseline", "--ignore", "unused-field"])
     assert [row["file"] for row in json.loads(BASELINE.read_text())["findings"]] == ["apart.yaml"]
 
 
@@ -113,3 +113,35 @@ def test_a_baseline_that_cannot_be_read_is_neither_used_nor_overwritten(text, sa
     write({"web.yaml": BAD, BASELINE: text})
     assert main(["check"]) == main(["check", "--write-baseline"]) == 2
     assert said in capsys.readouterr().err and BASELINE.read_text() == text
+
+
+def test_a_file_that_does_not_parse_is_never_recorded():
+    write({"web.yaml": rgd() + "  oops: [\n"})
+    assert main(["check", "--write-baseline"]) == 1
+    assert json.loads(Path("kro-logic-baseline.json").read_text())["findings"] == []
+
+
+def test_a_baseline_follows_a_moved_file_but_not_a_copy():
+    write({"web.yaml": rgd(value=MISSPELT)})
+    main(["check", "--write-baseline"])
+    write({"rgds/web.yaml": rgd(value=MISSPELT)})
+    assert not check("rgds").ok
+    Path("web.yaml").unlink()
+    report = check()
+    assert report.ok and report.baselined and not report.stale_baseline_entries
+
+
+def test_the_summary_owns_up_to_refusals_that_are_turned_off(capsys):
+    write({"web.yaml": rgd(value=MISSPELT)})
+    assert main(["check", "--ignore", "refusal,lint"]) == 0
+    said = capsys.readouterr().out
+    assert "Hid 1 refusal by `select` or `ignore`.\nNo other findings." in said
+
+
+def test_an_unknown_rule_is_blamed_on_the_file_only_if_it_stands_there():
+    write({"web.yaml": rgd(), "kro-logic.toml": 'ignore = "lint"'})
+    with pytest.raises(UsageError, match=r"^no rule"):
+        check(ignore="lnit")
+    write({"kro-logic.toml": 'ignore = "lnit"'})
+    with pytest.raises(UsageError, match=r"^kro-logic\.toml: no rule"):
+        check()

@@ -111,6 +111,7 @@ def test_sarif():
     result = run["results"][1]
     rule = run["tool"]["driver"]["rules"][result["ruleIndex"]]
     assert rule["id"] == result["ruleId"] == "invalid-yaml" and "kubectl" in rule["help"]["text"]
+    assert rule["shortDescription"]["text"][0].isupper()
     region = {"startLine": 4, "startColumn": 14, "endLine": 4, "endColumn": 18}
     assert result["locations"][0]["physicalLocation"] == {
         "artifactLocation": {"uri": "my%20app/a.yaml"},

@@ -151,6 +151,8 @@ def _show_fixes(checker: Checker, analysis: Analysis, file: str | None) -> int:
     _say_withheld(fixed.withheld)
     count, left = sum(change.fixes for change in fixed.changes), checker.report(fixed.analysis)
     _say(f"Would fix {counted(count, 'finding')}, leaving {len(left.findings)}.")
+    if guesses := sum(not each.fix.safe for each in left.findings if each.fix):
+        _say(f"{guesses} more fixable with `--unsafe-fixes`.")
     return 0 if left.ok and not fixed.changes else 1
 
 

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Iterable, Mapping
 from typing import TextIO
 
-from kro_logic.config import CONFIG_FILE, KEYS, Settings, load_settings
+from kro_logic.config import CONFIG_FILE, KEYS, Settings, load_settings, parse_gates
 from kro_logic.diagnostics.model import Finding
 from kro_logic.diagnostics.terminal import printable
 from kro_logic.options import Options
@@ -172,10 +172,7 @@ def _names(text: str) -> list[str]:
 
 
 def _gates(text: str) -> list[tuple[str, bool]]:
-    gates = []
-    for setting in filter(None, text.split(",")):
-        name, _, value = (part.strip() for part in setting.partition("="))
-        if value.lower() not in ("true", "false"):
-            raise argparse.ArgumentTypeError(f"expected `{name}=true` or `{name}=false`")
-        gates.append((name, value.lower() == "true"))
-    return gates
+    try:
+        return parse_gates(text)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None

@@ -10,6 +10,7 @@ from collections.abc import Iterable
 from kro_logic.cli import common
 from kro_logic.diagnostics import catalog
 from kro_logic.diagnostics.catalog import Rule
+from kro_logic.diagnostics.terminal import sentence
 from kro_logic.options import Options
 
 HELP = "list the rules, or say what one finds and why"
@@ -52,7 +53,7 @@ def _listing(rules: list[Rule]) -> str:
 def _page(rule: Rule) -> str:
     parts = [
         f"{rule.name} ({rule.category}, {rule.severity})",
-        _wrapped([rule.summary[:1].upper() + rule.summary[1:]]),
+        _wrapped([sentence(rule.summary)]),
         _wrapped(rule.why.split("\n")),
         "Messages:\n" + _wrapped((f"- {text}" for text in _messages(rule)), "    ", "  "),
         f"Defined in {rule.file}",

@@ -55,6 +55,8 @@ def build_parser(commands: Sequence[str] = COMMANDS) -> argparse.ArgumentParser:
 
 
 def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
+    if words and words[0] not in COMMANDS and not words[0].startswith("-"):
+        raise UsageError(f"no command `{words[0]}`; {_command_advice(words[0])}")
     parser = build_parser(words[:1] if words and words[0] in COMMANDS else COMMANDS)
     arguments, rest = parser.parse_known_args(words or ["--help"])
     # argparse stops collecting paths at the first option.
@@ -67,6 +69,13 @@ def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
     if rest:
         arguments.paths = [*arguments.paths, *rest]
     return arguments
+
+
+def _command_advice(word: str) -> str:
+    from kro_logic.diagnostics.catalog import closest
+
+    like = f"check {word}" if os.path.exists(word) else closest(word, COMMANDS)
+    return f"did you mean `kro-logic {like}`?" if like else "see `kro-logic --help`"
 
 
 def main(words: Sequence[str] | None = None) -> int:
@@ -98,16 +107,28 @@ def main(words: Sequence[str] | None = None) -> int:
 
 def _unexpected(error: Exception) -> str:
     if isinstance(error, OSError):  # such as a full disk
-        return printable(str(error))
+        where = f"`{error.filename}`: " if error.filename else ""
+        return printable(where + (error.strerror.lower() if error.strerror else str(error)))
     return (
         f"internal error: {type(error).__name__}: {printable_lines(str(error)[:2000])}\n"
         "note: this is a bug in kro-logic; set KRO_LOGIC_TRACEBACK=1 to see where it happened"
     )
 
 
+def _stand_in_for_closed_streams() -> None:
+    """Output to a closed stream is dropped, and no file that is opened later takes its number."""
+    for name in ("stdin", "stdout", "stderr"):
+        if getattr(sys, name) is None:
+            lowest_free = os.open(os.devnull, os.O_RDWR)
+            os.set_inheritable(lowest_free, True)
+            if name != "stdin":
+                setattr(sys, name, os.fdopen(lowest_free, "w"))
+
+
 def run_as_program() -> NoReturn:
     # A run keeps most of what it allocates, so frequent collections only cost time.
     gc.set_threshold(200_000, 20, 100)
+    _stand_in_for_closed_streams()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             encoding = None if stream.isatty() else "utf-8"

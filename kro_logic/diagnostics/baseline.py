@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from kro_logic.diagnostics.identity import content_hash, relative_file
 from kro_logic.diagnostics.model import Finding
-from kro_logic.diagnostics.report import MISSING_SCHEMA, Report
+from kro_logic.diagnostics.report import Report
 from kro_logic.options import UsageError
 from kro_logic.source.writing import write_atomically
 
@@ -28,6 +28,12 @@ class Entry(NamedTuple):
     hash: str
 
 
+def _is_recordable(finding: Finding, report: Report) -> bool:
+    """Not so an error of input, at whatever severity: it leaves something unchecked."""
+    rule = report.rules.get(finding.rule)
+    return not (rule and rule.category == "input" and rule.severity == "error")
+
+
 class Baseline:
     def __init__(self, file: str, must_exist: bool = True) -> None:
         self.file = file
@@ -41,9 +47,11 @@ class Baseline:
         """Move the recorded findings out of sight."""
         left = self._counts.copy()
         new, known = [], []
+        moved = {each[1:]: each for each in left if not self._exists(each.file)}
         for finding in report.findings:
             entry = self._entry(finding, report)
-            if left[entry] > 0 and finding.rule != MISSING_SCHEMA:
+            entry = entry if left[entry] else moved.get(entry[1:], entry)
+            if left[entry] > 0 and _is_recordable(finding, report):
                 left[entry] -= 1
                 known.append(finding)
             else:
@@ -57,7 +65,7 @@ class Baseline:
         """Write the report's findings, keeping the entries of files and rules outside the run."""
         for entry in self._within(report, complete):
             del self._counts[entry]
-        recordable = (finding for finding in report.findings if finding.rule != MISSING_SCHEMA)
+        recordable = (finding for finding in report.findings if _is_recordable(finding, report))
         found = [(self._entry(finding, report), finding.message) for finding in recordable]
         self._counts |= Counter(entry for entry, _ in found)
         self._messages.update(found)
@@ -89,9 +97,12 @@ class Baseline:
             if (
                 entry.rule in rules[entry[:2] not in cut_short]
                 if entry.file in read
-                else not os.path.exists(os.path.join(self._folder, entry.file))
+                else not self._exists(entry.file)
             )
         ]
+
+    def _exists(self, file: str) -> bool:
+        return os.path.exists(os.path.join(self._folder, file))
 
     def _read(self) -> None:
         advice = "delete it and run `kro-logic check --write-baseline`"

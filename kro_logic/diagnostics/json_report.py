@@ -22,6 +22,7 @@ def report_json(report: Report) -> dict[str, Any]:
             "ok": report.ok,
             "ignored": len(report.ignored),
             "baselined": len(report.baselined),
+            "refusals_turned_off": report.refusals_turned_off,
             "stale_baseline_entries": report.stale_baseline_entries,
         },
     }

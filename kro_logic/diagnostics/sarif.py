@@ -13,7 +13,7 @@ from kro_logic.diagnostics.catalog import Rule
 from kro_logic.diagnostics.identity import fingerprints, relative_file
 from kro_logic.diagnostics.model import Finding, Fix, Span
 from kro_logic.diagnostics.report import Report
-from kro_logic.diagnostics.terminal import printable
+from kro_logic.diagnostics.terminal import printable, sentence
 from kro_logic.diagnostics.text import advice
 
 _SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
@@ -36,11 +36,12 @@ def sarif(report: Report, rules: Mapping[str, Rule]) -> dict[str, Any]:
 
 
 def _rule(rule: Rule) -> dict[str, Any]:
-    explanation = f"{rule.summary}\n\n{rule.why}".strip()
+    summary, why = sentence(rule.summary), sentence(rule.why)
+    explanation = f"{summary}\n\n{why}".strip()
     return {
         "id": rule.name,
-        "shortDescription": {"text": rule.summary},
-        "fullDescription": {"text": rule.why or rule.summary},
+        "shortDescription": {"text": summary},
+        "fullDescription": {"text": why or summary},
         "help": {"text": explanation, "markdown": explanation},
         "defaultConfiguration": {"level": rule.severity},
         "properties": {"tags": [rule.category]},

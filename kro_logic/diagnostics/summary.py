@@ -34,6 +34,8 @@ def _summary(report: Report, paint: Paint) -> Iterator[str]:
         )
         if findings
     ]
+    if report.refusals_turned_off:
+        hidden.append(f"{counted(report.refusals_turned_off, 'refusal')} by `select` or `ignore`")
     if hidden:
         yield f"Hid {_listed(hidden)}."
     if stale := report.stale_baseline_entries:
@@ -42,17 +44,17 @@ def _summary(report: Report, paint: Paint) -> Iterator[str]:
     found = [
         paint(s, counted(severities[s], s)) for s in ("error", "warning", "note") if severities[s]
     ]
-    yield (
-        f"Found {_listed(found)}."
-        if found
-        else paint("added", f"No {'new ' * bool(report.baselined)}findings.")
-    )
+    others = "new " if report.baselined else "other " * bool(report.refusals_turned_off)
+    yield (f"Found {_listed(found)}." if found else paint("added", f"No {others}findings."))
     fixes = Counter(finding.fix.safe for finding in report.findings if finding.fix)
     if fixes:
         ways = ((fixes[True], "`--fix`"), (fixes[False], "`--fix --unsafe-fixes`"))
         yield _listed([f"{count} fixable with {flags}" for count, flags in ways if count]) + "."
     if any(finding.rule == MISSING_SCHEMA for finding in report.findings):
-        yield "Some kinds have no schema: pass `--schemas PATH`, or run `kro-logic schemas pull`."
+        yield (
+            "Some kinds have no schema: check the RGDs that define them in the same run, "
+            "pass `--schemas PATH`, or run `kro-logic schemas pull`."
+        )
 
 
 def passed_over_counts(passed_over: Iterable[PassedOver]) -> str:

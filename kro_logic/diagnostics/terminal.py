@@ -47,6 +47,11 @@ class Paint:
         return f"\x1b[{_CODES[style]}m{text}\x1b[0m" if self._colour and text else text
 
 
+def sentence(text: str) -> str:
+    """With a capital, unless it starts with a name that has none."""
+    return text if text.startswith(("kro", "kubectl")) else text[:1].upper() + text[1:]
+
+
 def counted(count: int, noun: str) -> str:
     plural = "es" if noun.endswith(("ch", "x")) else "s"
     return f"{count} {noun}{'' if count == 1 else plural}"

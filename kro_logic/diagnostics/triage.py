@@ -19,14 +19,16 @@ class Triage:
     def __init__(self, settings: Settings, rules: Mapping[str, catalog.Rule] | None = None) -> None:
         self._settings = settings
         self._rules = catalog.known_rules(settings.options) if rules is None else rules
-        self.selected = catalog.selected(settings.options, self._rules)
         tables = [settings.severity, *(override.severity for override in settings.overrides)]
         self._rerated = {name for table in tables for name in table}
-        named = self._rerated.union(*(override.ignore for override in settings.overrides))
+        named = self._rerated.union(
+            settings.named_rules, *(override.ignore for override in settings.overrides)
+        )
         try:
             catalog.selected(Options(ignore=tuple(sorted(named))), self._rules)
         except UsageError as error:
             raise UsageError(f"{settings.file or 'settings'}: {error}") from None
+        self.selected = catalog.selected(settings.options, self._rules)
         root = settings.options.cluster_root
         self._overrides = [(Patterns.parse(root, each.paths), each) for each in settings.overrides]
         self._overrides_by_file: dict[str, list[Override]] = {}
@@ -67,6 +69,11 @@ class Triage:
             for file in ignores.keys() & checked:
                 shown += ignores[file].mistakes(self._rules, self.complete(file not in cut_short))
         return self._rated(shown), self._rated(ignored)
+
+    def refusals_turned_off(self, findings: Iterable[Finding]) -> int:
+        """How many refusals the settings hide. Other rules that are off may not run at all."""
+        refusals = (finding for finding in findings if finding.category == "refusal")
+        return len({_order(each) for each in refusals if self._severity(each) is None})
 
     def complete(self, accepted: bool = True) -> set[str]:
         """The rules and categories that had every chance to find something in a file."""

@@ -7,6 +7,7 @@ import sys
 from typing import NamedTuple
 
 from kro_logic import limits
+from kro_logic.options import UsageError
 from kro_logic.source.document import CRD_KIND, RGD_KIND, Document
 from kro_logic.source.fragments import chart_of
 from kro_logic.source.yaml_reader import ReadError, decode, read_text
@@ -36,6 +37,8 @@ class Contents(NamedTuple):
 
 
 def read_standard_input() -> bytes:
+    if sys.stdin is None:
+        raise UsageError("`-` means standard input, which is closed")
     return sys.stdin.buffer.read(limits.FILE_BYTES + 1)
 
 
