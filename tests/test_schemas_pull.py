@@ -117,9 +117,9 @@ def test_templates_are_tried_in_order_and_a_crd_loses_nothing(pull, web):
 
 def test_kind_not_found_does_not_stop_the_others(pull, web):
     save({"apps/more.yaml": user_of(("example.com/v1", "Absent"), kind="More")})
-    status, said = pull("--from", web.template)
+    status, said = pull("--from", web.template + "?token=secret")
     assert (status, QUEUE_FILE.exists()) == (1, True)
-    assert "not found  example.com/v1 Absent" in said
+    assert "not found  example.com/v1 Absent: no example.com/absent_v1.json\n" in said
 
 
 @pytest.mark.parametrize(
@@ -229,4 +229,4 @@ def test_kubectl_fails(pull, kubectl, script, message):
     kubectl(script)
     status, said = pull()
     assert status == 2
-    assert message in said
+    assert message in said and "without a cluster" in said

@@ -46,6 +46,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     from kro_logic.kubernetes import pull
     from kro_logic.kubernetes.catalog import Catalog
+    from kro_logic.kubernetes.remote import page_of
     from kro_logic.source.inputs import read_inputs
 
     if arguments.templates and (arguments.context or arguments.kubeconfig):
@@ -68,6 +69,8 @@ def run(arguments: argparse.Namespace) -> int:
     outcomes = pull.pull(keys, _source(arguments, settings.options), folder) if keys else ()
     for key, state, reason in outcomes:
         states[state] += 1
+        if state == "not found" and arguments.templates and not reason:
+            reason = "no " + " or ".join(page_of(each, key) for each in arguments.templates)
         _say(f"{state:>9}  {' '.join(key)}" + (f": {reason}" if reason else ""))
     for file in pull.prune(keys, folder) if arguments.prune else ():
         _say(f"  removed  {file}")
@@ -80,7 +83,7 @@ def run(arguments: argparse.Namespace) -> int:
     if states["not found"]:
         _say(
             f"{counted(states['not found'], 'kind')} not found: check the spelling, "
-            "or pull again with another `--context` or `--from`."
+            f"or pull again with another `{'--from' if arguments.templates else '--context'}`."
         )
     if states["failed"]:
         raise UsageError(f"{counted(states['failed'], 'kind')} could not be pulled")

@@ -37,7 +37,10 @@ class Cluster:
         try:
             self._paths = member(self._get("/openapi/v3"), "paths") or {}
         except FetchError as error:
-            raise UsageError(f"cannot read the cluster's schemas: {error}") from None
+            raise UsageError(
+                f"cannot read the cluster's schemas: {error}\n"
+                "help: without a cluster, pull `--from` a catalogue, or pass `--schemas PATH`"
+            ) from None
         self._documents: dict[str, OpenApiDocument] = {}
 
     def fetch(self, key: KindKey) -> KindSchema | None:
@@ -54,9 +57,7 @@ class Cluster:
         try:
             done = subprocess.run(command, capture_output=True, timeout=TIMEOUT_SECONDS)
         except OSError as error:
-            raise FetchError(
-                f"cannot run `kubectl` ({error.strerror}); install it, or give `--from` a catalogue"
-            ) from None
+            raise FetchError(f"cannot run `kubectl` ({error.strerror})") from None
         except subprocess.TimeoutExpired:
             raise FetchError(f"kubectl gave no answer in {TIMEOUT_SECONDS} seconds") from None
         if done.returncode:
@@ -109,6 +110,13 @@ class Catalogue:
             raise FetchError("the answer is not a schema")
         provided = (each.provide(key, self._kubernetes_version) for each in definitions)
         return next((kind for kind in provided if isinstance(kind, KindSchema)), None)
+
+
+def page_of(template: str, key: KindKey) -> str:
+    """What a kind is asked for as: the steps of the URL that name it, which hold no token."""
+    values = _placeholders(key)
+    steps = [step for step in re.split(r"[/?&]", template) if _PLACEHOLDER.search(step)]
+    return _PLACEHOLDER.sub(lambda found: values[found[1]], "/".join(steps))
 
 
 def _placeholders(key: KindKey) -> dict[str, str]:
