@@ -240,6 +240,7 @@ def test_a_new_cycle():
     back = {"id": "back", "template": manifest("User", NAME, "kro.run/v1alpha1")}
     found = diff([app(), parent("User", {})], [app(resources=[back]), parent("User", {})])
     assert [each.rule for each in found["app"].conflicts] == ["rgd-cycle"] and not found.ok
+    assert found["app"].reason.endswith("a new conflict")
 
 
 def test_reasons_say_what_the_change_did():

@@ -96,6 +96,8 @@ def _upgrades(old: _Analysed, new: _Analysed) -> Iterator[Upgrade]:
         if before and after:
             upgrade, verdict = next(compared)
             own = tuple(conflicts[id(after)])
+            if own:
+                upgrade = replace(upgrade, reason=f"{upgrade.reason}; there is a new conflict")
             drafts.append(replace(upgrade, safe=verdict.safe, breaks=verdict.breaks, conflicts=own))
         elif after:
             owner = owners.get((after.rgd.group, after.rgd.kind))
