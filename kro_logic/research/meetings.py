@@ -91,7 +91,8 @@ class _Reader:
         for site, resource, slot, expr, result, node in self._atoms("assigned", 6):
             (place,) = self._facts.locate(site)
             left = self._result(result, origins.get(expr), self._things[expr].expr)
-            name = self._things[resource].name + self._things[slot].name
+            field = self._things[slot]
+            name = self._things[resource].name + field.name.removeprefix(field.tree.root.name)
             right = Type(name, self._things[node].schema, resource in self._built_in)
             is_refused = (site,) in refused
             yield Meeting(
