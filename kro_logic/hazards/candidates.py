@@ -105,7 +105,7 @@ class Candidates:
                     if isinstance(value, str) and (field.is_in_name or field.peers):
                         self._taken.add(value)
                     yield value
-                elif (misses := misses + 1) > _SAMPLE_TRIES + 2 * len(seen) and is_choosy:
+                elif is_fresh and (misses := misses + 1) > _SAMPLE_TRIES and is_choosy:
                     break
 
     def _proposed(self, field: Field) -> Iterator[Candidate]:
@@ -315,7 +315,8 @@ def _plain(field: Field, is_choosy: bool) -> Iterator[Any]:
                 yield from islice(example_values(target.schema), 3)
                 yield from ("1", "2")
     if is_text and "pattern" not in field.schema:
-        yield from islice(words, 4 if is_choosy else None)
+        fits = is_legal(field, word := next(words)) and (not is_choosy or _suits(field, word))
+        yield from (word, *words) if fits else ()
     if is_text:
         yield from islice(texts.words(name[:3]), 3)
     if field.kind != "any":

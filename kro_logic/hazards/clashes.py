@@ -16,8 +16,8 @@ _MOST_SHAPES = 8  # of one name
 _MOST_FIELDS = 4  # in one shape
 _MOST_VALUES = 12  # for one field
 _SOLUTIONS = 3  # for one pair of shapes, since a condition may rule out the first
-_MOST_PAIRS = 2000
-_MOST_NESTING = 16
+_MOST_PAIRS = 400
+_MOST_PIECES = 16
 _LONGEST_NAME = 100
 
 
@@ -30,7 +30,7 @@ def note_repeats(name: Flow) -> None:
 
 def note_equation(joined: Flow, text: str) -> None:
     """Give the fields in a joined text the values that make it equal a constant."""
-    for shape in _shapes(joined, 0):
+    for shape in _shapes(joined, {}):
         for solution in _solutions(shape, text)[:1] if len(_fields(shape)) <= _MOST_FIELDS else ():
             for field, value in solution:
                 field.met["_==_", _typed(field, value)] = None
@@ -38,7 +38,7 @@ def note_equation(joined: Flow, text: str) -> None:
 
 def note_clashes(names: Iterable[Flow], candidates: Candidates) -> None:
     """Give the fields in these names the values that would make two of them one."""
-    shapes = list(dict.fromkeys(shape for name in names for shape in _shapes(name, 0)))
+    shapes = list(dict.fromkeys(shape for name in names for shape in _shapes(name, {})))
     shapes = [shape for shape in shapes if len(_fields(shape)) <= _MOST_FIELDS]
     for first, second in islice(combinations_with_replacement(shapes, 2), _MOST_PAIRS):
         if first == second:
@@ -50,13 +50,16 @@ def note_clashes(names: Iterable[Flow], candidates: Candidates) -> None:
                 _note(one[0] + other[0])
 
 
-def _shapes(flow: Flow, depth: int) -> list[Shape]:
+def _shapes(flow: Flow, known: dict[Flow, list[Shape]]) -> list[Shape]:
+    if flow in known:
+        return known[flow]
     shapes: list[Shape] = [(constant,) for constant in flow.constants if isinstance(constant, str)]
     shapes += ((field,) for field in flow.fields if field.is_scalar)
-    for pieces in flow.pieces[:_MOST_SHAPES] if depth < _MOST_NESTING else ():
-        ways = product(*(_shapes(piece, depth + 1) for piece in pieces))
-        shapes += (sum(way, ()) for way in islice(ways, _MOST_SHAPES))
-    return shapes[:_MOST_SHAPES] or [(field,) for field in flow.sources[:1] if field.is_scalar]
+    for pieces in flow.pieces[:_MOST_SHAPES]:
+        ways = islice(product(*(_shapes(piece, known) for piece in pieces)), _MOST_SHAPES)
+        shapes += (shape for way in ways if len(shape := sum(way, ())) <= _MOST_PIECES)
+    shapes = shapes or [(field,) for field in flow.sources[:1] if field.is_scalar]
+    return known.setdefault(flow, shapes[:_MOST_SHAPES])
 
 
 def _fields(shape: Shape) -> list[Field]:

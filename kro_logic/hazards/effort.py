@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable
 from typing import NamedTuple
 
 from kro_logic import limits
@@ -30,8 +30,10 @@ class Effort:
         self.skipped: dict[Thing, None] = {}  # the expressions and fields that were cut short
         self.skipped_odd: dict[Thing, None] = {}  # the same, for odd values only
         self._oddness: dict[str, Oddness] = {}
-        self._spent: Counter[tuple[ExprNode | None, bool]] = Counter()
-        self._turns = 0
+        self.loop_sizes: dict[ExprNode, int] = {}  # the nodes that one turn evaluates
+        self._values: dict[Hashable, set[str]] = defaultdict(set)
+        self._steps: Counter[bool] = Counter()
+        self._loop_nodes = 0
 
     def skip(self, thing: Thing) -> None:
         self.skipped[thing] = None
@@ -60,18 +62,29 @@ class Effort:
             return None
         # Odd values have a budget of their own, so that showing notes changes no warning.
         is_odd = any(part.is_odd for part in parts)
-        self._spent[node, is_odd] += 1
-        self._spent[None, is_odd] += 1
-        if (
-            self._spent[node, is_odd] > limits.SEARCH_RESULTS
-            or self._spent[None, is_odd] > limits.SEARCH_STEPS
-        ):
+        self._steps[is_odd] += 1
+        if self._steps[is_odd] > limits.SEARCH_STEPS:
             (self.skipped_odd if is_odd else self.skipped)[node] = None
             return None
         return Oddness(is_odd, "".join(families), contrived)
 
-    def may_turn(self, node: ExprNode) -> bool:
-        self._turns += 1
-        if self._turns > limits.SEARCH_TURNS:
+    def has_room(self, node: ExprNode, stage: Hashable, term: str, most: int) -> bool:
+        """Whether one more value may come out of a stage of a node's evaluation."""
+        is_odd = self._oddness.get(term, _ORDINARY).is_odd
+        known = self._values[node, stage, is_odd]
+        if len(known) < most:
+            known.add(term)
+        elif term not in known:
+            (self.skipped_odd if is_odd else self.skipped)[node] = None
+        return term in known
+
+    def may_walk(self, node: ExprNode, extent: int) -> bool:
+        """Whether a loop may run over this many members. Counting what it keeps is quadratic."""
+        if node not in self.loop_sizes:
+            self.loop_sizes[node] = sum(1 for _ in node.expr.walk())
+        cost = extent * (self.loop_sizes[node] + extent // 4)
+        if self._loop_nodes + cost > limits.SEARCH_LOOP_NODES:
             self.skip(node)
-        return self._turns <= limits.SEARCH_TURNS
+            return False
+        self._loop_nodes += cost
+        return True

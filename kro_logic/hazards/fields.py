@@ -148,8 +148,8 @@ def instance_field(spec: Schema) -> Field:
     """The whole instance. It always has a `spec`, a name and a place for a namespace."""
     properties = {"metadata": _METADATA, "spec": {"type": "object", **spec}}
     root = Field({"type": "object", "required": list(properties), "properties": properties})
-    root.member("spec")
     metadata = root.member("metadata")
+    root.member("spec")
     assert metadata
     metadata.member("name")
     metadata.member("namespace")

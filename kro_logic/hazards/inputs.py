@@ -109,9 +109,21 @@ class Inputs:
             self._effort.skip(field)
             return []
         is_double = field.kind == "number"
+        others = candidates.others(field) if free else []
+        if at and not any("join" in holder.calls for holder in field.lineage()):
+            # Unless the items are joined, what one of them can break the first can.
+            others = [each for each in others if each.family == "clash" or _is_mild(each)]
+        if (
+            len(ordinary := [each for each in others if each.grade != "odd"])
+            > limits.SEARCH_CANDIDATES
+        ):
+            self._effort.skip(field)
+            met = {constant for _, constant in field.met}
+            others = sorted(ordinary, key=lambda each: each.value not in met)
+            others = others[: limits.SEARCH_CANDIDATES]
         return [
             (self._values.term(float(each.value) if is_double else each.value), each)
-            for each in (sample, *(candidates.others(field) if free else ()))
+            for each in (sample, *others)
         ]
 
     def _list(self, own: Input, free: bool) -> list[tuple[str, Candidate]]:
@@ -242,6 +254,11 @@ class Inputs:
         required = [name for name in field.schema.get("required", ()) if name not in field.named]
         part: dict[str, Any] = _completed({}, field, required=required) if required else {}
         return part
+
+
+def _is_mild(candidate: Candidate) -> bool:
+    is_number = type(candidate.value) in (int, float)
+    return is_number or (candidate.grade != "odd" and not candidate.family)
 
 
 def _completed(partial: Any, field: Field, **overrides: Any) -> Any:

@@ -6,7 +6,7 @@ from the text of terms to the text of terms.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from functools import cache, partial
 from typing import Any
 
@@ -27,6 +27,8 @@ from kro_logic.instances.objects import written
 # Their first argument is the size of what they make.
 _GENERATORS = ("lists.range", "random.seededString")
 _LARGEST_GENERATED = 2000
+_MOST_OF_THREE = 32
+_PARAMETERS = "abcd"
 
 
 class Lexicon:
@@ -38,18 +40,9 @@ class Lexicon:
         self._things: list[Any] = facts.things
 
     def functions(self) -> dict[str, Callable[..., Iterable[str]]]:
-        asked = (
-            *(
-                self.apply,
-                self.join,
-                self.empty,
-                self.gather,
-                self.cells,
-                self.may_turn,
-                self.made_from,
-            ),
-            *(self.below, self.against, self.against_size, self.against_key, self.demands),
-        )
+        of_calls = (self.apply, self.join, self.empty, self.gather, self.cells)
+        of_targets = (self.below, self.against, self.against_size, self.against_key, self.demands)
+        asked = (*of_calls, *of_targets, self.may_walk, self.may_pass, self.made_from)
         # The grounder may ask the same thing many times.
         return {function.__name__: cache(function) for function in asked}
 
@@ -70,7 +63,8 @@ class Lexicon:
         if name in _GENERATORS and type(values[0]) is int and values[0] > _LARGEST_GENERATED:
             return []
         function = _function(node.expr.kind, name, len(values))
-        return self._outcome(node, arguments, lambda: function(dict(zip("abcde", values))))  # noqa: B905
+        named = dict(zip(_PARAMETERS, values, strict=False))
+        return self._outcome(node, "result", arguments, lambda: function(named))
 
     def join(self, interpolation: str, position: str, earlier: str, part: str) -> list[str]:
         """The text of an interpolation up to its next expression."""
@@ -83,7 +77,7 @@ class Lexicon:
         texts = _texts_between(node.expr)
         at = int(position)
         start = texts[0] if at == 0 else before
-        return self._outcome(node, (earlier, part), lambda: start + text + texts[at + 1])
+        return self._outcome(node, at, (earlier, part), lambda: start + text + texts[at + 1])
 
     def empty(self, kind: str) -> list[str]:
         return [f"ok({self.values.term([] if kind == 'list' else Map())})"]
@@ -101,10 +95,16 @@ class Lexicon:
             within_budget(partial(mapping.put, name), value)
             return mapping
 
-        return self._outcome(self._things[int(call)], (earlier, key, member), grown)
+        return self._outcome(
+            self._things[int(call)], ("members", len(before)), (earlier, key, member), grown
+        )
 
     def _outcome(
-        self, node: ExprNode, arguments: Iterable[str], compute: Callable[[], Value]
+        self,
+        node: ExprNode,
+        stage: Hashable,
+        arguments: Iterable[str],
+        compute: Callable[[], Value],
     ) -> list[str]:
         effort = self.efforts[node.owner]
         oddness = effort.combine(node, arguments)
@@ -122,14 +122,20 @@ class Lexicon:
         term = self.values.term(value)
         if type(value) is not bool:
             effort.mark(term, oddness)
-        return [f"ok({term})"]
+        return [f"ok({term})"] * effort.has_room(node, stage, term, limits.SEARCH_RESULTS)
 
     def cells(self, container: str) -> list[str]:
         return self.values.cells(container)
 
-    def may_turn(self, loop: str, *_: str) -> list[str]:
+    def may_walk(self, loop: str, _env: str, _handle: str, extent: str) -> list[str]:
         node: ExprNode = self._things[int(loop)]
-        return ["yes"] * self.efforts[node.owner].may_turn(node)
+        return ["yes"] * self.efforts[node.owner].may_walk(node, int(extent))
+
+    def may_pass(self, call: str, position: str, value: str) -> list[str]:
+        """For a function of three or more arguments, whose combinations grow fastest."""
+        node: ExprNode = self._things[int(call)]
+        effort = self.efforts[node.owner]
+        return ["yes"] * effort.has_room(node, ("argument", position), value, _MOST_OF_THREE)
 
     def made_from(self, site: str) -> list[str]:
         return list(map(str, self.sources[int(site)]()))
@@ -171,7 +177,7 @@ def _keywords(keyword: str | None) -> list[str]:
 
 @cache
 def _function(kind: Kind, name: str, arity: int) -> Program:
-    parameters = tuple(Expr("ident", letter, (), 0, 0, 0) for letter in "abcde"[:arity])
+    parameters = tuple(Expr("ident", letter, (), 0, 0, 0) for letter in _PARAMETERS[:arity])
     return compile_expression(Expr(kind, name, parameters, 0, 0, 0))
 
 

@@ -35,6 +35,7 @@ class Replay:
     def __init__(self, space: Space, things: list[Any]) -> None:
         self._space = space
         self._things = things
+        self._owners = {resource.path: resource for resource in space.resources.values()}
         self._runs: dict[str, Run | None] = {}
 
     @cached_property
@@ -143,8 +144,8 @@ class Replay:
             yield from admit(with_kros_labels(data, {}), self._space.kinds[resource]).violations
 
     def _owner(self, site: Site) -> Resource | None:
-        resources = self._runtime.rgd.resources
-        return next((each for each in resources if each.path == site.path[:3]), None)
+        is_status = site.role == "status"
+        return None if is_status else self._owners[site.path[:3]]
 
 
 def _error_of(cause: Cause) -> str:

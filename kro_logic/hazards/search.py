@@ -31,7 +31,7 @@ _ABOUT_WRITES = frozenset({"unwritable-value", "constraint-violation", "invalid-
 _ABOUT_IDENTITIES = frozenset({"identity-collision", "invalid-name"})
 _GROUP = 24  # RGDs in one survey, which takes a model for each fault and a decision for each choice
 _MOST_SOLVES = 8  # for the witness of one fault
-_MODES = ("surveying", "witnessing", "required_only")
+_MODES = ("surveying", "witnessing", "sharing", "required_only")
 
 Attempt = tuple[Severity, Term, tuple[Term, ...]]  # a place to aim at, and the choices to avoid
 
@@ -134,14 +134,35 @@ class Search:
         found: dict[int, list[Confirmed]] = defaultdict(list)
         pending = self._goals()
         replays = {rgd: Replay(self.spaces[rgd], self._things) for rgd in pending}
-        while aims := _next_aims(pending):
-            for goal, attempt, choices in self._models(aims):
-                if hazard := self._replayed(goal, attempt, choices, replays[goal.rgd]):
+        for number in range(limits.SEARCH_WITNESSES):
+            # A witness that avoids all other faults is as large as they are many.
+            mode = "witnessing" if number < limits.SEARCH_ISOLATED else "sharing"
+            if not (aims := _next_aims(pending)):
+                break
+            for goal, attempt, choices in self._models(aims, mode):
+                goals, replay = pending[goal.rgd], replays[goal.rgd]
+                if hazard := self._replayed(goal, attempt, choices, replay):
                     found[goal.rgd].append(hazard)
-                    pending[goal.rgd].popleft()
+                    goals.popleft()
+                    if mode == "sharing":
+                        found[goal.rgd] += self._also_shown(goals, attempt[0], choices, replay)
                 else:
                     goal.retry_without(attempt, choices)
+        self.abandoned.update(rgd for rgd, goals in pending.items() if goals)
         return found
+
+    def _also_shown(
+        self, goals: deque[Goal], severity: Severity, choices: list[Term], replay: Replay
+    ) -> Iterator[Confirmed]:
+        """Take out the goals that the same witness shows."""
+        for _ in range(len(goals)):
+            goal = goals.popleft()
+            best: Severity = "warning" if "warning" in goal.places else "note"
+            attempt = severity, goal.places[best][0], ()
+            if best == severity and (hazard := self._replayed(goal, attempt, choices, replay)):
+                yield hazard
+            else:
+                goals.append(goal)
 
     def reaches(self, confirmed: dict[int, list[Confirmed]]) -> dict[tuple[int, Term], Reach]:
         """The faults that every instance meets, and those that the least instance does."""
@@ -169,7 +190,7 @@ class Search:
             else:
                 places.setdefault((rgd, fault), {}).setdefault(rest[1].name, []).append(rest[0])
         goals: dict[int, deque[Goal]] = defaultdict(deque)
-        for rgd, fault in sorted(places.keys() - refuted, key=str):
+        for rgd, fault in sorted(places.keys() - refuted, key=lambda key: _order(key[1])):
             # A claim about all instances needs all of them to have been looked at.
             if fault.name != "never_included" or not self.spaces[rgd].effort.skipped:
                 goals[rgd].append(Goal(rgd, fault, places[rgd, fault]))
@@ -188,12 +209,14 @@ class Search:
         modes = [(Term(name), name == mode) for name in _MODES]
         return modes + [(aside, rgd not in rgds) for rgd, aside in self._aside.items()]
 
-    def _models(self, aims: dict[Goal, Attempt]) -> Iterator[tuple[Goal, Attempt, list[Term]]]:
+    def _models(
+        self, aims: dict[Goal, Attempt], mode: str
+    ) -> Iterator[tuple[Goal, Attempt, list[Term]]]:
         """The choices of each RGD in a model that meets its aim, if one does."""
         assumed = (each for goal, attempt in aims.items() for each in goal.assumptions(attempt))
-        mode = self._assuming("witnessing", {goal.rgd for goal in aims})
+        steering = self._assuming(mode, {goal.rgd for goal in aims})
         try:
-            model = self._solver.model(chain(mode, assumed))
+            model = self._solver.model(chain(steering, assumed))
         except GaveUp:
             model = None
             self.abandoned.update(goal.rgd for goal in aims if len(aims) == 1)
@@ -202,7 +225,7 @@ class Search:
             goals = sorted(aims, key=lambda goal: bool(aims[goal][2]))
             middle = sum(not aims[goal][2] for goal in goals) % len(goals) or len(goals) // 2
             for half in (goals[:middle], goals[middle:]) if middle else ():
-                yield from self._models({goal: aims[goal] for goal in half})
+                yield from self._models({goal: aims[goal] for goal in half}, mode)
             return
         choices = defaultdict(list)
         for rgd, choice in (atom.args for atom in model):

@@ -74,6 +74,7 @@ class Space:
             compiled.rgd.namespaced,
         )
         self._rule_traces: dict[Field, list[Trace]] = defaultdict(list)
+        self._last: tuple[Mapping[Input, str], dict[str, Any]] | None = None
         self._templates: dict[Resource, Template] = {}
         self.scope: dict[str, Flow] = {INSTANCE: Flow((self.instance,))}
         by_id = {resource.id: resource for resource in compiled.rgd.resources}
@@ -103,7 +104,9 @@ class Space:
 
     def witness(self, picks: Mapping[Input, str]) -> dict[str, Any]:
         rgd = self.unit.compiled.rgd
-        document = self._inputs.document(self._root, picks)
+        if self._last is None or self._last[0] != picks:
+            self._last = picks, self._inputs.document(self._root, picks)
+        document = self._last[1]
         if self._root.members["spec"] not in picks:
             document.setdefault("spec", {})
         heading = {"apiVersion": rgd.api_version, "kind": rgd.kind, "metadata": None}
@@ -145,6 +148,10 @@ class Space:
         scope = {**self.scope, **iterators} if iterators else self.scope
         sites = expressions(resource.fields)
         root = self._targets.root(self.kinds[resource])
+        for site in expressions(resource.for_each):
+            assert site.expr
+            node = self.unit.expressions.node_of(site.expr, site.text, self.unit.id)
+            self.effort.loop_sizes[node] = sum(1 for s in sites if s.expr for _ in s.expr.walk())
         is_written = self._extent.writes and not resource.external
         for site in sites:
             flow = self._trace(site, scope)

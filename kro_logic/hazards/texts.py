@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 from functools import lru_cache
-from itertools import islice
+from itertools import islice, product
 
 from kro_logic.cel.patterns import matches, pattern_error
 from kro_logic.instances.pattern_examples import matching_texts
@@ -43,10 +43,11 @@ _PLAIN_TROUBLE = ("{0} {0}", "A{0}", "{0}_{0}", "{0}.{0}", "{0}/{0}", "1{0}", "-
 
 def words(name: str) -> Iterator[str]:
     """Plain texts that tell a reader of a witness which field they came from."""
+    yield re.sub("^[^a-z]+|[^a-z0-9]", "", name.lower())[:20] or "text"
     word = re.sub("[^a-z]", "", name.lower())[:20] or "text"
-    yield word
-    for letter in "bcdefghijklmnopqrstuvwxyz":
-        yield word + letter
+    for length in (1, 2):
+        for letters in product("bcdefghijklmnopqrstuvwxyz", repeat=length):
+            yield word + "".join(letters)
 
 
 def around(function: str, constant: str, word: str) -> tuple[str, ...]:

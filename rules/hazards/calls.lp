@@ -44,11 +44,15 @@ argument(Expr, Env, Arity, Position, Flat) :- given(Expr, Env, Arity, Position, 
 
 outcome(Expr, Env, @apply(Expr, A)) :- argument(Expr, Env, 1, 0, A).
 outcome(Expr, Env, @apply(Expr, A, B)) :- argument(Expr, Env, 2, 0, A), argument(Expr, Env, 2, 1, B).
+one_of_many(Expr, Env, Arity, Position, Value) :- argument(Expr, Env, Arity, Position, Value), many(Arity).
+many(3; 4).
+passed(Expr, Env, Arity, Position, Value, @may_pass(Expr, Position, Value)) :-
+    one_of_many(Expr, Env, Arity, Position, Value).
 outcome(Expr, Env, @apply(Expr, A, B, C)) :-
-    argument(Expr, Env, 3, 0, A), argument(Expr, Env, 3, 1, B), argument(Expr, Env, 3, 2, C).
+    passed(Expr, Env, 3, 0, A, yes), passed(Expr, Env, 3, 1, B, yes), passed(Expr, Env, 3, 2, C, yes).
 outcome(Expr, Env, @apply(Expr, A, B, C, D)) :-
-    argument(Expr, Env, 4, 0, A), argument(Expr, Env, 4, 1, B), argument(Expr, Env, 4, 2, C),
-    argument(Expr, Env, 4, 3, D).
+    passed(Expr, Env, 4, 0, A, yes), passed(Expr, Env, 4, 1, B, yes), passed(Expr, Env, 4, 2, C, yes),
+    passed(Expr, Env, 4, 3, D, yes).
 
 text_so_far(Expr, Env, 1, @join(Expr, 0, none, Part)) :- argument(Expr, Env, parts, 0, Part).
 text_so_far(Expr, Env, Position + 1, @join(Expr, Position, Text, Part)) :-

@@ -79,9 +79,11 @@ evaluates(Expr, Env, scalar(int, Size)) :-
     takes_shallow(Expr, Env, "size", 0, container(_, Handle, Extent)), counted(Handle, Extent, Size).
 asks(Expr, Env, test, Map, Key) :- takes_shallow(Expr, Env, "@in", 1, Map), given(Expr, Env, _, 0, Key).
 
-appends(Expr, Env, Kind, Left, Offset, Right, Extent) :-
+would_walk(Expr, Env, both(Kind, Left, Offset, Right), (Left, Right), Offset + Extent) :-
     takes_shallow(Expr, Env, _, 0, container(Kind, Left, Offset)),
     takes_shallow(Expr, Env, _, 1, container(Kind, Right, Extent)).
+appends(Expr, Env, Kind, Left, Offset, Right, Total - Offset) :-
+    allowed_walk(Expr, Env, both(Kind, Left, Offset, Right), _, Total, yes).
 builds(Expr, Env, Kind, Offset + Extent) :- appends(Expr, Env, Kind, _, Offset, _, Extent).
 copies(built(Expr, Env), Kind, Offset + (0..Extent - 1), Right, Offset) :-
     appends(Expr, Env, Kind, _, Offset, Right, Extent).

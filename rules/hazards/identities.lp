@@ -32,6 +32,10 @@ object_namespace(Resource, Env, Text) :-
 claims(object(Rgd, Version, Kind, Namespace, Name), Resource, Env) :-
     identity_text(Resource, Env, name, Name), object_namespace(Resource, Env, Namespace),
     resource_kind(Resource, Version, Kind), active(Resource, Rgd).
-collides(One, Other) :- claims(Object, One, Env), claims(Object, Other, OtherEnv), (One, Env) < (Other, OtherEnv).
+claimant(Object, Resource) :- claims(Object, Resource, _).
+claimed_before(Object, Resource) :- claimant(Object, Resource), claimant(Object, Earlier), Earlier < Resource.
+% collides(First, Other): each later claimant collides with the first, and a collection with itself.
+collides(First, Other) :- claimed_before(Object, Other), claimant(Object, First), not claimed_before(Object, First).
+collides(Resource, Resource) :- claims(Object, Resource, Env), claims(Object, Resource, OtherEnv), Env < OtherEnv.
 
 homeless(Resource) :- lacks_namespace(Resource, _), active(Resource, Rgd), instance_scope(Rgd, cluster).

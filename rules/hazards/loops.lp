@@ -30,8 +30,12 @@ evaluates(Macro, Env, some(Value)) :- macro(Macro, "optMap", _, Body), evaluates
 spoils(Body, at(Env, 0), Macro, Env) :- macro(Macro, "optMap", _, Body), fails(Body, at(Env, 0)).
 
 % Loops. What the cluster supplies is taken to have one member.
-walks(Macro, Env, Kind, Handle, Extent) :- ranges_over(Macro, Env, _, container(Kind, Handle, Extent)).
-walks(Macro, Env, map, cluster, 1) :- ranges_over(Macro, Env, _, open(_)).
+would_walk(Macro, Env, Kind, Handle, Extent) :- ranges_over(Macro, Env, _, container(Kind, Handle, Extent)).
+would_walk(Macro, Env, map, cluster, 1) :- ranges_over(Macro, Env, _, open(_)).
+% Grounding has no time limit of its own, so each loop must fit the budget before it runs.
+allowed_walk(Expr, Env, Kind, Handle, Extent, @may_walk(Expr, Env, Handle, Extent)) :-
+    would_walk(Expr, Env, Kind, Handle, Extent).
+walks(Macro, Env, Kind, Handle, Extent) :- allowed_walk(Macro, Env, Kind, Handle, Extent, yes), Kind = (list; map).
 cell(cluster, 0, open(cluster)).
 cell_key(cluster, 0, open(cluster)).
 
@@ -41,8 +45,7 @@ visited_key(Macro, Env, Position, Key) :-
     visits(Macro, Env, map, Handle, Position, _), cell_key(Handle, Position, Key).
 visited_key(Macro, Env, Position, scalar(int, Index)) :-
     visits(Macro, Env, list, Handle, Position, _), macro(Macro, _, 2, _), counted(Handle, Position, Index).
-begins_turn(Macro, Macro, at(Env, Position)) :- visits(Macro, Env, _, _, Position, Value), Value != absent.
-frame(Scope, Env) :- begins_turn(Expr, Scope, Env), yes = @may_turn(Expr, Scope, Env).
+frame(Macro, at(Env, Position)) :- visits(Macro, Env, _, _, Position, Value), Value != absent.
 
 binds(Macro, at(Env, Position), variable(Macro, Variables - 1), Value) :-
     visits(Macro, Env, Kind, _, Position, Value), macro(Macro, _, Variables, _), (Kind, Variables) != (map, 1),
@@ -90,9 +93,9 @@ made_key(built(Macro, Env), Position, Key) :- macro(Macro, "transformMap", _, _)
 loop_gives(Name, Kind) :- transforms(Name, Kind).
 loop_gives(("filter"; "sortBy"), list; ("exists_one"; "existsOne"), count).
 loop_ends(Macro, Env, Kind, Extent) :-
-    ranges_over(Macro, Env, Name, container(_, _, Extent)), loop_gives(Name, Kind).
+    walks(Macro, Env, _, Handle, Extent), Handle != cluster, macro(Macro, Name, _, _), loop_gives(Name, Kind).
 builds(Macro, Env, Kind, Extent) :- loop_ends(Macro, Env, Kind, Extent), Kind = (list; map).
-evaluates(Macro, Env, open(cluster)) :- ranges_over(Macro, Env, _, open(_)), not quantifier(Macro, _, _), not fails(Macro, Env).
+evaluates(Macro, Env, open(cluster)) :- walks(Macro, Env, _, cluster, _), not quantifier(Macro, _, _), not fails(Macro, Env).
 
 counted(built(Macro, Env), 0, 0) :- loop_ends(Macro, Env, count, _).
 matched(Macro, Env, Count) :-

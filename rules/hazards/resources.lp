@@ -44,15 +44,16 @@ dimension_walks(Resource, Depth, cluster, 1) :- dimension(Resource, Depth, _, Ex
 
 % combination(Resource, Depth, Env, Position): a choice of items for its first dimensions.
 combination(Resource, 0, top, 0) :- dimension(Resource, 0, _, _).
-next_item(Resource, Depth, at(Env, Step), Position * Extent + Step, Value) :-
+would_walk(Expr, Env, items(Resource, Depth, Position), Handle, Extent) :-
     combination(Resource, Depth, Env, Position), dimension_walks(Resource, Depth, Handle, Extent),
+    dimension(Resource, Depth, _, Expr).
+next_item(Resource, Depth, at(Env, Step), Position * Extent + Step, Value) :-
+    allowed_walk(_, Env, items(Resource, Depth, Position), Handle, Extent, yes),
     cell(Handle, Step, Value), Step < Extent, Value != absent.
-begins_turn(Expr, partial(Resource), Env) :- next_item(Resource, Depth, Env, _, _), dimension(Resource, Depth, _, Expr).
-combination(Resource, Depth + 1, Env, Position) :-
-    next_item(Resource, Depth, Env, Position, _), frame(partial(Resource), Env).
+combination(Resource, Depth + 1, Env, Position) :- next_item(Resource, Depth, Env, Position, _).
 binds(item(Resource), Env, iterator(Site), Value) :-
     next_item(Resource, Depth, Env, _, Value), dimension(Resource, Depth, Site, _).
-nested(item(Resource), at(Env, Step), item(Resource), Env) :- frame(partial(Resource), at(Env, Step)).
+nested(item(Resource), at(Env, Step), item(Resource), Env) :- combination(Resource, _, at(Env, Step), _).
 collection_item(Resource, Env, Position) :-
     combination(Resource, Depth, Env, Position), not dimension(Resource, Depth, _, _).
 frame(item(Resource), Env) :- collection_item(Resource, Env, _).
@@ -85,7 +86,7 @@ read_collection(Resource, Part) :- template_root(Resource, Part), dimension(Reso
 items_span(Resource, 0, 1) :- read_collection(Resource, _).
 items_span(Resource, Depth + 1, Span * Extent) :-
     items_span(Resource, Depth, Span), dimension_walks(Resource, Depth, Handle, Extent), Handle != cluster,
-    Span * Extent <= 1000.
+    Span * Extent <= 128.
 collection_span(Resource, Span) :- items_span(Resource, Depth, Span), not dimension(Resource, Depth, _, _).
 global_value(resource(Resource), container(list, objects(Resource), Span)) :- collection_span(Resource, Span).
 global_value(resource(Resource), open(cluster)) :- read_collection(Resource, _), not collection_span(Resource, _).

@@ -38,16 +38,19 @@ invented(Site, Grade, Value) :-
 
 % The solver is steered by assuming these. An RGD that is set aside has no choices left, and so
 % costs it no decisions.
-{ surveying; witnessing; required_only }.
+{ surveying; witnessing; sharing; required_only }.
+seeking :- witnessing.
+seeking :- sharing.
+isolating :- not surveying, not sharing.
 { set_aside(Rgd) } :- searched_rgd(Rgd, _, _).
 :- set_aside(Rgd), repicked(Input), input(Input, Rgd, _, _, _).
 :- required_only, repicked(_).
 :- required_only, assumed_false(_, _).
 
-examined(Rgd) :- searched_rgd(Rgd, _, _), not set_aside(Rgd), not witnessing.
+examined(Rgd) :- searched_rgd(Rgd, _, _), not set_aside(Rgd), not seeking.
 #show meets(Rgd, Fault, Place, Severity) : meets(Rgd, Fault, Place, Severity), examined(Rgd).
 #show refutes(Rgd, Fault) : refutes(Rgd, Fault), legal(Rgd), examined(Rgd), surveying.
-#show (Rgd, picks(Input, Value)) : picks(Input, Value), input(Input, Rgd, _, _, _), witnessing.
+#show (Rgd, picks(Input, Value)) : picks(Input, Value), input(Input, Rgd, _, _, _), seeking.
 
 % The smallest witness tends to trip over another fault first. So a witness has ordinary values if
 % it can, then meets as few other faults as it can, and only then is as small as it can be.
@@ -58,6 +61,6 @@ trouble(One, Other) :- collides(One, Other).
 trouble(Resource, namespace) :- homeless(Resource).
 #heuristic assumed_false(Expr, Env) : not surveying. [1004@5, false]
 #heuristic odd_instance(Rgd) : not surveying. [1003@4, false]
-#heuristic trouble(Where, What) : not surveying. [1002@3, false]
-#heuristic refused(Site, Target, Keyword) : not surveying. [1001@2, false]
+#heuristic trouble(Where, What) : isolating. [1002@3, false]
+#heuristic refused(Site, Target, Keyword) : isolating. [1001@2, false]
 #heuristic picks(Input, Value) : alternative(Input, Value, _, Rank), not surveying. [Rank@1, false]

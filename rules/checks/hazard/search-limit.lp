@@ -7,5 +7,5 @@
 %! related also: nor was this one
 %! message unanalysed_field(Field, More): the search for hazards left out `{Field}`{More}
 %! label: it has too many values, or none that could be found
-%! message unanalysed_rgd: the search for hazards gave up on this RGD
-%! label: its conditions and rules are too entangled
+%! message unanalysed_rgd: the search for hazards gave up on part of this RGD
+%! label: it has too many faults, or its conditions are too entangled
