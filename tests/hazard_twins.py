@@ -4,6 +4,8 @@
 sound one, and `«a¦b»` is the same for texts that hold `|`.
 """
 
+# ruff: noqa: E501  (the table has one pair a line)
+
 import json
 import re
 
@@ -276,6 +278,8 @@ TWINS = {
         twin({"on": FLAG}, free("{«S.on|string(S.on)»: 'a'}")),
         twin({"s": 'string | enum="1Gi"'}, free("S.?s.optMap(v, «quantity(v)|v»)")),
         twin({"s": REQUIRED}, free("«ip('::1')|[dyn(bytes(S.s)), dyn(1u), dyn(duration('1h'))]»")),
+        twin({"l": "[]Db | required=true"}, free("«S.l + [dyn({'host': 'a'})]|[dyn({'host': 'a'})] + S.l»")),
+        twin({"l": "[]map[string]string | required=true"}, free("«S.l + [{'host': 'a'}]|[{'host': 'a'}] + S.l»")),
         twin({"n": number()}, widget(args="${['--port', «S.n|string(S.n)»]}")),
         twin({"l": "[]«integer|string» | required=true"}, widget(args="${dyn(S.l)}")),
         twin({"m": "map[string]«boolean|string» | required=true"}, widget(env="${dyn(S.m)}")),
@@ -317,7 +321,7 @@ TWINS = {
         twin({"s": f"{REQUIRED} minLength=3"}, widget(code="${size(S.s) > «13|12» ? S.s.substring(0, 12) : S.s}")),
         twin({"a": f"{REQUIRED} minLength=1 maxLength=«6|5»", "b": f"{REQUIRED} minLength=1 maxLength=6"}, widget(code="${S.a}-${S.b}")),
         twin({"n": number("minimum=«0|100» maximum=9999")}, widget(code="${string(S.n)}")),
-        twin({"l": f"[]Word | required=true minItems=1 maxItems=«2|1»"}, widget(code="x-${S.l.join(',')}")),
+        twin({"l": "[]Word | required=true minItems=1 maxItems=«2|1»"}, widget(code="x-${S.l.join(',')}")),
         twin({"l": f"{TEXTS}«| minItems=1» maxItems=3"}, widget(zones="${S.l}")),
         twin({"l": f"{TEXTS} minItems=1«| maxItems=3»"}, widget(zones="${S.l}")),
         twin({"l": f"{TEXTS} minItems=1 maxItems=3"}, widget(zones="${S.l.«filter(z, z != '')|map(z, z)»}")),
@@ -407,6 +411,7 @@ TWINS = {
         twin({"r": "float | required=true"}, named("a", includeWhen=when("S.r > 0.5 && S.r < «0.5|0.6»"))),
         twin({"s": REQUIRED}, named("a", includeWhen=when("S.s == 'a' «&&¦||» S.s == 'b'"))),
         twin({"s": f"{REQUIRED} minLength=«1|0»"}, named("a", includeWhen=when("S.s == ''"))),
+        twin({"e": 'string | required=true «enum="a,b"¦pattern="^(a|b|c)$"»'}, named("a", includeWhen=when("S.e != 'a'", "S.e != 'b'"))),
         twin({"s": f"{REQUIRED} maxLength=«8|9»"}, named("a", includeWhen=when("size(S.s) > 8"))),
         twin({"s": matching("^[a-z«|A-Z»]+$")}, named("a", includeWhen=when("S.s == 'Prod'"))),
         twin({"l": f"{TEXTS} maxItems=«3|4»"}, named("a", includeWhen=when("size(S.l) > 3"))),

@@ -29,8 +29,19 @@ DEFAULTS = {"on": "true", "colour": "red", "count": "1", "box": "{}", "tags": "[
 TYPES = {"Box": {"lit": "boolean"}, "Colour": FIELDS["colour"][0]}
 # `B`, `T` and `N` stand for a bool, a text and a number, and `@` for `schema.spec.`.
 LEAVES = {
-    "B": ["has(@on)", "has(@colour)", "has(@count)", "has(@box)", "has(@tags)", "@on", "@box.lit"]
-    + ["has(@box.lit)", "@?box.lit.orValue(true)", "@?on.orValue(false)", "true"],
+    "B": [
+        "has(@on)",
+        "has(@colour)",
+        "has(@count)",
+        "has(@box)",
+        "has(@tags)",
+        "@on",
+        "@box.lit",
+        "has(@box.lit)",
+        "@?box.lit.orValue(true)",
+        "@?on.orValue(false)",
+        "true",
+    ],
     "T": [
         "@colour",
         "@?colour.orValue('red')",
@@ -42,10 +53,28 @@ LEAVES = {
     "N": ["@count", "@?count.orValue(1)", "size(@tags)", "0", "1", "2"],
 }
 BRANCHES = {
-    "B": ["(B && B)", "(B || B)", "!B", "(T == T)", "(N < N)", "(N != N)", "(B ? B : B)"]
-    + ["@tags.exists(t, t == T)", "@tags.all(t, t != 'red' || B)", "(T in @tags)"],
-    "T": ["(B ? T : T)", "(T + T)", "T.lowerAscii()", "@tags[N]", "{'red': 'x', 'x': 'y'}[T]"]
-    + ["@tags.filter(t, t != T)[0]", "cel.bind(v, T, B ? v : 'x')", "string(N)"],
+    "B": [
+        "(B && B)",
+        "(B || B)",
+        "!B",
+        "(T == T)",
+        "(N < N)",
+        "(N != N)",
+        "(B ? B : B)",
+        "@tags.exists(t, t == T)",
+        "@tags.all(t, t != 'red' || B)",
+        "(T in @tags)",
+    ],
+    "T": [
+        "(B ? T : T)",
+        "(T + T)",
+        "T.lowerAscii()",
+        "@tags[N]",
+        "{'red': 'x', 'x': 'y'}[T]",
+        "@tags.filter(t, t != T)[0]",
+        "cel.bind(v, T, B ? v : 'x')",
+        "string(N)",
+    ],
     "N": ["(B ? N : N)", "(N / N)", "(N - N)", "size(T)"],
 }
 
@@ -107,7 +136,7 @@ def rendered_faults(compiled):
             if cause and cause.reason == "condition_false":
                 excluded.add(name)
             elif not cause or not (
-                cause.because or cause.site and cause.site.role == "include_when"
+                cause.because or (cause.site and cause.site.role == "include_when")
             ):
                 included.add(name)
             if result.state == "skipped" and name not in conditional:

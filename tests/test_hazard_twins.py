@@ -26,9 +26,10 @@ def test_twins(rule, tmp_path):
     assert len(analysis.rgds) == len(twins)
     wrong = []
     for compiled in analysis.rgds:
-        rules = {finding.rule for finding in compiled.findings}
+        limited = {each.severity for each in compiled.findings if each.rule == "search-limit"}
+        rules = {finding.rule for finding in compiled.findings} - {"search-limit"}
         is_right = rule in rules if compiled.rgd.kind.endswith("Broken") else not rules
-        if not is_right or compiled.verdict != "accepted" or "search-limit" in rules:
+        if not is_right or compiled.verdict != "accepted" or "warning" in limited:
             wrong.append((compiled.rgd.kind, [site.text for site in compiled.rgd.sites], rules))
         for finding in compiled.findings:
             if finding.witness:

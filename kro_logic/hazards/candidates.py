@@ -30,6 +30,7 @@ _MEASURING = frozenset(
 _ARITHMETIC = frozenset({"_+_", "_-_", "_*_", "_/_", "_%_"})
 _SMALL_RANGE = 12  # integers that are all tried
 _CONDITION_RANGE = 128
+_NESTED_LISTS = 3  # a list within this many has at most one item, or their number would explode
 _SAMPLE_TRIES = 12
 _LARGE = 10**6
 
@@ -79,6 +80,8 @@ class Candidates:
         plain = [least, 1, *_around(_met(field, int, _MEASURING))]
         if field.calls - {"size"} or field.peers or _is_repeated(field):
             plain += (2, 3) if field.peers else (2,)
+        if field.path.count(None) >= _NESTED_LISTS:
+            plain = [least, 1]
         beyond = [size for target in field.targets for size in _sizes_beyond(target)]
         if most is not None and (beyond or field.calls & {"size"}):
             plain += [min(most, size) for size in beyond] or [most] * (most <= _SMALL_RANGE)
@@ -86,6 +89,26 @@ class Candidates:
         graded |= {size: Candidate(size, "declared") for size in plain}
         longest = min(limits.SEARCH_LIST_ITEMS, limits.SEARCH_LIST_ITEMS if most is None else most)
         return [graded[size] for size in sorted(graded) if least <= size <= longest]
+
+    def has_every_class(self, field: Field) -> bool:
+        """Whether the candidates give every outcome of comparing the field with constants."""
+        if is_exhausted(field):
+            return True
+        if field.kind in ("any", "free"):
+            return not field.calls and not field.is_opened
+        if field.peers:
+            is_pair = (
+                all(peer.peers.keys() == {field} for peer in field.peers) and len(field.peers) == 1
+            )
+            return is_pair and all(each.kind == "integer" for each in (field, *field.peers))
+        if field.kind == "string" and field.calls and not self._unmentioned(field):
+            return False
+        if "size" not in field.calls:
+            return True
+        sizes = _met(field, int, _MEASURING)
+        if field.kind == "string":
+            return is_free(field) and not field.syntax and max(sizes, default=0) < texts.LONGEST
+        return field.kind == "array" and max(sizes, default=0) < limits.SEARCH_LIST_ITEMS
 
     def _sensible(self, field: Field) -> Iterator[Any]:
         """Distinct legal values; first those that suit where they are written."""
@@ -125,6 +148,8 @@ class Candidates:
         if field.calls & (COMPARISONS | {"_[_]"}) or field.is_repeated:
             samples = (self.sample(field, position) for position in range(2))
             yield from filter(None, samples if field.calls else islice(samples, 1))
+        if field.kind == "string" and field.calls & COMPARISONS:
+            yield from filter(None, [self._unmentioned(field)])
         yield from (Candidate(value, "made_up") for value in self._of_peers(field))
         if self.with_odd:
             yield from (Candidate(value, "odd", "clash") for value in field.clashing)
@@ -135,6 +160,15 @@ class Candidates:
             if field.kind == "any":
                 others: tuple[Any, ...] = (5, "text", True, 0.5, [], {})
                 yield from (Candidate(value, "odd", "type") for value in others)
+
+    def _unmentioned(self, field: Field) -> Candidate | None:
+        """A legal text that the field is not compared with."""
+        constants = {constant for _, constant in field.met}
+        for position in range(len(constants) + 1):
+            sample = self.sample(field, position)
+            if sample is None or sample.value not in constants:
+                return sample
+        return None
 
     def _of_peers(self, field: Field) -> Iterator[Any]:
         for peer in field.peers:
@@ -163,8 +197,10 @@ class Candidates:
                 for solution in (result - term, result + term, result * term, result // (term or 1))
             )
         if field.kind == "number":
-            points = sorted({*compared, *_bounds(field.schema)})
-            values += ((low + high) / 2 for low, high in pairwise(points))
+            marks = sorted({*compared, *_bounds(field.schema)})
+            values += ((low + high) / 2 for low, high in pairwise(marks))
+        else:
+            values += _around(int(number) for number in compared if abs(number) < MAX_INT)
         # A negative number is an odd one, unless it takes one to reach a branch.
         is_signed = "minimum" in field.schema or bool(
             field.calls & COMPARISONS and "_[_]" not in field.calls
@@ -259,25 +295,6 @@ def is_free(field: Field) -> bool:
 def is_exhausted(field: Field) -> bool:
     """Whether every value of the field is a candidate."""
     return bool(_listed(field))
-
-
-def has_every_class(field: Field) -> bool:
-    """Whether the candidates give every outcome of comparing the field with constants."""
-    if is_exhausted(field):
-        return True
-    if field.kind in ("any", "free"):
-        return not field.calls and not field.is_opened
-    if field.peers:
-        is_pair = (
-            all(peer.peers.keys() == {field} for peer in field.peers) and len(field.peers) == 1
-        )
-        return is_pair and all(each.kind == "integer" for each in (field, *field.peers))
-    if "size" not in field.calls:
-        return True
-    sizes = _met(field, int, _MEASURING)
-    if field.kind == "string":
-        return is_free(field) and not field.syntax and max(sizes, default=0) < texts.LONGEST
-    return field.kind == "array" and max(sizes, default=0) < limits.SEARCH_LIST_ITEMS
 
 
 def _listed(field: Field) -> list[Any]:

@@ -213,19 +213,16 @@ def _pour(field: Field, target: Target) -> None:
         _pour(element, target.below(None))
     if field.kind == "map":
         _pour_keys((field.key,), target)
-    declared = target.schema.get("properties", ())
-    if field.kind == "array":
-        return
-    if field.kind == "object":
-        names = list(field.schema.get("properties", ()))
-    else:
-        names = [*target.required, next(iter(declared), "key")]
-        names = names[: None if declared or field.kind == "free" else -1]
+    names = list(field.schema.get("properties", ()))
+    if field.kind in ("map", "free"):
+        # Beside the required keys, one more that could get a value of the wrong type.
+        spare = target.schema.get("properties") or ["key"] * (field.kind == "free")
+        names = [*target.required, *islice(spare, 1)]
     for name in names:
         below = target.below(name)
-        if _matters(field.schema.get("properties", {}).get(name, {}), below):
-            if member := field.member(name):
-                _pour(member, below)
+        schema = field.schema.get("properties", {}).get(name, {})
+        if _matters(schema, below) and (member := field.member(name)):
+            _pour(member, below)
 
 
 def _matters(schema: dict[str, Any], target: Target) -> bool:

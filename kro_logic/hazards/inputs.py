@@ -1,4 +1,4 @@
-"""The abstract instance: an input for each value that the search chooses, and back to a document."""
+"""The abstract instance: an input for each value that is chosen, and back to a document."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ _MAPPING = object()
 
 
 class Input(Thing):
-    __slots__ = ("field", "id", "items", "members", "options", "parent", "preset", "usual")
+    __slots__ = ("children", "field", "id", "items", "options", "parent", "preset", "usual")
 
     def __init__(self, facts: Facts, field: Field, parent: Input | None, preset: Any) -> None:
         self.id = facts.new(self)
@@ -30,7 +30,7 @@ class Input(Thing):
         self.preset = preset  # what a default further out puts here, or MISSING
         self.usual = ABSENT  # the term that it holds unless another is picked
         self.options: dict[str, Any] = {}  # by term: a value, `_MAPPING` or a list's `range`
-        self.members: dict[str, Input] = {}
+        self.children: dict[str, Input] = {}
         self.items: list[Input] = []
 
     @property
@@ -153,7 +153,7 @@ class Inputs:
         if schema.get("x-kubernetes-list-type") in ("set", "map"):
             keys = schema.get("x-kubernetes-list-map-keys")
             for at, item in enumerate(own.items[: 2 * _FREE_ITEMS]):
-                parts = [item.members.get(key) for key in keys] if keys else [item]
+                parts = [item.children.get(key) for key in keys] if keys else [item]
                 for number, part in enumerate(parts):
                     if part and part.field.is_scalar:
                         self._facts.add("input_item_key", own.id, at, number, part.id)
@@ -167,13 +167,12 @@ class Inputs:
         members = self._members(field, given, free)
         for position, (name, (member, is_odd)) in enumerate(members.items()):
             key = self._values.term(name)
-            if field.path[:1] == ("metadata",) and len(field.path) == 2:
-                if may_supply(None, {}, (*field.path, name)):
-                    add("input_supplied", own.id, key)
-                    continue
+            if field.kind == "map" and may_supply(None, {}, (*field.path, name)):
+                add("input_supplied", own.id, key)
+                continue
             place = position if field.kind == "map" and member.is_in_name else at
             child = self._input(member, own, given.get(name, MISSING), place, free)
-            own.members[name] = child
+            own.children[name] = child
             if name in required or ("default" in member.schema and field.kind != "map"):
                 presence = "certain"
             elif name in given:
@@ -184,10 +183,10 @@ class Inputs:
             add("input_member", own.id, key, child.id, presence)
             self._effort.grade(key, Candidate(name, "odd" if is_odd else "declared"))
             if field.is_opened:
-                add("input_entry", own.id, len(own.members) - 1, key, child.id)
+                add("input_entry", own.id, len(own.children) - 1, key, child.id)
         for spelling, name in field.spellings.items():
-            add("input_alias", own.id, self._values.term(spelling), own.members[name].id)
-        size = len(own.members) if field.is_opened else 0
+            add("input_alias", own.id, self._values.term(spelling), own.children[name].id)
+        size = len(own.children) if field.is_opened else 0
         grade = Candidate(_MAPPING, "plain" if field.kind == "free" else "declared")
         return f"container(map,fields({own.id}),{size})", grade
 
@@ -239,7 +238,7 @@ class Inputs:
             self._least[own.field] = self._unread_part(own.field)
         given = own.default if isinstance(own.default, dict) else {}
         mapping = self._least[own.field] | given
-        for name, member in own.members.items():
+        for name, member in own.children.items():
             is_implied = member not in changed and name not in given
             if is_implied and member.default is not MISSING:
                 continue

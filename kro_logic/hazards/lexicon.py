@@ -27,7 +27,7 @@ from kro_logic.instances.objects import written
 # Their first argument is the size of what they make.
 _GENERATORS = ("lists.range", "random.seededString")
 _LARGEST_GENERATED = 2000
-_MOST_OF_THREE = 32
+_MOST_OF_THREE = 32  # values for each argument of a function that takes three or more
 _PARAMETERS = "abcd"
 
 
@@ -70,9 +70,9 @@ class Lexicon:
         """The text of an interpolation up to its next expression."""
         node: ExprNode = self._things[int(interpolation)]
         before, text = self.values.value(earlier), self.values.value(part)
-        if text is not CLUSTER and type(text) is not str:
-            return ["error(mistyped)"]
-        if before is CLUSTER or text is CLUSTER:
+        if not isinstance(text, str):
+            return [f"ok({UNKNOWN})" if text is CLUSTER else "error(mistyped)"]
+        if before is CLUSTER:
             return [f"ok({UNKNOWN})"]
         texts = _texts_between(node.expr)
         at = int(position)
@@ -132,10 +132,10 @@ class Lexicon:
         return ["yes"] * self.efforts[node.owner].may_walk(node, int(extent))
 
     def may_pass(self, call: str, position: str, value: str) -> list[str]:
-        """For a function of three or more arguments, whose combinations grow fastest."""
         node: ExprNode = self._things[int(call)]
         effort = self.efforts[node.owner]
-        return ["yes"] * effort.has_room(node, ("argument", position), value, _MOST_OF_THREE)
+        most = limits.SEARCH_CANDIDATES if len(node.expr.args) == 2 else _MOST_OF_THREE
+        return ["yes"] * effort.has_room(node, ("argument", position), value, most)
 
     def made_from(self, site: str) -> list[str]:
         return list(map(str, self.sources[int(site)]()))

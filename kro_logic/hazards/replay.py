@@ -11,7 +11,7 @@ from kro_logic.facts.expressions import ExprNode
 from kro_logic.hazards.flaws import Flaw
 from kro_logic.hazards.lexicon import is_mistyped
 from kro_logic.hazards.space import Space
-from kro_logic.hazards.targets import ANY_KEY, Target
+from kro_logic.hazards.targets import Target
 from kro_logic.instances.objects import untextual_label, with_kros_labels
 from kro_logic.instances.results import Cause
 from kro_logic.instances.run import Run
@@ -94,10 +94,8 @@ class Replay:
         for violation in self._violations(run, resource):
             is_of_member = keyword == _REPEATS or (violation.at_key and keyword != "unknown-field")
             path = violation.path[: -1 if is_of_member else None]
-            is_there = path[: len(own)] == own and len(path) == len(target.path)
-            if violation.keyword in keywords and is_there:
-                if all(want in (ANY_KEY, got) for want, got in zip(target.path, path, strict=True)):
-                    return Evidence("refused", resource.id, violation.message)
+            if violation.keyword in keywords and path[: len(own)] == own and target.covers(path):
+                return Evidence("refused", resource.id, violation.message)
         return None
 
     def _flaw(self, run: Run, flaw_id: int) -> Evidence | None:
@@ -110,13 +108,13 @@ class Replay:
     def _namespace(self, run: Run, resource: int) -> Evidence | None:
         return self._halted(run, self._space.resources[resource], "no_namespace")
 
-    def _pair(self, run: Run, one: int, other: int) -> Evidence | None:
-        names = {self._space.resources[one].id, self._space.resources[other].id}
-        results = run.resources()
-        for cause in (cause for name in names for cause in results[name].causes):
-            if cause.reason == "collision" and {cause.resource, cause.other} == names:
-                effect = "failed" if one == other else "conflicting"
-                return Evidence(effect, cause.resource, cause.detail, cause.other)
+    def _identity(self, run: Run, resource: int, rival: Term) -> Evidence | None:
+        name, is_within = self._space.resources[resource].id, rival.name == "items"
+        for cause in (cause for result in run.resources().values() for cause in result.causes):
+            names = {cause.resource, cause.other}
+            if cause.reason == "collision" and name in names and is_within == (len(names) == 1):
+                effect = "failed" if is_within else "conflicting"
+                return Evidence(effect, name, cause.detail, min(names - {name}, default=name))
         return None
 
     def _mention(self, run: Run, resource: int, _: int, skipped: int) -> Evidence | None:

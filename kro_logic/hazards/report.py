@@ -12,6 +12,7 @@ from kro_logic.diagnostics.model import Finding, Related, Severity, Span
 from kro_logic.engine.terms import Term
 from kro_logic.facts.expressions import ExprNode
 from kro_logic.facts.store import Facts, Thing
+from kro_logic.hazards.candidates import is_exhausted
 from kro_logic.hazards.fields import Field
 from kro_logic.hazards.flaws import Flaw
 from kro_logic.hazards.inputs import Input
@@ -73,6 +74,11 @@ class Report:
 
     def finding(self, hazard: Confirmed, reach: Reach) -> Finding:
         evidence = hazard.evidence
+        if hazard.place.name == "identity":
+            other = next(
+                n for n, each in self._space.resources.items() if each.id == evidence.other
+            )
+            hazard = hazard._replace(place=Term("pair", (other, hazard.place.args[0])))
         name = self._message(hazard)
         field, declared = self._field(hazard)
         effect, outcome = (
@@ -84,7 +90,7 @@ class Report:
             name,
             span,
             self._rgd.name,
-            who=_WHO[reach].format(resource=evidence.resource),
+            who=_WHO[self._fair(reach, hazard.place)].format(resource=evidence.resource),
             effect=effect,
             outcome=outcome,
             resource=evidence.resource,
@@ -105,6 +111,25 @@ class Report:
             field=field,
             witness=hazard.witness,
         )
+
+    def _fair(self, reach: Reach, place: Term) -> Reach:
+        """What every candidate meets is certain only if the candidates stand for every value."""
+        if reach == "every" and self._is_exact(place):
+            return reach
+        if place.name == "flaw":
+            return "included"
+        return "required_only" if reach == "every" else reach
+
+    def _is_exact(self, place: Term) -> bool:
+        space, sites = self._space, self.sites(place)
+        conditions = [site for site in space.traces if site.role in ("include_when", "for_each")]
+        if space.effort.skipped or any(map(space.is_approximate, sites + conditions)):
+            return False
+        is_about_values = place.name == "pair" or (
+            place.name == "written" and place.args[2] not in ("type", "required")
+        )
+        flows = (space.traces[site].flow.whole() for site in sites if is_about_values)
+        return all(is_exhausted(field) for flow in flows for field in flow.inputs + flow.measured)
 
     def unanalysed(self, skipped: Collection[Thing]) -> Finding:
         """One finding for all that the limits cut short."""

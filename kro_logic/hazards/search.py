@@ -15,13 +15,11 @@ from kro_logic.diagnostics.model import Severity
 from kro_logic.engine.rule_files import rule_files
 from kro_logic.engine.search import GaveUp, Solver, on_terms
 from kro_logic.engine.terms import Term
-from kro_logic.hazards.candidates import is_exhausted
 from kro_logic.hazards.lexicon import Lexicon
 from kro_logic.hazards.replay import Replay
 from kro_logic.hazards.report import Confirmed, Reach, Report
 from kro_logic.hazards.space import Extent, Space
 from kro_logic.hazards.targets import Targets
-from kro_logic.instances.runtime import expressions
 
 if TYPE_CHECKING:
     from kro_logic.analysis.batch import Batch
@@ -92,14 +90,17 @@ def find_hazards(batch: Batch) -> None:
     confirmed = search.confirmed()
     reaches = search.reaches(confirmed)
     for rgd, space in search.spaces.items():
-        report, findings = Report(space, batch.facts), space.unit.compiled.findings
-        for hazard in confirmed[rgd]:
-            reach = reaches.get((rgd, hazard.fault), "some")
-            findings.append(report.finding(hazard, _fair(reach, hazard, space, report)))
+        report, compiled = Report(space, batch.facts), space.unit.compiled
+        findings = [
+            report.finding(hazard, reaches.get((rgd, hazard.fault), "some"))
+            for hazard in confirmed[rgd]
+        ]
         if space.effort.skipped or rgd in search.abandoned:
             findings.append(report.unanalysed(space.effort.skipped))
         elif space.effort.skipped_odd:
             findings.append(replace(report.unanalysed(space.effort.skipped_odd), severity="note"))
+        document = compiled.rgd.document
+        compiled.findings += (each for each in findings if not document.is_unknown(each.span))
 
 
 class Search:
@@ -268,23 +269,3 @@ def _next_aims(pending: dict[int, deque[Goal]]) -> dict[Goal, Attempt]:
 def _order(place: Term) -> tuple[list[int], str]:
     """Ids rise through a document."""
     return [each for each in place.args if isinstance(each, int)], str(place)
-
-
-def _fair(reach: Reach, hazard: Confirmed, space: Space, report: Report) -> Reach:
-    """What every candidate meets is certain only if the candidates stand for every value."""
-    resources = space.unit.compiled.rgd.resources
-    conditions = [site for resource in resources for site in expressions(resource.include_when)]
-    sites = report.sites(hazard.place)
-    is_about_values = hazard.place.name == "pair" or (
-        hazard.place.name == "written" and hazard.place.args[2] not in ("type", "required")
-    )
-    flows = (space.traces[site].flow for site in sites if is_about_values)
-    free = (field for flow in flows for field in flow.whole().inputs if not is_exhausted(field))
-    is_exact = not (
-        space.effort.skipped or any(map(space.is_approximate, sites + conditions)) or any(free)
-    )
-    if reach == "every" and is_exact:
-        return reach
-    if hazard.place.name == "flaw":
-        return "included"
-    return "required_only" if reach == "every" else reach

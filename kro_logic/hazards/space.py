@@ -13,7 +13,7 @@ from kro_logic.cel.values import Map, UInt
 from kro_logic.engine.terms import quote
 from kro_logic.facts.store import Thing
 from kro_logic.hazards import clashes
-from kro_logic.hazards.candidates import Candidates, has_every_class, is_exhausted, is_free
+from kro_logic.hazards.candidates import Candidates, is_exhausted, is_free
 from kro_logic.hazards.effort import Effort
 from kro_logic.hazards.fields import RULES, Field, instance_field
 from kro_logic.hazards.flaws import flaws_of
@@ -91,9 +91,9 @@ class Space:
         if self._extent.identities:
             self._state_identities()
         self._root = self._inputs.state(self.instance)
-        spec = self._root.members["spec"]
+        spec = self._root.children["spec"]
         add("searched_rgd", rgd, self._root.id, spec.id)
-        add("instance_namespace", rgd, self._root.members["metadata"].members["namespace"].id)
+        add("instance_namespace", rgd, self._root.children["metadata"].children["namespace"].id)
         if self._extent.absent_spec and "default" not in spec.field.schema:
             add("spec_may_be_absent", spec.id)
         self._state_constants()
@@ -107,7 +107,7 @@ class Space:
         if self._last is None or self._last[0] != picks:
             self._last = picks, self._inputs.document(self._root, picks)
         document = self._last[1]
-        if self._root.members["spec"] not in picks:
+        if self._root.children["spec"] not in picks:
             document.setdefault("spec", {})
         heading = {"apiVersion": rgd.api_version, "kind": rgd.kind, "metadata": None}
         return heading | document
@@ -115,13 +115,14 @@ class Space:
     def is_approximate(self, site: Site) -> bool:
         """Whether some instance may take the expression down a path that no candidate does."""
         found = self.traces[site]
-        if self.unit.compiled.references.get(site.index, frozenset()) - {INSTANCE}:
-            if found.rough or site.role == "include_when":
-                return True
+        reads_others = bool(self.unit.compiled.references.get(site.index))
+        if reads_others and (found.rough or site.role == "include_when"):
+            return True
         holders = {holder for field in found.reached for holder in field.lineage()}
         rules = (rule for holder in holders for rule in self._rule_traces.get(holder, ()))
         return not all(
-            all(map(is_exhausted, each.rough)) and all(map(has_every_class, each.reached))
+            all(map(is_exhausted, each.rough))
+            and all(map(self._candidates.has_every_class, each.reached))
             for each in (found, *rules)
         )
 

@@ -12,6 +12,7 @@ from kro_logic.kubernetes.admission import POD_TEMPLATES, validate
 from kro_logic.kubernetes.kinds import KindSchema, Schema
 from kro_logic.kubernetes.limits import LIMITS, NOT_REQUIRED
 from kro_logic.kubernetes.names import NameRule
+from kro_logic.source.document import Path
 from kro_logic.source.rgd import Resource
 
 ANY_KEY = "*"
@@ -106,6 +107,10 @@ class Target(Thing):
             )
         ]
 
+    def covers(self, path: Path) -> bool:
+        pairs = zip(self.path, path, strict=False)
+        return len(path) == len(self.path) and all(own in (ANY_KEY, step) for own, step in pairs)
+
     def below(self, key: Any) -> Target:
         if key in self._below:
             return self._below[key]
@@ -120,6 +125,7 @@ class Target(Thing):
     def _member(self, step: str, declared: dict[str, Schema]) -> Target:
         assert self.kind
         path = (*self.path, step)
+        others = self.schema.get("items", self.schema.get("additionalProperties"))
         if step in declared:
             schema = declared[step]
             if self.path == ("metadata",) and self.kind.name_schemas:
@@ -130,11 +136,9 @@ class Target(Thing):
             )
             if not is_ignored:
                 return Target(self._facts, self.kind, schema, path, is_required=is_required)
-        elif isinstance(
-            schema := self.schema.get("items") or self.schema.get("additionalProperties"), dict
-        ):
-            return Target(self._facts, self.kind, schema, path, is_item="items" in self.schema)
-        elif declared and not (schema or self.schema.get("x-kubernetes-preserve-unknown-fields")):
+        elif isinstance(others, dict):
+            return Target(self._facts, self.kind, others, path, is_item="items" in self.schema)
+        elif declared and not (others or self.schema.get("x-kubernetes-preserve-unknown-fields")):
             return Target(self._facts, self.kind, _UNDECLARED, path)
         return Target(self._facts, None, _FREE)
 
@@ -146,9 +150,9 @@ class Target(Thing):
             return "unknown-field"
         if value is None and not self._is_item:
             return self._missing() if self.is_required else None
-        if value == "" and self.path[-1] == "name" and self.is_required:
-            if self.kind.built_in or self.naming:
-                return self._missing()
+        needs_text = self.is_required and (self.kind.built_in or self.naming)
+        if value == "" and self.path[-1] == "name" and needs_text:
+            return self._missing()
         is_plain_text = type(value) is str and self._takes_any_text
         if not is_plain_text:
             for violation in validate(value, self.schema, built_in=self.kind.built_in):

@@ -75,7 +75,8 @@ class Part(Thing):
         """The `What` of `template_member`, which is empty if only the cluster knows."""
         template, data, path = self._template, self._data, (*self._path, key)
         is_list = isinstance(data, list)
-        if type(key) is not (int if is_list else str) or path == ("status",):
+        is_step = type(key) is (int if is_list else str)
+        if not is_step or path == ("status",):
             return "", NOWHERE
         schema = self._schema.get("items", {}) if is_list else field_schema(self._schema, key)
         value = (data[key] if 0 <= key < len(data) else None) if is_list else data.get(key)

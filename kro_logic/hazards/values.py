@@ -85,7 +85,7 @@ class Values:
             return self._container(value)
         identity = within_budget(kind.identity, value) if isinstance(value, Opaque) else value
         name = "omit" if value is OMIT else _TYPES.get(kind, "opaque")
-        return f"scalar({name},{self._number((kind, identity))})"
+        return f"scalar({name},{self._number((kind.__name__, identity))})"
 
     def _container(self, value: Value) -> str:
         is_list = isinstance(value, list)

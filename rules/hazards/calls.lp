@@ -43,11 +43,17 @@ argument(Expr, Env, Arity, Position, scalar(Type, X)) :- given(Expr, Env, Arity,
 argument(Expr, Env, Arity, Position, Flat) :- given(Expr, Env, Arity, Position, Value), flat(Expr, Value, Flat).
 
 outcome(Expr, Env, @apply(Expr, A)) :- argument(Expr, Env, 1, 0, A).
-outcome(Expr, Env, @apply(Expr, A, B)) :- argument(Expr, Env, 2, 0, A), argument(Expr, Env, 2, 1, B).
-one_of_many(Expr, Env, Arity, Position, Value) :- argument(Expr, Env, Arity, Position, Value), many(Arity).
-many(3; 4).
+outcome(Expr, Env, @apply(Expr, A, B)) :-
+    argument(Expr, Env, 2, 0, A), argument(Expr, Env, 2, 1, B), not crosses(Expr).
+
+% Where several operands vary, each may bring only so many values.
+varies(Expr, Position) :- applied(Expr, 2), operand(Expr, Position, Operand), not constant(Operand, _, _).
+crosses(Expr) :- varies(Expr, 0), varies(Expr, 1).
+crosses(Expr) :- applied(Expr, 3..4).
+crossing(Expr, Env, Arity, Position, Value) :- argument(Expr, Env, Arity, Position, Value), crosses(Expr).
 passed(Expr, Env, Arity, Position, Value, @may_pass(Expr, Position, Value)) :-
-    one_of_many(Expr, Env, Arity, Position, Value).
+    crossing(Expr, Env, Arity, Position, Value).
+outcome(Expr, Env, @apply(Expr, A, B)) :- passed(Expr, Env, 2, 0, A, yes), passed(Expr, Env, 2, 1, B, yes).
 outcome(Expr, Env, @apply(Expr, A, B, C)) :-
     passed(Expr, Env, 3, 0, A, yes), passed(Expr, Env, 3, 1, B, yes), passed(Expr, Env, 3, 2, C, yes).
 outcome(Expr, Env, @apply(Expr, A, B, C, D)) :-

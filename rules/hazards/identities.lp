@@ -34,8 +34,8 @@ claims(object(Rgd, Version, Kind, Namespace, Name), Resource, Env) :-
     resource_kind(Resource, Version, Kind), active(Resource, Rgd).
 claimant(Object, Resource) :- claims(Object, Resource, _).
 claimed_before(Object, Resource) :- claimant(Object, Resource), claimant(Object, Earlier), Earlier < Resource.
-% collides(First, Other): each later claimant collides with the first, and a collection with itself.
-collides(First, Other) :- claimed_before(Object, Other), claimant(Object, First), not claimed_before(Object, First).
-collides(Resource, Resource) :- claims(Object, Resource, Env), claims(Object, Resource, OtherEnv), Env < OtherEnv.
+% collides(Resource, With): with an `earlier` resource, or among its own `items`.
+collides(Resource, earlier) :- claimed_before(_, Resource).
+collides(Resource, items) :- claims(Object, Resource, Env), claims(Object, Resource, OtherEnv), Env < OtherEnv.
 
 homeless(Resource) :- lacks_namespace(Resource, _), active(Resource, Rgd), instance_scope(Rgd, cluster).

@@ -10,7 +10,7 @@
 %   written(Site, Target, Keyword)   the API server refuses the value
 %   flaw(Flaw)                       it refuses the template's own text
 %   namespace(Resource)              the object has no namespace
-%   pair(One, Other)                 two objects have one identity
+%   identity(Resource, With)         its object is that of an `earlier` resource, or its `items` are one
 %   mention(Resource, Via, Skipped)  the resource is skipped, since it mentions `Via`
 %   condition(Resource)              its `includeWhen` is false
 #program instances.
@@ -57,7 +57,7 @@ examined(Rgd) :- searched_rgd(Rgd, _, _), not set_aside(Rgd), not seeking.
 trouble(Site, Expr) :- meets_error(Site, Expr, error(_)).
 trouble(Site, Expr) :- stalls(_, Site, Expr, _, _).
 trouble(Site, result) :- no_json_form(Site).
-trouble(One, Other) :- collides(One, Other).
+trouble(Resource, With) :- collides(Resource, With).
 trouble(Resource, namespace) :- homeless(Resource).
 #heuristic assumed_false(Expr, Env) : not surveying. [1004@5, false]
 #heuristic odd_instance(Rgd) : not surveying. [1003@4, false]

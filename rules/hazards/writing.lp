@@ -26,6 +26,12 @@ writes(Site, @below(Target, Key), Value) :- writes_under(Site, Target, Key, Valu
 % no_json_form(Site): kro cannot convert the result.
 has_json_form(string; int; bool; null; double; duration; timestamp; omit; uint; bytes).
 no_json_form(Site) :- writes(Site, _, scalar((opaque; nonfinite), _)).
+% A list of the instance holds the items that are added to it against its own schema, which no
+% map literal meets.
+no_json_form(Site) :-
+    writes(Site, _, container(list, built(Expr, Env), _)), appends(Expr, Env, list, items(List), _, Added, Extent),
+    input_cell(items(List), 0, Item), input(Item, _, _, container(map, _, _), _),
+    cell(Added, Position, container(map, built(_, _), _)), Position < Extent.
 no_json_form(Site) :- writes_under(Site, _, scalar(Type, _), _), Type != string.
 no_json_form(Site) :- writes(Site, _, scalar((uint; bytes), _)), site(Site, _, status, _).
 

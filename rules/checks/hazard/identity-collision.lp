@@ -17,7 +17,7 @@
 %!   parts with a separator that they cannot hold
 #program instances.
 
-hazard(Rgd, colliding_resources(Other), pair(One, Other)) :-
-    collides(One, Other), One != Other, active(One, Rgd).
-hazard(Rgd, colliding_items(Resource), pair(Resource, Resource)) :-
-    collides(Resource, Resource), active(Resource, Rgd).
+hazard(Rgd, colliding_resources(Resource), identity(Resource, earlier)) :-
+    collides(Resource, earlier), active(Resource, Rgd).
+hazard(Rgd, colliding_items(Resource), identity(Resource, items)) :-
+    collides(Resource, items), active(Resource, Rgd).
