@@ -132,33 +132,38 @@ class References:
     def __init__(self, document: Schema, adapt: Callable[[Schema], Schema] | None = None) -> None:
         self._document = document
         self._adapt = adapt
-        self._resolved: dict[str, Schema] = {}
+        self._resolved: dict[str, tuple[Schema, int]] = {}  # with its expanded size
         self._open: set[str] = set()
         self._cycles_cut = 0
-        self._nodes = 0
+        self._nodes = 0  # with each use of a definition counted
 
     def resolve(self, reference: str, depth: int = 0) -> Schema:
         if reference in self._open:
             self._cycles_cut += 1
             return BARE_OBJECT
         if reference in self._resolved:
-            return self._resolved[reference]
-        cut_before = self._cycles_cut
+            schema, size = self._resolved[reference]
+            self._count(size)
+            return schema
+        cut_before, nodes_before = self._cycles_cut, self._nodes
         self._open.add(reference)
         try:
             schema = self._convert(self._target(reference), depth)
         finally:
             self._open.remove(reference)
         if self._cycles_cut == cut_before:  # otherwise the result depends on the way here
-            self._resolved[reference] = schema
+            self._resolved[reference] = schema, self._nodes - nodes_before
         return schema
 
-    def _convert(self, written: object, depth: int) -> Schema:
-        self._nodes += 1
+    def _count(self, nodes: int) -> None:
+        self._nodes += nodes
         if self._nodes > limits.REFERENCE_NODES:
             raise SchemaError(
                 f"its references expand to more than {limits.REFERENCE_NODES:,} schemas"
             )
+
+    def _convert(self, written: object, depth: int) -> Schema:
+        self._count(1)
         if depth > limits.REFERENCE_NESTING:
             raise SchemaError(
                 f"its references are nested more than {limits.REFERENCE_NESTING} deep"
