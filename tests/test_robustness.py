@@ -137,3 +137,19 @@ def test_a_custom_type_is_only_its_expansion(rewrite, tmp_path):
     compiled = analyse([write(tmp_path / "a.yaml", *documents)], options).rgds
     assert {each.verdict for each in compiled} == {"accepted"}
     assert [each.crd for each in compiled[::2]] == [each.crd for each in compiled[1::2]]
+
+
+def test_any_bounds_survive_the_search_and_the_examples(tmp_path):
+    """kro and the API server take negative, reversed and enormous bounds."""
+    random, documents = Random(0), []
+    for number in range(30):
+        length, most, items, size = (random.choice([-1, 0, 2, 200, 2**33]) for _ in range(4))
+        spec = {
+            "text": f'string | required=true pattern="^a+$" minLength={length} maxLength={most}',
+            "list": f"[]string | required=true minItems={items} maxItems={size}",
+        }
+        data = {"key": "${schema.spec.text.split('a')[1] + schema.spec.list[1]}"}
+        documents.append(rgd([config_map("map", data)], spec, f"Kind{number}"))
+    file = write(tmp_path / "a.yaml", *documents)
+    assert {each.verdict for each in check(file).documents} == {"accepted"}
+    assert kro_logic.render(file, example=True, config=False).instances

@@ -51,6 +51,7 @@ def matching_texts(
 
     `per_shape` bounds the matches of one length and choice of branches.
     """
+    least = max(least, 0)  # a CRD may have a negative `minLength`
     longest = min(least + _SLACK, _LONGEST, _LONGEST if most is None else most)
     if least > longest or pattern_error(pattern) or not (tree := _tree(pattern, longest)):
         return
