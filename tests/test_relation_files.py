@@ -32,6 +32,12 @@ def test_a_relation_on_schemas_with_a_doubt_and_a_helper():
     assert (backward.holds, str(backward.first)) == ("undecided", "at `a`, `retyped(integer)`")
 
 
+def test_a_kind_is_worded_for_schemas_too():
+    rules = "relation(own, schemas). mismatch(own, L, R, kind) :- asks(own, L, R)."
+    answer = compare(rules, "integer", "[]string").forward["own"]
+    assert answer.first.reason == "`integer` against `array`"
+
+
 def test_a_relation_built_from_another():
     rules = """
         relation(same_values, schemas).
@@ -45,6 +51,7 @@ def test_a_relation_built_from_another():
 
 
 OWN = "relation(own, types).\n"
+NODES = "relation(own, schemas).\n"
 MISTAKES = {
     "mismatch(own, L, R, x) :- asks(own, L, R).": "declare the relation",
     "relation(own, nodes).": "own.lp:1:1: a relation is declared as",
@@ -53,6 +60,11 @@ MISTAKES = {
     OWN + "mismatch(own, L, R, x) :- asks(onw, L, R).": "unknown relation `onw`",
     OWN + "mismatch(own, L, R, x) :- ask(own, L, R).": "did you mean `asks/3`",
     OWN + "mismatch(own, L, R, X) :- asks(own, L, R).": "`X` is unsafe",
+    OWN: "every answer would be yes",
+    OWN + "mismatch(own, L, R) :- asks(own, L, R).": "`mismatch` takes 4 arguments, not 3",
+    OWN + "doubt(own, L, R, x) :- asks(own, L, R), items(R, _).": r"relation\(own, schemas\)",
+    NODES + "doubt(own, L, R, x) :- kinds(own, L, R, _, _).": r"relation\(own, types\)",
+    NODES + 'doubt(own, L, R, x) :- asks(own, L, R), node_type(L, "object").': "has no quotes",
     OWN + "fails(own, 1, 2).": "`fails/3` is built in",
     OWN + "mismatch(own, L, R, x) :- asks(own, L, R), not fails(own, L, R).": "no single answer",
     OWN + '#include "other.lp".': "`#include` is refused",
@@ -69,4 +81,4 @@ def test_mistakes_are_loud(rules):
 def test_a_relation_that_never_ends_is_stopped(monkeypatch):
     monkeypatch.setattr("kro_logic.limits.RULE_SECONDS", 1)
     with pytest.raises(UsageError, match=r"own\.lp: stopped"):
-        compare(OWN + "n(0). n(N + 1) :- n(N).")
+        compare(OWN + "n(0). n(N + 1) :- n(N). doubt(own, 0, 0, N) :- n(N).")

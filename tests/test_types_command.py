@@ -271,3 +271,11 @@ def test_an_unreadable_file_is_named(action, capsys):
     assert main(["types", action, "bad.yaml", SHOP]) == 1
     said = capsys.readouterr()
     assert "bad.yaml" in said.err and "shop.yaml" in said.out
+
+
+@pytest.mark.parametrize(
+    ("reference", "meant"), [("int", "integer"), ("deployment.spec", "apps/v1/Deployment")]
+)
+def test_a_near_reference_gets_a_suggestion(reference, meant):
+    with pytest.raises(kro_logic.UsageError, match=f"did you mean `{meant}`"):
+        kro_logic.resolve_type(reference)

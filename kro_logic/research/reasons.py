@@ -49,7 +49,7 @@ class Reasons:
         if not isinstance(why, Term):
             return Difference(flaw.path, str(why))
         if why == Term("kind"):
-            first, second = (_constructor(side) for side in flaw.pairs[-1])
+            first, second = (self._constructor(side) for side in flaw.pairs[-1])
             return Difference(flaw.path, f"`{first}` against `{second}`")
         if why.name in _OF_A_FIELD and len(why.args) == 1:
             return Difference(
@@ -101,10 +101,11 @@ class Reasons:
                 return self.of_types(flaw)
         return Difference(flaw.path, reason)
 
-
-def _constructor(cel_type: Any) -> str:
-    if not isinstance(cel_type, Term):
-        return "schema"
-    if cel_type.name in ("object", "opaque") and len(cel_type.args) == 1:
-        return str(cel_type.args[0])
-    return "dyn" if cel_type.name == "free" else cel_type.name
+    def _constructor(self, side: Any) -> str:
+        if not isinstance(side, Term):
+            is_id = isinstance(side, int) and 0 <= side < len(self._things)
+            schema = getattr(self._things[side], "schema", None) if is_id else None
+            return str(side if schema is None else schema.get("type", "any"))
+        if side.name in ("object", "opaque") and len(side.args) == 1:
+            return str(side.args[0])
+        return "dyn" if side.name == "free" else side.name

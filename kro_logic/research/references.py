@@ -26,6 +26,7 @@ _LITERAL = re.compile(
     r"\s*(\{|\[\]|map\[|[^\s.\[|]+\s*\||(string|integer|float|boolean|object)\s*$)"
 )
 _KIND = re.compile(r"(?:((?:[a-z0-9.-]+/)?v\w+)/)?([A-Z]\w*)")
+_SPELT_AS = {"int": "integer", "bool": "boolean", "double": "float", "number": "float"}
 _OWN_NAME = "the literal"
 _TEXT: Schema = {"type": "string"}
 
@@ -177,7 +178,10 @@ class _Source:
 
     def _unknown(self, text: str, rgds: list[Rgd]) -> str:
         like = closest(re.split(r"[.\[]", text)[0], {head for rgd in rgds for head in _heads(rgd)})
-        if not like and (kind := _KIND.match(text)):
+        like = like or _SPELT_AS.get(text)
+        if not like and (
+            kind := _KIND.match(text[:1].upper() + text[1:] if "/" not in text else text)
+        ):
             like = next(map("/".join, self._catalog.similar(kind[1] or "", kind[2])), None)
         where = f" in `{self._path}`" if self._path else ""
         advice = "name a custom type as `FILE#Name`, and give CRDs with `--schemas`"
