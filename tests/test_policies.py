@@ -78,7 +78,7 @@ def test_ignoring_and_the_baseline():
 def test_sarif_and_explain_know_the_rule(capsys):
     main(["check", "--rules", "policies", "--select", "policy", "--format", "sarif"])
     (rule,) = json.loads(capsys.readouterr().out)["runs"][0]["tool"]["driver"]["rules"]
-    assert rule["shortDescription"]["text"] == "a ConfigMap is created."
+    assert rule["shortDescription"]["text"] == "A ConfigMap is created."
     assert main(["explain", "no-maps", "--rules", "policies"]) == 0
     assert "`kinds`: what to look for (default: `ConfigMap`)" in capsys.readouterr().out
 
@@ -139,8 +139,67 @@ def test_mistakes_stop_the_run(text, said):
 
 
 @pytest.mark.parametrize(
+    ("body", "said"),
+    [
+        ("template(R, configMap)", 'is a text; write `"ConfigMap"`'),
+        ('template(R, "configmap")', 'kinds have capitals; write `"ConfigMap"`'),
+        ("template(R, ConfigMap)", 'matches anything; write `"ConfigMap"`'),
+        ("template(R, 'Widget')", 'matches anything; write `"Widget"`'),
+        ("rgd(R), template(r, _)", "write a variable"),
+        ('template("Pod", R)', "`Resource` in `template(Resource, Kind)` is an id, never a text"),
+        ('value_at(R, "kind", "Pod")', "`may_equal(Value, Constant)` gives what stands there"),
+        ('value_at(R, "kind", V), V != "Pod"', "6:49: `V` is an id from `value_at`"),
+        ('kind(R, V), matches(V, "^P"). kind(R, V) :- value_at(R, "kind", V)', "from `kind`"),
+        ("equals(R, True)", "write `true`"),
+        ('field_type(R, "string")', "has no quotes; write `string`"),
+        ('field(R, _, "schema.spec.name")', 'write `"spec.name"`'),
+    ],
+)
+def test_what_could_never_match_is_refused(body, said):
+    write({"policies/no-maps.lp": f"{HEADER}finding(found(R), R) :- {body}."})
+    with pytest.raises(UsageError) as raised:
+        found()
+    assert said in str(raised.value)
+
+
+EITHER = """'${schema.spec.port > 1 ? {"team": "a"} : {}}'"""
+LACKS, IS_A = 'absent(R, "data.team")', 'value_at(R, "data.team", V), equals(V, "a")'
+
+
+@pytest.mark.parametrize(
+    ("body", "data", "severities"),
+    [
+        (LACKS, "{team: a}", []),
+        (LACKS, "{tier: a}", ["error"]),
+        (LACKS, EITHER, ["warning"]),
+        (f"lacks(R). lacks(R) :- {LACKS}", EITHER, ["warning"]),
+        (f'{LACKS}, not undetermined(R, "data.team")', EITHER, []),
+        (f'{LACKS}, not ok(R). ok(R) :- set(R, "data.team")', EITHER, ["warning"]),
+        ('set(R, "data.team")', EITHER, ["warning"]),
+        ('not set(R, "data.team")', EITHER, ["error"]),
+        (IS_A, "{team: b}", []),
+        (IS_A, "{team: a}", ["error"]),
+        (IS_A, "{team: '${schema.spec.name}'}", ["warning"]),
+        (f"{IS_A}, not open_ended(V)", "{team: '${schema.spec.name}'}", []),
+    ],
+)
+def test_a_policy_says_what_it_could_not_decide_unasked(body, data, severities):
+    web = rgd().partition("data:\n          value")[0] + f"data: {data}\n"
+    rule = f'finding(found(R), R) :- template(R, "ConfigMap"), {body}.'
+    write({"web.yaml": web, "policies/no-maps.lp": HEADER + rule})
+    assert [severity for _, severity, _ in found()] == severities
+
+
+def test_a_rule_is_tested_by_its_name(capsys):
+    assert main(["rule", "new", "team"]) == 0
+    assert main(["rule", "test", "team"]) == 0
+    assert "1 fixture passed" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
     ("settings", "said"),
     [
+        ({"rules": "host-access"}, "did you mean `builtin:host-access`?"),
         ({"rules": "nowhere"}, "cannot read `nowhere`"),
         ({"rules": ".git"}, "no `.lp` file"),
         ({"rules": "builtin:nothing"}, "no built-in policy"),

@@ -62,7 +62,7 @@ def test_json_answers_have_types_and_places(capsys):
 def test_a_query_sees_all_rgds_and_says_what_it_could_not_read():
     write({"a.yaml": rgd("a"), "b.yaml": rgd("b"), "c.yaml": rgd("c") + "\t- ["})
     answers = kro_logic.query("N = #count { R : rgd(R) }")
-    assert [row["N"].value for row in answers.rows] == [2]
+    assert [row["N"].value for row in answers] == [2]
     assert [each.span.file for each in answers.problems] == ["c.yaml"]
 
 
@@ -73,6 +73,9 @@ def test_a_query_sees_all_rgds_and_says_what_it_could_not_read():
         ('template(_, "Pod").', 0, "no"),
         ("templat(R, K)", 2, "did you mean `template/2`?"),
         ('rgd(R). #include "other.lp"', 2, "`#include` is refused"),
+        ("rgd(R), template(R)", 2, "query:1:9: `template` takes 2 arguments, not 1\n    rgd(R), "),
+        ("rgd(R), template(r, K)", 2, "query:1:9: `Resource` in"),
+        ("web.yaml", 2, "a goal comes before `web.yaml`"),
         (" ", 2, "the goal is empty"),
     ],
 )

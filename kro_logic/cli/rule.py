@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import os
+import re
 from dataclasses import replace
 
 from kro_logic.cli import common
@@ -25,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "paths",
         nargs="*",
         metavar="PATH",
-        help=f"folders, rules or fixtures (default: {_FOLDER} and the configuration's `rules`)",
+        help=f"folders, rules, their names, or fixtures (default: {_FOLDER} and the configuration's `rules`)",
     )
     common.add_analysis_arguments(test)
 
@@ -44,12 +45,22 @@ def _new(arguments: argparse.Namespace) -> int:
     return 0
 
 
+def _rule_named(path: str, usual: list[str]) -> str:
+    from kro_logic.policies.headers import find_policies
+
+    if os.path.exists(path) or not re.fullmatch("[a-z0-9-]+", path) or usual == ["."]:
+        return path
+    policy = find_policies(Options(rules=tuple(usual))).get(path)
+    return policy.rule.file if policy else path
+
+
 def _test(arguments: argparse.Namespace) -> int:
     from kro_logic.policies.fixtures import fixture_outcomes
 
     configured = common.options_from(arguments)
     usual = [path for path in configured.rules if not path.startswith(BUILT_IN)]
-    paths = arguments.paths or [*usual, *[_FOLDER] * os.path.isdir(_FOLDER)] or ["."]
+    usual = [*usual, *[_FOLDER] * os.path.isdir(_FOLDER)] or ["."]
+    paths = [_rule_named(path, usual) for path in arguments.paths] or usual
     parser = argparse.ArgumentParser("# options:", add_help=False, allow_abbrev=False)
     common.add_analysis_arguments(parser)
     common.add_policy_arguments(parser)

@@ -17,7 +17,15 @@ from clingo.ast import AST, ASTType, Position, Sign
 from kro_logic import limits
 from kro_logic.diagnostics.catalog import closest
 from kro_logic.engine.program import EngineError, Program, Rows
-from kro_logic.engine.syntax import Atom, Signature, atom_of, descendants, head_symbol, parse
+from kro_logic.engine.syntax import (
+    Atom,
+    Signature,
+    atom_of,
+    comparisons_of,
+    descendants,
+    head_symbol,
+    parse,
+)
 from kro_logic.engine.terms import decode
 from kro_logic.options import UsageError
 
@@ -26,6 +34,15 @@ _DIRECTIVE = re.compile("#(?=include|script)")
 _BEYOND_ASCII = re.compile("[^\x01-\x7f]")
 _LOGGED = re.compile(r"^<\w+>:(\d+):(\d+)[-:\d]*: (error|info|note): (.*(?:\n  .*)*)", re.MULTILINE)
 _OUTSIDE = "since it reaches outside the rule file"
+# What other languages would have there.
+_HABITS = (
+    (r"#(\s|$)|//", "a comment starts with `%`"),
+    (r"and\s|&&", "write a comma for `and`"),
+    (r"or\s|\|\|", "write one rule for each side of an `or`"),
+    (r"![a-z]", "write `not` for `!`"),
+    (r"\?-", "write the goal without `?-`"),
+    (r'"(?:[^"\\]|\\["\\n])*\\[^"\\n]', "in a text, write `\\\\` for each `\\`"),
+)
 _IGNORED = (ASTType.Comment, ASTType.ShowSignature, ASTType.ShowTerm, ASTType.Defined)
 
 
@@ -38,6 +55,8 @@ class Mistake(NamedTuple):
 class RuleError(UsageError):
     """A user's rule file is at fault."""
 
+    placed: tuple[str, str, list[Mistake]] | None = None  # the arguments of `rule_error`
+
 
 class Vetted(NamedTuple):
     file: str
@@ -46,17 +65,21 @@ class Vetted(NamedTuple):
     prefix: str
     heads: tuple[Atom, ...]
     uses: tuple[Atom, ...]
+    comparisons: tuple[Atom, ...]
     strings: frozenset[str]
 
 
 def rule_error(file: str, source: str, mistakes: Iterable[Mistake]) -> RuleError:
     lines, shown = source.split("\n"), []
-    for line, column, problem in sorted(set(mistakes))[:_MOST_MISTAKES]:
+    mistakes = sorted(set(mistakes))[:_MOST_MISTAKES]
+    for line, column, problem in mistakes:
         code = "".join(lines[line - 1 : line]).replace("\t", " ")
         start = max(column - 80, 0)
         excerpt = f"\n    {code[start : start + 160]}\n    {' ' * (column - 1 - start)}^"
         shown.append(f"{file}:{line}:{column}: {problem}{excerpt if code.strip() else ''}")
-    return RuleError("\nerror: ".join(shown))
+    error = RuleError("\nerror: ".join(shown))
+    error.placed = file, source, mistakes
+    return error
 
 
 def read_source(file: str) -> str:
@@ -88,17 +111,19 @@ def vet(
     mistakes: list[Mistake] = []
     heads: list[Atom] = []
     uses: list[Atom] = []
+    comparisons: list[Atom] = []
     strings: set[str] = set()
-    needs: dict[Signature, list[tuple[Atom, bool]]] = defaultdict(list)
+    needs: dict[Signature, list[Atom]] = defaultdict(list)
     for rule in (each for each in statements if each.ast_type == ASTType.Rule):
         if refused := list(_refused(rule, strings)):
             mistakes += (_at(source, *each) for each in refused)
             continue
         for plain in rule.unpool():
             heads.append(atom_of(plain.head.atom.symbol))
-            body = [(atom._replace(rule=len(heads)), sign) for atom, sign in _body(plain)]
+            body = [atom._replace(rule=len(heads)) for atom in _body(plain)]
             needs[heads[-1].signature] += body
-            uses += (atom for atom, _ in body)
+            uses += body
+            comparisons += (each._replace(rule=len(heads)) for each in comparisons_of(plain))
     if mistakes:
         raise rule_error(file, source, mistakes)
 
@@ -119,7 +144,8 @@ def vet(
     renamed = [atom for atom in heads + uses if atom.signature in private]
     text = _prefixed(source, statements, renamed, prefix)
     text += "".join(f"\n#defined {prefix}{_named(each)}." for each in given)
-    return Vetted(file, source, text, prefix, tuple(heads), tuple(uses), frozenset(strings))
+    atoms = tuple(heads), tuple(uses), tuple(comparisons)
+    return Vetted(file, source, text, prefix, *atoms, frozenset(strings))
 
 
 def ground(
@@ -190,6 +216,9 @@ def _reworded(source: str, log: str) -> Iterator[Mistake]:
             name = unsafe[1] or "_"
             advice = "it must also stand in an atom of the body that has no `not`"
             yield Mistake(*at, f"the variable `{name}` is unsafe: {advice}")
+        elif habit := next((said for start, said in _HABITS if re.match(start, rest)), None):
+            yield Mistake(*at, f"syntax error: {habit}")
+            return
         elif text.startswith("lexer error"):
             yield Mistake(*at, f"syntax error, unexpected `{rest[:1] or 'end of file'}`")
             return
@@ -224,23 +253,22 @@ def _refused(rule: AST, strings: set[str]) -> Iterator[tuple[Position, str]]:
             yield node.location.begin, problem
 
 
-def _body(rule: AST) -> Iterator[tuple[Atom, bool]]:
-    """Each atom, and whether the rule only gains from its being true."""
+def _body(rule: AST) -> Iterator[Atom]:
     for literal in rule.body:
         if literal.ast_type == ASTType.Literal and literal.atom.ast_type == ASTType.SymbolicAtom:
-            yield atom_of(literal.atom.symbol), literal.sign == Sign.NoSign
+            yield atom_of(literal.atom.symbol)._replace(is_positive=literal.sign == Sign.NoSign)
             continue
         for node in descendants(literal):
             if node.ast_type == ASTType.SymbolicAtom:
-                yield atom_of(node.symbol), False
+                yield atom_of(node.symbol)._replace(is_positive=False)
 
 
-def _negative_cycles(needs: dict[Signature, list[tuple[Atom, bool]]]) -> Iterator[tuple[Atom, str]]:
+def _negative_cycles(needs: dict[Signature, list[Atom]]) -> Iterator[tuple[Atom, str]]:
     for head, body in needs.items():
-        for atom in (atom for atom, is_positive in body if not is_positive):
+        for atom in (each for each in body if not each.is_positive):
             reached, pending = {atom.signature}, [atom.signature]
             while pending:
-                further = {each.signature for each, _ in needs.get(pending.pop(), ())} - reached
+                further = {each.signature for each in needs.get(pending.pop(), ())} - reached
                 reached |= further
                 pending += further
             if head in reached:

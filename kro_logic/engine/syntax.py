@@ -30,6 +30,7 @@ class Atom(NamedTuple):
     line: int
     column: int
     rule: int = 0  # which rule of its file it stands in
+    is_positive: bool = True  # the rule only gains from its being true
 
     @property
     def signature(self) -> Signature:
@@ -55,6 +56,15 @@ def atom_of(symbol: AST) -> Atom:
     """`symbol` is that of a symbolic atom without pools."""
     begin = symbol.location.begin
     return Atom(symbol.name, tuple(map(_pattern, symbol.arguments)), begin.line, begin.column)
+
+
+def comparisons_of(rule: AST) -> Iterator[Atom]:
+    """The two sides of each comparison in the body of a rule without pools."""
+    for literal in rule.body:
+        if literal.ast_type == ASTType.Literal and literal.atom.ast_type == ASTType.Comparison:
+            sides = literal.atom.term, literal.atom.guards[0].term
+            begin = sides[0].location.begin
+            yield Atom("", tuple(map(_pattern, sides)), begin.line, begin.column)
 
 
 def _pattern(term: AST) -> Any:

@@ -15,12 +15,14 @@ from kro_logic.engine.guard import Vetted, mistake_at, rule_error
 from kro_logic.engine.syntax import Atom, Variable
 from kro_logic.engine.terms import Term, encode, quote
 from kro_logic.facts.store import Facts
+from kro_logic.policies import sorts
 
 Steps = tuple[str, ...]  # keys and positions as clingo writes them
 
 _ASKING = {("value_at", 3)} | {
     (name, 2) for name in ("set", "absent", "undetermined", "matches", "starts_with")
 }
+_DOUBTED_CONSTANTS = ("perhaps_equals", "perhaps_may_equal")
 _UNBOUND = (
     "this variable must get its value from elsewhere in the rule; `entry` lists a value's keys"
 )
@@ -65,6 +67,7 @@ class _Reach(NamedTuple):
 class Demands:
     paths: dict[str, Steps] = field(default_factory=dict)
     absences: set[str] = field(default_factory=set)
+    constants: set[str] = field(default_factory=set)
     patterns: set[str] = field(default_factory=set)
     prefixes: set[str] = field(default_factory=set)
     texts: set[str] = field(default_factory=set)
@@ -87,8 +90,15 @@ class Demands:
             if atom.signature in _ASKING
             and (problem := self._add(atom, _Reach(vetted.source, bodies[atom.rule], given, texts)))
         ]
-        if mistakes:
+        if mistakes := mistakes or list(sorts.mismatches(vetted)):
             raise rule_error(vetted.file, vetted.source, mistakes)
+
+    def add_doubts(self, doubting: Vetted) -> None:
+        """Its paths are those of the policy that it was made from."""
+        self.predicates.update(atom.name for atom in doubting.uses)
+        self.constants.update(
+            encode(atom.args[1]) for atom in doubting.uses if atom.name in _DOUBTED_CONSTANTS
+        )
 
     def _add(self, atom: Atom, reach: _Reach) -> str | None:
         asked = atom.args[1]
@@ -120,6 +130,8 @@ class Demands:
             facts.add("path_route", path, routes[steps])
         for path in sorted(self.absences):
             facts.add("absence_asked", path)
+        for constant in sorted(self.constants):
+            facts.add("constant_asked", constant)
         for text in sorted({*texts, *self.texts}) if self.patterns or self.prefixes else ():
             for pattern in self.patterns:
                 if patterns.matches(pattern, text):

@@ -20,6 +20,7 @@ _STEP = re.compile(r"^#program \w+\.$", re.MULTILINE)
 
 def program_text(scene: Scene, options: Options, with_rules: bool) -> Iterator[str]:
     policies, demands = load_policies(options)
+    policies = [each for policy in policies for each in policy.readings]
     demands.predicates.update(*ON_DEMAND.values())
     model = Model(scene.subjects, scene.options, demands)
     yield "% source(Id, File, Line, Column): where a resource, value, field or site is written."

@@ -16,6 +16,7 @@ from kro_logic.policies.model import Model, PolicyPhrases
 from kro_logic.source.document import Document
 
 _OWN = ("related", "hint", "candidate", "choice")
+_UNKNOWABLE = "this depends on the instance or the cluster"
 _TESTS = "`below(Number)`, `above(Number)`, `equal(Constant)` or `unequal(Constant)`"
 
 
@@ -47,12 +48,21 @@ class Reading:
         self._wording = Wording(model.places, self._attached, self._messages, phrases)
 
     def findings(self) -> Iterator[Finding]:
-        decided = self.atoms("finding", 2)
-        for detail, place in decided:
-            yield from self.worded("finding", detail, place)
-        for detail, place in sorted(set(self.atoms("undecided", 2)) - set(decided), key=str):
-            for finding in self.worded("undecided", detail, place):
-                yield undecided(finding, "this depends on the instance or the cluster")
+        return (finding for _, finding in self.derived())
+
+    def derived(self) -> Iterator[tuple[Term, Finding]]:
+        """Each finding with its atom. What is decided is not also undecided."""
+        doubting = self._policy.doubting
+        sources = [(self, "finding"), (self, "undecided")]
+        sources += [(Reading(self._model, doubting), "finding")] if doubting else []
+        seen: set[tuple[Any, ...]] = set()
+        for position, (reading, name) in enumerate(sources):
+            rows = [row for row in reading.atoms(name, 2) if row not in seen]
+            seen.update(rows)
+            for row in rows:
+                atom = Term(reading._policy.vetted.prefix + name, row)
+                for finding in reading.worded(name, *row):
+                    yield atom, undecided(finding, _UNKNOWABLE) if position else finding
 
     def goals(self) -> Iterator[Goal]:
         for detail, value, test in sorted(self.atoms("forbid", 3), key=str):

@@ -114,6 +114,8 @@ def _files(path: str) -> list[str]:
     if not os.path.isdir(path):
         if os.path.exists(path) and not os.path.isfile(path):
             raise UsageError(f"`{path}` is neither a rule file nor a folder")
+        if not os.path.exists(path) and path in (*_pack(), "all"):
+            raise UsageError(f"`{path}` does not exist; did you mean `{BUILT_IN}{path}`?")
         return [os.path.normpath(path)]
     files = []
     for folder, folders, names in os.walk(path, onerror=_unlistable):

@@ -15,6 +15,7 @@ from kro_logic.engine.terms import Term, quote
 from kro_logic.engine.watchdog import Watch, watched
 from kro_logic.options import Options
 from kro_logic.policies.demands import Demands
+from kro_logic.policies.doubts import DOUBTING, doubting_source
 from kro_logic.policies.facts import constant
 from kro_logic.policies.headers import Policy, in_use
 from kro_logic.policies.vocabulary import predicates
@@ -29,6 +30,11 @@ class Loaded(NamedTuple):
     rule: Rule
     vetted: Vetted
     values: dict[str, tuple[Any, ...]]
+    doubting: Loaded | None = None  # the same policy, with its tests widened
+
+    @property
+    def readings(self) -> list[Loaded]:
+        return [self, self.doubting] if self.doubting else [self]
 
     @property
     def rows(self) -> dict[str, list[tuple[str, str]]]:
@@ -36,7 +42,8 @@ class Loaded(NamedTuple):
         return {f"{self.vetted.prefix}parameter": rows}
 
     def ground(self, program: Program) -> None:
-        guard.ground(program, self.vetted, self.rows)
+        for each in self.readings:
+            guard.ground(program, each.vetted, each.rows)
 
     def mistake(self, predicate: str, detail: Any, problem: str) -> guard.RuleError:
         """For what shows only in a model: at the first rule that could have derived it."""
@@ -53,6 +60,8 @@ def load_policies(options: Options) -> tuple[list[Loaded], Demands]:
     demands = Demands()
     for each in loaded:
         demands.add(each.vetted, each.values)
+        if each.doubting:
+            demands.add_doubts(each.doubting.vetted)
     return loaded, demands
 
 
@@ -65,7 +74,13 @@ def _load(policies: Sequence[Policy], options: Options, watch: Watch) -> list[Lo
         if mistakes := list(_disagreements(policy, vetted)):
             raise guard.rule_error(file, policy.source, mistakes)
         values = {name: items or () for name, items in policy.values(options).items()}
-        loaded.append(Loaded(policy.rule, vetted, values))
+        doubting = None
+        if source := doubting_source(vetted):
+            with watch(file):
+                known = {*predicates(), *DOUBTING}
+                widened = guard.vet(file, source, known, f"d{number}__", given=[PARAMETER])
+            doubting = Loaded(policy.rule, widened, values)
+        loaded.append(Loaded(policy.rule, vetted, values, doubting))
     return loaded
 
 

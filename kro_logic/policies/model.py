@@ -21,6 +21,7 @@ from kro_logic.facts.store import Facts, Location
 from kro_logic.kubernetes.kinds import KindKey, KindSchema
 from kro_logic.options import Options
 from kro_logic.policies.demands import Demands
+from kro_logic.policies.doubts import DOUBTING
 from kro_logic.policies.facts import PolicyFacts, Written, extended
 from kro_logic.source.document import Document
 from kro_logic.source.rgd import Resource
@@ -29,6 +30,7 @@ STAGE = "policy"
 _LAYERS = ("vocabulary", "forms", "values", "paths")
 # Each is grounded only if a rule names one of these predicates.
 ON_DEMAND = {
+    "doubts": {name for name, _ in DOUBTING},
     "pods": {"pod_spec", "container", "container_in"},
     "flow": {"flows_to", "influences", "switches", "forbid"},
 }

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
@@ -12,7 +12,7 @@ from kro_logic.analysis.run import analyse
 from kro_logic.config import StrPath, load_settings
 from kro_logic.diagnostics.model import Finding, Span
 from kro_logic.engine import guard, syntax
-from kro_logic.engine.guard import RuleError, Vetted
+from kro_logic.engine.guard import Mistake, RuleError, Vetted
 from kro_logic.engine.terms import Term
 from kro_logic.engine.watchdog import Watch, WorkLost, watched
 from kro_logic.options import Options, UsageError
@@ -41,6 +41,12 @@ class Answers:
     rows: tuple[dict[str, Cell], ...]
     problems: tuple[Finding, ...] = ()
     focus: str | None = None  # the variable whose places are the narrowest
+
+    def __iter__(self) -> Iterator[dict[str, Cell]]:
+        return iter(self.rows)
+
+    def __len__(self) -> int:
+        return len(self.rows)
 
 
 class Scene(NamedTuple):
@@ -85,6 +91,20 @@ def asked(work: Callable[[Watch], Result], about: Scene) -> Result:
         return watched(work, allowance(about.subjects))
     except WorkLost as error:
         raise UsageError(f"{error}; ask about fewer files") from None
+    except RuleError as error:
+        if error.placed and error.placed[0] == _FILE:
+            raise _within_goal(*error.placed[1:]) from None
+        raise
+
+
+def _within_goal(source: str, mistakes: list[Mistake]) -> RuleError:
+    """The same mistakes, without the head that `vetted_goal` put before the goal."""
+    goal = source.partition(" :- ")[2]
+    shift = len(source) - len(goal)
+    moved = (
+        each._replace(column=max(each.column - shift * (each.line == 1), 1)) for each in mistakes
+    )
+    return guard.rule_error(_FILE, goal, moved)
 
 
 def vetted_goal(goal: str, watch: Watch) -> tuple[Vetted, list[str]]:
@@ -92,6 +112,8 @@ def vetted_goal(goal: str, watch: Watch) -> tuple[Vetted, list[str]]:
     body = goal.strip() + "\n." * (not goal.strip().endswith("."))
     if body == "\n.":
         raise RuleError("the goal is empty; try `template(Resource, Kind)`")
+    if "(" not in goal and os.path.exists(goal):
+        raise RuleError(f"a goal comes before `{goal}`; try `template(Resource, Kind)`")
     with watch(_FILE):
         source = guard.vet(_FILE, f"{ANSWER} :- {body}", predicates(), PREFIX).source
         rule = syntax.parse(source, print)[0]

@@ -1,0 +1,14 @@
+% A policy's tests, widened to hold wherever they might. What only these find is undecided.
+#program policy.
+
+% constant_asked(Constant): some policy compares a value with it.
+#defined constant_asked/1.
+
+perhaps_set(Value, Path)    :- may_be_set(Value, Path).
+perhaps_absent(Value, Path) :- absent(Value, Path).
+perhaps_absent(Value, Path) :- undetermined(Value, Path).
+
+perhaps_may_equal(Value, Constant) :- constant_asked(Constant), may_equal(Value, Constant).
+perhaps_may_equal(Value, Constant) :-
+    constant_asked(Constant), open_ended(Value), not written(Value, _, mapping), not written(Value, _, list).
+perhaps_equals(Value, Constant) :- perhaps_may_equal(Value, Constant).
