@@ -153,3 +153,18 @@ def test_any_bounds_survive_the_search_and_the_examples(tmp_path):
     file = write(tmp_path / "a.yaml", *documents)
     assert {each.verdict for each in check(file).documents} == {"accepted"}
     assert kro_logic.render(file, example=True, config=False).instances
+
+
+def test_any_expression_in_a_selector_can_be_compared(tmp_path):
+    texts = ["${true}", "${true} ", "a${true}", "${a}${b}", "${", "true", "${[1] // c\n}"]
+    random = Random(0)
+
+    def side(name):
+        resources = [
+            config_map("map", includeWhen=[text], forEach=[{"item": random.choice(texts)}])
+            for text in random.sample(texts, len(texts))
+        ]
+        documents = (rgd([each], kind=f"Kind{n}") for n, each in enumerate(resources))
+        return write(tmp_path / name, *documents)
+
+    assert len(kro_logic.diff(side("old.yaml"), side("new.yaml"), config=False).upgrades) == 7

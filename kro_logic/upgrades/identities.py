@@ -61,6 +61,8 @@ class Identities:
 
 def _source(site: Site, expr: Expr, owner: Resource) -> str:
     """Without spaces or comments, and with each iterator as its position."""
+    if expr.kind == "interpolation":  # kro refuses one as a selector, but the sides are compared
+        return site.text
     iterators = {each.iterator: f"#{position}" for position, each in enumerate(owner.for_each)}
     words = [""]
     for kind, start, end in tokenize(site.text, expr.start, expr.end)[:-1]:
