@@ -11,7 +11,7 @@ from kro_logic.analysis.run import analyse
 from kro_logic.options import Options
 
 CASES = Path(__file__).parent.parent / "fixtures" / "conformance"
-RGD_SUITES = ["seeds", "expressions", "structure"]
+RGD_SUITES = ["seeds", "expressions", "structure", "probes"]
 HAZARD_CLASSES = {
     "absent-value": "absent",
     "index-out-of-range": "index",

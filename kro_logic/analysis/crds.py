@@ -35,10 +35,10 @@ class CrdSubject(NamedTuple):
         return cls(document.data, document, False)
 
 
-def judge_crds(subjects: Sequence[CrdSubject], options: Options) -> list[list[Finding]]:
-    """Each subject's findings, in the subjects' order."""
-    if not subjects:
-        return []
+def solve_crds(
+    subjects: Sequence[CrdSubject], options: Options
+) -> tuple[Facts, Program, list[str]]:
+    """The grounded program, with its facts and its rule files."""
     facts = Facts()
     crds = CrdFacts(facts)
     for subject in subjects:
@@ -46,16 +46,27 @@ def judge_crds(subjects: Sequence[CrdSubject], options: Options) -> list[list[Fi
     program = Program()
     files = _structural_files(crds, facts, any(not subject.generated for subject in subjects))
     if crds.rules:
-        _ground_with_validation_rules(program, files, crds, facts, options)
+        files = _ground_with_validation_rules(program, files, crds, facts, options)
     else:
         program.ground(files, facts.take())
+    return facts, program, files
 
+
+def reported_as(finding: Finding) -> str:
+    """Mistakes in CEL share their wording with the checks of an RGD's expressions."""
+    is_shared = finding.category == "refusal" and not finding.rule.startswith("crd-")
+    return "crd-rule" if is_shared else finding.rule
+
+
+def judge_crds(subjects: Sequence[CrdSubject], options: Options) -> list[list[Finding]]:
+    """Each subject's findings, in the subjects' order."""
+    if not subjects:
+        return []
+    facts, program, _ = solve_crds(subjects, options)
     # A custom type is copied to each use, so its one mistake comes back once for each.
     found: dict[object, dict[tuple[Span, str], Finding]] = {each.source: {} for each in subjects}
     for source, finding in Wording(facts, program.atoms).findings():
-        # Mistakes in CEL share their wording with the checks of an RGD's expressions.
-        if finding.category == "refusal" and not finding.rule.startswith("crd-"):
-            finding = replace(finding, rule="crd-rule")
+        finding = replace(finding, rule=reported_as(finding))
         found[source].setdefault((finding.span, finding.message), finding)
     return [[by_place[key] for key in sorted(by_place)] for by_place in found.values()]
 
@@ -78,7 +89,7 @@ def _structural_files(crds: CrdFacts, facts: Facts, has_files: bool) -> list[str
 
 def _ground_with_validation_rules(
     program: Program, files: list[str], crds: CrdFacts, facts: Facts, options: Options
-) -> None:
+) -> list[str]:
     """A rule's cost follows from the types in it, and so is judged in a second step."""
     from kro_logic.facts.crd_rules import RuleFacts
 
@@ -89,6 +100,7 @@ def _ground_with_validation_rules(
     program.ground(files, facts.take())
     rules.state_costs(program.atoms("crd_compiled", 2), dict(program.atoms("has_type", 2)))
     program.ground(_checks("crd-cost"), facts.take(), part="cost")
+    return files + _checks("crd-cost")
 
 
 def _checks(stage: str) -> list[str]:

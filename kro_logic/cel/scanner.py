@@ -79,6 +79,14 @@ def _parse_template(text: str) -> tuple[Expr | None, bool]:
     return tree, False
 
 
+def parse_apart(text: str) -> Expr | None:
+    """The tree of a string whose expressions parse one by one, even if they cannot be joined."""
+    try:
+        return _join_parts(text, scan(text), closed=False)
+    except CelSyntaxError:
+        return None
+
+
 def _parts(text: str, ranges: list[Range]) -> Iterator[tuple[int, int, bool]]:
     """Each stretch of the string, and whether it is an expression."""
     position = 0
@@ -91,9 +99,9 @@ def _parts(text: str, ranges: list[Range]) -> Iterator[tuple[int, int, bool]]:
         yield position, len(text), False
 
 
-def _join_parts(text: str, ranges: list[Range]) -> Expr:
+def _join_parts(text: str, ranges: list[Range], closed: bool = True) -> Expr:
     parts = [
-        parse_range(text, start + 2, end - 1, backticks=True, closed=True)
+        parse_range(text, start + 2, end - 1, backticks=True, closed=closed)
         if is_expression
         else Expr("text", "", (), start, end, start, text[start:end])
         for start, end, is_expression in _parts(text, ranges)

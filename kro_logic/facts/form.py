@@ -12,7 +12,7 @@ from kro_logic.facts.slots import Slot, SlotTree, form_of
 from kro_logic.facts.store import Facts, Location, Spot, Thing, locate_below
 from kro_logic.kubernetes import names
 from kro_logic.kubernetes.metadata import admit_metadata
-from kro_logic.source.rgd import SCHEMA_PATH, Rgd, list_at
+from kro_logic.source.rgd import SCHEMA_PATH, Rgd, list_at, mapping_at
 
 _STATED_ELSEWHERE = frozenset(
     (
@@ -53,8 +53,8 @@ class FormFacts(SlotTree):
         document, add = rgd.document, self.facts.add
         self.state(document, (), document.data)
         add("rgd_heading", rgd_id, quote(document.api_version), quote(document.kind), len(rgd.name))
-        if mapping := self._mappings.get((".spec.schema", _keys(rgd.schema))):
-            add("schema_mapping", rgd_id, mapping)
+        self.state_keys(rgd_id, ".spec", mapping_at(document.data, "spec"))
+        self.state_keys(rgd_id, ".spec.schema", rgd.schema)
         if isinstance(scope := rgd.schema.get("scope"), str):
             add("scope_written", rgd_id, quote(scope))
         for field, path, text in _misspelt(rgd):
@@ -63,12 +63,21 @@ class FormFacts(SlotTree):
         metadata = document.data.get("metadata")
         if metadata is None or isinstance(metadata, dict):
             given = {key: value for key, value in (metadata or {}).items() if key != "namespace"}
-            for violation in admit_metadata(given, names.SUBDOMAIN)[1]:
+            violations = admit_metadata(given, names.SUBDOMAIN)[1]
+            has_stray = any(each.keyword == "unknown-field" for each in violations)
+            for violation in violations:
+                if has_stray and violation.path == ("metadata", "name") and "name" not in given:
+                    continue  # the unknown field may be its misspelling
                 spot = self.facts.new(Spot(document, violation.path, None))
                 place = f"key({spot})" if violation.at_key else spot
                 add("metadata_flaw", place, quote(violation.message))
                 for choice in violation.choices:
                     add("metadata_choice", place, quote(choice))
+
+    def state_keys(self, owner: int, title: str, written: dict[str, Any]) -> None:
+        """Say which of the shared mappings is the owner's."""
+        if mapping := self._mappings.get((title, _keys(written))):
+            self.facts.add("own_mapping", owner, mapping)
 
     def _state(self, slot: Slot, value: Any) -> None:
         super()._state(slot, value)

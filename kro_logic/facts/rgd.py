@@ -6,6 +6,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
+from kro_logic.diagnostics.catalog import closest
 from kro_logic.engine.terms import quote
 from kro_logic.facts.expressions import ExpressionFacts, Scope
 from kro_logic.facts.form import FormFacts
@@ -16,6 +17,7 @@ from kro_logic.facts.slots import SlotTree, form_of
 from kro_logic.facts.store import Facts, Location, Spot
 from kro_logic.kubernetes.kinds import KindKey, KindSchema, Schema
 from kro_logic.kubernetes.names import group_of, kind_problem
+from kro_logic.simpleschema.status import reread
 from kro_logic.simpleschema.tree import SimpleSchema
 from kro_logic.source.rgd import SCHEMA_PATH, Resource, Rgd, Site, list_at, mapping_at
 
@@ -109,6 +111,7 @@ class RgdFacts:
         add, body = self._facts.add, resource.body
         own = self._facts.new(ResourceSpot(rgd, resource))
         add("resource", own, rgd_id, quote(resource.id))
+        self._form.state_keys(own, ".spec.resources[]", resource.entry)
         if isinstance(resource.entry.get("id"), str):
             self._name(own, resource.id)
         add("resource_kind", own, quote(resource.api_version), quote(resource.kind))
@@ -195,7 +198,8 @@ class RgdFacts:
                 add("identity_site", site_id, own, steps[1])
             if is_crd and (steps[0] != "metadata" or len(steps) == 1):
                 add("beyond_metadata", site_id)
-            if tree and (slot := tree.slot_at(steps)):
+            # A path that kro cannot read back, as with the key `a[0]`, takes any type.
+            if tree and reread(steps) == steps and (slot := tree.slot_at(steps)):
                 add("target", site_id, slot.id)
                 if slot.node and site.standalone:
                     self.schemas.whole(slot.node)
@@ -233,7 +237,8 @@ class RgdFacts:
 
 def _form_at(mapping: dict[str, Any], key: str) -> str:
     if key not in mapping:
-        return "absent"
+        meant = closest(key, mapping)
+        return f"misspelt({quote(meant)})" if meant else "absent"
     value = mapping[key]
     if isinstance(value, str) and not value.strip():
         return "blank" if value else "empty"

@@ -107,6 +107,8 @@ class SimpleSchemaFacts:
     ) -> Written:
         key = (declaration.containers, declaration.name, readings)
         is_plain = title is None and not declaration.flaws and declaration.name in BUILT_IN_TYPES
+        # A finding about `float` depends on who uses it, so each occurrence is its own node.
+        is_plain = is_plain and declaration.name != "float"
         node = self._shared.get(key) if is_plain else None
         if node is None:
             node = Written(self._facts, title or "")

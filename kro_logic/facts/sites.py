@@ -64,6 +64,9 @@ class SiteFacts:
         elif site.expr:
             root = self._expressions.state(site.expr, site.text, scope, (document, site.path))
             add("site", own, owner, role, root)
+            if site.error:
+                spot.errors = [site.error]
+                add("unjoinable", own, quote(site.error.message))
             if not site.standalone:
                 add("interpolated", own)
                 if (bare := site.text.strip()) != site.text and is_standalone(bare):

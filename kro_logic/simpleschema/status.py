@@ -6,7 +6,8 @@ import re
 from collections.abc import Callable, Container, Iterable, Mapping
 from typing import Any
 
-from kro_logic.cel.golang import parse_int, quote
+from kro_logic.cel.golang import parse_int
+from kro_logic.cel.names import RESERVED
 from kro_logic.engine.terms import Term
 from kro_logic.simpleschema.openapi import FREE_FORM
 from kro_logic.source.document import Path
@@ -61,7 +62,7 @@ def reread(path: Path) -> Path | None:
     text = "".join(
         f"[{step}]"
         if isinstance(step, int)
-        else f"[{quote(step)}]"
+        else f'["{step}"]'
         if "." in step or not step
         else "." * bool(position) + step
         for position, step in enumerate(path)
@@ -133,6 +134,7 @@ class StatusSchemas:
         steps = ""
         while path.args:
             path, step = path.args
+            step = f"__{step}__" if step in RESERVED else step
             steps = "." + {Term("item"): "@idx", Term("value"): "@elem"}.get(step, step) + steps
         return (
             f"__type_{self._name_of(root.args[0]) if root.name == 'resource' else 'schema'}{steps}"

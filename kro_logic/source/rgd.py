@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
 
-from kro_logic.cel.scanner import parse_template
+from kro_logic.cel.scanner import parse_apart, parse_template
 from kro_logic.cel.syntax import CelSyntaxError, Expr
 from kro_logic.source.document import Document, Path
 
@@ -155,7 +155,7 @@ class _Scan:
         try:
             site.expr, site.standalone = parse_template(text)
         except CelSyntaxError as error:
-            site.error = error
+            site.expr, site.error = parse_apart(text), error
         self.sites.append(site)
         self.by_owner[owner, role].append(site)
 

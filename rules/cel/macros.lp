@@ -34,4 +34,8 @@ binding_type(variable(Macro, 0), free)    :- ranging(Macro, content, (dyn; free;
 binding_type(variable(Macro, 0), dyn)     :- ranging(Macro, (item; loop(1); loop(2)), (dyn; free)).
 binding_type(variable(Macro, 1), dyn)     :- ranging(Macro, loop(2), (dyn; free)).
 
-arguments(Macro, 1, ((), Type)) :- binding_type(variable(Macro, 0), Type).
+% `sortBy` hands its range to a function, where `dyn` leaves the type of the items unbound.
+arguments(Macro, 1, ((), Type)) :-
+    binding_type(variable(Macro, 0), Type), not range_style(Macro, item).
+arguments(Macro, 1, ((), Item)) :- ranging(Macro, item, list(Item)).
+arguments(Macro, 1, ((), free)) :- ranging(Macro, item, (dyn; free)).

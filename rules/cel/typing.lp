@@ -49,7 +49,11 @@ has_type(Expr, optional(Type)) :- selected(Expr, chained, Type), not select(Expr
 has_type(Expr, bool)           :- select(Expr, _, _, test).
 
 % Calls.
-arguments(Expr, 0, ()) :- call(Expr, _, (global; member), _).
+#defined adjacent/1.
+joined_as_text(Expr) :- adjacent(Expr), enabled(separate_interpolation).
+has_type(Expr, string) :- joined_as_text(Expr).
+
+arguments(Expr, 0, ()) :- call(Expr, _, (global; member), _), not joined_as_text(Expr).
 arguments(Expr, Position + 1, (Earlier, Type)) :-
     arguments(Expr, Position, Earlier), operand_type(Expr, Position, Type).
 

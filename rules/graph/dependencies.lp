@@ -6,10 +6,11 @@ binding_name(iterator(Site), Name)     :- iterator(Site, _, Name).
 binding_name(each(Resource), "each")   :- iterates(Resource, _).
 binding_name(runtime, "runtime").
 
-% For kro, a macro's variable hides its name in the macro's own range too.
+% For kro, a macro's variable hides its name in the macro's own range too. `optMap` tests its
+% receiver before it binds anything.
 hidden_in(Macro, Binding) :-
     variable(Macro, _, Name), operand(Macro, 0, Range), mentions_name(Range, Name),
-    binding_name(Binding, Name).
+    binding_name(Binding, Name), not range_style(Macro, content).
 in_range(Range)   :- variable(Macro, _, _), operand(Macro, 0, Range).
 in_range(Operand) :- in_range(Expr), subexpression(Expr, Operand).
 mentions_name(Expr, Name) :- in_range(Expr), identifier(Expr, _, Name).

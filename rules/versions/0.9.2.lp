@@ -5,6 +5,7 @@ adds("0.9.2", library(hash; list_edits; omit; two_variables; bindings)).
 adds("0.9.2", qualified_functions).     % `optional.of`, `strings.quote`
 adds("0.9.2", binding_macros).          % `optMap`, `optFlatMap`, `sortBy`
 adds("0.9.2", ids_named_like_types).
+adds("0.9.2", reused_variables).        % `l.map(x, …).filter(x, …)`
 adds("0.9.2", float_fields).
 adds("0.9.2", marker("listType"; "listMapKey")).
 adds("0.9.2", field(schema, "scope"; reference_metadata, "selector")).

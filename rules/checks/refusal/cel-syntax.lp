@@ -13,6 +13,9 @@
 finding(cel_syntax(Reason), flaw(Site, Position)) :- syntax_error(Site, Position, Reason, cel).
 finding(shell_expansion, shell(Site, Position))   :- syntax_error(Site, Position, _, shell).
 
+#defined unjoinable/2.
+needs(separate_interpolation, cel_syntax(Reason), flaw(Site, 0)) :- unjoinable(Site, Reason).
+
 % `${1}` and `${file%.txt}` are CEL by accident.
 finding(shell_expansion, Place) :- shell_part(Place).
 edit(shell_expansion, Place, Place, wrap("${\"", "\"}")) :- finding(shell_expansion, Place).

@@ -20,6 +20,10 @@
 exempt(Site) :- interpolated(Site), reported_whole(Site).
 exempt(Site) :- interpolated(Site), enabled(separate_interpolation).
 
+% A call with a mistake in it may have been meant as another.
+misses_its_overload(Site) :- rejected(Expr), not alternatives(Expr, _, _), site(Site, _, _, Expr).
+exempt(Site) :- misses_its_overload(Site).
+
 nameless(Site) :- assignment(Site, _, Slot, _, _), unnamed(Slot).
 nameless(Site) :- assignment(Site, Resource, _, _, _), collection(Resource).
 

@@ -14,11 +14,10 @@
 %! help join: `.join(",")` turns a list of strings into text
 
 text_part(Expr, Position) :- aggregate(Expr, interpolation, _), operand(Expr, Position, _).
-text_part(Expr, Position) :-
-    adjacent(Expr), operand(Expr, Position, _), enabled(separate_interpolation).
+text_part(Expr, Position) :- joined_as_text(Expr), operand(Expr, Position, _).
 
 textual(string; dyn; free).
-textual(optional(string; dyn)) :- enabled(separate_interpolation).
+textual(optional(string; dyn; free)) :- enabled(separate_interpolation).
 non_text(Expr, Position, Type) :-
     text_part(Expr, Position), operand_type(Expr, Position, Type), not textual(Type).
 

@@ -7,7 +7,9 @@
 %! message runtime_outside: `runtime` exists only in `status.conditions`
 %! message resource_in_include(Name): `includeWhen` cannot read the resource `{Name}`
 %! message schema_in_status: `status` cannot read `schema`
-%! message id_like_type(Name): a resource called `{Name}` cannot be read
+%! message id_like_type(Name): `{Name}` is the name of a CEL type, so no expression compiles
+%! message forgotten_variable(Name): `{Name}` is used after another macro has bound the same name
+%! help: kro forgets `{Name}` at the end of the inner or earlier macro; rename one variable
 %! message each_conflict: `each` cannot be of two kinds in one RGD
 %! help: kro gives `each` the type of one collection in all of them, and no one type has the fields
 %!   that they all read; write `dyn(each)`
@@ -37,8 +39,38 @@ needs(Feature, Detail, within(Site, Expr)) :-
 searched_site(Site) :- misread(Site, _, _).
 searched_site(Site) :- restricted(Feature, Site, _, _), not enabled(Feature).
 
-needs(ids_named_like_types, id_like_type(Id), Expr) :-
-    type_name(Id), resource(Resource, _, Id), refers_to(Expr, resource(Resource)).
+% The clash shows when any expression is checked, whether or not it uses the name.
+like_type(Resource, Rgd, Id) :- type_name(Id), resource(Resource, Rgd, Id).
+needs(ids_named_like_types, id_like_type(Id), Resource) :-
+    like_type(Resource, Rgd, Id), site(_, Rgd, _, _).
+needs(ids_named_like_types, id_like_type(Id), Resource) :-
+    like_type(Resource, Rgd, Id), resource(Other, Rgd, _), site(_, Other, _, _).
+needs(ids_named_like_types, id_like_type(Name), key(Site)) :-
+    type_name(Name), iterator(Site, _, Name).
+
+loops_with(Macro, Name) :-
+    not enabled(reused_variables), range_style(Macro, loop(_)), variable(Macro, 0, Name).
+
+% Without `reused_variables`, kro's inspector keeps one set of variables, and each macro removes its
+% own at its end. It visits a method's receiver last, and `filter` ends with a use of its variable.
+forgets(Macro, Name) :- loops_with(Macro, Name).
+forgets(Expr, Name)  :- forgets(Operand, Name), subexpression(Expr, Operand).
+awaits(Expr, Name) :-
+    not enabled(reused_variables), refers_to(Expr, variable(_, _)), identifier(Expr, _, Name).
+awaits(Macro, Name) :- binds_unseen(Macro, Scope, Name), visible(Scope, Name, variable(_, _)).
+awaits(Expr, Name) :-
+    awaits(Operand, Name), subexpression(Expr, Operand), not loops_with(Expr, Name).
+visit(Expr, Position, Position) :-
+    forgets(Expr, _), operand(Expr, Position, _), not call(Expr, _, member, _).
+visit(Expr, Position, (Position + Arity - 1) \ Arity) :-
+    forgets(Expr, _), operand(Expr, Position, _), call(Expr, _, member, Arity).
+forgotten_at(Expr, Name, Turn) :-
+    forgets(Operand, Name), operand(Expr, Position, Operand), visit(Expr, Position, Turn).
+needs(reused_variables, forgotten_variable(Name), operand(Expr, Position)) :-
+    forgotten_at(Expr, Name, Earlier), visit(Expr, Position, Turn), Earlier < Turn,
+    operand(Expr, Position, Operand), awaits(Operand, Name).
+needs(reused_variables, forgotten_variable(Name), token(Macro)) :-
+    forgotten_at(Macro, Name, _), call(Macro, "filter", macro(1), _), variable(Macro, 0, Name).
 
 % kro picks one collection's type at random, so only a failure under every choice is certain.
 #defined borrowed/3.

@@ -14,7 +14,7 @@
 condition_type(bool; optional(bool)).
 wrong_condition(Site, Role, Type) :-
     Role = (include_when; ready_when), site(Site, _, Role, Expr), has_type(Expr, Type),
-    not condition_type(Type), not interpolated(Site).
+    not condition_type(Type), not interpolated(Site), not misses_its_overload(Site).
 finding(not_a_condition(Role, Type), Site) :- wrong_condition(Site, Role, Type).
 hint(not_a_condition(Role, Type), Site, dyn) :-
     wrong_condition(Site, Role, Type), Type = (dyn; optional(dyn)).

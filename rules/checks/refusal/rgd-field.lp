@@ -16,7 +16,7 @@
 %! message neither_rgd_field(Slot, One, Other): {Slot:within} needs `{One}` or `{Other}`
 
 #defined form_holds/2.
-#defined schema_mapping/2.
+#defined own_mapping/2.
 
 stray_field(Slot, Parent, Form, Name) :-
     slot_form(Parent, Form), form_json(Form, object), slot(Slot, Parent, Name), Name != item,
@@ -50,9 +50,6 @@ hint(mistyped_rgd_field(Slot, string, Json), Place, quote) :-
 % An unknown field may be the misspelling of one that seems to be missing.
 has_stray(Mapping) :-
     mapping(Mapping, Parent), stray_field(_, Parent, _, Name), mapping_key(Mapping, Name).
-unclear_fields(Spec) :-
-    has_stray(Mapping), schema_mapping(Rgd, Mapping), not mapping_key(Mapping, "spec"),
-    instance_schema(Rgd, Root), property(Root, "spec", Spec).
 formed(Mapping, Slot, Form) :-
     mapping(Mapping, Slot), slot_form(Slot, Form), not has_stray(Mapping).
 finding(absent_rgd_field(Slot, Name), Mapping) :-
@@ -63,3 +60,22 @@ finding(neither_rgd_field(Slot, One, Other), Mapping) :-
 finding(both_rgd_fields(One, Other), key(Mapping, Other)) :-
     form_alternatives(Form, One, Other), slot_form(Slot, Form), mapping(Mapping, Slot),
     mapping_key(Mapping, One), mapping_key(Mapping, Other).
+
+% Nothing is said of the names that a misspelt field would have declared.
+may_have_meant(Owner, Name) :-
+    has_stray(Mapping), own_mapping(Owner, Mapping), mapping(Mapping, Slot), slot_form(Slot, Form),
+    form_field(Form, Name, _), not mapping_key(Mapping, Name).
+unclear_fields(Spec) :-
+    may_have_meant(Rgd, ("schema"; "spec")), instance_schema(Rgd, Root),
+    property(Root, "spec", Spec).
+unclear_names(Rgd) :- may_have_meant(Rgd, "resources").
+unclear_names(Rgd) :- may_have_meant(Resource, "id"), resource(Resource, Rgd, _).
+told_with_other(Expr) :- unclear_names(Rgd), undeclared(Expr, Rgd, _).
+
+may_iterate(Site) :-
+    may_have_meant(Resource, "forEach"), own_mapping(Resource, Mapping), mapping_key(Mapping, Key),
+    not form_field(resource, Key, _), not advice(resource, Key, _),
+    slot_form(Parent, resource), slot(Slot, Parent, Key), form_holds(Slot, array),
+    slot(Item, Slot, item), form_holds(Item, object), site(Site, Resource, _, _).
+searched_site(Site) :- may_iterate(Site).
+told_with_other(Expr) :- may_iterate(Site), part_of(Site, Expr), undeclared(Expr, _, _).

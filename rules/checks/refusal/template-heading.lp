@@ -2,6 +2,7 @@
 %!   malformed.
 %! why: kro looks the kind up when it builds the RGD, so it cannot come from an expression.
 %! message heading_absent(Field): the template has no `{Field}`
+%! message heading_misspelt(Field): the template has no `{Field}`
 %! message heading_computed(Field): `{Field}` cannot hold an expression
 %! message heading_mistyped(Field, Wanted): `{Field}` must be {Wanted:json}
 %! message heading_malformed(Field): `{here}` is not a valid `{Field}`
@@ -26,6 +27,13 @@ heading(Resource, Field, Form) :-
 heading(Resource, "metadata", Form) :- metadata_form(Resource, Form).
 
 finding(heading_absent(Field), body(Resource)) :- heading(Resource, Field, absent).
+% Where keys are checked, a misspelt one is reported as unknown.
+checks_keys(Resource) :-
+    metadata_form(Resource, _), resource_schema(Resource, Node, _), root_slot(Root, Node),
+    not unchecked(Root).
+finding(heading_misspelt(Field), body_key(Resource, Key)) :-
+    heading(Resource, Field, misspelt(Key)), not checks_keys(Resource).
+candidate(heading_misspelt(Field), Place, Field) :- finding(heading_misspelt(Field), Place).
 finding(heading_computed(Field), body(Resource, Field)) :- heading(Resource, Field, expression).
 finding(heading_malformed(Field), body(Resource, Field)) :-
     heading(Resource, Field, (malformed; empty; blank)), Field != "metadata".
@@ -33,7 +41,7 @@ finding(heading_mistyped(Field, string), body(Resource, Field)) :-
     heading(Resource, Field, (object; split; array; integer; number; boolean; null)),
     Field != "metadata".
 finding(heading_mistyped("metadata", object), body(Resource, "metadata")) :-
-    metadata_form(Resource, Form), Form != absent, Form != expression.
+    metadata_form(Resource, (string; empty; blank; split; array; integer; number; boolean; null)).
 
 well_named(Resource) :-
     heading_form(Resource, "apiVersion", string), heading_form(Resource, "kind", string).

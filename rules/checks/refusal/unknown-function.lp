@@ -88,7 +88,14 @@ choice(forms(Function), form(Function, Style, Parameters)) :-
     enabled(library(Library)).
 
 needs(binding_macros, unavailable_function(Function), token(Expr)) :-
-    call(Expr, Function, macro(_), _), Function = ("optMap"; "optFlatMap"; "sortBy").
+    call(Expr, Function, macro(_), _), Function = ("optMap"; "optFlatMap"; "sortBy"),
+    not rebinds(Expr).
+% The inspector misses that `optMap` binds its variable, so only a name known already passes.
+binds_unseen(Macro, Scope, Name) :-
+    not enabled(binding_macros), range_style(Macro, content),
+    variable(Macro, 0, Name), macro_scope(Macro, Scope).
+searched(Scope, Name) :- binds_unseen(_, Scope, Name).
+rebinds(Macro) :- binds_unseen(Macro, Scope, Name), visible(Scope, Name, _).
 
 % An old release takes the part before the dot for a resource, and so needs one of that name.
 qualified(("optional.of"; "optional.ofNonZeroValue"; "optional.none"), "optional").
