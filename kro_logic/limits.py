@@ -19,7 +19,7 @@ REFERENCE_NESTING = 128  # of such a schema, with each `$ref` as a level
 # The search over one RGD's instances. Past these, a `search-limit` finding names what was left out.
 SEARCH_VALUES = 5000  # fields, items and keys of the abstract instance
 SEARCH_LIST_ITEMS = 128  # of a list that the search looks into
-SEARCH_TEXT = 4000  # characters of a computed text that it keeps
+SEARCH_TEXT = 4000  # characters of a computed text that it keeps, or members of a computed value
 SEARCH_CANDIDATES = 128  # values of one field
 SEARCH_RESULTS = 512  # distinct values of one expression node
 SEARCH_STEPS = 20_000  # calls of functions on concrete values

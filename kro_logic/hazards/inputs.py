@@ -69,7 +69,7 @@ class Inputs:
         own = Input(self._facts, field, parent, preset)
         self._count += 1
         options: list[tuple[str, Candidate]] = []
-        if self._count > limits.SEARCH_VALUES:
+        if self._count > limits.SEARCH_VALUES and field.path[:1] == ("spec",):
             self._effort.skip(field)
         elif field.path == ("metadata", "namespace") and not self._namespaced:
             options = [(ABSENT, Candidate(MISSING, "declared"))]
@@ -113,14 +113,12 @@ class Inputs:
         if at and not any("join" in holder.calls for holder in field.lineage()):
             # Unless the items are joined, what one of them can break the first can.
             others = [each for each in others if each.family == "clash" or _is_mild(each)]
-        if (
-            len(ordinary := [each for each in others if each.grade != "odd"])
-            > limits.SEARCH_CANDIDATES
-        ):
+        # Each value meets each comparison.
+        room = min(limits.SEARCH_CANDIDATES, limits.SEARCH_STEPS // (len(field.met) or 1))
+        if len(ordinary := [each for each in others if each.grade != "odd"]) > room:
             self._effort.skip(field)
             met = {constant for _, constant in field.met}
-            others = sorted(ordinary, key=lambda each: each.value not in met)
-            others = others[: limits.SEARCH_CANDIDATES]
+            others = sorted(ordinary, key=lambda each: each.value not in met)[:room]
         return [
             (self._values.term(float(each.value) if is_double else each.value), each)
             for each in (sample, *others)

@@ -21,7 +21,7 @@ from kro_logic.facts.expressions import ExpressionFacts, ExprNode
 from kro_logic.facts.store import Facts
 from kro_logic.hazards.effort import Effort
 from kro_logic.hazards.targets import Target
-from kro_logic.hazards.values import CLUSTER, UNKNOWN, Values
+from kro_logic.hazards.values import CLUSTER, UNKNOWN, Values, weight
 from kro_logic.instances.objects import written
 
 # Their first argument is the size of what they make.
@@ -119,6 +119,9 @@ class Lexicon:
             return ["error(mistyped)" if is_mistyped(error.message) else "error(failed)"]
         if isinstance(value, str | bytes) and len(value) > limits.SEARCH_TEXT:
             return [f"ok({UNKNOWN})"]
+        if isinstance(value, list | Map) and weight(value) > limits.SEARCH_TEXT:
+            effort.skip(node)
+            return []
         term = self.values.term(value)
         if type(value) is not bool:
             effort.mark(term, oddness)

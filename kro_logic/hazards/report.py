@@ -131,6 +131,15 @@ class Report:
         flows = (space.traces[site].flow.whole() for site in sites if is_about_values)
         return all(is_exhausted(field) for flow in flows for field in flow.inputs + flow.measured)
 
+    def rests_on_stand_in(self, hazard: Confirmed) -> bool:
+        """Whether its expression, or a field that it reads, holds text that is filled in later."""
+        document = self._rgd.document
+        sites = [] if hazard.place.name == "identity" else self.sites(hazard.place)
+        fields = (field for site in sites for field in self._space.traces[site].reached)
+        spans = [document.span(site.path) for site in sites]
+        spans += filter(None, (self._declaration(field) for field in fields if field.is_scalar))
+        return any(map(document.is_unknown, spans))
+
     def unanalysed(self, skipped: Collection[Thing]) -> Finding:
         """One finding for all that the limits cut short."""
         nodes = [each for each in skipped if isinstance(each, ExprNode)]

@@ -94,6 +94,7 @@ def find_hazards(batch: Batch) -> None:
         findings = [
             report.finding(hazard, reaches.get((rgd, hazard.fault), "some"))
             for hazard in confirmed[rgd]
+            if not (options.flux and report.rests_on_stand_in(hazard))
         ]
         if space.effort.skipped or rgd in search.abandoned:
             findings.append(report.unanalysed(space.effort.skipped))

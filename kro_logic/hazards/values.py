@@ -98,3 +98,16 @@ class Values:
 
     def _number(self, identity: Hashable) -> int:
         return self._numbers.setdefault(identity, len(self._numbers))
+
+
+def weight(value: Value) -> int:
+    """Its members at every depth, counted only as far as the limit: they may be shared."""
+    pending, count = [value], 0
+    while pending and count <= limits.SEARCH_TEXT:
+        value = pending.pop()
+        if type(value) is Optional:
+            pending.append(value.value)
+        elif isinstance(value, (list, *MAPS)):
+            count += len(value)
+            pending += value if isinstance(value, list) else (v for _, v in entries_of(value))
+    return count
