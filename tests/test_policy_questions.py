@@ -100,7 +100,51 @@ def test_why_traces_a_built_in_finding_to_the_declaration(capsys):
     assert re.search(r'property\(.*"spec".*at web.yaml:9:5\n', printed)
     assert "by rules/checks/refusal/unknown-field.lp:" in printed
     assert main(["why", "unknown-field", "--line", "3"]) == 1
-    assert main(["why", "absent-value"]) == 2
+    assert main(["why", "render-failed"]) == 2
+
+
+def test_why_traces_a_hazard_on_its_witness(capsys):
+    write({"a.yaml": rgd("a"), "web.yaml": rgd().replace(' | default="web"', "")})
+    assert main(["why", "absent-value"]) == 0
+    printed = capsys.readouterr().out
+    assert printed.startswith("web.yaml:20:") and '\nwitness: {"apiVersion"' in printed
+    assert "input_value(<spec.name>, absent)" in printed
+    assert "included(<settings>)  at web.yaml:13:11" in printed
+
+
+def test_why_traces_a_finding_between_rgds(capsys):
+    write({"a.yaml": rgd("a"), "b.yaml": rgd("a").replace("name: a", "name: b")})
+    assert main(["why", "duplicate-kind"]) == 0
+    assert 'run_kind(<b>, "kro.run", "A", "as")  at b.yaml:1:1' in capsys.readouterr().out
+
+
+def test_why_traces_a_finding_in_a_crd_file(capsys):
+    fixture = Path(__file__).parent.parent / "fixtures/checks/refusal/crd-untyped.yaml"
+    assert main(["why", "crd-untyped", str(fixture), "--limit", "1"]) == 0
+    assert 'not crd_has(<items>, "type")' in capsys.readouterr().out
+
+
+def test_why_shows_only_the_forbidden_values_that_were_found(capsys):
+    head = "%! big (error): x.\n%! message big(N): above {N}\n"
+    rule = 'forbid(big(N), V, above(N)) :- value_at(_, "data.value", V), N = (5; 9).'
+    web = rgd(value="${schema.spec.port}").replace("default=80", "default=1 maximum=7")
+    write(
+        {
+            "big.lp": head + rule,
+            "web.yaml": web.replace("v1\n        kind: ConfigMap", "a.b/v1\n        kind: Odd"),
+        }
+    )
+    assert main(["why", "big", "--rules", "big.lp"]) == 0
+    printed = capsys.readouterr().out
+    assert "above 5\nwitness: " in printed and "above 9" not in printed
+
+
+def test_why_traces_what_could_not_be_decided(capsys):
+    head = "%! odd (error): x.\n%! message odd: it is odd\n"
+    write({"odd.lp": head + 'finding(odd, V) :- equals(V, "odd").', "web.yaml": rgd()})
+    assert main(["why", "odd", "--rules", "odd.lp", "--line", "20"]) == 0
+    printed = capsys.readouterr().out
+    assert "could not decide whether it is odd" in printed and "open_ended(<data.value>)" in printed
 
 
 def test_why_traces_a_goal_in_full(capsys):

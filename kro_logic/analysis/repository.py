@@ -49,14 +49,22 @@ def repository_findings(analysis: Analysis, options: Options) -> list[Finding]:
     checks = catalog.check_files("repository", catalog.selected(options))
     if not checks or not analysis.rgds:
         return []
+    facts, program, _ = solve_repository(analysis, options, checks)
+    return [finding for _, finding in Wording(facts, program.atoms).findings()]
+
+
+def solve_repository(
+    analysis: Analysis, options: Options, checks: Sequence[str]
+) -> tuple[Facts, Program, list[str]]:
+    """The grounded program, with its facts and its rule files."""
     facts = Facts()
     circles = _circles(options)
     for crd in _crds(analysis):
         _state_crd(facts, crd, circles)
     _state_rgds(facts, analysis, circles)
-    program = Program()
-    program.ground([*rule_files("findings.lp", "repository"), *checks], facts.take())
-    return [finding for _, finding in Wording(facts, program.atoms).findings()]
+    program, files = Program(), [*rule_files("findings.lp", "repository"), *checks]
+    program.ground(files, facts.take())
+    return facts, program, files
 
 
 class _Definer(Spot):

@@ -22,13 +22,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     from kro_logic.policies.explaining import Request, why
-    from kro_logic.policies.queries import scene
+    from kro_logic.policies.queries import problems_of, verdicts_on
 
     arguments.paths = arguments.paths or ["."]
     options = common.options_from(arguments)
-    about = scene(arguments.paths, options)
-    common.print_problems(about.problems)
+    analysis = verdicts_on(arguments.paths, options)
+    common.print_problems(problems_of(analysis))
     request = Request(arguments.target, arguments.line, max(arguments.limit, 1), arguments.full)
-    lines = why(request, about, options)
+    lines = why(request, analysis, arguments.paths, options)
     print("\n".join(map(printable, lines)).rstrip() or "Nothing of that is derived here.")
     return 0 if lines else 1

@@ -28,6 +28,7 @@ class Goal(NamedTuple):
     written: Written
     steps: tuple[Any, ...]  # from `written` down to the value; what is no text or int is any key
     test: Term
+    atom: Term
 
 
 def undecided(finding: Finding, reason: str) -> Finding:
@@ -71,8 +72,9 @@ class Reading:
                 raise self._policy.mistake("forbid", detail, "the second argument must be a value")
             if not _is_test(test):
                 raise self._policy.mistake("forbid", detail, f"`{test}` is not {_TESTS}")
+            atom = Term(self._policy.vetted.prefix + "forbid", (detail, value, test))
             for finding in self.worded("forbid", detail, value):
-                yield Goal(finding, value, *found, test)
+                yield Goal(finding, value, *found, test, atom)
 
     def atoms(self, name: str, arity: int) -> list[tuple[Any, ...]]:
         return self._model.program.atoms(self._policy.vetted.prefix + name, arity)

@@ -152,12 +152,16 @@ class Places(Facts):
             case Term("read", (resource, key)):
                 return extended(self.name(resource), key)
             case int() if 0 <= place < len(self.things):
-                return self.things[place].name or self.code(place) or f"#{place}"
+                return self.things[place].name or self.code(place) or self._key(place)
             case Term("resource" | "instance" | "iterator" | "each" as binding, (int(own),)):
                 return f"{binding}({self.name(own)})"
             case Term(_, (int(), *_)):
                 return self.code(place) or str(place)
         return str(place)
+
+    def _key(self, place: int) -> str:
+        keys = [key for at in self.locate(place)[:1] for key in at.path if isinstance(key, str)]
+        return keys[-1] if keys else f"#{place}"
 
     def code(self, place: Any) -> str:
         return " ".join(word for at in self.locate(place)[:1] for word in at.text.split())

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
-from kro_logic.analysis.run import analyse
+from kro_logic.analysis.run import Analysis, analyse
 from kro_logic.config import StrPath, load_settings
 from kro_logic.diagnostics.model import Finding, Span
 from kro_logic.engine import guard, syntax
@@ -73,8 +73,19 @@ def query(
 
 
 def scene(paths: Sequence[StrPath], options: Options) -> Scene:
-    analysis = analyse(paths, replace(options, select=("refusal",), ignore=(), rules=()))
-    problems = [each for each in analysis.findings if each.category == "input"]
+    return scene_of(verdicts_on(paths, options), paths, options)
+
+
+def verdicts_on(paths: Sequence[StrPath], options: Options) -> Analysis:
+    return analyse(paths, replace(options, select=("refusal",), ignore=(), rules=()))
+
+
+def problems_of(analysis: Analysis) -> list[Finding]:
+    return [each for each in analysis.findings if each.category == "input"]
+
+
+def scene_of(analysis: Analysis, paths: Sequence[StrPath], options: Options) -> Scene:
+    problems = problems_of(analysis)
     if not analysis.rgds:
         reasons = (f"\nnote: {each.span.file}: {each.message}" for each in problems[:3])
         raise UsageError(f"no RGD in `{'`, `'.join(map(str, paths))}`{''.join(reasons)}")

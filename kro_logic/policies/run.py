@@ -72,5 +72,5 @@ def _run(
         with phase("search for forbidden values"):
             from kro_logic.policies.witnesses import seek_witnesses
 
-            findings += seek_witnesses(model, goals)
+            findings += (finding for _, finding in seek_witnesses(model, goals))
     return findings

@@ -25,7 +25,7 @@ from kro_logic.source.rgd import SCHEMA_PATH, Site
 _EXTENT = Extent(odd_values=False, absent_spec=False, writes=False, identities=False)
 
 
-def seek_witnesses(model: Model, goals: Sequence[Goal]) -> Iterator[Finding]:
+def seek_witnesses(model: Model, goals: Sequence[Goal]) -> Iterator[tuple[Goal, Finding]]:
     rows = [(number, goal.value, goal.test) for number, goal in enumerate(goals)]
     model.program.ground(rule_files("policy/forbidden.lp"), {"forbidden_value": rows}, "forbidden")
     states = {(number, state.name) for number, state in model.program.atoms("goal_state", 2)}
@@ -36,14 +36,17 @@ def seek_witnesses(model: Model, goals: Sequence[Goal]) -> Iterator[Finding]:
     }
     for number, goal in enumerate(goals):
         if (number, "met") in states:
-            yield goal.finding
+            yield goal, goal.finding
         elif hazard := found.get(number):
             label = f"an instance makes this {hazard.evidence.detail}"
-            yield replace(goal.finding, label=label, witness=hazard.witness)
+            yield goal, replace(goal.finding, label=label, witness=hazard.witness)
         elif number in unsettled and goal.written.source in refused:
-            yield undecided(goal.finding, "kro refuses this RGD, so it has no instances to try")
+            yield (
+                goal,
+                undecided(goal.finding, "kro refuses this RGD, so it has no instances to try"),
+            )
         elif number in unsettled or (number, "unsure") in states:
-            yield undecided(goal.finding, "no instance was found, but not all could be tried")
+            yield goal, undecided(goal.finding, "no instance was found, but not all could be tried")
 
 
 def _search(model: Model, goals: dict[int, Goal]) -> tuple[dict[int, Confirmed], set[int]]:

@@ -1,0 +1,111 @@
+"""`why` for a hazard: its derivation in the one model that is its witness."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import count
+from typing import Any
+
+import clingo
+
+from kro_logic.analysis.compiled import CompiledRgd
+from kro_logic.diagnostics.catalog import Rule
+from kro_logic.diagnostics.model import Finding
+from kro_logic.engine.program import Program
+from kro_logic.engine.rule_files import rule_files
+from kro_logic.engine.search import on_terms
+from kro_logic.engine.terms import Term
+from kro_logic.hazards import search
+from kro_logic.hazards.replay import Replay
+from kro_logic.hazards.report import Confirmed, Report
+from kro_logic.hazards.space import Extent
+from kro_logic.options import Options
+from kro_logic.policies.model import Places, restated
+from kro_logic.policies.trees import Subject, Tracer, subject_of, texts_of
+
+# The steps of kro's runtime. The evaluator's bookkeeping shows only in full.
+_SHOWN = re.compile(
+    "stalls|meets_error|runs|included|excluded|skipped|gate|evaluates|input_value|writes|breaks"
+    "|refused|collides|homeless|no_json_form|template_flaw|depends_on"
+)
+
+
+def hazard_subjects(rgds: Sequence[CompiledRgd], rule: Rule, options: Options) -> Iterator[Subject]:
+    for compiled, number, finding, _ in _Tracing(rgds, rule, options).findings():
+        yield subject_of(finding, partial(_tree, compiled, number, rule, options))
+
+
+def _tree(
+    compiled: CompiledRgd, number: int, rule: Rule, options: Options, line: int, in_full: bool
+) -> Iterator[str]:
+    """The RGD is searched again by itself, since a model holds all the RGDs of its batch."""
+    tracing = _Tracing([compiled], rule, options)
+    for *_, hazard in list(tracing.findings())[number : number + 1]:
+        yield from tracing.tree(hazard, line, in_full)
+
+
+class _Tracing(search.Search):
+    def __init__(self, rgds: Sequence[CompiledRgd], rule: Rule, options: Options) -> None:
+        batch = restated(rgds, options)
+        batch.program.ground(batch.files, batch.facts.take())
+        super().__init__(batch, Extent(options.show_notes, rule.name == "absent-spec", True, True))
+        self._rule = rule
+        self._choices: dict[int, tuple[search.Goal, search.Attempt, list[Term]]] = {}
+
+    def findings(self) -> Iterator[tuple[CompiledRgd, int, Finding, Confirmed]]:
+        if not self.spaces:
+            return
+        self.ground([self._rule.file])
+        confirmed = self.confirmed()
+        reaches = self.reaches(confirmed)
+        for rgd, space in self.spaces.items():
+            report, numbers = Report(space, self._batch.facts), count()
+            for hazard in confirmed[rgd]:
+                finding = report.finding(hazard, reaches.get((rgd, hazard.fault), "some"))
+                yield space.unit.compiled, next(numbers), finding, hazard
+
+    def _replayed(
+        self, goal: search.Goal, attempt: search.Attempt, choices: list[Term], replay: Replay
+    ) -> Confirmed | None:
+        if hazard := super()._replayed(goal, attempt, choices, replay):
+            self._choices[id(hazard)] = goal, attempt, choices
+        return hazard
+
+    def tree(self, hazard: Confirmed, line: int, in_full: bool) -> Iterator[str]:
+        goal, attempt, choices = self._choices[id(hazard)]
+        stated = Program(["--warn=none"])
+        with stated.control.backend() as backend:
+            for symbol in self._model([*goal.assumptions(attempt)[:1]], choices):
+                backend.add_rule([backend.add_atom(symbol)])
+        functions = {name: on_terms(each) for name, each in self._lexicon.functions().items()}
+        texts = texts_of([*rule_files("hazards"), self._rule.file])
+        tracer = Tracer(
+            stated, _Inputs(self._batch.facts), texts, self._rule.file, _SHOWN, functions
+        )
+        about = goal.rgd, hazard.fault, hazard.place
+        for name in ("hazard", "hazard_without_spec"):
+            if about in stated.atoms(name, 3):
+                yield from tracer.lines(Term(name, about), line, in_full)
+
+    def _model(self, aim: list[tuple[Term, bool]], choices: list[Term]) -> Sequence[clingo.Symbol]:
+        """All the atoms that hold with exactly these choices."""
+        control, picked = self._batch.program.control, set(map(str, choices))
+        assumed = [*aim, *self._assuming("sharing", self.spaces)]
+        symbols = [(clingo.parse_term(str(atom)), holds) for atom, holds in assumed]
+        picks = control.symbolic_atoms.by_signature("picks", 2)
+        symbols += [(each.symbol, str(each.symbol) in picked) for each in picks]
+        settings: Any = control.configuration.solve
+        settings.enum_mode, settings.models = "auto", "1"
+        with control.solve(symbols, yield_=True) as handle:
+            return next((list(model.symbols(atoms=True)) for model in handle), [])
+
+
+class _Inputs(Places):
+    """An input is called by its field."""
+
+    def name(self, place: Any) -> str:
+        thing = self.things[place] if type(place) is int and 0 <= place < len(self.things) else None
+        field = getattr(thing, "field", None)
+        return (field.name or "schema") if field else super().name(place)
