@@ -40,7 +40,6 @@ entered(Rgd, Node) :- selects_member(Rgd, Node, _), not instance_schema(Rgd, Nod
 reads_unclearly(Rgd) :- selects_member(Rgd, Node, Name), not readable(Node, Name, _), not node_flag(Node, _).
 reads_unclearly(Scope) :- undeclared(_, Scope, _).
 reads_unclearly(Outer) :- reads_unclearly(Scope), scope_parent(Scope, Outer).
-reads_unclearly(Rgd) :- id_fragment(Rgd, _).
 reads_unclearly(Rgd) :- has_unparsed_site(Rgd).
 
 finding(unused_field(Name), key(Node, Name)) :-
