@@ -16,13 +16,15 @@ from kro_logic.engine.syntax import Atom, Variable
 from kro_logic.engine.terms import Term, encode, quote
 from kro_logic.facts.store import Facts
 from kro_logic.policies import sorts
+from kro_logic.policies.doubts import DOUBTING
 
 Steps = tuple[str, ...]  # keys and positions as clingo writes them
 
 _ASKING = {("value_at", 3)} | {
     (name, 2) for name in ("set", "absent", "undetermined", "matches", "starts_with")
 }
-_DOUBTED_CONSTANTS = ("perhaps_equals", "perhaps_may_equal")
+_ASKING |= {("perhaps_set", 2), ("perhaps_absent", 2)}
+_DOUBTED_CONSTANTS = {("perhaps_equals", 2), ("perhaps_may_equal", 2)}
 _UNBOUND = (
     "this variable must get its value from elsewhere in the rule; `entry` lists a value's keys"
 )
@@ -67,6 +69,7 @@ class _Reach(NamedTuple):
 class Demands:
     paths: dict[str, Steps] = field(default_factory=dict)
     absences: set[str] = field(default_factory=set)
+    doubted: set[str] = field(default_factory=set)
     constants: set[str] = field(default_factory=set)
     patterns: set[str] = field(default_factory=set)
     prefixes: set[str] = field(default_factory=set)
@@ -81,6 +84,9 @@ class Demands:
         texts = vetted.strings.union(*given.values())
         self.texts |= texts
         self.predicates.update(atom.name for atom in vetted.heads + vetted.uses)
+        self.constants.update(
+            encode(atom.args[1]) for atom in vetted.uses if atom.signature in _DOUBTED_CONSTANTS
+        )
         bodies: dict[int, list[Atom]] = defaultdict(list)
         for atom in vetted.uses:
             bodies[atom.rule].append(atom)
@@ -93,13 +99,6 @@ class Demands:
         if mistakes := mistakes or list(sorts.mismatches(vetted)):
             raise rule_error(vetted.file, vetted.source, mistakes)
 
-    def add_doubts(self, doubting: Vetted) -> None:
-        """Its paths are those of the policy that it was made from."""
-        self.predicates.update(atom.name for atom in doubting.uses)
-        self.constants.update(
-            encode(atom.args[1]) for atom in doubting.uses if atom.name in _DOUBTED_CONSTANTS
-        )
-
     def _add(self, atom: Atom, reach: _Reach) -> str | None:
         asked = atom.args[1]
         if not all(map(reach.is_bound, _variables(asked))):
@@ -110,6 +109,7 @@ class Demands:
                 return f"these paths have more than {limits.RULE_PATH_STEPS} steps in all"
             self.paths |= paths
             self.absences.update(paths if atom.name == "absent" else ())
+            self.doubted.update(paths if atom.signature in DOUBTING else ())
             return None if paths or _variables(asked) else _PATH_FORM
         for text in (each for each in reach.of(asked) if isinstance(each, str)):
             if atom.name == "starts_with":
@@ -130,6 +130,8 @@ class Demands:
             facts.add("path_route", path, routes[steps])
         for path in sorted(self.absences):
             facts.add("absence_asked", path)
+        for path in sorted(self.doubted):
+            facts.add("path_doubted", path)
         for constant in sorted(self.constants):
             facts.add("constant_asked", constant)
         for text in sorted({*texts, *self.texts}) if self.patterns or self.prefixes else ():

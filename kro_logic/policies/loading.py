@@ -58,10 +58,8 @@ def load_policies(options: Options) -> tuple[list[Loaded], Demands]:
     policies = in_use(options)
     loaded = watched(partial(_load, policies, options)) if policies else []
     demands = Demands()
-    for each in loaded:
+    for each in (reading for policy in loaded for reading in policy.readings):
         demands.add(each.vetted, each.values)
-        if each.doubting:
-            demands.add_doubts(each.doubting.vetted)
     return loaded, demands
 
 

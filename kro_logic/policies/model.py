@@ -31,6 +31,7 @@ _LAYERS = ("vocabulary", "forms", "values", "paths")
 # Each is grounded only if a rule names one of these predicates.
 ON_DEMAND = {
     "doubts": {name for name, _ in DOUBTING},
+    "starts": {"begins_with"},
     "pods": {"pod_spec", "container", "container_in"},
     "flow": {"flows_to", "influences", "switches", "forbid"},
 }

@@ -3,10 +3,12 @@
 
 % constant_asked(Constant): some policy compares a value with it.
 #defined constant_asked/1.
+% path_doubted(Path): a widened test names it.
+#defined path_doubted/1.
 
-perhaps_set(Value, Path)    :- may_be_set(Value, Path).
-perhaps_absent(Value, Path) :- absent(Value, Path).
-perhaps_absent(Value, Path) :- undetermined(Value, Path).
+perhaps_set(Value, Path)    :- path_doubted(Path), may_be_set(Value, Path).
+perhaps_absent(Value, Path) :- path_doubted(Path), absent(Value, Path).
+perhaps_absent(Value, Path) :- path_doubted(Path), undetermined(Value, Path).
 
 perhaps_may_equal(Value, Constant) :- constant_asked(Constant), may_equal(Value, Constant).
 perhaps_may_equal(Value, Constant) :-
