@@ -41,6 +41,8 @@ reads_unclearly(Rgd) :- selects_member(Rgd, Node, Name), not readable(Node, Name
 reads_unclearly(Scope) :- undeclared(_, Scope, _).
 reads_unclearly(Outer) :- reads_unclearly(Scope), scope_parent(Scope, Outer).
 reads_unclearly(Rgd) :- has_unparsed_site(Rgd).
+reads_unclearly(Rgd) :- resource(Resource, Rgd, _), malformed_name(Resource, _).
+reads_unclearly(Rgd) :- resource(_, Rgd, Id), reserved(Id).
 
 finding(unused_field(Name), key(Node, Name)) :-
     entered(Rgd, Node), not wholly_used(Node), not reads_unclearly(Rgd),
