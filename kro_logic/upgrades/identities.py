@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from kro_logic.cel.syntax import Expr
+from kro_logic.cel.syntax import CelSyntaxError, Expr
 from kro_logic.cel.tokens import tokenize
 from kro_logic.kubernetes.names import group_of
 from kro_logic.source.rgd import Resource, Rgd, Site, mapping_at, text_at
@@ -61,11 +61,13 @@ class Identities:
 
 def _source(site: Site, expr: Expr, owner: Resource) -> str:
     """Without spaces or comments, and with each iterator as its position."""
-    if expr.kind == "interpolation":  # kro refuses one as a selector, but the sides are compared
-        return site.text
     iterators = {each.iterator: f"#{position}" for position, each in enumerate(owner.for_each)}
     words = [""]
-    for kind, start, end in tokenize(site.text, expr.start, expr.end)[:-1]:
+    try:
+        tokens = tokenize(site.text, expr.start, expr.end)[:-1]
+    except CelSyntaxError:  # it spans several parts of its string
+        return site.text[expr.start : expr.end]
+    for kind, start, end in tokens:
         word = site.text[start:end]
         if kind == "string" and word[0] == "'":
             word = word.replace("'", '"')
