@@ -83,6 +83,8 @@ class Candidates:
         if field.path.count(None) >= _NESTED_LISTS:
             plain = [least, 1]
         beyond = [size for target in field.targets for size in _sizes_beyond(target)]
+        if "join" in field.calls and field.element and _lengths_beyond(field.element):
+            beyond.append(limits.SEARCH_LIST_ITEMS // 4)
         if most is not None and (beyond or field.calls & {"size"}):
             plain += [min(most, size) for size in beyond] or [most] * (most <= _SMALL_RANGE)
         graded = {size: Candidate(size, "odd", "long") for size in beyond if self.with_odd}
@@ -196,6 +198,9 @@ class Candidates:
                 for term in terms[:3]
                 for solution in (result - term, result + term, result * term, result // (term or 1))
             )
+        for step in filter(None, _met(field, int, frozenset({"_%_"}))[:3]):
+            starts = (*compared[:3], *_bounds(field.schema))
+            values += (start - start % step + up for start in starts for up in (0, step))
         if field.kind == "number":
             marks = sorted({*compared, *_bounds(field.schema)})
             values += ((low + high) / 2 for low, high in pairwise(marks))
@@ -225,6 +230,8 @@ class Candidates:
             if isinstance(constant, str):
                 for each in texts.around(name, constant, word):
                     yield Candidate(each, "made_up")
+        if field.calls & {"startsWith", "endsWith", "contains"}:
+            yield Candidate(texts.all_at_once(field.met, word), "made_up")
         if field.calls & {"int", "uint", "double"}:
             numbers = _around(_met(field, (int, float), COMPARISONS | {"_[_]"}))
             yield from (Candidate(str(number), "made_up") for number in numbers)

@@ -1,4 +1,4 @@
-"""Values worth trying where two names might be made equal."""
+"""Values worth trying where a joined text might be made equal to another."""
 
 from __future__ import annotations
 
@@ -34,6 +34,12 @@ def note_equation(joined: Flow, text: str) -> None:
         for solution in _solutions(shape, text)[:1] if len(_fields(shape)) <= _MOST_FIELDS else ():
             for field, value in solution:
                 field.met["_==_", _typed(field, value)] = None
+
+
+def note_keys(keys: Field, joined: Flow, candidates: Candidates) -> None:
+    """Let a map have the keys that a joined text usually spells."""
+    for shape in _shapes(joined, {}):
+        keys.met.update((("_[_]", text), None) for text in _usual_texts(shape, candidates))
 
 
 def note_clashes(names: Iterable[Flow], candidates: Candidates) -> None:
@@ -85,10 +91,14 @@ def _usual(field: Field, candidates: Candidates) -> list[str]:
     return [str(value) for value in values[:_MOST_SHAPES]]
 
 
+def _usual_texts(shape: Shape, candidates: Candidates) -> Iterator[str]:
+    choices = ([each] if isinstance(each, str) else _usual(each, candidates) for each in shape)
+    return map("".join, islice(product(*choices), _MOST_SHAPES))
+
+
 def _common_texts(first: Shape, second: Shape, candidates: Candidates) -> Iterator[str]:
-    for shape in (first, second):
-        choices = ([each] if isinstance(each, str) else _usual(each, candidates) for each in shape)
-        yield from map("".join, islice(product(*choices), _MOST_SHAPES))
+    yield from _usual_texts(first, candidates)
+    yield from _usual_texts(second, candidates)
     start, end = (max(pair, key=len) for pair in zip(_ends(first), _ends(second), strict=True))
     inner = [piece for shape in (first, second) for piece in shape[1:-1] if isinstance(piece, str)]
     yield start + end.removeprefix(start[-1:])
@@ -151,6 +161,10 @@ def _solutions(shape: Shape, text: str, token: str = "a") -> list[list[tuple[Fie
 
 
 def _typed(field: Field, text: str) -> str | int:
+    """The value that the field needs in order to give this part of a name."""
+    if field.calls & {"lowerAscii", "upperAscii"}:
+        spellings = (text, text.upper(), text.capitalize(), text.lower())
+        return next((each for each in spellings if is_legal(field, each)), text)
     return int(text) if field.kind == "integer" and re.fullmatch("-?[0-9]+", text) else text
 
 

@@ -17,6 +17,7 @@ from kro_logic.instances.examples import NoExample, completed, example_value
 from kro_logic.instances.supplied import may_supply
 
 _FREE_ITEMS = 3  # later items of a list keep their sample, unless an index names them
+_MOST_KEYS = 12  # that are made up for one map
 _MAPPING = object()
 
 
@@ -162,10 +163,11 @@ class Inputs:
         required = field.schema.get("required", ())
         if field.kind != "object":
             add("input_closed", own.id)
+        is_metadata = field.kind == "map" and field.path[0] == "metadata"
         members = self._members(field, given, free)
         for position, (name, (member, is_odd)) in enumerate(members.items()):
             key = self._values.term(name)
-            if field.kind == "map" and may_supply(None, {}, (*field.path, name)):
+            if is_metadata and may_supply(None, {}, (*field.path, name)):
                 add("input_supplied", own.id, key)
                 continue
             place = position if field.kind == "map" and member.is_in_name else at
@@ -200,8 +202,13 @@ class Inputs:
         keys |= {name: False for _, name in field.key.met if isinstance(name, str)}
         if field.is_opened and free:
             count = 2 if field.calls or field.key.calls else 1
-            count = max([count, *(size for target in field.targets for size in target.counts)])
-            samples = (self._candidates.sample(field.key, at) for at in range(min(count, 12)))
+            sizes = [size + 1 for name, size in field.met if name == "size" and type(size) is int]
+            # A loop sees every subset of the keys.
+            sizes = [size for size in sizes if size <= _FREE_ITEMS or "loop" not in field.calls]
+            count = max(count, *sizes, *(n for target in field.targets for n in target.counts), 1)
+            samples = (
+                self._candidates.sample(field.key, at) for at in range(min(count, _MOST_KEYS))
+            )
             # Where only declared names will do, any name of ours is an odd one.
             is_closed = any("properties" in target.schema for target in field.targets)
             for each in (*filter(None, samples), *self._candidates.others(field.key)):

@@ -88,6 +88,8 @@ class Space:
     def state(self) -> None:
         add, rgd = self._facts.add, self.unit.id
         self._trace_rules(self.instance)
+        for keys, joined in (each for found in self.traces.values() for each in found.lookups):
+            clashes.note_keys(keys, joined, self._candidates)
         if self._extent.identities:
             self._state_identities()
         self._root = self._inputs.state(self.instance)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import lru_cache
 from itertools import islice, product
 
@@ -68,6 +68,13 @@ def around(function: str, constant: str, word: str) -> tuple[str, ...]:
     return ()
 
 
+def all_at_once(met: Collection[tuple[str, object]], word: str) -> str:
+    """A text that starts with, holds and ends with what it is tested for."""
+    first = {name: str(constant) for name, constant in reversed(list(met))}
+    inner = "".join(word + str(constant) for name, constant in met if name == "contains")
+    return first.get("startsWith", "") + inner + word + first.get("endsWith", "")
+
+
 @lru_cache(maxsize=256)
 def variety(pattern: str, least: int, most: int | None) -> tuple[str, ...]:
     """Matches that differ in more than the length of a run, shortest first."""
@@ -101,7 +108,7 @@ def troublesome_matches(pattern: str, bases: list[str], legal: Legal) -> Iterato
         return islice((text for text in texts if matches(pattern, text) and legal(text)), 1)
 
     inside, at_start, at_end = _TROUBLE
-    for c in inside:
+    for c in dict.fromkeys(inside + re.sub(r"[\w\\\[\]^{}()]", "", pattern, flags=re.ASCII)):
         yield from first(edit for base in bases for edit in _edits(base, c))
     for c in at_start:
         yield from first(c + base[cut:] for base in bases for cut in (0, 1))

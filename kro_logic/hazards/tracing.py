@@ -39,14 +39,14 @@ class Trace(NamedTuple):
     rough: frozenset[Field]  # those that it does more with than compare with a constant
     given: dict[Expr, list[Flow]]  # the operands of each call
     equations: list[tuple[Flow, str]]  # a joined text, and a constant that it is compared with
+    lookups: list[tuple[Field, Flow]]  # the keys of a map, and a joined text that is sought there
 
 
 def trace(expr: Expr, scope: Scope) -> Trace:
     tracer = _Tracer()
     flow = tracer.visit(expr, scope)
-    return Trace(
-        flow, tuple(tracer.reached), frozenset(tracer.rough), tracer.given, tracer.equations
-    )
+    reached, rough = tuple(tracer.reached), frozenset(tracer.rough)
+    return Trace(flow, reached, rough, tracer.given, tracer.equations, tracer.lookups)
 
 
 def tested(condition: Flow) -> None:
@@ -69,12 +69,13 @@ def _outer(flow: Flow) -> Flow:
 
 
 class _Tracer:
-    __slots__ = ("equations", "given", "reached", "rough")
+    __slots__ = ("equations", "given", "lookups", "reached", "rough")
 
     def __init__(self) -> None:
         self.reached: dict[Field, None] = {}
         self.rough: set[Field] = set()
         self.equations: list[tuple[Flow, str]] = []
+        self.lookups: list[tuple[Field, Flow]] = []
         self.given: dict[Expr, list[Flow]] = {}
 
     def visit(self, node: Expr, scope: Scope) -> Flow:
@@ -173,6 +174,7 @@ class _Tracer:
             return either(*map(container.step, key.constants))
         positions = Flow(constants=(len(container.built),) if container.built else ())
         keys = container.keys()
+        self.lookups += ((field, key) for field in keys.fields if key.pieces)
         self._meet("_[_]", [key, either(keys, positions, computed(container))])
         return container.members()
 
