@@ -100,7 +100,7 @@ def test_why_traces_a_built_in_finding_to_the_declaration(capsys):
     assert re.search(r'property\(.*"spec".*at web.yaml:9:5\n', printed)
     assert "by rules/checks/refusal/unknown-field.lp:" in printed
     assert main(["why", "unknown-field", "--line", "3"]) == 1
-    assert main(["why", "render-failed"]) == 2
+    assert main(["why", "render-failed"]) == main(["why", "unused-ignore"]) == 2
 
 
 def test_why_traces_a_hazard_on_its_witness(capsys):
@@ -110,6 +110,12 @@ def test_why_traces_a_hazard_on_its_witness(capsys):
     assert printed.startswith("web.yaml:20:") and '\nwitness: {"apiVersion"' in printed
     assert "input_value(<spec.name>, absent)" in printed
     assert "included(<settings>)  at web.yaml:13:11" in printed
+
+
+def test_why_traces_a_hazard_through_a_function(capsys):
+    write({"web.yaml": rgd(value="${string(10 / schema.spec.port)}")})
+    assert main(["why", "evaluation-error"]) == 0
+    assert "input_value(<spec.port>, 0)" in capsys.readouterr().out
 
 
 def test_why_traces_a_finding_between_rgds(capsys):

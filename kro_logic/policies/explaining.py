@@ -135,7 +135,15 @@ def _of_check(request: Request, scene: queries.Scene, rule: Rule, _: Watch) -> l
 
         rgds = [each.compiled for each in scene.subjects]
         return _printed(request, hazard_subjects(rgds, rule, scene.options))
-    model = Model(scene.subjects, scene.options, Demands()).derive()
+    model = Model(scene.subjects, scene.options, Demands())
+    naming = re.compile(
+        rf"^[^%\n]*\b({'|'.join(each.name for each in rule.messages)})\b", re.MULTILINE
+    )
+    if not any(naming.search(text) for _, text in texts_of(model.batch.files)):
+        raise UsageError(
+            f"no rule derives `{rule.name}`; `kro-logic explain {rule.name}` describes it"
+        )
+    model.derive()
     solved = model.batch.facts, model.program, model.batch.files
     return _printed(request, _of_findings(*solved, rule, shown=None))
 

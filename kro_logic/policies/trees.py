@@ -109,9 +109,15 @@ class _Tree:
 
     def _note(self, term: Term, patterns: tuple[Any, ...]) -> None:
         """Keep what a built-in rule has in the place of each argument."""
+        if len(patterns) != len(term.args):
+            return  # an `@` call, whose result is unlike it
         self._written[term].append(patterns)
         for argument, pattern in zip(term.args, patterns, strict=True):
-            if isinstance(pattern, Term) and isinstance(argument, Term):
+            if (
+                isinstance(argument, Term)
+                and isinstance(pattern, Term)
+                and pattern.name == argument.name
+            ):
                 self._note(argument, pattern.args)
 
     def lines(self, atom: Term, near: int, depth: int = 0, is_syntax: bool = True) -> Iterator[str]:
