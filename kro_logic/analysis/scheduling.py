@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from dataclasses import fields
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import fields, replace
 from typing import Any
 
 from kro_logic.analysis.batch import Batch, begun
 from kro_logic.analysis.compiled import CompiledRgd
 from kro_logic.analysis.jobs import Jobs
 from kro_logic.analysis.kinds import kinds_of, providers_of
+from kro_logic.diagnostics.catalog import rules, selected, word
 from kro_logic.diagnostics.model import Finding
 from kro_logic.facts.rgd import Kinds
 from kro_logic.kubernetes.catalog import Catalog
@@ -38,6 +39,8 @@ def compile_rgds(
         items = [(rgd.document, (rgd, kinds_of(rgd, catalog, provided))) for rgd in wave]
         results = Jobs(_compile, options, count).run(items)
         compiled = {document: _completed(*item, results[document]) for document, item in items}
+        failed = [each for each in items if isinstance(results[each[0]], Finding)]
+        compiled |= _without_search(failed, results, options)
         for document in wanted & compiled.keys():
             for kind in published(compiled[document].draft_crd or {}, options.kubernetes_version):
                 provided[document] = kind
@@ -52,6 +55,25 @@ def compile_rgds(
         done |= run(wave, advance)
         waiting = [rgd for rgd in waiting if rgd.document not in done]
     return [done[document] for document in documents]
+
+
+def _without_search(
+    failed: list[tuple[Document, tuple[Rgd, Kinds]]],
+    failures: Mapping[Document, Any],
+    options: Options,
+) -> Iterator[tuple[Document, CompiledRgd]]:
+    """The RGDs that failed only in the search for hazards, which need not cost them a verdict."""
+    searching = {name for name in selected(options) if rules()[name].stage == "instances"}
+    if failed and searching:
+        plain = replace(options, ignore=(*options.ignore, *searching))
+        results = Jobs(_compile, plain, lambda _: None).run(failed)
+        for document, item in failed:
+            if not isinstance(results[document], Finding):
+                compiled, failure = _completed(*item, results[document]), failures[document]
+                compiled.findings.append(
+                    word("search_failed", failure.span, document.name, reason=failure.message)
+                )
+                yield document, compiled
 
 
 def _compile(rgds: list[tuple[Rgd, Kinds]], options: Options) -> list[list[Any]]:

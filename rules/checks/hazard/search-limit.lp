@@ -7,5 +7,7 @@
 %! related also: nor was this one
 %! message unanalysed_field(Field, More): the search for hazards left out `{Field}`{More}
 %! label: it has too many values, or none that could be found
+%! message search_failed(Reason): the search for hazards did not finish
+%! label: {Reason}
 %! message unanalysed_rgd: the search for hazards gave up on part of this RGD
 %! label: it has too many faults, or its conditions are too entangled
