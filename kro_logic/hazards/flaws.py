@@ -10,6 +10,7 @@ from kro_logic.instances.objects import Slots
 from kro_logic.source.document import Path
 from kro_logic.source.rgd import Resource
 
+_SCALARS = frozenset({str, int, float, bool})
 _OF_THE_WHOLE = ("rule", "oneOf", "anyOf", "not", "x-kubernetes-list-type")
 
 
@@ -29,8 +30,7 @@ def flaws_of(resource: Resource, slots: Slots, root: Target) -> list[Flaw]:
         if target.kind is None or type(slots) is int:
             return
         if not isinstance(value, dict | list):
-            if target.is_constrained or value is None:
-                found.append((path, target.keyword_against(value)))
+            found.append((path, target.keyword_against(value)))
             return
         is_map = isinstance(value, dict)
         if target.is_constrained and not slots:
@@ -46,7 +46,9 @@ def flaws_of(resource: Resource, slots: Slots, root: Target) -> list[Flaw]:
                 found.extend(((*path, key), target.keyword_against_key(key)) for key in value)
         below = slots if isinstance(slots, dict) else {}
         for step, member in value.items() if isinstance(value, dict) else enumerate(value):
-            visit(member, below.get(step), target.below(step), (*path, step))
+            inner = target.below(step)
+            if inner.is_constrained or type(member) not in _SCALARS:
+                visit(member, below.get(step), inner, (*path, step))
 
     visit(resource.body, slots, root, ())
     return [Flaw(resource, path, keyword) for path, keyword in found if keyword]

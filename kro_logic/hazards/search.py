@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 STAGE = "instances"
 _ABOUT_WRITES = frozenset({"unwritable-value", "constraint-violation", "invalid-name"})
 _ABOUT_IDENTITIES = frozenset({"identity-collision", "invalid-name"})
-_GROUP = 24  # RGDs in one survey, which takes a model for each fault and a decision for each choice
+_GROUP = 32  # RGDs in one survey, which takes a model for each fault and a decision for each choice
 _MOST_SOLVES = 8  # for the witness of one fault
 _MODES = ("surveying", "witnessing", "sharing", "required_only")
 

@@ -75,6 +75,7 @@ class Space:
         )
         self._rule_traces: dict[Field, list[Trace]] = defaultdict(list)
         self._last: tuple[Mapping[Input, str], dict[str, Any]] | None = None
+        self._by_text: dict[str, Trace] = {}
         self._templates: dict[Resource, Template] = {}
         self.scope: dict[str, Flow] = {INSTANCE: Flow((self.instance,))}
         by_id = {resource.id: resource for resource in compiled.rgd.resources}
@@ -130,9 +131,12 @@ class Space:
 
     def _trace(self, site: Site, scope: Mapping[str, Flow]) -> Flow:
         assert site.expr
-        found = self.traces[site] = trace(site.expr, scope)
-        for flow, text in found.equations:
-            clashes.note_equation(flow, text)
+        shared = self._by_text if scope is self.scope else {}
+        if site.text not in shared:
+            shared[site.text] = trace(site.expr, scope)
+            for flow, text in shared[site.text].equations:
+                clashes.note_equation(flow, text)
+        found = self.traces[site] = shared[site.text]
         self._lexicon.sources[self.unit.site_ids[site]] = partial(_sources, found)
         return found.flow
 

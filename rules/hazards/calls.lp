@@ -7,58 +7,72 @@ modelled(Function) :- deciding(Function, _).
 modelled(Function) :- on_optional(Function).
 modelled(Function) :- index_mode(Function, _).
 
-operation(Expr, Function, Arity) :- call(Expr, Function, (global; member), Arity), not modelled(Function), in_use(Expr).
+operation(Expr, Function, Arity) :-
+    call(Expr, Function, (global; member), Arity), not modelled(Function), in_use(Expr).
 operation(Expr, "_+_", parts) :- aggregate(Expr, interpolation, _), in_use(Expr).
 
-% These cannot fail on operands of these types, so they are worked out only where the text is of use.
+% These cannot fail on operands of these types, so they are worked out only where the text is of
+% use.
 total(("_+_"; "join"; "bytes"; "lowerAscii"; "upperAscii"; "trim"; "replace"), string).
 total("string", (string; int; bool; double); "join", list(string); "base64.encode", bytes).
 total(("hash.md5"; "hash.sha256"; "hash.fnv64a"), string).
 suits(Expr, Operand) :-
-    operation(Expr, Function, _), operand(Expr, _, Operand), has_type(Operand, Type), total(Function, Type).
+    operation(Expr, Function, _), operand(Expr, _, Operand), has_type(Operand, Type),
+    total(Function, Type).
 may_fail(Expr) :- operation(Expr, _, _), operand(Expr, _, Operand), not suits(Expr, Operand).
 value_needed(Operand) :- may_fail(Expr), operand(Expr, _, Operand).
 value_needed(Operand) :- value_needed(Expr), operand(Expr, _, Operand).
 value_needed(Operand) :- in_use(Expr), aggregate(Expr, (list; map), _), operand(Expr, _, Operand).
 value_needed(Operand) :- macro(Expr, _, _, _), operand(Expr, _, Operand).
 value_needed(Operand) :- indexing(_, _, _, Operand).
-value_needed(Operand) :- on_optional(Function), call(Expr, Function, _, _), operand(Expr, 0, Operand).
+value_needed(Operand) :-
+    on_optional(Function), call(Expr, Function, _, _), operand(Expr, 0, Operand).
 value_needed(Expr) :- tested(Expr).
 
 % Nor is the text of `json.marshal` worked out only to see whether it fails.
 marshals(Expr) :- operation(Expr, "json.marshal", _), not value_needed(Expr).
-encodes(Expr, Env, Value) :- marshals(Expr), operand(Expr, 0, Operand), evaluates(Operand, Env, Value).
+encodes(Expr, Env, Value) :-
+    marshals(Expr), operand(Expr, 0, Operand), evaluates(Operand, Env, Value).
 encodes(Expr, Env, Value) :- encodes(Expr, Env, some(Value)).
-encodes(Expr, Env, Value) :- encodes(Expr, Env, container(_, Handle, Extent)), cell(Handle, Position, Value), Position < Extent.
+encodes(Expr, Env, Value) :-
+    encodes(Expr, Env, container(_, Handle, Extent)), cell(Handle, Position, Value),
+    Position < Extent.
 raises(Expr, Env, error(failed)) :- encodes(Expr, Env, scalar((opaque; nonfinite), _)).
 raises(Expr, Env, error(failed)) :-
-    encodes(Expr, Env, container(map, Handle, _)), cell_key(Handle, _, scalar(Type, _)), Type != string.
+    encodes(Expr, Env, container(map, Handle, _)), cell_key(Handle, _, scalar(Type, _)),
+    Type != string.
 
 applied(Expr, Arity) :- operation(Expr, _, Arity), value_needed(Expr).
 applied(Expr, Arity) :- operation(Expr, _, Arity), may_fail(Expr), not marshals(Expr).
 
 given(Expr, Env, Arity, Position, Value) :-
     applied(Expr, Arity), operand(Expr, Position, Operand), evaluates(Operand, Env, Value).
-argument(Expr, Env, Arity, Position, scalar(Type, X)) :- given(Expr, Env, Arity, Position, scalar(Type, X)).
-argument(Expr, Env, Arity, Position, Flat) :- given(Expr, Env, Arity, Position, Value), flat(Expr, Value, Flat).
+argument(Expr, Env, Arity, Position, scalar(Type, X)) :-
+    given(Expr, Env, Arity, Position, scalar(Type, X)).
+argument(Expr, Env, Arity, Position, Flat) :-
+    given(Expr, Env, Arity, Position, Value), flat(Expr, Value, Flat).
 
 outcome(Expr, Env, @apply(Expr, A)) :- argument(Expr, Env, 1, 0, A).
 outcome(Expr, Env, @apply(Expr, A, B)) :-
     argument(Expr, Env, 2, 0, A), argument(Expr, Env, 2, 1, B), not crosses(Expr).
 
 % Where several operands vary, each may bring only so many values.
-varies(Expr, Position) :- applied(Expr, 2), operand(Expr, Position, Operand), not constant(Operand, _, _).
+varies(Expr, Position) :-
+    applied(Expr, 2), operand(Expr, Position, Operand), not constant(Operand, _, _).
 crosses(Expr) :- varies(Expr, 0), varies(Expr, 1).
 crosses(Expr) :- applied(Expr, 3..4).
-crossing(Expr, Env, Arity, Position, Value) :- argument(Expr, Env, Arity, Position, Value), crosses(Expr).
+crossing(Expr, Env, Arity, Position, Value) :-
+    argument(Expr, Env, Arity, Position, Value), crosses(Expr).
 passed(Expr, Env, Arity, Position, Value, @may_pass(Expr, Position, Value)) :-
     crossing(Expr, Env, Arity, Position, Value).
-outcome(Expr, Env, @apply(Expr, A, B)) :- passed(Expr, Env, 2, 0, A, yes), passed(Expr, Env, 2, 1, B, yes).
+outcome(Expr, Env, @apply(Expr, A, B)) :-
+    passed(Expr, Env, 2, 0, A, yes), passed(Expr, Env, 2, 1, B, yes).
 outcome(Expr, Env, @apply(Expr, A, B, C)) :-
-    passed(Expr, Env, 3, 0, A, yes), passed(Expr, Env, 3, 1, B, yes), passed(Expr, Env, 3, 2, C, yes).
+    passed(Expr, Env, 3, 0, A, yes), passed(Expr, Env, 3, 1, B, yes),
+    passed(Expr, Env, 3, 2, C, yes).
 outcome(Expr, Env, @apply(Expr, A, B, C, D)) :-
-    passed(Expr, Env, 4, 0, A, yes), passed(Expr, Env, 4, 1, B, yes), passed(Expr, Env, 4, 2, C, yes),
-    passed(Expr, Env, 4, 3, D, yes).
+    passed(Expr, Env, 4, 0, A, yes), passed(Expr, Env, 4, 1, B, yes),
+    passed(Expr, Env, 4, 2, C, yes), passed(Expr, Env, 4, 3, D, yes).
 
 text_so_far(Expr, Env, 1, @join(Expr, 0, none, Part)) :- argument(Expr, Env, parts, 0, Part).
 text_so_far(Expr, Env, Position + 1, @join(Expr, Position, Text, Part)) :-
@@ -71,7 +85,8 @@ raises(Expr, Env, error(Kind)) :- outcome(Expr, Env, error(Kind)).
 
 % flat(Expr, Value, Flat): the value with its members filled in, for the call that needs it.
 flattening(Expr, container(Kind, Handle, Extent)) :-
-    given(Expr, _, _, Position, container(Kind, Handle, Extent)), not takes_handle(Expr, Position, Kind, _).
+    given(Expr, _, _, Position, container(Kind, Handle, Extent)),
+    not takes_handle(Expr, Position, Kind, _).
 flattening(Expr, some(Value)) :- given(Expr, _, _, _, some(Value)).
 flattening(Expr, Value) :- flattening(Expr, some(Value)).
 flattening(Expr, Value) :- flattened_cell(Expr, _, _, _, Value).
@@ -85,14 +100,17 @@ flat(Expr, some(Value), some(Flat)) :- flattening(Expr, some(Value)), flat(Expr,
 flat(Expr, container(Kind, Handle, Extent), Flat) :-
     flattening(Expr, container(Kind, Handle, Extent)), gathered(Expr, Handle, Extent, ok(Flat)).
 % What the cluster adds to a list or map is as unknown as the rest.
-outcome(Expr, Env, ok(open(cluster))) :- takes_shallow(Expr, Env, _, _, _), given(Expr, Env, _, _, open(_)).
+outcome(Expr, Env, ok(open(cluster))) :-
+    takes_shallow(Expr, Env, _, _, _), given(Expr, Env, _, _, open(_)).
 
 flattened_cell(Expr, Kind, Handle, Position, Value) :-
-    flattening(Expr, container(Kind, Handle, Extent)), cell(Handle, Position, Value), Position < Extent.
+    flattening(Expr, container(Kind, Handle, Extent)), cell(Handle, Position, Value),
+    Position < Extent.
 flat_cell(Expr, Handle, Position, none, Flat) :-
     flattened_cell(Expr, list, Handle, Position, Value), flat(Expr, Value, Flat).
 flat_cell(Expr, Handle, Position, Key, Flat) :-
-    flattened_cell(Expr, map, Handle, Position, Value), flat(Expr, Value, Flat), cell_key(Handle, Position, Key).
+    flattened_cell(Expr, map, Handle, Position, Value), flat(Expr, Value, Flat),
+    cell_key(Handle, Position, Key).
 gathered(Expr, Handle, 0, @empty(Kind)) :- flattening(Expr, container(Kind, Handle, _)).
 gathered(Expr, Handle, Position + 1, @gather(Expr, Earlier, Key, Flat)) :-
     gathered(Expr, Handle, Position, ok(Earlier)), flat_cell(Expr, Handle, Position, Key, Flat).

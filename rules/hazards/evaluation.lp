@@ -25,13 +25,15 @@ global_value(instance(Rgd), Value) :- searched_rgd(Rgd, Root, _), input(Root, _,
 
 evaluates(Expr, Env, Value) :- constant(Expr, Scope, Value), frame(Scope, Env).
 evaluates(Expr, Env, Value) :-
-    refers_to(Expr, Binding), global_value(Binding, Value), identifier(Expr, Scope, _), frame(Scope, Env).
+    refers_to(Expr, Binding), global_value(Binding, Value), identifier(Expr, Scope, _),
+    frame(Scope, Env).
 evaluates(Expr, Env, Value) :-
     binds(Scope, Env, Binding, Value), local_name(Expr, Scope, Binding), frame(Scope, Env).
 
 local_name(Expr, Scope, variable(Macro, Position)) :-
     refers_to(Expr, variable(Macro, Position)), identifier(Expr, Scope, _).
-local_name(Expr, Scope, iterator(Site)) :- refers_to(Expr, iterator(Site)), identifier(Expr, Scope, _).
+local_name(Expr, Scope, iterator(Site)) :-
+    refers_to(Expr, iterator(Site)), identifier(Expr, Scope, _).
 
 % Validation rules were not there when names were resolved.
 rule_sees(Scope, "self", self) :- input_rule(_, Scope, _).
@@ -64,14 +66,18 @@ evaluates(Expr, Env, scalar(bool, Result)) :-
 % `&&` and `||`: the deciding value on either side absorbs an error on the other.
 deciding("_&&_", false; "_||_", true).
 junction(Expr, Decisive, Side, Operand) :-
-    deciding(Function, Decisive), call(Expr, Function, _, _), in_use(Expr), operand(Expr, Side, Operand).
+    deciding(Function, Decisive), call(Expr, Function, _, _), in_use(Expr),
+    operand(Expr, Side, Operand).
 tested(Operand)  :- junction(_, _, _, Operand).
 lazy(Expr, Side) :- junction(Expr, _, Side, _).
 side(Expr, Env, Side, Holds) :- junction(Expr, _, Side, Operand), truth(Operand, Env, Holds).
-evaluates(Expr, Env, scalar(bool, Decisive)) :- side(Expr, Env, Side, Decisive), junction(Expr, Decisive, Side, _).
-evaluates(Expr, Env, scalar(bool, Holds))    :- side(Expr, Env, 0, Holds), side(Expr, Env, 1, Holds).
+evaluates(Expr, Env, scalar(bool, Decisive)) :-
+    side(Expr, Env, Side, Decisive), junction(Expr, Decisive, Side, _).
+evaluates(Expr, Env, scalar(bool, Holds)) :-
+    side(Expr, Env, 0, Holds), side(Expr, Env, 1, Holds).
 spoils(Operand, Env, Expr, Env) :-
-    junction(Expr, Decisive, Side, Operand), fails(Operand, Env), not side(Expr, Env, 1 - Side, Decisive).
+    junction(Expr, Decisive, Side, Operand), fails(Operand, Env),
+    not side(Expr, Env, 1 - Side, Decisive).
 
 % `?:`, `orValue` and `or` take the value, or the failure, of one operand.
 ternary(Expr, Condition) :- call(Expr, "_?_:_", _, _), operand(Expr, 0, Condition).
@@ -84,13 +90,15 @@ defers_to(Expr, Env, Branch, Env) :-
 raises(Expr, Env, error(mistyped)) :-
     ternary(Expr, Condition), evaluates(Condition, Env, scalar(Type, _)), Type != bool.
 
-evaluates(Expr, Env, Value) :- defers_to(Expr, Env, Other, OtherEnv), evaluates(Other, OtherEnv, Value).
+evaluates(Expr, Env, Value) :-
+    defers_to(Expr, Env, Other, OtherEnv), evaluates(Other, OtherEnv, Value).
 spoils(Other, OtherEnv, Expr, Env) :- defers_to(Expr, Env, Other, OtherEnv), fails(Other, OtherEnv).
 
 % Optionals.
 on_optional("orValue"; "or"; "value"; "hasValue"; "?"; "optional.of"; "dyn").
 unwraps(Expr, Env, Function, Value) :-
-    on_optional(Function), call(Expr, Function, _, _), operand(Expr, 0, Operand), evaluates(Operand, Env, Value).
+    on_optional(Function), call(Expr, Function, _, _), operand(Expr, 0, Operand),
+    evaluates(Operand, Env, Value).
 lazy(Expr, 1) :- call(Expr, ("orValue"; "or"), _, _).
 defers_to(Expr, Env, Fallback, Env) :- unwraps(Expr, Env, _, none), operand(Expr, 1, Fallback).
 evaluates(Expr, Env, Value)       :- unwraps(Expr, Env, ("orValue"; "value"; "?"), some(Value)).
@@ -109,26 +117,32 @@ index_mode("_[_]", plain; "_[?_]", optional).
 asks(Expr, Env, Mode, Target, scalar(string, Name)) :-
     evaluates(Operand, Env, Target), select(Expr, Operand, Name, Mode), in_use(Expr).
 indexing(Expr, Mode, Position, Operand) :-
-    index_mode(Function, Mode), call(Expr, Function, _, _), in_use(Expr), operand(Expr, Position, Operand).
-index_part(Expr, Env, Mode, Position, Value) :- indexing(Expr, Mode, Position, Operand), evaluates(Operand, Env, Value).
-asks(Expr, Env, Mode, Target, Key) :- index_part(Expr, Env, Mode, 0, Target), index_part(Expr, Env, Mode, 1, Key).
+    index_mode(Function, Mode), call(Expr, Function, _, _), in_use(Expr),
+    operand(Expr, Position, Operand).
+index_part(Expr, Env, Mode, Position, Value) :-
+    indexing(Expr, Mode, Position, Operand), evaluates(Operand, Env, Value).
+asks(Expr, Env, Mode, Target, Key) :-
+    index_part(Expr, Env, Mode, 0, Target), index_part(Expr, Env, Mode, 1, Key).
 asks(Expr, Env, optional, Target, Key) :- asks(Expr, Env, Mode, some(Target), Key), Mode != test.
 asks(Expr, Env, test, Target, Key)     :- asks(Expr, Env, test, some(Target), Key).
 
 % gets(Expr, Env, Mode, Answer): `found(Value)`, `missing(Target, Key)` or `unknown`.
 gets(Expr, Env, Mode, found(Value)) :-
-    asks(Expr, Env, Mode, container(map, Handle, _), Key), has_entry(Handle, Key, Value), Value != absent.
+    asks(Expr, Env, Mode, container(map, Handle, _), Key), has_entry(Handle, Key, Value),
+    Value != absent.
 gets(Expr, Env, Mode, missing(map(Handle), Key)) :-
     asks(Expr, Env, Mode, container(map, Handle, _), Key), has_entry(Handle, Key, absent).
 unstated(Expr, Env, Mode, Input, scalar(Type, X)) :-
     asks(Expr, Env, Mode, container(map, fields(Input), _), scalar(Type, X)),
-    not stated_key(Input, scalar(Type, X)).
+    not input_member(Input, scalar(Type, X), _, _), not input_alias(Input, scalar(Type, X), _),
+    not input_supplied(Input, scalar(Type, X)).
 gets(Expr, Env, Mode, missing(map(fields(Input)), Key)) :-
     unstated(Expr, Env, Mode, Input, Key), input_closed(Input).
 gets(Expr, Env, Mode, unknown) :- unstated(Expr, Env, Mode, Input, _), not input_closed(Input).
 gets(Expr, Env, Mode, unknown) :- asks(Expr, Env, Mode, container(_, _, _), open(_)).
 gets(Expr, Env, Mode, unknown) :- asks(Expr, Env, Mode, open(cluster), _).
-gets(Expr, Env, Mode, missing(nothing, Key)) :- asks(Expr, Env, Mode, scalar(Type, _), Key), memberless(Type).
+gets(Expr, Env, Mode, missing(nothing, Key)) :-
+    asks(Expr, Env, Mode, scalar(Type, _), Key), memberless(Type).
 memberless(string; int; bool; double; null).
 evaluates(Expr, Env, none) :- asks(Expr, Env, Mode, none, _), Mode != test.
 evaluates(Expr, Env, scalar(bool, false)) :- asks(Expr, Env, test, none, _).

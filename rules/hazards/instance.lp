@@ -47,28 +47,27 @@ repicked(Input) :- picks(Input, _).
 input_value(Input, Value) :- picks(Input, Value).
 input_value(Input, Value) :- usual(Input, Value), not repicked(Input).
 
-odd_instance(Rgd) :- picks(Input, Value), alternative(Input, Value, odd, _), input(Input, Rgd, _, _, _).
+odd_instance(Rgd) :-
+    picks(Input, Value), alternative(Input, Value, odd, _), input(Input, Rgd, _, _, _).
 odd_instance(Rgd) :- repicked(Input), input_member(_, _, Input, odd), input(Input, Rgd, _, _, _).
 
 % What expressions see of it.
-has_entry(fields(Parent), Key, Value) :- input_member(Parent, Key, Child, _), input_value(Child, Value).
+has_entry(fields(Parent), Key, Value) :-
+    input_member(Parent, Key, Child, _), input_value(Child, Value).
 has_entry(fields(Parent), Key, Value) :- input_alias(Parent, Key, Child), input_value(Child, Value).
 has_entry(fields(Parent), Key, open(cluster)) :- input_supplied(Parent, Key).
-stated_key(Parent, Key) :- input_member(Parent, Key, _, _).
-stated_key(Parent, Key) :- input_alias(Parent, Key, _).
-stated_key(Parent, Key) :- input_supplied(Parent, Key).
 
-cell(fields(Parent), Position, Value) :- input_entry(Parent, Position, _, Child), input_value(Child, Value).
+cell(fields(Parent), Position, Value) :-
+    input_entry(Parent, Position, _, Child), input_value(Child, Value).
 cell_key(fields(Parent), Position, Key) :- input_entry(Parent, Position, Key, _).
 cell(Handle, Position, Value) :- input_cell(Handle, Position, Child), input_value(Child, Value).
 counted(Handle, 0, 0) :- input(_, _, _, container(_, Handle, _), _).
 
 % Admission. Markers have been applied to the candidates; what spans several inputs is here.
-input_child(Parent, Child) :- input_member(Parent, _, Child, _).
-input_child(Parent, Child) :- input_cell(items(Parent), _, Child).
 presence_matters(Input)  :- input_rule(Input, _, _).
 presence_matters(List)   :- input_item_key(List, _, _, _).
-presence_matters(Parent) :- presence_matters(Child), input_child(Parent, Child).
+presence_matters(Parent) :- presence_matters(Child), input_member(Parent, _, Child, _).
+presence_matters(Parent) :- presence_matters(Child), input_cell(items(Parent), _, Child).
 
 % input_present(Input): it and all its parents are there. Derived where `presence_matters`.
 input_present(Root) :- searched_rgd(_, Root, _).
@@ -80,15 +79,16 @@ input_present(Child) :-
     input_value(List, container(list, _, Length)), Position < Length.
 
 frame(Scope, self(Input)) :- input_rule(Input, Scope, _).
-binds(Scope, self(Input), self, Value) :- input_rule(Input, Scope, _), input_value(Input, Value), Value != absent.
+binds(Scope, self(Input), self, Value) :-
+    input_rule(Input, Scope, _), input_value(Input, Value), Value != absent.
 tested(Expr) :- input_rule(_, _, Expr).
 breaks_rule(Input) :- input_rule(Input, _, Expr), truth(Expr, self(Input), false).
 breaks_rule(Input) :- input_rule(Input, _, Expr), fails(Expr, self(Input)).
 illegal(Rgd) :- breaks_rule(Input), input_present(Input), input(Input, Rgd, _, _, _).
 
 items_differ(List, One, Other) :-
-    input_item_key(List, One, Number, Left), input_item_key(List, Other, Number, Right), One < Other,
-    input_value(Left, Value), not input_value(Right, Value).
+    input_item_key(List, One, Number, Left), input_item_key(List, Other, Number, Right),
+    One < Other, input_value(Left, Value), not input_value(Right, Value).
 illegal(Rgd) :-
     input_item_key(List, One, 0, _), input_item_key(List, Other, 0, _), One < Other,
     input_present(List), input_value(List, container(list, _, Length)), Other < Length,

@@ -9,7 +9,8 @@
 #defined template_member/3.
 
 active(Resource, Rgd) :- searched_rgd(Rgd, _, _), resource(Resource, Rgd, _).
-active_site(Site, Rgd, Resource, Role, Expr) :- active(Resource, Rgd), site(Site, Resource, Role, Expr).
+active_site(Site, Rgd, Resource, Role, Expr) :-
+    active(Resource, Rgd), site(Site, Resource, Role, Expr).
 
 % Inclusion. The entries of an `includeWhen` guard only those after them.
 condition_of(Resource, Site, Expr) :- active_site(Site, _, Resource, include_when, Expr).
@@ -23,7 +24,8 @@ stops_at(Resource, Site) :- condition_of(Resource, Site, _), not gate(Site, true
 stopped(Resource) :- stops_at(Resource, _).
 stopped(Resource) :- held_back(Resource).
 held_back(Resource) :- stopped(Other), depends_on(Resource, Other).
-stopped_before(Site) :- stops_at(Resource, Earlier), condition_of(Resource, Site, _), Earlier < Site.
+stopped_before(Site) :-
+    stops_at(Resource, Earlier), condition_of(Resource, Site, _), Earlier < Site.
 
 % included(Resource): its conditions hold, and those of all that it depends on.
 included(Resource) :- active(Resource, _), not stopped(Resource).
@@ -40,7 +42,8 @@ value_needed(Expr) :- dimension(_, _, _, Expr).
 frame(item(Resource), top) :- dimension(Resource, 0, _, _).
 dimension_walks(Resource, Depth, Handle, Extent) :-
     dimension(Resource, Depth, _, Expr), evaluates(Expr, top, container(list, Handle, Extent)).
-dimension_walks(Resource, Depth, cluster, 1) :- dimension(Resource, Depth, _, Expr), evaluates(Expr, top, open(_)).
+dimension_walks(Resource, Depth, cluster, 1) :-
+    dimension(Resource, Depth, _, Expr), evaluates(Expr, top, open(_)).
 
 % combination(Resource, Depth, Env, Position): a choice of items for its first dimensions.
 combination(Resource, 0, top, 0) :- dimension(Resource, 0, _, _).
@@ -53,18 +56,25 @@ next_item(Resource, Depth, at(Env, Step), Position * Extent + Step, Value) :-
 combination(Resource, Depth + 1, Env, Position) :- next_item(Resource, Depth, Env, Position, _).
 binds(item(Resource), Env, iterator(Site), Value) :-
     next_item(Resource, Depth, Env, _, Value), dimension(Resource, Depth, Site, _).
-nested(item(Resource), at(Env, Step), item(Resource), Env) :- combination(Resource, _, at(Env, Step), _).
+nested(item(Resource), at(Env, Step), item(Resource), Env) :-
+    combination(Resource, _, at(Env, Step), _).
 collection_item(Resource, Env, Position) :-
     combination(Resource, Depth, Env, Position), not dimension(Resource, Depth, _, _).
 frame(item(Resource), Env) :- collection_item(Resource, Env, _).
 
 % runs(Site, Env): kro evaluates the string.
-runs(Site, top) :- condition_of(Resource, Site, _), not held_back(Resource), not stopped_before(Site).
-runs(Site, top) :- dimension(Resource, Depth, Site, _), combination(Resource, Depth, _, _), included(Resource).
+runs(Site, top) :-
+    condition_of(Resource, Site, _), not held_back(Resource), not stopped_before(Site).
+runs(Site, top) :-
+    dimension(Resource, Depth, Site, _), combination(Resource, Depth, _, _), included(Resource).
 body_site(Site, Resource, Expr) :- active_site(Site, _, Resource, (template; external_ref), Expr).
-per_item(Site) :- dimension(Resource, _, Iterator, _), body_site(Site, Resource, Expr), mentions(Expr, iterator(Iterator)).
+per_item(Site) :-
+    dimension(Resource, _, Iterator, _), body_site(Site, Resource, Expr),
+    mentions(Expr, iterator(Iterator)).
 runs(Site, top) :- body_site(Site, Resource, _), not per_item(Site), included(Resource).
-runs(Site, Env) :- per_item(Site), body_site(Site, Resource, _), collection_item(Resource, Env, _), included(Resource).
+runs(Site, Env) :-
+    per_item(Site), body_site(Site, Resource, _), collection_item(Resource, Env, _),
+    included(Resource).
 % A skipped resource is an unbound name, which leaves a status field out.
 active_site(Site, Rgd, Rgd, status, Expr) :- searched_rgd(Rgd, _, _), site(Site, Rgd, status, Expr).
 unbound_in(Site) :- site_reads(Site, _, status, Resource), stopped(Resource).
@@ -72,39 +82,50 @@ runs(Site, top) :- active_site(Site, _, _, status, _), not unbound_in(Site).
 
 % meets_error(Site, Expr, Error): the string fails, and the failure starts at this node.
 blamed(Site, Expr, Env) :- runs(Site, Env), site(Site, _, _, Expr), fails(Expr, Env).
-blamed(Site, Operand, OperandEnv) :- blamed(Site, Expr, Env), spoils(Operand, OperandEnv, Expr, Env).
+blamed(Site, Operand, OperandEnv) :-
+    blamed(Site, Expr, Env), spoils(Operand, OperandEnv, Expr, Env).
 meets_error(Site, Expr, Error) :- blamed(Site, Expr, Env), raises(Expr, Env, Error).
 % stalls(Rgd, Site, Expr, Target, Key): it finds nothing. A status field is just left out.
 stalls(Rgd, Site, Expr, Target, Key) :-
-    meets_error(Site, Expr, missing(Target, Key)), active_site(Site, Rgd, _, Role, _), Role != status.
+    meets_error(Site, Expr, missing(Target, Key)), active_site(Site, Rgd, _, Role, _),
+    Role != status.
 
 % What other expressions see of a resource.
-global_value(resource(Resource), open(part(Part, top))) :- template_root(Resource, Part), not collection(Resource).
-global_value(resource(Resource), open(cluster)) :- active(Resource, _), external(Resource, selector).
+global_value(resource(Resource), open(part(Part, top))) :-
+    template_root(Resource, Part), not collection(Resource).
+global_value(resource(Resource), open(cluster)) :-
+    active(Resource, _), external(Resource, selector).
 
 read_collection(Resource, Part) :- template_root(Resource, Part), dimension(Resource, 0, _, _).
 items_span(Resource, 0, 1) :- read_collection(Resource, _).
 items_span(Resource, Depth + 1, Span * Extent) :-
-    items_span(Resource, Depth, Span), dimension_walks(Resource, Depth, Handle, Extent), Handle != cluster,
-    Span * Extent <= 128.
-collection_span(Resource, Span) :- items_span(Resource, Depth, Span), not dimension(Resource, Depth, _, _).
-global_value(resource(Resource), container(list, objects(Resource), Span)) :- collection_span(Resource, Span).
-global_value(resource(Resource), open(cluster)) :- read_collection(Resource, _), not collection_span(Resource, _).
+    items_span(Resource, Depth, Span), dimension_walks(Resource, Depth, Handle, Extent),
+    Handle != cluster, Span * Extent <= 128.
+collection_span(Resource, Span) :-
+    items_span(Resource, Depth, Span), not dimension(Resource, Depth, _, _).
+global_value(resource(Resource), container(list, objects(Resource), Span)) :-
+    collection_span(Resource, Span).
+global_value(resource(Resource), open(cluster)) :-
+    read_collection(Resource, _), not collection_span(Resource, _).
 counted(objects(Resource), 0, 0) :- read_collection(Resource, _).
 cell(objects(Resource), Position, open(part(Part, Env))) :-
     read_collection(Resource, Part), collection_item(Resource, Env, Position).
 cell(objects(Resource), Position, absent) :-
-    collection_span(Resource, Span), Position = 0..Span - 1, not collection_item(Resource, _, Position).
+    collection_span(Resource, Span), Position = 0..Span - 1,
+    not collection_item(Resource, _, Position).
 
 reads_template(Expr, Env, Mode, Key, What, Item) :-
     asks(Expr, Env, Mode, open(part(Part, Item)), Key), template_member(Part, Key, What).
-gets(Expr, Env, Mode, unknown) :- asks(Expr, Env, Mode, open(part(Part, _)), Key), not template_member(Part, Key, _).
-gets(Expr, Env, Mode, found(open(part(Part, Item)))) :- reads_template(Expr, Env, Mode, _, part(Part), Item).
+gets(Expr, Env, Mode, unknown) :-
+    asks(Expr, Env, Mode, open(part(Part, _)), Key), not template_member(Part, Key, _).
+gets(Expr, Env, Mode, found(open(part(Part, Item)))) :-
+    reads_template(Expr, Env, Mode, _, part(Part), Item).
 gets(Expr, Env, Mode, found(Value)) :- reads_template(Expr, Env, Mode, _, value(Value), _).
 gets(Expr, Env, Mode, missing(Kind, Key)) :- reads_template(Expr, Env, Mode, Key, missing(Kind), _).
 gets(Expr, Env, Mode, found(Value)) :-
-    asks(Expr, Env, Mode, open(part(Part, _)), Key), template_member(Part, Key, instance_namespace(Rgd)),
-    instance_namespace(Rgd, Input), input_value(Input, Value), Value != absent.
+    asks(Expr, Env, Mode, open(part(Part, _)), Key),
+    template_member(Part, Key, instance_namespace(Rgd)), instance_namespace(Rgd, Input),
+    input_value(Input, Value), Value != absent.
 
 site_read(Site, Expr) :- template_member(_, _, site(Site)), site(Site, _, _, Expr).
 value_needed(Expr) :- site_read(_, Expr).
@@ -112,8 +133,11 @@ site_gives(Site, Item, Value) :- site_read(Site, Expr), evaluates(Expr, Item, Va
 site_gives(Site, Item, Value) :- site_gives(Site, Item, some(Value)).
 observed(Site, Item, scalar(Type, X)) :- site_gives(Site, Item, scalar(Type, X)), Type != omit.
 observed(Site, Item, open(Part)) :- site_gives(Site, Item, open(Part)).
-observed(Site, Item, container(list, Handle, Extent)) :- site_gives(Site, Item, container(list, Handle, Extent)).
+observed(Site, Item, container(list, Handle, Extent)) :-
+    site_gives(Site, Item, container(list, Handle, Extent)).
 % The cluster may add to a mapping, or fill in what is left out.
-observed(Site, Item, open(cluster)) :- site_gives(Site, Item, (none; scalar(omit, _); container(map, _, _))).
+observed(Site, Item, open(cluster)) :-
+    site_gives(Site, Item, (none; scalar(omit, _); container(map, _, _))).
 observed(Site, Item, open(cluster)) :- site_read(Site, Expr), fails(Expr, Item).
-gets(Expr, Env, Mode, found(Value)) :- reads_template(Expr, Env, Mode, _, site(Site), Item), observed(Site, Item, Value).
+gets(Expr, Env, Mode, found(Value)) :-
+    reads_template(Expr, Env, Mode, _, site(Site), Item), observed(Site, Item, Value).

@@ -4,13 +4,13 @@
 %   far_fetched(Rgd, Fault, Place)  this instance meets it only by a value that the search made up;
 %   refutes(Rgd, Fault)             this instance shows that a claim about all instances is wrong.
 % The fault names a message. The place says what a replay must see, and is one of
-%   read(Site, Expr, Error)          the node fails with `no_key`, `no_index`, `mistyped` or `failed`
+%   read(Site, Expr, Error)          the node meets `no_key`, `no_index`, `mistyped` or `failed`
 %   result(Site)                     the value has no JSON form
 %   items(Site)                      the collection is too large
 %   written(Site, Target, Keyword)   the API server refuses the value
 %   flaw(Flaw)                       it refuses the template's own text
 %   namespace(Resource)              the object has no namespace
-%   identity(Resource, With)         its object is that of an `earlier` resource, or its `items` are one
+%   identity(Resource, With)         it collides with an `earlier` resource, or among its `items`
 %   mention(Resource, Via, Skipped)  the resource is skipped, since it mentions `Via`
 %   condition(Resource)              its `includeWhen` is false
 #program instances.
@@ -21,8 +21,9 @@
 #defined shown_severity/1.
 #defined hazard_without_spec/3.
 
-ordinary(Rgd, Fault, Place) :- hazard(Rgd, Fault, Place), not odd_instance(Rgd), not far_fetched(Rgd, Fault, Place).
-meets(Rgd, Fault, Place, warning) :- ordinary(Rgd, Fault, Place), legal(Rgd).
+meets(Rgd, Fault, Place, warning) :-
+    hazard(Rgd, Fault, Place), legal(Rgd), not odd_instance(Rgd),
+    not far_fetched(Rgd, Fault, Place).
 meets(Rgd, Fault, Place, note) :- hazard(Rgd, Fault, Place), legal(Rgd), shown_severity(note).
 meets(Rgd, Fault, Place, note) :- hazard_without_spec(Rgd, Fault, Place).
 
@@ -31,7 +32,8 @@ meets(Rgd, Fault, Place, note) :- hazard_without_spec(Rgd, Fault, Place).
 #defined asks_origin/1.
 origin(Site, @made_from(Site)) :- asks_origin(Site).
 invented(Site, Grade, Value) :-
-    origin(Site, Field), input(Input, _, Field, Value, Grade), input_value(Input, Value), Grade != declared.
+    origin(Site, Field), input(Input, _, Field, Value, Grade), input_value(Input, Value),
+    Grade != declared.
 invented(Site, Grade, Value) :-
     origin(Site, Field), input(Input, _, Field, _, _), input_candidate(Input, Value, Grade, _),
     picks(Input, Value), Grade != declared.
@@ -51,6 +53,9 @@ examined(Rgd) :- searched_rgd(Rgd, _, _), not set_aside(Rgd), not seeking.
 #show meets(Rgd, Fault, Place, Severity) : meets(Rgd, Fault, Place, Severity), examined(Rgd).
 #show refutes(Rgd, Fault) : refutes(Rgd, Fault), legal(Rgd), examined(Rgd), surveying.
 #show (Rgd, picks(Input, Value)) : picks(Input, Value), input(Input, Rgd, _, _, _), seeking.
+
+% A survey takes fewer models if each meets as many faults as it can.
+#heuristic meets(Rgd, Fault, Place, Severity) : surveying. [1, true]
 
 % The smallest witness tends to trip over another fault first. So a witness has ordinary values if
 % it can, then meets as few other faults as it can, and only then is as small as it can be.

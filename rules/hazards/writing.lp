@@ -1,18 +1,23 @@
-% What becomes of the values that expressions give: kro converts them, and the API server checks them.
+% What becomes of the values that expressions give: kro converts them, and the API server checks
+% them.
 #program instances.
 
-% site_target(Site, Target, Demands): where its value goes; the place is `constrained` or only `typed`.
+% site_target(Site, Target, Demands): where its value goes; the place is `constrained` or only
+% `typed`.
 #defined site_target/3.
 % template_flaw(Resource, Flaw, Keyword): the template's own text breaks its kind's schema.
 #defined template_flaw/3.
 
 % A value of a plain type is sure to suit a place that asks for no more than its type.
-plainly_typed(Site) :- site_target(Site, _, typed), site(Site, _, _, Expr), has_type(Expr, (string; int; bool)).
-checked(Site, Target, Expr) :- site_target(Site, Target, _), not plainly_typed(Site), site(Site, _, _, Expr).
+plainly_typed(Site) :-
+    site_target(Site, _, typed), site(Site, _, _, Expr), has_type(Expr, (string; int; bool)).
+checked(Site, Target, Expr) :-
+    site_target(Site, Target, _), not plainly_typed(Site), site(Site, _, _, Expr).
 value_needed(Expr) :- checked(_, _, Expr).
 
 % writes(Site, Target, Value): the value, or a member of it however deep, goes to the target.
-writes(Site, Target, Value) :- checked(Site, Target, Expr), runs(Site, Env), evaluates(Expr, Env, Value).
+writes(Site, Target, Value) :-
+    checked(Site, Target, Expr), runs(Site, Env), evaluates(Expr, Env, Value).
 writes(Site, Target, Value) :- writes(Site, Target, some(Value)).
 writes(Site, Target, scalar(null, null)) :- writes(Site, Target, none).
 writes_cell(Site, Target, Kind, Handle, Position, Value) :-
@@ -20,7 +25,8 @@ writes_cell(Site, Target, Kind, Handle, Position, Value) :-
     Position < Extent, Value != absent.
 writes_under(Site, Target, none, Value) :- writes_cell(Site, Target, list, _, _, Value).
 writes_under(Site, Target, Key, Value) :-
-    writes_cell(Site, Target, map, Handle, Position, Value), cell_key(Handle, Position, Key), Key != open(cluster).
+    writes_cell(Site, Target, map, Handle, Position, Value), cell_key(Handle, Position, Key),
+    Key != open(cluster).
 writes(Site, @below(Target, Key), Value) :- writes_under(Site, Target, Key, Value).
 
 % no_json_form(Site): kro cannot convert the result.
@@ -29,26 +35,33 @@ no_json_form(Site) :- writes(Site, _, scalar((opaque; nonfinite), _)).
 % A list of the instance holds the items that are added to it against its own schema, which no
 % map literal meets.
 no_json_form(Site) :-
-    writes(Site, _, container(list, built(Expr, Env), _)), appends(Expr, Env, list, items(List), _, Added, Extent),
-    input_cell(items(List), 0, Item), input(Item, _, _, container(map, _, _), _),
+    writes(Site, _, container(list, built(Expr, Env), _)),
+    appends(Expr, Env, list, items(List), _, Added, Extent), input_cell(items(List), 0, Item),
+    input(Item, _, _, container(map, _, _), _),
     cell(Added, Position, container(map, built(_, _), _)), Position < Extent.
 no_json_form(Site) :- writes_under(Site, _, scalar(Type, _), _), Type != string.
 no_json_form(Site) :- writes(Site, _, scalar((uint; bytes), _)), site(Site, _, status, _).
 
 % breaks(Site, Target, Keyword): the value breaks this keyword of the target.
-writes_scalar(Site, Target, scalar(Type, X)) :- writes(Site, Target, scalar(Type, X)), has_json_form(Type).
-writes_size(Site, Target, Kind, Size) :- writes(Site, Target, container(Kind, Handle, Extent)), counted(Handle, Extent, Size).
+writes_scalar(Site, Target, scalar(Type, X)) :-
+    writes(Site, Target, scalar(Type, X)), has_json_form(Type).
+writes_size(Site, Target, Kind, Size) :-
+    writes(Site, Target, container(Kind, Handle, Extent)), counted(Handle, Extent, Size).
 writes_size(Site, Target, list, Size) :- writes(Site, Target, scalar(long(Size), _)).
 breaks(Site, Target, @against(Target, Value)) :- writes_scalar(Site, Target, Value).
 breaks(Site, Target, @against_size(Target, Kind, Size)) :- writes_size(Site, Target, Kind, Size).
-breaks(Site, Target, @against_key(Target, scalar(string, Key))) :- writes_under(Site, Target, scalar(string, Key), _).
+breaks(Site, Target, @against_key(Target, scalar(string, Key))) :-
+    writes_under(Site, Target, scalar(string, Key), _).
 
-demanded(Site, Target, Kind, Handle, @demands(Target)) :- writes(Site, Target, container(Kind, Handle, _)).
+demanded(Site, Target, Kind, Handle, @demands(Target)) :-
+    writes(Site, Target, container(Kind, Handle, _)).
 lacks(Site, Target, Key) :-
-    demanded(Site, Target, map, Handle, key(Key)), not has_key(Handle, Key), not has_key(Handle, open(cluster)).
+    demanded(Site, Target, map, Handle, key(Key)), not has_key(Handle, Key),
+    not has_key(Handle, open(cluster)).
 breaks(Site, @below(Target, Key), "required") :- lacks(Site, Target, Key).
 breaks(Site, Target, "x-kubernetes-list-type") :-
-    demanded(Site, Target, list, Handle, distinct), writes_cell(Site, Target, list, Handle, One, scalar(Type, X)),
+    demanded(Site, Target, list, Handle, distinct),
+    writes_cell(Site, Target, list, Handle, One, scalar(Type, X)),
     writes_cell(Site, Target, list, Handle, Other, scalar(Type, X)), One < Other.
 
 about_type("type"; "unknown-field").
@@ -58,9 +71,14 @@ about_name("name"; "label").
 % expression holds back all of it.
 unrendered(Resource) :- blamed(Site, _, _), site(Site, Resource, _, _).
 unrendered(Resource) :- no_json_form(Site), site(Site, Resource, _, _).
-renders(Resource, top) :- included(Resource), not collection(Resource), not external(Resource, _), not unrendered(Resource).
-renders(Resource, Env) :- included(Resource), collection_item(Resource, Env, _), not unrendered(Resource).
+renders(Resource, top) :-
+    included(Resource), not collection(Resource), not external(Resource, _),
+    not unrendered(Resource).
+renders(Resource, Env) :-
+    included(Resource), collection_item(Resource, Env, _), not unrendered(Resource).
 
 % refused(Site, Target, Keyword): the API server refuses an object for it.
-refused(Site, Target, Keyword) :- breaks(Site, Target, Keyword), site(Site, Resource, _, _), renders(Resource, _).
-meets_flaw(Rgd, Flaw, Keyword) :- template_flaw(Resource, Flaw, Keyword), renders(Resource, _), active(Resource, Rgd).
+refused(Site, Target, Keyword) :-
+    breaks(Site, Target, Keyword), site(Site, Resource, _, _), renders(Resource, _).
+meets_flaw(Rgd, Flaw, Keyword) :-
+    template_flaw(Resource, Flaw, Keyword), renders(Resource, _), active(Resource, Rgd).

@@ -37,7 +37,8 @@
 fixed_key(Expr, Name) :- stalls(_, _, Expr, _, _), select(Expr, _, Name, _).
 fixed_key(Expr, Name) :- stalls(_, _, Expr, _, _), operand(Expr, 1, Key), literal_text(Key, Name).
 absent_member(Rgd, Site, Expr, Parent, Field, Name) :-
-    stalls(Rgd, Site, Expr, map(fields(Parent)), _), fixed_key(Expr, Name), input(Parent, _, Field, _, _).
+    stalls(Rgd, Site, Expr, map(fields(Parent)), _), fixed_key(Expr, Name),
+    input(Parent, _, Field, _, _).
 
 hazard(Rgd, absent_field(Field, Name), read(Site, Expr, no_key)) :-
     absent_member(Rgd, Site, Expr, Parent, Field, Name), not input_closed(Parent).

@@ -29,4 +29,5 @@ hazard(Rgd, Fault, Place) :- breaks_constraint(Rgd, _, Fault, Place).
 asks_origin(Site) :- breaks_constraint(_, Site, _, _).
 far_fetched(Rgd, Fault, Place) :- breaks_constraint(Rgd, Site, Fault, Place), invented(Site, _, _).
 
-hazard(Rgd, flawed_template(Flaw), flaw(Flaw)) :- meets_flaw(Rgd, Flaw, Keyword), not about_name(Keyword).
+hazard(Rgd, flawed_template(Flaw), flaw(Flaw)) :-
+    meets_flaw(Rgd, Flaw, Keyword), not about_name(Keyword).

@@ -1,4 +1,5 @@
-%! evaluation-error (warning): some legal instance makes a division, conversion, pattern or sum fail.
+%! evaluation-error (warning): some legal instance makes a division, conversion, pattern or sum
+%!   fail.
 %! why: kro evaluates nothing when it builds an RGD. At run time one such error fails the instance,
 %!   and in a status field it loses the whole status.
 %! stage: instances
@@ -15,17 +16,20 @@
 %! help: give the count a `maximum`
 #program instances.
 
-call_fails(Rgd, Site, Expr) :- meets_error(Site, Expr, error(failed)), active_site(Site, Rgd, _, _, _).
+call_fails(Rgd, Site, Expr) :-
+    meets_error(Site, Expr, error(failed)), active_site(Site, Rgd, _, _, _).
 hazard(Rgd, failing_call(Expr), read(Site, Expr, failed)) :- call_fails(Rgd, Site, Expr).
 
-% Anyone might give zero, an empty list or a short text. Free text that does not parse is another matter.
+% Anyone might give zero, an empty list or a short text. Free text that does not parse is another
+% matter.
 parses(Expr) :-
-    call_fails(_, _, Expr), operand(Expr, 0, Operand), has_type(Operand, (string; bytes; dyn; opaque(_))),
-    not call(Expr, "substring", _, _), not call(Expr, "charAt", _, _).
+    call_fails(_, _, Expr), operand(Expr, 0, Operand),
+    has_type(Operand, (string; bytes; dyn; opaque(_))), not call(Expr, "substring", _, _),
+    not call(Expr, "charAt", _, _).
 asks_origin(Site) :- call_fails(_, Site, Expr), parses(Expr).
 far_fetched(Rgd, failing_call(Expr), read(Site, Expr, failed)) :-
     call_fails(Rgd, Site, Expr), parses(Expr), invented(Site, _, scalar(string, _)).
 
 hazard(Rgd, too_many_items(Site), items(Site)) :-
-    dimension(Resource, _, Site, Expr), runs(Site, top), evaluates(Expr, top, scalar(long(Size), _)),
-    Size > 1000, active(Resource, Rgd).
+    dimension(Resource, _, Site, Expr), runs(Site, top),
+    evaluates(Expr, top, scalar(long(Size), _)), Size > 1000, active(Resource, Rgd).

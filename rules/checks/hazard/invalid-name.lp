@@ -1,6 +1,7 @@
 %! invalid-name (warning): some legal instance makes a name, namespace or label invalid.
 %! why: Each kind has its own syntax and length for names. An instance's own name may hold dots and
-%!   start with a digit, which a Service's may not, and with a suffix it can be too long for a label.
+%!   start with a digit, which a Service's may not, and with a suffix it can be too long for a
+%!   label.
 %! stage: instances
 %! message misspelt_name(Who, Effect, Outcome, Detail): {Who} {Effect}: {Detail}
 %! label: the text comes from here
@@ -26,4 +27,5 @@ asks_origin(Site) :- misspells(_, Site, _, _).
 far_fetched(Rgd, Fault, Place) :- misspells(Rgd, Site, Fault, Place), invented(Site, made_up, _).
 
 hazard(Rgd, flawed_name(Flaw), flaw(Flaw)) :- meets_flaw(Rgd, Flaw, Keyword), about_name(Keyword).
-hazard(Rgd, empty_namespace(Resource), namespace(Resource)) :- homeless(Resource), active(Resource, Rgd).
+hazard(Rgd, empty_namespace(Resource), namespace(Resource)) :-
+    homeless(Resource), active(Resource, Rgd).

@@ -19,6 +19,7 @@ ruled_out(Resource) :- condition_of(Resource, Site, _), gate(Site, false), not a
 ruled_out(Resource) :- condition_of(Resource, Site, Expr), fails(Expr, top), not approximate(Site).
 ruled_out(Resource) :- ruled_out(Other), depends_on(Resource, Other).
 
-hazard(Rgd, never_included(Resource), condition(Resource)) :- excluded(Resource), active(Resource, Rgd).
+hazard(Rgd, never_included(Resource), condition(Resource)) :-
+    excluded(Resource), active(Resource, Rgd).
 refutes(Rgd, never_included(Resource)) :-
     condition_of(Resource, _, _), not ruled_out(Resource), active(Resource, Rgd).

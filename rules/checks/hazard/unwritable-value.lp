@@ -28,7 +28,8 @@
 %! help: convert the value with `string()`
 #program instances.
 
-hazard(Rgd, no_json_form(Expr), result(Site)) :- no_json_form(Site), active_site(Site, Rgd, _, _, Expr).
+hazard(Rgd, no_json_form(Expr), result(Site)) :-
+    no_json_form(Site), active_site(Site, Rgd, _, _, Expr).
 hazard(Rgd, mistyped_operand(Expr), read(Site, Expr, mistyped)) :-
     meets_error(Site, Expr, error(mistyped)), active_site(Site, Rgd, _, _, _).
 hazard(Rgd, mistyped_value(Expr, Target), written(Site, Target, Keyword)) :-

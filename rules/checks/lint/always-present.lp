@@ -9,7 +9,8 @@
 %! message tests_defaulted_field(Name): `has()` is never false here: `{Name}` has a default
 %! label: always there
 %! related declared: declared here
-%! help: compare the value instead, or remove the default if leaving the field out is to mean something
+%! help: compare the value instead, or remove the default if leaving the field out is to mean
+%!   something
 %! help implied: the object gets `default: {}` because one of its fields has a default
 
 tests_field(Expr, Node, Name, Child) :-

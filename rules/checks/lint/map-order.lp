@@ -13,18 +13,22 @@ ignores_order("sort"; "sortBy"; "size"; "@in"; "sum"; "min"; "max"; "all"; "exis
 ignores_order("existsOne"; "transformMapEntry"; "cel.bind").
 
 in_map_order(Macro, Macro) :-
-    makes_list(Name), call(Macro, Name, macro(_), _), operand(Macro, 0, Range), has_type(Range, map(_, _)).
+    makes_list(Name), call(Macro, Name, macro(_), _), operand(Macro, 0, Range),
+    has_type(Range, map(_, _)).
 takes_map_order(Macro, Expr) :- in_map_order(Macro, Operand), operand(Expr, _, Operand).
-in_map_order(Macro, Expr) :- takes_map_order(Macro, Expr), call(Expr, Name, _, _), keeps_order(Name).
+in_map_order(Macro, Expr) :-
+    takes_map_order(Macro, Expr), call(Expr, Name, _, _), keeps_order(Name).
 in_map_order(Macro, Expr) :- takes_map_order(Macro, Expr), aggregate(Expr, _, _).
 % `cel.bind` hands the list to its variable, and gives the value of its body.
 in_map_order(Macro, Expr) :-
-    in_map_order(Macro, Value), call(Bind, "cel.bind", _, _), operand(Bind, 0, Value), refers_to(Expr, variable(Bind, 0)).
-in_map_order(Macro, Bind) :- in_map_order(Macro, Body), call(Bind, "cel.bind", _, _), operand(Bind, 1, Body).
+    in_map_order(Macro, Value), call(Bind, "cel.bind", _, _), operand(Bind, 0, Value),
+    refers_to(Expr, variable(Bind, 0)).
+in_map_order(Macro, Bind) :-
+    in_map_order(Macro, Body), call(Bind, "cel.bind", _, _), operand(Bind, 1, Body).
 
 shows_order(Macro) :- in_map_order(Macro, Expr), site(_, _, Role, Expr), Role != for_each.
 shows_order(Macro) :-
-    takes_map_order(Macro, Expr), call(Expr, Name, _, _), not keeps_order(Name), not ignores_order(Name),
-    not has_type(Expr, bool).
+    takes_map_order(Macro, Expr), call(Expr, Name, _, _), not keeps_order(Name),
+    not ignores_order(Name), not has_type(Expr, bool).
 
 finding(list_in_map_order, token(Macro)) :- shows_order(Macro).

@@ -18,10 +18,12 @@ carries(Expr, Node) :- instance_type(Type, Node), wraps_type(Expr, Type).
 
 % An object is used as a whole if it goes anywhere that its type does not follow it.
 looks_at_outside("size"; "hasValue").
-followed(Expr, Position) :- carries(Operand, Node), operand(Expr, Position, Operand), carries(Expr, Node).
+followed(Expr, Position) :-
+    carries(Operand, Node), operand(Expr, Position, Operand), carries(Expr, Node).
 followed(Expr, 0) :- macro_scope(Expr, _).
 followed(Expr, 0) :- looks_at_outside(Function), call(Expr, Function, _, _).
-wholly_used(Node) :- carries(Operand, Node), operand(Expr, Position, Operand), not followed(Expr, Position).
+wholly_used(Node) :-
+    carries(Operand, Node), operand(Expr, Position, Operand), not followed(Expr, Position).
 wholly_used(Node) :- carries(Expr, Node), site(_, _, Role, Expr), Role != for_each.
 wholly_used(Inner) :- wholly_used(Node), property(Node, _, Inner).
 wholly_used(Inner) :- wholly_used(Node), items(Node, Inner).
@@ -37,7 +39,8 @@ entered(Rgd, Spec) :- instance_schema(Rgd, Node), property(Node, "spec", Spec).
 entered(Rgd, Node) :- selects_member(Rgd, Node, _), not instance_schema(Rgd, Node).
 
 % A misspelt or unreadable expression may be the one that was meant to read it.
-reads_unclearly(Rgd) :- selects_member(Rgd, Node, Name), not readable(Node, Name, _), not node_flag(Node, _).
+reads_unclearly(Rgd) :-
+    selects_member(Rgd, Node, Name), not readable(Node, Name, _), not node_flag(Node, _).
 reads_unclearly(Scope) :- undeclared(_, Scope, _).
 reads_unclearly(Outer) :- reads_unclearly(Scope), scope_parent(Scope, Outer).
 reads_unclearly(Rgd) :- has_unparsed_site(Rgd).
