@@ -63,7 +63,7 @@ def _without_search(
     options: Options,
 ) -> Iterator[tuple[Document, CompiledRgd]]:
     """The RGDs that failed only in the search for hazards, which need not cost them a verdict."""
-    searching = {name for name in selected(options) if rules()[name].stage == "instances"}
+    searching = {name for name in rules() if rules()[name].stage == "instances"} & selected(options)
     if failed and searching:
         plain = replace(options, ignore=(*options.ignore, *searching))
         results = Jobs(_compile, plain, lambda _: None).run(failed)
