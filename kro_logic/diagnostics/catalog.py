@@ -129,6 +129,8 @@ def selected(options: Options, known: Mapping[str, Rule] | None = None) -> froze
         if name not in known and name not in CATEGORIES:
             like = closest(name, [*known, *CATEGORIES])
             hint = f"did you mean `{like}`?" if like else "`kro-logic explain` lists them"
+            if not like and not options.rules:
+                hint += ", and a policy needs `--rules`"
             raise UsageError(f"no rule or category `{name}`; {hint}")
 
     def wanted(rule: Rule) -> bool:

@@ -134,8 +134,10 @@ class StatusSchemas:
         steps = ""
         while path.args:
             path, step = path.args
-            step = f"__{step}__" if step in RESERVED else step
-            steps = "." + {Term("item"): "@idx", Term("value"): "@elem"}.get(step, step) + steps
+            if isinstance(step, Term):
+                steps = (".@idx" if step.name == "item" else ".@elem") + steps
+            else:
+                steps = (f".__{step}__" if step in RESERVED else f".{step}") + steps
         return (
             f"__type_{self._name_of(root.args[0]) if root.name == 'resource' else 'schema'}{steps}"
         )
