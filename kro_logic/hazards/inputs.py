@@ -18,6 +18,7 @@ from kro_logic.instances.supplied import may_supply
 
 _FREE_ITEMS = 3  # later items of a list keep their sample, unless an index names them
 _MOST_KEYS = 12  # that are made up for one map
+_LAST_RANK = 39  # that `search.lp` has room for
 _MAPPING = object()
 
 
@@ -96,7 +97,13 @@ class Inputs:
         for term, candidate in options:
             if term not in own.options:
                 if own.options:
-                    add("input_candidate", own.id, term, candidate.grade, len(own.options) + 1)
+                    add(
+                        "input_candidate",
+                        own.id,
+                        term,
+                        candidate.grade,
+                        min(len(own.options) + 1, _LAST_RANK),
+                    )
                 own.options[term] = candidate.value
                 self._effort.grade(term, candidate)
 

@@ -37,7 +37,7 @@ usual(Input, Sample) :- input(Input, _, _, Sample, _), not usually_absent(Input)
 alternative(Input, Value, Grade, Rank) :- input_candidate(Input, Value, Grade, Rank).
 alternative(Input, Sample, Grade, 1) :- usually_absent(Input), input(Input, _, _, Sample, Grade).
 alternative(Input, absent, declared, 1) :- input_member(_, _, Input, preset).
-alternative(Spec, absent, odd, 1000) :- spec_may_be_absent(Spec).
+alternative(Spec, absent, odd, 39) :- spec_may_be_absent(Spec).
 
 variable_input(Input) :- alternative(Input, _, _, _).
 { picks(Input, Value) : alternative(Input, Value, _, _) } 1 :- variable_input(Input).

@@ -59,13 +59,18 @@ examined(Rgd) :- searched_rgd(Rgd, _, _), not set_aside(Rgd), not seeking.
 
 % The smallest witness tends to trip over another fault first. So a witness has ordinary values if
 % it can, then meets as few other faults as it can, and only then is as small as it can be.
-trouble(Site, Expr) :- meets_error(Site, Expr, error(_)).
-trouble(Site, Expr) :- stalls(_, Site, Expr, _, _).
-trouble(Site, result) :- no_json_form(Site).
-trouble(Resource, With) :- collides(Resource, With).
-trouble(Resource, namespace) :- homeless(Resource).
-#heuristic assumed_false(Expr, Env) : not surveying. [1004@5, false]
-#heuristic odd_instance(Rgd) : not surveying. [1003@4, false]
-#heuristic trouble(Where, What) : isolating. [1002@3, false]
-#heuristic refused(Site, Target, Keyword) : isolating. [1001@2, false]
-#heuristic picks(Input, Value) : alternative(Input, Value, _, Rank), not surveying. [Rank@1, false]
+% Within a tier the order is that of the text, so that the other RGDs of a batch decide nothing.
+trouble(Rgd, Expr, Site) :- meets_error(Site, Expr, error(_)), active_site(Site, Rgd, _, _, _).
+trouble(Rgd, Expr, Site) :- stalls(Rgd, Site, Expr, _, _).
+trouble(Rgd, Site, result) :- no_json_form(Site), active_site(Site, Rgd, _, _, _).
+trouble(Rgd, Resource, With) :- collides(Resource, With), active(Resource, Rgd).
+trouble(Rgd, Resource, namespace) :- homeless(Resource), active(Resource, Rgd).
+#heuristic assumed_false(Expr, Env) : not surveying. [30001@5, false]
+#heuristic odd_instance(Rgd) : not surveying. [30000@4, false]
+#heuristic trouble(Rgd, Id, What) : isolating. [25000 + |Id - Rgd| \ 5000 @ 3, false]
+#heuristic refused(Site, Target, Keyword) : active_site(Site, Rgd, _, _, _), isolating.
+    [20000 + |Site - Rgd| \ 5000 @ 2, false]
+#heuristic picks(Input, Value) :
+    alternative(Input, Value, _, Rank), input(Input, Rgd, _, _, _), searched_rgd(Rgd, Root, _),
+    not surveying.
+    [Rank * 500 + (Input - Root) \ 500 @ 1, false]

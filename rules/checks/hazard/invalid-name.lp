@@ -18,12 +18,19 @@
 %! help: a cluster-scoped instance has no namespace of its own to stand in
 #program instances.
 
-misspells(Rgd, Site, misspelt_name(Expr), written(Site, Target, Keyword)) :-
-    refused(Site, Target, Keyword), about_name(Keyword), active_site(Site, Rgd, _, _, Expr).
+% The names that one free field goes into are one fault.
+asks_origin(Site) :- refused(Site, _, Keyword), about_name(Keyword).
+several_origins(Site) :- origin(Site, One), origin(Site, Other), One < Other.
+sole_origin(Site, Field) :- origin(Site, Field), not several_origins(Site).
+name_culprit(Site, Field) :- sole_origin(Site, Field).
+name_culprit(Site, Expr) :- asks_origin(Site), site(Site, _, _, Expr), not sole_origin(Site, _).
+
+misspells(Rgd, Site, misspelt_name(Culprit), written(Site, Target, Keyword)) :-
+    refused(Site, Target, Keyword), about_name(Keyword), name_culprit(Site, Culprit),
+    active_site(Site, Rgd, _, _, _).
 hazard(Rgd, Fault, Place) :- misspells(Rgd, _, Fault, Place).
 
 % A plain word suits any name, so a name that it spoils is at fault itself.
-asks_origin(Site) :- misspells(_, Site, _, _).
 far_fetched(Rgd, Fault, Place) :- misspells(Rgd, Site, Fault, Place), invented(Site, made_up, _).
 
 hazard(Rgd, flawed_name(Flaw), flaw(Flaw)) :- meets_flaw(Rgd, Flaw, Keyword), about_name(Keyword).
