@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 from mutations import ODD_TEXTS, declaration, mutant
-from rgd_files import config_map, rgd, write
+from rgd_files import config_map, instance, rgd, write
 
 import kro_logic
 from kro_logic.analysis import jobs
@@ -168,3 +168,11 @@ def test_any_expression_in_a_selector_can_be_compared(tmp_path):
         return write(tmp_path / name, *documents)
 
     assert len(kro_logic.diff(side("old.yaml"), side("new.yaml"), config=False).upgrades) == 7
+
+
+def test_a_flux_variable_in_place_of_a_collection(tmp_path):
+    resource = config_map("map", name="$${string(entry)}", forEach=[{"entry": "${ITEMS}"}])
+    file = write(tmp_path / "a.yaml", rgd([resource]), instance())
+    assert check(file, flux=True).documents[0].verdict == "unknown"
+    rendered = kro_logic.render(file, flux=True, config=False)
+    assert any("Flux variable" in each.message for each in rendered.findings)

@@ -50,7 +50,9 @@ class Evaluation:
         """The value as Go holds it: JSON, but for bytes, uint, infinities and `omit()`."""
         if item is None and site.text in self._results:
             return self._results[site.text]
-        assert site.expr
+        if not site.expr:  # kro refuses that, unless the variable's real value is an expression
+            detail = "a Flux variable with no known value stands in place of an expression"
+            raise Halt(Cause("limit", "failed", owner, detail=detail))
         reason: Reason = "evaluation"
         try:
             value = self._runtime.program(site)(scope)
