@@ -54,7 +54,7 @@ def run_apart(
         while waiting or running:
             while waiting and len(running) < processes:
                 position, (call, seconds) = waiting.pop()
-                output = tempfile.TemporaryFile()  # noqa: SIM115  # closed below
+                output: IO[bytes] = tempfile.TemporaryFile()  # noqa: SIM115  # closed below
                 process = (_fork if can_fork() else _spawn)(call, seconds, output)
                 running[position] = process, output, time.monotonic() + seconds
             time.sleep(_POLL_SECONDS)

@@ -146,18 +146,18 @@ def test_the_rest_is_still_checked(checked):
 
 @pytest.mark.parametrize(
     ("work", "words"),
-    [("__import__('time').sleep(600)", "5 seconds"), ("bytearray(1800 << 20)", "1536 MB")],
+    [("__import__('time').sleep(600)", "3 seconds"), ("bytearray(1800 << 20)", "1536 MB")],
     ids=["time", "memory"],
 )
 def test_a_worker_is_held_to_its_limits(tmp_path, work, words):
     setup = f"""
 from kro_logic.analysis import scheduling
-compile_batch, limits.WORKER_SECONDS = scheduling._compile, 5
+compile_batch, limits.WORKER_SECONDS = scheduling._compile, 3
 scheduling._compile = lambda batch, options: (
     {work} if batch[0][0].name == "app1" else compile_batch(batch, options)
 )"""
     for number in (1, 2):
-        resource = config_map("map", {"padding": "a" * 60_000})
+        resource = config_map("map", {"padding": "a" * 120_000})
         write(tmp_path / f"app{number}.yaml", named(rgd([resource]), number))
     found = outcomes(run(tmp_path, "check", "-j2", "--format", "json", setup=setup))
     verdict, [finding] = found["app1"]
