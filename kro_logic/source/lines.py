@@ -14,7 +14,7 @@ LINE_BREAK = re.compile(r"\r\n?|\n")
 class Lines:
     def __init__(self, text: str) -> None:
         self.text = text
-        self._starts = [0, *(match.end() for match in LINE_BREAK.finditer(text))]
+        self._starts = [0, *map(re.Match.end, LINE_BREAK.finditer(text))]
 
     def __len__(self) -> int:
         return len(self._starts)

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import json
 import re
-from functools import lru_cache
+from collections.abc import Callable, Iterator
+from functools import lru_cache, partial
 from typing import Any
 
 import yaml
@@ -16,10 +17,22 @@ from kro_logic.source.yaml_values import parser_of
 _PROPERTIES = re.compile(r"(?:(?:&[\w-]*|![^\s,\]}]*)(?:\s+#.*)*\s*)*", re.ASCII)
 
 
+Children = dict[str | int, "tuple[Node | None, Node]"]
+
+
 class Node:
     """A scalar (`value` is set) or a collection (`children` holds each key's node and value's)."""
 
-    __slots__ = ("children", "end", "in_flow", "repeated_keys", "shared", "start", "style", "value")
+    __slots__ = (
+        "_children",
+        "end",
+        "in_flow",
+        "repeated_keys",
+        "shared",
+        "start",
+        "style",
+        "value",
+    )
 
     def __init__(self, start: int, end: int, in_flow: bool = False) -> None:
         self.start = start
@@ -27,9 +40,23 @@ class Node:
         self.in_flow = in_flow
         self.style = ""
         self.value: str | None = None
-        self.children: dict[str | int, tuple[Node | None, Node]] = {}
         self.shared = False  # an alias repeats it
-        self.repeated_keys: tuple[Node, ...] = ()  # of the root: those given again in any mapping
+        self.repeated_keys: tuple[Node, ...] = ()  # given again in this mapping, once it is opened
+        self._children: Children | Callable[[], Children] = {}
+
+    @property
+    def children(self) -> Children:
+        """Made on first use, since a finding needs one path of a large document."""
+        if callable(self._children):
+            self._children = self._children()
+        return self._children
+
+    def all_repeated_keys(self) -> Iterator[Node]:
+        """The keys that are given twice, in this mapping or any below it."""
+        below = [value for _, value in self.children.values()]
+        yield from self.repeated_keys
+        for value in below:
+            yield from value.all_repeated_keys()
 
     def share(self) -> None:
         if not self.shared:
@@ -64,18 +91,26 @@ class _Composer:
     def __init__(self, source: str, base: int) -> None:
         self._source = source
         self._base = base
-        self._next_event: Any = parser_of(source).get_event
+        self._events: list[Any] = list(iter(parser_of(source).get_event, None))
         self._anchored: dict[str, Node] = {}
-        self._repeated: list[Node] = []
+        self._closing: dict[int, int] = {}  # from the event that opens a collection
+        self._has_aliases = False
+        opened = []
+        for position, kind in enumerate(map(type, self._events)):
+            if kind is yaml.ScalarEvent:
+                continue
+            if kind is yaml.MappingStartEvent or kind is yaml.SequenceStartEvent:
+                opened.append(position)
+            elif kind is yaml.MappingEndEvent or kind is yaml.SequenceEndEvent:
+                self._closing[opened.pop()] = position
+            elif kind is yaml.AliasEvent:
+                self._has_aliases = True
 
     def document(self) -> Node:
-        self._next_event()
-        self._next_event()
-        root = self._node(self._next_event(), in_flow=False)
-        root.repeated_keys = tuple(self._repeated)
-        return root
+        return self._node(2, in_flow=False)  # after the starts of the stream and of the document
 
-    def _node(self, event: Any, in_flow: bool) -> Node:
+    def _node(self, position: int, in_flow: bool) -> Node:
+        event = self._events[position]
         if isinstance(event, yaml.AliasEvent):
             node = self._anchored[event.anchor or ""]
             node.share()
@@ -91,32 +126,40 @@ class _Composer:
             if not (event.tag or "").endswith(":binary"):
                 node.value, node.style = event.value, event.style or ""
         else:
-            written: set[str] = set()  # not the merged keys, which may be overridden
-            while not isinstance(inner := self._next_event(), yaml.CollectionEndEvent):
-                child = self._node(inner, event.flow_style)
-                if isinstance(event, yaml.SequenceStartEvent):
-                    node.children[len(node.children)] = (None, child)
-                else:
-                    if child.value in written and child.value != "<<":
-                        self._repeated.append(child)
-                    written.add(child.value or "")
-                    self._entry(
-                        node, inner, child, self._node(self._next_event(), event.flow_style)
-                    )
-            node.end = self._base + (inner.end_mark.index if inner.end_mark else end)
+            node.end = self._base + self._events[self._closing[position]].end_mark.index
+            children = partial(self._children, node, position)
+            # An alias needs every anchor above it.
+            node._children = children() if self._has_aliases else children
         if event.anchor:
             self._anchored[event.anchor] = node
         return node
 
+    def _children(self, parent: Node, opening: int) -> Children:
+        event, inner = self._events[opening], []
+        position = opening + 1
+        while position < self._closing[opening]:
+            inner.append((self._events[position], self._node(position, event.flow_style)))
+            position = self._closing.get(position, position) + 1
+        if isinstance(event, yaml.SequenceStartEvent):
+            return {index: (None, item) for index, (_, item) in enumerate(inner)}
+        children: Children = {}
+        written: set[str] = set()  # not the merged keys, which may be overridden
+        for (key_event, key), (_, value) in zip(inner[::2], inner[1::2], strict=True):
+            if key.value in written and key.value != "<<":
+                parent.repeated_keys += (key,)
+            written.add(key.value or "")
+            self._entry(children, key_event, key, value)
+        return children
+
     @staticmethod
-    def _entry(mapping: Node, key_event: Any, key: Node, value: Node) -> None:
+    def _entry(children: Children, key_event: Any, key: Node, value: Node) -> None:
         if not isinstance(key_event, yaml.ScalarEvent):
-            mapping.children[key.value or ""] = (key, value)
+            children[key.value or ""] = (key, value)
         elif scalars.is_merge_key(key_event):
             is_list = 0 in value.children
             for source in (
                 [item for _, item in value.children.values()][::-1] if is_list else [value]
             ):
-                mapping.children.update(source.children)
+                children.update(source.children)
         else:
-            mapping.children[scalars.key_of(key_event)] = (key, value)
+            children[scalars.key_of(key_event)] = (key, value)

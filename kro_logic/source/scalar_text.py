@@ -37,6 +37,9 @@ def extent(text: str, node: Node) -> tuple[int, int]:
 
 def locate(text: str, node: Node, start: int, end: int) -> tuple[int, int]:
     """Where the value's code points from `start` to `end` are spelt."""
+    first, last = _body(text, node)
+    if start < end <= last - first and text[first:last] == node.value:  # spelt as it reads
+        return first + start, first + end
     bounds = _bounds(text, node)
     if not bounds:
         return _body(text, node)[0], _body(text, node)[0]

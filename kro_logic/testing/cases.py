@@ -157,7 +157,7 @@ def _faults_of_form(document: Document) -> Iterator[Finding]:
         yield word("not_a_test_file", document.span(("kind",)), kind=document.kind)
         return
     # YAML keeps the last value of a key, which would silently drop an expectation.
-    for key in compose(document.text, *document.region).repeated_keys:
+    for key in compose(document.text, *document.region).all_repeated_keys():
         span = lines_of(document.text).span(document.file, key.start, key.end)
         yield word("repeated_test_key", span, key=key.value)
     for violation in _violations(document.data):
