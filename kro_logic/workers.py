@@ -5,6 +5,7 @@ clingo cannot be interrupted while it grounds, and never frees a symbol.
 
 from __future__ import annotations
 
+import gc
 import os
 import pickle
 import signal
@@ -97,6 +98,7 @@ def _outcome(status: int, output: IO[bytes]) -> Any:
 
 
 def _answer(call: Callable[[], object], output: IO[bytes]) -> None:
+    gc.disable()  # the process ends with the call, which keeps most of what it allocates
     timings.take()
     try:
         outcome = call()

@@ -157,7 +157,7 @@ scheduling._compile = lambda batch, options: (
     {work} if batch[0][0].name == "app1" else compile_batch(batch, options)
 )"""
     for number in (1, 2):
-        resource = config_map("map", {"padding": "a" * 120_000})
+        resource = config_map("map", {"padding": "a" * 60_000})
         write(tmp_path / f"app{number}.yaml", named(rgd([resource]), number))
     found = outcomes(run(tmp_path, "check", "-j2", "--format", "json", setup=setup))
     verdict, [finding] = found["app1"]

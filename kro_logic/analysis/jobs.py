@@ -37,12 +37,14 @@ class Jobs(Generic[Item, Result]):
         self._options = options
         self._advance = advance
 
-    def run(self, items: Sequence[tuple[Document, Item]]) -> dict[Document, Result | Finding]:
-        """The finding stands for a document that could not be judged."""
+    def run(
+        self, items: Sequence[tuple[Document, Item]], apart: bool = False
+    ) -> dict[Document, Result | Finding]:
+        """A finding stands for a document that could not be judged. `apart` forces workers."""
         results: dict[Document, Result | Finding] = {}
         size = sum(_size(document) for document, _ in items)
         processes = 0
-        if size > _IN_PROCESS:
+        if apart or size > _IN_PROCESS:
             from kro_logic.workers import usable_cpus
 
             processes = min(self._options.jobs or usable_cpus(), size // _IN_PROCESS + 1)

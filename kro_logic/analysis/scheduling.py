@@ -66,7 +66,7 @@ def _without_search(
     searching = {name for name in rules() if rules()[name].stage == "instances"} & selected(options)
     if failed and searching:
         plain = replace(options, ignore=(*options.ignore, *searching))
-        results = Jobs(_compile, plain, lambda _: None).run(failed)
+        results = Jobs(_compile, plain, lambda _: None).run(failed, apart=True)
         for document, item in failed:
             if not isinstance(results[document], Finding):
                 compiled, failure = _completed(*item, results[document]), failures[document]
