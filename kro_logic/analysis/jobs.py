@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from itertools import accumulate
 from typing import Generic, TypeVar
 
 from kro_logic import limits
@@ -21,6 +20,7 @@ Result = TypeVar("Result")
 _IN_PROCESS = 100_000
 _LARGEST_BATCH = 1_500_000
 _CHARACTERS_A_SECOND = 20_000  # a generous rate, for a batch's time limit
+_EXPRESSION_WEIGHT = 1000
 _RETRIED_IN = 8  # parts
 
 
@@ -59,7 +59,7 @@ class Jobs(Generic[Item, Result]):
                 elif len(documents) == 1:
                     results[documents[0]] = _failure(documents[0], outcome)
                 else:
-                    failed += _split(batches[position], _RETRIED_IN, by_size=False)
+                    failed += _split(batches[position], _RETRIED_IN)
                     continue
                 self._advance(len(documents))
             batches = failed
@@ -95,16 +95,24 @@ def _size(document: Document) -> int:
     return end - start
 
 
+def _weight(document: Document) -> int:
+    """A guess at a document's work. An expression counts for far more than its text."""
+    start, end, _ = document.region
+    return 1 + end - start + _EXPRESSION_WEIGHT * document.text.count("${", start, end)
+
+
 def _split(
-    items: Sequence[tuple[Document, Item]], count: int, by_size: bool = True
+    items: Sequence[tuple[Document, Item]], count: int
 ) -> list[Sequence[tuple[Document, Item]]]:
-    """Neighbours stay together, since they tend to use the same kinds."""
-    sizes = [max(_size(document), 1) if by_size else 1 for document, _ in items]
-    total = sum(sizes)
-    batches: list[list[tuple[Document, Item]]] = [[] for _ in range(count)]
-    for item, size, end in zip(items, sizes, accumulate(sizes), strict=True):
-        batches[(2 * end - size) * count // (2 * total)].append(item)
-    return [batch for batch in batches if batch]
+    """The heaviest first, each to the lightest batch, so that all get some of every sort."""
+    loads = [0] * count
+    batches: list[list[int]] = [[] for _ in range(count)]
+    weights = [_weight(document) for document, _ in items]
+    for position in sorted(range(len(items)), key=weights.__getitem__, reverse=True):
+        lightest = loads.index(min(loads))
+        loads[lightest] += weights[position]
+        batches[lightest].append(position)
+    return [[items[position] for position in sorted(batch)] for batch in batches if batch]
 
 
 def _failure(document: Document, outcome: object) -> Finding:
