@@ -68,6 +68,8 @@ class Inputs:
         """`at` is the position in the nearest list or map; only a `free` input has other values."""
         if field.id < 0:
             field.id = self._facts.new(field)
+            if field.kind == "any":
+                self._facts.add("untyped_field", field.id)
         own = Input(self._facts, field, parent, preset)
         self._count += 1
         options: list[tuple[str, Candidate]] = []

@@ -144,7 +144,8 @@ class Lexicon:
         return list(map(str, self.sources[int(site)]()))
 
     def below(self, target: str, key: str) -> list[str]:
-        return [str(self._target(target).below(self.values.value(key)).id)]
+        name = self.values.value(key)
+        return [str(self._target(target).below(name if isinstance(name, str) else None).id)]
 
     def against(self, target: str, scalar: str) -> list[str]:
         value = self.values.value(scalar)

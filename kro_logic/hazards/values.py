@@ -50,11 +50,12 @@ class Values:
     def value(self, term: str) -> Value:
         if term in self._values:
             return self._values[term]
-        # The rules make these two themselves.
+        # The rules make these two themselves, and handles, which stand as keys only behind `dyn`.
         if term.startswith("some("):
             inner = self.value(term[len("some(") : -1])
             return inner if inner is CLUSTER else Optional(inner)
-        return int(term.removeprefix("scalar(int,")[:-1])
+        number = term.removeprefix("scalar(int,")
+        return CLUSTER if number == term else int(number[:-1])
 
     def cells(self, container: str) -> list[str]:
         """`(Position, Key, Value)` for each member of a list or map that a function gave."""

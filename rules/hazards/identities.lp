@@ -35,9 +35,14 @@ object_namespace(Resource, Env, Text) :-
     input_value(Input, scalar(string, Text)).
 
 % The version is part of kro's key, so one object written through two versions goes unnoticed.
-claims(object(Rgd, Version, Kind, Namespace, Name), Resource, Env) :-
-    identity_text(Resource, Env, name, Name), object_namespace(Resource, Env, Namespace),
-    resource_kind(Resource, Version, Kind), active(Resource, Rgd).
+takes_name(name(Rgd, Version, Kind, Text), Resource, Env) :-
+    identity_text(Resource, Env, name, Text), resource_kind(Resource, Version, Kind),
+    active(Resource, Rgd).
+% Namespaces matter only for a name that two objects may have.
+shared_name(Name) :-
+    takes_name(Name, _, _), 2 <= #count { Resource, Env : takes_name(Name, Resource, Env) }.
+claims((Name, Namespace), Resource, Env) :-
+    shared_name(Name), takes_name(Name, Resource, Env), object_namespace(Resource, Env, Namespace).
 claimant(Object, Resource) :- claims(Object, Resource, _).
 claimed_before(Object, Resource) :-
     claimant(Object, Resource), claimant(Object, Earlier), Earlier < Resource.
@@ -47,4 +52,5 @@ collides(Resource, items) :-
     claims(Object, Resource, Env), claims(Object, Resource, OtherEnv), Env < OtherEnv.
 
 homeless(Resource) :-
-    lacks_namespace(Resource, _), active(Resource, Rgd), instance_scope(Rgd, cluster).
+    lacks_namespace(Resource, _), resource_schema(Resource, _, namespaced), active(Resource, Rgd),
+    instance_scope(Rgd, cluster).

@@ -27,16 +27,18 @@ meets(Rgd, Fault, Place, warning) :-
 meets(Rgd, Fault, Place, note) :- hazard(Rgd, Fault, Place), legal(Rgd), shown_severity(note).
 meets(Rgd, Fault, Place, note) :- hazard_without_spec(Rgd, Fault, Place).
 
-% invented(Site, Grade, Value): the site's value comes from a free field, which holds a value that
-% stands nowhere in the RGD.
+% invented(Site, How): the site's value comes from a free field, which holds a value that stands
+% nowhere in the RGD. `How` is its grade, and also `text` for a string.
 #defined asks_origin/1.
 origin(Site, @made_from(Site)) :- asks_origin(Site).
-invented(Site, Grade, Value) :-
-    origin(Site, Field), input(Input, _, Field, Value, Grade), input_value(Input, Value),
-    Grade != declared.
-invented(Site, Grade, Value) :-
-    origin(Site, Field), input(Input, _, Field, _, _), input_candidate(Input, Value, Grade, _),
-    picks(Input, Value), Grade != declared.
+graded(Field, Input, Value, plain) :- origin(_, Field), input(Input, _, Field, Value, plain).
+graded(Field, Input, Value, Grade) :-
+    origin(_, Field), input(Input, _, Field, _, _), input_candidate(Input, Value, Grade, _),
+    Grade = (plain; made_up).
+invents(Field, Grade) :- graded(Field, Input, Value, Grade), input_value(Input, Value).
+invents(Field, text) :-
+    graded(Field, Input, scalar(string, Text), _), input_value(Input, scalar(string, Text)).
+invented(Site, How) :- origin(Site, Field), invents(Field, How).
 
 % The solver is steered by assuming these. An RGD that is set aside has no choices left, and so
 % costs it no decisions.

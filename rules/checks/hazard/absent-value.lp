@@ -53,4 +53,4 @@ hazard(Rgd, empty_optional(Expr), read(Site, Expr, failed)) :-
 % What is parsed from a made-up text has made-up keys.
 asks_origin(Site) :- stalls(_, Site, _, (map(data(_)); nothing), _).
 far_fetched(Rgd, absent_key(Expr), read(Site, Expr, no_key)) :-
-    stalls(Rgd, Site, Expr, (map(data(_)); nothing), _), invented(Site, _, scalar(string, _)).
+    stalls(Rgd, Site, Expr, (map(data(_)); nothing), _), invented(Site, text).

@@ -27,7 +27,7 @@ hazard(Rgd, Fault, Place) :- breaks_constraint(Rgd, _, Fault, Place).
 
 % That free text or an unbounded number can miss a constraint is true of nearly every RGD.
 asks_origin(Site) :- breaks_constraint(_, Site, _, _).
-far_fetched(Rgd, Fault, Place) :- breaks_constraint(Rgd, Site, Fault, Place), invented(Site, _, _).
+far_fetched(Rgd, Fault, Place) :- breaks_constraint(Rgd, Site, Fault, Place), invented(Site, _).
 
 hazard(Rgd, flawed_template(Flaw), flaw(Flaw)) :-
     meets_flaw(Rgd, Flaw, Keyword), not about_name(Keyword).

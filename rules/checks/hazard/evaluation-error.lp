@@ -28,7 +28,7 @@ parses(Expr) :-
     not call(Expr, "charAt", _, _).
 asks_origin(Site) :- call_fails(_, Site, Expr), parses(Expr).
 far_fetched(Rgd, failing_call(Expr), read(Site, Expr, failed)) :-
-    call_fails(Rgd, Site, Expr), parses(Expr), invented(Site, _, scalar(string, _)).
+    call_fails(Rgd, Site, Expr), parses(Expr), invented(Site, text).
 
 hazard(Rgd, too_many_items(Site), items(Site)) :-
     dimension(Resource, _, Site, Expr), runs(Site, top),

@@ -31,7 +31,7 @@ misspells(Rgd, Site, misspelt_name(Culprit), written(Site, Target, Keyword)) :-
 hazard(Rgd, Fault, Place) :- misspells(Rgd, _, Fault, Place).
 
 % A plain word suits any name, so a name that it spoils is at fault itself.
-far_fetched(Rgd, Fault, Place) :- misspells(Rgd, Site, Fault, Place), invented(Site, made_up, _).
+far_fetched(Rgd, Fault, Place) :- misspells(Rgd, Site, Fault, Place), invented(Site, made_up).
 
 hazard(Rgd, flawed_name(Flaw), flaw(Flaw)) :- meets_flaw(Rgd, Flaw, Keyword), about_name(Keyword).
 hazard(Rgd, empty_namespace(Resource), namespace(Resource)) :-

@@ -30,7 +30,15 @@
 
 hazard(Rgd, no_json_form(Expr), result(Site)) :-
     no_json_form(Site), active_site(Site, Rgd, _, _, Expr).
-hazard(Rgd, mistyped_operand(Expr), read(Site, Expr, mistyped)) :-
+
+mistypes(Rgd, Site, mistyped_operand(Expr), read(Site, Expr, mistyped)) :-
     meets_error(Site, Expr, error(mistyped)), active_site(Site, Rgd, _, _, _).
-hazard(Rgd, mistyped_value(Expr, Target), written(Site, Target, Keyword)) :-
+mistypes(Rgd, Site, mistyped_value(Expr, Target), written(Site, Target, Keyword)) :-
     refused(Site, Target, Keyword), about_type(Keyword), active_site(Site, Rgd, _, _, Expr).
+hazard(Rgd, Fault, Place) :- mistypes(Rgd, _, Fault, Place).
+
+% A member of an `object` field can have any type, in every RGD that reads one.
+#defined untyped_field/1.
+asks_origin(Site) :- mistypes(_, Site, _, _).
+far_fetched(Rgd, Fault, Place) :-
+    mistypes(Rgd, Site, Fault, Place), origin(Site, Field), untyped_field(Field).
