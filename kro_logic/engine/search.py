@@ -13,7 +13,6 @@ from kro_logic.engine.terms import Term, decode
 
 Assumptions = Iterable[tuple[Term, bool]]
 
-_FALSE = -1  # the first atom of a program is a fact
 _parsed = lru_cache(maxsize=1 << 14)(clingo.parse_term)
 
 
@@ -54,7 +53,12 @@ class Solver:
     def _solve(self, mode: str, assumptions: Assumptions) -> list[Term] | None:
         self._settings.enum_mode = mode
         self._settings.models = "1" if mode == "auto" else "0"
-        literals = [self._literal(atom) * (1 if holds else -1) for atom, holds in assumptions]
+        literals = []
+        for atom, holds in assumptions:
+            if literal := self._literal(atom):
+                literals.append(literal if holds else -literal)
+            elif holds:
+                return None
         with self._control.solve(literals, yield_=True) as handle:
             for _ in handle:
                 pass
@@ -64,9 +68,10 @@ class Solver:
             return last and list(map(self._term, last.symbols(shown=True)))
 
     def _literal(self, atom: Term) -> int:
+        """Zero for an atom that no rule can derive."""
         if atom not in self._literals:
             found = self._control.symbolic_atoms[_parsed(str(atom))]
-            self._literals[atom] = found.literal if found and found.literal else _FALSE
+            self._literals[atom] = found.literal if found else 0
         return self._literals[atom]
 
     def _term(self, symbol: clingo.Symbol) -> Term:

@@ -58,6 +58,8 @@ class Goal:
     def retry_without(self, attempt: Attempt, choices: list[Term]) -> None:
         """The model rested on something that the rules do not know. Other choices may not."""
         severity, place, avoided = attempt
+        if place.name == "read" and not avoided:
+            choices = [Term("crowded", place.args[:1]), *choices]
         self._attempts += ((severity, place, (*avoided, choice)) for choice in choices)
 
     def assumptions(self, attempt: Attempt) -> list[tuple[Term, bool]]:

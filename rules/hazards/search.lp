@@ -67,6 +67,9 @@ trouble(Rgd, Expr, Site) :- stalls(Rgd, Site, Expr, _, _).
 trouble(Rgd, Site, result) :- no_json_form(Site), active_site(Site, Rgd, _, _, _).
 trouble(Rgd, Resource, With) :- collides(Resource, With), active(Resource, Rgd).
 trouble(Rgd, Resource, namespace) :- homeless(Resource), active(Resource, Rgd).
+% A string shows only its first error, so a second attempt at a witness assumes this false.
+crowded(Site) :-
+    trouble(_, _, Site), site(Site, _, _, _), 2 <= #count { Expr : trouble(_, Expr, Site) }.
 #heuristic assumed_false(Expr, Env) : not surveying. [30001@5, false]
 #heuristic odd_instance(Rgd) : not surveying. [30000@4, false]
 #heuristic trouble(Rgd, Id, What) : isolating. [25000 + |Id - Rgd| \ 5000 @ 3, false]
