@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -42,23 +42,31 @@ class Replay:
     def _runtime(self) -> Runtime:
         return Runtime(self._space.unit.compiled)
 
-    def run(self, witness: dict[str, Any]) -> Run | None:
+    def run(self, witness: dict[str, Any], sampled: bool = True) -> Run | None:
         """None if the API server refuses the instance."""
-        key = repr(witness)
+        key = f"{sampled}{witness!r}"
         if key not in self._runs:
             stored, violations = self._runtime.admit(witness)
             self._runs[key] = (
                 None
                 if violations
-                else Run(self._runtime, stored, assume_ready=True, assume_rendered=True)
+                else Run(self._runtime, stored, assume_ready=sampled, assume_rendered=sampled)
             )
         return self._runs[key]
 
     def evidence(self, witness: dict[str, Any], place: Term) -> Evidence | None:
-        if run := self.run(witness):
-            found: Evidence | None = getattr(self, f"_{place.name}")(run, *place.args)
-            return found
+        show: Callable[..., Evidence | None] = getattr(self, f"_{place.name}")
+        # Samples cost more than the run itself, and a resource that stands alone seldom needs any.
+        for sampled in (False, True) if self._stands_alone(place) else (True,):
+            if not (run := self.run(witness, sampled)):
+                return None
+            if found := show(run, *place.args):
+                return found
         return None
+
+    def _stands_alone(self, place: Term) -> bool:
+        resource = self._owner(self._space.sites[place.args[0]]) if place.name == "read" else None
+        return resource is not None and not self._runtime.dependencies(resource)
 
     def _read(self, run: Run, site_id: int, expr: int, error: Term) -> Evidence | None:
         node: ExprNode = self._things[expr]

@@ -15,7 +15,7 @@
 #defined constant/3.
 
 % `readyWhen` is never evaluated, and shares a scope with what is.
-in_use(Expr) :- active_site(_, _, _, Role, Expr), Role != ready_when.
+in_use(Expr) :- active_site(_, _, _, _, Expr).
 in_use(Expr) :- input_rule(_, _, Expr).
 in_use(Operand) :- in_use(Expr), select(Expr, Operand, _, _).
 in_use(Operand) :- in_use(Expr), operand(Expr, _, Operand).

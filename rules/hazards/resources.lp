@@ -10,7 +10,14 @@
 
 active(Resource, Rgd) :- searched_rgd(Rgd, _, _), resource(Resource, Rgd, _).
 active_site(Site, Rgd, Resource, Role, Expr) :-
-    active(Resource, Rgd), site(Site, Resource, Role, Expr).
+    active(Resource, Rgd), site(Site, Resource, Role, Expr), Role != ready_when, not dormant(Site).
+
+% A string that only copies from another object's status can do no wrong, and many are like that.
+from_status(Expr) :- select(Expr, Operand, "status", _), refers_to(Operand, resource(_)).
+from_status(Expr) :- from_status(Operand), select(Expr, Operand, _, _).
+dormant(Site) :-
+    from_status(Expr), site(Site, _, (template; status), Expr),
+    not template_member(_, _, site(Site)), not identity_part(_, _, site(Site)).
 
 % Inclusion. The entries of an `includeWhen` guard only those after them.
 condition_of(Resource, Site, Expr) :- active_site(Site, _, Resource, include_when, Expr).
@@ -76,7 +83,8 @@ runs(Site, Env) :-
     per_item(Site), body_site(Site, Resource, _), collection_item(Resource, Env, _),
     included(Resource).
 % A skipped resource is an unbound name, which leaves a status field out.
-active_site(Site, Rgd, Rgd, status, Expr) :- searched_rgd(Rgd, _, _), site(Site, Rgd, status, Expr).
+active_site(Site, Rgd, Rgd, status, Expr) :-
+    searched_rgd(Rgd, _, _), site(Site, Rgd, status, Expr), not dormant(Site).
 unbound_in(Site) :- site_reads(Site, _, status, Resource), stopped(Resource).
 runs(Site, top) :- active_site(Site, _, _, status, _), not unbound_in(Site).
 
