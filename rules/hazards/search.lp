@@ -70,12 +70,20 @@ trouble(Rgd, Resource, namespace) :- homeless(Resource), active(Resource, Rgd).
 % A string shows only its first error, so a second attempt at a witness assumes this false.
 crowded(Site) :-
     trouble(_, _, Site), site(Site, _, _, _), 2 <= #count { Expr : trouble(_, Expr, Site) }.
-#heuristic assumed_false(Expr, Env) : not surveying. [30001@5, false]
-#heuristic odd_instance(Rgd) : not surveying. [30000@4, false]
-#heuristic trouble(Rgd, Id, What) : isolating. [25000 + |Id - Rgd| \ 5000 @ 3, false]
-#heuristic refused(Site, Target, Keyword) : active_site(Site, Rgd, _, _, _), isolating.
-    [20000 + |Site - Rgd| \ 5000 @ 2, false]
+
+% No two preferences of an RGD share a level, or the solver's history would choose between them. A
+% level is its own priority too, for atoms that the solver finds equivalent and merges.
+troubled(Rgd, Id) :- trouble(Rgd, Id, _).
+troubled_site(Rgd, Site) :- trouble(Rgd, _, Site), site(Site, _, _, _).
+troubled_write(Rgd, Site) :- refused(Site, _, _), active_site(Site, Rgd, _, _, _).
+#heuristic assumed_false(Expr, Env) : not surveying. [32001@32001, false]
+#heuristic odd_instance(Rgd) : not surveying. [32000@32000, false]
+#heuristic troubled(Rgd, Id) : isolating, Level = 28000 + |Id - Rgd| \ 4000. [Level@Level, false]
+#heuristic troubled_site(Rgd, Site) : isolating, Level = 24000 + |Site - Rgd| \ 4000.
+    [Level@Level, false]
+#heuristic troubled_write(Rgd, Site) : isolating, Level = 20000 + |Site - Rgd| \ 4000.
+    [Level@Level, false]
 #heuristic picks(Input, Value) :
     alternative(Input, Value, _, Rank), input(Input, Rgd, _, _, _), searched_rgd(Rgd, Root, _),
-    not surveying.
-    [Rank * 500 + (Input - Root) \ 500 @ 1, false]
+    not surveying, Level = Rank * 500 + (Input - Root) \ 500.
+    [Level@Level, false]
