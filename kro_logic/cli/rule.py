@@ -26,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "paths",
         nargs="*",
         metavar="PATH",
-        help=f"folders, rules, their names, or fixtures (default: {_FOLDER} and the configuration's `rules`)",
+        help=f"folders, rules, names or fixtures (default: {_FOLDER} and the configured `rules`)",
     )
     common.add_analysis_arguments(test)
 
