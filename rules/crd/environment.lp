@@ -25,13 +25,16 @@ crd_invisible(Schema) :- crd_invisible(Value), typed_as(Schema, object), values(
 crd_invisible(Schema) :- crd_invisible(Item), typed_as(Schema, array), items(Schema, Item).
 
 declares(validation(Schema, Old), "self", plain(Schema)) :- crd_scope(_, validation(Schema, Old)).
-declares(validation(Schema, plain), "oldSelf", plain(Schema)) :- crd_scope(_, validation(Schema, plain)).
-declares(validation(Schema, optional), "oldSelf", optional(Schema)) :- crd_scope(_, validation(Schema, optional)).
+declares(validation(Schema, plain), "oldSelf", plain(Schema)) :-
+    crd_scope(_, validation(Schema, plain)).
+declares(validation(Schema, optional), "oldSelf", optional(Schema)) :-
+    crd_scope(_, validation(Schema, optional)).
 % Declared without a type, so that this common slip gets a message of its own.
 declares(Scope, "schema", unclear) :- crd_scope(_, Scope).
 
 crd_self(Schema, Type) :-
-    crd_rule(_, Rule), crd_scope(Rule, validation(Schema, _)), cel_type(Schema, Type), not crd_invisible(Schema).
+    crd_rule(_, Rule), crd_scope(Rule, validation(Schema, _)), cel_type(Schema, Type),
+    not crd_invisible(Schema).
 naming(self, top, Type) :- crd_self(_, Type).
 binding_type(plain(Schema), Named) :- crd_self(Schema, Type), named(self, top, Type, Named).
 binding_type(optional(Schema), optional(Type)) :- binding_type(plain(Schema), Type).
@@ -40,11 +43,13 @@ binding_type(optional(Schema), optional(Type)) :- binding_type(plain(Schema), Ty
 crd_type_name("bool", bool; "int", int; "uint", uint; "double", double; "string", string; "bytes", bytes).
 crd_type_name("list", list(dyn); "map", map(dyn, dyn); "null_type", null; "type", type(dyn)).
 crd_type_name("optional_type", optional(dyn)).
-declares(Scope, Name, type_name(Name)) :- crd_scope(_, Scope), crd_type_name(Name, _), identifier(_, _, Name).
+declares(Scope, Name, type_name(Name)) :-
+    crd_scope(_, Scope), crd_type_name(Name, _), identifier(_, _, Name).
 binding_type(type_name(Name), type(Type)) :- crd_type_name(Name, Type).
 
 % A dotted name is read as the fields of a package.
-declares(Scope, Name, package(Name)) :- crd_scope(_, Scope), identifier(_, _, Name), Name = ("google"; "net").
+declares(Scope, Name, package(Name)) :-
+    crd_scope(_, Scope), identifier(_, _, Name), Name = ("google"; "net").
 binding_type(package(Name), object(Name)) :- declares(_, _, package(Name)).
 library_field("google", "protobuf", object("google.protobuf")).
 library_field("google.protobuf", "Timestamp", type(timestamp); "google.protobuf", "Duration", type(duration)).

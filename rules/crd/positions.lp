@@ -26,7 +26,8 @@ crd_list_type(Node, Type) :- crd_field(Node, "x-kubernetes-list-type", Type).
 crd_embedded(Node)        :- crd_field(Node, "x-kubernetes-embedded-resource", true).
 
 % The schema's skeleton says what a value holds; the branches of junctors only constrain it.
-crd_holds(Node, Child) :- crd_child(Node, ("properties"; "items"; "additionalProperties"), _, Child).
+crd_holds(Node, Child) :-
+    crd_child(Node, ("properties"; "items"; "additionalProperties"), _, Child).
 crd_skeleton(Node)  :- crd_root(Node).
 crd_skeleton(Child) :- crd_skeleton(Node), crd_holds(Node, Child).
 

@@ -12,5 +12,6 @@ perhaps_absent(Value, Path) :- path_doubted(Path), undetermined(Value, Path).
 
 perhaps_may_equal(Value, Constant) :- constant_asked(Constant), may_equal(Value, Constant).
 perhaps_may_equal(Value, Constant) :-
-    constant_asked(Constant), open_ended(Value), not written(Value, _, mapping), not written(Value, _, list).
+    constant_asked(Constant), open_ended(Value), not written(Value, _, mapping),
+    not written(Value, _, list).
 perhaps_equals(Value, Constant) :- perhaps_may_equal(Value, Constant).

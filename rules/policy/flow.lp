@@ -14,9 +14,11 @@ form_source(mark(Source), Source) :- gives(_, mark(Source)).
 form_source(mark(Source), Source) :- takes_form(_, mark(Source)).
 form_source(inside(X), Source)    :- opaque(inside(X), X), form_source(X, Source).
 form_source(key_of(X), Source) :-
-    gives(key_of(X), key_of(X)), form_source(X, Source), not field_type(X, array), field(Source, _, _).
+    gives(key_of(X), key_of(X)), form_source(X, Source), not field_type(X, array),
+    field(Source, _, _).
 form_source(Expr, Source) :- made_from(Expr, Operand), whole_source(Operand, Source).
-form_source(stored(Resource), read(Resource, Key)) :- read_back(Resource), top_level_key(Resource, Key).
+form_source(stored(Resource), read(Resource, Key)) :-
+    read_back(Resource), top_level_key(Resource, Key).
 form_source(status_in(Resource), relayed(Resource, Key)) :-
     instance_of(Resource, Rgd), status_of(Rgd, Status), entry(Status, Key, _).
 
@@ -32,26 +34,33 @@ own_source(Value, Source) :- takes_form(Value, Form), form_source(Form, Source).
 own_source(inner(Value), Source) :- hides_parts(Value, X), form_source(X, Source).
 own_source(inner(Value), Source) :- hides_parts(Value, _), takes_form(Value, mark(Source)).
 
-status_part(Rgd, Key, Value) :- instance_of(_, Rgd), status_of(Rgd, Status), entry(Status, Key, Value).
+status_part(Rgd, Key, Value) :-
+    instance_of(_, Rgd), status_of(Rgd, Status), entry(Status, Key, Value).
 status_part(Rgd, Key, Child) :- status_part(Rgd, Key, Value), entry(Value, _, Child).
 relays(Value, Resource, Source) :-
-    own_source(Value, relayed(Resource, Key)), instance_of(Resource, Rgd), status_part(Rgd, Key, Inner),
+    own_source(Value, relayed(Resource, Key)), instance_of(Resource, Rgd),
+    status_part(Rgd, Key, Inner),
     own_source(Inner, Source).
 own_source(Value, Source) :- relays(Value, _, Source), not is_relay(Source).
-own_source(Value, Source) :- relays(Value, Resource, Field), supplies(Resource, Given, Field), own_source(Given, Source).
+own_source(Value, Source) :-
+    relays(Value, Resource, Field), supplies(Resource, Given, Field), own_source(Given, Source).
 is_relay(relayed(Resource, Key)) :- form_source(_, relayed(Resource, Key)).
 
 % supplies(Resource, Value, Field): a value of a nested instance becomes this field of it.
-supplies(Resource, Resource, Root) :- instance_of(Resource, Rgd), instance_root(Rgd, Root), template(Resource, _).
+supplies(Resource, Resource, Root) :-
+    instance_of(Resource, Rgd), instance_root(Rgd, Root), template(Resource, _).
 supplies(Resource, Child, Member) :-
-    supplies(Resource, Value, Field), entry(Value, Key, Child), field_entry(Field, (Key; any), Member).
+    supplies(Resource, Value, Field), entry(Value, Key, Child),
+    field_entry(Field, (Key; any), Member).
 supplies(Resource, Child, Member) :-
     supplies(Resource, Value, Field), entry(Value, any, Child), field_entry(Field, Key, Member),
     not keyed_member(Value, Key, _).
-supplies(Resource, Child, Field) :- supplies(Resource, Value, Field), free_form(Field), entry(Value, _, Child).
+supplies(Resource, Child, Field) :-
+    supplies(Resource, Value, Field), free_form(Field), entry(Value, _, Child).
 
 flows_to(Source, Value) :- own_source(Value, Source), not is_relay(Source), has_form(Value, _).
-flows_to(Source, Value) :- supplies(_, Given, Field), flows_to(Source, Given), flows_to(Field, Value).
+flows_to(Source, Value) :-
+    supplies(_, Given, Field), flows_to(Source, Given), flows_to(Field, Value).
 
 % consults(Expr, Source): it reads the source, even if only to decide. A selection reads its end.
 selected_further(Expr, Operand) :- by_key(Expr, Operand, _).
@@ -60,11 +69,14 @@ consults_within(Expr, Source) :-
     subexpression(Expr, Operand), consults(Operand, Source), not selected_further(Expr, Operand).
 consults_within(Expr, Source) :- selected_further(Expr, Operand), consults_within(Operand, Source).
 consults(Expr, Source) :- consults_within(Expr, Source).
-consults(Expr, Source) :- any_expression(Expr), gives(Expr, Form), form_source(Form, Source), not is_relay(Source).
+consults(Expr, Source) :-
+    any_expression(Expr), gives(Expr, Form), form_source(Form, Source), not is_relay(Source).
 consults(Expr, Member) :-
-    select(Expr, Operand, _, test), selected_key(Expr, Key), gives(Operand, Field), field_entry(Field, (Key; any), Member).
+    select(Expr, Operand, _, test), selected_key(Expr, Key), gives(Operand, Field),
+    field_entry(Field, (Key; any), Member).
 consults_within(Expr, Source) :-
-    selects_from(Expr, stored(Node), Key), written_entry(Node, Key, Child), expression(Child, Other),
+    selects_from(Expr, stored(Node), Key), written_entry(Node, Key, Child),
+    expression(Child, Other),
     consults(Other, Source).
 
 decided_by(Node, Expr)  :- expression(Node, Expr).
@@ -72,8 +84,11 @@ decided_by(Child, Expr) :- decided_by(Value, Expr), entry(Value, _, Child).
 influences(Source, Value) :- flows_to(Source, Value).
 influences(Source, Value) :- expression(Value, Expr), consults(Expr, Source).
 % Inside a result, a member that has data of its own is not blamed on its neighbours'.
-influences(Source, Value) :- decided_by(Value, Expr), not flows_to(_, Value), consults(Expr, Source).
-influences(Source, Value) :- supplies(_, Given, Field), influences(Source, Given), influences(Field, Value).
+influences(Source, Value) :-
+    decided_by(Value, Expr), not flows_to(_, Value), consults(Expr, Source).
+influences(Source, Value) :-
+    supplies(_, Given, Field), influences(Source, Given), influences(Field, Value).
 
-switches(Field, Resource) :- site(_, Resource, include_when, Expr), consults(Expr, Field), field(Field, _, _).
+switches(Field, Resource) :-
+    site(_, Resource, include_when, Expr), consults(Expr, Field), field(Field, _, _).
 switches(Field, Resource) :- switches(Field, Other), depends_on(Resource, Other).

@@ -3,8 +3,10 @@
 % gives(X, Form): a form is `nothing`, or gives itself:
 %   a written scalar, mapping or list, a literal, or a call    its id
 %   a field of the instance                                     its id
-%   stored(Node), objects(Resource)                             another resource, as the cluster has it
-%   inside(X), key_of(Form)                                     some part of what is not known further
+%   stored(Node), objects(Resource)                             another resource, as the cluster has
+% it
+%   inside(X), key_of(Form)                                     some part of what is not known
+% further
 % `mark(Source)` travels with the forms that were read from a resource.
 % The recursion is positive, so that the grounder decides all of it.
 #program policy.
@@ -39,10 +41,12 @@ read_back(Resource) :- refers_to(_, (resource(Resource); each(Resource))), not i
 read_node(Node, Form) :- read_back(Resource), written(Node, Resource, Form), Form = (mapping; list).
 gives(stored(Node), stored(Node)) :- read_node(Node, _).
 opaque(stored(Node), cluster) :- read_node(Node, mapping).
-named_part(stored(Node), Key, stored(Child)) :- written_entry(Node, Key, Child), read_node(Child, _).
+named_part(stored(Node), Key, stored(Child)) :-
+    written_entry(Node, Key, Child), read_node(Child, _).
 named_part(stored(Node), Key, Child) :-
     read_node(Node, _), written_entry(Node, Key, Child), not read_node(Child, _).
-top_level_key(Resource, Key) :- read_back(Resource), resource_schema(Resource, Schema, _), property(Schema, Key, _).
+top_level_key(Resource, Key) :-
+    read_back(Resource), resource_schema(Resource, Schema, _), property(Schema, Key, _).
 top_level_key(Resource, Key) :- read_back(Resource), written_entry(Resource, Key, _).
 top_level_key(Resource, "status") :- read_back(Resource).
 gives(objects(Resource), objects(Resource)) :- read_back(Resource), collection(Resource).
@@ -69,7 +73,8 @@ takes_items(variable(Macro, 1), Range)    :- macro_range(Macro, loop(2), Range).
 takes_items(variable(Macro, 0), Range) :-
     macro_range(Macro, (item; loop(1)), Range), not has_type(Range, map(_, _)).
 takes_keys(variable(Macro, 0), Range) :- macro_range(Macro, loop(2), Range).
-takes_keys(variable(Macro, 0), Range) :- macro_range(Macro, loop(1), Range), not has_type(Range, list(_)).
+takes_keys(variable(Macro, 0), Range) :-
+    macro_range(Macro, loop(1), Range), not has_type(Range, list(_)).
 
 % Literals.
 gives(Expr, Expr)    :- literal(Expr, Type), Type != null.
@@ -77,34 +82,43 @@ gives(Expr, nothing) :- literal(Expr, null).
 builds(Expr) :- aggregate(Expr, (list; map), _).
 named_part(Expr, Position, Item) :- aggregate(Expr, list, _), operand(Expr, Position, Item).
 map_pair(Expr, Key, Member) :-
-    aggregate(Expr, map, _), operand(Expr, Position, Key), Position \ 2 = 0, operand(Expr, Position + 1, Member).
+    aggregate(Expr, map, _), operand(Expr, Position, Key), Position \ 2 = 0,
+    operand(Expr, Position + 1, Member).
 named_part(Expr, Text, Member) :- map_pair(Expr, Key, Member), literal_text(Key, Text).
 named_part(Expr, any, Member)  :- map_pair(Expr, Key, Member), not literal_text(Key, _).
 
 % Calls whose result is one of their operands.
-last_operand(Expr, Function, Last) :- call(Expr, Function, _, Arity), operand(Expr, Arity - 1, Last).
-ternary_branch(Expr, Position, Branch) :- call(Expr, "_?_:_", _, _), operand(Expr, Position, Branch), Position > 0.
-dead_branch(Expr, 1) :- ternary_branch(Expr, 1, _), operand(Expr, 0, Test), written_constant(Test, false).
-dead_branch(Expr, 2) :- ternary_branch(Expr, 2, _), operand(Expr, 0, Test), written_constant(Test, true).
+last_operand(Expr, Function, Last) :-
+    call(Expr, Function, _, Arity), operand(Expr, Arity - 1, Last).
+ternary_branch(Expr, Position, Branch) :-
+    call(Expr, "_?_:_", _, _), operand(Expr, Position, Branch), Position > 0.
+dead_branch(Expr, 1) :-
+    ternary_branch(Expr, 1, _), operand(Expr, 0, Test), written_constant(Test, false).
+dead_branch(Expr, 2) :-
+    ternary_branch(Expr, 2, _), operand(Expr, 0, Test), written_constant(Test, true).
 passes(Expr, Branch) :- ternary_branch(Expr, Position, Branch), not dead_branch(Expr, Position).
 passes(Expr, Last) :-
     last_operand(Expr, ("dyn"; "?"; "optional.of"; "optional.ofNonZeroValue"; "cel.bind"; "optMap"; "optFlatMap"), Last).
 passes_present(Expr, Last) :- last_operand(Expr, "value", Last).
 passes_present(Expr, First) :- call(Expr, ("orValue"; "or"), member, 2), operand(Expr, 0, First).
 gives(Expr, Form) :-
-    last_operand(Expr, ("orValue"; "or"), Last), operand(Expr, 0, First), gives(First, nothing), gives(Last, Form).
+    last_operand(Expr, ("orValue"; "or"), Last), operand(Expr, 0, First), gives(First, nothing),
+    gives(Last, Form).
 gives(Expr, nothing) :- macro_range(Expr, content, Range), gives(Range, nothing).
-may_vanish(Expr) :- call(Expr, ("omit"; "optional.none"; "optional.ofNonZeroValue"; "first"; "last"), _, _).
+may_vanish(Expr) :-
+    call(Expr, ("omit"; "optional.none"; "optional.ofNonZeroValue"; "first"; "last"), _, _).
 gives(Expr, nothing) :- may_vanish(Expr).
 takes_items(Expr, List) :- last_operand(Expr, ("first"; "last"), List).
 
 % Selection. A plain one of what is not there is an error, and gives no form at all.
 escaped_key(Expr, Key) :-
-    select(Expr, Operand, Spelling, _), cel_spelling(Key, Spelling), not has_type(Operand, map(_, _)).
+    select(Expr, Operand, Spelling, _), cel_spelling(Key, Spelling),
+    not has_type(Operand, map(_, _)).
 selected_key(Expr, Key) :- escaped_key(Expr, Key).
 selected_key(Expr, Key) :- select(Expr, _, Key, _), not escaped_key(Expr, _).
 by_key(Expr, Operand, Key) :- select(Expr, Operand, _, (plain; optional)), selected_key(Expr, Key).
-indexing(Expr, Operand, Index) :- last_operand(Expr, ("_[_]"; "_[?_]"), Index), operand(Expr, 0, Operand).
+indexing(Expr, Operand, Index) :-
+    last_operand(Expr, ("_[_]"; "_[?_]"), Index), operand(Expr, 0, Operand).
 by_key(Expr, Operand, Key) :- indexing(Expr, Operand, Index), written_constant(Index, Key).
 takes_items(Expr, Operand) :- indexing(Expr, Operand, Index), not written_constant(Index, _).
 lenient(Expr) :- select(Expr, _, _, optional).
@@ -120,7 +134,8 @@ gives(Expr, nothing) :- lenient(Expr), selects_from(Expr, Form, Key), finds(Form
 gives(Expr, nothing) :- lenient(Expr), takes_items(Expr, _).
 
 % Lists and maps made from others.
-merging(Expr, Under, Over) :- last_operand(Expr, ("merge"; "deepMerge"), Over), operand(Expr, 0, Under).
+merging(Expr, Under, Over) :-
+    last_operand(Expr, ("merge"; "deepMerge"), Over), operand(Expr, 0, Under).
 merge_call(Expr) :- merging(Expr, _, _).
 builds(Expr) :- merge_call(Expr).
 merged_form(Expr, under, Form) :- merging(Expr, Under, _), gives(Under, Form).
@@ -149,7 +164,8 @@ any_expression(Expr) :- site(_, _, _, Expr).
 any_expression(Expr) :- subexpression(_, Expr).
 computed(Expr) :-
     any_expression(Expr), not literal(Expr, _), not builds(Expr), not passes(Expr, _),
-    not passes_present(Expr, _), not by_key(Expr, _, _), not takes_items(Expr, _), not may_vanish(Expr).
+    not passes_present(Expr, _), not by_key(Expr, _, _), not takes_items(Expr, _),
+    not may_vanish(Expr).
 gives(Expr, Expr) :- builds(Expr).
 gives(Expr, Expr) :- computed(Expr).
 gives(Expr, nothing) :- computed(Expr), has_type(Expr, optional(_)).
@@ -160,44 +176,53 @@ opaque(Expr, Expr) :- computed(Expr), not flat_expression(Expr).
 gives(X, Form) :- passes(X, Other), gives(Other, Form).
 gives(X, Form) :- passes_present(X, Other), gives(Other, Form), Form != nothing.
 walks_over(X, Form) :- takes_items(X, Range), gives(Range, Form).
-gives(X, Item)         :- walks_over(X, Form), has_part(Form, _, Part), gives(Part, Item), Item != nothing.
+gives(X, Item) :-
+    walks_over(X, Form), has_part(Form, _, Part), gives(Part, Item), Item != nothing.
 gives(X, inside(From)) :- walks_over(X, Form), opaque(Form, From).
 gives(X, mark(Source)) :- walks_over(X, mark(Source)).
-gives(X, mark(read(Resource, Key))) :- walks_over(X, stored(Resource)), top_level_key(Resource, Key).
+gives(X, mark(read(Resource, Key))) :-
+    walks_over(X, stored(Resource)), top_level_key(Resource, Key).
 gives(X, key_of(Form)) :- takes_keys(X, Range), gives(Range, Form), gives(Form, Form).
 gives(key_of(Form), key_of(Form)) :- gives(_, key_of(Form)).
 
 % finds(Form, Key, Found): what stands under a key that something looks up.
 has_part(Form, Key, X) :- named_part(Form, Key, X).
 finds(Form, Key, Found) :- looks_up(Form, Key), named_part(Form, Key, X), gives(X, Found).
-lacks_key(Form, Key) :- looks_up(Form, Key), gives(Form, Form), not named_part(Form, Key, _), not merge_call(Form).
+lacks_key(Form, Key) :-
+    looks_up(Form, Key), gives(Form, Form), not named_part(Form, Key, _), not merge_call(Form).
 finds(Form, Key, nothing)   :- lacks_key(Form, Key).
 finds(Form, Key, Found)     :- lacks_key(Form, Key), has_part(Form, any, X), gives(X, Found).
 finds(Form, Key, inside(X)) :- lacks_key(Form, Key), opaque(Form, X).
 finds(nothing, Key, nothing) :- looks_up(nothing, Key).
 finds(mark(Source), Key, mark(Source)) :- looks_up(mark(Source), Key).
-finds(stored(Resource), Key, mark(read(Resource, Key))) :- looks_up(stored(Resource), Key), resource(Resource, _, _).
+finds(stored(Resource), Key, mark(read(Resource, Key))) :-
+    looks_up(stored(Resource), Key), resource(Resource, _, _).
 
 % In a merge, the first map shows where the second may lack the key.
 merge_asks(Expr, Key, Form) :- looks_up(Expr, Key), merged_form(Expr, over, Form).
 merge_falls_back(Expr, Key, Form) :-
     merge_asks(Expr, Key, Over), finds(Over, Key, nothing), merged_form(Expr, under, Form).
 merge_asks(Expr, Key, Form) :- merge_falls_back(Expr, Key, Form).
-merge_asks(Expr, Key, Form) :- looks_up(Expr, Key), call(Expr, "deepMerge", _, _), merged_form(Expr, under, Form).
+merge_asks(Expr, Key, Form) :-
+    looks_up(Expr, Key), call(Expr, "deepMerge", _, _), merged_form(Expr, under, Form).
 looks_up(Form, Key) :- merge_asks(_, Key, Form).
 finds(Expr, Key, Found)   :- merge_asks(Expr, Key, Form), finds(Form, Key, Found), Found != nothing.
 finds(Expr, Key, nothing) :- merge_falls_back(Expr, Key, Form), finds(Form, Key, nothing).
 
 % takes_form(Value, Form): the places inside an expression's result are `member(Value, Key)`.
 takes_form(Node, Form) :- expression(Node, Expr), gives(Expr, Form).
-keyed_member(Value, Key, member(Value, Key)) :- takes_form(Value, Form), has_part(Form, Key, _), Key != any.
-member_asks(Member, Form, Key) :- keyed_member(Value, Key, Member), takes_form(Value, Form), Form != nothing.
+keyed_member(Value, Key, member(Value, Key)) :-
+    takes_form(Value, Form), has_part(Form, Key, _), Key != any.
+member_asks(Member, Form, Key) :-
+    keyed_member(Value, Key, Member), takes_form(Value, Form), Form != nothing.
 looks_up(Form, Key) :- member_asks(_, Form, Key).
 takes_form(Member, Found) :- member_asks(Member, Form, Key), finds(Form, Key, Found).
 unkeyed_member(Value, X, member(Value, some(X))) :- takes_form(Value, Form), has_part(Form, any, X).
 takes_form(Member, Form)         :- unkeyed_member(_, X, Member), gives(X, Form).
-takes_form(Member, mark(Source)) :- unkeyed_member(Value, _, Member), takes_form(Value, mark(Source)).
+takes_form(Member, mark(Source)) :-
+    unkeyed_member(Value, _, Member), takes_form(Value, mark(Source)).
 
 % A nested RGD's status is followed key by key.
-finds(stored(Resource), "status", status_in(Resource)) :- looks_up(stored(Resource), "status"), instance_of(Resource, _).
+finds(stored(Resource), "status", status_in(Resource)) :-
+    looks_up(stored(Resource), "status"), instance_of(Resource, _).
 finds(status_in(Resource), Key, mark(relayed(Resource, Key))) :- looks_up(status_in(Resource), Key).

@@ -11,16 +11,20 @@ workload("apps", ("Deployment"; "StatefulSet"; "DaemonSet"; "ReplicaSet")).
 built_in_kind(Resource, Group, Kind) :- template(Resource, Kind), api_group(Resource, Group).
 workload_at(Resource, Resource) :- built_in_kind(Resource, Group, Kind), workload(Group, Kind).
 workload_at(Resource, Job) :-
-    built_in_kind(Resource, "batch", "CronJob"), under_key(Resource, "spec", Spec), under_key(Spec, "jobTemplate", Job).
+    built_in_kind(Resource, "batch", "CronJob"), under_key(Resource, "spec", Spec),
+    under_key(Spec, "jobTemplate", Job).
 pod_at(Resource, Resource) :- built_in_kind(Resource, "", "Pod").
-pod_at(Resource, Pod) :- built_in_kind(Resource, "", "PodTemplate"), under_key(Resource, "template", Pod).
 pod_at(Resource, Pod) :-
-    workload_at(Resource, Workload), under_key(Workload, "spec", Spec), under_key(Spec, "template", Pod).
+    built_in_kind(Resource, "", "PodTemplate"), under_key(Resource, "template", Pod).
+pod_at(Resource, Pod) :-
+    workload_at(Resource, Workload), under_key(Workload, "spec", Spec),
+    under_key(Spec, "template", Pod).
 pod_spec(Resource, Spec) :- pod_at(Resource, Pod), under_key(Pod, "spec", Spec).
 
 % What a nested RGD makes of its own `containers` is for that RGD's templates to show.
 pod_spec(Resource, Spec) :-
-    entry(Spec, "containers", List), entry(List, (0; any), Item), may_hold_parts(Item), value(Spec, Resource),
+    entry(Spec, "containers", List), entry(List, (0; any), Item), may_hold_parts(Item),
+    value(Spec, Resource),
     template(Resource, _), not instance_of(Resource, _), not pod_at(Resource, _).
 
 container_in(Spec, Key, Container) :-

@@ -16,18 +16,23 @@ result_member(Value, any, Member) :- unkeyed_member(Value, _, Member).
 
 % A place that is known to hold a scalar has nothing below it, whatever gives it.
 place_type(Node, Type) :- expression(Node, Expr), has_type(Expr, Type).
-place_type(Node, Type) :- written_site(Node, Site), target(Site, Slot), slot_node(Slot, Schema), cel_type(Schema, Type).
+place_type(Node, Type) :-
+    written_site(Node, Site), target(Site, Slot), slot_node(Slot, Schema), cel_type(Schema, Type).
 place_type(Value, Type)  :- place_type(Value, optional(Type)).
-place_type(Member, Type) :- result_member(Value, _, Member), place_type(Value, (list(Type); map(_, Type))).
 place_type(Member, Type) :-
-    keyed_member(Value, Key, Member), place_type(Value, object(_, _, Schema)), property(Schema, Key, Child),
+    result_member(Value, _, Member), place_type(Value, (list(Type); map(_, Type))).
+place_type(Member, Type) :-
+    keyed_member(Value, Key, Member), place_type(Value, object(_, _, Schema)),
+    property(Schema, Key, Child),
     cel_type(Child, Type).
 flat_place(Value) :- place_type(Value, Type), flat_type(Type).
 
 % An expression that can only fail, or that could not be read, gives what nobody knows.
 real_form(Value, Form) :- takes_form(Value, Form), gives(Form, Form).
-formless(Node) :- written(Node, _, expression), not real_form(Node, _), not takes_form(Node, nothing).
-formless(Member) :- result_member(_, _, Member), not real_form(Member, _), not takes_form(Member, nothing).
+formless(Node) :-
+    written(Node, _, expression), not real_form(Node, _), not takes_form(Node, nothing).
+formless(Member) :-
+    result_member(_, _, Member), not real_form(Member, _), not takes_form(Member, nothing).
 
 % `inner(Value)` stands for all that lies below it and has no place of its own, however deep.
 hides_parts(Value, X)       :- real_form(Value, Form), opaque(Form, X), not flat_place(Value).
@@ -43,7 +48,8 @@ entry(Node, Key, Child)   :- written_entry(Node, Key, Child), has_form(Child, _)
 entry(Value, Key, Member) :- result_member(Value, Key, Member), has_form(Member, _).
 entry(Value, any, inner(Value)) :- hides_parts(Value, _).
 entry(inner(Value), any, inner(Value)) :- hides_parts(Value, _), not flat_inside(Value).
-flat_inside(Value) :- hides_parts(Value, _), place_type(Value, (list(Type); map(_, Type))), flat_type(Type).
+flat_inside(Value) :-
+    hides_parts(Value, _), place_type(Value, (list(Type); map(_, Type))), flat_type(Type).
 
 value(Node, Owner)  :- written(Node, Owner, _), has_form(Node, _).
 value(Child, Owner) :- value(Value, Owner), entry(Value, _, Child).
@@ -57,4 +63,5 @@ may_equal(Value, Constant) :- has_form(Value, Form), listed_constant(Form, Const
 may_equal(Value, Constant) :- real_form(Value, Field), field_marker(Field, "default", Constant).
 open_ended(Value) :- has_form(Value, Form), not listed_constant(Form, _).
 has_two_constants(Value) :- may_equal(Value, One), may_equal(Value, Other), One < Other.
-equals(Value, Constant) :- may_equal(Value, Constant), not open_ended(Value), not has_two_constants(Value).
+equals(Value, Constant) :-
+    may_equal(Value, Constant), not open_ended(Value), not has_two_constants(Value).

@@ -31,6 +31,8 @@ descends(same_reading, Left, Right, value, Given, Wanted) :-
 
 % What stands in for an absent value is the parent's trait, so a field alone needs its own test.
 other_default(Left, Right) :-
-    asks((same_reading; subtype), Left, Right), node_default(Left, Text), not node_default(Right, Text).
+    asks((same_reading; subtype), Left, Right), node_default(Left, Text),
+    not node_default(Right, Text).
 other_default(Left, Right) :-
-    asks((same_reading; subtype), Left, Right), node_default(Right, Text), not node_default(Left, Text).
+    asks((same_reading; subtype), Left, Right), node_default(Right, Text),
+    not node_default(Left, Text).

@@ -22,7 +22,8 @@ testing(Left, Right, Value, Form) :- shared(Left, Right, Form), member(Left, Val
 
 mismatch(subtype, Left, Right, value(Value)) :-
     testing(Left, Right, Value, _), listed(Right, _), not listed(Right, Value).
-mismatch(subtype, Left, Right, value(Value)) :- testing(Left, Right, Value, _), breaks(Value, Right, _).
+mismatch(subtype, Left, Right, value(Value)) :-
+    testing(Left, Right, Value, _), breaks(Value, Right, _).
 
 % Patterns, formats and CEL rules run outside clingo, which then starts again with the results.
 untried(Value, Right) :- testing(_, Right, Value, _), constraint(Right, _), not tried(Value, Right).
@@ -40,7 +41,8 @@ mismatch(subtype, Left, Right, Why) :-
 
 % An enum on the right covers a range only by listing each integer in it.
 lists_integer(Node, Rank) :- member(Node, Value, integer), value_size(Value, Rank).
-listed_up_to(Left, Right, Low) :- extent(Left, Right, integer, low, Low, bound(_, _)), lists_integer(Right, Low).
+listed_up_to(Left, Right, Low) :-
+    extent(Left, Right, integer, low, Low, bound(_, _)), lists_integer(Right, Low).
 wanted_next(Left, Right, Next) :- listed_up_to(Left, Right, Rank), next_integer(Rank, Next).
 listed_up_to(Left, Right, Next) :- wanted_next(Left, Right, Next), lists_integer(Right, Next).
 covered(Left, Right, integer) :- listed_up_to(Left, Right, High), limit(Left, integer, high, High).
@@ -58,10 +60,12 @@ mismatch(subtype, Left, Right, null_item) :-
 
 % Items that differ in some keys differ as wholes, and in any larger set of keys.
 needs_distinct(Left, Right) :- given_items(Left, Right, _), unique_items(Right), not single(Left).
-distinct_enough(Left, Right) :- needs_distinct(Left, Right), unique_items(Left), not list_key(Right, _).
+distinct_enough(Left, Right) :-
+    needs_distinct(Left, Right), unique_items(Left), not list_key(Right, _).
 distinct_enough(Left, Right) :-
     needs_distinct(Left, Right), list_key(Left, _), list_key(Right, Name) : list_key(Left, Name).
-mismatch(subtype, Left, Right, repeats) :- needs_distinct(Left, Right), not distinct_enough(Left, Right).
+mismatch(subtype, Left, Right, repeats) :-
+    needs_distinct(Left, Right), not distinct_enough(Left, Right).
 
 % Objects and maps. A field that a side does not declare falls under its `rest`, if it has one.
 objects(Left, Right) :- spanning(Left, Right, object).
@@ -70,7 +74,8 @@ named_field(Left, Right, Name) :- objects(Left, Right), property(Right, Name, _)
 named_field(Left, Right, Name) :- objects(Left, Right), demands(Right, Name).
 
 looked_up(Left, Right, Name, (Left; Right)) :- named_field(Left, Right, Name).
-found(Left, Right, Name, Node, Child) :- looked_up(Left, Right, Name, Node), property(Node, Name, Child).
+found(Left, Right, Name, Node, Child) :-
+    looked_up(Left, Right, Name, Node), property(Node, Name, Child).
 found(Left, Right, Name, Node, Child) :-
     looked_up(Left, Right, Name, Node), rest(Node, Child), not property(Node, Name, _).
 field_pair(Left, Right, Name, Given, Wanted) :-
@@ -78,7 +83,8 @@ field_pair(Left, Right, Name, Given, Wanted) :-
 given_rest(Left, Right, Given) :- objects(Left, Right), rest(Left, Given).
 rest_pair(Left, Right, Given, Wanted) :- given_rest(Left, Right, Given), rest(Right, Wanted).
 
-descends(subtype, Left, Right, Name, Given, Wanted)  :- field_pair(Left, Right, Name, Given, Wanted).
+descends(subtype, Left, Right, Name, Given, Wanted) :-
+    field_pair(Left, Right, Name, Given, Wanted).
 descends(subtype, Left, Right, value, Given, Wanted) :- rest_pair(Left, Right, Given, Wanted).
 
 may_lack(Left, Right, Name) :- objects(Left, Right), demands(Right, Name), not demands(Left, Name).
@@ -88,9 +94,11 @@ mismatch(subtype, Left, Right, extra(Name)) :-
 mismatch(subtype, Left, Right, extra_keys) :- given_rest(Left, Right, _), not rest(Right, _).
 
 null_field(Node, Name) :- found(_, _, Name, Node, Child), keeps_null(Child).
-null_field(Node, Name) :- found(_, _, Name, Node, Child), usable_default(Child), not nullable(Child).
 null_field(Node, Name) :-
-    found(_, _, Name, Node, Child), not nullable(Child), not null_refused(Child), not demands(Node, Name).
+    found(_, _, Name, Node, Child), usable_default(Child), not nullable(Child).
+null_field(Node, Name) :-
+    found(_, _, Name, Node, Child), not nullable(Child), not null_refused(Child),
+    not demands(Node, Name).
 null_given(Left, Right, Name) :- field_pair(Left, Right, Name, _, _), null_field(Left, Name).
 mismatch(subtype, Left, Right, null_field(Name)) :-
     null_given(Left, Right, Name), not null_field(Right, Name), not may_lack(Left, Right, Name).
@@ -98,19 +106,23 @@ mismatch(subtype, Left, Right, null_value) :-
     rest_pair(Left, Right, Given, Wanted), null_refused(Wanted), not null_refused(Given).
 
 % A pattern, format or rule is met for certain only by having it too.
-must_meet(Left, Right, Constraint) :- spanning(Left, Right, Form), constrains(Right, Form, Constraint).
+must_meet(Left, Right, Constraint) :-
+    spanning(Left, Right, Form), constrains(Right, Form, Constraint).
 doubt(subtype, Left, Right, constraint(Constraint)) :-
     must_meet(Left, Right, Constraint), not constraint(Left, Constraint).
 
-% Even then both must see one value, and they run after defaults are filled in. So do checks for repeats.
+% Even then both must see one value, and they run after defaults are filled in. So do checks for
+% repeats.
 reading(Left, Right, constraint(Constraint), Part) :-
     must_meet(Left, Right, Constraint), constraint_reads(Constraint, Part).
 relies_on(Left, Right, Why, Left, Right) :- reading(Left, Right, Why, everything).
 relies_on(Left, Right, Why, Given, Wanted) :-
     reading(Left, Right, Why, Name), field_pair(Left, Right, Name, Given, Wanted).
 
-distinct_items(Left, Right, Item, Wanted) :- distinct_enough(Left, Right), item_pair(Left, Right, Item, Wanted).
-distinct_keys(Left, Right, Item, Wanted, Name) :- distinct_items(Left, Right, Item, Wanted), list_key(Left, Name).
+distinct_items(Left, Right, Item, Wanted) :-
+    distinct_enough(Left, Right), item_pair(Left, Right, Item, Wanted).
+distinct_keys(Left, Right, Item, Wanted, Name) :-
+    distinct_items(Left, Right, Item, Wanted), list_key(Left, Name).
 relies_on(Left, Right, repeats, Item, Wanted) :-
     distinct_items(Left, Right, Item, Wanted), not list_key(Left, _).
 relies_on(Left, Right, repeats, Given, Wanted) :-
@@ -123,4 +135,5 @@ doubt(subtype, Left, Right, Why) :-
     relies_on(Left, Right, Why, Given, Wanted), other_default(Given, Wanted), Given != Left.
 doubt(subtype, Left, Right, Why) :-
     reading(Left, Right, Why, Name), defaulted(Right, Name), not defaulted(Left, Name).
-doubt(subtype, Left, Right, repeats) :- distinct_items(Left, Right, Item, Wanted), other_default(Item, Wanted).
+doubt(subtype, Left, Right, repeats) :-
+    distinct_items(Left, Right, Item, Wanted), other_default(Item, Wanted).

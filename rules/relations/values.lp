@@ -74,7 +74,8 @@ null_item(Node) :-
 % Enums and booleans have few enough values to test each one.
 finite(Node, Form)    :- offers(Node, Form), listed(Node, _).
 finite(Node, boolean) :- offers(Node, boolean).
-member(Node, Value, Form) :- listed(Node, Value), value_form(Value, Form), not refused_member(Node, Value).
+member(Node, Value, Form) :-
+    listed(Node, Value), value_form(Value, Form), not refused_member(Node, Value).
 member(Node, Value, boolean) :-
     offers(Node, boolean), not listed(Node, _),
     value_form(Value, boolean), not refused_member(Node, Value).
@@ -85,7 +86,8 @@ takes(Node, Form) :- ranges(Node, Form), not finite(Node, Form), Form != array, 
 takes(Node, array) :- may_be_empty(Node).
 takes(Node, array) :- has_items(Node, _).
 takes(Node, object) :-
-    demand_count(Node, Count), Count <= #count { Name : demands(Node, Name), suppliable(Node, Name) }.
+    demand_count(Node, Count),
+    Count <= #count { Name : demands(Node, Name), suppliable(Node, Name) }.
 
 inhabited(Node) :- takes(Node, _).
 
@@ -93,7 +95,8 @@ list_range(Node, Low, High) :-
     ranges(Node, array), not finite(Node, array),
     limit(Node, array, low, Low), limit(Node, array, high, High).
 may_be_empty(Node) :- list_range(Node, Zero, _), rank_of(0, Zero).
-room_for(Node, Item) :- list_range(Node, _, High), element(Node, Item), rank_of(0, Zero), High > Zero.
+room_for(Node, Item) :-
+    list_range(Node, _, High), element(Node, Item), rank_of(0, Zero), High > Zero.
 has_items(Node, Item) :- room_for(Node, Item), inhabited(Item).
 has_items(Node, Item) :- room_for(Node, Item), null_item(Item).
 single(Node) :- list_range(Node, _, High), rank_of(1, One), High <= One.
@@ -101,7 +104,8 @@ single(Node) :- list_range(Node, _, High), rank_of(1, One), High <= One.
 % The ends that some value reaches. A list that can hold no item is empty, whatever its bounds.
 reaches(Node, Form, Side, Rank)  :- limit(Node, Form, Side, Rank), Form != array.
 reaches(Node, array, Side, Rank) :- limit(Node, array, Side, Rank), has_items(Node, _).
-reaches(Node, array, (low; high), Zero) :- may_be_empty(Node), not has_items(Node, _), rank_of(0, Zero).
+reaches(Node, array, (low; high), Zero) :-
+    may_be_empty(Node), not has_items(Node, _), rank_of(0, Zero).
 
 demand_count(Node, Count) :-
     offers(Node, object), not finite(Node, object), Count = #count { Name : demands(Node, Name) }.
@@ -113,7 +117,9 @@ suppliable(Node, Name) :- demanded(Node, Name, Child), keeps_null(Child).
 % The forms that a pattern, format, rule or other unmodelled keyword bears on.
 keyword_form(("pattern"; "format"), string; "multipleOf", (integer; fraction)).
 keyword_form(("minProperties"; "maxProperties"; "x-kubernetes-embedded-resource"), object).
-keyword_of(Node, Constraint, Keyword) :- constraint(Node, Constraint), constraint_keyword(Constraint, Keyword).
-constrains(Node, Form, Constraint) :- keyword_of(Node, Constraint, Keyword), keyword_form(Keyword, Form).
+keyword_of(Node, Constraint, Keyword) :-
+    constraint(Node, Constraint), constraint_keyword(Constraint, Keyword).
+constrains(Node, Form, Constraint) :-
+    keyword_of(Node, Constraint, Keyword), keyword_form(Keyword, Form).
 constrains(Node, Form, Constraint) :-
     keyword_of(Node, Constraint, Keyword), not keyword_form(Keyword, _), form(Form).

@@ -39,7 +39,8 @@ rival(Rgd, Claim, Rival, possible) :- later_claim(Rgd, Claim, Rival, run), not c
 
 % One report for each pair: a shared name explains a shared kind, and that a shared plural.
 shares_name(Rgd, Rival) :- rival(Rgd, _, Rival, _), claim(Rgd, name(N)), claim(Rival, name(N)).
-shares_kind(Rgd, Rival) :- rival(Rgd, _, Rival, _), claim(Rgd, kind(G, K)), claim(Rival, kind(G, K)).
+shares_kind(Rgd, Rival) :-
+    rival(Rgd, _, Rival, _), claim(Rgd, kind(G, K)), claim(Rival, kind(G, K)).
 kind_rival(Rgd, "kind", Kind, Rival, Odds) :-
     rival(Rgd, kind(_, Kind), Rival, Odds), not shares_name(Rgd, Rival).
 kind_rival(Rgd, "plural", Plural, Rival, Odds) :-

@@ -25,11 +25,13 @@ may_end(value(Expr)) :- avoidable(Expr).
 from_cluster(Expr) :- reads(Expr, Place, _), supplied(Place).
 from_cluster(Expr) :- from_resource(Expr).
 
-% dead_end(Expr, Lookup): labels or annotations will come, but not the one that is looked up in them.
+% dead_end(Expr, Lookup): labels or annotations will come, but not the one that is looked up in
+% them.
 lookup(Expr) :- selection(Expr).
 lookup(Expr) :- call(Expr, "_[_]").
 dead_end(Expr, Lookup) :-
-    reads(Expr, Place, as_is), tagging(Place), operand(Lookup, 0, Expr), lookup(Lookup), not from_cluster(Lookup).
+    reads(Expr, Place, as_is), tagging(Place), operand(Lookup, 0, Expr), lookup(Lookup),
+    not from_cluster(Lookup).
 
 % Only this much passes through a template: a map copied from the instance gains no keys.
 from_resource(Expr) :- reads(Expr, Place, _), supplied(Place), not held_by(Place, instance).
@@ -44,8 +46,10 @@ varying_members(Root) :- ranges_over(Root, Expr), from_resource(Expr).
 
 % copied(Place): the template fills it, or what holds it, with something from the cluster.
 at_slot(Root, Root) :- object_root(Root, template, _, _).
-at_slot(Place, Slot) :- at_slot(Parent, Above), place(Place, Parent, Step), template_slot(Slot, Above, Step).
-at_slot(Place, Slot) :- at_slot(Parent, Above), place(Place, Parent, any), template_slot(Slot, Above, _).
+at_slot(Place, Slot) :-
+    at_slot(Parent, Above), place(Place, Parent, Step), template_slot(Slot, Above, Step).
+at_slot(Place, Slot) :-
+    at_slot(Parent, Above), place(Place, Parent, any), template_slot(Slot, Above, _).
 copied(Place) :- at_slot(Place, Slot), fills(Expr, Slot), from_resource(Expr).
 copied(Place) :- place(Place, Parent, _), copied(Parent).
 holds_copy(Slot) :- fills(Expr, Slot), from_resource(Expr).
@@ -53,7 +57,8 @@ holds_copy(Above) :- holds_copy(Slot), template_slot(Slot, Above, _).
 
 % fallback(Expr, Test): it is needed only while the test is false or empty. A cluster that makes
 % progress turns tests true, so the branch that a true test leads to is no fallback.
-fallback(Second, First) :- call(Expr, ("or"; "orValue"; "_||_")), operand(Expr, 0, First), operand(Expr, 1, Second).
+fallback(Second, First) :-
+    call(Expr, ("or"; "orValue"; "_||_")), operand(Expr, 0, First), operand(Expr, 1, Second).
 fallback(First, Second) :- call(Expr, "_||_"), operand(Expr, 0, First), operand(Expr, 1, Second).
 choice(Expr, Test) :- call(Expr, "_?_:_"), operand(Expr, 0, Test).
 fallback(Branch, Test) :- choice(Expr, Test), not call(Test, "!_"), operand(Expr, 2, Branch).

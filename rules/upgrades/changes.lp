@@ -28,20 +28,26 @@ uncompared(Upgrade, Path) :- aligned(Upgrade, Path, _, New, _), untyped(New), ed
 
 % What really differs. Where the type does, nothing else is worth telling.
 pair(Old, New) :- alike(_, _, Old, New, _).
-differs(Old, New, setting("type")) :- aligned(_, _, Old, New, _), not pair(Old, New), not untyped(Old), not untyped(New).
+differs(Old, New, setting("type")) :-
+    aligned(_, _, Old, New, _), not pair(Old, New), not untyped(Old), not untyped(New).
 differs(Old, New, setting(Keyword)) :-
     pair(Old, New), setting(Old, Keyword, Text), not setting(New, Keyword, Text).
 differs(Old, New, setting(Keyword)) :-
     pair(Old, New), setting(New, Keyword, Text), not setting(Old, Keyword, Text).
-differs(Old, New, removed(Name)) :- pair(Old, New), property(Old, Name, _), not property(New, Name, _).
-differs(Old, New, added(Name))   :- pair(Old, New), property(New, Name, _), not property(Old, Name, _).
+differs(Old, New, removed(Name)) :-
+    pair(Old, New), property(Old, Name, _), not property(New, Name, _).
+differs(Old, New, added(Name)) :-
+    pair(Old, New), property(New, Name, _), not property(Old, Name, _).
 differs(Old, New, required(Name)) :-
-    pair(Old, New), required_field(New, Name), not required_field(Old, Name), property(Old, Name, _).
+    pair(Old, New), required_field(New, Name), not required_field(Old, Name),
+    property(Old, Name, _).
 differs(Old, New, optional(Name)) :-
-    pair(Old, New), required_field(Old, Name), not required_field(New, Name), property(New, Name, _).
+    pair(Old, New), required_field(Old, Name), not required_field(New, Name),
+    property(New, Name, _).
 
 % What kro notices.
-noticed(Old, New, Change) :- differs(Old, New, Change), Change = (setting("type"); setting("description")).
+noticed(Old, New, Change) :-
+    differs(Old, New, Change), Change = (setting("type"); setting("description")).
 noticed(Old, New, Change) :- breaking(Old, New, Change).
 noticed(Old, New, added(Name))    :- differs(Old, New, added(Name)).
 noticed(Old, New, optional(Name)) :- differs(Old, New, optional(Name)).
@@ -59,12 +65,16 @@ breaking(Old, New, added(Name)) :-
     property(New, Name, Child), not sends_default(Child).
 
 bound_side(("minimum"; "minLength"; "minItems"), low; ("maximum"; "maxLength"; "maxItems"), high).
-bounded(Old, New, Keyword, Rank) :- pair(Old, New), bound_rank(New, Keyword, Rank), compares(bounds).
-breaking(Old, New, setting(Keyword)) :- bounded(Old, New, Keyword, _), not bound_rank(Old, Keyword, _).
+bounded(Old, New, Keyword, Rank) :-
+    pair(Old, New), bound_rank(New, Keyword, Rank), compares(bounds).
 breaking(Old, New, setting(Keyword)) :-
-    bounded(Old, New, Keyword, Rank), bound_side(Keyword, low), bound_rank(Old, Keyword, Was), Rank > Was.
+    bounded(Old, New, Keyword, _), not bound_rank(Old, Keyword, _).
 breaking(Old, New, setting(Keyword)) :-
-    bounded(Old, New, Keyword, Rank), bound_side(Keyword, high), bound_rank(Old, Keyword, Was), Rank < Was.
+    bounded(Old, New, Keyword, Rank), bound_side(Keyword, low), bound_rank(Old, Keyword, Was),
+    Rank > Was.
+breaking(Old, New, setting(Keyword)) :-
+    bounded(Old, New, Keyword, Rank), bound_side(Keyword, high), bound_rank(Old, Keyword, Was),
+    Rank < Was.
 
 % Defaults and enum values are compared as bytes: the API server's spelling against the author's.
 sends_default(Node) :- sent_default(Node, Text), Text != "".
@@ -78,8 +88,10 @@ breaking(Old, New, default_lost(Name)) :-
     property(New, Name, After), not sends_default(After).
 
 enums(Old, New) :- pair(Old, New), setting(Old, "enum", _), setting(New, "enum", _).
-breaking(Old, New, setting("enum")) :- enums(Old, New), stored_member(Old, Text), not sent_member(New, Text).
-noticed(Old, New, setting("enum"))  :- enums(Old, New), sent_member(New, Text), not stored_member(Old, Text).
+breaking(Old, New, setting("enum")) :-
+    enums(Old, New), stored_member(Old, Text), not sent_member(New, Text).
+noticed(Old, New, setting("enum")) :-
+    enums(Old, New), sent_member(New, Text), not stored_member(Old, Text).
 
 weight(Old, New, Change, breaking) :- breaking(Old, New, Change).
 weight(Old, New, Change, harmless) :- noticed(Old, New, Change), not breaking(Old, New, Change).

@@ -12,10 +12,12 @@ compares(defaults; bounds) :- not release_in_use("0.8.5").
 compares(names) :- release_in_use("main").
 
 % The RGD's own CRD fixes these, so the API server refuses the edit before kro sees it.
-immutable_change(Upgrade, Key) :- identity(Upgrade, old, Key, Text), not identity(Upgrade, new, Key, Text).
+immutable_change(Upgrade, Key) :-
+    identity(Upgrade, old, Key, Text), not identity(Upgrade, new, Key, Text).
 
 % Outside the schema.
-crd_differs(Upgrade, Key) :- crd_setting(Upgrade, old, Key, Text), not crd_setting(Upgrade, new, Key, Text).
+crd_differs(Upgrade, Key) :-
+    crd_setting(Upgrade, old, Key, Text), not crd_setting(Upgrade, new, Key, Text).
 crd_change(Upgrade, "names", harmless) :- crd_differs(Upgrade, "names"), compares(names).
 crd_change(Upgrade, "names", unseen)   :- crd_differs(Upgrade, "names"), not compares(names).
 crd_change(Upgrade, Key, unseen)       :- crd_differs(Upgrade, Key), Key != "names".

@@ -1,15 +1,19 @@
-%! undecided-policies (warning): policies saw only part of an RGD, so they may have missed something.
-%! why: policies also run on an RGD that kro refuses. An expression with a mistake in it has no known
+%! undecided-policies (warning): policies saw only part of an RGD, so they may have missed
+%!   something.
+%! why: policies also run on an RGD that kro refuses. An expression with a mistake in it has no
+%!   known
 %!   value and no data flow, and a schema that cannot be built has no fields.
 %! stage: policy
 %! message unseen_value: policies could not see this value, and may have missed something
 %! help: mend the expression first
-%! message unseen_schema: policies could not see the instance's fields, and may have missed something
+%! message unseen_schema: policies could not see the instance's fields, and may have missed
+%!   something
 %! help: mend the schema first
 #program policy.
 
 unseen(unseen_schema, value(Rgd, "spec", "schema")) :- rgd(Rgd), not instance_root(Rgd, _).
-unseen_in(Rgd, Node) :- unreadable_node(Node), written(Node, Resource, _), resource(Resource, Rgd, _).
+unseen_in(Rgd, Node) :-
+    unreadable_node(Node), written(Node, Resource, _), resource(Resource, Rgd, _).
 unseen_in(Rgd, Node) :- unreadable_node(Node), written(Node, Rgd, _), rgd(Rgd).
 unreadable_node(Node) :- written(Node, _, expression), not expression(Node, _).
 unreadable_node(Node) :- expression(Node, Expr), holds_unknown_name(Expr).

@@ -18,8 +18,10 @@
 finding(crd_unknown_field(Name), flaw(Part, Index)) :- crd_flaw(Part, Index, unknown, _, Name).
 finding(crd_malformed_field(Problem), flaw(Part, Index)) :-
     crd_flaw(Part, Index, (mistyped; metadata; syntax), _, Problem).
-finding(crd_malformed_field(Problem), flaw(Part, Index)) :- crd_flaw(Part, Index, column, "priority", Problem).
-finding(crd_column_path(Problem), flaw(Part, Index)) :- crd_flaw(Part, Index, column, "jsonPath", Problem).
+finding(crd_malformed_field(Problem), flaw(Part, Index)) :-
+    crd_flaw(Part, Index, column, "priority", Problem).
+finding(crd_column_path(Problem), flaw(Part, Index)) :-
+    crd_flaw(Part, Index, column, "jsonPath", Problem).
 finding(crd_too_large, flaw(Part, Index)) :- crd_flaw(Part, Index, size, _, _).
 
 crd_requires(crd, "spec"; spec, ("group"; "names"; "scope"; "versions"); names, ("plural"; "kind")).

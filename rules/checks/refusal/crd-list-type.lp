@@ -27,7 +27,8 @@
 
 crd_set_item(List, Item) :- crd_list_type(List, "set"), crd_items(List, Item).
 crd_refuses_list(List, crd_set_of("objects or maps"), value(List, "x-kubernetes-list-type")) :-
-    crd_set_item(List, Item), crd_type(Item, "object"), not crd_field(Item, "x-kubernetes-map-type", "atomic").
+    crd_set_item(List, Item), crd_type(Item, "object"),
+    not crd_field(Item, "x-kubernetes-map-type", "atomic").
 crd_refuses_list(List, crd_set_of("sets or keyed lists"), value(List, "x-kubernetes-list-type")) :-
     crd_set_item(List, Item), crd_list_type(Item, ("set"; "map")).
 
@@ -44,12 +45,14 @@ finding(crd_keys_without_map, key(List, "x-kubernetes-list-map-keys")) :-
 crd_key(List, Item, Name, value(List, "x-kubernetes-list-map-keys", Index)) :-
     crd_keyed_item(List, Item), crd_type(Item, "object"),
     crd_entry(List, "x-kubernetes-list-map-keys", Index, Name).
-crd_compound(Node) :- crd_key(_, Item, Name, _), crd_property(Item, Name, Node), crd_type(Node, ("array"; "object")).
+crd_compound(Node) :-
+    crd_key(_, Item, Name, _), crd_property(Item, Name, Node), crd_type(Node, ("array"; "object")).
 
 crd_refuses_list(List, crd_unknown_key(Name), Place) :-
     crd_key(List, Item, Name, Place), not crd_property(Item, Name, _).
 candidate(crd_unknown_key(Name), Place, Other) :-
-    crd_refuses_list(List, crd_unknown_key(Name), Place), crd_items(List, Item), crd_property(Item, Other, _).
+    crd_refuses_list(List, crd_unknown_key(Name), Place), crd_items(List, Item),
+    crd_property(Item, Other, _).
 finding(crd_compound_key(Name), Place) :-
     crd_key(List, Item, Name, Place), crd_property(Item, Name, Member), crd_compound(Member).
 crd_refuses_list(List, crd_optional_key(Name), Place) :-

@@ -10,7 +10,8 @@
 %! help: a CRD's name is `spec.names.plural`, a dot, and `spec.group`
 %! guess: write `{Name}`
 %! message crd_same_list_kind: `listKind` must differ from `kind`
-%! message crd_protected_group(Domain): a group under `{Domain}` needs the annotation `api-approved.kubernetes.io`
+%! message crd_protected_group(Domain): a group under `{Domain}` needs the annotation
+%!   `api-approved.kubernetes.io`
 %! help: use a domain of your own, or set that annotation of the CRD to the URL of the approval or
 %!   to a text that starts with `unapproved`
 %! message crd_bad_approval: `api-approved.kubernetes.io` must be a URL or start with `unapproved`
@@ -21,12 +22,14 @@ crd_names(Crd, Names) :- crd_spec(Crd, Spec), crd_child(Spec, "names", only, Nam
 % Names that follow from the kind share its fault.
 crd_derived(Names, ("plural"; "singular"; "listKind")) :- crd_part(Names, names, generated).
 crd_derived(Names, "listKind") :- crd_part(Names, names, _), not crd_has(Names, "listKind").
-crd_long(Names, Length) :- crd_kind_length(Names, Length), Length > 59, crd_derived(Names, "listKind").
+crd_long(Names, Length) :-
+    crd_kind_length(Names, Length), Length > 59, crd_derived(Names, "listKind").
 crd_bad_kind(Names) :- crd_flaw(Names, _, name, "kind", _).
 crd_follows(Names, Field)  :- crd_derived(Names, Field), crd_bad_kind(Names).
 crd_follows(Names, Field)  :- crd_derived(Names, Field), crd_long(Names, _).
 
-finding(crd_long_kind(Length), value(Names, "kind")) :- crd_long(Names, Length), not crd_bad_kind(Names).
+finding(crd_long_kind(Length), value(Names, "kind")) :-
+    crd_long(Names, Length), not crd_bad_kind(Names).
 finding(crd_bad_name(Problem), flaw(Part, Index)) :-
     crd_flaw(Part, Index, name, Field, Problem), not crd_follows(Part, Field).
 
@@ -37,7 +40,8 @@ crd_bad_source(Crd) :- crd_names(Crd, Names), crd_flaw(Names, _, name, "plural",
 crd_misnamed(Crd, Wanted) :- crd_name(Crd, Name, Wanted), Name != Wanted, not crd_bad_source(Crd).
 
 finding(crd_name_mismatch(Wanted), value(Crd, "metadata", "name")) :- crd_misnamed(Crd, Wanted).
-edit(crd_name_mismatch(Wanted), Place, Place, replace(Wanted)) :- finding(crd_name_mismatch(Wanted), Place).
+edit(crd_name_mismatch(Wanted), Place, Place, replace(Wanted)) :-
+    finding(crd_name_mismatch(Wanted), Place).
 finding(crd_bad_name(Problem), flaw(Crd, Index)) :-
     crd_flaw(Crd, Index, own_name, _, Problem), not crd_bad_source(Crd), not crd_misnamed(Crd, _).
 

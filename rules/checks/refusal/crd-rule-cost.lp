@@ -3,12 +3,16 @@
 %!   occur. A string, list or map with no maximum is taken to fill a 3 MiB request. One rule may
 %!   cost 10,000,000, and all the rules of a schema 100,000,000.
 %! stage: crd-cost
-%! message crd_rule_too_costly(Field, Cost, Runs): the estimated cost of this `{Field}` is {Cost}, and the limit is 10,000,000
+%! message crd_rule_too_costly(Field, Cost, Runs): the estimated cost of this `{Field}` is {Cost},
+%!   and the limit is 10,000,000
 %! help repeated: its field can occur {Runs} times, and each counts
-%! help generated: bound the strings that it reads with `maxLength=`, and the lists in and around it with
+%! help generated: bound the strings that it reads with `maxLength=`, and the lists in and around it
+%!   with
 %!   `maxItems=`; a `map[string]` cannot be bounded
-%! help file: bound the strings, lists and maps in and around it with `maxLength`, `maxItems` and `maxProperties`
-%! message crd_rules_too_costly(Cost): the estimated cost of this schema's rules is {Cost}, and the limit is 100,000,000
+%! help file: bound the strings, lists and maps in and around it with `maxLength`, `maxItems` and
+%!   `maxProperties`
+%! message crd_rules_too_costly(Cost): the estimated cost of this schema's rules is {Cost}, and the
+%!   limit is 100,000,000
 %! related large: this rule costs more than 1,000,000
 %! help: give a maximum size to the strings, lists and maps that the costliest rules read
 

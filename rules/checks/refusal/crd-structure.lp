@@ -10,7 +10,8 @@
 %! message crd_false_extension: `x-kubernetes-preserve-unknown-fields` must be true or absent
 %! message crd_misplaced(Keyword, Where): `{Keyword}` is not allowed {Where}
 %! message crd_wrong_type(What, Type): {What} must have `type: {Type}`
-%! message crd_empty_embedded: an embedded resource needs `properties` or `x-kubernetes-preserve-unknown-fields`
+%! message crd_empty_embedded: an embedded resource needs `properties` or
+%!   `x-kubernetes-preserve-unknown-fields`
 %! message crd_only_in_branch: `{here}` is constrained in a branch, but not declared outside it
 
 crd_unsupported_keyword("$ref"; "$schema"; "id"; "definitions"; "dependencies").
@@ -18,7 +19,8 @@ crd_unsupported_keyword("additionalItems"; "patternProperties"; "uniqueItems").
 finding(crd_unsupported_keyword(Keyword), key(Node, Keyword)) :-
     crd_unsupported_keyword(Keyword), crd_field(Node, Keyword, _).
 hint(crd_unsupported_keyword("$ref"), key(Node, "$ref"), reference) :- crd_has(Node, "$ref").
-hint(crd_unsupported_keyword("uniqueItems"), key(Node, "uniqueItems"), set) :- crd_has(Node, "uniqueItems").
+hint(crd_unsupported_keyword("uniqueItems"), key(Node, "uniqueItems"), set) :-
+    crd_has(Node, "uniqueItems").
 
 finding(crd_items_list, key(Node, "items")) :- crd_field(Node, "items", list).
 finding(crd_false_extension, value(Node, "x-kubernetes-preserve-unknown-fields")) :-
@@ -33,7 +35,8 @@ crd_bars(Node, ("additionalProperties"; "nullable"), "at the root") :- crd_root(
 crd_bars(Node, "additionalProperties", "beside `properties`") :-
     crd_has(Node, "properties"), crd_skeleton(Node), not crd_root(Node), not crd_embedded(Node),
     not crd_field(Node, "additionalProperties", true).
-crd_bars(Node, "additionalProperties", "in an embedded resource") :- crd_embedded(Node), not crd_root(Node).
+crd_bars(Node, "additionalProperties", "in an embedded resource") :-
+    crd_embedded(Node), not crd_root(Node).
 crd_bars(Node, ("x-kubernetes-preserve-unknown-fields"; "x-kubernetes-embedded-resource"), "beside `x-kubernetes-int-or-string`") :-
     crd_field(Node, "x-kubernetes-int-or-string", true).
 
@@ -42,7 +45,8 @@ crd_not_with_status("allOf"; "anyOf"; "oneOf"; "not"; "default"; "enum"; "minPro
 crd_not_with_status("x-kubernetes-embedded-resource"; "x-kubernetes-int-or-string"; "x-kubernetes-map-type").
 finding(crd_misplaced(Keyword, "at the root of a version with the status subresource"), key(Version, "schema", "openAPIV3Schema", Keyword)) :-
     crd_child(Version, "subresources", only, Subresources), crd_has(Subresources, "status"),
-    crd_child(Version, "schema", only, Validation), crd_child(Validation, "openAPIV3Schema", only, Root),
+    crd_child(Version, "schema", only, Validation),
+    crd_child(Validation, "openAPIV3Schema", only, Root),
     crd_has(Root, Keyword), crd_not_with_status(Keyword).
 
 % A resource's own fields.
@@ -72,8 +76,10 @@ crd_in_own_field(Child, Resource) :- crd_in_own_field(Node, Resource), crd_holds
 crd_in_metadata_map(Value) :- crd_in_own_field(Node, _), crd_values(Node, Value).
 crd_in_metadata_map(Child) :- crd_in_metadata_map(Node), crd_holds(Node, Child).
 
-crd_bars(Node, "x-kubernetes-embedded-resource", "in a resource's own fields") :- crd_in_own_field(Node, _).
-crd_bars(Node, "default", "in the root's own fields") :- crd_in_own_field(Node, Root), crd_root(Root).
+crd_bars(Node, "x-kubernetes-embedded-resource", "in a resource's own fields") :-
+    crd_in_own_field(Node, _).
+crd_bars(Node, "default", "in the root's own fields") :-
+    crd_in_own_field(Node, Root), crd_root(Root).
 crd_bars(Node, "default", "in a map of `metadata`") :- crd_in_metadata_map(Node).
 
 crd_root_metadata(Node) :- crd_root(Root), crd_property(Root, "metadata", Node).
@@ -88,7 +94,8 @@ crd_branch(Node, Branch) :- crd_child(Node, ("allOf"; "anyOf"; "oneOf"; "not"), 
 crd_nested(Branch) :- crd_branch(_, Branch).
 crd_nested(Child)  :- crd_nested(Node), crd_holds(Node, Child).
 
-crd_bare(Node, Type) :- crd_nested(Node), crd_type(Node, Type), #count { Field : crd_has(Node, Field) } = 1.
+crd_bare(Node, Type) :-
+    crd_nested(Node), crd_type(Node, Type), #count { Field : crd_has(Node, Field) } = 1.
 crd_may_spell(Node)  :- crd_has(Node, "anyOf"), crd_skeleton(Node).
 crd_may_spell(First) :- crd_child(Node, "allOf", 0, First), crd_skeleton(Node).
 crd_spelt(Integer; String) :-

@@ -6,7 +6,8 @@
 %! message crd_untyped(What): {What} has no `type`
 %! label: no type
 %! help: give it a `type`, or let it hold anything with `x-kubernetes-preserve-unknown-fields: true`
-%! message crd_recursion_cut(What, Name): {What} has no `type`; the likely cause is a recursive source type
+%! message crd_recursion_cut(What, Name): {What} has no `type`; the likely cause is a recursive
+%!   source type
 %! label: the generator stopped here
 %! related repeats: `{Name}` is already nested here
 %! help: a CRD has no references, so it cannot hold a type that contains itself
@@ -15,7 +16,8 @@
 %! message crd_no_items: this list has no `items`
 %! help: say what it holds, such as `items: {type: string}`
 
-crd_free(Node) :- crd_field(Node, ("x-kubernetes-int-or-string"; "x-kubernetes-preserve-unknown-fields"), true).
+crd_free(Node) :-
+    crd_field(Node, ("x-kubernetes-int-or-string"; "x-kubernetes-preserve-unknown-fields"), true).
 crd_free(Node) :- crd_has(Node, "$ref").
 crd_untyped(Node) :-
     crd_skeleton(Node), not crd_has(Node, "type"), not crd_free(Node), not crd_misspelt(Node).
@@ -27,7 +29,8 @@ crd_called(Node, "this map's value")  :- crd_untyped(Node), crd_values(_, Node).
 
 % The shape repeats if the field that holds an empty schema lies within a field of the same name.
 crd_wraps(Node, Node)   :- crd_untyped(Node), not crd_has(Node, "properties").
-crd_wraps(Outer, Node)  :- crd_wraps(Inner, Node), crd_child(Outer, ("items"; "additionalProperties"), only, Inner).
+crd_wraps(Outer, Node) :-
+    crd_wraps(Inner, Node), crd_child(Outer, ("items"; "additionalProperties"), only, Inner).
 crd_cut_in(Owner, Name, Node) :- crd_wraps(Field, Node), crd_property(Owner, Name, Field).
 crd_cut_in(Outer, Name, Node) :- crd_cut_in(Inner, Name, Node), crd_holds(Outer, Inner).
 crd_repeats(Node, Name, Field) :- crd_cut_in(Field, Name, Node), crd_property(_, Name, Field).

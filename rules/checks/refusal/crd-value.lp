@@ -17,13 +17,16 @@
 %! message crd_bad_pattern(Problem): this pattern does not compile: {Problem}
 %! help: patterns are RE2, which has no lookaround and no backreferences
 
-finding(crd_default_not_json(Text), flaw(Node, Index)) :- crd_flaw(Node, Index, default_json, _, Text).
+finding(crd_default_not_json(Text), flaw(Node, Index)) :-
+    crd_flaw(Node, Index, default_json, _, Text).
 finding(crd_enum_not_json(Text), flaw(Node, Index))    :- crd_flaw(Node, Index, enum_json, _, Text).
 finding(crd_infinite_bound(Bound), flaw(Node, Index))  :- crd_flaw(Node, Index, bound, _, Bound).
-finding(crd_bad_pattern(Problem), flaw(Node, Index))   :- crd_flaw(Node, Index, pattern, _, Problem).
+finding(crd_bad_pattern(Problem), flaw(Node, Index)) :-
+    crd_flaw(Node, Index, pattern, _, Problem).
 
 crd_defaults_checked(Node)  :- crd_root(Node).
-crd_defaults_checked(Child) :- crd_defaults_checked(Node), crd_child(Node, ("properties"; "items"), _, Child).
+crd_defaults_checked(Child) :-
+    crd_defaults_checked(Node), crd_child(Node, ("properties"; "items"), _, Child).
 
 % A default cannot be blamed for failing a constraint that is itself at fault.
 crd_unsound(Node) :- crd_flaw(Node, _, (enum_json; bound), _, _).
@@ -34,6 +37,7 @@ crd_unsound(Node) :- crd_unsound(Child), crd_holds(Node, Child).
 crd_refuses_default(Node, Index, Topic, Problem) :-
     crd_flaw(Node, Index, Topic, _, Problem), Topic = (default; empty_default),
     crd_defaults_checked(Node), not crd_unsound(Node).
-finding(crd_bad_default(Problem), flaw(Node, Index)) :- crd_refuses_default(Node, Index, _, Problem).
+finding(crd_bad_default(Problem), flaw(Node, Index)) :-
+    crd_refuses_default(Node, Index, _, Problem).
 hint(crd_bad_default(Problem), flaw(Node, Index), automatic) :-
     crd_refuses_default(Node, Index, empty_default, Problem), crd_part(Node, _, generated).

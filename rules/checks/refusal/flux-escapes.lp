@@ -8,7 +8,8 @@
 %! help: if Flux substitutes variables in this file, pass `--flux` or set `flux = true`
 %! help: otherwise write `${…}`
 
-% opening(Rgd, How): it has a `$${` (`escaped`), a `${NAME}` (`variable`) or any other `${` (`bare`).
+% opening(Rgd, How): it has a `$${` (`escaped`), a `${NAME}` (`variable`) or any other `${`
+% (`bare`).
 #defined opening/2.
 
 written_for_flux(Rgd) :- opening(Rgd, escaped), not opening(Rgd, bare).

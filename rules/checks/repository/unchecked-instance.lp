@@ -2,9 +2,11 @@
 %! why: An instance is checked against the RGD in the same run that defines its kind. Without that
 %!   RGD, a mistake in the instance would pass unseen.
 %! stage: instance
-%! message instance_without_rgd(Kind, ApiVersion): no RGD here defines `{Kind}` of `{ApiVersion}`, so this was not checked
+%! message instance_without_rgd(Kind, ApiVersion): no RGD here defines `{Kind}` of `{ApiVersion}`,
+%!   so this was not checked
 %! help: check the RGD in the same run
 %! message instance_of_several(Kind): different RGDs define `{Kind}`, so this was not checked
 %! help: the nearest definition in the folder tree is used, and these are equally near
-%! message instance_of_refused(Rgd): kro refuses the RGD `{Rgd}`, so a cluster would not know this kind
+%! message instance_of_refused(Rgd): kro refuses the RGD `{Rgd}`, so a cluster would not know this
+%!   kind
 %! severity: note

@@ -1,4 +1,5 @@
-% The classes of `same_shape`, without comparing pairs: a finite type's shape is one term, and clingo
+% The classes of `same_shape`, without comparing pairs: a finite type's shape is one term, and
+% clingo
 % keeps each term once.
 
 #defined classified/1.
@@ -17,18 +18,22 @@ visible(Node, Position, Name, Child) :-
 hidden(Node, Position) :- nth_field(Node, Position, _), not visible(Node, Position, _, _).
 
 first_fields(Node, 0, object) :- cel_type(Node, object(anonymous, top, Node)).
-first_fields(Node, Position + 1, Earlier) :- first_fields(Node, Position, Earlier), hidden(Node, Position).
+first_fields(Node, Position + 1, Earlier) :-
+    first_fields(Node, Position, Earlier), hidden(Node, Position).
 first_fields(Node, Position + 1, with(Earlier, Name, Shape)) :-
-    first_fields(Node, Position, Earlier), visible(Node, Position, Name, Child), shape(Child, Shape).
+    first_fields(Node, Position, Earlier), visible(Node, Position, Name, Child),
+    shape(Child, Shape).
 
 shaped(Shape, Node) :- classified(Node), shape(Node, Shape).
 leader(Shape, Least) :- shaped(Shape, _), Least = #min { Node : shaped(Shape, Node) }.
 class(Node, Leader) :- shaped(Shape, Node), leader(Shape, Leader).
 
-% Recursive types have no such term. They are compared in pairs, if their fields have the same names.
+% Recursive types have no such term. They are compared in pairs, if their fields have the same
+% names.
 recursive(Node) :- classified(Node), not shape(Node, _).
 first_names(Node, 0, none) :- recursive(Node).
-first_names(Node, Position + 1, Earlier) :- first_names(Node, Position, Earlier), hidden(Node, Position).
+first_names(Node, Position + 1, Earlier) :-
+    first_names(Node, Position, Earlier), hidden(Node, Position).
 first_names(Node, Position + 1, with(Earlier, Name)) :-
     first_names(Node, Position, Earlier), visible(Node, Position, Name, _).
 outline(Names, Node) :- field_count(Node, Count), first_names(Node, Count, Names).

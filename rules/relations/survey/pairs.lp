@@ -5,7 +5,8 @@
 refused_site(Site) :- unfit(Site, _, _, _, _).
 refused_site(Site) :- reported_whole(Site).
 assigned(Site, Resource, Slot, Expr, Result, Node) :-
-    target(Site, Slot), site(Site, Resource, _, Expr), has_type(Expr, Result), slot_node(Slot, Node).
+    target(Site, Slot), site(Site, Resource, _, Expr), has_type(Expr, Result),
+    slot_node(Slot, Node).
 
 ternary(Expr, Left, Right) :- applies(Expr, use("_?_:_", global, 3, ((_, Left), Right))).
 refused_ternary(Expr) :- ternary(Expr, Left, Right), clashes(Left, Right).
@@ -14,7 +15,8 @@ refused_ternary(Expr) :- ternary(Expr, Left, Right), clashes(Left, Right).
 content_type(Expr, Type) :- select(_, Expr, _, _), has_type(Expr, Type).
 content_type(Expr, Type) :- select(_, Expr, _, _), has_type(Expr, optional(Type)).
 picks(Expr, Operand, Name) :- select(Expr, Operand, Name, (plain; optional)).
-picks_from(Expr, Root, Node, Name) :- picks(Expr, Operand, Name), content_type(Operand, object(Root, _, Node)).
+picks_from(Expr, Root, Node, Name) :-
+    picks(Expr, Operand, Name), content_type(Operand, object(Root, _, Node)).
 
 origin(Expr, field(Root, Node, Name)) :- picks_from(Expr, Root, Node, Name).
 origin(Expr, element(Origin)) :-
