@@ -50,6 +50,24 @@ class Solver:
         """The model that the `#heuristic` statements prefer, if there is any."""
         return self._solve("auto", assumptions)
 
+    def as_facts(self, assumptions: Assumptions, choice: str, chosen: Iterable[Term]) -> Program:
+        """A program whose facts are a whole model, with exactly the `chosen` atoms of a choice."""
+        assumed = [(_parsed(str(atom)), holds) for atom, holds in assumptions]
+        picked = {_parsed(str(atom)) for atom in chosen}
+        for name, arity, _ in self._control.symbolic_atoms.signatures:
+            atoms = self._control.symbolic_atoms.by_signature(name, arity) if name == choice else ()
+            assumed += [(atom.symbol, atom.symbol in picked) for atom in atoms]
+        self._settings.enum_mode, self._settings.models = "auto", "1"
+        program = Program(["--warn=none"])
+        with (
+            self._control.solve(assumed, yield_=True) as models,
+            program.control.backend() as backend,
+        ):
+            for model in models:
+                for symbol in model.symbols(atoms=True):
+                    backend.add_rule([backend.add_atom(symbol)])
+        return program
+
     def _solve(self, mode: str, assumptions: Assumptions) -> list[Term] | None:
         self._settings.enum_mode = mode
         self._settings.models = "1" if mode == "auto" else "0"

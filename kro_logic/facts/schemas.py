@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from kro_logic.cel.names import escape, unescape
 from kro_logic.engine.terms import quote
@@ -57,6 +57,16 @@ class SchemaFacts:
             if node.element:
                 self.whole(node.element)
         return node
+
+    def unseen(self, schema: Schema, seen: set[int]) -> Iterator[Node]:
+        """State a whole schema, and give each of its nodes that is not in `seen`, adding it."""
+        pending = [self.whole(self.node(schema))]
+        while pending:
+            node = pending.pop()
+            if node.id not in seen:
+                seen.add(node.id)
+                yield node
+                pending += [*node.stated.values(), *filter(None, [node.element])]
 
     def step(self, node: Node, name: str) -> Node | None:
         """State the one property that a key leads to, and return what stands under the key."""

@@ -8,12 +8,9 @@ from functools import partial
 from itertools import count
 from typing import Any
 
-import clingo
-
 from kro_logic.analysis.compiled import CompiledRgd
 from kro_logic.diagnostics.catalog import Rule
 from kro_logic.diagnostics.model import Finding
-from kro_logic.engine.program import Program
 from kro_logic.engine.rule_files import rule_files
 from kro_logic.engine.search import on_terms
 from kro_logic.engine.terms import Term
@@ -75,10 +72,8 @@ class _Tracing(search.Search):
 
     def tree(self, hazard: Confirmed, line: int, in_full: bool) -> Iterator[str]:
         goal, attempt, choices = self._choices[id(hazard)]
-        stated = Program(["--warn=none"])
-        with stated.control.backend() as backend:
-            for symbol in self._model([*goal.assumptions(attempt)[:1]], choices):
-                backend.add_rule([backend.add_atom(symbol)])
+        assumed = [*goal.assumptions(attempt)[:1], *self._assuming("sharing", self.spaces)]
+        stated = self._solver.as_facts(assumed, "picks", choices)
         functions = {name: on_terms(each) for name, each in self._lexicon.functions().items()}
         texts = texts_of([*rule_files("hazards"), self._rule.file])
         tracer = Tracer(
@@ -88,18 +83,6 @@ class _Tracing(search.Search):
         for name in ("hazard", "hazard_without_spec"):
             if about in stated.atoms(name, 3):
                 yield from tracer.lines(Term(name, about), line, in_full)
-
-    def _model(self, aim: list[tuple[Term, bool]], choices: list[Term]) -> Sequence[clingo.Symbol]:
-        """All the atoms that hold with exactly these choices."""
-        control, picked = self._batch.program.control, set(map(str, choices))
-        assumed = [*aim, *self._assuming("sharing", self.spaces)]
-        symbols = [(clingo.parse_term(str(atom)), holds) for atom, holds in assumed]
-        picks = control.symbolic_atoms.by_signature("picks", 2)
-        symbols += [(each.symbol, str(each.symbol) in picked) for each in picks]
-        settings: Any = control.configuration.solve
-        settings.enum_mode, settings.models = "auto", "1"
-        with control.solve(symbols, yield_=True) as handle:
-            return next((list(model.symbols(atoms=True)) for model in handle), [])
 
 
 class _Inputs(Places):

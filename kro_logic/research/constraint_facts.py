@@ -81,15 +81,9 @@ class ConstraintFacts:
         facts.add("memberless", self.state(MEMBERLESS).id)
 
     def state(self, schema: Schema) -> Node:
-        root = self._schemas.whole(self._schemas.node(schema))
-        pending = [root]
-        while pending:
-            node = pending.pop()
-            if node.id not in self._stated:
-                self._stated.add(node.id)
-                self._state(node.id, node.schema)
-                pending += [*node.stated.values(), *filter(None, [node.element])]
-        return root
+        for node in self._schemas.unseen(schema, self._stated):
+            self._state(node.id, node.schema)
+        return self._schemas.node(schema)
 
     def finish(self) -> None:
         """State the numbers, each as its rank among all of them."""

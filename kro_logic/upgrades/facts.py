@@ -84,15 +84,9 @@ class UpgradeFacts:
                     add("narrowed_by", upgrade, side, own, quote(text))
 
     def _schema(self, schema: Schema) -> int:
-        root = self._schemas.whole(self._schemas.node(schema))
-        pending = [root]
-        while pending:
-            node = pending.pop()
-            if node.id not in self._stated:
-                self._stated.add(node.id)
-                self._keywords(node)
-                pending += [*node.stated.values(), *filter(None, [node.element])]
-        return root.id
+        for node in self._schemas.unseen(schema, self._stated):
+            self._keywords(node)
+        return self._schemas.node(schema).id
 
     def _keywords(self, node: Node) -> None:
         add, schema = self.facts.add, node.schema
