@@ -55,9 +55,16 @@ def test_resources_with_conditions_and_collections(graph):
 
 def test_order_is_kros(graph):
     save({"app.yaml": rgd([reading("late", "early"), config_map("early"), config_map("other")])})
-    assert graph("--format", "order")[1] == "".join(
+    assert graph("--format", "order", "--rgd", "app.yaml")[1] == "".join(
         f"{id}\tConfigMap\tapp.yaml\n" for id in ("early", "late", "other")
     )
+
+
+def test_the_order_of_a_lone_rgd_is_that_rgd(graph):
+    document = rgd([config_map("first"), config_map("second")])
+    save({"app.yaml": document})
+    name, kind = document["metadata"]["name"], document["spec"]["schema"]["kind"]
+    assert graph("--format", "order")[:2] == (0, f"{name}\t{kind}\tapp.yaml\n")
 
 
 def test_only_the_edges_of_a_cycle_are_marked(graph):
@@ -67,7 +74,7 @@ def test_only_the_edges_of_a_cycle_are_marked(graph):
     assert "a cycle through a, b\n" in said
     for line in ('n1 -->|"cycle"| n0', "n1 --> n2", "class n0,n1 cycle", "linkStyle 0,1 "):
         assert line in chart
-    assert graph("--format", "order")[:2] == (1, "")
+    assert graph("--format", "order", "--rgd", "app")[:2] == (1, "")
 
 
 def test_repository(graph):
@@ -143,4 +150,4 @@ def test_users_text_stays_text(graph):
     [label] = re.findall(r'^    n0\["(.*)"\]$', chart, re.MULTILINE)
     assert not set(re.sub(r"</?br?/?>|#\d+;", "", label)) & set('"<>`*%$#[]{}\x1b')
     assert len(chart.splitlines()) == 5
-    assert graph("--format", "order")[1].count("\n") == 1
+    assert graph("--format", "order", "--rgd", "app")[1].count("\n") == 1

@@ -24,13 +24,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--rgd",
         metavar="NAME",
         help="draw the resources of the RGD with this name, kind or file; "
-        "the default when there is only one",
+        "a picture of only one RGD shows them anyway",
     )
     parser.add_argument(
         "--format",
         choices=("mermaid", "order"),
         default="mermaid",
-        help="`order` prints one name, kind and file a line, separated by tabs",
+        help="`order` prints the name, kind and file of each RGD, or with --rgd of each resource, "
+        "separated by tabs",
     )
     common.add_analysis_arguments(parser)
 
@@ -45,7 +46,10 @@ def run(arguments: argparse.Namespace) -> int:
     arguments.paths = arguments.paths or ["."]
     settings = common.settings_from(arguments)
     analysis = analyse(arguments.paths, replace(settings.options, select=("refusal",), ignore=()))
-    of_repository = arguments.rgd is None and len(analysis.rgds) > 1
+    # Scripts read the order, so what its lines stand for must not depend on the number of RGDs.
+    of_repository = arguments.rgd is None and (
+        arguments.format == "order" or len(analysis.rgds) > 1
+    )
     # An unreadable RGD, or the arrow from an ambiguous kind, would be missing without a word.
     gaps = analysis.inputs.findings + [
         each for each in analysis.findings if of_repository and each.rule == "ambiguous-schema"
