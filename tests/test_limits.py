@@ -10,8 +10,11 @@ import pytest
 from rgd_files import config_map, instance, rgd, write
 
 from kro_logic import limits
-from kro_logic.cel import parser
+from kro_logic.cel import parser, scanner
+from kro_logic.instances import examples
 from kro_logic.instances.run import MOST_ITEMS
+from kro_logic.kubernetes.remote import TIMEOUT_SECONDS
+from kro_logic.research.relations import MOST_DIFFERENCES
 from kro_logic.simpleschema.syntax import MOST_CONTAINERS
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux can cap memory")
@@ -212,6 +215,11 @@ def test_the_docs_give_each_limit_once():
         "MAX_DEPTH": parser.MAX_DEPTH,
         "MOST_CONTAINERS": MOST_CONTAINERS,
         "MOST_ITEMS": MOST_ITEMS,
+        "MAX_RESCANNED": scanner.MAX_RESCANNED,
+        "MOST_VALUES": examples.MOST_VALUES,
+        "LONGEST_TEXT": examples.LONGEST_TEXT,
+        "MOST_DIFFERENCES": MOST_DIFFERENCES,
+        "TIMEOUT_SECONDS": TIMEOUT_SECONDS,
     }
     stated = {name: value for name, value in vars(limits).items() if name.isupper()} | elsewhere
     rows = re.findall(r"\| ([\d,]+) ?([KM]iB)?[^|]*\| `([A-Z_]+)` \|$", PAGE.read_text(), re.M)
