@@ -54,7 +54,7 @@ def _page(rule: Rule) -> str:
     parts = [
         f"{rule.name} ({rule.category}, {rule.severity})",
         _wrapped([sentence(rule.summary)]),
-        _wrapped(rule.why.split("\n")),
+        _wrapped(sentence(rule.why).split("\n")),
         "Messages:\n" + _wrapped((f"- {text}" for text in _messages(rule)), "    ", "  "),
         f"Defined in {rule.file}",
     ]

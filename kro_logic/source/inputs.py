@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
@@ -27,8 +27,6 @@ from kro_logic.source.scalar_text import in_quotes
 from kro_logic.source.walk import Patterns, repository_ancestors, walk
 from kro_logic.source.yaml_reader import ReadError
 
-Map = Callable[[Callable[[Request], Contents], list[Request]], Iterable[Contents]]
-
 _NAME = r"""(?m)^metadata:.*\n(?: .*\n)*?  name: *["']?([\w.-]+)["']?\s*$"""
 
 
@@ -49,14 +47,12 @@ class Inputs:
         self.unread: list[DocumentVerdict] = []  # RGDs and CRDs that could not be parsed
 
 
-def read_inputs(
-    paths: Sequence[str | os.PathLike[str]], options: Options, map: Map = map
-) -> Inputs:
+def read_inputs(paths: Sequence[str | os.PathLike[str]], options: Options) -> Inputs:
     """Read files, folders and `-`. A file that is reached twice is read once."""
     inputs = Inputs()
     names = [os.fspath(path) for path in paths]
     requests = _requests(names, options, inputs)
-    read = list(zip(requests, map(read_file, requests), strict=True))
+    read = [(request, read_file(request)) for request in requests]
     roles = fragments.Fragments(
         [document for _, contents in read for document in contents.documents]
         + _kustomizations_above(names)
