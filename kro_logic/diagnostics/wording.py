@@ -63,7 +63,8 @@ class Wording:
         related = [
             Related(location.span(), fill(message.entry(f"related {name}")))
             for name, other in self._attached("related", 4, detail, place)
-            if (location := nearest(other))
+            for location in self._meant(other, nearest)
+            if location and not (_is_every(other) and location == at)
         ]
         advice = [fill(text) for text in message.entries.get("help", ())]
         advice += [
@@ -92,6 +93,11 @@ class Wording:
             fix,
         )
 
+    def _meant(
+        self, place: Any, nearest: Callable[[Any], Location | None]
+    ) -> Sequence[Location | None]:
+        return self._facts.locate(place.args[0]) if _is_every(place) else [nearest(place)]
+
     def _fix(
         self,
         message: Message,
@@ -102,8 +108,7 @@ class Wording:
     ) -> Fix | None:
         edits: list[Edit | None] = []
         for target, change in self._attached("edit", 4, detail, place):
-            is_every = isinstance(target, Term) and target.name == "every"
-            for location in self._facts.locate(target.args[0]) if is_every else [nearest(target)]:
+            for location in self._meant(target, nearest):
                 edits += _edits(location, change) if location else ()
         made = tuple(sorted(edit for edit in edits if edit))
         if not made or len(made) < len(edits):
@@ -134,6 +139,10 @@ class Wording:
             for row in sorted(self._atoms(name, arity), key=str):
                 table[row[:2]].append(row[2:])
         return self._attachments[name].get((detail, place), [])
+
+
+def _is_every(place: Any) -> bool:
+    return isinstance(place, Term) and place.name == "every"
 
 
 def _as_field(name: str) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Any
@@ -153,6 +154,9 @@ class SimpleSchemaFacts:
             add("marker", node, position, quote(key))
             for form in forms:
                 add("reads_as", node, position, form)
+            if key == "validation":
+                for name in re.findall(r"\.\??\s*(\w+)", declaration.markers[position].value):
+                    add("rule_step", node, quote(name))
 
 
 @lru_cache(maxsize=8192)

@@ -36,6 +36,10 @@ class Location(NamedTuple):
     def span(self) -> Span:
         return self.source.span(self.path, self.key, self.offsets)
 
+    def is_within(self, extent: tuple[int, int] | None) -> bool:
+        """Whether it starts between these offsets of its own scalar. None is all of that."""
+        return not (extent and self.offsets) or extent[0] <= self.offsets[0] < extent[1]
+
     def replace(self, text: str) -> Edit | None:
         return self.source.edit(self.path, self.offsets or (0, len(self.text)), text, self.key)
 
@@ -117,14 +121,19 @@ class Facts:
         return taken
 
     def locate(self, place: Any) -> list[Location]:
-        """Every location of a place: an id, `part(Id, …)`, or `within(Site, Place)`."""
+        """Every location of a place: an id, `part(Id, …)`, `within(Outer, P)` or `earliest(P)`."""
         if isinstance(place, int):
             return self.things[place].locate("", ())
         if not isinstance(place, Term) or not place.args:
             return []
+        if place.name == "earliest":
+            return sorted(self.locate(place.args[0]), key=Location.span)[:1]
         if place.name == "within":
-            sites = {(id(at.source), at.path) for at in self.locate(place.args[0])}
-            return [at for at in self.locate(place.args[1]) if (id(at.source), at.path) in sites]
+            outer, inner = map(self.locate, place.args)
+            extents = defaultdict(list)
+            for at in outer:
+                extents[id(at.source), at.path].append(at.offsets)
+            return [at for at in inner if any(map(at.is_within, extents[id(at.source), at.path]))]
         return self.things[int(place.args[0])].locate(place.name, place.args[1:])
 
 

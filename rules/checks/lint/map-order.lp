@@ -2,7 +2,7 @@
 %! why: Each evaluation may give another order. kro then sees a change and updates the object again,
 %!   and a list in a pod template restarts the pods each time.
 %! message list_in_map_order: this list has the order of a map's keys, which changes from run to run
-%! label: walks a map
+%! label: built by walking a map
 %! help: sort the keys first, as in `m.map(k, k).sort().map(k, …)`
 
 makes_list("map"; "filter"; "transformList").
@@ -12,23 +12,23 @@ keeps_order("_+_"; "_?_:_"; "distinct"; "flatten"; "reverse"; "dyn"; "orValue").
 ignores_order("sort"; "sortBy"; "size"; "@in"; "sum"; "min"; "max"; "all"; "exists"; "exists_one").
 ignores_order("existsOne"; "transformMapEntry"; "cel.bind").
 
-in_map_order(Macro, Macro) :-
-    makes_list(Name), call(Macro, Name, macro(_), _), operand(Macro, 0, Range),
+in_map_order(token(Walk), Walk) :-
+    makes_list(Name), call(Walk, Name, macro(_), _), operand(Walk, 0, Range),
     has_type(Range, map(_, _)).
-takes_map_order(Macro, Expr) :- in_map_order(Macro, Operand), operand(Expr, _, Operand).
-in_map_order(Macro, Expr) :-
-    takes_map_order(Macro, Expr), call(Expr, Name, _, _), keeps_order(Name).
-in_map_order(Macro, Expr) :- takes_map_order(Macro, Expr), aggregate(Expr, _, _).
+takes_map_order(Place, Expr) :- in_map_order(Place, Operand), operand(Expr, _, Operand).
+in_map_order(Place, Expr) :-
+    takes_map_order(Place, Expr), call(Expr, Name, _, _), keeps_order(Name).
+in_map_order(Place, Expr) :- takes_map_order(Place, Expr), aggregate(Expr, _, _).
 % `cel.bind` hands the list to its variable, and gives the value of its body.
-in_map_order(Macro, Expr) :-
-    in_map_order(Macro, Value), call(Bind, "cel.bind", _, _), operand(Bind, 0, Value),
+in_map_order(Expr, Expr) :-
+    in_map_order(_, Value), call(Bind, "cel.bind", _, _), operand(Bind, 0, Value),
     refers_to(Expr, variable(Bind, 0)).
-in_map_order(Macro, Bind) :-
-    in_map_order(Macro, Body), call(Bind, "cel.bind", _, _), operand(Bind, 1, Body).
+in_map_order(Place, Bind) :-
+    in_map_order(Place, Body), call(Bind, "cel.bind", _, _), operand(Bind, 1, Body).
 
-shows_order(Macro) :- in_map_order(Macro, Expr), site(_, _, Role, Expr), Role != for_each.
-shows_order(Macro) :-
-    takes_map_order(Macro, Expr), call(Expr, Name, _, _), not keeps_order(Name),
-    not ignores_order(Name), not has_type(Expr, bool).
-
-finding(list_in_map_order, token(Macro)) :- shows_order(Macro).
+% Equal text is one node, which may be sorted elsewhere. Only the use that shows is reported.
+finding(list_in_map_order, within(Site, Place)) :-
+    in_map_order(Place, Expr), site(Site, _, Role, Expr), Role != for_each.
+finding(list_in_map_order, within(operand(Expr, Position), Place)) :-
+    in_map_order(Place, Operand), operand(Expr, Position, Operand), call(Expr, Name, _, _),
+    not keeps_order(Name), not ignores_order(Name), not has_type(Expr, bool).

@@ -1,7 +1,7 @@
 %! unused-field (warning): no expression reads a field of the instance's `spec`.
 %! why: A user who sets the field sees no effect and no error. Often a template has a fixed value
 %!   where the field was meant to go. A field counts as read if an object that holds it is used as a
-%!   whole, or a printer column names it.
+%!   whole, or a printer column or the `validation` rule of such an object names it.
 %! message unused_field(Name): nothing reads the field `{Name}`
 %! label: setting it has no effect
 %! help: use it in a template, or remove it; removing a field is a breaking change to the CRD
@@ -33,6 +33,16 @@ wholly_used(Inner) :- wholly_used(Node), resolves_to(Node, Inner).
 selects_member(Rgd, Node, Name) :- selecting(_, Name, object(instance(Rgd), _, Node), _).
 read_field(Node, Name) :- selects_member(_, Node, Name).
 read_field(Node, Name) :- selects_member(_, Node, Spelling), cel_spelling(Name, Spelling).
+
+% rule_step(Node, Name): a `validation` rule of the node selects this name.
+#defined rule_step/2.
+ruled_by_name(Node, Name) :- rule_step(Node, Name).
+ruled_by_name(Inner, Name) :- ruled_by_name(Node, Name), property(Node, _, Inner).
+ruled_by_name(Inner, Name) :- ruled_by_name(Node, Name), items(Node, Inner).
+ruled_by_name(Inner, Name) :- ruled_by_name(Node, Name), values(Node, Inner).
+ruled_by_name(Inner, Name) :- ruled_by_name(Node, Name), resolves_to(Node, Inner).
+read_field(Node, Name) :- ruled_by_name(Node, Name).
+read_field(Node, Name) :- ruled_by_name(Node, Spelling), cel_spelling(Name, Spelling).
 
 % Only the outermost unread field is reported.
 entered(Rgd, Spec) :- instance_schema(Rgd, Node), property(Node, "spec", Spec).
