@@ -128,7 +128,7 @@ def code_of(cause):
 
 def rendered_faults(compiled):
     """Each fault as its rule, and the field, code or resource that it is about."""
-    faults, excluded, included = set(), set(), set()
+    faults, excluded, skipped, included = set(), set(), set(), set()
     conditional = {resource.id for resource in compiled.rgd.resources if resource.include_when}
     for run in every_run(compiled):
         for name, result in run.resources().items():
@@ -139,6 +139,8 @@ def rendered_faults(compiled):
                 cause.because or (cause.site and cause.site.role == "include_when")
             ):
                 included.add(name)
+            if result.state == "skipped":
+                skipped.add(name)
             if result.state == "skipped" and name not in conditional:
                 faults.add(("dropped-resource", None))
             if cause and cause.reason == "collision":
@@ -156,7 +158,9 @@ def rendered_faults(compiled):
                 else:
                     rule = "index-out-of-range" if "bounds" in cause.detail else "evaluation-error"
                     faults.add((rule, code_of(cause)))
-    return faults | {("never-included", name) for name in excluded - included}
+    # Of those that only ever go with another, the first is at fault.
+    torn = {name for name in skipped if included.issuperset(compiled.dependencies.get(name, ()))}
+    return faults | {("never-included", name) for name in (excluded | torn) - included}
 
 
 def searched_faults(compiled):

@@ -75,7 +75,8 @@ def test_an_rgd_with_no_legal_instance_hides_nothing_in_the_others(searched):
         rgd([reading("note")], {"note": "string"}),
     )
     assert [(finding.document, finding.field) for finding in analysis.findings] == [
-        ("app", "spec.note")
+        ("impossible", None),
+        ("app", "spec.note"),
     ]
 
 

@@ -142,7 +142,10 @@ class Candidates:
             yield from (Candidate(value, "declared") for value in listed)
             return
         equal = (constant for name, constant in field.met if name in COMPARISONS or name == "_[_]")
-        yield from (Candidate(constant, "declared") for constant in equal)
+        # What one key of a map is compared with says nothing of the text that another holds.
+        is_shared = field.parent and field.parent.kind == "map" and len(field.parent.key.met) > 1
+        grade: Grade = "plain" if is_shared and field.calls & texts.PARSED.keys() else "declared"
+        yield from (Candidate(constant, grade) for constant in equal)
         if field.kind in ("integer", "number", "any"):
             yield from self._numbers(field)
         if field.kind in ("string", "any"):
@@ -232,6 +235,10 @@ class Candidates:
                     yield Candidate(each, "made_up")
         if field.calls & {"startsWith", "endsWith", "contains"}:
             yield Candidate(texts.all_at_once(field.met, word), "made_up")
+            if texts.passes_a_test(field.met, text):
+                others = (self._of_length(field, each, max(least, 4)) for each in ("text", "only"))
+                failing = (each for each in others if not texts.passes_a_test(field.met, each))
+                yield from (Candidate(each, "plain") for each in islice(failing, 1))
         if field.calls & {"int", "uint", "double"}:
             numbers = _around(_met(field, (int, float), COMPARISONS | {"_[_]"}))
             yield from (Candidate(str(number), "made_up") for number in numbers)

@@ -54,6 +54,10 @@ class Replay:
             )
         return self._runs[key]
 
+    def admits_nothing(self) -> bool:
+        """Whether the API server refused every witness so far, and refuses the least instance."""
+        return not (any(self._runs.values()) or self.run(self._space.witness({}), sampled=False))
+
     def evidence(self, witness: dict[str, Any], place: Term) -> Evidence | None:
         show: Callable[..., Evidence | None] = getattr(self, f"_{place.name}")
         # Samples cost more than the run itself, and a resource that stands alone seldom needs any.

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 from typing import Any, Literal, NamedTuple
@@ -18,6 +20,8 @@ from kro_logic.hazards.flaws import Flaw
 from kro_logic.hazards.inputs import Input
 from kro_logic.hazards.replay import Evidence
 from kro_logic.hazards.space import Space
+from kro_logic.instances.runtime import INSTANCE
+from kro_logic.kubernetes.violations import step_text
 from kro_logic.source.document import Path
 from kro_logic.source.rgd import Resource, Site
 
@@ -79,8 +83,8 @@ class Report:
                 n for n, each in self._space.resources.items() if each.id == evidence.other
             )
             hazard = hazard._replace(place=Term("pair", (other, hazard.place.args[0])))
-        name = self._message(hazard)
         field, declared = self._field(hazard)
+        name = self._message(hazard, declared)
         effect, outcome = (
             each.format(resource=evidence.resource) for each in EFFECTS[evidence.effect]
         )
@@ -128,6 +132,10 @@ class Report:
         is_about_values = place.name == "pair" or (
             place.name == "written" and place.args[2] not in ("type", "required")
         )
+        if place.name == "pair" and not any(space.resources[r].for_each for r in place.args):
+            # One expression gives both resources one text, whatever its fields hold.
+            uses = Counter((site.path[4:], site.text) for site in sites)
+            sites = [site for site in sites if uses[site.path[4:], site.text] == 1]
         flows = (space.traces[site].flow.whole() for site in sites if is_about_values)
         return all(is_exhausted(field) for flow in flows for field in flow.inputs + flow.measured)
 
@@ -156,20 +164,54 @@ class Report:
             return word("unanalysed_field", span, self._rgd.name, field=fields[0].name, more=more)
         return word("unanalysed_rgd", self._name_span(), self._rgd.name)
 
+    def unsearched(self) -> Finding:
+        fields = (each for each in self._space.effort.skipped if isinstance(each, Field))
+        span = next(filter(None, map(self._declaration, fields)), self._name_span())
+        return word("unsearched_rgd", span, self._rgd.name)
+
     def _name_span(self) -> Span:
         return self._rgd.document.span(("metadata", "name"))
 
-    def _message(self, hazard: Confirmed) -> str:
-        """A fault names its message, which may have a variant for the effect that it has."""
-        variant = f"{hazard.fault.name}_{hazard.evidence.effect}"
-        return variant if variant in messages() else hazard.fault.name
+    def _message(self, hazard: Confirmed, field: Field | None) -> str:
+        """A fault names its message, which may have variants whose advice fits better."""
+        names = (f"{hazard.fault.name}_{each}" for each in self._variants(hazard, field))
+        return next((name for name in names if name in messages()), hazard.fault.name)
+
+    def _variants(self, hazard: Confirmed, field: Field | None) -> Iterator[str]:
+        yield hazard.evidence.effect
+        place = hazard.place
+        if place.name == "written" and self._mixed_literal(place):
+            yield "mixed"
+        if place.name == "read" and place.args[2].name == "no_index":
+            indexed = self._things[place.args[1]].expr.args[0]
+            if indexed.kind == "macro" and indexed.name == "filter":
+                yield "unmarkable"
+        if field is None:
+            return
+        if field.path[0] == "metadata":
+            yield "unmarkable"
+        if field.schema.get("minItems"):
+            yield "sized"
+        if field.schema.get("default") == "" and all(field is not p.field for p in hazard.picks):
+            yield "blank"
+
+    def _mixed_literal(self, place: Term) -> str:
+        """The list or map literal that hides a type, if nothing else in the string could."""
+        site = self.sites(place)[0]
+        assert site.expr
+        nodes = list(site.expr.walk())
+        is_untyped = any(f.kind in ("any", "free") for f in self._space.traces[site].reached)
+        if is_untyped or any(node.name in ("dyn", "json.unmarshal") for node in nodes):
+            return ""
+        literals = (node for node in nodes if node.kind in ("list", "map") and node.args[1:])
+        return next((site.text[node.start : node.end] for node in literals), "")
 
     def _field(self, hazard: Confirmed) -> tuple[str | None, Field | None]:
         """The path of the instance's field that is behind the fault."""
         if hazard.fault.name in ("absent_field", "absent_entry", "absent_spec"):
             parent, name = self._things[hazard.fault.args[0]], hazard.fault.args[1]
             name = parent.spellings.get(name, name)
-            return f"{parent.name}.{name}".removeprefix("."), parent.named.get(name)
+            return (parent.name + step_text(name)).removeprefix("."), parent.named.get(name)
         picked = {field for each in hazard.picks for field in each.field.lineage()}
         for suspects in self._suspects(hazard.place):
             fields = [field for field in suspects if len(field.path) > 1]
@@ -210,6 +252,8 @@ class Report:
 
     def _code(self, place: Term) -> dict[str, str]:
         """The failing expression, and the read around it with that step made optional."""
+        if place.name == "written":
+            return {"code": _short(self._mixed_literal(place))}
         if place.name != "read":
             return {}
         node: ExprNode = self._things[place.args[1]]
@@ -219,10 +263,25 @@ class Report:
         failing = read = next(e for e in site.expr.walk() if site.text[e.start : e.end] == code)
         while read.kind != "has" and read in parents and _is_step(parents[read]):
             read = parents[read]
-        at = failing.at + (failing.name == "_[_]")
+        first = self._first_optional(failing)
+        at = first.at + (first.name == "_[_]")
         guarded = f"{site.text[read.start : at]}?{site.text[at : read.end]}"
         fallback = "" if read.kind == "has" else ".orValue(…)"
-        return {"code": _short(code), "guarded": _short(guarded) + fallback}
+        return {"code": _short(code), "guarded": re.sub(r"\s*\n\s*", " ", guarded) + fallback}
+
+    def _first_optional(self, failing: Expr) -> Expr:
+        """The first step on the way to a failing one that may fail too. A `?` covers the rest."""
+        steps = [failing]
+        while steps[-1].args and _is_step(steps[-1]):
+            steps.append(steps[-1].args[0])
+        field = self._space.instance
+        for step in reversed(steps[1:-1]) if steps[-1].name == INSTANCE else ():
+            if step.kind != "select" or step.name not in field.named:
+                break
+            required, field = field.schema.get("required", ()), field.named[step.name]
+            if step.name not in required and "default" not in field.schema:
+                return step
+        return failing
 
     def _spans(self, place: Term) -> list[Span]:
         span = self._rgd.document.span
@@ -253,7 +312,7 @@ class Report:
         references = self._space.unit.compiled.references
         return next(
             self._rgd.document.span(site.path, offsets=(node.start, node.end))
-            for site in (*resource.for_each, *resource.fields)
+            for site in (*resource.for_each, *resource.fields, *resource.include_when)
             if site.expr and name in references.get(site.index, ())
             for node in site.expr.walk()
             if node.kind == "ident" and node.name.removeprefix(".") == name

@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 STAGE = "instances"
 _ABOUT_WRITES = frozenset({"unwritable-value", "constraint-violation", "invalid-name"})
 _ABOUT_IDENTITIES = frozenset({"identity-collision", "invalid-name"})
+_ABOUT_ALL = frozenset({"never_included", "never_together"})
+_ALL_ILLEGAL = Term("all_illegal")
 _GROUP = 32  # RGDs in one survey, which takes a model for each fault and a decision for each choice
 _MOST_SOLVES = 8  # for the witness of one fault
 _MODES = ("surveying", "witnessing", "sharing", "required_only")
@@ -98,7 +100,9 @@ def find_hazards(batch: Batch) -> None:
             for hazard in confirmed[rgd]
             if not (options.flux and report.rests_on_stand_in(hazard))
         ]
-        if space.effort.skipped or rgd in search.abandoned:
+        if rgd in search.unsearched:
+            findings.append(report.unsearched())
+        elif space.effort.skipped or rgd in search.abandoned:
             findings.append(report.unanalysed(space.effort.skipped))
         elif space.effort.skipped_odd:
             findings.append(replace(report.unanalysed(space.effort.skipped_odd), severity="note"))
@@ -122,6 +126,7 @@ class Search:
         }
         self._aside = {rgd: Term("set_aside", (rgd,)) for rgd in self.spaces}
         self.abandoned: set[int] = set()  # the RGDs on which the solver gave up
+        self.unsearched: set[int] = set()  # those of which no legal instance was found
 
     def ground(self, checks: Iterable[str]) -> None:
         facts, program = self._batch.facts, self._batch.program
@@ -153,6 +158,7 @@ class Search:
                 else:
                     goal.retry_without(attempt, choices)
         self.abandoned.update(rgd for rgd, goals in pending.items() if goals)
+        self.unsearched.update(rgd for rgd, replay in replays.items() if replay.admits_nothing())
         return found
 
     def _also_shown(
@@ -186,17 +192,22 @@ class Search:
 
     def _goals(self) -> dict[int, deque[Goal]]:
         places: dict[tuple[int, Term], dict[Severity, list[Term]]] = {}
-        refuted = set()
+        refuted, yielding = set(), []
         for atom in chain.from_iterable(map(self._survey, _groups(self.spaces))):
             rgd, fault, *rest = atom.args
             if atom.name == "refutes":
                 refuted.add((rgd, fault))
+            elif atom.name == "yields_to":
+                yielding.append(atom.args)
             else:
                 places.setdefault((rgd, fault), {}).setdefault(rest[1].name, []).append(rest[0])
+        self.unsearched = {rgd for rgd in self.spaces if (rgd, _ALL_ILLEGAL) not in refuted}
+        self.unsearched -= self.abandoned
+        refuted |= {(rgd, fault) for rgd, fault, claim in yielding if (rgd, claim) not in refuted}
         goals: dict[int, deque[Goal]] = defaultdict(deque)
         for rgd, fault in sorted(places.keys() - refuted, key=lambda key: _order(key[1])):
             # A claim about all instances needs all of them to have been looked at.
-            if fault.name != "never_included" or not self.spaces[rgd].effort.skipped:
+            if fault.name not in _ABOUT_ALL or not self.spaces[rgd].effort.skipped:
                 goals[rgd].append(Goal(rgd, fault, places[rgd, fault]))
         return goals
 

@@ -10,7 +10,7 @@ from kro_logic.facts.store import Facts, Thing
 from kro_logic.kubernetes import names
 from kro_logic.kubernetes.admission import POD_TEMPLATES, validate
 from kro_logic.kubernetes.kinds import KindSchema, Schema
-from kro_logic.kubernetes.limits import LIMITS, NOT_REQUIRED
+from kro_logic.kubernetes.limits import LIMITS, NOT_REQUIRED, REQUIRED
 from kro_logic.kubernetes.names import NameRule
 from kro_logic.source.document import Path
 from kro_logic.source.rgd import Resource
@@ -96,7 +96,9 @@ class Target(Thing):
         """The keys that must be given, since no default stands in for them."""
         built_in = self.kind and self.kind.built_in
         declared = self.schema.get("properties", {})
-        return [
+        kind = (names.group_of(self.kind.api_version), self.kind.kind) if self.kind else ("", "")
+        hidden = REQUIRED.get(kind, ()) if built_in else ()
+        return [path[-1] for path in hidden if path[:-1] == self.path] + [
             name
             for name in self.schema.get("required", ())
             if not (built_in and (*self.path, name) in NOT_REQUIRED)

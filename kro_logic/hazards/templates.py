@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from kro_logic.engine.terms import quote
 from kro_logic.facts.store import Facts, Thing
 from kro_logic.hazards.flows import NOWHERE, Flow
 from kro_logic.hazards.values import Values
 from kro_logic.instances.examples import field_schema
 from kro_logic.instances.objects import Slots
 from kro_logic.instances.supplied import may_supply
-from kro_logic.kubernetes.kinds import KindSchema, Schema
+from kro_logic.kubernetes.kinds import KindSchema, Schema, member
 from kro_logic.source.document import Path
 from kro_logic.source.rgd import Resource
 
@@ -45,6 +47,13 @@ class Template:
         data, slots = self.resource.body.get("metadata"), self.slots.get("metadata", {})
         if isinstance(data, dict) and isinstance(slots, dict):
             yield Part(self, ("metadata",), data, slots, {})
+
+    def state_tags(self) -> None:
+        """The words in the keys of its labels and annotations."""
+        for tagging in ("labels", "annotations"):
+            tags = member(self.resource.body, "metadata", tagging)
+            for word in re.findall(r"\w+", " ".join(tags)) if isinstance(tags, dict) else ():
+                self.facts.add("tag_word", self.root.id, tagging, quote(word))
 
 
 class Part(Thing):
@@ -96,4 +105,5 @@ class Part(Thing):
             return f"instance_namespace({template.rgd})", NOWHERE
         if may_supply(template.resource, template.kind.schema, path):
             return "", NOWHERE
+        template.state_tags()
         return f"missing({'list' if is_list else 'template'})", NOWHERE

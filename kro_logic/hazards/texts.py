@@ -75,6 +75,11 @@ def all_at_once(met: Collection[tuple[str, object]], word: str) -> str:
     return first.get("startsWith", "") + inner + word + first.get("endsWith", "")
 
 
+def passes_a_test(met: Collection[tuple[str, object]], text: str) -> bool:
+    tests = {"startsWith": text.startswith, "endsWith": text.endswith, "contains": text.count}
+    return any(tests[name](each) for name, each in met if name in tests and isinstance(each, str))
+
+
 @lru_cache(maxsize=256)
 def variety(pattern: str, least: int, most: int | None) -> tuple[str, ...]:
     """Matches that differ in more than the length of a run, shortest first."""

@@ -5,11 +5,12 @@ from __future__ import annotations
 import json
 import math
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, count, islice
+from contextlib import suppress
+from itertools import chain, count, islice, permutations
 from typing import Any
 
 from kro_logic.cel.parser import parse
-from kro_logic.cel.syntax import CelSyntaxError
+from kro_logic.cel.syntax import CelSyntaxError, Expr
 from kro_logic.instances.pattern_examples import matching_texts
 from kro_logic.kubernetes.admission import validate
 from kro_logic.kubernetes.kinds import KindSchema, Schema
@@ -202,6 +203,8 @@ class _Search:
             return
         yield least
         named = [hint for hint in hints if isinstance(hint, str)]
+        numbers = [name for name in dict.fromkeys(named) if type(least.get(name)) in (int, float)]
+        yield from (least | steps for steps in _staircases(numbers, values))
         if declared:
             names = [*(name for name in named if name in declared), *needed, *declared]
         else:
@@ -230,6 +233,36 @@ class _Search:
                     yield together
 
 
+def _staircases(
+    names: list[str], values: Callable[[str], Iterator[Any]]
+) -> Iterator[dict[str, Any]]:
+    """Rising numbers, for a rule such as `lo < mid && mid < hi`, which no one change meets."""
+    if len(names) < 3:
+        return
+    choices = {name: sorted(islice(values(name), 2 * len(names))) for name in names}
+    for order in permutations(names) if len(names) == 3 else (names, names[::-1]):
+        steps, last = {}, 0
+        for name in order:
+            higher = (each for each in choices[name] if each > last)
+            steps[name] = last = next(higher, max(choices[name], default=last))
+        yield steps
+
+
+def _affixed(schema: Schema, plain: str) -> Iterator[str]:
+    """Texts that start with, hold and end with all that the rules test for, at each size named."""
+    parts: dict[str, list[str]] = {"startsWith": [], "contains": [], "endsWith": []}
+    for node in _rule_nodes(schema):
+        if node.kind == "method" and node.name in parts and node.args[-1].name == "string":
+            parts[node.name] += [node.args[-1].value] * (node.args[-1].kind == "literal")
+    start = "".join(parts["startsWith"][:1] + parts["contains"])
+    end = "".join(parts["endsWith"][:1])
+    yield start + plain + end
+    sizes = (each for each in _rule_literals(schema) if type(each) is int and each < LONGEST_TEXT)
+    for size in islice(sizes, 2):
+        for length in (size + 1, size, size - 1):
+            yield start.ljust(length - len(end), "x") + end
+
+
 def _texts(schema: Schema, hints: list[str]) -> Iterator[str]:
     least, most = schema.get("minLength", 0), schema.get("maxLength")
     if least > LONGEST_TEXT:
@@ -242,6 +275,7 @@ def _texts(schema: Schema, hints: list[str]) -> Iterator[str]:
         yield from (text for hint in hints for text in (hint, hint + plain, plain + hint))
     if _RULES in schema:
         yield from _PARSABLE
+        yield from _affixed(schema, plain)
     patterns = [schema.get("pattern", "")]
     patterns += (branch["pattern"] for branch in schema.get("allOf", ()) if "pattern" in branch)
     for hint in hints:
@@ -270,18 +304,19 @@ def _numbers(schema: Schema, hints: list[float]) -> Iterator[float]:
         yield from near
 
 
+def _rule_nodes(schema: Schema) -> Iterator[Expr]:
+    for entry in schema.get(_RULES, ()):
+        with suppress(CelSyntaxError):
+            yield from parse(entry.get("rule", "")).walk()
+
+
 def _rule_literals(schema: Schema) -> Iterator[Any]:
     """The values and field names that a schema's validation rules and junctors mention."""
-    for entry in schema.get(_RULES, ()):
-        try:
-            nodes = parse(entry.get("rule", "")).walk()
-        except CelSyntaxError:
-            continue
-        for node in nodes:
-            if node.kind == "literal" and node.name in ("string", "int", "double"):
-                yield node.value
-            elif node.kind in ("select", "optional_select", "has"):
-                yield node.name
+    for node in _rule_nodes(schema):
+        if node.kind == "literal" and node.name in ("string", "int", "double"):
+            yield node.value
+        elif node.kind in ("select", "optional_select", "has"):
+            yield node.name
     for word in ("allOf", "anyOf", "oneOf"):
         for branch in schema.get(word, ()):
             yield from branch.get("required", ())

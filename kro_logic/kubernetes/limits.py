@@ -64,7 +64,19 @@ def _pod(prefix: str) -> tuple[Limit, ...]:
     )
 
 
-_WORKLOAD = _pod("spec.template.")
+def _restarts(prefix: str, *policies: str) -> tuple[Limit, ...]:
+    syntax = "be " + " or ".join(f"`{policy}`" for policy in policies)
+    rule = NameRule("_or_".join(policies).lower(), "|".join(policies), None, syntax)
+    return _limits(prefix, {"spec.restartPolicy": rule})
+
+
+def _needed(prefix: str, *more: str) -> tuple[tuple[str, ...], ...]:
+    paths = ("containers.*.image", "initContainers.*.image", *more)
+    return tuple(tuple(f"{prefix}spec.{path}".split(".")) for path in paths)
+
+
+_TEMPLATE, _CRON_TEMPLATE = "spec.template.", "spec.jobTemplate.spec.template."
+_WORKLOAD = _pod(_TEMPLATE) + _restarts(_TEMPLATE, "Always")
 LIMITS: dict[tuple[str, str], tuple[Limit, ...]] = {
     ("", "ConfigMap"): _limits("", {"data": DATA_KEY, "binaryData": DATA_KEY}),
     ("", "Secret"): _limits("", {"data": DATA_KEY, "stringData": DATA_KEY}),
@@ -83,12 +95,23 @@ LIMITS: dict[tuple[str, str], tuple[Limit, ...]] = {
     ("apps", "Deployment"): _WORKLOAD + _REPLICAS,
     ("apps", "ReplicaSet"): _WORKLOAD + _REPLICAS,
     ("apps", "StatefulSet"): _WORKLOAD + _REPLICAS,
-    ("batch", "Job"): _WORKLOAD,
-    ("batch", "CronJob"): _pod("spec.jobTemplate.spec.template."),
+    ("batch", "Job"): _pod(_TEMPLATE) + _restarts(_TEMPLATE, "OnFailure", "Never"),
+    ("batch", "CronJob"): _pod(_CRON_TEMPLATE) + _restarts(_CRON_TEMPLATE, "OnFailure", "Never"),
     ("autoscaling", "HorizontalPodAutoscaler"): _limits("spec.", {"maxReplicas": range(1, 2**31)}),
     ("networking.k8s.io", "Ingress"): _limits(
         "spec.", {"rules.*.http.paths.*.backend.service.port.number": _PORT_OR_UNSET}
     ),
+}
+# Fields that no published schema calls required, and that the server refuses to do without.
+# A pod's `restartPolicy` defaults to `Always`, which a Job may not have.
+REQUIRED: dict[tuple[str, str], tuple[tuple[str, ...], ...]] = {
+    ("", "Pod"): _needed(""),
+    **{
+        ("apps", kind): _needed(_TEMPLATE)
+        for kind in ("DaemonSet", "Deployment", "ReplicaSet", "StatefulSet")
+    },
+    ("batch", "Job"): _needed(_TEMPLATE, "restartPolicy"),
+    ("batch", "CronJob"): _needed(_CRON_TEMPLATE, "restartPolicy"),
 }
 # Fields that some published schema calls required, and that the server does without.
 NOT_REQUIRED = frozenset(
@@ -115,6 +138,10 @@ def key_violations(
 
 
 def limit_violations(data: dict[str, Any], api_version: str, kind: str) -> Iterator[Violation]:
+    for steps in REQUIRED.get((group_of(api_version), kind), ()):
+        for path, holder in values_at(data, steps[:-1]):
+            if isinstance(holder, dict) and holder.get(steps[-1]) in (None, ""):
+                yield Violation((*path, steps[-1]), (), "required", "is required")
     for steps, allowed in LIMITS.get((group_of(api_version), kind), ()):
         for path, value in values_at(data, steps):
             if isinstance(allowed, range):

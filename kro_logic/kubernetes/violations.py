@@ -31,8 +31,12 @@ class Violation(NamedTuple):
 
 
 def dotted(path: Path) -> str:
-    text = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in path)
-    return text.removeprefix(".")
+    return "".join(map(step_text, path)).removeprefix(".")
+
+
+def step_text(step: str | int) -> str:
+    is_bracketed = isinstance(step, int) or "." in step or " " in step
+    return f"[{json.dumps(step, ensure_ascii=False)}]" if is_bracketed else f".{step}"
 
 
 def shown(value: Any) -> str:

@@ -2,7 +2,8 @@
 %
 % A check derives hazard(Rgd, Fault, Place) on any instance that meets a fault. It may add
 %   far_fetched(Rgd, Fault, Place)  this instance meets it only by a value that the search made up;
-%   refutes(Rgd, Fault)             this instance shows that a claim about all instances is wrong.
+%   refutes(Rgd, Fault)             this instance shows that a claim about all instances is wrong;
+%   yields_to(Rgd, Fault, Claim)    the fault counts only if some instance refutes the claim.
 % The fault names a message. The place says what a replay must see, and is one of
 %   read(Site, Expr, Error)          the node meets `no_key`, `no_index`, `mistyped` or `failed`
 %   result(Site)                     the value has no JSON form
@@ -17,7 +18,7 @@
 
 #defined hazard/3.
 #defined far_fetched/3.
-#defined refutes/2.
+#defined yields_to/3.
 #defined shown_severity/1.
 #defined hazard_without_spec/3.
 
@@ -26,6 +27,8 @@ meets(Rgd, Fault, Place, warning) :-
     not far_fetched(Rgd, Fault, Place).
 meets(Rgd, Fault, Place, note) :- hazard(Rgd, Fault, Place), legal(Rgd), shown_severity(note).
 meets(Rgd, Fault, Place, note) :- hazard_without_spec(Rgd, Fault, Place).
+
+refutes(Rgd, all_illegal) :- legal(Rgd), not odd_instance(Rgd).
 
 % invented(Site, How): the site's value comes from a free field, which holds a value that stands
 % nowhere in the RGD. `How` is its grade, and also `text` for a string.
@@ -54,6 +57,7 @@ isolating :- not surveying, not sharing.
 examined(Rgd) :- searched_rgd(Rgd, _, _), not set_aside(Rgd), not seeking.
 #show meets(Rgd, Fault, Place, Severity) : meets(Rgd, Fault, Place, Severity), examined(Rgd).
 #show refutes(Rgd, Fault) : refutes(Rgd, Fault), legal(Rgd), examined(Rgd), surveying.
+#show yields_to(Rgd, Fault, Claim) : yields_to(Rgd, Fault, Claim), examined(Rgd), surveying.
 #show (Rgd, picks(Input, Value)) : picks(Input, Value), input(Input, Rgd, _, _, _), seeking.
 
 % A survey takes fewer models if each meets as many faults as it can.

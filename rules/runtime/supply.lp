@@ -37,6 +37,16 @@ kros_key(Name) :- key_prefix(Name, ("kro.run"; "applyset.kubernetes.io")).
 supplied(Place) :- tagging(Place).
 wholly_supplied(Place) :- tagging(Parent), place(Place, Parent, key(Name)), kros_key(Name).
 
+% The API server labels a Namespace with its name, and a Job's pods and selector with the Job's.
+wholly_supplied(Place) :-
+    metadata_field(Labels, "labels"), place(Place, Labels, key("kubernetes.io/metadata.name")),
+    root_of(Place, Root), object_root(Root, template, "v1", "Namespace").
+job_key("job-name"; "controller-uid").
+job_key("batch.kubernetes.io/job-name"; "batch.kubernetes.io/controller-uid").
+wholly_supplied(Place) :-
+    job_key(Name), place(Place, Labels, key(Name)), place(Labels, _, key("labels"; "matchLabels")),
+    not tagging(Labels), root_of(Place, Root), object_root(Root, template, "batch/v1", "Job").
+
 % Defaults and controllers fill declared fields. They add no keys to the author's maps and no items
 % to lists, and nothing at all to a ConfigMap.
 fillable(Root) :- object_root(Root, template, _, _), not object_root(Root, template, "v1", "ConfigMap").

@@ -12,8 +12,8 @@
 %! help: {Outcome}
 %! help: mark it `required=true`, give it a `default`, or guard the read, as in
 %!   `{Guarded}`
-%! message absent_entry(Who, Effect, Outcome, Field, Guarded): {Who} {Effect}: nothing makes it set
-%!   `{Field}`, which is read without a guard
+%! message absent_entry(Who, Effect, Outcome, Field, Guarded): {Who} {Effect}: `{Field}` may
+%!   be left out, and is read without a guard
 %! label: the key may be absent here
 %! related also: and here
 %! help: {Outcome}
@@ -25,6 +25,12 @@
 %! related also: and here
 %! help: {Outcome}
 %! help: make sure that the key is there, or guard the read, as in `{Guarded}`
+%! message awaited_key(Effect, Outcome, Code, Guarded): an instance can {Effect}: `{Code}` finds no
+%!   such key, unless a controller adds it
+%! label: the template does not set this key
+%! related also: and here
+%! help: {Outcome}
+%! help: if no controller fills this ConfigMap, set the key, or guard the read, as in `{Guarded}`
 %! message empty_optional(Who, Effect, Outcome, Code, Detail): {Who} {Effect}: `{Code}` finds no
 %!   value
 %! label: {Detail}
@@ -45,7 +51,25 @@ hazard(Rgd, absent_field(Field, Name), read(Site, Expr, no_key)) :-
 hazard(Rgd, absent_entry(Field, Name), read(Site, Expr, no_key)) :-
     absent_member(Rgd, Site, Expr, Parent, Field, Name), input_closed(Parent).
 hazard(Rgd, absent_key(Expr), read(Site, Expr, no_key)) :-
-    stalls(Rgd, Site, Expr, Target, _), Target != list, not absent_member(Rgd, Site, Expr, _, _, _).
+    stalls(Rgd, Site, Expr, Target, _), Target != list, not absent_member(Rgd, Site, Expr, _, _, _),
+    not awaits_controller(Expr, _).
+
+% tag_word(Part, Tagging, Word): a word in a key of the template's `labels` or `annotations`.
+#defined tag_word/3.
+% An annotation may ask a controller to fill a ConfigMap. One that speaks of injecting surely does.
+asks_controller(Part, maybe) :- tag_word(Part, annotations, _).
+asks_controller(Part, surely) :- tag_word(Part, _, "inject").
+in_data(Expr) :-
+    asks_controller(Part, _), template_root(Resource, Part), mentions(Expr, resource(Resource)),
+    select(Expr, _, ("data"; "binaryData"), _).
+awaits_controller(Expr, How) :-
+    asks_controller(Part, How), template_root(Resource, Part),
+    resource_kind(Resource, "v1", "ConfigMap"), mentions(Expr, resource(Resource)),
+    subexpression(Expr, Holder), in_data(Holder).
+hazard(Rgd, awaited_key(Expr), read(Site, Expr, no_key)) :-
+    stalls(Rgd, Site, Expr, _, _), awaits_controller(Expr, _).
+far_fetched(Rgd, awaited_key(Expr), read(Site, Expr, no_key)) :-
+    stalls(Rgd, Site, Expr, _, _), awaits_controller(Expr, surely).
 
 hazard(Rgd, empty_optional(Expr), read(Site, Expr, failed)) :-
     meets_error(Site, Expr, error(empty)), active_site(Site, Rgd, _, _, _).

@@ -8,6 +8,11 @@
 %! related also: and here
 %! help: {Outcome}
 %! help: give the instance's field the same limits, so that such an instance is refused at once
+%! message broken_constraint_unmarkable(Who, Effect, Outcome, Detail): {Who} {Effect}: {Detail}
+%! label: the value comes from here
+%! related also: and here
+%! help: {Outcome}
+%! help: the instance's `metadata` takes no markers: make the value fit first, or use a `spec` field
 %! message lacks_required(Who, Effect, Outcome, Detail): {Who} {Effect}: {Detail}
 %! label: the value comes from here
 %! related also: and here

@@ -9,6 +9,12 @@
 %! related also: and here
 %! help: {Outcome}
 %! help: limit the field with bounds, an `enum` or a `pattern`, or test the value first
+%! message failing_call_unmarkable(Who, Effect, Outcome, Code, Detail): {Who} {Effect}: `{Code}`
+%!   cannot be evaluated
+%! label: {Detail}
+%! related also: and here
+%! help: {Outcome}
+%! help: the instance's `metadata` takes no markers: test the value, or its `size()`, first
 %! message too_many_items(Who, Effect, Outcome, Resource, Detail): {Who} {Effect}: `{Resource}` has
 %!   more items than kro's limit of 1,000
 %! label: this gives {Detail} items

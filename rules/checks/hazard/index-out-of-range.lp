@@ -9,6 +9,32 @@
 %! help: {Outcome}
 %! help: limit the field with `minItems`, bounds or a `pattern`, test `size()` first, or write
 %!   `{Guarded}`
+%! message out_of_range_sized(Who, Effect, Outcome, Code, Detail, Guarded): {Who} {Effect}:
+%!   `{Code}` is outside the list
+%! label: {Detail}
+%! related also: and here
+%! help: {Outcome}
+%! help: the field's `minItems` is too low for this: raise it, test `size()` first, or write
+%!   `{Guarded}`
+%! message out_of_range_unmarkable(Who, Effect, Outcome, Code, Detail, Guarded): {Who} {Effect}:
+%!   `{Code}` is outside the list
+%! label: {Detail}
+%! related also: and here
+%! help: {Outcome}
+%! help: no marker can prevent this: test `size()` first, or write
+%!   `{Guarded}`
 #program instances.
 
-hazard(Rgd, out_of_range(Expr), read(Site, Expr, no_index)) :- stalls(Rgd, Site, Expr, list, _).
+% The pieces of one text are one fault, however many of them are read.
+reads_piece(Expr, Split) :-
+    stalls(_, _, Expr, list, _), operand(Expr, 0, Split), call(Split, "split", _, _).
+hazard(Rgd, out_of_range(Split), read(Site, Expr, no_index)) :-
+    stalls(Rgd, Site, Expr, list, _), reads_piece(Expr, Split).
+hazard(Rgd, out_of_range(Expr), read(Site, Expr, no_index)) :-
+    stalls(Rgd, Site, Expr, list, _), not reads_piece(Expr, _).
+
+% A default shows the form that a text is to have, and free text of another form does not parse.
+asks_origin(Site) :- stalls(_, Site, Expr, list, _), reads_piece(Expr, _).
+far_fetched(Rgd, out_of_range(Split), read(Site, Expr, no_index)) :-
+    stalls(Rgd, Site, Expr, list, _), reads_piece(Expr, Split), origin(Site, Field),
+    invents(Field, text), input(_, _, Field, scalar(string, Default), declared), Default != "".

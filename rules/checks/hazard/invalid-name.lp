@@ -8,6 +8,18 @@
 %! related also: and here
 %! help: {Outcome}
 %! help: limit the field with an anchored `pattern` and a `maxLength`, or clean the text first
+%! message misspelt_name_blank(Who, Effect, Outcome, Field, Detail): {Who} {Effect}: `{Field}`
+%!   defaults to the empty string, and {Detail}
+%! label: the text comes from here
+%! related also: and here
+%! help: {Outcome}
+%! help: give the field another default, make it `required=true`, or fall back on another text when
+%!   it is empty
+%! message misspelt_name_unmarkable(Who, Effect, Outcome, Detail): {Who} {Effect}: {Detail}
+%! label: the text comes from here
+%! related also: and here
+%! help: {Outcome}
+%! help: the instance's `metadata` takes no markers: clean or shorten the text first
 %! message flawed_name(Who, Effect, Outcome, Detail): {Who} {Effect}: {Detail}
 %! label: no instance can change this
 %! help: {Outcome}

@@ -1,4 +1,4 @@
-%! search-limit (warning): a part of an RGD is too large for the search over its instances.
+%! search-limit (warning): the search over an RGD's instances left out a part of it, or all.
 %! why: The search is bounded, so that checking stays quick. Hazards in the part that it names may
 %!   have been missed. Those that are reported still have a replayed witness.
 %! stage: instances
@@ -11,3 +11,7 @@
 %! label: {Reason}
 %! message unanalysed_rgd: the search for hazards gave up on part of this RGD
 %! label: it has too many faults, or its conditions are too entangled
+%! message unsearched_rgd: none of this RGD was searched for hazards: no legal instance was found
+%! label: no value that was tried meets the markers and `validation` rules
+%! help: check that the rules of the required fields can be met; a legal `default` on such a field
+%!   gives the search a place to start

@@ -14,12 +14,19 @@
 %! label: {Detail}
 %! related also: and here
 %! help: {Outcome}
-%! help: `dyn` converts nothing; use `string()` or `int()`, or give the field a type
+%! help: kro converts nothing; use `string()` or `int()`, or give the field a type
 %! message mistyped_value(Who, Effect, Outcome, Detail): {Who} {Effect}: a value has the wrong type
 %! label: {Detail}
 %! related also: and here
 %! help: {Outcome}
-%! help: `dyn` converts nothing; use `string()` or `int()`, or give the field a type
+%! help: kro converts nothing; use `string()` or `int()`, or give the field a type
+%! message mistyped_value_mixed(Who, Effect, Outcome, Code, Detail): {Who} {Effect}: a value has
+%!   the wrong type
+%! label: {Detail}
+%! related also: and here
+%! help: {Outcome}
+%! help: `{Code}` mixes types, so kro checks none of its members; convert this one with `string()`
+%!   or `int()`
 %! message mistyped_value_unlabelled(Who, Effect, Outcome, Detail): {Who} {Effect}: the label
 %!   `{Detail}` is not a string
 %! label: this gives another type
