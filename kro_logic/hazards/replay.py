@@ -13,6 +13,7 @@ from kro_logic.hazards.lexicon import is_mistyped
 from kro_logic.hazards.space import Space
 from kro_logic.hazards.targets import Target
 from kro_logic.instances.objects import untextual_label, with_kros_labels
+from kro_logic.instances.places import Place
 from kro_logic.instances.results import Cause
 from kro_logic.instances.run import Run
 from kro_logic.instances.runtime import Runtime
@@ -53,6 +54,10 @@ class Replay:
                 else Run(self._runtime, stored, assume_ready=sampled, assume_rendered=sampled)
             )
         return self._runs[key]
+
+    def likely_places(self, faults: Iterable[Term]) -> Iterable[Place]:
+        """What the samples for replays of faults at these places may ask about."""
+        return () if all(map(self._stands_alone, faults)) else self._runtime.likely_places()
 
     def admits_nothing(self) -> bool:
         """Whether the API server refused every witness so far, and refuses the least instance."""

@@ -20,6 +20,7 @@ from kro_logic.hazards.replay import Replay
 from kro_logic.hazards.report import Confirmed, Reach, Report
 from kro_logic.hazards.space import Extent, Space
 from kro_logic.hazards.targets import Targets
+from kro_logic.instances.places import answer_together
 
 if TYPE_CHECKING:
     from kro_logic.analysis.batch import Batch
@@ -46,6 +47,10 @@ class Goal:
         self._grades: deque[Severity] = deque(s for s in ("warning", "note") if s in places)
         self._attempts: deque[Attempt] = deque()
         self._solves = 0
+
+    @property
+    def first_place(self) -> Term:
+        return (self.places.get("warning") or self.places["note"])[0]
 
     def next_attempt(self) -> Attempt | None:
         if not self._attempts or self._solves == _MOST_SOLVES:
@@ -143,6 +148,11 @@ class Search:
         found: dict[int, list[Confirmed]] = defaultdict(list)
         pending = self._goals()
         replays = {rgd: Replay(self.spaces[rgd], self._things) for rgd in pending}
+        answer_together(
+            place
+            for rgd, goals in pending.items()
+            for place in replays[rgd].likely_places(goal.first_place for goal in goals)
+        )
         for number in range(limits.SEARCH_WITNESSES):
             # A witness that avoids all other faults is as large as they are many.
             mode = "witnessing" if number < limits.SEARCH_ISOLATED else "sharing"

@@ -77,10 +77,16 @@ _answers: dict[Place, bool] = {}
 def is_supplied(place: Place, likely_next: Iterable[Place] = ()) -> bool:
     """Answers are kept. If the rules must run, `likely_next` is answered in the same grounding."""
     if place not in _answers:
-        facts, program = Facts(), Program()
-        places = PlaceFacts(facts)
-        ids = {each: places.state(each) for each in (place, *likely_next) if each not in _answers}
+        answer_together((place, *likely_next))
+    return _answers[place]
+
+
+def answer_together(asked: Iterable[Place]) -> None:
+    """A grounding costs much more than one more place in it."""
+    facts = Facts()
+    places = PlaceFacts(facts)
+    if ids := {each: places.state(each) for each in asked if each not in _answers}:
+        program = Program()
         program.ground(rule_files(SUPPLY_RULES), facts.take())
         supplied = {found for (found,) in program.atoms("supplied", 1)}
         _answers.update((each, own in supplied) for each, own in ids.items())
-    return _answers[place]

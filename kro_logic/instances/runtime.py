@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
@@ -97,13 +97,13 @@ class Runtime:
     def _schemas(self) -> dict[str, Schema]:
         return {name: self.schema(name) or {} for name in (INSTANCE, *self.resources)}
 
+    def likely_places(self) -> Iterator[Place]:
+        """Those that its stand-ins may ask about."""
+        for name, schema in self._schemas.items():
+            yield from read_places(self.resources.get(name), schema, self.reads)
+
     def _is_supplied(self, place: Place) -> bool:
-        others = (
-            other
-            for name, schema in self._schemas.items()
-            for other in read_places(self.resources.get(name), schema, self.reads)
-        )
-        return is_supplied(place, others)
+        return is_supplied(place, self.likely_places())
 
 
 def expressions(sites: list[Site]) -> list[Site]:
