@@ -9,7 +9,7 @@ import yaml
 from workspace import write
 
 import kro_logic
-from kro_logic.analysis.batch import CORE_RULES
+from kro_logic.analysis.first_step import CORE_RULES
 from kro_logic.diagnostics import catalog
 from kro_logic.engine.rule_files import rule_files
 from kro_logic.engine.syntax import predicates_of

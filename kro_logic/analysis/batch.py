@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from kro_logic.analysis.compiled import CompiledRgd
 from kro_logic.analysis.crds import CrdSubject, judge_crds
+from kro_logic.analysis.first_step import first_step
 from kro_logic.analysis.flux import name_the_cause, state_openings
 from kro_logic.analysis.generation import Generation
 from kro_logic.diagnostics import catalog
 from kro_logic.diagnostics.model import Finding
 from kro_logic.diagnostics.wording import Wording
-from kro_logic.engine.program import Program
-from kro_logic.engine.rule_files import rule_files
+from kro_logic.engine.program import prepared
 from kro_logic.engine.terms import quote
 from kro_logic.facts.expressions import ExpressionFacts
 from kro_logic.facts.lints import state_for_lints
@@ -27,8 +27,6 @@ from kro_logic.simpleschema.origins import Generated
 from kro_logic.simpleschema.tree import SimpleSchema
 from kro_logic.source.rgd import Resource, Rgd, Site
 from kro_logic.timings import phase
-
-CORE_RULES = ("vocabulary.lp", "findings.lp", "versions", "types", "cel", "graph")
 
 
 class Unit(NamedTuple):
@@ -49,7 +47,8 @@ class Batch:
         self.options = options
         self.selected = catalog.selected(options).intersection(catalog.rules())
         self.facts = Facts()
-        self.program = Program()
+        self.files = first_step(options)
+        self.program = prepared(self.files)
         with phase("state facts"):
             stating = RgdFacts(self.facts, object_meta(options.kubernetes_version))
             self.schemas = stating.schemas
@@ -65,11 +64,6 @@ class Batch:
         self.facts.add("release_in_use", quote(options.kro_versions[0]))
         for gate in options.feature_gates:
             self.facts.add("enabled", f"gate({quote(gate)})")
-
-    @property
-    def files(self) -> list[str]:
-        checks = [catalog.check_files(stage, self.selected) for stage in ("cel", "rgd")]
-        return [*rule_files(*CORE_RULES), *checks[0], *checks[1]]
 
     def solve(self) -> Batch:
         with phase("ground rules"):

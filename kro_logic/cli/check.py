@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import os
 import sys
+from contextlib import nullcontext
 from typing import TYPE_CHECKING, get_args
 
 from kro_logic import timings
@@ -70,7 +71,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from kro_logic.checking import Checker
+    from kro_logic.analysis.first_step import first_step
+    from kro_logic.engine.program import preparing
 
     paths = arguments.paths = arguments.paths or ["."]
     if arguments.fix and not arguments.diff and any(map(_is_stream, paths)):
@@ -83,6 +85,10 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.write_baseline and not settings.baseline:
         folder = os.path.dirname(settings.file or "")
         settings = settings._replace(baseline=os.path.join(folder, BASELINE_FILE))
+    options = settings.options
+    # Policies are named in `select` too, and are not loaded yet.
+    with nullcontext() if options.rules else preparing(first_step(options)):
+        from kro_logic.checking import Checker
     checker = Checker(settings, new_baseline=arguments.write_baseline)
     with ProgressBar(sys.stderr) as progress:
         analysis = checker.analyse(paths, progress)

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from threading import Thread
 from typing import Any
 
 import clingo
 
-from kro_logic.engine.terms import decode
+from kro_logic.engine.terms import decode, quote
 
 Rows = Mapping[str, Sequence[tuple[Any, ...]]]
 
@@ -24,6 +26,7 @@ class Program:
         messages = self._messages
         self.control = clingo.Control(arguments, logger=lambda _, text: messages.append(text))
         self._steps = 0
+        self._loaded: tuple[str, ...] = ()
 
     def ground(
         self,
@@ -41,7 +44,8 @@ class Program:
         stated = {name: table for name, table in rows.items() if table}
         try:
             for file in files:
-                self.control.load(file)
+                if file not in self._loaded:
+                    self.control.load(file)
             self.control.add(loader, [], "#show." + "".join(map(_loader, stated.items())))
             self.control.ground([(loader, []), (part, [])], _Tables(stated, functions or {}))
         except RuntimeError as error:
@@ -49,6 +53,14 @@ class Program:
         # clingo takes a misspelt predicate as false and only logs it.
         if self._messages:
             raise EngineError("\n".join(self._messages))
+
+    def _prepare(self, files: tuple[str, ...]) -> None:
+        # Two calls in all, since each must wait for the interpreter's lock afterwards.
+        with suppress(RuntimeError):  # the program is then not offered, and `ground` says why
+            self.control.add("base", [], "".join(f"#include {quote(file)}." for file in files))
+            self.control.ground([])
+            self._loaded = files
+            _prepared[files] = self
 
     def atoms(self, name: str, arity: int) -> list[tuple[Any, ...]]:
         """The arguments of a predicate's atoms, which stratified rules decide while grounding."""
@@ -59,6 +71,25 @@ class Program:
                 raise EngineError(f"the rules have no single model: {text} is undecided")
             found.append(decode(text).args)
         return found
+
+
+_prepared: dict[tuple[str, ...], Program] = {}
+
+
+@contextmanager
+def preparing(files: tuple[str, ...]) -> Iterator[None]:
+    """Have clingo read rule files on another core while the block runs."""
+    thread = Thread(target=Program()._prepare, args=(files,))
+    thread.start()
+    try:
+        yield
+    finally:
+        thread.join()
+
+
+def prepared(files: tuple[str, ...]) -> Program:
+    """A program for these files, which has read them if `preparing` was given them."""
+    return _prepared.pop(files, None) or Program()
 
 
 class _Tables:

@@ -158,7 +158,7 @@ def _of_crds(analysis: Analysis, rule: Rule, options: Options) -> Iterable[Subje
 def _of_findings(
     facts: Facts,
     program: Program,
-    files: list[str],
+    files: tuple[str, ...],
     rule: Rule,
     shown: re.Pattern[str] | None = _ALL,
 ) -> Iterator[Subject]:
