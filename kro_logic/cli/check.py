@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 import os
 import sys
-from contextlib import nullcontext
+from contextlib import ExitStack, suppress
 from typing import TYPE_CHECKING, get_args
 
 from kro_logic import timings
@@ -85,9 +85,11 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.write_baseline and not settings.baseline:
         folder = os.path.dirname(settings.file or "")
         settings = settings._replace(baseline=os.path.join(folder, BASELINE_FILE))
-    options = settings.options
-    # Policies are named in `select` too, and are not loaded yet.
-    with nullcontext() if options.rules else preparing(first_step(options)):
+    with ExitStack() as stack:
+        # The checker loads policies, and says which file holds a wrong rule name.
+        with suppress(UsageError):
+            if not settings.options.rules:
+                stack.enter_context(preparing(first_step(settings.options)))
         from kro_logic.checking import Checker
     checker = Checker(settings, new_baseline=arguments.write_baseline)
     with ProgressBar(sys.stderr) as progress:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -158,7 +158,7 @@ def _of_crds(analysis: Analysis, rule: Rule, options: Options) -> Iterable[Subje
 def _of_findings(
     facts: Facts,
     program: Program,
-    files: tuple[str, ...],
+    files: Sequence[str],
     rule: Rule,
     shown: re.Pattern[str] | None = _ALL,
 ) -> Iterator[Subject]:
