@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 from typing import Any, Literal, NamedTuple
@@ -14,7 +13,7 @@ from kro_logic.diagnostics.model import Finding, Related, Severity, Span
 from kro_logic.engine.terms import Term
 from kro_logic.facts.expressions import ExprNode
 from kro_logic.facts.store import Facts, Thing
-from kro_logic.hazards.candidates import is_exhausted
+from kro_logic.hazards.certainty import is_certain
 from kro_logic.hazards.fields import Field
 from kro_logic.hazards.flaws import Flaw
 from kro_logic.hazards.inputs import Input
@@ -118,26 +117,11 @@ class Report:
 
     def _fair(self, reach: Reach, place: Term) -> Reach:
         """What every candidate meets is certain only if the candidates stand for every value."""
-        if reach == "every" and self._is_exact(place):
+        if reach == "every" and is_certain(self._space, place, self.sites(place)):
             return reach
         if place.name == "flaw":
             return "included"
         return "required_only" if reach == "every" else reach
-
-    def _is_exact(self, place: Term) -> bool:
-        space, sites = self._space, self.sites(place)
-        conditions = [site for site in space.traces if site.role in ("include_when", "for_each")]
-        if space.effort.skipped or any(map(space.is_approximate, sites + conditions)):
-            return False
-        is_about_values = place.name == "pair" or (
-            place.name == "written" and place.args[2] not in ("type", "required")
-        )
-        if place.name == "pair" and not any(space.resources[r].for_each for r in place.args):
-            # One expression gives both resources one text, whatever its fields hold.
-            uses = Counter((site.path[4:], site.text) for site in sites)
-            sites = [site for site in sites if uses[site.path[4:], site.text] == 1]
-        flows = (space.traces[site].flow.whole() for site in sites if is_about_values)
-        return all(is_exhausted(field) for flow in flows for field in flow.inputs + flow.measured)
 
     def rests_on_stand_in(self, hazard: Confirmed) -> bool:
         """Whether its expression, or a field that it reads, holds text that is filled in later."""
