@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
-from kro_logic.analysis.run import Analysis, analyse
+from kro_logic.analysis.run import Analysis, Progress, analyse
 from kro_logic.config import Settings, StrPath, load_settings
 from kro_logic.diagnostics.model import DocumentVerdict, Finding
 from kro_logic.diagnostics.report import Report
@@ -16,8 +16,6 @@ from kro_logic.diagnostics.triage import Triage
 from kro_logic.options import UsageError
 from kro_logic.source.document import RGD_KIND
 from kro_logic.source.inputs import PassedOver
-
-Progress = Callable[[int, int], None]
 
 
 def check(

@@ -78,9 +78,6 @@ class Batch:
                 from kro_logic.hazards.search import find_hazards
 
                 find_hazards(self)
-            for unit in self.units if self.options.flux else ():
-                findings, document = unit.compiled.findings, unit.compiled.rgd.document
-                findings[:] = [each for each in findings if not document.is_unknown(each.span)]
         return self
 
     def _read_findings(self) -> None:

@@ -34,7 +34,7 @@ class Generation:
         members = defaultdict(list)
         for node, name, cel_type in atoms("status_member", 3):
             members[node].append((name, cel_type))
-        structs = set(atoms("status_struct", 2))
+        structs = {node for (node,) in atoms("status_struct", 1)}
         self._statuses = StatusSchemas(structs, members, lambda own: facts.things[own].name)
 
     def generate(

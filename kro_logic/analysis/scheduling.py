@@ -39,8 +39,8 @@ def compile_rgds(
         items = [(rgd.document, (rgd, kinds_of(rgd, catalog, provided))) for rgd in wave]
         results = Jobs(_compile, options, count).run(items)
         compiled = {document: _completed(*item, results[document]) for document, item in items}
-        failed = [each for each in items if isinstance(results[each[0]], Finding)]
-        compiled |= _without_search(failed, results, options)
+        if failed := [each for each in items if isinstance(results[each[0]], Finding)]:
+            compiled |= _without_search(failed, results, options)
         for document in wanted & compiled.keys():
             for kind in published(compiled[document].draft_crd or {}, options.kubernetes_version):
                 provided[document] = kind
@@ -64,7 +64,7 @@ def _without_search(
 ) -> Iterator[tuple[Document, CompiledRgd]]:
     """The RGDs that failed only in the search for hazards, which need not cost them a verdict."""
     searching = {name for name in rules() if rules()[name].stage == "instances"} & selected(options)
-    if failed and searching:
+    if searching:
         plain = replace(options, ignore=(*options.ignore, *searching))
         results = Jobs(_compile, plain, lambda _: None).run(failed, apart=True)
         for document, item in failed:

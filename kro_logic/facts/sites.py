@@ -23,11 +23,10 @@ from kro_logic.source.rgd import SCHEMA_PATH, Rgd, Site, is_standalone, mapping_
 class SiteSpot(Spot):
     """`flaw(Id, I)` is a syntax error in it, and `shell(Id, I)` the shell expansion around that."""
 
-    __slots__ = ("errors", "site")
+    __slots__ = ("errors",)
 
     def __init__(self, source: Document, site: Site) -> None:
         super().__init__(source, site.path, site.text)
-        self.site = site
         self.errors: list[CelSyntaxError] = []
 
     def locate(self, part: str, arguments: Sequence[Any]) -> list[Location]:

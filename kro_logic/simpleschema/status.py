@@ -82,7 +82,7 @@ def reread(path: Path) -> Path | None:
 class StatusSchemas:
     def __init__(
         self,
-        structs: Container[tuple[Term, int]],
+        structs: Container[int],
         members: Mapping[int, list[tuple[str, Term]]],
         name_of: Callable[[int], str],
     ) -> None:
@@ -106,7 +106,7 @@ class StatusSchemas:
             return {"type": "array", "items": self._schema(arguments[0], in_object)}
         if name == "map":
             return {"type": "object", "additionalProperties": self._schema(arguments[1], in_object)}
-        if name == "object" and (arguments[0], arguments[-1]) in self._structs:
+        if name == "object" and arguments[-1] in self._structs:
             return self._struct(arguments[-1])
         if name == "object":
             return {"type": "object", "additionalProperties": True}

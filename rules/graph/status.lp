@@ -16,6 +16,6 @@ in_status(Value) :- in_status(map(_, Value)).
 in_status(Type)  :- status_member(_, _, Type).
 
 % Here kro looks an object up by its whole name, which finds those of a collection too.
-status_struct(Root, Node) :- in_status(object(Root, _, Node)), not enabled(open_status_objects).
+status_struct(Node) :- in_status(object(_, _, Node)), not enabled(open_status_objects).
 status_member(Node, Name, Type) :-
-    status_struct(_, Node), cel_member(Node, Name, Child), cel_type(Child, Type).
+    status_struct(Node), cel_member(Node, Name, Child), cel_type(Child, Type).
