@@ -78,8 +78,8 @@ def measure(words: list[str], folder: Path, is_api: bool) -> Cost:
 
 def copied(folder: str, copies: int) -> list[Manifest]:
     """A folder's documents, with its RGDs and their instances repeated under other names."""
-    from kro_logic.options import Options
-    from kro_logic.source.inputs import read_inputs
+    from kro_logic.base.options import Options
+    from kro_logic.project.inputs import read_inputs
     from kro_logic.source.rgd import Rgd
 
     documents = read_inputs([folder], Options()).documents
@@ -100,7 +100,7 @@ def copied(folder: str, copies: int) -> list[Manifest]:
 
 def write_inputs(source: str, times: int, folder: Path) -> None:
     """`new` and `old`, which differ by one field in each RGD, and a test of each instance."""
-    from kro_logic.instances.manifests import to_yaml
+    from kro_logic.source.yaml_writer import to_yaml
 
     shape = SHAPES.get(source)
     documents = shape.build(shape.usual * times) if shape else copied(source, times)

@@ -1,4 +1,4 @@
-"""Regenerate `kro_logic/kubernetes/data` from real API servers and kro's CRDs.
+"""Regenerate `kro_logic/schema/data` from real API servers and kro's CRDs.
 
 Give one folder for each Kubernetes minor, holding its `kube-apiserver`; one of them also holds
 `etcd`. Give `--kro` for each kro release. docs/schemas.md has the whole command.
@@ -14,10 +14,10 @@ from pathlib import Path
 
 from local_apiserver import ApiServer, local_apiserver
 
-from kro_logic.kubernetes.bundled import DATA, KRO_DATA, ROWS_FILE
-from kro_logic.kubernetes.kinds import KindSchema, published
-from kro_logic.kubernetes.openapi import OpenApiDocument
-from kro_logic.kubernetes.sharing import Table
+from kro_logic.catalog.openapi import OpenApiDocument
+from kro_logic.schema.bundled import DATA, KRO_DATA, ROWS_FILE
+from kro_logic.schema.kinds import KindSchema, published
+from kro_logic.schema.sharing import Table
 from kro_logic.source.yaml_reader import read_documents
 
 

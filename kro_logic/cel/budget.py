@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextvars import ContextVar
 from typing import TypeVar
 
-from kro_logic import limits
+from kro_logic.base import limits
 from kro_logic.cel.errors import LimitError
 
 CHARACTERS_A_STEP = 16

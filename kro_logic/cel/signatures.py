@@ -6,7 +6,7 @@ import re
 from functools import cache
 from typing import NamedTuple
 
-from kro_logic.engine.rule_files import rule_files
+from kro_logic.rulebook.files import rule_files
 
 
 class Signature(NamedTuple):

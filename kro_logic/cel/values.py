@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterator
 from typing import Any, ClassVar, NamedTuple
 
-from kro_logic import limits
+from kro_logic.base import limits
 from kro_logic.cel.budget import spend, spend_on_reading, too_deep, within_budget
 from kro_logic.cel.errors import EvalError as EvalError
 from kro_logic.cel.errors import LimitError as LimitError

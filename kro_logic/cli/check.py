@@ -8,18 +8,18 @@ import sys
 from contextlib import ExitStack, suppress
 from typing import TYPE_CHECKING, get_args
 
-from kro_logic import timings
+from kro_logic.base import timings
+from kro_logic.base.options import UsageError
+from kro_logic.base.terminal import counted, printable
 from kro_logic.cli import common
 from kro_logic.cli.progress import ProgressBar
-from kro_logic.config import FORMATS, FailOn, Settings
-from kro_logic.diagnostics.terminal import counted, printable
-from kro_logic.options import UsageError
-from kro_logic.source.walk import BASELINE_FILE
+from kro_logic.project.config import FORMATS, FailOn, Settings
+from kro_logic.project.walk import BASELINE_FILE
 
 if TYPE_CHECKING:
-    from kro_logic.analysis.run import Analysis
-    from kro_logic.checking import Checker
-    from kro_logic.diagnostics.report import Report
+    from kro_logic.features.check.api import Checker
+    from kro_logic.model.analysis import Analysis
+    from kro_logic.report.outcome import Report
 
 HELP = "say what kro would refuse, and what could go wrong in what it accepts"
 
@@ -71,8 +71,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from kro_logic.analysis.first_step import first_step
     from kro_logic.engine.program import preparing
+    from kro_logic.model.first_step import first_step
 
     paths = arguments.paths = arguments.paths or ["."]
     if arguments.fix and not arguments.diff and any(map(_is_stream, paths)):
@@ -90,7 +90,7 @@ def run(arguments: argparse.Namespace) -> int:
         with suppress(UsageError):
             if not settings.options.rules:
                 stack.enter_context(preparing(first_step(settings.options)))
-        from kro_logic.checking import Checker
+        from kro_logic.features.check.api import Checker
     checker = Checker(settings, new_baseline=arguments.write_baseline)
     with ProgressBar(sys.stderr) as progress:
         analysis = checker.analyse(paths, progress)
@@ -124,8 +124,8 @@ def _was_checked(file: str, analysis: Analysis) -> bool:
 
 
 def _print_report(report: Report, settings: Settings, file: str | None) -> None:
-    from kro_logic.diagnostics import summary
-    from kro_logic.diagnostics.formats import formatted
+    from kro_logic.report import summary
+    from kro_logic.report.formats import formatted
 
     if settings.verbose:
         if settings.file:
@@ -138,7 +138,7 @@ def _print_report(report: Report, settings: Settings, file: str | None) -> None:
 
 
 def _apply_fixes(checker: Checker, analysis: Analysis) -> Analysis:
-    from kro_logic import fixing
+    from kro_logic.features.check import fixing
 
     fixed = fixing.fix(checker, analysis)
     for change in fixed.changes:
@@ -149,7 +149,7 @@ def _apply_fixes(checker: Checker, analysis: Analysis) -> Analysis:
 
 
 def _show_fixes(checker: Checker, analysis: Analysis, file: str | None) -> int:
-    from kro_logic import fixing
+    from kro_logic.features.check import fixing
 
     fixed = fixing.fix(checker, analysis)
     diff = "".join(map(fixing.unified_diff, fixed.changes))
@@ -176,7 +176,7 @@ def _say(line: str) -> None:
 
 def _write(text: str, file: str | None) -> None:
     if file:
-        from kro_logic.source.writing import write_atomically
+        from kro_logic.base.writing import write_atomically
 
         write_atomically(file, text.encode(errors="backslashreplace"))
     else:

@@ -8,10 +8,10 @@ import sys
 from collections.abc import Iterable, Mapping
 from typing import TextIO
 
-from kro_logic.config import CONFIG_FILE, KEYS, Settings, load_settings, parse_gates
-from kro_logic.diagnostics.model import Finding
-from kro_logic.diagnostics.terminal import printable
-from kro_logic.options import Options
+from kro_logic.base.findings import Finding
+from kro_logic.base.options import Options
+from kro_logic.base.terminal import printable
+from kro_logic.project.config import CONFIG_FILE, KEYS, Settings, load_settings, parse_gates
 
 _DEFAULTS = Options()
 
@@ -134,9 +134,9 @@ def print_findings(
     findings: Iterable[Finding], texts: Mapping[str, str], settings: Settings, stream: TextIO
 ) -> list[Finding]:
     """For commands other than `check`: print, as text, the findings that the settings leave."""
-    from kro_logic.diagnostics.sources import Sources
-    from kro_logic.diagnostics.text import full_text
-    from kro_logic.diagnostics.triage import Triage
+    from kro_logic.report.sources import Sources
+    from kro_logic.report.text import full_text
+    from kro_logic.report.triage import Triage
 
     sources = Sources(texts)
     shown, _ = Triage(settings).sort_out(findings, sources)

@@ -16,14 +16,14 @@ def run(arguments: argparse.Namespace) -> int:
     import shtab
 
     from kro_logic.cli.main import build_parser
-    from kro_logic.diagnostics import catalog
+    from kro_logic.rulebook import checks
 
     parser = build_parser()
     for action in _actions(parser):
         if action.metavar in ("PATH", "FILE", "FOLDER", "OLD", "NEW"):
             vars(action)["complete"] = shtab.FILE
         elif action.metavar == "RULE":
-            action.choices = [*catalog.CATEGORIES, *sorted(catalog.rules())]
+            action.choices = [*checks.CATEGORIES, *sorted(checks.rules())]
     print(shtab.complete(parser, arguments.shell))
     return 0
 

@@ -8,12 +8,12 @@ import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from kro_logic.base.options import UsageError
+from kro_logic.base.terminal import counted, printable
 from kro_logic.cli import common
-from kro_logic.diagnostics.terminal import counted, printable
-from kro_logic.options import UsageError
 
 if TYPE_CHECKING:
-    from kro_logic.analysis.compiled import CompiledRgd
+    from kro_logic.model.compiled import CompiledRgd
     from kro_logic.source.rgd import Rgd
 
 HELP = "print the CRD that kro would install for each RGD, or a JSON Schema for its instances"
@@ -44,7 +44,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from kro_logic.instances.preparation import obstacles, unreadable_inputs, verdicts_only
+    from kro_logic.features.render.preparation import obstacles, unreadable_inputs, verdicts_only
 
     arguments.paths = arguments.paths or ["."]
     settings = common.settings_from(arguments)
@@ -81,9 +81,9 @@ def _is_complete(compiled: CompiledRgd, ignore_missing_schemas: bool) -> bool:
 
 
 def _printed(made: list[_Made], arguments: argparse.Namespace) -> str:
-    from kro_logic.diagnostics.formats import to_json
-    from kro_logic.instances.json_schema import json_schema, schema_file
-    from kro_logic.instances.manifests import comment, to_yaml
+    from kro_logic.features.render.json_schema import json_schema, schema_file
+    from kro_logic.report.formats import to_json
+    from kro_logic.source.yaml_writer import comment, to_yaml
 
     if arguments.json_schema:
         # An empty schema would let every instance pass.
@@ -96,10 +96,10 @@ def _printed(made: list[_Made], arguments: argparse.Namespace) -> str:
 
 
 def _write_files(made: list[_Made], arguments: argparse.Namespace) -> None:
-    from kro_logic.diagnostics.formats import to_json
-    from kro_logic.instances.json_schema import json_schema, schema_file
-    from kro_logic.instances.manifests import to_yaml
-    from kro_logic.source.writing import write_atomically
+    from kro_logic.base.writing import write_atomically
+    from kro_logic.features.render.json_schema import json_schema, schema_file
+    from kro_logic.report.formats import to_json
+    from kro_logic.source.yaml_writer import to_yaml
 
     def name_of(crd: dict[str, Any]) -> str:
         if arguments.json_schema:

@@ -26,10 +26,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     import json
 
-    from kro_logic.diagnostics.report import FAILING
-    from kro_logic.diagnostics.terminal import Paint
-    from kro_logic.upgrades.run import configured_by, diff_sides
-    from kro_logic.upgrades.text import diff_text
+    from kro_logic.base.terminal import Paint
+    from kro_logic.features.diff.api import configured_by, diff_sides
+    from kro_logic.features.diff.text import diff_text
+    from kro_logic.report.outcome import FAILING
 
     arguments.paths = configured_by(arguments.old, arguments.new)
     settings = common.settings_from(arguments)

@@ -7,11 +7,11 @@ import json
 import textwrap
 from collections.abc import Iterable
 
+from kro_logic.base.options import Options
+from kro_logic.base.terminal import sentence
 from kro_logic.cli import common
-from kro_logic.diagnostics import catalog
-from kro_logic.diagnostics.catalog import Rule
-from kro_logic.diagnostics.terminal import sentence
-from kro_logic.options import Options
+from kro_logic.rulebook import checks
+from kro_logic.rulebook.checks import Rule
 
 HELP = "list the rules, or say what one finds and why"
 
@@ -25,9 +25,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    name, rules = arguments.rule, catalog.known_rules(common.options_from(arguments))
+    name, rules = arguments.rule, checks.known_rules(common.options_from(arguments))
     if name:
-        catalog.selected(Options(select=(name,)), rules)  # refuses an unknown name
+        checks.selected(Options(select=(name,)), rules)  # refuses an unknown name
     chosen = [rule for rule in rules.values() if name in (None, rule.name, rule.category)]
     if arguments.format == "json":
         print(json.dumps([_as_json(rule) for rule in chosen], indent=2))
@@ -62,7 +62,7 @@ def _page(rule: Rule) -> str:
 
 
 def _messages(rule: Rule) -> list[str]:
-    texts = (catalog.SLOT.sub(lambda slot: f"<{slot[1].lower()}>", m.text) for m in rule.messages)
+    texts = (checks.SLOT.sub(lambda slot: f"<{slot[1].lower()}>", m.text) for m in rule.messages)
     return list(dict.fromkeys(texts))
 
 

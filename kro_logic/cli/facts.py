@@ -5,8 +5,8 @@ from __future__ import annotations
 import argparse
 import sys
 
+from kro_logic.base.terminal import printable_lines
 from kro_logic.cli import common
-from kro_logic.diagnostics.terminal import printable_lines
 
 HELP = "print the facts of RGDs and the rules on them, as a program that clingo runs"
 
@@ -19,8 +19,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from kro_logic.policies.dumping import program_text
-    from kro_logic.policies.queries import scene
+    from kro_logic.features.policies.dumping import program_text
+    from kro_logic.features.policies.queries import scene
 
     arguments.paths = arguments.paths or ["."]
     options = common.options_from(arguments)

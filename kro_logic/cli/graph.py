@@ -6,12 +6,12 @@ import argparse
 import sys
 from typing import TYPE_CHECKING
 
+from kro_logic.base.options import UsageError
+from kro_logic.base.terminal import printable
 from kro_logic.cli import common
-from kro_logic.diagnostics.terminal import printable
-from kro_logic.options import UsageError
 
 if TYPE_CHECKING:
-    from kro_logic.analysis.compiled import CompiledRgd
+    from kro_logic.model.compiled import CompiledRgd
 
 HELP = "draw an RGD's resources, or a repository's RGDs, with the order to apply them in"
 
@@ -39,9 +39,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     from dataclasses import replace
 
-    from kro_logic.analysis.diagram import repository_diagram, resource_diagram
-    from kro_logic.analysis.mermaid import flowchart
-    from kro_logic.analysis.run import analyse
+    from kro_logic.features.graph.diagram import repository_diagram, resource_diagram
+    from kro_logic.features.graph.mermaid import flowchart
+    from kro_logic.model.analysis import analyse
 
     arguments.paths = arguments.paths or ["."]
     settings = common.settings_from(arguments)
@@ -78,14 +78,14 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _chosen(rgds: list[CompiledRgd], name: str | None) -> CompiledRgd:
-    from kro_logic.source.inputs import display_name
+    from kro_logic.project.inputs import display_name
 
     file = display_name(name or "")
     named = [each for each in rgds if name in (None, each.rgd.name)] or [
         each for each in rgds if name == each.rgd.kind or file == each.rgd.document.file
     ]
     if not named:
-        from kro_logic.diagnostics.catalog import closest
+        from kro_logic.rulebook.checks import closest
 
         like = closest(name or "", (n for each in rgds for n in (each.rgd.name, each.rgd.kind)))
         raise UsageError(f"no RGD `{name}`" + (f"; did you mean `{like}`?" if like else ""))

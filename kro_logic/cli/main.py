@@ -11,9 +11,10 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
-from kro_logic import __version__, timings
-from kro_logic.diagnostics.terminal import printable, printable_lines
-from kro_logic.options import UsageError
+from kro_logic import __version__
+from kro_logic.base import timings
+from kro_logic.base.options import UsageError
+from kro_logic.base.terminal import printable, printable_lines
 
 # Each is a module of this package with `HELP`, `add_arguments(parser)` and `run(arguments)`.
 COMMANDS = (
@@ -72,7 +73,7 @@ def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
 
 
 def _command_advice(word: str) -> str:
-    from kro_logic.diagnostics.catalog import closest
+    from kro_logic.rulebook.checks import closest
 
     like = f"check {word}" if os.path.exists(word) else closest(word, COMMANDS)
     return f"did you mean `kro-logic {like}`?" if like else "see `kro-logic --help`"

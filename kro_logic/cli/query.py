@@ -7,11 +7,11 @@ import json
 import sys
 from typing import TYPE_CHECKING, Any
 
+from kro_logic.base.terminal import counted
 from kro_logic.cli import common
-from kro_logic.diagnostics.terminal import counted
 
 if TYPE_CHECKING:
-    from kro_logic.policies.queries import Answers, Cell
+    from kro_logic.features.policies.queries import Answers, Cell
 
 HELP = "answer a question about RGDs, written as the body of a rule"
 
@@ -24,7 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from kro_logic.policies import queries
+    from kro_logic.features.policies import queries
 
     arguments.paths = arguments.paths or ["."]
     scene = queries.scene(arguments.paths, common.options_from(arguments))
@@ -45,8 +45,8 @@ def _as_json(cell: Cell) -> dict[str, Any]:
 
 
 def _print_table(answers: Answers) -> None:
-    from kro_logic.diagnostics.text import place
-    from kro_logic.research.text import table
+    from kro_logic.features.types.text import table
+    from kro_logic.report.text import place
 
     rows: list[list[object]] = [[*answers.variables, "place"]]
     for row in answers.rows:

@@ -45,10 +45,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from kro_logic.diagnostics.formats import to_json
-    from kro_logic.diagnostics.text import full_text
-    from kro_logic.instances.output import report_json, report_yaml
-    from kro_logic.rendering import render_with
+    from kro_logic.features.render.api import render_with
+    from kro_logic.features.render.output import report_json, report_yaml
+    from kro_logic.report.formats import to_json
+    from kro_logic.report.text import full_text
 
     arguments.paths = arguments.paths or ["."]
     settings = common.settings_from(arguments)

@@ -7,9 +7,9 @@ import os
 import re
 from dataclasses import replace
 
+from kro_logic.base.options import BUILT_IN, Options
+from kro_logic.base.terminal import counted, printable
 from kro_logic.cli import common
-from kro_logic.diagnostics.terminal import counted, printable
-from kro_logic.options import BUILT_IN, Options
 
 HELP = "start a policy, or test policies against their fixtures"
 
@@ -36,7 +36,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _new(arguments: argparse.Namespace) -> int:
-    from kro_logic.policies.scaffold import new_rule
+    from kro_logic.features.policies.scaffold import new_rule
 
     for file in new_rule(arguments.name, arguments.folder):
         print(printable(f"Wrote {file}."))
@@ -46,7 +46,7 @@ def _new(arguments: argparse.Namespace) -> int:
 
 
 def _rule_named(path: str, usual: list[str]) -> str:
-    from kro_logic.policies.headers import find_policies
+    from kro_logic.features.policies.headers import find_policies
 
     if os.path.exists(path) or not re.fullmatch("[a-z0-9-]+", path) or usual == ["."]:
         return path
@@ -55,7 +55,7 @@ def _rule_named(path: str, usual: list[str]) -> str:
 
 
 def _test(arguments: argparse.Namespace) -> int:
-    from kro_logic.policies.fixtures import fixture_outcomes
+    from kro_logic.features.policies.fixtures import fixture_outcomes
 
     configured = common.options_from(arguments)
     usual = [path for path in configured.rules if not path.startswith(BUILT_IN)]

@@ -8,13 +8,13 @@ from collections import Counter
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from kro_logic.base.options import Options, UsageError
+from kro_logic.base.terminal import counted, printable
 from kro_logic.cli import common
-from kro_logic.diagnostics.terminal import counted, printable
-from kro_logic.options import Options, UsageError
-from kro_logic.source.walk import PULLED_FOLDER
+from kro_logic.project.walk import PULLED_FOLDER
 
 if TYPE_CHECKING:
-    from kro_logic.kubernetes.kinds import KindKey, KindSchema
+    from kro_logic.schema.kinds import KindKey, KindSchema
 
 HELP = "save the schemas that the RGDs need, from a cluster or a catalogue"
 _PULL_HELP = (
@@ -44,10 +44,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from kro_logic.kubernetes import pull
-    from kro_logic.kubernetes.catalog import Catalog
-    from kro_logic.kubernetes.remote import page_of
-    from kro_logic.source.inputs import read_inputs
+    from kro_logic.catalog import pull
+    from kro_logic.catalog.lookup import Catalog
+    from kro_logic.catalog.remote import page_of
+    from kro_logic.project.inputs import read_inputs
 
     if arguments.templates and (arguments.context or arguments.kubeconfig):
         raise UsageError("`--from` does not go with `--context` or `--kubeconfig`")
@@ -93,7 +93,7 @@ def run(arguments: argparse.Namespace) -> int:
 def _source(
     arguments: argparse.Namespace, options: Options
 ) -> Callable[[KindKey], KindSchema | None]:
-    from kro_logic.kubernetes.remote import Catalogue, Cluster
+    from kro_logic.catalog.remote import Catalogue, Cluster
 
     if arguments.templates:
         return Catalogue(arguments.templates, options.kubernetes_version).fetch

@@ -5,8 +5,8 @@ from __future__ import annotations
 import argparse
 import sys
 
+from kro_logic.base.options import UsageError
 from kro_logic.cli import common
-from kro_logic.options import UsageError
 
 HELP = "render the instances in test files, and compare them with what is expected"
 
@@ -32,10 +32,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from kro_logic.testing.cases import SUFFIXES, find_suite
-    from kro_logic.testing.output import as_junit, as_text
-    from kro_logic.testing.runner import Runner
-    from kro_logic.testing.stale import remove, stale_snapshots
+    from kro_logic.features.test.cases import SUFFIXES, find_suite
+    from kro_logic.features.test.output import as_junit, as_text
+    from kro_logic.features.test.runner import Runner
+    from kro_logic.features.test.stale import remove, stale_snapshots
 
     arguments.paths = arguments.paths or ["."]
     settings = common.settings_from(arguments)

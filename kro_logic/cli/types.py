@@ -8,10 +8,10 @@ import sys
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from kro_logic.base.findings import Finding
+from kro_logic.base.options import Options
+from kro_logic.base.terminal import printable
 from kro_logic.cli import common
-from kro_logic.diagnostics.model import Finding
-from kro_logic.diagnostics.terminal import printable
-from kro_logic.options import Options
 
 HELP = "show, compare, classify and survey types"
 
@@ -64,8 +64,8 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _show(arguments: argparse.Namespace, options: Options) -> Sequence[Finding]:
-    from kro_logic.research.display import as_openapi, outline
-    from kro_logic.research.references import References
+    from kro_logic.features.types.display import as_openapi, outline
+    from kro_logic.features.types.references import References
 
     found = References(options).resolve(arguments.reference)
     if arguments.format == "json":
@@ -76,7 +76,7 @@ def _show(arguments: argparse.Namespace, options: Options) -> Sequence[Finding]:
 
 
 def _compare(arguments: argparse.Namespace, options: Options) -> Sequence[Finding]:
-    from kro_logic.research import api, text
+    from kro_logic.features.types import api, text
 
     comparison = api.compare_under(arguments.a, arguments.b, arguments.relation, options)
     if arguments.format == "json":
@@ -87,7 +87,7 @@ def _compare(arguments: argparse.Namespace, options: Options) -> Sequence[Findin
 
 
 def _classes(arguments: argparse.Namespace, options: Options) -> Sequence[Finding]:
-    from kro_logic.research import api, text
+    from kro_logic.features.types import api, text
 
     classes, unread = api.classes_under(arguments.paths or ["."], options)
     if arguments.format == "json":
@@ -98,7 +98,7 @@ def _classes(arguments: argparse.Namespace, options: Options) -> Sequence[Findin
 
 
 def _survey(arguments: argparse.Namespace, options: Options) -> Sequence[Finding]:
-    from kro_logic.research import api, text
+    from kro_logic.features.types import api, text
 
     survey = api.survey_under(arguments.paths, arguments.pairs, arguments.relation, options)
     if arguments.format == "json":

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import argparse
 
+from kro_logic.base.terminal import printable
 from kro_logic.cli import common
-from kro_logic.diagnostics.terminal import printable
 
 HELP = "print how a finding or an answer was derived, down to source lines"
 
@@ -21,8 +21,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from kro_logic.policies.explaining import Request, why
-    from kro_logic.policies.queries import problems_of, verdicts_on
+    from kro_logic.features.policies.explaining import Request, why
+    from kro_logic.features.policies.queries import problems_of, verdicts_on
 
     arguments.paths = arguments.paths or ["."]
     options = common.options_from(arguments)

@@ -14,8 +14,8 @@ from typing import NamedTuple
 import clingo
 from clingo.ast import AST, ASTType, Position, Sign
 
-from kro_logic import limits
-from kro_logic.diagnostics.catalog import closest
+from kro_logic.base import limits
+from kro_logic.base.options import UsageError
 from kro_logic.engine.program import EngineError, Program, Rows
 from kro_logic.engine.syntax import (
     Atom,
@@ -27,7 +27,7 @@ from kro_logic.engine.syntax import (
     parse,
 )
 from kro_logic.engine.terms import decode
-from kro_logic.options import UsageError
+from kro_logic.rulebook.checks import closest
 
 _MOST_MISTAKES = 20
 _DIRECTIVE = re.compile("#(?=include|script)")

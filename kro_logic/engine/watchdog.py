@@ -11,9 +11,9 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from kro_logic import limits
+from kro_logic.base import limits
+from kro_logic.base.workers import Lost, run_apart
 from kro_logic.engine.guard import RuleError
-from kro_logic.workers import Lost, run_apart
 
 Result = TypeVar("Result")
 

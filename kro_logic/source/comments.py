@@ -11,7 +11,7 @@ from typing import Any
 from yaml import ScalarToken, YAMLError
 from yaml._yaml import CParser
 
-from kro_logic import limits
+from kro_logic.base import limits
 from kro_logic.source.lines import LINE_BREAK, Lines
 from kro_logic.source.yaml_reader import regions
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from kro_logic.diagnostics.model import Edit, Span
+from kro_logic.base.findings import Edit, Span
 from kro_logic.source import scalar_text
 from kro_logic.source.lines import LINE_BREAK, lines_of
 from kro_logic.source.nodes import Node, compose

@@ -7,7 +7,7 @@ import math
 import re
 from typing import Any
 
-from kro_logic import limits
+from kro_logic.base import limits
 from kro_logic.source.scalars import json_number
 from kro_logic.source.yaml_values import too_deep
 

@@ -6,7 +6,7 @@ import re
 from bisect import bisect_right
 from functools import lru_cache
 
-from kro_logic.diagnostics.model import Span
+from kro_logic.base.findings import Span
 
 LINE_BREAK = re.compile(r"\r\n?|\n")
 

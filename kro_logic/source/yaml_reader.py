@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from kro_logic import limits
-from kro_logic.diagnostics.model import Span
+from kro_logic.base import limits
+from kro_logic.base.findings import Span
 from kro_logic.source import json_values, yaml_values
 from kro_logic.source.document import Document, Path
 from kro_logic.source.lines import lines_of

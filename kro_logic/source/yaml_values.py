@@ -18,7 +18,7 @@ from yaml import (
 from yaml._yaml import CParser
 from yaml.reader import ReaderError
 
-from kro_logic import limits
+from kro_logic.base import limits
 from kro_logic.source import scalars
 from kro_logic.source.scalars import NUMBER_STARTS, WORDS, ScalarError
 

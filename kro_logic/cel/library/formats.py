@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable
 from functools import partial
 
+from kro_logic.base import names
 from kro_logic.cel.budget import spend
 from kro_logic.cel.dispatch import Functions
+from kro_logic.cel.string_formats import fits_format
 from kro_logic.cel.values import NONE, Opaque, Optional
-from kro_logic.kubernetes import names
-from kro_logic.kubernetes.formats import fits_format
 
 
 class NamedFormat(Opaque):

@@ -1,1 +1,0 @@
-"""One run, from documents to findings and verdicts."""

@@ -1,0 +1,1 @@
+"""What everything else uses: findings and places, options, limits and workers."""

@@ -1,0 +1,182 @@
+"""Calls in processes of their own, which can be stopped and whose memory is given back.
+
+clingo cannot be interrupted while it grounds, and never frees a symbol.
+"""
+
+from __future__ import annotations
+
+import gc
+import os
+import pickle
+import signal
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from typing import IO, Any, Literal, NamedTuple, Protocol, TypeVar
+
+from kro_logic.base import limits, timings
+
+Result = TypeVar("Result")
+
+_POLL_SECONDS = 0.002
+_GRACE_SECONDS = 2  # past its time, a worker whose parent was killed stops itself
+_SERVE = "import sys; sys.path[:] = sys.argv[1:]; from kro_logic.base.workers import serve; serve()"
+
+
+class Lost(NamedTuple):
+    """In place of the result of a call that did not return."""
+
+    cause: Literal["time", "memory", "death"]
+    detail: str = ""
+
+
+class _Process(Protocol):
+    def poll(self) -> int | None: ...
+    def kill(self) -> None: ...
+    def wait(self) -> int | None: ...
+
+
+def usable_cpus() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+def run_apart(
+    calls: Sequence[tuple[Callable[[], Result], float]], processes: int
+) -> Iterator[tuple[int, Result | Exception | Lost]]:
+    """Each call's position and outcome, as they finish. A call comes with its seconds.
+
+    Calls and results must pickle.
+    """
+    waiting = list(enumerate(calls))[::-1]
+    running: dict[int, tuple[_Process, IO[bytes], float]] = {}
+    try:
+        while waiting or running:
+            while waiting and len(running) < processes:
+                position, (call, seconds) = waiting.pop()
+                output: IO[bytes] = tempfile.TemporaryFile()  # noqa: SIM115  # closed below
+                process = (_fork if can_fork() else _spawn)(call, seconds, output)
+                running[position] = process, output, time.monotonic() + seconds
+            time.sleep(_POLL_SECONDS)
+            for position, (process, output, deadline) in list(running.items()):
+                status = process.poll()
+                if status is not None or time.monotonic() > deadline:
+                    outcome = _stop(process) if status is None else _outcome(status, output)
+                    output.close()
+                    del running[position]
+                    yield position, outcome
+    finally:
+        for process, output, _ in running.values():
+            _stop(process)
+            output.close()
+
+
+def can_fork() -> bool:
+    """A fork copies the locks that other threads hold, and macOS' libraries forbid it."""
+    threading = sys.modules.get("threading")
+    return sys.platform == "linux" and (threading is None or threading.active_count() == 1)
+
+
+def _stop(process: _Process) -> Lost:
+    process.kill()
+    process.wait()
+    return Lost("time")
+
+
+def _outcome(status: int, output: IO[bytes]) -> Any:
+    if status or not output.seek(0, os.SEEK_END):
+        how = f"signal {-status}" if status < 0 else f"status {status}"
+        return Lost("death", f"its worker process ended with {how}")
+    output.seek(0)
+    try:
+        outcome, phases = pickle.load(output)
+    except Exception as error:  # such as an exception whose class takes other arguments
+        return Lost("death", f"its worker's answer could not be read: {error}")
+    timings.add(phases)
+    return outcome
+
+
+def _answer(call: Callable[[], object], output: IO[bytes]) -> None:
+    gc.disable()  # the process ends with the call, which keeps most of what it allocates
+    timings.take()
+    try:
+        outcome = call()
+    except MemoryError:
+        outcome = Lost("memory")
+    except Exception as error:
+        import traceback
+
+        error.add_note(traceback.format_exc())
+        outcome = error
+    output.write(pickle.dumps((outcome, timings.take()), pickle.HIGHEST_PROTOCOL))
+    output.flush()
+
+
+class _Forked:
+    def __init__(self, pid: int) -> None:
+        self._pid = pid
+        self._status: int | None = None
+
+    def poll(self, block: bool = False) -> int | None:
+        if self._status is None:
+            try:
+                pid, status = os.waitpid(self._pid, 0 if block else os.WNOHANG)
+            except ChildProcessError:  # whoever started this process ignores SIGCHLD
+                pid, status = self._pid, 0
+            self._status = os.waitstatus_to_exitcode(status) if pid else None
+        return self._status
+
+    def kill(self) -> None:
+        if self.poll() is None:
+            os.kill(self._pid, signal.SIGKILL)
+
+    def wait(self) -> int | None:
+        return self.poll(block=True)
+
+
+def _fork(call: Callable[[], object], seconds: float, output: IO[bytes]) -> _Process:
+    if pid := os.fork():
+        return _Forked(pid)
+    try:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+        signal.signal(signal.SIGALRM, signal.SIG_DFL)
+        signal.alarm(int(seconds) + _GRACE_SECONDS)
+        _cap_memory()
+        _answer(call, output)
+        os._exit(0)
+    finally:
+        os._exit(1)
+
+
+def _cap_memory() -> None:
+    import resource
+
+    with suppress(OSError), open("/proc/self/statm") as sizes:
+        most = int(sizes.read().split()[0]) * resource.getpagesize() + limits.WORKER_BYTES
+        cap, ceiling = resource.getrlimit(resource.RLIMIT_AS)
+        if cap == resource.RLIM_INFINITY or cap > most:
+            resource.setrlimit(resource.RLIMIT_AS, (most, ceiling))
+
+
+def _spawn(call: Callable[[], object], seconds: float, output: IO[bytes]) -> _Process:
+    """Unlike `multiprocessing`, this does not run the caller's main script again."""
+    import subprocess
+
+    with tempfile.TemporaryFile() as request:
+        pickle.dump((call, seconds), request, pickle.HIGHEST_PROTOCOL)
+        request.seek(0)
+        command = [sys.executable, "-c", _SERVE, *sys.path]
+        return subprocess.Popen(command, stdin=request, stdout=output, stderr=subprocess.DEVNULL)
+
+
+def serve() -> None:
+    """The main program of a spawned worker."""
+    import faulthandler
+
+    call, seconds = pickle.load(sys.stdin.buffer)
+    faulthandler.dump_traceback_later(seconds + _GRACE_SECONDS, exit=True)  # Windows has no alarm
+    if sys.platform == "linux":
+        _cap_memory()
+    output, sys.stdout = sys.stdout, sys.stderr
+    _answer(call, output.buffer)

@@ -1,0 +1,43 @@
+"""Writing a file so that no reader, and no interruption, ever sees half of it."""
+
+from __future__ import annotations
+
+import os
+import stat
+from contextlib import suppress
+
+from kro_logic.base.options import UsageError
+
+
+def write_atomically(file: str, content: bytes) -> None:
+    """An existing file keeps its mode and owner, and a link to it stays a link."""
+    try:
+        if os.path.exists(file) and not os.path.isfile(file):  # such as /dev/stdout
+            with open(file, "wb") as stream:
+                stream.write(content)
+        else:
+            _replace(os.path.realpath(file), content)
+    except OSError as error:
+        raise UsageError(f"cannot write `{file}`: {str(error.strerror).lower()}") from None
+
+
+def _replace(target: str, content: bytes) -> None:
+    old = os.stat(target) if os.path.exists(target) else None
+    if old:
+        open(target, "r+b").close()  # renaming would get round a file's being read-only
+    folder = os.path.dirname(target)
+    os.makedirs(folder, exist_ok=True)
+    temporary = os.path.join(folder, f".kro-logic-{os.urandom(6).hex()}.tmp")
+    try:
+        with open(temporary, "xb") as stream:
+            if old:
+                os.chmod(temporary, stat.S_IMODE(old.st_mode))
+                with suppress(PermissionError, AttributeError):  # Windows has no owners
+                    os.chown(temporary, old.st_uid, old.st_gid)
+            stream.write(content)
+            stream.flush()
+            os.fsync(stream.fileno())
+        os.replace(temporary, target)
+    finally:
+        with suppress(FileNotFoundError):
+            os.unlink(temporary)

@@ -1,0 +1,238 @@
+"""Every kind that a run knows, and which of a kind's definitions applies to a file."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from kro_logic.base.findings import Finding, Span
+from kro_logic.base.options import Options
+from kro_logic.catalog.definitions import READ_ERRORS, Definition, own_definition
+from kro_logic.catalog.schema_files import SchemaFiles, pulled_folders, unreadable
+from kro_logic.rulebook.checks import closest
+from kro_logic.schema import bundled
+from kro_logic.schema.kinds import KindKey, KindSchema, built_in, kro_kind, member
+from kro_logic.source.document import Document
+
+MAX_SIMILAR = 3
+
+
+class Ambiguous(NamedTuple):
+    """Different definitions of a kind that are equally near."""
+
+    places: tuple[Span, ...]
+
+
+Found = KindSchema | Document | Ambiguous | None
+_Offer = tuple[Definition, KindSchema | Document]
+
+
+class Catalog:
+    """The kinds that the documents' RGDs use are converted at once, and any other when asked for.
+
+    So `findings` is complete from the start, and forked workers convert nothing twice.
+    """
+
+    def __init__(self, documents: Iterable[Document], options: Options) -> None:
+        documents = list(documents)
+        self._kubernetes_version = options.kubernetes_version
+        self._kro_version = options.kro_versions[0]
+        bundled.kind_entries(options.kubernetes_version)  # refuses an unknown version
+        supplied = SchemaFiles(options.schemas)
+        pulled = SchemaFiles(pulled_folders({document.file for document in documents}))
+        self.findings: list[Finding] = supplied.findings + pulled.findings
+        self._given = _by_kind(
+            [*filter(None, map(own_definition, documents)), *supplied.definitions]
+        )
+        self._supplied = _by_kind(supplied.definitions)
+        self._pulled = _by_kind(pulled.definitions)
+        self._offers: dict[KindKey, _Offers] = {}
+        self._similar: dict[KindKey, list[KindKey]] = {}
+        used = dict.fromkeys(key for document in documents for key in used_kinds(document))
+        if supplied.definitions or pulled.definitions:
+            from kro_logic.catalog.unparsed import convert_ahead
+
+            convert_ahead(
+                [(each, key) for key in used for each in self._all_named(key[1])], options
+            )
+        for key in used:
+            self._offers_of(key)
+
+    def __getstate__(self) -> dict[str, Any]:
+        # Pickled copies would not be the worker's own shared objects, and the cache is as quick.
+        return {**self.__dict__, "_offers": {}}
+
+    def lookup(self, api_version: str, kind: str, near: str) -> Found:
+        """The kind as seen from the file `near`. A Document is the RGD that defines it."""
+        return self._offers_of((api_version, kind)).nearest(near)
+
+    def is_given(self, api_version: str, kind: str) -> bool:
+        """Whether the kind is known without any pulled schema."""
+        return not self._offers_of((api_version, kind)).only_pulled
+
+    def supplied_crds(self, group: str, kind: str) -> Iterator[Document]:
+        """The CRDs under `--schemas` for a kind, in any version."""
+        for definition in self._supplied.get(kind.lower(), ()):
+            with suppress(*READ_ERRORS):
+                yield from definition.crds(group)
+
+    def similar(self, api_version: str, kind: str) -> list[tuple[str, str]]:
+        """Known kinds that may have been meant: in another version or group, or spelt otherwise."""
+        key = api_version, kind
+        if key not in self._similar:
+            group = api_version.rpartition("/")[0]
+            like = self._named(kind.lower())
+            if not like:
+                built_in_names = (name.lower() for _, name in self._built_in_keys())
+                spelt = closest(kind.lower(), {*self._given, *self._pulled, *built_in_names})
+                like = self._named(spelt) if spelt else []
+            in_group = [other for other in like if other[0].rpartition("/")[0] == group]
+            if not in_group and "." in group:
+                # `Role` of a cloud's group is a missing schema, not a slip for the built-in one.
+                groups = {other[0].rpartition("/")[0] for other in like}
+                meant = _misspelt_group(group, groups)
+                like = [other for other in like if other[0].rpartition("/")[0] == meant]
+            ranked = sorted(set(in_group or like) - {key}, key=lambda k: (k[0] != api_version, k))
+            self._similar[key] = ranked[:MAX_SIMILAR]
+        return self._similar[key]
+
+    def _built_in_keys(self) -> list[KindKey]:
+        return [
+            *bundled.kind_entries(self._kubernetes_version),
+            *bundled.kro_entries(self._kro_version),
+        ]
+
+    def _all_named(self, kind: str) -> list[Definition]:
+        return self._given.get(kind.lower(), []) + self._pulled.get(kind.lower(), [])
+
+    def _named(self, lower_kind: str) -> list[KindKey]:
+        keys = [key for key in self._built_in_keys() if key[1].lower() == lower_kind]
+        for definition in self._all_named(lower_kind):
+            with suppress(*READ_ERRORS):  # reported if the kind is ever used
+                keys += definition.kinds()
+        return keys
+
+    def _offers_of(self, key: KindKey) -> _Offers:
+        if key not in self._offers:
+            self._offers[key] = self._gather(key)
+        return self._offers[key]
+
+    def _gather(self, key: KindKey) -> _Offers:
+        given = self._given.get(key[1].lower(), [])
+        if standard := built_in(*key, self._kubernetes_version):
+            replacements = self._provided(key, [each for each in given if each.replaces_built_in])
+            return _Offers(replacements, standard)
+        offers = _without_kros_copies(key, self._provided(key, given))
+        own = None if offers else kro_kind(*key, self._kro_version, self._kubernetes_version)
+        if offers or own:
+            return _Offers(offers, own)
+        pulled = self._provided(key, self._pulled.get(key[1].lower(), []))
+        return _Offers(pulled, None, only_pulled=True)
+
+    def _provided(self, key: KindKey, definitions: list[Definition]) -> list[_Offer]:
+        offers = []
+        for definition in definitions:
+            try:
+                if provided := definition.provide(key, self._kubernetes_version):
+                    offers.append((definition, provided))
+            except READ_ERRORS as error:
+                if (finding := unreadable(definition.file, error)) not in self.findings:
+                    self.findings.append(finding)
+        return offers
+
+
+class _Offers:
+    """The definitions of one kind, indexed so that the nearest is found in a few steps.
+
+    Nearest is the one that shares the longest path with the file, then the least deep below that.
+    """
+
+    def __init__(
+        self, offers: list[_Offer], otherwise: KindSchema | None, only_pulled: bool = False
+    ) -> None:
+        self.only_pulled = only_pulled
+        self._otherwise = otherwise
+        self._nearest: dict[str, list[_Offer]] = {}
+        self._chosen: dict[str, Found] = {}
+        depths: dict[str, int] = {}
+        for offer in offers:
+            for depth, folder in enumerate(_lineage(os.path.abspath(offer[0].file))):
+                if depth < depths.get(folder, depth + 1):
+                    depths[folder], self._nearest[folder] = depth, []
+                if depth == depths[folder]:
+                    self._nearest[folder].append(offer)
+
+    def nearest(self, file: str) -> Found:
+        if not self._nearest:
+            return self._otherwise
+        folder = next(each for each in _lineage(os.path.abspath(file)) if each in self._nearest)
+        if folder not in self._chosen:
+            self._chosen[folder] = _choose(self._nearest[folder])
+        return self._chosen[folder]
+
+
+def _without_kros_copies(key: KindKey, offers: list[_Offer]) -> list[_Offer]:
+    """A CRD that kro generated, as in a dump of a cluster, gives way to an RGD of its kind."""
+    if not any(isinstance(provided, Document) for _, provided in offers):
+        return offers
+
+    def is_copy(definition: Definition) -> bool:
+        with suppress(*READ_ERRORS):
+            for crd in definition.crds(key[0].rpartition("/")[0]):
+                return bool(member(crd.data, "metadata", "labels", "kro.run/owned") == "true")
+        return False
+
+    return [offer for offer in offers if not is_copy(offer[0])]
+
+
+def _choose(tied: list[_Offer]) -> Found:
+    # A JSON schema, which lacks the scope, is a lesser copy of a CRD beside it and not a rival.
+    tied = [offer for offer in tied if getattr(offer[1], "namespaced", True) is not None] or tied
+    distinct: dict[object, _Offer] = {}
+    for offer in tied:
+        distinct.setdefault(_content(offer[1]) if len(tied) > 1 else None, offer)
+    if len(distinct) == 1:
+        return tied[0][1]
+    return Ambiguous(tuple(sorted(definition.span() for definition, _ in distinct.values())))
+
+
+def _content(provided: KindSchema | Document) -> object:
+    """Equal for identical copies."""
+    if isinstance(provided, Document):
+        return json.dumps(provided.data["spec"], sort_keys=True)
+    return provided.plural, provided.namespaced, id(provided.schema)  # schemas are shared
+
+
+@lru_cache(maxsize=4096)
+def _lineage(path: str) -> tuple[str, ...]:
+    """The path, each folder above it, and last a root that all drives share."""
+    parent = os.path.dirname(path)
+    return (path, "") if parent == path else (path, *_lineage(parent))
+
+
+def _by_kind(definitions: Iterable[Definition]) -> dict[str, list[Definition]]:
+    index = defaultdict(list)
+    for definition in definitions:
+        index[definition.kind.lower()].append(definition)
+    return dict(index)
+
+
+def _misspelt_group(group: str, groups: set[str]) -> str | None:
+    from difflib import get_close_matches
+
+    return next(iter(get_close_matches(group, sorted(groups), n=1, cutoff=0.9)), None)
+
+
+def used_kinds(document: Document) -> Iterator[KindKey]:
+    """The kinds of an RGD's templates and external references."""
+    resources = member(document.data, "spec", "resources") if document.is_rgd else None
+    for resource in resources if isinstance(resources, list) else ():
+        for body in (member(resource, "template"), member(resource, "externalRef")):
+            api_version, kind = member(body, "apiVersion"), member(body, "kind")
+            if isinstance(api_version, str) and isinstance(kind, str):
+                yield api_version, kind

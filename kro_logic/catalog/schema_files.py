@@ -1,0 +1,127 @@
+"""Finding out which kinds the files under `--schemas` define, while parsing as little as can be."""
+
+from __future__ import annotations
+
+import os
+import re
+import stat
+from collections.abc import Iterable, Iterator
+
+from kro_logic.base import limits
+from kro_logic.base.findings import Finding, Span
+from kro_logic.base.options import UsageError
+from kro_logic.catalog import json_schema
+from kro_logic.catalog.definitions import READ_ERRORS, Definition, supplied_definitions
+from kro_logic.project.walk import PULLED_FOLDER
+from kro_logic.rulebook.checks import word
+from kro_logic.source.yaml_reader import ReadError, decode, read_text
+
+_EXTENSIONS = (".yaml", ".yml", ".json")
+_MARKS_OF_A_SCHEMA = (b"CustomResourceDefinition", b"x-kubernetes-group-version-kind")
+_OF_CRD_OR_OPENAPI = re.compile(rb'"(?:kind": *"CustomResourceDefinition|(?:openapi|swagger)": *")')
+
+
+def unreadable(file: str, error: Exception) -> Finding:
+    span, reason = Span(file, 1, 1, 1, 1), str(error)
+    if isinstance(error, ReadError):
+        span, reason = error.span, error.message
+    elif isinstance(error, OSError):
+        reason = (error.strerror or reason).lower()
+    elif isinstance(error, RecursionError):
+        reason = "its references are nested too deeply"
+    return word("unreadable_schema", span, reason=reason)
+
+
+def pulled_folders(files: Iterable[str]) -> list[str]:
+    """The folders of pulled schemas that lie beside or above any of the files."""
+    seen: set[str] = set()
+    for file in files:
+        folder = os.path.abspath(file)
+        while (folder := os.path.dirname(folder)) not in seen:
+            seen.add(folder)
+    candidates = (os.path.join(folder, PULLED_FOLDER) for folder in sorted(seen))
+    return [os.path.relpath(folder) for folder in candidates if os.path.isdir(folder)]
+
+
+class SchemaFiles:
+    def __init__(self, paths: Iterable[str]) -> None:
+        self.definitions: list[Definition] = []
+        self.findings: list[Finding] = []
+        self._seen: set[tuple[int, int]] = set()
+        for path in paths:
+            if not os.path.exists(path):
+                raise UsageError(f"no file or folder `{path}` to read schemas from")
+            self._add(os.path.normpath(path), named=True)
+
+    def _add(self, path: str, named: bool) -> None:
+        before = len(self.definitions), len(self.findings)
+        try:
+            status = os.stat(path)
+            if (status.st_dev, status.st_ino) in self._seen:  # named twice, or a loop of links
+                return
+            self._seen.add((status.st_dev, status.st_ino))
+            if stat.S_ISDIR(status.st_mode):
+                for entry in _entries(path):
+                    self._add(entry, named=False)
+                return
+            self._add_file(path, named, status)
+        except READ_ERRORS as error:
+            self.findings.append(unreadable(path, error))
+        if named and before == (len(self.definitions), len(self.findings)):
+            self.findings.append(word("no_schema_in_file", Span(path, 1, 1, 1, 1)))
+
+    def _add_file(self, file: str, named: bool, status: os.stat_result) -> None:
+        from kro_logic.catalog.unparsed import UnparsedJsonSchema
+
+        can_wait = stat.S_ISREG(status.st_mode) and status.st_size <= limits.FILE_BYTES
+        with open(file, "rb") as stream:
+            content = stream.read(-1 if can_wait else limits.FILE_BYTES + 1)
+        claim = json_schema.claim_of_name(file)
+        if not can_wait or b"\0" in content[:4]:  # a pipe, too large, or not UTF-8
+            self._parse(file, content)
+        elif claim and not _holds_more(content):
+            self.definitions.append(UnparsedJsonSchema(file, claim, len(content)))
+        elif not file.lower().endswith(".json"):
+            self._add_yaml(file, content, named)
+        elif named or b'"apiVersion"' in content or _may_define(content):
+            self._parse(file, content)
+
+    def _add_yaml(self, file: str, content: bytes, named: bool) -> None:
+        from kro_logic.catalog import crd_text
+        from kro_logic.catalog.unparsed import UnparsedCrd
+
+        found = []
+        for start, end in crd_text.regions(content):
+            region = content[start:end]
+            if kind := crd_text.defined_kind(crd_text.as_document(region)):
+                found.append(UnparsedCrd(file, *kind, start, end))
+            elif _may_define(region):
+                return self._parse(file, content)
+        self.definitions += found
+        if named and not found:
+            self._parse(file, content)
+
+    def _parse(self, file: str, content: bytes) -> None:
+        documents, errors = read_text(file, decode(file, content))
+        self.findings += [unreadable(file, error) for error in errors]
+        for document in documents:
+            self.definitions += supplied_definitions(document)
+
+
+def _entries(folder: str) -> Iterator[str]:
+    with os.scandir(folder) as entries:
+        for entry in sorted(entries, key=lambda entry: entry.name):
+            if entry.is_dir():
+                if not entry.name.startswith(".") or entry.name == PULLED_FOLDER:
+                    yield entry.path
+            elif entry.name.lower().endswith(_EXTENSIONS) and entry.is_file():
+                yield entry.path
+
+
+def _may_define(content: bytes) -> bool:
+    return any(mark in content for mark in _MARKS_OF_A_SCHEMA)
+
+
+def _holds_more(content: bytes) -> bool:
+    """Whether JSON that is named like one kind's schema may be a CRD or OpenAPI instead."""
+    return _OF_CRD_OR_OPENAPI.search(content) is not None

@@ -1,1 +1,0 @@
-"""Findings: their wording, fixes, suppression and output formats."""

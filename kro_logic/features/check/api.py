@@ -1,0 +1,121 @@
+"""`check`: from paths to a report."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from typing import Any
+
+from kro_logic.base.findings import DocumentVerdict, Finding
+from kro_logic.base.options import UsageError
+from kro_logic.model.analysis import Analysis, Progress, analyse
+from kro_logic.project.config import Settings, StrPath, load_settings
+from kro_logic.project.inputs import PassedOver
+from kro_logic.report.outcome import Report
+from kro_logic.report.sources import Sources
+from kro_logic.report.summary import passed_over_counts
+from kro_logic.report.triage import Triage
+from kro_logic.source.document import RGD_KIND
+
+
+def check(
+    paths: StrPath | Sequence[StrPath] = ".",
+    *,
+    config: StrPath | bool = True,
+    progress: Progress | None = None,
+    **settings: Any,
+) -> Report:
+    """Check files and folders as `kro-logic check` does.
+
+    `settings` are the keys of `kro-logic.toml`, with underscores: `kro_version="0.9.2"`. `config`
+    names that file; True looks for one, and False uses none. `progress` is told how much of the
+    work is done. Raises `UsageError` where the command would exit with 2.
+    """
+    listed = [paths] if isinstance(paths, str | os.PathLike) else paths
+    checker = Checker(load_settings(listed, config, **settings))
+    return checker.report(checker.analyse(listed, progress))
+
+
+class Checker:
+    """The steps of a check, for callers that fix files or record a baseline between them."""
+
+    def __init__(self, settings: Settings, new_baseline: bool = False) -> None:
+        self.settings = settings
+        self.triage = Triage(settings)
+        self._policed: tuple[Analysis, list[Finding]] | None = None
+        self.baseline = None
+        if settings.baseline:
+            from kro_logic.report.baseline import Baseline
+
+            self.baseline = Baseline(settings.baseline, must_exist=not new_baseline)
+
+    def analyse(self, paths: Sequence[StrPath], progress: Progress | None = None) -> Analysis:
+        names = [os.fspath(path) for path in paths]
+        if not names:
+            raise UsageError("nothing to check: the list of paths is empty")
+        analysis = analyse(names, self.triage.options, progress=progress)
+        if not analysis.verdicts and all(each.severity != "error" for each in analysis.findings):
+            raise UsageError(_nothing_to_check(names, analysis))
+        return analysis
+
+    def report(self, analysis: Analysis, with_baseline: bool = True) -> Report:
+        sources = Sources(analysis.inputs.texts)
+        documents = sorted([*_verdicts(analysis), *analysis.inputs.unread])
+        findings = analysis.findings + self._policy_findings(analysis)
+        if self.settings.options.flux:
+            from kro_logic.project.flux import with_escaped_help
+
+            findings = with_escaped_help(findings, analysis.inputs.documents)
+        shown, ignored = self.triage.sort_out(findings, sources, documents)
+        report = Report(
+            tuple(documents),
+            tuple(shown),
+            _passed_over(analysis),
+            tuple(ignored),
+            refusals_turned_off=self.triage.refusals_turned_off(findings),
+            notices=tuple(analysis.notices),
+            fail_on=self.settings.fail_on,
+            sources=sources,
+            rules=self.triage.rules,
+        )
+        if self.baseline and with_baseline:
+            return self.baseline.apply(report, self.triage.complete)
+        return report
+
+    def _policy_findings(self, analysis: Analysis) -> list[Finding]:
+        if not self.settings.options.rules:
+            return []
+        if self._policed is None or self._policed[0] is not analysis:
+            from kro_logic.features.policies.judging import policy_findings
+
+            self._policed = analysis, policy_findings(analysis, self.triage.options)
+        return self._policed[1]
+
+
+def _verdicts(analysis: Analysis) -> list[DocumentVerdict]:
+    """An RGD under its former kind, or a misspelt one, is reported as the RGD that it is."""
+    documents = (each.rgd.document for each in analysis.rgds)
+    misnamed = {(each.file, each.line, each.kind) for each in documents if each.kind != RGD_KIND}
+    return [
+        each._replace(kind=RGD_KIND) if each[:3] in misnamed else each for each in analysis.verdicts
+    ]
+
+
+def _passed_over(analysis: Analysis) -> tuple[PassedOver, ...]:
+    judged = {(verdict.file, verdict.kind, verdict.name) for verdict in analysis.verdicts}
+    others = [
+        PassedOver(document.file, "other document", document.line)
+        for document in analysis.inputs.documents
+        if (document.file, document.kind, document.name) not in judged
+    ]
+    everything = analysis.inputs.passed_over + others
+    return tuple(sorted(everything, key=lambda each: (each.file, each.line or 0)))
+
+
+def _nothing_to_check(paths: list[str], analysis: Analysis) -> str:
+    where = ", ".join(f"`{path}`" for path in paths[:3]) + ", ..." * (len(paths) > 3)
+    lines = [f"nothing to check: no RGD or CRD in {where}"]
+    if passed_over := _passed_over(analysis):
+        lines.append(f"note: passed over {passed_over_counts(passed_over)}")
+    lines += [f"help: {text}" for finding in analysis.findings for text in finding.help]
+    return "\n".join(lines)

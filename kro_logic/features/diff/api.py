@@ -1,0 +1,206 @@
+"""`diff`: from two sides to what each RGD's upgrade does."""
+
+from __future__ import annotations
+
+import os
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain, zip_longest
+from typing import Any
+
+from kro_logic.base.findings import Finding
+from kro_logic.base.options import Options, UsageError
+from kro_logic.catalog.schema_files import pulled_folders
+from kro_logic.features.diff import safety
+from kro_logic.features.diff.comparison import compare, name_span
+from kro_logic.features.diff.conflicts import CONFLICT_RULES, OWNED_BY_CRD, new_conflicts
+from kro_logic.features.diff.dependents import Instances, broken_parents, kind_of
+from kro_logic.features.diff.facts import allows_breaking, is_edited
+from kro_logic.features.diff.results import Diff, Upgrade
+from kro_logic.features.diff.revisions import Side, opened_sides
+from kro_logic.model.analysis import Analysis, analyse
+from kro_logic.model.compiled import CompiledRgd
+from kro_logic.project.config import StrPath, load_settings
+from kro_logic.rulebook import checks
+from kro_logic.rulebook.releases import resolve_releases
+from kro_logic.source.document import RGD_KIND
+from kro_logic.source.rgd import SCHEMA_PATH
+
+Pair = tuple[CompiledRgd | None, CompiledRgd | None]
+
+
+def diff(
+    old: StrPath, new: StrPath | None = None, *, config: StrPath | bool = True, **settings: Any
+) -> Diff:
+    """Compare two sides as `kro-logic diff` does. Each is a path or a git revision.
+
+    `config` and `settings` are those of `check`. Raises `UsageError` where the command would exit
+    with 2.
+    """
+    names = os.fspath(old), None if new is None else os.fspath(new)
+    return diff_sides(*names, load_settings(configured_by(*names), config, **settings).options)
+
+
+def configured_by(old: str, new: str | None) -> list[str]:
+    """The path above which to look for the configuration; none means the working folder."""
+    return [name for name in (new, old) if new and name and os.path.exists(name)][:1]
+
+
+def diff_sides(old_name: str, new_name: str | None, options: Options) -> Diff:
+    releases, _ = resolve_releases(options)
+    rules = ("refusal", "input", *sorted(CONFLICT_RULES & checks.selected(options)))
+    options = replace(options, kro_versions=releases[:1], select=rules, ignore=())
+    with opened_sides(old_name, new_name) as (old_side, new_side):
+        new = _Analysed(new_side, options)
+        old = _Analysed(old_side, options, new)
+        # A file that the change repairs or removes is not held against it.
+        unread = [replace(each, severity="warning") for each in old.unread()] + new.unread()
+        if not (old.analysis.rgds or new.analysis.rgds or unread):
+            raise UsageError("nothing to compare: neither side has an RGD")
+        upgrades = sorted(_upgrades(old, new), key=lambda each: (each.name, each.span))
+        return Diff(tuple(upgrades), tuple(unread))
+
+
+class _Analysed:
+    def __init__(self, side: Side, options: Options, later: _Analysed | None = None) -> None:
+        self.side = side
+        self.options = replace(options, cluster_root=side.counterpart(options.cluster_root))
+        if later and side.path and not pulled_folders([os.path.join(side.path, "file")]):
+            # Schemas pulled since then serve the old side too.
+            pulled = pulled_folders(later.analysis.inputs.texts)
+            self.options = replace(self.options, schemas=(*options.schemas, *pulled))
+        self.analysis: Analysis = analyse([side.path] if side.path else [], self.options)
+        self.unparsed = {each.name for each in self.analysis.inputs.unread if each.kind == RGD_KIND}
+
+    def unread(self) -> list[Finding]:
+        return list(map(self.shown, self.analysis.inputs.findings))
+
+    def shown(self, finding: Finding) -> Finding:
+        return replace(finding, span=self.side.shown(finding.span), related=(), fix=None)
+
+    def place(self, compiled: CompiledRgd) -> str:
+        return os.path.relpath(compiled.rgd.document.file, self.side.path)
+
+
+def _upgrades(old: _Analysed, new: _Analysed) -> Iterator[Upgrade]:
+    pairs = list(_paired(old, new))
+    both = [(before, after) for before, after in pairs if before and after]
+    compared = zip(
+        compare(both, new.options.kro_versions[0]), safety.judge(both, new.options), strict=True
+    )
+    owners = {(b.rgd.group, b.rgd.kind): b.rgd.name for b, after in pairs if b and not after}
+    conflicts = _conflicts_by_cause(old, new, both)
+    drafts = []
+    for before, after in pairs:
+        if before and after:
+            upgrade, verdict = next(compared)
+            own = tuple(conflicts[id(after)])
+            if own:
+                upgrade = replace(upgrade, reason=f"{upgrade.reason}; there is a new conflict")
+            drafts.append(replace(upgrade, safe=verdict.safe, breaks=verdict.breaks, conflicts=own))
+        elif after:
+            owner = owners.get((after.rgd.group, after.rgd.kind))
+            if owner and OWNED_BY_CRD in new.options.select:
+                conflicts[id(after)].append(_left_behind(after, owner))
+            drafts.append(_added(after, old, tuple(conflicts[id(after)])))
+        elif before:
+            drafts.append(_removed(before, new))
+
+    changed = {
+        number: before
+        for number, ((before, _), draft) in enumerate(zip(pairs, drafts, strict=True))
+        if before and draft.outcome not in ("unchanged", "unknown")
+    }
+    files = {after.rgd.name: before.rgd.document.file for before, after in both}
+    sides = [(each.analysis, each.options) for each in (old, new)]
+    parents = broken_parents(map(kind_of, changed.values()), sides, files)
+    instances = Instances(new.analysis, new.options)
+    for number, ((before, after), draft) in enumerate(zip(pairs, drafts, strict=True)):
+        if before and number in changed:
+            draft = replace(
+                draft,
+                parents=tuple(parents.get(kind_of(before), ())),
+                instances=tuple(instances.broken(before, after)),
+            )
+        yield _with_shown_places(draft, new if after else old, new)
+
+
+def _paired(old: _Analysed, new: _Analysed) -> Iterator[Pair]:
+    """By name. Alternatives that share a name are told apart by their files, then by order."""
+    named: defaultdict[str, tuple[list[CompiledRgd], list[CompiledRgd]]]
+    named = defaultdict(lambda: ([], []))
+    for position, side in enumerate((old, new)):
+        for compiled in side.analysis.rgds:
+            named[compiled.rgd.name][position].append(compiled)
+    for befores, afters in named.values():
+        waiting = defaultdict(list)
+        for before in befores:
+            waiting[old.place(before)].append(before)
+        moved = []
+        for after in afters:
+            if same_file := waiting[new.place(after)]:
+                yield same_file.pop(0), after
+            else:
+                moved.append(after)
+        yield from zip_longest(chain.from_iterable(waiting.values()), moved)
+
+
+def _conflicts_by_cause(
+    old: _Analysed, new: _Analysed, both: list[tuple[CompiledRgd, CompiledRgd]]
+) -> defaultdict[int, list[Finding]]:
+    """By the `id` of an RGD: of those in a conflict, the first that the change adds or edits."""
+    untouched = {id(after) for before, after in both if not is_edited(before.rgd, after.rgd)}
+    conflicts = defaultdict(list)
+    for finding, parties in new_conflicts(old.analysis, new.analysis):
+        conflicts[min(map(id, parties), key=untouched.__contains__)].append(finding)
+    return conflicts
+
+
+def _left_behind(after: CompiledRgd, owner: str) -> Finding:
+    message = (
+        f"the CRD still belongs to `{owner}`, so kro refuses this RGD until the CRD is deleted, "
+        "and its instances with it"
+    )
+    span = after.rgd.document.span((*SCHEMA_PATH, "kind"))
+    advice = (f"keep the name `{owner}`, or choose another `kind` too",)
+    return Finding(OWNED_BY_CRD, "repository", "error", message, span, help=advice)
+
+
+def _added(after: CompiledRgd, old: _Analysed, conflicts: tuple[Finding, ...]) -> Upgrade:
+    name, span = after.rgd.name, name_span(after)
+    if name in old.unparsed:
+        return Upgrade(name, "unknown", "the old RGD cannot be parsed", span)
+    refusals = tuple(each for each in after.findings if each.category == "refusal")
+    reason = "it is new, and has a conflict" if conflicts else "kro creates its CRD"
+    return Upgrade(
+        name,
+        "added",
+        "kro refuses it" if refusals else reason,
+        span,
+        refusals=refusals,
+        conflicts=conflicts,
+        allows_breaking=allows_breaking(after.rgd),
+    )
+
+
+def _removed(before: CompiledRgd, new: _Analysed) -> Upgrade:
+    name, span = before.rgd.name, name_span(before)
+    if name in new.unparsed:
+        return Upgrade(name, "unknown", "the new RGD cannot be parsed", span)
+    return Upgrade(name, "removed", "kro stops reconciling its instances", span)
+
+
+def _with_shown_places(upgrade: Upgrade, home: _Analysed, new: _Analysed) -> Upgrade:
+    def shown(records: tuple[Any, ...]) -> tuple[Any, ...]:
+        return tuple(each._replace(span=new.side.shown(each.span)) for each in records)
+
+    return replace(
+        upgrade,
+        span=home.side.shown(upgrade.span),
+        changes=shown(upgrade.changes),
+        parents=shown(upgrade.parents),
+        instances=shown(upgrade.instances),
+        refusals=tuple(map(new.shown, upgrade.refusals)),
+        conflicts=tuple(map(new.shown, upgrade.conflicts)),
+    )

@@ -1,0 +1,219 @@
+"""Running kro's comparison, and wording what the rules derive."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+from kro_logic.base.findings import Span
+from kro_logic.engine.program import Program
+from kro_logic.engine.terms import Term
+from kro_logic.features.diff.facts import (
+    OVERRIDE,
+    SCHEMA_IN_CRD,
+    UpgradeFacts,
+    allows_breaking,
+    identity_of,
+    is_edited,
+)
+from kro_logic.features.diff.identities import Identities
+from kro_logic.features.diff.results import Change, ResourceChange, Upgrade
+from kro_logic.features.types.flaws import path_text
+from kro_logic.model.compiled import CompiledRgd
+from kro_logic.model.phrases import listed
+from kro_logic.rulebook.files import rule_files
+from kro_logic.schema.admission.violations import shown
+from kro_logic.schema.kinds import Schema
+from kro_logic.source.document import Path
+from kro_logic.source.rgd import SCHEMA_PATH, Resource, mapping_at, text_at
+
+_READ = {
+    "outcome": 3,
+    "change": 6,
+    "crd_change": 3,
+    "immutable_change": 2,
+    "fate": 3,
+    "uncompared": 2,
+}
+_REASONS = {
+    "still_invalid": "kro refuses this RGD on both sides",
+    "invalid": "kro refuses the new RGD by itself",
+    "repaired": "kro refused the old RGD, so it creates the CRD afresh",
+    "breaking": "kro keeps the old CRD, since it finds a breaking change",
+    "allowed": f"kro writes the CRD despite a breaking change, because of `{OVERRIDE}`",
+    "harmless": "kro writes the new CRD",
+    "unseen": "kro sees no change, reports success and keeps the old CRD",
+    "same": "the CRD stays as it is",
+}
+_IF_NOT_EDITED = {
+    "invalid": "kro now refuses it",
+    "repaired": "kro now accepts it",
+    "harmless": "kro writes its CRD again",
+}
+_FIELD_CHANGES = {
+    "removed": "is removed",
+    "added": "is added",
+    "required": "becomes required",
+    "optional": "is no longer required",
+    "default_lost": "is required, and loses its default",
+}
+_RULES = "x-kubernetes-validations"
+_KEYWORDS = {
+    "x-kubernetes-list-type": "list type",
+    "x-kubernetes-list-map-keys": "list keys",
+    _RULES: "validation rules",
+}
+_PRESERVES = "x-kubernetes-preserve-unknown-fields"
+_IN_CRD = {"item": "items", "value": "additionalProperties"}
+_WEIGHTS = ("breaking", "unseen", "harmless")
+
+
+def compare(pairs: Sequence[tuple[CompiledRgd, CompiledRgd]], release: str) -> list[Upgrade]:
+    """What kro does with each pair of an old and a new RGD."""
+    stated = UpgradeFacts(release)
+    for number, (old, new) in enumerate(pairs):
+        stated.state(number, old, new)
+    stated.finish()
+    program = Program()
+    program.ground(rule_files("vocabulary.lp", "upgrades"), stated.facts.take())
+    derived: list[defaultdict[str, list[Any]]] = [defaultdict(list) for _ in pairs]
+    for name, arity in _READ.items():
+        for number, *arguments in program.atoms(name, arity):
+            derived[number][name].append(arguments)
+    return [
+        _upgrade(*pair, atoms, stated.facts.things)
+        for pair, atoms in zip(pairs, derived, strict=True)
+    ]
+
+
+def name_span(compiled: CompiledRgd) -> Span:
+    return compiled.rgd.document.span(("metadata", "name"))
+
+
+def _upgrade(
+    old: CompiledRgd, new: CompiledRgd, atoms: dict[str, list[Any]], things: Sequence[Any]
+) -> Upgrade:
+    ((outcome, why),) = atoms["outcome"]
+    changes = [
+        _change(new, path, things[before].schema, things[after].schema, what, weight)
+        for path, before, after, what, weight in atoms["change"]
+    ]
+    # Another kind or scope changes these too, and the reason says so already.
+    for key, weight in () if atoms["immutable_change"] else atoms["crd_change"]:
+        span = new.rgd.document.span((*SCHEMA_PATH, key))
+        changes.append(Change(key, "change", weight.name, span))
+    changes.sort(key=lambda change: (_WEIGHTS.index(change.weight), change[:2]))
+    is_invalid = why.name == "invalid"
+    return Upgrade(
+        new.rgd.name,
+        outcome.name,
+        _reason(old, new, why.name, atoms),
+        name_span(new),
+        tuple(changes),
+        resources=tuple(_fate(old, new, own, fate.name) for own, fate in sorted(atoms["fate"])),
+        refusals=tuple(each for each in new.findings if is_invalid and each.category == "refusal"),
+        warnings=_uncompared([path_text(_steps(path)) for (path,) in atoms["uncompared"]]),
+        allows_breaking=allows_breaking(new.rgd),
+    )
+
+
+def _reason(old: CompiledRgd, new: CompiledRgd, why: str, atoms: dict[str, list[Any]]) -> str:
+    if why == "identity":
+        return _fixed(old, new, sorted(key for (key,) in atoms["immutable_change"]))
+    if why == "same" and atoms["fate"]:
+        return f"{_REASONS[why]}, but resources change"
+    if why in ("same", "still_invalid") or is_edited(old.rgd, new.rgd):
+        return _REASONS[why]
+    return f"it is not edited, but {_IF_NOT_EDITED.get(why, _REASONS[why])}"
+
+
+def _steps(path: Term) -> list[Any]:
+    return [*_steps(path.args[0]), path.args[1]] if path.args else []
+
+
+def _uncompared(paths: list[str]) -> tuple[str, ...]:
+    fields = listed([f"`{path}`" for path in sorted(paths)], "and")
+    warning = f"the type of {fields} was not compared, for want of a schema that `check` names"
+    return (warning,) if paths else ()
+
+
+def _fixed(old: CompiledRgd, new: CompiledRgd, keys: list[str]) -> str:
+    before, after = identity_of(old.rgd), identity_of(new.rgd)
+    edits = [f"`{key}` from `{before[key]}` to `{after[key]}`" for key in keys]
+    return f"the API server refuses to change {listed(edits, 'and')}"
+
+
+def _change(
+    new: CompiledRgd, path: Term, before: Schema, after: Schema, what: Term, weight: Term
+) -> Change:
+    steps = _steps(path)
+    subject = what.args[0]
+    below: Path
+    if what.name == "setting":
+        message, below = _setting(subject, before, after), (subject,)
+    else:
+        message, below = _FIELD_CHANGES[what.name], ()
+        if what.name == "added" and weight.name == "breaking":
+            message += ", required and without a default"
+        steps.append(subject)
+    at: Path = SCHEMA_IN_CRD
+    for step in steps:
+        at += ("properties", step) if isinstance(step, str) else (_IN_CRD[step.name],)
+    weights: dict[str, Any] = {name: name for name in _WEIGHTS}
+    return Change(path_text(steps), message, weights[weight.name], new.locate((*at, *below)))
+
+
+def _setting(keyword: str, before: Schema, after: Schema) -> str:
+    if keyword in ("type", "additionalProperties", _PRESERVES):
+        return f"goes from {_form(before)} to {_form(after)}"
+    if keyword == "description":
+        return "has another description"
+    noun = _KEYWORDS.get(keyword, f"`{keyword}`")
+    was, now = before.get(keyword), after.get(keyword)
+    if keyword == _RULES:
+        was, now = ([rule["rule"] for rule in rules] if rules else None for rules in (was, now))
+    if repr(was) == repr(now):
+        return f"keeps its {noun}, but the API server spells it otherwise, so kro sees a change"
+    if keyword == "enum" and was and now:
+        lost, gained = (
+            [v for v in one if v not in other] for one, other in ((was, now), (now, was))
+        )
+        edits = [
+            f"{verb} {shown(values)}"
+            for verb, values in (("loses", lost), ("gains", gained))
+            if values
+        ]
+        return f"has an enum that {' and '.join(edits) or 'is in another order'}"
+    if was is None or now is None:
+        return f"gains {noun} {shown(now)}" if was is None else f"loses {noun} {shown(was)}"
+    return f"changes {noun} from {shown(was)} to {shown(now)}"
+
+
+def _form(schema: Schema) -> str:
+    if isinstance(schema.get("additionalProperties"), dict):
+        return "a map"
+    if schema.get(_PRESERVES):
+        return "a free-form object" if "type" in schema else "any type"
+    return f"`{schema.get('type')}`"
+
+
+def _fate(old: CompiledRgd, new: CompiledRgd, own: str, fate: Any) -> ResourceChange:
+    before = next(each for each in old.rgd.resources if each.id == own and not each.external)
+    subject = f"{before.kind} {_written(before)}"
+    if fate == "pruned":
+        return ResourceChange(own, fate, f"{subject} is pruned")
+    if fate == "conditional":
+        message = f"{subject} is pruned where a new `includeWhen` or `forEach` leaves it out"
+        return ResourceChange(own, fate, message)
+    after = next(each for each in new.rgd.resources if each.id == own and not each.external)
+    name = _written(after)
+    if name == _written(before):  # it reads the name of another resource
+        name = f"`{Identities(new.rgd).of(after).name}`"
+    return ResourceChange(own, fate, f"{subject} is pruned, and created anew as {name}")
+
+
+def _written(resource: Resource) -> str:
+    metadata = mapping_at(resource.body, "metadata")
+    namespace = text_at(metadata, "namespace")
+    return f"`{text_at(metadata, 'name')}`" + (f" in `{namespace}`" if namespace else "")

@@ -1,0 +1,125 @@
+"""Pairs of RGDs as facts."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from kro_logic.cel.golang import encode_json
+from kro_logic.engine.terms import quote
+from kro_logic.features.diff.identities import Identities
+from kro_logic.model.compiled import CompiledRgd
+from kro_logic.model.facts.schemas import Node, SchemaFacts
+from kro_logic.model.facts.store import Facts
+from kro_logic.schema.kinds import Schema, member
+from kro_logic.source.rgd import Rgd
+
+OVERRIDE = "kro.run/allow-breaking-changes"
+SCHEMA_IN_CRD = ("spec", "versions", 0, "schema", "openAPIV3Schema")
+
+_BOUNDS = ("minimum", "maximum", "minLength", "maxLength", "minItems", "maxItems")
+_STRUCTURE = ("type", "properties", "required", "items")
+
+
+def is_edited(old: Rgd, new: Rgd) -> bool:
+    return old.document.data.get("spec") != new.document.data.get("spec")
+
+
+def allows_breaking(rgd: Rgd) -> bool:
+    return bool(member(rgd.document.data, "metadata", "annotations", OVERRIDE) == "true")
+
+
+def identity_of(rgd: Rgd) -> dict[str, str]:
+    scope = "Namespaced" if rgd.namespaced else "Cluster"
+    return {"kind": rgd.kind, "apiVersion": rgd.version, "group": rgd.group, "scope": scope}
+
+
+def root_schema(compiled: CompiledRgd) -> Schema | None:
+    return compiled.crd and compiled.crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"]
+
+
+class UpgradeFacts:
+    def __init__(self, release: str) -> None:
+        self.facts = Facts()
+        self._schemas = SchemaFacts(self.facts)
+        self._stated: set[int] = set()
+        self._bounds: list[tuple[int, str, float]] = []
+        self.facts.add("release_in_use", quote(release))
+
+    def state(self, upgrade: int, old: CompiledRgd, new: CompiledRgd) -> None:
+        add = self.facts.add
+        add("upgrade", upgrade)
+        if is_edited(old.rgd, new.rgd):
+            add("edited", upgrade)
+        if allows_breaking(new.rgd):
+            add("allows_breaking", upgrade)
+        for side, compiled in (("old", old), ("new", new)):
+            self._rgd(upgrade, side, compiled)
+        before, after = root_schema(old), root_schema(new)
+        if before and after and old.verdict != "refused" and _stage(new) != "rgd":
+            add("schemas", upgrade, self._schema(before), self._schema(after))
+            for side, crd in (("old", old.crd or {}), ("new", new.crd or {})):
+                columns = crd["spec"]["versions"][0]["additionalPrinterColumns"]
+                add("crd_setting", upgrade, side, '"names"', _text(crd["spec"]["names"]))
+                add("crd_setting", upgrade, side, '"additionalPrinterColumns"', _text(columns))
+
+    def finish(self) -> None:
+        """Bounds go in by rank, since clingo's integers end at 32 bits."""
+        numbers = sorted({number for _, _, number in self._bounds})
+        ranks = {number: rank for rank, number in enumerate(numbers)}
+        for node, keyword, number in self._bounds:
+            self.facts.add("bound_rank", node, quote(keyword), ranks[number])
+
+    def _rgd(self, upgrade: int, side: str, compiled: CompiledRgd) -> None:
+        add, rgd = self.facts.add, compiled.rgd
+        for key, text in identity_of(rgd).items():
+            add("identity", upgrade, side, quote(key), quote(text))
+        if stage := _stage(compiled):
+            add("refusal", upgrade, side, stage)
+        identities = Identities(rgd)
+        for resource in rgd.resources:
+            if not resource.external:
+                own = quote(resource.id)
+                add("manages", upgrade, side, own, *map(quote, identities.of(resource)))
+                for text in identities.selectors(resource):
+                    add("narrowed_by", upgrade, side, own, quote(text))
+
+    def _schema(self, schema: Schema) -> int:
+        for node in self._schemas.unseen(schema, self._stated):
+            self._keywords(node)
+        return self._schemas.node(schema).id
+
+    def _keywords(self, node: Node) -> None:
+        add, schema = self.facts.add, node.schema
+        for keyword, value in schema.items():
+            if keyword in _BOUNDS:
+                self._bounds.append((node.id, keyword, value))
+            if keyword == "additionalProperties" and isinstance(value, dict):
+                add("setting", node.id, quote(keyword), "schema")
+            elif keyword not in _STRUCTURE:
+                add("setting", node.id, quote(keyword), _text(value))
+        for name in schema.get("required", ()):
+            add("required_field", node.id, quote(name))
+        # The API server stores a value and spells it anew; kro sends it as its author wrote it.
+        raw = getattr(schema, "raw", {})
+        if "default" in schema:
+            add("stored_default", node.id, _text(schema["default"]))
+        if "default" in raw:
+            add("sent_default", node.id, quote(raw["default"]))
+        for value, text in zip(schema.get("enum", ()), raw.get("enum", ()), strict=True):
+            add("stored_member", node.id, _text(value))
+            add("sent_member", node.id, quote(text))
+
+
+def _stage(compiled: CompiledRgd) -> str | None:
+    """`crd` if only the API server refuses it, once sent the CRD; `rgd` for any other refusal."""
+    if compiled.verdict != "refused":
+        return None
+    rules = [each.rule for each in compiled.findings if each.category == "refusal"]
+    return "crd" if all(rule.startswith("crd-") for rule in rules) else "rgd"
+
+
+def _text(value: Any) -> str:
+    try:
+        return quote(encode_json(value))
+    except (TypeError, ValueError):  # not JSON, so equal to nothing that a server holds
+        return quote(repr(value))

@@ -1,0 +1,58 @@
+"""Whether an upgrade is really safe: is the old `spec` a subtype of the new?"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from kro_logic.base.options import Options
+from kro_logic.features.diff.results import Break
+from kro_logic.features.types.answers import Answer, Holds, Type
+from kro_logic.features.types.relations import relate
+from kro_logic.model.compiled import CompiledRgd
+from kro_logic.schema.kinds import KindSchema, published
+
+
+class Safety(NamedTuple):
+    safe: Holds | None = None
+    breaks: tuple[Break, ...] = ()
+
+
+def served_kind(compiled: CompiledRgd, options: Options) -> KindSchema | None:
+    """What the API server would enforce, if it takes the RGD's CRD."""
+    is_faulty = any(each.rule.startswith("crd-") for each in compiled.findings)
+    if not compiled.crd or is_faulty:
+        return None
+    return next(iter(published(compiled.crd, options.kubernetes_version)), None)
+
+
+def judge(pairs: Sequence[tuple[CompiledRgd, CompiledRgd]], options: Options) -> list[Safety]:
+    verdicts = [Safety()] * len(pairs)
+    edited: dict[int, tuple[KindSchema, KindSchema]] = {}
+    for number, (old, new) in enumerate(pairs):
+        before, after = served_kind(old, options), served_kind(new, options)
+        if before and after and old.verdict != "refused":
+            edited[number] = before, after
+    questions = [(_spec_of(old, "old"), _spec_of(new, "new")) for old, new in edited.values()]
+    answers = relate(questions, ["subtype"])
+    for (number, kinds), answer in zip(edited.items(), answers, strict=True):
+        verdicts[number] = _safety(answer["subtype"], kinds[0])
+    return verdicts
+
+
+def _spec_of(kind: KindSchema, side: str) -> Type:
+    # With the object around it, since an instance may leave `spec` out.
+    around = {"type": "object", "properties": {"spec": kind.schema["properties"]["spec"]}}
+    return Type(kind.kind, around, label=f"the {side} schema")
+
+
+def _safety(answer: Answer, kind: KindSchema) -> Safety:
+    metadata = {"name": "example"} | ({"namespace": "default"} if kind.namespaced else {})
+    heading = {"apiVersion": kind.api_version, "kind": kind.kind, "metadata": metadata}
+    breaks = [
+        Break(path, reason, heading | example.value, example.refusal)
+        if example
+        else Break(path, reason)
+        for path, reason, example in (*answer.differences, *answer.open)
+    ]
+    return Safety(answer.holds, tuple(breaks))

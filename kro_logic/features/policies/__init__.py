@@ -1,0 +1,1 @@
+"""Users' rules, and `rule`, `query`, `facts` and `why`."""

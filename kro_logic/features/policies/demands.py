@@ -1,0 +1,167 @@
+"""The paths, patterns and prefixes that rules name. Only these are derived or tested."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Any, NamedTuple
+
+from kro_logic.base import limits
+from kro_logic.cel import patterns
+from kro_logic.engine.guard import Vetted, mistake_at, rule_error
+from kro_logic.engine.syntax import Atom, Variable
+from kro_logic.engine.terms import Term, encode, quote
+from kro_logic.features.policies import sorts
+from kro_logic.features.policies.doubts import DOUBTING
+from kro_logic.model.facts.store import Facts
+
+Steps = tuple[str, ...]  # keys and positions as clingo writes them
+
+_ASKING = {("value_at", 3)} | {
+    (name, 2) for name in ("set", "absent", "undetermined", "matches", "starts_with")
+}
+_ASKING |= {("perhaps_set", 2), ("perhaps_absent", 2)}
+_DOUBTED_CONSTANTS = {("perhaps_equals", 2), ("perhaps_may_equal", 2)}
+_UNBOUND = (
+    "this variable must get its value from elsewhere in the rule; `entry` lists a value's keys"
+)
+_STEP = re.compile(r"(?:^|(?<=.)\.)([^.\[\]]+)|\[(\d{1,9}|\*)\]|\['([^']*)'\]", re.DOTALL)
+_PATH_FORM = """a path reads `"spec.ports[0].name"`, `"data[*]"` or `"labels['a.b/c']"`"""
+
+
+class _Reach(NamedTuple):
+    """What the variables of one rule can stand for, going by its text."""
+
+    source: str
+    body: list[Atom]
+    parameters: dict[str, set[str]]
+    texts: frozenset[str]  # of the file and its parameters
+
+    def of(self, term: Any) -> Collection[Any]:
+        if not isinstance(term, Variable):
+            return [term]
+        for atom in self.body:
+            if (
+                atom.name == "parameter"
+                and atom.args[1] == term
+                and atom.args[0] in self.parameters
+            ):
+                return self.parameters[atom.args[0]]
+        return self.texts
+
+    def is_bound(self, variable: Variable) -> bool:
+        others = (
+            argument
+            for atom in self.body
+            for position, argument in enumerate(atom.args)
+            if position != 1 or atom.signature not in _ASKING
+        )
+        return variable.name != "_" and (
+            any(variable in _variables(argument) for argument in others)
+            or bool(re.search(rf"\b{variable.name}\s*=|=\s*{variable.name}\b", self.source))
+        )
+
+
+@dataclass
+class Demands:
+    paths: dict[str, Steps] = field(default_factory=dict)
+    absences: set[str] = field(default_factory=set)
+    doubted: set[str] = field(default_factory=set)
+    constants: set[str] = field(default_factory=set)
+    patterns: set[str] = field(default_factory=set)
+    prefixes: set[str] = field(default_factory=set)
+    texts: set[str] = field(default_factory=set)
+    predicates: set[str] = field(default_factory=set)
+
+    def add(self, vetted: Vetted, parameters: Mapping[str, Sequence[Any]] | None = None) -> None:
+        given = {
+            name: {each for each in items if isinstance(each, str)}
+            for name, items in (parameters or {}).items()
+        }
+        texts = vetted.strings.union(*given.values())
+        self.texts |= texts
+        self.predicates.update(atom.name for atom in vetted.heads + vetted.uses)
+        self.constants.update(
+            encode(atom.args[1]) for atom in vetted.uses if atom.signature in _DOUBTED_CONSTANTS
+        )
+        bodies: dict[int, list[Atom]] = defaultdict(list)
+        for atom in vetted.uses:
+            bodies[atom.rule].append(atom)
+        mistakes = [
+            mistake_at(vetted, atom, problem)
+            for atom in vetted.uses
+            if atom.signature in _ASKING
+            and (problem := self._add(atom, _Reach(vetted.source, bodies[atom.rule], given, texts)))
+        ]
+        if mistakes := mistakes or list(sorts.mismatches(vetted)):
+            raise rule_error(vetted.file, vetted.source, mistakes)
+
+    def _add(self, atom: Atom, reach: _Reach) -> str | None:
+        asked = atom.args[1]
+        if not all(map(reach.is_bound, _variables(asked))):
+            return _UNBOUND
+        if atom.name not in ("matches", "starts_with"):
+            paths = dict(islice(_paths(asked, reach), limits.RULE_PATH_STEPS + 1))
+            if sum(map(len, paths.values())) > limits.RULE_PATH_STEPS:
+                return f"these paths have more than {limits.RULE_PATH_STEPS} steps in all"
+            self.paths |= paths
+            self.absences.update(paths if atom.name == "absent" else ())
+            self.doubted.update(paths if atom.signature in DOUBTING else ())
+            return None if paths or _variables(asked) else _PATH_FORM
+        for text in (each for each in reach.of(asked) if isinstance(each, str)):
+            if atom.name == "starts_with":
+                self.prefixes.add(text)
+            elif not (error := patterns.pattern_error(text)):
+                self.patterns.add(text)
+            elif reach.of(asked) is not reach.texts:
+                return f"`{text}` is not an RE2 pattern: {error}"
+        return None
+
+    def state(self, facts: Facts, texts: Collection[str]) -> None:
+        routes: dict[Steps, int] = {(): 0}
+        for path, steps in sorted(self.paths.items()):
+            for end in range(1, len(steps) + 1):
+                if steps[:end] not in routes:
+                    routes[steps[:end]] = len(routes)
+                    facts.add("route", len(routes) - 1, routes[steps[: end - 1]], steps[end - 1])
+            facts.add("path_route", path, routes[steps])
+        for path in sorted(self.absences):
+            facts.add("absence_asked", path)
+        for path in sorted(self.doubted):
+            facts.add("path_doubted", path)
+        for constant in sorted(self.constants):
+            facts.add("constant_asked", constant)
+        for text in sorted({*texts, *self.texts}) if self.patterns or self.prefixes else ():
+            for pattern in self.patterns:
+                if patterns.matches(pattern, text):
+                    facts.add("matches", quote(text), quote(pattern))
+            for prefix in filter(text.startswith, self.prefixes):
+                facts.add("starts_with", quote(text), quote(prefix))
+
+
+def _paths(asked: Any, reach: _Reach) -> Iterator[tuple[str, Steps]]:
+    """A path is a text, or `(Path, Key)` for a key that is taken as it is."""
+    if isinstance(asked, Term) and not asked.name and len(asked.args) == 2:
+        earlier, last = asked.args
+        for path, steps in _paths(earlier, reach):
+            for key in map(encode, reach.of(last)):
+                yield f"({path},{key})", (*steps, key)
+    for text in reach.of(asked):
+        found = list(_STEP.finditer(text)) if isinstance(text, str) else []
+        if found and sum(len(step[0]) for step in found) == len(text):
+            yield quote(text), tuple(map(_step, found))
+
+
+def _step(found: re.Match[str]) -> str:
+    if found[2]:
+        return "every" if found[2] == "*" else str(int(found[2]))
+    return quote(found[1] or found[3])
+
+
+def _variables(asked: Any) -> list[Variable]:
+    if isinstance(asked, Term):
+        return [each for argument in asked.args for each in _variables(argument)]
+    return [asked] if isinstance(asked, Variable) else []

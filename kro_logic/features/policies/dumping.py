@@ -1,0 +1,48 @@
+"""`facts`: the facts and rules of a run, as one program for plain `clingo`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from kro_logic.base.options import Options
+from kro_logic.engine.program import Rows
+from kro_logic.engine.terms import quote
+from kro_logic.features.policies.facts import Field
+from kro_logic.features.policies.loading import REPORTS, load_policies
+from kro_logic.features.policies.program import ON_DEMAND, Model
+from kro_logic.features.policies.queries import Scene
+from kro_logic.model.facts.store import Spot
+
+_STEP = re.compile(r"^#program \w+\.$", re.MULTILINE)
+
+
+def program_text(scene: Scene, options: Options, with_rules: bool) -> Iterator[str]:
+    policies, demands = load_policies(options)
+    policies = [each for policy in policies for each in policy.readings]
+    demands.predicates.update(*ON_DEMAND.values())
+    model = Model(scene.subjects, scene.options, demands)
+    yield "% source(Id, File, Line, Column): where a resource, value, field or site is written."
+    for own, thing in enumerate(model.places.things):
+        for at in thing.locate("", ()) if isinstance(thing, Spot | Field) else ():
+            span = at.span()
+            yield f"source({own},{quote(span.file)},{span.line},{span.column})."
+    for rows in (model.core_rows, model.rows, *(policy.rows for policy in policies)):
+        yield from _facts(rows)
+    if not with_rules:
+        return
+    for file in (*model.batch.files, *model.files):
+        yield f"\n% {Path(file).parent.name}/{Path(file).name}"
+        yield _STEP.sub("", Path(file).read_text("utf-8"))
+    yield "#show finding/2."
+    for policy in policies:
+        prefix = policy.vetted.prefix
+        yield policy.vetted.text
+        reported = {atom.name for atom in policy.vetted.heads} & REPORTS.keys()
+        yield from (f"#show {prefix}{name}/{REPORTS[name]}." for name in sorted(reported))
+
+
+def _facts(rows: Rows) -> Iterator[str]:
+    for name in sorted(rows):
+        yield from (f"{name}({','.join(map(str, row))})." for row in rows[name])

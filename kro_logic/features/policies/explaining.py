@@ -1,0 +1,173 @@
+"""`why`: the derivation of a finding or an answer, as a tree that ends in source lines."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+from kro_logic.base.options import Options, UsageError
+from kro_logic.engine import guard
+from kro_logic.engine.program import Program
+from kro_logic.engine.terms import Term
+from kro_logic.engine.watchdog import Watch
+from kro_logic.features.policies import queries
+from kro_logic.features.policies.demands import Demands
+from kro_logic.features.policies.findings import Reading
+from kro_logic.features.policies.loading import Loaded, load_policies
+from kro_logic.features.policies.program import Model, Places, for_models
+from kro_logic.features.policies.trees import Subject, Tracer, subject_of, texts_of
+from kro_logic.model.analysis import Analysis
+from kro_logic.model.crds import CrdSubject, reported_as, solve_crds
+from kro_logic.model.facts.store import Facts
+from kro_logic.model.repository import solve_repository
+from kro_logic.model.wording import Wording
+from kro_logic.rulebook import checks
+from kro_logic.rulebook.checks import Rule
+from kro_logic.schema.simple.origins import Generated
+
+_RULE_NAME = re.compile(r"[a-z][a-z0-9-]*")
+_UNTRACED = {
+    "instance": "comes from checking one instance, and `check` shows all that there is to it",
+    "render": "comes from rendering one instance; `kro-logic render` shows each step",
+}
+_ALL = re.compile(".*")
+
+
+class Request(NamedTuple):
+    target: str  # a rule's name, or a goal
+    line: int | None
+    most: int
+    in_full: bool
+
+
+def why(request: Request, analysis: Analysis, paths: list[str], options: Options) -> list[str]:
+    """The lines to print; none if the target does not hold."""
+    if not _RULE_NAME.fullmatch(request.target):
+        scene = queries.scene_of(analysis, paths, options)
+        return queries.asked(partial(_of_goal, request, scene), scene)
+    options = replace(options, select=(request.target,), ignore=())
+    rule = _rule(request.target, options)
+    if rule.stage.startswith("crd"):
+        return _printed(request, _of_crds(analysis, rule, for_models(options)))
+    scene = queries.scene_of(analysis, paths, options)
+    if rule.stage == "repository":
+        solved = solve_repository(analysis, options, [rule.file])
+        return _printed(request, _of_findings(*solved, rule))
+    if rule.stage == "user":
+        return queries.asked(partial(_of_policy, request, scene, *load_policies(options)), scene)
+    scene = scene._replace(options=replace(scene.options, select=(rule.name,)))
+    return queries.asked(partial(_of_check, request, scene, rule), scene)
+
+
+def _rule(name: str, options: Options) -> Rule:
+    checks.selected(options)  # refuses an unknown name
+    rule = checks.known_rules(options).get(name)
+    if rule is None:
+        raise UsageError(f"`{name}` is a category; name one of its rules")
+    if rule.stage in _UNTRACED:
+        raise UsageError(f"`{name}` {_UNTRACED[rule.stage]}")
+    if rule.category == "input" or name == "search-limit":
+        raise UsageError(f"`{name}` says what could not be checked, and has no derivation")
+    return rule
+
+
+def _printed(request: Request, found: Iterable[Subject]) -> list[str]:
+    subjects = sorted(
+        (each for each in found if request.line is None or request.line in each.lines),
+        key=lambda each: (each.lines, each.heading),
+    )
+    lines = []
+    for subject in subjects[: request.most]:
+        lines += [
+            *subject.heading,
+            *subject.tree(min(subject.lines, default=0), request.in_full),
+            "",
+        ]
+    if subjects[request.most :]:
+        lines.append(
+            f"{len(subjects) - request.most} more; choose with `--line`, or raise `--limit`"
+        )
+    return lines
+
+
+def _tracer(model: Model, own: list[guard.Vetted]) -> Tracer:
+    texts = texts_of([*model.batch.files, *model.files]) + [(each.file, each.text) for each in own]
+    return Tracer(model.program, model.places, texts, own[0].file)
+
+
+def _of_goal(request: Request, scene: queries.Scene, watch: Watch) -> list[str]:
+    vetted, demands = queries.vetted_goal(request.target, watch)[0], Demands()
+    demands.add(vetted)
+    model = Model(scene.subjects, scene.options, demands).derive()
+    with watch(vetted.file):
+        guard.ground(model.program, vetted, {})
+    name, tracer = queries.PREFIX + queries.ANSWER, _tracer(model, [vetted])
+    subjects = []
+    for (row,) in sorted(model.program.atoms(name, 1), key=str):
+        lines = [at.span().line for each in row.args for at in model.places.locate(each)]
+        subjects.append(Subject([], lines, partial(tracer.lines, Term(name, (row,)))))
+    return _printed(request, subjects)
+
+
+def _of_policy(
+    request: Request, scene: queries.Scene, policies: list[Loaded], demands: Demands, watch: Watch
+) -> list[str]:
+    (policy,) = policies
+    model = Model(scene.subjects, scene.options, demands).derive()
+    with watch(policy.rule.file):
+        policy.ground(model.program)
+    reading = Reading(model, policy)
+    found = list(reading.derived())
+    if goals := list(reading.goals()):
+        from kro_logic.features.policies.witnesses import seek_witnesses
+
+        found += ((goal.atom, finding) for goal, finding in seek_witnesses(model, goals))
+    tracer = _tracer(model, [each.vetted for each in policy.readings])
+    return _printed(request, (subject_of(f, partial(tracer.lines, atom)) for atom, f in found))
+
+
+def _of_check(request: Request, scene: queries.Scene, rule: Rule, _: Watch) -> list[str]:
+    if rule.stage == "instances":
+        from kro_logic.features.policies.why_hazards import hazard_subjects
+
+        rgds = [each.compiled for each in scene.subjects]
+        return _printed(request, hazard_subjects(rgds, rule, scene.options))
+    model = Model(scene.subjects, scene.options, Demands())
+    naming = re.compile(
+        rf"^[^%\n]*\b({'|'.join(each.name for each in rule.messages)})\b", re.MULTILINE
+    )
+    if not any(naming.search(text) for _, text in texts_of(model.batch.files)):
+        raise UsageError(
+            f"no rule derives `{rule.name}`; `kro-logic explain {rule.name}` describes it"
+        )
+    model.derive()
+    solved = model.batch.facts, model.program, model.batch.files
+    return _printed(request, _of_findings(*solved, rule, shown=None))
+
+
+def _of_crds(analysis: Analysis, rule: Rule, options: Options) -> Iterable[Subject]:
+    crds = [CrdSubject.of_file(each) for each in analysis.inputs.documents if each.is_crd]
+    crds += [CrdSubject(each.crd, Generated(each.rgd), True) for each in analysis.rgds if each.crd]
+    shown = None if rule.stage in ("crd-rule", "crd-cost") else _ALL  # typing has many helpers
+    return _of_findings(*solve_crds(crds, options), rule, shown) if crds else ()
+
+
+def _of_findings(
+    facts: Facts,
+    program: Program,
+    files: Sequence[str],
+    rule: Rule,
+    shown: re.Pattern[str] | None = _ALL,
+) -> Iterator[Subject]:
+    wording, places = Wording(facts, program.atoms), Places(facts)
+    tracer = Tracer(program, places, texts_of(files), rule.file, shown)
+    for detail, where in sorted(program.atoms("finding", 2), key=str):
+        for position, at in enumerate(places.locate(where)):
+            finding = wording.finding(detail, where, at, position)
+            if (
+                reported_as(finding) if rule.stage.startswith("crd") else finding.rule
+            ) == rule.name:
+                yield subject_of(finding, partial(tracer.lines, Term("finding", (detail, where))))

@@ -1,0 +1,194 @@
+"""What policies read beyond the core's facts: each template value and instance field, by itself."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from kro_logic.base.findings import Edit, Span
+from kro_logic.base.names import group_of
+from kro_logic.cel.syntax import Expr
+from kro_logic.engine.terms import quote
+from kro_logic.model.batch import Unit
+from kro_logic.model.compiled import CompiledRgd
+from kro_logic.model.facts.store import Facts, Location, Spot, Thing
+from kro_logic.schema.kinds import Schema, member
+from kro_logic.source.document import Path
+from kro_logic.source.rgd import SCHEMA_PATH, Resource, Rgd, mapping_at
+
+_PLAIN_KEY = re.compile(r"[^.\[\]]+")
+_CRD_ROOT = ("spec", "versions", 0, "schema", "openAPIV3Schema")
+_TEXT: Schema = {"type": "string"}
+_TEXTS: Schema = {"type": "object", "additionalProperties": _TEXT}
+_OPEN = "x-kubernetes-preserve-unknown-fields"
+_STRUCTURE = ("type", "properties", "items", "additionalProperties", "required", _OPEN)
+_FORMS = {dict: "mapping", list: "list", type(None): "null"}
+
+
+def extended(name: str, key: object) -> str:
+    """A path's text, one step further. A step that is not known reads `[*]`."""
+    if not isinstance(key, str):
+        return f"{name}[{key if isinstance(key, int) else '*'}]"
+    if not _PLAIN_KEY.fullmatch(key):
+        return f"{name}['{key}']"
+    return f"{name}.{key}" if name else key
+
+
+class Written(Spot):
+    """A value in a template or in status, named by its path."""
+
+    __slots__ = ()
+
+    @property
+    def name(self) -> str:
+        name = ""
+        for key in self.path[2 if self.path[:2] == SCHEMA_PATH else 4 :]:
+            name = extended(name, key)
+        return name
+
+
+class _Declarations:
+    """Turns a path into an RGD's CRD into the place of its declaration."""
+
+    def __init__(self, compiled: CompiledRgd) -> None:
+        self._compiled = compiled
+        self.name = compiled.rgd.name
+
+    def span(self, path: Path, key: bool = False, offsets: tuple[int, int] | None = None) -> Span:
+        return self._compiled.locate(path)
+
+    def edit(self, path: Path, offsets: Any, text: str, key: bool = False) -> Edit | None:
+        return None
+
+
+class Field(Thing):
+    __slots__ = ("path", "source", "title")
+
+    def __init__(self, source: _Declarations, path: Path, title: str) -> None:
+        self.source = source
+        self.path = path
+        self.title = title
+
+    @property
+    def name(self) -> str:
+        return self.title or "schema"
+
+    def locate(self, part: str, arguments: Sequence[Any]) -> list[Location]:
+        return [Location(self.source, self.path, self.name)]
+
+
+class PolicyFacts:
+    """`texts` collects all that `matches` and `starts_with` may be asked about."""
+
+    def __init__(self, facts: Facts) -> None:
+        self._facts = facts
+        self.texts: set[str] = set()
+
+    def state(self, unit: Unit, providers: Mapping[Resource, int]) -> None:
+        add, rgd = self._facts.add, unit.compiled.rgd
+        sites = {
+            site.path: None if site.error else own
+            for site, own in unit.site_ids.items()
+            if site.expr or site.error
+        }
+        add("rgd_name", unit.id, self._text(rgd.name))
+        add("rgd_kind", unit.id, self._text(rgd.group), self._text(rgd.kind))
+        for resource, own in unit.resource_ids.items():
+            self.texts.update((resource.id, resource.kind, resource.api_version))
+            add("api_group", own, self._text(group_of(resource.api_version)))
+            if resource in providers:
+                add("instance_of", own, providers[resource])
+            self._written(own, own, Spot(rgd.document, resource.body_path, resource.body), sites)
+        status = Written(rgd.document, (*SCHEMA_PATH, "status"), mapping_at(rgd.schema, "status"))
+        own = self._facts.new(status)
+        add("status_of", unit.id, own)
+        self._written(own, unit.id, status, sites)
+        for node in unit.expressions.nodes():
+            self._expression(node.id, node.expr)
+        if crd := unit.compiled.crd:
+            spec = member(crd["spec"]["versions"][0], *_CRD_ROOT[3:], "properties", "spec")
+            root = _instance(rgd, spec or {"type": "object"})
+            own = self._field(unit.id, Field(_Declarations(unit.compiled), _CRD_ROOT, ""), root)
+            add("instance_root", unit.id, own)
+
+    def _written(self, own: int, owner: int, at: Spot, sites: Mapping[Path, int | None]) -> None:
+        add, data = self._facts.add, at.data
+        form = "expression" if at.path in sites else _FORMS.get(type(data), "scalar")
+        add("written", own, owner, form)
+        if form == "expression":
+            if (site := sites[at.path]) is not None:
+                add("written_site", own, site)
+        elif form == "scalar":
+            add("written_constant", own, self._constant(data))
+        elif form != "null":
+            for key, inner in data.items() if form == "mapping" else enumerate(data):
+                below = Written(at.source, (*at.path, key), inner)
+                child = self._facts.new(below)
+                add("written_entry", own, self._constant(key), child)
+                self._written(child, owner, below, sites)
+
+    def _expression(self, own: int, expr: Expr) -> None:
+        leading = ""
+        if expr.kind == "literal" and expr.name not in ("null", "bytes"):
+            self._facts.add("written_constant", own, self._constant(expr.value))
+        elif expr.kind == "interpolation" and expr.args and expr.args[0].kind == "text":
+            leading = expr.args[0].value
+        elif expr.kind == "method" and expr.name == "format" and expr.args[0].name == "string":
+            leading = str(expr.args[0].value or "").partition("%")[0]
+        if leading:
+            self._facts.add("leading_text", own, self._text(leading))
+
+    def _field(self, rgd: int, field: Field, schema: Schema) -> int:
+        add, own = self._facts.add, self._facts.new(field)
+        add("field", own, rgd, self._text(field.title))
+        add("field_type", own, schema.get("type") or "none")
+        if schema.get(_OPEN):
+            add("free_form", own)
+        for keyword in schema.keys() - _STRUCTURE:
+            values = schema[keyword] if keyword == "enum" else [schema[keyword]]
+            if keyword == "x-kubernetes-validations":
+                keyword, values = "validation", [each.get("rule") for each in schema[keyword]]
+            for value in values:
+                add("field_marker", own, quote(keyword), self._constant(value))
+        for key, inner in schema.get("properties", {}).items():
+            path = (*field.path, "properties", key)
+            child = self._field(rgd, Field(field.source, path, extended(field.title, key)), inner)
+            add("field_entry", own, self._text(key), child)
+            if key in schema.get("required", ()):
+                add("field_marker", child, '"required"', "true")
+            elif "default" not in inner:
+                add("optional_field", child)
+        for keyword in ("items", "additionalProperties"):
+            if isinstance(inner := schema.get(keyword), dict):
+                element = Field(field.source, (*field.path, keyword), extended(field.title, None))
+                add("field_entry", own, "any", self._field(rgd, element, inner))
+        return own
+
+    def _text(self, text: str) -> str:
+        self.texts.add(text)
+        return quote(text)
+
+    def _constant(self, value: Any) -> str:
+        return self._text(value) if isinstance(value, str) else constant(value)
+
+
+def constant(value: Any) -> str:
+    """A JSON value as a term. Clingo's integers have 32 bits."""
+    if isinstance(value, str):
+        return quote(value)
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, int | float):
+        is_small = abs(value) < 2**31 and value == int(value)
+        return str(int(value)) if is_small else f"number({quote(str(value))})"
+    return f"json({quote(json.dumps(value))})"
+
+
+def _instance(rgd: Rgd, spec: Schema) -> Schema:
+    always = ["name", "uid", *["namespace"] * rgd.namespaced]
+    fields = {**dict.fromkeys(always, _TEXT), "labels": _TEXTS, "annotations": _TEXTS}
+    metadata = {"type": "object", "properties": fields, "required": always, _OPEN: True}
+    top = {"apiVersion": _TEXT, "kind": _TEXT, "metadata": metadata, "spec": spec}
+    return {"type": "object", "properties": top, "required": list(top)}

@@ -1,0 +1,189 @@
+"""Some RGDs with the whole vocabulary derived, for policies and questions to run on."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from kro_logic.base import limits
+from kro_logic.base.findings import Finding
+from kro_logic.base.options import Options
+from kro_logic.engine.terms import Term
+from kro_logic.features.policies.demands import Demands
+from kro_logic.features.policies.doubts import DOUBTING
+from kro_logic.features.policies.facts import PolicyFacts, Written, extended
+from kro_logic.model.analysis import Analysis
+from kro_logic.model.batch import Batch
+from kro_logic.model.compiled import CompiledRgd
+from kro_logic.model.facts.store import Facts, Location
+from kro_logic.model.phrases import Phrases
+from kro_logic.model.wording import Wording
+from kro_logic.rulebook import checks
+from kro_logic.rulebook.files import rule_files
+from kro_logic.rulebook.releases import resolve_releases
+from kro_logic.schema.kinds import KindKey, KindSchema
+from kro_logic.source.document import Document
+from kro_logic.source.rgd import Resource
+
+STAGE = "policy"
+_LAYERS = ("vocabulary", "forms", "values", "paths")
+# Each is grounded only if a rule names one of these predicates.
+ON_DEMAND = {
+    "doubts": {name for name, _ in DOUBTING},
+    "starts": {"begins_with"},
+    "pods": {"pod_spec", "container", "container_in"},
+    "flow": {"flows_to", "influences", "switches", "forbid"},
+}
+
+
+class Subject(NamedTuple):
+    """An RGD, and the RGDs that define its resources' kinds."""
+
+    compiled: CompiledRgd
+    providers: dict[Resource, Document]
+
+
+def families(analysis: Analysis) -> list[tuple[Document, list[Subject]]]:
+    """Each RGD with all that are nested in it, since data flows through them."""
+    subjects = {}
+    for compiled in analysis.rgds:
+        document = compiled.rgd.document
+        found = {
+            each: analysis.catalog.lookup(each.api_version, each.kind, document.file)
+            for each in compiled.rgd.resources
+        }
+        providers = {each: by for each, by in found.items() if isinstance(by, Document)}
+        subjects[document] = Subject(compiled, providers)
+
+    def family(document: Document) -> list[Subject]:
+        members, seen = [subjects[document]], {document}
+        for subject in members:
+            nested = dict.fromkeys(subject.providers.values())
+            members += [subjects[each] for each in nested if each in subjects and each not in seen]
+            seen.update(nested)
+        return members
+
+    return [(document, family(document)) for document in subjects]
+
+
+def allowance(subjects: Sequence[Subject]) -> float:
+    """The seconds that a worker gets for a model."""
+    return limits.WORKER_SECONDS + len(subjects) / 2
+
+
+def for_models(options: Options) -> Options:
+    """Policies see the first of the releases, and need no check but those that give the verdict."""
+    releases, _ = resolve_releases(options)
+    return replace(options, kro_versions=releases[:1], select=("refusal",), ignore=(), rules=())
+
+
+def restated(rgds: Sequence[CompiledRgd], options: Options) -> Batch:
+    """A batch of RGDs that have been compiled before."""
+    batch = Batch([(each.rgd, _kinds(each)) for each in rgds], options)
+    batch.units = [u._replace(compiled=each) for u, each in zip(batch.units, rgds, strict=True)]
+    return batch
+
+
+def _kinds(compiled: CompiledRgd) -> dict[KindKey, KindSchema]:
+    return {(each.api_version, each.kind): each for each in compiled.schemas.values()}
+
+
+class Model:
+    """Making one states the facts, and `derive` runs the built-in rules on them."""
+
+    def __init__(self, members: Iterable[Subject], options: Options, demands: Demands) -> None:
+        subjects = {each.compiled.rgd.document: each for each in members}
+        self.batch = restated([each.compiled for each in subjects.values()], options)
+        self.program = self.batch.program
+        self.places = Places(self.batch.facts)
+        self.phrases = PolicyPhrases(self.places, self.program.atoms)
+        self.core_rows = self.batch.facts.take()
+        ids = {unit.compiled.rgd.document: unit.id for unit in self.batch.units}
+        stating = PolicyFacts(self.batch.facts)
+        for unit, subject in zip(self.batch.units, subjects.values(), strict=True):
+            stating.state(unit, {r: ids[by] for r, by in subject.providers.items() if by in ids})
+        demands.state(self.batch.facts, stating.texts)
+        self.rows = self.batch.facts.take()
+        wanted = [name for name, each in ON_DEMAND.items() if each & demands.predicates]
+        self.files = [
+            *rule_files(*(f"policy/{name}.lp" for name in (*_LAYERS, *wanted))),
+            *checks.check_files(STAGE, ["undecided-policies"]),
+        ]
+
+    def derive(self) -> Model:
+        self.program.ground(self.batch.files, self.core_rows)
+        self.program.ground(self.files, self.rows, STAGE)
+        return self
+
+    def unseen(self) -> list[Finding]:
+        """A finding for each RGD of which the vocabulary says less than all."""
+
+        def atoms(name: str, arity: int) -> list[tuple[Any, ...]]:
+            return self.program.atoms("unseen", 2) if name == "finding" else []
+
+        return [finding for _, finding in Wording(self.places, atoms).findings()]
+
+
+class Places(Facts):
+    """The ids of a batch, and the terms that name places inside an expression's result."""
+
+    def __init__(self, facts: Facts) -> None:
+        super().__init__()
+        self.things = facts.things
+
+    def locate(self, place: Any) -> list[Location]:
+        """Nothing for a term that is no place: a policy may derive any term."""
+        if isinstance(place, Term) and place.args:
+            first = place.args[0]
+            if place.name in ("member", "inner", "read") or (
+                place.name == "key" and isinstance(first, Term)
+            ):
+                return self.locate(first)
+        try:
+            return [] if isinstance(place, int) and place < 0 else super().locate(place)
+        except (LookupError, TypeError, AttributeError):
+            return []
+
+    def name(self, place: Any) -> str:
+        """What its author calls an id; a value is called by its path."""
+        match place:
+            case Term("member" | "inner", (value, *step)):
+                return extended(self.name(value), step[0] if step else None)
+            case Term("read", (resource, key)):
+                return extended(self.name(resource), key)
+            case int() if 0 <= place < len(self.things):
+                return self.things[place].name or self.code(place) or self._key(place)
+            case Term("resource" | "instance" | "iterator" | "each" as binding, (int(own),)):
+                return f"{binding}({self.name(own)})"
+            case Term(_, (int(), *_)):
+                return self.code(place) or str(place)
+        return str(place)
+
+    def _key(self, place: int) -> str:
+        keys = [key for at in self.locate(place)[:1] for key in at.path if isinstance(key, str)]
+        return keys[-1] if keys else f"#{place}"
+
+    def code(self, place: Any) -> str:
+        return " ".join(word for at in self.locate(place)[:1] for word in at.text.split())
+
+    def written(self, value: Any) -> tuple[Written, tuple[Any, ...]] | None:
+        """The string or scalar that gives a value, and the keys from there down to it."""
+        if isinstance(value, Term) and value.name in ("member", "inner") and value.args:
+            above = self.written(value.args[0])
+            return above and (above[0], (*above[1], value.args[1] if value.args[1:] else None))
+        thing = self.things[value] if type(value) is int and self.locate(value) else None
+        return (thing, ()) if isinstance(thing, Written) else None
+
+
+class PolicyPhrases(Phrases):
+    def __init__(self, places: Places, atoms: Callable[[str, int], Any]) -> None:
+        super().__init__(places, atoms)
+        self._places = places
+
+    def say(self, value: Any, form: str | None, nearest: Callable[[Any], Location | None]) -> str:
+        if form == "name":
+            return self._places.name(value)
+        if form is None and isinstance(value, Term) and value.name in ("number", "json"):
+            return str(value.args[0] if value.args else value)
+        return super().say(value, form, nearest)

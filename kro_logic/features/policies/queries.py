@@ -1,0 +1,181 @@
+"""`query`: the answers to a rule's body, with the places that they stand for."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, NamedTuple, TypeVar
+
+from kro_logic.base.findings import Finding, Span
+from kro_logic.base.options import Options, UsageError
+from kro_logic.engine import guard, syntax
+from kro_logic.engine.guard import Mistake, RuleError, Vetted
+from kro_logic.engine.terms import Term
+from kro_logic.engine.watchdog import Watch, WorkLost, watched
+from kro_logic.features.policies.demands import Demands
+from kro_logic.features.policies.program import Model, Subject, allowance, families, for_models
+from kro_logic.model.analysis import Analysis, analyse
+from kro_logic.project.config import StrPath, load_settings
+from kro_logic.rulebook.vocabulary import Predicate, predicates
+
+Result = TypeVar("Result")
+
+PREFIX, ANSWER = "q__", "answer"
+_FILE = "query"
+
+
+class Cell(NamedTuple):
+    """An id is given by its name, with its place. Other terms are given as clingo writes them."""
+
+    value: str | int | bool
+    span: Span | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Answers:
+    """`problems` say what could not be read or seen, and so may be missing from `rows`."""
+
+    variables: tuple[str, ...]
+    rows: tuple[dict[str, Cell], ...]
+    problems: tuple[Finding, ...] = ()
+    focus: str | None = None  # the variable whose places are the narrowest
+
+    def __iter__(self) -> Iterator[dict[str, Cell]]:
+        return iter(self.rows)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+
+class Scene(NamedTuple):
+    """The RGDs that a question is about."""
+
+    subjects: list[Subject]
+    options: Options
+    problems: list[Finding]
+
+
+def query(
+    goal: str,
+    paths: StrPath | Sequence[StrPath] = ".",
+    *,
+    config: StrPath | bool = True,
+    **settings: Any,
+) -> Answers:
+    """Answer a goal such as `container(R, C), absent(C, "resources")`, as `kro-logic query` does.
+
+    `config` and `settings` are those of `check`. Raises `UsageError` for a mistake in the goal.
+    """
+    listed = [paths] if isinstance(paths, str | os.PathLike) else paths
+    return answers(goal, scene(listed, load_settings(listed, config, **settings).options))
+
+
+def scene(paths: Sequence[StrPath], options: Options) -> Scene:
+    return scene_of(verdicts_on(paths, options), paths, options)
+
+
+def verdicts_on(paths: Sequence[StrPath], options: Options) -> Analysis:
+    return analyse(paths, replace(options, select=("refusal",), ignore=(), rules=()))
+
+
+def problems_of(analysis: Analysis) -> list[Finding]:
+    return [each for each in analysis.findings if each.category == "input"]
+
+
+def scene_of(analysis: Analysis, paths: Sequence[StrPath], options: Options) -> Scene:
+    problems = problems_of(analysis)
+    if not analysis.rgds:
+        reasons = (f"\nnote: {each.span.file}: {each.message}" for each in problems[:3])
+        raise UsageError(f"no RGD in `{'`, `'.join(map(str, paths))}`{''.join(reasons)}")
+    subjects = [members[0] for _, members in families(analysis)]
+    return Scene(subjects, for_models(options), problems)
+
+
+def answers(goal: str, about: Scene) -> Answers:
+    return asked(partial(_answers, goal, about), about)
+
+
+def asked(work: Callable[[Watch], Result], about: Scene) -> Result:
+    try:
+        return watched(work, allowance(about.subjects))
+    except WorkLost as error:
+        raise UsageError(f"{error}; ask about fewer files") from None
+    except RuleError as error:
+        if error.placed and error.placed[0] == _FILE:
+            raise _within_goal(*error.placed[1:]) from None
+        raise
+
+
+def _within_goal(source: str, mistakes: list[Mistake]) -> RuleError:
+    """The same mistakes, without the head that `vetted_goal` put before the goal."""
+    goal = source.partition(" :- ")[2]
+    shift = len(source) - len(goal)
+    moved = (
+        each._replace(column=max(each.column - shift * (each.line == 1), 1)) for each in mistakes
+    )
+    return guard.rule_error(_FILE, goal, moved)
+
+
+def vetted_goal(goal: str, watch: Watch) -> tuple[Vetted, list[str]]:
+    """The goal as a rule that derives its variables. Helper rules may follow it."""
+    body = goal.strip() + "\n." * (not goal.strip().endswith("."))
+    if body == "\n.":
+        raise RuleError("the goal is empty; try `template(Resource, Kind)`")
+    if "(" not in goal and os.path.exists(goal):
+        raise RuleError(f"a goal comes before `{goal}`; try `template(Resource, Kind)`")
+    with watch(_FILE):
+        source = guard.vet(_FILE, f"{ANSWER} :- {body}", predicates(), PREFIX).source
+        rule = syntax.parse(source, print)[0]
+        variables = [name for name in syntax.global_variables(rule) if name[0] != "_"]
+        source = f"{ANSWER}(({''.join(name + ',' for name in variables)})) :- {body}"
+        return guard.vet(_FILE, source, predicates(), PREFIX), variables
+
+
+def cell(model: Model, value: Any, predicate: Predicate | None, position: int) -> Cell:
+    """`predicate` and `position` say where the value stood, and so whether it is an id."""
+    if isinstance(value, str):
+        return Cell(value)
+    if predicate and predicate.holds_id(position):
+        places = (at.span() for at in model.places.locate(value))
+        return Cell(model.places.name(value), next(places, None))
+    if not isinstance(value, Term):
+        return Cell(value)
+    if predicate and predicate.holds_cel_type(position):
+        return Cell(model.phrases.type_name(value))
+    return Cell({"true": True, "false": False}.get(str(value), str(value)))
+
+
+def _answers(goal: str, about: Scene, watch: Watch) -> Answers:
+    vetted, variables = vetted_goal(goal, watch)
+    demands = Demands()
+    demands.add(vetted)
+    model = Model(about.subjects, about.options, demands).derive()
+    roles: dict[str, tuple[Predicate | None, int]] = dict.fromkeys(variables, (None, 0))
+    for atom in reversed(vetted.uses):
+        for position, argument in enumerate(atom.args):
+            if isinstance(argument, syntax.Variable) and atom.signature in predicates():
+                roles[argument.name] = predicates()[atom.signature], position
+            elif isinstance(argument, Term) and argument.name == "read":
+                for inner in argument.args[:1]:
+                    if isinstance(inner, syntax.Variable):
+                        roles[inner.name] = predicates()["resource", 3], 0
+    with watch(_FILE):
+        guard.ground(model.program, vetted, {})
+        found = model.program.atoms(PREFIX + ANSWER, 1)
+    rows = {
+        tuple(cell(model, v, *roles[name]) for name, v in zip(variables, row.args, strict=True))
+        for (row,) in found
+    }
+    named = (dict(zip(variables, row, strict=True)) for row in rows)
+    precision = {
+        name: p.precision(at) for name, (p, at) in roles.items() if p and name in variables
+    }
+    focus = max(reversed(precision), key=precision.__getitem__, default=None)
+
+    def order(row: dict[str, Cell]) -> tuple[Any, ...]:
+        return (focus and row[focus].span) or (), [(str(v), span or ()) for v, span in row.values()]
+
+    problems = (*about.problems, *model.unseen())
+    return Answers(tuple(variables), tuple(sorted(named, key=order)), problems, focus)

@@ -1,0 +1,81 @@
+"""JSON Schema for the instances of a CRD, as editors and kubeconform read it."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from kro_logic.runtime.results import Object
+from kro_logic.schema.bundled import object_meta
+from kro_logic.schema.kinds import Schema
+from kro_logic.schema.sharing import map_children
+
+_DIALECT = "http://json-schema.org/draft-07/schema#"
+
+
+def schema_file(crd: Object) -> str:
+    """What kubeconform makes of `{{.Group}}/{{.ResourceKind}}_{{.ResourceAPIVersion}}.json`."""
+    api_version, kind = _served(crd)
+    group, _, version = api_version.partition("/")
+    return f"{group}/{kind.lower()}_{version}.json"
+
+
+def json_schema(crds: list[Object]) -> Schema:
+    """One schema; for several CRDs, it picks by `apiVersion` and `kind`."""
+    if len(crds) == 1:
+        return {"$schema": _DIALECT, **_instance(crds[0])}
+    choices = [{"if": _type_meta(crd), "then": _instance(crd)} for crd in crds]
+    return {"$schema": _DIALECT, **({"allOf": choices} if choices else {})}
+
+
+def _served(crd: Object) -> tuple[str, str]:
+    spec = crd["spec"]
+    return f"{spec['group']}/{spec['versions'][0]['name']}", spec["names"]["kind"]
+
+
+def _type_meta(crd: Object) -> Schema:
+    fields = dict(zip(("apiVersion", "kind"), _served(crd), strict=True))
+    properties = {name: {"type": "string", "enum": [value]} for name, value in fields.items()}
+    return {"required": list(fields), "properties": properties}
+
+
+def _instance(crd: Object) -> Schema:
+    written = crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"]
+    properties = {**written["properties"], "metadata": object_meta()}
+    schema = _converted({**written, "properties": properties, "required": ["metadata"]})
+    schema["properties"]["metadata"]["type"] = "object"
+    own = _type_meta(crd)
+    schema["properties"] |= own["properties"]
+    return {"title": _served(crd)[1], **schema, "required": [*own["required"], "metadata"]}
+
+
+def _converted(node: Schema) -> Schema:
+    """Spell out what the API server does besides validating: pruning, defaults and nulls."""
+    converted = map_children(node, _converted)
+    schema = {key: value for key, value in converted.items() if not key.startswith("x-kubernetes-")}
+    if node.get("x-kubernetes-int-or-string"):
+        schema["type"] = ["integer", "string"]
+    if node.get("x-kubernetes-list-type") == "set":
+        schema["uniqueItems"] = True
+    properties: dict[str, Any] = schema.get("properties", {})
+    required = [n for n in schema.pop("required", ()) if "default" not in properties.get(n, ())]
+    if required:
+        schema["required"] = required
+    for name in properties.keys() - set(required):
+        properties[name] = _or_null(properties[name])
+    if isinstance(schema.get("additionalProperties"), dict):
+        schema["additionalProperties"] = _or_null(schema["additionalProperties"])
+    elif "properties" in node and not node.get("x-kubernetes-preserve-unknown-fields"):
+        schema.setdefault("additionalProperties", False)
+    if "default" in schema.get("items", ()):
+        schema["items"] = _or_null(schema["items"])
+    return schema
+
+
+def _or_null(schema: Schema) -> Schema:
+    """The server drops a null, or puts the default in its place."""
+    widened = dict(schema)
+    if declared := schema.get("type"):
+        widened["type"] = [*(declared if isinstance(declared, list) else [declared]), "null"]
+    if "enum" in schema:
+        widened["enum"] = [*schema["enum"], None]
+    return widened

@@ -1,0 +1,178 @@
+"""Wording what a run found, at the place in the RGD that is behind it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from kro_logic.base.findings import Finding, Related, Span
+from kro_logic.base.names import LABEL_VALUE
+from kro_logic.cel.syntax import Expr
+from kro_logic.rulebook.checks import word
+from kro_logic.runtime.evaluation import effect_of
+from kro_logic.runtime.objects import identity, untextual_label, with_kros_labels
+from kro_logic.runtime.prepared import expressions
+from kro_logic.runtime.reconciling import Run
+from kro_logic.runtime.results import Cause, Object, ResourceResult
+from kro_logic.runtime.waits import may_resolve, unbound_resource
+from kro_logic.schema.admission.objects import Violation, admit
+from kro_logic.schema.admission.violations import dotted
+from kro_logic.source.document import Path
+from kro_logic.source.rgd import Resource, Site
+
+_LONGEST_QUOTE = 80
+_SAMPLE_ADVICE = "a sample from `--assume-ready` may be the cause; give the real object as an input"
+_PLACES: dict[str, Path] = {
+    "collision": ("metadata", "name"),
+    "not_found": ("metadata", "name"),
+    "no_namespace": ("metadata", "namespace"),
+    "bad_selector": ("metadata", "selector"),
+}
+
+
+class Reasons:
+    """`sampled` is for a run in which samples stand for what the cluster would supply."""
+
+    def __init__(self, run: Run, *, sampled: bool) -> None:
+        self._sampled = sampled
+        self._run = run
+        self._runtime = run.runtime
+        self._document = run.runtime.rgd.document
+
+    def finding(self, cause: Cause) -> Finding:
+        if cause.effect == "waiting" and cause.missing_key and cause.site and cause.node:
+            cause = cause._replace(node=self._runtime.outlook.awaited(cause.site, cause.node))
+        other = cause.other or unbound_resource(self._run, cause) or ""
+        state = self._run.resource(other).state if other else ""
+        finding = word(
+            self._message(cause),
+            self._span(cause),
+            self._runtime.rgd.name,
+            subject=_subject(cause),
+            resource=cause.resource,
+            other=other,
+            state={"rendered": "not ready", "failed": "not rendered"}.get(state, state),
+            value=_quoted(cause),
+            detail=cause.detail,
+            object=f"`{cause.detail}`",
+        )
+        if cause.because:
+            origin = Related(self._span(cause.root), "because of this")
+            return replace(finding, related=(origin,))
+        if cause.effect == "failed" and self._may_be_a_samples_fault(cause):
+            return replace(finding, help=(*finding.help, _SAMPLE_ADVICE))
+        return finding
+
+    def invalid_objects(self, result: ResourceResult) -> Iterator[Finding]:
+        """What a sample may have caused is not held against the RGD."""
+        resource = self._runtime.resources[result.id]
+        kind = self._runtime.compiled.schemas.get(result.id)
+        reported = set()
+        for data in result.objects:
+            for violation in admit(with_kros_labels(data, {}), kind).violations if kind else ():
+                # The items of a collection tend to repeat one mistake.
+                if (mistake := (violation.path, violation.keyword)) in reported:
+                    continue
+                reported.add(mistake)
+                if not self._reads_a_sample(_site_at(resource, violation.path)):
+                    yield self._invalid(resource, data, violation)
+
+    def lost_labels(self, result: ResourceResult) -> Iterator[Finding]:
+        resource = self._runtime.resources[result.id]
+        for data in result.objects:
+            if (key := untextual_label(data)) is not None:
+                span = self._span_within(resource, ("metadata", "labels", key))
+                name = self._runtime.rgd.name
+                yield word("labels_lost", span, name, object=f"`{identity(data)}`", key=key)
+
+    def overlong_name(self) -> Iterator[Finding]:
+        """kro labels every object that it applies with the instance's name."""
+        name = identity(self._run.instance).name
+        if problem := LABEL_VALUE.problem(name):
+            span = self._document.span(("spec", "resources"))
+            yield word(
+                "name_unfit_for_label", span, self._runtime.rgd.name, name=name, problem=problem
+            )
+
+    def _may_be_a_samples_fault(self, cause: Cause) -> bool:
+        if cause.reason != "collision":
+            return self._reads_a_sample(cause.site, cause.node)
+        resource = self._runtime.resources[cause.resource]
+        return self._reads_a_sample(_site_at(resource, _PLACES["collision"]))
+
+    def _reads_a_sample(self, site: Site | None, node: Expr | None = None) -> bool:
+        if not (self._sampled and site and site.expr):
+            return False
+        return self._runtime.outlook.is_from_cluster(site, node or site.expr)
+
+    def _span_within(self, resource: Resource, path: Path, key: bool = False) -> Span:
+        """The expression behind a part of the object, or else that part of the template."""
+        if site := _site_at(resource, path):
+            return self._document.span(site.path)
+        return self._document.span((*resource.body_path, *path), key=key)
+
+    def _invalid(self, resource: Resource, data: Object, violation: Violation) -> Finding:
+        return word(
+            "invalid_object",
+            self._span_within(resource, violation.path, violation.at_key),
+            self._runtime.rgd.name,
+            object=f"`{identity(data)}`",
+            problem=violation.message,
+        )
+
+    def _message(self, cause: Cause) -> str:
+        if cause.effect == "skipped":
+            return "skipped_with_dependency" if cause.because else "skipped_by_condition"
+        if cause.effect == "failed":
+            if cause.reason == "evaluation" and effect_of(cause.detail) == "waiting":
+                return "fails_on_absent_value"
+            return "fails_with_dependency" if cause.because else f"fails_on_{cause.reason}"
+        if cause.because:
+            return "waits_for_dependency"
+        if cause.reason == "not_found":
+            return "waits_for_object"
+        role = cause.site.role if cause.site else ""
+        if name := unbound_resource(self._run, cause):
+            if role == "ready_when":
+                return "stalls_on_selector"
+            is_skipped = self._run.resource(name).state == "skipped"
+            return "left_out_with_resource" if is_skipped else "waits_for_dependency"
+        if cause.reason == "condition_false":
+            return "waits_for_condition" if may_resolve(self._run, cause) else "stalls_on_condition"
+        if effect_of(cause.detail) != "waiting":
+            return "stalls_on_quoted_phrase"
+        if may_resolve(self._run, cause):
+            assert cause.site and cause.node
+            is_awaited = self._runtime.outlook.is_from_cluster(cause.site, cause.node)
+            return "waits_for_value" if is_awaited else "waits_in_fallback"
+        return "stalls_on_value" if cause.resource else "never_set"
+
+    def _span(self, cause: Cause) -> Span:
+        if cause.site:
+            offsets = (cause.node.start, cause.node.end) if cause.node else None
+            return self._document.span(cause.site.path, offsets=offsets)
+        body = self._runtime.resources[cause.resource].body_path
+        return self._document.span((*body, *_PLACES.get(cause.reason, ())))
+
+
+def _subject(cause: Cause) -> str:
+    if not cause.resource:
+        return f"`{dotted(cause.site.path[2:] if cause.site else ('status',))}`"
+    name = f"`{cause.resource}`" if cause.item is None else f"`{cause.resource}[{cause.item}]`"
+    is_readiness = cause.site and cause.site.role == "ready_when"
+    if is_readiness and cause.reason != "condition_false" and not cause.because:
+        return f"the readiness of {name}"
+    return name
+
+
+def _quoted(cause: Cause) -> str:
+    if not (cause.site and cause.node):
+        return ""
+    text = " ".join(cause.site.text[cause.node.start : cause.node.end].split())
+    return text if len(text) <= _LONGEST_QUOTE else f"…{text[-_LONGEST_QUOTE:]}"
+
+
+def _site_at(resource: Resource, path: Path) -> Site | None:
+    """The expression whose value is, or holds, this part of the object."""
+    whole = (*resource.body_path, *path)
+    return next((s for s in expressions(resource.fields) if whole[: len(s.path)] == s.path), None)

@@ -1,0 +1,205 @@
+"""Running tests: render each instance, and hold the result against what is expected."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+from kro_logic.base.findings import Finding, Span
+from kro_logic.base.options import Options
+from kro_logic.features.render.preparation import unreadable_inputs, verdicts_only
+from kro_logic.features.render.renderer import Renderer
+from kro_logic.features.render.report import RenderedResource, Rendering
+from kro_logic.features.test import snapshots
+from kro_logic.features.test.cases import Case
+from kro_logic.features.test.comparison import difference, projected
+from kro_logic.model.analysis import Analysis
+from kro_logic.rulebook.checks import closest
+from kro_logic.runtime.cluster import Cluster
+from kro_logic.runtime.objects import identity
+from kro_logic.source.document import Path
+
+
+class Failure(NamedTuple):
+    span: Span
+    message: str
+    detail: str = ""  # a diff, or the reason behind a state
+
+
+class Result(NamedTuple):
+    case: Case
+    failures: list[Failure]
+    findings: list[Finding]  # errors that the test did not expect
+    updated: bool = False  # its snapshot was written
+
+    @property
+    def passed(self) -> bool:
+        return not self.failures and not self.findings
+
+
+class Runner:
+    """Tests that name the same RGDs share one analysis of them."""
+
+    def __init__(self, options: Options, *, update: bool = False) -> None:
+        self._options = options
+        self._update = update
+        self._analyses: dict[tuple[str, ...], Analysis] = {}
+        self._renderers: dict[tuple[object, ...], Renderer] = {}
+
+    @property
+    def notices(self) -> list[str]:
+        return list(dict.fromkeys(n for each in self._analyses.values() for n in each.notices))
+
+    def run(self, case: Case) -> Result:
+        analysis = self._analysis(case)
+        compiled = analysis.rgd_of(case.instance)
+        if compiled is None:
+            return Result(case, [_no_rgd(case)], _errors(unreadable_inputs(analysis)))
+        namespace = identity(case.instance.data).namespace or "default"
+        cluster = Cluster(case.cluster, namespace)
+        rendering = self._renderer(case).render(case.instance, compiled, cluster)
+        errors = _errors([f for each in rendering.with_nested() for f in each.findings])
+        if compiled.verdict == "refused":
+            # Otherwise a test that expects a refusal would pass for the wrong reason.
+            message = f"kro refuses the RGD `{compiled.rgd.name}`"
+            return Result(case, [Failure(case.instance.span(("kind",)), message)], errors)
+        failures = list(_Expectations(case, rendering).failures(errors))
+        if failures and rendering.outcome != "refused":
+            failures += _unread_objects(case, cluster)
+        result = Result(case, failures, _unexpected(case, errors))
+        return self._with_snapshot(result, rendering) if case.expect.get("snapshot") else result
+
+    def _analysis(self, case: Case) -> Analysis:
+        if case.rgds not in self._analyses:
+            self._analyses[case.rgds] = verdicts_only(case.rgds, self._options)
+        return self._analyses[case.rgds]
+
+    def _renderer(self, case: Case) -> Renderer:
+        key = case.rgds, case.assume_ready, case.recursive
+        if key not in self._renderers:
+            self._renderers[key] = Renderer(
+                self._analysis(case), assume_ready=case.assume_ready, recursive=case.recursive
+            )
+        return self._renderers[key]
+
+    def _with_snapshot(self, result: Result, rendering: Rendering) -> Result:
+        file, actual = result.case.snapshot_file, snapshots.snapshot_of(rendering)
+        span = result.case.source.span((*result.case.path, "expect", "snapshot"))
+        change = difference(snapshots.read(file), actual, sort_keys=True)
+        if not change:
+            return result
+        if self._update and result.passed:
+            try:
+                snapshots.write(file, actual)
+            except OSError as error:
+                failure = Failure(span, f"cannot write `{file}`: {error.strerror}")
+                return result._replace(failures=[failure])
+            return result._replace(updated=True)
+        advice = "`--update` writes it once the test's other expectations hold"
+        if os.path.exists(file):
+            failure = Failure(span, f"the snapshot `{file}` differs; {advice}", change)
+        else:
+            failure = Failure(span, f"there is no snapshot `{file}`; {advice}")
+        return result._replace(failures=[*result.failures, failure])
+
+
+class _Expectations:
+    def __init__(self, case: Case, rendering: Rendering) -> None:
+        self._case = case
+        self._rendering = rendering
+
+    def failures(self, errors: list[Finding]) -> Iterator[Failure]:
+        expect, rendering = self._case.expect, self._rendering
+        if (outcome := expect.get("outcome", rendering.outcome)) != rendering.outcome:
+            reasons = (each.reason for each in rendering.resources.values() if each.reason)
+            message = f"the instance is {rendering.outcome}, not {outcome}"
+            yield self._failure(("outcome",), message, "\n".join(reasons))
+        for position, text in enumerate(expect.get("errors", ())):
+            if not any(_mentions(finding, text) for finding in errors):
+                others = "\n".join(finding.message for finding in errors)
+                yield self._failure(("errors", position), f"no error mentions `{text}`", others)
+        if rendering.outcome == "refused":
+            for key in sorted(expect.keys() & {"resources", "status", "conditions"}):
+                yield self._failure((key,), f"a refused instance has no {key}")
+            return
+        for name, expected in expect.get("resources", {}).items():
+            if name in rendering.resources:
+                yield from self._resource(name, rendering.resources[name], expected)
+            else:
+                hint = _hint(name, rendering.resources)
+                yield self._failure(("resources", name), f"the RGD has no resource `{name}`{hint}")
+        status = {**rendering.status, "state": rendering.state}
+        yield from self._subset(("status",), "the status", status, expect.get("status", {}))
+        conditions = {condition["type"]: condition for condition in rendering.conditions}
+        for name, expected in expect.get("conditions", {}).items():
+            at = "conditions", name
+            if name in conditions:
+                yield from self._subset(at, f"the condition `{name}`", conditions[name], expected)
+            elif expected is not None:
+                yield self._failure(at, f"there is no condition `{name}`{_hint(name, conditions)}")
+
+    def _resource(
+        self, name: str, actual: RenderedResource, expected: dict[str, Any]
+    ) -> Iterator[Failure]:
+        at, why = ("resources", name), actual.reason or ""
+        state = expected.get("state") or "rendered"
+        if actual.state != state:
+            yield self._failure(at, f"`{name}` is {actual.state}, not {state}", why)
+            return
+        if expected.get("ready") not in (None, actual.ready):
+            message = f"`{name}` is {'ready' if actual.ready else 'not ready'}"
+            yield self._failure((*at, "ready"), message, why)
+        if expected.get("count") not in (None, count := len(actual.objects)):
+            message = f"the count of `{name}` is {count}, not {expected['count']}"
+            yield self._failure((*at, "count"), message)
+        if (objects := expected.get("objects")) is not None:
+            yield from self._subset((*at, "objects"), f"`{name}`", actual.objects, objects)
+        if (single := expected.get("object")) is None:
+            return
+        if count == 1:
+            yield from self._subset((*at, "object"), f"`{name}`", actual.objects[0], single)
+        else:
+            yield self._failure((*at, "object"), f"`{name}` has {count} objects, not one")
+
+    def _subset(self, at: Path, what: str, actual: Any, expected: Any) -> Iterator[Failure]:
+        if change := difference(expected, projected(actual, expected)):
+            yield self._failure(at, f"{what} differs", change)
+
+    def _failure(self, at: Path, message: str, detail: str = "") -> Failure:
+        return Failure(self._case.source.span((*self._case.path, "expect", *at)), message, detail)
+
+
+def _hint(name: str, names: Iterable[str]) -> str:
+    like = closest(name, names)
+    return f"; did you mean `{like}`?" if like else ""
+
+
+def _unread_objects(case: Case, cluster: Cluster) -> list[Failure]:
+    """A misspelt name or namespace there is a likely cause of a failure, and hard to see."""
+    unread = [str(identity(data)) for data in case.cluster if not cluster.has_served(data)]
+    span = case.source.span((*case.path, "cluster"))
+    message = "these objects stood for nothing that was rendered or referred to"
+    return [Failure(span, message, "\n".join(unread))] if unread else []
+
+
+def _errors(findings: list[Finding]) -> list[Finding]:
+    return [finding for finding in findings if finding.severity == "error"]
+
+
+def _mentions(finding: Finding, text: str) -> bool:
+    return text == finding.rule or text.replace("`", "") in finding.message.replace("`", "")
+
+
+def _unexpected(case: Case, errors: list[Finding]) -> list[Finding]:
+    """An error fails a test unless `errors` mentions it, or a bad outcome is all that is asked."""
+    if "errors" not in case.expect and case.expect.get("outcome") in ("failed", "refused"):
+        return [error for error in errors if error.category == "input"]  # not kro's doing
+    texts = case.expect.get("errors", ())
+    return [error for error in errors if not any(_mentions(error, text) for text in texts)]
+
+
+def _no_rgd(case: Case) -> Failure:
+    instance, places = case.instance, ", ".join(f"`{path}`" for path in case.rgds)
+    message = f"no single RGD in {places} defines `{instance.kind}` of `{instance.api_version}`"
+    return Failure(instance.span(("kind",)), message, "`rgds` lists the files and folders to read")

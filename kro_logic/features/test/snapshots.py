@@ -1,0 +1,79 @@
+"""All that an instance renders, kept in a file beside its test."""
+
+from __future__ import annotations
+
+import os
+import re
+from typing import Any
+
+from kro_logic.features.render.report import Rendering
+from kro_logic.project.files import Request, read_file
+from kro_logic.runtime.objects import identity
+from kro_logic.source.yaml_writer import comment, to_yaml
+
+FOLDER = "__snapshots__"
+TEST_SUFFIX = ".kro-test.yaml"
+_HEADING = comment("Written by `kro-logic test --update`.")
+_LONGEST_FILE_NAME = 100
+
+
+def slug(name: str) -> str:
+    words = re.findall(r"\w+", name.lower())
+    return "-".join(words).encode()[:_LONGEST_FILE_NAME].decode(errors="ignore") or "test"
+
+
+def file_of(test_file: str, test: str) -> str:
+    folder, name = os.path.split(test_file)
+    own = name.removesuffix(TEST_SUFFIX)
+    return os.path.join(folder, FOLDER, own if own.strip(".") else name, f"{slug(test)}.yaml")
+
+
+def possible_owners(file: str) -> list[str]:
+    """The test files that `file_of` could have given this for; none if it is no such path."""
+    folder, name = os.path.split(os.path.abspath(file))
+    snapshots, own = os.path.split(folder)
+    beside, marker = os.path.split(snapshots)
+    if marker != FOLDER or name != name.lower() or not re.fullmatch(r"[\w-]+\.yaml", name):
+        return []
+    return [os.path.join(beside, each) for each in (own + TEST_SUFFIX, own)]
+
+
+def has_heading(file: str) -> bool:
+    """Whether `write` made this file."""
+    try:
+        with open(file, encoding="utf-8", errors="replace") as stream:
+            return stream.read(len(_HEADING)) == _HEADING
+    except OSError:
+        return False
+
+
+def snapshot_of(rendering: Rendering) -> dict[str, Any]:
+    """It has no top-level `kind`, so no other command takes its contents for manifests."""
+    snapshot: dict[str, Any] = {
+        "outcome": rendering.outcome,
+        "resources": {
+            name: {"state": resource.state, "objects": resource.objects}
+            for name, resource in rendering.resources.items()
+        },
+        "status": rendering.status,
+        "conditions": rendering.conditions,
+    }
+    if rendering.nested:
+        snapshot["nested"] = {
+            str(identity(child.instance)): snapshot_of(child) for child in rendering.nested
+        }
+    return snapshot
+
+
+def read(file: str) -> dict[str, Any]:
+    """Empty if the file is missing or unreadable."""
+    documents = read_file(Request(file, True, False)).documents
+    return documents[0].data if len(documents) == 1 else {}
+
+
+def write(file: str, snapshot: dict[str, Any]) -> None:
+    os.makedirs(os.path.dirname(file), exist_ok=True)
+    # Replacing the file, rather than opening it, leaves alone whatever a link points to.
+    with open(partial := f"{file}.{os.getpid()}", "x", encoding="utf-8", newline="\n") as stream:
+        stream.write(_HEADING + to_yaml(snapshot))
+    os.replace(partial, file)

@@ -1,0 +1,155 @@
+"""The `types` commands as functions.
+
+`config` and `settings` are those of `check`. Each raises `UsageError` where the command would exit
+with 2.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from kro_logic.base.findings import Finding
+from kro_logic.base.options import Options, UsageError
+from kro_logic.features.types.answers import Answer, Type
+from kro_logic.features.types.classes import TypeClass, partition
+from kro_logic.features.types.meetings import meetings
+from kro_logic.features.types.references import References
+from kro_logic.features.types.relations import BUILT_IN, MOST_DIFFERENCES, relate
+from kro_logic.features.types.survey import Row, listed_pairs, tabulate
+from kro_logic.model.analysis import analyse
+from kro_logic.project.config import StrPath, load_settings
+from kro_logic.project.inputs import read_inputs
+
+Paths = StrPath | Sequence[StrPath]
+
+
+class Comparison(NamedTuple):
+    """Answers by relation: `forward` for A against B, as in "A is a subtype of B"."""
+
+    a: Type
+    b: Type
+    forward: dict[str, Answer]
+    backward: dict[str, Answer]
+
+    def as_json(self) -> dict[str, Any]:
+        relations = {
+            name: {"forward": answer.as_json(), "backward": self.backward[name].as_json()}
+            for name, answer in self.forward.items()
+        }
+        return {"a": self.a.name, "b": self.b.name, "relations": relations}
+
+
+class Partition(NamedTuple):
+    classes: tuple[TypeClass, ...]  # largest first
+    unread: tuple[Finding, ...]  # what was left out, and why
+
+
+class Survey(NamedTuple):
+    relations: tuple[str, ...]
+    rows: tuple[Row, ...]
+    unread: tuple[Finding, ...]  # files that cannot be read, and kinds with no schema
+
+
+def resolve_type(reference: str, *, config: StrPath | bool = True, **settings: Any) -> Type:
+    """The type that a reference names."""
+    return References(_options((), config, settings)).resolve(reference)
+
+
+def compare(
+    a: str | Type,
+    b: str | Type,
+    *,
+    relations: Paths = (),
+    config: StrPath | bool = True,
+    **settings: Any,
+) -> Comparison:
+    """Two types under each relation, both ways. `relations` are `.lp` files that add their own."""
+    return compare_under(a, b, _listed(relations), _options((), config, settings))
+
+
+def type_classes(paths: Paths, *, config: StrPath | bool = True, **settings: Any) -> Partition:
+    """The types of the RGDs and CRDs at `paths`, and of `schemas`, partitioned by shape."""
+    return classes_under(_listed(paths), _options(_listed(paths), config, settings))
+
+
+def survey(
+    paths: Paths = (),
+    *,
+    pairs: StrPath | None = None,
+    relations: Paths = (),
+    config: StrPath | bool = True,
+    **settings: Any,
+) -> Survey:
+    """Each assignment and ternary at `paths`, and each pair of a file, under each relation."""
+    options = _options(_listed(paths), config, settings)
+    return survey_under(
+        _listed(paths), os.fspath(pairs) if pairs else None, _listed(relations), options
+    )
+
+
+def compare_under(a: str | Type, b: str | Type, files: list[str], options: Options) -> Comparison:
+    references = References(options)
+    first, second = (references.resolve(each) if isinstance(each, str) else each for each in (a, b))
+    left, right = replace(first, label="A"), replace(second, label="B")
+    forward, backward = _Relations(files).relate([(left, right), (right, left)])
+    return Comparison(first, second, forward, backward)
+
+
+def classes_under(paths: list[str], options: Options) -> Partition:
+    inputs = read_inputs(paths, options)
+    classes = partition(inputs, options)
+    if not classes and not inputs.findings:
+        raise UsageError("found no RGD or CRD with types to classify")
+    return Partition(tuple(classes), tuple(inputs.findings))
+
+
+def survey_under(paths: list[str], pairs: str | None, files: list[str], options: Options) -> Survey:
+    relations = _Relations(files)
+    met = list(listed_pairs(pairs, options)) if pairs else []
+    unread: list[Finding] = []
+    if paths or not pairs:
+        options = replace(options, select=("refusal",), ignore=())
+        analysis = analyse(paths or ["."], options)
+        unread = [finding for finding in analysis.findings if finding.category == "input"]
+        if not analysis.rgds and not unread:
+            raise UsageError("found no RGD to survey")
+        met += meetings(analysis, options)
+    rows = tabulate(met, lambda distinct: relations.relate(distinct, most=1))
+    return Survey(relations.names, tuple(rows), tuple(unread))
+
+
+class _Relations:
+    """A user's file runs in a program of its own, so it cannot change another relation's answer."""
+
+    def __init__(self, files: list[str]) -> None:
+        self._added = []
+        self.names: tuple[str, ...] = BUILT_IN
+        for file in files:
+            from kro_logic.features.types.relation_files import RelationFile
+
+            self._added.append(added := RelationFile(file, self.names))
+            self.names += added.names
+
+    def relate(
+        self, pairs: Sequence[tuple[Type, Type]], most: int = MOST_DIFFERENCES
+    ) -> list[dict[str, Answer]]:
+        answers = relate(pairs, BUILT_IN, most)
+        for added in self._added:
+            for known, more in zip(
+                answers, relate(pairs, added.names, most, added.solve), strict=True
+            ):
+                known |= more
+        return answers
+
+
+def _listed(paths: Paths) -> list[str]:
+    return [
+        os.fspath(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)
+    ]
+
+
+def _options(paths: Sequence[str], config: StrPath | bool, settings: dict[str, Any]) -> Options:
+    return load_settings(paths, config, **settings).options

@@ -1,0 +1,239 @@
+"""A schema's constraints as facts, beside the structure that `SchemaFacts` states."""
+
+from __future__ import annotations
+
+import json
+import math
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Any
+
+from kro_logic.cel.names import unescape
+from kro_logic.cel.parser import parse
+from kro_logic.cel.string_formats import is_checked_format
+from kro_logic.cel.syntax import CelSyntaxError
+from kro_logic.engine.terms import quote
+from kro_logic.features.types.dialect import PRESERVES
+from kro_logic.model.facts.schemas import Node, SchemaFacts
+from kro_logic.model.facts.store import Facts, Thing, json_type
+from kro_logic.schema.admission.constraints import as_compared
+from kro_logic.schema.admission.objects import validate
+from kro_logic.schema.kinds import Schema
+
+RULES = "x-kubernetes-validations"
+ANYTHING: Schema = {PRESERVES: True, "nullable": True}
+MEMBERLESS: Schema = {"nullable": True}
+
+# For each form of value, the keywords of its low and high bound.
+BOUNDS = {
+    "integer": ("minimum", "maximum"),
+    "fraction": ("minimum", "maximum"),
+    "string": ("minLength", "maxLength"),
+    "array": ("minItems", "maxItems"),
+}
+_ON_THE_VALUE_ALONE = ("pattern", "format", "multipleOf")
+_ON_STORED_VALUES = (
+    *("allOf", "anyOf", "oneOf", "not", "minProperties", "maxProperties"),
+    "x-kubernetes-embedded-resource",
+)
+
+
+class Constraint(Thing):
+    """A keyword whose meaning the rules do not model. `setting` is one rule, for rules."""
+
+    __slots__ = ("keyword", "setting")
+
+    def __init__(self, keyword: str, setting: Any) -> None:
+        self.keyword = keyword
+        self.setting = setting
+
+    @property
+    def name(self) -> str:
+        if self.keyword == RULES:
+            return f"the rule `{' '.join(self.setting['rule'].split())}`"
+        if self.keyword in ("pattern", "format"):
+            return f"the {self.keyword} `{self.setting}`"
+        shown = isinstance(self.setting, int | float) and self.setting is not True
+        return f"`{self.keyword}: {self.setting}`" if shown else f"`{self.keyword}`"
+
+    def alone(self, schema: Schema) -> Schema:
+        """The schema's type with this constraint and no other."""
+        typed: Schema = {key: schema[key] for key in ("type", "format") if key in schema}
+        return {**typed, self.keyword: [self.setting] if self.keyword == RULES else self.setting}
+
+
+class Value(Thing):
+    __slots__ = ("value",)
+
+    def __init__(self, value: Any) -> None:
+        self.value = value
+
+
+class ConstraintFacts:
+    def __init__(self, facts: Facts, schemas: SchemaFacts) -> None:
+        self._facts = facts
+        self._schemas = schemas
+        self._stated: set[int] = set()
+        self._interned: dict[str, int] = {}
+        self._ranked: list[tuple[str, tuple[Any, ...], float]] = []
+        self._booleans = {value: self._value(value) for value in (False, True)}
+        facts.add("anything", self.state(ANYTHING).id)
+        facts.add("memberless", self.state(MEMBERLESS).id)
+
+    def state(self, schema: Schema) -> Node:
+        for node in self._schemas.unseen(schema, self._stated):
+            self._state(node.id, node.schema)
+        return self._schemas.node(schema)
+
+    def finish(self) -> None:
+        """State the numbers, each as its rank among all of them."""
+        numbers = sorted({0, 1, *(number for _, _, number in self._ranked)})
+        ranks = {number: rank for rank, number in enumerate(numbers)}
+        for predicate, arguments, number in self._ranked:
+            self._facts.add(predicate, *arguments, ranks[number])
+        for number in (0, 1):
+            self._facts.add("rank_of", number, ranks[number])
+        for number, following in pairwise(each for each in numbers if each % 1 == 0):
+            if following - number == 1:
+                self._facts.add("next_integer", ranks[number], ranks[following])
+
+    def trial(self, value_id: int, node_id: int) -> None:
+        """State which of a node's patterns, formats and rules refuse one value."""
+        value, node = self._facts.things[value_id], self._facts.things[node_id]
+        assert isinstance(value, Value) and isinstance(node, Node)
+        self._facts.add("tried", value_id, node_id)
+        for constraint in constraints_of(node.schema):
+            if validate(value.value, constraint.alone(node.schema)):
+                self._facts.add("breaks", value_id, node_id, self._constraint(constraint))
+
+    def _state(self, node: int, schema: Schema) -> None:
+        add = self._facts.add
+        add("constrained", node)
+        for name in schema.get("required", ()):
+            add("required_field", node, quote(name))
+        if schema.get("nullable"):
+            add("nullable", node)
+        if schema.get("default") is not None:
+            add("node_default", node, quote(_canonical(schema["default"])))
+            if validate(schema["default"], schema):
+                add("refused_default", node)
+        if schema.get("x-kubernetes-list-type") in ("set", "map"):
+            add("unique_items", node)
+            for name in schema.get("x-kubernetes-list-map-keys", ()):
+                add("list_key", node, quote(name))
+        if schema.get(PRESERVES) and isinstance(items := schema.get("items"), dict):
+            # A list passes the flag on to its items.
+            add("preserved_items", node, self.state({**items, PRESERVES: True}).id)
+        for form in BOUNDS:
+            for side in ("low", "high"):
+                if (end := closed_bound(schema, form, side)) is not None:
+                    self._ranked.append(("bound", (node, form, side), end))
+        constraints = list(constraints_of(schema))
+        for constraint in constraints:
+            add("constraint", node, self._constraint(constraint))
+        members = schema["enum"] if _has_plain_enum(schema) else []
+        for member in members:
+            add("listed", node, self._value(member))
+        for member in members or (self._booleans if constraints else ()):
+            if validate(member, schema):
+                add("refused_member", node, self._value(member))
+
+    def _value(self, value: str | int | bool) -> int:
+        key = _canonical(value)
+        if key not in self._interned:
+            identity = self._interned[key] = self._facts.new(Value(value))
+            self._facts.add("value_form", identity, json_type(value))
+            if not isinstance(value, bool):
+                size = len(value) if isinstance(value, str) else value
+                self._ranked.append(("value_size", (identity,), size))
+        return self._interned[key]
+
+    def _constraint(self, constraint: Constraint) -> int:
+        keyword, setting = constraint.keyword, constraint.setting
+        key = _canonical([keyword, setting["rule"].strip() if keyword == RULES else setting])
+        if key not in self._interned:
+            identity = self._interned[key] = self._facts.new(constraint)
+            self._facts.add("constraint_keyword", identity, quote(keyword))
+            if keyword not in _ON_THE_VALUE_ALONE:
+                names = _fields_read(setting["rule"]) if keyword == RULES else None
+                for read in ["everything"] if names is None else map(quote, names):
+                    self._facts.add("constraint_reads", identity, read)
+        return self._interned[key]
+
+
+def closed_bound(schema: Schema, form: str, side: str) -> float | None:
+    """The last value, or length, that a bound lets in."""
+    keyword = BOUNDS[form][side == "high"]
+    declared: float | None = schema.get(keyword)
+    if declared is None:
+        return None
+    if form in ("string", "array"):
+        return declared if side == "high" else max(declared, 0)
+    inwards = 1 if side == "low" else -1
+    is_exclusive = schema.get(f"exclusive{keyword.capitalize()}") is True
+    if form == "integer":
+        return as_compared(declared, 0) + inwards * is_exclusive
+    if is_exclusive or declared % 1 == 0:  # a whole number is no fraction
+        return math.nextafter(declared, inwards * math.inf)
+    return declared
+
+
+def constraints_of(schema: Schema) -> Iterator[Constraint]:
+    """What admission enforces on a new object beyond types, bounds, plain enums and fields."""
+    for keyword in (*_ON_THE_VALUE_ALONE, *_ON_STORED_VALUES):
+        if keyword in schema and not _is_idle(keyword, schema):
+            yield Constraint(keyword, schema[keyword])
+    if schema.get("enum") and not _has_plain_enum(schema):
+        yield Constraint("enum", schema["enum"])
+    for rule in schema.get(RULES, ()):
+        text = rule.get("rule")
+        if isinstance(text, str) and (rule.get("optionalOldSelf") or not _is_transition(text)):
+            yield Constraint(RULES, rule)
+
+
+def _is_idle(keyword: str, schema: Schema) -> bool:
+    """Whether a keyword is never checked, or only spells out the types that the node takes."""
+    setting = schema[keyword]
+    if keyword == "format":
+        return not is_checked_format(setting)
+    if keyword in ("anyOf", "oneOf") and schema.get("x-kubernetes-int-or-string"):
+        return bool(setting == [{"type": "integer"}, {"type": "string"}])
+    if keyword == "oneOf" and "type" not in schema:
+        types = {branch.get("type") for branch in setting if set(branch) == {"type"}}
+        return len(types) == len(setting) and not {"integer", "number"} <= types
+    return False
+
+
+def _has_plain_enum(schema: Schema) -> bool:
+    # The server cuts a fraction off before it looks a number up among integers.
+    whole_only = schema.get("type") == "integer" or schema.get("x-kubernetes-int-or-string")
+    plain = (str, bool, int) if whole_only else (str, bool)
+    return bool(schema.get("enum")) and all(type(member) in plain for member in schema["enum"])
+
+
+def _is_transition(rule: str) -> bool:
+    from kro_logic.schema.admission.validation_rules import _compile
+
+    compiled = _compile(rule)
+    return bool(compiled and compiled.is_transition)
+
+
+def _fields_read(rule: str) -> set[str] | None:
+    """The fields of `self` that a rule selects; None if it uses `self` in any other way."""
+    try:
+        nodes = list(parse(rule).walk())
+    except CelSyntaxError:
+        return None
+    selves = {id(node) for node in nodes if (node.kind, node.name) == ("ident", "self")}
+    selections = [
+        node
+        for node in nodes
+        if node.kind in ("select", "optional_select", "has") and id(node.args[0]) in selves
+    ]
+    if len(selections) < len(selves):
+        return None
+    return {unescape(node.name) or node.name for node in selections}
+
+
+def _canonical(value: Any) -> str:
+    return json.dumps(value, sort_keys=True, default=repr)

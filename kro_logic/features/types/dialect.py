@@ -1,0 +1,32 @@
+"""Built-in schemas restated as a CRD's, so that one set of rules reads both."""
+
+from __future__ import annotations
+
+from kro_logic.features.types.answers import Type
+from kro_logic.schema.admission.built_in import QUANTITY
+from kro_logic.schema.kinds import Schema
+from kro_logic.schema.sharing import map_children, share
+
+PRESERVES = "x-kubernetes-preserve-unknown-fields"
+
+_as_custom: dict[int, tuple[Schema, Schema]] = {}  # with the original, which keeps its id in use
+
+
+def enforced(subject: Type) -> Schema:
+    return _built_in(subject.schema) if subject.built_in else subject.schema
+
+
+def _built_in(schema: Schema) -> Schema:
+    """What decoding into a Go type enforces, in the keywords that a CRD would use."""
+    if id(schema) not in _as_custom:
+        node = map_children(schema, _built_in)
+        if not node.get("default"):  # Go's zero value, which means "not set"
+            node.pop("default", None)
+        if node.get("format") in ("int32", "int-or-string"):
+            node = {"minimum": -(2**31), "maximum": 2**31 - 1, **node}
+        if {"type": "number"} in node.get("oneOf", ()):
+            node["pattern"] = f"^{QUANTITY}$"
+        if node.get("type") == "object" and not {"properties", "additionalProperties"} & set(node):
+            node[PRESERVES] = True
+        _as_custom[id(schema)] = schema, share(node)
+    return _as_custom[id(schema)][1]

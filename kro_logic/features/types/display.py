@@ -1,0 +1,132 @@
+"""A resolved type as an outline in SimpleSchema's words, or as OpenAPI."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+from itertools import count
+from typing import Any
+
+from kro_logic.base import limits
+from kro_logic.base.options import UsageError
+from kro_logic.features.types.dialect import PRESERVES
+from kro_logic.schema.kinds import Schema
+
+_CONTAINERS = {"items": ("[]", "[]"), "additionalProperties": ("map[string]", "[*]")}
+_TYPES = {"number": "float"}
+_MARKERS = {
+    "x-kubernetes-list-type": "listType",
+    "x-kubernetes-list-map-keys": "listMapKey",
+    "x-kubernetes-validations": "validation",
+    "x-kubernetes-embedded-resource": "embeddedResource",
+}
+_STRUCTURE = ("type", "properties", "required", "items", "additionalProperties", PRESERVES)
+_UNSHOWN = (*_STRUCTURE, "description", "x-kubernetes-int-or-string", "x-kubernetes-map-type")
+
+
+def outline(name: str, schema: Schema, depth: int | None = None) -> list[str]:
+    """One line for each field. A type met again within itself is named by its path."""
+    lines = []
+    for line in _lines(name, schema, "", {}, False, 0, depth):
+        lines.append(line)
+        _check_size(len(lines))
+    return lines
+
+
+def _lines(
+    name: str,
+    schema: Schema,
+    path: str,
+    enclosing: dict[int, str],
+    required: bool,
+    level: int,
+    depth: int | None,
+) -> Iterator[str]:
+    prefix, markers = "", [["required=true"] * required + _markers(schema)]
+    while _identity(schema) not in enclosing and (keyword := _container(schema)):
+        enclosing = {**enclosing, _identity(schema): path}
+        written, step = _CONTAINERS[keyword]
+        prefix, path, schema = prefix + written, path + step, schema[keyword]
+        markers.append(_markers(schema))
+    again = enclosing.get(_identity(schema))
+    core = _core(schema) if again is None else f"<{again.removeprefix('.') or 'top'}>"
+    after = "".join(f" | {'each: ' * n}{' '.join(each)}" for n, each in enumerate(markers) if each)
+    yield f"{'  ' * level}{name}: {prefix}{core}{after}"
+    if again is None and level != depth:
+        enclosing = {**enclosing, _identity(schema): path}
+        for field, member in schema.get("properties", {}).items():
+            is_required = field in schema.get("required", ())
+            yield from _lines(
+                field, member, f"{path}.{field}", enclosing, is_required, level + 1, depth
+            )
+
+
+def _identity(schema: Schema) -> int:
+    """Each use of a custom type is a node of its own, and they share what lies below."""
+    below = schema.get("properties") or schema.get(_container(schema) or "")
+    return id(below) if below else -id(schema)
+
+
+def _container(schema: Schema) -> str | None:
+    return next((keyword for keyword in _CONTAINERS if isinstance(schema.get(keyword), dict)), None)
+
+
+def _core(schema: Schema) -> str:
+    if schema.get("x-kubernetes-int-or-string"):
+        return "integer or string"
+    if "type" not in schema:
+        types = [branch.get("type") for branch in schema.get("oneOf", ())]
+        return " or ".join(_TYPES.get(t, t) for t in types) if types and all(types) else "any"
+    if schema["type"] != "object":
+        return str(_TYPES.get(schema["type"], schema["type"]))
+    is_open = schema.get(PRESERVES) or schema.get("additionalProperties") is True
+    return "object" if is_open else "struct"
+
+
+def _markers(schema: Schema) -> list[str]:
+    markers = []
+    for keyword, value in schema.items():
+        is_type_list = keyword in ("oneOf", "anyOf") and " or " in _core(schema)
+        if keyword in _UNSHOWN or is_type_list:
+            continue
+        repeated = keyword in ("x-kubernetes-validations", "x-kubernetes-list-map-keys")
+        for each in value if repeated else [value]:
+            setting = each.get("rule") if repeated and isinstance(each, dict) else each
+            text = json.dumps(setting, ensure_ascii=False, separators=(",", ":"), default=repr)
+            markers.append(f"{_MARKERS.get(keyword, keyword)}={text}")
+    return markers
+
+
+def as_openapi(schema: Schema) -> Schema:
+    """A plain tree. Where a type is met again within itself, `$ref` points back to it."""
+    nodes = count(1)
+
+    def copy(node: Schema, pointer: str, enclosing: dict[int, str]) -> Schema:
+        _check_size(next(nodes))
+        if _identity(node) in enclosing:
+            markers = {key: value for key, value in node.items() if key not in _STRUCTURE}
+            return {"$ref": enclosing[_identity(node)], **markers}
+        enclosing = {**enclosing, _identity(node): pointer}
+        plain: dict[str, Any] = dict(node)
+        if keyword := _container(node):
+            plain[keyword] = copy(node[keyword], f"{pointer}/{keyword}", enclosing)
+        if "properties" in node:
+            plain["properties"] = {
+                name: copy(member, f"{pointer}/properties/{_escaped(name)}", enclosing)
+                for name, member in node["properties"].items()
+            }
+        return plain
+
+    return copy(schema, "#", {})
+
+
+def _escaped(name: str) -> str:
+    return name.replace("~", "~0").replace("/", "~1")
+
+
+def _check_size(nodes: int) -> None:
+    if nodes > limits.SHOWN_TYPE_NODES:
+        raise UsageError(
+            f"the type has more than {limits.SHOWN_TYPE_NODES:,} fields; name a part of it, "
+            "or give `--depth`"
+        )

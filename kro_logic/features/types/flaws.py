@@ -1,0 +1,62 @@
+"""Reading the trail from a question to each place where its relation fails or is in doubt."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict, deque
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from kro_logic.engine.terms import Term
+from kro_logic.model.phrases import step_text
+
+Atoms = Mapping[str, Sequence[tuple[Any, ...]]]
+
+_MOST_WAYS_TO_A_PAIR = 25  # a shared pair may lie on exponentially many paths
+_STEPS = ("item", "value", "key", "content")
+
+
+class Flaw(NamedTuple):
+    steps: tuple[Any, ...]  # field names, and terms such as `item`
+    pairs: tuple[tuple[Any, Any], ...]  # the question's pair, then one for each step
+    why: Any
+    is_doubt: bool
+
+    @property
+    def path(self) -> str:
+        return path_text(self.steps)
+
+
+def path_text(steps: Sequence[Any]) -> str:
+    return "".join(map(_step_text, steps)).removeprefix(".")
+
+
+def _step_text(step: Any) -> str:
+    is_known = isinstance(step, str) or (isinstance(step, Term) and step.name in _STEPS)
+    return step_text(step) if is_known else f".{step}"  # a user's relation may name any step
+
+
+class Trails:
+    def __init__(self, atoms: Atoms) -> None:
+        self._reasons: defaultdict[Any, list[tuple[Any, bool]]] = defaultdict(list)
+        self._steps: defaultdict[Any, list[tuple[Any, ...]]] = defaultdict(list)
+        for predicate in ("mismatch", "doubt"):
+            for row in atoms[predicate]:
+                self._reasons[row[:3]].append((row[3], predicate == "doubt"))
+        for row in atoms["trail"]:
+            self._steps[row[:3]].append(row[3:])
+
+    def flaws(self, relation: Term, left: Any, right: Any) -> Iterator[Flaw]:
+        """Shallowest first. A path never passes one pair twice, so recursive types end."""
+        pending: deque[tuple[tuple[Any, ...], tuple[tuple[Any, Any], ...]]] = deque()
+        pending.append(((), ((left, right),)))
+        ways: Counter[tuple[Any, Any]] = Counter()
+        while pending:
+            steps, pairs = pending.popleft()
+            key = (relation, *pairs[-1])
+            for why, is_doubt in sorted(self._reasons[key], key=lambda r: (r[1], str(r[0]))):
+                yield Flaw(steps, pairs, why, is_doubt)
+            for step, *inner in sorted(self._steps[key], key=lambda row: str(row[0])):
+                pair = (inner[0], inner[1])
+                if pair not in pairs and ways[pair] < _MOST_WAYS_TO_A_PAIR:
+                    ways[pair] += 1
+                    pending.append(((*steps, step), (*pairs, pair)))

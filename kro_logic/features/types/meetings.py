@@ -1,0 +1,168 @@
+"""The pairs of types that meet in RGDs: a result and its field, and the branches of a ternary."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Any, Literal, NamedTuple
+
+from kro_logic.base.findings import Span
+from kro_logic.base.options import Options
+from kro_logic.cel.names import unescape
+from kro_logic.engine.terms import Term
+from kro_logic.features.types.answers import Type
+from kro_logic.features.types.constraint_facts import ANYTHING
+from kro_logic.features.types.custom_types import RGDS_AT_ONCE, batch_types, grounded
+from kro_logic.features.types.dialect import PRESERVES
+from kro_logic.model.analysis import Analysis
+from kro_logic.model.batch import Batch
+from kro_logic.model.facts.schemas import Node
+from kro_logic.model.kinds import kinds_of
+from kro_logic.model.phrases import Phrases
+from kro_logic.rulebook.files import rule_files
+from kro_logic.schema.kinds import Schema, published
+from kro_logic.values.examples import field_schema
+
+Form = Literal["assignment", "ternary", "pair"]
+
+_SCHEMAS: dict[str, Schema] = {
+    "bool": {"type": "boolean"},
+    "int": {"type": "integer"},
+    "uint": {"type": "integer", "minimum": 0},
+    "double": {"type": "number"},
+    "string": {"type": "string"},
+    "bytes": {"type": "string", "format": "byte"},
+    "timestamp": {"type": "string", "format": "date-time"},
+    "duration": {"type": "string", "format": "duration"},
+}
+_FREE_OBJECT: Schema = {"type": "object", PRESERVES: True}
+
+
+class Meeting(NamedTuple):
+    form: Form
+    span: Span
+    rgd: str
+    text: str
+    left: Type
+    right: Type
+    refused: bool | None  # by kro; None where there is no RGD to ask about
+
+
+def meetings(analysis: Analysis, options: Options) -> Iterator[Meeting]:
+    provided = {
+        compiled.rgd.document: kind
+        for compiled in analysis.rgds
+        for kind in published(compiled.crd or {}, options.kubernetes_version)
+    }
+    rgds = [(each.rgd, kinds_of(each.rgd, analysis.catalog, provided)) for each in analysis.rgds]
+    for start in range(0, len(rgds), RGDS_AT_ONCE):
+        batch = grounded(rgds[start : start + RGDS_AT_ONCE], options)
+        batch.program.ground(rule_files("relations/survey"), {}, part="survey")
+        reader = _Reader(batch)
+        yield from reader.assignments()
+        yield from reader.ternaries()
+
+
+class _Reader:
+    def __init__(self, batch: Batch) -> None:
+        self._facts = batch.facts
+        self._things: Sequence[Any] = batch.facts.things
+        self._atoms = batch.program.atoms
+        self._phrases = Phrases(batch.facts, self._atoms)
+        self._types: dict[Any, Type] = {}
+        self._objects: dict[int, Schema] = {}
+        self._built_in = {
+            own
+            for unit in batch.units
+            for resource, own in unit.resource_ids.items()
+            if (kind := unit.compiled.schemas.get(resource.id)) and kind.built_in
+        }
+        roots = dict(self._atoms("instance_schema", 2))
+        for unit, types in zip(batch.units, batch_types(batch), strict=True):
+            root = self._node(roots[unit.id])
+            self._objects |= types.objects
+            self._objects[roots[unit.id]] = {
+                **root,
+                "properties": root["properties"] | {"spec": types.spec},
+            }
+
+    def assignments(self) -> Iterator[Meeting]:
+        refused = set(self._atoms("refused_site", 1))
+        origins = dict(self._atoms("assigned_origin", 2))
+        for site, resource, slot, expr, result, node in self._atoms("assigned", 6):
+            (place,) = self._facts.locate(site)
+            left = self._result(result, origins.get(expr), self._things[expr].expr)
+            field = self._things[slot]
+            name = self._things[resource].name + field.name.removeprefix(field.tree.root.name)
+            right = Type(name, self._things[node].schema, resource in self._built_in)
+            is_refused = (site,) in refused
+            yield Meeting(
+                "assignment", place.span(), place.source.name, place.text, left, right, is_refused
+            )
+
+    def ternaries(self) -> Iterator[Meeting]:
+        refused = set(self._atoms("refused_ternary", 1))
+        for expr, left, right in self._atoms("ternary", 3):
+            for place in self._facts.locate(expr):
+                sides = self._result(left), self._result(right)
+                yield Meeting(
+                    "ternary",
+                    place.span(),
+                    place.source.name,
+                    place.text,
+                    *sides,
+                    (expr,) in refused,
+                )
+
+    def _result(self, cel_type: Term, origin: Term | None = None, expr: Any = None) -> Type:
+        """A constant has one value, and a field that is read as it is keeps its constraints."""
+        is_constant = expr and expr.kind == "literal" and expr.name in ("string", "int", "bool")
+        key = cel_type, origin, repr(expr.value) if is_constant else None
+        if key not in self._types:
+            schema = (origin and self._declared(origin)) or self._schema(cel_type)
+            self._types[key] = Type(
+                self._phrases.type_name(cel_type),
+                {**schema, "enum": [expr.value]} if is_constant else schema,
+                self._is_built_in(origin or cel_type),
+                self._with_schemas(cel_type),
+            )
+        return self._types[key]
+
+    def _declared(self, origin: Term) -> Schema:
+        if origin.name == "field":
+            _, node, name = origin.args
+            parent = self._node(node)
+            return field_schema(parent, name) or field_schema(parent, unescape(name) or name)
+        container = self._declared(origin.args[0])
+        element = container.get("items", container.get("additionalProperties"))
+        return element if isinstance(element, dict) else {}
+
+    def _node(self, node: int) -> Schema:
+        thing = self._things[node]
+        return self._objects.get(node) or (
+            thing.schema if isinstance(thing, Node) else _FREE_OBJECT
+        )
+
+    def _schema(self, cel_type: Term) -> Schema:
+        name, arguments = cel_type
+        if name == "optional":
+            return self._schema(arguments[0])
+        if name == "list":
+            return {"type": "array", "items": self._schema(arguments[0])}
+        if name == "map":
+            return {"type": "object", "additionalProperties": self._schema(arguments[1])}
+        if name == "object" and len(arguments) == 3:
+            return self._node(arguments[2])
+        return _SCHEMAS.get(name, ANYTHING)
+
+    def _with_schemas(self, cel_type: Term) -> Term:
+        name, arguments = cel_type
+        if name == "object" and len(arguments) == 3:
+            return Term(name, (*arguments[:2], self._node(arguments[2])))
+        parts = (self._with_schemas(each) if isinstance(each, Term) else each for each in arguments)
+        return Term(name, tuple(parts))
+
+    def _is_built_in(self, part: Any) -> bool:
+        if not isinstance(part, Term):
+            return False
+        is_root = part.name == "resource" and part.args[0] in self._built_in
+        return is_root or any(map(self._is_built_in, part.args))

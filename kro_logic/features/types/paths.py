@@ -1,0 +1,48 @@
+"""Paths into a type: `.name`, `["odd.name"]`, `[]` for items and `[*]` for a map's values."""
+
+from __future__ import annotations
+
+import json
+import re
+
+from kro_logic.base.options import UsageError
+from kro_logic.rulebook.checks import closest
+from kro_logic.schema.kinds import Schema
+
+NAME = r"[^.\[\]]+"
+_STEP = re.compile(rf'\.(?P<name>{NAME})|\[(?P<quoted>"(?:[^"\\]|\\["\\])*")\]|\[(?P<any>\*|\d*)\]')
+
+
+def field_step(name: str) -> str:
+    return f".{name}" if re.fullmatch(NAME, name) else f"[{json.dumps(name, ensure_ascii=False)}]"
+
+
+def follow(start: str, schema: Schema, steps: str) -> tuple[str, Schema]:
+    """The path in its one spelling, after `start`, and the schema there."""
+    position = 0
+    while position < len(steps):
+        step = _STEP.match(steps, position)
+        if not step:
+            raise UsageError(f"cannot read `{steps[position:]}` as a path, after `{start}`")
+        name = json.loads(step["quoted"], strict=False) if step["quoted"] else step["name"]
+        written, schema = _below(start, schema, name)
+        start, position = start + written, step.end()
+    return start, schema
+
+
+def _below(start: str, schema: Schema, name: str | None) -> tuple[str, Schema]:
+    fields = schema.get("properties", {})
+    if name is not None and name in fields:
+        return field_step(name), fields[name]
+    if isinstance(schema.get("additionalProperties"), dict):
+        return "[*]", schema["additionalProperties"]
+    if isinstance(schema.get("items"), dict):
+        if name is None:
+            return "[]", schema["items"]
+        raise UsageError(f"`{start}` is a list; its items are `{start}[]`")
+    if name is None:
+        raise UsageError(f"`{start}` is not a list or a map")
+    like = closest(name, fields)
+    raise UsageError(
+        f"no field `{name}` in `{start}`" + (f"; did you mean `{like}`?" if like else "")
+    )

@@ -1,0 +1,111 @@
+"""Wording a flaw."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from kro_logic.engine.terms import Term
+from kro_logic.features.types.answers import Counterexample, Difference, Type
+from kro_logic.features.types.constraint_facts import BOUNDS, constraints_of
+from kro_logic.features.types.flaws import Flaw, path_text
+from kro_logic.model.facts.store import Thing
+from kro_logic.model.phrases import listed
+from kro_logic.schema.admission.violations import shown
+
+_FORMS = {
+    "boolean": "booleans",
+    "integer": "integers",
+    "fraction": "fractions",
+    "string": "strings",
+    "array": "lists",
+    "object": "objects",
+}
+_OF_A_FIELD = {
+    "only_left": "only {first} has this field",
+    "only_right": "only {second} has this field",
+    "extra": "{second} has no such field",
+    "missing": "{second} requires this field, and {first} does not",
+    "null_field": "only {first} takes null",
+}
+_PLAIN = {
+    "name": "the objects have different names",
+    "extra_keys": "{first} takes any key, and {second} does not",
+    "null_item": "only {first} takes a null item",
+    "null_value": "only {first} takes a null value",
+    "repeats": "{second} refuses repeats that {first} allows",
+}
+
+
+class Reasons:
+    def __init__(self, things: Sequence[Thing], left: Type, right: Type) -> None:
+        self._things: Sequence[Any] = things
+        self._first = left.label or "the first"
+        self._second = right.label or "the second"
+
+    def of_types(self, flaw: Flaw) -> Difference:
+        """A user's relation may give any term as its reason, which is then shown as written."""
+        why = flaw.why
+        if not isinstance(why, Term):
+            return Difference(flaw.path, str(why))
+        if why == Term("kind"):
+            first, second = (self._constructor(side) for side in flaw.pairs[-1])
+            return Difference(flaw.path, f"`{first}` against `{second}`")
+        if why.name in _OF_A_FIELD and len(why.args) == 1:
+            return Difference(
+                path_text((*flaw.steps, why.args[0])), self._say(_OF_A_FIELD[why.name])
+            )
+        is_known = why.name in _PLAIN and not why.args
+        return Difference(flaw.path, self._say(_PLAIN[why.name]) if is_known else f"`{why}`")
+
+    def refuted(self, flaw: Flaw, example: Counterexample) -> Difference:
+        return self._of_schemas(flaw)._replace(counterexample=example)
+
+    def left_open(self, flaw: Flaw) -> Difference:
+        """No value showed the flaw: name the constraints that stand in the way."""
+        difference = self._of_schemas(flaw)
+        if flaw.is_doubt:
+            subject = self._things[flaw.why.args[0]].name if flaw.why.args else "uniqueness"
+            reason = f"{subject} of {self._second} may refuse a value that {self._first} admits"
+            return difference._replace(reason=reason)
+        names = [
+            constraint.name
+            for left, _ in reversed(flaw.pairs)
+            for constraint in constraints_of(self._things[left].schema)
+        ]
+        unless = f"unless {listed(names[:3], 'or')} of {self._first} rules that out"
+        return difference._replace(
+            reason=f"{difference.reason}, {unless if names else 'but no such value was found'}"
+        )
+
+    def _say(self, template: str) -> str:
+        return template.format(first=self._first, second=self._second)
+
+    def _of_schemas(self, flaw: Flaw) -> Difference:
+        why, right = flaw.why, self._things[flaw.pairs[-1][1]].schema
+        match why.name:
+            case "form":
+                reason = f"only {self._first} takes {_FORMS[why.args[0].name]}"
+            case "value":
+                reason = f"only {self._first} takes {shown(self._things[why.args[0]].value)}"
+            case "unlisted":
+                reason = f"{self._first} takes values outside {self._second}'s enum"
+            case "bound":
+                keyword = BOUNDS[why.args[0].name][why.args[1].name == "high"]
+                bound = right[keyword]
+                written = int(bound) if bound % 1 == 0 and abs(bound) < 2**63 else bound
+                reason = f"{self._first} goes past {self._second}'s `{keyword}={written}`"
+            case "constraint":
+                reason = f"{self._first} does not keep to {self._things[why.args[0]].name}"
+            case _:
+                return self.of_types(flaw)
+        return Difference(flaw.path, reason)
+
+    def _constructor(self, side: Any) -> str:
+        if not isinstance(side, Term):
+            is_id = isinstance(side, int) and 0 <= side < len(self._things)
+            schema = getattr(self._things[side], "schema", None) if is_id else None
+            return str(side if schema is None else schema.get("type", "any"))
+        if side.name in ("object", "opaque") and len(side.args) == 1:
+            return str(side.args[0])
+        return "dyn" if side.name == "free" else side.name

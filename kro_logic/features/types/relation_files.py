@@ -1,0 +1,124 @@
+"""A user's relations, vetted and run under the guard's limits."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator
+from functools import partial
+from typing import Any
+
+from kro_logic.engine import guard
+from kro_logic.engine.guard import Mistake, RuleError, Vetted
+from kro_logic.engine.program import EngineError, Program, Rows
+from kro_logic.engine.syntax import Atom, Variable, predicates_of
+from kro_logic.engine.terms import Term
+from kro_logic.engine.watchdog import Watch, watched
+from kro_logic.features.types.flaws import Atoms
+from kro_logic.features.types.relations import BUILT_IN, READ, RULE_FILES
+from kro_logic.rulebook.files import rule_files
+
+_DECLARATION = ("relation", 2)
+_JUDGEMENTS = (("mismatch", 4), ("doubt", 4), ("descends", 6))
+_QUESTION = ("asks", 3)
+_HELPING = ("writable", "assignable_unresolved", "same_reading")
+# What holds only of CEL types or only of schema nodes, and the argument that is one.
+_READS = {
+    "types": {"type_part": 0, "type_field": 0, "kinds": 1},
+    "schemas": dict.fromkeys(("node_type", "property", "items", "values", "required_field"), 0)
+    | dict.fromkeys(("demands", "node_default", "listed", "bound", "constraint"), 0),
+}
+_DECLARED_AS = "`relation(name, types).` or `relation(name, schemas).`"
+
+
+class RelationFile:
+    """`taken` are the names of the relations in other files. Raises RuleError."""
+
+    def __init__(self, file: str, taken: Collection[str]) -> None:
+        self._vetted = vetted = watched(partial(_vet, file, guard.read_source(file)))
+        declared = [head.args[0] for head in vetted.heads if head.signature == _DECLARATION]
+        if not declared:
+            raise RuleError(f"{file}: declare the relation, as {_DECLARED_AS}")
+        mistakes = list(_misnamed(vetted, declared, {*taken, *BUILT_IN, *_HELPING}))
+        if mistakes := mistakes or list(_idle(vetted)):
+            raise guard.rule_error(file, vetted.source, mistakes)
+        self.names: tuple[str, ...] = tuple(name.name for name in declared)
+
+    def solve(self, rows: Rows) -> Atoms:
+        return watched(partial(_solve, self._vetted, dict(rows)))
+
+
+def _misnamed(vetted: Vetted, declared: list[Term], taken: set[str]) -> Iterator[Mistake]:
+    """A rule for a misspelt relation would never fail, and every answer would be "yes"."""
+    askable = [*declared, *map(Term, (*BUILT_IN, *_HELPING))]
+    for atom in (*vetted.heads, *vetted.uses):
+        name, problem = atom.args[0] if atom.args else None, ""
+        is_head = atom in vetted.heads
+        if is_head and atom.signature == _DECLARATION:
+            is_plain = isinstance(name, Term) and name.name.isidentifier() and not name.args
+            if not is_plain or atom.args[1] not in (Term("types"), Term("schemas")):
+                problem = f"a relation is declared as {_DECLARED_AS}"
+            elif str(name) in taken or declared.count(atom.args[0]) > 1:
+                problem = f"there is a relation `{name}` already"
+        elif is_head and atom.signature in _JUDGEMENTS and name not in declared:
+            problem = f"the first argument of `{atom.name}` must be a relation of this file"
+        elif atom.signature in (_QUESTION, ("kinds", 5), ("fails", 3)) and isinstance(name, Term):
+            problem = "" if name in askable else f"unknown relation `{name}`"
+        if problem:
+            yield guard.mistake_at(vetted, atom, problem)
+
+
+def _idle(vetted: Vetted) -> Iterator[Mistake]:
+    """Rules that could never tell two types apart."""
+    declarations = [head for head in vetted.heads if head.signature == _DECLARATION]
+    over = {head.args[0]: head.args[1].name for head in declarations}
+    arities = dict(_JUDGEMENTS)
+    miscounted = [h for h in vetted.heads if len(h.args) != arities.get(h.name, len(h.args))]
+    for head in miscounted:
+        problem = f"`{head.name}` takes {arities[head.name]} arguments, not {len(head.args)}"
+        yield guard.mistake_at(vetted, head, problem)
+    judged = {head.args[0] for head in vetted.heads if head.signature in _JUDGEMENTS[:2]}
+    for head in (each for each in declarations if each.args[0] not in judged and not miscounted):
+        problem = f"no rule derives `mismatch({head.args[0]}, Left, Right, Why)` or a `doubt`"
+        yield guard.mistake_at(vetted, head, f"{problem}, so every answer would be yes")
+
+    sides = {
+        (atom.rule, side): atom.args[0]
+        for atom in vetted.uses
+        if atom.signature in (_QUESTION, ("kinds", 5)) and atom.args[0] in over
+        for side in atom.args[1:3]
+        if isinstance(side, Variable) and side.name not in ("", "_")
+    }
+    for atom in vetted.uses:
+        for needed, positions in _READS.items():
+            relation = sides.get((atom.rule, _argument(atom, positions.get(atom.name))))
+            if relation and over[relation] != needed:
+                problem = (
+                    f"`{atom.name}` is about {needed}, and `{relation}` about {over[relation]}"
+                )
+                advice = f"declare `relation({relation}, {needed}).`"
+                yield guard.mistake_at(vetted, atom, f"{problem}; {advice}")
+        if atom.signature == ("node_type", 2) and isinstance(atom.args[1], str):
+            problem = f"a type has no quotes; write `{atom.args[1]}`"
+            yield guard.mistake_at(vetted, atom, problem)
+
+
+def _argument(atom: Atom, position: int | None) -> Any:
+    return atom.args[position] if position is not None and position < len(atom.args) else None
+
+
+def _vet(file: str, source: str, watch: Watch) -> Vetted:
+    known = predicates_of(rule_files(*RULE_FILES))
+    with watch(file):
+        return guard.vet(file, source, known, "own_", (_DECLARATION, *_JUDGEMENTS, _QUESTION))
+
+
+def _solve(vetted: Vetted, rows: Rows, watch: Watch) -> Atoms:
+    program = Program()
+    with watch(vetted.file):
+        guard.ground(program, vetted, rows, rule_files(*RULE_FILES), part="base")
+        try:
+            return {name: program.atoms(name, arity) for name, arity in READ.items()}
+        except EngineError:
+            raise RuleError(
+                f"{vetted.file}: the relation depends on itself through `not`, so it has no single "
+                "answer\nhelp: `mismatch` may not negate `fails`, nor `descends` `asks` or `kinds`"
+            ) from None

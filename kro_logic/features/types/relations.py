@@ -1,0 +1,132 @@
+"""Putting pairs of types to relations."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
+from typing import Any
+
+from kro_logic.engine.program import Program, Rows
+from kro_logic.engine.terms import Term, quote
+from kro_logic.features.types.answers import Answer, Difference, Holds, Type
+from kro_logic.features.types.constraint_facts import ConstraintFacts
+from kro_logic.features.types.counterexamples import Builder
+from kro_logic.features.types.dialect import enforced
+from kro_logic.features.types.flaws import Atoms, Flaw, Trails
+from kro_logic.features.types.reasons import Reasons
+from kro_logic.model.facts.schemas import SchemaFacts
+from kro_logic.model.facts.store import Facts
+from kro_logic.rulebook.files import rule_files
+
+BUILT_IN = ("nominal", "same_shape", "assignable", "subtype")
+TYPE_RULES = ("vocabulary.lp", "types/cel_types.lp", "types/relations.lp", "types/equivalence.lp")
+RULE_FILES = (*TYPE_RULES, "types/assignability.lp", "types/writability.lp", "relations")
+READ = {"posed": 4, "mismatch": 4, "doubt": 4, "trail": 6, "untried": 2}
+MOST_DIFFERENCES = 20
+_PAIRS_AT_ONCE = 400
+_MOST_FLAWS = 200  # looked at for one answer
+_UNTYPED = Answer("undecided", open=(Difference("", "one side has no type"),))
+
+Solver = Callable[[Rows], Atoms]
+
+
+def solve_built_in(rows: Rows) -> Atoms:
+    program = Program()
+    program.ground(rule_files(*RULE_FILES), rows)
+    return {name: program.atoms(name, arity) for name, arity in READ.items()}
+
+
+def relate(
+    pairs: Sequence[tuple[Type, Type]],
+    relations: Sequence[str] = BUILT_IN,
+    most: int = MOST_DIFFERENCES,
+    solve: Solver = solve_built_in,
+) -> list[dict[str, Answer]]:
+    """Each pair's answers by relation, with at most `most` differences in each."""
+    starts = range(0, len(pairs), _PAIRS_AT_ONCE)
+    batches = (pairs[start : start + _PAIRS_AT_ONCE] for start in starts)
+    return [answers for batch in batches for answers in _relate(batch, relations, most, solve)]
+
+
+def _relate(
+    pairs: Sequence[tuple[Type, Type]], relations: Sequence[str], most: int, solve: Solver
+) -> list[dict[str, Answer]]:
+    questions = _Questions()
+    for number, (left, right) in enumerate(pairs):
+        sides = questions.side(left), questions.side(right)
+        for relation in relations:
+            questions.facts.add("question", number, relation, *sides)
+    atoms = questions.solved(solve)
+
+    trails, things = Trails(atoms), questions.facts.things
+    answers: list[dict[str, Answer]] = [dict.fromkeys(relations, _UNTYPED) for _ in pairs]
+    for number, relation, left, right in atoms["posed"]:
+        flaws = islice(trails.flaws(relation, left, right), _MOST_FLAWS)
+        reasons = Reasons(things, *pairs[number])
+        if relation.name == "subtype":
+            judged = _replayed(flaws, reasons, Builder(things), *pairs[number])
+        else:
+            judged = ((reasons.of_types(flaw), not flaw.is_doubt) for flaw in flaws)
+        answers[number][relation.name] = _answer(judged, most)
+    return answers
+
+
+def _replayed(
+    flaws: Iterator[Flaw], reasons: Reasons, builder: Builder, left: Type, right: Type
+) -> Iterator[tuple[Difference, bool]]:
+    """A flaw in subtyping is certain only once admission has confirmed it."""
+    for flaw in flaws:
+        example = builder.counterexample(flaw, left, right)
+        yield (
+            (reasons.refuted(flaw, example), True) if example else (reasons.left_open(flaw), False)
+        )
+
+
+def _answer(judged: Iterator[tuple[Difference, bool]], most: int) -> Answer:
+    certain: dict[tuple[str, str], Difference] = {}
+    uncertain: dict[tuple[str, str], Difference] = {}
+    for difference, is_certain in judged:
+        (certain if is_certain else uncertain).setdefault(difference[:2], difference)
+        if len(certain) == most:
+            break
+    refuted = {path for path, _ in certain}
+    left_open = [each for each in uncertain.values() if each.path not in refuted]
+    holds: Holds = "no" if certain else "undecided" if uncertain else "yes"
+    return Answer(holds, tuple(certain.values()), tuple(left_open[:most]))
+
+
+class _Questions:
+    def __init__(self) -> None:
+        self.facts = Facts()
+        self._schemas = SchemaFacts(self.facts)
+        self._constraints = ConstraintFacts(self.facts, self._schemas)
+        self._sides: dict[Type, int] = {}
+
+    def side(self, subject: Type) -> int:
+        if subject not in self._sides:
+            side = self._sides[subject] = len(self._sides)
+            self.facts.add("side_schema", side, self._constraints.state(enforced(subject)).id)
+            if subject.cel:
+                self.facts.add("side_given", side, self._numbered(subject.cel))
+            else:
+                self.facts.add(
+                    "side_declared", side, quote(subject.name), self._node(subject.schema)
+                )
+        return self._sides[subject]
+
+    def _numbered(self, part: Any) -> Any:
+        if isinstance(part, Term):
+            return Term(part.name, tuple(map(self._numbered, part.args)))
+        return self._node(part) if isinstance(part, dict) else part
+
+    def _node(self, schema: Any) -> int:
+        return self._schemas.whole(self._schemas.node(schema)).id
+
+    def solved(self, solve: Solver) -> Atoms:
+        self._constraints.finish()
+        atoms = solve(self.facts.rows)
+        if not atoms["untried"]:
+            return atoms
+        for value, node in atoms["untried"]:
+            self._constraints.trial(value, node)
+        return solve(self.facts.rows)

@@ -1,0 +1,104 @@
+"""Many pairs of types under each relation, set against what kro does with them."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any, Literal, NamedTuple
+
+from kro_logic.base.findings import Span
+from kro_logic.base.options import Options, UsageError
+from kro_logic.features.types.answers import Answer, Type
+from kro_logic.features.types.meetings import Form, Meeting
+from kro_logic.features.types.references import References
+from kro_logic.project.inputs import read_inputs
+
+Gap = Literal["refused-but-sound", "accepted-but-unsound"]
+Relate = Callable[[Sequence[tuple[Type, Type]]], list[dict[str, Answer]]]
+
+
+class Row(NamedTuple):
+    form: Form
+    span: Span
+    rgd: str
+    expression: str
+    left: str
+    right: str
+    kro: Literal["accepts", "refuses"]
+    answers: dict[str, Answer]
+
+    @property
+    def gap(self) -> Gap | None:
+        """Branches are sound if they have one shape, and a result if it is a subtype."""
+        sound = self.answers["same_shape" if self.form == "ternary" else "subtype"].holds
+        if self.kro == "refuses":
+            return "refused-but-sound" if sound == "yes" else None
+        return "accepted-but-unsound" if sound == "no" and self.form != "ternary" else None
+
+    def as_json(self) -> dict[str, Any]:
+        plain = {key: value for key, value in self._asdict().items() if key != "span"}
+        answers = {name: answer.as_json() for name, answer in self.answers.items()}
+        return {**self.span._asdict(), **plain, "gap": self.gap, "answers": answers}
+
+
+def tabulate(meetings: Sequence[Meeting], relate: Relate) -> list[Row]:
+    def key(meeting: Meeting) -> object:
+        # Every template that writes one field has a type of its own for it, with one schema.
+        right = meeting.right
+        return meeting.left, (
+            id(right.schema),
+            right.built_in,
+        ) if meeting.form == "assignment" else right
+
+    distinct = {
+        key(each): (replace(each.left, label="the left"), replace(each.right, label="the right"))
+        for each in {key(meeting): meeting for meeting in meetings}.values()
+    }
+    answered = dict(zip(distinct, relate(list(distinct.values())), strict=True))
+    rows = []
+    for meeting in sorted(meetings, key=lambda each: (each.span, each.form)):
+        form, span, rgd, text, left, right, refused = meeting
+        answers = answered[key(meeting)]
+        refused = answers["assignable"].holds == "no" if refused is None else refused
+        rows.append(
+            Row(
+                form,
+                span,
+                rgd,
+                text,
+                left.name,
+                right.name,
+                "refuses" if refused else "accepts",
+                answers,
+            )
+        )
+    return rows
+
+
+def listed_pairs(file: str, options: Options) -> Iterator[Meeting]:
+    """The `pairs` of a YAML file: each is two references, with paths relative to the file."""
+    inputs = read_inputs([file], options)
+    for finding in inputs.findings:
+        raise UsageError(f"{finding.span.file}:{finding.span.line}: {finding.message}")
+    references = References(options, os.path.dirname(file))
+    if not inputs.documents or any(
+        not isinstance(d.data.get("pairs"), list) for d in inputs.documents
+    ):
+        raise UsageError(f"`{file}` must be a mapping with a list of `pairs`")
+    for document in inputs.documents:
+        for position, pair in enumerate(document.data["pairs"]):
+            span = document.span(("pairs", position))
+            try:
+                if not isinstance(pair, list) or len(pair) != 2:
+                    raise UsageError("a pair is a list of two references")
+                left, right = (references.resolve(_written(each)) for each in pair)
+            except UsageError as error:
+                raise UsageError(f"{span.file}:{span.line}: {error}") from None
+            yield Meeting("pair", span, "", "", left, right, None)
+
+
+def _written(reference: Any) -> str:
+    """A mapping is a SimpleSchema object."""
+    return reference if isinstance(reference, str) else json.dumps(reference, ensure_ascii=False)

@@ -1,1 +1,0 @@
-"""Rendering instances; building and replaying witnesses."""

@@ -1,1 +1,0 @@
-"""Schema sources, bundled schemas and the admission of objects."""

@@ -1,0 +1,1 @@
+"""Compiling RGDs: facts, stages, and their order."""

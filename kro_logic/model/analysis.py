@@ -1,0 +1,134 @@
+"""One analysis: from inputs to verdicts, findings and compiled RGDs."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+
+from kro_logic.base.findings import DocumentVerdict, Finding, Verdict
+from kro_logic.base.options import Options
+from kro_logic.base.timings import phase
+from kro_logic.catalog.lookup import Catalog
+from kro_logic.model.compiled import CompiledRgd, verdict_of
+from kro_logic.model.crds import CrdSubject, judge_crds
+from kro_logic.model.instances import check_instances
+from kro_logic.model.jobs import Jobs
+from kro_logic.model.kinds import unknown_kinds
+from kro_logic.model.phrases import listed
+from kro_logic.model.repository import repository_findings
+from kro_logic.model.scheduling import compile_rgds
+from kro_logic.project.inputs import Inputs, read_inputs
+from kro_logic.rulebook.releases import resolve_releases
+from kro_logic.source.document import Document
+
+Progress = Callable[[int, int], None]
+
+_WORST_FIRST: tuple[Verdict, ...] = ("refused", "unknown", "accepted")
+
+
+@dataclass(slots=True)
+class Analysis:
+    inputs: Inputs
+    catalog: Catalog
+    rgds: list[CompiledRgd]
+    findings: list[Finding] = field(default_factory=list)
+    verdicts: list[DocumentVerdict] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)  # about the run itself
+    _by_document: dict[object, CompiledRgd] = field(init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        self._by_document = {compiled.rgd.document: compiled for compiled in self.rgds}
+
+    def rgd_of(self, instance: Document) -> CompiledRgd | None:
+        found = self.catalog.lookup(instance.api_version, instance.kind, instance.file)
+        return self._by_document.get(found) if isinstance(found, Document) else None
+
+
+def analyse(
+    paths: Sequence[str | os.PathLike[str]], options: Options, progress: Progress | None = None
+) -> Analysis:
+    resolve_releases(options)  # a wrong option is refused before any file is read
+    with phase("read files"):
+        inputs = read_inputs(paths, options)
+    return analyse_inputs(inputs, options, progress)
+
+
+def analyse_inputs(inputs: Inputs, options: Options, progress: Progress | None = None) -> Analysis:
+    """With several releases, `rgds` are those of the first, and a verdict is the worst of all."""
+    releases, notices = resolve_releases(options)
+    analyses = {
+        release: _under(inputs, replace(options, kro_versions=(release,)), progress)
+        for release in releases
+    }
+    analysis = analyses[releases[0]]
+    analysis.notices = notices + [
+        f"`{each.rgd.name}` has no verdict, since that depends on a Flux variable"
+        for each in (analysis.rgds if options.flux else ())
+        if each.verdict == "unknown" and len(each.schemas) == len(each.rgd.resources)
+        if all(finding.category != "input" for finding in each.findings)
+    ]
+    if len(releases) > 1:
+        analysis.findings = _merged_findings(analyses)
+        worst: dict[tuple[object, ...], DocumentVerdict] = {}
+        verdicts = [verdict for each in analyses.values() for verdict in each.verdicts]
+        for verdict in sorted(verdicts, key=lambda each: _WORST_FIRST.index(each.verdict)):
+            worst.setdefault(verdict[:-1], verdict)
+        analysis.verdicts = list(worst.values())
+    return analysis
+
+
+def _under(inputs: Inputs, options: Options, progress: Progress | None) -> Analysis:
+    with phase("load schemas"):
+        catalog = Catalog(inputs.documents, options)
+    rgds = [document for document in inputs.documents if document.is_rgd]
+    crds = [(document, document) for document in inputs.documents if document.is_crd]
+    done = 0
+
+    def advance(count: int) -> None:
+        nonlocal done
+        done += count
+        if progress:
+            progress(done, len(rgds) + len(crds))
+
+    analysis = Analysis(inputs, catalog, compile_rgds(rgds, catalog, options, advance))
+    findings = [finding for compiled in analysis.rgds for finding in compiled.findings]
+    findings += unknown_kinds(analysis.rgds, catalog, options)
+    verdicts = [_verdict(compiled.rgd.document, compiled.verdict) for compiled in analysis.rgds]
+    for document, result in Jobs(_judge_files, options, advance).run(crds).items():
+        found = [result] if isinstance(result, Finding) else result
+        certain = [finding for finding in found if not document.is_unknown(finding.span)]
+        is_partial = len(certain) < len(found)
+        findings += certain
+        verdicts.append(_verdict(document, verdict_of(certain, is_partial)))
+    with phase("check instances"):
+        instance_findings, instance_verdicts = check_instances(analysis, options)
+    with phase("check the repository"):
+        findings += instance_findings + repository_findings(analysis, options)
+    analysis.findings = inputs.findings + catalog.findings + findings
+    analysis.verdicts = verdicts + instance_verdicts
+    return analysis
+
+
+def _judge_files(documents: list[Document], options: Options) -> list[list[Finding]]:
+    with phase("judge CRDs"):
+        return judge_crds([CrdSubject.of_file(document) for document in documents], options)
+
+
+def _verdict(document: Document, verdict: Verdict) -> DocumentVerdict:
+    return DocumentVerdict(document.file, document.line, document.kind, document.name, verdict)
+
+
+def _merged_findings(analyses: dict[str, Analysis]) -> list[Finding]:
+    """Each finding once. A refusal that only some releases have names them."""
+    merged: dict[object, tuple[Finding, dict[str, None]]] = {}
+    for release, analysis in analyses.items():
+        for finding in analysis.findings:
+            key = finding.span, finding.rule, finding.message, finding.field
+            merged.setdefault(key, (finding, {}))[1][release] = None
+    return [
+        replace(finding, message=f"{finding.message} (under kro {listed(list(under), 'and')})")
+        if len(under) < len(analyses) and finding.category == "refusal"
+        else finding
+        for finding, under in merged.values()
+    ]

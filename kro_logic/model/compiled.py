@@ -1,0 +1,71 @@
+"""An RGD together with what the rules derived about it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from kro_logic.base.findings import Finding, Span, Verdict
+from kro_logic.schema.kinds import KindSchema
+from kro_logic.schema.simple.origins import Generated
+from kro_logic.source.document import Path
+from kro_logic.source.rgd import Rgd
+
+
+@dataclass(slots=True, eq=False)
+class CompiledRgd:
+    rgd: Rgd
+    findings: list[Finding] = field(default_factory=list)
+    # Whether something was left unchecked that no finding of its own tells of.
+    is_partial: bool = False
+    # None when the instance schema could not be built. Whole only if the verdict is `accepted`.
+    crd: dict[str, Any] | None = None
+    # The same, with free-form objects in place of faulty fields; for RGDs that use its kind.
+    draft_crd: dict[str, Any] | None = None
+    # By resource id; a kind with no schema has no entry.
+    schemas: dict[str, KindSchema] = field(default_factory=dict)
+    # Positions in `rgd.resources` of those whose kind a CRD could supply, and none does.
+    missing: list[int] = field(default_factory=list)
+    # Resource id to the ids that it directly depends on.
+    dependencies: dict[str, list[str]] = field(default_factory=dict)
+    # Site index to the resource ids and iterators that it mentions. `readyWhen` has no entry.
+    references: dict[int, frozenset[str]] = field(default_factory=dict)
+    # By a site's path and a call's offsets, the checked type that fixes the call's overload.
+    fixed_operands: dict[Path, dict[tuple[int, int], str]] = field(default_factory=dict)
+
+    @property
+    def verdict(self) -> Verdict:
+        return verdict_of(self.findings, self.is_partial)
+
+    @property
+    def order(self) -> list[str]:
+        """Resource ids in the order that kro applies them; empty if there is a cycle."""
+        import graphlib
+        import heapq
+
+        ids = list(dict.fromkeys(resource.id for resource in self.rgd.resources))
+        positions = {name: position for position, name in enumerate(ids)}
+        sorter = graphlib.TopologicalSorter({name: self.dependencies.get(name, ()) for name in ids})
+        try:
+            sorter.prepare()
+        except graphlib.CycleError:
+            return []
+        ready: list[int] = []
+        order = []
+        while sorter.is_active():
+            for name in sorter.get_ready():
+                heapq.heappush(ready, positions[name])
+            order.append(ids[heapq.heappop(ready)])
+            sorter.done(order[-1])
+        return order
+
+    def locate(self, path: Path) -> Span:
+        """The place in the RGD that a path into its CRD comes from."""
+        return Generated(self.rgd).span(path)
+
+
+def verdict_of(findings: list[Finding], is_partial: bool) -> Verdict:
+    if any(finding.category == "refusal" for finding in findings):
+        return "refused"
+    is_partial = is_partial or any(finding.category == "input" for finding in findings)
+    return "unknown" if is_partial else "accepted"

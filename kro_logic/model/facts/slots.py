@@ -1,0 +1,136 @@
+"""YAML values as facts. Documents of one form share a tree of slots: one for each path in use."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from kro_logic.engine.terms import quote
+from kro_logic.model.facts.schemas import Node, SchemaFacts
+from kro_logic.model.facts.store import JSON_TYPES, Facts, Location, Source, Thing, locate_below
+from kro_logic.source.document import Path
+from kro_logic.source.rgd import is_standalone
+
+Occurrence = tuple[Source, Path, Any]
+
+
+class Slot(Thing):
+    """`key(Id)` is each key that leads to it, and `holding(Id, Form)` each value of that form.
+
+    `unpadded(Id)` is each string that is more than an expression with white space around it.
+    """
+
+    __slots__ = ("any_value", "children", "forms", "id", "node", "title", "tree")
+
+    def __init__(self, tree: SlotTree, node: Node | None, title: str) -> None:
+        self.tree = tree
+        self.id = tree.facts.new(self)
+        self.node = node
+        self.title = title
+        self.children: dict[str | None, Slot] = {}  # None leads to a list's items
+        self.any_value: Slot | None = None  # all keys of a map share one
+        self.forms: set[str] = set()
+
+    @property
+    def name(self) -> str:
+        return self.title
+
+    def locate(self, part: str, arguments: Sequence[Any]) -> list[Location]:
+        return [
+            locate_below(source, path, value, "key" if part == "key" else "", ())
+            for source, path, value in self.tree.occurrences(self)
+            if part != "holding" or form_of(value) == arguments[0].name
+            if part != "unpadded" or form_of(value) == "string" == form_of(value.strip())
+        ]
+
+
+class SlotTree:
+    """The values of one kind of object. It follows the kind's schema, and ends where that does."""
+
+    def __init__(self, facts: Facts, schemas: SchemaFacts, node: Node | None, title: str) -> None:
+        self.facts = facts
+        self._schemas = schemas
+        self.root = Slot(self, node, title)
+        self._placed: list[Occurrence] = []
+        self._occurrences: dict[int, list[Occurrence]] = {}
+
+    def state(self, source: Source, path: Path, value: Any) -> None:
+        self._placed.append((source, path, value))
+        self._state(self.root, value)
+
+    def slot_at(self, steps: Path) -> Slot | None:
+        slot = self.root
+        for step in steps:
+            if not self._is_open(slot):
+                return None
+            slot = self._child(slot, step if isinstance(step, str) else None)
+        return slot
+
+    def occurrences(self, slot: Slot) -> list[Occurrence]:
+        if not self._occurrences:
+            self._occurrences = defaultdict(list)
+            for source, path, value in self._placed:
+                for found, at, inner in self._walk(self.root, path, value):
+                    self._occurrences[found.id].append((source, at, inner))
+        return self._occurrences[slot.id]
+
+    def _walk(self, slot: Slot, path: Path, value: Any) -> Iterator[tuple[Slot, Path, Any]]:
+        yield slot, path, value
+        form = form_of(value)
+        if form in ("object", "array") and self._is_open(slot):
+            for step, inner in value.items() if form == "object" else enumerate(value):
+                child = slot.children[step if isinstance(step, str) else None]
+                yield from self._walk(child, (*path, step), inner)
+
+    def _state(self, slot: Slot, value: Any) -> None:
+        form = form_of(value)
+        if form not in slot.forms:
+            slot.forms.add(form)
+            self._state_form(slot, form)
+        if form == "object" and self._is_open(slot):
+            children = slot.children
+            for key, inner in value.items():
+                self._state(children.get(key) or self._child(slot, key), inner)
+        elif form == "array" and self._is_open(slot):
+            for inner in value:
+                self._state(slot.children.get(None) or self._child(slot, None), inner)
+
+    def _state_form(self, slot: Slot, form: str) -> None:
+        # Either fits any field that is known.
+        if form != "null" and form != "expression":
+            self.facts.add("holds", slot.id, form)
+
+    def _is_open(self, slot: Slot) -> bool:
+        return slot.node is not None
+
+    def _child(self, slot: Slot, key: str | None) -> Slot:
+        if key in slot.children:
+            return slot.children[key]
+        node, title = slot.node, slot.title + ("[]" if key is None else f".{key}")
+        if key is None:
+            step, below = "item", node.element if node and "items" in node.schema else None
+        else:
+            step, below = quote(key), self._schemas.step(node, key) if node else None
+            if node and below and key not in node.stated:
+                step, title = "value", slot.title + "[*]"
+        child = slot.any_value if step == "value" else None
+        if child is None:
+            child = Slot(self, below, title)
+            self.facts.add("slot", child.id, slot.id, step)
+        if step == "value":
+            slot.any_value = child
+        slot.children[key] = child
+        return child
+
+
+def form_of(value: Any) -> str:
+    """A JSON type, `expression` for one lone `${…}`, or `split` for one that YAML cut at `: `."""
+    kind = type(value)
+    if kind is str:
+        return "expression" if value[:2] == "${" and is_standalone(value) else "string"
+    if kind is dict and len(value) == 1:
+        for key, inner in value.items():
+            if "${" in key and key.count("{") > key.count("}") and "}" in str(inner):
+                return "split"
+    return JSON_TYPES[kind]

@@ -1,0 +1,152 @@
+"""The facts of one batch, and the things that their ids stand for."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple, Protocol
+
+from kro_logic.base.findings import Edit, Span
+from kro_logic.engine.terms import Term
+from kro_logic.source.document import Path
+
+
+class Source(Protocol):
+    """What turns a path into a place: a document, or something generated from one."""
+
+    @property
+    def name(self) -> str: ...
+
+    def span(
+        self, path: Path, key: bool = False, offsets: tuple[int, int] | None = None
+    ) -> Span: ...
+
+    def edit(
+        self, path: Path, offsets: tuple[int, int], text: str, key: bool = False
+    ) -> Edit | None: ...
+
+
+class Location(NamedTuple):
+    source: Source
+    path: Path
+    text: str = ""  # what stands there, if it is a scalar or part of one
+    key: bool = False
+    offsets: tuple[int, int] | None = None
+
+    def span(self) -> Span:
+        return self.source.span(self.path, self.key, self.offsets)
+
+    def is_within(self, extent: tuple[int, int] | None) -> bool:
+        """Whether it starts between these offsets of its own scalar. None is all of that."""
+        return not (extent and self.offsets) or extent[0] <= self.offsets[0] < extent[1]
+
+    def replace(self, text: str) -> Edit | None:
+        return self.source.edit(self.path, self.offsets or (0, len(self.text)), text, self.key)
+
+
+class Thing:
+    """What an id stands for. Equal things are stated once, so one may stand in many places."""
+
+    __slots__ = ()
+
+    @property
+    def name(self) -> str:
+        """What its author calls it."""
+        return ""
+
+    def locate(self, part: str, arguments: Sequence[Any]) -> list[Location]:
+        """Where the place `part(Id, *arguments)` is; `part` is empty for the bare id."""
+        return []
+
+    def members(self) -> Iterable[str]:
+        """The names that it declares, for "did you mean"."""
+        return ()
+
+
+class Spot(Thing):
+    """The value at one path of one document; `key(Id)` is its key, `value(Id, Step…)` below it."""
+
+    __slots__ = ("data", "path", "source", "title")
+
+    def __init__(self, source: Source, path: Path, data: Any, title: str = "") -> None:
+        self.source = source
+        self.path = path
+        self.data = data
+        self.title = title
+
+    @property
+    def name(self) -> str:
+        return self.title
+
+    def locate(self, part: str, arguments: Sequence[Any]) -> list[Location]:
+        return [locate_below(self.source, self.path, self.data, part, arguments)]
+
+    def members(self) -> Iterable[str]:
+        return self.data if isinstance(self.data, dict) else ()
+
+
+def locate_below(
+    source: Source, path: Path, data: Any, part: str, steps: Sequence[Any]
+) -> Location:
+    """The key or value that `steps` lead to from `data`, which is at `path`."""
+    for step in steps:
+        try:
+            data = data[step]
+        except (LookupError, TypeError):
+            data = None
+    path = (*path, *steps)
+    if part == "key":
+        return Location(source, path, str(path[-1]), key=True)
+    return Location(source, path, data if isinstance(data, str) else "")
+
+
+class Facts:
+    """Rows hold ids, numbers, constants as bare strings, and text that went through `quote`."""
+
+    def __init__(self) -> None:
+        self.rows: defaultdict[str, list[tuple[Any, ...]]] = defaultdict(list)
+        self.things: list[Thing] = []
+
+    def new(self, thing: Thing) -> int:
+        self.things.append(thing)
+        return len(self.things) - 1
+
+    def add(self, predicate: str, *arguments: Any) -> None:
+        self.rows[predicate].append(arguments)
+
+    def take(self) -> dict[str, list[tuple[Any, ...]]]:
+        """The rows stated since the last call."""
+        taken = dict(self.rows)
+        self.rows.clear()
+        return taken
+
+    def locate(self, place: Any) -> list[Location]:
+        """Every location of a place: an id, `part(Id, …)`, `within(Outer, P)` or `earliest(P)`."""
+        if isinstance(place, int):
+            return self.things[place].locate("", ())
+        if not isinstance(place, Term) or not place.args:
+            return []
+        if place.name == "earliest":
+            return sorted(self.locate(place.args[0]), key=Location.span)[:1]
+        if place.name == "within":
+            outer, inner = map(self.locate, place.args)
+            extents = defaultdict(list)
+            for at in outer:
+                extents[id(at.source), at.path].append(at.offsets)
+            return [at for at in inner if any(map(at.is_within, extents[id(at.source), at.path]))]
+        return self.things[int(place.args[0])].locate(place.name, place.args[1:])
+
+
+def json_type(value: Any) -> str:
+    return JSON_TYPES[type(value)]
+
+
+JSON_TYPES = {
+    dict: "object",
+    list: "array",
+    str: "string",
+    bool: "boolean",
+    int: "integer",
+    float: "number",
+    type(None): "null",
+}

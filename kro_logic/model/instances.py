@@ -1,0 +1,150 @@
+"""Check the instances in a run against the CRDs of their RGDs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from kro_logic.base.findings import DocumentVerdict, Finding, Fix, Related, Verdict
+from kro_logic.base.names import group_of
+from kro_logic.base.options import Options
+from kro_logic.catalog.lookup import Ambiguous
+from kro_logic.model.compiled import CompiledRgd
+from kro_logic.rulebook.checks import closest, word
+from kro_logic.schema.admission.objects import admit
+from kro_logic.schema.admission.violations import Violation
+from kro_logic.schema.kinds import KindSchema, published
+from kro_logic.source.document import Document, Path
+
+if TYPE_CHECKING:
+    from kro_logic.model.analysis import Analysis
+
+_KRO_GROUP = "kro.run"
+_SCHEMA_IN_CRD = ("spec", "versions", 0, "schema", "openAPIV3Schema")
+_SCHEMA_IN_RGD = ("spec", "schema")
+
+
+def check_instances(
+    analysis: Analysis, options: Options
+) -> tuple[list[Finding], list[DocumentVerdict]]:
+    by_kind = {(compiled.rgd.group, compiled.rgd.kind): compiled for compiled in analysis.rgds}
+    kinds: dict[int, KindSchema | None] = {}
+    findings: list[Finding] = []
+    verdicts: list[DocumentVerdict] = []
+    for document in analysis.inputs.documents:
+        if document.is_rgd or document.is_crd:
+            continue
+        verdict: Verdict = "unknown"
+        if compiled := analysis.rgd_of(document):
+            if id(compiled) not in kinds:
+                kinds[id(compiled)] = _instance_kind(compiled, options)
+            kind = kinds[id(compiled)]
+            found = list(_judge(document, compiled, kind))
+            if kind and not found:
+                verdict = "accepted"
+        elif unmatched := _unmatched(document, analysis, by_kind):
+            found = [unmatched]
+        else:
+            continue
+        found = [finding for finding in found if not document.is_unknown(finding.span)]
+        if any(finding.category == "refusal" for finding in found):
+            verdict = "refused"
+        findings += found
+        verdicts.append(
+            DocumentVerdict(document.file, document.line, document.kind, document.name, verdict)
+        )
+    return findings, verdicts
+
+
+def _instance_kind(compiled: CompiledRgd, options: Options) -> KindSchema | None:
+    """A mistake among an RGD's resources leaves its schema fit to check against."""
+    if compiled.crd is None or any(each.rule.startswith("crd-") for each in compiled.findings):
+        return None
+    return next(iter(published(compiled.crd, options.kubernetes_version)), None)
+
+
+def _judge(instance: Document, compiled: CompiledRgd, kind: KindSchema | None) -> Iterator[Finding]:
+    if compiled.verdict == "refused":
+        note = word(
+            "instance_of_refused", instance.span(("kind",)), instance.name, rgd=compiled.rgd.name
+        )
+        yield replace(note, related=(_declaration(compiled, "kind"),))
+    if kind:
+        data = instance.data
+        if compiled.verdict != "accepted":  # the status schema may be incomplete
+            data = {name: value for name, value in data.items() if name != "status"}
+        yield from instance_findings(instance, compiled, admit(data, kind).violations)
+
+
+def instance_findings(
+    instance: Document, compiled: CompiledRgd, violations: list[Violation]
+) -> Iterator[Finding]:
+    """Word what admission found, pointing into the instance and at the RGD's declarations."""
+    guesses = {violation: _guess(instance, violation) for violation in violations}
+    misspelt = {(*each.path[:-1], guess) for each, guess in guesses.items() if each.at_key}
+    for violation, guess in guesses.items():
+        if violation.keyword == "required" and violation.path in misspelt:
+            continue
+        span = instance.span(violation.path, violation.at_key)
+        message = "rule_limit" if violation.is_undecided else "invalid_instance"
+        finding = word(message, span, instance.name, problem=violation.message)
+        if violation.schema_path:
+            declared = compiled.locate((*_SCHEMA_IN_CRD, *violation.schema_path))
+            what = "the fields are" if violation.keyword == "unknown-field" else "it is"
+            finding = replace(finding, related=(Related(declared, f"{what} declared here"),))
+        if guess:
+            finding = _suggest(finding, instance, violation.path, guess, violation.at_key)
+        elif violation.keyword == "type" and violation.problem.startswith(
+            "must be a string, not the"
+        ):
+            finding = replace(finding, help=("quote the value, so that YAML reads it as a string",))
+        yield finding
+
+
+def _guess(instance: Document, violation: Violation) -> str | None:
+    if not violation.choices:
+        return None
+    written = instance.source(instance.span(violation.path, violation.at_key))
+    return closest(written.strip("\"'"), violation.choices)
+
+
+def _suggest(finding: Finding, document: Document, path: Path, text: str, key: bool) -> Finding:
+    edit = document.edit(path, None, text, key)
+    fix = Fix(f"write `{text}`", (edit,), safe=False) if edit else None
+    return replace(finding, help=(f"did you mean `{text}`?", *finding.help), fix=fix)
+
+
+def _declaration(compiled: CompiledRgd, field: str) -> Related:
+    return Related(compiled.rgd.document.span((*_SCHEMA_IN_RGD, field)), "declared here")
+
+
+def _unmatched(
+    document: Document, analysis: Analysis, by_kind: dict[tuple[str, str], CompiledRgd]
+) -> Finding | None:
+    """The finding for a document that is nearly an instance; None if it is something else."""
+    api_version, kind, name = document.api_version, document.kind, document.name
+    group = group_of(api_version)
+    namesake = by_kind.get((group, kind))
+    if not namesake and group != _KRO_GROUP:
+        return None
+    found = analysis.catalog.lookup(api_version, kind, document.file)
+    if isinstance(found, Ambiguous):
+        finding = word("instance_of_several", document.span(("kind",)), name, kind=kind)
+        return replace(finding, related=tuple(Related(at, "defined here") for at in found.places))
+    if found is not None:
+        return None
+    if namesake:
+        served, span = namesake.rgd.api_version, document.span(("apiVersion",))
+        finding = word("unserved_version", span, name, kind=kind, given=api_version, served=served)
+        finding = replace(finding, related=(_declaration(namesake, "apiVersion"),))
+        return _suggest(finding, document, ("apiVersion",), served, False)
+    span = document.span(("kind",))
+    finding = word("instance_without_rgd", span, name, kind=kind, api_version=api_version)
+    for other_version, other_kind in analysis.catalog.similar(api_version, kind):
+        if other_kind != kind and other_version == api_version:
+            return _suggest(finding, document, ("kind",), other_kind, False)
+        if (group_of(other_version), other_kind) in by_kind:
+            advice = f"did you mean `{other_kind}` of `{other_version}`?"
+            return replace(finding, help=(advice, *finding.help))
+    return finding

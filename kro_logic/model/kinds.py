@@ -1,0 +1,82 @@
+"""The schema behind each kind that RGDs use, some of which other RGDs define."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from kro_logic.base.findings import Finding, Related, Span
+from kro_logic.base.options import Options
+from kro_logic.catalog.lookup import Ambiguous, Catalog
+from kro_logic.model.compiled import CompiledRgd
+from kro_logic.model.facts.rgd import Kinds
+from kro_logic.rulebook.checks import word
+from kro_logic.schema import bundled
+from kro_logic.schema.kinds import KindKey, KindSchema
+from kro_logic.source.document import Document
+from kro_logic.source.rgd import Resource, Rgd
+
+Provided = Mapping[Document, KindSchema]
+
+
+def kinds_of(rgd: Rgd, catalog: Catalog, provided: Provided) -> Kinds:
+    kinds: dict[KindKey, KindSchema | Sequence[KindKey] | None] = {}
+    for resource in rgd.resources:
+        key = resource.api_version, resource.kind
+        found = catalog.lookup(*key, rgd.document.file)
+        if found is None:
+            kinds[key] = catalog.similar(*key)
+        elif isinstance(found, Document):
+            kinds[key] = provided.get(found)
+        else:
+            kinds[key] = found if isinstance(found, KindSchema) else None
+    return kinds
+
+
+def providers_of(rgd: Rgd, catalog: Catalog) -> set[Document]:
+    """The RGDs that define the kinds of this one's resources."""
+    found = (
+        catalog.lookup(each.api_version, each.kind, rgd.document.file) for each in rgd.resources
+    )
+    return {each for each in found if isinstance(each, Document)}
+
+
+def unknown_kinds(
+    rgds: Sequence[CompiledRgd], catalog: Catalog, options: Options
+) -> Iterator[Finding]:
+    """One finding for each missing or ambiguous kind. Every RGD that uses the kind gets it too."""
+    uses: dict[tuple[KindKey, Ambiguous | None], list[tuple[CompiledRgd, Span]]] = defaultdict(list)
+    for compiled in filter(lambda each: each.is_partial, rgds):
+        document = compiled.rgd.document
+        for position, resource in enumerate(compiled.rgd.resources):
+            key = resource.api_version, resource.kind
+            found = catalog.lookup(*key, document.file)
+            tie = found if isinstance(found, Ambiguous) else None
+            if tie or position in compiled.missing:
+                span = _kind_span(document, resource)
+                if not document.is_unknown(span):
+                    uses[key, tie].append((compiled, span))
+    for (key, tie), places in uses.items():
+        (first, span), *others = sorted(places, key=lambda place: place[1])
+        message = "ambiguous_schema" if tie else "missing_schema"
+        finding = word(message, span, first.rgd.name, api_version=key[0], kind=key[1])
+        related = [Related(at, "defined here") for at in (tie.places if tie else ())]
+        related += [Related(at, "also used here") for _, at in others]
+        finding = replace(finding, related=tuple(related))
+        if not tie:
+            guesses = [f"did you mean `{kind}` in `{api}`?" for api, kind in catalog.similar(*key)]
+            guesses += [
+                f"Kubernetes {version} has this kind; see `--kubernetes-version`"
+                for version in bundled.kubernetes_versions()
+                if key in bundled.kind_entries(version)
+            ][:1]
+            severity = "warning" if options.ignore_missing_schemas else finding.severity
+            finding = replace(finding, severity=severity, help=(*guesses, *finding.help))
+        for compiled in dict.fromkeys(compiled for compiled, _ in places):
+            compiled.findings.append(finding)
+        yield finding
+
+
+def _kind_span(document: Document, resource: Resource) -> Span:
+    return document.span((*resource.body_path, "kind"))

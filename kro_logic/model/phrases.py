@@ -1,0 +1,220 @@
+"""How a term reads in a message: the formats of `{Slot:format}`."""
+
+from __future__ import annotations
+
+from collections import defaultdict, deque
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any
+
+from kro_logic.cel.names import unescape
+from kro_logic.engine.terms import Term
+from kro_logic.model.facts.store import Facts, Location
+
+if TYPE_CHECKING:
+    import networkx
+
+FORMATS = (
+    *("type", "types", "code", "name", "json", "function", "cycle", "difference", "choices"),
+    *("field", "within", "place", "value"),
+)
+_LONGEST_CODE = 60
+_JSON = {
+    "object": "a mapping",
+    "array": "a list",
+    "string": "a string",
+    "integer": "an integer",
+    "number": "a number",
+    "boolean": "a boolean",
+    "text": "an expression",
+    "members": "values separated by commas, none of them empty",
+    "integers": "integers separated by commas",
+    "list_type": "`atomic`, `set` or `map`",
+}
+_PLACES = {
+    "include_when": "an `includeWhen` entry",
+    "ready_when": "a `readyWhen` entry",
+    "for_each": "a `forEach` source",
+    "condition": "an entry of `status.conditions`",
+}
+_MOST_CHOICES = 6
+_CONTAINERS = {"item": "[]", "value": "map[string]"}
+_SUFFIXES = {"item": "[]", "value": "[*]", "key": " (its keys)", "content": ""}
+
+
+def listed(words: Sequence[str], conjunction: str) -> str:
+    return f"{', '.join(words[:-1])} {conjunction} {words[-1]}" if words[1:] else "".join(words)
+
+
+def _unwound(nested: Term) -> list[Any]:
+    """The entries of `((…, A), B)` or `at(at(top, A), B)`, first to last."""
+    entries = []
+    while nested.args:
+        nested, last = nested.args
+        entries.append(last)
+    return entries[::-1]
+
+
+def step_text(step: Any) -> str:
+    return f".{step}" if isinstance(step, str) else _SUFFIXES[step.name]
+
+
+class Phrases:
+    def __init__(
+        self, facts: Facts, atoms: Callable[[str, int], Sequence[tuple[Any, ...]]]
+    ) -> None:
+        self._things = facts.things
+        self._atoms = atoms
+
+    def say(self, value: Any, form: str | None, nearest: Callable[[Any], Location | None]) -> str:
+        match form:
+            case "type":
+                return self.type_name(value)
+            case "types":
+                return listed([f"`{self.type_name(each)}`" for each in _unwound(value)], "and")
+            case "value":
+                is_object = value.name == "object" and len(value.args) == 3
+                return "an object" if is_object else f"of type `{self.type_name(value)}`"
+            case "field":
+                return self._name(value).removeprefix(".")
+            case "within":
+                field = self._name(value).removeprefix(".")
+                return f"`{field}`" if field else "the object"
+            case "place":
+                return _PLACES.get(value.name, "a status field")
+            case "code":
+                location = nearest(value)
+                code = " ".join(location.text.split()) if location else ""
+                return code if len(code) <= _LONGEST_CODE else code[: _LONGEST_CODE - 1] + "…"
+            case "name":
+                return self._name(value)
+            case "json":
+                return _JSON.get(value.name, value.name)
+            case "function":
+                return str(value).strip("_@").replace("_", "").replace("?:", "? :")
+            case "cycle":
+                return self._cycle(value)
+            case "difference":
+                return self.difference(*value.args)
+            case "choices":
+                return self._choices(value)
+        return str(value)
+
+    def _name(self, thing: int) -> str:
+        return self._things[thing].name
+
+    def type_name(self, cel_type: Term) -> str:
+        """A CEL type by the names that its author knows."""
+        if cel_type.name == "object" and len(cel_type.args) == 3:
+            root, path, node = cel_type.args
+            custom = self._things[node].name if isinstance(node, int) else ""
+            return custom or self._path_name(root, path)
+        if cel_type.name in ("object", "opaque"):
+            return str(cel_type.args[0]).rpartition(".")[2]
+        if cel_type.args:
+            return f"{cel_type.name}({', '.join(map(self.type_name, cel_type.args))})"
+        return "dyn" if cel_type.name in ("free", "var") else cel_type.name
+
+    def _path_name(self, root: Term, path: Term) -> str:
+        if root.name == "anonymous" or root.name == "unresolved":
+            return "object"
+        steps = "".join(map(step_text, _unwound(path)))
+        if root.name == "resource":
+            return self._name(root.args[0]) + steps
+        return ("schema" if root.name == "instance" else root.name) + steps
+
+    def _cycle(self, opening: int | Term) -> str:
+        """The shortest way round from a node, or from an edge, along the `cycle_step` atoms."""
+        import networkx
+
+        graph = self._cycles
+        *before, source = opening.args if isinstance(opening, Term) else (opening,)
+        start = before[0] if before else source
+        paths = networkx.single_source_shortest_path(graph, source)
+        ends = (node for node in graph.predecessors(start) if node in paths)
+        nodes = [*before, *paths[min(ends, key=lambda node: len(paths[node]))], start]
+        steps = [self._step(graph.edges[edge]["way"], edge[1]) for edge in pairwise(nodes)]
+        return " -> ".join([self._name(start), *steps])
+
+    @cached_property
+    def _cycles(self) -> networkx.DiGraph[int]:
+        import networkx
+
+        graph: networkx.DiGraph[int] = networkx.DiGraph()
+        for origin, target, way in sorted(self._atoms("cycle_step", 3), key=str, reverse=True):
+            graph.add_edge(origin, target, way=way)
+        return graph
+
+    def _step(self, way: str | Term, target: int) -> str:
+        """A step is its text, or the trail through a custom type to a use of another."""
+        if isinstance(way, str):
+            return way
+        steps = (_CONTAINERS[s.name] if isinstance(s, Term) else f"{s} -> " for s in _unwound(way))
+        return "".join(steps) + self._things[target].name
+
+    def _choices(self, topic: Any) -> str:
+        """The `choice(Topic, X)` atoms, as alternatives."""
+        found = sorted({self._choice(each) for each in self._choices_by_topic[topic]})
+        return listed(found if len(found) <= _MOST_CHOICES else [*found[:_MOST_CHOICES], "…"], "or")
+
+    @cached_property
+    def _choices_by_topic(self) -> defaultdict[Any, list[Any]]:
+        choices = defaultdict(list)
+        for topic, choice in self._atoms("choice", 2):
+            choices[topic].append(choice)
+        return choices
+
+    def _choice(self, choice: Any) -> str:
+        if not isinstance(choice, Term):
+            return f"`{choice}`"
+        if choice.name != "form":
+            return _JSON.get(choice.name, choice.name)
+        function, style, parameters = choice.args
+        first, *others = [*map(self._parameter, parameters.args)] or [""]
+        if style.name == "macro":
+            return f"`.{function}({', '.join(['k', 'v'][-style.args[0] :] + others)})`"
+        if style.name == "member":
+            return f"`{first}.{function}({', '.join(others)})`"
+        return f"`{function}({', '.join([first, *others])})`"
+
+    def _parameter(self, parameter: Term) -> str:
+        if parameter.name == "var":
+            return str(parameter.args[0]).upper()
+        if parameter.name in ("list", "map", "optional"):
+            return f"{parameter.name}({', '.join(map(self._parameter, parameter.args))})"
+        return self.type_name(parameter)
+
+    def difference(self, relation: Term, left: Term, right: Term) -> str:
+        """The shortest path at which a relation between two types fails, and why."""
+        reasons, steps = self._failures
+        pending = deque([((relation, left, right), "")])
+        seen = set()
+        while pending:
+            pair, path = pending.popleft()
+            if pair in reasons:
+                return self._reason(reasons[pair], pair[1], pair[2], path)
+            for step, inner_left, inner_right in steps[pair]:
+                inner = (relation, inner_left, inner_right)
+                if inner not in seen:
+                    seen.add(inner)
+                    pending.append((inner, path + step_text(step)))
+        return ""
+
+    def _reason(self, why: Term, left: Term, right: Term, path: str) -> str:
+        if why.name in ("only_left", "only_right"):
+            side = "first" if why.name == "only_left" else "second"
+            return f"only the {side} has `{(path + step_text(why.args[0])).lstrip('.')}`"
+        if why.name == "extra":
+            name = unescape(why.args[0]) or why.args[0]
+            return f"the target has no `{(path + step_text(name)).lstrip('.')}`"
+        types = f"`{self.type_name(left)}` against `{self.type_name(right)}`"
+        return f"at `{path.lstrip('.')}`, {types}" if path else types
+
+    @cached_property
+    def _failures(self) -> tuple[dict[Any, Term], defaultdict[Any, list[tuple[Any, ...]]]]:
+        reasons = {r[:3]: r[3] for r in sorted(self._atoms("mismatch", 4), key=str, reverse=True)}
+        steps = defaultdict(list)
+        for row in sorted(self._atoms("fails_below", 6), key=lambda row: str(row[3])):
+            steps[row[:3]].append(row[3:])
+        return reasons, steps

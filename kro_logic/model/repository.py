@@ -1,0 +1,137 @@
+"""Findings about a run's RGDs taken together: names that collide, and kinds that cannot exist."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from kro_logic.base.findings import Finding
+from kro_logic.base.options import Options
+from kro_logic.engine.program import Program
+from kro_logic.engine.terms import quote
+from kro_logic.model.facts.store import Facts, Location, Spot
+from kro_logic.model.wording import Wording
+from kro_logic.project.walk import Patterns
+from kro_logic.rulebook import checks
+from kro_logic.rulebook.files import rule_files
+from kro_logic.schema.kinds import member
+from kro_logic.schema.plural import pluralize
+from kro_logic.source.document import Document
+from kro_logic.source.rgd import Resource
+
+if TYPE_CHECKING:
+    from kro_logic.model.analysis import Analysis
+
+
+class KindUse(NamedTuple):
+    """Resources of one RGD whose kind another defines. Both are positions in `Analysis.rgds`."""
+
+    user: int
+    provider: int
+    resources: list[Resource]
+
+
+def kind_uses(analysis: Analysis) -> Iterator[list[KindUse]]:
+    """For each RGD, one entry for each RGD that it needs."""
+    positions = {id(each.rgd.document): position for position, each in enumerate(analysis.rgds)}
+    for user, compiled in enumerate(analysis.rgds):
+        uses: dict[int, KindUse] = {}
+        file = compiled.rgd.document.file
+        for resource in compiled.rgd.resources:
+            found = analysis.catalog.lookup(resource.api_version, resource.kind, file)
+            if (provider := positions.get(id(found))) is not None:
+                uses.setdefault(provider, KindUse(user, provider, [])).resources.append(resource)
+        yield list(uses.values())
+
+
+def repository_findings(analysis: Analysis, options: Options) -> list[Finding]:
+    selected = checks.check_files("repository", checks.selected(options))
+    if not selected or not analysis.rgds:
+        return []
+    facts, program, _ = solve_repository(analysis, options, selected)
+    return [finding for _, finding in Wording(facts, program.atoms).findings()]
+
+
+def solve_repository(
+    analysis: Analysis, options: Options, check_files: Sequence[str]
+) -> tuple[Facts, Program, list[str]]:
+    """The grounded program, with its facts and its rule files."""
+    facts = Facts()
+    circles = _circles(options)
+    for crd in _crds(analysis):
+        _state_crd(facts, crd, circles)
+    _state_rgds(facts, analysis, circles)
+    program, files = Program(), [*rule_files("findings.lp", "repository"), *check_files]
+    program.ground(files, facts.take())
+    return facts, program, files
+
+
+class _Definer(Spot):
+    """An RGD or a CRD; `defined_kind(Id)` is where it names its kind."""
+
+    __slots__ = ()
+
+    def locate(self, part: str, arguments: Sequence[Any]) -> list[Location]:
+        if part == "defined_kind":
+            is_rgd = isinstance(self.source, Document) and self.source.is_rgd
+            part, arguments = "value", ("spec", "schema" if is_rgd else "names", "kind")
+        return super().locate(part, arguments)
+
+
+Circles = Callable[[str], list[str]]
+
+
+def _circles(options: Options) -> Circles:
+    """From a file to its folder and its clusters, as terms."""
+    clusters = {
+        f"cluster({quote(name)})": Patterns.parse(options.cluster_root, patterns)
+        for name, patterns in options.clusters
+    }
+
+    def circles(file: str) -> list[str]:
+        folder = f"folder({quote(os.path.dirname(os.path.abspath(file)))})"
+        return [folder, *(term for term, patterns in clusters.items() if patterns.decide(file))]
+
+    return circles
+
+
+def _crds(analysis: Analysis) -> list[Document]:
+    """The checked CRDs, and those from `--schemas` that have the kind of an RGD."""
+    checked = [document for document in analysis.inputs.documents if document.is_crd]
+    kinds = dict.fromkeys((each.rgd.group, each.rgd.kind) for each in analysis.rgds)
+    return checked + [crd for kind in kinds for crd in analysis.catalog.supplied_crds(*kind)]
+
+
+def _state_definer(facts: Facts, document: Document, circles: Circles) -> int:
+    definer = facts.new(_Definer(document, (), document.data, document.name))
+    for circle in circles(document.file):
+        facts.add("run_together", definer, circle)
+    return definer
+
+
+def _state_crd(facts: Facts, document: Document, circles: Circles) -> None:
+    spec = document.data.get("spec")
+    names = member(spec, "group"), member(spec, "names", "kind"), member(spec, "names", "plural")
+    if all(isinstance(name, str) for name in names):
+        crd = _state_definer(facts, document, circles)
+        facts.add("run_crd", crd)
+        facts.add("run_kind", crd, *map(quote, names))
+        labels = member(document.data, "metadata", "labels")
+        for key, value in labels.items() if isinstance(labels, dict) else ():
+            facts.add("run_crd_label", crd, quote(key), quote(str(value)))
+
+
+def _state_rgds(facts: Facts, analysis: Analysis, circles: Circles) -> None:
+    ids = [_state_definer(facts, each.rgd.document, circles) for each in analysis.rgds]
+    for own, compiled, uses in zip(ids, analysis.rgds, kind_uses(analysis), strict=True):
+        rgd = compiled.rgd
+        facts.add("run_rgd", own, quote(rgd.name))
+        if rgd.kind:
+            names = rgd.group, rgd.kind, pluralize(rgd.kind.lower())
+            facts.add("run_kind", own, *map(quote, names))
+        if compiled.verdict == "refused":
+            facts.add("run_refused", own)
+        for position, (_, provider, (first, *_)) in enumerate(uses):
+            use = facts.new(Spot(rgd.document, first.body_path, first.body))
+            facts.add("run_provider", own, position, ids[provider], use)

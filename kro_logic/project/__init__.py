@@ -1,0 +1,1 @@
+"""Which files a run has, and its settings."""

@@ -1,0 +1,277 @@
+"""Settings: what `kro-logic.toml` says, with flags or keyword arguments on top."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import fields
+from typing import Any, Literal, NamedTuple, get_args
+
+from kro_logic.base.findings import Severity
+from kro_logic.base.options import BUILT_IN, Options, UsageError
+from kro_logic.project.walk import BASELINE_FILE, ancestors
+
+CONFIG_FILE = "kro-logic.toml"
+FORMATS = ("text", "concise", "json", "sarif", "github", "gitlab", "junit")
+
+FailOn = Literal["error", "warning", "note", "never"]
+StrPath = str | os.PathLike[str]
+# Checks a value, given the folder that paths in it are relative to, and returns it normalised.
+Reader = Callable[[Any, str], Any]
+
+
+class Override(NamedTuple):
+    """What changes for the files that match some gitignore patterns."""
+
+    paths: tuple[str, ...]
+    ignore: tuple[str, ...] = ()
+    severity: Mapping[str, Severity] = {}
+
+
+class Settings(NamedTuple):
+    """`options` decide what is found, and the rest what becomes of it."""
+
+    options: Options = Options()
+    severity: Mapping[str, Severity] = {}  # by rule or category
+    overrides: tuple[Override, ...] = ()
+    fail_on: FailOn = "error"
+    baseline: str | Literal[False] = False
+    format: str = "text"
+    color: str = "auto"
+    unsafe_fixes: bool = False
+    statistics: bool = False
+    verbose: bool = False
+    timings: bool = False
+    named_rules: tuple[str, ...] = ()  # in the file's `select` and `ignore`
+    file: str | None = None  # the configuration file that was read
+
+
+class _Invalid(Exception):
+    pass
+
+
+def _of_type(kind: type, description: str) -> Reader:
+    def read(value: Any, folder: str) -> Any:
+        if type(value) is not kind:
+            raise _Invalid(f"must be {description}")
+        return value
+
+    return read
+
+
+_flag = _of_type(bool, "`true` or `false`")
+_text = _of_type(str, "a string in quotes")
+
+
+def _one_of(*choices: str) -> Reader:
+    def read(value: Any, folder: str) -> Any:
+        if value not in choices:
+            listed = ", ".join(f"`{choice}`" for choice in choices)
+            raise _Invalid(f"must be one of {listed}, not `{value}`")
+        return value
+
+    return read
+
+
+def _list_of(item: Reader) -> Reader:
+    """A list, or one item standing for a list of one."""
+
+    def read(value: Any, folder: str) -> Any:
+        items = value if isinstance(value, list | tuple) else [value]
+        return tuple(item(each, folder) for each in items)
+
+    return read
+
+
+def _table_of(item: Reader) -> Reader:
+    return lambda value, folder: _table(value, folder, lambda key: item)
+
+
+def _table(value: Any, folder: str, reader_of: Callable[[str], Reader]) -> dict[str, Any]:
+    if not isinstance(value, Mapping):
+        raise _Invalid("must be a table of keys and values")
+    table = {}
+    for key, item in value.items():
+        try:
+            table[key] = reader_of(key)(item, folder)
+        except _Invalid as error:
+            inner = str(error)
+            raise _Invalid(
+                f"`{key}.{inner[1:]}" if inner[0] == "`" else f"`{key}` {inner}"
+            ) from None
+    return table
+
+
+def _record(value: Any, folder: str, readers: Mapping[str, Reader]) -> dict[str, Any]:
+    def reader_of(key: str) -> Reader:
+        if key not in readers:
+            from kro_logic.rulebook.checks import closest
+
+            like = closest(key, readers)
+            hint = f"did you mean `{like}`?" if like else "the keys are " + ", ".join(readers)
+            raise _Invalid(f"is not a known key; {hint}")
+        return readers[key]
+
+    return {key.replace("-", "_"): item for key, item in _table(value, folder, reader_of).items()}
+
+
+def _path(value: Any, folder: str) -> str:
+    name = _text(os.fspath(value) if isinstance(value, os.PathLike) else value, folder)
+    return str(name if folder == "." else os.path.join(folder, name))
+
+
+def _rule_path(value: Any, folder: str) -> str:
+    return value if isinstance(value, str) and value.startswith(BUILT_IN) else _path(value, folder)
+
+
+def _parameter(value: Any, folder: str) -> Any:
+    if not isinstance(value, str | int):
+        raise _Invalid("must be a string, a whole number, `true`, `false`, or a list of them")
+    return value
+
+
+def _parameters(value: Any, folder: str) -> dict[tuple[str, str], Any]:
+    tables = _table_of(_table_of(_list_of(_parameter)))(value, folder)
+    return {(rule, name): items for rule, table in tables.items() for name, items in table.items()}
+
+
+def parse_gates(text: str) -> list[tuple[str, bool]]:
+    """Gates as kro's own flag takes them: `A=true,B=false`."""
+    gates = []
+    for setting in filter(None, text.split(",")):
+        name, _, value = (part.strip() for part in setting.partition("="))
+        if value.lower() not in ("true", "false"):
+            raise ValueError(f"needs `{name}=true` or `{name}=false`")
+        gates.append((name, value.lower() == "true"))
+    return gates
+
+
+def _feature_gates(value: Any, folder: str) -> Any:
+    if not isinstance(value, str | Mapping):
+        raise _Invalid('must map each gate to true or false, or be like "CELOmitFunction=true"')
+    try:
+        return (
+            dict(parse_gates(value)) if isinstance(value, str) else _table_of(_flag)(value, folder)
+        )
+    except ValueError as error:
+        raise _Invalid(str(error)) from None
+
+
+def _count(value: Any, folder: str) -> int:
+    if type(value) is not int or value < 1:
+        raise _Invalid("must be a whole number, 1 or more")
+    return value
+
+
+def _override(value: Any, folder: str) -> Override:
+    record = _record(value, folder, {"paths": _texts, "ignore": _texts, "severity": _severities})
+    if not record.get("paths"):
+        raise _Invalid("needs `paths`")
+    return Override(**record)
+
+
+_texts = _list_of(_text)
+_severities = _table_of(_one_of(*get_args(Severity)))
+
+# A key sets the field of `Options` or `Settings` that has its name, and is a flag of that name.
+KEYS: dict[str, Reader] = {
+    "schemas": _list_of(_path),
+    "kro-version": _texts,
+    "feature-gates": _feature_gates,
+    "kubernetes-version": _text,
+    "flux": _flag,
+    "ignore-missing-schemas": _flag,
+    "select": _texts,
+    "ignore": _texts,
+    "exclude": _texts,
+    "clusters": lambda value, folder: tuple(_table_of(_texts)(value, folder).items()),
+    "rules": _list_of(_rule_path),
+    "parameters": _parameters,
+    "show-notes": _flag,
+    "jobs": _count,
+    "severity": _severities,
+    "overrides": _list_of(_override),
+    "fail-on": _one_of(*get_args(FailOn)),
+    "baseline": lambda value, folder: value if value is False else _path(value, folder),
+    "format": _one_of(*FORMATS),
+    "color": _one_of("auto", "always", "never"),
+    "unsafe-fixes": _flag,
+    "statistics": _flag,
+    "verbose": _flag,
+    "timings": _flag,
+}
+# Given on the command line as well, these add to the file's value; any other replaces it.
+_ADDED = ("schemas", "ignore", "exclude", "overrides", "rules")
+_MERGED = ("feature_gates", "severity", "parameters")
+
+
+def load_settings(
+    paths: Sequence[StrPath] = (), config: StrPath | bool = True, **given: Any
+) -> Settings:
+    """`config` is a file, True to look for one above the paths, or False for none."""
+    file = (
+        _find_above(paths, CONFIG_FILE) if config is True else os.fspath(config) if config else None
+    )
+    values = _read_file(file) if file else {}
+    root = (os.path.dirname(file) or ".") if file else "."
+    keywords = {key.replace("-", "_"): reader for key, reader in KEYS.items()}
+    try:
+        given = _record({k: item for k, item in given.items() if item is not None}, ".", keywords)
+    except _Invalid as error:
+        raise UsageError(str(error)) from None
+    if named := values.get("select", ()) + values.get("ignore", ()):
+        values["named_rules"] = named
+    values["ignore"] = tuple(
+        n for n in values.get("ignore", ()) if n not in given.get("select", ())
+    )
+    for key, value in given.items():
+        if key in _ADDED and key in values:
+            value = values[key] + value
+        elif key in _MERGED and key in values:
+            value = values[key] | value
+        values[key] = value
+    if "baseline" not in values and config is not False:
+        values["baseline"] = _find_above(paths, BASELINE_FILE) or False
+    if versions := values.pop("kro_version", None):
+        values["kro_versions"] = tuple(dict.fromkeys(versions))
+    values["feature_gates"] = tuple(
+        gate for gate, on in values.get("feature_gates", {}).items() if on
+    )
+    values["parameters"] = tuple((*key, each) for key, each in values.get("parameters", {}).items())
+    if values.get("fail_on") == "note":
+        values["show_notes"] = True
+    of_options = {
+        each.name: values.pop(each.name) for each in fields(Options) if each.name in values
+    }
+    return Settings(Options(**of_options, cluster_root=root), file=file, **values)
+
+
+def _find_above(paths: Sequence[StrPath], name: str) -> str | None:
+    """The nearest file of that name above all the paths, or else above the working folder."""
+    places = [os.path.abspath(path) for path in paths if path != "-"]
+    try:
+        starts = [os.path.commonpath(places), "."]
+    except ValueError:  # no paths, or on several drives
+        starts = ["."]
+    for start in starts:
+        for folder in (start, *ancestors(start)):
+            if os.path.isfile(file := os.path.join(folder, name)):
+                return os.path.relpath(file)
+            if os.path.exists(os.path.join(folder, ".git")):
+                break
+    return None
+
+
+def _read_file(file: str) -> dict[str, Any]:
+    import json
+    import tomllib
+
+    try:
+        with open(file, "rb") as stream:
+            content = stream.read()
+        table = tomllib.loads(content.decode(json.detect_encoding(content)))
+        return _record(table, os.path.dirname(file) or ".", KEYS)
+    except OSError as error:
+        raise UsageError(f"cannot read `{file}`: {str(error.strerror).lower()}") from None
+    except (_Invalid, ValueError, RecursionError) as error:
+        raise UsageError(f"{file}: {error}") from None

@@ -1,0 +1,181 @@
+"""Documents as they leave Flux's post-build substitution, with places still those of the file."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from kro_logic.base.findings import Edit, Finding, Span
+from kro_logic.source.document import Document, Path
+
+_OPT_OUT = "kustomize.toolkit.fluxcd.io/substitute"
+# `${NAME}`, `${#NAME}`, and the forms with an operator: `${NAME:=x}`, `${NAME%.y}`, `${NAME^^}`.
+_VARIABLE = (
+    r"\$\{#?(?P<name>[A-Za-z_]\w*)"
+    r"(?:(?:[:=#%/^,])(?:[^{}]|\$\{[^{}]*\}|\{[^{}]*\})*+)?\}"
+)
+_TOKEN = re.compile(rf"""(?P<escape>\$\$\{{)|{_VARIABLE}|\\[^$]|["'{{}}]""", re.ASCII)
+_OPENING = re.compile(rf"(?P<escape>\$\$\{{)|{_VARIABLE}|\$\{{", re.ASCII)
+_TYPED_STAND_INS = {
+    "integer": "1",
+    "float": "1",
+    "boolean": "true",
+    "[]": "[]",
+    "map[": "{}",
+    "object": "{}",
+}
+
+
+class _Change(NamedTuple):
+    """`text` is read in place of the original's code points from `start` to `end`."""
+
+    start: int
+    end: int
+    text: str
+
+
+class FluxDocument(Document):
+    """Each variable reads as a stand-in, and `is_unknown` tells which findings depend on one."""
+
+    __slots__ = ("_changes", "_unknown", "_unknown_spans")
+
+    def __init__(self, plain: Document) -> None:
+        self._changes: dict[Path, list[_Change]] = {}
+        self._unknown: list[tuple[Path, bool, tuple[int, int] | None]] = []
+        self._unknown_spans: dict[int, list[Span]] | None = None  # by line
+        data = self._substitute(plain.data, ())
+        # Only in an RGD would a variable be mistaken for something else.
+        if not plain.is_rgd:
+            data, self._changes = plain.data, {}
+        super().__init__(plain.file, plain.text, data, plain.start, plain.region, plain.root)
+        self.name = plain.name
+
+    def span(self, path: Path, key: bool = False, offsets: tuple[int, int] | None = None) -> Span:
+        return super().span(path, key, offsets if key else self._original(path, offsets))
+
+    def edit(
+        self, path: Path, offsets: tuple[int, int] | None, text: str, key: bool = False
+    ) -> Edit | None:
+        if self.is_unknown(self.span(path, key, offsets)):
+            return None
+        offsets = offsets if key else self._original(path, offsets)
+        return super().edit(path, offsets, text.replace("${", "$${"), key)
+
+    def replace_value(self, path: Path, text: str) -> Edit | None:
+        if any(place[: len(path)] == path for place, _, _ in self._unknown):
+            return None
+        return super().replace_value(path, text.replace("${", "$${"))
+
+    def is_unknown(self, span: Span) -> bool:
+        if self._unknown_spans is None:
+            self._unknown_spans = defaultdict(list)
+            for other in (Document.span(self, *place) for place in self._unknown):
+                for line in range(other.line, other.end_line + 1):
+                    self._unknown_spans[line].append(other)
+        return span.file == self.file and any(
+            other[1:3] < span[3:] and span[1:3] < other[3:]
+            for line in range(span.line, span.end_line + 1)
+            for other in self._unknown_spans.get(line, ())
+        )
+
+    def _original(self, path: Path, offsets: tuple[int, int] | None) -> tuple[int, int] | None:
+        changes = self._changes.get(path, [])
+        return offsets and (_shift(changes, offsets[0], False), _shift(changes, offsets[1], True))
+
+    def _substitute(self, node: Any, path: Path) -> Any:
+        if isinstance(node, dict):
+            self._unknown += [((*path, key), True, None) for key in node if _has_variable(key)]
+            if any(_has_variable(node.get(key)) for key in ("apiVersion", "kind")):
+                self._unknown += [((*path, key), False, None) for key in ("apiVersion", "kind")]
+            return {key: self._substitute(value, (*path, key)) for key, value in node.items()}
+        if isinstance(node, list):
+            return [self._substitute(item, (*path, index)) for index, item in enumerate(node)]
+        if not isinstance(node, str) or "${" not in node:
+            return node
+        declares_field = path[:2] == ("spec", "schema") and path[2:3] in (("spec",), ("types",))
+        self._changes[path], unknown = _scan(node, declares_field)
+        self._unknown += [(path, False, offsets) for offsets in unknown]
+        pieces, position = [], 0
+        for change in self._changes[path]:
+            pieces += [node[position : change.start], change.text]
+            position = change.end
+        return "".join(pieces) + node[position:]
+
+
+def substitute(document: Document) -> Document:
+    metadata = document.data.get("metadata")
+    marks = (
+        [metadata.get(key) for key in ("labels", "annotations")]
+        if isinstance(metadata, dict)
+        else []
+    )
+    if any(isinstance(mark, dict) and mark.get(_OPT_OUT) == "disabled" for mark in marks):
+        return document
+    return FluxDocument(document)
+
+
+def with_escaped_help(findings: Iterable[Finding], documents: Iterable[Document]) -> list[Finding]:
+    """Advice on what to write, spelt as it must be in a document that passes through Flux."""
+    escaped = {(each.file, each.name) for each in documents if isinstance(each, FluxDocument)}
+    return [
+        replace(each, help=tuple(text.replace("${", "$${") for text in each.help))
+        if (each.span.file, each.document) in escaped
+        else each
+        for each in findings
+    ]
+
+
+def openings(text: str) -> set[str]:
+    """How the `${` in a string are written: `escaped`, as a Flux `variable`, or `bare`."""
+    return {
+        "escaped" if found["escape"] else "variable" if found["name"] else "bare"
+        for found in _OPENING.finditer(text)
+    }
+
+
+def _has_variable(value: Any) -> bool:
+    return isinstance(value, str) and any(token["name"] for token in _TOKEN.finditer(value))
+
+
+def _scan(text: str, declares_field: bool) -> tuple[list[_Change], list[tuple[int, int]]]:
+    """The changes to a string, and the parts of it whose meaning a variable decides."""
+    changes, unknown = [], []
+    depth, quote, expression_start, is_in_code = 0, "", 0, False
+    for token in _TOKEN.finditer(text):
+        if token["name"]:
+            stand_in = token["name"].lower().replace("_", "") or "x"
+            if declares_field:
+                typed = (value for name, value in _TYPED_STAND_INS.items() if text.startswith(name))
+                stand_in = next(typed, stand_in)
+            elif depth and not quote:
+                stand_in, is_in_code = "dyn(0)", True
+            changes.append(_Change(*token.span(), stand_in))
+            unknown.append((0, len(text)) if declares_field else token.span())
+        elif token["escape"]:
+            changes.append(_Change(token.start(), token.start() + 2, "$"))
+            expression_start = expression_start if depth else token.start()
+            depth += not quote
+        elif depth and token[0] in "\"'":
+            quote = "" if quote == token[0] else quote or token[0]
+        elif depth and not quote and token[0] in "{}":
+            depth += 1 if token[0] == "{" else -1
+            if not depth and is_in_code:
+                unknown.append((expression_start, token.end()))
+                is_in_code = False
+    return changes, unknown
+
+
+def _shift(changes: list[_Change], offset: int, is_end: bool) -> int:
+    """An offset in the string as read, as one in the string as written."""
+    growth = 0
+    for change in changes:
+        start = change.start - growth
+        if offset <= start:
+            break
+        if offset < start + len(change.text):
+            return change.end if is_end else change.start
+        growth += change.end - change.start - len(change.text)
+    return offset + growth

@@ -1,0 +1,74 @@
+"""A report as GitHub annotations, as GitLab's code quality report, or as JUnit cases."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from kro_logic.base.findings import Finding
+from kro_logic.base.terminal import printable
+from kro_logic.report.identity import fingerprints, relative_file
+from kro_logic.report.junit import Case
+from kro_logic.report.outcome import Report, fails
+from kro_logic.report.text import advice, full_text, place
+
+_GITHUB_LEVELS = {"error": "error", "warning": "warning", "note": "notice"}
+_GITLAB_SEVERITIES = {"error": "major", "warning": "minor", "note": "info"}
+_IN_DATA = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
+_IN_PROPERTY = _IN_DATA | str.maketrans({":": "%3A", ",": "%2C"})
+
+
+def github_annotations(findings: Iterable[Finding]) -> str:
+    workspace = os.environ.get("GITHUB_WORKSPACE", ".")
+    return "".join(_annotation(finding, workspace) for finding in findings)
+
+
+def _annotation(finding: Finding, workspace: str) -> str:
+    span = finding.span
+    properties = {
+        "title": f"kro-logic ({finding.rule})",
+        "file": relative_file(span.file, workspace),
+        "line": span.line,
+        "endLine": span.end_line,
+    }
+    if span.line == span.end_line:  # GitHub takes columns only within one line
+        properties |= {"col": span.column, "endColumn": span.end_column}
+    listed = ",".join(
+        f"{key}={printable(str(value)).translate(_IN_PROPERTY)}"
+        for key, value in properties.items()
+    )
+    # The log shows only the message, so that repeats the place.
+    message = "\n".join([f"{place(span)}: {printable(finding.message)}", *advice(finding)])
+    return f"::{_GITHUB_LEVELS[finding.severity]} {listed}::{message.translate(_IN_DATA)}\n"
+
+
+def gitlab_issues(report: Report) -> list[dict[str, Any]]:
+    project = os.environ.get("CI_PROJECT_DIR", ".")
+    prints = fingerprints(report.findings, report.sources)
+    return [
+        {
+            "description": printable(finding.message),
+            "check_name": finding.rule,
+            "fingerprint": fingerprint,
+            "severity": _GITLAB_SEVERITIES[finding.severity],
+            "location": {
+                "path": relative_file(finding.span.file, project),
+                "lines": {"begin": finding.span.line, "end": finding.span.end_line},
+            },
+        }
+        for finding, fingerprint in zip(report.findings, prints, strict=True)
+    ]
+
+
+def junit_cases(report: Report) -> Iterator[Case]:
+    """A case for each finding, failed if it fails the run, and one for each document with none."""
+    for finding in report.findings:
+        file, line, column = finding.span[:3]
+        failure = finding.message if fails(finding, report.fail_on) else None
+        details = full_text([finding], report.sources).rstrip()
+        yield Case(file, f"{finding.rule} at {line}:{column}", failure, details, line)
+    reported = {(finding.span.file, finding.document or "") for finding in report.findings}
+    for document in report.documents:
+        if (document.file, document.name) not in reported and document.verdict == "accepted":
+            yield Case(document.file, f"{document.kind} {document.name}", line=document.line)

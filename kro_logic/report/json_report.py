@@ -1,0 +1,54 @@
+"""A report as JSON, with everything that the text shows."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from kro_logic.base.findings import Finding, Fix
+from kro_logic.report.outcome import Report
+from kro_logic.report.sources import Sources
+from kro_logic.report.summary import rule_counts
+from kro_logic.report.text import fixed_lines
+
+
+def report_json(report: Report) -> dict[str, Any]:
+    return {
+        "documents": [document._asdict() for document in report.documents],
+        "findings": [finding_json(finding, report.sources) for finding in report.findings],
+        "passed_over": [each._asdict() for each in report.passed_over],
+        "notices": list(report.notices),
+        "statistics": rule_counts(report),
+        "summary": {
+            "ok": report.ok,
+            "ignored": len(report.ignored),
+            "baselined": len(report.baselined),
+            "refusals_turned_off": report.refusals_turned_off,
+            "stale_baseline_entries": report.stale_baseline_entries,
+        },
+    }
+
+
+def finding_json(finding: Finding, sources: Sources) -> dict[str, Any]:
+    of_hazards = {"field": finding.field, "witness": finding.witness}
+    return {
+        "rule": finding.rule,
+        "category": finding.category,
+        "severity": finding.severity,
+        "message": finding.message,
+        **finding.span._asdict(),
+        "document": finding.document,
+        "label": finding.label,
+        "help": list(finding.help),
+        "related": [{"message": message, **span._asdict()} for span, message in finding.related],
+        "fix": finding.fix and _fix_json(finding.fix, sources),
+        **{key: value for key, value in of_hazards.items() if value is not None},
+    }
+
+
+def _fix_json(fix: Fix, sources: Sources) -> dict[str, Any]:
+    return {
+        "message": fix.message,
+        "safe": fix.safe,
+        "edits": [{**edit.span._asdict(), "text": edit.text} for edit in fix.edits],
+        "preview": "\n".join(line for _, line in fixed_lines(fix, sources, shorten=True)),
+    }

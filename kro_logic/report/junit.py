@@ -1,0 +1,50 @@
+"""JUnit XML, as CI systems read it."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+from xml.etree import ElementTree
+
+from kro_logic.base.terminal import printable, printable_lines
+
+
+class Case(NamedTuple):
+    suite: str  # usually the file
+    name: str
+    failure: str | None = None  # one line; None if the case passed
+    details: str = ""
+    line: int | None = None
+
+
+def junit_xml(cases: Iterable[Case], name: str = "kro-logic") -> str:
+    cases = list(cases)
+    suites: dict[str, list[Case]] = defaultdict(list)
+    for case in cases:
+        suites[printable(case.suite)].append(case)
+    root = ElementTree.Element("testsuites", _totals(name, cases))
+    for suite_name, members in suites.items():
+        suite = ElementTree.SubElement(root, "testsuite", _totals(suite_name, members))
+        for case in members:
+            element = ElementTree.SubElement(
+                suite, "testcase", name=printable(case.name), classname=suite_name, file=suite_name
+            )
+            if case.line is not None:
+                element.set("line", str(case.line))
+            details = printable_lines(case.details)
+            if case.failure is not None:
+                failure = ElementTree.SubElement(
+                    element, "failure", message=printable(case.failure)
+                )
+                failure.text = details
+            elif details:
+                ElementTree.SubElement(element, "system-out").text = details
+    ElementTree.indent(root)
+    body = ElementTree.tostring(root, encoding="us-ascii").decode()
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{body}\n'
+
+
+def _totals(name: str, cases: list[Case]) -> dict[str, str]:
+    failures = sum(case.failure is not None for case in cases)
+    return {"name": name, "tests": str(len(cases)), "failures": str(failures), "errors": "0"}

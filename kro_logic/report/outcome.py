@@ -1,0 +1,47 @@
+"""The outcome of a check."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from kro_logic.base.findings import DocumentVerdict, Finding
+from kro_logic.project.config import FailOn
+from kro_logic.project.inputs import PassedOver
+from kro_logic.report.sources import Sources
+from kro_logic.rulebook.checks import Rule, rules
+
+MISSING_SCHEMA = "missing-schema"
+
+FAILING = {
+    "never": (),
+    "error": ("error",),
+    "warning": ("error", "warning"),
+    "note": ("error", "warning", "note"),
+}
+
+
+def fails(finding: Finding, fail_on: FailOn) -> bool:
+    return finding.severity in FAILING[fail_on]
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    """Findings are sorted by place. Hiding one never changes its document's verdict."""
+
+    documents: tuple[DocumentVerdict, ...]
+    findings: tuple[Finding, ...]
+    passed_over: tuple[PassedOver, ...] = ()
+    ignored: tuple[Finding, ...] = ()  # by an inline comment
+    baselined: tuple[Finding, ...] = ()
+    stale_baseline_entries: int = 0
+    refusals_turned_off: int = 0  # by `select`, `ignore` or an override
+    notices: tuple[str, ...] = ()  # about the run itself
+    fail_on: FailOn = "error"
+    sources: Sources = field(default_factory=Sources, compare=False, repr=False)
+    rules: Mapping[str, Rule] = field(default_factory=rules, compare=False, repr=False)
+
+    @property
+    def ok(self) -> bool:
+        """Whether the command line would exit with 0."""
+        return not any(fails(finding, self.fail_on) for finding in self.findings)

@@ -1,0 +1,109 @@
+"""A report as SARIF 2.1.0."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from kro_logic import __version__
+from kro_logic.base.findings import Finding, Fix, Span
+from kro_logic.base.terminal import printable, sentence
+from kro_logic.report.identity import fingerprints, relative_file
+from kro_logic.report.outcome import Report
+from kro_logic.report.text import advice
+from kro_logic.rulebook.checks import Rule
+
+_SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
+
+
+def sarif(report: Report, rules: Mapping[str, Rule]) -> dict[str, Any]:
+    names = sorted({finding.rule for finding in report.findings})
+    prints = fingerprints(report.findings, report.sources)
+    driver = {
+        "name": "kro-logic",
+        "version": __version__,
+        "rules": [_rule(rules[name]) if name in rules else {"id": name} for name in names],
+    }
+    results = [
+        _result(finding, names.index(finding.rule), fingerprint)
+        for finding, fingerprint in zip(report.findings, prints, strict=True)
+    ]
+    run = {"tool": {"driver": driver}, "columnKind": "unicodeCodePoints", "results": results}
+    return {"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}
+
+
+def _rule(rule: Rule) -> dict[str, Any]:
+    summary, why = sentence(rule.summary), sentence(rule.why)
+    explanation = f"{summary}\n\n{why}".strip()
+    return {
+        "id": rule.name,
+        "shortDescription": {"text": summary},
+        "fullDescription": {"text": why or summary},
+        "help": {"text": explanation, "markdown": explanation},
+        "defaultConfiguration": {"level": rule.severity},
+        "properties": {"tags": [rule.category]},
+    }
+
+
+def _result(finding: Finding, rule_index: int, fingerprint: str) -> dict[str, Any]:
+    result = {
+        "ruleId": finding.rule,
+        "ruleIndex": rule_index,
+        "level": finding.severity,
+        "message": _message(printable(finding.message), *advice(finding, with_related=False)),
+        "locations": [_location(finding.span)],
+        "partialFingerprints": {"kroLogic/v1": fingerprint},
+    }
+    if finding.related:
+        result["relatedLocations"] = [
+            {"id": number, **_location(span), "message": _message(printable(message))}
+            for number, (span, message) in enumerate(finding.related, 1)
+        ]
+    if finding.fix and finding.fix.edits:
+        result["fixes"] = [_fix(finding.fix)]
+    if finding.witness is not None:
+        result["properties"] = {"witness": finding.witness}
+    return result
+
+
+def _message(*lines: str) -> dict[str, str]:
+    # `[text](target)` in a message is a link, and CEL can look like one.
+    return {"text": "\n".join(lines).replace("](", "\\](")}
+
+
+def _fix(fix: Fix) -> dict[str, Any]:
+    changes = [
+        {
+            "artifactLocation": _artifact(file),
+            "replacements": [
+                {"deletedRegion": _region(edit.span), "insertedContent": {"text": edit.text}}
+                for edit in fix.edits
+                if edit.span.file == file
+            ],
+        }
+        for file in sorted({edit.span.file for edit in fix.edits})
+    ]
+    description = _message(printable(fix.message))
+    return {
+        "description": description,
+        "artifactChanges": changes,
+        "properties": {"safe": fix.safe},
+    }
+
+
+def _location(span: Span) -> dict[str, Any]:
+    return {"physicalLocation": {"artifactLocation": _artifact(span.file), "region": _region(span)}}
+
+
+def _artifact(file: str) -> dict[str, str]:
+    relative = relative_file(file)
+    if relative.startswith("../"):
+        return {"uri": Path(os.path.abspath(file)).as_uri()}
+    return {"uri": quote(os.fsencode(relative))}
+
+
+def _region(span: Span) -> dict[str, int]:
+    return dict(zip(("startLine", "startColumn", "endLine", "endColumn"), span[1:], strict=True))

@@ -1,1 +1,0 @@
-"""Relations between types: showing, comparing, classifying and surveying them."""

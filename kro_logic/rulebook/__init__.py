@@ -1,0 +1,1 @@
+"""The rule files: their headers, their vocabulary, and the releases that they know."""

@@ -1,0 +1,178 @@
+"""The checks and their messages, read from the headers of the rule files."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable, Mapping
+from functools import cache
+from typing import Any, NamedTuple, cast, get_args
+
+from kro_logic.base.findings import Category, Finding, Severity, Span
+from kro_logic.base.options import Options, UsageError
+from kro_logic.base.spelling import Spellings
+from kro_logic.rulebook.files import ROOT, rule_files
+
+CATEGORIES: tuple[Category, ...] = get_args(Category)
+SLOT = re.compile(r"\{([A-Z]\w*|here)(?::(\w+))?\}")
+_ENTRY = re.compile(r"^%! (\S.*(?:\n%!(?:  .*)?$)*)", re.MULTILINE)
+_TITLE = re.compile(r"([a-z][a-z0-9-]*) \((error|warning|note)\): (.+)", re.DOTALL)
+_MESSAGE = re.compile(r"message (\w+)(?:\(([\w, ]*)\))?: (.+)", re.DOTALL)
+_FIELD = re.compile(r"(\w+(?: \w+)?):\s(.*)", re.DOTALL)
+_OF_RULE = ("why", "stage")
+_OF_MESSAGE = ("severity", "label", "help", "similar", "fix", "guess", "related")
+
+
+class HeaderError(Exception):
+    """A rule file's header is malformed."""
+
+    def __init__(self, file: str, line: int, problem: str) -> None:
+        super().__init__(f"{file}:{line}: {problem}")
+        self.file = file
+        self.line = line
+        self.problem = problem
+
+
+class Message(NamedTuple):
+    name: str
+    rule: str
+    category: Category
+    severity: Severity
+    parameters: tuple[str, ...]
+    text: str
+    entries: dict[str, list[str]]  # `label`, `help`, `related <name>`, …
+
+    def entry(self, key: str) -> str:
+        return self.entries.get(key, [""])[0]
+
+
+class Rule(NamedTuple):
+    name: str
+    category: Category
+    severity: Severity
+    summary: str
+    why: str
+    stage: str  # which program it runs in; `rgd` unless the header says otherwise
+    file: str
+    messages: tuple[Message, ...]
+
+
+def read_rule(file: str, text: str, category: Category) -> Rule:
+    entries = [
+        (text.count("\n", 0, found.start()) + 1, _unfold(found[1]))
+        for found in _ENTRY.finditer(text)
+    ]
+    title = _TITLE.fullmatch(entries[0][1]) if entries else None
+    if not title:
+        raise HeaderError(file, 1, "a rule starts with `%! rule-name (error): what it finds`")
+    name, severity = title[1], cast(Severity, title[2])
+    of_rule: dict[str, str] = {}
+    messages: list[Message] = []
+    for line, entry in entries[1:]:
+        if found := _MESSAGE.fullmatch(entry):
+            parameters = tuple((found[2] or "").replace(",", " ").split())
+            messages.append(Message(found[1], name, category, severity, parameters, found[3], {}))
+            continue
+        found = _FIELD.fullmatch(entry)
+        if found and found[1] in _OF_RULE:
+            of_rule[found[1]] = found[2]
+        elif not found or found[1].split()[0] not in _OF_MESSAGE:
+            known = ", ".join(("message", *_OF_RULE, *_OF_MESSAGE))
+            raise HeaderError(file, line, f"a header entry is `key: text`, with one of {known}")
+        elif not messages:
+            raise HeaderError(file, line, f"`{found[1]}` belongs below a `message`")
+        elif found[1] != "severity":
+            messages[-1].entries.setdefault(found[1], []).append(found[2])
+        elif found[2] in get_args(Severity):
+            messages[-1] = messages[-1]._replace(severity=cast(Severity, found[2]))
+        else:
+            raise HeaderError(file, line, "a severity is `error`, `warning` or `note`")
+    why, stage = of_rule.get("why", ""), of_rule.get("stage", "rgd")
+    return Rule(name, category, severity, title[3], why, stage, file, tuple(messages))
+
+
+def _unfold(entry: str) -> str:
+    """Join an entry's lines; an empty line, or one indented by four or more, keeps its break."""
+    return entry.replace("\n%!\n%!   ", "\n\n").replace("\n%!     ", "\n  ").replace("\n%!   ", " ")
+
+
+@cache
+def rules() -> dict[str, Rule]:
+    found = {}
+    for category in CATEGORIES:
+        if os.path.isdir(os.path.join(ROOT, "checks", category)):
+            for file in rule_files(f"checks/{category}"):
+                with open(file, encoding="utf-8") as stream:
+                    rule = read_rule(file, stream.read(), category)
+                found[rule.name] = rule
+    return found
+
+
+@cache
+def messages() -> dict[str, Message]:
+    return {message.name: message for rule in rules().values() for message in rule.messages}
+
+
+def known_rules(options: Options) -> dict[str, Rule]:
+    """The built-in rules, and the policies that `options` load."""
+    if not options.rules:
+        return rules()
+    from kro_logic.features.policies.headers import find_policies
+
+    return rules() | {name: policy.rule for name, policy in find_policies(options).items()}
+
+
+def selected(options: Options, known: Mapping[str, Rule] | None = None) -> frozenset[str]:
+    """The rules that `select` and `ignore` leave. A rule's name outweighs its category's."""
+    known = known_rules(options) if known is None else known
+    for name in (*options.select, *options.ignore):
+        if name not in known and name not in CATEGORIES:
+            like = closest(name, [*known, *CATEGORIES])
+            hint = f"did you mean `{like}`?" if like else "`kro-logic explain` lists them"
+            if not like and not options.rules:
+                hint += ", and a policy needs `--rules`"
+            raise UsageError(f"no rule or category `{name}`; {hint}")
+
+    def wanted(rule: Rule) -> bool:
+        for name in (rule.name, rule.category):
+            if name in options.ignore or name in options.select:
+                return name not in options.ignore
+        # An unreadable file must not pass quietly because only other rules were named.
+        return not options.select or rule.category == "input"
+
+    return frozenset(rule.name for rule in known.values() if wanted(rule))
+
+
+def check_files(stage: str, names: Iterable[str]) -> list[str]:
+    """The files of a stage's selected checks. Refusals always run, since they give the verdict."""
+    wanted = frozenset(names)
+    return [
+        rule.file
+        for rule in rules().values()
+        if rule.stage == stage and (rule.name in wanted or rule.category == "refusal")
+    ]
+
+
+def word(message_name: str, span: Span, document: str | None = None, **slots: Any) -> Finding:
+    """Word a finding that only Python can see; `slots` are its message's parameters."""
+    message = messages()[message_name]
+    values = {name.lower().replace("_", ""): value for name, value in slots.items()}
+
+    def fill(template: str) -> str:
+        return SLOT.sub(lambda slot: str(values[slot[1].lower()]), template)
+
+    return Finding(
+        message.rule,
+        message.category,
+        message.severity,
+        fill(message.text),
+        span,
+        document,
+        fill(message.entry("label")),
+        tuple(filter(None, map(fill, message.entries.get("help", ())))),
+    )
+
+
+def closest(name: str, candidates: Iterable[str]) -> str | None:
+    """The candidate that `name` is most likely a misspelling of."""
+    return Spellings(candidates).closest(name)

@@ -1,0 +1,1 @@
+"""kro and the API server, run on one concrete instance."""

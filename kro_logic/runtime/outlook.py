@@ -1,0 +1,100 @@
+"""One RGD's reads as facts, and which waits `rules/cluster/outlook.lp` says a cluster can end."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from kro_logic.cel.syntax import Expr
+from kro_logic.engine.program import Program
+from kro_logic.engine.terms import Term, quote
+from kro_logic.model.facts.store import Facts, Thing
+from kro_logic.rulebook.files import rule_files
+from kro_logic.runtime.objects import Slots, slots_of
+from kro_logic.runtime.places import SUPPLY_RULES, PlaceFacts, Steps, place_of, step_term
+from kro_logic.runtime.reads import Read, ReadIndex
+from kro_logic.runtime.supplied import is_collection, within_object
+from kro_logic.schema.kinds import Schema
+from kro_logic.source.rgd import Resource, Rgd, Site
+
+
+class Outlook:
+    """Grounded when it is made; it holds for every instance. `schemas` is by root name."""
+
+    def __init__(self, rgd: Rgd, schemas: Mapping[str, Schema], reads: ReadIndex) -> None:
+        self._resources = {resource.id: resource for resource in rgd.resources}
+        self._schemas = schemas
+        self._facts = Facts()
+        self._places = PlaceFacts(self._facts)
+        self._place_ids: dict[tuple[str, Steps], int] = {}
+        self._nodes: dict[tuple[int, Expr], int] = {}
+        self._expressions = {
+            site.index: self._state_expression(site, site.expr, reads)
+            for site in rgd.sites
+            if site.expr
+        }
+        for resource in rgd.resources:
+            self._state_template(resource)
+        program = Program()
+        program.ground(rule_files(SUPPLY_RULES, "cluster/outlook.lp"), self._facts.take())
+        self._may_end = {wait for (wait,) in program.atoms("may_end", 1)}
+        self._from_cluster = {expr for (expr,) in program.atoms("from_cluster", 1)}
+        trees = {own: node for (_, node), own in self._nodes.items()}
+        self._dead_ends = {expr: trees[lookup] for expr, lookup in program.atoms("dead_end", 2)}
+
+    def object_may_come(self, resource: str) -> bool:
+        return Term("object", (self._place(resource, ()),)) in self._may_end
+
+    def value_may_come(self, site: Site, node: Expr) -> bool:
+        return Term("value", (self._nodes.get((site.index, node)),)) in self._may_end
+
+    def awaited(self, site: Site, node: Expr) -> Expr:
+        """What a wait at this node is really for."""
+        return self._dead_ends.get(self._nodes.get((site.index, node)), node)
+
+    def is_from_cluster(self, site: Site, node: Expr) -> bool:
+        """Whether the cluster may set or change anything that this value depends on."""
+        return self._nodes.get((site.index, node)) in self._from_cluster
+
+    def _place(self, root: str, path: Steps) -> int:
+        if (root, path) not in self._place_ids:
+            place = place_of(self._resources.get(root), self._schemas[root], path)
+            self._place_ids[root, path] = self._places.state(place, root)
+        return self._place_ids[root, path]
+
+    def _state_expression(self, site: Site, node: Expr, reads: ReadIndex) -> int:
+        own = self._nodes[site.index, node] = self._facts.new(Thing())
+        if node.kind in ("call", "method"):
+            self._facts.add("call", own, quote(node.name))
+        elif node.kind == "select":
+            self._facts.add("selection", own)
+        for position, operand in enumerate(node.args):
+            self._facts.add("operand", own, position, self._state_expression(site, operand, reads))
+        for read in reads.at(site, node):
+            self._state_read(own, read)
+        return own
+
+    def _state_read(self, expr: int, read: Read) -> None:
+        resource = self._resources.get(read.root)
+        if resource and is_collection(resource):
+            self._facts.add("reads_members", expr, self._place(read.root, ()))
+            if not read.path:
+                return
+        place = self._place(read.root, within_object(resource, read.path))
+        self._facts.add("reads", expr, place, "derived" if read.derived else "as_is")
+
+    def _state_template(self, resource: Resource) -> None:
+        root = self._place(resource.id, ())
+        for site in resource.for_each:
+            if site.expr:
+                self._facts.add("ranges_over", root, self._expressions[site.index])
+        sites = [site for site in resource.fields if site.expr]
+        self._state_slots(root, slots_of(sites, resource.body_path))
+
+    def _state_slots(self, parent: int, slots: Slots) -> None:
+        for step, below in slots.items():
+            slot = self._facts.new(Thing())
+            self._facts.add("template_slot", slot, parent, step_term(step))
+            if isinstance(below, int):
+                self._facts.add("fills", self._expressions[below], slot)
+            else:
+                self._state_slots(slot, below)

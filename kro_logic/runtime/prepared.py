@@ -1,0 +1,123 @@
+"""An accepted RGD, prepared once to run for any number of instances."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import cached_property
+from typing import Any
+
+from kro_logic.cel.evaluator import compile_expression
+from kro_logic.model.compiled import CompiledRgd
+from kro_logic.runtime.objects import Slots, identity, slots_of, with_metadata
+from kro_logic.runtime.outlook import Outlook
+from kro_logic.runtime.places import Place, is_supplied
+from kro_logic.runtime.reads import ReadIndex
+from kro_logic.runtime.results import Object
+from kro_logic.runtime.supplied import StandIn, read_places
+from kro_logic.schema.admission.objects import Admission, admit
+from kro_logic.schema.kinds import KindSchema, Schema, published
+from kro_logic.schema.sharing import map_children
+from kro_logic.source.rgd import Resource, Site, text_at
+
+Program = Callable[[Mapping[str, Any]], Any]
+INSTANCE = "schema"
+_GENERATED_PREFIX = 58  # the server adds five random characters to this much of `generateName`
+
+
+class Runtime:
+    def __init__(self, compiled: CompiledRgd) -> None:
+        if compiled.crd is None:
+            raise ValueError(f"the RGD `{compiled.rgd.name}` has no CRD, so it cannot run")
+        self.compiled = compiled
+        self.rgd = compiled.rgd
+        self.kind: KindSchema = published(compiled.crd)[0]
+        self.resources = {resource.id: resource for resource in self.rgd.resources}
+        self.position = {name: position for position, name in enumerate(compiled.order)}
+        self._instance_schema = _as_kro_reads_it(self.kind.schema)
+        self._programs: dict[int, Program] = {}
+        self._slots: dict[str, Slots] = {}
+        self._stand_ins: dict[str, StandIn] = {}
+
+    def admit(self, data: Object, namespace: str = "default") -> Admission:
+        """The instance as the API server stores it, if it has no violations."""
+        stored, violations = admit(data, self.kind)
+        if self.kind.namespaced and not identity(stored).namespace:
+            stored = with_metadata(stored, namespace=namespace)
+        if not identity(stored).name:
+            prefix = text_at(stored["metadata"], "generateName")
+            stored = with_metadata(stored, name=prefix[:_GENERATED_PREFIX] + "xxxxx")
+        return Admission(stored, violations)
+
+    def program(self, site: Site) -> Program:
+        if site.index not in self._programs:
+            assert site.expr
+            types = self.compiled.fixed_operands.get(site.path, {})
+            calls = site.expr.walk() if types else ()
+            fixed = {call: name for call in calls if (name := types.get((call.start, call.end)))}
+            self._programs[site.index] = compile_expression(site.expr, fixed=fixed)
+        return self._programs[site.index]
+
+    def references(self, site: Site) -> frozenset[str]:
+        return self.compiled.references.get(site.index, frozenset())
+
+    def dependencies(self, resource: Resource) -> list[str]:
+        return self.compiled.dependencies.get(resource.id, [])
+
+    def schema(self, name: str) -> Schema | None:
+        """Of the instance, or of one object of a resource."""
+        if name == INSTANCE:
+            return self._instance_schema
+        kind = self.compiled.schemas.get(name)
+        return kind.schema if kind else None
+
+    def is_namespaced(self, resource: Resource) -> bool:
+        kind = self.compiled.schemas.get(resource.id)
+        return kind is None or kind.namespaced is not False
+
+    def slots(self, resource: Resource) -> Slots:
+        if resource.id not in self._slots:
+            self._slots[resource.id] = slots_of(expressions(resource.fields), resource.body_path)
+        return self._slots[resource.id]
+
+    def stand_in(self, name: str) -> StandIn:
+        if name not in self._stand_ins:
+            resource, schema = self.resources.get(name), self._schemas[name]
+            self._stand_ins[name] = StandIn(resource, schema, self.reads, self._is_supplied)
+        return self._stand_ins[name]
+
+    @cached_property
+    def reads(self) -> ReadIndex:
+        return ReadIndex(self.rgd)
+
+    @cached_property
+    def outlook(self) -> Outlook:
+        return Outlook(self.rgd, self._schemas, self.reads)
+
+    @cached_property
+    def _schemas(self) -> dict[str, Schema]:
+        return {name: self.schema(name) or {} for name in (INSTANCE, *self.resources)}
+
+    def likely_places(self) -> Iterator[Place]:
+        """Those that its stand-ins may ask about."""
+        for name, schema in self._schemas.items():
+            yield from read_places(self.resources.get(name), schema, self.reads)
+
+    def _is_supplied(self, place: Place) -> bool:
+        return is_supplied(place, self.likely_places())
+
+
+def expressions(sites: list[Site]) -> list[Site]:
+    return [site for site in sites if site.expr]
+
+
+def _as_kro_reads_it(schema: Schema) -> Schema:
+    """kro's own copy of the instance's schema has no status, and has lost its list types."""
+
+    def plain(node: Schema) -> Schema:
+        copy = map_children(node, plain)
+        copy.pop("x-kubernetes-list-type", None)
+        return copy
+
+    properties = schema["properties"] | {"spec": plain(schema["properties"].get("spec", {}))}
+    properties.pop("status", None)
+    return {**schema, "properties": properties}

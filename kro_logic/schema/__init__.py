@@ -1,0 +1,1 @@
+"""Schemas of kinds, SimpleSchema, and what the API server admits."""

@@ -1,0 +1,133 @@
+"""The API server's checks of an object's `metadata`, and of resources embedded in it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from kro_logic.base import names
+from kro_logic.schema.admission.built_in import key_violations
+from kro_logic.schema.admission.constraints import Validator
+from kro_logic.schema.admission.defaulting import Decoder
+from kro_logic.schema.admission.violations import Violation
+from kro_logic.schema.kinds import Schema
+from kro_logic.source.document import Path
+
+_MOST_ANNOTATION_BYTES = 256 * 1024
+_OWNER_FIELDS = ("apiVersion", "kind", "name", "uid")
+_STRING: Schema = {"type": "string"}
+_BOOLEAN: Schema = {"type": "boolean"}
+_INTEGER: Schema = {"type": "integer"}
+_TEXTS: Schema = {"type": "object", "additionalProperties": _STRING | {"nullable": True}}
+_OWNER: Schema = {
+    "type": "object",
+    "required": list(_OWNER_FIELDS),
+    "properties": {
+        **dict.fromkeys(_OWNER_FIELDS, _STRING | {"minLength": 1}),
+        **dict.fromkeys(("controller", "blockOwnerDeletion"), _BOOLEAN),
+    },
+}
+# Unlike the published ObjectMeta, this says what the server demands, and loads no bundle.
+_METADATA: Schema = {
+    "type": "object",
+    "properties": {
+        **dict.fromkeys(("name", "generateName", "namespace"), _STRING),
+        **dict.fromkeys(("uid", "resourceVersion", "selfLink"), _STRING),
+        **dict.fromkeys(("generation", "deletionGracePeriodSeconds"), _INTEGER),
+        **dict.fromkeys(
+            ("creationTimestamp", "deletionTimestamp"), _STRING | {"format": "date-time"}
+        ),
+        **dict.fromkeys(("labels", "annotations"), _TEXTS),
+        "finalizers": {"type": "array", "items": _STRING},
+        "ownerReferences": {"type": "array", "items": _OWNER},
+        "managedFields": {"type": "array", "items": {"type": "object"}},
+    },
+}
+
+
+def admit_metadata(
+    given: Any, rule: names.NameRule, path: Path = ("metadata",), *, needs_name: bool = True
+) -> tuple[dict[str, Any], list[Violation]]:
+    """The metadata as stored, and what is wrong with it."""
+    decoder, validator = Decoder(built_in=True), Validator(built_in=True)
+    metadata = decoder.decode({} if given is None else given, _METADATA, path)
+    validator.check(metadata, _METADATA, path)
+    found = [item._replace(schema_path=()) for item in decoder.unknown + validator.violations]
+    if not isinstance(metadata, dict):
+        return {}, found
+    for field in ("labels", "annotations"):
+        if isinstance(entries := metadata.get(field), dict):
+            metadata[field] = {key: "" if text is None else text for key, text in entries.items()}
+    if needs_name and metadata.get("name", "") == metadata.get("generateName", "") == "":
+        found.append(Violation((*path, "name"), (), "name", "is required"))
+    found += _name_violations(metadata, rule, path)
+    found += label_violations(metadata, path)
+    found += _ownership_violations(metadata, path)
+    return metadata, found
+
+
+def _name_violations(
+    metadata: dict[str, Any], rule: names.NameRule, path: Path
+) -> Iterator[Violation]:
+    for field, syntax in (("name", rule), ("generateName", rule), ("namespace", names.DNS_LABEL)):
+        text = metadata.get(field)
+        if not text or not isinstance(text, str):
+            continue
+        if field == "generateName" and syntax is names.PATH_SEGMENT:
+            text += "a"
+        elif field == "generateName" and len(text) > 1 and text.endswith("-"):
+            text = text[:-1] + "a"
+        if problem := syntax.problem(text):
+            yield Violation((*path, field), (), "name", problem)
+
+
+def label_violations(metadata: dict[str, Any], path: Path) -> Iterator[Violation]:
+    """Of both labels and annotations."""
+    if isinstance(labels := metadata.get("labels"), dict):
+        yield from key_violations(labels, (*path, "labels"), "label", names.qualified_name_problem)
+        for key, text in labels.items():
+            if isinstance(text, str) and (problem := names.LABEL_VALUE.problem(text)):
+                yield Violation((*path, "labels", key), (), "label", problem)
+    if isinstance(annotations := metadata.get("annotations"), dict):
+        path = (*path, "annotations")
+        yield from key_violations(
+            annotations, path, "label", lambda key: names.qualified_name_problem(key.lower())
+        )
+        size = sum(
+            len(f"{key}{text}".encode(errors="replace")) for key, text in annotations.items()
+        )
+        if size > _MOST_ANNOTATION_BYTES:
+            problem = f"must hold at most {_MOST_ANNOTATION_BYTES} bytes, not {size}"
+            yield Violation(path, (), "label", problem)
+
+
+def _ownership_violations(metadata: dict[str, Any], path: Path) -> Iterator[Violation]:
+    if isinstance(finalizers := metadata.get("finalizers"), list):
+        for index, name in enumerate(finalizers):
+            if isinstance(name, str) and (problem := names.qualified_name_problem(name)):
+                yield Violation((*path, "finalizers", index), (), "metadata", problem)
+        if "orphan" in finalizers and "foregroundDeletion" in finalizers:
+            problem = "must not hold both `orphan` and `foregroundDeletion`"
+            yield Violation((*path, "finalizers"), (), "metadata", problem)
+    owners = metadata.get("ownerReferences")
+    if isinstance(owners, list):
+        controllers = [o for o in owners if isinstance(o, dict) and o.get("controller") is True]
+        if len(controllers) > 1:
+            problem = "must name at most one controller"
+            yield Violation((*path, "ownerReferences"), (), "metadata", problem)
+
+
+def embedded_violations(resource: dict[str, Any], path: Path) -> Iterator[Violation]:
+    for field in ("apiVersion", "kind"):
+        text = resource.get(field)
+        problem: str | None
+        if not text or not isinstance(text, str):
+            problem = "is required in an embedded resource, as a string"
+        elif field == "kind":
+            problem = names.kind_problem(text)
+        else:
+            problem = "must hold at most one `/`" if text.count("/") > 1 else None
+        if problem:
+            yield Violation((*path, field), (), "metadata", problem)
+    given, path = resource.get("metadata"), (*path, "metadata")
+    yield from admit_metadata(given, names.PATH_SEGMENT, path, needs_name=False)[1]

@@ -1,0 +1,76 @@
+"""The schemas of built-in kinds, as `tools/bundle_schemas.py` stored them in `data/`."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Callable
+from functools import cache
+
+from kro_logic.base.options import UsageError
+from kro_logic.schema.sharing import Schema, read_rows
+
+DATA = os.path.join(os.path.dirname(__file__), "data")
+KRO_DATA = os.path.join(DATA, "kro")
+ROWS_FILE = "schemas.jsonl"
+
+KindEntry = tuple[str, bool, int]  # the plural, whether it is namespaced, the schema's row
+
+
+def kubernetes_versions() -> list[str]:
+    minors = [name.removesuffix(".json") for name in os.listdir(DATA) if name.endswith(".json")]
+    return sorted(minors, key=_order)
+
+
+@cache
+def kind_entries(kubernetes_version: str) -> dict[tuple[str, str], KindEntry]:
+    """The kinds that a default server serves, by apiVersion and kind. `v1.34.2` means `1.34`."""
+    minor = ".".join(kubernetes_version.removeprefix("v").split(".")[:2])
+    known = kubernetes_versions()
+    if minor not in known:
+        raise UsageError(
+            f"unknown Kubernetes version `{kubernetes_version}`; "
+            f"the known ones are {', '.join(known)}"
+        )
+    return _entries(f"{minor}.json")
+
+
+@cache
+def kro_entries(kro_version: str) -> dict[tuple[str, str], KindEntry]:
+    """The kinds that kro installs, from the newest bundled release that is no later."""
+    releases = sorted((name.removesuffix(".json") for name in os.listdir(KRO_DATA)), key=_order)
+    earlier = [release for release in releases if _order(release) <= _order(kro_version)]
+    return _entries(os.path.join(KRO_DATA, f"{(earlier or releases[:1])[-1]}.json"))
+
+
+def _order(version: str) -> list[float]:
+    """Numbers in order, with a branch such as `main` after them."""
+    parts = version.removeprefix("v").split(".")
+    return [float(part) if part.isdecimal() else float("inf") for part in parts]
+
+
+def _entries(name: str) -> dict[tuple[str, str], KindEntry]:
+    with open(os.path.join(DATA, name), "rb") as file:
+        return {
+            (api_version, kind): (plural, namespaced, row)
+            for api_version, kind, plural, namespaced, row in json.load(file)
+        }
+
+
+def schema_at(row: int) -> Schema:
+    return _reader()(row)
+
+
+@cache
+def object_meta(kubernetes_version: str = "1.34") -> Schema:
+    _, _, row = kind_entries(kubernetes_version)["v1", "ConfigMap"]
+    metadata: Schema = schema_at(row)["properties"]["metadata"]
+    return metadata
+
+
+@cache
+def _reader() -> Callable[[int], Schema]:
+    with open(os.path.join(DATA, ROWS_FILE), encoding="utf-8") as file:
+        lines = file.readlines()
+    parse = json.JSONDecoder().raw_decode
+    return read_rows(lambda row: parse(lines[row])[0])

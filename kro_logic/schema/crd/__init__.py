@@ -1,0 +1,1 @@
+"""What the API server reads from a CustomResourceDefinition."""

@@ -1,0 +1,97 @@
+"""A kind of object together with its schema: built in, or published for a CRD."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from kro_logic.schema import bundled
+from kro_logic.schema.conversion import custom_resource, known_keywords
+from kro_logic.schema.plural import pluralize
+from kro_logic.schema.sharing import Schema
+
+__all__ = ["KindSchema", "Schema", "built_in", "published"]
+
+KindKey = tuple[str, str]  # apiVersion and kind
+
+
+class KindSchema(NamedTuple):
+    """`schema` is OpenAPI with no references, cycles or prose. It is shared: never change it."""
+
+    api_version: str
+    kind: str
+    plural: str
+    namespaced: bool | None  # None if the source does not say
+    schema: Schema
+    built_in: bool = False
+    status_subresource: bool = False  # of a CRD: the server ignores `status` on creation
+    # A CRD's own limits on `metadata.name` and `generateName`: enforced, but not published.
+    name_schemas: dict[str, Schema] | None = None
+
+
+def built_in(api_version: str, kind: str, kubernetes_version: str = "1.34") -> KindSchema | None:
+    entry = bundled.kind_entries(kubernetes_version).get((api_version, kind))
+    if entry is None:
+        return None
+    plural, namespaced, row = entry
+    return KindSchema(api_version, kind, plural, namespaced, bundled.schema_at(row), built_in=True)
+
+
+def kro_kind(
+    api_version: str, kind: str, kro_version: str, kubernetes_version: str
+) -> KindSchema | None:
+    """A kind that kro itself installs, such as ResourceGraphDefinition."""
+    entry = bundled.kro_entries(kro_version).get((api_version, kind))
+    if entry is None:
+        return None
+    plural, namespaced, row = entry
+    schema = custom_resource(bundled.schema_at(row), bundled.object_meta(kubernetes_version))
+    return KindSchema(api_version, kind, plural, namespaced, schema, status_subresource=True)
+
+
+def published(crd: dict[str, Any], kubernetes_version: str = "1.34") -> list[KindSchema]:
+    """What the API server publishes for each served version. Malformed parts are left out."""
+    return [
+        published_version(crd, key, version, kubernetes_version)
+        for key, version in served_versions(crd)
+    ]
+
+
+def served_versions(crd: dict[str, Any]) -> Iterator[tuple[KindKey, dict[str, Any]]]:
+    group, kind = member(crd, "spec", "group"), member(crd, "spec", "names", "kind")
+    versions = member(crd, "spec", "versions")
+    if isinstance(group, str) and isinstance(kind, str) and isinstance(versions, list):
+        for version in versions:
+            name = member(version, "name")
+            has_schema = isinstance(member(version, "schema", "openAPIV3Schema"), dict)
+            if isinstance(name, str) and has_schema and version.get("served") is True:
+                yield (f"{group}/{name}", kind), version
+
+
+def published_version(
+    crd: dict[str, Any], key: KindKey, version: dict[str, Any], kubernetes_version: str
+) -> KindSchema:
+    api_version, kind = key
+    written = member(version, "schema", "openAPIV3Schema")
+    plural, scope = member(crd, "spec", "names", "plural"), member(crd, "spec", "scope")
+    name_schemas = {
+        name: limits
+        for name in ("name", "generateName")
+        if (limits := known_keywords(member(written, "properties", "metadata", "properties", name)))
+    }
+    return KindSchema(
+        api_version,
+        kind,
+        plural if isinstance(plural, str) else pluralize(kind.lower()),
+        scope == "Namespaced" if scope in ("Namespaced", "Cluster") else None,
+        custom_resource(written, bundled.object_meta(kubernetes_version)),
+        status_subresource=member(version, "subresources", "status") is not None,
+        name_schemas=name_schemas or None,
+    )
+
+
+def member(data: object, *keys: str) -> Any:
+    """The value at a path of keys, or None where the data has another shape."""
+    for key in keys:
+        data = data.get(key) if isinstance(data, dict) else None
+    return data

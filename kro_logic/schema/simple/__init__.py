@@ -1,0 +1,1 @@
+"""kro's SimpleSchema, and the CRD that it expands to."""

@@ -1,0 +1,39 @@
+"""The SimpleSchema for a field that was written as OpenAPI."""
+
+from __future__ import annotations
+
+import json
+from typing import Any
+
+from kro_logic.schema.simple.syntax import BUILT_IN_TYPES
+
+_NAMES = {openapi: own for own, openapi in BUILT_IN_TYPES.items()}
+_MARKERS = (
+    *("required", "default", "enum", "minimum", "maximum", "minLength", "maxLength", "pattern"),
+    *("minItems", "maxItems", "description"),
+)
+
+
+def from_openapi(schema: dict[str, Any]) -> str | None:
+    """None unless one string can say all of it."""
+    name, others = _type(schema), schema.keys() - {"type", "items", "additionalProperties"}
+    if not name or not others <= set(_MARKERS) or isinstance(schema.get("required"), list):
+        return None
+    markers = [f"{key}={_value(key, schema[key])}" for key in _MARKERS if key in schema]
+    return f"{name} | {' '.join(markers)}" if markers else name
+
+
+def _type(schema: dict[str, Any]) -> str | None:
+    for keyword, container in (("items", "[]"), ("additionalProperties", "map[string]")):
+        if isinstance(inner := schema.get(keyword), dict):
+            element = from_openapi(inner)
+            return container + element if element and "|" not in element else None
+    return _NAMES.get(str(schema.get("type")))
+
+
+def _value(key: str, value: Any) -> str:
+    if key == "enum" and isinstance(value, list):
+        value = ",".join(map(str, value))
+    if isinstance(value, str):
+        value = " ".join(value.split("\n")).strip()
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))

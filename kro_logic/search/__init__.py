@@ -1,0 +1,1 @@
+"""Questions about all instances, answered by a witness, a proof or "undecided"."""

@@ -1,0 +1,436 @@
+"""The few legal values of each field that the search chooses among."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice, pairwise
+from typing import Any, Literal, NamedTuple
+
+from kro_logic.base import limits
+from kro_logic.cel.golang import MAX_INT, MIN_INT
+from kro_logic.runtime.reconciling import MOST_ITEMS
+from kro_logic.schema.admission.objects import validate
+from kro_logic.search.fields import Field
+from kro_logic.search.targets import Target
+from kro_logic.search.tracing import COMPARISONS
+from kro_logic.values import texts
+from kro_logic.values.examples import example_values
+from kro_logic.values.pattern_examples import matching_texts
+
+# `declared` stands in the RGD, `plain` is what anyone might write, `made_up` was built to reach
+# a branch, and `odd` to break something.
+Grade = Literal["declared", "plain", "made_up", "odd"]
+
+_UNLIMITING = frozenset({"type", "default", "description"})
+_TYPES = {"string": (str,), "integer": (int,), "number": (int, float), "boolean": (bool,)}
+_EDITS = {"lists.setAtIndex", "lists.insertAtIndex", "lists.removeAtIndex"}
+_MEASURING = frozenset(
+    {"size", "substring", "charAt", "indexOf", "lastIndexOf", "_[_]", "slice"} | _EDITS
+)
+_ARITHMETIC = frozenset({"_+_", "_-_", "_*_", "_/_", "_%_"})
+_SMALL_RANGE = 12  # integers that are all tried
+_CONDITION_RANGE = 128
+_NESTED_LISTS = 3  # a list within this many has at most one item, or their number would explode
+_SAMPLE_TRIES = 12
+_LARGE = 10**6
+
+
+class Candidate(NamedTuple):
+    value: Any
+    grade: Grade
+    # Odd values of one family are tried together, as the longest of each part of a name are.
+    family: str = ""
+
+
+class Candidates:
+    def __init__(self, with_odd: bool) -> None:
+        self.with_odd = with_odd
+        self._samples: dict[Field, tuple[list[Any], Iterator[Any]]] = {}
+        self._others: dict[Field, list[Candidate]] = {}
+        self._taken: set[str] = set()  # equal samples would make equal names
+
+    def sample(self, field: Field, position: int = 0) -> Candidate | None:
+        """What a user might write at this position of a list; None if there are too few values."""
+        if field not in self._samples:
+            self._samples[field] = [], self._sensible(field)
+        found, more = self._samples[field]
+        found += islice(more, max(position + 1 - len(found), 0))
+        if position >= len(found):
+            return None
+        value = found[position]
+        is_declared = _listed(field) or value in _bounds(field.schema)
+        return Candidate(value, "declared" if is_declared else "plain")
+
+    def others(self, field: Field) -> list[Candidate]:
+        """The values that something in the RGD tells apart."""
+        if field not in self._others:
+            found: dict[tuple[bool, str], Candidate] = {}
+            for candidate in self._proposed(field):
+                value = candidate.value
+                key = isinstance(value, str), repr(value)
+                if key not in found and is_legal(field, value):
+                    found[key] = candidate
+            self._others[field] = list(found.values())
+        return self._others[field]
+
+    def lengths(self, field: Field) -> list[Candidate]:
+        """The same for the length of a list."""
+        least = field.schema.get("minItems", 0)
+        most = field.schema.get("maxItems")
+        plain = [least, 1, *_around(_met(field, int, _MEASURING))]
+        if field.calls - {"size"} or field.peers or _is_repeated(field):
+            plain += (2, 3) if field.peers else (2,)
+        if field.path.count(None) >= _NESTED_LISTS:
+            plain = [least, 1]
+        beyond = [size for target in field.targets for size in _sizes_beyond(target)]
+        if "join" in field.calls and field.element and _lengths_beyond(field.element):
+            beyond.append(limits.SEARCH_LIST_ITEMS // 4)
+        if most is not None and (beyond or field.calls & {"size"}):
+            plain += [min(most, size) for size in beyond] or [most] * (most <= _SMALL_RANGE)
+        graded = {size: Candidate(size, "odd", "long") for size in beyond if self.with_odd}
+        graded |= {size: Candidate(size, "declared") for size in plain}
+        longest = min(limits.SEARCH_LIST_ITEMS, limits.SEARCH_LIST_ITEMS if most is None else most)
+        return [graded[size] for size in sorted(graded) if least <= size <= longest]
+
+    def has_every_class(self, field: Field) -> bool:
+        """Whether the candidates give every outcome of comparing the field with constants."""
+        if is_exhausted(field):
+            return True
+        if field.kind in ("any", "free"):
+            return not field.calls and not field.is_opened
+        if field.peers:
+            is_pair = (
+                all(peer.peers.keys() == {field} for peer in field.peers) and len(field.peers) == 1
+            )
+            return is_pair and all(each.kind == "integer" for each in (field, *field.peers))
+        if field.kind == "string" and field.calls and not self._unmentioned(field):
+            return False
+        if "size" not in field.calls:
+            return True
+        sizes = _met(field, int, _MEASURING)
+        if field.kind == "string":
+            return is_free(field) and not field.syntax and max(sizes, default=0) < texts.LONGEST
+        return field.kind == "array" and max(sizes, default=0) < limits.SEARCH_LIST_ITEMS
+
+    def _sensible(self, field: Field) -> Iterator[Any]:
+        """Distinct legal values; first those that suit where they are written."""
+        if listed := _listed(field):
+            legal = [value for value in listed if is_legal(field, value)]
+            yield from sorted(legal, key=lambda value: not _suits(field, value))
+            return
+        seen: list[Any] = []
+        for is_choosy in (True, False):
+            misses = 0
+            for value in _plain(field, is_choosy):
+                is_apart = (field.is_in_name or bool(field.peers)) and not field.syntax
+                is_taken = is_apart and isinstance(value, str) and value in self._taken
+                is_fresh = value not in seen and not (is_choosy and is_taken)
+                if is_fresh and is_legal(field, value) and (not is_choosy or _suits(field, value)):
+                    seen.append(value)
+                    if isinstance(value, str) and (field.is_in_name or field.peers):
+                        self._taken.add(value)
+                    yield value
+                elif is_fresh and (misses := misses + 1) > _SAMPLE_TRIES and is_choosy:
+                    break
+
+    def _proposed(self, field: Field) -> Iterator[Candidate]:
+        """In falling order of grade, since a value keeps the first that it gets."""
+        is_watched = bool(field.calls or field.targets or field.clashing or field.is_repeated)
+        if not (is_watched or field.is_in_name):
+            return
+        if listed := _listed(field):
+            yield from (Candidate(value, "declared") for value in listed)
+            return
+        equal = (constant for name, constant in field.met if name in COMPARISONS or name == "_[_]")
+        # What one key of a map is compared with says nothing of the text that another holds.
+        is_shared = field.parent and field.parent.kind == "map" and len(field.parent.key.met) > 1
+        grade: Grade = "plain" if is_shared and field.calls & texts.PARSED.keys() else "declared"
+        yield from (Candidate(constant, grade) for constant in equal)
+        if field.kind in ("integer", "number", "any"):
+            yield from self._numbers(field)
+        if field.kind in ("string", "any"):
+            yield from self._texts(field)
+        if field.calls & (COMPARISONS | {"_[_]"}) or field.is_repeated:
+            samples = (self.sample(field, position) for position in range(2))
+            yield from filter(None, samples if field.calls else islice(samples, 1))
+        if field.kind == "string" and field.calls & COMPARISONS:
+            yield from filter(None, [self._unmentioned(field)])
+        yield from (Candidate(value, "made_up") for value in self._of_peers(field))
+        if self.with_odd:
+            yield from (Candidate(value, "odd", "clash") for value in field.clashing)
+            if field.kind in ("integer", "number", "any"):
+                yield from _odd_numbers(field)
+            if field.kind in ("string", "any"):
+                yield from self._odd_texts(field)
+            if field.kind == "any":
+                others: tuple[Any, ...] = (5, "text", True, 0.5, [], {})
+                yield from (Candidate(value, "odd", "type") for value in others)
+
+    def _unmentioned(self, field: Field) -> Candidate | None:
+        """A legal text that the field is not compared with."""
+        constants = {constant for _, constant in field.met}
+        for position in range(len(constants) + 1):
+            sample = self.sample(field, position)
+            if sample is None or sample.value not in constants:
+                return sample
+        return None
+
+    def _of_peers(self, field: Field) -> Iterator[Any]:
+        for peer in field.peers:
+            if not peer.is_scalar or (peer.kind == "string" and field.kind == "integer"):
+                yield from range(3)
+                continue
+            sample = self.sample(peer)
+            values = [*_listed(peer)[:_SMALL_RANGE], *_bounds(peer.schema)]
+            for value in (*values, peer.schema.get("default", sample and sample.value)):
+                yield from _around([value]) if type(value) in (int, float) else (value,)
+
+    def _numbers(self, field: Field) -> Iterator[Candidate]:
+        yield from (Candidate(bound, "declared") for bound in _bounds(field.schema))
+        compared = _met(field, (int, float), COMPARISONS | {"_[_]"})
+        terms = _met(field, (int, float), _ARITHMETIC)
+        values = list(_around(compared))
+        for peer in (peer for peer in field.peers if peer.kind == "integer"):
+            points = (p for each in (field, peer) for p in _points(each))
+            values += _around(_around(points))
+        if field.calls - COMPARISONS:
+            values += (0, 1, 2, *terms, *(-term for term in terms))
+            values += _around(
+                solution
+                for result in compared[:3]
+                for term in terms[:3]
+                for solution in (result - term, result + term, result * term, result // (term or 1))
+            )
+        for step in filter(None, _met(field, int, frozenset({"_%_"}))[:3]):
+            starts = (*compared[:3], *_bounds(field.schema))
+            values += (start - start % step + up for start in starts for up in (0, step))
+        if field.kind == "number":
+            marks = sorted({*compared, *_bounds(field.schema)})
+            values += ((low + high) / 2 for low, high in pairwise(marks))
+        else:
+            values += _around(int(number) for number in compared if abs(number) < MAX_INT)
+        # A negative number is an odd one, unless it takes one to reach a branch.
+        is_signed = "minimum" in field.schema or bool(
+            field.calls & COMPARISONS and "_[_]" not in field.calls
+        )
+        yield from (Candidate(value, "made_up") for value in values if value >= 0 or is_signed)
+
+    def _texts(self, field: Field) -> Iterator[Candidate]:
+        sample = self.sample(field)
+        text = sample.value if sample and isinstance(sample.value, str) else "text"
+        word = next(texts.words(field.path[-1] or "item"))
+        least, most = field.schema.get("minLength", 0), field.schema.get("maxLength")
+        pattern = field.schema.get("pattern")
+        if pattern and (field.targets or field.calls - COMPARISONS):
+            yield from (Candidate(t, "made_up") for t in texts.variety(pattern, least, most)[:4])
+        if (pattern or most is not None) and (lengths := _lengths_beyond(field)):
+            is_bounded = len(self._of_length(field, text, texts.LONGEST)) < texts.LONGEST
+            for length in lengths if is_bounded else ():
+                yield Candidate(self._of_length(field, text, length), "declared", "long")
+        if least and (field.targets or field.calls & _MEASURING):
+            yield Candidate(self._of_length(field, text, least), "declared")
+        for name, constant in field.met:
+            if isinstance(constant, str):
+                for each in texts.around(name, constant, word):
+                    yield Candidate(each, "made_up")
+        if field.calls & {"startsWith", "endsWith", "contains"}:
+            yield Candidate(texts.all_at_once(field.met, word), "made_up")
+            if texts.passes_a_test(field.met, text):
+                others = (self._of_length(field, each, max(least, 4)) for each in ("text", "only"))
+                failing = (each for each in others if not texts.passes_a_test(field.met, each))
+                yield from (Candidate(each, "plain") for each in islice(failing, 1))
+        if field.calls & {"int", "uint", "double"}:
+            numbers = _around(_met(field, (int, float), COMPARISONS | {"_[_]"}))
+            yield from (Candidate(str(number), "made_up") for number in numbers)
+        for length in _around(_met(field, int, _MEASURING)):
+            yield Candidate(self._of_length(field, text, length), "made_up")
+        if field.calls - COMPARISONS and not field.calls & texts.PARSED.keys():
+            yield Candidate(text, "plain")
+
+    def _odd_texts(self, field: Field) -> Iterator[Candidate]:
+        if not (field.targets or field.calls - COMPARISONS):
+            return
+        sample = self.sample(field)
+        text = sample.value if sample and isinstance(sample.value, str) else "text"
+        word = next(texts.words(field.path[-1] or "item"))
+        least, most = field.schema.get("minLength", 0), field.schema.get("maxLength")
+        parsed = (each for name in sorted(field.calls) for each in texts.PARSED.get(name, ()))
+        found = [word, *parsed]
+        if _is_about_syntax(field):
+            found += texts.troublesome(word)
+            found += (self._of_length(field, each, least) for each in texts.troublesome("a"))
+            found += (each[:most] for each in texts.troublesome("a") if most)
+        if "trim" in field.calls:
+            found += (" " * max(least, 1), f" {word}", f"{word} ")
+        for length in _met(field, int, frozenset({"substring"})):
+            found += texts.cut_badly(length) if 0 < length < texts.LONGEST else ()
+        guards = [constant for name, constant in field.met if name == "matches"]
+        for pattern in filter(None, (field.schema.get("pattern"), *guards)):
+            bases = [text, *texts.variety(pattern, least, most), *texts.variety(pattern, 4, most)]
+            found += bases
+            bases += (self._of_length(field, text, size) for size in _lengths_beyond(field)[:1])
+            found += texts.troublesome_matches(pattern, bases, lambda t: is_legal(field, t))
+        edges = {"": "short", self._of_length(field, text, max(least, 1)): "short"}
+        edges |= {self._of_length(field, text, size): "long" for size in _lengths_beyond(field)}
+        yield from (Candidate(each, "odd", edges.get(each, "")) for each in (*found, *edges))
+
+    @staticmethod
+    def _of_length(field: Field, text: str, length: int) -> str:
+        """A text of this length, or else the nearest that was found."""
+        if length <= len(text):
+            cut = text[: max(length, 0)]
+            if is_legal(field, cut) or not (pattern := field.schema.get("pattern")):
+                return cut
+            return next(matching_texts(pattern, max(length, 0), len(text)), cut)
+        length = min(length, field.schema.get("maxLength", length), texts.LONGEST)
+        if "pattern" not in field.schema and not field.syntax:
+            return (text[:1] * (length - len(text))) + text
+        return texts.stretched(text, length, lambda each: is_legal(field, each))
+
+
+def is_legal(field: Field, value: Any) -> bool:
+    """By the field's own markers."""
+    if field.kind == "any":
+        return value is not None and type(value) is not bytes
+    if type(value) not in _TYPES.get(field.kind, ()):
+        return False
+    if type(value) is int and not MIN_INT <= value <= MAX_INT:
+        return False
+    if syntax := field.syntax:
+        return syntax.problem(value) is None
+    return _UNLIMITING.issuperset(field.schema) or not validate(value, field.schema)
+
+
+def is_free(field: Field) -> bool:
+    """Whether the RGD says too little about the field for any legal value to be a fair one."""
+    return "pattern" not in field.schema and len(_bounds(field.schema)) < 2
+
+
+def is_exhausted(field: Field) -> bool:
+    """Whether every value of the field is a candidate."""
+    return bool(_listed(field))
+
+
+def _listed(field: Field) -> list[Any]:
+    schema = field.schema
+    if field.kind == "boolean":
+        return [False, True]
+    if schema.get("enum"):
+        return list(schema["enum"])
+    if field.kind == "integer" and "minimum" in schema and "maximum" in schema:
+        # Only with every value tried can a condition that computes be called impossible.
+        is_alone = field.is_in_condition and not field.peers and None not in field.path
+        if schema["maximum"] - schema["minimum"] < (_CONDITION_RANGE if is_alone else _SMALL_RANGE):
+            return list(range(int(schema["minimum"]), int(schema["maximum"]) + 1))
+    return []
+
+
+def _plain(field: Field, is_choosy: bool) -> Iterator[Any]:
+    if field.path == ("metadata", "name"):
+        yield "example"
+    if field.path == ("metadata", "namespace"):
+        yield "default"
+    if field.kind == "any":
+        yield from (type(each)(1) for _, each in field.met if type(each) in (int, float, bool))
+    is_text = field.kind in ("string", "any")
+    if is_text:
+        yield from (texts.PARSED[name][0] for name in sorted(field.calls & texts.PARSED.keys()))
+        name = next((step for step in reversed(field.path) if step), "")
+        words = texts.words(name)
+        yield next(words)
+    else:
+        yield from (0, 1) if "_[_]" in field.calls else (1,)
+    if is_choosy:
+        for target in (target for target, as_it_is in field.targets.items() if as_it_is):
+            if not _suits(field, next(texts.words("")) if is_text else 1):
+                yield from islice(example_values(target.schema), 3)
+                yield from ("1", "2")
+    if is_text and "pattern" not in field.schema:
+        fits = is_legal(field, word := next(words)) and (not is_choosy or _suits(field, word))
+        yield from (word, *words) if fits else ()
+    if is_text:
+        yield from islice(texts.words(name[:3]), 3)
+    if field.kind != "any":
+        yield from example_values(field.schema)
+
+
+def _suits(field: Field, value: Any) -> bool:
+    return not any(
+        as_it_is and target.keyword_against(value) for target, as_it_is in field.targets.items()
+    )
+
+
+def _is_about_syntax(field: Field) -> bool:
+    return bool(field.calls - COMPARISONS) or any(
+        any(target.syntaxes) or "pattern" in target.schema for target in field.targets
+    )
+
+
+def _is_repeated(field: Field) -> bool:
+    return field.is_repeated or any(map(_is_repeated, field.below()))
+
+
+def _met(field: Field, types: Any, functions: frozenset[str]) -> list[Any]:
+    return [
+        constant
+        for name, constant in field.met
+        if name in functions and isinstance(constant, types) and type(constant) is not bool
+    ]
+
+
+def _points(field: Field) -> list[Any]:
+    return [*_met(field, int, COMPARISONS), *_bounds(field.schema), *field.schema.get("enum", ())]
+
+
+def _around(numbers: Iterable[Any]) -> Iterator[Any]:
+    for number in numbers:
+        yield from (number, number + 1, number - 1)
+
+
+def _bounds(schema: dict[str, Any]) -> list[Any]:
+    found = (schema[word] for word in ("minimum", "maximum") if word in schema)
+    return [int(bound) if bound % 1 == 0 else bound for bound in found]
+
+
+def _numbers_beyond(target: Target) -> Iterator[Any]:
+    yield from _around(_bounds(target.schema))
+    for allowed in target.allowed:
+        if isinstance(allowed, range):
+            yield from (allowed.start - 1, allowed.stop)
+    members = [each for each in target.schema.get("enum", ()) if type(each) is int]
+    yield from (max(members) + 1,) if members else ()
+
+
+def _sizes_beyond(target: Target) -> list[int]:
+    return [int(size) for size in chain(target.counts, _numbers_beyond(target)) if size >= 0]
+
+
+def _lengths_beyond(field: Field) -> list[int]:
+    """Lengths that a place where the text is written does not take."""
+    most = (
+        length
+        for target in field.targets
+        for length in (
+            target.schema.get("maxLength"),
+            target.schema.get("maximum") if "size" in field.calls else None,
+            *(rule.max_length for rule in target.syntaxes),
+        )
+    )
+    lengths = {int(length) + 1 for length in most if length is not None}
+    if field.calls & {"int", "uint", "duration"}:
+        lengths.add(len(str(MAX_INT)) + 1)
+    return sorted(lengths)
+
+
+def _odd_numbers(field: Field) -> Iterator[Candidate]:
+    is_computed = bool(field.calls - COMPARISONS) or not all(field.targets.values())
+    if not (is_computed or field.targets):
+        return
+    beyond = [number for target in field.targets for number in _numbers_beyond(target)]
+    beyond += [MOST_ITEMS + 1] * ("lists.range" in field.calls)
+    yield from (Candidate(number, "odd") for number in (0, 3, *beyond))
+    if field.kind == "number":
+        yield from (Candidate(number, "odd", "extreme") for number in (0.5, 1e308, -1e308))
+    yield from (Candidate(number, "odd", "extreme") for number in (-1, 2**31, -_LARGE))
+    if is_computed:
+        yield from (Candidate(number, "odd", "extreme") for number in (_LARGE, MAX_INT, MIN_INT))

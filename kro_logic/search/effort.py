@@ -1,0 +1,90 @@
+"""Keeping one RGD's search within its limits."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable
+from typing import NamedTuple
+
+from kro_logic.base import limits
+from kro_logic.model.facts.expressions import ExprNode
+from kro_logic.model.facts.store import Thing
+from kro_logic.search.candidates import Candidate
+
+_MOST_CONTRIVED = 2  # values in one result that were made up or are odd, apart from its family's
+
+
+class Oddness(NamedTuple):
+    """What went into a value. A result of values that are odd in different ways is not tried."""
+
+    is_odd: bool = False
+    family: str = ""
+    contrived: int = 0
+
+
+_ORDINARY = Oddness()
+
+
+class Effort:
+    def __init__(self) -> None:
+        self.skipped: dict[Thing, None] = {}  # the expressions and fields that were cut short
+        self.skipped_odd: dict[Thing, None] = {}  # the same, for odd values only
+        self._oddness: dict[str, Oddness] = {}
+        self.loop_sizes: dict[ExprNode, int] = {}  # the nodes that one turn evaluates
+        self._values: dict[Hashable, set[str]] = defaultdict(set)
+        self._steps: Counter[bool] = Counter()
+        self._loop_nodes = 0
+
+    def skip(self, thing: Thing) -> None:
+        self.skipped[thing] = None
+
+    def grade(self, term: str, candidate: Candidate) -> None:
+        is_odd = candidate.grade == "odd"
+        if candidate.family:
+            self.mark(term, Oddness(is_odd, candidate.family))
+        elif is_odd or candidate.grade == "made_up":
+            self.mark(term, Oddness(is_odd, f"={term}" if is_odd else "", 1))
+        else:
+            self.mark(term)
+
+    def mark(self, term: str, oddness: Oddness = _ORDINARY) -> None:
+        """A value that can come about in an ordinary way is ordinary."""
+        known = self._oddness.setdefault(term, oddness)
+        if oddness == _ORDINARY or (known.is_odd and not oddness.is_odd and oddness.contrived < 2):
+            self._oddness[term] = oddness
+
+    def combine(self, node: ExprNode, terms: Iterable[str]) -> Oddness | None:
+        """How odd a result of these values is; None if it is not to be worked out."""
+        parts = [self._oddness.get(term, _ORDINARY) for term in terms]
+        families = {part.family for part in parts if part.family}
+        contrived = sum(part.contrived for part in parts)
+        if len(families) > 1 or contrived > _MOST_CONTRIVED:
+            return None
+        # Odd values have a budget of their own, so that showing notes changes no warning.
+        is_odd = any(part.is_odd for part in parts)
+        self._steps[is_odd] += 1
+        if self._steps[is_odd] > limits.SEARCH_STEPS:
+            (self.skipped_odd if is_odd else self.skipped)[node] = None
+            return None
+        return Oddness(is_odd, "".join(families), contrived)
+
+    def has_room(self, node: ExprNode, stage: Hashable, term: str, most: int) -> bool:
+        """Whether one more value may come out of a stage of a node's evaluation."""
+        is_odd = self._oddness.get(term, _ORDINARY).is_odd
+        known = self._values[node, stage, is_odd]
+        if len(known) < most:
+            known.add(term)
+        elif term not in known:
+            (self.skipped_odd if is_odd else self.skipped)[node] = None
+        return term in known
+
+    def may_walk(self, node: ExprNode, extent: int) -> bool:
+        """Whether a loop may run over this many members. Counting what it keeps is quadratic."""
+        if node not in self.loop_sizes:
+            self.loop_sizes[node] = sum(1 for _ in node.expr.walk())
+        cost = extent * (self.loop_sizes[node] + extent // 4)
+        if self._loop_nodes + cost > limits.SEARCH_LOOP_NODES:
+            self.skip(node)
+            return False
+        self._loop_nodes += cost
+        return True

@@ -1,0 +1,281 @@
+"""The abstract instance: an input for each value that is chosen, and back to a document."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+
+from kro_logic.base import limits
+from kro_logic.cel.values import MISSING
+from kro_logic.model.facts.store import Facts, Thing
+from kro_logic.runtime.supplied import may_supply
+from kro_logic.search.candidates import Candidate, Candidates
+from kro_logic.search.effort import Effort
+from kro_logic.search.fields import Field
+from kro_logic.search.values import ABSENT, UNKNOWN, Values
+from kro_logic.values.examples import NoExample, completed, example_value
+
+_FREE_ITEMS = 3  # later items of a list keep their sample, unless an index names them
+_MOST_KEYS = 12  # that are made up for one map
+_LAST_RANK = 39  # that `search.lp` has room for
+_MAPPING = object()
+
+
+class Input(Thing):
+    __slots__ = ("children", "field", "id", "items", "options", "parent", "preset", "usual")
+
+    def __init__(self, facts: Facts, field: Field, parent: Input | None, preset: Any) -> None:
+        self.id = facts.new(self)
+        self.field = field
+        self.parent = parent
+        self.preset = preset  # what a default further out puts here, or MISSING
+        self.usual = ABSENT  # the term that it holds unless another is picked
+        self.options: dict[str, Any] = {}  # by term: a value, `_MAPPING` or a list's `range`
+        self.children: dict[str, Input] = {}
+        self.items: list[Input] = []
+
+    @property
+    def default(self) -> Any:
+        return self.field.schema.get("default", MISSING) if self.preset is MISSING else self.preset
+
+
+class Inputs:
+    """States one RGD's inputs, as `rules/search/instance.lp` describes them."""
+
+    def __init__(
+        self,
+        facts: Facts,
+        rgd: int,
+        values: Values,
+        candidates: Candidates,
+        effort: Effort,
+        namespaced: bool,
+    ) -> None:
+        self._namespaced = namespaced
+        self._facts = facts
+        self._rgd = rgd
+        self._values = values
+        self._candidates = candidates
+        self._effort = effort
+        self._count = 0
+        self._least: dict[Field, dict[str, Any]] = {}
+
+    def state(self, instance: Field) -> Input:
+        return self._input(instance, None, MISSING, 0, True)
+
+    def _input(self, field: Field, parent: Input | None, preset: Any, at: int, free: bool) -> Input:
+        """`at` is the position in the nearest list or map; only a `free` input has other values."""
+        if field.id < 0:
+            field.id = self._facts.new(field)
+            if field.kind == "any":
+                self._facts.add("untyped_field", field.id)
+        own = Input(self._facts, field, parent, preset)
+        self._count += 1
+        options: list[tuple[str, Candidate]] = []
+        if self._count > limits.SEARCH_VALUES and field.path[:1] == ("spec",):
+            self._effort.skip(field)
+        elif field.path == ("metadata", "namespace") and not self._namespaced:
+            options = [(ABSENT, Candidate(MISSING, "declared"))]
+        elif field.kind == "array" or (field.kind == "any" and field.element and not field.named):
+            options = self._list(own, free)
+        elif not field.is_scalar or field.named:
+            options = [self._mapping(own, at, free)]
+        else:
+            options = self._scalar(own, at, free)
+        if field.kind == "any" and (field.named or field.element) and free:
+            others = (each for each in self._candidates.others(field) if each.family == "type")
+            options += ((self._values.term(each.value), each) for each in others)
+        for scope, rule in field.rules:
+            self._facts.add("input_rule", own.id, scope, rule)
+        self._offer(own, options or [(UNKNOWN, Candidate(MISSING, "declared"))])
+        return own
+
+    def _offer(self, own: Input, options: list[tuple[str, Candidate]]) -> None:
+        """The first option is the sample."""
+        own.usual, sample = options[0]
+        add = self._facts.add
+        add("input", own.id, self._rgd, own.field.id, own.usual, sample.grade)
+        for term, candidate in options:
+            if term not in own.options:
+                if own.options:
+                    add(
+                        "input_candidate",
+                        own.id,
+                        term,
+                        candidate.grade,
+                        min(len(own.options) + 1, _LAST_RANK),
+                    )
+                own.options[term] = candidate.value
+                self._effort.grade(term, candidate)
+
+    def _scalar(self, own: Input, at: int, free: bool) -> list[tuple[str, Candidate]]:
+        field, candidates = own.field, self._candidates
+        if own.default is MISSING or own.default is None:
+            sample = candidates.sample(field, at) or candidates.sample(field)
+        else:
+            sample = Candidate(own.default, "declared")
+        if sample is None:
+            self._effort.skip(field)
+            return []
+        is_double = field.kind == "number"
+        others = candidates.others(field) if free else []
+        if at and not any("join" in holder.calls for holder in field.lineage()):
+            # Unless the items are joined, what one of them can break the first can.
+            others = [each for each in others if each.family == "clash" or _is_mild(each)]
+        # Each value meets each comparison.
+        room = min(limits.SEARCH_CANDIDATES, limits.SEARCH_STEPS // (len(field.met) or 1))
+        if len(ordinary := [each for each in others if each.grade != "odd"]) > room:
+            self._effort.skip(field)
+            met = {constant for _, constant in field.met}
+            others = sorted(ordinary, key=lambda each: each.value not in met)[:room]
+        return [
+            (self._values.term(float(each.value) if is_double else each.value), each)
+            for each in (sample, *others)
+        ]
+
+    def _list(self, own: Input, free: bool) -> list[tuple[str, Candidate]]:
+        field = own.field
+        given = own.default if isinstance(own.default, list) else None
+        least = field.schema.get("minItems", 0)
+        lengths = [Candidate(least if given is None else len(given), "declared")]
+        if field.element:
+            if lengths[0].value > limits.SEARCH_LIST_ITEMS:
+                self._effort.skip(field)
+                return []
+            lengths += self._candidates.lengths(field) if free else ()
+            indexes = {constant for name, constant in field.met if name == "_[_]"}
+            for at in range(max(each.value for each in lengths)):
+                preset = given[at] if given and at < len(given) else MISSING
+                is_free = free and (at < _FREE_ITEMS or at in indexes)
+                own.items.append(self._input(field.element, own, preset, at, is_free))
+                self._facts.add("input_cell", f"items({own.id})", at, own.items[-1].id)
+            self._state_uniqueness(own)
+        return [
+            (f"container(list,items({own.id}),{size})", Candidate(range(size), grade, family))
+            for size, grade, family in lengths
+        ]
+
+    def _state_uniqueness(self, own: Input) -> None:
+        schema = own.field.schema
+        if schema.get("x-kubernetes-list-type") in ("set", "map"):
+            keys = schema.get("x-kubernetes-list-map-keys")
+            for at, item in enumerate(own.items[: 2 * _FREE_ITEMS]):
+                parts = [item.children.get(key) for key in keys] if keys else [item]
+                for number, part in enumerate(parts):
+                    if part and part.field.is_scalar:
+                        self._facts.add("input_item_key", own.id, at, number, part.id)
+
+    def _mapping(self, own: Input, at: int, free: bool) -> tuple[str, Candidate]:
+        field, add = own.field, self._facts.add
+        given = own.default if isinstance(own.default, dict) else {}
+        required = field.schema.get("required", ())
+        if field.kind != "object":
+            add("input_closed", own.id)
+        is_metadata = field.kind == "map" and field.path[0] == "metadata"
+        members = self._members(field, given, free)
+        for position, (name, (member, is_odd)) in enumerate(members.items()):
+            key = self._values.term(name)
+            if is_metadata and may_supply(None, {}, (*field.path, name)):
+                add("input_supplied", own.id, key)
+                continue
+            place = position if field.kind == "map" and member.is_in_name else at
+            child = self._input(member, own, given.get(name, MISSING), place, free)
+            own.children[name] = child
+            if name in required or ("default" in member.schema and field.kind != "map"):
+                presence = "certain"
+            elif name in given:
+                presence = "preset"
+            else:
+                presence = "odd" if is_odd else "optional"
+                child.usual = ABSENT
+            add("input_member", own.id, key, child.id, presence)
+            self._effort.grade(key, Candidate(name, "odd" if is_odd else "declared"))
+            if field.is_opened:
+                add("input_entry", own.id, len(own.children) - 1, key, child.id)
+        for spelling, name in field.spellings.items():
+            add("input_alias", own.id, self._values.term(spelling), own.children[name].id)
+        size = len(own.children) if field.is_opened else 0
+        grade = Candidate(_MAPPING, "plain" if field.kind == "free" else "declared")
+        return f"container(map,fields({own.id}),{size})", grade
+
+    def _members(
+        self, field: Field, given: dict[str, Any], free: bool
+    ) -> dict[str, tuple[Field, bool]]:
+        """Each key that the mapping may have, with its field, and whether the key is odd."""
+        if field.kind != "map":
+            return {name: (member, False) for name, member in field.named.items()}
+        if field.element is None:
+            return {}
+        keys = dict.fromkeys(given if field.is_opened else (), False)
+        keys |= {name: False for _, name in field.key.met if isinstance(name, str)}
+        if field.is_opened and free:
+            count = 2 if field.calls or field.key.calls else 1
+            sizes = [size + 1 for name, size in field.met if name == "size" and type(size) is int]
+            # A loop sees every subset of the keys.
+            sizes = [size for size in sizes if size <= _FREE_ITEMS or "loop" not in field.calls]
+            count = max(count, *sizes, *(n for target in field.targets for n in target.counts), 1)
+            samples = (
+                self._candidates.sample(field.key, at) for at in range(min(count, _MOST_KEYS))
+            )
+            # Where only declared names will do, any name of ours is an odd one.
+            is_closed = any("properties" in target.schema for target in field.targets)
+            for each in (*filter(None, samples), *self._candidates.others(field.key)):
+                if self._candidates.with_odd or not is_closed:
+                    keys.setdefault(each.value, is_closed or each.grade == "odd")
+        return {name: (field.element, is_odd) for name, is_odd in keys.items()}
+
+    def document(self, root: Input, picks: Mapping[Input, str]) -> dict[str, Any]:
+        """The instance that has these picks, with all left out that a default would put back."""
+        changed: set[Input] = set()
+        for picked in picks:
+            own: Input | None = picked
+            while own and own not in changed:
+                changed.add(own)
+                own = own.parent
+        document: dict[str, Any] = self._written(root, picks, changed)
+        return document
+
+    def _written(self, own: Input, picks: Mapping[Input, str], changed: set[Input]) -> Any:
+        if own not in changed and own.default is not MISSING:
+            return own.default
+        value = own.options.get(picks.get(own, own.usual), MISSING)
+        if isinstance(value, range):
+            items = [self._written(item, picks, changed) for item in own.items[: len(value)]]
+            return items if own.items else _completed([], own.field)
+        if value is not _MAPPING:
+            if value is MISSING and picks.get(own, own.usual) == UNKNOWN:
+                with suppress(NoExample):
+                    return example_value(own.field.schema)
+            return value
+        if own.field not in self._least:
+            self._least[own.field] = self._unread_part(own.field)
+        given = own.default if isinstance(own.default, dict) else {}
+        mapping = self._least[own.field] | given
+        for name, member in own.children.items():
+            is_implied = member not in changed and name not in given
+            if is_implied and member.default is not MISSING:
+                continue
+            mapping[name] = self._written(member, picks, changed)
+            if mapping[name] is MISSING:
+                del mapping[name]
+        return mapping
+
+    @staticmethod
+    def _unread_part(field: Field) -> dict[str, Any]:
+        """Examples for the required members that have no input."""
+        required = [name for name in field.schema.get("required", ()) if name not in field.named]
+        part: dict[str, Any] = _completed({}, field, required=required) if required else {}
+        return part
+
+
+def _is_mild(candidate: Candidate) -> bool:
+    is_number = type(candidate.value) in (int, float)
+    return is_number or (candidate.grade != "odd" and not candidate.family)
+
+
+def _completed(partial: Any, field: Field, **overrides: Any) -> Any:
+    try:
+        return completed(partial, field.schema | overrides)
+    except NoExample:
+        return partial  # admission will refuse it

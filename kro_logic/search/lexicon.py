@@ -1,0 +1,195 @@
+"""What the rules ask about concrete values: a function's result, or whether a text fits a place.
+
+Integers have 64 bits and patterns are RE2, and clingo knows neither. Each method is an `@` function
+from the text of terms to the text of terms.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable
+from functools import cache, partial
+from typing import Any
+
+from kro_logic.base import limits
+from kro_logic.cel.budget import within_budget
+from kro_logic.cel.errors import NO_OVERLOAD, EvalError, LimitError
+from kro_logic.cel.evaluator import Program, compile_expression
+from kro_logic.cel.syntax import Expr, Kind
+from kro_logic.cel.values import OMIT, Map, Value, to_json
+from kro_logic.engine.terms import quote
+from kro_logic.model.facts.expressions import ExpressionFacts, ExprNode
+from kro_logic.model.facts.store import Facts
+from kro_logic.runtime.objects import written
+from kro_logic.search.effort import Effort
+from kro_logic.search.targets import Target
+from kro_logic.search.values import CLUSTER, UNKNOWN, Values, weight
+
+# Their first argument is the size of what they make.
+_GENERATORS = ("lists.range", "random.seededString")
+_LARGEST_GENERATED = 2000
+_MOST_OF_THREE = 32  # values for each argument of a function that takes three or more
+_PARAMETERS = "abcd"
+
+
+class Lexicon:
+    def __init__(self, facts: Facts) -> None:
+        self.facts = facts
+        self.values = Values()
+        self.efforts: dict[ExpressionFacts, Effort] = {}
+        self.sources: dict[int, Callable[[], Iterable[int]]] = {}  # by site
+        self._things: list[Any] = facts.things
+
+    def functions(self) -> dict[str, Callable[..., Iterable[str]]]:
+        of_calls = (self.apply, self.join, self.empty, self.gather, self.cells)
+        of_targets = (self.below, self.against, self.against_size, self.against_key, self.demands)
+        asked = (*of_calls, *of_targets, self.may_walk, self.may_pass, self.made_from)
+        # The grounder may ask the same thing many times.
+        return {function.__name__: cache(function) for function in asked}
+
+    def constant(self, call: Expr) -> Value:
+        """The result of a call with no arguments."""
+        try:
+            return _function(call.kind, call.name, 0)({})
+        except EvalError:
+            return CLUSTER
+
+    def apply(self, call: str, *arguments: str) -> list[str]:
+        """`ok(Value)` or `error(Kind)`; nothing for a combination that is left out."""
+        node: ExprNode = self._things[int(call)]
+        values = list(map(self.values.value, arguments))
+        if any(value is CLUSTER for value in values):
+            return [f"ok({UNKNOWN})"]
+        name = node.expr.name
+        if name in _GENERATORS and type(values[0]) is int and values[0] > _LARGEST_GENERATED:
+            return []
+        function = _function(node.expr.kind, name, len(values))
+        named = dict(zip(_PARAMETERS, values, strict=False))
+        return self._outcome(node, "result", arguments, lambda: function(named))
+
+    def join(self, interpolation: str, position: str, earlier: str, part: str) -> list[str]:
+        """The text of an interpolation up to its next expression."""
+        node: ExprNode = self._things[int(interpolation)]
+        before, text = self.values.value(earlier), self.values.value(part)
+        if not isinstance(text, str):
+            return [f"ok({UNKNOWN})" if text is CLUSTER else "error(mistyped)"]
+        if before is CLUSTER:
+            return [f"ok({UNKNOWN})"]
+        texts = _texts_between(node.expr)
+        at = int(position)
+        start = texts[0] if at == 0 else before
+        return self._outcome(node, at, (earlier, part), lambda: start + text + texts[at + 1])
+
+    def empty(self, kind: str) -> list[str]:
+        return [f"ok({self.values.term([] if kind == 'list' else Map())})"]
+
+    def gather(self, call: str, earlier: str, key: str, member: str) -> list[str]:
+        """A list or map with one more member."""
+        before, name, value = map(self.values.value, (earlier, key, member))
+        if before is CLUSTER or name is CLUSTER or value is CLUSTER:
+            return [f"ok({UNKNOWN})"]
+
+        def grown() -> Value:
+            if isinstance(before, list):
+                return [*before, value]
+            mapping = Map(before)
+            within_budget(partial(mapping.put, name), value)
+            return mapping
+
+        return self._outcome(
+            self._things[int(call)], ("members", len(before)), (earlier, key, member), grown
+        )
+
+    def _outcome(
+        self,
+        node: ExprNode,
+        stage: Hashable,
+        arguments: Iterable[str],
+        compute: Callable[[], Value],
+    ) -> list[str]:
+        effort = self.efforts[node.owner]
+        oddness = effort.combine(node, arguments)
+        if oddness is None:
+            return []
+        try:
+            value = compute()
+        except LimitError:
+            effort.skip(node)
+            return []
+        except EvalError as error:
+            return ["error(mistyped)" if is_mistyped(error.message) else "error(failed)"]
+        if isinstance(value, str | bytes) and len(value) > limits.SEARCH_TEXT:
+            return [f"ok({UNKNOWN})"]
+        if isinstance(value, list | Map) and weight(value) > limits.SEARCH_TEXT:
+            effort.skip(node)
+            return []
+        term = self.values.term(value)
+        if type(value) is not bool:
+            effort.mark(term, oddness)
+        return [f"ok({term})"] * effort.has_room(node, stage, term, limits.SEARCH_RESULTS)
+
+    def cells(self, container: str) -> list[str]:
+        return self.values.cells(container)
+
+    def may_walk(self, loop: str, _env: str, _handle: str, extent: str) -> list[str]:
+        node: ExprNode = self._things[int(loop)]
+        return ["yes"] * self.efforts[node.owner].may_walk(node, int(extent))
+
+    def may_pass(self, call: str, position: str, value: str) -> list[str]:
+        node: ExprNode = self._things[int(call)]
+        effort = self.efforts[node.owner]
+        most = limits.SEARCH_CANDIDATES if len(node.expr.args) == 2 else _MOST_OF_THREE
+        return ["yes"] * effort.has_room(node, ("argument", position), value, most)
+
+    def made_from(self, site: str) -> list[str]:
+        return list(map(str, self.sources[int(site)]()))
+
+    def below(self, target: str, key: str) -> list[str]:
+        name = self.values.value(key)
+        return [str(self._target(target).below(name if isinstance(name, str) else None).id)]
+
+    def against(self, target: str, scalar: str) -> list[str]:
+        value = self.values.value(scalar)
+        as_json = None if value is OMIT else written(to_json(value))
+        if value is OMIT and not self._target(target).is_required:
+            return []
+        return _keywords(self._target(target).keyword_against(as_json))
+
+    def against_size(self, target: str, kind: str, size: str) -> list[str]:
+        return _keywords(self._target(target).keyword_against_container(kind, int(size)))
+
+    def against_key(self, target: str, key: str) -> list[str]:
+        return _keywords(self._target(target).keyword_against_key(self.values.value(key)))
+
+    def demands(self, target: str) -> list[str]:
+        place = self._target(target)
+        required = [f"key({self.values.term(name)})" for name in place.required]
+        return required + ["distinct"] * place.is_set
+
+    def _target(self, target: str) -> Target:
+        found: Target = self._things[int(target)]
+        return found
+
+
+def is_mistyped(message: str) -> bool:
+    """Whether an error comes from a value of a type that the checker could not see."""
+    return message.startswith(NO_OVERLOAD)
+
+
+def _keywords(keyword: str | None) -> list[str]:
+    return [quote(keyword)] if keyword else []
+
+
+@cache
+def _function(kind: Kind, name: str, arity: int) -> Program:
+    parameters = tuple(Expr("ident", letter, (), 0, 0, 0) for letter in _PARAMETERS[:arity])
+    return compile_expression(Expr(kind, name, parameters, 0, 0, 0))
+
+
+def _texts_between(interpolation: Expr) -> list[str]:
+    texts = [""]
+    for part in interpolation.args:
+        if part.kind == "text":
+            texts[-1] += part.value
+        else:
+            texts.append("")
+    return texts

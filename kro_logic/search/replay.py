@@ -1,0 +1,176 @@
+"""Showing a fault for real: a witness is admitted, and run until it meets the very fault."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from kro_logic.engine.terms import Term
+from kro_logic.model.facts.expressions import ExprNode
+from kro_logic.runtime.objects import untextual_label, with_kros_labels
+from kro_logic.runtime.places import Place
+from kro_logic.runtime.prepared import Runtime
+from kro_logic.runtime.reconciling import Run
+from kro_logic.runtime.results import Cause
+from kro_logic.schema.admission.objects import Violation, admit
+from kro_logic.search.flaws import Flaw
+from kro_logic.search.lexicon import is_mistyped
+from kro_logic.search.space import Space
+from kro_logic.search.targets import Target
+from kro_logic.source.rgd import Resource, Site
+
+_REPEATS = "x-kubernetes-list-type"
+
+
+class Evidence(NamedTuple):
+    effect: str  # a key of `report.EFFECTS`
+    resource: str = ""  # empty for status
+    detail: str = ""
+    other: str = ""
+
+
+class Replay:
+    """One method for each kind of place that `rules/search/search.lp` lists."""
+
+    def __init__(self, space: Space, things: list[Any]) -> None:
+        self._space = space
+        self._things = things
+        self._owners = {resource.path: resource for resource in space.resources.values()}
+        self._runs: dict[str, Run | None] = {}
+
+    @cached_property
+    def _runtime(self) -> Runtime:
+        return Runtime(self._space.unit.compiled)
+
+    def run(self, witness: dict[str, Any], sampled: bool = True) -> Run | None:
+        """None if the API server refuses the instance."""
+        key = f"{sampled}{witness!r}"
+        if key not in self._runs:
+            stored, violations = self._runtime.admit(witness)
+            self._runs[key] = (
+                None
+                if violations
+                else Run(self._runtime, stored, assume_ready=sampled, assume_rendered=sampled)
+            )
+        return self._runs[key]
+
+    def likely_places(self, faults: Iterable[Term]) -> Iterable[Place]:
+        """What the samples for replays of faults at these places may ask about."""
+        return () if all(map(self._stands_alone, faults)) else self._runtime.likely_places()
+
+    def admits_nothing(self) -> bool:
+        """Whether the API server refused every witness so far, and refuses the least instance."""
+        return not (any(self._runs.values()) or self.run(self._space.witness({}), sampled=False))
+
+    def evidence(self, witness: dict[str, Any], place: Term) -> Evidence | None:
+        show: Callable[..., Evidence | None] = getattr(self, f"_{place.name}")
+        # Samples cost more than the run itself, and a resource that stands alone seldom needs any.
+        for sampled in (False, True) if self._stands_alone(place) else (True,):
+            if not (run := self.run(witness, sampled)):
+                return None
+            if found := show(run, *place.args):
+                return found
+        return None
+
+    def _stands_alone(self, place: Term) -> bool:
+        resource = self._owner(self._space.sites[place.args[0]]) if place.name == "read" else None
+        return resource is not None and not self._runtime.dependencies(resource)
+
+    def _read(self, run: Run, site_id: int, expr: int, error: Term) -> Evidence | None:
+        node: ExprNode = self._things[expr]
+        code = node.text[node.expr.start : node.expr.end]
+        for cause in self._causes(run, site_id):
+            if cause.reason == "evaluation" and _error_of(cause) == error.name:
+                assert cause.site
+                at = cause.node
+                # A wrong type shows at an operand, which is not the node that needs another.
+                if error.name == "mistyped" or (at and cause.site.text[at.start : at.end] == code):
+                    return _evidence(cause)
+        return None
+
+    def _result(self, run: Run, site_id: int) -> Evidence | None:
+        causes = self._causes(run, site_id)
+        return next((_evidence(each) for each in causes if each.reason == "unwritable"), None)
+
+    def _items(self, run: Run, site_id: int) -> Evidence | None:
+        resource = self._owner(self._space.sites[site_id])
+        assert resource
+        return self._halted(run, resource, "too_many_items")
+
+    def _written(self, run: Run, site_id: int, target_id: int, keyword: str) -> Evidence | None:
+        site = self._space.sites[site_id]
+        target: Target = self._things[target_id]
+        resource = self._owner(site)
+        assert resource
+        if target.is_label and keyword == "type" and len(target.path) == 3:
+            labels = filter(None, map(untextual_label, run.resource(resource.id).objects))
+            return next((Evidence("unlabelled", resource.id, str(key)) for key in labels), None)
+        own = site.path[len(resource.body_path) :]
+        keywords = ("required", "name") if keyword == "required" else (keyword,)
+        for violation in self._violations(run, resource):
+            is_of_member = keyword == _REPEATS or (violation.at_key and keyword != "unknown-field")
+            path = violation.path[: -1 if is_of_member else None]
+            if violation.keyword in keywords and path[: len(own)] == own and target.covers(path):
+                return Evidence("refused", resource.id, violation.message)
+        return None
+
+    def _flaw(self, run: Run, flaw_id: int) -> Evidence | None:
+        flaw: Flaw = self._things[flaw_id]
+        for violation in self._violations(run, flaw.resource):
+            if (violation.path[: len(flaw.path)], violation.keyword) == (flaw.path, flaw.keyword):
+                return Evidence("refused", flaw.resource.id, violation.message)
+        return None
+
+    def _namespace(self, run: Run, resource: int) -> Evidence | None:
+        return self._halted(run, self._space.resources[resource], "no_namespace")
+
+    def _identity(self, run: Run, resource: int, rival: Term) -> Evidence | None:
+        name, is_within = self._space.resources[resource].id, rival.name == "items"
+        for cause in (cause for result in run.resources().values() for cause in result.causes):
+            names = {cause.resource, cause.other}
+            if cause.reason == "collision" and name in names and is_within == (len(names) == 1):
+                effect = "failed" if is_within else "conflicting"
+                return Evidence(effect, name, cause.detail, min(names - {name}, default=name))
+        return None
+
+    def _mention(self, run: Run, resource: int, _: int, skipped: int) -> Evidence | None:
+        name, other = self._space.resources[resource].id, self._space.resources[skipped].id
+        is_shown = run.resource(other).state == run.resource(name).state == "skipped"
+        return Evidence("skipped", name, other=other) if is_shown else None
+
+    def _condition(self, run: Run, resource: int) -> Evidence | None:
+        return self._halted(run, self._space.resources[resource], "condition_false")
+
+    def _halted(self, run: Run, resource: Resource, reason: str) -> Evidence | None:
+        cause = run.resource(resource.id).cause
+        return _evidence(cause) if cause and cause.reason == reason else None
+
+    def _causes(self, run: Run, site_id: int) -> Iterable[Cause]:
+        site = self._space.sites[site_id]
+        if resource := self._owner(site):
+            causes = run.resource(resource.id).causes
+            return (cause for cause in causes if cause.site is site and not cause.because)
+        run.resources()
+        return run.evaluation.fields("", [site], run.scope)[1]
+
+    def _violations(self, run: Run, resource: Resource) -> Iterable[Violation]:
+        for data in run.resource(resource.id).objects:
+            yield from admit(with_kros_labels(data, {}), self._space.kinds[resource]).violations
+
+    def _owner(self, site: Site) -> Resource | None:
+        is_status = site.role == "status"
+        return None if is_status else self._owners[site.path[:3]]
+
+
+def _error_of(cause: Cause) -> str:
+    """The name that the rules have for an error."""
+    if cause.missing_key is not None:
+        return "no_key"
+    if cause.detail.startswith("index out of bounds"):
+        return "no_index"
+    return "mistyped" if is_mistyped(cause.detail) else "failed"
+
+
+def _evidence(cause: Cause) -> Evidence:
+    return Evidence(cause.effect if cause.resource else "statusless", cause.resource, cause.detail)

@@ -1,0 +1,109 @@
+"""What an RGD's templates hold besides expressions, as facts."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from kro_logic.engine.terms import quote
+from kro_logic.model.facts.store import Facts, Thing
+from kro_logic.runtime.objects import Slots
+from kro_logic.runtime.supplied import may_supply
+from kro_logic.schema.kinds import KindSchema, Schema, member
+from kro_logic.search.flows import NOWHERE, Flow
+from kro_logic.search.values import Values
+from kro_logic.source.document import Path
+from kro_logic.source.rgd import Resource
+from kro_logic.values.examples import field_schema
+
+_CONVERTED = ("byte", "date", "date-time", "duration")  # CEL does not see these as text
+
+
+class Template:
+    """A resource's body. `filling` gives a site's id and flow by its index."""
+
+    def __init__(
+        self,
+        facts: Facts,
+        values: Values,
+        rgd: int,
+        resource: Resource,
+        kind: KindSchema,
+        slots: Slots,
+        filling: Callable[[int], tuple[int, Flow]],
+    ) -> None:
+        self.facts = facts
+        self.values = values
+        self.rgd = rgd
+        self.resource = resource
+        self.kind = kind
+        self.slots = slots
+        self.filling = filling
+        self.root = Part(self, (), resource.body, slots, kind.schema)
+
+    def metadata(self) -> Iterator[Part]:
+        """Nothing if one expression gives it all."""
+        data, slots = self.resource.body.get("metadata"), self.slots.get("metadata", {})
+        if isinstance(data, dict) and isinstance(slots, dict):
+            yield Part(self, ("metadata",), data, slots, {})
+
+    def state_tags(self) -> None:
+        """The words in the keys of its labels and annotations."""
+        for tagging in ("labels", "annotations"):
+            tags = member(self.resource.body, "metadata", tagging)
+            for word in re.findall(r"\w+", " ".join(tags)) if isinstance(tags, dict) else ():
+                self.facts.add("tag_word", self.root.id, tagging, quote(word))
+
+
+class Part(Thing):
+    """A list or mapping in a template. A member is stated when some expression reads it."""
+
+    __slots__ = ("_data", "_flows", "_path", "_schema", "_slots", "_template", "id")
+
+    def __init__(
+        self, template: Template, path: Path, data: Any, slots: Slots, schema: Schema
+    ) -> None:
+        self.id = template.facts.new(self)
+        self._template = template
+        self._path = path
+        self._data = data
+        self._slots = slots
+        self._schema = schema
+        self._flows: dict[Any, Flow] = {}
+
+    def step(self, key: Any) -> Flow:
+        if key not in self._flows:
+            what, self._flows[key] = self.member(key)
+            if what:
+                term = self._template.values.term(key)
+                self._template.facts.add("template_member", self.id, term, what)
+        return self._flows[key]
+
+    def member(self, key: Any) -> tuple[str, Flow]:
+        """The `What` of `template_member`, which is empty if only the cluster knows."""
+        template, data, path = self._template, self._data, (*self._path, key)
+        is_list = isinstance(data, list)
+        is_step = type(key) is (int if is_list else str)
+        if not is_step or path == ("status",):
+            return "", NOWHERE
+        schema = self._schema.get("items", {}) if is_list else field_schema(self._schema, key)
+        value = (data[key] if 0 <= key < len(data) else None) if is_list else data.get(key)
+        below = self._slots.get(key, {})
+        if isinstance(below, int):
+            site, flow = template.filling(below)
+            return ("", NOWHERE) if schema.get("format") in _CONVERTED else (f"site({site})", flow)
+        if isinstance(value, dict | list):
+            part = Part(template, path, value, below, schema)
+            return f"part({part.id})", Flow(parts=(part,))
+        if value is not None:
+            if schema.get("format") in _CONVERTED:
+                return "", NOWHERE
+            value = float(value) if schema.get("type") == "number" and type(value) is int else value
+            return f"value({template.values.term(value)})", Flow(constants=(value,))
+        if path == ("metadata", "namespace") and template.kind.namespaced is not False:
+            return f"instance_namespace({template.rgd})", NOWHERE
+        if may_supply(template.resource, template.kind.schema, path):
+            return "", NOWHERE
+        template.state_tags()
+        return f"missing({'list' if is_list else 'template'})", NOWHERE

@@ -1,1 +1,0 @@
-"""SimpleSchema's type and marker syntax."""

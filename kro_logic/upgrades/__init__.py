@@ -1,1 +1,0 @@
-"""What applying new RGDs over old ones does, and whether it is safe."""

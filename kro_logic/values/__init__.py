@@ -1,0 +1,1 @@
+"""Making values: examples, candidates and texts."""

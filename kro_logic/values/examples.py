@@ -1,0 +1,322 @@
+"""Small legal values for a schema: what it requires, and nothing more."""
+
+from __future__ import annotations
+
+import json
+import math
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from itertools import chain, count, islice, permutations
+from typing import Any
+
+from kro_logic.cel.parser import parse
+from kro_logic.cel.syntax import CelSyntaxError, Expr
+from kro_logic.schema.admission.objects import validate
+from kro_logic.schema.kinds import KindSchema, Schema
+from kro_logic.values.pattern_examples import matching_texts
+
+MOST_VALUES = 20_000  # that one search may build
+LONGEST_TEXT = 100_000
+_MOST_MISSES = 60  # candidates in a row that a schema may refuse
+_ALTERNATIVES = 4  # values tried for each field of an object that its rules refuse
+_RULES = "x-kubernetes-validations"
+_UUID = "00000000-0000-{version}000-8000-{{:012}}"
+_FORMATS = {
+    "bsonobjectid": "{:024}",
+    "byte": "{:04}",
+    "cidr": "10.0.{}.0/24",
+    "creditcard": "4111111111111111",
+    "date": "2{:03}-01-01",
+    "datetime": "2{:03}-01-01T00:00:00Z",
+    "duration": "{}s",
+    "email": "user{}@example.com",
+    "hexcolor": "#{:06}",
+    "hostname": "host{}.example.com",
+    "ipv4": "192.0.2.{}",
+    "ipv6": "2001:db8::{}",
+    "isbn": "0000000000",
+    "isbn10": "0000000000",
+    "isbn13": "0000000000000",
+    "mac": "02:00:00:00:00:{:02}",
+    "rgbcolor": "rgb(0,0,{})",
+    "ssn": "000-00-{:04}",
+    "uri": "https://example.com/{}",
+    "uuid": _UUID.format(version=4),
+    **{f"uuid{version}": _UUID.format(version=version) for version in (3, 4, 5)},
+}
+# What rules such as `isURL(self)` and `isQuantity(self)` look for.
+_PARSABLE = ("https://example.com", "192.0.2.1", "10.0.0.0/24", "1", "1.0.0", "1s", "a@example.com")
+
+
+class NoExample(Exception):
+    """The schema admits no value, or the bounded search found none."""
+
+
+def example_value(schema: Schema) -> Any:
+    """One small value that the API server takes for this schema. Raises NoExample."""
+    for value in example_values(schema):
+        return value
+    raise NoExample
+
+
+def example_values(schema: Schema) -> Iterator[Any]:
+    """Distinct legal values, plainest first; there may be none. Defaults are left unfilled."""
+    return _Search().legal(schema)
+
+
+def completed(partial: Any, schema: Schema) -> Any:
+    """`partial` with the required fields and items that it lacks. Raises NoExample.
+
+    What was given is kept and not checked, so the result is legal only if that was.
+    """
+    if isinstance(partial, dict):
+        added = {n: example_value(field_schema(schema, n)) for n in _needed(schema, partial)}
+        return added | {n: completed(v, field_schema(schema, n)) for n, v in partial.items()}
+    if isinstance(partial, list):
+        items = [completed(item, schema.get("items", {})) for item in partial]
+        return _Search().lengthened(items, schema, schema.get("minItems", 0))
+    return partial
+
+
+def example_instance(
+    kind: KindSchema, name: str = "example", namespace: str = "default"
+) -> dict[str, Any]:
+    """An object with a `spec` that holds only what is required. Raises NoExample."""
+    metadata = (
+        {"name": name} if kind.namespaced is False else {"name": name, "namespace": namespace}
+    )
+    spec = example_value({"type": "object", **field_schema(kind.schema, "spec")})
+    return {"apiVersion": kind.api_version, "kind": kind.kind, "metadata": metadata, "spec": spec}
+
+
+def field_schema(schema: Schema, name: str) -> Schema:
+    """The schema of a property or a map's value; empty if anything goes, or nothing does."""
+    found = schema.get("properties", {}).get(name, schema.get("additionalProperties"))
+    return found if isinstance(found, dict) else {}
+
+
+def type_of(schema: Schema) -> str:
+    """The JSON type that an example has; for a union, its first."""
+    branches = chain([schema], *(schema.get(word, ()) for word in ("allOf", "oneOf", "anyOf")))
+    for branch in branches:
+        if isinstance(declared := branch.get("type"), str):
+            return declared
+    return "object" if "properties" in schema or "additionalProperties" in schema else "string"
+
+
+def _needed(schema: Schema, given: Iterable[str] = ()) -> list[str]:
+    return [
+        name
+        for name in dict.fromkeys(schema.get("required", ()))
+        if name not in given and not _has_default(field_schema(schema, name))
+    ]
+
+
+def _has_default(schema: Schema) -> bool:
+    # Built-in schemas give `default: ""` to required strings that must not be empty.
+    return bool(schema.get("default", "") != "")
+
+
+class _Search:
+    def __init__(self) -> None:
+        self._budget = MOST_VALUES
+
+    def legal(self, schema: Schema, hints: tuple[Any, ...] = ()) -> Iterator[Any]:
+        """`hints` are the literals in the rules of the objects that hold this value."""
+        seen, misses = set(), 0
+        try:
+            for value in self._candidates(schema, (*hints, *_rule_literals(schema))):
+                self._budget -= 1
+                if self._budget < 0 or misses == _MOST_MISSES:
+                    return
+                misses += 1
+                if (key := json.dumps(value, sort_keys=True)) not in seen:
+                    seen.add(key)
+                    if not validate(value, schema):
+                        misses = 0
+                        yield value
+        except NoExample:
+            return
+
+    def lengthened(self, items: list[Any], schema: Schema, length: int) -> list[Any]:
+        if len(items) >= length:
+            return items
+        if length > MOST_VALUES:
+            raise NoExample
+        item_schema = schema.get("items", {})
+        identity: Callable[[Any], str] = json.dumps
+        if schema.get("x-kubernetes-list-type") == "map":
+            keys = schema.get("x-kubernetes-list-map-keys", ())
+            required = [*keys, *item_schema.get("required", ())]
+            item_schema = {**item_schema, "required": required}
+
+            def identity(item: Any) -> str:
+                return json.dumps([item.get(key) for key in keys])
+
+        items, taken = list(items), set(map(identity, items))
+        for item in self.legal(item_schema):
+            if identity(item) not in taken:
+                taken.add(identity(item))
+                items.append(item)
+                if len(items) == length:
+                    return items
+        is_unique = schema.get("x-kubernetes-list-type") in ("set", "map")
+        if not items or is_unique or schema.get("uniqueItems"):
+            raise NoExample
+        return items + items[-1:] * (length - len(items))
+
+    def _candidates(self, schema: Schema, hints: tuple[Any, ...]) -> Iterator[Any]:
+        kind = type_of(schema)
+        if schema.get("enum"):
+            yield from schema["enum"]
+        elif kind == "object":
+            yield from self._objects(schema, hints)
+        elif kind == "array":
+            yield from self._lists(schema, hints)
+        elif kind == "boolean":
+            yield from (False, True)
+        elif kind == "string":
+            yield from _texts(schema, [hint for hint in hints if isinstance(hint, str)])
+        else:
+            yield from _numbers(schema, [hint for hint in hints if type(hint) in (int, float)])
+
+    def _lists(self, schema: Schema, hints: tuple[Any, ...]) -> Iterator[list[Any]]:
+        least = schema.get("minItems", 0)
+        yield self.lengthened([], schema, least)
+        for item in islice(self.legal(schema.get("items", {}), hints), _ALTERNATIVES):
+            yield self.lengthened([item], schema, least)
+        for length in count(least + 1):
+            yield self.lengthened([], schema, length)
+
+    def _objects(self, schema: Schema, hints: tuple[Any, ...]) -> Iterator[dict[str, Any]]:
+        declared = schema.get("properties", {})
+        spare = iter(declared) if declared else (f"key{n}" for n in count(1))
+        needed = _needed(schema)
+        lacking = max(schema.get("minProperties", 0) - len(needed), 0)
+        needed += islice((n for n in spare if n not in needed), min(lacking, MOST_VALUES))
+
+        def values(name: str) -> Iterator[Any]:
+            return self.legal(field_schema(schema, name), hints)
+
+        least = {name: value for name in needed for value in islice(values(name), 1)}
+        if len(least) < len(needed):
+            return
+        yield least
+        named = [hint for hint in hints if isinstance(hint, str)]
+        numbers = [name for name in dict.fromkeys(named) if type(least.get(name)) in (int, float)]
+        yield from (least | steps for steps in _staircases(numbers, values))
+        if declared:
+            names = [*(name for name in named if name in declared), *needed, *declared]
+        else:
+            names = [*named, "key"]
+        yield from self._variations(least, list(dict.fromkeys(names)), named, values)
+
+    @staticmethod
+    def _variations(
+        least: dict[str, Any],
+        names: list[str],
+        in_rules: list[str],
+        values: Callable[[str], Iterator[Any]],
+    ) -> Iterator[dict[str, Any]]:
+        """One field changed at a time, in turn; once, every field that a rule names."""
+        sources = {name: islice(values(name), int(name in least), None) for name in names}
+        together = dict(least)
+        while sources:
+            for name, source in list(sources.items()):
+                value = next(source, None)
+                if value is None:
+                    del sources[name]
+                    continue
+                yield {**least, name: value}
+                if name in in_rules and name not in together:
+                    together = {**together, name: value}
+                    yield together
+
+
+def _staircases(
+    names: list[str], values: Callable[[str], Iterator[Any]]
+) -> Iterator[dict[str, Any]]:
+    """Rising numbers, for a rule such as `lo < mid && mid < hi`, which no one change meets."""
+    if len(names) < 3:
+        return
+    choices = {name: sorted(islice(values(name), 2 * len(names))) for name in names}
+    for order in permutations(names) if len(names) == 3 else (names, names[::-1]):
+        steps, last = {}, 0
+        for name in order:
+            higher = (each for each in choices[name] if each > last)
+            steps[name] = last = next(higher, max(choices[name], default=last))
+        yield steps
+
+
+def _affixed(schema: Schema, plain: str) -> Iterator[str]:
+    """Texts that start with, hold and end with all that the rules test for, at each size named."""
+    parts: dict[str, list[str]] = {"startsWith": [], "contains": [], "endsWith": []}
+    for node in _rule_nodes(schema):
+        if node.kind == "method" and node.name in parts and node.args[-1].name == "string":
+            parts[node.name] += [node.args[-1].value] * (node.args[-1].kind == "literal")
+    start = "".join(parts["startsWith"][:1] + parts["contains"])
+    end = "".join(parts["endsWith"][:1])
+    yield start + plain + end
+    sizes = (each for each in _rule_literals(schema) if type(each) is int and each < LONGEST_TEXT)
+    for size in islice(sizes, 2):
+        for length in (size + 1, size, size - 1):
+            yield start.ljust(length - len(end), "x") + end
+
+
+def _texts(schema: Schema, hints: list[str]) -> Iterator[str]:
+    least, most = schema.get("minLength", 0), schema.get("maxLength")
+    if least > LONGEST_TEXT:
+        return
+    if form := _FORMATS.get(schema.get("format", "").replace("-", "")):
+        yield from map(form.format, range(1, 100))
+    plain = "example".ljust(least, "x")[:most]
+    yield plain
+    if hints:
+        yield from (text for hint in hints for text in (hint, hint + plain, plain + hint))
+    if _RULES in schema:
+        yield from _PARSABLE
+        yield from _affixed(schema, plain)
+    patterns = [schema.get("pattern", "")]
+    patterns += (branch["pattern"] for branch in schema.get("allOf", ()) if "pattern" in branch)
+    for hint in hints:
+        yield from islice(matching_texts(hint, max(least, 1), most), 1)
+    for pattern in filter(None, patterns):
+        yield from matching_texts(pattern, max(least, 1), most)
+    if not any(patterns):
+        yield from matching_texts("^[a-z]+$", max(least, 1), most)
+    yield ""
+
+
+def _numbers(schema: Schema, hints: list[float]) -> Iterator[float]:
+    low, high = schema.get("minimum", -math.inf), schema.get("maximum", math.inf)
+    step = schema.get("multipleOf") or 1
+    # One is less often a special case than zero is.
+    start = math.ceil(min(max(step, low), high) / step)
+    yield start * step
+    for hint in hints:
+        yield from (hint, hint + 1, hint - 1)
+    if type_of(schema) == "number" and high - low < 2:
+        yield from ((low + high) / 2, low, high)
+    for distance in count(1):
+        near = [n * step for n in (start + distance, start - distance) if low <= n * step <= high]
+        if not near:
+            return
+        yield from near
+
+
+def _rule_nodes(schema: Schema) -> Iterator[Expr]:
+    for entry in schema.get(_RULES, ()):
+        with suppress(CelSyntaxError):
+            yield from parse(entry.get("rule", "")).walk()
+
+
+def _rule_literals(schema: Schema) -> Iterator[Any]:
+    """The values and field names that a schema's validation rules and junctors mention."""
+    for node in _rule_nodes(schema):
+        if node.kind == "literal" and node.name in ("string", "int", "double"):
+            yield node.value
+        elif node.kind in ("select", "optional_select", "has"):
+            yield node.name
+    for word in ("allOf", "anyOf", "oneOf"):
+        for branch in schema.get(word, ()):
+            yield from branch.get("required", ())

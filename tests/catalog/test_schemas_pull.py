@@ -1,0 +1,232 @@
+"""`schemas pull`, against a web server on loopback and a stand-in for kubectl."""
+
+import json
+import socket
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import pytest
+from schema_samples import (
+    INTEGER,
+    QUEUE,
+    STRING,
+    as_yaml,
+    catalog,
+    crd,
+    fields,
+    openapi,
+    save,
+    spec_of,
+    user_of,
+)
+
+from kro_logic.cli.main import main
+from kro_logic.schema.kinds import published
+
+pytestmark = pytest.mark.usefixtures("in_repository")
+
+TOPIC = ("example.com/v1", "Topic")
+QUEUE_PAGE = "/example.com/queue_v1.json"
+QUEUE_FILE = Path(".kro-schemas" + QUEUE_PAGE)
+SCHEMA = json.dumps(fields(spec=fields(size=INTEGER)))
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.server.asked.append(self.path)
+        page = self.server.pages.get(self.path.partition("?")[0], 404)
+        if isinstance(page, int):
+            return self.send_error(page)
+        self.send_response(200)
+        self.send_header("Content-Length", str(len(page) + self.server.bytes_withheld))
+        self.end_headers()
+        self.wfile.write(page.encode())
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def web(monkeypatch):
+    monkeypatch.setenv("no_proxy", "*")
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.pages, server.asked, server.bytes_withheld = {QUEUE_PAGE: SCHEMA}, [], 0
+        server.url = f"http://127.0.0.1:{server.server_port}"
+        server.template = server.url + "/{{.Group}}/{{.ResourceKind}}_{{.ResourceAPIVersion}}.json"
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        yield server
+        server.shutdown()
+
+
+@pytest.fixture(autouse=True)
+def kubectl(tmp_path_factory, monkeypatch):
+    """Installs a shell script as the only program, so that no test reaches a real cluster."""
+    folder = tmp_path_factory.mktemp("bin")
+    monkeypatch.setenv("PATH", str(folder))
+
+    def install(script):
+        (folder / "kubectl").write_text(f"#!/bin/sh\n{script}\n")
+        (folder / "kubectl").chmod(0o755)
+
+    return install
+
+
+@pytest.fixture
+def pull(in_repository, capsys):
+    save({"apps/app.yaml": user_of(QUEUE)})
+
+    def run(*words):
+        return main(["schemas", "pull", *words]), "".join(capsys.readouterr())
+
+    return run
+
+
+def pulled():
+    return catalog(paths=["apps"]).lookup(*QUEUE, "apps/app.yaml")
+
+
+def test_only_what_is_lacking_is_saved_and_then_found(pull, web):
+    keys = QUEUE, TOPIC, ("v1", "ConfigMap"), ("kro.run/v1alpha1", "Inner")
+    save({"apps/app.yaml": [user_of(*keys), user_of(kind="Inner"), crd(kind="Topic")]})
+    status, said = pull("--from", web.template)
+    assert (status, web.asked) == (0, [QUEUE_PAGE])
+    assert "saved  example.com/v1 Queue\nPulled 1 kind into .kro-schemas" in said
+    assert spec_of(pulled()) == {"size": INTEGER}
+
+
+def test_second_pull_says_what_changed(pull, web):
+    pull("--from", web.template)
+    assert "unchanged" in pull("--from", web.template)[1]
+    web.pages[QUEUE_PAGE] = json.dumps(fields(spec=fields(size=STRING)))
+    assert "updated" in pull("--from", web.template)[1]
+    assert spec_of(pulled()) == {"size": STRING}
+
+
+def test_templates_are_tried_in_order_and_a_crd_loses_nothing(pull, web):
+    definition = crd(scope="Cluster", port={"x-kubernetes-int-or-string": True, "nullable": True})
+    definition["spec"]["versions"][0]["subresources"] = {"status": {}}
+    web.pages["/queue-example-v1.yaml"] = as_yaml(definition)
+    templates = "/absent/{{.ResourceKind}}", "/{{ .ResourceKind }}{{ .KindSuffix }}.yaml"
+    assert (
+        pull(*(f"--from={web.url}{each}" for each in templates), f"--from={web.template}")[0] == 0
+    )
+    assert web.asked == ["/absent/queue", "/queue-example-v1.yaml"]
+    assert pulled() == published(definition)[0]
+
+
+def test_kind_not_found_does_not_stop_the_others(pull, web):
+    save({"apps/more.yaml": user_of(("example.com/v1", "Absent"), kind="More")})
+    status, said = pull("--from", web.template + "?token=secret")
+    assert (status, QUEUE_FILE.exists()) == (1, True)
+    assert "not found  example.com/v1 Absent: no example.com/absent_v1.json\n" in said
+
+
+@pytest.mark.parametrize(
+    ("page", "withheld", "reason"),
+    [
+        (500, 0, "answered 500"),
+        ("<html>Sign in</html>", 0, "not a schema"),
+        ('{"message": "no"}', 0, "not a schema"),
+        (as_yaml(crd(cut=STRING)), 100, "cut short"),
+    ],
+)
+def test_bad_answer_keeps_the_old_file_and_the_token_secret(pull, web, page, withheld, reason):
+    pull("--from", web.template)
+    before = QUEUE_FILE.read_bytes()
+    web.pages[QUEUE_PAGE], web.bytes_withheld = page, withheld
+    status, said = pull("--from", web.template + "?token=secret", "--prune")
+    assert (status, QUEUE_FILE.read_bytes()) == (2, before)
+    assert reason in said
+    assert "secret" not in said
+
+
+def test_server_that_is_down(pull, monkeypatch):
+    monkeypatch.setenv("no_proxy", "*")
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        status, said = pull(
+            f"--from=http://127.0.0.1:{closed.getsockname()[1]}/{{{{.ResourceKind}}}}"
+        )
+    assert (status, said.startswith("error: cannot reach the server")) == (2, True)
+
+
+def test_odd_names_reach_neither_urls_nor_paths(pull, web):
+    keys = ("../v1", "A"), ("a.b/v1", "../../B"), ("a.b/v1?x", "C"), ("a.b/v1", "${schema.kind}")
+    save({"apps/app.yaml": user_of(*keys)})
+    assert pull("--from", web.template)[0] == 1
+    assert (web.asked, Path(".kro-schemas").exists()) == ([], False)
+
+
+def test_link_out_of_the_folder_is_not_followed(pull, web):
+    save({"notes.txt": "mine"})
+    QUEUE_FILE.parent.mkdir(parents=True)
+    QUEUE_FILE.symlink_to("../../notes.txt")
+    assert pull("--from", web.template)[0] == 2
+    assert Path("notes.txt").read_text() == "mine"
+
+
+def test_destination(pull, web, monkeypatch, tmp_path):
+    save({"other/.git/HEAD": "", "other/rgds/app.yaml": user_of(QUEUE)})
+    pull("other/rgds", "--from", web.template)
+    assert ("other" / QUEUE_FILE).exists()
+    pull("apps", "--from", web.template)
+    assert QUEUE_FILE.exists()
+    monkeypatch.chdir("apps")
+    assert "into ../.kro-schemas" in pull("--from", web.template)[1]
+
+
+def test_prune_removes_only_unused_files_that_a_pull_wrote(pull, web):
+    pull("--from", web.template)
+    save({"apps/app.yaml": user_of(), ".kro-schemas/example.com/mine_v1.json": SCHEMA})
+    assert "Nothing to pull" in pull()[1]
+    assert pull("apps", "--prune")[0] == 2
+    save({"broken.yaml": "kind: ResourceGraphDefinition\nspec: ["})
+    assert (pull("--prune")[0], QUEUE_FILE.exists()) == (2, True)
+    Path("broken.yaml").unlink()
+    assert pull("--prune")[0] == 0
+    assert [file.name for file in QUEUE_FILE.parent.iterdir()] == ["mine_v1.json"]
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["--from", "schemas/{{.ResourceKind}}"], "starts with https://"),
+        (["--from", "URL/fixed.json"], "needs {{.ResourceKind}}"),
+        (["--from", "URL/{{.ResourceKind}}/{{.Typo}}"], "knows only"),
+        (["--from", "URL/{{.ResourceKind}}", "--context", "a"], "does not go with"),
+        (["--exclude", "apps"], "found no RGD"),
+        ([], "cannot run `kubectl`"),
+    ],
+)
+def test_usage_errors(pull, web, words, message):
+    status, said = pull(*(word.replace("URL", web.url) for word in words))
+    assert (status, web.asked) == (2, [])
+    assert message in said
+
+
+def test_cluster_is_asked_once_for_each_group_version(pull, kubectl):
+    index, document = {"paths": {"apis/example.com/v1": {}}}, openapi(namespaced=False)
+    kubectl(
+        'echo "$*" >> asked; case "$*" in '
+        f"*/v3) echo '{json.dumps(index)}';; *) echo '{json.dumps(document)}';; esac"
+    )
+    save({"apps/app.yaml": user_of(QUEUE, TOPIC, ("absent.example.com/v1", "Queue"))})
+    status, said = pull("--context", "trial", "--kubeconfig", "config")
+    assert (status, "2 kinds not found" in said) == (1, True)
+    assert Path("asked").read_text().splitlines() == [
+        f"--context=trial --kubeconfig=config get --raw /openapi/v3{path}"
+        for path in ("", "/apis/example.com/v1")
+    ]
+    assert (pulled().plural, pulled().namespaced) == ("allqueues", False)
+
+
+@pytest.mark.parametrize(
+    ("script", "message"),
+    [("echo Unauthorized >&2; exit 1", "kubectl failed: Unauthorized"), ("echo hi", "no JSON")],
+)
+def test_kubectl_fails(pull, kubectl, script, message):
+    kubectl(script)
+    status, said = pull()
+    assert status == 2
+    assert message in said and "without a cluster" in said

@@ -1,0 +1,150 @@
+"""What the search promises of its findings, witnesses and bounds."""
+
+import clingo.ast
+import pytest
+from checkout import ROOT
+from rgd_files import config_map, rgd, write
+
+from kro_logic.base.options import Options
+from kro_logic.model.analysis import analyse
+from kro_logic.model.batch import Batch
+from kro_logic.rulebook import checks
+from kro_logic.rulebook.files import rule_files
+from kro_logic.runtime.prepared import Runtime
+from kro_logic.runtime.reconciling import Run
+from kro_logic.search import replay, solving
+
+FIXTURES = ROOT / "fixtures" / "checks" / "hazard"
+
+
+@pytest.fixture
+def searched(tmp_path):
+    def run(*documents, select=("hazard",), **options):
+        file = write(tmp_path / "rgd.yaml", *documents)
+        return analyse([file], Options(select=select, jobs=1, **options))
+
+    return run
+
+
+def reading(*names, id="config", **directives):
+    data = {f"key{at}": f"${{schema.spec.{name}}}" for at, name in enumerate(names)}
+    return config_map(id, data, **directives)
+
+
+def test_a_field_read_in_ten_places_is_one_finding(searched):
+    resources = [reading("note", "note", id=f"config{number}") for number in range(5)]
+    (finding,) = searched(rgd(resources, {"note": "string"})).findings
+    places = {finding.span, *(each.span for each in finding.related if each.message == "and here")}
+    assert (finding.field, len(places)) == ("spec.note", 10)
+
+
+def test_a_witness_meets_no_other_fault_and_has_nothing_to_spare(searched):
+    spec = {"a": "string", "b": "string", "unread": "string", "size": "integer | required=true"}
+    analysis = searched(rgd([reading("a"), reading("b", id="other")], spec))
+    witnesses = {finding.field: finding.witness for finding in analysis.findings}
+    assert witnesses["spec.a"]["spec"] == {"size": 1, "b": "b"}
+    assert list(witnesses["spec.a"]) == ["apiVersion", "kind", "metadata", "spec"]
+    runtime = Runtime(analysis.rgds[0])
+    results = Run(runtime, runtime.admit(witnesses["spec.b"]).object).resources()
+    assert [(each.state, each.cause and each.cause.missing_key) for each in results.values()] == [
+        ("rendered", None),
+        ("waiting", "b"),
+    ]
+
+
+def test_a_witness_keeps_the_validation_rules(searched):
+    rule = 'Db | required=true validation="has(self.host) || has(self.socket)"'
+    types = {"Db": {"host": "string", "socket": "string"}}
+    (finding,) = searched(rgd([reading("db.host")], {"db": rule}, types=types)).findings
+    assert finding.witness["spec"] == {"db": {"socket": "socket"}}
+    assert finding.message.startswith("an instance can wait for ever")
+
+
+def test_what_replay_does_not_show_is_not_reported(searched, monkeypatch):
+    document = rgd([reading("note")], {"note": "string"})
+    assert searched(document).findings
+    monkeypatch.setattr(replay.Replay, "evidence", lambda *_: None)
+    assert not searched(document).findings
+
+
+def test_an_rgd_with_no_legal_instance_hides_nothing_in_the_others(searched):
+    impossible = {"db": 'Db | required=true validation="has(self.host) && !has(self.host)"'}
+    analysis = searched(
+        rgd([reading("db.host")], impossible, "Impossible", types={"Db": {"host": "string"}}),
+        rgd([reading("note")], {"note": "string"}),
+    )
+    assert [(finding.document, finding.field) for finding in analysis.findings] == [
+        ("impossible", None),
+        ("app", "spec.note"),
+    ]
+
+
+def test_each_of_200_optional_fields_is_found(searched):
+    names = [f"field{number}" for number in range(200)]
+    findings = searched(rgd([reading(*names)], dict.fromkeys(names, "string"))).findings
+    assert sorted(finding.field for finding in findings) == sorted(f"spec.{n}" for n in names)
+    assert not any(f.field.removeprefix("spec.") in f.witness["spec"] for f in findings)
+
+
+def test_a_solver_that_gives_up_says_so_and_spares_the_other_rgds(searched, monkeypatch):
+    monkeypatch.setattr("kro_logic.base.limits.SEARCH_CONFLICTS", 200)
+    seat = "schema.spec.p{}h{}".format
+    pigeons, holes = range(8), range(7)
+    conditions = [" || ".join(seat(p, h) for h in holes) for p in pigeons]
+    conditions += (
+        " && ".join(f"!({seat(p, h)} && {seat(q, h)})" for q in range(p))
+        for h in holes
+        for p in pigeons[1:]
+    )
+    spec = {f"p{p}h{h}": "boolean | default=false" for p in pigeons for h in holes}
+    entangled = config_map("config", includeWhen=["${" + each + "}" for each in conditions])
+    analysis = searched(rgd([entangled], spec, "Hard"), rgd([reading("note")], {"note": "string"}))
+    assert {(finding.document, finding.rule) for finding in analysis.findings} == {
+        ("hard", "search-limit"),
+        ("app", "absent-value"),
+    }
+
+
+def test_showing_notes_changes_no_warning():
+    def warnings(show_notes):
+        files = [str(file) for file in FIXTURES.glob("*.yaml") if "render-" not in file.name]
+        options = Options(select=("hazard",), show_notes=show_notes, jobs=1)
+        found = analyse(files, options).findings
+        return sorted((f.span, f.rule, f.field or "") for f in found if f.severity == "warning")
+
+    assert warnings(True) == warnings(False) != []
+
+
+def test_nothing_is_searched_for_a_note_that_is_not_shown(searched, monkeypatch):
+    monkeypatch.setattr(solving, "Search", None)
+    assert not searched(rgd([reading("a")], {"a": "string"}), select=("absent-spec",)).findings
+
+
+def defined_in(files):
+    heads = set()
+
+    class Atoms(clingo.ast.Transformer):
+        def visit_SymbolicAtom(self, atom):
+            heads.update((each.symbol.name, len(each.symbol.arguments)) for each in atom.unpool())
+            return atom
+
+        def visit_ConditionalLiteral(self, conditional):
+            self(conditional.literal)
+            return conditional
+
+    def note(statement):
+        if statement.ast_type == clingo.ast.ASTType.Rule:
+            Atoms()(statement.head)
+        elif statement.ast_type == clingo.ast.ASTType.Defined:
+            heads.add((statement.name, statement.arity))
+
+    clingo.ast.parse_files(list(files), note)
+    return heads
+
+
+def test_the_search_shares_no_predicate_with_the_step_before_it():
+    """Both steps run in one program, where a name used twice would merge two relations."""
+    files = [rule.file for rule in checks.rules().values() if rule.stage == solving.STAGE]
+    own = defined_in([*rule_files("search"), *files])
+    assert ("evaluates", 3) in own
+    assert not own & defined_in(Batch([], Options()).files)
