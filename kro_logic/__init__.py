@@ -25,8 +25,6 @@ if TYPE_CHECKING:
     from kro_logic.features.render.report import RenderedResource as RenderedResource
     from kro_logic.features.render.report import Rendering as Rendering
     from kro_logic.features.render.report import RenderReport as RenderReport
-    from kro_logic.features.types.answers import Answer as Answer
-    from kro_logic.features.types.answers import Type as Type
     from kro_logic.features.types.api import Comparison as Comparison
     from kro_logic.features.types.api import Partition as Partition
     from kro_logic.features.types.api import Survey as Survey
@@ -35,12 +33,14 @@ if TYPE_CHECKING:
     from kro_logic.features.types.api import survey as survey
     from kro_logic.features.types.api import type_classes as type_classes
     from kro_logic.report.outcome import Report as Report
+    from kro_logic.search.subtyping.answers import Answer as Answer
+    from kro_logic.search.subtyping.answers import Type as Type
 
 __version__ = "0.1.0"
 
 # Each name's module is imported on first use, so that a command loads only what it needs.
 _EXPORTS = {
-    "Answer": "features.types.answers",
+    "Answer": "search.subtyping.answers",
     "Answers": "features.policies.queries",
     "Cell": "features.policies.queries",
     "check": "features.check.api",
@@ -65,7 +65,7 @@ _EXPORTS = {
     "Span": "base.findings",
     "survey": "features.types.api",
     "Survey": "features.types.api",
-    "Type": "features.types.answers",
+    "Type": "search.subtyping.answers",
     "type_classes": "features.types.api",
     "Upgrade": "features.diff.results",
     "UsageError": "base.options",

@@ -19,12 +19,12 @@ from kro_logic.features.diff.facts import (
 )
 from kro_logic.features.diff.identities import Identities
 from kro_logic.features.diff.results import Change, ResourceChange, Upgrade
-from kro_logic.features.types.flaws import path_text
 from kro_logic.model.compiled import CompiledRgd
 from kro_logic.model.phrases import listed
 from kro_logic.rulebook.files import rule_files
 from kro_logic.schema.admission.violations import shown
 from kro_logic.schema.kinds import Schema
+from kro_logic.search.subtyping.flaws import path_text
 from kro_logic.source.document import Path
 from kro_logic.source.rgd import SCHEMA_PATH, Resource, mapping_at, text_at
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 from kro_logic.base.findings import Finding, Span
-from kro_logic.features.types.answers import Holds
+from kro_logic.search.subtyping.answers import Holds
 
 # The first five are kro's; `unknown` is for an RGD that one side cannot parse.
 Outcome = Literal[

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from kro_logic.base.options import Options
 from kro_logic.features.diff.results import Break
-from kro_logic.features.types.answers import Answer, Holds, Type
-from kro_logic.features.types.relations import relate
 from kro_logic.model.compiled import CompiledRgd
 from kro_logic.schema.kinds import KindSchema, published
+from kro_logic.search.subtyping.answers import Answer, Holds, Type
+from kro_logic.search.subtyping.relations import relate
 
 
 class Safety(NamedTuple):

@@ -13,15 +13,15 @@ from typing import Any, NamedTuple
 
 from kro_logic.base.findings import Finding
 from kro_logic.base.options import Options, UsageError
-from kro_logic.features.types.answers import Answer, Type
 from kro_logic.features.types.classes import TypeClass, partition
 from kro_logic.features.types.meetings import meetings
 from kro_logic.features.types.references import References
-from kro_logic.features.types.relations import BUILT_IN, MOST_DIFFERENCES, relate
 from kro_logic.features.types.survey import Row, listed_pairs, tabulate
 from kro_logic.model.analysis import analyse
 from kro_logic.project.config import StrPath, load_settings
 from kro_logic.project.inputs import read_inputs
+from kro_logic.search.subtyping.answers import Answer, Type
+from kro_logic.search.subtyping.relations import BUILT_IN, MOST_DIFFERENCES, relate
 
 Paths = StrPath | Sequence[StrPath]
 

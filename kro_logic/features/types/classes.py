@@ -13,13 +13,13 @@ from kro_logic.engine.program import Program
 from kro_logic.engine.terms import quote
 from kro_logic.features.types.custom_types import is_whole, resolve_types
 from kro_logic.features.types.paths import field_step
-from kro_logic.features.types.relations import TYPE_RULES
 from kro_logic.model.facts.schemas import Node, SchemaFacts
 from kro_logic.model.facts.store import Facts
 from kro_logic.project.inputs import Inputs
 from kro_logic.rulebook.files import rule_files
 from kro_logic.schema import bundled
 from kro_logic.schema.kinds import KindSchema, Schema, built_in, published
+from kro_logic.search.subtyping.relations import TYPE_RULES
 from kro_logic.source.rgd import Rgd
 
 Origin = Literal["custom", "rgd", "crd", "kubernetes"]

@@ -9,8 +9,8 @@ from typing import Any
 
 from kro_logic.base import limits
 from kro_logic.base.options import UsageError
-from kro_logic.features.types.dialect import PRESERVES
 from kro_logic.schema.kinds import Schema
+from kro_logic.search.subtyping.dialect import PRESERVES
 
 _CONTAINERS = {"items": ("[]", "[]"), "additionalProperties": ("map[string]", "[*]")}
 _TYPES = {"number": "float"}

@@ -12,9 +12,9 @@ from kro_logic.engine.program import EngineError, Program, Rows
 from kro_logic.engine.syntax import Atom, Variable, predicates_of
 from kro_logic.engine.terms import Term
 from kro_logic.engine.watchdog import Watch, watched
-from kro_logic.features.types.flaws import Atoms
-from kro_logic.features.types.relations import BUILT_IN, READ, RULE_FILES
 from kro_logic.rulebook.files import rule_files
+from kro_logic.search.subtyping.flaws import Atoms
+from kro_logic.search.subtyping.relations import BUILT_IN, READ, RULE_FILES
 
 _DECLARATION = ("relation", 2)
 _JUDGEMENTS = (("mismatch", 4), ("doubt", 4), ("descends", 6))

@@ -10,10 +10,10 @@ from typing import Any, Literal, NamedTuple
 
 from kro_logic.base.findings import Span
 from kro_logic.base.options import Options, UsageError
-from kro_logic.features.types.answers import Answer, Type
 from kro_logic.features.types.meetings import Form, Meeting
 from kro_logic.features.types.references import References
 from kro_logic.project.inputs import read_inputs
+from kro_logic.search.subtyping.answers import Answer, Type
 
 Gap = Literal["refused-but-sound", "accepted-but-unsound"]
 Relate = Callable[[Sequence[tuple[Type, Type]]], list[dict[str, Answer]]]

@@ -9,9 +9,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TextIO
 
 from kro_logic.base.terminal import counted, printable, width
-from kro_logic.features.types.answers import Answer, Difference, Holds
 from kro_logic.features.types.api import Comparison, Survey
 from kro_logic.features.types.classes import TypeClass
+from kro_logic.search.subtyping.answers import Answer, Difference, Holds
 
 _MOST_SHOWN = 3  # differences of one answer, and members of one origin in a class
 _MOST_FIELDS = 8

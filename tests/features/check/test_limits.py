@@ -13,9 +13,9 @@ from rgd_files import config_map, instance, rgd, write
 from kro_logic.base import limits
 from kro_logic.catalog.remote import TIMEOUT_SECONDS
 from kro_logic.cel import parser, scanner
-from kro_logic.features.types.relations import MOST_DIFFERENCES
 from kro_logic.runtime.reconciling import MOST_ITEMS
 from kro_logic.schema.simple.syntax import MOST_CONTAINERS
+from kro_logic.search.subtyping.relations import MOST_DIFFERENCES
 from kro_logic.values import examples
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux can cap memory")

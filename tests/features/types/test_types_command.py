@@ -16,7 +16,7 @@ import kro_logic
 from kro_logic.base.options import Options, UsageError
 from kro_logic.cli.main import main
 from kro_logic.features.types.references import References
-from kro_logic.features.types.relations import relate
+from kro_logic.search.subtyping.relations import relate
 
 pytestmark = pytest.mark.usefixtures("in_repository")
 

@@ -8,15 +8,15 @@ from typing import Any
 
 from kro_logic.engine.program import Program, Rows
 from kro_logic.engine.terms import Term, quote
-from kro_logic.features.types.answers import Answer, Difference, Holds, Type
-from kro_logic.features.types.constraint_facts import ConstraintFacts
-from kro_logic.features.types.counterexamples import Builder
-from kro_logic.features.types.dialect import enforced
-from kro_logic.features.types.flaws import Atoms, Flaw, Trails
-from kro_logic.features.types.reasons import Reasons
 from kro_logic.model.facts.schemas import SchemaFacts
 from kro_logic.model.facts.store import Facts
 from kro_logic.rulebook.files import rule_files
+from kro_logic.search.subtyping.answers import Answer, Difference, Holds, Type
+from kro_logic.search.subtyping.constraint_facts import ConstraintFacts
+from kro_logic.search.subtyping.counterexamples import Builder
+from kro_logic.search.subtyping.dialect import enforced
+from kro_logic.search.subtyping.flaws import Atoms, Flaw, Trails
+from kro_logic.search.subtyping.reasons import Reasons
 
 BUILT_IN = ("nominal", "same_shape", "assignable", "subtype")
 TYPE_RULES = ("vocabulary.lp", "types/cel_types.lp", "types/relations.lp", "types/equivalence.lp")

@@ -9,13 +9,13 @@ from itertools import chain, count, islice, takewhile
 from typing import Any
 
 from kro_logic.engine.terms import Term
-from kro_logic.features.types.answers import Counterexample, Type
-from kro_logic.features.types.constraint_facts import BOUNDS, RULES, closed_bound
-from kro_logic.features.types.flaws import Flaw
 from kro_logic.model.facts.store import Thing
 from kro_logic.schema.admission.objects import validate
 from kro_logic.schema.admission.violations import Violation
 from kro_logic.schema.kinds import Schema
+from kro_logic.search.subtyping.answers import Counterexample, Type
+from kro_logic.search.subtyping.constraint_facts import BOUNDS, RULES, closed_bound
+from kro_logic.search.subtyping.flaws import Flaw
 from kro_logic.values.examples import NoExample, completed, example_values, field_schema
 from kro_logic.values.pattern_examples import matching_texts
 

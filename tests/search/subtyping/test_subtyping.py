@@ -7,9 +7,9 @@ from itertools import product
 import pytest
 from random_schemas import BIG, PRESERVES, random_schema, random_value, relative
 
-from kro_logic.features.types.answers import Type
-from kro_logic.features.types.relations import relate
 from kro_logic.schema.admission.objects import validate
+from kro_logic.search.subtyping.answers import Type
+from kro_logic.search.subtyping.relations import relate
 
 
 def typed(kind):

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from kro_logic.engine.terms import Term
-from kro_logic.features.types.answers import Counterexample, Difference, Type
-from kro_logic.features.types.constraint_facts import BOUNDS, constraints_of
-from kro_logic.features.types.flaws import Flaw, path_text
 from kro_logic.model.facts.store import Thing
 from kro_logic.model.phrases import listed
 from kro_logic.schema.admission.violations import shown
+from kro_logic.search.subtyping.answers import Counterexample, Difference, Type
+from kro_logic.search.subtyping.constraint_facts import BOUNDS, constraints_of
+from kro_logic.search.subtyping.flaws import Flaw, path_text
 
 _FORMS = {
     "boolean": "booleans",

@@ -13,12 +13,12 @@ from kro_logic.cel.parser import parse
 from kro_logic.cel.string_formats import is_checked_format
 from kro_logic.cel.syntax import CelSyntaxError
 from kro_logic.engine.terms import quote
-from kro_logic.features.types.dialect import PRESERVES
 from kro_logic.model.facts.schemas import Node, SchemaFacts
 from kro_logic.model.facts.store import Facts, Thing, json_type
 from kro_logic.schema.admission.constraints import as_compared
 from kro_logic.schema.admission.objects import validate
 from kro_logic.schema.kinds import Schema
+from kro_logic.search.subtyping.dialect import PRESERVES
 
 RULES = "x-kubernetes-validations"
 ANYTHING: Schema = {PRESERVES: True, "nullable": True}

@@ -1,0 +1,1 @@
+"""Relations between two types, with a counterexample where one fails."""
