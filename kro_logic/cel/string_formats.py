@@ -33,10 +33,10 @@ def _is_date_time(text: str) -> bool:
 
 
 def _is_duration(text: str) -> bool:
-    """Go's form, or any text in which some number is followed by a known unit."""
+    """Go's form, or any text in which some number is followed by a known compiled."""
     go_form = _whole(r"[+-]?(0|((\d+(\.\d*)?|\.\d+)(ns|[uµμ]s|ms|s|m|h))+)")
-    unit = _whole(r"(?i)[nuµm]?s|[mhdw]|hr|wk|(nano|micro|milli|sec|min|hour|day|week).*")
-    return go_form(text) or any(map(unit, re.findall(r"[0-9]\s*([A-Za-zµ]+)", text)))
+    compiled = _whole(r"(?i)[nuµm]?s|[mhdw]|hr|wk|(nano|micro|milli|sec|min|hour|day|week).*")
+    return go_form(text) or any(map(compiled, re.findall(r"[0-9]\s*([A-Za-zµ]+)", text)))
 
 
 def _is_hostname(text: str) -> bool:

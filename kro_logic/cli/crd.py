@@ -13,7 +13,7 @@ from kro_logic.base.terminal import counted, printable
 from kro_logic.cli import common
 
 if TYPE_CHECKING:
-    from kro_logic.model.compiled import CompiledRgd
+    from kro_logic.model.compiled import Model
     from kro_logic.source.rgd import Rgd
 
 HELP = "print the CRD that kro would install for each RGD, or a JSON Schema for its instances"
@@ -71,7 +71,7 @@ def run(arguments: argparse.Namespace) -> int:
     return int(has_errors or missing > 0)
 
 
-def _is_complete(compiled: CompiledRgd, ignore_missing_schemas: bool) -> bool:
+def _is_complete(compiled: Model, ignore_missing_schemas: bool) -> bool:
     """Of a CRD, only the status depends on the schemas of other kinds."""
     if compiled.verdict == "unknown" and compiled.is_partial and ignore_missing_schemas:
         unknown = {resource.id for resource in compiled.rgd.resources} - compiled.schemas.keys()

@@ -11,7 +11,7 @@ from kro_logic.base.terminal import printable
 from kro_logic.cli import common
 
 if TYPE_CHECKING:
-    from kro_logic.model.compiled import CompiledRgd
+    from kro_logic.model.compiled import Model
 
 HELP = "draw an RGD's resources, or a repository's RGDs, with the order to apply them in"
 
@@ -77,7 +77,7 @@ def run(arguments: argparse.Namespace) -> int:
     return int(bool(diagram.cyclic) or any(finding.severity == "error" for finding in gaps))
 
 
-def _chosen(rgds: list[CompiledRgd], name: str | None) -> CompiledRgd:
+def _chosen(rgds: list[Model], name: str | None) -> Model:
     from kro_logic.project.inputs import display_name
 
     file = display_name(name or "")

@@ -10,7 +10,7 @@ from kro_logic.base.findings import DocumentVerdict, Finding, Verdict
 from kro_logic.base.options import Options
 from kro_logic.base.timings import phase
 from kro_logic.catalog.lookup import Catalog
-from kro_logic.model.compiled import CompiledRgd, verdict_of
+from kro_logic.model.compiled import Model, verdict_of
 from kro_logic.model.crds import CrdSubject, judge_crds
 from kro_logic.model.instances import check_instances
 from kro_logic.model.jobs import Jobs
@@ -18,6 +18,7 @@ from kro_logic.model.kinds import unknown_kinds
 from kro_logic.model.phrases import listed
 from kro_logic.model.repository import repository_findings
 from kro_logic.model.scheduling import compile_rgds
+from kro_logic.model.stages import Stage
 from kro_logic.project.inputs import Inputs, read_inputs
 from kro_logic.rulebook.releases import resolve_releases
 from kro_logic.source.document import Document
@@ -31,34 +32,42 @@ _WORST_FIRST: tuple[Verdict, ...] = ("refused", "unknown", "accepted")
 class Analysis:
     inputs: Inputs
     catalog: Catalog
-    rgds: list[CompiledRgd]
+    rgds: list[Model]
     findings: list[Finding] = field(default_factory=list)
     verdicts: list[DocumentVerdict] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)  # about the run itself
-    _by_document: dict[object, CompiledRgd] = field(init=False, repr=False)
+    _by_document: dict[object, Model] = field(init=False, repr=False)
 
     def __post_init__(self) -> None:
         self._by_document = {compiled.rgd.document: compiled for compiled in self.rgds}
 
-    def rgd_of(self, instance: Document) -> CompiledRgd | None:
+    def rgd_of(self, instance: Document) -> Model | None:
         found = self.catalog.lookup(instance.api_version, instance.kind, instance.file)
         return self._by_document.get(found) if isinstance(found, Document) else None
 
 
 def analyse(
-    paths: Sequence[str | os.PathLike[str]], options: Options, progress: Progress | None = None
+    paths: Sequence[str | os.PathLike[str]],
+    options: Options,
+    progress: Progress | None = None,
+    stages: Sequence[Stage[object]] = (),
 ) -> Analysis:
     resolve_releases(options)  # a wrong option is refused before any file is read
     with phase("read files"):
         inputs = read_inputs(paths, options)
-    return analyse_inputs(inputs, options, progress)
+    return analyse_inputs(inputs, options, progress, stages)
 
 
-def analyse_inputs(inputs: Inputs, options: Options, progress: Progress | None = None) -> Analysis:
+def analyse_inputs(
+    inputs: Inputs,
+    options: Options,
+    progress: Progress | None = None,
+    stages: Sequence[Stage[object]] = (),
+) -> Analysis:
     """With several releases, `rgds` are those of the first, and a verdict is the worst of all."""
     releases, notices = resolve_releases(options)
     analyses = {
-        release: _under(inputs, replace(options, kro_versions=(release,)), progress)
+        release: _under(inputs, replace(options, kro_versions=(release,)), progress, stages)
         for release in releases
     }
     analysis = analyses[releases[0]]
@@ -78,7 +87,9 @@ def analyse_inputs(inputs: Inputs, options: Options, progress: Progress | None =
     return analysis
 
 
-def _under(inputs: Inputs, options: Options, progress: Progress | None) -> Analysis:
+def _under(
+    inputs: Inputs, options: Options, progress: Progress | None, stages: Sequence[Stage[object]]
+) -> Analysis:
     with phase("load schemas"):
         catalog = Catalog(inputs.documents, options)
     rgds = [document for document in inputs.documents if document.is_rgd]
@@ -91,7 +102,7 @@ def _under(inputs: Inputs, options: Options, progress: Progress | None) -> Analy
         if progress:
             progress(done, len(rgds) + len(crds))
 
-    analysis = Analysis(inputs, catalog, compile_rgds(rgds, catalog, options, advance))
+    analysis = Analysis(inputs, catalog, compile_rgds(rgds, catalog, options, advance, stages))
     findings = [finding for compiled in analysis.rgds for finding in compiled.findings]
     findings += unknown_kinds(analysis.rgds, catalog, options)
     verdicts = [_verdict(compiled.rgd.document, compiled.verdict) for compiled in analysis.rgds]

@@ -4,18 +4,15 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple
 
-from kro_logic.base.findings import Finding
 from kro_logic.base.options import Options
 from kro_logic.base.timings import phase
 from kro_logic.engine.program import prepared
 from kro_logic.engine.terms import quote
-from kro_logic.model.compiled import CompiledRgd
+from kro_logic.model.compiled import Model
 from kro_logic.model.crds import CrdSubject, judge_crds
-from kro_logic.model.facts.expressions import ExpressionFacts
 from kro_logic.model.facts.lints import state_for_lints
-from kro_logic.model.facts.rgd import Kinds, RgdFacts
+from kro_logic.model.facts.rgd import RgdFacts
 from kro_logic.model.facts.store import Facts
 from kro_logic.model.first_step import first_step
 from kro_logic.model.flux import name_the_cause, state_openings
@@ -23,27 +20,13 @@ from kro_logic.model.generation import Generation
 from kro_logic.model.wording import Wording
 from kro_logic.rulebook import checks
 from kro_logic.schema.bundled import object_meta
-from kro_logic.schema.kinds import KindSchema
 from kro_logic.schema.simple.origins import Generated
-from kro_logic.schema.simple.tree import SimpleSchema
-from kro_logic.source.rgd import Resource, Rgd, Site
-
-
-class Unit(NamedTuple):
-    """One RGD of a batch, with the ids that its parts have among the facts."""
-
-    id: int
-    schema: SimpleSchema
-    expressions: ExpressionFacts
-    site_ids: dict[Site, int]
-    resource_ids: dict[Resource, int]
-    compiled: CompiledRgd
 
 
 class Batch:
     """Making one states the facts, and `solve` decides, for the first of `options.kro_versions`."""
 
-    def __init__(self, rgds: Sequence[tuple[Rgd, Kinds]], options: Options) -> None:
+    def __init__(self, models: Sequence[Model], options: Options) -> None:
         self.options = options
         self.selected = checks.selected(options).intersection(checks.rules())
         self.facts = Facts()
@@ -52,15 +35,13 @@ class Batch:
         with phase("state facts"):
             stating = RgdFacts(self.facts, object_meta(options.kubernetes_version))
             self.schemas = stating.schemas
-            self.units = [
-                Unit(*stating.state(rgd, kinds), begun(rgd, kinds)) for rgd, kinds in rgds
-            ]
+            self.models = list(models)
+            for each in models:
+                stated = stating.state(each.rgd, each.kinds)
+                each.id, each.schema, each.expressions, each.site_ids, each.resource_ids = stated
+                state_for_lints(self.facts, each.rgd, each.id, each.resource_ids, self.selected)
             state_openings(self)
-            for unit in self.units:
-                rgd = unit.compiled.rgd
-                state_for_lints(self.facts, rgd, unit.id, unit.resource_ids, self.selected)
-        self._by_source: dict[object, CompiledRgd]
-        self._by_source = {unit.compiled.rgd.document: unit.compiled for unit in self.units}
+        self._by_source: dict[object, Model] = {each.rgd.document: each for each in models}
         self.facts.add("release_in_use", quote(options.kro_versions[0]))
         for gate in options.feature_gates:
             self.facts.add("enabled", f"gate({quote(gate)})")
@@ -73,16 +54,11 @@ class Batch:
             self._read_graph()
             self._read_fixed_operands()
         self._generate_crds()
-        if checks.check_files("instances", self.selected):
-            with phase("search instances"):
-                from kro_logic.search.solving import find_hazards
-
-                find_hazards(self)
         return self
 
     def _read_findings(self) -> None:
         for source, finding in Wording(self.facts, self.program.atoms).findings():
-            _add(self._by_source[source], finding)
+            self._by_source[source].add(finding)
         name_the_cause(self)
 
     def _read_fixed_operands(self) -> None:
@@ -93,9 +69,9 @@ class Batch:
 
     def _read_graph(self) -> None:
         resources = {
-            own: (unit.compiled, position, resource.id)
-            for unit in self.units
-            for position, (resource, own) in enumerate(unit.resource_ids.items())
+            own: (compiled, position, resource.id)
+            for compiled in self.models
+            for position, (resource, own) in enumerate(compiled.resource_ids.items())
         }
         for (own,) in sorted(self.program.atoms("missing_kind", 1)):
             resources[own][0].missing.append(resources[own][1])
@@ -105,10 +81,10 @@ class Batch:
         names = defaultdict(list)
         for own, name in self.program.atoms("site_names", 2):
             names[own].append(name)
-        for unit in self.units:
-            unit.compiled.references = {
+        for compiled in self.models:
+            compiled.references = {
                 site.index: frozenset(names[own])
-                for site, own in unit.site_ids.items()
+                for site, own in compiled.site_ids.items()
                 if own in names
             }
 
@@ -116,32 +92,13 @@ class Batch:
         with phase("generate CRDs"):
             generation = Generation(self.facts, self.program.atoms)
             generated = {
-                unit.compiled: crd
-                for unit in self.units
-                if (crd := generation.generate(unit.compiled, unit.schema, unit.site_ids))
+                compiled: crd
+                for compiled in self.models
+                if (crd := generation.generate(compiled, compiled.schema, compiled.site_ids))
             }
         subjects = [CrdSubject(crd, Generated(each.rgd), True) for each, crd in generated.items()]
         with phase("judge CRDs"):
             judgements = judge_crds(subjects, self.options)
         for compiled, findings in zip(generated, judgements, strict=True):
             for finding in findings:
-                _add(compiled, finding)
-
-
-def begun(rgd: Rgd, kinds: Kinds) -> CompiledRgd:
-    """An RGD with its resources' schemas, before any rule has run."""
-    compiled = CompiledRgd(rgd)
-    for resource in rgd.resources:
-        found = kinds.get((resource.api_version, resource.kind))
-        if isinstance(found, KindSchema):
-            compiled.schemas[resource.id] = found
-        else:
-            compiled.is_partial = True
-    return compiled
-
-
-def _add(compiled: CompiledRgd, finding: Finding) -> None:
-    if not compiled.rgd.document.is_unknown(finding.span):
-        compiled.findings.append(finding)
-    elif finding.category == "refusal":
-        compiled.is_partial = True
+                compiled.add(finding)

@@ -6,15 +6,19 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from kro_logic.base.findings import Finding, Span, Verdict
+from kro_logic.model.facts.expressions import ExpressionFacts
+from kro_logic.model.facts.rgd import Kinds
 from kro_logic.schema.kinds import KindSchema
 from kro_logic.schema.simple.origins import Generated
+from kro_logic.schema.simple.tree import SimpleSchema
 from kro_logic.source.document import Path
-from kro_logic.source.rgd import Rgd
+from kro_logic.source.rgd import Resource, Rgd, Site
 
 
 @dataclass(slots=True, eq=False)
-class CompiledRgd:
+class Model:
     rgd: Rgd
+    kinds: Kinds
     findings: list[Finding] = field(default_factory=list)
     # Whether something was left unchecked that no finding of its own tells of.
     is_partial: bool = False
@@ -32,6 +36,28 @@ class CompiledRgd:
     references: dict[int, frozenset[str]] = field(default_factory=dict)
     # By a site's path and a call's offsets, the checked type that fixes the call's overload.
     fixed_operands: dict[Path, dict[tuple[int, int], str]] = field(default_factory=dict)
+
+    # The ids of its parts. Only stages have them, since they mean nothing outside one batch.
+    id: int = field(init=False, repr=False)
+    schema: SimpleSchema = field(init=False, repr=False)
+    expressions: ExpressionFacts = field(init=False, repr=False)
+    site_ids: dict[Site, int] = field(init=False, repr=False)
+    resource_ids: dict[Resource, int] = field(init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        for resource in self.rgd.resources:
+            found = self.kinds.get((resource.api_version, resource.kind))
+            if isinstance(found, KindSchema):
+                self.schemas[resource.id] = found
+            else:
+                self.is_partial = True
+
+    def add(self, finding: Finding) -> None:
+        """One in text that Flux fills in is dropped; if it is a refusal, so is the verdict."""
+        if not self.rgd.document.is_unknown(finding.span):
+            self.findings.append(finding)
+        elif finding.category == "refusal":
+            self.is_partial = True
 
     @property
     def verdict(self) -> Verdict:

@@ -9,29 +9,30 @@ from kro_logic.base.findings import Related, Span
 from kro_logic.rulebook.checks import word
 
 if TYPE_CHECKING:
-    from kro_logic.model.batch import Batch, Unit
+    from kro_logic.model.batch import Batch
+    from kro_logic.model.compiled import Model
 
 
 def state_openings(batch: Batch) -> None:
-    for unit in batch.units:
-        if not batch.options.flux and any("$${" in site.text for site in unit.site_ids):
+    for compiled in batch.models:
+        if not batch.options.flux and any("$${" in site.text for site in compiled.site_ids):
             from kro_logic.project.flux import openings
 
-            for site in unit.site_ids:
+            for site in compiled.site_ids:
                 for opening in openings(site.text):
-                    batch.facts.add("opening", unit.id, opening)
+                    batch.facts.add("opening", compiled.id, opening)
 
 
 def name_the_cause(batch: Batch) -> None:
     for_flux = {own for (own,) in batch.program.atoms("written_for_flux", 1)}
-    for unit in batch.units:
-        if unit.id in for_flux:
-            _fold(unit)
+    for compiled in batch.models:
+        if compiled.id in for_flux:
+            _fold(compiled)
 
 
-def _fold(unit: Unit) -> None:
+def _fold(compiled: Model) -> None:
     """The refusals of strings that Flux would have changed become related places of one."""
-    rgd, findings = unit.compiled.rgd, unit.compiled.findings
+    rgd, findings = compiled.rgd, compiled.findings
     lines = {line for site in rgd.sites for line in _lines(rgd.document.span(site.path))}
     follow_ons = [f for f in findings if f.category == "refusal" and f.span.line in lines]
     escaped = (site for site in rgd.sites if "$${" in site.text)

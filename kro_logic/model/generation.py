@@ -7,7 +7,7 @@ from typing import Any
 
 from kro_logic.base import limits
 from kro_logic.engine.terms import Term
-from kro_logic.model.compiled import CompiledRgd
+from kro_logic.model.compiled import Model
 from kro_logic.model.facts.store import Facts
 from kro_logic.model.wording import Atoms
 from kro_logic.rulebook.checks import word
@@ -38,7 +38,7 @@ class Generation:
         self._statuses = StatusSchemas(structs, members, lambda own: facts.things[own].name)
 
     def generate(
-        self, compiled: CompiledRgd, schema: SimpleSchema, site_ids: dict[Site, int]
+        self, compiled: Model, schema: SimpleSchema, site_ids: dict[Site, int]
     ) -> dict[str, Any] | None:
         """The CRD for the API server to judge, less the parts whose mistakes are reported already.
 
@@ -60,7 +60,7 @@ class Generation:
             compiled.draft_crd, compiled.crd = crd, crd if spec.is_whole else None
         return crd
 
-    def _expand(self, compiled: CompiledRgd, schema: SimpleSchema) -> Declared | None:
+    def _expand(self, compiled: Model, schema: SimpleSchema) -> Declared | None:
         expansion, rgd = Expansion(schema, self._derived), compiled.rgd
 
         def report(message: str, field: str, limit: int = 0) -> None:

@@ -10,7 +10,7 @@ from kro_logic.base.findings import DocumentVerdict, Finding, Fix, Related, Verd
 from kro_logic.base.names import group_of
 from kro_logic.base.options import Options
 from kro_logic.catalog.lookup import Ambiguous
-from kro_logic.model.compiled import CompiledRgd
+from kro_logic.model.compiled import Model
 from kro_logic.rulebook.checks import closest, word
 from kro_logic.schema.admission.objects import admit
 from kro_logic.schema.admission.violations import Violation
@@ -57,14 +57,14 @@ def check_instances(
     return findings, verdicts
 
 
-def _instance_kind(compiled: CompiledRgd, options: Options) -> KindSchema | None:
+def _instance_kind(compiled: Model, options: Options) -> KindSchema | None:
     """A mistake among an RGD's resources leaves its schema fit to check against."""
     if compiled.crd is None or any(each.rule.startswith("crd-") for each in compiled.findings):
         return None
     return next(iter(published(compiled.crd, options.kubernetes_version)), None)
 
 
-def _judge(instance: Document, compiled: CompiledRgd, kind: KindSchema | None) -> Iterator[Finding]:
+def _judge(instance: Document, compiled: Model, kind: KindSchema | None) -> Iterator[Finding]:
     if compiled.verdict == "refused":
         note = word(
             "instance_of_refused", instance.span(("kind",)), instance.name, rgd=compiled.rgd.name
@@ -78,7 +78,7 @@ def _judge(instance: Document, compiled: CompiledRgd, kind: KindSchema | None) -
 
 
 def instance_findings(
-    instance: Document, compiled: CompiledRgd, violations: list[Violation]
+    instance: Document, compiled: Model, violations: list[Violation]
 ) -> Iterator[Finding]:
     """Word what admission found, pointing into the instance and at the RGD's declarations."""
     guesses = {violation: _guess(instance, violation) for violation in violations}
@@ -115,12 +115,12 @@ def _suggest(finding: Finding, document: Document, path: Path, text: str, key: b
     return replace(finding, help=(f"did you mean `{text}`?", *finding.help), fix=fix)
 
 
-def _declaration(compiled: CompiledRgd, field: str) -> Related:
+def _declaration(compiled: Model, field: str) -> Related:
     return Related(compiled.rgd.document.span((*_SCHEMA_IN_RGD, field)), "declared here")
 
 
 def _unmatched(
-    document: Document, analysis: Analysis, by_kind: dict[tuple[str, str], CompiledRgd]
+    document: Document, analysis: Analysis, by_kind: dict[tuple[str, str], Model]
 ) -> Finding | None:
     """The finding for a document that is nearly an instance; None if it is something else."""
     api_version, kind, name = document.api_version, document.kind, document.name

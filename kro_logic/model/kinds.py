@@ -9,7 +9,7 @@ from dataclasses import replace
 from kro_logic.base.findings import Finding, Related, Span
 from kro_logic.base.options import Options
 from kro_logic.catalog.lookup import Ambiguous, Catalog
-from kro_logic.model.compiled import CompiledRgd
+from kro_logic.model.compiled import Model
 from kro_logic.model.facts.rgd import Kinds
 from kro_logic.rulebook.checks import word
 from kro_logic.schema import bundled
@@ -42,11 +42,9 @@ def providers_of(rgd: Rgd, catalog: Catalog) -> set[Document]:
     return {each for each in found if isinstance(each, Document)}
 
 
-def unknown_kinds(
-    rgds: Sequence[CompiledRgd], catalog: Catalog, options: Options
-) -> Iterator[Finding]:
+def unknown_kinds(rgds: Sequence[Model], catalog: Catalog, options: Options) -> Iterator[Finding]:
     """One finding for each missing or ambiguous kind. Every RGD that uses the kind gets it too."""
-    uses: dict[tuple[KindKey, Ambiguous | None], list[tuple[CompiledRgd, Span]]] = defaultdict(list)
+    uses: dict[tuple[KindKey, Ambiguous | None], list[tuple[Model, Span]]] = defaultdict(list)
     for compiled in filter(lambda each: each.is_partial, rgds):
         document = compiled.rgd.document
         for position, resource in enumerate(compiled.rgd.resources):

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from kro_logic.cel.evaluator import compile_expression
-from kro_logic.model.compiled import CompiledRgd
+from kro_logic.model.compiled import Model
 from kro_logic.runtime.objects import Slots, identity, slots_of, with_metadata
 from kro_logic.runtime.outlook import Outlook
 from kro_logic.runtime.places import Place, is_supplied
@@ -25,7 +25,7 @@ _GENERATED_PREFIX = 58  # the server adds five random characters to this much of
 
 
 class Runtime:
-    def __init__(self, compiled: CompiledRgd) -> None:
+    def __init__(self, compiled: Model) -> None:
         if compiled.crd is None:
             raise ValueError(f"the RGD `{compiled.rgd.name}` has no CRD, so it cannot run")
         self.compiled = compiled

@@ -41,7 +41,7 @@ class Replay:
 
     @cached_property
     def _runtime(self) -> Runtime:
-        return Runtime(self._space.unit.compiled)
+        return Runtime(self._space.compiled)
 
     def run(self, witness: dict[str, Any], sampled: bool = True) -> Run | None:
         """None if the API server refuses the instance."""

@@ -73,7 +73,7 @@ class Report:
         self._space = space
         self._facts = facts
         self._things: list[Any] = facts.things
-        self._rgd = space.unit.compiled.rgd
+        self._rgd = space.compiled.rgd
 
     def finding(self, hazard: Confirmed, reach: Reach) -> Finding:
         evidence = hazard.evidence
@@ -293,7 +293,7 @@ class Report:
         return [span(self._space.sites[place.args[0]].path)]
 
     def _first_mention(self, resource: Resource, name: str) -> Span:
-        references = self._space.unit.compiled.references
+        references = self._space.compiled.references
         return next(
             self._rgd.document.span(site.path, offsets=(node.start, node.end))
             for site in (*resource.for_each, *resource.fields, *resource.include_when)
@@ -317,7 +317,7 @@ class Report:
                 path += ("properties", str(each.path[-1]))
             elif each is each.parent.element and each.parent.kind != "any":
                 path += ("items" if each.parent.kind == "array" else "additionalProperties",)
-        return self._space.unit.compiled.locate(path)
+        return self._space.compiled.locate(path)
 
 
 def _is_step(expr: Expr) -> bool:

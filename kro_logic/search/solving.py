@@ -25,7 +25,7 @@ from kro_logic.search.targets import Targets
 if TYPE_CHECKING:
     from kro_logic.model.batch import Batch
 
-STAGE = "instances"
+STAGE = "search"
 _ABOUT_WRITES = frozenset({"unwritable-value", "constraint-violation", "invalid-name"})
 _ABOUT_IDENTITIES = frozenset({"identity-collision", "invalid-name"})
 _ABOUT_ALL = frozenset({"never_included", "never_together"})
@@ -99,7 +99,7 @@ def find_hazards(batch: Batch) -> None:
     confirmed = search.confirmed()
     reaches = search.reaches(confirmed)
     for rgd, space in search.spaces.items():
-        report, compiled = Report(space, batch.facts), space.unit.compiled
+        report, compiled = Report(space, batch.facts), space.compiled
         findings = [
             report.finding(hazard, reaches.get((rgd, hazard.fault), "some"))
             for hazard in confirmed[rgd]
@@ -125,9 +125,9 @@ class Search:
         self._lexicon = Lexicon(batch.facts)
         targets = Targets(batch.facts)
         self.spaces = {
-            unit.id: Space(unit, self._lexicon, targets, extent)
-            for unit in batch.units
-            if unit.compiled.verdict != "refused" and unit.compiled.crd and unit.compiled.order
+            compiled.id: Space(compiled, self._lexicon, targets, extent)
+            for compiled in batch.models
+            if compiled.verdict != "refused" and compiled.crd and compiled.order
         }
         self._aside = {rgd: Term("set_aside", (rgd,)) for rgd in self.spaces}
         self.abandoned: set[int] = set()  # the RGDs on which the solver gave up

@@ -30,7 +30,7 @@ from kro_logic.source.document import Path
 from kro_logic.source.rgd import Resource, Site
 
 if TYPE_CHECKING:
-    from kro_logic.model.batch import Unit
+    from kro_logic.model.compiled import Model
 
 
 class Extent(NamedTuple):
@@ -45,13 +45,12 @@ class Extent(NamedTuple):
 class Space:
     """Traces the RGD when it is made. More may be asked of `instance` until `state` is called."""
 
-    def __init__(self, unit: Unit, lexicon: Lexicon, targets: Targets, extent: Extent) -> None:
-        compiled = unit.compiled
+    def __init__(self, compiled: Model, lexicon: Lexicon, targets: Targets, extent: Extent) -> None:
         assert compiled.crd
-        self.unit = unit
-        self.effort = lexicon.efforts[unit.expressions] = Effort()
-        self.sites = {own: site for site, own in unit.site_ids.items()}
-        self.resources = {own: resource for resource, own in unit.resource_ids.items()}
+        self.compiled = compiled
+        self.effort = lexicon.efforts[compiled.expressions] = Effort()
+        self.sites = {own: site for site, own in compiled.site_ids.items()}
+        self.resources = {own: resource for resource, own in compiled.resource_ids.items()}
         self.traces: dict[Site, Trace] = {}
         self.kinds = {
             resource: compiled.schemas.get(resource.id) or targets.unknown_kind(resource)
@@ -67,7 +66,7 @@ class Space:
         self._candidates = Candidates(extent.odd_values)
         self._inputs = Inputs(
             self._facts,
-            unit.id,
+            compiled.id,
             lexicon.values,
             self._candidates,
             self.effort,
@@ -87,7 +86,7 @@ class Space:
                 self._write_anywhere(site)
 
     def state(self) -> None:
-        add, rgd = self._facts.add, self.unit.id
+        add, rgd = self._facts.add, self.compiled.id
         self._trace_rules(self.instance)
         for keys, joined in (each for found in self.traces.values() for each in found.lookups):
             clashes.note_keys(keys, joined, self._candidates)
@@ -103,10 +102,10 @@ class Space:
         for resource in self._templates:
             for site in expressions(resource.include_when):
                 if self.is_approximate(site):
-                    add("approximate", self.unit.site_ids[site])
+                    add("approximate", self.compiled.site_ids[site])
 
     def witness(self, picks: Mapping[Input, str]) -> dict[str, Any]:
-        rgd = self.unit.compiled.rgd
+        rgd = self.compiled.rgd
         if self._last is None or self._last[0] != picks:
             self._last = picks, self._inputs.document(self._root, picks)
         document = self._last[1]
@@ -118,7 +117,7 @@ class Space:
     def is_approximate(self, site: Site) -> bool:
         """Whether some instance may take the expression down a path that no candidate does."""
         found = self.traces[site]
-        reads_others = bool(self.unit.compiled.references.get(site.index))
+        reads_others = bool(self.compiled.references.get(site.index))
         if reads_others and (found.rough or site.role == "include_when"):
             return True
         holders = {holder for field in found.reached for holder in field.lineage()}
@@ -137,7 +136,7 @@ class Space:
             for flow, text in shared[site.text].equations:
                 clashes.note_equation(flow, text)
         found = self.traces[site] = shared[site.text]
-        self._lexicon.sources[self.unit.site_ids[site]] = partial(_sources, found)
+        self._lexicon.sources[self.compiled.site_ids[site]] = partial(_sources, found)
         return found.flow
 
     def _trace_resource(self, resource: Resource) -> None:
@@ -157,7 +156,7 @@ class Space:
         root = self._targets.root(self.kinds[resource])
         for site in expressions(resource.for_each):
             assert site.expr
-            node = self.unit.expressions.node_of(site.expr, site.text, self.unit.id)
+            node = self.compiled.expressions.node_of(site.expr, site.text, self.compiled.id)
             self.effort.loop_sizes[node] = sum(1 for s in sites if s.expr for _ in s.expr.walk())
         is_written = self._extent.writes and not resource.external
         for site in sites:
@@ -168,13 +167,13 @@ class Space:
         template = self._templates[resource] = Template(
             self._facts,
             self._lexicon.values,
-            self.unit.id,
+            self.compiled.id,
             resource,
             self.kinds[resource],
             slots,
             self._filling,
         )
-        own = self.unit.resource_ids[resource]
+        own = self.compiled.resource_ids[resource]
         for flaw in flaws_of(resource, slots, root) if is_written else ():
             self._facts.add("template_flaw", own, self._facts.new(flaw), quote(flaw.keyword))
         seen = Flow(parts=(template.root,))
@@ -186,20 +185,20 @@ class Space:
             self._facts.add("template_root", own, template.root.id)
 
     def _filling(self, index: int) -> tuple[int, Flow]:
-        site = self.unit.compiled.rgd.sites[index]
-        return self.unit.site_ids[site], self.traces[site].flow
+        site = self.compiled.rgd.sites[index]
+        return self.compiled.site_ids[site], self.traces[site].flow
 
     def _write(self, site: Site, path: Path, target: Target, flow: Flow) -> None:
         for step in path:
             target = target.below(step)
         flow.pour(target)
         demands = "constrained" if target.is_constrained else "typed"
-        self._facts.add("site_target", self.unit.site_ids[site], target.id, demands)
+        self._facts.add("site_target", self.compiled.site_ids[site], target.id, demands)
 
     def _write_anywhere(self, site: Site) -> None:
         if self._extent.writes:
             self._facts.add(
-                "site_target", self.unit.site_ids[site], self._targets.anywhere.id, "typed"
+                "site_target", self.compiled.site_ids[site], self._targets.anywhere.id, "typed"
             )
 
     def _trace_rules(self, field: Field) -> None:
@@ -217,7 +216,9 @@ class Space:
             self._rule_traces[field].append(found)
             if not field.is_scalar:
                 scope = self._facts.new(Thing())
-                field.rules.append((scope, self.unit.expressions.state(expr, text, scope, None)))
+                field.rules.append(
+                    (scope, self.compiled.expressions.state(expr, text, scope, None))
+                )
         if field.element:
             for key in field.schema.get("x-kubernetes-list-map-keys", ()):
                 field.element.member(key)
@@ -231,7 +232,7 @@ class Space:
                 rivals[resource.api_version, resource.kind].append(resource)
         for group in rivals.values():
             is_contested = len(group) > 1 or bool(group[0].for_each)
-            if not is_contested and self.unit.compiled.rgd.namespaced:
+            if not is_contested and self.compiled.rgd.namespaced:
                 continue
             parts = [dict(self._identity(resource)) for resource in group]
             for name in ("name", "namespace") if is_contested else ():
@@ -242,7 +243,7 @@ class Space:
                     clashes.note_clashes(flows, self._candidates)
 
     def _identity(self, resource: Resource) -> Iterator[tuple[str, Flow]]:
-        own = self.unit.resource_ids[resource]
+        own = self.compiled.resource_ids[resource]
         namespace = Flow((self.instance.named["metadata"].named["namespace"],))
         for metadata in self._templates[resource].metadata():
             for name in ("name", "namespace"):
@@ -254,7 +255,7 @@ class Space:
                     yield name, flow
 
     def _state_constants(self) -> None:
-        for node in self.unit.expressions.nodes():
+        for node in self.compiled.expressions.nodes():
             expr = node.expr
             if expr.kind == "literal":
                 value = UInt(expr.value) if expr.name == "uint" else expr.value

@@ -1,5 +1,5 @@
 % The goal of a search for an instance that puts a forbidden value somewhere.
-#program instances.
+#program search.
 
 % forbidden_at(Site, Goal, Target): the target's schema admits what the goal does not forbid.
 #defined forbidden_at/3.

@@ -1,6 +1,6 @@
 % Functions and operators that need the values of all their operands. The lexicon says what one
 % gives for concrete arguments, since it takes 64-bit integers, RE2 and Go's parsers to know.
-#program instances.
+#program search.
 
 modelled("!_"; "_?_:_").
 modelled(Function) :- deciding(Function, _).

@@ -2,7 +2,7 @@
 % below that extent, so that choices for one member do not multiply those for another.
 % A cell may be `absent`, as an item is that `filter` has dropped. Handles are `fields(Input)`,
 % `items(Input)`, `built(Expr, Env)`, `objects(Resource)`, and `data(N)` for a function's result.
-#program instances.
+#program search.
 
 % counted(Handle, Position, Count): how many members stand before the position.
 counted(Handle, Position + 1, Count + 1) :-

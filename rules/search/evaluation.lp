@@ -9,7 +9,7 @@
 %
 % Two recursive atoms in one body always share a node or a handle. The grounder takes recursive
 % predicates to be tiny, and would join them on `Env` alone.
-#program instances.
+#program search.
 
 % constant(Expr, Scope, Value): a literal, or a call with no arguments.
 #defined constant/3.

@@ -1,5 +1,5 @@
 % The name and namespace of each object, where two could be one or a namespace could be empty.
-#program instances.
+#program search.
 
 % identity_part(Resource, Part, What): its `name` or `namespace` is a `site(Site)` or
 % `value(Value)`.

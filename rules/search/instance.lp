@@ -3,7 +3,7 @@
 % An input is one place in the instance: a field, an item, or a key of a map. It holds its usual
 % value unless another is picked, so the model with no picks has only the required fields.
 % Legality is derived, not demanded: an RGD with no legal instance must not sink the others.
-#program instances.
+#program search.
 
 % searched_rgd(Rgd, Root, Spec): the inputs that are its instance and the instance's `spec`.
 #defined searched_rgd/3.

@@ -1,5 +1,5 @@
 % Macros. The node of a macro is also the scope of its bodies.
-#program instances.
+#program search.
 
 macro(Macro, Name, Variables, Last) :-
     call(Macro, Name, macro(Variables), Arity), operand(Macro, Arity - 1, Last), in_use(Macro).

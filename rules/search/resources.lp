@@ -1,6 +1,6 @@
 % kro's runtime on the abstract instance: what is included, what is evaluated, and what goes wrong.
 % A dependency counts as ready, and one whose own template fails holds nothing back.
-#program instances.
+#program search.
 
 % template_root(Resource, Part) and template_member(Part, Key, What): what other expressions read of
 % a template. `What` is `part(Part)`, `site(Site)`, `value(Value)`, `missing(Kind)` or

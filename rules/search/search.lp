@@ -14,7 +14,7 @@
 %   identity(Resource, With)         it collides with an `earlier` resource, or among its `items`
 %   mention(Resource, Via, Skipped)  the resource is skipped, since it mentions `Via`
 %   condition(Resource)              its `includeWhen` is false
-#program instances.
+#program search.
 
 #defined hazard/3.
 #defined far_fetched/3.

@@ -1,6 +1,6 @@
 % What becomes of the values that expressions give: kro converts them, and the API server checks
 % them.
-#program instances.
+#program search.
 
 % site_target(Site, Target, Demands): where its value goes; the place is `constrained` or only
 % `typed`.

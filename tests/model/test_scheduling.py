@@ -8,7 +8,7 @@ from kro_logic.search import solving
 
 def test_a_failed_search_costs_no_verdict(tmp_path, monkeypatch):
     def fail(batch):
-        if any(unit.compiled.rgd.name == "fragile" for unit in batch.units):
+        if any(compiled.rgd.name == "fragile" for compiled in batch.models):
             raise RuntimeError("no model")
 
     monkeypatch.delenv("KRO_LOGIC_TRACEBACK", raising=False)

@@ -5,6 +5,7 @@ from rgd_files import config_map, manifest, rgd, write
 
 from kro_logic.base.options import Options
 from kro_logic.model.analysis import analyse
+from kro_logic.search.stage import HAZARDS
 
 FLAG = {"a": "boolean | default=true"}
 RANGE = {"Range": dict.fromkeys(("lo", "mid", "hi"), "integer | required=true")}
@@ -16,7 +17,7 @@ def found(tmp_path):
     def run(resources, spec=None, select="hazard", notes=False, **schema):
         file = write(tmp_path / "rgd.yaml", rgd(resources, spec, **schema))
         options = Options(select=(select,), ignore=("absent-spec",), show_notes=notes, jobs=1)
-        analysis = analyse([file], options)
+        analysis = analyse([file], options, stages=[HAZARDS])
         assert analysis.rgds[0].verdict == "accepted"
         return [each for each in analysis.findings if notes or each.severity != "note"]
 

@@ -11,6 +11,7 @@ from kro_logic.model.analysis import analyse
 from kro_logic.runtime.prepared import Runtime
 from kro_logic.runtime.reconciling import Run
 from kro_logic.schema.admission.objects import admit
+from kro_logic.search.stage import HAZARDS
 
 LEFT_OUT = object()
 COLOURS = ["red", "Blue"]
@@ -182,7 +183,9 @@ def compared(folder, seed, count):
     chance = random.Random(seed)
     documents = [random_rgd(chance, f"Random{number}") for number in range(count)]
     options = Options(select=("hazard",), ignore=("absent-spec",), show_notes=True, jobs=1)
-    for compiled in analyse([write(folder / "random.yaml", *documents)], options).rgds:
+    for compiled in analyse(
+        [write(folder / "random.yaml", *documents)], options, stages=[HAZARDS]
+    ).rgds:
         assert compiled.verdict == "accepted", compiled.findings
         yield compiled, searched_faults(compiled), rendered_faults(compiled)
 

@@ -13,6 +13,7 @@ from kro_logic.rulebook.files import rule_files
 from kro_logic.runtime.prepared import Runtime
 from kro_logic.runtime.reconciling import Run
 from kro_logic.search import replay, solving
+from kro_logic.search.stage import HAZARDS
 
 FIXTURES = ROOT / "fixtures" / "checks" / "hazard"
 
@@ -21,7 +22,7 @@ FIXTURES = ROOT / "fixtures" / "checks" / "hazard"
 def searched(tmp_path):
     def run(*documents, select=("hazard",), **options):
         file = write(tmp_path / "rgd.yaml", *documents)
-        return analyse([file], Options(select=select, jobs=1, **options))
+        return analyse([file], Options(select=select, jobs=1, **options), stages=[HAZARDS])
 
     return run
 
@@ -109,7 +110,7 @@ def test_showing_notes_changes_no_warning():
     def warnings(show_notes):
         files = [str(file) for file in FIXTURES.glob("*.yaml") if "render-" not in file.name]
         options = Options(select=("hazard",), show_notes=show_notes, jobs=1)
-        found = analyse(files, options).findings
+        found = analyse(files, options, stages=[HAZARDS]).findings
         return sorted((f.span, f.rule, f.field or "") for f in found if f.severity == "warning")
 
     assert warnings(True) == warnings(False) != []

@@ -7,6 +7,7 @@ from rgd_files import write
 from kro_logic.base.options import Options
 from kro_logic.model.analysis import analyse
 from kro_logic.runtime.prepared import Runtime
+from kro_logic.search.stage import HAZARDS
 
 
 def kind_of(number, is_broken):
@@ -21,7 +22,9 @@ def test_twins(rule, tmp_path):
         for is_broken in (True, False)
     ]
     options = Options(select=("hazard",), ignore=("absent-spec",), show_notes=True, jobs=1)
-    analysis = analyse([write(tmp_path / "twins.yaml", WIDGET_CRD, *twins)], options)
+    analysis = analyse(
+        [write(tmp_path / "twins.yaml", WIDGET_CRD, *twins)], options, stages=[HAZARDS]
+    )
 
     assert len(analysis.rgds) == len(twins)
     wrong = []

@@ -1,4 +1,4 @@
-"""The parts of a timestamp in a time zone, and a duration in each unit."""
+"""The parts of a timestamp in a time zone, and a duration in each compiled."""
 
 from __future__ import annotations
 
@@ -43,8 +43,8 @@ def _part(read: Callable[[datetime], int]) -> Function:
     return lambda at, zone="UTC": read(_in_zone(at, zone).clock()[1])
 
 
-def _total(unit: int) -> Function:
-    return lambda span: quotient(span.nanos, unit)
+def _total(compiled: int) -> Function:
+    return lambda span: quotient(span.nanos, compiled)
 
 
 FUNCTIONS: Functions = {

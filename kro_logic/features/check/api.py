@@ -15,6 +15,7 @@ from kro_logic.report.outcome import Report
 from kro_logic.report.sources import Sources
 from kro_logic.report.summary import passed_over_counts
 from kro_logic.report.triage import Triage
+from kro_logic.search.stage import HAZARDS
 from kro_logic.source.document import RGD_KIND
 
 
@@ -43,6 +44,7 @@ class Checker:
         self.settings = settings
         self.triage = Triage(settings)
         self._policed: tuple[Analysis, list[Finding]] | None = None
+        self.stages = [HAZARDS]
         self.baseline = None
         if settings.baseline:
             from kro_logic.report.baseline import Baseline
@@ -53,7 +55,7 @@ class Checker:
         names = [os.fspath(path) for path in paths]
         if not names:
             raise UsageError("nothing to check: the list of paths is empty")
-        analysis = analyse(names, self.triage.options, progress=progress)
+        analysis = analyse(names, self.triage.options, progress, self.stages)
         if not analysis.verdicts and all(each.severity != "error" for each in analysis.findings):
             raise UsageError(_nothing_to_check(names, analysis))
         return analysis

@@ -58,7 +58,9 @@ def fix(checker: Checker, analysis: Analysis) -> Fixed:
         }
         if not failed:
             options = checker.triage.options
-            trial = analyse_inputs(with_texts(analysis.inputs, texts, options), options)
+            trial = analyse_inputs(
+                with_texts(analysis.inputs, texts, options), options, stages=checker.stages
+            )
             after = checker.report(trial)
             failed = set(_not_improved(report, after, chosen))
         if failed:

@@ -20,14 +20,14 @@ from kro_logic.features.diff.facts import allows_breaking, is_edited
 from kro_logic.features.diff.results import Diff, Upgrade
 from kro_logic.features.diff.revisions import Side, opened_sides
 from kro_logic.model.analysis import Analysis, analyse
-from kro_logic.model.compiled import CompiledRgd
+from kro_logic.model.compiled import Model
 from kro_logic.project.config import StrPath, load_settings
 from kro_logic.rulebook import checks
 from kro_logic.rulebook.releases import resolve_releases
 from kro_logic.source.document import RGD_KIND
 from kro_logic.source.rgd import SCHEMA_PATH
 
-Pair = tuple[CompiledRgd | None, CompiledRgd | None]
+Pair = tuple[Model | None, Model | None]
 
 
 def diff(
@@ -79,7 +79,7 @@ class _Analysed:
     def shown(self, finding: Finding) -> Finding:
         return replace(finding, span=self.side.shown(finding.span), related=(), fix=None)
 
-    def place(self, compiled: CompiledRgd) -> str:
+    def place(self, compiled: Model) -> str:
         return os.path.relpath(compiled.rgd.document.file, self.side.path)
 
 
@@ -128,7 +128,7 @@ def _upgrades(old: _Analysed, new: _Analysed) -> Iterator[Upgrade]:
 
 def _paired(old: _Analysed, new: _Analysed) -> Iterator[Pair]:
     """By name. Alternatives that share a name are told apart by their files, then by order."""
-    named: defaultdict[str, tuple[list[CompiledRgd], list[CompiledRgd]]]
+    named: defaultdict[str, tuple[list[Model], list[Model]]]
     named = defaultdict(lambda: ([], []))
     for position, side in enumerate((old, new)):
         for compiled in side.analysis.rgds:
@@ -147,7 +147,7 @@ def _paired(old: _Analysed, new: _Analysed) -> Iterator[Pair]:
 
 
 def _conflicts_by_cause(
-    old: _Analysed, new: _Analysed, both: list[tuple[CompiledRgd, CompiledRgd]]
+    old: _Analysed, new: _Analysed, both: list[tuple[Model, Model]]
 ) -> defaultdict[int, list[Finding]]:
     """By the `id` of an RGD: of those in a conflict, the first that the change adds or edits."""
     untouched = {id(after) for before, after in both if not is_edited(before.rgd, after.rgd)}
@@ -157,7 +157,7 @@ def _conflicts_by_cause(
     return conflicts
 
 
-def _left_behind(after: CompiledRgd, owner: str) -> Finding:
+def _left_behind(after: Model, owner: str) -> Finding:
     message = (
         f"the CRD still belongs to `{owner}`, so kro refuses this RGD until the CRD is deleted, "
         "and its instances with it"
@@ -167,7 +167,7 @@ def _left_behind(after: CompiledRgd, owner: str) -> Finding:
     return Finding(OWNED_BY_CRD, "repository", "error", message, span, help=advice)
 
 
-def _added(after: CompiledRgd, old: _Analysed, conflicts: tuple[Finding, ...]) -> Upgrade:
+def _added(after: Model, old: _Analysed, conflicts: tuple[Finding, ...]) -> Upgrade:
     name, span = after.rgd.name, name_span(after)
     if name in old.unparsed:
         return Upgrade(name, "unknown", "the old RGD cannot be parsed", span)
@@ -184,7 +184,7 @@ def _added(after: CompiledRgd, old: _Analysed, conflicts: tuple[Finding, ...]) -
     )
 
 
-def _removed(before: CompiledRgd, new: _Analysed) -> Upgrade:
+def _removed(before: Model, new: _Analysed) -> Upgrade:
     name, span = before.rgd.name, name_span(before)
     if name in new.unparsed:
         return Upgrade(name, "unknown", "the new RGD cannot be parsed", span)

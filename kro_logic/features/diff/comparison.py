@@ -19,7 +19,7 @@ from kro_logic.features.diff.facts import (
 )
 from kro_logic.features.diff.identities import Identities
 from kro_logic.features.diff.results import Change, ResourceChange, Upgrade
-from kro_logic.model.compiled import CompiledRgd
+from kro_logic.model.compiled import Model
 from kro_logic.model.phrases import listed
 from kro_logic.rulebook.files import rule_files
 from kro_logic.schema.admission.violations import shown
@@ -69,7 +69,7 @@ _IN_CRD = {"item": "items", "value": "additionalProperties"}
 _WEIGHTS = ("breaking", "unseen", "harmless")
 
 
-def compare(pairs: Sequence[tuple[CompiledRgd, CompiledRgd]], release: str) -> list[Upgrade]:
+def compare(pairs: Sequence[tuple[Model, Model]], release: str) -> list[Upgrade]:
     """What kro does with each pair of an old and a new RGD."""
     stated = UpgradeFacts(release)
     for number, (old, new) in enumerate(pairs):
@@ -87,13 +87,11 @@ def compare(pairs: Sequence[tuple[CompiledRgd, CompiledRgd]], release: str) -> l
     ]
 
 
-def name_span(compiled: CompiledRgd) -> Span:
+def name_span(compiled: Model) -> Span:
     return compiled.rgd.document.span(("metadata", "name"))
 
 
-def _upgrade(
-    old: CompiledRgd, new: CompiledRgd, atoms: dict[str, list[Any]], things: Sequence[Any]
-) -> Upgrade:
+def _upgrade(old: Model, new: Model, atoms: dict[str, list[Any]], things: Sequence[Any]) -> Upgrade:
     ((outcome, why),) = atoms["outcome"]
     changes = [
         _change(new, path, things[before].schema, things[after].schema, what, weight)
@@ -118,7 +116,7 @@ def _upgrade(
     )
 
 
-def _reason(old: CompiledRgd, new: CompiledRgd, why: str, atoms: dict[str, list[Any]]) -> str:
+def _reason(old: Model, new: Model, why: str, atoms: dict[str, list[Any]]) -> str:
     if why == "identity":
         return _fixed(old, new, sorted(key for (key,) in atoms["immutable_change"]))
     if why == "same" and atoms["fate"]:
@@ -138,14 +136,14 @@ def _uncompared(paths: list[str]) -> tuple[str, ...]:
     return (warning,) if paths else ()
 
 
-def _fixed(old: CompiledRgd, new: CompiledRgd, keys: list[str]) -> str:
+def _fixed(old: Model, new: Model, keys: list[str]) -> str:
     before, after = identity_of(old.rgd), identity_of(new.rgd)
     edits = [f"`{key}` from `{before[key]}` to `{after[key]}`" for key in keys]
     return f"the API server refuses to change {listed(edits, 'and')}"
 
 
 def _change(
-    new: CompiledRgd, path: Term, before: Schema, after: Schema, what: Term, weight: Term
+    new: Model, path: Term, before: Schema, after: Schema, what: Term, weight: Term
 ) -> Change:
     steps = _steps(path)
     subject = what.args[0]
@@ -198,7 +196,7 @@ def _form(schema: Schema) -> str:
     return f"`{schema.get('type')}`"
 
 
-def _fate(old: CompiledRgd, new: CompiledRgd, own: str, fate: Any) -> ResourceChange:
+def _fate(old: Model, new: Model, own: str, fate: Any) -> ResourceChange:
     before = next(each for each in old.rgd.resources if each.id == own and not each.external)
     subject = f"{before.kind} {_written(before)}"
     if fate == "pruned":

@@ -7,13 +7,13 @@ from collections.abc import Iterator
 
 from kro_logic.base.findings import Finding, Span
 from kro_logic.model.analysis import Analysis
-from kro_logic.model.compiled import CompiledRgd
+from kro_logic.model.compiled import Model
 
 OWNED_BY_CRD = "kind-owned-by-crd"
 CONFLICT_RULES = frozenset({"duplicate-name", "duplicate-kind", OWNED_BY_CRD, "rgd-cycle"})
 
 
-def new_conflicts(old: Analysis, new: Analysis) -> Iterator[tuple[Finding, list[CompiledRgd]]]:
+def new_conflicts(old: Analysis, new: Analysis) -> Iterator[tuple[Finding, list[Model]]]:
     """Each with the new side's RGDs that take part in it."""
     # Not by message or place, which depend on the order of the files.
     known = Counter(_identity(*each) for each in _conflicts(old))
@@ -23,16 +23,16 @@ def new_conflicts(old: Analysis, new: Analysis) -> Iterator[tuple[Finding, list[
             yield conflict
 
 
-def _identity(finding: Finding, parties: list[CompiledRgd]) -> object:
+def _identity(finding: Finding, parties: list[Model]) -> object:
     return finding.rule, finding.severity, frozenset(each.rgd.name for each in parties)
 
 
-def _conflicts(analysis: Analysis) -> Iterator[tuple[Finding, list[CompiledRgd]]]:
+def _conflicts(analysis: Analysis) -> Iterator[tuple[Finding, list[Model]]]:
     by_file = defaultdict(list)
     for compiled in analysis.rgds:
         by_file[compiled.rgd.document.file].append(compiled)
 
-    def holders(span: Span) -> list[CompiledRgd]:
+    def holders(span: Span) -> list[Model]:
         return [each for each in by_file[span.file] if each.rgd.document.line <= span.line][-1:]
 
     for finding in analysis.findings:

@@ -14,15 +14,16 @@ from kro_logic.catalog.lookup import used_kinds
 from kro_logic.features.diff.results import Casualty
 from kro_logic.features.diff.safety import served_kind
 from kro_logic.model.analysis import Analysis, analyse_inputs
-from kro_logic.model.compiled import CompiledRgd
+from kro_logic.model.compiled import Model
 from kro_logic.project.inputs import Inputs
 from kro_logic.schema.admission.objects import admit
 from kro_logic.schema.kinds import KindKey, member
+from kro_logic.search.stage import HAZARDS
 from kro_logic.source.document import Document
 from kro_logic.source.rgd import Rgd
 
 
-def kind_of(compiled: CompiledRgd) -> KindKey:
+def kind_of(compiled: Model) -> KindKey:
     return compiled.rgd.api_version, compiled.rgd.kind
 
 
@@ -36,7 +37,7 @@ class Instances:
         for document in analysis.inputs.documents:
             self._by_kind[document.api_version, document.kind].append(document)
 
-    def broken(self, old: CompiledRgd, new: CompiledRgd | None) -> Iterator[Casualty]:
+    def broken(self, old: Model, new: Model | None) -> Iterator[Casualty]:
         documents = self._by_kind[kind_of(old)]
         before = served_kind(old, self._options) if documents else None
         after = served_kind(new, self._options) if documents and new else None
@@ -116,7 +117,9 @@ def _findings(parents: list[Document], side: Analysis, options: Options) -> list
         for each in side.inputs.documents
         if each.is_crd and member(each.data, "spec", "names", "kind") in list(kinds)
     ]
-    analysis = analyse_inputs(inputs, replace(options, select=("refusal", "hazard", "input")))
+    analysis = analyse_inputs(
+        inputs, replace(options, select=("refusal", "hazard", "input")), stages=[HAZARDS]
+    )
     by_document = {id(each.rgd.document): each.findings for each in analysis.rgds}
     return [by_document[id(parent)] for parent in parents]
 

@@ -7,7 +7,7 @@ from typing import Any
 from kro_logic.cel.golang import encode_json
 from kro_logic.engine.terms import quote
 from kro_logic.features.diff.identities import Identities
-from kro_logic.model.compiled import CompiledRgd
+from kro_logic.model.compiled import Model
 from kro_logic.model.facts.schemas import Node, SchemaFacts
 from kro_logic.model.facts.store import Facts
 from kro_logic.schema.kinds import Schema, member
@@ -33,7 +33,7 @@ def identity_of(rgd: Rgd) -> dict[str, str]:
     return {"kind": rgd.kind, "apiVersion": rgd.version, "group": rgd.group, "scope": scope}
 
 
-def root_schema(compiled: CompiledRgd) -> Schema | None:
+def root_schema(compiled: Model) -> Schema | None:
     return compiled.crd and compiled.crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"]
 
 
@@ -45,7 +45,7 @@ class UpgradeFacts:
         self._bounds: list[tuple[int, str, float]] = []
         self.facts.add("release_in_use", quote(release))
 
-    def state(self, upgrade: int, old: CompiledRgd, new: CompiledRgd) -> None:
+    def state(self, upgrade: int, old: Model, new: Model) -> None:
         add = self.facts.add
         add("upgrade", upgrade)
         if is_edited(old.rgd, new.rgd):
@@ -69,7 +69,7 @@ class UpgradeFacts:
         for node, keyword, number in self._bounds:
             self.facts.add("bound_rank", node, quote(keyword), ranks[number])
 
-    def _rgd(self, upgrade: int, side: str, compiled: CompiledRgd) -> None:
+    def _rgd(self, upgrade: int, side: str, compiled: Model) -> None:
         add, rgd = self.facts.add, compiled.rgd
         for key, text in identity_of(rgd).items():
             add("identity", upgrade, side, quote(key), quote(text))
@@ -110,7 +110,7 @@ class UpgradeFacts:
             add("sent_member", node.id, quote(text))
 
 
-def _stage(compiled: CompiledRgd) -> str | None:
+def _stage(compiled: Model) -> str | None:
     """`crd` if only the API server refuses it, once sent the CRD; `rgd` for any other refusal."""
     if compiled.verdict != "refused":
         return None

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from kro_logic.base.options import Options
 from kro_logic.features.diff.results import Break
-from kro_logic.model.compiled import CompiledRgd
+from kro_logic.model.compiled import Model
 from kro_logic.schema.kinds import KindSchema, published
 from kro_logic.search.subtyping.answers import Answer, Holds, Type
 from kro_logic.search.subtyping.relations import relate
@@ -18,7 +18,7 @@ class Safety(NamedTuple):
     breaks: tuple[Break, ...] = ()
 
 
-def served_kind(compiled: CompiledRgd, options: Options) -> KindSchema | None:
+def served_kind(compiled: Model, options: Options) -> KindSchema | None:
     """What the API server would enforce, if it takes the RGD's CRD."""
     is_faulty = any(each.rule.startswith("crd-") for each in compiled.findings)
     if not compiled.crd or is_faulty:
@@ -26,7 +26,7 @@ def served_kind(compiled: CompiledRgd, options: Options) -> KindSchema | None:
     return next(iter(published(compiled.crd, options.kubernetes_version)), None)
 
 
-def judge(pairs: Sequence[tuple[CompiledRgd, CompiledRgd]], options: Options) -> list[Safety]:
+def judge(pairs: Sequence[tuple[Model, Model]], options: Options) -> list[Safety]:
     verdicts = [Safety()] * len(pairs)
     edited: dict[int, tuple[KindSchema, KindSchema]] = {}
     for number, (old, new) in enumerate(pairs):

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import networkx
 
-from kro_logic.model.compiled import CompiledRgd
+from kro_logic.model.compiled import Model
 from kro_logic.model.repository import KindUse, kind_uses
 from kro_logic.source.rgd import Resource, Site
 
@@ -48,7 +48,7 @@ class Diagram:
         self.order = [] if self.cyclic else list(networkx.lexicographical_topological_sort(graph))
 
 
-def resource_diagram(compiled: CompiledRgd) -> Diagram:
+def resource_diagram(compiled: Model) -> Diagram:
     resources = compiled.rgd.resources
     positions = {resource.id: position for position, resource in enumerate(resources)}
     edges = [
@@ -80,9 +80,7 @@ def _resource_node(resource: Resource, file: str) -> Node:
     return Node(resource.id, resource.kind, file, notes, frozenset(filter(marks.get, marks)))
 
 
-def _resource_edge(
-    compiled: CompiledRgd, resource: Resource, needed: str, first: int, then: int
-) -> Edge:
+def _resource_edge(compiled: Model, resource: Resource, needed: str, first: int, then: int) -> Edge:
     sites = {
         "": resource.fields,
         "forEach": resource.for_each,
@@ -96,7 +94,7 @@ def _resource_edge(
     return Edge(first, then, ", ".join(filter(None, readers)), readers == ["includeWhen"])
 
 
-def _rgd_node(compiled: CompiledRgd, has_namesake: bool) -> Node:
+def _rgd_node(compiled: Model, has_namesake: bool) -> Node:
     rgd = compiled.rgd
     marks: tuple[Mark, ...] = ("refused",) if compiled.verdict == "refused" else ()
     notes = (*[f"in {rgd.document.file}"] * has_namesake, *marks)

@@ -11,7 +11,7 @@ from kro_logic.engine.program import Rows
 from kro_logic.engine.terms import quote
 from kro_logic.features.policies.facts import Field
 from kro_logic.features.policies.loading import REPORTS, load_policies
-from kro_logic.features.policies.program import ON_DEMAND, Model
+from kro_logic.features.policies.program import ON_DEMAND, PolicyProgram
 from kro_logic.features.policies.queries import Scene
 from kro_logic.model.facts.store import Spot
 
@@ -22,7 +22,7 @@ def program_text(scene: Scene, options: Options, with_rules: bool) -> Iterator[s
     policies, demands = load_policies(options)
     policies = [each for policy in policies for each in policy.readings]
     demands.predicates.update(*ON_DEMAND.values())
-    model = Model(scene.subjects, scene.options, demands)
+    model = PolicyProgram(scene.subjects, scene.options, demands)
     yield "% source(Id, File, Line, Column): where a resource, value, field or site is written."
     for own, thing in enumerate(model.places.things):
         for at in thing.locate("", ()) if isinstance(thing, Spot | Field) else ():

@@ -17,7 +17,7 @@ from kro_logic.features.policies import queries
 from kro_logic.features.policies.demands import Demands
 from kro_logic.features.policies.findings import Reading
 from kro_logic.features.policies.loading import Loaded, load_policies
-from kro_logic.features.policies.program import Model, Places, for_models
+from kro_logic.features.policies.program import Places, PolicyProgram, for_models
 from kro_logic.features.policies.trees import Subject, Tracer, subject_of, texts_of
 from kro_logic.model.analysis import Analysis
 from kro_logic.model.crds import CrdSubject, reported_as, solve_crds
@@ -30,7 +30,7 @@ from kro_logic.schema.simple.origins import Generated
 
 _RULE_NAME = re.compile(r"[a-z][a-z0-9-]*")
 _UNTRACED = {
-    "instance": "comes from checking one instance, and `check` shows all that there is to it",
+    "admission": "comes from checking one instance, and `check` shows all that there is to it",
     "render": "comes from rendering one instance; `kro-logic render` shows each step",
 }
 _ALL = re.compile(".*")
@@ -93,7 +93,7 @@ def _printed(request: Request, found: Iterable[Subject]) -> list[str]:
     return lines
 
 
-def _tracer(model: Model, own: list[guard.Vetted]) -> Tracer:
+def _tracer(model: PolicyProgram, own: list[guard.Vetted]) -> Tracer:
     texts = texts_of([*model.batch.files, *model.files]) + [(each.file, each.text) for each in own]
     return Tracer(model.program, model.places, texts, own[0].file)
 
@@ -101,7 +101,7 @@ def _tracer(model: Model, own: list[guard.Vetted]) -> Tracer:
 def _of_goal(request: Request, scene: queries.Scene, watch: Watch) -> list[str]:
     vetted, demands = queries.vetted_goal(request.target, watch)[0], Demands()
     demands.add(vetted)
-    model = Model(scene.subjects, scene.options, demands).derive()
+    model = PolicyProgram(scene.subjects, scene.options, demands).derive()
     with watch(vetted.file):
         guard.ground(model.program, vetted, {})
     name, tracer = queries.PREFIX + queries.ANSWER, _tracer(model, [vetted])
@@ -116,7 +116,7 @@ def _of_policy(
     request: Request, scene: queries.Scene, policies: list[Loaded], demands: Demands, watch: Watch
 ) -> list[str]:
     (policy,) = policies
-    model = Model(scene.subjects, scene.options, demands).derive()
+    model = PolicyProgram(scene.subjects, scene.options, demands).derive()
     with watch(policy.rule.file):
         policy.ground(model.program)
     reading = Reading(model, policy)
@@ -130,12 +130,12 @@ def _of_policy(
 
 
 def _of_check(request: Request, scene: queries.Scene, rule: Rule, _: Watch) -> list[str]:
-    if rule.stage == "instances":
+    if rule.stage == "search":
         from kro_logic.features.policies.why_hazards import hazard_subjects
 
         rgds = [each.compiled for each in scene.subjects]
         return _printed(request, hazard_subjects(rgds, rule, scene.options))
-    model = Model(scene.subjects, scene.options, Demands())
+    model = PolicyProgram(scene.subjects, scene.options, Demands())
     naming = re.compile(
         rf"^[^%\n]*\b({'|'.join(each.name for each in rule.messages)})\b", re.MULTILINE
     )

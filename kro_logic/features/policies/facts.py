@@ -11,8 +11,7 @@ from kro_logic.base.findings import Edit, Span
 from kro_logic.base.names import group_of
 from kro_logic.cel.syntax import Expr
 from kro_logic.engine.terms import quote
-from kro_logic.model.batch import Unit
-from kro_logic.model.compiled import CompiledRgd
+from kro_logic.model.compiled import Model
 from kro_logic.model.facts.store import Facts, Location, Spot, Thing
 from kro_logic.schema.kinds import Schema, member
 from kro_logic.source.document import Path
@@ -52,7 +51,7 @@ class Written(Spot):
 class _Declarations:
     """Turns a path into an RGD's CRD into the place of its declaration."""
 
-    def __init__(self, compiled: CompiledRgd) -> None:
+    def __init__(self, compiled: Model) -> None:
         self._compiled = compiled
         self.name = compiled.rgd.name
 
@@ -86,16 +85,16 @@ class PolicyFacts:
         self._facts = facts
         self.texts: set[str] = set()
 
-    def state(self, unit: Unit, providers: Mapping[Resource, int]) -> None:
-        add, rgd = self._facts.add, unit.compiled.rgd
+    def state(self, compiled: Model, providers: Mapping[Resource, int]) -> None:
+        add, rgd = self._facts.add, compiled.rgd
         sites = {
             site.path: None if site.error else own
-            for site, own in unit.site_ids.items()
+            for site, own in compiled.site_ids.items()
             if site.expr or site.error
         }
-        add("rgd_name", unit.id, self._text(rgd.name))
-        add("rgd_kind", unit.id, self._text(rgd.group), self._text(rgd.kind))
-        for resource, own in unit.resource_ids.items():
+        add("rgd_name", compiled.id, self._text(rgd.name))
+        add("rgd_kind", compiled.id, self._text(rgd.group), self._text(rgd.kind))
+        for resource, own in compiled.resource_ids.items():
             self.texts.update((resource.id, resource.kind, resource.api_version))
             add("api_group", own, self._text(group_of(resource.api_version)))
             if resource in providers:
@@ -103,15 +102,15 @@ class PolicyFacts:
             self._written(own, own, Spot(rgd.document, resource.body_path, resource.body), sites)
         status = Written(rgd.document, (*SCHEMA_PATH, "status"), mapping_at(rgd.schema, "status"))
         own = self._facts.new(status)
-        add("status_of", unit.id, own)
-        self._written(own, unit.id, status, sites)
-        for node in unit.expressions.nodes():
+        add("status_of", compiled.id, own)
+        self._written(own, compiled.id, status, sites)
+        for node in compiled.expressions.nodes():
             self._expression(node.id, node.expr)
-        if crd := unit.compiled.crd:
+        if crd := compiled.crd:
             spec = member(crd["spec"]["versions"][0], *_CRD_ROOT[3:], "properties", "spec")
             root = _instance(rgd, spec or {"type": "object"})
-            own = self._field(unit.id, Field(_Declarations(unit.compiled), _CRD_ROOT, ""), root)
-            add("instance_root", unit.id, own)
+            own = self._field(compiled.id, Field(_Declarations(compiled), _CRD_ROOT, ""), root)
+            add("instance_root", compiled.id, own)
 
     def _written(self, own: int, owner: int, at: Spot, sites: Mapping[Path, int | None]) -> None:
         add, data = self._facts.add, at.data

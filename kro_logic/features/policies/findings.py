@@ -10,7 +10,7 @@ from kro_logic.base.findings import Finding
 from kro_logic.engine.terms import Term, encode
 from kro_logic.features.policies.facts import Written
 from kro_logic.features.policies.loading import Loaded, message_problem
-from kro_logic.features.policies.program import Model, PolicyPhrases
+from kro_logic.features.policies.program import PolicyPhrases, PolicyProgram
 from kro_logic.model.facts.expressions import ExprNode
 from kro_logic.model.wording import Wording
 from kro_logic.source.document import Document
@@ -41,7 +41,7 @@ def undecided(finding: Finding, reason: str) -> Finding:
 
 
 class Reading:
-    def __init__(self, model: Model, policy: Loaded) -> None:
+    def __init__(self, model: PolicyProgram, policy: Loaded) -> None:
         self._model = model
         self._policy = policy
         self._messages = {message.name: message for message in policy.rule.messages}

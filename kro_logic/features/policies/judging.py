@@ -14,7 +14,13 @@ from kro_logic.engine.watchdog import Watch, watched
 from kro_logic.features.policies.demands import Demands
 from kro_logic.features.policies.findings import Goal, Reading
 from kro_logic.features.policies.loading import Loaded, load_policies
-from kro_logic.features.policies.program import Model, Subject, allowance, families, for_models
+from kro_logic.features.policies.program import (
+    PolicyProgram,
+    Subject,
+    allowance,
+    families,
+    for_models,
+)
 from kro_logic.model.analysis import Analysis
 from kro_logic.model.jobs import Jobs
 
@@ -58,7 +64,7 @@ def _run(
     watch: Watch,
 ) -> list[Finding]:
     with phase("derive the vocabulary"):
-        model = Model(subjects, options, demands).derive()
+        model = PolicyProgram(subjects, options, demands).derive()
     findings = model.unseen()
     goals: list[Goal] = []
     with phase("run policies"):

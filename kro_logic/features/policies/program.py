@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -15,14 +16,13 @@ from kro_logic.features.policies.doubts import DOUBTING
 from kro_logic.features.policies.facts import PolicyFacts, Written, extended
 from kro_logic.model.analysis import Analysis
 from kro_logic.model.batch import Batch
-from kro_logic.model.compiled import CompiledRgd
+from kro_logic.model.compiled import Model
 from kro_logic.model.facts.store import Facts, Location
 from kro_logic.model.phrases import Phrases
 from kro_logic.model.wording import Wording
 from kro_logic.rulebook import checks
 from kro_logic.rulebook.files import rule_files
 from kro_logic.rulebook.releases import resolve_releases
-from kro_logic.schema.kinds import KindKey, KindSchema
 from kro_logic.source.document import Document
 from kro_logic.source.rgd import Resource
 
@@ -40,7 +40,7 @@ ON_DEMAND = {
 class Subject(NamedTuple):
     """An RGD, and the RGDs that define its resources' kinds."""
 
-    compiled: CompiledRgd
+    compiled: Model
     providers: dict[Resource, Document]
 
 
@@ -78,18 +78,12 @@ def for_models(options: Options) -> Options:
     return replace(options, kro_versions=releases[:1], select=("refusal",), ignore=(), rules=())
 
 
-def restated(rgds: Sequence[CompiledRgd], options: Options) -> Batch:
+def restated(rgds: Sequence[Model], options: Options) -> Batch:
     """A batch of RGDs that have been compiled before."""
-    batch = Batch([(each.rgd, _kinds(each)) for each in rgds], options)
-    batch.units = [u._replace(compiled=each) for u, each in zip(batch.units, rgds, strict=True)]
-    return batch
+    return Batch([copy.copy(each) for each in rgds], options)
 
 
-def _kinds(compiled: CompiledRgd) -> dict[KindKey, KindSchema]:
-    return {(each.api_version, each.kind): each for each in compiled.schemas.values()}
-
-
-class Model:
+class PolicyProgram:
     """Making one states the facts, and `derive` runs the built-in rules on them."""
 
     def __init__(self, members: Iterable[Subject], options: Options, demands: Demands) -> None:
@@ -99,10 +93,12 @@ class Model:
         self.places = Places(self.batch.facts)
         self.phrases = PolicyPhrases(self.places, self.program.atoms)
         self.core_rows = self.batch.facts.take()
-        ids = {unit.compiled.rgd.document: unit.id for unit in self.batch.units}
+        ids = {compiled.rgd.document: compiled.id for compiled in self.batch.models}
         stating = PolicyFacts(self.batch.facts)
-        for unit, subject in zip(self.batch.units, subjects.values(), strict=True):
-            stating.state(unit, {r: ids[by] for r, by in subject.providers.items() if by in ids})
+        for compiled, subject in zip(self.batch.models, subjects.values(), strict=True):
+            stating.state(
+                compiled, {r: ids[by] for r, by in subject.providers.items() if by in ids}
+            )
         demands.state(self.batch.facts, stating.texts)
         self.rows = self.batch.facts.take()
         wanted = [name for name, each in ON_DEMAND.items() if each & demands.predicates]
@@ -111,7 +107,7 @@ class Model:
             *checks.check_files(STAGE, ["undecided-policies"]),
         ]
 
-    def derive(self) -> Model:
+    def derive(self) -> PolicyProgram:
         self.program.ground(self.batch.files, self.core_rows)
         self.program.ground(self.files, self.rows, STAGE)
         return self

@@ -15,7 +15,13 @@ from kro_logic.engine.guard import Mistake, RuleError, Vetted
 from kro_logic.engine.terms import Term
 from kro_logic.engine.watchdog import Watch, WorkLost, watched
 from kro_logic.features.policies.demands import Demands
-from kro_logic.features.policies.program import Model, Subject, allowance, families, for_models
+from kro_logic.features.policies.program import (
+    PolicyProgram,
+    Subject,
+    allowance,
+    families,
+    for_models,
+)
 from kro_logic.model.analysis import Analysis, analyse
 from kro_logic.project.config import StrPath, load_settings
 from kro_logic.rulebook.vocabulary import Predicate, predicates
@@ -133,7 +139,7 @@ def vetted_goal(goal: str, watch: Watch) -> tuple[Vetted, list[str]]:
         return guard.vet(_FILE, source, predicates(), PREFIX), variables
 
 
-def cell(model: Model, value: Any, predicate: Predicate | None, position: int) -> Cell:
+def cell(model: PolicyProgram, value: Any, predicate: Predicate | None, position: int) -> Cell:
     """`predicate` and `position` say where the value stood, and so whether it is an id."""
     if isinstance(value, str):
         return Cell(value)
@@ -151,7 +157,7 @@ def _answers(goal: str, about: Scene, watch: Watch) -> Answers:
     vetted, variables = vetted_goal(goal, watch)
     demands = Demands()
     demands.add(vetted)
-    model = Model(about.subjects, about.options, demands).derive()
+    model = PolicyProgram(about.subjects, about.options, demands).derive()
     roles: dict[str, tuple[Predicate | None, int]] = dict.fromkeys(variables, (None, 0))
     for atom in reversed(vetted.uses):
         for position, argument in enumerate(atom.args):

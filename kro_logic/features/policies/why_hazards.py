@@ -14,7 +14,7 @@ from kro_logic.engine.search import on_terms
 from kro_logic.engine.terms import Term
 from kro_logic.features.policies.program import Places, restated
 from kro_logic.features.policies.trees import Subject, Tracer, subject_of, texts_of
-from kro_logic.model.compiled import CompiledRgd
+from kro_logic.model.compiled import Model
 from kro_logic.rulebook.checks import Rule
 from kro_logic.rulebook.files import rule_files
 from kro_logic.search import solving
@@ -29,13 +29,13 @@ _SHOWN = re.compile(
 )
 
 
-def hazard_subjects(rgds: Sequence[CompiledRgd], rule: Rule, options: Options) -> Iterator[Subject]:
+def hazard_subjects(rgds: Sequence[Model], rule: Rule, options: Options) -> Iterator[Subject]:
     for compiled, number, finding, _ in _Tracing(rgds, rule, options).findings():
         yield subject_of(finding, partial(_tree, compiled, number, rule, options))
 
 
 def _tree(
-    compiled: CompiledRgd, number: int, rule: Rule, options: Options, line: int, in_full: bool
+    compiled: Model, number: int, rule: Rule, options: Options, line: int, in_full: bool
 ) -> Iterator[str]:
     """The RGD is searched again by itself, since a model holds all the RGDs of its batch."""
     tracing = _Tracing([compiled], rule, options)
@@ -44,14 +44,14 @@ def _tree(
 
 
 class _Tracing(solving.Search):
-    def __init__(self, rgds: Sequence[CompiledRgd], rule: Rule, options: Options) -> None:
+    def __init__(self, rgds: Sequence[Model], rule: Rule, options: Options) -> None:
         batch = restated(rgds, options)
         batch.program.ground(batch.files, batch.facts.take())
         super().__init__(batch, Extent(options.show_notes, rule.name == "absent-spec", True, True))
         self._rule = rule
         self._choices: dict[int, tuple[solving.Goal, solving.Attempt, list[Term]]] = {}
 
-    def findings(self) -> Iterator[tuple[CompiledRgd, int, Finding, Confirmed]]:
+    def findings(self) -> Iterator[tuple[Model, int, Finding, Confirmed]]:
         if not self.spaces:
             return
         self.ground([self._rule.file])
@@ -61,7 +61,7 @@ class _Tracing(solving.Search):
             report, numbers = Report(space, self._batch.facts), count()
             for hazard in confirmed[rgd]:
                 finding = report.finding(hazard, reaches.get((rgd, hazard.fault), "some"))
-                yield space.unit.compiled, next(numbers), finding, hazard
+                yield space.compiled, next(numbers), finding, hazard
 
     def _replayed(
         self, goal: solving.Goal, attempt: solving.Attempt, choices: list[Term], replay: Replay

@@ -10,7 +10,7 @@ from typing import Any
 from kro_logic.base.findings import Finding
 from kro_logic.engine.terms import Term
 from kro_logic.features.policies.findings import Goal, undecided
-from kro_logic.features.policies.program import Model, restated
+from kro_logic.features.policies.program import PolicyProgram, restated
 from kro_logic.model.batch import Batch
 from kro_logic.rulebook.files import rule_files
 from kro_logic.runtime.status import status_of
@@ -25,15 +25,13 @@ from kro_logic.source.rgd import SCHEMA_PATH, Site
 _EXTENT = Extent(odd_values=False, absent_spec=False, writes=False, identities=False)
 
 
-def seek_witnesses(model: Model, goals: Sequence[Goal]) -> Iterator[tuple[Goal, Finding]]:
+def seek_witnesses(model: PolicyProgram, goals: Sequence[Goal]) -> Iterator[tuple[Goal, Finding]]:
     rows = [(number, goal.value, goal.test) for number, goal in enumerate(goals)]
     model.program.ground(rule_files("policy/forbidden.lp"), {"forbidden_value": rows}, "forbidden")
     states = {(number, state.name) for number, state in model.program.atoms("goal_state", 2)}
     sought = {number: goal for number, goal in enumerate(goals) if (number, "sought") in states}
     found, unsettled = _search(model, sought) if sought else ({}, set())
-    refused = {
-        u.compiled.rgd.document for u in model.batch.units if u.compiled.verdict == "refused"
-    }
+    refused = {each.rgd.document for each in model.batch.models if each.verdict == "refused"}
     for number, goal in enumerate(goals):
         if (number, "met") in states:
             yield goal, goal.finding
@@ -49,10 +47,10 @@ def seek_witnesses(model: Model, goals: Sequence[Goal]) -> Iterator[tuple[Goal, 
             yield goal, undecided(goal.finding, "no instance was found, but not all could be tried")
 
 
-def _search(model: Model, goals: dict[int, Goal]) -> tuple[dict[int, Confirmed], set[int]]:
+def _search(model: PolicyProgram, goals: dict[int, Goal]) -> tuple[dict[int, Confirmed], set[int]]:
     """The goals with a witness, and those of which the search did not cover every instance."""
     documents = {goal.written.source for goal in goals.values()}
-    rgds = [unit.compiled for unit in model.batch.units if unit.compiled.rgd.document in documents]
+    rgds = [compiled for compiled in model.batch.models if compiled.rgd.document in documents]
     batch = restated(rgds, model.batch.options)
     batch.program.ground(batch.files, batch.facts.take())
     seeking = _Seeking(batch, goals)
@@ -69,7 +67,7 @@ class _Seeking(solving.Search):
         self._sites: dict[int, tuple[Space, Site]] = {}
         self._unconfirmed: set[int] = set()
         sites = {
-            (id(space.unit.compiled.rgd.document), site.path): (space, site)
+            (id(space.compiled.rgd.document), site.path): (space, site)
             for space in self.spaces.values()
             for site in space.traces
         }
@@ -84,11 +82,11 @@ class _Seeking(solving.Search):
         if number not in self._sites or number in self._unconfirmed:
             return False
         space, site = self._sites[number]
-        resources = space.unit.compiled.rgd.resources
+        resources = space.compiled.rgd.resources
         conditions = [each for r in resources for each in r.include_when if each in space.traces]
         return not (
             space.effort.skipped
-            or space.unit.id in self.abandoned
+            or space.compiled.id in self.abandoned
             or any(map(space.is_approximate, [site, *conditions]))
         )
 
@@ -106,10 +104,10 @@ class _Seeking(solving.Search):
             role = "_<_" if goal.test.name in ("below", "above") else "_==_"
             field.calls.add(role)
             field.met[role, _operand(goal.test)] = None
-        facts.add("site_target", space.unit.site_ids[site], target.id, "constrained")
+        facts.add("site_target", space.compiled.site_ids[site], target.id, "constrained")
         for step in goal.steps:
             target = target.below(step)
-        facts.add("forbidden_at", space.unit.site_ids[site], number, target.id)
+        facts.add("forbidden_at", space.compiled.site_ids[site], number, target.id)
 
     def _replayed(
         self, goal: solving.Goal, attempt: solving.Attempt, choices: list[Term], replay: Replay
@@ -123,7 +121,7 @@ class _Seeking(solving.Search):
         if site.path[:2] == SCHEMA_PATH:
             roots, path = [status_of(run).fields], site.path[3:]
         else:
-            owner = next(r for r in space.unit.compiled.rgd.resources if r.path == site.path[:3])
+            owner = next(r for r in space.compiled.rgd.resources if r.path == site.path[:3])
             roots, path = list(run.resource(owner.id).objects), site.path[4:]
         sought = self._sought[number]
         for value in _below(roots, (*path, *sought.steps)):

@@ -8,7 +8,7 @@ from dataclasses import replace
 from kro_logic.base.findings import Finding
 from kro_logic.base.options import Options
 from kro_logic.model.analysis import Analysis, analyse
-from kro_logic.model.compiled import CompiledRgd
+from kro_logic.model.compiled import Model
 
 
 def verdicts_only(paths: Sequence[str], options: Options) -> Analysis:
@@ -24,7 +24,7 @@ def unreadable_inputs(analysis: Analysis) -> list[Finding]:
     return [*analysis.inputs.findings, *analysis.catalog.findings]
 
 
-def obstacles(compiled: CompiledRgd) -> list[Finding]:
+def obstacles(compiled: Model) -> list[Finding]:
     """Why the RGD is not accepted."""
     if compiled.verdict == "accepted":
         return []

@@ -11,7 +11,7 @@ from kro_logic.features.render.preparation import obstacles
 from kro_logic.features.render.reasons import Reasons
 from kro_logic.features.render.report import Outcome, RenderedResource, Rendering
 from kro_logic.model.analysis import Analysis
-from kro_logic.model.compiled import CompiledRgd
+from kro_logic.model.compiled import Model
 from kro_logic.model.instances import instance_findings
 from kro_logic.rulebook.checks import word
 from kro_logic.runtime.cluster import Cluster
@@ -44,7 +44,7 @@ class Renderer:
         self._runtimes: dict[Document, Runtime | None] = {}
         self._nested = 0
 
-    def render(self, instance: Document, compiled: CompiledRgd, cluster: Cluster) -> Rendering:
+    def render(self, instance: Document, compiled: Model, cluster: Cluster) -> Rendering:
         rendering = _begun(instance, compiled, instance.data)
         if runtime := self._runtime(compiled):
             stored, violations = runtime.admit(instance.data, self._namespace)
@@ -55,7 +55,7 @@ class Renderer:
                 self._run(rendering, runtime, stored, cluster)
         return rendering
 
-    def render_example(self, compiled: CompiledRgd, cluster: Cluster) -> Rendering:
+    def render_example(self, compiled: Model, cluster: Cluster) -> Rendering:
         rgd = compiled.rgd
         named = {"apiVersion": rgd.api_version, "kind": rgd.kind, "metadata": {"name": "example"}}
         rendering = replace(_begun(rgd.document, compiled, named), generated=True)
@@ -69,7 +69,7 @@ class Renderer:
                 self._run(rendering, runtime, runtime.admit(example).object, cluster)
         return rendering
 
-    def _runtime(self, compiled: CompiledRgd) -> Runtime | None:
+    def _runtime(self, compiled: Model) -> Runtime | None:
         if compiled.rgd.document not in self._runtimes:
             is_ordered = len(compiled.order) == len(compiled.rgd.resources)
             runs = compiled.verdict != "refused" and compiled.crd is not None and is_ordered
@@ -132,7 +132,7 @@ class Renderer:
         return read_back
 
 
-def _begun(source: Document, compiled: CompiledRgd, instance: Object) -> Rendering:
+def _begun(source: Document, compiled: Model, instance: Object) -> Rendering:
     """Refused until it has run. An RGD that is not accepted brings its own findings."""
     findings = obstacles(compiled)
     return Rendering(

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from kro_logic.base.options import Options
 from kro_logic.model.batch import Batch
+from kro_logic.model.compiled import Model
 from kro_logic.model.facts.rgd import Kinds
 from kro_logic.model.wording import Atoms, Wording
 from kro_logic.rulebook.releases import resolve_releases
@@ -39,21 +40,24 @@ def resolve_types(schemas: Sequence[dict[str, Any]], options: Options) -> Iterat
         rgds = map(_types_alone, schemas[start : start + RGDS_AT_ONCE])
         batch = grounded([(rgd, {}) for rgd in rgds], options)
         findings = list(Wording(batch.facts, batch.program.atoms).findings())
-        for unit, types in zip(batch.units, batch_types(batch), strict=True):
-            own = (finding for source, finding in findings if source is unit.compiled.rgd.document)
+        for compiled, types in zip(batch.models, batch_types(batch), strict=True):
+            own = (finding for source, finding in findings if source is compiled.rgd.document)
             yield types._replace(mistakes=[f.message for f in own if f.rule != "recursive-type"])
 
 
 def grounded(rgds: Sequence[tuple[Rgd, Kinds]], options: Options) -> Batch:
     releases, _ = resolve_releases(options)
-    batch = Batch(rgds, replace(options, kro_versions=releases, select=("refusal",), ignore=()))
+    batch = Batch(
+        [Model(*each) for each in rgds],
+        replace(options, kro_versions=releases, select=("refusal",), ignore=()),
+    )
     batch.program.ground(batch.files, batch.facts.take())
     return batch
 
 
 def batch_types(batch: Batch) -> list[Types]:
     derived = _derived(batch.program.atoms)
-    return [_Unfolding(unit.schema, derived).types() for unit in batch.units]
+    return [_Unfolding(compiled.schema, derived).types() for compiled in batch.models]
 
 
 def is_whole(schema: Schema) -> bool:

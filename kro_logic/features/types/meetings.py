@@ -72,15 +72,15 @@ class _Reader:
         self._objects: dict[int, Schema] = {}
         self._built_in = {
             own
-            for unit in batch.units
-            for resource, own in unit.resource_ids.items()
-            if (kind := unit.compiled.schemas.get(resource.id)) and kind.built_in
+            for compiled in batch.models
+            for resource, own in compiled.resource_ids.items()
+            if (kind := compiled.schemas.get(resource.id)) and kind.built_in
         }
         roots = dict(self._atoms("instance_schema", 2))
-        for unit, types in zip(batch.units, batch_types(batch), strict=True):
-            root = self._node(roots[unit.id])
+        for compiled, types in zip(batch.models, batch_types(batch), strict=True):
+            root = self._node(roots[compiled.id])
             self._objects |= types.objects
-            self._objects[roots[unit.id]] = {
+            self._objects[roots[compiled.id]] = {
                 **root,
                 "properties": root["properties"] | {"spec": types.spec},
             }

@@ -1,12 +1,12 @@
 %! absent-spec (note): an instance may leave out `spec`, and with it every required field.
 %! why: The generated CRD never requires `spec` itself, and the API server checks `required` and
 %!   fills defaults only inside a `spec` that is there. The other hazard rules assume one.
-%! stage: instances
+%! stage: search
 %! message absent_spec(Effect, Outcome): an instance with no `spec` is admitted, and will {Effect}
 %! label: `spec` may be absent here
 %! help: {Outcome}
 %! help: `spec` gets a default only if one of its fields has one and none is required
-#program instances.
+#program search.
 
 specless_read(Rgd, Field, Site, Expr) :-
     stalls(Rgd, Site, Expr, map(fields(Root)), scalar(string, "spec")),

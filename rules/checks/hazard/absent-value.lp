@@ -3,7 +3,7 @@
 %! why: kro takes every missing key for data that the cluster has yet to supply. It retries for
 %!   ever and shows no error, though a field that the instance left out will never arrive. In an
 %!   `includeWhen` that reads only `schema`, the same read is an error, which also blocks deletion.
-%! stage: instances
+%! stage: search
 %! message absent_field(Who, Effect, Outcome, Field, Guarded): {Who} {Effect}: `{Field}` is
 %!   optional, and is read without a guard
 %! label: the field may be absent here
@@ -37,7 +37,7 @@
 %! related also: and here
 %! help: {Outcome}
 %! help: mark the field `required=true`, give it a `default`, or write `orValue(…)`
-#program instances.
+#program search.
 
 % A key that is spelt out in the expression makes one fault, however many places read it.
 fixed_key(Expr, Name) :- stalls(_, _, Expr, _, _), select(Expr, _, Name, _).

@@ -2,7 +2,7 @@
 %!   bounds, length, pattern, item count or `required`.
 %! why: kro compares only types when it builds an RGD. The rest of a kind's schema is first checked
 %!   when the object is applied, and the API server then refuses it.
-%! stage: instances
+%! stage: search
 %! message broken_constraint(Who, Effect, Outcome, Detail): {Who} {Effect}: {Detail}
 %! label: the value comes from here
 %! related also: and here
@@ -21,7 +21,7 @@
 %! message flawed_template(Who, Effect, Outcome, Detail): {Who} {Effect}: {Detail}
 %! label: no instance can change this
 %! help: {Outcome}
-#program instances.
+#program search.
 
 breaks_constraint(Rgd, Site, broken_constraint(Expr, Target), written(Site, Target, Keyword)) :-
     refused(Site, Target, Keyword), not about_type(Keyword), not about_name(Keyword),

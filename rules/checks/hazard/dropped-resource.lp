@@ -2,7 +2,7 @@
 %!   because it mentions an excluded one.
 %! why: kro finds dependencies in the text, and skips a resource with any that is skipped. Nothing
 %!   guards against that: not `has()`, not `.?`, and not a branch that is not taken.
-%! stage: instances
+%! stage: search
 %! message dropped_with(Who, Effect, Outcome, Resource, Other): {Who} {Effect}, which is skipped
 %!   whenever `{Other}` is
 %! label: this makes it a dependency
@@ -11,7 +11,7 @@
 %! help: {Outcome}
 %! help: if that is meant, give `{Resource}` the same `includeWhen`; if not, compute the value from
 %!   `schema` instead
-#program instances.
+#program search.
 
 % A resource with a condition is one fault, with a place for each resource that goes with it.
 goes_with(Resource, Skipped, Skipped) :-

@@ -2,7 +2,7 @@
 %!   fail.
 %! why: kro evaluates nothing when it builds an RGD. At run time one such error fails the instance,
 %!   and in a status field it loses the whole status.
-%! stage: instances
+%! stage: search
 %! message failing_call(Who, Effect, Outcome, Code, Detail): {Who} {Effect}: `{Code}` cannot be
 %!   evaluated
 %! label: {Detail}
@@ -20,7 +20,7 @@
 %! label: this gives {Detail} items
 %! help: {Outcome}
 %! help: give the count a `maximum`
-#program instances.
+#program search.
 
 call_fails(Rgd, Site, Expr) :-
     meets_error(Site, Expr, error(failed)), active_site(Site, Rgd, _, _, _).

@@ -2,7 +2,7 @@
 %!   collection, the same object.
 %! why: kro only demands that each iterator appears in a collection's name or namespace. When two
 %!   objects turn out to have one kind, namespace and name, it applies nothing at all.
-%! stage: instances
+%! stage: search
 %! message colliding_resources(Who, Effect, Outcome, Resource, Other, Detail): {Who} {Effect}:
 %!   `{Other}` and `{Resource}` are the same object
 %! label: both are `{Detail}`
@@ -15,7 +15,7 @@
 %! help: {Outcome}
 %! help: name items by position, or by what `uniqueItems` or `listMapKey` keeps distinct, and join
 %!   parts with a separator that they cannot hold
-#program instances.
+#program search.
 
 hazard(Rgd, colliding_resources(Resource), identity(Resource, earlier)) :-
     collides(Resource, earlier), active(Resource, Rgd).

@@ -1,7 +1,7 @@
 %! index-out-of-range (warning): some legal instance makes a list index fall outside the list.
 %! why: kro takes `index out of bounds` for data that the cluster has yet to supply, and retries for
 %!   ever. Neither `required=true` nor a `default` keeps an instance from giving an empty list.
-%! stage: instances
+%! stage: search
 %! message out_of_range(Who, Effect, Outcome, Code, Detail, Guarded): {Who} {Effect}: `{Code}` is
 %!   outside the list
 %! label: {Detail}
@@ -23,7 +23,7 @@
 %! help: {Outcome}
 %! help: no marker can prevent this: test `size()` first, or write
 %!   `{Guarded}`
-#program instances.
+#program search.
 
 % The pieces of one text are one fault, however many of them are read.
 reads_piece(Expr, Split) :-

@@ -2,7 +2,7 @@
 %! why: Each kind has its own syntax and length for names. An instance's own name may hold dots and
 %!   start with a digit, which a Service's may not, and with a suffix it can be too long for a
 %!   label.
-%! stage: instances
+%! stage: search
 %! message misspelt_name(Who, Effect, Outcome, Detail): {Who} {Effect}: {Detail}
 %! label: the text comes from here
 %! related also: and here
@@ -28,7 +28,7 @@
 %! label: this may be empty
 %! help: {Outcome}
 %! help: a cluster-scoped instance has no namespace of its own to stand in
-#program instances.
+#program search.
 
 % The names that one free field goes into are one fault.
 asks_origin(Site) :- refused(Site, _, Keyword), about_name(Keyword).

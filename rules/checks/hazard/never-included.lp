@@ -2,7 +2,7 @@
 %! why: kro accepts any condition of the right type: a value outside the enum or the range, `!has()`
 %!   of a field with a default, or entries that exclude each other. The entries of `includeWhen`
 %!   must all hold, and so must those of every resource that this one mentions.
-%! stage: instances
+%! stage: search
 %! message never_included(Resource): `{Resource}` is certain never to be created: no instance meets
 %!   its conditions
 %! label: false whenever kro gets this far
@@ -17,7 +17,7 @@
 %! help: kro skips the resource without a word, and the instance still becomes `ACTIVE`
 %! help: a mention counts even in a branch that is not taken; compute the value from `schema`, or
 %!   write one copy of `{Resource}` for each case
-#program instances.
+#program search.
 
 % approximate(Site): the candidate values may miss one that makes the condition true.
 #defined approximate/1.

@@ -3,7 +3,7 @@
 %! why: kro checks no type where the target is free-form or the expression is `dyn`, as are the
 %!   fields of an `object` and literals of mixed types. Quantities, URLs, addresses, infinities and
 %!   maps with other keys than strings have no JSON form, and a status takes no bytes or uint.
-%! stage: instances
+%! stage: search
 %! message no_json_form(Who, Effect, Outcome, Detail): {Who} {Effect}: kro cannot write this value
 %! label: {Detail}
 %! related also: and here
@@ -33,7 +33,7 @@
 %! related also: and here
 %! help: {Outcome}
 %! help: convert the value with `string()`
-#program instances.
+#program search.
 
 hazard(Rgd, no_json_form(Expr), result(Site)) :-
     no_json_form(Site), active_site(Site, Rgd, _, _, Expr).
