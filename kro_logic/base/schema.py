@@ -2,9 +2,16 @@
 
 from __future__ import annotations
 
-from typing import TypedDict
+from collections.abc import Mapping
+from typing import Any, Final, TypedDict, cast
 
 from kro_logic.base.json_data import Json
+
+RULES: Final = "x-kubernetes-validations"
+PRESERVES: Final = "x-kubernetes-preserve-unknown-fields"
+EMBEDDED: Final = "x-kubernetes-embedded-resource"
+LIST_TYPE: Final = "x-kubernetes-list-type"
+LIST_KEYS: Final = "x-kubernetes-list-map-keys"
 
 
 class ValidationRule(TypedDict, total=False):
@@ -57,3 +64,23 @@ Schema = TypedDict(
     },
     total=False,
 )
+
+
+def as_schema(written: Mapping[str, object]) -> Schema:
+    """For keywords that were checked as they were read, or that were picked from a table."""
+    return cast(Schema, written)
+
+
+def keywords(schema: Schema) -> dict[str, Any]:
+    """The node itself, for code that goes through a table of keywords."""
+    return cast("dict[str, Any]", schema)
+
+
+def only(schema: Schema, *kept: str) -> Schema:
+    return as_schema({keyword: value for keyword, value in schema.items() if keyword in kept})
+
+
+def map_values(schema: Schema) -> Schema | None:
+    """The schema of a map's values; None also where `additionalProperties` is a boolean."""
+    values = schema.get("additionalProperties")
+    return None if isinstance(values, bool) else values

@@ -11,8 +11,9 @@ from contextlib import suppress
 from hashlib import sha256
 
 from kro_logic import __version__
+from kro_logic.base.schema import Schema
 from kro_logic.schema.kinds import KindKey, KindSchema
-from kro_logic.schema.sharing import Schema, Table, read_rows
+from kro_logic.schema.sharing import Table, read_rows
 
 FORMAT = 2  # raise it when conversion changes within a release
 

@@ -6,11 +6,11 @@ import os
 import re
 from typing import Any, NamedTuple
 
+from kro_logic.base.schema import Schema, as_schema, keywords
 from kro_logic.catalog.openapi import GROUP_VERSION_KIND, declared_kinds
 from kro_logic.schema.conversion import BARE_OBJECT, References, custom_resource
 from kro_logic.schema.kinds import KindKey, KindSchema, member
 from kro_logic.schema.plural import pluralize
-from kro_logic.schema.sharing import Schema
 
 DETAILS = "x-kro-logic"  # what a JSON schema has no keyword for
 
@@ -81,7 +81,7 @@ def from_json_schema(data: dict[str, Any], key: KindKey, metadata: Schema) -> Ki
 
 def _as_openapi(written: Schema) -> Schema:
     """Undoes what the converters from OpenAPI to JSON Schema do."""
-    node = dict(written)
+    node = dict(keywords(written))
     if node.get("additionalProperties") is False and "properties" in node:
         del node["additionalProperties"]
     if member(node, "properties", "additionalProperties") is False:
@@ -95,12 +95,12 @@ def _as_openapi(written: Schema) -> Schema:
         node |= {"type": types[0]} if len(types) == 1 else {"oneOf": [{"type": t} for t in types]}
     if "const" in node:
         node["enum"] = [node["const"]]
-    return node
+    return as_schema(node)
 
 
 def to_json_schema(kind: KindSchema) -> dict[str, Any]:
     group, _, version = kind.api_version.rpartition("/")
-    schema = dict(kind.schema)
+    schema = kind.schema.copy()
     if "metadata" in schema.get("properties", ()):  # reading puts ObjectMeta back
         schema["properties"] = {**schema["properties"], "metadata": BARE_OBJECT}
     return {

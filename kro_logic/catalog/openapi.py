@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any, Final, NamedTuple
 
+from kro_logic.base.schema import Schema
 from kro_logic.schema.conversion import References
 from kro_logic.schema.kinds import KindKey, KindSchema, member
 from kro_logic.schema.plural import pluralize
-from kro_logic.schema.sharing import Schema
 
-GROUP_VERSION_KIND = "x-kubernetes-group-version-kind"
+GROUP_VERSION_KIND: Final = "x-kubernetes-group-version-kind"
 
 
 class Route(NamedTuple):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 
+from kro_logic.base.schema import LIST_TYPE
 from kro_logic.cel.access import NUMBERS, find
 from kro_logic.cel.budget import spend, spend_on_reading
 from kro_logic.cel.errors import NO_OVERLOAD, EvalError
@@ -24,7 +25,6 @@ from kro_logic.cel.values import (
 )
 
 ORDERED = (*NUMBERS, bool, str, bytes, Duration, Timestamp)
-LIST_TYPE = "x-kubernetes-list-type"
 
 
 def equal(left: Value, right: Value) -> bool | None:

@@ -9,6 +9,7 @@ from collections.abc import Callable, Hashable, Iterator
 from typing import Any, ClassVar, NamedTuple
 
 from kro_logic.base import limits
+from kro_logic.base.schema import Schema, map_values
 from kro_logic.cel.budget import spend, spend_on_reading, too_deep, within_budget
 from kro_logic.cel.errors import EvalError as EvalError
 from kro_logic.cel.errors import LimitError as LimitError
@@ -24,7 +25,6 @@ from kro_logic.cel.times import (
 )
 
 Value = Any
-Schema = dict[str, Any]
 
 MISSING = object()  # what a lookup gives when it finds nothing
 
@@ -137,7 +137,7 @@ class SchemaMap:
 
     def member_schema(self, name: str) -> Schema | None:
         if self.properties is None:
-            return self.schema["additionalProperties"]  # type: ignore[no-any-return]
+            return map_values(self.schema)
         return self.properties.get(name)
 
     def get(self, field: str, default: Value) -> Value:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
+from kro_logic.base.schema import Schema
 from kro_logic.cel.syntax import Expr
 from kro_logic.engine.program import Program
 from kro_logic.engine.terms import Term, quote
@@ -13,7 +14,6 @@ from kro_logic.runtime.objects import Slots, slots_of
 from kro_logic.runtime.places import SUPPLY_RULES, PlaceFacts, Steps, place_of, step_term
 from kro_logic.runtime.reads import Read, ReadIndex
 from kro_logic.runtime.supplied import is_collection, within_object
-from kro_logic.schema.kinds import Schema
 from kro_logic.source.rgd import Resource, Rgd, Site
 
 

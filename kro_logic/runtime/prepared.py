@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
+from kro_logic.base.schema import Schema
 from kro_logic.cel.evaluator import compile_expression
 from kro_logic.model.compiled import Model
 from kro_logic.runtime.objects import Slots, identity, slots_of, with_metadata
@@ -15,7 +16,7 @@ from kro_logic.runtime.reads import ReadIndex
 from kro_logic.runtime.results import Object
 from kro_logic.runtime.supplied import StandIn, read_places
 from kro_logic.schema.admission.objects import Admission, admit
-from kro_logic.schema.kinds import KindSchema, Schema, published
+from kro_logic.schema.kinds import KindSchema, published
 from kro_logic.schema.sharing import map_children
 from kro_logic.source.rgd import Resource, Site, text_at
 

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
+from kro_logic.base.schema import Schema
 from kro_logic.cel.calls import CONDITION_FIELDS
 from kro_logic.cel.values import Condition, EvalError, from_json
 from kro_logic.runtime.evaluation import cause_of
@@ -80,7 +81,7 @@ def _authored_conditions(
 ) -> tuple[list[Object], list[Cause]]:
     """These replace kro's own, which they can still read as `schema.status.conditions`."""
     schema = run.runtime.schema(INSTANCE) or {}
-    free = {"x-kubernetes-preserve-unknown-fields": True, "type": "object"}
+    free: Schema = {"x-kubernetes-preserve-unknown-fields": True, "type": "object"}
     schema = {**schema, "properties": {**schema["properties"], "status": free}}
     instance = from_json({**run.instance, "status": {"conditions": built_in}}, schema)
     scope = {**run.scope, INSTANCE: instance}

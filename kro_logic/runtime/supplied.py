@@ -6,10 +6,10 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from kro_logic.base.schema import Schema
 from kro_logic.runtime.places import Place, Steps, is_supplied, place_of
 from kro_logic.runtime.reads import Read, ReadIndex, Step
 from kro_logic.runtime.results import Object
-from kro_logic.schema.kinds import Schema
 from kro_logic.source.rgd import Resource
 from kro_logic.values.examples import example_values, field_schema, type_of
 

@@ -8,7 +8,8 @@ from collections.abc import Callable
 from functools import cache
 
 from kro_logic.base.options import UsageError
-from kro_logic.schema.sharing import Schema, read_rows
+from kro_logic.base.schema import Schema
+from kro_logic.schema.sharing import read_rows
 
 DATA = os.path.join(os.path.dirname(__file__), "data")
 KRO_DATA = os.path.join(DATA, "kro")

@@ -6,7 +6,8 @@ from collections.abc import Callable
 from typing import Any
 
 from kro_logic.base import limits
-from kro_logic.schema.sharing import LISTED_CHILDREN, Schema, map_children, share
+from kro_logic.base.schema import Schema, as_schema
+from kro_logic.schema.sharing import LISTED_CHILDREN, map_children, share
 
 STRING = share({"type": "string"})
 BARE_OBJECT = share({"type": "object"})
@@ -53,9 +54,9 @@ class SchemaError(Exception):
 
 def known_keywords(written: object) -> Schema:
     """One node's keywords, less prose and less any whose value has the wrong JSON type."""
-    node: Schema = {}
     if not isinstance(written, dict):
-        return node
+        return {}
+    node = {}
     for keyword, value in written.items():
         json_type = dict if isinstance(value, dict) else type(value)  # generated CRDs subclass it
         if json_type is _OMITTED_IF_EMPTY.get(keyword):
@@ -72,7 +73,7 @@ def known_keywords(written: object) -> Schema:
         node["properties"] = _sorted(node["properties"])
     for keyword in node.keys() & _HOLD_ANY_JSON:
         node[keyword] = _deeply_sorted(node[keyword])
-    return node
+    return as_schema(node)
 
 
 def _sorted(mapping: dict[str, Any]) -> dict[str, Any]:
@@ -129,7 +130,7 @@ class References:
     within itself becomes a bare object. `adapt` rewrites each node of another dialect first.
     """
 
-    def __init__(self, document: Schema, adapt: Callable[[Schema], Schema] | None = None) -> None:
+    def __init__(self, document: object, adapt: Callable[[Schema], Schema] | None = None) -> None:
         self._document = document
         self._adapt = adapt
         self._resolved: dict[str, tuple[Schema, int]] = {}  # with its expanded size
@@ -169,7 +170,7 @@ class References:
                 f"its references are nested more than {limits.REFERENCE_NESTING} deep"
             )
         if self._adapt and isinstance(written, dict):
-            written = self._adapt(written)
+            written = self._adapt(as_schema(written))
         reference = _reference_of(written)
         if reference is not None:
             return self.resolve(reference, depth + 1)

@@ -5,12 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from kro_logic.base.schema import Schema
 from kro_logic.schema import bundled
 from kro_logic.schema.conversion import custom_resource, known_keywords
 from kro_logic.schema.plural import pluralize
-from kro_logic.schema.sharing import Schema
-
-__all__ = ["KindSchema", "Schema", "built_in", "published"]
 
 KindKey = tuple[str, str]  # apiVersion and kind
 

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-Schema = dict[str, Any]
+from kro_logic.base.schema import Schema, as_schema, keywords
 
 SINGLE_CHILDREN = frozenset({"items", "additionalProperties", "not"})
 LISTED_CHILDREN = frozenset({"allOf", "anyOf", "oneOf"})
@@ -20,7 +20,7 @@ _shared: dict[frozenset[tuple[str, object]], Schema] = {}
 def share(node: Schema) -> Schema:
     """The one object equal to `node`, whose children must be shared already."""
     key: list[tuple[str, object]] = []
-    for keyword, value in node.items():
+    for keyword, value in keywords(node).items():
         if type(value) is str:
             key.append((keyword, value))
         elif keyword == "properties":
@@ -36,8 +36,8 @@ def share(node: Schema) -> Schema:
 
 def map_children(node: Schema, change: Callable[[Any], Any]) -> Schema:
     """A copy of `node` with `change` applied to each schema directly below it."""
-    copy = node.copy()
-    for keyword, value in node.items():
+    copy = keywords(node).copy()
+    for keyword, value in copy.items():
         if keyword == "properties":
             copy[keyword] = dict(zip(value, map(change, value.values()), strict=True))
         elif keyword in SINGLE_CHILDREN:
@@ -45,7 +45,7 @@ def map_children(node: Schema, change: Callable[[Any], Any]) -> Schema:
                 copy[keyword] = change(value)
         elif keyword in LISTED_CHILDREN:
             copy[keyword] = list(map(change, value))
-    return copy
+    return as_schema(copy)
 
 
 class Table:

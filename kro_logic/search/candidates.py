@@ -7,6 +7,7 @@ from itertools import chain, islice, pairwise
 from typing import Any, Literal, NamedTuple
 
 from kro_logic.base import limits
+from kro_logic.base.schema import Schema
 from kro_logic.cel.golang import MAX_INT, MIN_INT
 from kro_logic.runtime.reconciling import MOST_ITEMS
 from kro_logic.schema.admission.objects import validate
@@ -387,7 +388,7 @@ def _around(numbers: Iterable[Any]) -> Iterator[Any]:
         yield from (number, number + 1, number - 1)
 
 
-def _bounds(schema: dict[str, Any]) -> list[Any]:
+def _bounds(schema: Schema) -> list[Any]:
     found = (schema[word] for word in ("minimum", "maximum") if word in schema)
     return [int(bound) if bound % 1 == 0 else bound for bound in found]
 

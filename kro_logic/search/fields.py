@@ -6,14 +6,13 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from kro_logic.base.names import DNS_LABEL, LABEL_VALUE, SUBDOMAIN, NameRule
+from kro_logic.base.schema import Schema, map_values
 from kro_logic.cel.names import unescape
 from kro_logic.model.facts.store import Thing
-from kro_logic.schema.kinds import Schema
 
 if TYPE_CHECKING:
     from kro_logic.search.targets import Target
 
-RULES = "x-kubernetes-validations"
 # kro copies an instance's name into a label, so a longer one breaks every RGD.
 _INSTANCE_NAME = SUBDOMAIN._replace(max_length=LABEL_VALUE.max_length)
 _TEXT: Schema = {"type": "string"}
@@ -124,7 +123,7 @@ class Field(Thing):
     def items(self) -> Field | None:
         """The items of a list or the values of a map."""
         if self.element is None and self.kind in ("array", "map", "any"):
-            schema = self.schema.get("items") or self.schema.get("additionalProperties")
+            schema = self.schema.get("items") or map_values(self.schema)
             self.element = Field(schema or {}, self)
         return self.element
 
@@ -146,7 +145,7 @@ class Field(Thing):
 
 def instance_field(spec: Schema) -> Field:
     """The whole instance. It always has a `spec`, a name and a place for a namespace."""
-    properties = {"metadata": _METADATA, "spec": {"type": "object", **spec}}
+    properties: dict[str, Schema] = {"metadata": _METADATA, "spec": {"type": "object", **spec}}
     root = Field({"type": "object", "required": list(properties), "properties": properties})
     metadata = root.member("metadata")
     root.member("spec")

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import Any, Protocol, TypeVar
 
+from kro_logic.base.schema import Schema
 from kro_logic.search.fields import Field
 from kro_logic.search.targets import Target
 
@@ -225,7 +226,7 @@ def _pour(field: Field, target: Target) -> None:
             _pour(member, below)
 
 
-def _matters(schema: dict[str, Any], target: Target) -> bool:
+def _matters(schema: Schema, target: Target) -> bool:
     """Whether a value of this schema could break anything that the target demands."""
     if target.kind is None:
         return False

@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 from kro_logic.base import limits
+from kro_logic.base.schema import as_schema
 from kro_logic.cel.values import MISSING
 from kro_logic.model.facts.store import Facts, Thing
 from kro_logic.runtime.supplied import may_supply
@@ -276,6 +277,6 @@ def _is_mild(candidate: Candidate) -> bool:
 
 def _completed(partial: Any, field: Field, **overrides: Any) -> Any:
     try:
-        return completed(partial, field.schema | overrides)
+        return completed(partial, field.schema | as_schema(overrides))
     except NoExample:
         return partial  # admission will refuse it

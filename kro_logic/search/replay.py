@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from kro_logic.base.schema import LIST_TYPE
 from kro_logic.engine.terms import Term
 from kro_logic.model.facts.expressions import ExprNode
 from kro_logic.runtime.objects import untextual_label, with_kros_labels
@@ -19,8 +20,6 @@ from kro_logic.search.lexicon import is_mistyped
 from kro_logic.search.space import Space
 from kro_logic.search.targets import Target
 from kro_logic.source.rgd import Resource, Site
-
-_REPEATS = "x-kubernetes-list-type"
 
 
 class Evidence(NamedTuple):
@@ -109,7 +108,7 @@ class Replay:
         own = site.path[len(resource.body_path) :]
         keywords = ("required", "name") if keyword == "required" else (keyword,)
         for violation in self._violations(run, resource):
-            is_of_member = keyword == _REPEATS or (violation.at_key and keyword != "unknown-field")
+            is_of_member = keyword == LIST_TYPE or (violation.at_key and keyword != "unknown-field")
             path = violation.path[: -1 if is_of_member else None]
             if violation.keyword in keywords and path[: len(own)] == own and target.covers(path):
                 return Evidence("refused", resource.id, violation.message)

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from kro_logic.base.schema import RULES, as_schema
 from kro_logic.cel.parser import parse
 from kro_logic.cel.syntax import CelSyntaxError
 from kro_logic.cel.values import Map, UInt
@@ -18,7 +19,7 @@ from kro_logic.schema.kinds import member
 from kro_logic.search import clashes
 from kro_logic.search.candidates import Candidates, is_exhausted, is_free
 from kro_logic.search.effort import Effort
-from kro_logic.search.fields import RULES, Field, instance_field
+from kro_logic.search.fields import Field, instance_field
 from kro_logic.search.flaws import flaws_of
 from kro_logic.search.flows import NOWHERE, POSITION, Flow
 from kro_logic.search.inputs import Input, Inputs
@@ -62,7 +63,7 @@ class Space:
         self._extent = extent
         version = compiled.crd["spec"]["versions"][0]
         spec = member(version, "schema", "openAPIV3Schema", "properties", "spec") or {}
-        self.instance = instance_field(spec)
+        self.instance = instance_field(as_schema(spec))
         self._candidates = Candidates(extent.odd_values)
         self._inputs = Inputs(
             self._facts,

@@ -8,10 +8,11 @@ from typing import Any
 
 from kro_logic.base import names
 from kro_logic.base.names import NameRule
+from kro_logic.base.schema import Schema, keywords, only
 from kro_logic.model.facts.store import Facts, Thing
 from kro_logic.schema.admission.built_in import LIMITS, NOT_REQUIRED, REQUIRED
 from kro_logic.schema.admission.objects import POD_TEMPLATES, validate
-from kro_logic.schema.kinds import KindSchema, Schema
+from kro_logic.schema.kinds import KindSchema
 from kro_logic.source.document import Path
 from kro_logic.source.rgd import Resource
 
@@ -175,9 +176,9 @@ class Target(Thing):
         if validate([] if kind == "list" else {}, self._own_type()):
             return "type"
         least, most = _COUNTS[kind]
-        if size < self.schema.get(least, 0):
+        if size < keywords(self.schema).get(least, 0):
             return least
-        return most if size > self.schema.get(most, size) else None
+        return most if size > keywords(self.schema).get(most, size) else None
 
     def keyword_against_key(self, key: str) -> str | None:
         if any(rule.problem(key) for rule in self.syntaxes):
@@ -200,17 +201,16 @@ class Target(Thing):
     def counts(self) -> list[int]:
         """The sizes just outside its limits."""
         return [
-            self.schema[keyword] + beyond
-            for keywords in _COUNTS.values()
-            for keyword, beyond in zip(keywords, (-1, 1), strict=True)
+            keywords(self.schema)[keyword] + beyond
+            for pair in _COUNTS.values()
+            for keyword, beyond in zip(pair, (-1, 1), strict=True)
             if keyword in self.schema
         ]
 
     def _own_type(self) -> Schema:
         if "type" not in self.schema and "oneOf" in self.schema:
             return {"oneOf": self.schema["oneOf"]}
-        words = ("type", "x-kubernetes-int-or-string")
-        return {word: self.schema[word] for word in words if word in self.schema}
+        return only(self.schema, "type", "x-kubernetes-int-or-string")
 
     def _missing(self) -> str:
         return "name" if self.naming else "required"

@@ -9,17 +9,17 @@ from contextlib import suppress
 from itertools import chain, count, islice, permutations
 from typing import Any
 
+from kro_logic.base.schema import RULES, Schema, keywords
 from kro_logic.cel.parser import parse
 from kro_logic.cel.syntax import CelSyntaxError, Expr
 from kro_logic.schema.admission.objects import validate
-from kro_logic.schema.kinds import KindSchema, Schema
+from kro_logic.schema.kinds import KindSchema
 from kro_logic.values.pattern_examples import matching_texts
 
 MOST_VALUES = 20_000  # that one search may build
 LONGEST_TEXT = 100_000
 _MOST_MISSES = 60  # candidates in a row that a schema may refuse
 _ALTERNATIVES = 4  # values tried for each field of an object that its rules refuse
-_RULES = "x-kubernetes-validations"
 _UUID = "00000000-0000-{version}000-8000-{{:012}}"
 _FORMATS = {
     "bsonobjectid": "{:024}",
@@ -97,7 +97,9 @@ def field_schema(schema: Schema, name: str) -> Schema:
 
 def type_of(schema: Schema) -> str:
     """The JSON type that an example has; for a union, its first."""
-    branches = chain([schema], *(schema.get(word, ()) for word in ("allOf", "oneOf", "anyOf")))
+    branches = chain(
+        [schema], *(keywords(schema).get(word, ()) for word in ("allOf", "oneOf", "anyOf"))
+    )
     for branch in branches:
         if isinstance(declared := branch.get("type"), str):
             return declared
@@ -273,7 +275,7 @@ def _texts(schema: Schema, hints: list[str]) -> Iterator[str]:
     yield plain
     if hints:
         yield from (text for hint in hints for text in (hint, hint + plain, plain + hint))
-    if _RULES in schema:
+    if RULES in schema:
         yield from _PARSABLE
         yield from _affixed(schema, plain)
     patterns = [schema.get("pattern", "")]
@@ -305,7 +307,7 @@ def _numbers(schema: Schema, hints: list[float]) -> Iterator[float]:
 
 
 def _rule_nodes(schema: Schema) -> Iterator[Expr]:
-    for entry in schema.get(_RULES, ()):
+    for entry in schema.get(RULES, ()):
         with suppress(CelSyntaxError):
             yield from parse(entry.get("rule", "")).walk()
 
@@ -318,5 +320,5 @@ def _rule_literals(schema: Schema) -> Iterator[Any]:
         elif node.kind in ("select", "optional_select", "has"):
             yield node.name
     for word in ("allOf", "anyOf", "oneOf"):
-        for branch in schema.get(word, ()):
+        for branch in keywords(schema).get(word, ()):
             yield from branch.get("required", ())

@@ -6,9 +6,10 @@ import math
 import operator
 from collections.abc import Callable
 
+from kro_logic.base.schema import LIST_TYPE
 from kro_logic.cel.access import find
 from kro_logic.cel.budget import spend, spend_on_items, spend_on_text
-from kro_logic.cel.comparison import LIST_TYPE, compare, equal, item_key, position, raw_of
+from kro_logic.cel.comparison import compare, equal, item_key, position, raw_of
 from kro_logic.cel.dispatch import Function, Functions
 from kro_logic.cel.errors import NO_OVERLOAD, EvalError, LimitError
 from kro_logic.cel.golang import MAX_INT, MAX_UINT, MIN_INT, quotient

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from kro_logic.base.findings import Span
+from kro_logic.base.schema import PRESERVES, RULES, Schema, keywords
 from kro_logic.engine.program import Program
 from kro_logic.engine.terms import Term
 from kro_logic.features.diff.facts import (
@@ -23,7 +24,6 @@ from kro_logic.model.compiled import Model
 from kro_logic.model.phrases import listed
 from kro_logic.rulebook.files import rule_files
 from kro_logic.schema.admission.violations import shown
-from kro_logic.schema.kinds import Schema
 from kro_logic.search.subtyping.flaws import path_text
 from kro_logic.source.document import Path
 from kro_logic.source.rgd import SCHEMA_PATH, Resource, mapping_at, text_at
@@ -58,13 +58,11 @@ _FIELD_CHANGES = {
     "optional": "is no longer required",
     "default_lost": "is required, and loses its default",
 }
-_RULES = "x-kubernetes-validations"
 _KEYWORDS = {
     "x-kubernetes-list-type": "list type",
     "x-kubernetes-list-map-keys": "list keys",
-    _RULES: "validation rules",
+    RULES: "validation rules",
 }
-_PRESERVES = "x-kubernetes-preserve-unknown-fields"
 _IN_CRD = {"item": "items", "value": "additionalProperties"}
 _WEIGHTS = ("breaking", "unseen", "harmless")
 
@@ -163,13 +161,13 @@ def _change(
 
 
 def _setting(keyword: str, before: Schema, after: Schema) -> str:
-    if keyword in ("type", "additionalProperties", _PRESERVES):
+    if keyword in ("type", "additionalProperties", PRESERVES):
         return f"goes from {_form(before)} to {_form(after)}"
     if keyword == "description":
         return "has another description"
     noun = _KEYWORDS.get(keyword, f"`{keyword}`")
-    was, now = before.get(keyword), after.get(keyword)
-    if keyword == _RULES:
+    was, now = keywords(before).get(keyword), keywords(after).get(keyword)
+    if keyword == RULES:
         was, now = ([rule["rule"] for rule in rules] if rules else None for rules in (was, now))
     if repr(was) == repr(now):
         return f"keeps its {noun}, but the API server spells it otherwise, so kro sees a change"
@@ -191,7 +189,7 @@ def _setting(keyword: str, before: Schema, after: Schema) -> str:
 def _form(schema: Schema) -> str:
     if isinstance(schema.get("additionalProperties"), dict):
         return "a map"
-    if schema.get(_PRESERVES):
+    if schema.get(PRESERVES):
         return "a free-form object" if "type" in schema else "any type"
     return f"`{schema.get('type')}`"
 

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from typing import Any
 
+from kro_logic.base.schema import Schema, keywords
 from kro_logic.cel.golang import encode_json
 from kro_logic.engine.terms import quote
 from kro_logic.features.diff.identities import Identities
 from kro_logic.model.compiled import Model
 from kro_logic.model.facts.schemas import Node, SchemaFacts
 from kro_logic.model.facts.store import Facts
-from kro_logic.schema.kinds import Schema, member
+from kro_logic.schema.kinds import member
 from kro_logic.source.rgd import Rgd
 
 OVERRIDE = "kro.run/allow-breaking-changes"
@@ -34,7 +35,8 @@ def identity_of(rgd: Rgd) -> dict[str, str]:
 
 
 def root_schema(compiled: Model) -> Schema | None:
-    return compiled.crd and compiled.crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"]
+    crd = compiled.crd
+    return crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"] if crd else None
 
 
 class UpgradeFacts:
@@ -90,7 +92,7 @@ class UpgradeFacts:
 
     def _keywords(self, node: Node) -> None:
         add, schema = self.facts.add, node.schema
-        for keyword, value in schema.items():
+        for keyword, value in keywords(schema).items():
             if keyword in _BOUNDS:
                 self._bounds.append((node.id, keyword, value))
             if keyword == "additionalProperties" and isinstance(value, dict):

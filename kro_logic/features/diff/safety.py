@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from kro_logic.base.options import Options
+from kro_logic.base.schema import Schema
 from kro_logic.features.diff.results import Break
 from kro_logic.model.compiled import Model
 from kro_logic.schema.kinds import KindSchema, published
@@ -42,7 +43,7 @@ def judge(pairs: Sequence[tuple[Model, Model]], options: Options) -> list[Safety
 
 def _spec_of(kind: KindSchema, side: str) -> Type:
     # With the object around it, since an instance may leave `spec` out.
-    around = {"type": "object", "properties": {"spec": kind.schema["properties"]["spec"]}}
+    around: Schema = {"type": "object", "properties": {"spec": kind.schema["properties"]["spec"]}}
     return Type(kind.kind, around, label=f"the {side} schema")
 
 

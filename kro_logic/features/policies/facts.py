@@ -9,11 +9,12 @@ from typing import Any
 
 from kro_logic.base.findings import Edit, Span
 from kro_logic.base.names import group_of
+from kro_logic.base.schema import PRESERVES, Schema, as_schema, keywords
 from kro_logic.cel.syntax import Expr
 from kro_logic.engine.terms import quote
 from kro_logic.model.compiled import Model
 from kro_logic.model.facts.store import Facts, Location, Spot, Thing
-from kro_logic.schema.kinds import Schema, member
+from kro_logic.schema.kinds import member
 from kro_logic.source.document import Path
 from kro_logic.source.rgd import SCHEMA_PATH, Resource, Rgd, mapping_at
 
@@ -21,8 +22,7 @@ _PLAIN_KEY = re.compile(r"[^.\[\]]+")
 _CRD_ROOT = ("spec", "versions", 0, "schema", "openAPIV3Schema")
 _TEXT: Schema = {"type": "string"}
 _TEXTS: Schema = {"type": "object", "additionalProperties": _TEXT}
-_OPEN = "x-kubernetes-preserve-unknown-fields"
-_STRUCTURE = ("type", "properties", "items", "additionalProperties", "required", _OPEN)
+_STRUCTURE = ("type", "properties", "items", "additionalProperties", "required", PRESERVES)
 _FORMS = {dict: "mapping", list: "list", type(None): "null"}
 
 
@@ -108,7 +108,7 @@ class PolicyFacts:
             self._expression(node.id, node.expr)
         if crd := compiled.crd:
             spec = member(crd["spec"]["versions"][0], *_CRD_ROOT[3:], "properties", "spec")
-            root = _instance(rgd, spec or {"type": "object"})
+            root = _instance(rgd, as_schema(spec or {"type": "object"}))
             own = self._field(compiled.id, Field(_Declarations(compiled), _CRD_ROOT, ""), root)
             add("instance_root", compiled.id, own)
 
@@ -143,12 +143,13 @@ class PolicyFacts:
         add, own = self._facts.add, self._facts.new(field)
         add("field", own, rgd, self._text(field.title))
         add("field_type", own, schema.get("type") or "none")
-        if schema.get(_OPEN):
+        if schema.get(PRESERVES):
             add("free_form", own)
         for keyword in schema.keys() - _STRUCTURE:
-            values = schema[keyword] if keyword == "enum" else [schema[keyword]]
+            setting = keywords(schema)[keyword]
+            values = setting if keyword == "enum" else [setting]
             if keyword == "x-kubernetes-validations":
-                keyword, values = "validation", [each.get("rule") for each in schema[keyword]]
+                keyword, values = "validation", [each.get("rule") for each in setting]
             for value in values:
                 add("field_marker", own, quote(keyword), self._constant(value))
         for key, inner in schema.get("properties", {}).items():
@@ -160,7 +161,7 @@ class PolicyFacts:
             elif "default" not in inner:
                 add("optional_field", child)
         for keyword in ("items", "additionalProperties"):
-            if isinstance(inner := schema.get(keyword), dict):
+            if isinstance(inner := keywords(schema).get(keyword, False), dict):
                 element = Field(field.source, (*field.path, keyword), extended(field.title, None))
                 add("field_entry", own, "any", self._field(rgd, element, inner))
         return own
@@ -188,6 +189,11 @@ def constant(value: Any) -> str:
 def _instance(rgd: Rgd, spec: Schema) -> Schema:
     always = ["name", "uid", *["namespace"] * rgd.namespaced]
     fields = {**dict.fromkeys(always, _TEXT), "labels": _TEXTS, "annotations": _TEXTS}
-    metadata = {"type": "object", "properties": fields, "required": always, _OPEN: True}
-    top = {"apiVersion": _TEXT, "kind": _TEXT, "metadata": metadata, "spec": spec}
+    metadata: Schema = {"type": "object", "properties": fields, "required": always, PRESERVES: True}
+    top: dict[str, Schema] = {
+        "apiVersion": _TEXT,
+        "kind": _TEXT,
+        "metadata": metadata,
+        "spec": spec,
+    }
     return {"type": "object", "properties": top, "required": list(top)}

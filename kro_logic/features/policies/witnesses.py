@@ -8,13 +8,14 @@ from dataclasses import replace
 from typing import Any
 
 from kro_logic.base.findings import Finding
+from kro_logic.base.schema import Schema
 from kro_logic.engine.terms import Term
 from kro_logic.features.policies.findings import Goal, undecided
 from kro_logic.features.policies.program import PolicyProgram, restated
 from kro_logic.model.batch import Batch
 from kro_logic.rulebook.files import rule_files
 from kro_logic.runtime.status import status_of
-from kro_logic.schema.kinds import KindSchema, Schema
+from kro_logic.schema.kinds import KindSchema
 from kro_logic.search import solving
 from kro_logic.search.replay import Evidence, Replay
 from kro_logic.search.report import Confirmed

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
+from kro_logic.base.schema import Schema, as_schema, keywords
 from kro_logic.runtime.results import Object
 from kro_logic.schema.bundled import object_meta
-from kro_logic.schema.kinds import Schema
 from kro_logic.schema.sharing import map_children
 
 _DIALECT = "http://json-schema.org/draft-07/schema#"
@@ -19,7 +19,7 @@ def schema_file(crd: Object) -> str:
     return f"{group}/{kind.lower()}_{version}.json"
 
 
-def json_schema(crds: list[Object]) -> Schema:
+def json_schema(crds: list[Object]) -> Object:
     """One schema; for several CRDs, it picks by `apiVersion` and `kind`."""
     if len(crds) == 1:
         return {"$schema": _DIALECT, **_instance(crds[0])}
@@ -32,26 +32,30 @@ def _served(crd: Object) -> tuple[str, str]:
     return f"{spec['group']}/{spec['versions'][0]['name']}", spec["names"]["kind"]
 
 
-def _type_meta(crd: Object) -> Schema:
+def _type_meta(crd: Object) -> Object:
     fields = dict(zip(("apiVersion", "kind"), _served(crd), strict=True))
     properties = {name: {"type": "string", "enum": [value]} for name, value in fields.items()}
     return {"required": list(fields), "properties": properties}
 
 
-def _instance(crd: Object) -> Schema:
+def _instance(crd: Object) -> Object:
     written = crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"]
     properties = {**written["properties"], "metadata": object_meta()}
-    schema = _converted({**written, "properties": properties, "required": ["metadata"]})
+    schema = _converted(as_schema({**written, "properties": properties, "required": ["metadata"]}))
     schema["properties"]["metadata"]["type"] = "object"
     own = _type_meta(crd)
     schema["properties"] |= own["properties"]
     return {"title": _served(crd)[1], **schema, "required": [*own["required"], "metadata"]}
 
 
-def _converted(node: Schema) -> Schema:
+def _converted(node: Schema) -> Object:
     """Spell out what the API server does besides validating: pruning, defaults and nulls."""
     converted = map_children(node, _converted)
-    schema = {key: value for key, value in converted.items() if not key.startswith("x-kubernetes-")}
+    schema = {
+        key: value
+        for key, value in keywords(converted).items()
+        if not key.startswith("x-kubernetes-")
+    }
     if node.get("x-kubernetes-int-or-string"):
         schema["type"] = ["integer", "string"]
     if node.get("x-kubernetes-list-type") == "set":
@@ -71,7 +75,7 @@ def _converted(node: Schema) -> Schema:
     return schema
 
 
-def _or_null(schema: Schema) -> Schema:
+def _or_null(schema: Object) -> Object:
     """The server drops a null, or puts the default in its place."""
     widened = dict(schema)
     if declared := schema.get("type"):

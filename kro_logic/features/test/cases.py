@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, get_args
 
 from kro_logic.base.findings import Finding, Span
 from kro_logic.base.options import Options, UsageError
+from kro_logic.base.schema import Schema
 from kro_logic.features.test import snapshots
 from kro_logic.project.files import Request, read_file
 from kro_logic.project.inputs import display_name
@@ -16,7 +17,7 @@ from kro_logic.project.walk import Patterns, walk
 from kro_logic.rulebook.checks import closest, word
 from kro_logic.runtime.results import Object, State
 from kro_logic.schema.admission.objects import Violation, validate
-from kro_logic.schema.kinds import Schema, member
+from kro_logic.schema.kinds import member
 from kro_logic.source.document import Document, Path
 from kro_logic.source.lines import lines_of
 from kro_logic.source.nodes import compose
@@ -32,10 +33,10 @@ def _list(items: Schema) -> Schema:
     return {"type": "array", "items": items}
 
 
-_TEXT = {"type": "string", "minLength": 1}
-_FLAG = {"type": "boolean"}
-_FREE = {"type": "object", "x-kubernetes-preserve-unknown-fields": True}
-_OBJECT_OR_FILE = {
+_TEXT: Schema = {"type": "string", "minLength": 1}
+_FLAG: Schema = {"type": "boolean"}
+_FREE: Schema = {"type": "object", "x-kubernetes-preserve-unknown-fields": True}
+_OBJECT_OR_FILE: Schema = {
     "oneOf": [{"type": "object"}, {"type": "string"}],
     "x-kubernetes-preserve-unknown-fields": True,
 }

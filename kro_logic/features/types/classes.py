@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any, Literal, NamedTuple
 
 from kro_logic.base.options import Options
+from kro_logic.base.schema import Schema, as_schema, keywords
 from kro_logic.catalog.definitions import READ_ERRORS
 from kro_logic.catalog.schema_files import SchemaFiles, unreadable
 from kro_logic.engine.program import Program
@@ -18,7 +19,7 @@ from kro_logic.model.facts.store import Facts
 from kro_logic.project.inputs import Inputs
 from kro_logic.rulebook.files import rule_files
 from kro_logic.schema import bundled
-from kro_logic.schema.kinds import KindSchema, Schema, built_in, published
+from kro_logic.schema.kinds import KindSchema, built_in, published
 from kro_logic.search.subtyping.relations import TYPE_RULES
 from kro_logic.source.rgd import Rgd
 
@@ -146,8 +147,10 @@ def _objects_below(
 
 def _parts(node: Schema, seen: set[int]) -> Iterator[tuple[str, Schema]]:
     for keyword, step in (("properties", ""), ("items", "[]"), ("additionalProperties", "[*]")):
-        part = node.get(keyword)
+        part = keywords(node).get(keyword)
         # Items are looked at again wherever they are an object, so that the use is listed.
         if isinstance(part, dict) and (id(part) not in seen or (step and "properties" in part)):
             seen.add(id(part))
-            yield from [(step, part)] if step else ((field_step(n), s) for n, s in part.items())
+            yield from (
+                [(step, as_schema(part))] if step else ((field_step(n), s) for n, s in part.items())
+            )

@@ -9,6 +9,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from kro_logic.base.options import Options
+from kro_logic.base.schema import PRESERVES, Schema, as_schema
 from kro_logic.model.batch import Batch
 from kro_logic.model.compiled import Model
 from kro_logic.model.facts.rgd import Kinds
@@ -16,8 +17,7 @@ from kro_logic.model.wording import Atoms, Wording
 from kro_logic.rulebook.releases import resolve_releases
 from kro_logic.schema.admission.defaulting import Decoder
 from kro_logic.schema.bad_json import BadJson
-from kro_logic.schema.kinds import Schema
-from kro_logic.schema.simple.openapi import FREE_FORM, Declared, Derived, Expansion
+from kro_logic.schema.simple.openapi import Declared, Derived, Expansion
 from kro_logic.schema.simple.syntax import BUILT_IN_TYPES, Declaration
 from kro_logic.schema.simple.tree import Definition, SimpleSchema
 from kro_logic.source.document import RGD_KIND
@@ -114,7 +114,7 @@ class _Unfolding(Expansion):
 
     def types(self) -> Types:
         spec = self.build(self._schema.spec)
-        custom: dict[str, Schema] = {name: self.custom_type(name) for name in self._schema.types}
+        custom = {name: self.custom_type(name) for name in self._schema.types}
         filled = []
         while self._unfilled:
             node, source = self._unfilled.pop()
@@ -122,9 +122,11 @@ class _Unfolding(Expansion):
             node.update(level)
             node.is_whole = level.is_whole
             filled.append(node)
-        for endless in [each for each in (*filled, *custom.values()) if _never_ends(each)]:
+        for endless in [
+            each for each in (*filled, *custom.values()) if _never_ends(as_schema(each))
+        ]:
             del endless["default"]
-        return Types(spec, custom, self._objects)
+        return Types(as_schema(spec), {n: as_schema(s) for n, s in custom.items()}, self._objects)
 
     def build(self, definition: Definition, level: int = 0) -> Declared:
         self._unfilled.append((node := Declared(), definition))
@@ -142,7 +144,7 @@ class _Unfolding(Expansion):
             return _mistaken()
         node = super().build(definition)
         if definition.fields is not None:
-            self._objects[definition.id] = node
+            self._objects[definition.id] = as_schema(node)
         return node
 
     def _typed(self, declaration: Declaration, level: int) -> Declared:
@@ -157,7 +159,7 @@ class _Unfolding(Expansion):
 
 
 def _mistaken() -> Declared:
-    node = Declared({FREE_FORM: True})
+    node = Declared({PRESERVES: True})
     node.is_whole = False
     return node
 

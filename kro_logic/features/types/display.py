@@ -5,12 +5,10 @@ from __future__ import annotations
 import json
 from collections.abc import Iterator
 from itertools import count
-from typing import Any
 
 from kro_logic.base import limits
 from kro_logic.base.options import UsageError
-from kro_logic.schema.kinds import Schema
-from kro_logic.search.subtyping.dialect import PRESERVES
+from kro_logic.base.schema import PRESERVES, Schema, as_schema, keywords
 
 _CONTAINERS = {"items": ("[]", "[]"), "additionalProperties": ("map[string]", "[*]")}
 _TYPES = {"number": "float"}
@@ -46,7 +44,7 @@ def _lines(
     while _identity(schema) not in enclosing and (keyword := _container(schema)):
         enclosing = {**enclosing, _identity(schema): path}
         written, step = _CONTAINERS[keyword]
-        prefix, path, schema = prefix + written, path + step, schema[keyword]
+        prefix, path, schema = prefix + written, path + step, keywords(schema)[keyword]
         markers.append(_markers(schema))
     again = enclosing.get(_identity(schema))
     core = _core(schema) if again is None else f"<{again.removeprefix('.') or 'top'}>"
@@ -75,7 +73,7 @@ def _core(schema: Schema) -> str:
     if schema.get("x-kubernetes-int-or-string"):
         return "integer or string"
     if "type" not in schema:
-        types = [branch.get("type") for branch in schema.get("oneOf", ())]
+        types = [branch.get("type", "") for branch in schema.get("oneOf", ())]
         return " or ".join(_TYPES.get(t, t) for t in types) if types and all(types) else "any"
     if schema["type"] != "object":
         return str(_TYPES.get(schema["type"], schema["type"]))
@@ -85,7 +83,7 @@ def _core(schema: Schema) -> str:
 
 def _markers(schema: Schema) -> list[str]:
     markers = []
-    for keyword, value in schema.items():
+    for keyword, value in keywords(schema).items():
         is_type_list = keyword in ("oneOf", "anyOf") and " or " in _core(schema)
         if keyword in _UNSHOWN or is_type_list:
             continue
@@ -105,17 +103,17 @@ def as_openapi(schema: Schema) -> Schema:
         _check_size(next(nodes))
         if _identity(node) in enclosing:
             markers = {key: value for key, value in node.items() if key not in _STRUCTURE}
-            return {"$ref": enclosing[_identity(node)], **markers}
+            return as_schema({"$ref": enclosing[_identity(node)], **markers})
         enclosing = {**enclosing, _identity(node): pointer}
-        plain: dict[str, Any] = dict(node)
+        plain = dict(keywords(node))
         if keyword := _container(node):
-            plain[keyword] = copy(node[keyword], f"{pointer}/{keyword}", enclosing)
+            plain[keyword] = copy(plain[keyword], f"{pointer}/{keyword}", enclosing)
         if "properties" in node:
             plain["properties"] = {
                 name: copy(member, f"{pointer}/properties/{_escaped(name)}", enclosing)
                 for name, member in node["properties"].items()
             }
-        return plain
+        return as_schema(plain)
 
     return copy(schema, "#", {})
 

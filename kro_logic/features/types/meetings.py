@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 from kro_logic.base.findings import Span
 from kro_logic.base.options import Options
+from kro_logic.base.schema import PRESERVES, Schema
 from kro_logic.cel.names import unescape
 from kro_logic.engine.terms import Term
 from kro_logic.features.types.custom_types import RGDS_AT_ONCE, batch_types, grounded
@@ -16,10 +17,9 @@ from kro_logic.model.facts.schemas import Node
 from kro_logic.model.kinds import kinds_of
 from kro_logic.model.phrases import Phrases
 from kro_logic.rulebook.files import rule_files
-from kro_logic.schema.kinds import Schema, published
+from kro_logic.schema.kinds import published
 from kro_logic.search.subtyping.answers import Type
 from kro_logic.search.subtyping.constraint_facts import ANYTHING
-from kro_logic.search.subtyping.dialect import PRESERVES
 from kro_logic.values.examples import field_schema
 
 Form = Literal["assignment", "ternary", "pair"]

@@ -6,8 +6,8 @@ import json
 import re
 
 from kro_logic.base.options import UsageError
+from kro_logic.base.schema import Schema, map_values
 from kro_logic.rulebook.checks import closest
-from kro_logic.schema.kinds import Schema
 
 NAME = r"[^.\[\]]+"
 _STEP = re.compile(rf'\.(?P<name>{NAME})|\[(?P<quoted>"(?:[^"\\]|\\["\\])*")\]|\[(?P<any>\*|\d*)\]')
@@ -34,8 +34,8 @@ def _below(start: str, schema: Schema, name: str | None) -> tuple[str, Schema]:
     fields = schema.get("properties", {})
     if name is not None and name in fields:
         return field_step(name), fields[name]
-    if isinstance(schema.get("additionalProperties"), dict):
-        return "[*]", schema["additionalProperties"]
+    if (values := map_values(schema)) is not None:
+        return "[*]", values
     if isinstance(schema.get("items"), dict):
         if name is None:
             return "[]", schema["items"]

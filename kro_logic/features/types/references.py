@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import Any
 
 from kro_logic.base.options import Options, UsageError
+from kro_logic.base.schema import Schema
 from kro_logic.catalog.lookup import Ambiguous, Catalog
 from kro_logic.features.types.custom_types import Types, is_whole, resolve_types
 from kro_logic.features.types.paths import NAME, follow
@@ -16,7 +17,7 @@ from kro_logic.model.analysis import Analysis, analyse_inputs
 from kro_logic.project.inputs import read_inputs
 from kro_logic.rulebook.checks import closest
 from kro_logic.schema.bundled import object_meta
-from kro_logic.schema.kinds import KindSchema, Schema, served_versions
+from kro_logic.schema.kinds import KindSchema, served_versions
 from kro_logic.search.subtyping.answers import Type
 from kro_logic.source.document import Document
 from kro_logic.source.rgd import Rgd, mapping_at

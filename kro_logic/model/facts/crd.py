@@ -6,13 +6,14 @@ import re
 from collections.abc import Hashable, Iterator, Sequence
 from typing import Any, NamedTuple
 
+from kro_logic.base.schema import Schema, as_schema
 from kro_logic.engine.terms import quote
 from kro_logic.model.facts.store import Facts, Location, Source, Thing, locate_below
 from kro_logic.schema.admission.defaulting import RESOURCE_FIELDS
 from kro_logic.schema.admission.field_paths import field_steps
 from kro_logic.schema.crd.flaws import Flaw, approval_of, flaw_of, flaws_of
 from kro_logic.schema.crd.sizes import declared_count
-from kro_logic.schema.kinds import Schema, member
+from kro_logic.schema.kinds import member
 from kro_logic.source.document import Path
 
 API_VERSION = "apiextensions.k8s.io/v1"
@@ -202,7 +203,7 @@ class CrdFacts:
         if field == "items" and isinstance(value, list):
             return [("crd_field", field, "list")] * bool(value)
         if role == "schema" and runs is not None:
-            count = declared_count(data)
+            count = declared_count(as_schema(data))
             runs = None if count is None else runs * count
         if field != "properties" and not isinstance(value, list):
             part = self._part(role, value, below, _context(context, data, field, None), runs)
@@ -215,7 +216,7 @@ class CrdFacts:
             inner = () if ordinary else _context(context, data, field, name)
             part = parts[name] = self._part(role, child, (*below, name), inner, runs)
             if role == "rule":
-                self.rules.append(RuleSite(part, data, context == _ROOT, runs))
+                self.rules.append(RuleSite(part, as_schema(data), context == _ROOT, runs))
         if field != "properties":
             return [("crd_child", field, index, part.id) for index, part in parts.items()]
         # In a generated CRD only a list's key is ever looked up by name. Elsewhere a child goes by

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from kro_logic.base.schema import Schema
 from kro_logic.cel.parser import parse
 from kro_logic.cel.syntax import CelSyntaxError, Expr
 from kro_logic.engine.terms import Term, quote
@@ -19,7 +20,7 @@ from kro_logic.schema.crd.constants import constant_problem
 from kro_logic.schema.crd.cost import estimate_cost
 from kro_logic.schema.crd.flaws import Flaw
 from kro_logic.schema.crd.sizes import REQUEST_BYTES, least_bytes, with_resource_fields
-from kro_logic.schema.sharing import Schema, map_children, share
+from kro_logic.schema.sharing import map_children, share
 from kro_logic.source.document import Path
 
 _LARGEST_NUMBER = 2**31 - 1  # clingo's, and far above any limit

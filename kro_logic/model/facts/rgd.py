@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from kro_logic.base.names import group_of, kind_problem
+from kro_logic.base.schema import Schema
 from kro_logic.engine.terms import quote
 from kro_logic.model.facts.expressions import ExpressionFacts, Scope
 from kro_logic.model.facts.form import FormFacts
@@ -16,7 +17,7 @@ from kro_logic.model.facts.sites import SiteFacts, uses_of
 from kro_logic.model.facts.slots import SlotTree, form_of
 from kro_logic.model.facts.store import Facts, Location, Spot
 from kro_logic.rulebook.checks import closest
-from kro_logic.schema.kinds import KindKey, KindSchema, Schema
+from kro_logic.schema.kinds import KindKey, KindSchema
 from kro_logic.schema.simple.status import reread
 from kro_logic.schema.simple.tree import SimpleSchema
 from kro_logic.source.rgd import SCHEMA_PATH, Resource, Rgd, Site, list_at, mapping_at
@@ -71,7 +72,10 @@ class RgdFacts:
         self._form = FormFacts(facts, self.schemas)
         self._trees: dict[tuple[int, str, bool], SlotTree] = {}
         fields = {k: v for k, v in object_meta["properties"].items() if k != "namespace"}
-        self._metadata = {True: object_meta, False: {**object_meta, "properties": fields}}
+        self._metadata: dict[bool, Schema] = {
+            True: object_meta,
+            False: {**object_meta, "properties": fields},
+        }
 
     def state(self, rgd: Rgd, kinds: Kinds) -> StatedRgd:
         add, document = self._facts.add, rgd.document
@@ -101,7 +105,11 @@ class RgdFacts:
         return StatedRgd(own, schema, expressions, sites.ids, ids)
 
     def _instance(self, rgd: Rgd, own: int, spec: int) -> Node:
-        fields = {"apiVersion": _TEXT, "kind": _TEXT, "metadata": self._metadata[rgd.namespaced]}
+        fields: dict[str, Schema] = {
+            "apiVersion": _TEXT,
+            "kind": _TEXT,
+            "metadata": self._metadata[rgd.namespaced],
+        }
         node = self.schemas.node({"type": "object", "properties": {**fields, "spec": {}}})
         self.schemas.graft(node, "spec", spec)
         self._facts.add("instance_schema", own, node.id)

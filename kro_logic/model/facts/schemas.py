@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
+from kro_logic.base.schema import Schema, keywords
 from kro_logic.cel.names import escape, unescape
 from kro_logic.engine.terms import quote
 from kro_logic.model.facts.store import Facts, Thing
-from kro_logic.schema.kinds import Schema
 
 _TYPES = frozenset(("object", "array", "string", "integer", "number", "boolean"))
 _FLAGS = {
@@ -119,10 +119,10 @@ class SchemaFacts:
                 add("node_flag", node.id, flag)
         for keyword, predicate in (("items", "items"), ("additionalProperties", "values")):
             if isinstance(schema.get(keyword), dict):
-                node.element = self.node(schema[keyword])
+                node.element = self.node(keywords(schema)[keyword])
                 add(predicate, node.id, node.element.id)
         for keyword, group in (("oneOf", "one_of"), ("anyOf", "any_of")):
-            for branch in schema.get(keyword, ()):
+            for branch in keywords(schema).get(keyword, ()):
                 declared = branch.get("type")
                 add("branch", node.id, group, declared if str(declared) in _TYPES else "none")
                 if branch.get("required") or "not" in branch:

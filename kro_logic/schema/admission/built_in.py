@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from kro_logic.base.names import DATA_KEY, DNS_LABEL, PORT_NAME, NameRule, group_of
+from kro_logic.base.schema import Schema
 from kro_logic.cel.string_formats import fits_format
 from kro_logic.schema.admission.violations import Violation, shown
-from kro_logic.schema.kinds import Schema
 from kro_logic.source.document import Path
 
 QUANTITY = r"[+-]?[0-9]*(\.[0-9]*)?([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?"

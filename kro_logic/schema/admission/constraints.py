@@ -6,11 +6,11 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
+from kro_logic.base.schema import Schema, keywords
 from kro_logic.cel.patterns import matches, pattern_error
 from kro_logic.cel.string_formats import fits_format
 from kro_logic.schema.admission.built_in import decoding_problem
 from kro_logic.schema.admission.violations import Violation, shown
-from kro_logic.schema.kinds import Schema
 from kro_logic.source.document import Path
 
 TYPE_NAMES = {
@@ -89,7 +89,7 @@ class Validator:
         elif declared:
             wanted = declared if isinstance(declared, list) else [declared]
         else:
-            wanted = [branch.get("type") for branch in schema.get("oneOf") or ()]
+            wanted = [branch.get("type", "") for branch in schema.get("oneOf") or ()]
         if not wanted or not all(wanted) or actual in wanted:
             return None
         if actual == "integer" and "number" in wanted:
@@ -196,7 +196,7 @@ def _is_member(value: Any, member: Any) -> bool:
 def _size_problems(value: Any, schema: Schema) -> Iterator[Problem]:
     least, most, unit = _SIZES[type(value)]
     for keyword, side, sign in ((least, "least", -1), (most, "most", 1)):
-        bound = schema.get(keyword)
+        bound = keywords(schema).get(keyword)
         if bound is not None and sign * len(value) > sign * bound:
             plural = "" if bound == 1 else "s"
             yield keyword, f"must have at {side} {bound} {unit}{plural}, not {len(value)}"
@@ -207,7 +207,7 @@ def _number_problems(value: float, schema: Schema) -> Iterator[Problem]:
         ("minimum", "exclusiveMinimum", -1, "at least", "above"),
         ("maximum", "exclusiveMaximum", 1, "at most", "below"),
     ):
-        if (declared := schema.get(keyword)) is None:
+        if (declared := keywords(schema).get(keyword)) is None:
             continue
         bound, strict = as_compared(declared, value), schema.get(flag) is True
         if sign * value > sign * bound or (strict and value == bound):

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
+from kro_logic.base.schema import Schema
 from kro_logic.schema.admission.violations import Violation
-from kro_logic.schema.kinds import Schema
 from kro_logic.source.document import Path
 
 RESOURCE_FIELDS = ("apiVersion", "kind", "metadata")

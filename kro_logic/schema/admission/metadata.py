@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from kro_logic.base import names
+from kro_logic.base.schema import Schema
 from kro_logic.schema.admission.built_in import key_violations
 from kro_logic.schema.admission.constraints import Validator
 from kro_logic.schema.admission.defaulting import Decoder
 from kro_logic.schema.admission.violations import Violation
-from kro_logic.schema.kinds import Schema
 from kro_logic.source.document import Path
 
 _MOST_ANNOTATION_BYTES = 256 * 1024

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any, NamedTuple
 
 from kro_logic.base.names import name_rule
+from kro_logic.base.schema import EMBEDDED, Schema
 from kro_logic.schema.admission.built_in import NOT_REQUIRED, limit_violations, values_at
 from kro_logic.schema.admission.constraints import Validator
 from kro_logic.schema.admission.defaulting import Decoder
@@ -14,11 +15,10 @@ from kro_logic.schema.admission.metadata import (
     label_violations,
 )
 from kro_logic.schema.admission.violations import Violation
-from kro_logic.schema.kinds import KindSchema, Schema
+from kro_logic.schema.kinds import KindSchema
 
 __all__ = ["Admission", "Violation", "admit", "validate", "validate_default"]
 
-_EMBEDDED = "x-kubernetes-embedded-resource"
 POD_TEMPLATES = (
     ("spec", "template", "metadata"),
     ("spec", "jobTemplate", "spec", "template", "metadata"),
@@ -32,7 +32,7 @@ class Admission(NamedTuple):
 
 def admit(data: dict[str, Any], kind: KindSchema) -> Admission:
     built_in = kind.built_in
-    root = {**kind.schema, _EMBEDDED: True}
+    root: Schema = {**kind.schema, EMBEDDED: True}
     decoder = Decoder(built_in=built_in)
     stored = decoder.decode(data, root)
     if built_in or kind.status_subresource:
@@ -46,7 +46,7 @@ def admit(data: dict[str, Any], kind: KindSchema) -> Admission:
     validator = Validator(built_in=built_in)
     validator.check(stored, root)
     if kind.name_schemas:
-        limits = {"properties": kind.name_schemas}
+        limits: Schema = {"properties": kind.name_schemas}
         validator.check(stored["metadata"], limits, ("metadata",), ("properties", "metadata"))
     found += decoder.unknown
     found += (

@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from kro_logic.base.schema import Schema
 from kro_logic.cel.syntax import Expr
 from kro_logic.engine.terms import Term
 from kro_logic.schema.crd.call_costs import (
@@ -21,7 +22,6 @@ from kro_logic.schema.crd.call_costs import (
     member_cost,
 )
 from kro_logic.schema.crd.sizes import most_elements_at
-from kro_logic.schema.kinds import Schema
 
 _NEW_LIST, _NEW_MAP, _NEW_MESSAGE = 10, 30, 40
 _SCALARS = frozenset({"bool", "double", "duration", "int", "timestamp", "uint"})

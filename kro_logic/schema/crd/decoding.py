@@ -5,11 +5,11 @@ from __future__ import annotations
 import json
 from typing import Any, NamedTuple
 
+from kro_logic.base.schema import Schema, as_schema, map_values
 from kro_logic.schema.admission.constraints import Validator
 from kro_logic.schema.admission.defaulting import Decoder
 from kro_logic.schema.admission.violations import Violation
 from kro_logic.schema.crd.sizes import REQUEST_BYTES
-from kro_logic.schema.kinds import Schema
 from kro_logic.source.document import Path
 
 _STRING: Schema = {"type": "string"}
@@ -42,7 +42,7 @@ def _json_schema() -> Schema:
         "exclusiveMaximum exclusiveMinimum uniqueItems nullable x-kubernetes-int-or-string"
         " x-kubernetes-preserve-unknown-fields x-kubernetes-embedded-resource",
     )
-    nodes = {"type": "object", "additionalProperties": node | {"default": {}}}
+    nodes: Schema = {"type": "object", "additionalProperties": node | {"default": {}}}
     rule = _struct("rule message messageExpression reason fieldPath", "optionalOldSelf")
     node["properties"] |= {
         **dict.fromkeys(("default", "example", "dependencies"), _ANYTHING),
@@ -53,9 +53,10 @@ def _json_schema() -> Schema:
         **dict.fromkeys(("allOf", "oneOf", "anyOf"), _list(node)),
         **dict.fromkeys(("properties", "patternProperties", "definitions"), nodes),
         **dict.fromkeys(
-            ("additionalProperties", "additionalItems"), node | {"type": ["object", "boolean"]}
+            ("additionalProperties", "additionalItems"),
+            as_schema({**node, "type": ["object", "boolean"]}),
         ),
-        "items": node | {"type": ["object", "array"]},
+        "items": as_schema({**node, "type": ["object", "array"]}),
         "not": node,
         "enum": {"type": "array"},
         "externalDocs": _struct("description url"),
@@ -125,7 +126,7 @@ def _is_decoded(value: Any, schema: Schema) -> bool:
     if declared is None:
         return value is not None
     if isinstance(value, dict) and "object" in declared:
-        members, others = schema.get("properties", {}), schema.get("additionalProperties")
+        members, others = schema.get("properties", {}), map_values(schema)
         for name, given in value.items():
             member = members.get(name, others)
             if member is _STRING and type(given) is str:

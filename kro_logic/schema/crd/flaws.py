@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from kro_logic.base import names
+from kro_logic.base.schema import as_schema
 from kro_logic.cel.patterns import pattern_error
 from kro_logic.cel.string_formats import fits_format
 from kro_logic.schema.admission.defaulting import RESOURCE_FIELDS
@@ -173,7 +174,7 @@ def _schema_flaws(schema: Part) -> Iterator[Flaw]:
     if isinstance(default, BadJson):
         yield Flaw("default_json", ("default",), default.text)
     elif default is not None:
-        for violation in validate_default(schema):
+        for violation in validate_default(as_schema(schema)):
             topic = "empty_default" if default == {} and violation.keyword == "rule" else "default"
             yield flaw_of("undecided" if violation.is_undecided else topic, violation, ("default",))
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from kro_logic.base.schema import Schema, map_values
 from kro_logic.cel.names import escape, unescape
-from kro_logic.schema.kinds import Schema
 
 REQUEST_BYTES = 3 * 1024 * 1024
 _INSIDE_DELIMITERS = REQUEST_BYTES - 2
@@ -28,7 +28,7 @@ def with_resource_fields(schema: Schema) -> Schema:
 
 
 def _element(schema: Schema) -> Schema | None:
-    element = schema.get("items" if schema.get("type") == "array" else "additionalProperties")
+    element = schema.get("items") if schema.get("type") == "array" else map_values(schema)
     return element if isinstance(element, dict) else None
 
 

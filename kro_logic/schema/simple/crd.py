@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from kro_logic.base.schema import Schema
 from kro_logic.schema.plural import pluralize
 from kro_logic.source.rgd import Rgd, list_at, mapping_at
 
@@ -24,7 +25,7 @@ _COLUMNS = [
 
 
 def generate_crd(
-    rgd: Rgd, spec: dict[str, Any], status: dict[str, Any], with_heading: bool = True
+    rgd: Rgd, spec: dict[str, Any], status: Schema, with_heading: bool = True
 ) -> dict[str, Any]:
     """Without `with_heading`, stand-ins take the place of all that is not `spec` or `status`."""
     schema = rgd.schema if with_heading else {}

@@ -7,16 +7,13 @@ from collections.abc import Container, Mapping
 from typing import Any, NamedTuple
 
 from kro_logic.base import limits
+from kro_logic.base.schema import LIST_KEYS, LIST_TYPE, PRESERVES, RULES
 from kro_logic.cel.golang import parse_bool, parse_float, parse_int, quote
 from kro_logic.schema.bad_json import BadJson
 from kro_logic.schema.simple.syntax import BUILT_IN_TYPES, Declaration, Marker, enum_members
 from kro_logic.schema.simple.tree import Definition, SimpleSchema
 from kro_logic.source.scalars import json_number
 
-RULES = "x-kubernetes-validations"
-LIST_TYPE = "x-kubernetes-list-type"
-LIST_KEYS = "x-kubernetes-list-map-keys"
-FREE_FORM = "x-kubernetes-preserve-unknown-fields"
 # The keyword that each marker sets, where it has another name.
 KEYWORDS = {
     "validation": RULES,
@@ -70,7 +67,7 @@ class Expansion:
         if definition.fields is not None:
             return self._object(definition.id, definition.fields, level)
         if definition.declaration is None or definition.id in self._derived.unbuildable:
-            node = Declared({"type": "object", FREE_FORM: True})
+            node = Declared({"type": "object", PRESERVES: True})
             node.is_whole = False
             return node
         node = self._typed(definition.declaration, level)
@@ -98,7 +95,7 @@ class Expansion:
         if declaration.name in BUILT_IN_TYPES:
             node = Declared(type=BUILT_IN_TYPES[declaration.name])
             if declaration.name == "object":
-                node[FREE_FORM] = True
+                node[PRESERVES] = True
         else:
             original = self.custom_type(declaration.name, level + len(declaration.containers))
             node = Declared(original)

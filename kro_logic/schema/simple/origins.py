@@ -5,8 +5,9 @@ from __future__ import annotations
 from typing import Any
 
 from kro_logic.base.findings import Edit, Span
+from kro_logic.base.schema import LIST_KEYS, RULES
 from kro_logic.cel.golang import parse_bool
-from kro_logic.schema.simple.openapi import KEYWORDS, LIST_KEYS, RULES
+from kro_logic.schema.simple.openapi import KEYWORDS
 from kro_logic.schema.simple.syntax import BUILT_IN_TYPES, Marker, parse_declaration
 from kro_logic.source.document import Path
 from kro_logic.source.rgd import SCHEMA_PATH, Rgd, mapping_at

@@ -4,15 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Container, Iterable, Mapping
-from typing import Any
 
+from kro_logic.base.schema import PRESERVES, Schema
 from kro_logic.cel.golang import parse_int
 from kro_logic.cel.names import RESERVED
 from kro_logic.engine.terms import Term
-from kro_logic.schema.simple.openapi import FREE_FORM
 from kro_logic.source.document import Path
-
-Schema = dict[str, Any]
 
 _SEGMENT = re.compile(r'(?:\["([^"]*)"\]|([^.\[]+)|(?=\[(?!")))(?:\[(?!")([^\]]*)\])?\.?')
 _SCALARS: dict[str, Schema] = {
@@ -24,9 +21,9 @@ _SCALARS: dict[str, Schema] = {
     "bytes": {"type": "string", "format": "byte"},
 }
 _OUTSIDE_OBJECTS: dict[str, Schema] = {
-    "dyn": {FREE_FORM: True},
-    "free": {FREE_FORM: True},
-    "null": {FREE_FORM: True, "description": "null type - any value allowed"},
+    "dyn": {PRESERVES: True},
+    "free": {PRESERVES: True},
+    "null": {PRESERVES: True, "description": "null type - any value allowed"},
     "timestamp": {
         "type": "string",
         "format": "date-time",
@@ -42,8 +39,8 @@ _CEL_NAMES = {
     "null": "null_type",
     "free": "dyn",
 }
-_TEXT = {"type": "string"}
-_CONDITIONS = {
+_TEXT: Schema = {"type": "string"}
+_CONDITIONS: Schema = {
     "type": "array",
     "items": {
         "type": "object",
@@ -111,15 +108,20 @@ class StatusSchemas:
         if name == "object":
             return {"type": "object", "additionalProperties": True}
         if in_object:
-            return {FREE_FORM: True}
-        described = {FREE_FORM: True, "description": f"unknown CEL type: {self._name(cel_type)}"}
+            return {PRESERVES: True}
+        described: Schema = {
+            PRESERVES: True,
+            "description": f"unknown CEL type: {self._name(cel_type)}",
+        }
         return _OUTSIDE_OBJECTS.get(name, described)
 
     def _struct(self, node: int) -> Schema:
         if node not in self._built:
             members = sorted(self._members.get(node, ()))
             properties = {name: self._schema(member, True) for name, member in members}
-            self._built[node] = {"type": "object"} | ({"properties": properties} if members else {})
+            self._built[node] = (
+                {"type": "object", "properties": properties} if members else {"type": "object"}
+            )
         return self._built[node]
 
     def _name(self, cel_type: Term) -> str:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
+from kro_logic.base.schema import Schema
 from kro_logic.engine.terms import Term
-from kro_logic.schema.kinds import Schema
 
 Holds = Literal["yes", "no", "undecided"]
 

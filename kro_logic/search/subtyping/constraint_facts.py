@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
+from kro_logic.base.json_data import Json
+from kro_logic.base.schema import PRESERVES, RULES, Schema, as_schema, keywords, only
 from kro_logic.cel.names import unescape
 from kro_logic.cel.parser import parse
 from kro_logic.cel.string_formats import is_checked_format
@@ -17,10 +19,7 @@ from kro_logic.model.facts.schemas import Node, SchemaFacts
 from kro_logic.model.facts.store import Facts, Thing, json_type
 from kro_logic.schema.admission.constraints import as_compared
 from kro_logic.schema.admission.objects import validate
-from kro_logic.schema.kinds import Schema
-from kro_logic.search.subtyping.dialect import PRESERVES
 
-RULES = "x-kubernetes-validations"
 ANYTHING: Schema = {PRESERVES: True, "nullable": True}
 MEMBERLESS: Schema = {"nullable": True}
 
@@ -58,8 +57,8 @@ class Constraint(Thing):
 
     def alone(self, schema: Schema) -> Schema:
         """The schema's type with this constraint and no other."""
-        typed: Schema = {key: schema[key] for key in ("type", "format") if key in schema}
-        return {**typed, self.keyword: [self.setting] if self.keyword == RULES else self.setting}
+        setting = [self.setting] if self.keyword == RULES else self.setting
+        return only(schema, "type", "format") | as_schema({self.keyword: setting})
 
 
 class Value(Thing):
@@ -138,12 +137,12 @@ class ConstraintFacts:
             if validate(member, schema):
                 add("refused_member", node, self._value(member))
 
-    def _value(self, value: str | int | bool) -> int:
+    def _value(self, value: Json) -> int:
         key = _canonical(value)
         if key not in self._interned:
             identity = self._interned[key] = self._facts.new(Value(value))
             self._facts.add("value_form", identity, json_type(value))
-            if not isinstance(value, bool):
+            if isinstance(value, str | int) and not isinstance(value, bool):
                 size = len(value) if isinstance(value, str) else value
                 self._ranked.append(("value_size", (identity,), size))
         return self._interned[key]
@@ -164,7 +163,7 @@ class ConstraintFacts:
 def closed_bound(schema: Schema, form: str, side: str) -> float | None:
     """The last value, or length, that a bound lets in."""
     keyword = BOUNDS[form][side == "high"]
-    declared: float | None = schema.get(keyword)
+    declared: float | None = keywords(schema).get(keyword)
     if declared is None:
         return None
     if form in ("string", "array"):
@@ -182,7 +181,7 @@ def constraints_of(schema: Schema) -> Iterator[Constraint]:
     """What admission enforces on a new object beyond types, bounds, plain enums and fields."""
     for keyword in (*_ON_THE_VALUE_ALONE, *_ON_STORED_VALUES):
         if keyword in schema and not _is_idle(keyword, schema):
-            yield Constraint(keyword, schema[keyword])
+            yield Constraint(keyword, keywords(schema)[keyword])
     if schema.get("enum") and not _has_plain_enum(schema):
         yield Constraint("enum", schema["enum"])
     for rule in schema.get(RULES, ()):
@@ -193,7 +192,7 @@ def constraints_of(schema: Schema) -> Iterator[Constraint]:
 
 def _is_idle(keyword: str, schema: Schema) -> bool:
     """Whether a keyword is never checked, or only spells out the types that the node takes."""
-    setting = schema[keyword]
+    setting = keywords(schema)[keyword]
     if keyword == "format":
         return not is_checked_format(setting)
     if keyword in ("anyOf", "oneOf") and schema.get("x-kubernetes-int-or-string"):

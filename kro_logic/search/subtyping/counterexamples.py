@@ -8,13 +8,13 @@ from contextlib import suppress
 from itertools import chain, count, islice, takewhile
 from typing import Any
 
+from kro_logic.base.schema import RULES, Schema, ValidationRule, as_schema
 from kro_logic.engine.terms import Term
 from kro_logic.model.facts.store import Thing
 from kro_logic.schema.admission.objects import validate
 from kro_logic.schema.admission.violations import Violation
-from kro_logic.schema.kinds import Schema
 from kro_logic.search.subtyping.answers import Counterexample, Type
-from kro_logic.search.subtyping.constraint_facts import BOUNDS, RULES, closed_bound
+from kro_logic.search.subtyping.constraint_facts import BOUNDS, closed_bound
 from kro_logic.search.subtyping.flaws import Flaw
 from kro_logic.values.examples import NoExample, completed, example_values, field_schema
 from kro_logic.values.pattern_examples import matching_texts
@@ -149,7 +149,7 @@ def _of_form(schema: Schema, form: str, most: int = _TRIES) -> Iterator[Any]:
             if (end := closed_bound(schema, form, side)) is not None:
                 narrowed[keyword] = end
                 narrowed.pop(f"exclusive{keyword.capitalize()}", None)
-    return _examples(narrowed, most)
+    return _examples(as_schema(narrowed), most)
 
 
 def _fractions(low: float, high: float) -> Iterator[float]:
@@ -175,7 +175,7 @@ def _past_bound(left: Schema, right: Schema, form: str, side: str) -> Iterator[A
         key: at for key, at in zip(BOUNDS[form], (low, high), strict=True) if abs(at) < math.inf
     }
     inclusive = {key: value for key, value in left.items() if not key.startswith("exclusive")}
-    return _of_form(inclusive | ends, form)
+    return _of_form(as_schema(inclusive | ends), form)
 
 
 def _repeating(left: Schema, right: Schema) -> Iterator[list[Any]]:
@@ -201,7 +201,7 @@ def _spread(left: Schema, keyword: str, setting: Any) -> Iterator[Any]:
     """Values spread widely over the left side, in the hope that a constraint refuses one."""
     sources: list[Iterable[Any]] = [_examples(left), _ODD_TEXTS, _ODD_NUMBERS]
     if keyword == RULES:
-        negated = {"rule": f"!({setting['rule']}\n)"}
+        negated: ValidationRule = {"rule": f"!({setting['rule']}\n)"}
         sources.append(_examples({**left, RULES: [*left.get(RULES, ()), negated]}))
     if pattern := left.get("pattern"):
         sources.append(islice(matching_texts(pattern), 200))

@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
+from kro_logic.base.schema import PRESERVES, Schema
 from kro_logic.schema.admission.built_in import QUANTITY
-from kro_logic.schema.kinds import Schema
 from kro_logic.schema.sharing import map_children, share
 from kro_logic.search.subtyping.answers import Type
-
-PRESERVES = "x-kubernetes-preserve-unknown-fields"
 
 _as_custom: dict[int, tuple[Schema, Schema]] = {}  # with the original, which keeps its id in use
 
