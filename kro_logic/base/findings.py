@@ -52,6 +52,7 @@ class Finding:
     fix: Fix | None = None
     field: str | None = None
     witness: dict[str, Any] | None = None
+    undecided: bool = False  # its rule found neither a fault nor a proof
 
 
 class DocumentVerdict(NamedTuple):

@@ -19,7 +19,7 @@ _ENTRY = re.compile(r"^%! (\S.*(?:\n%!(?:  .*)?$)*)", re.MULTILINE)
 _TITLE = re.compile(r"([a-z][a-z0-9-]*) \((error|warning|note)\): (.+)", re.DOTALL)
 _MESSAGE = re.compile(r"message (\w+)(?:\(([\w, ]*)\))?: (.+)", re.DOTALL)
 _FIELD = re.compile(r"(\w+(?: \w+)?):\s(.*)", re.DOTALL)
-_OF_RULE = ("why", "stage")
+_OF_RULE = ("why", "unchecked", "stage")
 _OF_MESSAGE = ("severity", "label", "help", "similar", "fix", "guess", "related")
 
 
@@ -55,6 +55,7 @@ class Rule(NamedTuple):
     stage: str  # which program it runs in; `rgd` unless the header says otherwise
     file: str
     messages: tuple[Message, ...]
+    leaves_unchecked: bool = False  # as every `input` rule does; no baseline records it
 
 
 def read_rule(file: str, text: str, category: Category) -> Rule:
@@ -88,7 +89,8 @@ def read_rule(file: str, text: str, category: Category) -> Rule:
         else:
             raise HeaderError(file, line, "a severity is `error`, `warning` or `note`")
     why, stage = of_rule.get("why", ""), of_rule.get("stage", "rgd")
-    return Rule(name, category, severity, title[3], why, stage, file, tuple(messages))
+    rule = Rule(name, category, severity, title[3], why, stage, file, tuple(messages))
+    return rule._replace(leaves_unchecked=category == "input" or "unchecked" in of_rule)
 
 
 def _unfold(entry: str) -> str:

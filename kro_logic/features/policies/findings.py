@@ -37,6 +37,7 @@ def undecided(finding: Finding, reason: str) -> Finding:
         severity="note" if finding.severity == "note" else "warning",
         message=f"could not decide whether {finding.message}",
         label=reason,
+        undecided=True,
     )
 
 

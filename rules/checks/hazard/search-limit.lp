@@ -1,6 +1,7 @@
 %! search-limit (warning): the search over an RGD's instances left out a part of it, or all.
 %! why: The search is bounded, so that checking stays quick. Hazards in the part that it names may
 %!   have been missed. Those that are reported still have a replayed witness.
+%! unchecked: hazards in the part that was left out
 %! stage: search
 %! message unanalysed_expression: this expression was not searched for hazards in full
 %! label: its inputs combine in too many ways

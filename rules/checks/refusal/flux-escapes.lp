@@ -2,6 +2,7 @@
 %! why: Flux's post-build substitution turns `$${` into `${` before kro sees the RGD. kro itself has
 %!   no such escape: it reads a dollar sign followed by an expression. The refusals that follow from
 %!   that are listed as related places.
+%! unchecked: the expressions, as Flux would leave them
 %! message refused_before_flux: every expression here is escaped for Flux, and kro refuses the RGD
 %!   as it stands
 %! label: to kro, a `$` and then an expression

@@ -1,6 +1,7 @@
 %! unchecked-instance (warning): a document looks like an instance, but no one RGD can check it.
 %! why: An instance is checked against the RGD in the same run that defines its kind. Without that
 %!   RGD, a mistake in the instance would pass unseen.
+%! unchecked: the instance
 %! stage: admission
 %! message instance_without_rgd(Kind, ApiVersion): no RGD here defines `{Kind}` of `{ApiVersion}`,
 %!   so this was not checked
