@@ -5,9 +5,20 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import Any
+from typing import Protocol
 
 from kro_logic.cel.golang import utf8
+
+# A pattern's pieces: quoted text, a bracketed class, an escape or a character.
+_ESCAPE = r"\\[pPx]\{[^}]*\}?|\\[pP].|\\x..|\\[0-7]{1,3}|\\."
+CLASS_ITEM = re.compile(rf"(?s)\[:\^?\w+:\]|{_ESCAPE}|.")
+PIECE = re.compile(rf"(?s)\\Q.*?(?:\\E|\Z)|\[\^?\]?(?:\[:\^?\w+:\]|\\.|[^\]])*+\]?|{_ESCAPE}|.")
+
+
+class _Compiled(Protocol):
+    programsize: int
+
+    def search(self, text: bytes, position: int = 0, /) -> re.Match[bytes] | None: ...
 
 
 class PatternError(ValueError):
@@ -30,7 +41,7 @@ def matches(pattern: str, text: str) -> bool:
 
 def program_size(pattern: str) -> int:
     """How many instructions the pattern compiles to. Raises PatternError."""
-    return int(_compile(pattern).programsize)
+    return _compile(pattern).programsize
 
 
 def find_all(pattern: str, text: str) -> Iterator[str]:
@@ -47,20 +58,31 @@ def find_all(pattern: str, text: str) -> Iterator[str]:
 
 
 @lru_cache(maxsize=1024)
-def _compile(pattern: str) -> Any:
+def _compile(pattern: str) -> _Compiled:
     import re2
 
     # RE2's "any byte" is the one escape that Go leaves out.
-    if "\\C" in pattern and "\\C" in re.findall(r"(?s)\\Q.*?(?:\\E|\Z)|\\.", pattern):
+    if "\\C" in pattern and "\\C" in PIECE.findall(pattern):
         raise PatternError("invalid escape sequence: \\C")
+    if "\\p" in pattern or "\\P" in pattern:
+        pattern = PIECE.sub(lambda piece: _with_known_classes(piece[0]), pattern)
     options = re2.Options()
     options.log_errors = False
     options.never_capture = True
     options.max_mem = 64 << 20  # the default refuses `\pL{1000}`, which Go takes
     try:
-        return re2.compile(utf8(pattern), options)
+        compiled: _Compiled = re2.compile(utf8(pattern), options)
     except re2.error as error:
         reason = error.args[0]
         raise PatternError(
             reason.decode(errors="replace") if isinstance(reason, bytes) else reason
         ) from None
+    return compiled
+
+
+def _with_known_classes(piece: str) -> str:
+    from kro_logic.cel.unicode_classes import respelled
+
+    if piece.startswith("["):
+        return CLASS_ITEM.sub(lambda item: respelled(item[0]) or item[0], piece)
+    return f"[{members}]" if (members := respelled(piece)) else piece

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from kro_logic.base.schema import Schema, as_schema, keywords
+from kro_logic.features.render.javascript_patterns import for_javascript
 from kro_logic.runtime.results import Object
 from kro_logic.schema.bundled import object_meta
 from kro_logic.schema.sharing import map_children
@@ -56,6 +57,8 @@ def _converted(node: Schema) -> Object:
         for key, value in keywords(converted).items()
         if not key.startswith("x-kubernetes-")
     }
+    if "pattern" in node and (pattern := for_javascript(schema.pop("pattern"))):
+        schema["pattern"] = pattern
     if node.get("x-kubernetes-int-or-string"):
         schema["type"] = ["integer", "string"]
     if node.get("x-kubernetes-list-type") == "set":
