@@ -46,6 +46,10 @@ class Definition(ABC):
         """Its document, if it is a CRD of this group."""
         return []
 
+    def kubernetes_minor(self) -> str | None:
+        """Of the cluster that a built-in kind was pulled from."""
+        return None
+
 
 class _InDocument(Definition):
     kind_path: Path

@@ -98,7 +98,7 @@ def _as_openapi(written: Schema) -> Schema:
     return as_schema(node)
 
 
-def to_json_schema(kind: KindSchema) -> dict[str, Any]:
+def to_json_schema(kind: KindSchema, kubernetes_minor: str | None) -> dict[str, Any]:
     group, _, version = kind.api_version.rpartition("/")
     schema = kind.schema.copy()
     if "metadata" in schema.get("properties", ()):  # reading puts ObjectMeta back
@@ -107,6 +107,7 @@ def to_json_schema(kind: KindSchema) -> dict[str, Any]:
         **schema,
         GROUP_VERSION_KIND: [{"group": group, "version": version, "kind": kind.kind}],
         DETAILS: {
+            **({"kubernetes": kubernetes_minor} if kubernetes_minor else {}),
             "plural": kind.plural,
             "namespaced": kind.namespaced,
             "statusSubresource": kind.status_subresource,

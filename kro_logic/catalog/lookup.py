@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from kro_logic.base.findings import Finding, Span
 from kro_logic.base.options import Options
@@ -29,6 +29,8 @@ class Ambiguous(NamedTuple):
 
 
 Found = KindSchema | Document | Ambiguous | None
+# A kind that is `pulled` has no other source, and a `bundled` one is built into Kubernetes.
+Origin = Literal["given", "bundled", "pulled"]
 _Offer = tuple[Definition, KindSchema | Document]
 
 
@@ -71,9 +73,8 @@ class Catalog:
         """The kind as seen from the file `near`. A Document is the RGD that defines it."""
         return self._offers_of((api_version, kind)).nearest(near)
 
-    def is_given(self, api_version: str, kind: str) -> bool:
-        """Whether the kind is known without any pulled schema."""
-        return not self._offers_of((api_version, kind)).only_pulled
+    def origin(self, key: KindKey) -> Origin:
+        return self._offers_of(key).origin
 
     def supplied_crds(self, group: str, kind: str) -> Iterator[Document]:
         """The CRDs under `--schemas` for a kind, in any version."""
@@ -123,16 +124,27 @@ class Catalog:
         return self._offers[key]
 
     def _gather(self, key: KindKey) -> _Offers:
-        given = self._given.get(key[1].lower(), [])
+        given, pulled = (each.get(key[1].lower(), []) for each in (self._given, self._pulled))
         if standard := built_in(*key, self._kubernetes_version):
-            replacements = self._provided(key, [each for each in given if each.replaces_built_in])
-            return _Offers(replacements, standard)
+            offers = self._provided(key, [each for each in given if each.replaces_built_in])
+            origin: Origin = "given" if offers else "bundled"
+            offers = offers or [
+                (definition, kind)
+                for definition, kind in self._provided(key, pulled)
+                if (minor := definition.kubernetes_minor())
+                and bundled.is_outdated_by(self._kubernetes_version, minor)
+            ]
+            replacements: list[_Offer] = [
+                (definition, kind._replace(built_in=True, status_subresource=False))
+                for definition, kind in offers
+                if isinstance(kind, KindSchema)
+            ]
+            return _Offers(replacements, standard, origin)
         offers = _without_kros_copies(key, self._provided(key, given))
         own = None if offers else kro_kind(*key, self._kro_version, self._kubernetes_version)
         if offers or own:
-            return _Offers(offers, own)
-        pulled = self._provided(key, self._pulled.get(key[1].lower(), []))
-        return _Offers(pulled, None, only_pulled=True)
+            return _Offers(offers, own, "given")
+        return _Offers(self._provided(key, pulled), None, "pulled")
 
     def _provided(self, key: KindKey, definitions: list[Definition]) -> list[_Offer]:
         offers = []
@@ -152,10 +164,8 @@ class _Offers:
     Nearest is the one that shares the longest path with the file, then the least deep below that.
     """
 
-    def __init__(
-        self, offers: list[_Offer], otherwise: KindSchema | None, only_pulled: bool = False
-    ) -> None:
-        self.only_pulled = only_pulled
+    def __init__(self, offers: list[_Offer], otherwise: KindSchema | None, origin: Origin) -> None:
+        self.origin = origin
         self._otherwise = otherwise
         self._nearest: dict[str, list[_Offer]] = {}
         self._chosen: dict[str, Found] = {}

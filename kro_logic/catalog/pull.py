@@ -13,7 +13,6 @@ from kro_logic.base import limits
 from kro_logic.base.writing import write_atomically
 from kro_logic.catalog.json_schema import DETAILS, to_json_schema
 from kro_logic.catalog.lookup import Catalog, used_kinds
-from kro_logic.catalog.remote import FetchError
 from kro_logic.catalog.schema_files import pulled_folders
 from kro_logic.project.walk import PULLED_FOLDER
 from kro_logic.schema.conversion import SchemaError
@@ -25,16 +24,25 @@ _API_VERSION = re.compile(r"([a-z0-9][a-z0-9.-]{0,252}/)?[a-z][a-z0-9-]{0,62}")
 _KIND = re.compile(r"[A-Za-z][A-Za-z0-9-]{0,62}")
 
 
+class FetchError(Exception):
+    """The source failed, so whether it has the kind is unknown."""
+
+
 class Outcome(NamedTuple):
     key: KindKey
     state: Literal["saved", "updated", "unchanged", "not found", "failed"]
     reason: str = ""
 
 
-def wanted_kinds(documents: Iterable[Document], catalog: Catalog) -> list[KindKey]:
-    """The kinds in use that are neither built in nor defined by the documents or `--schemas`."""
-    used = {key for document in documents for key in used_kinds(document)}
-    return sorted(key for key in used if not catalog.is_given(*key))
+def wanted_kinds(
+    documents: Iterable[Document], catalog: Catalog
+) -> tuple[list[KindKey], list[KindKey]]:
+    """The kinds in use that only a pull can give, and those whose schemas are bundled."""
+    used = sorted({key for document in documents for key in used_kinds(document)})
+    return (
+        [key for key in used if catalog.origin(key) == "pulled"],
+        [key for key in used if catalog.origin(key) == "bundled"],
+    )
 
 
 def destination(files: Sequence[str]) -> Path:
@@ -52,9 +60,12 @@ def covers(paths: Iterable[str], folder: Path) -> bool:
 
 
 def pull(
-    keys: Iterable[KindKey], fetch: Callable[[KindKey], KindSchema | None], folder: Path
+    keys: Iterable[KindKey],
+    fetch: Callable[[KindKey], KindSchema | None],
+    folder: Path,
+    kubernetes_minor: str | None = None,
 ) -> Iterator[Outcome]:
-    """A kind that cannot be had leaves its file as it is."""
+    """A kind that cannot be had leaves its file as it is. The minor is for built-in kinds."""
     written: set[Path] = set()
     for key in keys:
         file = _file_of(key, folder)
@@ -65,7 +76,7 @@ def pull(
                 if not file.resolve().is_relative_to(folder.resolve()):
                     raise FetchError(f"`{file}` links to a place outside the folder")
                 written.add(file)
-                yield Outcome(key, _save(file, _text_of(kind)))
+                yield Outcome(key, _save(file, _text_of(kind, kubernetes_minor)))
             else:
                 yield Outcome(key, "not found")
         except (FetchError, SchemaError, OSError, RecursionError) as error:
@@ -92,10 +103,11 @@ def _file_of(key: KindKey, folder: Path) -> Path | None:
     return folder / (group or "core") / f"{key[1].lower()}_{version}.json"
 
 
-def _text_of(kind: KindSchema) -> bytes:
+def _text_of(kind: KindSchema, kubernetes_minor: str | None) -> bytes:
     """Sorted and indented, so that a second pull gives a readable diff."""
     text = bytearray()
-    for piece in json.JSONEncoder(indent=1, sort_keys=True).iterencode(to_json_schema(kind)):
+    schema = to_json_schema(kind, kubernetes_minor)
+    for piece in json.JSONEncoder(indent=1, sort_keys=True).iterencode(schema):
         text += piece.encode()
         if len(text) >= limits.FILE_BYTES:
             raise SchemaError(f"its schema is larger than {limits.FILE_BYTES >> 20} MiB")

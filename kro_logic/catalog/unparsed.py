@@ -20,7 +20,7 @@ from kro_logic.catalog.definitions import (
     crd_definitions,
 )
 from kro_logic.schema.bundled import object_meta
-from kro_logic.schema.kinds import KindKey, KindSchema
+from kro_logic.schema.kinds import KindKey, KindSchema, member
 from kro_logic.source.document import Document
 from kro_logic.source.yaml_reader import ReadError, read_documents
 
@@ -155,6 +155,13 @@ class UnparsedJsonSchema(Unparsed):
 
     def may_define(self, key: KindKey) -> bool:
         return self._claim.covers(key[0])
+
+    def kubernetes_minor(self) -> str | None:
+        with suppress(*READ_ERRORS):  # `provide` reports it
+            for document in read_documents(self.file, self._source()):
+                minor = member(document.data, json_schema.DETAILS, "kubernetes")
+                return minor if isinstance(minor, str) else None
+        return None
 
     def _convert(self, source: bytes, key: KindKey, kubernetes_version: str) -> KindSchema | None:
         for document in read_documents(self.file, source):

@@ -5,7 +5,8 @@ from __future__ import annotations
 import argparse
 import sys
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Iterable
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from kro_logic.base.options import Options, UsageError
@@ -14,7 +15,8 @@ from kro_logic.cli import common
 from kro_logic.project.walk import PULLED_FOLDER
 
 if TYPE_CHECKING:
-    from kro_logic.schema.kinds import KindKey, KindSchema
+    from kro_logic.catalog.pull import Outcome
+    from kro_logic.schema.kinds import KindKey
 
 HELP = "save the schemas that the RGDs need, from a cluster or a catalogue"
 _PULL_HELP = (
@@ -46,7 +48,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     from kro_logic.catalog import pull
     from kro_logic.catalog.lookup import Catalog
-    from kro_logic.catalog.remote import page_of
     from kro_logic.project.inputs import read_inputs
 
     if arguments.templates and (arguments.context or arguments.kubeconfig):
@@ -61,25 +62,24 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.prune and inputs.findings:
         raise UsageError("`--prune` needs every RGD read, or it could remove a schema in use")
 
-    keys = pull.wanted_kinds(rgds, Catalog(inputs.documents, settings.options))
+    lacking, bundled = pull.wanted_kinds(rgds, Catalog(inputs.documents, settings.options))
     folder = pull.destination([document.file for document in rgds])
     if arguments.prune and not pull.covers(arguments.paths, folder):
         raise UsageError(f"`--prune` needs every RGD that uses {folder}; give `{folder.parent}`")
+    source = _from_catalogue if arguments.templates else _from_cluster
+    outcomes, kept = source(arguments, settings.options, folder, lacking, bundled)
     states: Counter[str] = Counter()
-    outcomes = pull.pull(keys, _source(arguments, settings.options), folder) if keys else ()
     for key, state, reason in outcomes:
         states[state] += 1
-        if state == "not found" and arguments.templates and not reason:
-            reason = "no " + " or ".join(page_of(each, key) for each in arguments.templates)
         _say(f"{state:>9}  {' '.join(key)}" + (f": {reason}" if reason else ""))
-    for file in pull.prune(keys, folder) if arguments.prune else ():
+    for file in pull.prune(kept, folder) if arguments.prune else ():
         _say(f"  removed  {file}")
 
     missing = states["not found"] + states["failed"]
-    if not keys:
+    if not states:
         _say("Nothing to pull: every kind in use is built in or already defined.")
-    elif missing < len(keys):
-        _say(f"Pulled {counted(len(keys) - missing, 'kind')} into {folder}; commit that folder.")
+    elif pulled := states.total() - missing:
+        _say(f"Pulled {counted(pulled, 'kind')} into {folder}; commit that folder.")
     if states["not found"]:
         _say(
             f"{counted(states['not found'], 'kind')} not found: check the spelling, "
@@ -90,14 +90,56 @@ def run(arguments: argparse.Namespace) -> int:
     return int(bool(missing) or any(finding.severity == "error" for finding in shown))
 
 
-def _source(
-    arguments: argparse.Namespace, options: Options
-) -> Callable[[KindKey], KindSchema | None]:
-    from kro_logic.catalog.remote import Catalogue, Cluster
+def _from_catalogue(
+    arguments: argparse.Namespace,
+    options: Options,
+    folder: Path,
+    lacking: list[KindKey],
+    bundled: list[KindKey],
+) -> tuple[Iterable[Outcome], list[KindKey]]:
+    """The outcomes as they come, and the kinds whose files are to be kept."""
+    from kro_logic.catalog.pull import pull
+    from kro_logic.catalog.web import Catalogue
 
-    if arguments.templates:
-        return Catalogue(arguments.templates, options.kubernetes_version).fetch
-    return Cluster(arguments.context, arguments.kubeconfig).fetch
+    catalogue = Catalogue(arguments.templates, options.kubernetes_version)
+    outcomes = (
+        each._replace(reason="no " + " or ".join(catalogue.pages(each.key)))
+        if each.state == "not found"
+        else each
+        for each in pull(lacking, catalogue.fetch, folder)
+    )
+    return outcomes, lacking + bundled
+
+
+def _from_cluster(
+    arguments: argparse.Namespace,
+    options: Options,
+    folder: Path,
+    lacking: list[KindKey],
+    bundled: list[KindKey],
+) -> tuple[Iterable[Outcome], list[KindKey]]:
+    from itertools import chain
+
+    from kro_logic.catalog.cluster import Cluster
+    from kro_logic.catalog.pull import FetchError, pull
+    from kro_logic.schema.bundled import is_outdated_by
+
+    if not lacking and not bundled:
+        return (), []
+    try:
+        cluster = Cluster(arguments.context, arguments.kubeconfig)
+        minor = cluster.kubernetes_minor() if bundled else None
+    except FetchError as error:
+        if lacking:
+            raise UsageError(
+                f"cannot read the cluster's schemas: {error}\n"
+                "help: without a cluster, pull `--from` a catalogue, or pass `--schemas PATH`"
+            ) from None
+        common.print_notices([f"cannot tell whether the cluster's kinds are newer: {error}"])
+        return (), bundled
+    newer = bundled if minor and is_outdated_by(options.kubernetes_version, minor) else []
+    outcomes = pull(lacking, cluster.fetch, folder), pull(newer, cluster.fetch, folder, minor)
+    return chain(*outcomes), lacking + newer
 
 
 def _say(line: str) -> None:

@@ -7,7 +7,7 @@ import os
 from collections.abc import Callable
 from functools import cache
 
-from kro_logic.base.options import UsageError
+from kro_logic.base.options import Options, UsageError
 from kro_logic.base.schema import Schema
 from kro_logic.schema.sharing import read_rows
 
@@ -23,9 +23,8 @@ def kubernetes_versions() -> list[str]:
     return sorted(minors, key=_order)
 
 
-@cache
-def kind_entries(kubernetes_version: str) -> dict[tuple[str, str], KindEntry]:
-    """The kinds that a default server serves, by apiVersion and kind. `v1.34.2` means `1.34`."""
+def _minor(kubernetes_version: str) -> str:
+    """`v1.34.2` means `1.34`."""
     minor = ".".join(kubernetes_version.removeprefix("v").split(".")[:2])
     known = kubernetes_versions()
     if minor not in known:
@@ -33,7 +32,22 @@ def kind_entries(kubernetes_version: str) -> dict[tuple[str, str], KindEntry]:
             f"unknown Kubernetes version `{kubernetes_version}`; "
             f"the known ones are {', '.join(known)}"
         )
-    return _entries(f"{minor}.json")
+    return minor
+
+
+def is_outdated_by(kubernetes_version: str, cluster_minor: str) -> bool:
+    """Whether a cluster's built-in kinds replace the bundled ones.
+
+    They never do for someone who asks for a minor before the default one.
+    """
+    in_use = _order(_minor(kubernetes_version))
+    return _order(Options().kubernetes_version) <= in_use < _order(cluster_minor)
+
+
+@cache
+def kind_entries(kubernetes_version: str) -> dict[tuple[str, str], KindEntry]:
+    """The kinds that a default server serves, by apiVersion and kind."""
+    return _entries(f"{_minor(kubernetes_version)}.json")
 
 
 @cache

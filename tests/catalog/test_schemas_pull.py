@@ -21,8 +21,9 @@ from schema_samples import (
     user_of,
 )
 
+from kro_logic.catalog.web import RETRIES
 from kro_logic.cli.main import main
-from kro_logic.schema.kinds import published
+from kro_logic.schema.kinds import built_in, published
 
 pytestmark = pytest.mark.usefixtures("in_repository")
 
@@ -36,6 +37,8 @@ class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.asked.append(self.path)
         page = self.server.pages.get(self.path.partition("?")[0], 404)
+        self.server.credentials.append(self.headers["Authorization"])
+        page = page.pop(0) if isinstance(page, list) else page
         if isinstance(page, int):
             return self.send_error(page)
         self.send_response(200)
@@ -50,7 +53,9 @@ class Handler(BaseHTTPRequestHandler):
 @pytest.fixture
 def web(monkeypatch):
     monkeypatch.setenv("no_proxy", "*")
+    monkeypatch.setattr("kro_logic.catalog.web.RETRIES", RETRIES.new(backoff_factor=0))
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.credentials = []
         server.pages, server.asked, server.bytes_withheld = {QUEUE_PAGE: SCHEMA}, [], 0
         server.url = f"http://127.0.0.1:{server.server_port}"
         server.template = server.url + "/{{.Group}}/{{.ResourceKind}}_{{.ResourceAPIVersion}}.json"
@@ -73,11 +78,11 @@ def kubectl(tmp_path_factory, monkeypatch):
 
 
 @pytest.fixture
-def pull(in_repository, capsys):
+def pull(in_repository, capfd):
     save({"apps/app.yaml": user_of(QUEUE)})
 
     def run(*words):
-        return main(["schemas", "pull", *words]), "".join(capsys.readouterr())
+        return main(["schemas", "pull", *words]), "".join(capfd.readouterr())
 
     return run
 
@@ -141,8 +146,45 @@ def test_bad_answer_keeps_the_old_file_and_the_token_secret(pull, web, page, wit
     assert "secret" not in said
 
 
-def test_server_that_is_down(pull, monkeypatch):
-    monkeypatch.setenv("no_proxy", "*")
+@pytest.mark.parametrize("status", [429, 503])
+def test_busy_server_is_asked_again(pull, web, status):
+    web.pages[QUEUE_PAGE] = [status, status, SCHEMA]
+    assert pull("--from", web.template)[0] == 0
+
+
+def test_page_that_is_no_schema_does_not_end_the_search(pull, web):
+    web.pages["/queue"] = "<html>Not here</html>"
+    assert pull("--from", web.url + "/{{.ResourceKind}}", "--from", web.template)[0] == 0
+
+
+@pytest.mark.parametrize(
+    ("template", "page"),
+    [
+        ("/{{.NormalizedKubernetesVersion}}{{.StrictSuffix}}/{{.ResourceKind}}", "/v1.34.0/queue"),
+        ("/ {{- .ResourceKind -}} .json", "/queue.json"),
+        ("", "/v1.34.0-standalone/queue-example-v1.json"),
+    ],
+)
+def test_kubeconform_templates(pull, web, template, page):
+    pull("--from", web.url + template)
+    assert web.asked == [page]
+
+
+def test_credentials_in_the_url_are_sent_and_never_shown(pull, web):
+    web.pages.clear()
+    status, said = pull("--from", web.template.replace("//", "//me:s%40cret@"))
+    assert (status, web.credentials) == (1, ["Basic bWU6c0BjcmV0"])
+    assert "cret" not in said
+
+
+def test_proxy_of_the_environment_is_used(pull, web, monkeypatch):
+    monkeypatch.setenv("no_proxy", "")
+    monkeypatch.setenv("http_proxy", web.url)
+    pull("--from", web.template)
+    assert web.asked == [web.url + QUEUE_PAGE]
+
+
+def test_server_that_is_down(pull, web):
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         status, said = pull(
@@ -205,12 +247,22 @@ def test_usage_errors(pull, web, words, message):
     assert message in said
 
 
-def test_cluster_is_asked_once_for_each_group_version(pull, kubectl):
-    index, document = {"paths": {"apis/example.com/v1": {}}}, openapi(namespaced=False)
-    kubectl(
-        'echo "$*" >> asked; case "$*" in '
-        f"*/v3) echo '{json.dumps(index)}';; *) echo '{json.dumps(document)}';; esac"
-    )
+@pytest.fixture
+def cluster(kubectl):
+    def install(document, version="v1.34.2", server="https://127.0.0.1:1"):
+        index = {"paths": {"apis/example.com/v1": {}, "apis/apps/v1": {}}}
+        kubectl(
+            f"""case "$*" in *view*) echo '{server}'; exit;; esac; echo "$*" >> asked
+            case "$*" in */v3) echo '{json.dumps(index)}';;
+            */version) echo '{json.dumps({"gitVersion": version})}';;
+            *) echo '{json.dumps(document)}';; esac"""
+        )
+
+    return install
+
+
+def test_cluster_is_asked_once_for_each_group_version(pull, cluster):
+    cluster(openapi(namespaced=False))
     save({"apps/app.yaml": user_of(QUEUE, TOPIC, ("absent.example.com/v1", "Queue"))})
     status, said = pull("--context", "trial", "--kubeconfig", "config")
     assert (status, "2 kinds not found" in said) == (1, True)
@@ -221,9 +273,44 @@ def test_cluster_is_asked_once_for_each_group_version(pull, kubectl):
     assert (pulled().plural, pulled().namespaced) == ("allqueues", False)
 
 
+def test_path_of_the_server_is_part_of_each_request(pull, cluster):
+    cluster(openapi(), server="https://127.0.0.1:1/k8s/clusters/c-1/")
+    assert pull()[0] == 0
+    assert Path("asked").read_text().splitlines()[0] == (
+        "--server=https://127.0.0.1:1 get --raw /k8s/clusters/c-1/openapi/v3"
+    )
+
+
+def test_built_in_kinds_are_pulled_only_from_a_newer_cluster(pull, cluster):
+    key = "apps/v1", "Deployment"
+    save({"apps/app.yaml": user_of(key)})
+
+    def in_use(**options):
+        return catalog(paths=["apps"], **options).lookup(*key, "apps/app.yaml")
+
+    cluster(openapi(key))
+    assert "Nothing to pull" in pull()[1]
+    cluster(openapi(key), version="v1.99.1-eks-4f5d")
+    assert "saved  apps/v1 Deployment" in pull()[1]
+    assert (spec_of(in_use()), in_use().built_in) == ({"size": INTEGER}, True)
+    assert in_use(kubernetes_version="1.32") == built_in(*key, "1.32")
+    cluster(openapi(key))
+    assert "removed" in pull("--prune")[1]
+    assert in_use() == built_in(*key)
+
+
+def test_no_cluster_is_needed_for_built_in_kinds(pull):
+    save({"apps/app.yaml": user_of(("v1", "ConfigMap"))})
+    status, said = pull()
+    assert (status, "cannot tell whether" in said) == (0, True)
+
+
 @pytest.mark.parametrize(
     ("script", "message"),
-    [("echo Unauthorized >&2; exit 1", "kubectl failed: Unauthorized"), ("echo hi", "no JSON")],
+    [
+        ("echo 'no plugin' >&2; echo 'see its page' >&2; exit 1", "no plugin\nsee its page"),
+        ("echo hi", "no JSON"),
+    ],
 )
 def test_kubectl_fails(pull, kubectl, script, message):
     kubectl(script)

@@ -11,7 +11,8 @@ from checkout import ROOT
 from rgd_files import config_map, instance, rgd, write
 
 from kro_logic.base import limits
-from kro_logic.catalog.remote import TIMEOUT_SECONDS
+from kro_logic.catalog.cluster import KUBECTL_SECONDS
+from kro_logic.catalog.web import TIMEOUT_SECONDS
 from kro_logic.cel import parser, scanner
 from kro_logic.runtime.reconciling import MOST_ITEMS
 from kro_logic.schema.simple.syntax import MOST_CONTAINERS
@@ -221,6 +222,7 @@ def test_the_docs_give_each_limit_once():
         "LONGEST_TEXT": examples.LONGEST_TEXT,
         "MOST_DIFFERENCES": MOST_DIFFERENCES,
         "TIMEOUT_SECONDS": TIMEOUT_SECONDS,
+        "KUBECTL_SECONDS": KUBECTL_SECONDS,
     }
     stated = {name: value for name, value in vars(limits).items() if name.isupper()} | elsewhere
     rows = re.findall(r"\| ([\d,]+) ?([KM]iB)?[^|]*\| `([A-Z_]+)` \|$", PAGE.read_text(), re.M)
