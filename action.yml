@@ -32,20 +32,26 @@ runs:
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
       run: |
+        # The job's own Python stays as it is, so only these steps are told where this one's
+        # shared library lies. On self-hosted and container runners it is not found otherwise.
+        libraries=$(dirname "$(dirname "$PYTHON")")/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
+        export LD_LIBRARY_PATH=$libraries
         "$PYTHON" -m venv "$RUNNER_TEMP/kro-logic"
         scripts=$RUNNER_TEMP/kro-logic/bin
         [ -d "$scripts" ] || scripts=$RUNNER_TEMP/kro-logic/Scripts
         "$scripts/python" -m pip install --quiet --disable-pip-version-check "$GITHUB_ACTION_PATH"
-        echo "program=$scripts/kro-logic" >>"$GITHUB_OUTPUT"
+        printf '%s\n' "program=$scripts/kro-logic" "libraries=$libraries" >>"$GITHUB_OUTPUT"
     - name: Check
       shell: bash
       # Inputs arrive through the environment, so that their text is never run as code.
       env:
         KRO_LOGIC: ${{ steps.install.outputs.program }}
+        LIBRARIES: ${{ steps.install.outputs.libraries }}
         PATHS: ${{ inputs.paths }}
         ARGS: ${{ inputs.args }}
         SARIF: ${{ inputs.sarif }}
       run: |
+        export LD_LIBRARY_PATH=$LIBRARIES
         read -r -d '' -a words <<<"$ARGS" || true
         words+=(--)
         while IFS= read -r path; do
@@ -54,4 +60,11 @@ runs:
         if [ -n "$SARIF" ]; then
           "$KRO_LOGIC" check --format sarif --output "$SARIF" "${words[@]}" || [ $? -eq 1 ]
         fi
-        "$KRO_LOGIC" check --format github "${words[@]}"
+        status=0
+        annotations=$("$KRO_LOGIC" check --format github "${words[@]}") || status=$?
+        printf '%s\n' "$annotations"
+        # GitHub shows only ten annotations of each level for a step.
+        if [ "$(grep -c '^::' <<<"$annotations")" -gt 10 ]; then
+          "$KRO_LOGIC" check --format markdown "${words[@]}" >>"$GITHUB_STEP_SUMMARY" || [ $? -eq 1 ]
+        fi
+        exit "$status"

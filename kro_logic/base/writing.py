@@ -9,14 +9,35 @@ from contextlib import suppress
 from kro_logic.base.options import UsageError
 
 
+def repository_root(folder: str) -> str | None:
+    """The top of the git repository that holds the folder, as its path is written."""
+    folder = os.path.abspath(folder)
+    while not os.path.exists(os.path.join(folder, ".git")):
+        if folder == (folder := os.path.dirname(folder)):
+            return None
+    return folder
+
+
+def leaves_repository(file: str) -> bool:
+    """Whether a link, which anyone may have committed, takes the path out of its repository."""
+    root = repository_root(".")
+    if not (root and _is_below(os.path.abspath(file), root)):
+        root = repository_root(os.path.dirname(file))
+    return root is not None and not _is_below(os.path.realpath(file), os.path.realpath(root))
+
+
+def _is_below(path: str, folder: str) -> bool:
+    return path.startswith(os.path.join(folder, ""))
+
+
 def write_atomically(file: str, content: bytes) -> None:
     """An existing file keeps its mode and owner, and a link to it stays a link."""
+    if leaves_repository(file):
+        raise UsageError(f"cannot write `{file}`: a link takes it out of the repository")
+    if os.path.exists(file) and not os.path.isfile(file):
+        raise UsageError(f"cannot write `{file}`: it is not a file")
     try:
-        if os.path.exists(file) and not os.path.isfile(file):  # such as /dev/stdout
-            with open(file, "wb") as stream:
-                stream.write(content)
-        else:
-            _replace(os.path.realpath(file), content)
+        _replace(os.path.realpath(file), content)
     except OSError as error:
         raise UsageError(f"cannot write `{file}`: {str(error.strerror).lower()}") from None
 

@@ -12,8 +12,9 @@ from kro_logic.base import timings
 from kro_logic.base.options import UsageError
 from kro_logic.base.terminal import counted, printable
 from kro_logic.cli import common
+from kro_logic.cli.output import Output, add_output_arguments
 from kro_logic.cli.progress import ProgressBar
-from kro_logic.project.config import FORMATS, FailOn, Settings
+from kro_logic.project.config import FailOn
 from kro_logic.project.walk import BASELINE_FILE
 
 if TYPE_CHECKING:
@@ -32,8 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="files, folders, or - for standard input (default .)",
     )
     output = parser.add_argument_group("output")
-    output.add_argument("--format", choices=FORMATS, help="default: text")
-    output.add_argument("--output", "-o", metavar="FILE", help="write the report to this file")
+    add_output_arguments(output)
     output.add_argument(
         "--fail-on",
         choices=get_args(FailOn),
@@ -77,14 +77,13 @@ def run(arguments: argparse.Namespace) -> int:
     paths = arguments.paths = arguments.paths or ["."]
     if arguments.fix and not arguments.diff and any(map(_is_stream, paths)):
         raise UsageError("standard input or a pipe cannot be fixed in place; add `--diff`")
-    if arguments.output in (*FORMATS, "yaml"):  # kubectl's `-o json`
-        raise UsageError("`--output` names a file; choose a format with `--format`")
     if arguments.write_baseline and (arguments.diff or arguments.baseline is False):
         raise UsageError("`--write-baseline` does not go with `--diff` or `--no-baseline`")
     settings = common.settings_from(arguments, without=())
     if arguments.write_baseline and not settings.baseline:
         folder = os.path.dirname(settings.file or "")
         settings = settings._replace(baseline=os.path.join(folder, BASELINE_FILE))
+    output = Output(arguments.output, settings)
     with ExitStack() as stack:
         # The checker loads policies, and says which file holds a wrong rule name.
         with suppress(UsageError):
@@ -95,20 +94,21 @@ def run(arguments: argparse.Namespace) -> int:
     with ProgressBar(sys.stderr) as progress:
         analysis = checker.analyse(paths, progress)
     common.print_notices(analysis.notices)
-    if arguments.output and _was_checked(arguments.output, analysis):
-        raise UsageError(f"`--output` would overwrite `{arguments.output}`, which is checked")
     if arguments.diff:
-        return _show_fixes(checker, analysis, arguments.output)
+        return _show_fixes(checker, analysis, output)
     if arguments.fix:
         analysis = _apply_fixes(checker, analysis)
     if arguments.write_baseline and checker.baseline:
-        checker.baseline.record(
-            checker.report(analysis, with_baseline=False), checker.triage.complete
-        )
+        whole = checker.report(analysis, with_baseline=False)
+        checker.baseline.record(whole, checker.triage.complete)
         _say(f"Wrote {checker.baseline.file}.")
+        if gaps := sum(map(whole.leaves_unchecked, whole.findings)):
+            _say(f"Left out {counted(gaps, 'finding')} behind which a new fault would pass unseen.")
     with timings.phase("report"):
         report = checker.report(analysis)
-        _print_report(report, settings, arguments.output)
+        if settings.verbose:
+            _say_what_was_read(report, settings.file)
+        output.report(report)
     return 0 if report.ok else 1
 
 
@@ -118,23 +118,12 @@ def _is_stream(path: str) -> bool:
     )
 
 
-def _was_checked(file: str, analysis: Analysis) -> bool:
-    checked = {each.file for each in (*analysis.verdicts, *analysis.inputs.unread)}
-    return os.path.realpath(file) in map(os.path.realpath, checked)
+def _say_what_was_read(report: Report, configuration: str | None) -> None:
+    from kro_logic.report.summary import passed_over_list
 
-
-def _print_report(report: Report, settings: Settings, file: str | None) -> None:
-    from kro_logic.report import summary
-    from kro_logic.report.formats import formatted
-
-    if settings.verbose:
-        if settings.file:
-            _say(f"using {settings.file}")
-        sys.stderr.write(summary.passed_over_list(report.passed_over))
-    colour = not file and common.wants_colour(settings, sys.stdout)
-    _write(formatted(report, settings.format, colour, settings.statistics), file)
-    if file:
-        sys.stderr.write(summary.summary(report, common.wants_colour(settings, sys.stderr)))
+    if configuration:
+        _say(f"using {configuration}")
+    sys.stderr.write(passed_over_list(report.passed_over))
 
 
 def _apply_fixes(checker: Checker, analysis: Analysis) -> Analysis:
@@ -148,17 +137,19 @@ def _apply_fixes(checker: Checker, analysis: Analysis) -> Analysis:
     return fixed.analysis
 
 
-def _show_fixes(checker: Checker, analysis: Analysis, file: str | None) -> int:
+def _show_fixes(checker: Checker, analysis: Analysis, output: Output) -> int:
     from kro_logic.features.check import fixing
+    from kro_logic.report.summary import unchecked_lines
 
     fixed = fixing.fix(checker, analysis)
     diff = "".join(map(fixing.unified_diff, fixed.changes))
-    if not file and sys.stdout.isatty():
+    if not output.file and sys.stdout.isatty():
         diff = "\n".join(printable(row.rstrip("\r").expandtabs(4)) for row in diff.split("\n"))
-    _write(diff, file)
+    output.write(diff)
     _say_withheld(fixed.withheld)
     count, left = sum(change.fixes for change in fixed.changes), checker.report(fixed.analysis)
     _say(f"Would fix {counted(count, 'finding')}, leaving {len(left.findings)}.")
+    sys.stderr.writelines(f"{line}\n" for line in unchecked_lines(left))
     if guesses := sum(not each.fix.safe for each in left.findings if each.fix):
         _say(f"{guesses} more fixable with `--unsafe-fixes`.")
     return 0 if left.ok and not fixed.changes else 1
@@ -172,12 +163,3 @@ def _say_withheld(files: list[str]) -> None:
 
 def _say(line: str) -> None:
     print(printable(line), file=sys.stderr)
-
-
-def _write(text: str, file: str | None) -> None:
-    if file:
-        from kro_logic.base.writing import write_atomically
-
-        write_atomically(file, text.encode(errors="backslashreplace"))
-    else:
-        sys.stdout.write(text)

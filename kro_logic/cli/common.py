@@ -133,15 +133,16 @@ def wants_colour(settings: Settings, stream: TextIO) -> bool:
 def print_findings(
     findings: Iterable[Finding], texts: Mapping[str, str], settings: Settings, stream: TextIO
 ) -> list[Finding]:
-    """For commands other than `check`: print, as text, the findings that the settings leave."""
+    """For commands whose output is not a report: print the findings that the settings leave."""
     from kro_logic.report.sources import Sources
+    from kro_logic.report.summary import unchecked_lines
     from kro_logic.report.text import full_text
     from kro_logic.report.triage import Triage
 
-    sources = Sources(texts)
-    shown, _ = Triage(settings).sort_out(findings, sources)
-    stream.write(full_text(shown, sources, wants_colour(settings, stream)))
-    return shown
+    report = Triage(settings).report(findings, Sources(texts))
+    stream.write(full_text(report.findings, report.sources, wants_colour(settings, stream)))
+    stream.writelines(f"{line}\n" for line in unchecked_lines(report))
+    return list(report.findings)
 
 
 def print_notices(notices: Iterable[str]) -> None:

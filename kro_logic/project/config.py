@@ -12,7 +12,7 @@ from kro_logic.base.options import BUILT_IN, Options, UsageError
 from kro_logic.project.walk import BASELINE_FILE, ancestors
 
 CONFIG_FILE = "kro-logic.toml"
-FORMATS = ("text", "concise", "json", "sarif", "github", "gitlab", "junit")
+FORMATS = ("text", "concise", "json", "sarif", "github", "gitlab", "junit", "markdown")
 
 FailOn = Literal["error", "warning", "note", "never"]
 StrPath = str | os.PathLike[str]

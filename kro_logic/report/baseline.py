@@ -12,24 +12,29 @@ from typing import NamedTuple
 from kro_logic.base.findings import Finding
 from kro_logic.base.options import UsageError
 from kro_logic.base.writing import write_atomically
-from kro_logic.report.identity import content_hash, relative_file
-from kro_logic.report.outcome import Report
+from kro_logic.report.formats import to_json
+from kro_logic.report.identity import content_hash, fault_hashes, relative_file
+from kro_logic.report.outcome import FAILING, Report, Unchecked
 
-VERSION = 1
+VERSION = 2
+_GRAVEST_FIRST = FAILING["note"]
 
 # The rules that a run looked for in a document, given whether that was accepted.
 Complete = Callable[[bool], Collection[str]]
 
 
 class Entry(NamedTuple):
+    """One place of a finding. One from format 1 has no severity, and is a whole finding."""
+
     file: str  # from the baseline's folder
     document: str
     rule: str
     hash: str
+    severity: str = ""
 
 
-def _is_recordable(finding: Finding, report: Report) -> bool:
-    """Not so an error of input, at whatever severity: it leaves something unchecked."""
+def _was_recordable(finding: Finding, report: Report) -> bool:
+    """Format 1 held any finding but an error of input."""
     rule = report.rules.get(finding.rule)
     return not (rule and rule.category == "input" and rule.severity == "error")
 
@@ -39,48 +44,66 @@ class Baseline:
         self.file = file
         self._folder = os.path.dirname(file)
         self._counts: Counter[Entry] = Counter()
-        self._messages: dict[Entry, str] = {}  # only for those who read the file
         if must_exist or os.path.exists(file):
             self._read()
 
     def apply(self, report: Report, complete: Complete) -> Report:
         """Move the recorded findings out of sight."""
         left = self._counts.copy()
-        new, known = [], []
         moved = {each[1:]: each for each in left if not self._exists(each.file)}
+
+        def take(entry: Entry) -> bool:
+            """An entry also covers its finding once that is milder."""
+            rank = _GRAVEST_FIRST.index(entry.severity) if entry.severity else -1
+            for severity in _GRAVEST_FIRST[: rank + 1][::-1] or [""]:
+                own = entry._replace(severity=severity)
+                if left[found := own if left[own] else moved.get(own[1:], own)] > 0:
+                    left[found] -= 1
+                    return True
+            return False
+
+        has_format_1 = any(not entry.severity for entry in left)
+        new: list[Finding] = []
+        known: list[Finding] = []
         for finding in report.findings:
-            entry = self._entry(finding, report)
-            entry = entry if left[entry] else moved.get(entry[1:], entry)
-            if left[entry] > 0 and _is_recordable(finding, report):
-                left[entry] -= 1
-                known.append(finding)
-            else:
-                new.append(finding)
-        stale = sum(left[entry] for entry in self._within(report, complete))
+            taken = [take(entry) for entry in self._entries(finding, report)]
+            is_known = bool(taken) and all(taken)
+            if has_format_1 and not is_known and _was_recordable(finding, report):
+                is_known = take(self._first_format_entry(finding, report))
+            (known if is_known else new).append(finding)
+        gaps = (Unchecked.of(each) for each in known if report.leaves_unchecked(each))
         return replace(
-            report, findings=tuple(new), baselined=tuple(known), stale_baseline_entries=stale
+            report,
+            findings=tuple(new),
+            baselined=tuple(known),
+            unchecked=tuple(sorted({*report.unchecked, *gaps})),
+            stale_baseline_entries=sum(left[entry] for entry in self._within(report, complete)),
         )
 
     def record(self, report: Report, complete: Complete) -> None:
         """Write the report's findings, keeping the entries of files and rules outside the run."""
-        for entry in self._within(report, complete):
+        superseded = (self._first_format_entry(finding, report) for finding in report.findings)
+        for entry in (*self._within(report, complete), *superseded):
             del self._counts[entry]
-        recordable = (finding for finding in report.findings if _is_recordable(finding, report))
-        found = [(self._entry(finding, report), finding.message) for finding in recordable]
-        self._counts |= Counter(entry for entry, _ in found)
-        self._messages.update(found)
+        self._counts |= Counter(e for each in report.findings for e in self._entries(each, report))
         rows = [
-            {**entry._asdict(), "count": count, "message": self._messages[entry]}
-            for entry, count in sorted(self._counts.items())
+            {**entry._asdict(), "count": count} for entry, count in sorted(self._counts.items())
         ]
-        text = json.dumps({"version": VERSION, "findings": rows}, indent=2) + "\n"
-        write_atomically(self.file, text.encode())
+        write_atomically(self.file, to_json({"version": VERSION, "findings": rows}).encode())
 
-    def _entry(self, finding: Finding, report: Report) -> Entry:
+    def _entries(self, finding: Finding, report: Report) -> list[Entry]:
+        """None for what leaves something unchecked: behind it, a new fault would pass unseen."""
+        if report.leaves_unchecked(finding):
+            return []
+        hashes = fault_hashes(finding, report.rules.get(finding.rule), report.sources)
+        return [self._entry(finding, each, finding.severity) for each in hashes]
+
+    def _first_format_entry(self, finding: Finding, report: Report) -> Entry:
+        return self._entry(finding, content_hash(finding, report.sources))
+
+    def _entry(self, finding: Finding, digest: str, severity: str = "") -> Entry:
         file = relative_file(finding.span.file, self._folder)
-        return Entry(
-            file, finding.document or "", finding.rule, content_hash(finding, report.sources)
-        )
+        return Entry(file, finding.document or "", finding.rule, digest, severity)
 
     def _within(self, report: Report, complete: Complete) -> Iterable[Entry]:
         """The entries that this run could have found again, and those of deleted files."""
@@ -109,15 +132,14 @@ class Baseline:
         try:
             with open(self.file, "rb") as stream:
                 data = json.load(stream)
-            if int(data["version"]) != VERSION:
+            if not 1 <= int(data["version"]) <= VERSION:
                 raise UsageError(
                     f"the baseline `{self.file}` has format version {data['version']}, "
-                    f"and this release reads version {VERSION}; upgrade kro-logic, or {advice}"
+                    f"and this release reads 1 to {VERSION}; upgrade kro-logic, or {advice}"
                 )
             for row in data["findings"]:
-                entry = Entry(*(str(row[name]) for name in Entry._fields))
-                self._counts[entry] += int(row["count"])
-                self._messages[entry] = str(row.get("message", ""))
+                row = {"severity": "", **row}
+                self._counts[Entry(*(str(row[key]) for key in Entry._fields))] += int(row["count"])
         except OSError as error:
             reason = str(error.strerror).lower()
             raise UsageError(f"cannot read the baseline `{self.file}`: {reason}") from None

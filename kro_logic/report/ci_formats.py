@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from kro_logic.base.findings import Finding
 from kro_logic.base.terminal import printable
-from kro_logic.report.identity import fingerprints, relative_file
+from kro_logic.report.identity import fingerprints, published_file
 from kro_logic.report.junit import Case
 from kro_logic.report.outcome import Report, fails
 from kro_logic.report.text import advice, full_text, place
@@ -19,16 +19,20 @@ _IN_DATA = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
 _IN_PROPERTY = _IN_DATA | str.maketrans({":": "%3A", ",": "%2C"})
 
 
-def github_annotations(findings: Iterable[Finding]) -> str:
-    workspace = os.environ.get("GITHUB_WORKSPACE", ".")
-    return "".join(_annotation(finding, workspace) for finding in findings)
+def _with_unchecked(report: Report) -> list[Finding]:
+    return [*report.findings, *(each.as_note() for each in report.unchecked)]
 
 
-def _annotation(finding: Finding, workspace: str) -> str:
+def github_annotations(report: Report) -> str:
+    workspace = os.environ.get("GITHUB_WORKSPACE")
+    return "".join(_annotation(finding, workspace) for finding in _with_unchecked(report))
+
+
+def _annotation(finding: Finding, workspace: str | None) -> str:
     span = finding.span
     properties = {
         "title": f"kro-logic ({finding.rule})",
-        "file": relative_file(span.file, workspace),
+        "file": published_file(span.file, workspace),
         "line": span.line,
         "endLine": span.end_line,
     }
@@ -44,8 +48,9 @@ def _annotation(finding: Finding, workspace: str) -> str:
 
 
 def gitlab_issues(report: Report) -> list[dict[str, Any]]:
-    project = os.environ.get("CI_PROJECT_DIR", ".")
-    prints = fingerprints(report.findings, report.sources)
+    project = os.environ.get("CI_PROJECT_DIR")
+    findings = _with_unchecked(report)
+    prints = fingerprints(findings, report.sources)
     return [
         {
             "description": printable(finding.message),
@@ -53,22 +58,30 @@ def gitlab_issues(report: Report) -> list[dict[str, Any]]:
             "fingerprint": fingerprint,
             "severity": _GITLAB_SEVERITIES[finding.severity],
             "location": {
-                "path": relative_file(finding.span.file, project),
+                "path": published_file(finding.span.file, project),
                 "lines": {"begin": finding.span.line, "end": finding.span.end_line},
             },
         }
-        for finding, fingerprint in zip(report.findings, prints, strict=True)
+        for finding, fingerprint in zip(findings, prints, strict=True)
     ]
 
 
 def junit_cases(report: Report) -> Iterator[Case]:
-    """A case for each finding, failed if it fails the run, and one for each document with none."""
+    """A case for each finding, and one for each document with none.
+
+    What fails the run is failed, and what was not checked, or is refused all the same, is skipped.
+    """
     for finding in report.findings:
         file, line, column = finding.span[:3]
         failure = finding.message if fails(finding, report.fail_on) else None
+        is_skipped = finding.category == "refusal" or report.leaves_unchecked(finding)
         details = full_text([finding], report.sources).rstrip()
-        yield Case(file, f"{finding.rule} at {line}:{column}", failure, details, line)
+        name = f"{finding.rule} at {line}:{column}"
+        yield Case(file, name, failure, details, line, finding.message if is_skipped else None)
+    for file, line, reason in report.unchecked:
+        yield Case(file, f"unchecked at {line}", line=line, skipped=reason)
     reported = {(finding.span.file, finding.document or "") for finding in report.findings}
-    for document in report.documents:
-        if (document.file, document.name) not in reported and document.verdict == "accepted":
-            yield Case(document.file, f"{document.kind} {document.name}", line=document.line)
+    for file, line, kind, name, verdict in report.documents:
+        if (file, name) not in reported and verdict != "unknown":
+            skipped = "it is refused, and its findings are hidden" if verdict == "refused" else None
+            yield Case(file, f"{kind} {name}", line=line, skipped=skipped)

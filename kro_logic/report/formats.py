@@ -3,17 +3,35 @@
 from __future__ import annotations
 
 import json
-from typing import Any
+import re
+from dataclasses import replace
 
 from kro_logic.report import summary
 from kro_logic.report.outcome import Report
 
-READ_BY_PEOPLE = ("text", "concise", "github")
+# How each format starts, and a patch of `--diff`. Text must also end in its summary.
+_REPORT = r"""(?x)\s*\Z
+    | \{\s*"documents":\s*\[(?s:.*)\],\s*"findings":\s*\[
+    | \{\s*"\$schema":\s*"[^"]*sarif[^{]*\{\s*"tool":\s*\{\s*"driver":\s*\{\s*"name":\s*"kro-logic"
+    | \[\s*(\]\s*\Z | \{\s*"description":.*\s*"check_name":)
+    | <\?xml.*\s*<testsuites\ name="kro-logic"
+    | \#\#\#\ kro-logic\n\n(Checked|Passed|Not|Hid|Found|No)\b
+    | ---\ (.+)\n\+\+\+\ \3\n@@
+    | (?=Checked|Passed|Not\ checked|Hid|Found|No\ |::|\ *\d+\ \ |.*(error|warning|note)\[)
+      (?s:.*\n)?(Found\ \d+\ (error|warning|note).*|No\ (new\ |other\ )?findings)\.\n
+      ((\d+\ fixable|Some\ kinds).*\n)*\Z"""
+
+
+def is_report(text: str) -> bool:
+    """Whether `--output` could have written this, or there is nothing in it to lose."""
+    return bool(re.match(_REPORT, text))
 
 
 def formatted(report: Report, name: str, colour: bool = False, statistics: bool = False) -> str:
-    """With `statistics`, the formats that people read count each rule instead of listing."""
-    if name not in READ_BY_PEOPLE:
+    """With `statistics`, the formats for a terminal count each rule instead of listing."""
+    narrowed = (replace(each, span=report.sources.narrowed(each.span)) for each in report.findings)
+    report = replace(report, findings=tuple(narrowed))
+    if name not in ("text", "concise", "github"):
         return _for_programs(report, name)
     counts = summary.statistics(report, colour) if statistics else ""
     return _findings(report, name, colour, statistics) + counts + summary.summary(report, colour)
@@ -23,7 +41,7 @@ def _findings(report: Report, name: str, colour: bool, statistics: bool) -> str:
     if name == "github":
         from kro_logic.report.ci_formats import github_annotations
 
-        return github_annotations(report.findings)
+        return github_annotations(report)
     if statistics or not report.findings:
         return ""
     from kro_logic.report.text import concise_text, full_text
@@ -41,12 +59,16 @@ def _for_programs(report: Report, name: str) -> str:
     if name == "sarif":
         from kro_logic.report.sarif import sarif
 
-        return to_json(sarif(report, report.rules))
+        return to_json(sarif(report))
+    if name == "markdown":
+        from kro_logic.report.markdown import markdown
+
+        return markdown(report)
     from kro_logic.report.ci_formats import gitlab_issues, junit_cases
     from kro_logic.report.junit import junit_xml
 
     return to_json(gitlab_issues(report)) if name == "gitlab" else junit_xml(junit_cases(report))
 
 
-def to_json(data: Any) -> str:
+def to_json(data: object) -> str:
     return json.dumps(data, indent=2) + "\n"

@@ -16,10 +16,12 @@ def report_json(report: Report) -> dict[str, Any]:
         "documents": [document._asdict() for document in report.documents],
         "findings": [finding_json(finding, report.sources) for finding in report.findings],
         "passed_over": [each._asdict() for each in report.passed_over],
+        "unchecked": [each._asdict() for each in report.unchecked],
         "notices": list(report.notices),
         "statistics": rule_counts(report),
         "summary": {
             "ok": report.ok,
+            "kro_versions": list(report.kro_versions),
             "ignored": len(report.ignored),
             "baselined": len(report.baselined),
             "refusals_turned_off": report.refusals_turned_off,

@@ -16,6 +16,7 @@ class Case(NamedTuple):
     failure: str | None = None  # one line; None if the case passed
     details: str = ""
     line: int | None = None
+    skipped: str | None = None  # why it was not checked
 
 
 def junit_xml(cases: Iterable[Case], name: str = "kro-logic") -> str:
@@ -38,6 +39,11 @@ def junit_xml(cases: Iterable[Case], name: str = "kro-logic") -> str:
                     element, "failure", message=printable(case.failure)
                 )
                 failure.text = details
+            elif case.skipped is not None:
+                skipped = ElementTree.SubElement(
+                    element, "skipped", message=printable(case.skipped)
+                )
+                skipped.text = details
             elif details:
                 ElementTree.SubElement(element, "system-out").text = details
     ElementTree.indent(root)
@@ -47,4 +53,6 @@ def junit_xml(cases: Iterable[Case], name: str = "kro-logic") -> str:
 
 def _totals(name: str, cases: list[Case]) -> dict[str, str]:
     failures = sum(case.failure is not None for case in cases)
-    return {"name": name, "tests": str(len(cases)), "failures": str(failures), "errors": "0"}
+    skipped = sum(case.failure is None and case.skipped is not None for case in cases)
+    counts = {"tests": len(cases), "failures": failures, "errors": 0, "skipped": skipped}
+    return {"name": name} | {key: str(count) for key, count in counts.items()}

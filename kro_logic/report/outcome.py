@@ -1,11 +1,12 @@
-"""The outcome of a check."""
+"""The outcome of a check, or of any command that has findings."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from kro_logic.base.findings import DocumentVerdict, Finding
+from kro_logic.base.findings import DocumentVerdict, Finding, Span
 from kro_logic.project.config import FailOn
 from kro_logic.project.inputs import PassedOver
 from kro_logic.report.sources import Sources
@@ -13,7 +14,7 @@ from kro_logic.rulebook.checks import Rule, rules
 
 MISSING_SCHEMA = "missing-schema"
 
-FAILING = {
+FAILING: dict[str, tuple[str, ...]] = {
     "never": (),
     "error": ("error",),
     "warning": ("error", "warning"),
@@ -23,6 +24,22 @@ FAILING = {
 
 def fails(finding: Finding, fail_on: FailOn) -> bool:
     return finding.severity in FAILING[fail_on]
+
+
+class Unchecked(NamedTuple):
+    """Something that was not checked in full, and of which no finding on show tells."""
+
+    file: str
+    line: int
+    reason: str
+
+    @classmethod
+    def of(cls, finding: Finding) -> Unchecked:
+        return cls(finding.span.file, finding.span.line, finding.message)
+
+    def as_note(self) -> Finding:
+        span = Span(self.file, self.line, 1, self.line, 1)
+        return Finding("unchecked", "input", "note", f"not checked in full: {self.reason}", span)
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +55,8 @@ class Report:
     refusals_turned_off: int = 0  # by `select`, `ignore` or an override
     notices: tuple[str, ...] = ()  # about the run itself
     fail_on: FailOn = "error"
+    unchecked: tuple[Unchecked, ...] = ()
+    kro_versions: tuple[str, ...] = ()
     sources: Sources = field(default_factory=Sources, compare=False, repr=False)
     rules: Mapping[str, Rule] = field(default_factory=rules, compare=False, repr=False)
 
@@ -45,3 +64,7 @@ class Report:
     def ok(self) -> bool:
         """Whether the command line would exit with 0."""
         return not any(fails(finding, self.fail_on) for finding in self.findings)
+
+    def leaves_unchecked(self, finding: Finding) -> bool:
+        rule = self.rules.get(finding.rule)
+        return finding.undecided or (rule.leaves_unchecked if rule else finding.category == "input")

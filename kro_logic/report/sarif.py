@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -11,15 +10,17 @@ from urllib.parse import quote
 from kro_logic import __version__
 from kro_logic.base.findings import Finding, Fix, Span
 from kro_logic.base.terminal import printable, sentence
-from kro_logic.report.identity import fingerprints, relative_file
+from kro_logic.report.identity import fingerprints, published_file
 from kro_logic.report.outcome import Report
 from kro_logic.report.text import advice
 from kro_logic.rulebook.checks import Rule
 
 _SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
+_BRACES = str.maketrans({"{": "{{", "}": "}}"})  # single ones mark a placeholder (3.11.5)
 
 
-def sarif(report: Report, rules: Mapping[str, Rule]) -> dict[str, Any]:
+def sarif(report: Report) -> dict[str, Any]:
+    rules = report.rules
     names = sorted({finding.rule for finding in report.findings})
     prints = fingerprints(report.findings, report.sources)
     driver = {
@@ -31,12 +32,25 @@ def sarif(report: Report, rules: Mapping[str, Rule]) -> dict[str, Any]:
         _result(finding, names.index(finding.rule), fingerprint)
         for finding, fingerprint in zip(report.findings, prints, strict=True)
     ]
-    run = {"tool": {"driver": driver}, "columnKind": "unicodeCodePoints", "results": results}
+    notifications = [
+        {
+            "level": "warning",
+            "message": _message(printable(n.message)),
+            "locations": [_location(n.span)],
+        }
+        for n in (each.as_note() for each in report.unchecked)
+    ]
+    run = {
+        "tool": {"driver": driver},
+        "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notifications}],
+        "columnKind": "unicodeCodePoints",
+        "results": results,
+    }
     return {"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}
 
 
 def _rule(rule: Rule) -> dict[str, Any]:
-    summary, why = sentence(rule.summary), sentence(rule.why)
+    summary, why = (sentence(text).translate(_BRACES) for text in (rule.summary, rule.why))
     explanation = f"{summary}\n\n{why}".strip()
     return {
         "id": rule.name,
@@ -55,7 +69,11 @@ def _result(finding: Finding, rule_index: int, fingerprint: str) -> dict[str, An
         "level": finding.severity,
         "message": _message(printable(finding.message), *advice(finding, with_related=False)),
         "locations": [_location(finding.span)],
-        "partialFingerprints": {"kroLogic/v1": fingerprint},
+        # GitHub reads only the second.
+        "partialFingerprints": {
+            "kroLogic/v1": fingerprint,
+            "primaryLocationLineHash": f"{fingerprint[:16]}:1",
+        },
     }
     if finding.related:
         result["relatedLocations"] = [
@@ -71,7 +89,7 @@ def _result(finding: Finding, rule_index: int, fingerprint: str) -> dict[str, An
 
 def _message(*lines: str) -> dict[str, str]:
     # `[text](target)` in a message is a link, and CEL can look like one.
-    return {"text": "\n".join(lines).replace("](", "\\](")}
+    return {"text": "\n".join(lines).replace("](", "\\](").translate(_BRACES)}
 
 
 def _fix(fix: Fix) -> dict[str, Any]:
@@ -99,7 +117,7 @@ def _location(span: Span) -> dict[str, Any]:
 
 
 def _artifact(file: str) -> dict[str, str]:
-    relative = relative_file(file)
+    relative = published_file(file)
     if relative.startswith("../"):
         return {"uri": Path(os.path.abspath(file)).as_uri()}
     return {"uri": quote(os.fsencode(relative))}

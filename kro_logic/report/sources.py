@@ -3,11 +3,16 @@
 from __future__ import annotations
 
 import os
+from bisect import bisect_right
 from collections.abc import Mapping
 
+from kro_logic.base.findings import Span
 from kro_logic.project.files import read_content
 from kro_logic.source.lines import Lines
-from kro_logic.source.yaml_reader import ReadError, decode
+from kro_logic.source.nodes import Node, compose
+from kro_logic.source.yaml_reader import ReadError, decode, read_text
+
+_MOST_LINES, _FIRST_LINES = 12, 3
 
 
 class Sources:
@@ -16,11 +21,41 @@ class Sources:
     def __init__(self, texts: Mapping[str, str] | None = None) -> None:
         self.texts = texts or {}
         self._lines: dict[str, Lines] = {}
+        self._regions: dict[str, list[tuple[int, int, bool]]] = {}
 
     def lines(self, file: str) -> Lines:
         if file not in self._lines:
             self._lines[file] = Lines(self.texts[file] if file in self.texts else _read(file))
         return self._lines[file]
+
+    def narrowed(self, span: Span) -> Span:
+        """Of a place that would fill a screen, the first lines."""
+        if span.end_line - span.line < _MOST_LINES:
+            return span
+        last = span.line + _FIRST_LINES - 1
+        return span._replace(end_line=last, end_column=len(self.lines(span.file).line(last)) + 1)
+
+    def trail(self, file: str, offset: int) -> tuple[list[str], Node | None]:
+        """The keys that lead to an offset, and the scalar there. An item goes by its id or name."""
+        text = self.lines(file).text
+        if file not in self._regions:
+            self._regions[file] = [document.region for document in read_text(file, text)[0]]
+        position = bisect_right(self._regions[file], offset, key=lambda region: region[0])
+        keys: list[str] = []
+        node = compose(text, *self._regions[file][position - 1]) if position else None
+        while node and node.value is None:
+            children, node = node.children, None
+            for step, (key, value) in children.items():
+                if (key or value).start <= offset < max(value.end, (key or value).end):
+                    keys.append(step if isinstance(step, str) else _title(value))
+                    node = key if key and offset < key.end else value
+                    break
+        return keys, node
+
+
+def _title(item: Node) -> str:
+    titles = (item.children[key][1].value for key in ("id", "name") if key in item.children)
+    return next(titles, None) or ""
 
 
 def _read(file: str) -> str:

@@ -11,6 +11,7 @@ from kro_logic.report.outcome import MISSING_SCHEMA, Report
 from kro_logic.source.document import CRD_KIND, RGD_KIND
 
 _NOUNS = {RGD_KIND: "RGD", CRD_KIND: "CRD"}
+_MOST_UNCHECKED = 20
 
 
 def summary(report: Report, colour: bool = False) -> str:
@@ -23,9 +24,11 @@ def _summary(report: Report, paint: Paint) -> Iterator[str]:
     if report.documents:
         checked = [counted(nouns[noun], noun) for noun in ("RGD", "CRD", "instance") if nouns[noun]]
         outcome = [f"{verdicts[v]} {v}" for v in ("accepted", "refused", "unknown") if verdicts[v]]
-        yield f"Checked {_listed(checked)}: {', '.join(outcome)}."
+        line, versions = f"Checked {_listed(checked)}: {', '.join(outcome)}.", report.kro_versions
+        yield f"{line} Verdicts are those of kro {_listed(list(versions))}." if versions else line
     if report.passed_over:
         yield f"Passed over {passed_over_counts(report.passed_over)}."
+    yield from unchecked_lines(report)
     hidden = [
         f"{counted(len(findings), 'finding')} {how}"
         for findings, how in (
@@ -44,7 +47,8 @@ def _summary(report: Report, paint: Paint) -> Iterator[str]:
     found = [
         paint(s, counted(severities[s], s)) for s in ("error", "warning", "note") if severities[s]
     ]
-    others = "new " if report.baselined else "other " * bool(report.refusals_turned_off)
+    is_partial = bool(report.refusals_turned_off or report.unchecked)
+    others = "new " if report.baselined else "other " * is_partial
     yield (f"Found {_listed(found)}." if found else paint("added", f"No {others}findings."))
     fixes = Counter(finding.fix.safe for finding in report.findings if finding.fix)
     if fixes:
@@ -55,6 +59,13 @@ def _summary(report: Report, paint: Paint) -> Iterator[str]:
             "Some kinds have no schema: check the RGDs that define them in the same run, "
             "pass `--schemas PATH`, or run `kro-logic schemas pull`."
         )
+
+
+def unchecked_lines(report: Report) -> Iterator[str]:
+    for file, line, reason in report.unchecked[:_MOST_UNCHECKED]:
+        yield printable(f"Not checked in full: {file}:{line}: {reason}.")
+    if (more := len(report.unchecked) - _MOST_UNCHECKED) > 0:
+        yield f"Not checked in full: {more} more, listed by `check --format json`."
 
 
 def passed_over_counts(passed_over: Iterable[PassedOver]) -> str:

@@ -31,13 +31,13 @@ def place(span: Span) -> str:
     return f"{folder}{printable(span.file)}:{span.line}:{span.column}"
 
 
-def advice(finding: Finding, with_related: bool = True) -> list[str]:
+def advice(finding: Finding, with_related: bool = True, with_witness: bool = True) -> list[str]:
     """What a format with no source lines says below the message, as plain lines."""
     related = [f"{place(span)}: {message}" for span, message in finding.related[:_MOST_RELATED]]
     fix = [f"{_fix_title(finding.fix)}: {finding.fix.message}"] if finding.fix else []
     lines = [*(related if with_related else ()), *(f"help: {text}" for text in finding.help), *fix]
-    if finding.witness is not None:
-        lines += ["witness:", *_witness(finding)]
+    if with_witness and finding.witness is not None:
+        lines += ["witness:", *witness_lines(finding)]
     return [printable(line) for line in lines]
 
 
@@ -48,7 +48,8 @@ def _headline(finding: Finding, paint: Paint) -> str:
 
 def _finding(finding: Finding, sources: Sources, paint: Paint) -> Iterator[str]:
     marks: dict[str, list[Mark]] = defaultdict(list)
-    marks[finding.span.file].append(Mark(finding.span, finding.label, finding.severity))
+    own = sources.narrowed(finding.span)
+    marks[own.file].append(Mark(own, finding.label, finding.severity))
     for span, message in finding.related[:_MOST_RELATED]:
         marks[span.file].append(Mark(span, message, "frame"))
     spans = [mark.span for group in marks.values() for mark in group]
@@ -81,7 +82,7 @@ def _finding(finding: Finding, sources: Sources, paint: Paint) -> Iterator[str]:
     if finding.witness is not None:
         # No frame beside it, so that it can be pasted as it stands.
         notes += [note("witness", "this instance shows it"), ""]
-        notes += [f"{margin}   {printable(line)}" for line in _witness(finding)]
+        notes += [f"{margin}   {line}" for line in witness_lines(finding)]
     if notes:
         yield paint("frame", f"{margin} |")
         yield from notes
@@ -91,10 +92,10 @@ def _fix_title(fix: Fix) -> str:
     return "fix" if fix.safe else "unsafe fix"
 
 
-def _witness(finding: Finding) -> list[str]:
+def witness_lines(finding: Finding) -> list[str]:
     from kro_logic.source.yaml_writer import to_yaml
 
-    return to_yaml(finding.witness).rstrip("\n").split("\n")
+    return [printable(line) for line in to_yaml(finding.witness).rstrip("\n").split("\n")]
 
 
 def fixed_lines(fix: Fix, sources: Sources, shorten: bool = False) -> list[tuple[int, str]]:

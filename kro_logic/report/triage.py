@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -11,6 +11,7 @@ from kro_logic.base.options import Options, UsageError
 from kro_logic.project.config import Override, Settings
 from kro_logic.project.walk import Patterns
 from kro_logic.report.ignores import MARKER, Ignores
+from kro_logic.report.outcome import Report, Unchecked
 from kro_logic.report.sources import Sources
 from kro_logic.rulebook import checks
 
@@ -43,6 +44,26 @@ class Triage:
         if any(_has_notes(rule) and rule.name in self._rerated for rule in self._rules.values()):
             return replace(self._settings.options, show_notes=True)
         return self._settings.options
+
+    def report(
+        self,
+        findings: Iterable[Finding],
+        sources: Sources,
+        documents: Sequence[DocumentVerdict] = (),
+    ) -> Report:
+        """Settings can hide a finding, but not that something went unchecked."""
+        findings = list(findings)
+        shown, ignored = self.sort_out(findings, sources, documents)
+        report = Report(
+            tuple(documents),
+            tuple(shown),
+            ignored=tuple(ignored),
+            refusals_turned_off=self.refusals_turned_off(findings),
+            fail_on=self._settings.fail_on,
+            sources=sources,
+            rules=self._rules,
+        )
+        return replace(report, unchecked=tuple(sorted(set(_unchecked(report, findings)))))
 
     def sort_out(
         self,
@@ -120,6 +141,20 @@ class Triage:
                 override for patterns, override in self._overrides if patterns.decide(file)
             ]
         return self._overrides_by_file[file]
+
+
+def _unchecked(report: Report, findings: list[Finding]) -> Iterator[Unchecked]:
+    shown = set(map(_order, report.findings))
+    gaps = list(filter(report.leaves_unchecked, findings))
+    yield from (Unchecked.of(each) for each in gaps if _order(each) not in shown)
+    refusals = (each for each in (*report.findings, *report.ignored) if each.category == "refusal")
+    told = {(each.span.file, each.document or "") for each in (*gaps, *refusals)}
+    for file, line, _, name, verdict in report.documents:
+        if verdict != "accepted" and told.isdisjoint([(file, name), (file, "")]):
+            reason = (
+                "is refused, by a rule that is off" if verdict == "refused" else "has no verdict"
+            )
+            yield Unchecked(file, line, f"`{name}` {reason}")
 
 
 def _has_notes(rule: checks.Rule) -> bool:

@@ -104,7 +104,7 @@ def test_a_missing_schema_is_never_recorded():
 @pytest.mark.parametrize(
     ("text", "said"),
     [
-        ('{"version": 2}', "has format version 2"),
+        ('{"version": 3}', "has format version 3"),
         ("<<<<<<< HEAD", "line 1 column 1"),
         ('{"version": 1, "findings": [1]}', "is not a baseline"),
     ],

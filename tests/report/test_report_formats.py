@@ -174,3 +174,37 @@ def test_users_text_stays_text(name):
         assert "<&]]>" in ElementTree.fromstring(output).find(".//failure").get("message")
     elif name == "json":
         assert json.loads(output)["findings"][0]["message"] == NASTY
+
+
+def test_sarif_doubles_braces_and_has_the_fingerprint_that_github_reads():
+    finding = replace(FINDING, rule="cel-syntax", message="`${0}`")
+    (run,) = json.loads(formatted(report_of(finding, finding), "sarif"))["runs"]
+    assert run["results"][0]["message"]["text"].startswith("`${{0}}`")
+    assert "`${{`" in run["tool"]["driver"]["rules"][0]["shortDescription"]["text"]
+    assert len({r["partialFingerprints"]["primaryLocationLineHash"] for r in run["results"]}) == 2
+
+
+@pytest.mark.parametrize("name", ["sarif", "github", "gitlab"])
+def test_a_code_host_gets_the_same_report_from_a_subfolder(name, monkeypatch):
+    for variable in ("GITHUB_WORKSPACE", "CI_PROJECT_DIR"):
+        monkeypatch.delenv(variable, raising=False)
+    from_top = formatted(report_of(WARNING), name)
+    os.mkdir("my app")
+    monkeypatch.chdir("my app")
+    below = formatted(report_of(replace(WARNING, span=WARNING.span._replace(file="a.yaml"))), name)
+    assert below.replace("::a.yaml", "::my app/a.yaml") == from_top
+
+
+def test_a_place_that_would_fill_a_screen_is_cut():
+    report = report_of(replace(WARNING, span=Span("a", 2, 1, 120, 3)), text="ab\n" * 130)
+    (finding,) = json.loads(formatted(report, "json"))["findings"]
+    assert (finding["line"], finding["end_line"], finding["end_column"]) == (2, 4, 3)
+
+
+def test_markdown_keeps_only_code_spans():
+    message = "`a_b <i>` @team [x](https://a.example) <img> *b* `"
+    lines = formatted(report_of(WARNING, replace(FINDING, message=message)), "markdown").split("\n")
+    first, second = (line for line in lines if line.startswith("- "))
+    assert first.startswith("- **error** `invalid-yaml`") and second.startswith("- **warning**")
+    rest = first.partition("`a_b <i>`")[2]
+    assert "team" in rest and not re.search(r"[@\[\]<>*`]|://", rest)

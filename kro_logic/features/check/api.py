@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from kro_logic.base.findings import DocumentVerdict, Finding
@@ -15,6 +16,7 @@ from kro_logic.report.outcome import Report
 from kro_logic.report.sources import Sources
 from kro_logic.report.summary import passed_over_counts
 from kro_logic.report.triage import Triage
+from kro_logic.rulebook.releases import resolve_releases
 from kro_logic.search.stage import HAZARDS
 from kro_logic.source.document import RGD_KIND
 
@@ -68,17 +70,11 @@ class Checker:
             from kro_logic.project.flux import with_escaped_help
 
             findings = with_escaped_help(findings, analysis.inputs.documents)
-        shown, ignored = self.triage.sort_out(findings, sources, documents)
-        report = Report(
-            tuple(documents),
-            tuple(shown),
-            _passed_over(analysis),
-            tuple(ignored),
-            refusals_turned_off=self.triage.refusals_turned_off(findings),
+        report = replace(
+            self.triage.report(findings, sources, documents),
+            passed_over=_passed_over(analysis),
             notices=tuple(analysis.notices),
-            fail_on=self.settings.fail_on,
-            sources=sources,
-            rules=self.triage.rules,
+            kro_versions=tuple(resolve_releases(self.settings.options)[0]),
         )
         if self.baseline and with_baseline:
             return self.baseline.apply(report, self.triage.complete)
