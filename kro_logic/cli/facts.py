@@ -20,12 +20,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     from kro_logic.features.policies.dumping import program_text
-    from kro_logic.features.policies.queries import scene
 
     arguments.paths = arguments.paths or ["."]
     options = common.options_from(arguments)
-    about = scene(arguments.paths, options)
-    common.print_problems(about.problems)
-    text = "\n".join(program_text(about, options, with_rules=not arguments.bare))
+    text, problems = program_text(arguments.paths, options, with_rules=not arguments.bare)
+    common.print_problems(problems)
     print(printable_lines(text) if sys.stdout.isatty() else text)
     return 0

@@ -27,8 +27,7 @@ def run(arguments: argparse.Namespace) -> int:
     from kro_logic.features.policies import queries
 
     arguments.paths = arguments.paths or ["."]
-    scene = queries.scene(arguments.paths, common.options_from(arguments))
-    answers = queries.answers(arguments.goal, scene)
+    answers = queries.answers(arguments.goal, arguments.paths, common.options_from(arguments))
     common.print_problems(answers.problems)
     if arguments.format == "json":
         rows = [{name: _as_json(cell) for name, cell in row.items()} for row in answers.rows]

@@ -22,13 +22,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     from kro_logic.features.policies.explaining import Request, why
-    from kro_logic.features.policies.queries import problems_of, verdicts_on
 
     arguments.paths = arguments.paths or ["."]
     options = common.options_from(arguments)
-    analysis = verdicts_on(arguments.paths, options)
-    common.print_problems(problems_of(analysis))
     request = Request(arguments.target, arguments.line, max(arguments.limit, 1), arguments.full)
-    lines = why(request, analysis, arguments.paths, options)
+    lines, problems = why(request, arguments.paths, options)
+    common.print_problems(problems)
     print("\n".join(map(printable, lines)).rstrip() or "Nothing of that is derived here.")
     return 0 if lines else 1

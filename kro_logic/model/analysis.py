@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from typing import TypeVar, cast
 
 from kro_logic.base.findings import DocumentVerdict, Finding, Verdict
 from kro_logic.base.options import Options
@@ -17,12 +18,13 @@ from kro_logic.model.jobs import Jobs
 from kro_logic.model.kinds import unknown_kinds
 from kro_logic.model.phrases import listed
 from kro_logic.model.repository import repository_findings
-from kro_logic.model.scheduling import compile_rgds
-from kro_logic.model.stages import Stage
+from kro_logic.model.scheduling import Schedule
+from kro_logic.model.stages import Stage, Stages
 from kro_logic.project.inputs import Inputs, read_inputs
 from kro_logic.rulebook.releases import resolve_releases
 from kro_logic.source.document import Document
 
+Result = TypeVar("Result")
 Progress = Callable[[int, int], None]
 
 _WORST_FIRST: tuple[Verdict, ...] = ("refused", "unknown", "accepted")
@@ -33,6 +35,7 @@ class Analysis:
     inputs: Inputs
     catalog: Catalog
     rgds: list[Model]
+    results: dict[Stage[object], list[object]] = field(default_factory=dict)
     findings: list[Finding] = field(default_factory=list)
     verdicts: list[DocumentVerdict] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)  # about the run itself
@@ -40,6 +43,9 @@ class Analysis:
 
     def __post_init__(self) -> None:
         self._by_document = {compiled.rgd.document: compiled for compiled in self.rgds}
+
+    def results_of(self, stage: Stage[Result]) -> list[Result]:
+        return cast(list[Result], self.results.get(stage, []))
 
     def rgd_of(self, instance: Document) -> Model | None:
         found = self.catalog.lookup(instance.api_version, instance.kind, instance.file)
@@ -50,7 +56,7 @@ def analyse(
     paths: Sequence[str | os.PathLike[str]],
     options: Options,
     progress: Progress | None = None,
-    stages: Sequence[Stage[object]] = (),
+    stages: Stages = (),
 ) -> Analysis:
     resolve_releases(options)  # a wrong option is refused before any file is read
     with phase("read files"):
@@ -62,14 +68,16 @@ def analyse_inputs(
     inputs: Inputs,
     options: Options,
     progress: Progress | None = None,
-    stages: Sequence[Stage[object]] = (),
+    stages: Stages = (),
 ) -> Analysis:
     """With several releases, `rgds` are those of the first, and a verdict is the worst of all."""
     releases, notices = resolve_releases(options)
-    analyses = {
-        release: _under(inputs, replace(options, kro_versions=(release,)), progress, stages)
-        for release in releases
-    }
+    analyses = {}
+    for release in releases:
+        analyses[release] = _under(
+            inputs, replace(options, kro_versions=(release,)), progress, stages
+        )
+        stages = [stage for stage in stages if stage.is_per_release]
     analysis = analyses[releases[0]]
     analysis.notices = notices + [
         f"`{each.rgd.name}` has no verdict, since that depends on a Flux variable"
@@ -87,9 +95,7 @@ def analyse_inputs(
     return analysis
 
 
-def _under(
-    inputs: Inputs, options: Options, progress: Progress | None, stages: Sequence[Stage[object]]
-) -> Analysis:
+def _under(inputs: Inputs, options: Options, progress: Progress | None, stages: Stages) -> Analysis:
     with phase("load schemas"):
         catalog = Catalog(inputs.documents, options)
     rgds = [document for document in inputs.documents if document.is_rgd]
@@ -102,7 +108,8 @@ def _under(
         if progress:
             progress(done, len(rgds) + len(crds))
 
-    analysis = Analysis(inputs, catalog, compile_rgds(rgds, catalog, options, advance, stages))
+    schedule = Schedule(rgds, catalog, options)
+    analysis = Analysis(inputs, catalog, schedule.compile(stages, advance), schedule.results)
     findings = [finding for compiled in analysis.rgds for finding in compiled.findings]
     findings += unknown_kinds(analysis.rgds, catalog, options)
     verdicts = [_verdict(compiled.rgd.document, compiled.verdict) for compiled in analysis.rgds]

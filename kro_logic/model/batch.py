@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 
 from kro_logic.base.options import Options
 from kro_logic.base.timings import phase
@@ -22,12 +23,19 @@ from kro_logic.rulebook import checks
 from kro_logic.schema.bundled import object_meta
 from kro_logic.schema.simple.origins import Generated
 
+Watch = Callable[[str], AbstractContextManager[object]]
+
 
 class Batch:
-    """Making one states the facts, and `solve` decides, for the first of `options.kro_versions`."""
+    """Making one states the facts and decides, for the first of `options.kro_versions`.
 
-    def __init__(self, models: Sequence[Model], options: Options) -> None:
+    It fills in models of its own, in the order of those that it is given.
+    """
+
+    def __init__(self, models: Sequence[Model], options: Options, watch: Watch | None = None):
+        self.models = [Model(each.rgd, each.kinds, each.providers) for each in models]
         self.options = options
+        self.watch: Watch = watch or nullcontext  # `with watch(file):` times a user's rule file
         self.selected = checks.selected(options).intersection(checks.rules())
         self.facts = Facts()
         self.files = first_step(options)
@@ -35,26 +43,27 @@ class Batch:
         with phase("state facts"):
             stating = RgdFacts(self.facts, object_meta(options.kubernetes_version))
             self.schemas = stating.schemas
-            self.models = list(models)
-            for each in models:
+            for each in self.models:
                 stated = stating.state(each.rgd, each.kinds)
                 each.id, each.schema, each.expressions, each.site_ids, each.resource_ids = stated
                 state_for_lints(self.facts, each.rgd, each.id, each.resource_ids, self.selected)
             state_openings(self)
-        self._by_source: dict[object, Model] = {each.rgd.document: each for each in models}
+        self._by_source: dict[object, Model] = {each.rgd.document: each for each in self.models}
         self.facts.add("release_in_use", quote(options.kro_versions[0]))
         for gate in options.feature_gates:
             self.facts.add("enabled", f"gate({quote(gate)})")
-
-    def solve(self) -> Batch:
+        self.rows = self.facts.take()
         with phase("ground rules"):
-            self.program.ground(self.files, self.facts.take())
+            self.program.ground(self.files, self.rows)
         with phase("read the model"):
             self._read_findings()
             self._read_graph()
             self._read_fixed_operands()
         self._generate_crds()
-        return self
+
+    def apart(self, models: Sequence[Model]) -> Batch:
+        """Some of its RGDs in a new program, since one program can hold only one search."""
+        return Batch(models, self.options, self.watch)
 
     def _read_findings(self) -> None:
         for source, finding in Wording(self.facts, self.program.atoms).findings():
@@ -91,6 +100,7 @@ class Batch:
     def _generate_crds(self) -> None:
         with phase("generate CRDs"):
             generation = Generation(self.facts, self.program.atoms)
+            self.derived = generation.derived
             generated = {
                 compiled: crd
                 for compiled in self.models
@@ -102,3 +112,5 @@ class Batch:
         for compiled, findings in zip(generated, judgements, strict=True):
             for finding in findings:
                 compiled.add(finding)
+            refusals = (each for each in findings if each.category == "refusal")
+            compiled.crd_refusals = [each for each in refusals if each in compiled.findings]

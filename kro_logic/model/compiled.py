@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
 from typing import Any
 
 from kro_logic.base.findings import Finding, Span, Verdict
 from kro_logic.model.facts.expressions import ExpressionFacts
 from kro_logic.model.facts.rgd import Kinds
-from kro_logic.schema.kinds import KindSchema
+from kro_logic.schema.kinds import KindKey, KindSchema, published
 from kro_logic.schema.simple.origins import Generated
 from kro_logic.schema.simple.tree import SimpleSchema
-from kro_logic.source.document import Path
+from kro_logic.source.document import Document, Path
 from kro_logic.source.rgd import Resource, Rgd, Site
 
 
@@ -19,6 +20,8 @@ from kro_logic.source.rgd import Resource, Rgd, Site
 class Model:
     rgd: Rgd
     kinds: Kinds
+    # The RGDs that define some of those kinds.
+    providers: Mapping[KindKey, Document] = field(default_factory=dict)
     findings: list[Finding] = field(default_factory=list)
     # Whether something was left unchecked that no finding of its own tells of.
     is_partial: bool = False
@@ -26,6 +29,8 @@ class Model:
     crd: dict[str, Any] | None = None
     # The same, with free-form objects in place of faulty fields; for RGDs that use its kind.
     draft_crd: dict[str, Any] | None = None
+    # Of the findings, those for which the API server would refuse the CRD that kro sends it.
+    crd_refusals: list[Finding] = field(default_factory=list)
     # By resource id; a kind with no schema has no entry.
     schemas: dict[str, KindSchema] = field(default_factory=dict)
     # Positions in `rgd.resources` of those whose kind a CRD could supply, and none does.
@@ -51,6 +56,15 @@ class Model:
                 self.schemas[resource.id] = found
             else:
                 self.is_partial = True
+
+    def derived(self) -> dict[str, object]:
+        """What a worker sends back. Its caller has the rest, which is large."""
+        return {name: getattr(self, name) for name in _DERIVED}
+
+    def completed(self, derived: Mapping[str, object]) -> Model:
+        for name, value in derived.items():
+            setattr(self, name, value)
+        return self
 
     def add(self, finding: Finding) -> None:
         """One in text that Flux fills in is dropped; if it is a refusal, so is the verdict."""
@@ -85,9 +99,18 @@ class Model:
             sorter.done(order[-1])
         return order
 
+    def served(self, kubernetes_version: str) -> KindSchema | None:
+        """Its instances' kind. A mistake among its resources leaves that fit to check against."""
+        crd = {} if self.crd is None or self.crd_refusals else self.crd
+        return next(iter(published(crd, kubernetes_version)), None)
+
     def locate(self, path: Path) -> Span:
         """The place in the RGD that a path into its CRD comes from."""
         return Generated(self.rgd).span(path)
+
+
+_GIVEN = ("rgd", "kinds", "providers", "schemas")
+_DERIVED = [each.name for each in fields(Model) if each.init and each.name not in _GIVEN]
 
 
 def verdict_of(findings: list[Finding], is_partial: bool) -> Verdict:

@@ -16,6 +16,7 @@ from kro_logic.rulebook import checks
 from kro_logic.rulebook.files import rule_files
 from kro_logic.source.document import Document
 
+STAGES = ("crd", "crd-file", "crd-rule", "crd-cost")
 _TYPING = (
     *("vocabulary.lp", "cel", "crd/environment.lp"),
     *("types/cel_types.lp", "types/relations.lp", "types/equivalence.lp"),
@@ -54,7 +55,7 @@ def solve_crds(
 
 def reported_as(finding: Finding) -> str:
     """Mistakes in CEL share their wording with the checks of an RGD's expressions."""
-    is_shared = finding.category == "refusal" and not finding.rule.startswith("crd-")
+    is_shared = finding.category == "refusal" and checks.rules()[finding.rule].stage not in STAGES
     return "crd-rule" if is_shared else finding.rule
 
 

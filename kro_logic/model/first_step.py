@@ -11,5 +11,7 @@ CORE_RULES = ("vocabulary.lp", "findings.lp", "versions", "types", "cel", "graph
 
 def first_step(options: Options) -> tuple[str, ...]:
     selected = checks.selected(options)
-    files = (file for stage in ("cel", "rgd") for file in checks.check_files(stage, selected))
+    files = (
+        file for stage in ("form", "cel", "rgd") for file in checks.check_files(stage, selected)
+    )
     return (*rule_files(*CORE_RULES), *files)

@@ -10,7 +10,7 @@ from kro_logic.engine.terms import Term
 from kro_logic.model.compiled import Model
 from kro_logic.model.facts.store import Facts
 from kro_logic.model.wording import Atoms
-from kro_logic.rulebook.checks import word
+from kro_logic.rulebook.checks import rules, word
 from kro_logic.schema.crd.sizes import REQUEST_BYTES
 from kro_logic.schema.simple.crd import generate_crd
 from kro_logic.schema.simple.openapi import Declared, Derived, Expansion, TooDeep
@@ -23,7 +23,8 @@ _LEAST_NODE_BYTES = len('"a":{"type":"array"}')
 
 class Generation:
     def __init__(self, facts: Facts, atoms: Atoms) -> None:
-        self._derived = Derived(
+        self.derived = Derived(
+            dict(atoms("resolves_to", 2)),
             Counter(node for node, _ in atoms("requirement", 2)),
             {node for (node,) in atoms("implied_default", 1)},
             {node for (node,) in atoms("unbuildable", 1)},
@@ -52,16 +53,14 @@ class Generation:
             for site in compiled.rgd.status
             if site_ids[site] in self._status_types
         )
-        with_heading = not any(
-            each.rule in ("rgd-field", "rgd-value") for each in compiled.findings
-        )
+        with_heading = all(rules()[each.rule].stage != "form" for each in compiled.findings)
         crd = generate_crd(compiled.rgd, spec, status, with_heading)
         if with_heading:
             compiled.draft_crd, compiled.crd = crd, crd if spec.is_whole else None
         return crd
 
     def _expand(self, compiled: Model, schema: SimpleSchema) -> Declared | None:
-        expansion, rgd = Expansion(schema, self._derived), compiled.rgd
+        expansion, rgd = Expansion(schema, self.derived), compiled.rgd
 
         def report(message: str, field: str, limit: int = 0) -> None:
             span = rgd.document.span((*SCHEMA_PATH, field))
@@ -71,7 +70,7 @@ class Generation:
             spec = expansion.build(schema.spec)
             sizes = {"spec": spec.size}
             sizes["types"] = max(
-                (expansion.custom_type(name).size for name in schema.types), default=0
+                (expansion.custom_type(each.id).size for each in schema.types.values()), default=0
             )
         except TooDeep:
             report("schema_too_deep", "types" if schema.types else "spec", limits.SCHEMA_DEPTH)

@@ -14,7 +14,7 @@ from kro_logic.model.compiled import Model
 from kro_logic.rulebook.checks import closest, word
 from kro_logic.schema.admission.objects import admit
 from kro_logic.schema.admission.violations import Violation
-from kro_logic.schema.kinds import KindSchema, published
+from kro_logic.schema.kinds import KindSchema
 from kro_logic.source.document import Document, Path
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ def check_instances(
         verdict: Verdict = "unknown"
         if compiled := analysis.rgd_of(document):
             if id(compiled) not in kinds:
-                kinds[id(compiled)] = _instance_kind(compiled, options)
+                kinds[id(compiled)] = compiled.served(options.kubernetes_version)
             kind = kinds[id(compiled)]
             found = list(_judge(document, compiled, kind))
             if kind and not found:
@@ -55,13 +55,6 @@ def check_instances(
             DocumentVerdict(document.file, document.line, document.kind, document.name, verdict)
         )
     return findings, verdicts
-
-
-def _instance_kind(compiled: Model, options: Options) -> KindSchema | None:
-    """A mistake among an RGD's resources leaves its schema fit to check against."""
-    if compiled.crd is None or any(each.rule.startswith("crd-") for each in compiled.findings):
-        return None
-    return next(iter(published(compiled.crd, options.kubernetes_version)), None)
 
 
 def _judge(instance: Document, compiled: Model, kind: KindSchema | None) -> Iterator[Finding]:

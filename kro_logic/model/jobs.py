@@ -56,6 +56,8 @@ class Jobs(Generic[Item, Result]):
                 documents = [document for document, _ in batches[position]]
                 if isinstance(outcome, list):
                     results.update(zip(documents, outcome, strict=True))
+                elif isinstance(outcome, UsageError):
+                    raise outcome
                 elif len(documents) == 1:
                     results[documents[0]] = _failure(documents[0], outcome)
                 else:
@@ -118,8 +120,6 @@ def _split(
 def _failure(document: Document, outcome: object) -> Finding:
     from kro_logic.base.workers import Lost
 
-    if isinstance(outcome, UsageError):
-        raise outcome
     if isinstance(outcome, Exception) and os.environ.get("KRO_LOGIC_TRACEBACK"):
         raise outcome
     span, name = document.span(("kind",)), document.name

@@ -34,12 +34,11 @@ def kinds_of(rgd: Rgd, catalog: Catalog, provided: Provided) -> Kinds:
     return kinds
 
 
-def providers_of(rgd: Rgd, catalog: Catalog) -> set[Document]:
+def providers_of(rgd: Rgd, catalog: Catalog) -> dict[KindKey, Document]:
     """The RGDs that define the kinds of this one's resources."""
-    found = (
-        catalog.lookup(each.api_version, each.kind, rgd.document.file) for each in rgd.resources
-    )
-    return {each for each in found if isinstance(each, Document)}
+    keys = ((each.api_version, each.kind) for each in rgd.resources)
+    found = {key: catalog.lookup(*key, rgd.document.file) for key in keys}
+    return {key: each for key, each in found.items() if isinstance(each, Document)}
 
 
 def unknown_kinds(rgds: Sequence[Model], catalog: Catalog, options: Options) -> Iterator[Finding]:

@@ -37,9 +37,8 @@ def kind_uses(analysis: Analysis) -> Iterator[list[KindUse]]:
     positions = {id(each.rgd.document): position for position, each in enumerate(analysis.rgds)}
     for user, compiled in enumerate(analysis.rgds):
         uses: dict[int, KindUse] = {}
-        file = compiled.rgd.document.file
         for resource in compiled.rgd.resources:
-            found = analysis.catalog.lookup(resource.api_version, resource.kind, file)
+            found = compiled.providers.get((resource.api_version, resource.kind))
             if (provider := positions.get(id(found))) is not None:
                 uses.setdefault(provider, KindUse(user, provider, [])).resources.append(resource)
         yield list(uses.values())

@@ -2,94 +2,120 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import fields
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
+from itertools import chain
 
 from kro_logic.base.findings import Finding
 from kro_logic.base.options import Options
 from kro_logic.catalog.lookup import Catalog
-from kro_logic.model.batch import Batch
 from kro_logic.model.compiled import Model
-from kro_logic.model.facts.rgd import Kinds
 from kro_logic.model.jobs import Jobs
 from kro_logic.model.kinds import kinds_of, providers_of
-from kro_logic.model.stages import Stage
+from kro_logic.model.stages import Stage, Stages, run_batch
 from kro_logic.schema.kinds import KindSchema, published
 from kro_logic.source.document import Document
 from kro_logic.source.rgd import Rgd
 
-# What a worker sends back. The caller has the rest, which is large.
-_GIVEN = ("rgd", "kinds", "schemas")
-_DERIVED = [each.name for each in fields(Model) if each.init and each.name not in _GIVEN]
+Advance = Callable[[int], None]
+Compiled = tuple[dict[str, object], list[list[object]]]  # and the results of its batch, if first
 
 
-def compile_rgds(
-    documents: Sequence[Document],
-    catalog: Catalog,
-    options: Options,
-    advance: Callable[[int], None],
-    stages: Sequence[Stage[object]],
-) -> list[Model]:
-    waiting = [Rgd(document) for document in documents]
-    needs = {rgd.document: providers_of(rgd, catalog) for rgd in waiting}
-    wanted: set[Document] = set().union(*needs.values())
-    provided: dict[Document, KindSchema] = {}
-    done: dict[Document, Model] = {}
+class Schedule:
+    def __init__(self, documents: Sequence[Document], catalog: Catalog, options: Options) -> None:
+        self._catalog = catalog
+        self._options = options
+        self._rgds = {document: Rgd(document) for document in documents}
+        self._providers = {each: providers_of(rgd, catalog) for each, rgd in self._rgds.items()}
+        self._nested = {each for found in self._providers.values() for each in found.values()}
+        self._provided: dict[Document, KindSchema] = {}
+        self.models: dict[Document, Model] = {}
+        self.results: defaultdict[Stage[object], list[object]] = defaultdict(list)
 
-    def run(wave: list[Rgd], count: Callable[[int], None]) -> dict[Document, Model]:
-        items = [(rgd.document, (rgd, kinds_of(rgd, catalog, provided))) for rgd in wave]
-        results = Jobs(partial(_compile, stages), options, count).run(items)
-        compiled = {document: _completed(*item, results[document]) for document, item in items}
-        if failed := [each for each in items if isinstance(results[each[0]], Finding)]:
-            compiled |= _without_stages(failed, results, options, stages)
-        for document in wanted & compiled.keys():
-            for kind in published(compiled[document].draft_crd or {}, options.kubernetes_version):
-                provided[document] = kind
-        return compiled
+    def compile(self, stages: Stages, advance: Advance) -> list[Model]:
+        documents, needs = list(self._rgds), {stage.needs for stage in stages}
+        if needs <= {"own"}:
+            self._in_waves(documents, stages, advance)
+        else:
+            # Nested RGDs come again beside their parents, whose facts need their kinds first.
+            self._in_waves([each for each in documents if each in self._nested], (), _unseen)
+            (self._together if "all" in needs else self._wave)(documents, stages, advance)
+        return [self.models[document] for document in documents]
 
-    while waiting:
-        wave = [rgd for rgd in waiting if needs[rgd.document] <= done.keys()]
-        if not wave:
-            # RGDs that use each other's kinds get those from a first pass without them.
-            wave = waiting
-            run(wave, lambda _: None)
-        done |= run(wave, advance)
-        waiting = [rgd for rgd in waiting if rgd.document not in done]
-    return [done[document] for document in documents]
+    def _in_waves(self, waiting: list[Document], stages: Stages, advance: Advance) -> None:
+        while waiting:
+            later = set(waiting)
+            wave = [each for each in waiting if later.isdisjoint(self._providers[each].values())]
+            if not wave:
+                # RGDs that use each other's kinds get those from a first pass without them.
+                wave = waiting
+                self._wave(wave, (), _unseen)
+            self._wave(wave, stages, advance)
+            later.difference_update(wave)
+            waiting = [each for each in waiting if each in later]
+
+    def _wave(
+        self, documents: list[Document], stages: Stages, advance: Advance, apart: bool = False
+    ) -> dict[Document, Finding]:
+        """Gives the failure of each RGD that could not be compiled even without the stages."""
+        with_nested = any(stage.needs == "nested" for stage in stages)
+        families = {each: self._family(each) if with_nested else [each] for each in documents}
+        begun = {each: self._begun(each) for each in dict.fromkeys(chain(*families.values()))}
+        items = [(each, [*map(begun.__getitem__, family)]) for each, family in families.items()]
+        outcomes = Jobs(partial(_compile, stages), self._options, advance).run(items, apart)
+        failures = {}
+        for document in documents:
+            if isinstance(outcome := outcomes[document], Finding):
+                failures[document] = outcome
+                outcome = {"findings": [outcome]}, []
+            self._keep(begun[document], outcome[0])
+            self._collect(stages, outcome[1])
+        if not (failures and stages):
+            return failures
+        # A failure in a stage need not cost an RGD its verdict.
+        lost = self._wave(list(failures), stages[:-1], _unseen, apart=True)
+        for document in failures.keys() - lost.keys():
+            self.results[stages[-1]] += stages[-1].excuse(self.models[document], failures[document])
+        return lost
+
+    def _together(self, documents: list[Document], stages: Stages, advance: Advance) -> None:
+        if models := list(map(self._begun, documents)):
+            derived, results = run_batch(models, self._options, stages)
+            for compiled, values in zip(models, derived, strict=True):
+                self._keep(compiled, values)
+            self._collect(stages, results)
+            advance(len(models))
+
+    def _family(self, document: Document) -> list[Document]:
+        """An RGD, then all that are nested in it."""
+        family = [document]
+        for member in family:
+            nested = dict.fromkeys(self._providers[member].values())
+            family += [each for each in nested if each in self._rgds and each not in family]
+        return family
+
+    def _begun(self, document: Document) -> Model:
+        rgd = self._rgds[document]
+        return Model(rgd, kinds_of(rgd, self._catalog, self._provided), self._providers[document])
+
+    def _keep(self, compiled: Model, derived: dict[str, object]) -> None:
+        document = compiled.rgd.document
+        self.models[document] = compiled.completed(derived)
+        if document in self._nested:
+            for kind in published(compiled.draft_crd or {}, self._options.kubernetes_version):
+                self._provided[document] = kind
+
+    def _collect(self, stages: Stages, results: list[list[object]]) -> None:
+        for stage, found in zip(stages, results, strict=False):
+            self.results[stage] += found
 
 
-def _without_stages(
-    failed: list[tuple[Document, tuple[Rgd, Kinds]]],
-    failures: Mapping[Document, Any],
-    options: Options,
-    stages: Sequence[Stage[object]],
-) -> Iterator[tuple[Document, Model]]:
-    """The RGDs that failed only in a stage, which need not cost them a verdict."""
-    if stages:
-        results = Jobs(partial(_compile, ()), options, lambda _: None).run(failed, apart=True)
-        for document, item in failed:
-            if not isinstance(results[document], Finding):
-                compiled = _completed(*item, results[document])
-                compiled.findings += (stage.excuse(failures[document]) for stage in stages)
-                yield document, compiled
+def _compile(stages: Stages, families: list[list[Model]], options: Options) -> list[Compiled]:
+    heads = [family[0] for family in families]
+    derived, results = run_batch([*dict.fromkeys(chain(heads, *families))], options, stages)
+    return [(derived[position], [] if position else results) for position in range(len(heads))]
 
 
-def _compile(
-    stages: Sequence[Stage[object]], rgds: list[tuple[Rgd, Kinds]], options: Options
-) -> list[list[Any]]:
-    batch = Batch([Model(*each) for each in rgds], options).solve()
-    for stage in stages:
-        stage.run(batch)
-    return [[getattr(compiled, name) for name in _DERIVED] for compiled in batch.models]
-
-
-def _completed(rgd: Rgd, kinds: Kinds, result: list[Any] | Finding) -> Model:
-    compiled = Model(rgd, kinds)
-    if isinstance(result, Finding):
-        compiled.findings = [result]
-    else:
-        for name, value in zip(_DERIVED, result, strict=True):
-            setattr(compiled, name, value)
-    return compiled
+def _unseen(count: int) -> None:
+    """Work that is done again later is no progress."""

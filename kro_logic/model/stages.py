@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, Generic, Literal, TypeVar
+from collections.abc import Iterable, Sequence
+from functools import partial
+from typing import Generic, Literal, TypeVar
 
+from kro_logic.base import limits
 from kro_logic.base.findings import Finding
-
-if TYPE_CHECKING:
-    from kro_logic.model.batch import Batch
+from kro_logic.base.options import Options
+from kro_logic.model.batch import Batch, Watch
+from kro_logic.model.compiled import Model
 
 Result = TypeVar("Result", covariant=True)
 
@@ -20,11 +22,34 @@ class Stage(Generic[Result]):
     needs: Literal["own", "nested", "all"] = "own"
     # Whether it grounds users' rules, and so needs a process that `Batch.watch` can stop.
     is_watched = False
+    # Whether it runs under each of several kro releases, and not only the first.
+    is_per_release = False
 
     def run(self, batch: Batch) -> Iterable[Result]:
         """May add to `batch.facts`, ground further rules, and add findings to `batch.models`."""
         raise NotImplementedError
 
-    def excuse(self, failure: Finding) -> Finding:
-        """What to say of an RGD that could be compiled only without this stage."""
-        return failure
+    def excuse(self, compiled: Model, failure: Finding) -> Iterable[Result]:
+        """In place of `run`, for an RGD that could be compiled only without this stage."""
+        compiled.findings.append(failure)
+        return ()
+
+
+Stages = Sequence[Stage[object]]
+Outcome = tuple[list[dict[str, object]], list[list[object]]]
+
+
+def run_batch(models: Sequence[Model], options: Options, stages: Stages) -> Outcome:
+    """What was derived of each model, and each stage's results."""
+    work = partial(_run, models, options, stages)
+    if any(stage.is_watched for stage in stages):
+        from kro_logic.engine.watchdog import watched
+
+        return watched(work, limits.WORKER_SECONDS + len(models) / 2)
+    return work(None)
+
+
+def _run(models: Sequence[Model], options: Options, stages: Stages, watch: Watch | None) -> Outcome:
+    batch = Batch(models, options, watch)
+    results = [list(stage.run(batch)) for stage in stages]
+    return [compiled.derived() for compiled in batch.models], results

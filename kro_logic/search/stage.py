@@ -7,11 +7,14 @@ from collections.abc import Iterable
 from kro_logic.base.findings import Finding
 from kro_logic.base.timings import phase
 from kro_logic.model.batch import Batch
+from kro_logic.model.compiled import Model
 from kro_logic.model.stages import Stage
 from kro_logic.rulebook import checks
 
 
 class Hazards(Stage[None]):
+    is_per_release = True
+
     def run(self, batch: Batch) -> Iterable[None]:
         if checks.check_files("search", batch.selected):
             with phase("search instances"):
@@ -20,8 +23,10 @@ class Hazards(Stage[None]):
                 find_hazards(batch)
         return ()
 
-    def excuse(self, failure: Finding) -> Finding:
-        return checks.word("search_failed", failure.span, failure.document, reason=failure.message)
+    def excuse(self, compiled: Model, failure: Finding) -> Iterable[None]:
+        span, name = failure.span, failure.document
+        compiled.findings.append(checks.word("search_failed", span, name, reason=failure.message))
+        return ()
 
 
 HAZARDS = Hazards()

@@ -16,3 +16,4 @@ inside(Definition, Child, at(Trail, value)) :- inside(Definition, Node, Trail), 
 type_uses(User, Used) :- inside(User, Reference, _), resolves_to(Reference, Used).
 
 link(User, Used) :- type_uses(User, Used).
+recursive_use(Reference) :- resolves_to(Reference, Definition), cycle_member(_, Definition).

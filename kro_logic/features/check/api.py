@@ -5,11 +5,13 @@ from __future__ import annotations
 import os
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 from kro_logic.base.findings import DocumentVerdict, Finding
 from kro_logic.base.options import UsageError
 from kro_logic.model.analysis import Analysis, Progress, analyse
+from kro_logic.model.stages import Stage, Stages
 from kro_logic.project.config import Settings, StrPath, load_settings
 from kro_logic.project.inputs import PassedOver
 from kro_logic.report.outcome import Report
@@ -45,8 +47,13 @@ class Checker:
     def __init__(self, settings: Settings, new_baseline: bool = False) -> None:
         self.settings = settings
         self.triage = Triage(settings)
-        self._policed: tuple[Analysis, list[Finding]] | None = None
-        self.stages = [HAZARDS]
+        self._policies: list[Stage[Finding]] = []
+        if settings.options.rules:
+            from kro_logic.features.policies.judging import Policies
+
+            policies = Policies(self.triage.options)
+            self._policies = [policies] if policies.loaded else []
+        self.stages: Stages = [*self._policies, HAZARDS]
         self.baseline = None
         if settings.baseline:
             from kro_logic.report.baseline import Baseline
@@ -65,7 +72,7 @@ class Checker:
     def report(self, analysis: Analysis, with_baseline: bool = True) -> Report:
         sources = Sources(analysis.inputs.texts)
         documents = sorted([*_verdicts(analysis), *analysis.inputs.unread])
-        findings = analysis.findings + self._policy_findings(analysis)
+        findings = [*analysis.findings, *chain(*map(analysis.results_of, self._policies))]
         if self.settings.options.flux:
             from kro_logic.project.flux import with_escaped_help
 
@@ -79,15 +86,6 @@ class Checker:
         if self.baseline and with_baseline:
             return self.baseline.apply(report, self.triage.complete)
         return report
-
-    def _policy_findings(self, analysis: Analysis) -> list[Finding]:
-        if not self.settings.options.rules:
-            return []
-        if self._policed is None or self._policed[0] is not analysis:
-            from kro_logic.features.policies.judging import policy_findings
-
-            self._policed = analysis, policy_findings(analysis, self.triage.options)
-        return self._policed[1]
 
 
 def _verdicts(analysis: Analysis) -> list[DocumentVerdict]:

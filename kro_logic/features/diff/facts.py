@@ -116,8 +116,8 @@ def _stage(compiled: Model) -> str | None:
     """`crd` if only the API server refuses it, once sent the CRD; `rgd` for any other refusal."""
     if compiled.verdict != "refused":
         return None
-    rules = [each.rule for each in compiled.findings if each.category == "refusal"]
-    return "crd" if all(rule.startswith("crd-") for rule in rules) else "rgd"
+    refusals = [each for each in compiled.findings if each.category == "refusal"]
+    return "crd" if refusals == compiled.crd_refusals else "rgd"
 
 
 def _text(value: Any) -> str:

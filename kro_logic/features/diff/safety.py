@@ -9,7 +9,7 @@ from kro_logic.base.options import Options
 from kro_logic.base.schema import Schema
 from kro_logic.features.diff.results import Break
 from kro_logic.model.compiled import Model
-from kro_logic.schema.kinds import KindSchema, published
+from kro_logic.schema.kinds import KindSchema
 from kro_logic.search.subtyping.answers import Answer, Holds, Type
 from kro_logic.search.subtyping.relations import relate
 
@@ -21,10 +21,7 @@ class Safety(NamedTuple):
 
 def served_kind(compiled: Model, options: Options) -> KindSchema | None:
     """What the API server would enforce, if it takes the RGD's CRD."""
-    is_faulty = any(each.rule.startswith("crd-") for each in compiled.findings)
-    if not compiled.crd or is_faulty:
-        return None
-    return next(iter(published(compiled.crd, options.kubernetes_version)), None)
+    return compiled.served(options.kubernetes_version)
 
 
 def judge(pairs: Sequence[tuple[Model, Model]], options: Options) -> list[Safety]:

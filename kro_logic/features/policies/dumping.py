@@ -4,31 +4,42 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
+from kro_logic.base.findings import Finding
 from kro_logic.base.options import Options
 from kro_logic.engine.program import Rows
 from kro_logic.engine.terms import quote
+from kro_logic.features.policies.demands import Demands
 from kro_logic.features.policies.facts import Field
-from kro_logic.features.policies.loading import REPORTS, load_policies
+from kro_logic.features.policies.loading import REPORTS, Loaded, load_policies
 from kro_logic.features.policies.program import ON_DEMAND, PolicyProgram
-from kro_logic.features.policies.queries import Scene
+from kro_logic.features.policies.queries import asked
+from kro_logic.model.batch import Batch
 from kro_logic.model.facts.store import Spot
 
 _STEP = re.compile(r"^#program \w+\.$", re.MULTILINE)
 
 
-def program_text(scene: Scene, options: Options, with_rules: bool) -> Iterator[str]:
-    policies, demands = load_policies(options)
-    policies = [each for policy in policies for each in policy.readings]
+def program_text(paths: list[str], options: Options, with_rules: bool) -> tuple[str, list[Finding]]:
+    """With the findings that tell what could not be read."""
+    return asked(partial(_text, *load_policies(options), with_rules), paths, options)
+
+
+def _text(policies: list[Loaded], demands: Demands, with_rules: bool, batch: Batch) -> str:
     demands.predicates.update(*ON_DEMAND.values())
-    model = PolicyProgram(scene.subjects, scene.options, demands)
+    readings = [each for policy in policies for each in policy.readings]
+    return "\n".join(_lines(PolicyProgram(batch, demands), readings, with_rules))
+
+
+def _lines(model: PolicyProgram, policies: list[Loaded], with_rules: bool) -> Iterator[str]:
     yield "% source(Id, File, Line, Column): where a resource, value, field or site is written."
     for own, thing in enumerate(model.places.things):
         for at in thing.locate("", ()) if isinstance(thing, Spot | Field) else ():
             span = at.span()
             yield f"source({own},{quote(span.file)},{span.line},{span.column})."
-    for rows in (model.core_rows, model.rows, *(policy.rows for policy in policies)):
+    for rows in (model.batch.rows, model.rows, *(policy.rows for policy in policies)):
         yield from _facts(rows)
     if not with_rules:
         return

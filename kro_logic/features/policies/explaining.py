@@ -8,18 +8,20 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
+from kro_logic.base.findings import Finding
 from kro_logic.base.options import Options, UsageError
 from kro_logic.engine import guard
 from kro_logic.engine.program import Program
 from kro_logic.engine.terms import Term
-from kro_logic.engine.watchdog import Watch
 from kro_logic.features.policies import queries
 from kro_logic.features.policies.demands import Demands
 from kro_logic.features.policies.findings import Reading
 from kro_logic.features.policies.loading import Loaded, load_policies
-from kro_logic.features.policies.program import Places, PolicyProgram, for_models
+from kro_logic.features.policies.program import Places, PolicyProgram
 from kro_logic.features.policies.trees import Subject, Tracer, subject_of, texts_of
-from kro_logic.model.analysis import Analysis
+from kro_logic.model import crds
+from kro_logic.model.analysis import Analysis, analyse
+from kro_logic.model.batch import Batch
 from kro_logic.model.crds import CrdSubject, reported_as, solve_crds
 from kro_logic.model.facts.store import Facts
 from kro_logic.model.repository import solve_repository
@@ -43,23 +45,22 @@ class Request(NamedTuple):
     in_full: bool
 
 
-def why(request: Request, analysis: Analysis, paths: list[str], options: Options) -> list[str]:
-    """The lines to print; none if the target does not hold."""
+def why(request: Request, paths: list[str], options: Options) -> tuple[list[str], list[Finding]]:
+    """The lines to print, none if the target does not hold; and what could not be read."""
     if not _RULE_NAME.fullmatch(request.target):
-        scene = queries.scene_of(analysis, paths, options)
-        return queries.asked(partial(_of_goal, request, scene), scene)
+        return queries.asked(partial(_of_goal, request), paths, options)
     options = replace(options, select=(request.target,), ignore=())
     rule = _rule(request.target, options)
-    if rule.stage.startswith("crd"):
-        return _printed(request, _of_crds(analysis, rule, for_models(options)))
-    scene = queries.scene_of(analysis, paths, options)
-    if rule.stage == "repository":
-        solved = solve_repository(analysis, options, [rule.file])
-        return _printed(request, _of_findings(*solved, rule))
     if rule.stage == "user":
-        return queries.asked(partial(_of_policy, request, scene, *load_policies(options)), scene)
-    scene = scene._replace(options=replace(scene.options, select=(rule.name,)))
-    return queries.asked(partial(_of_check, request, scene, rule), scene)
+        return queries.asked(partial(_of_policy, request, *load_policies(options)), paths, options)
+    if rule.stage not in (*crds.STAGES, "repository"):
+        return queries.asked(partial(_of_check, request, rule), paths, options, rule.name)
+    analysis = analyse(paths, queries.narrowed(options))
+    if rule.stage == "repository":
+        subjects = _of_findings(*solve_repository(analysis, options, [rule.file]), rule)
+    else:
+        subjects = _of_crds(analysis, rule, options)
+    return _printed(request, subjects), queries.problems_of(analysis)
 
 
 def _rule(name: str, options: Options) -> Rule:
@@ -98,11 +99,11 @@ def _tracer(model: PolicyProgram, own: list[guard.Vetted]) -> Tracer:
     return Tracer(model.program, model.places, texts, own[0].file)
 
 
-def _of_goal(request: Request, scene: queries.Scene, watch: Watch) -> list[str]:
-    vetted, demands = queries.vetted_goal(request.target, watch)[0], Demands()
+def _of_goal(request: Request, batch: Batch) -> list[str]:
+    vetted, demands = queries.vetted_goal(request.target, batch.watch)[0], Demands()
     demands.add(vetted)
-    model = PolicyProgram(scene.subjects, scene.options, demands).derive()
-    with watch(vetted.file):
+    model = PolicyProgram(batch, demands).derive()
+    with batch.watch(vetted.file):
         guard.ground(model.program, vetted, {})
     name, tracer = queries.PREFIX + queries.ANSWER, _tracer(model, [vetted])
     subjects = []
@@ -113,11 +114,11 @@ def _of_goal(request: Request, scene: queries.Scene, watch: Watch) -> list[str]:
 
 
 def _of_policy(
-    request: Request, scene: queries.Scene, policies: list[Loaded], demands: Demands, watch: Watch
+    request: Request, policies: list[Loaded], demands: Demands, batch: Batch
 ) -> list[str]:
     (policy,) = policies
-    model = PolicyProgram(scene.subjects, scene.options, demands).derive()
-    with watch(policy.rule.file):
+    model = PolicyProgram(batch, demands).derive()
+    with batch.watch(policy.rule.file):
         policy.ground(model.program)
     reading = Reading(model, policy)
     found = list(reading.derived())
@@ -129,30 +130,30 @@ def _of_policy(
     return _printed(request, (subject_of(f, partial(tracer.lines, atom)) for atom, f in found))
 
 
-def _of_check(request: Request, scene: queries.Scene, rule: Rule, _: Watch) -> list[str]:
+def _of_check(request: Request, rule: Rule, batch: Batch) -> list[str]:
     if rule.stage == "search":
         from kro_logic.features.policies.why_hazards import hazard_subjects
 
-        rgds = [each.compiled for each in scene.subjects]
-        return _printed(request, hazard_subjects(rgds, rule, scene.options))
-    model = PolicyProgram(scene.subjects, scene.options, Demands())
+        return _printed(request, hazard_subjects(batch.models, rule, batch.options))
     naming = re.compile(
         rf"^[^%\n]*\b({'|'.join(each.name for each in rule.messages)})\b", re.MULTILINE
     )
-    if not any(naming.search(text) for _, text in texts_of(model.batch.files)):
+    if not any(naming.search(text) for _, text in texts_of(batch.files)):
         raise UsageError(
             f"no rule derives `{rule.name}`; `kro-logic explain {rule.name}` describes it"
         )
-    model.derive()
-    solved = model.batch.facts, model.program, model.batch.files
+    solved = batch.facts, batch.program, batch.files
     return _printed(request, _of_findings(*solved, rule, shown=None))
 
 
-def _of_crds(analysis: Analysis, rule: Rule, options: Options) -> Iterable[Subject]:
-    crds = [CrdSubject.of_file(each) for each in analysis.inputs.documents if each.is_crd]
-    crds += [CrdSubject(each.crd, Generated(each.rgd), True) for each in analysis.rgds if each.crd]
+def _of_crds(analysis: Analysis, rule: Rule, options: Options) -> Iterator[Subject]:
+    judged = [CrdSubject.of_file(each) for each in analysis.inputs.documents if each.is_crd]
+    judged += [
+        CrdSubject(each.crd, Generated(each.rgd), True) for each in analysis.rgds if each.crd
+    ]
     shown = None if rule.stage in ("crd-rule", "crd-cost") else _ALL  # typing has many helpers
-    return _of_findings(*solve_crds(crds, options), rule, shown) if crds else ()
+    if judged:
+        yield from _of_findings(*solve_crds(judged, options), rule, shown)
 
 
 def _of_findings(
@@ -167,7 +168,5 @@ def _of_findings(
     for detail, where in sorted(program.atoms("finding", 2), key=str):
         for position, at in enumerate(places.locate(where)):
             finding = wording.finding(detail, where, at, position)
-            if (
-                reported_as(finding) if rule.stage.startswith("crd") else finding.rule
-            ) == rule.name:
+            if (reported_as(finding) if rule.stage in crds.STAGES else finding.rule) == rule.name:
                 yield subject_of(finding, partial(tracer.lines, Term("finding", (detail, where))))

@@ -15,8 +15,8 @@ from kro_logic.engine.terms import quote
 from kro_logic.model.compiled import Model
 from kro_logic.model.facts.store import Facts, Location, Spot, Thing
 from kro_logic.schema.kinds import member
-from kro_logic.source.document import Path
-from kro_logic.source.rgd import SCHEMA_PATH, Resource, Rgd, mapping_at
+from kro_logic.source.document import Document, Path
+from kro_logic.source.rgd import SCHEMA_PATH, Rgd, mapping_at
 
 _PLAIN_KEY = re.compile(r"[^.\[\]]+")
 _CRD_ROOT = ("spec", "versions", 0, "schema", "openAPIV3Schema")
@@ -81,11 +81,12 @@ class Field(Thing):
 class PolicyFacts:
     """`texts` collects all that `matches` and `starts_with` may be asked about."""
 
-    def __init__(self, facts: Facts) -> None:
+    def __init__(self, facts: Facts, rgds: Mapping[Document, int]) -> None:
         self._facts = facts
+        self._rgds = rgds
         self.texts: set[str] = set()
 
-    def state(self, compiled: Model, providers: Mapping[Resource, int]) -> None:
+    def state(self, compiled: Model) -> None:
         add, rgd = self._facts.add, compiled.rgd
         sites = {
             site.path: None if site.error else own
@@ -97,8 +98,8 @@ class PolicyFacts:
         for resource, own in compiled.resource_ids.items():
             self.texts.update((resource.id, resource.kind, resource.api_version))
             add("api_group", own, self._text(group_of(resource.api_version)))
-            if resource in providers:
-                add("instance_of", own, providers[resource])
+            if provider := compiled.providers.get((resource.api_version, resource.kind)):
+                add("instance_of", own, self._rgds[provider])
             self._written(own, own, Spot(rgd.document, resource.body_path, resource.body), sites)
         status = Written(rgd.document, (*SCHEMA_PATH, "status"), mapping_at(rgd.schema, "status"))
         own = self._facts.new(status)

@@ -2,19 +2,15 @@
 
 from __future__ import annotations
 
-import copy
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
-from typing import Any, NamedTuple
+from collections.abc import Callable, Sequence
+from typing import Any
 
-from kro_logic.base import limits
 from kro_logic.base.findings import Finding
 from kro_logic.base.options import Options
 from kro_logic.engine.terms import Term
 from kro_logic.features.policies.demands import Demands
 from kro_logic.features.policies.doubts import DOUBTING
 from kro_logic.features.policies.facts import PolicyFacts, Written, extended
-from kro_logic.model.analysis import Analysis
 from kro_logic.model.batch import Batch
 from kro_logic.model.compiled import Model
 from kro_logic.model.facts.store import Facts, Location
@@ -22,9 +18,6 @@ from kro_logic.model.phrases import Phrases
 from kro_logic.model.wording import Wording
 from kro_logic.rulebook import checks
 from kro_logic.rulebook.files import rule_files
-from kro_logic.rulebook.releases import resolve_releases
-from kro_logic.source.document import Document
-from kro_logic.source.rgd import Resource
 
 STAGE = "policy"
 _LAYERS = ("vocabulary", "forms", "values", "paths")
@@ -37,70 +30,23 @@ ON_DEMAND = {
 }
 
 
-class Subject(NamedTuple):
-    """An RGD, and the RGDs that define its resources' kinds."""
-
-    compiled: Model
-    providers: dict[Resource, Document]
-
-
-def families(analysis: Analysis) -> list[tuple[Document, list[Subject]]]:
-    """Each RGD with all that are nested in it, since data flows through them."""
-    subjects = {}
-    for compiled in analysis.rgds:
-        document = compiled.rgd.document
-        found = {
-            each: analysis.catalog.lookup(each.api_version, each.kind, document.file)
-            for each in compiled.rgd.resources
-        }
-        providers = {each: by for each, by in found.items() if isinstance(by, Document)}
-        subjects[document] = Subject(compiled, providers)
-
-    def family(document: Document) -> list[Subject]:
-        members, seen = [subjects[document]], {document}
-        for subject in members:
-            nested = dict.fromkeys(subject.providers.values())
-            members += [subjects[each] for each in nested if each in subjects and each not in seen]
-            seen.update(nested)
-        return members
-
-    return [(document, family(document)) for document in subjects]
-
-
-def allowance(subjects: Sequence[Subject]) -> float:
-    """The seconds that a worker gets for a model."""
-    return limits.WORKER_SECONDS + len(subjects) / 2
-
-
-def for_models(options: Options) -> Options:
-    """Policies see the first of the releases, and need no check but those that give the verdict."""
-    releases, _ = resolve_releases(options)
-    return replace(options, kro_versions=releases[:1], select=("refusal",), ignore=(), rules=())
-
-
 def restated(rgds: Sequence[Model], options: Options) -> Batch:
-    """A batch of RGDs that have been compiled before."""
-    return Batch([copy.copy(each) for each in rgds], options)
+    return Batch(rgds, options)
 
 
 class PolicyProgram:
     """Making one states the facts, and `derive` runs the built-in rules on them."""
 
-    def __init__(self, members: Iterable[Subject], options: Options, demands: Demands) -> None:
-        subjects = {each.compiled.rgd.document: each for each in members}
-        self.batch = restated([each.compiled for each in subjects.values()], options)
-        self.program = self.batch.program
-        self.places = Places(self.batch.facts)
+    def __init__(self, batch: Batch, demands: Demands) -> None:
+        self.batch = batch
+        self.program = batch.program
+        self.places = Places(batch.facts)
         self.phrases = PolicyPhrases(self.places, self.program.atoms)
-        self.core_rows = self.batch.facts.take()
-        ids = {compiled.rgd.document: compiled.id for compiled in self.batch.models}
-        stating = PolicyFacts(self.batch.facts)
-        for compiled, subject in zip(self.batch.models, subjects.values(), strict=True):
-            stating.state(
-                compiled, {r: ids[by] for r, by in subject.providers.items() if by in ids}
-            )
-        demands.state(self.batch.facts, stating.texts)
-        self.rows = self.batch.facts.take()
+        stating = PolicyFacts(batch.facts, {each.rgd.document: each.id for each in batch.models})
+        for compiled in batch.models:
+            stating.state(compiled)
+        demands.state(batch.facts, stating.texts)
+        self.rows = batch.facts.take()
         wanted = [name for name, each in ON_DEMAND.items() if each & demands.predicates]
         self.files = [
             *rule_files(*(f"policy/{name}.lp" for name in (*_LAYERS, *wanted))),
@@ -108,7 +54,6 @@ class PolicyProgram:
         ]
 
     def derive(self) -> PolicyProgram:
-        self.program.ground(self.batch.files, self.core_rows)
         self.program.ground(self.files, self.rows, STAGE)
         return self
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
@@ -13,17 +13,16 @@ from kro_logic.base.options import Options, UsageError
 from kro_logic.engine import guard, syntax
 from kro_logic.engine.guard import Mistake, RuleError, Vetted
 from kro_logic.engine.terms import Term
-from kro_logic.engine.watchdog import Watch, WorkLost, watched
+from kro_logic.engine.watchdog import WorkLost
 from kro_logic.features.policies.demands import Demands
 from kro_logic.features.policies.program import (
     PolicyProgram,
-    Subject,
-    allowance,
-    families,
-    for_models,
 )
 from kro_logic.model.analysis import Analysis, analyse
+from kro_logic.model.batch import Batch, Watch
+from kro_logic.model.stages import Stage
 from kro_logic.project.config import StrPath, load_settings
+from kro_logic.rulebook.releases import resolve_releases
 from kro_logic.rulebook.vocabulary import Predicate, predicates
 
 Result = TypeVar("Result")
@@ -55,12 +54,17 @@ class Answers:
         return len(self.rows)
 
 
-class Scene(NamedTuple):
-    """The RGDs that a question is about."""
+class Question(Stage[Result]):
+    """Work on one program that holds all the RGDs of a run."""
 
-    subjects: list[Subject]
-    options: Options
-    problems: list[Finding]
+    needs = "all"
+    is_watched = True
+
+    def __init__(self, work: Callable[[Batch], Result]) -> None:
+        self._work = work
+
+    def run(self, batch: Batch) -> Iterable[Result]:
+        return [self._work(batch)]
 
 
 def query(
@@ -75,43 +79,45 @@ def query(
     `config` and `settings` are those of `check`. Raises `UsageError` for a mistake in the goal.
     """
     listed = [paths] if isinstance(paths, str | os.PathLike) else paths
-    return answers(goal, scene(listed, load_settings(listed, config, **settings).options))
+    return answers(goal, listed, load_settings(listed, config, **settings).options)
 
 
-def scene(paths: Sequence[StrPath], options: Options) -> Scene:
-    return scene_of(verdicts_on(paths, options), paths, options)
+def answers(goal: str, paths: Sequence[StrPath], options: Options) -> Answers:
+    found, problems = asked(partial(_answers, goal), paths, options)
+    return replace(found, problems=(*problems, *found.problems))
 
 
-def verdicts_on(paths: Sequence[StrPath], options: Options) -> Analysis:
-    return analyse(paths, replace(options, select=("refusal",), ignore=(), rules=()))
+def narrowed(options: Options, rule: str = "refusal") -> Options:
+    """A question sees the first of the releases, and needs no check but the one it is about."""
+    releases, _ = resolve_releases(options)
+    return replace(options, kro_versions=releases[:1], select=(rule,), ignore=(), rules=())
 
 
 def problems_of(analysis: Analysis) -> list[Finding]:
     return [each for each in analysis.findings if each.category == "input"]
 
 
-def scene_of(analysis: Analysis, paths: Sequence[StrPath], options: Options) -> Scene:
-    problems = problems_of(analysis)
-    if not analysis.rgds:
-        reasons = (f"\nnote: {each.span.file}: {each.message}" for each in problems[:3])
-        raise UsageError(f"no RGD in `{'`, `'.join(map(str, paths))}`{''.join(reasons)}")
-    subjects = [members[0] for _, members in families(analysis)]
-    return Scene(subjects, for_models(options), problems)
-
-
-def answers(goal: str, about: Scene) -> Answers:
-    return asked(partial(_answers, goal, about), about)
-
-
-def asked(work: Callable[[Watch], Result], about: Scene) -> Result:
+def asked(
+    work: Callable[[Batch], Result],
+    paths: Sequence[StrPath],
+    options: Options,
+    rule: str = "refusal",
+) -> tuple[Result, list[Finding]]:
+    """Its result, and the findings that tell what could not be read."""
+    question = Question(work)
     try:
-        return watched(work, allowance(about.subjects))
+        analysis = analyse(paths, narrowed(options, rule), stages=[question])
     except WorkLost as error:
         raise UsageError(f"{error}; ask about fewer files") from None
     except RuleError as error:
         if error.placed and error.placed[0] == _FILE:
             raise _within_goal(*error.placed[1:]) from None
         raise
+    problems = problems_of(analysis)
+    if not analysis.rgds:
+        reasons = (f"\nnote: {each.span.file}: {each.message}" for each in problems[:3])
+        raise UsageError(f"no RGD in `{'`, `'.join(map(str, paths))}`{''.join(reasons)}")
+    return analysis.results_of(question)[0], problems
 
 
 def _within_goal(source: str, mistakes: list[Mistake]) -> RuleError:
@@ -153,11 +159,11 @@ def cell(model: PolicyProgram, value: Any, predicate: Predicate | None, position
     return Cell({"true": True, "false": False}.get(str(value), str(value)))
 
 
-def _answers(goal: str, about: Scene, watch: Watch) -> Answers:
-    vetted, variables = vetted_goal(goal, watch)
+def _answers(goal: str, batch: Batch) -> Answers:
+    vetted, variables = vetted_goal(goal, batch.watch)
     demands = Demands()
     demands.add(vetted)
-    model = PolicyProgram(about.subjects, about.options, demands).derive()
+    model = PolicyProgram(batch, demands).derive()
     roles: dict[str, tuple[Predicate | None, int]] = dict.fromkeys(variables, (None, 0))
     for atom in reversed(vetted.uses):
         for position, argument in enumerate(atom.args):
@@ -167,7 +173,7 @@ def _answers(goal: str, about: Scene, watch: Watch) -> Answers:
                 for inner in argument.args[:1]:
                     if isinstance(inner, syntax.Variable):
                         roles[inner.name] = predicates()["resource", 3], 0
-    with watch(_FILE):
+    with batch.watch(_FILE):
         guard.ground(model.program, vetted, {})
         found = model.program.atoms(PREFIX + ANSWER, 1)
     rows = {
@@ -183,5 +189,5 @@ def _answers(goal: str, about: Scene, watch: Watch) -> Answers:
     def order(row: dict[str, Cell]) -> tuple[Any, ...]:
         return (focus and row[focus].span) or (), [(str(v), span or ()) for v, span in row.values()]
 
-    problems = (*about.problems, *model.unseen())
+    problems = tuple(model.unseen())
     return Answers(tuple(variables), tuple(sorted(named, key=order)), problems, focus)

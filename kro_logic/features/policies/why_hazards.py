@@ -46,7 +46,6 @@ def _tree(
 class _Tracing(solving.Search):
     def __init__(self, rgds: Sequence[Model], rule: Rule, options: Options) -> None:
         batch = restated(rgds, options)
-        batch.program.ground(batch.files, batch.facts.take())
         super().__init__(batch, Extent(options.show_notes, rule.name == "absent-spec", True, True))
         self._rule = rule
         self._choices: dict[int, tuple[solving.Goal, solving.Attempt, list[Term]]] = {}

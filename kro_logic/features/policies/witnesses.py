@@ -11,7 +11,7 @@ from kro_logic.base.findings import Finding
 from kro_logic.base.schema import Schema
 from kro_logic.engine.terms import Term
 from kro_logic.features.policies.findings import Goal, undecided
-from kro_logic.features.policies.program import PolicyProgram, restated
+from kro_logic.features.policies.program import PolicyProgram
 from kro_logic.model.batch import Batch
 from kro_logic.rulebook.files import rule_files
 from kro_logic.runtime.status import status_of
@@ -52,8 +52,7 @@ def _search(model: PolicyProgram, goals: dict[int, Goal]) -> tuple[dict[int, Con
     """The goals with a witness, and those of which the search did not cover every instance."""
     documents = {goal.written.source for goal in goals.values()}
     rgds = [compiled for compiled in model.batch.models if compiled.rgd.document in documents]
-    batch = restated(rgds, model.batch.options)
-    batch.program.ground(batch.files, batch.facts.take())
+    batch = model.batch.apart(rgds)
     seeking = _Seeking(batch, goals)
     found = {each.fault.args[0]: each for some in seeking.confirmed().values() for each in some}
     return found, {number for number in goals if not seeking.is_exhausted(number)}

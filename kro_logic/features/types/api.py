@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from kro_logic.base.findings import Finding
 from kro_logic.base.options import Options, UsageError
 from kro_logic.features.types.classes import TypeClass, partition
-from kro_logic.features.types.meetings import meetings
+from kro_logic.features.types.meetings import Meetings
 from kro_logic.features.types.references import References
 from kro_logic.features.types.survey import Row, listed_pairs, tabulate
 from kro_logic.model.analysis import analyse
@@ -112,11 +112,11 @@ def survey_under(paths: list[str], pairs: str | None, files: list[str], options:
     unread: list[Finding] = []
     if paths or not pairs:
         options = replace(options, select=("refusal",), ignore=())
-        analysis = analyse(paths or ["."], options)
+        analysis = analyse(paths or ["."], options, stages=[stage := Meetings()])
         unread = [finding for finding in analysis.findings if finding.category == "input"]
         if not analysis.rgds and not unread:
             raise UsageError("found no RGD to survey")
-        met += meetings(analysis, options)
+        met += analysis.results_of(stage)
     rows = tabulate(met, lambda distinct: relations.relate(distinct, most=1))
     return Survey(relations.names, tuple(rows), tuple(unread))
 

@@ -3,28 +3,24 @@
 from __future__ import annotations
 
 import json
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from kro_logic.base.options import Options
+from kro_logic.base.options import Options, UsageError
 from kro_logic.base.schema import PRESERVES, Schema, as_schema
+from kro_logic.engine.terms import Term
+from kro_logic.model.analysis import analyse_inputs
 from kro_logic.model.batch import Batch
-from kro_logic.model.compiled import Model
-from kro_logic.model.facts.rgd import Kinds
-from kro_logic.model.wording import Atoms, Wording
-from kro_logic.rulebook.releases import resolve_releases
+from kro_logic.model.stages import Stage
+from kro_logic.project.inputs import Inputs
 from kro_logic.schema.admission.defaulting import Decoder
 from kro_logic.schema.bad_json import BadJson
 from kro_logic.schema.simple.openapi import Declared, Derived, Expansion
-from kro_logic.schema.simple.syntax import BUILT_IN_TYPES, Declaration
+from kro_logic.schema.simple.syntax import Declaration
 from kro_logic.schema.simple.tree import Definition, SimpleSchema
-from kro_logic.source.document import RGD_KIND
-from kro_logic.source.rgd import Rgd
+from kro_logic.source.document import RGD_KIND, Document
 from kro_logic.source.yaml_reader import read_documents
-
-RGDS_AT_ONCE = 32
 
 
 class Types(NamedTuple):
@@ -34,30 +30,31 @@ class Types(NamedTuple):
     mistakes: Sequence[str] = ()  # anywhere among them
 
 
-def resolve_types(schemas: Sequence[dict[str, Any]], options: Options) -> Iterator[Types]:
-    """The types of each RGD's `spec.schema`."""
-    for start in range(0, len(schemas), RGDS_AT_ONCE):
-        rgds = map(_types_alone, schemas[start : start + RGDS_AT_ONCE])
-        batch = grounded([(rgd, {}) for rgd in rgds], options)
-        findings = list(Wording(batch.facts, batch.program.atoms).findings())
+class _Declared(Stage[tuple[int, Types]]):
+    """The types of each RGD, by its name, which is a number."""
+
+    def run(self, batch: Batch) -> Iterator[tuple[int, Types]]:
+        uses = (Term("type_name", row) for row in batch.program.atoms("recursive_use", 1))
+        recursive = {at.span() for use in uses for at in batch.facts.locate(use)}
         for compiled, types in zip(batch.models, batch_types(batch), strict=True):
-            own = (finding for source, finding in findings if source is compiled.rgd.document)
-            yield types._replace(mistakes=[f.message for f in own if f.rule != "recursive-type"])
+            mistakes = [each.message for each in compiled.findings if each.span not in recursive]
+            yield int(compiled.rgd.name), types._replace(mistakes=mistakes)
 
 
-def grounded(rgds: Sequence[tuple[Rgd, Kinds]], options: Options) -> Batch:
-    releases, _ = resolve_releases(options)
-    batch = Batch(
-        [Model(*each) for each in rgds],
-        replace(options, kro_versions=releases, select=("refusal",), ignore=()),
-    )
-    batch.program.ground(batch.files, batch.facts.take())
-    return batch
+def resolve_types(schemas: Sequence[dict[str, Any]], options: Options) -> list[Types]:
+    """The types of each RGD's `spec.schema`."""
+    inputs, stage = Inputs(), _Declared()
+    inputs.documents = [_types_alone(schema, str(number)) for number, schema in enumerate(schemas)]
+    options = replace(options, select=("refusal",), ignore=(), schemas=())
+    analysis = analyse_inputs(inputs, options, stages=[stage])
+    found = dict(analysis.results_of(stage))
+    if len(found) < len(schemas):
+        raise UsageError(next(f.message for f in analysis.findings if f.category == "input"))
+    return [found[number] for number in range(len(schemas))]
 
 
 def batch_types(batch: Batch) -> list[Types]:
-    derived = _derived(batch.program.atoms)
-    return [_Unfolding(compiled.schema, derived).types() for compiled in batch.models]
+    return [_Unfolding(compiled.schema, batch.derived).types() for compiled in batch.models]
 
 
 def is_whole(schema: Schema) -> bool:
@@ -81,25 +78,15 @@ def _nodes(schema: Schema) -> Iterator[Schema]:
         seen.update(map(id, below))
 
 
-def _types_alone(schema: dict[str, Any]) -> Rgd:
+def _types_alone(schema: dict[str, Any], name: str) -> Document:
     written: dict[str, Any] = {key: schema[key] for key in ("spec", "types") if key in schema}
     data: dict[str, Any] = {
         "apiVersion": "kro.run/v1alpha1",
         "kind": RGD_KIND,
-        "metadata": {"name": "types"},
+        "metadata": {"name": name},
         "spec": {"schema": {"apiVersion": "v1", "kind": "Types", **written}},
     }
-    return Rgd(read_documents("types", json.dumps(data).encode())[0])
-
-
-def _derived(atoms: Atoms) -> Derived:
-    return Derived(
-        Counter(node for node, _ in atoms("requirement", 2)),
-        {node for (node,) in atoms("implied_default", 1)},
-        {node for (node,) in atoms("unbuildable", 1)},
-        set(atoms("faulty_marker", 2)),
-        bool(atoms("validation_replaces", 0)),
-    )
+    return read_documents(f"types-{name}", json.dumps(data).encode())[0]
 
 
 class _Unfolding(Expansion):
@@ -109,16 +96,16 @@ class _Unfolding(Expansion):
         super().__init__(schema, derived._replace(unbuildable=()))
         self._schema = schema
         self._unbuildable = derived.unbuildable
-        self._unfilled: list[tuple[Declared, Definition | str]] = []
+        self._unfilled: list[tuple[Declared, Definition | int]] = []
         self._objects: dict[int, Schema] = {}
 
     def types(self) -> Types:
         spec = self.build(self._schema.spec)
-        custom = {name: self.custom_type(name) for name in self._schema.types}
+        custom = {name: self.custom_type(each.id) for name, each in self._schema.types.items()}
         filled = []
         while self._unfilled:
             node, source = self._unfilled.pop()
-            level = self.custom_type(source) if isinstance(source, str) else self._level(source)
+            level = self.custom_type(source) if isinstance(source, int) else self._level(source)
             node.update(level)
             node.is_whole = level.is_whole
             filled.append(node)
@@ -132,29 +119,31 @@ class _Unfolding(Expansion):
         self._unfilled.append((node := Declared(), definition))
         return node
 
-    def custom_type(self, name: str, level: int = 0) -> Declared:
-        if name not in self._built:
-            self._built[name] = _mistaken()  # for an alias that leads back to itself
-            self._built[name] = self._level(self._schema.types[name])
-        return self._built[name]
+    def custom_type(self, own: int, level: int = 0) -> Declared:
+        if own not in self._built:
+            self._built[own] = _mistaken()  # for an alias that leads back to itself
+            self._built[own] = self._level(self._types[own])
+        return self._built[own]
 
     def _level(self, definition: Definition) -> Declared:
-        name = definition.declaration.name if definition.declaration else None
-        if definition.id in self._unbuildable and name not in self._schema.types:
+        if (
+            definition.id in self._unbuildable
+            and definition.reference not in self._derived.resolved
+        ):
             return _mistaken()
         node = super().build(definition)
         if definition.fields is not None:
             self._objects[definition.id] = as_schema(node)
         return node
 
-    def _typed(self, declaration: Declaration, level: int) -> Declared:
-        if not declaration.containers or declaration.name in BUILT_IN_TYPES:
-            return super()._typed(declaration, level)
-        outermost = innermost = super()._typed(declaration._replace(name="string"), level)
+    def _typed(self, declaration: Declaration, custom: int | None, level: int) -> Declared:
+        if not declaration.containers or custom is None:
+            return super()._typed(declaration, custom, level)
+        outermost = innermost = super()._typed(declaration._replace(name="string"), None, level)
         for container in declaration.containers:
             innermost = innermost["items" if container == "items" else "additionalProperties"]
         innermost.clear()
-        self._unfilled.append((innermost, declaration.name))
+        self._unfilled.append((innermost, custom))
         return outermost
 
 

@@ -6,18 +6,15 @@ from collections.abc import Iterator, Sequence
 from typing import Any, Literal, NamedTuple
 
 from kro_logic.base.findings import Span
-from kro_logic.base.options import Options
 from kro_logic.base.schema import PRESERVES, Schema
 from kro_logic.cel.names import unescape
 from kro_logic.engine.terms import Term
-from kro_logic.features.types.custom_types import RGDS_AT_ONCE, batch_types, grounded
-from kro_logic.model.analysis import Analysis
+from kro_logic.features.types.custom_types import batch_types
 from kro_logic.model.batch import Batch
 from kro_logic.model.facts.schemas import Node
-from kro_logic.model.kinds import kinds_of
 from kro_logic.model.phrases import Phrases
+from kro_logic.model.stages import Stage
 from kro_logic.rulebook.files import rule_files
-from kro_logic.schema.kinds import published
 from kro_logic.search.subtyping.answers import Type
 from kro_logic.search.subtyping.constraint_facts import ANYTHING
 from kro_logic.values.examples import field_schema
@@ -47,15 +44,8 @@ class Meeting(NamedTuple):
     refused: bool | None  # by kro; None where there is no RGD to ask about
 
 
-def meetings(analysis: Analysis, options: Options) -> Iterator[Meeting]:
-    provided = {
-        compiled.rgd.document: kind
-        for compiled in analysis.rgds
-        for kind in published(compiled.crd or {}, options.kubernetes_version)
-    }
-    rgds = [(each.rgd, kinds_of(each.rgd, analysis.catalog, provided)) for each in analysis.rgds]
-    for start in range(0, len(rgds), RGDS_AT_ONCE):
-        batch = grounded(rgds[start : start + RGDS_AT_ONCE], options)
+class Meetings(Stage[Meeting]):
+    def run(self, batch: Batch) -> Iterator[Meeting]:
         batch.program.ground(rule_files("relations/survey"), {}, part="survey")
         reader = _Reader(batch)
         yield from reader.assignments()

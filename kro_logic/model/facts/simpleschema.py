@@ -33,11 +33,12 @@ class Written(Thing):
     `first_word(I)` starts a marker's key, and `spilt_value(I)` is its value and the words after it.
     """
 
-    __slots__ = ("id", "occurrences", "title")
+    __slots__ = ("id", "occurrences", "reference", "title")
 
     def __init__(self, facts: Facts, title: str = "") -> None:
         self.id = facts.new(self)
         self.title = title
+        self.reference: int | None = None
         self.occurrences: list[tuple[Source, Path, Any]] = []
 
     @property
@@ -83,7 +84,7 @@ class SimpleSchemaFacts:
         if isinstance(written, str):
             declaration, readings = _read(written)
             node = self._declared(owner, (source, path, written), declaration, readings, title)
-            return Definition(node.id, declaration)
+            return Definition(node.id, declaration, reference=node.reference)
         node = Written(self._facts, title or "")
         node.occurrences.append((source, path, written))
         if not isinstance(written, dict):
@@ -127,7 +128,7 @@ class SimpleSchemaFacts:
         occurrence: tuple[Source, Path, str],
         declaration: Declaration,
     ) -> None:
-        add, name = self._facts.add, declaration.name
+        add, name, outermost = self._facts.add, declaration.name, node
         for container in declaration.containers:
             outer, node = node, Written(self._facts)
             node.occurrences.append(occurrence)
@@ -138,6 +139,7 @@ class SimpleSchemaFacts:
             if name == "object":
                 add("node_flag", node.id, "preserves_unknown")
         elif name:
+            outermost.reference = node.id
             add("type_reference", node.id, owner, quote(name))
             if "=" in name:
                 add("holds_marker", node.id)

@@ -36,6 +36,7 @@ class Declared(dict[str, Any]):
 class Derived(NamedTuple):
     """By node id."""
 
+    resolved: Mapping[int | None, int]  # the custom type that a reference stands for
     requirements: Mapping[int, int]  # how often the field is listed as required
     implied_defaults: Container[int]
     unbuildable: Container[int]
@@ -51,14 +52,14 @@ class Expansion:
     """Each custom type is built once, and its nodes are shared by its uses."""
 
     def __init__(self, schema: SimpleSchema, derived: Derived) -> None:
-        self._types = schema.types
+        self._types = {each.id: each for each in schema.types.values()}
         self._derived = derived
-        self._built: dict[str, Declared] = {}
+        self._built: dict[int, Declared] = {}
 
-    def custom_type(self, name: str, level: int = 0) -> Declared:
-        if name not in self._built:
-            self._built[name] = self.build(self._types[name], level + 1)
-        return self._built[name]
+    def custom_type(self, own: int, level: int = 0) -> Declared:
+        if own not in self._built:
+            self._built[own] = self.build(self._types[own], level + 1)
+        return self._built[own]
 
     def build(self, definition: Definition, level: int = 0) -> Declared:
         """Raises TooDeep."""
@@ -70,7 +71,9 @@ class Expansion:
             node = Declared({"type": "object", PRESERVES: True})
             node.is_whole = False
             return node
-        node = self._typed(definition.declaration, level)
+        node = self._typed(
+            definition.declaration, self._derived.resolved.get(definition.reference), level
+        )
         for position, marker in enumerate(definition.declaration.markers):
             if (definition.id, position) in self._derived.faulty_markers:
                 node.is_whole = False
@@ -91,13 +94,13 @@ class Expansion:
             node["default"], node.raw = {}, {"default": "{}"}
         return node
 
-    def _typed(self, declaration: Declaration, level: int) -> Declared:
-        if declaration.name in BUILT_IN_TYPES:
+    def _typed(self, declaration: Declaration, custom: int | None, level: int) -> Declared:
+        if custom is None:
             node = Declared(type=BUILT_IN_TYPES[declaration.name])
             if declaration.name == "object":
                 node[PRESERVES] = True
         else:
-            original = self.custom_type(declaration.name, level + len(declaration.containers))
+            original = self.custom_type(custom, level + len(declaration.containers))
             node = Declared(original)
             node.__dict__.update(original.__dict__)
         for container in reversed(declaration.containers):

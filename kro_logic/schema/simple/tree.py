@@ -13,6 +13,7 @@ class Definition(NamedTuple):
     id: int
     declaration: Declaration | None = None
     fields: dict[str, Definition] | None = None
+    reference: int | None = None  # the id of the custom type's name in its declaration
 
 
 class SimpleSchema(NamedTuple):

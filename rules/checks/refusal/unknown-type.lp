@@ -96,6 +96,6 @@ needs(float_fields, float_field, type_name(Node)) :- in_spec(_, Node), node_type
 
 unbuildable(Node) :- mistaken(Node).
 unbuildable(Node) :- declaration_flaw(Node, _, Flaw), type_flaw(Flaw).
-unbuildable(Node) :- resolves_to(Node, Definition), cycle_member(_, Definition).
+unbuildable(Node) :- recursive_use(Node).
 unbuildable(Outer) :- unbuildable(Inner), items(Outer, Inner).
 unbuildable(Outer) :- unbuildable(Inner), values(Outer, Inner).
