@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from kro_logic.base.schema import Schema, as_schema, keywords
 from kro_logic.catalog.openapi import GROUP_VERSION_KIND, declared_kinds
@@ -47,11 +47,11 @@ def claim_of_name(file: str) -> Claim | None:
     return None
 
 
-def is_schema(data: dict[str, Any]) -> bool:
+def is_schema(data: dict[str, object]) -> bool:
     return data.get("type") == "object" or isinstance(data.get("properties"), dict)
 
 
-def stated_kinds(data: dict[str, Any]) -> list[KindKey]:
+def stated_kinds(data: dict[str, object]) -> list[KindKey]:
     """The kinds that a schema names: by Kubernetes' extension, or by pinning the two fields."""
     if not is_schema(data):
         return []
@@ -67,7 +67,7 @@ def _pinned(field: object) -> list[str]:
     return [value for value in values if isinstance(value, str)] if type(values) is list else []
 
 
-def from_json_schema(data: dict[str, Any], key: KindKey, metadata: Schema) -> KindSchema:
+def from_json_schema(data: dict[str, object], key: KindKey, metadata: Schema) -> KindSchema:
     schema = custom_resource(References(data, _as_openapi).resolve("#"), metadata)
     plural, namespaced = member(data, DETAILS, "plural"), member(data, DETAILS, "namespaced")
     return KindSchema(
@@ -98,7 +98,7 @@ def _as_openapi(written: Schema) -> Schema:
     return as_schema(node)
 
 
-def to_json_schema(kind: KindSchema, kubernetes_minor: str | None) -> dict[str, Any]:
+def to_json_schema(kind: KindSchema, kubernetes_minor: str | None) -> dict[str, object]:
     group, _, version = kind.api_version.rpartition("/")
     schema = kind.schema.copy()
     if "metadata" in schema.get("properties", ()):  # reading puts ObjectMeta back

@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from kro_logic.base.findings import Finding, Span
 from kro_logic.base.options import Options
@@ -65,7 +65,7 @@ class Catalog:
         for key in used:
             self._offers_of(key)
 
-    def __getstate__(self) -> dict[str, Any]:
+    def __getstate__(self) -> dict[str, object]:
         # Pickled copies would not be the worker's own shared objects, and the cache is as quick.
         return {**self.__dict__, "_offers": {}}
 

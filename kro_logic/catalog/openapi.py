@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any, Final, NamedTuple
+from typing import Final, NamedTuple
 
 from kro_logic.base.schema import Schema
 from kro_logic.schema.conversion import References
@@ -29,7 +29,7 @@ def declared_kinds(holder: object) -> Iterator[KindKey]:
 
 
 class OpenApiDocument:
-    def __init__(self, data: dict[str, Any]) -> None:
+    def __init__(self, data: dict[str, object]) -> None:
         self.is_v3 = "swagger" not in data
         self._data = data
         self._routes = _routes(data)
@@ -63,7 +63,7 @@ def _as_v3(written: Schema) -> Schema:
     return written
 
 
-def _routes(data: dict[str, Any]) -> dict[KindKey, Route]:
+def _routes(data: dict[str, object]) -> dict[KindKey, Route]:
     """Plurals and scopes, from paths such as `/apis/apps/v1/namespaces/{namespace}/deployments`."""
     routes: dict[KindKey, Route] = {}
     paths = dict(_entries(data.get("paths")))
@@ -80,5 +80,5 @@ def _routes(data: dict[str, Any]) -> dict[KindKey, Route]:
     return routes
 
 
-def _entries(mapping: object) -> list[tuple[str, Any]]:
+def _entries(mapping: object) -> list[tuple[str, object]]:
     return list(mapping.items()) if isinstance(mapping, dict) else []

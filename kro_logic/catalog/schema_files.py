@@ -79,7 +79,7 @@ class SchemaFiles:
         claim = json_schema.claim_of_name(file)
         if not can_wait or b"\0" in content[:4]:  # a pipe, too large, or not UTF-8
             self._parse(file, content)
-        elif claim and not _holds_more(content):
+        elif claim and not _OF_CRD_OR_OPENAPI.search(content):  # the name may mislead
             self.definitions.append(UnparsedJsonSchema(file, claim, len(content)))
         elif not file.lower().endswith(".json"):
             self._add_yaml(file, content, named)
@@ -120,8 +120,3 @@ def _entries(folder: str) -> Iterator[str]:
 
 def _may_define(content: bytes) -> bool:
     return any(mark in content for mark in _MARKS_OF_A_SCHEMA)
-
-
-def _holds_more(content: bytes) -> bool:
-    """Whether JSON that is named like one kind's schema may be a CRD or OpenAPI instead."""
-    return _OF_CRD_OR_OPENAPI.search(content) is not None

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import TypeGuard
+
 from kro_logic.cel.budget import spend_on_reading
 from kro_logic.cel.calls import CONDITION_FIELDS
 from kro_logic.cel.errors import NO_OVERLOAD, EvalError
@@ -11,6 +13,7 @@ from kro_logic.cel.values import (
     MISSING,
     Condition,
     Key,
+    MapValue,
     SchemaList,
     SchemaMap,
     UInt,
@@ -20,21 +23,22 @@ from kro_logic.cel.values import (
     type_name,
 )
 
-NUMBERS = (int, UInt, float)
+
+def is_number(value: Value) -> TypeGuard[float]:
+    return type(value) in (int, UInt, float)
 
 
-def find(mapping: Value, key: Value) -> Value:
+def find(mapping: MapValue, key: Value) -> Value:
     """The member, or MISSING. A number finds an equal key of any numeric type."""
-    kind = type(key)
-    if kind is str:
+    if type(key) is str:
         spend_on_reading(key)
         return mapping.get(key, MISSING)
-    if type(mapping) is SchemaMap:
+    if isinstance(mapping, SchemaMap):
         if isinstance(key, (list, *MAPS)):
             raise EvalError(NO_OVERLOAD)
-        return mapping.get(_key_text(key), MISSING) if kind in (*NUMBERS, bool) else MISSING
+        return mapping.get(_key_text(key), MISSING) if isinstance(key, (int, float)) else MISSING
     found = mapping.get(stored_key(key), MISSING)
-    if found is MISSING and kind in NUMBERS and (whole := _whole(key)) is not None:
+    if found is MISSING and is_number(key) and (whole := _whole(key)) is not None:
         if whole <= MAX_INT:
             found = mapping.get(whole, MISSING)
         if found is MISSING:
@@ -44,12 +48,12 @@ def find(mapping: Value, key: Value) -> Value:
 
 def read(target: Value, key: Value) -> Value:
     """`target.key` or `target[key]`, or MISSING. A scalar has no members, which is no error."""
-    if type(key) not in (str, bool, *NUMBERS):
+    if not isinstance(key, (str, int, float)):
         raise EvalError(f"invalid qualifier type: {type_name(key)}")
     if isinstance(target, MAPS):
         return checked(find(target, key))
     if isinstance(target, list):
-        if type(key) not in NUMBERS:
+        if not is_number(key):
             raise EvalError(f"unsupported index type '{type_name(key)}' in list")
         index = _whole(key)
         if index is None or index > MAX_INT:

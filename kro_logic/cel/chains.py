@@ -19,11 +19,11 @@ def is_step(node: Expr) -> bool:
     return node.kind in _SELECTIONS or (node.kind == "call" and node.name in _INDEXES)
 
 
-def resolved(value: Value) -> Value:
+def resolved(optional: Optional) -> Optional:
     """An optional that passes through a variable or a branch, or starts a chain, is made anew
     from its Go value. That flattens it, and loses the schema of what it holds."""
-    if type(value) is not Optional or value.value is MISSING:
-        return value
+    if (value := optional.value) is MISSING:
+        return optional
     while type(value) is Optional:
         value = value.value
     return Optional(None if value is MISSING else raw_of(value))
@@ -56,7 +56,7 @@ def walk(steps: list[Expr], keys: list[Code]) -> Callable[[Frame, Value], Value]
 
     def run(frame: Frame, value: Value) -> Value:
         is_optional = type(value) is Optional
-        if is_optional:
+        if isinstance(value, Optional):
             value = resolved(value).value
         for step, code, may_be_absent in plan:
             if value is MISSING:

@@ -30,11 +30,6 @@ def format_pieces(text: str) -> Iterator[str | Clause]:
             yield _clause(digits, verb)
 
 
-def format_clauses(text: str) -> list[str]:
-    """The verb for each argument that the string takes. Raises FormatError."""
-    return [piece.verb for piece in format_pieces(text) if isinstance(piece, Clause)]
-
-
 def _clause(digits: str | None, verb: str) -> Clause:
     precision = None if digits is None else parse_int(digits)
     if not verb:

@@ -2,13 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from kro_logic.cel.budget import spend
 from kro_logic.cel.errors import NO_OVERLOAD, EvalError, LimitError
 from kro_logic.cel.values import Value
 
-Frame = list[Value]  # the caller's names, then a slot for each variable of a macro
+
+class Frame(list[Value]):
+    """A slot for each variable of a macro."""
+
+    def __init__(self, names: Mapping[str, Value], slots: int) -> None:
+        self.names = names
+        self += [None] * slots
+
+
 Code = Callable[[Frame], Value]
 
 

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Hashable
 
 from kro_logic.base.schema import LIST_TYPE
-from kro_logic.cel.access import NUMBERS, find
+from kro_logic.cel.access import find, is_number
 from kro_logic.cel.budget import spend, spend_on_reading
 from kro_logic.cel.errors import NO_OVERLOAD, EvalError
 from kro_logic.cel.times import Duration, Timestamp
@@ -14,50 +15,50 @@ from kro_logic.cel.values import (
     MISSING,
     OMIT,
     Failure,
+    MapValue,
     Opaque,
     Optional,
     SchemaList,
     SchemaMap,
+    UInt,
     Value,
     checked,
     entries_of,
     stored_key,
 )
 
-ORDERED = (*NUMBERS, bool, str, bytes, Duration, Timestamp)
+Ordered = float | str | bytes | tuple[object, ...]
+ORDERED = (int, UInt, float, bool, str, bytes, Duration, Timestamp)
 
 
 def equal(left: Value, right: Value) -> bool | None:
     """None where cel-go has an error, which `==` raises and everything else takes as unequal."""
-    kind = type(left)
-    if kind is type(right):
-        if kind is str or kind is bytes:
-            spend_on_reading(left)
-            return bool(left == right)
-        if kind is int or kind is bool:
-            return bool(left == right)
     if left is None or right is None:
         return left is right
-    if kind in NUMBERS:
-        if type(right) not in NUMBERS:
-            return False
-        return float(left) == float(right) if float in (kind, type(right)) else bool(left == right)
+    if isinstance(left, (str, bytes)):
+        spend_on_reading(left)
+        return type(left) is type(right) and left == right
+    if is_number(left):
+        return is_number(right) and operator.eq(*_alike(left, right)) is True
     if isinstance(left, list):
         return _equal_lists(left, right)
     if isinstance(left, MAPS):
         return _equal_maps(left, right)
     if isinstance(left, Opaque):
-        is_comparable = kind is type(right) and left is not OMIT
-        return left.identity() == right.identity() if is_comparable else None
-    if kind is Failure:
-        return None
-    if kind is not type(right):
-        return False
-    if kind is Optional:
-        if left.value is MISSING or right.value is MISSING:
-            return left.value is right.value
-        return equal(left.value, right.value)
-    return bool(left[0] == right[0])  # the instant, the length of time, or the type's name
+        if left is OMIT or not isinstance(right, type(left)):
+            return None
+        return left.identity() == right.identity()
+    if type(left) is Optional and type(right) is Optional:
+        is_empty = left.value is MISSING or right.value is MISSING
+        return left.value is right.value if is_empty else equal(left.value, right.value)
+    if type(left) is Timestamp and type(right) is Timestamp:
+        return left.nanos == right.nanos
+    return None if type(left) is Failure else type(left) is type(right) and left == right
+
+
+def _alike(left: float, right: float) -> tuple[float, float]:
+    """An integer that meets a double becomes one."""
+    return (float(left), float(right)) if float in (type(left), type(right)) else (left, right)
 
 
 def _equal_lists(left: list[Value], right: Value) -> bool | None:
@@ -78,14 +79,13 @@ def _equal_lists(left: list[Value], right: Value) -> bool | None:
     return True
 
 
-def _equal_maps(left: Value, right: Value) -> bool | None:
-    has_schema = type(left) is SchemaMap
+def _equal_maps(left: MapValue, right: Value) -> bool | None:
     if not isinstance(right, MAPS):
-        return None if has_schema else False
+        return None if isinstance(left, SchemaMap) else False
     if len(left) != len(right):
         return False
     spend(4 * len(left))
-    if has_schema:
+    if isinstance(left, SchemaMap):
         return _equal_objects(left, right)
     for key, one in entries_of(left):
         other = find(right, key) if type(key) is str or isinstance(right, dict) else MISSING
@@ -94,7 +94,7 @@ def _equal_maps(left: Value, right: Value) -> bool | None:
     return True
 
 
-def _equal_objects(left: SchemaMap, right: Value) -> bool | None:
+def _equal_objects(left: SchemaMap, right: MapValue) -> bool | None:
     for name, raw in left.raw.items():
         same: bool | None
         if left.member_schema(name) is not None:
@@ -123,24 +123,24 @@ def item_key(items: SchemaList, raw: Value) -> Hashable:
 
 def position(items: list[Value], wanted: Value) -> int:
     """The index of the first item that equals `wanted`, or -1."""
-    for index, item in enumerate(items):
-        if equal(wanted, item):
-            return index
-    return -1
+    return next((index for index, item in enumerate(items) if equal(wanted, item)), -1)
 
 
 def compare(left: Value, right: Value) -> int:
     """-1, 0 or 1. Numbers of any type compare; other values need one type."""
-    kinds = type(checked(left)), type(checked(right))
-    if kinds[0] in NUMBERS and kinds[1] in NUMBERS:
+    left, right = checked(left), checked(right)
+    if is_number(left) and is_number(right):
         if left != left or right != right:
             raise EvalError("NaN values cannot be ordered")
-        if float in kinds:
-            left, right = float(left), float(right)
-    elif kinds[0] is not kinds[1] or kinds[0] not in ORDERED:
+        return sign(*_alike(left, right))
+    if isinstance(left, (Duration, Timestamp)) and isinstance(right, type(left)):
+        return sign(left.nanos, right.nanos)
+    if not isinstance(left, (bool, str, bytes)) or not isinstance(right, type(left)):
         raise EvalError(NO_OVERLOAD)
-    elif kinds[0] is Timestamp:
-        left, right = left.nanos, right.nanos
-    elif kinds[0] in (str, bytes):
+    if not isinstance(left, bool):
         spend_on_reading(left)
-    return int(left > right) - int(left < right)
+    return sign(left, right)
+
+
+def sign(left: Ordered, right: Ordered = 0) -> int:
+    return int(operator.gt(left, right)) - int(operator.lt(left, right))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sized
 from functools import cache
 from importlib import import_module
 from typing import Literal
@@ -98,7 +98,7 @@ def _metered(function: Function, parameters: list[str]) -> Function:
         (at, _UNITS_A_STEP[kind]) for at, kind in enumerate(parameters) if kind in _UNITS_A_STEP
     ]
 
-    def call(*arguments: Value) -> Value:
+    def call(*arguments: Sized) -> Value:
         steps = 1
         for at, rate in rates:
             steps += len(arguments[at]) // rate

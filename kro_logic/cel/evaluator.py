@@ -49,11 +49,10 @@ def compile_expression(
     """
     compiler = _Compiler(environment, fixed or {})
     code = compiler.compile(tree, {})
-    slots = [None] * compiler.slots
 
     def program(names: Mapping[str, Value]) -> Value:
         try:
-            return within_budget(code, [names, *slots])
+            return within_budget(code, Frame(names, compiler.slots))
         except EvalError as error:
             raise error.at(tree) from None
 
@@ -129,7 +128,7 @@ class _Compiler:
         built_in = _CONSTANTS[self.environment].get(name, MISSING)
 
         def run(frame: Frame) -> Value:
-            value = frame[0].get(name, built_in)
+            value = frame.names.get(name, built_in)
             if value is MISSING:
                 raise EvalError(f"no such attribute(s): {name}", node)
             if type(value) is Failure:
@@ -161,7 +160,7 @@ class _Compiler:
 
     def macro(self, node: Expr, variables: Variables) -> Code:
         source = self.compile(node.args[0], variables)
-        slots = [self.slots + 1 + offset for offset in range(len(node.value))]
+        slots = [self.slots + offset for offset in range(len(node.value))]
         self.slots += len(slots)
         inner = {**variables, **dict(zip(node.value, slots, strict=True))}
         before = self.nodes
@@ -203,18 +202,7 @@ def _call(node: Expr, operands: list[Code], environment: Environment) -> Code:
         except EvalError as error:
             raise error.at(node) from None
 
-    if len(operands) != 2:
-        return run
-    first, second = operands
-
-    def run_binary(frame: Frame) -> Value:
-        left, right = first(frame), second(frame)
-        try:
-            return table[type(left), type(right)](left, right)
-        except EvalError as error:
-            raise error.at(node) from None
-
-    return run_binary
+    return run
 
 
 def _of_checked_type(call: Expr, operand: Code, wanted: str) -> Code:
@@ -305,7 +293,8 @@ def _optional_map(node: Expr, source: Code, slot: int, body: Code) -> Code:
         frame[slot] = _optional(source(frame), node).value
         if frame[slot] is MISSING:
             return NONE
-        return resolved(Optional(body(frame)) if node.name == "optMap" else body(frame))
+        result = Optional(body(frame)) if node.name == "optMap" else body(frame)
+        return resolved(result) if type(result) is Optional else result
 
     return run
 
@@ -314,10 +303,10 @@ def _list(items: list[Code]) -> Code:
     return lambda frame: [value for item in items if (value := item(frame)) is not MISSING]
 
 
-def _map(node: Expr, keys: list[Code], values: list[Code]) -> Code:
+def _map(node: Expr, keys: list[Code], values: list[Code]) -> Callable[[Frame], Map]:
     entries = list(zip(keys, values, strict=True))
 
-    def run(frame: Frame) -> Value:
+    def run(frame: Frame) -> Map:
         result = Map()
         for key_code, value_code in entries:
             key, value = key_code(frame), value_code(frame)
@@ -332,7 +321,7 @@ def _map(node: Expr, keys: list[Code], values: list[Code]) -> Code:
     return run
 
 
-def _message(node: Expr, fields: Code) -> Code:
+def _message(node: Expr, fields: Callable[[Frame], Map]) -> Code:
     from kro_logic.cel.library.messages import construct
 
     def run(frame: Frame) -> Value:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 import re
-from typing import Any
 
 MIN_INT = -(2**63)
 MAX_INT = 2**63 - 1
@@ -25,7 +24,7 @@ _DECIMAL = r"[+-]?(?:DIGITS(?:\.(?:DIGITS)?)?|\.DIGITS)(?:[eE][+-]?DIGITS)?".rep
 _HEXADECIMAL = r"[+-]?0[xX](?:_?HEX(?:\.(?:HEX)?)?|\.HEX)[pP][+-]?[0-9]++(?:_[0-9]++)*+".replace(
     "HEX", "[0-9a-fA-F]++(?:_[0-9a-fA-F]++)*+"
 )
-_QUOTED = dict(zip('\a\b\f\n\r\t\v"\\', 'abfnrtv"\\', strict=True))
+SHORT_ESCAPES = {ord(a): f"\\{b}" for a, b in zip('\a\b\f\n\r\t\v"\\', 'abfnrtv"\\', strict=True)}
 _HTML_SAFE = {ord(mark): f"\\u{ord(mark):04x}" for mark in "<>&\u2028\u2029"}
 
 
@@ -107,12 +106,10 @@ def format_float(number: float, style: str) -> str:
 
 def quote(text: str) -> str:
     """strconv.Quote, which is also the `%q` verb."""
-    return '"' + "".join(map(_quote_character, text)) + '"'
+    return '"' + "".join(map(_quote_character, text.translate(SHORT_ESCAPES))) + '"'
 
 
 def _quote_character(character: str) -> str:
-    if character in _QUOTED:
-        return "\\" + _QUOTED[character]
     if character.isprintable():
         return character
     code = ord(character)
@@ -121,7 +118,7 @@ def _quote_character(character: str) -> str:
     )
 
 
-def encode_json(data: Any) -> str:
+def encode_json(data: object) -> str:
     """json.Marshal: compact, keys sorted, safe in HTML. Raises ValueError on NaN and infinity."""
     import json
 

@@ -17,17 +17,17 @@ Loop = Callable[[Frame, Turns, list[Code]], Value]
 def turns(frame: Frame, source: Value, slots: list[int], cost: int) -> Turns:
     if not isinstance(source, (list, *MAPS)):
         raise EvalError(f"got '{type_name(source)}', expected iterable type")
-    is_list = isinstance(source, list)
-    if not is_list:
+    if not isinstance(source, list):
         spend(len(source))
     if len(slots) == 1:
         slot = slots[0]
-        for frame[slot] in source if is_list else keys_of(source):
+        for frame[slot] in source if isinstance(source, list) else keys_of(source):
             spend(cost)
             yield frame[slot]
     else:
         first, second = slots
-        for frame[first], frame[second] in enumerate(source) if is_list else entries_of(source):
+        entries = enumerate(source) if isinstance(source, list) else entries_of(source)
+        for frame[first], frame[second] in entries:
             spend(cost)
             yield frame[first]
 

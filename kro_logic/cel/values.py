@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator
-from typing import Any, ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple
 
 from kro_logic.base import limits
 from kro_logic.base.schema import Schema, map_values
@@ -24,7 +24,7 @@ from kro_logic.cel.times import (
     parse_timestamp,
 )
 
-Value = Any
+Value = object
 
 MISSING = object()  # what a lookup gives when it finds nothing
 
@@ -57,7 +57,7 @@ class Opaque:
 
     def identity(self) -> Hashable:
         """What `==` compares."""
-        return self.type_name
+        return tuple(vars(self).values())
 
 
 class Omit(Opaque):
@@ -76,9 +76,6 @@ class Condition(Opaque):
 
     def __init__(self, type: str, status: str, reason: str = "", message: str = "") -> None:
         self.type, self.status, self.reason, self.message = type, status, reason, message
-
-    def identity(self) -> Hashable:
-        return self.type, self.status, self.reason, self.message
 
 
 class Key:
@@ -121,7 +118,7 @@ class SchemaMap:
 
     __slots__ = ("_read", "properties", "raw", "schema")
 
-    def __init__(self, raw: dict[str, Any], schema: Schema) -> None:
+    def __init__(self, raw: dict[str, Value], schema: Schema) -> None:
         self.raw = raw
         self.schema = schema
         self.properties: dict[str, Schema] | None = schema.get("properties")
@@ -155,7 +152,7 @@ class SchemaList(list[Value]):
 
     __slots__ = ("raw", "schema")
 
-    def __init__(self, raw: list[Any], schema: Schema) -> None:
+    def __init__(self, raw: list[Value], schema: Schema) -> None:
         super().__init__([from_json(item, schema["items"]) for item in raw])
         self.raw = raw
         self.schema = schema
@@ -163,6 +160,7 @@ class SchemaList(list[Value]):
 
 ZEROS = {"int": 0, "uint": UInt(0), "double": 0.0, "duration": Duration(0)}  # of what has a sum
 MAPS = (dict, SchemaMap)
+MapValue = dict[Hashable, Value] | SchemaMap
 _TYPE_NAMES: dict[type, str] = {
     bool: "bool",
     int: "int",
@@ -199,12 +197,12 @@ def checked(value: Value) -> Value:
     return value
 
 
-def keys_of(mapping: Value) -> list[Value]:
+def keys_of(mapping: MapValue) -> list[Value]:
     return [key.value if type(key) is Key else key for key in mapping]
 
 
-def entries_of(mapping: Value) -> list[tuple[Value, Value]]:
-    if type(mapping) is SchemaMap:
+def entries_of(mapping: MapValue) -> list[tuple[Value, Value]]:
+    if isinstance(mapping, SchemaMap):
         return [(key, mapping.get(key, Failure(f"no such key: {key}"))) for key in mapping]
     return list(zip(keys_of(mapping), mapping.values(), strict=True))
 
@@ -219,67 +217,66 @@ _TEXT_FORMATS: dict[str, Callable[[str], Value]] = {
 }
 
 
-def from_json(data: Any, schema: Schema | None = None) -> Value:
+def from_json(data: Value, schema: Schema | None = None) -> Value:
     """The data as kro hands it to an expression. Without a schema it stays plain JSON."""
     if schema is None:
         return data
-    kind, declared = type(data), schema.get("type")
+    declared = schema.get("type")
     if data is None:
         nullable = schema.get("nullable")
         return None if nullable else Failure("invalid data, got null for a field that takes none")
     if schema.get("x-kubernetes-int-or-string"):
         declared = "string or integer"
-        if kind is str or kind is int:
+        if type(data) in (str, int):
             return data
-    elif declared == "object" and kind is dict:
+    elif declared == "object" and type(data) is dict:
         has_members = "properties" in schema or type(schema.get("additionalProperties")) is dict
         return SchemaMap(data, schema) if has_members else data
-    elif declared == "string" and kind is str:
+    elif declared == "string" and type(data) is str:
         if not (read := _TEXT_FORMATS.get(schema.get("format", ""))):
             return data
         value = read(data)
         return Failure(f"Invalid {schema['format']} formatted string") if value is None else value
-    elif declared == "array" and kind is list:
+    elif declared == "array" and type(data) is list:
         return SchemaList(data, schema) if "items" in schema else data
-    elif declared == "number" and (kind is int or kind is float):
+    elif declared == "number" and (type(data) is int or type(data) is float):
         return float(data)
-    elif declared == "integer" and (kind is int or (kind is float and data.is_integer())):
-        if MIN_INT <= data <= MAX_INT:
+    elif declared == "integer" and (type(data) is int or type(data) is float):
+        if MIN_INT <= data <= MAX_INT and data == int(data):
             return int(data)
-    elif not declared or (declared == "boolean" and kind is bool):
+    elif not declared or (declared == "boolean" and type(data) is bool):
         return data
     return Failure(f"invalid data, expected {declared}, got {type_name(data)}")
 
 
-def to_json(value: Value) -> Any:
+def to_json(value: Value) -> Value:
     """A result as kro holds it: JSON, but for bytes, uint, infinities and `omit()`."""
     return value if type(value) is str else within_budget(converted, value)
 
 
-def converted(value: Value, depth: int = 0) -> Any:
+def converted(value: Value, depth: int = 0) -> Value:
     """`to_json`, within an evaluation's own budget."""
     while type(value) is Optional:
         value = None if value.value is MISSING else value.value
-    kind = type(value)
-    if kind is str or kind is bytes:
+    if isinstance(value, (str, bytes)):
         spend_on_reading(value)
         return value
-    if kind in (int, bool, float, UInt) or value is None or value is OMIT:
+    if isinstance(value, (int, float)) or value is None or value is OMIT:
         return value
-    if kind is Duration:
+    if type(value) is Duration:
         return value.in_units()
-    if kind is Timestamp:
+    if type(value) is Timestamp:
         is_zero = value.nanos == FIRST_SECOND * SECOND
         return None if is_zero else Timestamp(value.nanos // SECOND * SECOND).text()
-    if not isinstance(checked(value), (list, *MAPS)):
-        raise EvalError(f"unsupported type: {type_name(value)}")
+    if not isinstance(value, (list, dict, SchemaMap)):
+        raise EvalError(f"unsupported type: {type_name(checked(value))}")
     if depth >= limits.CEL_RESULT_NESTING:
         raise too_deep()
     spend(2 * len(value))
     if isinstance(value, list):
         return [converted(item, depth + 1) for item in value]
     # An object that is passed on whole keeps its text: base64, and a time's offset.
-    entries = entries_of(value.raw if kind is SchemaMap else value)
+    entries = value.raw.items() if isinstance(value, SchemaMap) else entries_of(value)
     return {_json_key(key, depth): converted(member, depth + 1) for key, member in entries}
 
 

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import math
 from collections.abc import Hashable
+from itertools import chain
+from typing import Any
 
 from kro_logic.base import limits
 from kro_logic.cel.budget import within_budget
@@ -13,6 +15,7 @@ from kro_logic.cel.values import (
     MISSING,
     NONE,
     OMIT,
+    MapValue,
     Opaque,
     Optional,
     UInt,
@@ -47,7 +50,7 @@ class Values:
         self._values[term] = value
         return term
 
-    def value(self, term: str) -> Value:
+    def value(self, term: str) -> Any:
         if term in self._values:
             return self._values[term]
         # The rules make these two themselves, and handles, which stand as keys only behind `dyn`.
@@ -59,7 +62,7 @@ class Values:
 
     def cells(self, container: str) -> list[str]:
         """`(Position, Key, Value)` for each member of a list or map that a function gave."""
-        value = self._values[container]
+        value = self.value(container)
         entries = enumerate(value) if isinstance(value, list) else entries_of(value)
         return [
             f"({position},{self.term(key)},{self.term(member)})"
@@ -78,22 +81,24 @@ class Values:
             return "scalar(null,null)"
         if value is CLUSTER:
             return UNKNOWN
-        if kind is Optional:
+        if type(value) is Optional:
             return "none" if value.value is MISSING else f"some({self.term(value.value)})"
-        if kind is float:
+        if type(value) is float:
             return f'scalar({"double" if math.isfinite(value) else "nonfinite"},"{value!r}")'
         if isinstance(value, (list, *MAPS)):
             return self._container(value)
-        identity = within_budget(kind.identity, value) if isinstance(value, Opaque) else value
+        identity = (
+            within_budget(type(value).identity, value) if isinstance(value, Opaque) else value
+        )
         name = "omit" if value is OMIT else _TYPES.get(kind, "opaque")
         return f"scalar({name},{self._number((kind.__name__, identity))})"
 
-    def _container(self, value: Value) -> str:
+    def _container(self, value: list[Value] | MapValue) -> str:
         is_list = isinstance(value, list)
         if len(value) > limits.SEARCH_LIST_ITEMS:
             # Functions still take it, but no rule looks inside.
             return f"scalar(long({len(value)}),{self._number(id(value))})"
-        members = value if is_list else [part for entry in entries_of(value) for part in entry]
+        members = value if isinstance(value, list) else chain.from_iterable(entries_of(value))
         number = self._number((is_list, *map(self.term, members)))
         return f"container({'list' if is_list else 'map'},data({number}),{len(value)})"
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Hashable
 from ipaddress import IPv4Address, IPv6Address, ip_address
 
 from kro_logic.cel.budget import spend
@@ -22,9 +21,6 @@ class Ip(Opaque):
     def __init__(self, address: Address) -> None:
         self.address = address
 
-    def identity(self) -> Hashable:
-        return self.address
-
 
 class Cidr(Opaque):
     """Its address keeps any host bits that were written."""
@@ -34,9 +30,6 @@ class Cidr(Opaque):
     def __init__(self, address: Address, bits: int) -> None:
         self.address = address
         self.bits = bits
-
-    def identity(self) -> Hashable:
-        return self.address, self.bits
 
     def masking(self, address: Address) -> Address:
         host_bits = address.max_prefixlen - self.bits

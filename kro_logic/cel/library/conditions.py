@@ -7,15 +7,24 @@ from kro_logic.cel.calls import CONDITION_FIELDS
 from kro_logic.cel.dispatch import Functions
 from kro_logic.cel.errors import EvalError
 from kro_logic.cel.golang import quote
-from kro_logic.cel.values import MAPS, OMIT, Condition, Runtime, Value, entries_of, type_name
+from kro_logic.cel.values import (
+    MAPS,
+    OMIT,
+    Condition,
+    MapValue,
+    Runtime,
+    Value,
+    entries_of,
+    type_name,
+)
 
 
-def _from_map(fields: Value) -> Condition:
+def _from_map(fields: MapValue) -> Condition:
     texts = (fields.get(name, "") for name in CONDITION_FIELDS)
     return Condition(*(text if type(text) is str else "" for text in texts))
 
 
-def _new_condition(runtime: Runtime, fields: Value) -> Condition:
+def _new_condition(runtime: Runtime, fields: MapValue) -> Condition:
     for name, value in entries_of(fields):
         if type(value) is not str:
             problem = f"{name} must be a string, got {type_name(value)}"
@@ -29,19 +38,21 @@ def _new_condition(runtime: Runtime, fields: Value) -> Condition:
     return _from_map(fields)
 
 
-def _shaped(value: Value, kinds: tuple[type, ...], problem: str) -> Value:
-    if not isinstance(value, kinds):
-        raise EvalError(f"runtime.condition: {problem}")
+def _object(value: Value, title: str) -> MapValue:
+    if not isinstance(value, MAPS):
+        raise EvalError(f"runtime.condition: {title} must be an object")
     return value
 
 
 def _condition(runtime: Runtime, resource: Value, wanted: str) -> Condition:
     """An absent condition has empty fields."""
-    status = _shaped(resource, MAPS, "obj must be an object").get("status", {})
-    listed = _shaped(status, MAPS, "obj.status must be an object").get("conditions", [])
-    spend(10 * len(_shaped(listed, (list,), "obj.status.conditions must be a list")))
-    items = [_shaped(item, (Condition, *MAPS), "a condition must be an object") for item in listed]
-    conditions = (item if type(item) is Condition else _from_map(item) for item in items)
+    status = _object(_object(resource, "obj").get("status", {}), "obj.status")
+    if not isinstance(listed := status.get("conditions", []), list):
+        raise EvalError("runtime.condition: obj.status.conditions must be a list")
+    spend(10 * len(listed))
+    conditions = [
+        c if type(c) is Condition else _from_map(_object(c, "a condition")) for c in listed
+    ]
     return next((each for each in conditions if each.type == wanted), Condition("", ""))
 
 

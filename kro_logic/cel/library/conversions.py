@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from typing import TypeVar
 
 from kro_logic.cel import golang
 from kro_logic.cel.budget import spend
-from kro_logic.cel.dispatch import Function, Functions
+from kro_logic.cel.dispatch import Functions
 from kro_logic.cel.errors import EvalError
 from kro_logic.cel.library.operators import as_int, as_timestamp, as_uint
 from kro_logic.cel.times import SECOND, Duration, Timestamp, parse_duration, parse_timestamp
 from kro_logic.cel.values import Type, UInt, Value, type_name
 
+_Parsed = TypeVar("_Parsed")
 _DURATION = "google.protobuf.Duration"
 
 
@@ -20,8 +22,8 @@ def _refusal(source: str, target: str) -> EvalError:
     return EvalError(f"type conversion error from '{source}' to '{target}'")
 
 
-def _parser(parse: Callable[[str], Value], target: str) -> Function:
-    def convert(text: str) -> Value:
+def _parser(parse: Callable[[str], _Parsed | None], target: str) -> Callable[[str], _Parsed]:
+    def convert(text: str) -> _Parsed:
         spend(10 + len(text))
         if (value := parse(text)) is None:
             raise _refusal("string", target)

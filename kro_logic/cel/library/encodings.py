@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 import re
-from typing import Any
 
 from kro_logic.cel.budget import spend, spend_on_text
 from kro_logic.cel.dispatch import Function, Functions
@@ -30,7 +29,7 @@ def _decode(text: str) -> bytes:
     return data
 
 
-def _json_text(data: Any) -> str:
+def _json_text(data: Value) -> str:
     try:
         text = encode_json(data)
     except ValueError as error:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from functools import partial
 
 from kro_logic.base import names
@@ -17,9 +17,6 @@ class NamedFormat(Opaque):
 
     def __init__(self, name: str) -> None:
         self.name = name
-
-    def identity(self) -> Hashable:
-        return self.name
 
 
 def _prefix_problem(rule: names.NameRule, text: str) -> str | None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 
-from kro_logic.cel.access import NUMBERS
+from kro_logic.cel.access import is_number
 from kro_logic.cel.budget import spend, spend_on_text
 from kro_logic.cel.clauses import Clause, FormatError, format_pieces
 from kro_logic.cel.errors import EvalError
@@ -17,15 +17,7 @@ _DEFAULT_PRECISION = 6
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "+")
 
 
-def format_for_kro(template: str, arguments: list[Value]) -> str:
-    return _format(template, arguments, _clause)
-
-
-def format_for_kubernetes(template: str, arguments: list[Value]) -> str:
-    return _format(template, arguments, _older_clause)
-
-
-def _format(template: str, arguments: list[Value], write: Callable[[Clause, Value], str]) -> str:
+def formatted(write: Callable[[Clause, Value], str], template: str, arguments: list[Value]) -> str:
     texts, used = [], 0
     try:
         for piece in format_pieces(template):
@@ -52,42 +44,39 @@ def _misfit(verb: str, value: Value) -> EvalError:
     return EvalError(f"error during formatting: `%{verb}` was given {type_name(checked(value))}")
 
 
-def _clause(clause: Clause, value: Value) -> str:
-    verb, kind = clause.verb, type(value)
-    if verb == "s" or (verb == "d" and kind in NUMBERS):
+def current_clause(clause: Clause, value: Value) -> str:
+    verb = clause.verb
+    if verb == "s" or (verb == "d" and is_number(value)):
         return _text(value)
-    if verb in "fe" and kind in NUMBERS:
+    if verb in "fe" and is_number(value):
         precision = _DEFAULT_PRECISION if clause.precision is None else clause.precision
         return f"{float(value):.{precision}{verb}}" if math.isfinite(value) else _text(value)
-    if (verb in "boxX" and kind in (int, UInt)) or (verb == "b" and kind is bool):
+    if isinstance(value, int) and verb in ("b" if type(value) is bool else "boxX"):
         return format(int(value), verb)
-    if verb in "xX" and kind in (str, bytes):
+    if verb in "xX" and isinstance(value, (str, bytes)):
         spend_on_text(2 * len(value))
-        digits: str = (utf8(value) if kind is str else value).hex()
+        digits = (utf8(value) if isinstance(value, str) else value).hex()
         return digits.upper() if verb == "X" else digits
     raise _misfit(verb, value)
 
 
 def _text(value: Value) -> str:
-    kind = type(value)
-    if kind is str:
-        return value  # type: ignore[no-any-return]
-    if kind is int or kind is UInt:
+    if type(value) in (str, int, UInt):
         return str(value)
     spend(10)
-    if kind is bool or value is None:
+    if type(value) is bool or value is None:
         return "null" if value is None else str(value).lower()
-    if kind is float:
+    if type(value) is float:
         return format_float(value, "f").replace("+", "").replace("Inf", "Infinity")
-    if kind is bytes:
+    if type(value) is bytes:
         spend_on_text(len(value))
         return str(value, errors="replace")
-    if kind is Duration:
-        return Duration.in_seconds(value)
-    if kind is Timestamp:
+    if type(value) is Duration:
+        return value.in_seconds()
+    if type(value) is Timestamp:
         return Timestamp(value.nanos).text()
-    if kind is Type:
-        return str(value.name)
+    if type(value) is Type:
+        return value.name
     return _collection(value, _text, ": ")
 
 
@@ -101,15 +90,15 @@ def _collection(value: Value, write: Callable[[Value], str], colon: str) -> str:
     return "{" + _joined(", ", [_joined(colon, list(entry)) for entry in sorted(entries)]) + "}"
 
 
-def _older_clause(clause: Clause, value: Value) -> str:
+def older_clause(clause: Clause, value: Value) -> str:
     verb, kind = clause.verb, type(value)
     if verb == "s":
         return _older_text(value)
     if verb in "fe" and (kind is float or value in ("NaN", "Infinity", "-Infinity")):
-        return _in_english(clause, float(value))
+        return _in_english(clause, float(str(value)))
     if verb in "fe" or kind is float:
         raise _misfit(verb, value)
-    return _clause(clause, value)
+    return current_clause(clause, value)
 
 
 def _in_english(clause: Clause, number: float) -> str:
@@ -136,7 +125,7 @@ def _older_text(value: Value) -> str:
 def _older_member(value: Value) -> str:
     """Within a list or a map, a value is written as CEL would read it."""
     kind, text = type(value), _older_text(value)
-    if kind is float and math.isfinite(value):
+    if type(value) is float and math.isfinite(value):
         return f"{value:f}"
     if kind in (str, float, bytes, Duration, Timestamp):
         spend(len(text))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from functools import cmp_to_key, reduce
 from itertools import pairwise
+from operator import itemgetter
 
 from kro_logic.cel.budget import CHARACTERS_A_STEP, spend, spend_on_items
 from kro_logic.cel.comparison import ORDERED, compare, position
@@ -51,7 +52,7 @@ def sorted_by(items: list[Value], keys: list[Value]) -> list[Value]:
     else:
         spend(2 * len(keys) * len(keys).bit_length())
         keys = list(map(cmp_to_key(_order), keys))
-    return [items[index] for index in sorted(range(len(items)), key=keys.__getitem__)]
+    return [item for _, item in sorted(zip(keys, items, strict=True), key=itemgetter(0))]
 
 
 def _order(left: Value, right: Value) -> int:

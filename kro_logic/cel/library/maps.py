@@ -6,16 +6,16 @@ from kro_logic.cel.access import find
 from kro_logic.cel.budget import spend, spend_on_items
 from kro_logic.cel.dispatch import Functions
 from kro_logic.cel.errors import NO_OVERLOAD, EvalError
-from kro_logic.cel.values import MAPS, MISSING, Map, Value, entries_of, stored_key
+from kro_logic.cel.values import MAPS, MISSING, Map, MapValue, Value, entries_of, stored_key
 
 
-def _copy(mapping: Value, room: int) -> Map:
+def _copy(mapping: MapValue, room: int) -> Map:
     spend_on_items(len(mapping) + room)
     spend(2 * (len(mapping) + room))
     return Map({stored_key(key): value for key, value in entries_of(mapping)})
 
 
-def _merge(first: Value, second: Value) -> Map:
+def _merge(first: MapValue, second: MapValue) -> Map:
     later = _copy(second, len(first))
     earlier = (entry for entry in entries_of(first) if find(later, entry[0]) is MISSING)
     return Map({stored_key(key): value for key, value in earlier} | later)

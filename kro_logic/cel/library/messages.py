@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from array import array
+from typing import TypeVar
 
 from kro_logic.cel.errors import EvalError
 from kro_logic.cel.golang import encode_base64
@@ -10,7 +11,7 @@ from kro_logic.cel.library.operators import as_int, as_timestamp
 from kro_logic.cel.times import SECOND, Duration
 from kro_logic.cel.values import Map, UInt, Value, converted
 
-_WRAPPED: dict[str, type] = {
+_WRAPPED: dict[str, type[object]] = {
     "BoolValue": bool,
     "BytesValue": bytes,
     "StringValue": str,
@@ -22,6 +23,7 @@ _WRAPPED: dict[str, type] = {
     "DoubleValue": float,
 }
 _RANGES = {"Int32Value": range(-(2**31), 2**31), "UInt32Value": range(2**32)}
+_Field = TypeVar("_Field")
 _LARGEST_EXACT = 2**53 - 1
 
 
@@ -29,9 +31,9 @@ def construct(full_name: str, fields: Map) -> Value:
     name = full_name.removeprefix("google.protobuf.")
     if name in _WRAPPED:
         value = _field(fields, "value", _WRAPPED[name])
-        if name in _RANGES and int(value) not in _RANGES[name]:
+        if isinstance(value, int) and name in _RANGES and int(value) not in _RANGES[name]:
             raise EvalError("integer overflow")
-        return array("f", [value])[0] if name == "FloatValue" else value
+        return array("f", [value])[0] if name == "FloatValue" and type(value) is float else value
     if name in ("Duration", "Timestamp"):
         nanos = _field(fields, "seconds", int) * SECOND + _field(fields, "nanos", int)
         return Duration(as_int(nanos)) if name == "Duration" else as_timestamp(nanos)
@@ -42,7 +44,7 @@ def construct(full_name: str, fields: Map) -> Value:
     raise EvalError(f"unknown type '{full_name}'")
 
 
-def _field(fields: Map, name: str, kind: type) -> Value:
+def _field(fields: Map, name: str, kind: type[_Field]) -> _Field:
     value = fields.get(name, kind())
     if type(value) is not kind:
         raise EvalError(f"field type conversion error for `{name}`")
@@ -59,6 +61,6 @@ def _in_doubles(data: Value) -> Value:
         return {key: _in_doubles(member) for key, member in data.items()}
     if isinstance(data, list):
         return [_in_doubles(item) for item in data]
-    if type(data) in (int, UInt):
+    if type(data) is int or type(data) is UInt:
         return str(data) if abs(data) > _LARGEST_EXACT else float(data)
     return encode_base64(data) if type(data) is bytes else data

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import operator
 from collections.abc import Callable
+from typing import AnyStr
 
 from kro_logic.base.schema import LIST_TYPE
 from kro_logic.cel.access import find
@@ -61,7 +62,7 @@ def _on_integers(name: str, operation: Callable[[int, int], int]) -> Functions:
     }
 
 
-def _add_texts(left: Value, right: Value) -> Value:
+def _add_texts(left: AnyStr, right: AnyStr) -> AnyStr:
     spend_on_text(len(left) + len(right))
     return left + right
 
@@ -96,7 +97,7 @@ def _equals(left: Value, right: Value) -> bool:
     return same
 
 
-def _ordering(name: str, test: Callable[[Value, Value], bool]) -> Functions:
+def _ordering(name: str, test: Callable[[int, int], bool]) -> Functions:
     return {name: lambda left, right: test(compare(left, right), 0), f"{name}(int,int)": test}
 
 

@@ -24,9 +24,9 @@ def _value(optional: Optional) -> Value:
 
 
 def _unwrap(items: list[Value]) -> list[Value]:
-    if any(type(item) is not Optional for item in items):
+    if len(optionals := [item for item in items if type(item) is Optional]) < len(items):
         raise EvalError(NO_OVERLOAD)
-    return [item.value for item in items if item.value is not MISSING]
+    return [item.value for item in optionals if item.value is not MISSING]
 
 
 FUNCTIONS: Functions = {

@@ -9,10 +9,11 @@ from decimal import Decimal
 from fractions import Fraction
 
 from kro_logic.cel.budget import spend
+from kro_logic.cel.comparison import sign
 from kro_logic.cel.dispatch import Functions
 from kro_logic.cel.errors import EvalError
 from kro_logic.cel.golang import MAX_INT, MIN_INT, parse_int
-from kro_logic.cel.library.shapes import comparisons, sign, succeeds
+from kro_logic.cel.library.shapes import comparisons, succeeds
 from kro_logic.cel.values import Opaque
 
 QUANTITY = r"([+-]?)([0-9]*+)(?:\.([0-9]*+))?(?:([KMGTPE])i|([numkMGTPE])|[eE]([+-]?[0-9]+))?"

@@ -6,10 +6,11 @@ import re
 from collections.abc import Hashable
 
 from kro_logic.cel.budget import spend
+from kro_logic.cel.comparison import sign
 from kro_logic.cel.dispatch import Function, Functions
 from kro_logic.cel.errors import EvalError
 from kro_logic.cel.golang import MIN_INT, parse_uint, quote
-from kro_logic.cel.library.shapes import comparisons, sign, succeeds
+from kro_logic.cel.library.shapes import comparisons, succeeds
 from kro_logic.cel.values import Opaque
 
 _LABELS = r"[0-9A-Za-z-]++(?:\.[0-9A-Za-z-]++)*+"

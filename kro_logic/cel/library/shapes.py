@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from kro_logic.cel.dispatch import Function, Functions
 from kro_logic.cel.errors import EvalError, LimitError
 from kro_logic.cel.values import Value
@@ -22,13 +24,9 @@ def succeeds(parse: Function) -> Function:
     return test
 
 
-def comparisons(compare: Function) -> Functions:
+def comparisons(compare: Callable[..., int]) -> Functions:
     return {
         "compareTo": compare,
         "isGreaterThan": lambda left, right: compare(left, right) > 0,
         "isLessThan": lambda left, right: compare(left, right) < 0,
     }
-
-
-def sign(left: Value, right: Value = 0) -> int:
-    return int(left > right) - int(left < right)

@@ -2,21 +2,19 @@
 
 from __future__ import annotations
 
+from functools import partial
 from itertools import islice
 
 from kro_logic.cel.budget import spend, spend_on_items, spend_on_text
 from kro_logic.cel.dispatch import Functions
 from kro_logic.cel.errors import EvalError
-from kro_logic.cel.golang import WHITE_SPACE, utf8
-from kro_logic.cel.library.formatting import format_for_kro, format_for_kubernetes
+from kro_logic.cel.golang import SHORT_ESCAPES, WHITE_SPACE, utf8
+from kro_logic.cel.library.formatting import current_clause, formatted, older_clause
 from kro_logic.cel.library.operators import with_pattern
 from kro_logic.cel.patterns import find_all
 from kro_logic.cel.values import Value, checked, type_name
 
 _SCANNED_A_STEP = 256
-_ESCAPES = {
-    ord(mark): f"\\{name}" for mark, name in zip('\a\b\f\n\r\t\v"\\', 'abfnrtv"\\', strict=True)
-}
 
 
 def _within(index: int, highest: float) -> int:
@@ -66,15 +64,16 @@ def _split(text: str, separator: str, most: int = -1) -> list[str]:
 
 
 def _join(items: list[Value], separator: str = "") -> str:
-    for item in items:
-        if type(item) is not str:
-            raise EvalError(f"join: invalid input: {type_name(checked(item))}")
-    spend_on_text(sum(map(len, items)) + len(separator) * max(len(items) - 1, 0))
-    return separator.join(items)
+    texts = [item for item in items if type(item) is str]
+    if len(texts) < len(items):
+        stray = next(item for item in items if type(item) is not str)
+        raise EvalError(f"join: invalid input: {type_name(checked(stray))}")
+    spend_on_text(sum(map(len, texts)) + len(separator) * max(len(texts) - 1, 0))
+    return separator.join(texts)
 
 
 def _quote(text: str) -> str:
-    quoted = f'"{text.translate(_ESCAPES)}"'
+    quoted = f'"{text.translate(SHORT_ESCAPES)}"'
     spend_on_text(len(quoted))
     return quoted
 
@@ -100,8 +99,8 @@ FUNCTIONS: Functions = {
     "reverse": lambda text: text[::-1],
     "join": _join,
     "strings.quote": _quote,
-    "kro:format": format_for_kro,
-    "kubernetes:format": format_for_kubernetes,
+    "kro:format": partial(formatted, current_clause),
+    "kubernetes:format": partial(formatted, older_clause),
     "find": with_pattern(lambda pattern, text: next(find_all(pattern, text), "")),
     "findAll": with_pattern(_find_all),
 }

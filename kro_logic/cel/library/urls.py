@@ -61,12 +61,12 @@ class Url(Opaque):
 
     def parameters(self) -> Map:
         spend(2 * len(self.query))
-        found = Map()
+        found: dict[Hashable, list[str]] = {}
         for pair in self.query[1:].split("&"):
             if pair and ";" not in pair and not re.search(_BAD_ESCAPE, pair):
                 name, _, value = pair.partition("=")
                 found.setdefault(unquote_plus(name), []).append(unquote_plus(value))
-        return found
+        return Map(found)
 
 
 def _host(text: str) -> str:

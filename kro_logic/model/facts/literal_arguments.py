@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from kro_logic.cel.clauses import FormatError, format_clauses
+from kro_logic.cel.clauses import Clause, FormatError, format_pieces
 from kro_logic.cel.patterns import pattern_error
 from kro_logic.cel.syntax import Expr
 from kro_logic.engine.terms import quote
@@ -22,7 +22,7 @@ def state_literal_arguments(facts: Facts, call: int, expr: Expr) -> None:
             facts.add("bad_pattern", call, quote(reason))
         return
     try:
-        verbs = format_clauses(literal.value)
+        verbs = [piece.verb for piece in format_pieces(literal.value) if isinstance(piece, Clause)]
     except FormatError as error:
         facts.add("bad_format", call, quote(str(error)))
         return

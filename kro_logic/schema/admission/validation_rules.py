@@ -38,7 +38,7 @@ def _old_selves(rule: ValidationRule, current: Value, as_default: bool) -> list[
     """A new object has no `oldSelf`; a default is also tried as its own."""
     if not rule.get("optionalOldSelf"):
         return [current] * as_default
-    return [Optional(current)] * as_default + [NONE]
+    return [Optional(current), NONE] if as_default else [NONE]
 
 
 def broken_rules(
