@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import os
 import sys
 
 from kro_logic.cli import common
@@ -61,9 +62,19 @@ def run(arguments: argparse.Namespace) -> int:
         example=arguments.example,
     )
     common.print_notices(report.notices)
-    is_json = arguments.format == "json"
-    sys.stdout.write(to_json(report_json(report)) if is_json else report_yaml(report))
+    if arguments.format == "json":
+        sys.stdout.write(to_json(report_json(report)))
+    else:
+        sys.stdout.write(report_yaml(report, beside_findings=_streams_meet()))
     sys.stdout.flush()  # on a terminal, the reasons come last
     colour = common.wants_colour(settings, sys.stderr)
     sys.stderr.write(full_text(report.findings, report.sources, colour))
     return 0 if report.ok else 1
+
+
+def _streams_meet() -> bool:
+    """As on a terminal, or with `2>&1`."""
+    try:
+        return os.path.sameopenfile(sys.stdout.fileno(), sys.stderr.fileno())
+    except (OSError, ValueError):
+        return False

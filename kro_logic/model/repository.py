@@ -57,7 +57,7 @@ def solve_repository(
 ) -> tuple[Facts, Program, list[str]]:
     """The grounded program, with its facts and its rule files."""
     facts = Facts()
-    circles = _circles(options)
+    circles = circles_of(options)
     for crd in _crds(analysis):
         _state_crd(facts, crd, circles)
     _state_rgds(facts, analysis, circles)
@@ -81,7 +81,7 @@ class _Definer(Spot):
 Circles = Callable[[str], list[str]]
 
 
-def _circles(options: Options) -> Circles:
+def circles_of(options: Options) -> Circles:
     """From a file to its folder and its clusters, as terms."""
     clusters = {
         f"cluster({quote(name)})": Patterns.parse(options.cluster_root, patterns)

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
-from copy import copy
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -53,7 +52,6 @@ class Cluster:
 
     def __init__(self, objects: Iterable[Object] = (), namespace: str = "default") -> None:
         self._namespace = namespace
-        self._controller: Callable[[Object], Object] | None = None
         self._served_ids: set[int] = set()
         # Every version of a group serves the same objects.
         self._named: dict[tuple[str, str], dict[str, dict[str, Object]]] = defaultdict(dict)
@@ -63,12 +61,6 @@ class Cluster:
             names = self._named[group_of(found.api_version), found.kind]
             names.setdefault(found.name, {})[found.namespace or namespace] = data
 
-    def reconciling(self, controller: Callable[[Object], Object]) -> Cluster:
-        """The same cluster, with a controller that completes each object that is applied."""
-        cluster = copy(self)
-        cluster._controller = controller
-        return cluster
-
     def get(self, wanted: Identity, namespaced: bool) -> Object | None:
         spaces = self._of_kind(wanted).get(wanted.name, {})
         data = spaces.get(wanted.namespace) if namespaced else next(iter(spaces.values()), None)
@@ -76,8 +68,6 @@ class Cluster:
 
     def applied(self, data: Object, namespaced: bool) -> Object:
         """What kro reads back after applying an object."""
-        if self._controller:
-            data = self._controller(data)
         result: Object = merged(data, self.get(identity(data), namespaced) or {})
         return result
 

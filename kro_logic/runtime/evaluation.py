@@ -52,7 +52,7 @@ class Evaluation:
             return self._results[site.text]
         if not site.expr:  # kro refuses that, unless the variable's real value is an expression
             detail = "a Flux variable with no known value stands in place of an expression"
-            raise Halt(Cause("limit", "failed", owner, detail=detail))
+            raise Halt(Cause("limit", "failed", owner, site, detail=detail))
         reason: Reason = "evaluation"
         try:
             value = self._runtime.program(site)(scope)

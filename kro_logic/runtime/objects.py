@@ -13,6 +13,8 @@ from kro_logic.source.rgd import Site, mapping_at, text_at
 from kro_logic.source.scalars import json_number
 
 INDEX_LABEL = "kro.run/collection-index"
+NAME: Path = ("metadata", "name")
+NAMESPACE: Path = ("metadata", "namespace")
 Slots = dict[str | int, "Slots | int"]  # the paths to a template's expressions, and their indexes
 
 

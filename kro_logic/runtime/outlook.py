@@ -2,25 +2,36 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from kro_logic.base.schema import Schema
 from kro_logic.cel.syntax import Expr
 from kro_logic.engine.program import Program
 from kro_logic.engine.terms import Term, quote
+from kro_logic.model.compiled import Model
 from kro_logic.model.facts.store import Facts, Thing
 from kro_logic.rulebook.files import rule_files
 from kro_logic.runtime.objects import Slots, slots_of
 from kro_logic.runtime.places import SUPPLY_RULES, PlaceFacts, Steps, place_of, step_term
 from kro_logic.runtime.reads import Read, ReadIndex
 from kro_logic.runtime.supplied import is_collection, within_object
-from kro_logic.source.rgd import Resource, Rgd, Site
+from kro_logic.source.rgd import Resource, Site
 
 
 class Outlook:
-    """Grounded when it is made; it holds for every instance. `schemas` is by root name."""
+    """Grounded when it is made. `schemas` is by root name.
 
-    def __init__(self, rgd: Rgd, schemas: Mapping[str, Schema], reads: ReadIndex) -> None:
+    It holds for every instance whose values are known but for those at `placeholders`.
+    """
+
+    def __init__(
+        self,
+        compiled: Model,
+        schemas: Mapping[str, Schema],
+        reads: ReadIndex,
+        placeholders: Iterable[Steps],
+    ) -> None:
+        rgd = compiled.rgd
         self._resources = {resource.id: resource for resource in rgd.resources}
         self._schemas = schemas
         self._facts = Facts()
@@ -33,11 +44,15 @@ class Outlook:
             if site.expr
         }
         for resource in rgd.resources:
-            self._state_template(resource)
+            self._state_template(resource, compiled.dependencies.get(resource.id, ()))
+        for path in placeholders:
+            self._facts.add("placeholder", self._place("schema", path))
         program = Program()
         program.ground(rule_files(SUPPLY_RULES, "cluster/outlook.lp"), self._facts.take())
         self._may_end = {wait for (wait,) in program.atoms("may_end", 1)}
         self._from_cluster = {expr for (expr,) in program.atoms("from_cluster", 1)}
+        self._steered = {each for (each,) in program.atoms("steered", 1)}
+        self._avoidable = {expr for (expr,) in program.atoms("avoidable", 1)}
         trees = {own: node for (_, node), own in self._nodes.items()}
         self._dead_ends = {expr: trees[lookup] for expr, lookup in program.atoms("dead_end", 2)}
 
@@ -55,6 +70,18 @@ class Outlook:
         """Whether the cluster may set or change anything that this value depends on."""
         return self._nodes.get((site.index, node)) in self._from_cluster
 
+    def is_avoidable(self, site: Site, node: Expr) -> bool:
+        """Whether it is a fallback for something that the cluster may supply."""
+        return self._nodes.get((site.index, node)) in self._avoidable
+
+    def steers_object(self, resource: str) -> bool:
+        """Whether the cluster has a say in which objects the resource has."""
+        return Term("object", (self._place(resource, ()),)) in self._steered
+
+    def steers_value(self, site: Site, node: Expr) -> bool:
+        """Whether the cluster has a say in whether this is evaluated."""
+        return Term("value", (self._nodes.get((site.index, node)),)) in self._steered
+
     def _place(self, root: str, path: Steps) -> int:
         if (root, path) not in self._place_ids:
             place = place_of(self._resources.get(root), self._schemas[root], path)
@@ -67,6 +94,8 @@ class Outlook:
             self._facts.add("call", own, quote(node.name))
         elif node.kind == "select":
             self._facts.add("selection", own)
+        elif node.kind == "macro" and node.name != "cel.bind":
+            self._facts.add("loop", own)
         for position, operand in enumerate(node.args):
             self._facts.add("operand", own, position, self._state_expression(site, operand, reads))
         for read in reads.at(site, node):
@@ -82,11 +111,14 @@ class Outlook:
         place = self._place(read.root, within_object(resource, read.path))
         self._facts.add("reads", expr, place, "derived" if read.derived else "as_is")
 
-    def _state_template(self, resource: Resource) -> None:
+    def _state_template(self, resource: Resource, dependencies: Iterable[str]) -> None:
         root = self._place(resource.id, ())
-        for site in resource.for_each:
+        for other in dependencies:
+            self._facts.add("waits_on", root, self._place(other, ()))
+        for site in (*resource.for_each, *resource.include_when):
             if site.expr:
-                self._facts.add("ranges_over", root, self._expressions[site.index])
+                predicate = "ranges_over" if site.role == "for_each" else "included_if"
+                self._facts.add(predicate, root, self._expressions[site.index])
         sites = [site for site in resource.fields if site.expr]
         self._state_slots(root, slots_of(sites, resource.body_path))
 

@@ -11,7 +11,7 @@ from kro_logic.cel.evaluator import compile_expression
 from kro_logic.model.compiled import Model
 from kro_logic.runtime.objects import Slots, identity, slots_of, with_metadata
 from kro_logic.runtime.outlook import Outlook
-from kro_logic.runtime.places import Place, is_supplied
+from kro_logic.runtime.places import Place, Steps, is_supplied
 from kro_logic.runtime.reads import ReadIndex
 from kro_logic.runtime.results import Object
 from kro_logic.runtime.supplied import StandIn, read_places
@@ -38,6 +38,7 @@ class Runtime:
         self._programs: dict[int, Program] = {}
         self._slots: dict[str, Slots] = {}
         self._stand_ins: dict[str, StandIn] = {}
+        self._outlooks: dict[frozenset[Steps], Outlook] = {}
 
     def admit(self, data: Object, namespace: str = "default") -> Admission:
         """The instance as the API server stores it, if it has no violations."""
@@ -90,9 +91,11 @@ class Runtime:
     def reads(self) -> ReadIndex:
         return ReadIndex(self.rgd)
 
-    @cached_property
-    def outlook(self) -> Outlook:
-        return Outlook(self.rgd, self._schemas, self.reads)
+    def outlook(self, placeholders: frozenset[Steps]) -> Outlook:
+        if placeholders not in self._outlooks:
+            made = Outlook(self.compiled, self._schemas, self.reads, placeholders)
+            self._outlooks[placeholders] = made
+        return self._outlooks[placeholders]
 
     @cached_property
     def _schemas(self) -> dict[str, Schema]:

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from itertools import product
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
+from itertools import product, takewhile
+from typing import Any, NamedTuple
 
 from kro_logic.base import limits
 from kro_logic.cel.values import from_json
@@ -12,18 +13,28 @@ from kro_logic.runtime.cluster import BadSelector, Cluster
 from kro_logic.runtime.evaluation import Evaluation, Halt
 from kro_logic.runtime.objects import (
     INDEX_LABEL,
+    NAMESPACE,
     Identity,
     filled,
     identity,
     with_kros_labels,
     with_metadata,
 )
+from kro_logic.runtime.outlook import Outlook
 from kro_logic.runtime.prepared import INSTANCE, Runtime, expressions
 from kro_logic.runtime.results import Cause, Object, Reason, ResourceResult
 from kro_logic.runtime.supplied import is_collection
+from kro_logic.source.document import Path
 from kro_logic.source.rgd import Resource, mapping_at
 
 MOST_ITEMS = 1000  # the default of the controller's limit on a collection
+
+
+class Reconciled(NamedTuple):
+    """An object after its own controller has run."""
+
+    data: Object
+    unset: frozenset[Path] = frozenset()  # where that controller will never put anything
 
 
 class Run:
@@ -32,6 +43,9 @@ class Run:
     `instance` is as admitted. With `assume_ready`, no `readyWhen` is evaluated, and samples stand
     wherever the cluster would supply a value. With `assume_rendered` as well, a resource whose
     template waits or fails holds nothing back: its dependents read samples.
+
+    `placeholders` are paths at which the instance does not hold its real value. A nested instance
+    has a `parent`, with the resource that it comes from. `controller` reconciles applied objects.
     """
 
     def __init__(
@@ -42,8 +56,15 @@ class Run:
         *,
         assume_ready: bool = False,
         assume_rendered: bool = False,
+        placeholders: Iterable[Path] = (),
+        parent: tuple[Run, Resource] | None = None,
+        controller: Callable[[Run, Resource, Object], Reconciled] | None = None,
     ) -> None:
         self.runtime = runtime
+        self.parent = parent
+        self.unset: dict[str, set[Path]] = {}  # by resource, as `controller` tells
+        self._placeholders = placeholders
+        self._controller = controller
         self.instance = runtime.stand_in(INSTANCE).under(instance) if assume_ready else instance
         self.evaluation = Evaluation(runtime)
         self.scope: dict[str, Any] = {INSTANCE: from_json(self.instance, runtime.schema(INSTANCE))}
@@ -53,6 +74,25 @@ class Run:
         self._results: dict[str, ResourceResult] = {}
         self._characters = 0
         self._undecided: set[str] = set()  # those whose inclusion waits or fails
+
+    @cached_property
+    def placeholders(self) -> frozenset[Path]:
+        """Those that were given, and what the parent fills in from its cluster."""
+        paths = list(self._placeholders)
+        if self.parent:
+            run, resource = self.parent
+            paths += (
+                site.path[len(resource.body_path) :]
+                for site in resource.fields
+                if site.expr and run.outlook.is_from_cluster(site, site.expr)
+            )
+            paths += run.placeholders & {NAMESPACE}
+        # One unknown item makes its list unknown, since a read need not say which it takes.
+        return frozenset(tuple(takewhile(lambda step: type(step) is str, path)) for path in paths)
+
+    @property
+    def outlook(self) -> Outlook:
+        return self.runtime.outlook(self.placeholders)
 
     def resource(self, name: str) -> ResourceResult:
         """One resource by itself: a collision with another shows only in `resources`."""
@@ -72,11 +112,11 @@ class Run:
         owners: dict[Identity, str] = {}
         for name, result in results.items():
             resource = self.runtime.resources[name]
-            if cause := _collision(resource, self._identities(resource, result.objects), owners):
+            if cause := _collision(resource, self.identities(resource, result.objects), owners):
                 results[name] = ResourceResult(name, "failed", [], (cause,), result.observed)
         return results
 
-    def _identities(self, resource: Resource, objects: list[Object]) -> list[Identity]:
+    def identities(self, resource: Resource, objects: list[Object]) -> list[Identity]:
         found = list(map(identity, objects))
         if self.runtime.is_namespaced(resource):
             return found
@@ -215,8 +255,8 @@ class Run:
     def _observe(self, resource: Resource, desired: list[Object]) -> list[Object]:
         namespaced = self.runtime.is_namespaced(resource)
         if not resource.external:
-            observed = [self._cluster.applied(data, namespaced) for data in desired]
-        elif resource.has_selector:
+            return [self._applied(resource, data) for data in desired]
+        if resource.has_selector:
             selector = mapping_at(desired[0], "metadata").get("selector")
             try:
                 observed = self._cluster.select(identity(desired[0]), namespaced, selector)
@@ -230,11 +270,21 @@ class Run:
         elif self._assume_ready:
             observed = desired
         else:
-            wanted = str(self._identities(resource, desired)[0])
+            wanted = str(self.identities(resource, desired)[0])
             raise Halt(Cause("not_found", "waiting", resource.id, detail=wanted))
         if self._assume_ready:
             return list(map(self.runtime.stand_in(resource.id).under, observed))
         return observed
+
+    def _applied(self, resource: Resource, data: Object) -> Object:
+        unset: frozenset[Path] = frozenset()
+        if self._controller:
+            data, unset = self._controller(self, resource, data)
+            self.unset.setdefault(resource.id, set()).update(unset)
+        data = self._cluster.applied(data, self.runtime.is_namespaced(resource))
+        if self._assume_ready:
+            return self.runtime.stand_in(resource.id).under(data, unset=unset)
+        return data
 
     def _made_up(self, resource: Resource) -> Object:
         """An object of the resource's kind, with the template's plain values and samples."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from typing import Any
 
 from kro_logic.base.schema import Schema
@@ -62,24 +62,18 @@ class StandIn:
         paths = {within_object(resource, path) for path in reads.paths.get(root, ())}
         self._sample = self._value(schema, paths - {()}, ()) if paths - {()} else {}
 
-    def under(self, data: Object, wholly: bool = False) -> Object:
-        """The object, with samples where it has nothing; `wholly`, even where no cluster would."""
-        filled: Object = self._filled(data, self._sample, (), wholly)
-        return filled
+    def under(self, data: Object, wholly: bool = False, unset: Container[Steps] = ()) -> Object:
+        """The object, with samples where it has nothing; `wholly`, even where no cluster would.
 
-    def _filled(self, given: Any, sample: Any, path: Steps, wholly: bool) -> Any:
-        if isinstance(given, list) and isinstance(sample, list) and sample:
-            return [self._filled(item, sample[0], (*path, None), wholly) for item in given]
-        if not (isinstance(given, dict) and isinstance(sample, dict)):
-            return given
-        result = dict(given)
-        for key, value in sample.items():
-            if given.get(key) is not None:
-                result[key] = self._filled(given[key], value, (*path, key), wholly)
-            elif key not in _NOT_WHILE_ALIVE and (wholly or self._may_supply((*path, key))):
-                blank = {} if isinstance(value, dict) else value
-                result[key] = self._filled(blank, value, (*path, key), wholly)
-        return result
+        Nothing is put at the paths in `unset`.
+        """
+
+        def takes_sample(path: Steps) -> bool:
+            is_ruled_out = path[-1] in _NOT_WHILE_ALIVE or path in unset
+            return not is_ruled_out and (wholly or self._may_supply(path))
+
+        filled: Object = _filled(data, self._sample, (), takes_sample)
+        return filled
 
     def _may_supply(self, path: Steps) -> bool:
         if path not in self._answers:
@@ -114,6 +108,21 @@ class StandIn:
         if schema.get("default"):
             return schema["default"]
         return True if kind == "boolean" else next(example_values(schema), "example")
+
+
+def _filled(given: Any, sample: Any, path: Steps, takes_sample: Callable[[Steps], bool]) -> Any:
+    if isinstance(given, list) and isinstance(sample, list) and sample:
+        return [_filled(item, sample[0], (*path, None), takes_sample) for item in given]
+    if not (isinstance(given, dict) and isinstance(sample, dict)):
+        return given
+    result = dict(given)
+    for key, value in sample.items():
+        if given.get(key) is not None:
+            result[key] = _filled(given[key], value, (*path, key), takes_sample)
+        elif takes_sample((*path, key)):
+            blank = {} if isinstance(value, dict) else value
+            result[key] = _filled(blank, value, (*path, key), takes_sample)
+    return result
 
 
 def _general(path: Steps) -> Steps:

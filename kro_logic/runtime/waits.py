@@ -2,8 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
+from kro_logic.cel.syntax import Expr
 from kro_logic.runtime.reconciling import Run
 from kro_logic.runtime.results import Cause
+from kro_logic.runtime.supplied import within_object
+from kro_logic.source.document import Path
+from kro_logic.source.rgd import SCHEMA_PATH, Site
 
 
 def may_resolve(run: Run, cause: Cause) -> bool:
@@ -12,10 +18,42 @@ def may_resolve(run: Run, cause: Cause) -> bool:
     if origin.effect != "waiting":
         return False
     if origin.site and origin.node:
-        return not unbound_resource(run, origin) and run.runtime.outlook.value_may_come(
-            origin.site, origin.node
-        )
-    return run.runtime.outlook.object_may_come(origin.resource)
+        if unbound_resource(run, origin):
+            return False
+        if origin.missing_key and _is_unset(run, origin.site, origin.node):
+            return run.outlook.is_avoidable(origin.site, origin.node)
+        return run.outlook.value_may_come(origin.site, origin.node)
+    return run.outlook.object_may_come(origin.resource)
+
+
+def is_steered(run: Run, resource: str, site: Site | None = None, node: Expr | None = None) -> bool:
+    """Whether it turns on the cluster that the run gets to this resource, or this part of it."""
+    if run.parent and is_steered(run.parent[0], run.parent[1].id):
+        return True
+    if resource and run.outlook.steers_object(resource):
+        return True
+    return bool(site and node and run.outlook.steers_value(site, node))
+
+
+def unset_status(run: Run, causes: Iterable[Cause]) -> frozenset[Path]:
+    """The status fields that this instance will never have, whatever the cluster does."""
+    return frozenset(
+        cause.site.path[len(SCHEMA_PATH) :]
+        for cause in causes
+        if cause.site and cause.site.role == "status" and cause.effect == "waiting"
+        # Where a resource stalls or fails, that is the mistake, and it is reported.
+        if (origin := _origin(run, cause)).effect == "skipped" or origin is cause
+        if not may_resolve(run, cause) and not is_steered(run, "", cause.site, cause.node)
+        if not is_steered(run, origin.resource)
+    )
+
+
+def _is_unset(run: Run, site: Site, node: Expr) -> bool:
+    reads = run.runtime.reads.at(site, node) if run.unset else ()
+    return bool(reads) and all(
+        within_object(run.runtime.resources.get(root), path) in run.unset.get(root, ())
+        for root, path, _ in reads
+    )
 
 
 def unbound_resource(run: Run, cause: Cause) -> str | None:

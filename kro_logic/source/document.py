@@ -64,6 +64,11 @@ class Document:
         return self.kind == CRD_KIND
 
     @property
+    def is_bare_status(self) -> bool:
+        """Such a document describes an object in a cluster, and is not for applying."""
+        return "status" in self.data and "spec" not in self.data
+
+    @property
     def line(self) -> int:
         if self.root:
             return self.span(()).line

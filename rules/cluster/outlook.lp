@@ -7,11 +7,18 @@
 #defined reads_members/2.
 % ranges_over(Root, Expr): an entry of the resource's `forEach`.
 #defined ranges_over/2.
+% included_if(Root, Expr): an entry of its `includeWhen`. waits_on(Root, Other): a dependency.
+#defined included_if/2.
+#defined waits_on/2.
+% placeholder(Place): the instance's real value there is not known yet.
+#defined placeholder/1.
 % template_slot(Slot, Parent, Step) and fills(Expr, Slot): the way from a root to each expression in
 % its template.
 #defined template_slot/3.
 #defined fills/2.
 % call(Expr, Function), selection(Expr) for `a.f`, and operand(Expr, Position, Operand).
+% loop(Expr): a macro that may never evaluate its body.
+#defined loop/1.
 #defined selection/1.
 #defined call/2.
 #defined operand/3.
@@ -38,9 +45,16 @@ from_resource(Expr) :- reads(Expr, Place, _), supplied(Place), not held_by(Place
 from_resource(Expr) :- reads(Expr, Place, _), copied(Place).
 from_resource(Expr) :- reads_members(Expr, Root), object_root(Root, external, _, _).
 from_resource(Expr) :- reads_members(Expr, Root), varying_members(Root).
+from_resource(Expr) :- reads(Expr, Place, _), within_placeholder(Place).
+from_resource(Expr) :- reads(Expr, Place, _), holds_placeholder(Place).
 % Of what is computed from a whole object, it is not known which part is read.
 from_resource(Expr) :- reads(Expr, Root, derived), object_root(Root, template, _, _).
 from_resource(Expr) :- reads(Expr, Place, derived), at_slot(Place, Slot), holds_copy(Slot).
+
+within_placeholder(Place) :- placeholder(Place).
+within_placeholder(Place) :- place(Place, Parent, _), within_placeholder(Parent).
+holds_placeholder(Parent) :- place(Place, Parent, _), placeholder(Place).
+holds_placeholder(Parent) :- place(Place, Parent, _), holds_placeholder(Place).
 
 varying_members(Root) :- ranges_over(Root, Expr), from_resource(Expr).
 
@@ -67,3 +81,18 @@ fallback(Branch, Test) :- choice(Expr, Test), call(Test, "!_"), operand(Expr, 1,
 % avoidable(Expr): the cluster may yet make it unnecessary.
 avoidable(Expr) :- fallback(Expr, Test), from_resource(Test).
 avoidable(Operand) :- avoidable(Expr), operand(Expr, _, Operand).
+
+% steered(X): whether `object(Root)` is rendered, or `value(Expr)` is evaluated and counts, turns on
+% the cluster. A fault there is not certain, whatever it reads itself.
+gated(Root) :- included_if(Root, Expr), from_cluster(Expr).
+gated(Root) :- waits_on(Root, Other), gated(Other).
+steered(object(Root)) :- gated(Root).
+steered(object(Root)) :- varying_members(Root).
+short_circuits(Expr) :- call(Expr, ("_?_:_"; "or"; "orValue"; "_&&_"; "_||_")).
+short_circuits(Expr) :- loop(Expr).
+steered(value(Later)) :-
+    short_circuits(Expr), operand(Expr, 0, Test), from_cluster(Test),
+    operand(Expr, Position, Later), Position > 0.
+steered(value(First)) :-
+    call(Expr, ("_&&_"; "_||_")), operand(Expr, 0, First), operand(Expr, 1, Test), from_cluster(Test).
+steered(value(Operand)) :- steered(value(Expr)), operand(Expr, _, Operand).

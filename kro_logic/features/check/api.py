@@ -10,6 +10,7 @@ from typing import Any
 
 from kro_logic.base.findings import DocumentVerdict, Finding
 from kro_logic.base.options import UsageError
+from kro_logic.base.timings import phase
 from kro_logic.model.analysis import Analysis, Progress, analyse
 from kro_logic.model.stages import Stage, Stages
 from kro_logic.project.config import Settings, StrPath, load_settings
@@ -67,7 +68,22 @@ class Checker:
         analysis = analyse(names, self.triage.options, progress, self.stages)
         if not analysis.verdicts and all(each.severity != "error" for each in analysis.findings):
             raise UsageError(_nothing_to_check(names, analysis))
+        analysis.findings += self._rendered(analysis)
         return analysis
+
+    def _rendered(self, analysis: Analysis) -> list[Finding]:
+        instances = [
+            each
+            for each in analysis.inputs.documents
+            if not (each.is_rgd or each.is_crd or each.is_bare_status) and analysis.rgd_of(each)
+        ]
+        wanted = map(self.triage.rules.__getitem__, self.triage.selected if instances else ())
+        if not any(rule.stage == "render" and rule.category != "input" for rule in wanted):
+            return []
+        from kro_logic.features.render.foresight import committed_findings
+
+        with phase("render instances"):
+            return committed_findings(analysis, instances, self.settings.options)
 
     def report(self, analysis: Analysis, with_baseline: bool = True) -> Report:
         sources = Sources(analysis.inputs.texts)

@@ -4,22 +4,26 @@ from __future__ import annotations
 
 import os
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 from kro_logic.base.findings import Finding, Related
 from kro_logic.base.names import name_rule
-from kro_logic.base.options import UsageError
+from kro_logic.base.options import Options, UsageError
 from kro_logic.base.terminal import counted
+from kro_logic.features.render.foresight import Foresight, objects_of, shared_objects
 from kro_logic.features.render.preparation import unreadable_inputs, verdicts_only
-from kro_logic.features.render.renderer import Renderer
+from kro_logic.features.render.renderer import Renderer, Trace
 from kro_logic.features.render.report import Rendering, RenderReport
 from kro_logic.model.analysis import Analysis
 from kro_logic.project.config import Settings, StrPath, load_settings
 from kro_logic.report.sources import Sources
+from kro_logic.report.summary import unchecked_lines
 from kro_logic.report.triage import Triage
+from kro_logic.rulebook.checks import rules
 from kro_logic.runtime.cluster import Cluster
+from kro_logic.runtime.objects import NAME
 from kro_logic.source.document import Document
 
 
@@ -67,74 +71,77 @@ def render_with(
         analysis, namespace=namespace, assume_ready=assume_ready, recursive=recursive
     )
     cluster = Cluster((document.data for document in analysis.inputs.documents), namespace)
-    findings = unreadable_inputs(analysis)
     if example:
         renderings = [renderer.render_example(compiled, cluster) for compiled in analysis.rgds]
+        findings = unreadable_inputs(analysis)
         findings += (f for each in renderings for part in each.with_nested() for f in part.findings)
     else:
-        by_instance = _render_instances(analysis, renderer, cluster)
-        renderings = list(by_instance.values())
-        findings += _shared_findings(by_instance)
-        findings += _unchecked(analysis)
+        traces = _render_instances(analysis, renderer, cluster)
+        renderings = [trace.rendering for trace in traces.values()]
+        foresight = Foresight(analysis, cluster, renderer)
+        findings = _findings(traces, foresight, settings.options)
+        findings += analysis.findings
     if not renderings and all(finding.severity != "error" for finding in findings):
         raise UsageError(_nothing_to_render(analysis, findings))
     sources = Sources(analysis.inputs.texts)
-    shown, _ = triage.sort_out(findings, sources)
+    report = triage.report(findings, sources)
     flattened = [part for each in renderings for part in each.with_nested()]
-    return RenderReport(flattened, shown, list(analysis.notices), sources)
+    notices = [*analysis.notices, *unchecked_lines(report)]
+    return RenderReport(flattened, list(report.findings), notices, sources)
 
 
 def _render_instances(
     analysis: Analysis, renderer: Renderer, cluster: Cluster
-) -> dict[Document, Rendering]:
+) -> dict[Document, Trace]:
     refusals = defaultdict(list)
     for finding in analysis.findings:
-        if finding.rule == "invalid-instance":
+        if finding.category == "refusal":
             refusals[finding.span].append(finding)
-    renderings = {}
+    traces = {}
     for document in analysis.inputs.documents:
         if compiled := analysis.rgd_of(document):
-            renderings[document] = renderer.render(document, compiled, cluster)
+            traces[document] = renderer.trace(document, compiled, cluster)
         # An instance of a version that its RGD does not serve.
         elif (
-            not document.is_crd
+            not (document.is_crd or document.is_rgd)
             and refusals
             and (found := refusals.get(document.span(("apiVersion",))))
         ):
             place = document.file, document.line
-            renderings[document] = Rendering(*place, None, document.data, "refused", findings=found)
+            rendering = Rendering(*place, None, document.data, "refused", findings=found)
+            traces[document] = Trace(rendering, [])
     # A bare status that another instance has read was given only to stand for the cluster's.
     return {
-        document: rendering
-        for document, rendering in renderings.items()
-        if "spec" in document.data
-        or "status" not in document.data
-        or not cluster.has_served(document.data)
+        document: trace
+        for document, trace in traces.items()
+        if not (document.is_bare_status and cluster.has_served(document.data))
     }
 
 
-def _shared_findings(renderings: dict[Document, Rendering]) -> Iterator[Finding]:
-    """Each finding once. One that points into an RGD also points at the instances that have it."""
+def _findings(
+    traces: dict[Document, Trace], foresight: Foresight, options: Options
+) -> list[Finding]:
+    """Each finding once, with the instances that have it. What a wait hides is among them."""
     instances: dict[Finding, dict[Document, None]] = defaultdict(dict)
-    for document, rendering in renderings.items():
-        for part in rendering.with_nested():
-            for finding in part.findings:
-                instances[finding][document] = None
-    for finding, documents in instances.items():
-        if not finding.rule.startswith("render-") or len(renderings) == 1:
-            yield finding
-            continue
-        first, *others = documents
-        more = f" and {counted(len(others), 'other')}" if others else ""
-        origin = Related(first.span(("metadata", "name")), f"for this instance{more}")
-        yield replace(finding, related=(*finding.related, origin))
-
-
-def _unchecked(analysis: Analysis) -> Iterator[Finding]:
-    """Of the documents that look like instances, and have no RGD."""
-    for finding in analysis.findings:
-        if finding.rule == "unchecked-instance" and finding.severity != "note":
-            yield finding
+    objects = {}
+    for document, trace in traces.items():
+        found = [finding for part in trace.rendering.with_nested() for finding in part.findings]
+        if foresight.sees_further(trace):
+            trace = foresight.trace(document)
+            found += (
+                each for run in trace.runs for each in run.foreseen if each.severity == "error"
+            )
+        objects[document] = objects_of(trace)
+        for finding in found:
+            instances[finding][document] = None
+    findings = list(shared_objects(objects, foresight.trace, options))
+    for finding, (first, *others) in instances.items():
+        if len(traces) > 1 and rules()[finding.rule].stage == "render":
+            more = f" and {counted(len(others), 'other')}" if others else ""
+            origin = Related(first.span(NAME), f"for this instance{more}")
+            finding = replace(finding, related=(*finding.related, origin))
+        findings.append(finding)
+    return findings
 
 
 def _nothing_to_render(analysis: Analysis, findings: list[Finding]) -> str:

@@ -11,18 +11,19 @@ from kro_logic.runtime.objects import identity
 from kro_logic.source.yaml_writer import comment, to_yaml
 
 
-def report_yaml(report: RenderReport) -> str:
-    """Only the objects are documents; all else is comment."""
-    return "\n".join("".join(_instance_yaml(each)) for each in report.instances)
+def report_yaml(report: RenderReport, beside_findings: bool = False) -> str:
+    """Only the objects are documents; all else is comment, unless a finding beside it says it."""
+    told = {finding.message for finding in report.findings if beside_findings}
+    return "\n".join("".join(_instance_yaml(each, told)) for each in report.instances)
 
 
-def _instance_yaml(rendering: Rendering) -> Iterator[str]:
+def _instance_yaml(rendering: Rendering, told: set[str]) -> Iterator[str]:
     place = f"{rendering.file}:{rendering.line}"
     yield comment(f"{identity(rendering.instance)} ({place}): {rendering.outcome}")
     if rendering.generated and "spec" in rendering.instance:
         yield comment(to_yaml({"spec": rendering.instance["spec"]}))
     for resource in rendering.resources.values():
-        if resource.reason:
+        if resource.reason and resource.reason not in told:
             yield comment(resource.reason)
     if rendering.state:
         status = {**rendering.status, "state": rendering.state}

@@ -10,38 +10,55 @@ from kro_logic.base.names import LABEL_VALUE
 from kro_logic.cel.syntax import Expr
 from kro_logic.rulebook.checks import word
 from kro_logic.runtime.evaluation import effect_of
-from kro_logic.runtime.objects import identity, untextual_label, with_kros_labels
+from kro_logic.runtime.objects import (
+    NAME,
+    NAMESPACE,
+    Identity,
+    identity,
+    untextual_label,
+    with_kros_labels,
+)
 from kro_logic.runtime.prepared import expressions
 from kro_logic.runtime.reconciling import Run
 from kro_logic.runtime.results import Cause, Object, ResourceResult
-from kro_logic.runtime.waits import may_resolve, unbound_resource
+from kro_logic.runtime.waits import is_steered, may_resolve, unbound_resource
 from kro_logic.schema.admission.objects import Violation, admit
 from kro_logic.schema.admission.violations import dotted
 from kro_logic.source.document import Path
 from kro_logic.source.rgd import Resource, Site
 
 _LONGEST_QUOTE = 80
+_UNCHECKED = "a sample stands for the cluster's value here, so what follows is not checked"
+_STEERED = "whether kro gets here depends on values in the cluster"
 _SAMPLE_ADVICE = "a sample from `--assume-ready` may be the cause; give the real object as an input"
 _PLACES: dict[str, Path] = {
-    "collision": ("metadata", "name"),
-    "not_found": ("metadata", "name"),
-    "no_namespace": ("metadata", "namespace"),
+    "collision": NAME,
+    "not_found": NAME,
+    "no_namespace": NAMESPACE,
     "bad_selector": ("metadata", "selector"),
 }
 
 
 class Reasons:
-    """`sampled` is for a run in which samples stand for what the cluster would supply."""
+    """`sampled` is for a run in which samples stand for what the cluster would supply.
+
+    `foreseen` gathers, of all that was worded, what keeps the instance from ever working: an error
+    where that is certain, a warning where the cluster has a say, a note where samples hide it.
+    """
 
     def __init__(self, run: Run, *, sampled: bool) -> None:
+        self.foreseen: list[Finding] = []
+        self.waits = False  # whether a resource or a status field does
+        self.instance = identity(run.instance)
         self._sampled = sampled
         self._run = run
         self._runtime = run.runtime
         self._document = run.runtime.rgd.document
 
     def finding(self, cause: Cause) -> Finding:
+        self.waits |= cause.effect == "waiting"
         if cause.effect == "waiting" and cause.missing_key and cause.site and cause.node:
-            cause = cause._replace(node=self._runtime.outlook.awaited(cause.site, cause.node))
+            cause = cause._replace(node=self._run.outlook.awaited(cause.site, cause.node))
         other = cause.other or unbound_resource(self._run, cause) or ""
         state = self._run.resource(other).state if other else ""
         finding = word(
@@ -59,8 +76,33 @@ class Reasons:
         if cause.because:
             origin = Related(self._span(cause.root), "because of this")
             return replace(finding, related=(origin,))
-        if cause.effect == "failed" and self._may_be_a_samples_fault(cause):
-            return replace(finding, help=(*finding.help, _SAMPLE_ADVICE))
+        is_doubted = cause.effect == "failed" and self._may_be_a_samples_fault(cause)
+        if finding.severity == "error" and not is_doubted:
+            return self._foresee(finding, cause.resource, cause.site, cause.node)
+        if is_doubted or (cause.effect == "waiting" and cause.resource and self._sampled):
+            self.foreseen.append(
+                replace(finding, severity="note", help=(_UNCHECKED,), undecided=True)
+            )
+        return replace(finding, help=(*finding.help, _SAMPLE_ADVICE)) if is_doubted else finding
+
+    def objects(self, *, certain: bool = False) -> Iterator[tuple[Identity, Resource]]:
+        """What the run applies. With `certain`, only that in which the cluster has no say."""
+        for name, result in self._run.resources().items():
+            resource = self._runtime.resources[name]
+            if certain and (self._has_sampled_identity(resource) or is_steered(self._run, name)):
+                continue
+            yield from ((each, resource) for each in self._run.identities(resource, result.objects))
+
+    def _foresee(
+        self, finding: Finding, resource: str, site: Site | None = None, node: Expr | None = None
+    ) -> Finding:
+        if self._document.is_unknown(finding.span):
+            return finding
+        if is_steered(self._run, resource, site, node):
+            advice = (_STEERED, *finding.help)
+            self.foreseen.append(replace(finding, severity="warning", help=advice))
+        else:
+            self.foreseen.append(finding)
         return finding
 
     def invalid_objects(self, result: ResourceResult) -> Iterator[Finding]:
@@ -74,38 +116,56 @@ class Reasons:
                 if (mistake := (violation.path, violation.keyword)) in reported:
                     continue
                 reported.add(mistake)
-                if not self._reads_a_sample(_site_at(resource, violation.path)):
-                    yield self._invalid(resource, data, violation)
+                if not self._holds_a_sample(resource, violation.path):
+                    yield self._foresee(self._invalid(resource, data, violation), result.id)
 
     def lost_labels(self, result: ResourceResult) -> Iterator[Finding]:
         resource = self._runtime.resources[result.id]
         for data in result.objects:
             if (key := untextual_label(data)) is not None:
-                span = self._span_within(resource, ("metadata", "labels", key))
-                name = self._runtime.rgd.name
-                yield word("labels_lost", span, name, object=f"`{identity(data)}`", key=key)
+                span = self.span_within(resource, ("metadata", "labels", key))
+                name, named = self._runtime.rgd.name, f"`{identity(data)}`"
+                finding = word("labels_lost", span, name, object=named, key=key)
+                is_doubted = self._holds_a_sample(resource, ("metadata", "labels", key))
+                yield finding if is_doubted else self._foresee(finding, result.id)
 
     def overlong_name(self) -> Iterator[Finding]:
         """kro labels every object that it applies with the instance's name."""
-        name = identity(self._run.instance).name
-        if problem := LABEL_VALUE.problem(name):
+        name, owner = self.instance.name, self._runtime.rgd.name
+        if (problem := LABEL_VALUE.problem(name)) and NAME not in self._run.placeholders:
             span = self._document.span(("spec", "resources"))
-            yield word(
-                "name_unfit_for_label", span, self._runtime.rgd.name, name=name, problem=problem
-            )
+            finding = word("name_unfit_for_label", span, owner, name=name, problem=problem)
+            yield self._foresee(finding, "")
 
     def _may_be_a_samples_fault(self, cause: Cause) -> bool:
-        if cause.reason != "collision":
+        if cause.reason == "no_namespace" and cause.resource not in self._runtime.compiled.schemas:
+            return True  # its scope is a guess
+        if cause.site:
             return self._reads_a_sample(cause.site, cause.node)
-        resource = self._runtime.resources[cause.resource]
-        return self._reads_a_sample(_site_at(resource, _PLACES["collision"]))
+        resources = self._runtime.resources
+        if cause.reason == "collision":
+            return any(
+                self._has_sampled_identity(resources[n]) for n in (cause.resource, cause.other)
+            )
+        place = _PLACES.get(cause.reason)
+        return place is not None and self._holds_a_sample(resources[cause.resource], place)
+
+    def _has_sampled_identity(self, resource: Resource) -> bool:
+        return self._holds_a_sample(resource, NAME) or self._holds_a_sample(resource, NAMESPACE)
+
+    def _holds_a_sample(self, resource: Resource, path: Path) -> bool:
+        """Whether one may stand at this part of the resource's objects, or below it."""
+        whole = (*resource.body_path, *path)
+        sites = (s for s in resource.fields if whole[: len(s.path)] == s.path[: len(whole)])
+        is_inherited = path == NAMESPACE and NAMESPACE in self._run.placeholders
+        return is_inherited or any(map(self._reads_a_sample, sites))
 
     def _reads_a_sample(self, site: Site | None, node: Expr | None = None) -> bool:
-        if not (self._sampled and site and site.expr):
+        if not ((self._sampled or self._run.placeholders) and site and site.expr):
             return False
-        return self._runtime.outlook.is_from_cluster(site, node or site.expr)
+        return self._run.outlook.is_from_cluster(site, node or site.expr)
 
-    def _span_within(self, resource: Resource, path: Path, key: bool = False) -> Span:
+    def span_within(self, resource: Resource, path: Path, key: bool = False) -> Span:
         """The expression behind a part of the object, or else that part of the template."""
         if site := _site_at(resource, path):
             return self._document.span(site.path)
@@ -114,7 +174,7 @@ class Reasons:
     def _invalid(self, resource: Resource, data: Object, violation: Violation) -> Finding:
         return word(
             "invalid_object",
-            self._span_within(resource, violation.path, violation.at_key),
+            self.span_within(resource, violation.path, violation.at_key),
             self._runtime.rgd.name,
             object=f"`{identity(data)}`",
             problem=violation.message,
@@ -143,7 +203,7 @@ class Reasons:
             return "stalls_on_quoted_phrase"
         if may_resolve(self._run, cause):
             assert cause.site and cause.node
-            is_awaited = self._runtime.outlook.is_from_cluster(cause.site, cause.node)
+            is_awaited = self._run.outlook.is_from_cluster(cause.site, cause.node)
             return "waits_for_value" if is_awaited else "waits_in_fallback"
         return "stalls_on_value" if cause.resource else "never_set"
 

@@ -2,27 +2,40 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from copy import copy
 from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
 
 from kro_logic.base import limits
-from kro_logic.base.findings import Finding
+from kro_logic.base.findings import Finding, Verdict
 from kro_logic.features.render.preparation import obstacles
 from kro_logic.features.render.reasons import Reasons
 from kro_logic.features.render.report import Outcome, RenderedResource, Rendering
 from kro_logic.model.analysis import Analysis
-from kro_logic.model.compiled import Model
+from kro_logic.model.compiled import Model, verdict_of
 from kro_logic.model.instances import instance_findings
 from kro_logic.rulebook.checks import word
 from kro_logic.runtime.cluster import Cluster
 from kro_logic.runtime.objects import identity, merged
 from kro_logic.runtime.prepared import Runtime
-from kro_logic.runtime.reconciling import Run
-from kro_logic.runtime.results import Object, ResourceResult
+from kro_logic.runtime.reconciling import Reconciled, Run
+from kro_logic.runtime.results import Cause, Object, ResourceResult
 from kro_logic.runtime.status import status_of
-from kro_logic.runtime.waits import may_resolve
-from kro_logic.source.document import Document
+from kro_logic.runtime.waits import may_resolve, unset_status
+from kro_logic.source.document import Document, Path
+from kro_logic.source.rgd import Resource
 from kro_logic.values.examples import NoExample, example_instance
+
+
+class Trace(NamedTuple):
+    rendering: Rendering
+    runs: list[Reasons]  # the instance's own, then those of the instances nested in it
+
+    @property
+    def waits(self) -> bool:
+        return any(run.waits for run in self.runs)
 
 
 class Renderer:
@@ -42,18 +55,27 @@ class Renderer:
         self._recursive = recursive
         self._by_document = {compiled.rgd.document: compiled for compiled in analysis.rgds}
         self._runtimes: dict[Document, Runtime | None] = {}
-        self._nested = 0
+
+    def looking_ahead(self) -> Renderer:
+        """One that assumes readiness and expands nested instances, with the same prepared RGDs."""
+        other = copy(self)
+        other._assume_ready = other._recursive = True
+        return other
 
     def render(self, instance: Document, compiled: Model, cluster: Cluster) -> Rendering:
-        rendering = _begun(instance, compiled, instance.data)
+        return self.trace(instance, compiled, cluster).rendering
+
+    def trace(self, instance: Document, compiled: Model, cluster: Cluster) -> Trace:
+        trace = Trace(_begun(instance, compiled, instance.data), [])
         if runtime := self._runtime(compiled):
             stored, violations = runtime.admit(instance.data, self._namespace)
             found = instance_findings(instance, compiled, violations)
             if refusals := [each for each in found if not instance.is_unknown(each.span)]:
-                rendering.findings += refusals
+                trace.rendering.findings += refusals
+                trace.rendering.outcome = _unrendered(verdict_of(refusals, False))
             else:
-                self._run(rendering, runtime, stored, cluster)
-        return rendering
+                self._run(trace, runtime, stored, cluster, _unknown_paths(instance, instance.data))
+        return trace
 
     def render_example(self, compiled: Model, cluster: Cluster) -> Rendering:
         rgd = compiled.rgd
@@ -66,7 +88,7 @@ class Renderer:
                 span = rgd.document.span(("spec", "schema", "spec"))
                 rendering.findings.append(word("no_example", span, rgd.name, kind=rgd.kind))
             else:
-                self._run(rendering, runtime, runtime.admit(example).object, cluster)
+                self._run(Trace(rendering, []), runtime, runtime.admit(example).object, cluster)
         return rendering
 
     def _runtime(self, compiled: Model) -> Runtime | None:
@@ -78,20 +100,26 @@ class Renderer:
 
     def _run(
         self,
-        rendering: Rendering,
+        trace: Trace,
         runtime: Runtime,
         stored: Object,
         cluster: Cluster,
-        level: int = 0,
-    ) -> None:
-        def expand(data: Object) -> Object:
-            return self._expand(rendering, runtime, data, cluster, level + 1)
-
-        if level == 0:
-            self._nested = 0
-        seen = cluster.reconciling(expand) if self._recursive else cluster
-        run = Run(runtime, stored, seen, assume_ready=self._assume_ready)
-        results, reasons = run.resources(), Reasons(run, sampled=self._assume_ready)
+        placeholders: Iterable[Path] = (),
+        parent: tuple[Run, Resource] | None = None,
+    ) -> tuple[Run, tuple[Cause, ...]]:
+        """Fills in the trace's rendering. Gives the run, and why status fields have no value."""
+        run = Run(
+            runtime,
+            stored,
+            cluster,
+            assume_ready=self._assume_ready,
+            placeholders=placeholders,
+            parent=parent,
+            controller=partial(self._expand, trace, cluster) if self._recursive else None,
+        )
+        rendering, reasons = trace.rendering, Reasons(run, sampled=self._assume_ready)
+        trace.runs.append(reasons)
+        results = run.resources()
         invalid = list(reasons.overlong_name()) if any(r.objects for r in results.values()) else []
         for name, result in results.items():
             found = list(_findings(reasons, result))
@@ -105,39 +133,59 @@ class Renderer:
         rendering.state, rendering.conditions = status.state, status.conditions
         rendering.has_authors_conditions = any(s.role == "condition" for s in runtime.rgd.status)
         rendering.outcome = "failed" if status.failed else _outcome(results)
+        return run, status.causes
 
     def _expand(
-        self, parent: Rendering, owner: Runtime, data: Object, cluster: Cluster, level: int
-    ) -> Object:
+        self, trace: Trace, cluster: Cluster, run: Run, resource: Resource, data: Object
+    ) -> Reconciled:
         """An object as its parent reads it back; an instance has its defaults and its status."""
-        named, near = identity(data), owner.rgd.document
+        parent, named, near = trace.rendering, identity(data), run.runtime.rgd.document
         found = self._analysis.catalog.lookup(named.api_version, named.kind, near.file)
         if not isinstance(found, Document):
-            return data
-        self._nested += 1
-        if level > limits.RENDER_LEVELS or self._nested > limits.RENDER_NESTED:
-            if not any(each.rule == "render-incomplete" for each in parent.findings):
-                parent.findings.append(_too_far(owner, named.kind))
-            return data
+            return Reconciled(data)
+        if _depth(run) >= limits.RENDER_LEVELS or len(trace.runs) > limits.RENDER_NESTED:
+            if (finding := _too_far(near, resource)) not in parent.findings:
+                parent.findings.append(finding)
+                trace.runs[0].foreseen.append(finding)
+            return Reconciled(data)
         compiled = self._by_document[found]
         child = replace(_begun(near, compiled, data), file=parent.file, line=parent.line)
         parent.nested.append(child)
-        runtime = self._runtime(compiled)
+        if not (runtime := self._runtime(compiled)):
+            return Reconciled(data)
         # Violations are the parent's to report, as an object that the server would refuse.
-        if runtime is None or (admission := runtime.admit(data)).violations:
-            return data
-        self._run(child, runtime, admission.object, cluster, level)
+        if (admission := runtime.admit(data)).violations:
+            child.outcome = "refused"
+            return Reconciled(data)
+        below = Trace(child, trace.runs)
+        ran = self._run(below, runtime, admission.object, cluster, parent=(run, resource))
         status = {**child.status, "state": child.state, "conditions": child.conditions}
-        read_back: Object = merged(child.instance, {"status": status})
-        return read_back
+        return Reconciled(merged(child.instance, {"status": status}), unset_status(*ran))
 
 
 def _begun(source: Document, compiled: Model, instance: Object) -> Rendering:
-    """Refused until it has run. An RGD that is not accepted brings its own findings."""
-    findings = obstacles(compiled)
+    """As it stays if it cannot run. An RGD that is not accepted brings its own findings."""
+    outcome, findings = _unrendered(compiled.verdict), obstacles(compiled)
     return Rendering(
-        source.file, source.line, compiled.rgd.name, instance, "refused", findings=findings
+        source.file, source.line, compiled.rgd.name, instance, outcome, findings=findings
     )
+
+
+def _unrendered(verdict: Verdict) -> Outcome:
+    return "refused" if verdict == "refused" else "unknown"
+
+
+def _depth(run: Run) -> int:
+    return 1 + _depth(run.parent[0]) if run.parent else 0
+
+
+def _unknown_paths(document: Document, value: object, path: Path = ()) -> Iterator[Path]:
+    """Where text is filled in later, as Flux does."""
+    if isinstance(value, dict | list):
+        for step, member in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _unknown_paths(document, member, (*path, step))
+    elif isinstance(value, str) and "${" in value and document.is_unknown(document.span(path)):
+        yield path
 
 
 def _findings(reasons: Reasons, result: ResourceResult) -> Iterator[Finding]:
@@ -165,14 +213,12 @@ def _outcome(results: dict[str, ResourceResult]) -> Outcome:
     return "failed" if "failed" in states else "waiting" if "waiting" in states else "rendered"
 
 
-def _too_far(owner: Runtime, kind: str) -> Finding:
-    resource = next((each for each in owner.rgd.resources if each.kind == kind), None)
-    span = owner.rgd.document.span((*resource.body_path, "kind") if resource else ())
+def _too_far(owner: Document, resource: Resource) -> Finding:
     return word(
         "nested_too_far",
-        span,
-        owner.rgd.name,
-        kind=kind,
+        owner.span((*resource.body_path, "kind")),
+        owner.name,
+        kind=resource.kind,
         depth=limits.RENDER_LEVELS,
         count=limits.RENDER_NESTED,
     )

@@ -9,7 +9,7 @@ from kro_logic.base.findings import Finding
 from kro_logic.report.sources import Sources
 from kro_logic.runtime.results import Object, State
 
-Outcome = Literal["rendered", "waiting", "failed", "refused"]
+Outcome = Literal["rendered", "waiting", "failed", "refused", "unknown"]
 
 
 class RenderedResource(NamedTuple):
@@ -54,5 +54,5 @@ class RenderReport(NamedTuple):
     def ok(self) -> bool:
         """Whether the command line would exit with 0."""
         return all(finding.severity != "error" for finding in self.findings) and all(
-            each.outcome not in ("failed", "refused") for each in self.instances
+            each.outcome in ("rendered", "waiting") for each in self.instances
         )

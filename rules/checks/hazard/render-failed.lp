@@ -1,6 +1,6 @@
 %! render-failed (error): kro fails on this instance.
 %! why: When a resource fails, kro applies nothing at all in that pass. When a status field fails,
-%!   the whole status update is lost. Reported by `render` and `test`.
+%!   the whole status update is lost. Reported by `check`, `render` and `test`.
 %! stage: render
 %! message fails_on_evaluation(Subject, Detail): {Subject} fails: {Detail}
 %! message fails_on_absent_value(Subject, Value, Detail): {Subject} fails: `{Value}` has no value

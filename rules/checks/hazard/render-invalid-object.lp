@@ -1,7 +1,7 @@
 %! render-invalid-object (error): the API server would refuse an object that kro renders.
 %! why: kro checks the types of a template when it builds the RGD. Names, enums, bounds, patterns
-%!   and required fields are first checked when the object is applied. Reported by `render` and
-%!   `test`.
+%!   and required fields are first checked when the object is applied. Reported by `check`, `render`
+%!   and `test`.
 %! stage: render
 %! message invalid_object(Object, Problem): the API server would refuse {Object}: {Problem}
 %! message name_unfit_for_label(Name, Problem): the API server would refuse every object of the

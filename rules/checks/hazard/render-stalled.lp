@@ -1,7 +1,7 @@
 %! render-stalled (error): a resource waits for a value that will never come.
 %! why: kro takes every missing key or index for data that the cluster has yet to supply, and retries
 %!   for ever without an error. A field that the instance leaves out, or a key that the template
-%!   does not set, does not arrive. Reported by `render` and `test`.
+%!   does not set, does not arrive. Reported by `check`, `render` and `test`.
 %! stage: render
 %! message stalls_on_value(Subject, Value, Detail): {Subject} waits for ever: `{Value}` will never
 %!   have a value

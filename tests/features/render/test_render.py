@@ -104,10 +104,11 @@ def test_many_instances_compile_each_expression_once(render, monkeypatch):
 
 def test_a_refused_rgd_refuses_only_its_own_instances(render):
     broken = rgd([config_map("out", {"a": "${schema.spec.nope}"})], {"a": "string"}, "Broken")
-    assert render(broken, DIVIDING, instance()).ok
+    alone = render(broken, DIVIDING, instance())
+    assert (alone.instances[0].outcome, alone.ok) == ("rendered", False)
     report = render(broken, DIVIDING, instance(kind="Broken"), instance())
     assert [each.outcome for each in report.instances] == ["refused", "rendered"]
-    assert [finding.category for finding in report.findings] == ["refusal"]
+    assert [each.category for each in report.findings if each.severity == "error"] == ["refusal"]
 
 
 def test_an_instance_of_a_version_that_is_not_served_is_refused(render):
@@ -234,7 +235,8 @@ def test_a_wait_in_a_fallback_says_so(render):
 def test_the_outlook_is_grounded_once_and_only_for_a_wait(render, monkeypatch, value, groundings):
     made, program = [], outlook.Program
     monkeypatch.setattr(outlook, "Program", lambda: made.append(1) or program())
-    definition = rgd([config_map("out", {"value": value})], {"note": "string"})
+    out = config_map("out", {"value": value}, "${schema.metadata.name}")
+    definition = rgd([out], {"note": "string"})
     render(definition, instance(name="a"), instance(name="b"))
     assert len(made) == groundings
 

@@ -1,0 +1,143 @@
+"""What is certain to go wrong for the committed instances, once their dependencies are ready."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+from kro_logic.base.findings import Finding, Related
+from kro_logic.base.names import group_of
+from kro_logic.base.options import Options
+from kro_logic.features.render.renderer import Renderer, Trace
+from kro_logic.model.analysis import Analysis
+from kro_logic.model.jobs import Jobs
+from kro_logic.model.repository import circles_of
+from kro_logic.rulebook.checks import word
+from kro_logic.runtime.cluster import Cluster
+from kro_logic.runtime.objects import NAME, Identity, identity
+from kro_logic.source.document import Document
+
+
+class Prospect(NamedTuple):
+    findings: list[Finding]  # each at the instance
+    objects: list[Identity]
+
+
+class Foresight:
+    """Renders with samples for all that the cluster would supply, and through nested RGDs."""
+
+    def __init__(self, analysis: Analysis, cluster: Cluster, like: Renderer | None = None) -> None:
+        self._analysis = analysis
+        self._cluster = cluster
+        self._renderer = (like or Renderer(analysis)).looking_ahead()
+
+    def trace(self, instance: Document) -> Trace:
+        compiled = self._analysis.rgd_of(instance)
+        assert compiled
+        return self._renderer.trace(instance, compiled, self._cluster)
+
+    def sees_further(self, trace: Trace) -> bool:
+        """Whether another rendering stopped at a wait, or at a nested instance."""
+        rendering, lookup = trace.rendering, self._analysis.catalog.lookup
+        return trace.waits or any(
+            isinstance(lookup(named.api_version, named.kind, rendering.file), Document)
+            for named in map(identity, rendering.objects)
+        )
+
+
+def committed_findings(
+    analysis: Analysis, instances: list[Document], options: Options
+) -> list[Finding]:
+    """For `check`. No input stands for the cluster, since it may be meant for another."""
+    jobs = Jobs(partial(_prospects, analysis), options, lambda _: None)
+    results = jobs.run([(each, each) for each in instances], apart=True)
+    findings = [each for each in results.values() if isinstance(each, Finding)]
+    prospects = {each: found for each in instances if isinstance(found := results[each], Prospect)}
+    findings += (finding for each in prospects.values() for finding in each.findings)
+    objects = {instance: each.objects for instance, each in prospects.items()}
+    return [*findings, *shared_objects(objects, Foresight(analysis, Cluster()).trace, options)]
+
+
+def _prospects(analysis: Analysis, instances: list[Document], _: Options) -> list[Prospect]:
+    traces = map(Foresight(analysis, Cluster()).trace, instances)
+    return [
+        Prospect(list(_at_instance(instance, trace)), objects_of(trace))
+        for instance, trace in zip(instances, traces, strict=True)
+    ]
+
+
+def _at_instance(instance: Document, trace: Trace) -> Iterator[Finding]:
+    """The mistake is the instance's: a baseline or an ignore comment for one hides no other's."""
+    told: set[object] = set()
+    for run in trace.runs:
+        for finding in run.foreseen:
+            # The items of a collection tend to repeat one mistake, as do several reads of a field.
+            keys = {finding.message, (finding.span, finding.rule)}
+            is_new, told = told.isdisjoint(keys), told | keys
+            if is_new:
+                within = "" if run is trace.runs[0] else f", in its nested `{run.instance}`"
+                yield replace(
+                    finding,
+                    message=f"for the instance `{trace.runs[0].instance.name}`{within}, "
+                    + finding.message,
+                    span=instance.span(NAME),
+                    document=instance.name,
+                    label="",
+                    related=(Related(finding.span, finding.label or "in its RGD"),),
+                )
+
+
+def objects_of(trace: Trace) -> list[Identity]:
+    return [_in_any_version(named) for run in trace.runs for named, _ in run.objects()]
+
+
+def shared_objects(
+    objects: Mapping[Document, list[Identity]], trace: Callable[[Document], Trace], options: Options
+) -> Iterator[Finding]:
+    """One finding for each instance that renders an object which is taken in its cluster."""
+    counts = Counter(named for listed in objects.values() for named in listed)
+    circles = circles_of(options)
+    owners: dict[tuple[str, Identity], Document] = {}
+    for instance, listed in objects.items():
+        if all(counts[named] == 1 for named in listed):
+            continue
+        runs, own = trace(instance).runs, circles(instance.file)
+        findings: list[Finding] = []
+        for run, (named, resource) in ((r, each) for r in runs for each in r.objects(certain=True)):
+            # The server makes up the rest of a name that starts with `generateName`.
+            if not named.name or (not instance.name and runs[0].instance.name in str(named)):
+                continue
+            keys = [(circle, _in_any_version(named)) for circle in own]
+            rival = next(filter(None, map(owners.get, keys)), None)
+            # Two resources with one nested instance have been reported as a failure.
+            is_told = rival is instance and len({run.instance for run in runs}) < len(runs)
+            if rival and not findings and not is_told:
+                place = Related(run.span_within(resource, NAME), "the object is named here")
+                findings.append(_shared(instance, rival, named, place))
+            owners.update((key, instance) for key in keys if key not in owners)
+        yield from findings
+
+
+def _shared(instance: Document, rival: Document, named: Identity, place: Related) -> Finding:
+    span, name = instance.span(NAME), instance.name
+    if rival is instance:
+        return replace(
+            word("object_rendered_twice", span, name, name=name, object=named), related=(place,)
+        )
+    other = Related(rival.span(NAME), "the other instance")
+    if _own_identity(instance) == _own_identity(rival):
+        return replace(word("instance_repeated", span, name, name=name), related=(other,))
+    finding = word("object_shared", span, name, name=name, other=rival.name, object=named)
+    return replace(finding, related=(other, place))
+
+
+def _own_identity(instance: Document) -> Identity:
+    named = _in_any_version(identity(instance.data))
+    return named._replace(namespace=named.namespace or "default")
+
+
+def _in_any_version(named: Identity) -> Identity:
+    return named._replace(api_version=group_of(named.api_version))
