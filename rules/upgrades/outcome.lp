@@ -7,6 +7,7 @@
 #defined crd_setting/4.
 #defined allows_breaking/1.
 #defined refusal/3.
+#defined unanalysed/1.
 
 compares(defaults; bounds) :- not release_in_use("0.8.5").
 compares(names) :- release_in_use("main").
@@ -33,13 +34,14 @@ ends(Upgrade, 2, unchanged, still_invalid) :-
     refusal(Upgrade, old, _), refusal(Upgrade, new, _), not edited(Upgrade).
 ends(Upgrade, 3, refused, invalid)  :- refusal(Upgrade, new, rgd).
 ends(Upgrade, 3, refused, invalid)  :- refusal(Upgrade, new, crd), refusal(Upgrade, old, _).
-ends(Upgrade, 4, applied, repaired) :- refusal(Upgrade, old, _).
-ends(Upgrade, 5, refused, breaking) :- has_change(Upgrade, breaking), not allows_breaking(Upgrade).
-ends(Upgrade, 6, refused, invalid)  :- refusal(Upgrade, new, crd), writes(Upgrade).
-ends(Upgrade, 7, applied, allowed)  :- has_change(Upgrade, breaking).
-ends(Upgrade, 8, applied, harmless) :- writes(Upgrade).
-ends(Upgrade, 9, ignored, unseen)   :- has_change(Upgrade, unseen).
-ends(Upgrade, 10, unchanged, same)  :- upgrade(Upgrade).
+ends(Upgrade, 4, unknown, unanalysed) :- unanalysed(Upgrade).
+ends(Upgrade, 5, applied, repaired) :- refusal(Upgrade, old, _).
+ends(Upgrade, 6, refused, breaking) :- has_change(Upgrade, breaking), not allows_breaking(Upgrade).
+ends(Upgrade, 7, refused, invalid)  :- refusal(Upgrade, new, crd), writes(Upgrade).
+ends(Upgrade, 8, applied, allowed)  :- has_change(Upgrade, breaking).
+ends(Upgrade, 9, applied, harmless) :- writes(Upgrade).
+ends(Upgrade, 10, ignored, unseen)   :- has_change(Upgrade, unseen).
+ends(Upgrade, 11, unchanged, same)  :- upgrade(Upgrade).
 
 outcome(Upgrade, Outcome, Why) :-
     ends(Upgrade, Step, Outcome, Why), Step = #min { Other : ends(Upgrade, Other, _, _) }.

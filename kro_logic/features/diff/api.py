@@ -6,28 +6,24 @@ import os
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain, zip_longest
 from typing import Any
 
 from kro_logic.base.findings import Finding
 from kro_logic.base.options import Options, UsageError
-from kro_logic.catalog.schema_files import pulled_folders
 from kro_logic.features.diff import safety
 from kro_logic.features.diff.comparison import compare, name_span
 from kro_logic.features.diff.conflicts import CONFLICT_RULES, OWNED_BY_CRD, new_conflicts
 from kro_logic.features.diff.dependents import Instances, broken_parents, kind_of
 from kro_logic.features.diff.facts import allows_breaking, is_edited
 from kro_logic.features.diff.results import Diff, Upgrade
-from kro_logic.features.diff.revisions import Side, opened_sides
-from kro_logic.model.analysis import Analysis, analyse
+from kro_logic.features.diff.revisions import opened_sides
+from kro_logic.features.diff.sides import Analysed, paired, unchecked, unread
 from kro_logic.model.compiled import Model
 from kro_logic.project.config import StrPath, load_settings
 from kro_logic.rulebook import checks
+from kro_logic.rulebook.checks import word
 from kro_logic.rulebook.releases import resolve_releases
-from kro_logic.source.document import RGD_KIND
 from kro_logic.source.rgd import SCHEMA_PATH
-
-Pair = tuple[Model | None, Model | None]
 
 
 def diff(
@@ -52,39 +48,17 @@ def diff_sides(old_name: str, new_name: str | None, options: Options) -> Diff:
     rules = ("refusal", "input", *sorted(CONFLICT_RULES & checks.selected(options)))
     options = replace(options, kro_versions=releases[:1], select=rules, ignore=())
     with opened_sides(old_name, new_name) as (old_side, new_side):
-        new = _Analysed(new_side, options)
-        old = _Analysed(old_side, options, new)
-        # A file that the change repairs or removes is not held against it.
-        unread = [replace(each, severity="warning") for each in old.unread()] + new.unread()
-        if not (old.analysis.rgds or new.analysis.rgds or unread):
+        new = Analysed(new_side, options)
+        old = Analysed(old_side, options, new)
+        problems = tuple(unread(old, new, options))
+        if not (old.analysis.rgds or new.analysis.rgds or problems):
             raise UsageError("nothing to compare: neither side has an RGD")
         upgrades = sorted(_upgrades(old, new), key=lambda each: (each.name, each.span))
-        return Diff(tuple(upgrades), tuple(unread))
+        return Diff(tuple(upgrades), problems)
 
 
-class _Analysed:
-    def __init__(self, side: Side, options: Options, later: _Analysed | None = None) -> None:
-        self.side = side
-        self.options = replace(options, cluster_root=side.counterpart(options.cluster_root))
-        if later and side.path and not pulled_folders([os.path.join(side.path, "file")]):
-            # Schemas pulled since then serve the old side too.
-            pulled = pulled_folders(later.analysis.inputs.texts)
-            self.options = replace(self.options, schemas=(*options.schemas, *pulled))
-        self.analysis: Analysis = analyse([side.path] if side.path else [], self.options)
-        self.unparsed = {each.name for each in self.analysis.inputs.unread if each.kind == RGD_KIND}
-
-    def unread(self) -> list[Finding]:
-        return list(map(self.shown, self.analysis.inputs.findings))
-
-    def shown(self, finding: Finding) -> Finding:
-        return replace(finding, span=self.side.shown(finding.span), related=(), fix=None)
-
-    def place(self, compiled: Model) -> str:
-        return os.path.relpath(compiled.rgd.document.file, self.side.path)
-
-
-def _upgrades(old: _Analysed, new: _Analysed) -> Iterator[Upgrade]:
-    pairs = list(_paired(old, new))
+def _upgrades(old: Analysed, new: Analysed) -> Iterator[Upgrade]:
+    pairs = list(paired(old, new))
     both = [(before, after) for before, after in pairs if before and after]
     compared = zip(
         compare(both, new.options.kro_versions[0]), safety.judge(both, new.options), strict=True
@@ -103,9 +77,9 @@ def _upgrades(old: _Analysed, new: _Analysed) -> Iterator[Upgrade]:
             owner = owners.get((after.rgd.group, after.rgd.kind))
             if owner and OWNED_BY_CRD in new.options.select:
                 conflicts[id(after)].append(_left_behind(after, owner))
-            drafts.append(_added(after, old, tuple(conflicts[id(after)])))
+            drafts.append(_added(after, old, new, tuple(conflicts[id(after)])))
         elif before:
-            drafts.append(_removed(before, new))
+            drafts.append(_removed(before, old, new))
 
     changed = {
         number: before
@@ -123,31 +97,15 @@ def _upgrades(old: _Analysed, new: _Analysed) -> Iterator[Upgrade]:
                 parents=tuple(parents.get(kind_of(before), ())),
                 instances=tuple(instances.broken(before, after)),
             )
+        if after:
+            draft = replace(
+                draft, unchecked=(*draft.unchecked, *unchecked(before, after, old, new))
+            )
         yield _with_shown_places(draft, new if after else old, new)
 
 
-def _paired(old: _Analysed, new: _Analysed) -> Iterator[Pair]:
-    """By name. Alternatives that share a name are told apart by their files, then by order."""
-    named: defaultdict[str, tuple[list[Model], list[Model]]]
-    named = defaultdict(lambda: ([], []))
-    for position, side in enumerate((old, new)):
-        for compiled in side.analysis.rgds:
-            named[compiled.rgd.name][position].append(compiled)
-    for befores, afters in named.values():
-        waiting = defaultdict(list)
-        for before in befores:
-            waiting[old.place(before)].append(before)
-        moved = []
-        for after in afters:
-            if same_file := waiting[new.place(after)]:
-                yield same_file.pop(0), after
-            else:
-                moved.append(after)
-        yield from zip_longest(chain.from_iterable(waiting.values()), moved)
-
-
 def _conflicts_by_cause(
-    old: _Analysed, new: _Analysed, both: list[tuple[Model, Model]]
+    old: Analysed, new: Analysed, both: list[tuple[Model, Model]]
 ) -> defaultdict[int, list[Finding]]:
     """By the `id` of an RGD: of those in a conflict, the first that the change adds or edits."""
     untouched = {id(after) for before, after in both if not is_edited(before.rgd, after.rgd)}
@@ -167,11 +125,15 @@ def _left_behind(after: Model, owner: str) -> Finding:
     return Finding(OWNED_BY_CRD, "repository", "error", message, span, help=advice)
 
 
-def _added(after: Model, old: _Analysed, conflicts: tuple[Finding, ...]) -> Upgrade:
+def _added(after: Model, old: Analysed, new: Analysed, conflicts: tuple[Finding, ...]) -> Upgrade:
     name, span = after.rgd.name, name_span(after)
-    if name in old.unparsed:
-        return Upgrade(name, "unknown", "the old RGD cannot be parsed", span)
     refusals = tuple(each for each in after.findings if each.category == "refusal")
+    if old.cannot_read(after.rgd, new):
+        return Upgrade(name, "unknown", "the old RGD cannot be read", span, refusals=refusals)
+    if passed := old.passes_over(after.rgd, new):
+        why = (word("not_read_before", passed[0], name, reason=passed[1]),)
+        reason = "the old RGD was not read"
+        return Upgrade(name, "unknown", reason, span, refusals=refusals, unchecked=why)
     reason = "it is new, and has a conflict" if conflicts else "kro creates its CRD"
     return Upgrade(
         name,
@@ -184,14 +146,17 @@ def _added(after: Model, old: _Analysed, conflicts: tuple[Finding, ...]) -> Upgr
     )
 
 
-def _removed(before: Model, new: _Analysed) -> Upgrade:
+def _removed(before: Model, old: Analysed, new: Analysed) -> Upgrade:
     name, span = before.rgd.name, name_span(before)
-    if name in new.unparsed:
-        return Upgrade(name, "unknown", "the new RGD cannot be parsed", span)
+    if new.cannot_read(before.rgd, old):
+        return Upgrade(name, "unknown", "the new RGD cannot be read", span)
+    if passed := new.passes_over(before.rgd, old):
+        why = word("no_longer_read", passed[0], name, reason=passed[1])
+        return Upgrade(name, "unknown", "the new RGD was not read", span, unchecked=(why,))
     return Upgrade(name, "removed", "kro stops reconciling its instances", span)
 
 
-def _with_shown_places(upgrade: Upgrade, home: _Analysed, new: _Analysed) -> Upgrade:
+def _with_shown_places(upgrade: Upgrade, home: Analysed, new: Analysed) -> Upgrade:
     def shown(records: tuple[Any, ...]) -> tuple[Any, ...]:
         return tuple(each._replace(span=new.side.shown(each.span)) for each in records)
 

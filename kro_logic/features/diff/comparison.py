@@ -38,6 +38,7 @@ _READ = {
 }
 _REASONS = {
     "still_invalid": "kro refuses this RGD on both sides",
+    "unanalysed": "it could not be compared",
     "invalid": "kro refuses the new RGD by itself",
     "repaired": "kro refused the old RGD, so it creates the CRD afresh",
     "breaking": "kro keeps the old CRD, since it finds a breaking change",
@@ -119,7 +120,7 @@ def _reason(old: Model, new: Model, why: str, atoms: dict[str, list[Any]]) -> st
         return _fixed(old, new, sorted(key for (key,) in atoms["immutable_change"]))
     if why == "same" and atoms["fate"]:
         return f"{_REASONS[why]}, but resources change"
-    if why in ("same", "still_invalid") or is_edited(old.rgd, new.rgd):
+    if why in ("same", "still_invalid", "unanalysed") or is_edited(old.rgd, new.rgd):
         return _REASONS[why]
     return f"it is not edited, but {_IF_NOT_EDITED.get(why, _REASONS[why])}"
 

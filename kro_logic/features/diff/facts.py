@@ -77,6 +77,8 @@ class UpgradeFacts:
             add("identity", upgrade, side, quote(key), quote(text))
         if stage := _stage(compiled):
             add("refusal", upgrade, side, stage)
+        elif not compiled.crd:
+            add("unanalysed", upgrade)
         identities = Identities(rgd)
         for resource in rgd.resources:
             if not resource.external:

@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 from kro_logic.base.findings import Finding, Span
 from kro_logic.search.subtyping.answers import Holds
 
-# The first five are kro's; `unknown` is for an RGD that one side cannot parse.
+# The first five are kro's; `unknown` is for an RGD that one side cannot read or analyse.
 Outcome = Literal[
     "unchanged", "applied", "refused", "immutable", "ignored", "added", "removed", "unknown"
 ]
@@ -66,17 +66,18 @@ class Upgrade:
     conflicts: tuple[Finding, ...] = ()  # with other RGDs or CRDs, which the old side did not have
     warnings: tuple[str, ...] = ()
     allows_breaking: bool = False
+    unchecked: tuple[Finding, ...] = ()  # why the comparison is not whole
 
     @property
     def severity(self) -> Literal["error", "warning"] | None:
         breaks_others = self.safe == "no" or self.parents or self.instances
         is_stopped = self.outcome in ("refused", "immutable", "ignored") or self.refusals
-        collides = any(each.severity == "error" for each in self.conflicts)
-        if is_stopped or collides or (breaks_others and not self.allows_breaking):
+        levels = {each.severity for each in (*self.conflicts, *self.unchecked)}
+        if is_stopped or "error" in levels or (breaks_others and not self.allows_breaking):
             return "error"
         is_overridden = any(change.weight == "breaking" for change in self.changes)
         doubts = self.safe == "undecided" or self.outcome in ("removed", "unknown") or self.warnings
-        side_effects = self.resources or self.conflicts
+        side_effects = self.resources or "warning" in levels
         return "warning" if breaks_others or is_overridden or doubts or side_effects else None
 
     def as_json(self) -> dict[str, Any]:
@@ -94,6 +95,7 @@ class Upgrade:
             "instances": list(map(_placed, self.instances)),
             "refusals": list(map(_brief, self.refusals)),
             "conflicts": list(map(_brief, self.conflicts)),
+            "unchecked": list(map(_brief, self.unchecked)),
             "warnings": list(self.warnings),
             "allows_breaking": self.allows_breaking,
         }

@@ -1,140 +1,160 @@
-"""The two sides of a diff: a path as it stands, or the manifests of a git revision."""
+"""The two sides of a diff: a path as it stands, or a path at a git revision."""
 
 from __future__ import annotations
 
-import io
 import os
-import subprocess
+import re
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from kro_logic.base.findings import Span
 from kro_logic.base.options import UsageError
+from kro_logic.features.diff.checkout import Checkout, Gap, absent_files
+from kro_logic.features.diff.git import GitError, Repository, inside, repository_of
 from kro_logic.project.inputs import display_name
 
-_MANIFESTS = (b".yaml", b".yml", b".json", b"kustomization", b".gitignore")
+# git looks for the colon of REVISION:PATH and the dots of a range outside of braces and `:/text`.
+_REVISION = r":/.*|(?:\{[^}]*\}|[^:])*?"
+_WITH_PATH = re.compile(rf"({_REVISION})(?::(.*))?", re.DOTALL)
+_RANGE = re.compile(r"((?:\{[^}]*\}|[^:{])*?)(?<!/)(\.\.\.?)(?![/.])(.*)", re.DOTALL)
 
 
 class Side(NamedTuple):
-    path: str | None  # None if the revision does not have it
+    path: str | None  # None if the side does not have it
     revision: str = ""
-    copy: str = ""  # the folder that holds the revision's files
-    top: str = ""  # of the working tree
+    copy: str = ""  # the folder that holds the side's files, unless they are read in place
+    repository: Repository | None = None
+    gaps: tuple[Gap, ...] = ()
+
+    def name_of(self, file: str) -> str:
+        """A file of the copy, as `git show` takes it, or as it is called in the working tree."""
+        place = self.copy and self.from_top(file)
+        if not (place and self.repository):
+            return file
+        if self.revision:
+            return f"{self.revision}:{place}"
+        return display_name(os.path.relpath(os.path.join(self.repository.top, place)))
 
     def shown(self, span: Span) -> Span:
-        """A place in the copy, under the name that `git show` takes."""
-        inside = _inside(span.file, self.copy) if self.copy else None
-        return span._replace(file=f"{self.revision}:{display_name(inside)}") if inside else span
+        return span._replace(file=self.name_of(span.file))
+
+    def from_top(self, file: str) -> str:
+        """A file's path in the repository; empty if it has none."""
+        if self.copy:
+            return inside(os.path.abspath(file), self.copy) or ""
+        return (self.repository and self.repository.place_of(file)) or ""
 
     def counterpart(self, path: str) -> str:
         """Where a path of the working tree is on this side."""
-        inside = _inside(path, self.top) if self.copy else None
-        return os.path.normpath(os.path.join(self.copy, inside)) if inside else path
+        place = self.repository.place_of(path) if self.repository and self.copy else None
+        return os.path.normpath(os.path.join(self.copy, place)) if place else path
+
+
+class _Named(NamedTuple):
+    revision: str | None  # None for the working tree
+    path: str = ""
 
 
 @contextmanager
 def opened_sides(old: str, new: str | None) -> Iterator[tuple[Side, Side]]:
     """A bare revision stands for the other side's path at that revision, or else for `.`."""
-    if ".." in old and ":" not in old and "../" not in old and not os.path.exists(old):
-        old, new = _ends_of_range(old, new)
+    named = _named(old, new)
+    usual = [*(each.path for each in named if each.path), "."][0]
     with ExitStack() as stack:
-        if new is None:  # so `old` is a revision, even if a folder has its name
-            first, path = _at_revision(old, ".", stack, alone=True)
-            yield first, Side(path if os.path.exists(path) else None)
-            return
-        named = [name for name in (old, new) if os.path.exists(name)]
-        named += [path for name in (old, new) if (path := name.partition(":")[2])]
-        first, second = (
-            Side(name) if os.path.exists(name) else _at_revision(name, [*named, "."][0], stack)[0]
-            for name in (old, new)
-        )
-        yield first, second
+        try:
+            sides = [_open(each.revision, each.path or usual, named, stack) for each in named]
+        except GitError as error:
+            raise UsageError(f"git cannot give the files to compare: {error}") from None
+        for (revision, path), side in zip(named, sides, strict=True):
+            is_lone = named[0].path == named[1].path and any(each.path for each in sides)
+            if revision and path and not (side.path or side.gaps or is_lone):
+                raise UsageError(f"`{path}` is not in `{revision}`, or holds no manifest there")
+        yield sides[0], sides[1]
 
 
-def _ends_of_range(name: str, path: str | None) -> tuple[str, str]:
-    """As for `git diff`: `A..B` is A and B, and `A...B` starts from where B left A."""
-    if path is not None and not os.path.exists(path):
-        raise UsageError(f"`{name}` names both sides, so only a path can follow it")
-    start, dots, end = name.partition("..." if "..." in name else "..")
-    start, end = start or "HEAD", end or "HEAD"
-    if dots == "...":
-        found = _git(".", "merge-base", "--end-of-options", start, end)
-        if found.returncode:
-            raise UsageError(f"found no commit that `{start}` and `{end}` share\n{_advice(found)}")
-        start = found.stdout.decode()[:12]
-    return start, f"{end}:{path}" if path else end
+def _named(old: str, new: str | None) -> tuple[_Named, _Named]:
+    if (ends := _RANGE.fullmatch(old)) and not os.path.exists(old):
+        start, end = ends[1] or "HEAD", _at_revision(ends[3] or "HEAD")
+        path = new or end.path
+        if new and not os.path.exists(new) and _is_revision(new):
+            raise UsageError(f"`{old}` names both sides, so only a path can follow it")
+        if ends[2] == "...":  # as for `git diff`, it starts from where the end left the start
+            start = _fork_point(start, end.revision or "HEAD", path or ".")
+        return _Named(start, path), end._replace(path=path)
+    if new is None:  # so `old` is a revision, even if a folder has its name
+        if os.path.exists(old) and not _is_revision(old):
+            raise UsageError(f"`{old}` is a path, so name the side to compare it with as well")
+        first = _at_revision(old)
+        return first, _Named(None, first.path)
+    first, second = (
+        _Named(None, name) if os.path.exists(name) else _at_revision(name) for name in (old, new)
+    )
+    return first, second
 
 
-def _advice(failed: subprocess.CompletedProcess[bytes]) -> str:
-    said = os.fsdecode(failed.stderr).strip().removeprefix("fatal: ")
+def _at_revision(name: str) -> _Named:
+    parts = _WITH_PATH.fullmatch(name)
+    assert parts
+    return _Named(parts[1], parts[2] or "")
+
+
+def _is_revision(name: str) -> bool:
+    with suppress(GitError):
+        return bool(repository_of(".").object(name, "tree"))
+    return False
+
+
+def _fork_point(start: str, end: str, path: str) -> str:
+    try:
+        return repository_of(path).run("merge-base", "--end-of-options", start, end)[:12]
+    except GitError as error:
+        problem = f"found no commit that `{start}` and `{end}` share"
+        raise UsageError(f"{problem}\n{_advice(error)}") from None
+
+
+def _advice(error: GitError) -> str:
+    said = str(error)
     return f"note: git says: {said}" if said else "note: a shallow clone may need `git fetch` first"
 
 
-def _at_revision(name: str, path: str, stack: ExitStack, alone: bool = False) -> tuple[Side, str]:
-    """The side, and the path of the working tree that it stands for."""
-    revision, _, written = name.partition(":")
-    path = written or path
-    near = os.path.abspath(path)
-    while not os.path.isdir(near):
-        near = os.path.dirname(near)
-    found = _git(
-        near, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{tree}}"
-    )
-    if found.returncode:
-        if alone and os.path.exists(name):
-            raise UsageError(f"`{name}` is a path, so name the side to compare it with as well")
-        raise UsageError(f"`{name}` is neither a path nor a git revision\n{_advice(found)}")
-    top = os.fsdecode(_output(near, "rev-parse", "--show-toplevel")).rstrip("\n")
-    copy = os.path.realpath(stack.enter_context(TemporaryDirectory(prefix="kro-logic-")))
-    side = Side(None, revision, copy, top)
-    _copy_manifests(found.stdout.strip(), side, os.fsencode(_inside(path, top) or "."))
-    copied = side.counterpart(path)
-    if written and not os.path.exists(copied) and not (alone and os.path.exists(path)):
-        raise UsageError(f"`{written}` is not in `{revision}`, or holds no manifest there")
-    return side._replace(path=copied if os.path.exists(copied) else None), path
-
-
-def _copy_manifests(tree: bytes, side: Side, named: bytes) -> None:
-    """Read straight from the object store, so no filter, hook or attribute of the tree runs."""
-    listing = _output(side.top, "ls-tree", "-r", "-z", "--name-only", tree.decode())
-    files = [
-        file
-        for file in listing.split(b"\0")
-        if (file.lower().endswith(_MANIFESTS) or file == named) and b"\n" not in file
-    ]
-    requests = b"".join(b"%s:%s\n" % (tree, file) for file in files)
-    replies = io.BytesIO(
-        _output(side.top, "cat-file", "--batch", "--follow-symlinks", given=requests)
-    )
-    for file in files:
-        *kind, size = replies.readline().split()
-        # A link that leaves the tree, or leads nowhere, has a body too; a submodule has none.
-        content = replies.read(int(size) + 1)[:-1] if size.isdigit() else b""
-        target = os.path.join(side.copy, os.fsdecode(file))
-        if kind[-1:] == [b"blob"] and _inside(target, side.copy):
-            os.makedirs(os.path.dirname(target), exist_ok=True)
-            with open(target, "wb") as stream:
-                stream.write(content)
-    # Searches for ignore files and kustomizations end at the top of a repository.
-    os.makedirs(os.path.join(side.copy, ".git"), exist_ok=True)
-
-
-def _inside(path: str, folder: str) -> str | None:
-    relative = os.path.relpath(os.path.realpath(path), folder)
-    return None if relative.split(os.sep)[0] == os.pardir else relative
-
-
-def _git(folder: str, *words: str, given: bytes = b"") -> subprocess.CompletedProcess[bytes]:
+def _open(revision: str | None, path: str, both: tuple[_Named, ...], stack: ExitStack) -> Side:
+    if revision is None:
+        is_against_git = any(each.revision is not None for each in both)
+        return _working_tree(path, stack) if is_against_git else Side(path)
     try:
-        return subprocess.run(["git", "-C", folder, *words], input=given, capture_output=True)
-    except FileNotFoundError:
-        raise UsageError("a side that is not a path needs `git`, which is not installed") from None
+        repository = repository_of(path)
+        tree = repository.object(revision, "tree")
+    except GitError as error:
+        problem = f"`{revision}` is neither a path nor a git revision"
+        raise UsageError(f"{problem}\n{_advice(error)}") from None
+    checkout = _checkout(repository, tree, path, stack)
+    return _copied(Side(None, revision, checkout.folder, repository, tuple(checkout.gaps)), path)
 
 
-def _output(folder: str, *words: str, given: bytes = b"") -> bytes:
-    done = _git(folder, *words, given=given)
-    if done.returncode:
-        raise UsageError(f"`git {words[0]}` failed: {os.fsdecode(done.stderr).strip()}")
-    return done.stdout
+def _working_tree(path: str, stack: ExitStack) -> Side:
+    """What a sparse checkout leaves out is as `HEAD` has it."""
+    here = path if os.path.exists(path) else None
+    try:
+        repository = repository_of(path)
+    except GitError:
+        return Side(here)
+    left_out, gaps = absent_files(repository, repository.place_of(path) or ".")
+    if not left_out:
+        return Side(here, repository=repository, gaps=tuple(gaps))
+    checkout = _checkout(repository, repository.object("HEAD", "tree"), path, stack)
+    checkout.overlay(left_out)
+    return _copied(Side(None, "", checkout.folder, repository, tuple(gaps)), path)
+
+
+def _checkout(repository: Repository, tree: str, path: str, stack: ExitStack) -> Checkout:
+    scratch = os.path.realpath(stack.enter_context(TemporaryDirectory(prefix="kro-logic-")))
+    checkout = Checkout(repository, scratch)
+    checkout.fill(tree, repository.place_of(path) or ".")
+    return checkout
+
+
+def _copied(side: Side, path: str) -> Side:
+    copied = side.counterpart(path)
+    return side._replace(path=copied if os.path.exists(copied) else None)

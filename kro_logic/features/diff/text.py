@@ -6,10 +6,11 @@ import json
 from collections import Counter
 from collections.abc import Iterator
 
-from kro_logic.base.findings import Span
+from kro_logic.base.findings import Finding, Span
 from kro_logic.base.terminal import Paint, counted, printable
 from kro_logic.features.diff.facts import OVERRIDE
 from kro_logic.features.diff.results import Break, Diff, Upgrade
+from kro_logic.model.phrases import listed
 
 _SAFETY = {
     "yes": "safe: the new schema admits every `spec` that the old one did",
@@ -20,16 +21,20 @@ _LONGEST_SPEC = 300
 
 
 def diff_text(diff: Diff, paint: Paint) -> str:
-    blocks = [
-        [paint(each.severity, each.severity) + printable(f": {_at(each.span)}: {each.message}")]
-        for each in diff.unread
-    ]
+    gaps = [*diff.unread, *(each for upgrade in diff.upgrades for each in upgrade.unchecked)]
+    blocks = list({(each.span, each.message): _finding(each, paint) for each in gaps}.values())
     for upgrade in diff.upgrades:
         if upgrade.outcome != "unchanged" or upgrade.severity:
             details = ("  " + printable(line) for line in _details(upgrade))
             blocks.append([_heading(upgrade, paint), *details])
     blocks.append([_summary(diff)])
     return "\n\n".join(map("\n".join, blocks)) + "\n"
+
+
+def _finding(finding: Finding, paint: Paint) -> list[str]:
+    title = paint(finding.severity, f"{finding.severity}[{finding.rule}]")
+    details = (f"  --> {_at(finding.span)}", *(f"  help: {text}" for text in finding.help))
+    return [f"{title}: {printable(finding.message)}", *map(printable, details)]
 
 
 def _heading(upgrade: Upgrade, paint: Paint) -> str:
@@ -78,7 +83,9 @@ def _advice(upgrade: Upgrade) -> str:
         return "add a second RGD, with another name and kind, and move the instances to it"
     if advice := [text for conflict in upgrade.conflicts for text in conflict.help]:
         return advice[0]
-    if upgrade.severity == "error" and not (upgrade.refusals or upgrade.conflicts):
+    if upgrade.severity == "error" and not (
+        upgrade.refusals or upgrade.conflicts or upgrade.unchecked
+    ):
         return f'to accept the break, annotate the RGD with `{OVERRIDE}: "true"`' * (
             upgrade.outcome != "removed"
         )
@@ -88,12 +95,12 @@ def _advice(upgrade: Upgrade) -> str:
 def _summary(diff: Diff) -> str:
     outcomes = Counter(upgrade.outcome for upgrade in diff.upgrades)
     levels = Counter(diff.severities)
-    listed = ", ".join(f"{count} {outcome}" for outcome, count in sorted(outcomes.items()))
+    tally = ", ".join(f"{count} {outcome}" for outcome, count in sorted(outcomes.items()))
     found = [counted(levels[level], level) for level in ("error", "warning") if levels[level]]
-    verdict = " and ".join(found) or "no problems"
-    return (
-        f"Compared {counted(len(diff.upgrades), 'RGD')}{f' ({listed})' * bool(listed)}: {verdict}."
-    )
+    if partial := sum(bool(upgrade.unchecked) for upgrade in diff.upgrades):
+        found.append(f"{partial} not compared in full")
+    verdict = listed(found, "and") if found else "no problems"
+    return f"Compared {counted(len(diff.upgrades), 'RGD')}{f' ({tally})' * bool(tally)}: {verdict}."
 
 
 def _at(span: Span) -> str:

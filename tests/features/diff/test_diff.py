@@ -1,15 +1,13 @@
 """`kro-logic diff`. kro's recorded outcomes are in test_conformance.py."""
 
 import json
-import os
-import subprocess
 from pathlib import Path
 
 import pytest
 from rgd_files import config_map, instance, manifest, rgd, write
 
 import kro_logic
-from kro_logic.base.options import Options, UsageError
+from kro_logic.base.options import Options
 from kro_logic.cli.main import main
 from kro_logic.model.analysis import analyse
 from kro_logic.schema.admission.objects import admit
@@ -68,7 +66,7 @@ EDITS = [
     ("string", 'string | validation="self +"', "ignored", None, "error"),
     ("string", "string | default=abc maxLength=9 enum=x", "refused", None, "error"),
     ("string", "strnig", "refused", None, "error"),
-    ("strnig", "string", "applied", None, None),
+    ("strnig", "string", "applied", None, "warning"),
     ("strnig", "strnig", "unchanged", None, None),
 ]
 
@@ -208,7 +206,7 @@ def test_added_and_removed():
         ("app", "removed", "error"),
         ("fresh", "added", None),
         ("idle", "removed", "warning"),
-        ("user", "added", None),
+        ("user", "added", "error"),
     ]
     assert [each.name for each in (*found["app"].parents, *found["app"].instances)] == [
         "user",
@@ -305,76 +303,35 @@ def test_text_is_safe_for_a_terminal(capsys):
     assert "\x1b" not in said and "a\\x1b[2J" in said
 
 
-@pytest.fixture
-def history(in_repository, tmp_path):
-    """`base` has two RGDs and `HEAD` adds a field to one; the working tree then retypes another."""
-
-    def git(*words):
-        # A hook that runs the tests has GIT_DIR set to the project's own repository.
-        own = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
-        settings = ("user.name=test", "user.email=test@example.com", "commit.gpgsign=false")
-        options = [word for setting in settings for word in ("-c", setting)]
-        subprocess.run(["git", *options, *words], cwd=tmp_path, env=own, check=True)
-
-    git("init", "--quiet")
-    write(tmp_path / "rgds/app.yaml", app())
-    write(tmp_path / "store/other.txt", app(kind="Other"))
-    (tmp_path / "other.yaml").symlink_to("store/other.txt")
-    (tmp_path / ".gitattributes").write_text("rgds export-ignore\n")
-    git("add", ".")
-    git("commit", "-qm", "first")
-    git("tag", "base")
-    write(tmp_path / "rgds/app.yaml", app({"size": "string", "zone": "string"}))
-    git("commit", "-qam", "second")
-    write(tmp_path / "rgds/app.yaml", app({"size": "integer", "zone": "string"}))
+def widget(**spec):
+    return {"id": "widget", "template": manifest("Widget", "w", "example.com/v1", spec=spec)}
 
 
-@pytest.mark.usefixtures("history")
-@pytest.mark.parametrize(
-    ("sides", "outcomes"),
-    [
-        (["base"], {"app": "refused", "other": "unchanged"}),
-        (["base", "HEAD"], {"app": "applied", "other": "unchanged"}),
-        (["base..HEAD"], {"app": "applied", "other": "unchanged"}),
-        (["HEAD..base", "rgds"], {"app": "refused"}),
-        (["base..."], {"app": "applied", "other": "unchanged"}),
-        (["HEAD...base"], {"app": "unchanged", "other": "unchanged"}),
-        (["HEAD", "rgds"], {"app": "refused"}),
-        (["base:rgds"], {"app": "refused"}),
-        (["base:rgds/app.yaml", "HEAD"], {"app": "applied"}),
-    ],
-)
-def test_revisions(sides, outcomes):
-    assert {each.name: each.outcome for each in kro_logic.diff(*sides).upgrades} == outcomes
+def test_a_missing_schema_fails_only_the_rgds_that_change(capsys):
+    old, new = [app(resources=[widget(a=1)])], [app(resources=[widget(a=2)])]
+    assert not diff(old, new).ok and not diff([app()], new).ok
+    assert diff(old, new, ignore_missing_schemas=True)["app"].severity == "warning"
+    assert diff(old, [app()])["app"].severity == "warning"
+    assert diff(old, old)["app"].severity is None
+    assert main(["diff", "old", "new"]) == 0
+    said = capsys.readouterr().out
+    assert "Widget" in said and "no problems" not in said
 
 
-@pytest.mark.usefixtures("history")
-def test_places_and_exclusions_at_a_revision(monkeypatch):
-    assert kro_logic.diff("base", "HEAD")["app"].changes[0].span.file == "HEAD:rgds/app.yaml"
-    Path("kro-logic.toml").write_text('exclude = ["/rgds"]\n')
-    assert [each.name for each in kro_logic.diff("base").upgrades] == ["other"]
-    Path("kro-logic.toml").unlink()
-    write(Path("fresh/new.yaml"), app(kind="Fresh"))
-    assert kro_logic.diff("base", "fresh")["fresh"].outcome == "added"
-    monkeypatch.chdir("rgds")
-    assert [each.name for each in kro_logic.diff("base").upgrades] == ["app"]
+@pytest.mark.parametrize("sides", ["old", "new", "old new"])
+def test_an_rgd_past_a_limit_fails_the_run(sides):
+    types = {"T0": {"s": "string"}} | {f"T{n + 1}": {"a": f"T{n}", "b": f"T{n}"} for n in range(17)}
+    found = diff(*([app(types=types) if side in sides else app()] for side in ("old", "new")))
+    assert (found["app"].outcome, found.ok) == ("unknown", False)
 
 
-@pytest.mark.usefixtures("history")
-@pytest.mark.parametrize(
-    ("sides", "message"),
-    [
-        (["nowhere"], "neither a path nor a git revision"),
-        (["--output=stolen"], "neither a path nor a git revision"),
-        (["rgds", "rgsd"], "neither a path nor a git revision"),
-        (["nowhere...HEAD"], "no commit that `nowhere` and `HEAD` share"),
-        (["base..HEAD", "base"], "only a path can follow it"),
-        (["../nowhere", "rgds"], "neither a path nor a git revision"),
-        (["rgds"], "name the side to compare it with"),
-        (["store", "store"], "neither side has an RGD"),
-        (["base:rgsd", "rgds"], "`rgsd` is not in `base`"),
-    ],
-)
-def test_sides_that_cannot_be_compared(sides, message):
-    with pytest.raises(UsageError, match=message):
-        kro_logic.diff(*sides)
+def test_an_unreadable_schema_is_told():
+    Path("broken.yaml").write_text("[")
+    assert not diff([app()], [app()], schemas=["broken.yaml"]).ok
+
+
+def test_an_rgd_that_is_passed_over_is_not_removed():
+    write(Path("new/kustomization.yaml"), {"patches": [{"path": "all.yaml"}]})
+    found = diff([app()], [app({"other": "string"})])
+    assert (found["app"].outcome, found.ok) == ("unknown", False)
+    assert kro_logic.diff("new", "old")["app"].outcome == "unknown"

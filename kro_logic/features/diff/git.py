@@ -1,0 +1,111 @@
+"""Asking git about a repository, whatever a hook or a wrapper has put in the environment."""
+
+from __future__ import annotations
+
+import os
+import subprocess
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from kro_logic.base.options import UsageError
+
+# These tie git to one repository, and would mislead it in any other folder.
+_LOCAL = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
+
+
+class GitError(Exception):
+    """What git said."""
+
+
+class Repository(NamedTuple):
+    top: str  # of the working tree
+    git_dir: str
+
+    def run(self, *words: str, given: Iterable[str] = (), index: str | None = None) -> str:
+        """`given` are paths for `--stdin -z`. `index` is a file to use in place of its own."""
+        local = {"GIT_DIR": self.git_dir, "GIT_WORK_TREE": self.top}
+        local |= {"GIT_INDEX_FILE": index} if index else {}
+        return _git(self.top, words, _neutral() | local, "".join(f"{path}\0" for path in given))
+
+    def listing(self, *words: str) -> list[str]:
+        """The entries that a command prints under `-z`."""
+        return self.run(*words).split("\0")[:-1]
+
+    def object(self, revision: str, of_type: str) -> str:
+        # In two steps, since `:/text` would take the suffix as part of its text.
+        verify = ("rev-parse", "--verify", "--quiet", "--end-of-options")
+        found = self.run(*verify, revision).strip()
+        return self.run(*verify, f"{found}^{{{of_type}}}").strip()
+
+    def place_of(self, path: str) -> str | None:
+        """The path from the top. Links below the top stay, since a revision may have others."""
+        steps = os.path.abspath(path).split(os.sep)
+        for count in range(1, len(steps) + 1):
+            if os.path.realpath(os.sep.join(steps[:count]) + os.sep) == self.top:
+                return "/".join(steps[count:]) or "."
+        return inside(os.path.realpath(path), self.top)
+
+
+def repository_at(folder: str) -> Repository:
+    """The nearest one."""
+    return _found(folder, _neutral())
+
+
+def repository_of(path: str) -> Repository:
+    """The one whose revisions are meant, which for a path in a submodule is the superproject."""
+    near = os.path.realpath(path)
+    while not os.path.isdir(near):
+        near = os.path.dirname(near)
+    named = _found(".", dict(os.environ)) if _is_named() else None
+    try:
+        found = repository_at(near)
+    except GitError:
+        if named and named.place_of(path):
+            return named
+        raise
+    while not inside(os.getcwd(), found.top) and (
+        above := _git(found.top, ("rev-parse", "--show-superproject-working-tree"), _neutral())
+    ):
+        found = repository_at(above.removesuffix("\n"))
+    # Under GIT_DIR alone, git takes the working folder for the top, even if it is not.
+    is_another = named and named.git_dir != found.git_dir and named.place_of(path)
+    return named if named and is_another else found
+
+
+def inside(path: str, folder: str) -> str | None:
+    """The way down from the folder to the path. Both are absolute."""
+    if path == folder:
+        return "."
+    below = path.removeprefix(os.path.join(folder, ""))
+    return None if below == path else below.replace(os.sep, "/")
+
+
+def _is_named() -> bool:
+    return "GIT_DIR" in os.environ and os.path.exists(os.environ["GIT_DIR"])
+
+
+def _found(folder: str, environment: dict[str, str]) -> Repository:
+    top, git_dir = (
+        os.path.realpath(_git(folder, ("rev-parse", option), environment).removesuffix("\n"))
+        for option in ("--show-toplevel", "--absolute-git-dir")
+    )
+    return Repository(top, git_dir)
+
+
+def _neutral() -> dict[str, str]:
+    return {name: value for name, value in os.environ.items() if name not in _LOCAL}
+
+
+def _git(folder: str, words: Iterable[str], environment: dict[str, str], given: str = "") -> str:
+    try:
+        done = subprocess.run(
+            ["git", "-C", folder, *words],
+            input=os.fsencode(given),
+            capture_output=True,
+            env=environment,
+        )
+    except FileNotFoundError:
+        raise UsageError("a side that is not a path needs `git`, which is not installed") from None
+    if done.returncode:
+        raise GitError(os.fsdecode(done.stderr).strip().removeprefix("fatal: "))
+    return os.fsdecode(done.stdout)

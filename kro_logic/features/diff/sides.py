@@ -1,0 +1,142 @@
+"""A side once it is analysed, and what of the two sides cannot be compared."""
+
+from __future__ import annotations
+
+import os
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain, zip_longest
+
+from kro_logic.base.findings import Finding, Related, Span
+from kro_logic.base.options import Options
+from kro_logic.catalog.schema_files import pulled_folders
+from kro_logic.features.diff.checkout import Gap, is_below
+from kro_logic.features.diff.revisions import Side
+from kro_logic.model.analysis import Analysis, analyse
+from kro_logic.model.compiled import Model
+from kro_logic.project.walk import Patterns
+from kro_logic.rulebook.checks import word
+from kro_logic.source.document import RGD_KIND
+from kro_logic.source.rgd import Rgd
+
+Pair = tuple[Model | None, Model | None]
+
+
+class Analysed:
+    def __init__(self, side: Side, options: Options, later: Analysed | None = None) -> None:
+        self.side = side
+        self.options = replace(options, cluster_root=side.counterpart(options.cluster_root))
+        if later and side.path and not pulled_folders([os.path.join(side.path, "file")]):
+            # Schemas pulled since then serve the old side too.
+            pulled = pulled_folders(later.analysis.inputs.texts)
+            self.options = replace(self.options, schemas=(*options.schemas, *pulled))
+        self.analysis: Analysis = analyse([side.path] if side.path else [], self.options)
+        inputs = self.analysis.inputs
+        self._unparsed = {each.name for each in inputs.unread if each.kind == RGD_KIND}
+        self._broken = {self.place(each.span.file) for each in inputs.findings}
+        self._passed_over = {self.place(each.file): each for each in inputs.passed_over}
+
+    def shown(self, finding: Finding) -> Finding:
+        related = (Related(self.side.shown(each.span), each.message) for each in finding.related)
+        span = self.side.shown(finding.span)
+        return replace(finding, span=span, related=tuple(related), fix=None)
+
+    def place(self, file: str) -> str:
+        """The same for a file on both sides."""
+        return os.path.relpath(file, self.side.path)
+
+    def unread(self) -> dict[tuple[str, str], Finding]:
+        findings = (*self.analysis.inputs.findings, *self.analysis.catalog.findings)
+        return {(self.place(each.span.file), each.message): self.shown(each) for each in findings}
+
+    def cannot_read(self, rgd: Rgd, other: Analysed) -> bool:
+        """Whether it may have the other side's RGD, where it could not look."""
+        file = rgd.document.file
+        gaps = [gap.path for gap in self.side.gaps]
+        is_in_gap = bool(gaps) and is_below(other.side.from_top(file), gaps)
+        return is_in_gap or rgd.name in self._unparsed or other.place(file) in self._broken
+
+    def passes_over(self, rgd: Rgd, other: Analysed) -> tuple[Span, str] | None:
+        """Where and why, if it left out the file in which the other side has the RGD."""
+        if not (passed := self._passed_over.get(other.place(rgd.document.file))):
+            return None
+        return self.side.shown(Span(passed.file, *[passed.line or 1, 1] * 2)), passed.reason
+
+
+def paired(old: Analysed, new: Analysed) -> Iterator[Pair]:
+    """By name. Alternatives that share a name are told apart by their files, then by order."""
+    named: defaultdict[str, tuple[list[Model], list[Model]]] = defaultdict(lambda: ([], []))
+    for position, side in enumerate((old, new)):
+        for compiled in side.analysis.rgds:
+            named[compiled.rgd.name][position].append(compiled)
+    for befores, afters in named.values():
+        waiting = defaultdict(list)
+        for before in befores:
+            waiting[old.place(before.rgd.document.file)].append(before)
+        moved = []
+        for after in afters:
+            if same_file := waiting[new.place(after.rgd.document.file)]:
+                yield same_file.pop(0), after
+            else:
+                moved.append(after)
+        yield from zip_longest(chain.from_iterable(waiting.values()), moved)
+
+
+def unread(old: Analysed, new: Analysed, options: Options) -> Iterator[Finding]:
+    """A file that the change repairs or removes is not held against it."""
+    now = new.unread()
+    yield from (replace(f, severity="warning") for at, f in old.unread().items() if at not in now)
+    yield from now.values()
+    excluded = Patterns.parse(options.cluster_root, options.exclude) if options.exclude else None
+    told = set()
+    for own, other in ((old, new), (new, old)):
+        for gap in own.side.gaps:
+            assert own.side.repository
+            path = os.path.join(own.side.repository.top, gap.path)
+            if excluded and excluded.decide(path, is_folder=True):
+                continue
+            if gap.path not in told and _may_hide_a_change(gap, other):
+                told.add(gap.path)
+                span = Span(os.path.relpath(path).replace(os.sep, "/"), 1, 1, 1, 1)
+                if gap.kind == "submodule":
+                    yield word("submodule_not_there", span, commit=gap.stands_for[:12])
+                else:
+                    yield word("link_leaves_repository", span, revision=own.side.revision)
+
+
+def _may_hide_a_change(gap: Gap, other: Analysed) -> bool:
+    if gap.kind == "submodule" or other.side.revision:
+        return gap not in other.side.gaps
+    files = {compiled.rgd.document.file for compiled in other.analysis.rgds}
+    return any(is_below(other.side.from_top(file), [gap.path]) for file in files)
+
+
+def unchecked(before: Model | None, after: Model, old: Analysed, new: Analysed) -> list[Finding]:
+    """What keeps the comparison of an RGD from being whole."""
+    span, name = after.rgd.document.span(("metadata", "name")), after.rgd.name
+    found = _obstacles(after)
+    if not before:
+        return list(map(new.shown, found))
+    earlier = {each.message: each for each in _obstacles(before)}
+    if before.rgd.document.data.get("spec") == after.rgd.document.data.get("spec"):
+        if before.verdict == after.verdict == "refused":
+            found.append(word("refused_on_both_sides", span, name))
+        elif after.crd and earlier.keys() == {each.message for each in found}:
+            # It lacks on both sides what it would need only if it had changed.
+            found = [replace(each, severity="note") for each in found]
+    if before.verdict == "refused" and after.verdict != "refused":
+        found.append(word("old_side_refused", span, name))
+    for each in found:
+        earlier.pop(each.message, None)
+    # With a CRD there is something to compare, and the change has mended the rest.
+    rest = (replace(each, severity="warning") if before.crd else each for each in earlier.values())
+    return [*map(new.shown, found), *map(old.shown, rest)]
+
+
+def _obstacles(compiled: Model) -> list[Finding]:
+    found = [each for each in compiled.findings if each.category == "input"]
+    if compiled.verdict == "unknown" and not found:
+        span = compiled.rgd.document.span(("metadata", "name"))
+        found.append(word("verdict_left_open", span, compiled.rgd.name))
+    return found
