@@ -130,9 +130,15 @@ def _apply_fixes(checker: Checker, analysis: Analysis) -> Analysis:
     from kro_logic.features.check import fixing
 
     fixed = fixing.fix(checker, analysis)
+    failures = []
     for change in fixed.changes:
-        fixing.write(change)
-        _say(f"Fixed {counted(change.fixes, 'finding')} in {change.file}.")
+        try:
+            fixing.write(change)
+            _say(f"Fixed {counted(change.fixes, 'finding')} in {change.file}.")
+        except UsageError as error:  # the other files are still fixed
+            failures.append(str(error))
+    if failures:
+        raise UsageError("\n".join(failures))
     _say_withheld(fixed.withheld)
     return fixed.analysis
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import pairwise
 from typing import Any
 
 from kro_logic.base.findings import Edit, Finding, Fix, Related
@@ -111,7 +112,8 @@ class Wording:
             for location in self._meant(target, nearest):
                 edits += _edits(location, change) if location else ()
         made = tuple(sorted(edit for edit in edits if edit))
-        if not made or len(made) < len(edits):
+        overlap = any(a.span[3:] > b.span[1:3] for a, b in pairwise(made))
+        if not made or len(made) < len(edits) or overlap:
             return None
         safe = "fix" in message.entries
         return Fix(fill(message.entry("fix" if safe else "guess")), made, safe)
@@ -157,7 +159,9 @@ def _anchor(place: Any) -> Any:
 
 
 def _edits(at: Location, change: Term) -> list[Edit | None]:
-    """A change is `replace(Text)`, `collapse(Text)`, `trim`, `quote` or `wrap(Before, After)`."""
+    """`replace(Text)`, `collapse(Text)`, `wrap(Before, After)`, `trim`, `quote` (as YAML does)
+    or `enquote` (as a marker does).
+    """
     if change.name in ("quote", "collapse"):
         if not isinstance(at.source, Document):
             return [None]
@@ -168,6 +172,8 @@ def _edits(at: Location, change: Term) -> list[Edit | None]:
         return [at.replace(change.args[0])]
     if change.name == "trim":
         return [at.replace(at.text.strip())]
+    if change.name == "enquote":
+        return [at.replace('"' + at.text.replace("\\", "\\\\").replace('"', '\\"') + '"')]
     before, after = change.args
     start, end = at.offsets or (0, len(at.text))
     # Two insertions keep the line breaks and escapes of what lies between them.

@@ -20,6 +20,7 @@ _LINE_END = re.compile(r"[\r\n]|\Z")
 _BLOCK_END = re.compile(r"(?<![ \t])[ \t]*(?:[ \t]#|[\r\n]|\Z)")
 _FLOW_END = re.compile(r"(?<![ \t])[ \t]*(?:[ \t]#|[\r\n,\]}]|\Z)")
 _LIST_TYPE = re.compile(r":[ \t]+(?=\[\](?:\[\])*\w)")
+_EXPRESSIONS = re.compile(r"\$\{(?:[^{}\r\n]|\{[^{}\r\n]*\})*\}")
 _MARKER_TEXT = re.compile(r'"(?:[^"\\\r\n]|\\.)*"')
 
 
@@ -33,6 +34,7 @@ def mistakes(text: str, error: YamlError) -> Iterator[Unquoted | YamlError]:
     """Each value that needs quotes, from `error` on, and then the first error of another kind."""
     for _ in range(1 + _MOST_REREAD // max(len(text), 1)):
         value = None if error.limit else _culprit(text, error.offset)
+        value = value and _with_continuation(text, value)
         yield value or error
         if not value:
             return
@@ -44,6 +46,18 @@ def mistakes(text: str, error: YamlError) -> Iterator[Unquoted | YamlError]:
             return
         except YamlError as later:
             error = later
+
+
+def _with_continuation(text: str, value: Unquoted) -> Unquoted:
+    """A plain scalar may go on in the lines below. YAML says how far, once it reads as one."""
+    rest = _EXPRESSIONS.sub(lambda found: "x" * len(found[0]), text[value.end :])
+    masked = text[: value.start] + "x" * (value.end - value.start) + rest
+    ends = [
+        end for start, end, _ in _plain_scalars_before(masked, value.start) if start == value.start
+    ]
+    if not ends or masked[ends[0] :].lstrip(" \t").startswith(":"):  # a key, indented too far
+        return value
+    return value._replace(end=max(value.end, ends[0]))
 
 
 def _culprit(text: str, offset: int) -> Unquoted | None:

@@ -175,6 +175,8 @@ def _read(text: str) -> tuple[Declaration, Readings]:
             and text[marker.end - 1] != '"'
         ):
             forms += ("unquoted",)
+        if marker.end == marker.equals + 1:
+            forms += ("blank",)
         readings.append((marker.key, forms))
     return declaration, tuple(readings)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from typing import Any
 
-from kro_logic.schema.simple.syntax import BUILT_IN_TYPES
+from kro_logic.schema.simple.syntax import BUILT_IN_TYPES, enum_members, parse_declaration
 
 _NAMES = {openapi: own for own, openapi in BUILT_IN_TYPES.items()}
 _MARKERS = (
@@ -20,7 +20,18 @@ def from_openapi(schema: dict[str, Any]) -> str | None:
     if not name or not others <= set(_MARKERS) or isinstance(schema.get("required"), list):
         return None
     markers = [f"{key}={_value(key, schema[key])}" for key in _MARKERS if key in schema]
-    return f"{name} | {' '.join(markers)}" if markers else name
+    text = f"{name} | {' '.join(markers)}" if markers else name
+    read = {marker.key: marker.value for marker in parse_declaration(text).markers}
+    return text if all(_is_kept(key, schema[key], read.get(key)) for key in others) else None
+
+
+def _is_kept(key: str, value: object, read: str | None) -> bool:
+    """A marker has no escape for a line break, nor an enum for a comma."""
+    if key == "enum" and isinstance(value, list) and read is not None:
+        return enum_members(read) == [str(each) for each in value if type(each) in (str, int)]
+    return value is not None and (
+        key == "description" or not isinstance(value, str) or value == read
+    )
 
 
 def _type(schema: dict[str, Any]) -> str | None:

@@ -14,9 +14,15 @@
 #defined malformed_name/2.
 
 finding(malformed_id(Better), Place) :- malformed_name(Place, Better).
+
+% Under a name that is declared anywhere in the RGD, a read could come to mean something else.
+renaming(Rgd, Resource, Better) :- malformed_name(Resource, Better), resource(Resource, Rgd, _).
+renaming_scope(Rgd, Rgd) :- renaming(Rgd, _, _).
+renaming_scope(Rgd, Scope) :- renaming_scope(Rgd, Outer), scope_parent(Scope, Outer).
+spoken_for(Rgd, Name) :- renaming_scope(Rgd, Scope), declares(Scope, Name, _).
+spoken_for(Rgd, Name) :- renaming(Rgd, Resource, Name), renaming(Rgd, Other, Name), Other != Resource.
 edit(malformed_id(Better), Resource, every(named(Resource)), replace(Better)) :-
-    malformed_name(Resource, Better), resource(Resource, Rgd, _), not resource(_, Rgd, Better),
-    not reserved(Better).
+    renaming(Rgd, Resource, Better), not spoken_for(Rgd, Better), not reserved(Better).
 
 reserved("apiVersion"; "context"; "dependency"; "dependencies"; "each"; "externalRef").
 reserved("externalReference"; "externalRefs"; "externalReferences"; "graph"; "instance"; "item").

@@ -5,6 +5,9 @@
 %! message spilt_value(Key): the value of `{Key}` holds spaces, and so needs quotes
 %! help: white space ends a marker; write `{Key}="{here}"`
 %! guess: quote the value
+%! message spaced_marker(Key): the marker `{Key}` has white space after its `=`
+%! help: white space ends a marker; write `{Key}=` and the value with none between them
+%! guess: remove the white space
 %! message run_on_marker(First): the marker `{First}` has no value
 %! help: write `{First}=true`; without `=`, it runs into the next key
 %! guess: write `{First}=true`
@@ -41,11 +44,19 @@ loose_words(Node, Position, First) :-
 spilt(Node, Position) :-
     loose_words(Node, Position, Words), not marker_name(Words),
     reads_as(Node, Position - 1, unquoted).
+spilt(Node, Position) :-
+    loose_words(Node, Position, Words), not marker_name(Words), refused_blank(Node, Position - 1).
+refused_blank(Node, Position) :- reads_as(Node, Position, blank), unread(Node, Position, _, _).
+spilling(Node, Position) :- spilt(Node, Position + 1), refused_blank(Node, Position).
 spilling(Node, Position - 1) :- spilt(Node, Position), marker(Node, Position, _).
 spilling(Node, Position - 1) :- spilt(Node, Position), not enabled(loose_marker_lists).
 finding(spilt_value(Key), spilt_value(Node, Position)) :-
-    spilling(Node, Position), marker(Node, Position, Key).
-edit(spilt_value(Key), Place, Place, wrap("\"", "\"")) :- finding(spilt_value(Key), Place).
+    spilling(Node, Position), marker(Node, Position, Key), not reads_as(Node, Position, blank).
+edit(spilt_value(Key), Place, Place, enquote) :- finding(spilt_value(Key), Place).
+finding(spaced_marker(Key), spilt_value(Node, Position)) :-
+    spilling(Node, Position), marker(Node, Position, Key), reads_as(Node, Position, blank).
+edit(spaced_marker(Key), Place, (Place; marker_key(Node, Position)), trim) :-
+    finding(spaced_marker(Key), Place), Place = spilt_value(Node, Position).
 faulty_marker(Node, Position + (0..1)) :- spilling(Node, Position).
 
 loose(no_value; trailing_space; no_markers).
@@ -113,7 +124,8 @@ unread(Node, Position, Key, Form) :-
 bad_marker(Node, Position, marker_value(Key, Form), marker_value) :-
     unread(Node, Position, Key, Form), Form != pattern, not spilling(Node, Position).
 bad_marker(Node, Position, marker_pattern(Reason), marker_value) :-
-    unread(Node, Position, _, pattern), reads_as(Node, Position, no_pattern(Reason)).
+    unread(Node, Position, _, pattern), reads_as(Node, Position, no_pattern(Reason)),
+    not spilling(Node, Position).
 bad_marker(Node, Position, marker_value("listType", list_type), marker_value) :-
     marked(Node, Position, "listType", array), not sets_list_type(Node, Position, _).
 

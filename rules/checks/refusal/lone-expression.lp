@@ -25,11 +25,17 @@ crowded(Site, Role) :- interpolated(Site), site(Site, _, Role, _), alone(Role).
 finding(not_alone(Role), Site)      :- crowded(Site, Role), not padded(Site).
 hint(not_alone(Role), Site, joined) :- crowded(Site, Role), not padded(Site).
 
-wrongly_padded(Site) :- crowded(Site, _), padded(Site).
-wrongly_padded(Site) :- padded(Site), target(Site, Slot), misfit(Slot, _, string).
-wrongly_padded(Site) :- padded(Site), site(Site, _, _, Expr), non_text(Expr, _, _).
+% Where the field takes text, the white space is part of the value, and no fix may drop it.
+padded_value(Site) :- padded(Site), site(Site, _, _, Expr), non_text(Expr, _, _).
+padded_into(Site, Node) :- padded_value(Site), target(Site, Slot), slot_node(Slot, Node).
+takes_only_text(Site) :- padded_into(Site, Node), node_type(Node, string), not stated_type(Node, _).
+trimmable(Site) :- crowded(Site, _), padded(Site).
+trimmable(Site) :- padded(Site), target(Site, Slot), misfit(Slot, _, string).
+trimmable(Site) :- padded_into(Site, Node), stated_type(Node, (integer; number)).
+wrongly_padded(Site) :- trimmable(Site).
+wrongly_padded(Site) :- padded_value(Site), not takes_only_text(Site).
 finding(padded_expression, Site) :- wrongly_padded(Site).
-edit(padded_expression, Site, Site, trim) :- wrongly_padded(Site).
+edit(padded_expression, Site, Site, trim) :- trimmable(Site).
 
 cut_by_yaml(holding(Slot, split)) :- misfit(Slot, _, split).
 cut_by_yaml(holding(Slot, split)) :- form_holds(Slot, split), slot_form(Slot, string).

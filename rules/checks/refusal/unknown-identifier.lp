@@ -25,6 +25,7 @@
 #defined adjacent/1.
 #defined like_shell/1.
 #defined like_hyphen/1.
+#defined malformed_name/2.
 
 unknown_name(Expr, Scope, Name) :- undeclared(Expr, Scope, Name), not told_with_other(Expr).
 
@@ -76,7 +77,10 @@ finding(unknown_identifier(Name), Expr) :- stray(Expr, _, Name).
 encloses(Expr, Name, Scope) :- stray(Expr, Scope, Name).
 encloses(Expr, Name, Outer) :- encloses(Expr, Name, Scope), scope_parent(Scope, Outer).
 candidate(unknown_identifier(Name), Expr, Other) :-
-    encloses(Expr, Name, Scope), declares(Scope, Other, Binding), Binding != unclear.
+    encloses(Expr, Name, Scope), declares(Scope, Other, Binding), Binding != unclear,
+    not to_be_renamed(Binding).
+to_be_renamed(resource(Resource)) :- malformed_name(Resource, _).
+to_be_renamed(iterator(Site)) :- malformed_name(key(Site), _).
 
 candidate(unknown_identifier(Name), Expr, Namespace) :-
     stray(Expr, _, Name), operand(Call, 0, Expr), unknown_call(Call, _), namespace(Namespace, _).
@@ -84,8 +88,12 @@ candidate(unknown_identifier(Name), Expr, Namespace) :-
 stray_in(Expr, Name, Rgd) :- encloses(Expr, Name, Rgd), rgd(Rgd).
 in_text(Expr) :- stray(Expr, _, _), operand(Whole, _, Expr), aggregate(Whole, interpolation, _).
 hint(unknown_identifier(Name), Expr, literal) :- stray(Expr, _, Name), in_text(Expr).
+% A name that the RGD has elsewhere was meant as an expression.
+meant_as_cel(Expr) :- hint(unknown_identifier(_), Expr, (spec; instance; each; iterator; yaml)).
+meant_as_cel(Expr) :-
+    stray_in(Expr, Name, Rgd), resource(Resource, Rgd, _), malformed_name(Resource, Name).
 edit(Detail, Expr, delimited(Expr), wrap("${\"", "\"}")) :-
-    stray(Expr, _, Name), Detail = unknown_identifier(Name), in_text(Expr).
+    stray(Expr, _, Name), Detail = unknown_identifier(Name), in_text(Expr), not meant_as_cel(Expr).
 hint(unknown_identifier(Name), Expr, type) :- stray_in(Expr, Name, _), type_name(Name).
 hint(unknown_identifier(Name), Expr, spec) :-
     stray_in(Expr, Name, Rgd), instance_schema(Rgd, Root),
