@@ -18,7 +18,7 @@ from kro_logic.model.jobs import Jobs
 from kro_logic.model.kinds import unknown_kinds
 from kro_logic.model.phrases import listed
 from kro_logic.model.repository import repository_findings
-from kro_logic.model.scheduling import Schedule
+from kro_logic.model.scheduling import Memory, Schedule
 from kro_logic.model.stages import Stage, Stages
 from kro_logic.project.inputs import Inputs, read_inputs
 from kro_logic.rulebook.releases import resolve_releases
@@ -57,11 +57,12 @@ def analyse(
     options: Options,
     progress: Progress | None = None,
     stages: Stages = (),
+    memory: Memory | None = None,
 ) -> Analysis:
     resolve_releases(options)  # a wrong option is refused before any file is read
     with phase("read files"):
         inputs = read_inputs(paths, options)
-    return analyse_inputs(inputs, options, progress, stages)
+    return analyse_inputs(inputs, options, progress, stages, memory)
 
 
 def analyse_inputs(
@@ -69,14 +70,16 @@ def analyse_inputs(
     options: Options,
     progress: Progress | None = None,
     stages: Stages = (),
+    memory: Memory | None = None,
 ) -> Analysis:
     """With several releases, `rgds` are those of the first, and a verdict is the worst of all."""
     releases, notices = resolve_releases(options)
     analyses = {}
     for release in releases:
         analyses[release] = _under(
-            inputs, replace(options, kro_versions=(release,)), progress, stages
+            inputs, replace(options, kro_versions=(release,)), progress, stages, memory
         )
+        memory = None  # it serves one release
         stages = [stage for stage in stages if stage.is_per_release]
     analysis = analyses[releases[0]]
     analysis.notices = notices + [
@@ -95,7 +98,13 @@ def analyse_inputs(
     return analysis
 
 
-def _under(inputs: Inputs, options: Options, progress: Progress | None, stages: Stages) -> Analysis:
+def _under(
+    inputs: Inputs,
+    options: Options,
+    progress: Progress | None,
+    stages: Stages,
+    memory: Memory | None,
+) -> Analysis:
     with phase("load schemas"):
         catalog = Catalog(inputs.documents, options)
     rgds = [document for document in inputs.documents if document.is_rgd]
@@ -108,7 +117,7 @@ def _under(inputs: Inputs, options: Options, progress: Progress | None, stages: 
         if progress:
             progress(done, len(rgds) + len(crds))
 
-    schedule = Schedule(rgds, catalog, options)
+    schedule = Schedule(rgds, catalog, options, memory)
     analysis = Analysis(inputs, catalog, schedule.compile(stages, advance), schedule.results)
     findings = [finding for compiled in analysis.rgds for finding in compiled.findings]
     findings += unknown_kinds(analysis.rgds, catalog, options)

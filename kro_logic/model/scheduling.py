@@ -11,6 +11,7 @@ from kro_logic.base.findings import Finding
 from kro_logic.base.options import Options
 from kro_logic.catalog.lookup import Catalog
 from kro_logic.model.compiled import Model
+from kro_logic.model.facts.rgd import Kinds
 from kro_logic.model.jobs import Jobs
 from kro_logic.model.kinds import kinds_of, providers_of
 from kro_logic.model.stages import Stage, Stages, run_batch
@@ -22,8 +23,35 @@ Advance = Callable[[int], None]
 Compiled = tuple[dict[str, object], list[list[object]]]  # and the results of its batch, if first
 
 
+class Memory:
+    """Spares a later analysis, with the same options and stages, the RGDs that are as they were.
+
+    Their findings keep the places of the earlier documents, and stages give no results for them.
+    """
+
+    def __init__(self) -> None:
+        self._known: dict[str, tuple[Kinds, dict[str, object]]] = {}
+
+    def recall(self, begun: Model) -> dict[str, object] | None:
+        kinds, derived = self._known.get(repr(begun.rgd.document.data), (None, {}))
+        return _with_own_lists(derived) if kinds == begun.kinds else None
+
+    def keep(self, models: list[Model]) -> None:
+        for compiled in models:
+            if not any(each.category == "input" for each in compiled.findings):  # worth a retry
+                derived = _with_own_lists(compiled.derived())
+                self._known[repr(compiled.rgd.document.data)] = compiled.kinds, derived
+
+
 class Schedule:
-    def __init__(self, documents: Sequence[Document], catalog: Catalog, options: Options) -> None:
+    def __init__(
+        self,
+        documents: Sequence[Document],
+        catalog: Catalog,
+        options: Options,
+        memory: Memory | None = None,
+    ) -> None:
+        self._memory = memory
         self._catalog = catalog
         self._options = options
         self._rgds = {document: Rgd(document) for document in documents}
@@ -41,7 +69,10 @@ class Schedule:
             # Nested RGDs come again beside their parents, whose facts need their kinds first.
             self._in_waves([each for each in documents if each in self._nested], (), _unseen)
             (self._together if "all" in needs else self._wave)(documents, stages, advance)
-        return [self.models[document] for document in documents]
+        models = [self.models[document] for document in documents]
+        if self._memory:
+            self._memory.keep(models)
+        return models
 
     def _in_waves(self, waiting: list[Document], stages: Stages, advance: Advance) -> None:
         while waiting:
@@ -62,10 +93,15 @@ class Schedule:
         with_nested = any(stage.needs == "nested" for stage in stages)
         families = {each: self._family(each) if with_nested else [each] for each in documents}
         begun = {each: self._begun(each) for each in dict.fromkeys(chain(*families.values()))}
+        for document in documents:
+            if self._memory and (derived := self._memory.recall(begun[document])):
+                self._keep(begun[document], derived)
+                del families[document]
+                advance(1)
         items = [(each, [*map(begun.__getitem__, family)]) for each, family in families.items()]
         outcomes = Jobs(partial(_compile, stages), self._options, advance).run(items, apart)
         failures = {}
-        for document in documents:
+        for document in families:
             if isinstance(outcome := outcomes[document], Finding):
                 failures[document] = outcome
                 outcome = {"findings": [outcome]}, []
@@ -109,6 +145,11 @@ class Schedule:
     def _collect(self, stages: Stages, results: list[list[object]]) -> None:
         for stage, found in zip(stages, results, strict=False):
             self.results[stage] += found
+
+
+def _with_own_lists(derived: dict[str, object]) -> dict[str, object]:
+    """An analysis goes on to add findings to its models."""
+    return {name: [*each] if isinstance(each, list) else each for name, each in derived.items()}
 
 
 def _compile(stages: Stages, families: list[list[Model]], options: Options) -> list[Compiled]:

@@ -15,6 +15,7 @@ from kro_logic.features.diff.checkout import Gap, is_below
 from kro_logic.features.diff.revisions import Side
 from kro_logic.model.analysis import Analysis, analyse
 from kro_logic.model.compiled import Model
+from kro_logic.model.scheduling import Memory
 from kro_logic.project.walk import Patterns
 from kro_logic.rulebook.checks import word
 from kro_logic.source.document import RGD_KIND
@@ -31,7 +32,9 @@ class Analysed:
             # Schemas pulled since then serve the old side too.
             pulled = pulled_folders(later.analysis.inputs.texts)
             self.options = replace(self.options, schemas=(*options.schemas, *pulled))
-        self.analysis: Analysis = analyse([side.path] if side.path else [], self.options)
+        self._memory: Memory = later._memory if later else Memory()
+        paths = [side.path] if side.path else []
+        self.analysis: Analysis = analyse(paths, self.options, memory=self._memory)
         inputs = self.analysis.inputs
         self._unparsed = {each.name for each in inputs.unread if each.kind == RGD_KIND}
         self._broken = {self.place(each.span.file) for each in inputs.findings}
