@@ -1,9 +1,7 @@
 """An offline checker for kro ResourceGraphDefinitions."""
 
-from __future__ import annotations
-
-from importlib import import_module
-from typing import TYPE_CHECKING
+# This file imports nothing, since Ctrl-C cannot be caught while it loads.
+TYPE_CHECKING = False
 
 if TYPE_CHECKING:
     from kro_logic.base.findings import DocumentVerdict as DocumentVerdict
@@ -76,4 +74,6 @@ __all__ = list(_EXPORTS)
 def __getattr__(name: str) -> object:
     if name not in _EXPORTS:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from importlib import import_module
+
     return getattr(import_module(f"{__name__}.{_EXPORTS[name]}"), name)

@@ -1,4 +1,14 @@
-from kro_logic.cli.main import run_as_program
+import sys
+
+
+def run() -> None:
+    try:  # around the imports too, which take most of a small run
+        from kro_logic.cli.main import run_as_program
+
+        run_as_program()
+    except KeyboardInterrupt:
+        sys.exit(130)
+
 
 if __name__ == "__main__":
-    run_as_program()
+    run()

@@ -70,3 +70,10 @@ def test_pulled_schemas_are_found_and_read():
     take("pulled")
     verdicts = {each.name: each.verdict for each in check().documents}
     assert verdicts == {"shop": "accepted", "typo": "refused"}
+
+
+def test_update_conceals_what_a_first_snapshot_held_in_the_clear():
+    take("tests")
+    assert main(["test", "--update"]) == main(["test"]) == 0
+    (snapshot,) = Path("__snapshots__").glob("*/*.yaml")
+    assert "dummy" not in snapshot.read_text() and "ZHVtbXk" not in snapshot.read_text()

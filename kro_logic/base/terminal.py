@@ -6,7 +6,8 @@ import re
 import unicodedata
 
 # Controls, line separators, direction overrides and lone surrogates.
-_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+DIRECTIONS = "\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069"
+_UNSAFE = re.compile(f"[\x00-\x1f\x7f-\x9f\u2028\u2029{DIRECTIONS}\ud800-\udfff\ufffe\uffff]")
 _CODES = {
     "error": "1;31",
     "warning": "1;33",
@@ -17,9 +18,9 @@ _CODES = {
 }
 
 
-def printable(text: str) -> str:
-    """One line, with each control character spelt as an escape."""
-    return _UNSAFE.sub(lambda match: ascii(match[0])[1:-1], text)
+def printable(text: str, before: str = "") -> str:
+    """One line, with each control character spelt as an escape, after `before`."""
+    return _UNSAFE.sub(lambda match: before + ascii(match[0])[1:-1], text)
 
 
 def printable_lines(text: str) -> str:

@@ -5,7 +5,8 @@ from __future__ import annotations
 import argparse
 import os
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import TextIO
 
 from kro_logic.base.findings import Finding
@@ -150,9 +151,15 @@ def print_notices(notices: Iterable[str]) -> None:
         print(f"note: {printable(notice)}", file=sys.stderr)
 
 
-def print_problems(problems: Iterable[Finding]) -> None:
-    """For commands that answer a question: what they could not read."""
+def question_options(arguments: argparse.Namespace) -> Options:
+    """A kind with no schema leaves a question answerable, and is only named."""
+    return replace(options_from(arguments), ignore_missing_schemas=True)
+
+
+def print_problems(problems: Sequence[Finding]) -> int:
+    """For commands that answer a question: name what they could not see. 1 if that is broken."""
     print_notices(f"{each.span.file}:{each.span.line}: {each.message}" for each in problems)
+    return int(any(each.severity == "error" for each in problems))
 
 
 def _parameter(text: str) -> tuple[str, str, str | int]:

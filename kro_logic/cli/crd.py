@@ -107,10 +107,36 @@ def _write_files(made: list[_Made], arguments: argparse.Namespace) -> None:
         return f"{crd['metadata']['name']}.{arguments.format or 'yaml'}"
 
     write = to_json if arguments.json_schema or arguments.format == "json" else to_yaml
-    for name, crd in _by_file(made, name_of).items():
-        file = os.path.join(arguments.output_dir, name)
-        write_atomically(file, write(json_schema([crd]) if arguments.json_schema else crd).encode())
+    files = {
+        os.path.join(arguments.output_dir, n): crd for n, crd in _by_file(made, name_of).items()
+    }
+    for file in filter(os.path.isfile, files):
+        if not _is_generated(file):
+            raise UsageError(f"`--output-dir` would overwrite `{file}`, which `crd` did not write")
+    for file, crd in files.items():
+        text = write(json_schema([crd]) if arguments.json_schema else crd)
+        # The folder is the user's choice, wherever it leads.
+        below = os.path.relpath(file, arguments.output_dir or ".")
+        write_atomically(os.path.join(os.path.realpath(arguments.output_dir), below), text.encode())
         print(f"Wrote {printable(file)}.", file=sys.stderr)
+
+
+def _is_generated(file: str) -> bool:
+    """Whether it holds one CRD or JSON Schema with kro's own status, under no comment."""
+    from kro_logic.project.files import Request, read_file
+    from kro_logic.schema.kinds import member
+
+    documents = read_file(Request(file, True, False)).documents
+    if len(documents) != 1 or documents[0].text.lstrip().startswith("#"):
+        return not os.path.getsize(file)
+    data = documents[0].data
+    versions = member(data, "spec", "versions")
+    if documents[0].is_crd and isinstance(versions, list) and len(versions) == 1:
+        data = member(versions[0], "schema", "openAPIV3Schema")
+    elif "title" not in data:
+        return False
+    status = member(data, "properties", "status", "properties")
+    return isinstance(status, dict) and status.keys() >= {"state", "conditions"}
 
 
 def _by_file(made: list[_Made], name_of: Callable[[Any], str]) -> dict[str, dict[str, Any]]:

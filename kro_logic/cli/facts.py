@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import argparse
-import sys
+import re
 
-from kro_logic.base.terminal import printable_lines
+from kro_logic.base.terminal import printable
 from kro_logic.cli import common
 
 HELP = "print the facts of RGDs and the rules on them, as a program that clingo runs"
@@ -22,8 +22,8 @@ def run(arguments: argparse.Namespace) -> int:
     from kro_logic.features.policies.dumping import program_text
 
     arguments.paths = arguments.paths or ["."]
-    options = common.options_from(arguments)
+    options = common.question_options(arguments)
     text, problems = program_text(arguments.paths, options, with_rules=not arguments.bare)
-    common.print_problems(problems)
-    print(printable_lines(text) if sys.stdout.isatty() else text)
-    return 0
+    # clingo has no escape for a control, so the backslash of ours is escaped in turn.
+    print(re.sub(r"[^\t\n]+", lambda line: printable(line[0], "\\"), text))
+    return common.print_problems(problems)

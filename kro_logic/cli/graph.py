@@ -41,31 +41,33 @@ def run(arguments: argparse.Namespace) -> int:
 
     from kro_logic.features.graph.diagram import repository_diagram, resource_diagram
     from kro_logic.features.graph.mermaid import flowchart
-    from kro_logic.model.analysis import analyse
+    from kro_logic.features.render.preparation import verdicts_only
 
     arguments.paths = arguments.paths or ["."]
     settings = common.settings_from(arguments)
-    analysis = analyse(arguments.paths, replace(settings.options, select=("refusal",), ignore=()))
+    # No arrow depends on a schema that is missing.
+    analysis = verdicts_only(
+        arguments.paths, replace(settings.options, ignore_missing_schemas=True)
+    )
     # Scripts read the order, so what its lines stand for must not depend on the number of RGDs.
     of_repository = arguments.rgd is None and (
-        arguments.format == "order" or len(analysis.rgds) > 1
+        arguments.format == "order" or len(analysis.rgds) != 1
+    )
+    drawn = (
+        analysis.rgds
+        if of_repository or not analysis.rgds
+        else [_chosen(analysis.rgds, arguments.rgd)]
     )
     # An unreadable RGD, or the arrow from an ambiguous kind, would be missing without a word.
-    gaps = analysis.inputs.findings + [
-        each for each in analysis.findings if of_repository and each.rule == "ambiguous-schema"
-    ]
+    own = (each for compiled in drawn for each in compiled.findings if each.category == "input")
+    gaps = [*analysis.inputs.findings, *(each for each in own if each.severity == "error")]
     gaps = common.print_findings(gaps, analysis.inputs.texts, settings, sys.stderr)
-    if not analysis.rgds:
+    if not drawn:
         raise UsageError("found no RGD to draw")
+    refused = [compiled.rgd.name for compiled in drawn if compiled.verdict == "refused"]
+    common.print_notices(f"kro refuses `{name}`; `kro-logic check` says why" for name in refused)
 
-    if of_repository:
-        diagram = repository_diagram(analysis)
-    else:
-        compiled = _chosen(analysis.rgds, arguments.rgd)
-        diagram = resource_diagram(compiled)
-        if compiled.verdict == "refused":
-            common.print_notices([f"kro refuses `{compiled.rgd.name}`; `kro-logic check` says why"])
-
+    diagram = repository_diagram(analysis) if of_repository else resource_diagram(drawn[0])
     if arguments.format == "mermaid":
         sys.stdout.write(flowchart(diagram))
     else:
@@ -74,7 +76,9 @@ def run(arguments: argparse.Namespace) -> int:
     if diagram.cyclic:
         names = sorted({diagram.nodes[edge.first].name for edge in diagram.cyclic})
         common.print_notices([f"there is no order, because of a cycle through {', '.join(names)}"])
-    return int(bool(diagram.cyclic) or any(finding.severity == "error" for finding in gaps))
+    return int(
+        bool(diagram.cyclic or refused) or any(finding.severity == "error" for finding in gaps)
+    )
 
 
 def _chosen(rgds: list[Model], name: str | None) -> Model:

@@ -27,8 +27,8 @@ def run(arguments: argparse.Namespace) -> int:
     from kro_logic.features.policies import queries
 
     arguments.paths = arguments.paths or ["."]
-    answers = queries.answers(arguments.goal, arguments.paths, common.options_from(arguments))
-    common.print_problems(answers.problems)
+    answers = queries.answers(arguments.goal, arguments.paths, common.question_options(arguments))
+    status = common.print_problems(answers.problems)
     if arguments.format == "json":
         rows = [{name: _as_json(cell) for name, cell in row.items()} for row in answers.rows]
         print(json.dumps({"variables": answers.variables, "answers": rows}, indent=2))
@@ -36,7 +36,7 @@ def run(arguments: argparse.Namespace) -> int:
         _print_table(answers)
     else:
         print("yes" if answers.rows else "no")
-    return 0
+    return status
 
 
 def _as_json(cell: Cell) -> dict[str, Any]:

@@ -36,6 +36,8 @@ def run(arguments: argparse.Namespace) -> int:
     from kro_logic.features.test.output import as_junit, as_text
     from kro_logic.features.test.runner import Runner
     from kro_logic.features.test.stale import remove, stale_snapshots
+    from kro_logic.report.sources import Sources
+    from kro_logic.report.triage import Triage
 
     arguments.paths = arguments.paths or ["."]
     settings = common.settings_from(arguments)
@@ -49,6 +51,10 @@ def run(arguments: argparse.Namespace) -> int:
 
     runner = Runner(settings.options, update=arguments.update)
     results = list(map(runner.run, chosen))
+    unread = Triage(settings).report(runner.unread, Sources())
+    malformed += (each for each in unread.findings if each.severity == "error")
+    common.print_problems([each for each in unread.findings if each.severity != "error"])
+    common.print_problems([each.as_note() for each in unread.unchecked])
     passed = not malformed and all(result.passed for result in results)
     stale = [] if arguments.match else stale_snapshots(suite)
     # Until all pass, a stale snapshot may be the only record of a test that was renamed.

@@ -59,8 +59,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     actions = {"show": _show, "compare": _compare, "classes": _classes, "survey": _survey}
     unread = actions[arguments.action](arguments, common.options_from(arguments))
-    common.print_notices(f"{each.span.file}:{each.span.line}: {each.message}" for each in unread)
-    return int(any(each.severity == "error" for each in unread))
+    return common.print_problems(unread)
 
 
 def _show(arguments: argparse.Namespace, options: Options) -> Sequence[Finding]:

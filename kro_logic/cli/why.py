@@ -24,9 +24,9 @@ def run(arguments: argparse.Namespace) -> int:
     from kro_logic.features.policies.explaining import Request, why
 
     arguments.paths = arguments.paths or ["."]
-    options = common.options_from(arguments)
+    options = common.question_options(arguments)
     request = Request(arguments.target, arguments.line, max(arguments.limit, 1), arguments.full)
     lines, problems = why(request, arguments.paths, options)
-    common.print_problems(problems)
+    status = common.print_problems(problems)
     print("\n".join(map(printable, lines)).rstrip() or "Nothing of that is derived here.")
-    return 0 if lines else 1
+    return status if lines else 1

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import re
 from functools import lru_cache
 from typing import Any
 
 import yaml
 
+from kro_logic.base.terminal import DIRECTIONS
 from kro_logic.source.scalars import resolve_plain
 
 _NO_FOLDING = 2**30
-_OTHER_BREAKS = frozenset("\r\x85\u2028\u2029")
+_NEEDS_ESCAPE = re.compile(f"[\r\x85\u2028\u2029{DIRECTIONS}]")
 _MAPPING = yaml.MappingStartEvent(None, None, True), yaml.MappingEndEvent()
 _SEQUENCE = yaml.SequenceStartEvent(None, None, True), yaml.SequenceEndEvent()
 
@@ -37,7 +39,8 @@ def to_yaml(data: Any, *, sort_keys: bool = False) -> str:
     add(data)
     events += [yaml.DocumentEndEvent(), yaml.StreamEndEvent()]
     text: str = yaml.emit(events, Dumper=yaml.CSafeDumper, allow_unicode=True, width=_NO_FOLDING)
-    return text
+    # The emitter lets marks of direction through. Each stands in double quotes.
+    return _NEEDS_ESCAPE.sub(lambda found: f"\\u{ord(found[0]):04X}", text)
 
 
 @lru_cache(maxsize=4096, typed=True)
@@ -50,7 +53,7 @@ def _scalar(value: str | float | None) -> yaml.ScalarEvent:
 
 
 def _style(text: str) -> str | None:
-    if not _OTHER_BREAKS.isdisjoint(text):
+    if _NEEDS_ESCAPE.search(text):
         return '"'
     if "\n" in text:
         # Kept final line breaks would make the emitter end the document with `...`.

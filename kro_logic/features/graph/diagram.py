@@ -41,11 +41,19 @@ class Diagram:
         graph: networkx.DiGraph[int] = networkx.DiGraph()
         graph.add_nodes_from(range(len(nodes)))
         graph.add_edges_from((edge.first, edge.then) for edge in edges)
-        components = enumerate(networkx.strongly_connected_components(graph))
-        component = {node: number for number, members in components for node in members}
-        self.cyclic = [edge for edge in edges if component[edge.first] == component[edge.then]]
+        self._cycles = networkx.condensation(graph)  # each as one node
+        self.cyclic = [edge for edge in edges if len(set(self._ends(edge))) == 1]
         # As in kro: always the earliest one whose dependencies are all placed.
         self.order = [] if self.cyclic else list(networkx.lexicographical_topological_sort(graph))
+
+    def implied_edges(self) -> set[Edge]:
+        """Those outside cycles whose order a longer way gives too."""
+        needed = networkx.transitive_reduction(self._cycles)
+        return {e for e in self.edges if not needed.has_edge(*self._ends(e))} - set(self.cyclic)
+
+    def _ends(self, edge: Edge) -> tuple[int, int]:
+        component = self._cycles.graph["mapping"]
+        return component[edge.first], component[edge.then]
 
 
 def resource_diagram(compiled: Model) -> Diagram:

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import re
 
+from kro_logic.base.terminal import counted
 from kro_logic.features.graph.diagram import Diagram, Edge, Node
 
 LONGEST_LINE = 60
+MOST_EDGES = 500  # Mermaid's own limit
 
 # Mermaid reads HTML, Markdown, maths, icons and directives in labels, so little is left as it is.
 _SPECIAL = re.compile(r"[^A-Za-z0-9 .,=!?'()/+-]|^[^A-Za-z]")
@@ -26,7 +28,15 @@ def flowchart(diagram: Diagram) -> str:
         _node(position, diagram.nodes[position], steps.get(position))
         for position in diagram.order or range(len(diagram.nodes))
     ]
-    lines += [_edge(edge, edge in cyclic) for edge in diagram.edges]
+    implied = diagram.implied_edges()
+    edges = [edge for edge in diagram.edges if edge.label or edge not in implied]
+    if len(edges) > MOST_EDGES:
+        edges = [edge for edge in edges if edge not in implied]
+    lines += [_edge(edge, edge in cyclic) for edge in edges]
+    if left_out := len(diagram.edges) - len(edges):
+        lines.append(f"%% left out {counted(left_out, 'arrow')} that others imply")
+    if len(edges) > MOST_EDGES:
+        lines.append(f"%% Mermaid draws this only with `maxEdges` raised to {len(edges)}")
     in_cycle = {edge.first for edge in cyclic}
     for mark, style in _STYLES.items():
         marked = [
@@ -37,7 +47,7 @@ def flowchart(diagram: Diagram) -> str:
         if marked:
             lines += [f"classDef {mark} {style}", f"class {','.join(marked)} {mark}"]
     if cyclic:
-        links = ",".join(str(number) for number, edge in enumerate(diagram.edges) if edge in cyclic)
+        links = ",".join(str(number) for number, edge in enumerate(edges) if edge in cyclic)
         lines += [f"linkStyle {links} {_RED}", "%% no order to apply in: there is a cycle"]
     elif diagram.order:
         names = ", ".join(_text(diagram.nodes[position].name) for position in diagram.order)

@@ -94,7 +94,13 @@ def narrowed(options: Options, rule: str = "refusal") -> Options:
 
 
 def problems_of(analysis: Analysis) -> list[Finding]:
-    return [each for each in analysis.findings if each.category == "input"]
+    """What could not be read, and the first refusal of each RGD, of which less is known."""
+    refusals = ((f for f in each.findings if f.category == "refusal") for each in analysis.rgds)
+    return [each for each in analysis.findings if each.category == "input"] + [
+        replace(first, severity="warning", message=f"kro refuses this RGD: {first.message}")
+        for found in refusals
+        if (first := next(found, None))
+    ]
 
 
 def asked(

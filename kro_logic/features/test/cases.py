@@ -45,7 +45,7 @@ _RESOURCE = _mapping(
     ready=_FLAG,
     count={"type": "integer", "minimum": 0},
     object=_FREE,
-    objects=_list(_FREE),
+    objects={**_OBJECT_OR_FILE, "oneOf": [{"type": "array"}, {"type": "object"}]},
 )
 _EXPECTATION = _mapping(
     outcome={"type": "string", "enum": ["rendered", "waiting", "failed", "refused"]},
@@ -211,7 +211,8 @@ def _objects(document: Document, path: Path, entry: str | Object) -> Iterator[Do
         place = document.start, document.region, (*document.root, *path)
         found = [Document(document.file, document.text, entry, *place)]
     for each in found:
-        if not (each.api_version and each.kind and each.name):
+        is_inline_instance = path[-1] == "instance" and each.data is entry
+        if not (is_inline_instance or (each.api_version and each.kind and each.name)):
             raise BadTest(word("unnamed_test_object", each.span(())))
         yield each
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from difflib import unified_diff
 from typing import Any
 
@@ -18,7 +19,24 @@ def projected(actual: Any, expected: Any) -> Any:
         }
     if isinstance(actual, list) and isinstance(expected, list):
         return [*map(projected, actual, expected), *actual[len(expected) :]]
+    if isinstance(actual, list) and isinstance(expected, dict) and expected:
+        return {key: _picked(actual, key, value) for key, value in expected.items()}
     return actual
+
+
+def _picked(items: list[Any], key: str, expected: Any) -> Any:
+    """A mapping asks about some items of a list: by their positions, or that it `contains` them."""
+    if re.fullmatch(r"-?[0-9]{1,9}", key):
+        return (
+            projected(items[int(key)], expected) if -len(items) <= int(key) < len(items) else None
+        )
+    if key != "contains" or not expected:
+        return "(not a key for a list: write a position, or `contains` with some items)"
+    wanted = expected if isinstance(expected, list) else [expected]
+    missing = [each for each in wanted if all(difference(each, projected(i, each)) for i in items)]
+    if missing:  # the diff then shows what the list has in its place
+        return [projected(item, missing[0]) for item in items]
+    return expected
 
 
 def difference(expected: Any, actual: Any, *, sort_keys: bool = False) -> str:

@@ -75,7 +75,7 @@ def _summary(results: list[Result], malformed: list[Finding], removed: int) -> s
     if failed := len(results) - passed:
         counts.append(f"{failed} failed")
     if malformed:
-        counts.append(f"{counted(len(malformed), 'error')} in test files")
+        counts.append(f"{counted(len(malformed), 'error')} in the files")
     if updated := sum(result.updated for result in results):
         counts.append(f"{counted(updated, 'snapshot')} written")
     if removed:

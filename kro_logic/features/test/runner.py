@@ -7,18 +7,19 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from kro_logic.base.findings import Finding, Span
-from kro_logic.base.options import Options
+from kro_logic.base.options import Options, UsageError
 from kro_logic.features.render.preparation import unreadable_inputs, verdicts_only
 from kro_logic.features.render.renderer import Renderer
 from kro_logic.features.render.report import RenderedResource, Rendering
 from kro_logic.features.test import snapshots
 from kro_logic.features.test.cases import Case
 from kro_logic.features.test.comparison import difference, projected
+from kro_logic.features.test.concealing import concealed, salt_of, secrets_in
 from kro_logic.model.analysis import Analysis
 from kro_logic.rulebook.checks import closest
 from kro_logic.runtime.cluster import Cluster
 from kro_logic.runtime.objects import identity
-from kro_logic.source.document import Path
+from kro_logic.source.document import Document, Path
 
 
 class Failure(NamedTuple):
@@ -44,18 +45,26 @@ class Runner:
     def __init__(self, options: Options, *, update: bool = False) -> None:
         self._options = options
         self._update = update
+        self._notices: list[str] = []
         self._analyses: dict[tuple[str, ...], Analysis] = {}
         self._renderers: dict[tuple[object, ...], Renderer] = {}
 
     @property
     def notices(self) -> list[str]:
-        return list(dict.fromkeys(n for each in self._analyses.values() for n in each.notices))
+        of_analyses = (notice for each in self._analyses.values() for notice in each.notices)
+        return list(dict.fromkeys((*of_analyses, *self._notices)))
+
+    @property
+    def unread(self) -> list[Finding]:
+        """What could not be read among the tests' RGDs, and might have changed a result."""
+        return [f for each in self._analyses.values() for f in unreadable_inputs(each)]
 
     def run(self, case: Case) -> Result:
         analysis = self._analysis(case)
+        case = case._replace(instance=_with_heading(case.instance, analysis))
         compiled = analysis.rgd_of(case.instance)
         if compiled is None:
-            return Result(case, [_no_rgd(case)], _errors(unreadable_inputs(analysis)))
+            return Result(case, [_no_rgd(case)], [])
         namespace = identity(case.instance.data).namespace or "default"
         cluster = Cluster(case.cluster, namespace)
         rendering = self._renderer(case).render(case.instance, compiled, cluster)
@@ -64,6 +73,10 @@ class Runner:
             # Otherwise a test that expects a refusal would pass for the wrong reason.
             message = f"kro refuses the RGD `{compiled.rgd.name}`"
             return Result(case, [Failure(case.instance.span(("kind",)), message)], errors)
+        if compiled.verdict == "unknown":
+            self._notices.append(
+                f"`{compiled.rgd.name}` has no verdict, so kro may still refuse it"
+            )
         failures = list(_Expectations(case, rendering).failures(errors))
         if failures and rendering.outcome != "refused":
             failures += _unread_objects(case, cluster)
@@ -86,16 +99,22 @@ class Runner:
     def _with_snapshot(self, result: Result, rendering: Rendering) -> Result:
         file, actual = result.case.snapshot_file, snapshots.snapshot_of(rendering)
         span = result.case.source.span((*result.case.path, "expect", "snapshot"))
-        change = difference(snapshots.read(file), actual, sort_keys=True)
+        stored = snapshots.read(file)
+        salt, secrets = salt_of(stored), frozenset(secrets_in([actual, result.case.cluster]))
+        # The first snapshots held Secrets in the clear, and no diff may show those either.
+        of_both = secrets.union(secrets_in(stored))
+        before = concealed(stored, of_both, salt)
+        change = difference(before, concealed(actual, of_both, salt), sort_keys=True)
+        if self._update and result.passed and (change or before != stored):
+            try:
+                snapshots.write(file, concealed(actual, secrets, salt))
+            except UsageError as error:
+                return result._replace(failures=[Failure(span, str(error))])
+            return result._replace(updated=True)
+        if before != stored:
+            self._notices.append(f"`{file}` holds a Secret's value; `--update` puts a digest there")
         if not change:
             return result
-        if self._update and result.passed:
-            try:
-                snapshots.write(file, actual)
-            except OSError as error:
-                failure = Failure(span, f"cannot write `{file}`: {error.strerror}")
-                return result._replace(failures=[failure])
-            return result._replace(updated=True)
         advice = "`--update` writes it once the test's other expectations hold"
         if os.path.exists(file):
             failure = Failure(span, f"the snapshot `{file}` differs; {advice}", change)
@@ -199,7 +218,26 @@ def _unexpected(case: Case, errors: list[Finding]) -> list[Finding]:
     return [error for error in errors if not any(_mentions(error, text) for text in texts)]
 
 
+def _with_heading(instance: Document, analysis: Analysis) -> Document:
+    """An instance may leave out its name, and as much of its type as only one RGD fits."""
+    types = {
+        (each.rgd.api_version, each.rgd.kind)
+        for each in analysis.rgds
+        if instance.kind in ("", each.rgd.kind)
+        and instance.api_version in ("", each.rgd.api_version)
+    }
+    heading = dict(zip(("apiVersion", "kind"), *types, strict=True)) if len(types) == 1 else {}
+    data = {**heading, **instance.data}
+    if isinstance(metadata := data.get("metadata") or {}, dict):
+        data["metadata"] = {"name": "test", **metadata}
+    return Document(
+        instance.file, instance.text, data, instance.start, instance.region, instance.root
+    )
+
+
 def _no_rgd(case: Case) -> Failure:
     instance, places = case.instance, ", ".join(f"`{path}`" for path in case.rgds)
     message = f"no single RGD in {places} defines `{instance.kind}` of `{instance.api_version}`"
+    if not (instance.kind and instance.api_version):
+        message = f"no single RGD in {places} fits this instance; give its `apiVersion` and `kind`"
     return Failure(instance.span(("kind",)), message, "`rgds` lists the files and folders to read")

@@ -6,6 +6,9 @@ import os
 import re
 from typing import Any
 
+from kro_logic.base.json_data import Json
+from kro_logic.base.options import UsageError
+from kro_logic.base.writing import leaves_repository, write_atomically
 from kro_logic.features.render.report import Rendering
 from kro_logic.project.files import Request, read_file
 from kro_logic.runtime.objects import identity
@@ -41,7 +44,7 @@ def possible_owners(file: str) -> list[str]:
 def has_heading(file: str) -> bool:
     """Whether `write` made this file."""
     try:
-        with open(file, encoding="utf-8", errors="replace") as stream:
+        with open(file, encoding="utf-8-sig", errors="replace") as stream:
             return stream.read(len(_HEADING)) == _HEADING
     except OSError:
         return False
@@ -66,14 +69,12 @@ def snapshot_of(rendering: Rendering) -> dict[str, Any]:
 
 
 def read(file: str) -> dict[str, Any]:
-    """Empty if the file is missing or unreadable."""
-    documents = read_file(Request(file, True, False)).documents
+    """Empty if the file is missing or unreadable. A diff would show what a link leads to."""
+    documents = [] if leaves_repository(file) else read_file(Request(file, True, False)).documents
     return documents[0].data if len(documents) == 1 else {}
 
 
-def write(file: str, snapshot: dict[str, Any]) -> None:
-    os.makedirs(os.path.dirname(file), exist_ok=True)
-    # Replacing the file, rather than opening it, leaves alone whatever a link points to.
-    with open(partial := f"{file}.{os.getpid()}", "x", encoding="utf-8", newline="\n") as stream:
-        stream.write(_HEADING + to_yaml(snapshot))
-    os.replace(partial, file)
+def write(file: str, snapshot: Json) -> None:
+    if os.path.lexists(file) and (os.path.islink(file) or not has_heading(file)):
+        raise UsageError(f"cannot write `{file}`: it is not a snapshot; move it away")
+    write_atomically(file, (_HEADING + to_yaml(snapshot)).encode())

@@ -86,8 +86,8 @@ def test_repository(graph):
             "wrong.yaml": rgd([], kind="Wrong", spec={"size": "int"}),
         }
     )
-    status, chart, _ = graph()
-    assert status == 0
+    status, chart, said = graph()
+    assert status == 1 and "kro refuses `wrong`" in said
     for line in ('n1 -.->|"myDb"| n0', 'n2 -->|"myDisk"| n1', "class n3 refused"):
         assert line in chart
     assert graph("--format", "order")[1].splitlines()[:3] == [
@@ -151,3 +151,12 @@ def test_users_text_stays_text(graph):
     assert not set(re.sub(r"</?br?/?>|#\d+;", "", label)) & set('"<>`*%$#[]{}\x1b')
     assert len(chart.splitlines()) == 5
     assert graph("--format", "order", "--rgd", "app")[1].count("\n") == 1
+
+
+def test_arrows_that_others_imply_are_left_out(graph):
+    def reads_all(count):
+        return config_map(f"r{count}", {f"k{n}": f"${{r{n}.metadata.name}}" for n in range(count)})
+
+    save({"app.yaml": rgd([reads_all(count) for count in range(33)])})
+    chart = graph()[1]
+    assert chart.count("-->") == 32 and "left out 496 arrows" in chart

@@ -120,7 +120,7 @@ def test_update_does_not_write_through_a_link(run):
     SNAPSHOT.parent.mkdir(parents=True)
     Path("notes.txt").write_text("mine")
     SNAPSHOT.symlink_to(Path("notes.txt").resolve())
-    assert run([case({"snapshot": True})], "--update")[0] == 0
+    assert run([case({"snapshot": True})], "--update")[0] == 1
     assert Path("notes.txt").read_text() == "mine"
 
 
@@ -236,3 +236,76 @@ def test_match_chooses_tests_and_none_is_an_error(run):
     assert run(tests, "--match", "other")[0] == 2
     Path("empty").mkdir()
     assert run(tests, "empty")[0] == 2
+
+
+def test_update_keeps_a_file_that_is_no_snapshot(run):
+    SNAPSHOT.parent.mkdir(parents=True)
+    SNAPSHOT.write_text("notes: mine\n")
+    status, out = run([case({"snapshot": True})], "--update")
+    assert (status, "not a snapshot" in out, SNAPSHOT.read_text()) == (1, True, "notes: mine\n")
+
+
+def test_a_snapshot_holds_no_value_of_a_secret_wherever_it_goes(run):
+    word = "${schema.spec.word}"
+    secret = manifest("Secret", "login") | {"stringData": {"a": word, "pin": "1234"}}
+    resources = [
+        {"id": "login", "template": secret | {"data": {"b": "${bytes('other-canary')}"}}},
+        {"id": "given", "externalRef": manifest("Secret", "given")},
+        config_map(
+            "out", {"url": f"db://{word}@host", "c": "${string(given.data.c)}", "d": "open"}
+        ),
+    ]
+    write(Path("app.yaml"), rgd(resources, {"word": "string"}, status={"a": "${out.data.url}"}))
+    given = manifest("Secret", "given") | {"data": {"c": "dGhpcmQtY2FuYXJ5"}}
+
+    def with_word(text, *words):
+        return run([case({"snapshot": True}, {"word": text}) | {"cluster": [given]}], *words)
+
+    assert with_word("canary", "--update")[0] == with_word("canary")[0] == 0
+    first = SNAPSHOT.read_text()
+    assert "d: open" in first and "outcome: rendered" in first
+    assert not any(text in first for text in ("canary", "Y2FuYXJ5", "b3RoZXI", 'pin: "1234'))
+    status, out = with_word("canary-2")
+    assert status == 1 and "canary" not in out
+    with_word("canary-2", "--update")
+    with_word("canary", "--update")
+    assert SNAPSHOT.read_text() == first
+    SNAPSHOT.unlink()
+    with_word("canary", "--update")
+    assert SNAPSHOT.read_text() != first
+
+
+@pytest.mark.parametrize(
+    ("objects", "status"),
+    [
+        ({"contains": named("b")}, 0),
+        ({"contains": named("b")[0]}, 0),
+        ({"0": named("a")[0], "-1": named("b")[0], "2": None}, 0),
+        ({"contains": named("b", "c")}, 1),
+        ({"contains": []}, 1),
+        ({"1": named("a")[0]}, 1),
+        ({"5": {}}, 1),
+        ({"contians": None}, 1),
+        ({}, 1),
+    ],
+)
+def test_some_items_of_a_list(run, objects, status):
+    assert run([case({"resources": {"shards": {"objects": objects}}})])[0] == status
+
+
+def test_an_inline_instance_needs_only_what_tells_its_rgd(run):
+    test = {"name": "a", "instance": {"spec": {"count": 6}}, "expect": {"status": {"part": "2"}}}
+    assert run([test])[0] == 0
+    write(Path("other.yaml"), rgd([config_map("out")], kind="Other"))
+    status, out = run([test])
+    assert (status, "give its `apiVersion` and `kind`" in out) == (1, True)
+    test["instance"]["kind"] = "App"
+    assert run([test])[0] == 0
+
+
+def test_an_rgd_that_cannot_be_read_fails_the_run(run):
+    Path("broken.yaml").write_text(Path("app.yaml").read_text() + "  oops: [\n")
+    status, out = run([case({"outcome": "rendered"})], "--format", "junit")
+    assert (status, 'name="broken.yaml"' in out) == (1, True)
+    status, out = run([case({"outcome": "rendered"})], "--ignore", "input")
+    assert (status, "broken.yaml" in out) == (0, True)

@@ -1,0 +1,91 @@
+"""What holds for every command: no silent gap, no raw control, no lost file."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import yaml
+from workspace import MISSPELT, rgd, write
+
+from kro_logic.cli.main import main
+
+pytestmark = pytest.mark.usefixtures("in_repository")
+COMMANDS = [
+    ["check"],
+    ["crd"],
+    ["graph"],
+    ["graph", "--format", "order"],
+    ["query", "template(R, K)"],
+    ["facts", "--bare"],
+    ["why", "template(R, K)"],
+    ["types", "survey"],
+    ["types", "classes"],
+]
+
+
+@pytest.mark.parametrize("words", COMMANDS, ids=" ".join)
+def test_an_rgd_that_cannot_be_read_is_named_and_fails_the_run(words, capsys):
+    write({"web.yaml": rgd(), "gap.yaml": rgd("gap") + "  oops: [\n"})
+    assert main(words) == 1
+    assert "gap.yaml" in "".join(capsys.readouterr())
+
+
+@pytest.mark.parametrize("words", [["crd"], ["graph"], ["query", "template(R, K)"], ["facts"]])
+def test_an_rgd_past_a_limit_fails_the_run(words, capsys):
+    types = "".join(f"      T{n}: {{a: T{n + 1}, b: T{n + 1}}}\n" for n in range(30))
+    text = rgd("gap").replace(
+        "    spec:\n", f"    types:\n{types}      T30: string\n    spec:\n      t: T0\n"
+    )
+    write({"web.yaml": rgd(), "gap.yaml": text})
+    assert main(words) == 1
+    assert "gap" in capsys.readouterr().err
+
+
+def test_a_question_names_a_refused_rgd(capsys):
+    write({"web.yaml": rgd(value=MISSPELT)})
+    assert main(["query", "template(R, K)"]) == 0
+    assert "web.yaml:20: kro refuses" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("words", [["crd"], ["render", "--example"], ["facts", "--bare"]])
+def test_no_control_or_mark_of_direction_passes(words, capsys):
+    write(
+        {
+            "web.yaml": rgd().replace(
+                'string | default="web"', r'"string | default=\"a\u202e\u200f\" description=\"\e\""'
+            )
+        }
+    )
+    assert main(words) == 0
+    printed = capsys.readouterr().out
+    assert printed.replace("\n", "").isprintable()
+    assert words[0] == "facts" or r"a\u202e\u200f" in ascii(list(yaml.safe_load_all(printed)))
+
+
+@pytest.mark.parametrize("words", [[], ["--format", "json"], ["--json-schema"]])
+def test_crd_replaces_only_its_own_files(words):
+    write({"web.yaml": rgd()})
+    command = ["crd", "web.yaml", "--output-dir", "out", *words]
+    assert main(command) == main(command) == 0
+    (file,) = (each for each in Path("out").rglob("*") if each.is_file())
+    for mine in ('{"title": "mine"}', file.read_text().replace("state", "phase")):
+        file.write_text(mine)
+        assert (main(command), file.read_text()) == (2, mine)
+
+
+def test_ctrl_c_during_the_imports_prints_nothing():
+    program = """
+import sys
+from kro_logic.__main__ import run
+
+class Interrupter:
+    def find_spec(self, *_):
+        raise KeyboardInterrupt
+
+assert [name for name in sys.modules if name.startswith("kro_logic.")] == ["kro_logic.__main__"]
+sys.meta_path.insert(0, Interrupter())
+run()
+"""
+    result = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    assert (result.returncode, result.stderr) == (130, "")
