@@ -242,7 +242,7 @@ def _refused(rule: AST, strings: set[str]) -> Iterator[tuple[Position, str]]:
     for node in descendants(rule):
         kind, problem = node.ast_type, ""
         if kind == ASTType.SymbolicTerm and (text := str(node)).startswith('"'):
-            strings.add(decode(text))
+            strings.add(str(decode(text)))
         elif kind == ASTType.Function and node.external:
             problem = f"an `@` call is refused, {_OUTSIDE}"
         elif kind == ASTType.TheoryAtom:

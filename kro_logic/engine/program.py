@@ -9,9 +9,11 @@ from typing import Any
 
 import clingo
 
-from kro_logic.engine.terms import decode, quote
+from kro_logic.engine.terms import Term, decode, expect, quote
 
-Rows = Mapping[str, Sequence[tuple[Any, ...]]]
+Rows = Mapping[str, Sequence[tuple[object, ...]]]
+# The vocabulary gives the sorts of a predicate's arguments.
+Atoms = Callable[[str, int], Sequence[tuple[Any, ...]]]
 
 
 class EngineError(Exception):
@@ -33,7 +35,7 @@ class Program:
         files: Iterable[str],
         rows: Rows,
         part: str = "base",
-        functions: Mapping[str, Callable[..., Any]] | None = None,
+        functions: Mapping[str, Callable[..., object]] | None = None,
     ) -> None:
         """Run `files` on `rows`. Files of a later step start with `#program <part>.`
 
@@ -69,7 +71,7 @@ class Program:
             text = str(atom.symbol)
             if not atom.is_fact:
                 raise EngineError(f"the rules have no single model: {text} is undecided")
-            found.append(decode(text).args)
+            found.append(expect(Term, decode(text)).args)
         return found
 
 
@@ -95,7 +97,7 @@ def prepared(files: tuple[str, ...]) -> Program:
 class _Tables:
     """Hands a predicate's rows over as one parsed term, the fastest way into clingo."""
 
-    def __init__(self, rows: Rows, functions: Mapping[str, Callable[..., Any]]) -> None:
+    def __init__(self, rows: Rows, functions: Mapping[str, Callable[..., object]]) -> None:
         self._rows = rows
         vars(self).update(functions)
 
@@ -105,7 +107,7 @@ class _Tables:
         return clingo.parse_term("(" + "".join([row % values for values in table]) + ")").arguments
 
 
-def _loader(table: tuple[str, Sequence[tuple[Any, ...]]]) -> str:
+def _loader(table: tuple[str, Sequence[tuple[object, ...]]]) -> str:
     name, rows = table
     variables = ",".join(f"X{position}" for position in range(len(rows[0])))
     return f"{name}({variables}) :- ({variables},) = @rows({name})."

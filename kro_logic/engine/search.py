@@ -9,7 +9,7 @@ from typing import Any
 import clingo
 
 from kro_logic.engine.program import Program
-from kro_logic.engine.terms import Term, decode
+from kro_logic.engine.terms import Term, decode, expect
 
 Assumptions = Iterable[tuple[Term, bool]]
 
@@ -95,5 +95,5 @@ class Solver:
     def _term(self, symbol: clingo.Symbol) -> Term:
         term = self._terms.get(symbol)
         if term is None:
-            term = self._terms[symbol] = decode(str(symbol))
+            term = self._terms[symbol] = expect(Term, decode(str(symbol)))
         return term

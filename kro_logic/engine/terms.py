@@ -4,20 +4,38 @@ from __future__ import annotations
 
 import re
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias, TypeVar
+
+Value: TypeAlias = "int | str | Term"
+Sort = TypeVar("Sort", bound=Value)
 
 
 class Term(NamedTuple):
-    """A constant, a function term, or (with no name) a tuple. Arguments are int, str or Term."""
+    """A constant, a function term, or (with no name) a tuple."""
 
     name: str
     args: tuple[Any, ...] = ()
+
+    def term(self, position: int) -> Term:
+        return expect(Term, self.args[position])
+
+    def number(self, position: int) -> int:
+        return expect(int, self.args[position])
+
+    def text(self, position: int) -> str:
+        return expect(str, self.args[position])
 
     def __str__(self) -> str:
         if self.name and not self.args:
             return self.name
         inner = ",".join(map(encode, self.args))
         return f"{self.name}({inner}{',' * (not self.name and len(self.args) == 1)})"
+
+
+def expect(sort: type[Sort], value: Value) -> Sort:
+    if not isinstance(value, sort):
+        raise TypeError(f"the rules gave {encode(value)} where `{sort.__name__}` is wanted")
+    return value
 
 
 # clingo knows three escapes, ends a string at NUL, and takes no lone surrogate.
@@ -32,14 +50,14 @@ def quote(text: str) -> str:
     return '"' + _SPECIAL.sub(lambda found: _ESCAPES.get(found[0], "\ufffd"), text) + '"'
 
 
-def encode(value: Any) -> str:
+def encode(value: Value) -> str:
     return quote(value) if isinstance(value, str) else str(value)
 
 
-def decode(text: str) -> Any:
+def decode(text: str) -> Value:
     """Read a term as clingo prints it, which is faster than a foreign call an argument."""
-    enclosing: list[tuple[str, list[Any]]] = []
-    values: list[Any] = []
+    enclosing: list[tuple[str, list[Value]]] = []
+    values: list[Value] = []
     for token in _TOKEN.findall(text):
         if token[0] == '"':
             body = token[1:-1]

@@ -6,10 +6,11 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from kro_logic.cel.names import unescape
-from kro_logic.engine.terms import Term
+from kro_logic.engine.program import Atoms
+from kro_logic.engine.terms import Term, Value, expect
 from kro_logic.model.facts.store import Facts, Location
 
 if TYPE_CHECKING:
@@ -42,39 +43,48 @@ _MOST_CHOICES = 6
 _CONTAINERS = {"item": "[]", "value": "map[string]"}
 _SUFFIXES = {"item": "[]", "value": "[*]", "key": " (its keys)", "content": ""}
 
+Pair = tuple[Term, Term, Term]  # a relation and two types
+
 
 def listed(words: Sequence[str], conjunction: str) -> str:
     return f"{', '.join(words[:-1])} {conjunction} {words[-1]}" if words[1:] else "".join(words)
 
 
-def _unwound(nested: Term) -> list[Any]:
+def _unwound(nested: Term) -> list[Value]:
     """The entries of `((…, A), B)` or `at(at(top, A), B)`, first to last."""
     entries = []
     while nested.args:
-        nested, last = nested.args
-        entries.append(last)
+        entries.append(nested.args[1])
+        nested = nested.term(0)
     return entries[::-1]
 
 
-def step_text(step: Any) -> str:
-    return f".{step}" if isinstance(step, str) else _SUFFIXES[step.name]
+def is_struct(cel_type: Term) -> bool:
+    """Whether it is `object(Root, Path, Node)`, whose fields a schema declares."""
+    return cel_type.name == "object" and len(cel_type.args) == 3
+
+
+def step_text(step: Value) -> str:
+    return f".{step}" if isinstance(step, str) else _SUFFIXES[str(step)]
 
 
 class Phrases:
-    def __init__(
-        self, facts: Facts, atoms: Callable[[str, int], Sequence[tuple[Any, ...]]]
-    ) -> None:
+    def __init__(self, facts: Facts, atoms: Atoms) -> None:
         self._things = facts.things
         self._atoms = atoms
 
-    def say(self, value: Any, form: str | None, nearest: Callable[[Any], Location | None]) -> str:
+    def say(
+        self, value: Value, form: str | None, nearest: Callable[[Value], Location | None]
+    ) -> str:
         match form:
             case "type":
                 return self.type_name(value)
             case "types":
-                return listed([f"`{self.type_name(each)}`" for each in _unwound(value)], "and")
+                return listed(
+                    [f"`{self.type_name(each)}`" for each in _unwound(expect(Term, value))], "and"
+                )
             case "value":
-                is_object = value.name == "object" and len(value.args) == 3
+                is_object = is_struct(expect(Term, value))
                 return "an object" if is_object else f"of type `{self.type_name(value)}`"
             case "field":
                 return self._name(value).removeprefix(".")
@@ -82,7 +92,7 @@ class Phrases:
                 field = self._name(value).removeprefix(".")
                 return f"`{field}`" if field else "the object"
             case "place":
-                return _PLACES.get(value.name, "a status field")
+                return _PLACES.get(str(value), "a status field")
             case "code":
                 location = nearest(value)
                 code = " ".join(location.text.split()) if location else ""
@@ -90,26 +100,26 @@ class Phrases:
             case "name":
                 return self._name(value)
             case "json":
-                return _JSON.get(value.name, value.name)
+                return _JSON.get(str(value), str(value))
             case "function":
                 return str(value).strip("_@").replace("_", "").replace("?:", "? :")
             case "cycle":
                 return self._cycle(value)
             case "difference":
-                return self.difference(*value.args)
+                return self.difference(*map(expect(Term, value).term, range(3)))
             case "choices":
                 return self._choices(value)
         return str(value)
 
-    def _name(self, thing: int) -> str:
-        return self._things[thing].name
+    def _name(self, thing: Value) -> str:
+        return self._things[expect(int, thing)].name
 
-    def type_name(self, cel_type: Term) -> str:
+    def type_name(self, value: Value) -> str:
         """A CEL type by the names that its author knows."""
-        if cel_type.name == "object" and len(cel_type.args) == 3:
-            root, path, node = cel_type.args
+        if is_struct(cel_type := expect(Term, value)):
+            node = cel_type.args[2]
             custom = self._things[node].name if isinstance(node, int) else ""
-            return custom or self._path_name(root, path)
+            return custom or self._path_name(cel_type.term(0), cel_type.term(1))
         if cel_type.name in ("object", "opaque"):
             return str(cel_type.args[0]).rpartition(".")[2]
         if cel_type.args:
@@ -124,17 +134,18 @@ class Phrases:
             return self._name(root.args[0]) + steps
         return ("schema" if root.name == "instance" else root.name) + steps
 
-    def _cycle(self, opening: int | Term) -> str:
+    def _cycle(self, opening: Value) -> str:
         """The shortest way round from a node, or from an edge, along the `cycle_step` atoms."""
         import networkx
 
         graph = self._cycles
-        *before, source = opening.args if isinstance(opening, Term) else (opening,)
+        nodes = opening.args if isinstance(opening, Term) else (opening,)
+        *before, source = (expect(int, each) for each in nodes)
         start = before[0] if before else source
         paths = networkx.single_source_shortest_path(graph, source)
         ends = (node for node in graph.predecessors(start) if node in paths)
-        nodes = [*before, *paths[min(ends, key=lambda node: len(paths[node]))], start]
-        steps = [self._step(graph.edges[edge]["way"], edge[1]) for edge in pairwise(nodes)]
+        way = [*before, *paths[min(ends, key=lambda node: len(paths[node]))], start]
+        steps = [self._step(graph.edges[edge]["way"], edge[1]) for edge in pairwise(way)]
         return " -> ".join([self._name(start), *steps])
 
     @cached_property
@@ -153,32 +164,33 @@ class Phrases:
         steps = (_CONTAINERS[s.name] if isinstance(s, Term) else f"{s} -> " for s in _unwound(way))
         return "".join(steps) + self._things[target].name
 
-    def _choices(self, topic: Any) -> str:
+    def _choices(self, topic: Value) -> str:
         """The `choice(Topic, X)` atoms, as alternatives."""
         found = sorted({self._choice(each) for each in self._choices_by_topic[topic]})
         return listed(found if len(found) <= _MOST_CHOICES else [*found[:_MOST_CHOICES], "…"], "or")
 
     @cached_property
-    def _choices_by_topic(self) -> defaultdict[Any, list[Any]]:
+    def _choices_by_topic(self) -> defaultdict[Value, list[Value]]:
         choices = defaultdict(list)
         for topic, choice in self._atoms("choice", 2):
             choices[topic].append(choice)
         return choices
 
-    def _choice(self, choice: Any) -> str:
+    def _choice(self, choice: Value) -> str:
         if not isinstance(choice, Term):
             return f"`{choice}`"
         if choice.name != "form":
             return _JSON.get(choice.name, choice.name)
-        function, style, parameters = choice.args
+        function, style, parameters = choice.args[0], choice.term(1), choice.term(2)
         first, *others = [*map(self._parameter, parameters.args)] or [""]
         if style.name == "macro":
-            return f"`.{function}({', '.join(['k', 'v'][-style.args[0] :] + others)})`"
+            return f"`.{function}({', '.join(['k', 'v'][-style.number(0) :] + others)})`"
         if style.name == "member":
             return f"`{first}.{function}({', '.join(others)})`"
         return f"`{function}({', '.join([first, *others])})`"
 
-    def _parameter(self, parameter: Term) -> str:
+    def _parameter(self, value: Value) -> str:
+        parameter = expect(Term, value)
         if parameter.name == "var":
             return str(parameter.args[0]).upper()
         if parameter.name in ("list", "map", "optional"):
@@ -206,13 +218,15 @@ class Phrases:
             side = "first" if why.name == "only_left" else "second"
             return f"only the {side} has `{(path + step_text(why.args[0])).lstrip('.')}`"
         if why.name == "extra":
-            name = unescape(why.args[0]) or why.args[0]
+            name = unescape(why.text(0)) or why.args[0]
             return f"the target has no `{(path + step_text(name)).lstrip('.')}`"
         types = f"`{self.type_name(left)}` against `{self.type_name(right)}`"
         return f"at `{path.lstrip('.')}`, {types}" if path else types
 
     @cached_property
-    def _failures(self) -> tuple[dict[Any, Term], defaultdict[Any, list[tuple[Any, ...]]]]:
+    def _failures(
+        self,
+    ) -> tuple[dict[Pair, Term], defaultdict[Pair, list[tuple[Value, Term, Term]]]]:
         reasons = {r[:3]: r[3] for r in sorted(self._atoms("mismatch", 4), key=str, reverse=True)}
         steps = defaultdict(list)
         for row in sorted(self._atoms("fails_below", 6), key=lambda row: str(row[3])):

@@ -39,7 +39,8 @@ def _lines(model: PolicyProgram, policies: list[Loaded], with_rules: bool) -> It
         for at in thing.locate("", ()) if isinstance(thing, Spot | Field) else ():
             span = at.span()
             yield f"source({own},{quote(span.file)},{span.line},{span.column})."
-    for rows in (model.batch.rows, model.rows, *(policy.rows for policy in policies)):
+    tables: list[Rows] = [model.batch.rows, model.rows, *(policy.rows for policy in policies)]
+    for rows in tables:
         yield from _facts(rows)
     if not with_rules:
         return

@@ -5,23 +5,22 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 from kro_logic.base.findings import Edit, Span
+from kro_logic.base.json_data import Json
 from kro_logic.base.names import group_of
 from kro_logic.base.schema import PRESERVES, Schema, as_schema, keywords
 from kro_logic.cel.syntax import Expr
-from kro_logic.engine.terms import quote
+from kro_logic.engine.terms import Value, quote
 from kro_logic.model.compiled import Model
-from kro_logic.model.facts.store import Facts, Location, Spot, Thing
+from kro_logic.model.facts.store import Facts, Location, Spot, Thing, entries
+from kro_logic.schema.instance import instance_schema
 from kro_logic.schema.kinds import member
 from kro_logic.source.document import Document, Path
-from kro_logic.source.rgd import SCHEMA_PATH, Rgd, mapping_at
+from kro_logic.source.rgd import SCHEMA_PATH, mapping_at
 
 _PLAIN_KEY = re.compile(r"[^.\[\]]+")
 _CRD_ROOT = ("spec", "versions", 0, "schema", "openAPIV3Schema")
-_TEXT: Schema = {"type": "string"}
-_TEXTS: Schema = {"type": "object", "additionalProperties": _TEXT}
 _STRUCTURE = ("type", "properties", "items", "additionalProperties", "required", PRESERVES)
 _FORMS = {dict: "mapping", list: "list", type(None): "null"}
 
@@ -58,7 +57,9 @@ class _Declarations:
     def span(self, path: Path, key: bool = False, offsets: tuple[int, int] | None = None) -> Span:
         return self._compiled.locate(path)
 
-    def edit(self, path: Path, offsets: Any, text: str, key: bool = False) -> Edit | None:
+    def edit(
+        self, path: Path, offsets: tuple[int, int], text: str, key: bool = False
+    ) -> Edit | None:
         return None
 
 
@@ -74,7 +75,7 @@ class Field(Thing):
     def name(self) -> str:
         return self.title or "schema"
 
-    def locate(self, part: str, arguments: Sequence[Any]) -> list[Location]:
+    def locate(self, part: str, arguments: Sequence[Value]) -> list[Location]:
         return [Location(self.source, self.path, self.name)]
 
 
@@ -109,7 +110,7 @@ class PolicyFacts:
             self._expression(node.id, node.expr)
         if crd := compiled.crd:
             spec = member(crd["spec"]["versions"][0], *_CRD_ROOT[3:], "properties", "spec")
-            root = _instance(rgd, as_schema(spec or {"type": "object"}))
+            root = instance_schema(as_schema(spec or {"type": "object"}), rgd.namespaced)
             own = self._field(compiled.id, Field(_Declarations(compiled), _CRD_ROOT, ""), root)
             add("instance_root", compiled.id, own)
 
@@ -123,7 +124,7 @@ class PolicyFacts:
         elif form == "scalar":
             add("written_constant", own, self._constant(data))
         elif form != "null":
-            for key, inner in data.items() if form == "mapping" else enumerate(data):
+            for key, inner in entries(data):
                 below = Written(at.source, (*at.path, key), inner)
                 child = self._facts.new(below)
                 add("written_entry", own, self._constant(key), child)
@@ -171,11 +172,11 @@ class PolicyFacts:
         self.texts.add(text)
         return quote(text)
 
-    def _constant(self, value: Any) -> str:
+    def _constant(self, value: Json) -> str:
         return self._text(value) if isinstance(value, str) else constant(value)
 
 
-def constant(value: Any) -> str:
+def constant(value: Json) -> str:
     """A JSON value as a term. Clingo's integers have 32 bits."""
     if isinstance(value, str):
         return quote(value)
@@ -185,16 +186,3 @@ def constant(value: Any) -> str:
         is_small = abs(value) < 2**31 and value == int(value)
         return str(int(value)) if is_small else f"number({quote(str(value))})"
     return f"json({quote(json.dumps(value))})"
-
-
-def _instance(rgd: Rgd, spec: Schema) -> Schema:
-    always = ["name", "uid", *["namespace"] * rgd.namespaced]
-    fields = {**dict.fromkeys(always, _TEXT), "labels": _TEXTS, "annotations": _TEXTS}
-    metadata: Schema = {"type": "object", "properties": fields, "required": always, PRESERVES: True}
-    top: dict[str, Schema] = {
-        "apiVersion": _TEXT,
-        "kind": _TEXT,
-        "metadata": metadata,
-        "spec": spec,
-    }
-    return {"type": "object", "properties": top, "required": list(top)}

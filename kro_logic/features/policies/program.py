@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Any
 
 from kro_logic.base.findings import Finding
 from kro_logic.base.options import Options
-from kro_logic.engine.terms import Term
+from kro_logic.engine.program import Atoms
+from kro_logic.engine.terms import Term, Value
 from kro_logic.features.policies.demands import Demands
 from kro_logic.features.policies.doubts import DOUBTING
 from kro_logic.features.policies.facts import PolicyFacts, Written, extended
@@ -60,7 +60,7 @@ class PolicyProgram:
     def unseen(self) -> list[Finding]:
         """A finding for each RGD of which the vocabulary says less than all."""
 
-        def atoms(name: str, arity: int) -> list[tuple[Any, ...]]:
+        def atoms(name: str, arity: int) -> list[tuple[Value, ...]]:
             return self.program.atoms("unseen", 2) if name == "finding" else []
 
         return [finding for _, finding in Wording(self.places, atoms).findings()]
@@ -73,7 +73,7 @@ class Places(Facts):
         super().__init__()
         self.things = facts.things
 
-    def locate(self, place: Any) -> list[Location]:
+    def locate(self, place: Value) -> list[Location]:
         """Nothing for a term that is no place: a policy may derive any term."""
         if isinstance(place, Term) and place.args:
             first = place.args[0]
@@ -86,7 +86,7 @@ class Places(Facts):
         except (LookupError, TypeError, AttributeError):
             return []
 
-    def name(self, place: Any) -> str:
+    def name(self, place: Value) -> str:
         """What its author calls an id; a value is called by its path."""
         match place:
             case Term("member" | "inner", (value, *step)):
@@ -105,10 +105,10 @@ class Places(Facts):
         keys = [key for at in self.locate(place)[:1] for key in at.path if isinstance(key, str)]
         return keys[-1] if keys else f"#{place}"
 
-    def code(self, place: Any) -> str:
+    def code(self, place: Value) -> str:
         return " ".join(word for at in self.locate(place)[:1] for word in at.text.split())
 
-    def written(self, value: Any) -> tuple[Written, tuple[Any, ...]] | None:
+    def written(self, value: Value) -> tuple[Written, tuple[Value | None, ...]] | None:
         """The string or scalar that gives a value, and the keys from there down to it."""
         if isinstance(value, Term) and value.name in ("member", "inner") and value.args:
             above = self.written(value.args[0])
@@ -118,11 +118,13 @@ class Places(Facts):
 
 
 class PolicyPhrases(Phrases):
-    def __init__(self, places: Places, atoms: Callable[[str, int], Any]) -> None:
+    def __init__(self, places: Places, atoms: Atoms) -> None:
         super().__init__(places, atoms)
         self._places = places
 
-    def say(self, value: Any, form: str | None, nearest: Callable[[Any], Location | None]) -> str:
+    def say(
+        self, value: Value, form: str | None, nearest: Callable[[Value], Location | None]
+    ) -> str:
         if form == "name":
             return self._places.name(value)
         if form is None and isinstance(value, Term) and value.name in ("number", "json"):

@@ -158,7 +158,7 @@ class _Tree:
 
     def _said(self, atom: Term, near: int) -> tuple[str, Span | None]:
         predicate, places = _declared(atom), self._places
-        whole = atom.args[0] if atom.name == PREFIX + ANSWER else atom
+        whole = atom.term(0) if atom.name == PREFIX + ANSWER else atom
         words, spans = [], []
         for position, argument in enumerate(whole.args):
             is_id = predicate.holds_id(position) if predicate else self._is_id(whole, position)

@@ -53,16 +53,17 @@ def partition(inputs: Inputs, options: Options) -> list[TypeClass]:
     """Largest first. Built-in types appear only in classes that the corpus has a member of."""
     facts = Facts()
     schemas = SchemaFacts(facts)
+
+    def number_fields(node: Node) -> None:
+        facts.add("field_count", node.id, len(node.stated))
+        for position, name in enumerate(sorted(node.stated)):
+            facts.add("nth_field", node.id, position, quote(name))
+
     members: defaultdict[int, list[Member]] = defaultdict(list)
     for member, schema in _members(inputs, options):
-        members[schemas.whole(schemas.node(schema)).id].append(member)
+        members[schemas.state(schema, number_fields).id].append(member)
     for node_id in members:
         facts.add("classified", node_id)
-    for node in facts.things:
-        if isinstance(node, Node):
-            facts.add("field_count", node.id, len(node.stated))
-            for position, name in enumerate(sorted(node.stated)):
-                facts.add("nth_field", node.id, position, quote(name))
 
     program = Program()
     files = rule_files(*TYPE_RULES, "relations/questions.lp", "relations/classes")

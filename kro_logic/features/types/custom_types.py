@@ -5,8 +5,9 @@ from __future__ import annotations
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from kro_logic.base.json_data import Json
 from kro_logic.base.options import Options, UsageError
 from kro_logic.base.schema import PRESERVES, Schema, as_schema
 from kro_logic.engine.terms import Term
@@ -41,7 +42,7 @@ class _Declared(Stage[tuple[int, Types]]):
             yield int(compiled.rgd.name), types._replace(mistakes=mistakes)
 
 
-def resolve_types(schemas: Sequence[dict[str, Any]], options: Options) -> list[Types]:
+def resolve_types(schemas: Sequence[dict[str, Json]], options: Options) -> list[Types]:
     """The types of each RGD's `spec.schema`."""
     inputs, stage = Inputs(), _Declared()
     inputs.documents = [_types_alone(schema, str(number)) for number, schema in enumerate(schemas)]
@@ -78,9 +79,9 @@ def _nodes(schema: Schema) -> Iterator[Schema]:
         seen.update(map(id, below))
 
 
-def _types_alone(schema: dict[str, Any], name: str) -> Document:
-    written: dict[str, Any] = {key: schema[key] for key in ("spec", "types") if key in schema}
-    data: dict[str, Any] = {
+def _types_alone(schema: dict[str, Json], name: str) -> Document:
+    written: dict[str, Json] = {key: schema[key] for key in ("spec", "types") if key in schema}
+    data: dict[str, Json] = {
         "apiVersion": "kro.run/v1alpha1",
         "kind": RGD_KIND,
         "metadata": {"name": name},

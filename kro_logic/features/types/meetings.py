@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from typing import Any, Literal, NamedTuple
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
 
 from kro_logic.base.findings import Span
 from kro_logic.base.schema import PRESERVES, Schema
 from kro_logic.cel.names import unescape
-from kro_logic.engine.terms import Term
+from kro_logic.cel.syntax import Expr
+from kro_logic.engine.terms import Term, Value
 from kro_logic.features.types.custom_types import batch_types
 from kro_logic.model.batch import Batch
+from kro_logic.model.facts.expressions import ExprNode
 from kro_logic.model.facts.schemas import Node
-from kro_logic.model.phrases import Phrases
+from kro_logic.model.facts.slots import Slot
+from kro_logic.model.phrases import Phrases, is_struct
 from kro_logic.model.stages import Stage
 from kro_logic.rulebook.files import rule_files
 from kro_logic.search.subtyping.answers import Type
@@ -55,10 +58,10 @@ class Meetings(Stage[Meeting]):
 class _Reader:
     def __init__(self, batch: Batch) -> None:
         self._facts = batch.facts
-        self._things: Sequence[Any] = batch.facts.things
+        self._things = batch.facts.things
         self._atoms = batch.program.atoms
         self._phrases = Phrases(batch.facts, self._atoms)
-        self._types: dict[Any, Type] = {}
+        self._types: dict[object, Type] = {}
         self._objects: dict[int, Schema] = {}
         self._built_in = {
             own
@@ -80,10 +83,10 @@ class _Reader:
         origins = dict(self._atoms("assigned_origin", 2))
         for site, resource, slot, expr, result, node in self._atoms("assigned", 6):
             (place,) = self._facts.locate(site)
-            left = self._result(result, origins.get(expr), self._things[expr].expr)
-            field = self._things[slot]
+            left = self._result(result, origins.get(expr), self._facts.thing(expr, ExprNode).expr)
+            field = self._facts.thing(slot, Slot)
             name = self._things[resource].name + field.name.removeprefix(field.tree.root.name)
-            right = Type(name, self._things[node].schema, resource in self._built_in)
+            right = Type(name, self._facts.thing(node, Node).schema, resource in self._built_in)
             is_refused = (site,) in refused
             yield Meeting(
                 "assignment", place.span(), place.source.name, place.text, left, right, is_refused
@@ -103,15 +106,16 @@ class _Reader:
                     (expr,) in refused,
                 )
 
-    def _result(self, cel_type: Term, origin: Term | None = None, expr: Any = None) -> Type:
+    def _result(self, cel_type: Term, origin: Term | None = None, expr: Expr | None = None) -> Type:
         """A constant has one value, and a field that is read as it is keeps its constraints."""
-        is_constant = expr and expr.kind == "literal" and expr.name in ("string", "int", "bool")
-        key = cel_type, origin, repr(expr.value) if is_constant else None
+        is_literal = expr and expr.kind == "literal" and expr.name in ("string", "int", "bool")
+        constants = [expr.value] if expr and is_literal else []
+        key = cel_type, origin, repr(constants)
         if key not in self._types:
             schema = (origin and self._declared(origin)) or self._schema(cel_type)
             self._types[key] = Type(
                 self._phrases.type_name(cel_type),
-                {**schema, "enum": [expr.value]} if is_constant else schema,
+                {**schema, "enum": constants} if constants else schema,
                 self._is_built_in(origin or cel_type),
                 self._with_schemas(cel_type),
             )
@@ -119,10 +123,9 @@ class _Reader:
 
     def _declared(self, origin: Term) -> Schema:
         if origin.name == "field":
-            _, node, name = origin.args
-            parent = self._node(node)
+            parent, name = self._node(origin.number(1)), origin.text(2)
             return field_schema(parent, name) or field_schema(parent, unescape(name) or name)
-        container = self._declared(origin.args[0])
+        container = self._declared(origin.term(0))
         element = container.get("items", container.get("additionalProperties"))
         return element if isinstance(element, dict) else {}
 
@@ -133,25 +136,25 @@ class _Reader:
         )
 
     def _schema(self, cel_type: Term) -> Schema:
-        name, arguments = cel_type
+        name = cel_type.name
         if name == "optional":
-            return self._schema(arguments[0])
+            return self._schema(cel_type.term(0))
         if name == "list":
-            return {"type": "array", "items": self._schema(arguments[0])}
+            return {"type": "array", "items": self._schema(cel_type.term(0))}
         if name == "map":
-            return {"type": "object", "additionalProperties": self._schema(arguments[1])}
-        if name == "object" and len(arguments) == 3:
-            return self._node(arguments[2])
+            return {"type": "object", "additionalProperties": self._schema(cel_type.term(1))}
+        if is_struct(cel_type):
+            return self._node(cel_type.number(2))
         return _SCHEMAS.get(name, ANYTHING)
 
     def _with_schemas(self, cel_type: Term) -> Term:
         name, arguments = cel_type
-        if name == "object" and len(arguments) == 3:
-            return Term(name, (*arguments[:2], self._node(arguments[2])))
+        if is_struct(cel_type):
+            return Term(name, (*arguments[:2], self._node(cel_type.number(2))))
         parts = (self._with_schemas(each) if isinstance(each, Term) else each for each in arguments)
         return Term(name, tuple(parts))
 
-    def _is_built_in(self, part: Any) -> bool:
+    def _is_built_in(self, part: Value) -> bool:
         if not isinstance(part, Term):
             return False
         is_root = part.name == "resource" and part.args[0] in self._built_in

@@ -17,6 +17,7 @@ from kro_logic.model.analysis import Analysis, analyse_inputs
 from kro_logic.project.inputs import read_inputs
 from kro_logic.rulebook.checks import closest
 from kro_logic.schema.bundled import object_meta
+from kro_logic.schema.instance import instance_schema
 from kro_logic.schema.kinds import KindSchema, served_versions
 from kro_logic.search.subtyping.answers import Type
 from kro_logic.source.document import Document
@@ -29,7 +30,6 @@ _LITERAL = re.compile(
 _KIND = re.compile(r"(?:((?:[a-z0-9.-]+/)?v\w+)/)?([A-Z]\w*)")
 _SPELT_AS = {"int": "integer", "bool": "boolean", "double": "float", "number": "float"}
 _OWN_NAME = "the literal"
-_TEXT: Schema = {"type": "string"}
 
 
 class References:
@@ -132,9 +132,10 @@ class _Source:
             return Type(*follow(home + head, self._status(rgd), steps))
         if head in ("spec", "schema"):
             metadata = object_meta(self._options.kubernetes_version)
-            fields = {"apiVersion": _TEXT, "kind": _TEXT, "metadata": metadata, "spec": types.spec}
             steps = ".spec" * (head == "spec") + steps
-            found = follow(home + "schema", {"type": "object", "properties": fields}, steps)
+            found = follow(
+                home + "schema", instance_schema(types.spec, rgd.namespaced, metadata), steps
+            )
             return replace(_checked(*found, types), built_in=steps.startswith(".metadata"))
         resource = next(each for each in rgd.resources if each.id == head)
         kind = self._kind(

@@ -6,8 +6,9 @@ import re
 from collections.abc import Hashable, Iterator, Sequence
 from typing import Any, NamedTuple
 
+from kro_logic.base.json_data import Json
 from kro_logic.base.schema import Schema, as_schema
-from kro_logic.engine.terms import quote
+from kro_logic.engine.terms import Value, expect, quote
 from kro_logic.model.facts.store import Facts, Location, Source, Thing, locate_below
 from kro_logic.schema.admission.defaulting import RESOURCE_FIELDS
 from kro_logic.schema.admission.field_paths import field_steps
@@ -63,7 +64,7 @@ _TYPED = ("type", "x-kubernetes-int-or-string", "x-kubernetes-preserve-unknown-f
 _ROOT = ("root",)
 _OF_A_FIELD = ("crd_field", "crd_child", "crd_entry")  # their first argument is the field's name
 
-Row = tuple[Any, ...]  # a predicate, then its arguments after the part's id
+Row = tuple[Hashable, ...]  # a predicate, then its arguments after the part's id
 
 
 class Part(Thing):
@@ -74,7 +75,7 @@ class Part(Thing):
     def __init__(self, facts: Facts) -> None:
         self.id = facts.new(self)
         self.flaws: list[Flaw] = []
-        self.occurrences: list[tuple[Source, Path, Any]] = []
+        self.occurrences: list[tuple[Source, Path, Json]] = []
 
     def add_flaw(self, facts: Facts, flaw: Flaw) -> None:
         index, field = len(self.flaws), quote(str(flaw.steps[0]))
@@ -83,10 +84,10 @@ class Part(Thing):
         for choice in flaw.choices:
             facts.add("crd_flaw_choice", self.id, index, quote(choice))
 
-    def locate(self, part: str, arguments: Sequence[Any]) -> list[Location]:
+    def locate(self, part: str, arguments: Sequence[Value]) -> list[Location]:
         offsets = None
         if part == "flaw":
-            flaw = self.flaws[arguments[0]]
+            flaw = self.flaws[expect(int, arguments[0])]
             part, arguments, offsets = "key" if flaw.at_key else "value", flaw.steps, flaw.offsets
         return [
             locate_below(*occurrence, part, arguments)._replace(offsets=offsets)
@@ -166,7 +167,10 @@ class CrdFacts:
         """A short way for most parts of most CRDs."""
         key = (self._origin, declared, has_default)
         if (part := self._parts.get(key)) is None:
-            rows = [("crd_field", "type", quote(declared)), ("crd_field", "default", "set")]
+            rows: list[Row] = [
+                ("crd_field", "type", quote(declared)),
+                ("crd_field", "default", "set"),
+            ]
             part = self._intern(key, "schema", rows[: 1 + has_default], [])
         return part
 
@@ -208,7 +212,7 @@ class CrdFacts:
         if field != "properties" and not isinstance(value, list):
             part = self._part(role, value, below, _context(context, data, field, None), runs)
             return [("crd_child", field, "only", part.id)]
-        parts: dict[Any, Part] = {}
+        parts: dict[str | int, Part] = {}
         for name, child in value.items() if field == "properties" else enumerate(value):
             ordinary = role != "schema" or not (
                 context or name in RESOURCE_FIELDS or field in _JUNCTORS
@@ -233,9 +237,9 @@ class CrdFacts:
         add("crd_part", part.id, role, self._origin)
         for predicate, *arguments in rows:
             if predicate in _OF_A_FIELD:
-                self.fields.add(arguments[0])
-                arguments[0] = quote(arguments[0])
-            add(predicate, part.id, *arguments)
+                self.fields.add(field := str(arguments[0]))
+                arguments[0] = quote(field)
+            add(str(predicate), part.id, *arguments)
         for flaw in flaws:
             part.add_flaw(self._facts, flaw)
         return part
@@ -254,7 +258,7 @@ def _context(outer: Row, data: dict[str, Any], field: str, name: str | int | Non
     return ()
 
 
-def _stated(field: str, value: Any) -> str:
+def _stated(field: str, value: Json) -> str:
     if field in _OPAQUE:
         return "set"
     if isinstance(value, bool):

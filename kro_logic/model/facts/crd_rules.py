@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from kro_logic.base.schema import Schema
 from kro_logic.cel.parser import parse
@@ -20,6 +20,7 @@ from kro_logic.schema.crd.constants import constant_problem
 from kro_logic.schema.crd.cost import estimate_cost
 from kro_logic.schema.crd.flaws import Flaw
 from kro_logic.schema.crd.sizes import REQUEST_BYTES, least_bytes, with_resource_fields
+from kro_logic.schema.kinds import member
 from kro_logic.schema.sharing import map_children, share
 from kro_logic.source.document import Path
 
@@ -53,10 +54,12 @@ class RuleFacts:
             schema = share(with_resource_fields(schema))
         node, part = self._schemas.node(schema), site.part
         source, path, rule = part.occurrences[0]
-        scope = f"validation({node.id},{'optional' if rule.get('optionalOldSelf') else 'plain'})"
+        scope = (
+            f"validation({node.id},{'optional' if member(rule, 'optionalOldSelf') else 'plain'})"
+        )
         self._facts.add("crd_scope", part.id, scope)
         for field in ("rule", "messageExpression"):
-            text = rule.get(field, "")
+            text = member(rule, field) or ""
             if not text.strip():
                 continue
             try:
@@ -97,7 +100,7 @@ class RuleFacts:
             view = self._views[id(written)] = share(view)
         return view
 
-    def state_costs(self, compiled: Iterable[tuple[Any, ...]], types: Mapping[int, Term]) -> None:
+    def state_costs(self, compiled: Iterable[tuple[int, str]], types: Mapping[int, Term]) -> None:
         """`compiled` holds the rule and the field of each expression that is well typed."""
         once: dict[int, int] = {}
         by_schema: defaultdict[tuple[Source, Path], list[tuple[int, int]]] = defaultdict(list)

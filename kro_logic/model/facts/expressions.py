@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 from kro_logic.cel.syntax import Expr
-from kro_logic.engine.terms import quote
+from kro_logic.engine.terms import Value, expect, quote
 from kro_logic.model.facts.literal_arguments import CHECKED_FUNCTIONS, state_literal_arguments
 from kro_logic.model.facts.schemas import Node, SchemaFacts
 from kro_logic.model.facts.store import Facts, Location, Source, Thing
@@ -39,7 +38,7 @@ class ExprNode(Thing):
         self.id = owner.facts.new(self)
         self.reach: Node | None = None  # the schema that a chain of selections has come to
 
-    def locate(self, part: str, arguments: Sequence[Any]) -> list[Location]:
+    def locate(self, part: str, arguments: Sequence[Value]) -> list[Location]:
         locations = []
         for source, path, text, expr in self.owner.occurrences(self):
             start, end = _offsets(expr, text, part, arguments)
@@ -205,9 +204,9 @@ def scoped_operands(expr: Expr, scope: Scope, own_id: int) -> list[tuple[Expr, S
     return [(operand, scope) for operand in operands_of(expr)]
 
 
-def _offsets(expr: Expr, text: str, part: str, arguments: Sequence[Any]) -> tuple[int, int]:
+def _offsets(expr: Expr, text: str, part: str, arguments: Sequence[Value]) -> tuple[int, int]:
     if arguments:
-        expr = operands_of(expr)[arguments[0]]
+        expr = operands_of(expr)[expect(int, arguments[0])]
     if part == "token" and (token := _TOKEN.match(text, expr.at)):
         is_field = expr.kind in _MODES and not expr.value
         return expr.at, expr.at + len(expr.name) if is_field else token.end()

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
 
 from kro_logic.base import names
-from kro_logic.engine.terms import quote
+from kro_logic.base.json_data import Json
+from kro_logic.engine.terms import Value, quote
 from kro_logic.model.facts.schemas import SchemaFacts
 from kro_logic.model.facts.slots import Slot, SlotTree, form_of
 from kro_logic.model.facts.store import Facts, Location, Spot, Thing, locate_below
@@ -35,11 +35,11 @@ class _Mappings(Thing):
         self.slot = slot
         self.keys = keys
 
-    def locate(self, part: str, arguments: Sequence[Any]) -> list[Location]:
+    def locate(self, part: str, arguments: Sequence[Value]) -> list[Location]:
         return [
             locate_below(source, path, value, part, arguments)
             for source, path, value in self.slot.tree.occurrences(self.slot)
-            if form_of(value) == "object" and _keys(value) == self.keys
+            if isinstance(value, dict) and form_of(value) == "object" and _keys(value) == self.keys
         ]
 
 
@@ -74,12 +74,12 @@ class FormFacts(SlotTree):
                 for choice in violation.choices:
                     add("metadata_choice", place, quote(choice))
 
-    def state_keys(self, owner: int, title: str, written: dict[str, Any]) -> None:
+    def state_keys(self, owner: int, title: str, written: Mapping[str, Json]) -> None:
         """Say which of the shared mappings is the owner's."""
         if mapping := self._mappings.get((title, _keys(written))):
             self.facts.add("own_mapping", owner, mapping)
 
-    def _state(self, slot: Slot, value: Any) -> None:
+    def _state(self, slot: Slot, value: Json) -> None:
         super()._state(slot, value)
         if type(value) is dict and self._is_open(slot):
             keys = _keys(value)
@@ -96,12 +96,12 @@ class FormFacts(SlotTree):
         return slot.title not in _STATED_ELSEWHERE
 
 
-def _keys(mapping: dict[str, Any]) -> tuple[str, ...]:
+def _keys(mapping: Mapping[str, Json]) -> tuple[str, ...]:
     """The server drops a null in a declared field."""
     return tuple(key for key, value in mapping.items() if value is not None)
 
 
-def _misspelt(rgd: Rgd) -> Iterator[tuple[str, tuple[str | int, ...], Any]]:
+def _misspelt(rgd: Rgd) -> Iterator[tuple[str, tuple[str | int, ...], Json]]:
     """The fields of `spec.schema` whose text breaks their syntax."""
     for field, syntax in _SYNTAXES.items():
         if isinstance(text := rgd.schema.get(field), str) and not re.fullmatch(syntax, text):

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterator, Mapping
-from typing import Any
 
+from kro_logic.base.json_data import Json
 from kro_logic.base.names import LABEL_VALUE
 from kro_logic.engine.terms import quote
-from kro_logic.model.facts.store import Facts, Spot
+from kro_logic.model.facts.store import Facts, Spot, entries
 from kro_logic.source.document import Path
 from kro_logic.source.rgd import SCHEMA_PATH, Resource, Rgd, list_at, mapping_at, text_at
 
@@ -39,8 +39,8 @@ def state_for_lints(
                 facts.add("expression_key", spot(key_path))
 
 
-def _keys_with_expressions(node: Any, path: Path) -> Iterator[Path]:
-    for step, value in node.items() if type(node) is dict else enumerate(node):
+def _keys_with_expressions(node: Json, path: Path) -> Iterator[Path]:
+    for step, value in entries(node):
         if type(step) is str and "${" in step and "}" in step:
             yield (*path, step)
         if type(value) in (dict, list):

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from kro_logic.base.json_data import Json
 from kro_logic.base.names import group_of, kind_problem
 from kro_logic.base.schema import Schema
-from kro_logic.engine.terms import quote
+from kro_logic.engine.terms import Value, quote
 from kro_logic.model.facts.expressions import ExpressionFacts, Scope
 from kro_logic.model.facts.form import FormFacts
 from kro_logic.model.facts.schemas import Node, SchemaFacts
@@ -17,6 +18,7 @@ from kro_logic.model.facts.sites import SiteFacts, uses_of
 from kro_logic.model.facts.slots import SlotTree, form_of
 from kro_logic.model.facts.store import Facts, Location, Spot
 from kro_logic.rulebook.checks import closest
+from kro_logic.schema.instance import instance_schema
 from kro_logic.schema.kinds import KindKey, KindSchema
 from kro_logic.schema.simple.status import reread
 from kro_logic.schema.simple.tree import SimpleSchema
@@ -28,7 +30,6 @@ Kinds = Mapping[KindKey, KindSchema | Sequence[KindKey] | None]
 _LOWER_CAMEL_CASE = re.compile("[a-z][a-zA-Z0-9]*")
 _SCOPES = {True: "namespaced", False: "cluster", None: "unstated"}
 _CRD = ("apiextensions.k8s.io/v1", "CustomResourceDefinition")
-_TEXT: Schema = {"type": "string"}
 
 
 class StatedRgd(NamedTuple):
@@ -52,7 +53,7 @@ class ResourceSpot(Spot):
         self.rgd = rgd
         self.body_key = resource.body_path[-1]
 
-    def locate(self, part: str, arguments: Sequence[Any]) -> list[Location]:
+    def locate(self, part: str, arguments: Sequence[Value]) -> list[Location]:
         if part == "named":
             return self.locate("", ()) + [
                 Location(self.source, site.path, self.title, offsets=offsets)
@@ -61,7 +62,7 @@ class ResourceSpot(Spot):
             ]
         if part.startswith("body"):
             part, arguments = "key" if part == "body_key" else "value", (self.body_key, *arguments)
-        return super().locate(part, arguments or ("id",) * (not part and "id" in self.data))
+        return super().locate(part, arguments or ("id",) * (not part and "id" in self.members()))
 
 
 class RgdFacts:
@@ -71,11 +72,7 @@ class RgdFacts:
         self._simple = SimpleSchemaFacts(facts, self.schemas)
         self._form = FormFacts(facts, self.schemas)
         self._trees: dict[tuple[int, str, bool], SlotTree] = {}
-        fields = {k: v for k, v in object_meta["properties"].items() if k != "namespace"}
-        self._metadata: dict[bool, Schema] = {
-            True: object_meta,
-            False: {**object_meta, "properties": fields},
-        }
+        self._instances = {each: instance_schema({}, each, object_meta) for each in (True, False)}
 
     def state(self, rgd: Rgd, kinds: Kinds) -> StatedRgd:
         add, document = self._facts.add, rgd.document
@@ -105,12 +102,7 @@ class RgdFacts:
         return StatedRgd(own, schema, expressions, sites.ids, ids)
 
     def _instance(self, rgd: Rgd, own: int, spec: int) -> Node:
-        fields: dict[str, Schema] = {
-            "apiVersion": _TEXT,
-            "kind": _TEXT,
-            "metadata": self._metadata[rgd.namespaced],
-        }
-        node = self.schemas.node({"type": "object", "properties": {**fields, "spec": {}}})
+        node = self.schemas.node(self._instances[rgd.namespaced].copy())
         self.schemas.graft(node, "spec", spec)
         self._facts.add("instance_schema", own, node.id)
         return node
@@ -243,7 +235,7 @@ class RgdFacts:
                         self._facts.add("borrowed", sites.ids[site], ids[lender], root)
 
 
-def _form_at(mapping: dict[str, Any], key: str) -> str:
+def _form_at(mapping: Mapping[str, Json], key: str) -> str:
     if key not in mapping:
         meant = closest(key, mapping)
         return f"misspelt({quote(meant)})" if meant else "absent"

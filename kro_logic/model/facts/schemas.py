@@ -1,8 +1,12 @@
-"""OpenAPI schemas as facts: each node once, and only the fields that something may reach."""
+"""OpenAPI schemas as facts: each node once, and only the fields that something may reach.
+
+The structure is always stated. What else a program needs to know of a node, it adds as a layer.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
 
 from kro_logic.base.schema import Schema, keywords
 from kro_logic.cel.names import escape, unescape
@@ -34,11 +38,16 @@ class Node(Thing):
         return properties
 
 
+Layer = Callable[[Node], None]
+
+
 class SchemaFacts:
     def __init__(self, facts: Facts) -> None:
         self._facts = facts
         self._nodes: dict[int, Node] = {}
         self._names: set[str] = set()
+        self._described: defaultdict[Layer, set[int]] = defaultdict(set)
+        self._ranked: list[tuple[str, tuple[object, ...], float]] = []
 
     def node(self, schema: Schema) -> Node:
         """State a schema without its properties."""
@@ -57,6 +66,30 @@ class SchemaFacts:
             if node.element:
                 self.whole(node.element)
         return node
+
+    def state(self, schema: Schema, *layers: Layer) -> Node:
+        """State a whole schema. Each layer is given each node once, however many share it."""
+        for layer in layers:
+            for node in self.unseen(schema, self._described[layer]):
+                layer(node)
+        return self.whole(self.node(schema))
+
+    def required(self, node: Node) -> None:
+        """The layer of required fields."""
+        for name in node.schema.get("required", ()):
+            self._facts.add("required_field", node.id, quote(name))
+
+    def ranked(self, predicate: str, *arguments: object, number: float) -> None:
+        """A fact that ends in a number of any size. clingo's have 32 bits, so it gets a rank."""
+        self._ranked.append((predicate, arguments, number))
+
+    def state_ranks(self) -> dict[float, int]:
+        """To be called once all numbers are known."""
+        numbers = sorted({number for *_, number in self._ranked})
+        ranks = {number: rank for rank, number in enumerate(numbers)}
+        for predicate, arguments, number in self._ranked:
+            self._facts.add(predicate, *arguments, ranks[number])
+        return ranks
 
     def unseen(self, schema: Schema, seen: set[int]) -> Iterator[Node]:
         """State a whole schema, and give each of its nodes that is not in `seen`, adding it."""

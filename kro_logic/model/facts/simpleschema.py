@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
-from typing import Any
 
+from kro_logic.base.json_data import Json
 from kro_logic.cel.golang import WHITE_SPACE, parse_bool, parse_float, parse_int
 from kro_logic.cel.patterns import pattern_error
-from kro_logic.engine.terms import quote
+from kro_logic.engine.terms import Value, expect, quote
 from kro_logic.model.facts.schemas import SchemaFacts
 from kro_logic.model.facts.store import Facts, Location, Source, Thing, json_type, locate_below
 from kro_logic.schema.simple.rewriting import from_openapi
@@ -39,7 +39,7 @@ class Written(Thing):
         self.id = facts.new(self)
         self.title = title
         self.reference: int | None = None
-        self.occurrences: list[tuple[Source, Path, Any]] = []
+        self.occurrences: list[tuple[Source, Path, Json]] = []
 
     @property
     def name(self) -> str:
@@ -49,11 +49,12 @@ class Written(Thing):
         written = self.occurrences[0][2] if self.occurrences else None
         return written if isinstance(written, dict) else ()
 
-    def locate(self, part: str, arguments: Sequence[Any]) -> list[Location]:
+    def locate(self, part: str, arguments: Sequence[Value]) -> list[Location]:
         if part in ("", "key", "value"):
             return [locate_below(*each, part, arguments) for each in self.occurrences]
         locations = []
-        for source, path, text in self.occurrences:
+        for source, path, written in self.occurrences:
+            text = str(written)
             start, end = _offsets(text, part, arguments)
             locations.append(Location(source, path, text[start:end], offsets=(start, end)))
         return locations
@@ -65,7 +66,9 @@ class SimpleSchemaFacts:
         self._schemas = schemas
         self._shared: dict[tuple[tuple[str, ...], str, Readings], Written] = {}
 
-    def state(self, owner: int, source: Source, schema: dict[str, Any], at: Path) -> SimpleSchema:
+    def state(
+        self, owner: int, source: Source, schema: Mapping[str, Json], at: Path
+    ) -> SimpleSchema:
         """State the `spec` and `types` of the mapping at `at`. Custom types belong to `owner`."""
         spec, types = (
             part if isinstance(part := schema.get(key), dict) else {} for key in ("spec", "types")
@@ -79,7 +82,7 @@ class SimpleSchemaFacts:
         return SimpleSchema(self.define(owner, source, (*at, "spec"), spec), definitions)
 
     def define(
-        self, owner: int, source: Source, path: Path, written: Any, title: str | None = None
+        self, owner: int, source: Source, path: Path, written: Json, title: str | None = None
     ) -> Definition:
         if isinstance(written, str):
             declaration, readings = _read(written)
@@ -204,17 +207,18 @@ def _forms(key: str, value: str) -> tuple[str, ...]:
     return forms
 
 
-def _offsets(text: str, part: str, arguments: Sequence[Any]) -> tuple[int, int]:
+def _offsets(text: str, part: str, arguments: Sequence[Value]) -> tuple[int, int]:
     declaration = parse_declaration(text)
     if part == "type_name":
         return declaration.name_start, declaration.name_start + len(declaration.name)
+    position = expect(int, arguments[0])
     if part == "flaw":
-        return declaration.flaws[int(arguments[0])][1:]
-    marker = declaration.markers[arguments[0]]
+        return declaration.flaws[position][1:]
+    marker = declaration.markers[position]
     if part == "first_word":
         return marker.start, marker.start + len(text[marker.start :].split()[0])
     if part == "spilt_value":
-        following = declaration.markers[arguments[0] + 1 :]
+        following = declaration.markers[position + 1 :]
         words = text[: following[0].equals].rsplit(None, 1)[0] if following else text.rstrip()
         return marker.equals + 1, len(words)
     if part == "marker_value" and marker.end > marker.equals + 1:

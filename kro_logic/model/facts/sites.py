@@ -5,16 +5,16 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import Any
 
+from kro_logic.base.json_data import Json
 from kro_logic.cel.names import RESERVED
 from kro_logic.cel.parser import parse_range
 from kro_logic.cel.scanner import scan
 from kro_logic.cel.syntax import CelSyntaxError, Expr
-from kro_logic.engine.terms import quote
+from kro_logic.engine.terms import Value, expect, quote
 from kro_logic.model.facts.expressions import SHELL_EXPANSION, ExpressionFacts, Scope
 from kro_logic.model.facts.slots import form_of
-from kro_logic.model.facts.store import Facts, Location, Spot
+from kro_logic.model.facts.store import Facts, Location, Spot, entries
 from kro_logic.schema.simple.status import reread
 from kro_logic.source.document import Document, Path
 from kro_logic.source.rgd import SCHEMA_PATH, Rgd, Site, is_standalone, mapping_at
@@ -29,13 +29,14 @@ class SiteSpot(Spot):
         super().__init__(source, site.path, site.text)
         self.errors: list[CelSyntaxError] = []
 
-    def locate(self, part: str, arguments: Sequence[Any]) -> list[Location]:
+    def locate(self, part: str, arguments: Sequence[Value]) -> list[Location]:
         if part not in ("flaw", "shell"):
             return super().locate(part, arguments)
-        error = self.errors[arguments[0]]
-        around = _shell_expansion(self.data, error) if part == "shell" else None
+        error = self.errors[expect(int, arguments[0])]
+        text = str(self.data)
+        around = _shell_expansion(text, error) if part == "shell" else None
         start, end = around or (error.start, error.end)
-        return [Location(self.source, self.path, self.data[start:end], offsets=(start, end))]
+        return [Location(self.source, self.path, text[start:end], offsets=(start, end))]
 
 
 class SiteFacts:
@@ -135,11 +136,11 @@ def _shell_expansion(text: str, error: CelSyntaxError) -> tuple[int, int] | None
     return next((each.span() for each in nearby if each.start() < error.start <= each.end()), None)
 
 
-def _leaves(path: Path, node: Any) -> Iterator[tuple[Path, Any]]:
+def _leaves(path: Path, node: Json) -> Iterator[tuple[Path, Json]]:
     """The values without any `${`."""
     form = form_of(node)
     if form == "object" or form == "array":
-        for step, inner in node.items() if form == "object" else enumerate(node):
+        for step, inner in entries(node):
             yield from _leaves((*path, step), inner)
     elif not isinstance(node, str) or "${" not in node:
         yield path, node

@@ -4,15 +4,23 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import Any
 
-from kro_logic.engine.terms import quote
+from kro_logic.base.json_data import Json
+from kro_logic.engine.terms import Value, quote
 from kro_logic.model.facts.schemas import Node, SchemaFacts
-from kro_logic.model.facts.store import JSON_TYPES, Facts, Location, Source, Thing, locate_below
+from kro_logic.model.facts.store import (
+    JSON_TYPES,
+    Facts,
+    Location,
+    Source,
+    Thing,
+    entries,
+    locate_below,
+)
 from kro_logic.source.document import Path
 from kro_logic.source.rgd import is_standalone
 
-Occurrence = tuple[Source, Path, Any]
+Occurrence = tuple[Source, Path, Json]
 
 
 class Slot(Thing):
@@ -36,12 +44,12 @@ class Slot(Thing):
     def name(self) -> str:
         return self.title
 
-    def locate(self, part: str, arguments: Sequence[Any]) -> list[Location]:
+    def locate(self, part: str, arguments: Sequence[Value]) -> list[Location]:
         return [
             locate_below(source, path, value, "key" if part == "key" else "", ())
             for source, path, value in self.tree.occurrences(self)
-            if part != "holding" or form_of(value) == arguments[0].name
-            if part != "unpadded" or form_of(value) == "string" == form_of(value.strip())
+            if part != "holding" or form_of(value) == str(arguments[0])
+            if part != "unpadded" or form_of(value) == "string" == form_of(str(value).strip())
         ]
 
 
@@ -55,7 +63,7 @@ class SlotTree:
         self._placed: list[Occurrence] = []
         self._occurrences: dict[int, list[Occurrence]] = {}
 
-    def state(self, source: Source, path: Path, value: Any) -> None:
+    def state(self, source: Source, path: Path, value: Json) -> None:
         self._placed.append((source, path, value))
         self._state(self.root, value)
 
@@ -75,24 +83,23 @@ class SlotTree:
                     self._occurrences[found.id].append((source, at, inner))
         return self._occurrences[slot.id]
 
-    def _walk(self, slot: Slot, path: Path, value: Any) -> Iterator[tuple[Slot, Path, Any]]:
+    def _walk(self, slot: Slot, path: Path, value: Json) -> Iterator[tuple[Slot, Path, Json]]:
         yield slot, path, value
-        form = form_of(value)
-        if form in ("object", "array") and self._is_open(slot):
-            for step, inner in value.items() if form == "object" else enumerate(value):
+        if form_of(value) != "split" and self._is_open(slot):
+            for step, inner in entries(value):
                 child = slot.children[step if isinstance(step, str) else None]
                 yield from self._walk(child, (*path, step), inner)
 
-    def _state(self, slot: Slot, value: Any) -> None:
+    def _state(self, slot: Slot, value: Json) -> None:
         form = form_of(value)
         if form not in slot.forms:
             slot.forms.add(form)
             self._state_form(slot, form)
-        if form == "object" and self._is_open(slot):
+        if form == "object" and isinstance(value, dict) and self._is_open(slot):
             children = slot.children
             for key, inner in value.items():
                 self._state(children.get(key) or self._child(slot, key), inner)
-        elif form == "array" and self._is_open(slot):
+        elif isinstance(value, list) and self._is_open(slot):
             for inner in value:
                 self._state(slot.children.get(None) or self._child(slot, None), inner)
 
@@ -124,13 +131,12 @@ class SlotTree:
         return child
 
 
-def form_of(value: Any) -> str:
+def form_of(value: Json) -> str:
     """A JSON type, `expression` for one lone `${…}`, or `split` for one that YAML cut at `: `."""
-    kind = type(value)
-    if kind is str:
+    if type(value) is str:
         return "expression" if value[:2] == "${" and is_standalone(value) else "string"
-    if kind is dict and len(value) == 1:
+    if type(value) is dict and len(value) == 1:
         for key, inner in value.items():
             if "${" in key and key.count("{") > key.count("}") and "}" in str(inner):
                 return "split"
-    return JSON_TYPES[kind]
+    return JSON_TYPES[type(value)]

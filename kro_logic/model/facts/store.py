@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple, Protocol
+from typing import NamedTuple, Protocol, TypeVar
 
 from kro_logic.base.findings import Edit, Span
-from kro_logic.engine.terms import Term
+from kro_logic.base.json_data import Json
+from kro_logic.engine.terms import Term, Value, expect
 from kro_logic.source.document import Path
 
 
@@ -54,7 +55,7 @@ class Thing:
         """What its author calls it."""
         return ""
 
-    def locate(self, part: str, arguments: Sequence[Any]) -> list[Location]:
+    def locate(self, part: str, arguments: Sequence[Value]) -> list[Location]:
         """Where the place `part(Id, *arguments)` is; `part` is empty for the bare id."""
         return []
 
@@ -63,12 +64,15 @@ class Thing:
         return ()
 
 
+Kind = TypeVar("Kind", bound=Thing)
+
+
 class Spot(Thing):
     """The value at one path of one document; `key(Id)` is its key, `value(Id, Step…)` below it."""
 
     __slots__ = ("data", "path", "source", "title")
 
-    def __init__(self, source: Source, path: Path, data: Any, title: str = "") -> None:
+    def __init__(self, source: Source, path: Path, data: Json, title: str = "") -> None:
         self.source = source
         self.path = path
         self.data = data
@@ -78,7 +82,7 @@ class Spot(Thing):
     def name(self) -> str:
         return self.title
 
-    def locate(self, part: str, arguments: Sequence[Any]) -> list[Location]:
+    def locate(self, part: str, arguments: Sequence[Value]) -> list[Location]:
         return [locate_below(self.source, self.path, self.data, part, arguments)]
 
     def members(self) -> Iterable[str]:
@@ -86,15 +90,15 @@ class Spot(Thing):
 
 
 def locate_below(
-    source: Source, path: Path, data: Any, part: str, steps: Sequence[Any]
+    source: Source, path: Path, data: Json, part: str, steps: Sequence[Value]
 ) -> Location:
     """The key or value that `steps` lead to from `data`, which is at `path`."""
-    for step in steps:
-        try:
-            data = data[step]
-        except (LookupError, TypeError):
-            data = None
-    path = (*path, *steps)
+    for step in (each if isinstance(each, int) else expect(str, each) for each in steps):
+        path = (*path, step)
+        if isinstance(data, list) and isinstance(step, int):
+            data = data[step] if step < len(data) else None
+        else:
+            data = data.get(step) if isinstance(data, dict) else None
     if part == "key":
         return Location(source, path, str(path[-1]), key=True)
     return Location(source, path, data if isinstance(data, str) else "")
@@ -104,23 +108,28 @@ class Facts:
     """Rows hold ids, numbers, constants as bare strings, and text that went through `quote`."""
 
     def __init__(self) -> None:
-        self.rows: defaultdict[str, list[tuple[Any, ...]]] = defaultdict(list)
+        self.rows: defaultdict[str, list[tuple[object, ...]]] = defaultdict(list)
         self.things: list[Thing] = []
 
     def new(self, thing: Thing) -> int:
         self.things.append(thing)
         return len(self.things) - 1
 
-    def add(self, predicate: str, *arguments: Any) -> None:
+    def thing(self, own: Value, kind: type[Kind]) -> Kind:
+        found = self.things[expect(int, own)]
+        assert isinstance(found, kind)
+        return found
+
+    def add(self, predicate: str, *arguments: object) -> None:
         self.rows[predicate].append(arguments)
 
-    def take(self) -> dict[str, list[tuple[Any, ...]]]:
+    def take(self) -> dict[str, list[tuple[object, ...]]]:
         """The rows stated since the last call."""
         taken = dict(self.rows)
         self.rows.clear()
         return taken
 
-    def locate(self, place: Any) -> list[Location]:
+    def locate(self, place: Value) -> list[Location]:
         """Every location of a place: an id, `part(Id, …)`, `within(Outer, P)` or `earliest(P)`."""
         if isinstance(place, int):
             return self.things[place].locate("", ())
@@ -134,10 +143,17 @@ class Facts:
             for at in outer:
                 extents[id(at.source), at.path].append(at.offsets)
             return [at for at in inner if any(map(at.is_within, extents[id(at.source), at.path]))]
-        return self.things[int(place.args[0])].locate(place.name, place.args[1:])
+        return self.things[place.number(0)].locate(place.name, place.args[1:])
 
 
-def json_type(value: Any) -> str:
+def entries(value: Json) -> Iterable[tuple[str | int, Json]]:
+    """Those of a mapping or a list; any other value has none."""
+    if isinstance(value, dict):
+        return value.items()
+    return enumerate(value) if isinstance(value, list) else ()
+
+
+def json_type(value: Json) -> str:
     return JSON_TYPES[type(value)]
 
 

@@ -95,7 +95,7 @@ class _Estimator:
 
     def _size(self, path: tuple[str, ...], cel_type: Term) -> Size | None:
         while cel_type.name == "optional":
-            cel_type = cel_type.args[0]
+            cel_type = cel_type.term(0)
         return self._declared_size(path) or (ONE if cel_type.name in _SCALARS else None)
 
     def _unsized(self, node: Expr, scope: _Scope) -> _Estimate:
@@ -156,7 +156,7 @@ class _Estimator:
         return Operand(
             _kind(cel_type),
             part.size or UNKNOWN,
-            cel_type.args[0].name if cel_type.name == "list" else "",
+            cel_type.term(0).name if cel_type.name == "list" else "",
             item_size or UNKNOWN,
             node.value if node.kind == "literal" else None,
         )
@@ -184,8 +184,8 @@ class _Estimator:
         key_size, value_size = source.entries or (None, None)
         if range_type.name == "list":
             index = variable("@indices", Term("int"), key_size)
-            return [index, variable("@items", range_type.args[0], value_size)][-count:]
-        key, value = range_type.args if range_type.name == "map" else (_DYN, _DYN)
+            return [index, variable("@items", range_type.term(0), value_size)][-count:]
+        key, value = map(range_type.term, (0, 1)) if range_type.name == "map" else (_DYN, _DYN)
         return [variable("@keys", key, key_size), variable("@values", value, value_size)][:count]
 
     def _optional_macro(self, node: Expr, source: _Estimate, scope: _Scope) -> _Estimate:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import Any
 
 from kro_logic.base.schema import Schema
@@ -25,7 +26,7 @@ _COLUMNS = [
 
 
 def generate_crd(
-    rgd: Rgd, spec: dict[str, Any], status: Schema, with_heading: bool = True
+    rgd: Rgd, spec: Mapping[str, object], status: Schema, with_heading: bool = True
 ) -> dict[str, Any]:
     """Without `with_heading`, stand-ins take the place of all that is not `spec` or `status`."""
     schema = rgd.schema if with_heading else {}
@@ -33,7 +34,7 @@ def generate_crd(
         (rgd.group, rgd.version, rgd.kind) if with_heading else ("kro.run", "v1", "Kind")
     )
     plural = pluralize(kind.lower())
-    metadata: dict[str, Any] = {"name": f"{plural}.{group}"}
+    metadata: dict[str, object] = {"name": f"{plural}.{group}"}
     for field, entries in mapping_at(schema, "metadata").items():
         if given := {key: text for key, text in (entries or {}).items() if text is not None}:
             metadata[field] = given

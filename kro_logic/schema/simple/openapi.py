@@ -27,7 +27,7 @@ KEYWORDS = {
 class Declared(dict[str, Any]):
     """A schema node. `raw` has its `default` and `enum` as the JSON text that kro sends."""
 
-    raw: Mapping[str, Any] = {}
+    raw: Mapping[str, str | list[str]] = {}
     size = 1  # nodes, once every custom type is expanded
     depth = 1
     is_whole = True  # nothing at or below it was left out for a mistake
@@ -164,7 +164,7 @@ def _number(text: str) -> int | float:
 _DECODER = json.JSONDecoder(parse_int=_number, parse_float=_number, parse_constant=_number)
 
 
-def _json(text: str) -> Any:
+def _json(text: str) -> object:
     try:
         return _DECODER.decode(text)
     except ValueError:

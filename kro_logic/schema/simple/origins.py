@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from kro_logic.base.findings import Edit, Span
+from kro_logic.base.json_data import Json
 from kro_logic.base.schema import LIST_KEYS, RULES
 from kro_logic.cel.golang import parse_bool
 from kro_logic.schema.simple.openapi import KEYWORDS
@@ -16,21 +15,22 @@ Offsets = tuple[int, int]
 
 _VERSION = ("spec", "versions", 0)
 _FIELDS = (*_VERSION, "schema", "openAPIV3Schema", "properties")
-# The first entry that starts a path decides; where it ends in `...`, the rest carries over.
-_ORIGINS: tuple[tuple[Path, tuple[Any, ...]], ...] = (
-    (("metadata", "labels"), ("metadata", "labels", ...)),
-    (("metadata", "annotations"), ("metadata", "annotations", ...)),
+# The first entry that starts a path decides; below one of `_KEPT`, the rest carries over.
+_ORIGINS: tuple[tuple[Path, Path], ...] = (
+    (("metadata", "labels"), ("metadata", "labels")),
+    (("metadata", "annotations"), ("metadata", "annotations")),
     (("metadata", "name"), ("group",)),
     (("spec", "group"), ("group",)),
     (("spec", "scope"), ("scope",)),
-    (("spec", "names", "shortNames"), ("shortNames", ...)),
-    (("spec", "names", "categories"), ("categories", ...)),
+    (("spec", "names", "shortNames"), ("shortNames",)),
+    (("spec", "names", "categories"), ("categories",)),
     (("spec", "names"), ("kind",)),
     ((*_VERSION, "name"), ("apiVersion",)),
-    ((*_VERSION, "additionalPrinterColumns"), ("additionalPrinterColumns", ...)),
+    ((*_VERSION, "additionalPrinterColumns"), ("additionalPrinterColumns",)),
     ((*_FIELDS, "status"), ("status",)),
     (_FIELDS[:-1], ("spec",)),
 )
+_KEPT = ("labels", "annotations", "shortNames", "categories", "additionalPrinterColumns")
 
 
 class Generated:
@@ -65,7 +65,7 @@ def _origin(rgd: Rgd, path: Path) -> tuple[Path, Marker | None]:
         return _in_spec(rgd, path[len(_FIELDS) + 1 :])
     for start, place in _ORIGINS:
         if path[: len(start)] == start:
-            steps = (*place[:-1], *path[len(start) :]) if place[-1] is ... else place
+            steps = (*place, *path[len(start) :]) if place[-1] in _KEPT else place
             return (*SCHEMA_PATH, *steps), None
     return SCHEMA_PATH, None
 
@@ -73,7 +73,7 @@ def _origin(rgd: Rgd, path: Path) -> tuple[Path, Marker | None]:
 def _in_spec(rgd: Rgd, steps: Path) -> tuple[Path, Marker | None]:
     types = mapping_at(rgd.schema, "types")
     at: Path = (*SCHEMA_PATH, "spec")
-    written: Any = mapping_at(rgd.schema, "spec")
+    written: Json = mapping_at(rgd.schema, "spec")
     markers: list[tuple[Path, Marker]] = []  # on the node that `steps` start from, inherited first
     first_use = at
     seen = set()

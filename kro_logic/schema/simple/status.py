@@ -8,7 +8,7 @@ from collections.abc import Callable, Container, Iterable, Mapping
 from kro_logic.base.schema import PRESERVES, Schema
 from kro_logic.cel.golang import parse_int
 from kro_logic.cel.names import RESERVED
-from kro_logic.engine.terms import Term
+from kro_logic.engine.terms import Term, expect
 from kro_logic.source.document import Path
 
 _SEGMENT = re.compile(r'(?:\["([^"]*)"\]|([^.\[]+)|(?=\[(?!")))(?:\[(?!")([^\]]*)\])?\.?')
@@ -100,11 +100,14 @@ class StatusSchemas:
         if name in _SCALARS:
             return _SCALARS[name]
         if name == "list":
-            return {"type": "array", "items": self._schema(arguments[0], in_object)}
+            return {"type": "array", "items": self._schema(cel_type.term(0), in_object)}
         if name == "map":
-            return {"type": "object", "additionalProperties": self._schema(arguments[1], in_object)}
+            return {
+                "type": "object",
+                "additionalProperties": self._schema(cel_type.term(1), in_object),
+            }
         if name == "object" and arguments[-1] in self._structs:
-            return self._struct(arguments[-1])
+            return self._struct(cel_type.number(-1))
         if name == "object":
             return {"type": "object", "additionalProperties": True}
         if in_object:
@@ -130,19 +133,18 @@ class StatusSchemas:
         if name in ("object", "opaque") and len(arguments) == 1:
             return str(arguments[0])
         if name != "object":
-            inner = f"({', '.join(map(self._name, arguments))})" if arguments else ""
-            return _CEL_NAMES.get(name, name) + inner
-        root, path, _ = arguments
+            inner = ", ".join(self._name(expect(Term, each)) for each in arguments)
+            return _CEL_NAMES.get(name, name) + (f"({inner})" if arguments else "")
+        root, path = cel_type.term(0), cel_type.term(1)
         steps = ""
         while path.args:
-            path, step = path.args
+            path, step = path.term(0), path.args[1]
             if isinstance(step, Term):
                 steps = (".@idx" if step.name == "item" else ".@elem") + steps
             else:
                 steps = (f".__{step}__" if step in RESERVED else f".{step}") + steps
-        return (
-            f"__type_{self._name_of(root.args[0]) if root.name == 'resource' else 'schema'}{steps}"
-        )
+        owner = self._name_of(root.number(0)) if root.name == "resource" else "schema"
+        return f"__type_{owner}{steps}"
 
 
 def _with_field(node: Schema, path: Path, leaf: Schema) -> Schema:

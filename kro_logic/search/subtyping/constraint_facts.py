@@ -72,27 +72,20 @@ class ConstraintFacts:
     def __init__(self, facts: Facts, schemas: SchemaFacts) -> None:
         self._facts = facts
         self._schemas = schemas
-        self._stated: set[int] = set()
         self._interned: dict[str, int] = {}
-        self._ranked: list[tuple[str, tuple[Any, ...], float]] = []
         self._booleans = {value: self._value(value) for value in (False, True)}
         facts.add("anything", self.state(ANYTHING).id)
         facts.add("memberless", self.state(MEMBERLESS).id)
 
     def state(self, schema: Schema) -> Node:
-        for node in self._schemas.unseen(schema, self._stated):
-            self._state(node.id, node.schema)
-        return self._schemas.node(schema)
+        return self._schemas.state(schema, self._schemas.required, self._state)
 
     def finish(self) -> None:
         """State the numbers, each as its rank among all of them."""
-        numbers = sorted({0, 1, *(number for _, _, number in self._ranked)})
-        ranks = {number: rank for rank, number in enumerate(numbers)}
-        for predicate, arguments, number in self._ranked:
-            self._facts.add(predicate, *arguments, ranks[number])
-        for number in (0, 1):
-            self._facts.add("rank_of", number, ranks[number])
-        for number, following in pairwise(each for each in numbers if each % 1 == 0):
+        for count in (0, 1):
+            self._schemas.ranked("rank_of", count, number=count)
+        ranks = self._schemas.state_ranks()
+        for number, following in pairwise(each for each in ranks if each % 1 == 0):
             if following - number == 1:
                 self._facts.add("next_integer", ranks[number], ranks[following])
 
@@ -105,11 +98,9 @@ class ConstraintFacts:
             if validate(value.value, constraint.alone(node.schema)):
                 self._facts.add("breaks", value_id, node_id, self._constraint(constraint))
 
-    def _state(self, node: int, schema: Schema) -> None:
-        add = self._facts.add
+    def _state(self, described: Node) -> None:
+        add, node, schema = self._facts.add, described.id, described.schema
         add("constrained", node)
-        for name in schema.get("required", ()):
-            add("required_field", node, quote(name))
         if schema.get("nullable"):
             add("nullable", node)
         if schema.get("default") is not None:
@@ -126,7 +117,7 @@ class ConstraintFacts:
         for form in BOUNDS:
             for side in ("low", "high"):
                 if (end := closed_bound(schema, form, side)) is not None:
-                    self._ranked.append(("bound", (node, form, side), end))
+                    self._schemas.ranked("bound", node, form, side, number=end)
         constraints = list(constraints_of(schema))
         for constraint in constraints:
             add("constraint", node, self._constraint(constraint))
@@ -144,7 +135,7 @@ class ConstraintFacts:
             self._facts.add("value_form", identity, json_type(value))
             if isinstance(value, str | int) and not isinstance(value, bool):
                 size = len(value) if isinstance(value, str) else value
-                self._ranked.append(("value_size", (identity,), size))
+                self._schemas.ranked("value_size", identity, number=size)
         return self._interned[key]
 
     def _constraint(self, constraint: Constraint) -> int:

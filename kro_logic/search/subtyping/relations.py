@@ -120,7 +120,7 @@ class _Questions:
         return self._node(part) if isinstance(part, dict) else part
 
     def _node(self, schema: Any) -> int:
-        return self._schemas.whole(self._schemas.node(schema)).id
+        return self._schemas.state(schema).id
 
     def solved(self, solve: Solver) -> Atoms:
         self._constraints.finish()
