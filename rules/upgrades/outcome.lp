@@ -1,7 +1,6 @@
 % What kro does when the new RGD is applied over the old.
 
 #defined upgrade/1.
-#defined release_in_use/1.
 #defined identity/4.
 #defined edited/1.
 #defined crd_setting/4.
@@ -9,8 +8,7 @@
 #defined refusal/3.
 #defined unanalysed/1.
 
-compares(defaults; bounds) :- not release_in_use("0.8.5").
-compares(names) :- release_in_use("main").
+compares(What) :- enabled(compared(What)).
 
 % The RGD's own CRD fixes these, so the API server refuses the edit before kro sees it.
 immutable_change(Upgrade, Key) :-

@@ -11,6 +11,7 @@ adds("0.9.2", marker("listType"; "listMapKey")).
 adds("0.9.2", field(schema, "scope"; reference_metadata, "selector")).
 adds("0.9.2", conditions_on_resources). % `includeWhen` may read resources
 adds("0.9.2", one_type_for_each).       % `each` has one type in the whole RGD
+adds("0.9.2", compared(defaults; bounds)). % between the old CRD and the new
 
 drops("0.9.2", (loose_marker_lists; unchecked_defaults; replacing_validation)).
 drops("0.9.2", (empty_external_names; unlimited_dimensions)).

@@ -6,14 +6,13 @@ import os
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
 
 from kro_logic.base.findings import Finding
 from kro_logic.base.options import Options, UsageError
 from kro_logic.features.diff import safety
 from kro_logic.features.diff.comparison import compare, name_span
-from kro_logic.features.diff.conflicts import CONFLICT_RULES, OWNED_BY_CRD, new_conflicts
-from kro_logic.features.diff.dependents import Instances, broken_parents, kind_of
+from kro_logic.features.diff.conflicts import new_conflicts
+from kro_logic.features.diff.dependents import Instances, broken_parents
 from kro_logic.features.diff.facts import allows_breaking, is_edited
 from kro_logic.features.diff.results import Diff, Upgrade
 from kro_logic.features.diff.revisions import opened_sides
@@ -27,7 +26,7 @@ from kro_logic.source.rgd import SCHEMA_PATH
 
 
 def diff(
-    old: StrPath, new: StrPath | None = None, *, config: StrPath | bool = True, **settings: Any
+    old: StrPath, new: StrPath | None = None, *, config: StrPath | bool = True, **settings: object
 ) -> Diff:
     """Compare two sides as `kro-logic diff` does. Each is a path or a git revision.
 
@@ -45,7 +44,9 @@ def configured_by(old: str, new: str | None) -> list[str]:
 
 def diff_sides(old_name: str, new_name: str | None, options: Options) -> Diff:
     releases, _ = resolve_releases(options)
-    rules = ("refusal", "input", *sorted(CONFLICT_RULES & checks.selected(options)))
+    wanted = checks.selected(options)
+    shared = (rule for rule in checks.rules().values() if rule.category == "repository")
+    rules = ("refusal", "input", *(rule.name for rule in shared if rule.name in wanted))
     options = replace(options, kro_versions=releases[:1], select=rules, ignore=())
     with opened_sides(old_name, new_name) as (old_side, new_side):
         new = Analysed(new_side, options)
@@ -75,26 +76,28 @@ def _upgrades(old: Analysed, new: Analysed) -> Iterator[Upgrade]:
             drafts.append(replace(upgrade, safe=verdict.safe, breaks=verdict.breaks, conflicts=own))
         elif after:
             owner = owners.get((after.rgd.group, after.rgd.kind))
-            if owner and OWNED_BY_CRD in new.options.select:
-                conflicts[id(after)].append(_left_behind(after, owner))
+            span = after.rgd.document.span((*SCHEMA_PATH, "kind"))
+            if (
+                owner
+                and (left := word("left_behind", span, owner=owner)).rule in new.options.select
+            ):
+                conflicts[id(after)].append(left)
             drafts.append(_added(after, old, new, tuple(conflicts[id(after)])))
         elif before:
             drafts.append(_removed(before, old, new))
 
     changed = {
-        number: before
-        for number, ((before, _), draft) in enumerate(zip(pairs, drafts, strict=True))
+        number: (before, after)
+        for number, ((before, after), draft) in enumerate(zip(pairs, drafts, strict=True))
         if before and draft.outcome not in ("unchanged", "unknown")
     }
-    files = {after.rgd.name: before.rgd.document.file for before, after in both}
-    sides = [(each.analysis, each.options) for each in (old, new)]
-    parents = broken_parents(map(kind_of, changed.values()), sides, files)
+    parents = broken_parents(list(changed.values()), new.analysis, new.options)
     instances = Instances(new.analysis, new.options)
     for number, ((before, after), draft) in enumerate(zip(pairs, drafts, strict=True)):
         if before and number in changed:
             draft = replace(
                 draft,
-                parents=tuple(parents.get(kind_of(before), ())),
+                parents=tuple(parents.get(before, ())),
                 instances=tuple(instances.broken(before, after)),
             )
         if after:
@@ -113,16 +116,6 @@ def _conflicts_by_cause(
     for finding, parties in new_conflicts(old.analysis, new.analysis):
         conflicts[min(map(id, parties), key=untouched.__contains__)].append(finding)
     return conflicts
-
-
-def _left_behind(after: Model, owner: str) -> Finding:
-    message = (
-        f"the CRD still belongs to `{owner}`, so kro refuses this RGD until the CRD is deleted, "
-        "and its instances with it"
-    )
-    span = after.rgd.document.span((*SCHEMA_PATH, "kind"))
-    advice = (f"keep the name `{owner}`, or choose another `kind` too",)
-    return Finding(OWNED_BY_CRD, "repository", "error", message, span, help=advice)
 
 
 def _added(after: Model, old: Analysed, new: Analysed, conflicts: tuple[Finding, ...]) -> Upgrade:
@@ -157,15 +150,13 @@ def _removed(before: Model, old: Analysed, new: Analysed) -> Upgrade:
 
 
 def _with_shown_places(upgrade: Upgrade, home: Analysed, new: Analysed) -> Upgrade:
-    def shown(records: tuple[Any, ...]) -> tuple[Any, ...]:
-        return tuple(each._replace(span=new.side.shown(each.span)) for each in records)
-
+    shown = new.side.shown
     return replace(
         upgrade,
         span=home.side.shown(upgrade.span),
-        changes=shown(upgrade.changes),
-        parents=shown(upgrade.parents),
-        instances=shown(upgrade.instances),
+        changes=tuple(each._replace(span=shown(each.span)) for each in upgrade.changes),
+        parents=tuple(each._replace(span=shown(each.span)) for each in upgrade.parents),
+        instances=tuple(each._replace(span=shown(each.span)) for each in upgrade.instances),
         refusals=tuple(map(new.shown, upgrade.refusals)),
         conflicts=tuple(map(new.shown, upgrade.conflicts)),
     )

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Mapping, Sequence
 
 from kro_logic.base.findings import Span
 from kro_logic.base.schema import PRESERVES, RULES, Schema, keywords
@@ -19,7 +18,7 @@ from kro_logic.features.diff.facts import (
     is_edited,
 )
 from kro_logic.features.diff.identities import Identities
-from kro_logic.features.diff.results import Change, ResourceChange, Upgrade
+from kro_logic.features.diff.results import Change, Fate, ResourceChange, Upgrade, Weight
 from kro_logic.model.compiled import Model
 from kro_logic.model.phrases import listed
 from kro_logic.rulebook.files import rule_files
@@ -28,6 +27,9 @@ from kro_logic.search.subtyping.flaws import path_text
 from kro_logic.source.document import Path
 from kro_logic.source.rgd import SCHEMA_PATH, Resource, mapping_at, text_at
 
+Atoms = defaultdict[str, list[Term]]
+
+_FILES = ("vocabulary.lp", "versions", "graph/releases.lp", "upgrades")
 _READ = {
     "outcome": 3,
     "change": 6,
@@ -75,14 +77,13 @@ def compare(pairs: Sequence[tuple[Model, Model]], release: str) -> list[Upgrade]
         stated.state(number, old, new)
     stated.finish()
     program = Program()
-    program.ground(rule_files("vocabulary.lp", "upgrades"), stated.facts.take())
-    derived: list[defaultdict[str, list[Any]]] = [defaultdict(list) for _ in pairs]
+    program.ground(rule_files(*_FILES), stated.facts.take())
+    derived: list[Atoms] = [defaultdict(list) for _ in pairs]
     for name, arity in _READ.items():
         for number, *arguments in program.atoms(name, arity):
-            derived[number][name].append(arguments)
+            derived[number][name].append(Term(name, tuple(arguments)))
     return [
-        _upgrade(*pair, atoms, stated.facts.things)
-        for pair, atoms in zip(pairs, derived, strict=True)
+        _upgrade(*pair, atoms, stated.nodes) for pair, atoms in zip(pairs, derived, strict=True)
     ]
 
 
@@ -90,14 +91,14 @@ def name_span(compiled: Model) -> Span:
     return compiled.rgd.document.span(("metadata", "name"))
 
 
-def _upgrade(old: Model, new: Model, atoms: dict[str, list[Any]], things: Sequence[Any]) -> Upgrade:
-    ((outcome, why),) = atoms["outcome"]
+def _upgrade(old: Model, new: Model, atoms: Atoms, nodes: Mapping[int, Schema]) -> Upgrade:
+    outcome, why = atoms["outcome"][0].args
     changes = [
-        _change(new, path, things[before].schema, things[after].schema, what, weight)
-        for path, before, after, what, weight in atoms["change"]
+        _change(new, path, nodes[before], nodes[after], what, weight.name)
+        for _, (path, before, after, what, weight) in atoms["change"]
     ]
     # Another kind or scope changes these too, and the reason says so already.
-    for key, weight in () if atoms["immutable_change"] else atoms["crd_change"]:
+    for _, (key, weight) in () if atoms["immutable_change"] else atoms["crd_change"]:
         span = new.rgd.document.span((*SCHEMA_PATH, key))
         changes.append(Change(key, "change", weight.name, span))
     changes.sort(key=lambda change: (_WEIGHTS.index(change.weight), change[:2]))
@@ -108,16 +109,18 @@ def _upgrade(old: Model, new: Model, atoms: dict[str, list[Any]], things: Sequen
         _reason(old, new, why.name, atoms),
         name_span(new),
         tuple(changes),
-        resources=tuple(_fate(old, new, own, fate.name) for own, fate in sorted(atoms["fate"])),
+        resources=tuple(
+            _fate(old, new, own, fate.name) for _, (own, fate) in sorted(atoms["fate"])
+        ),
         refusals=tuple(each for each in new.findings if is_invalid and each.category == "refusal"),
-        warnings=_uncompared([path_text(_steps(path)) for (path,) in atoms["uncompared"]]),
+        warnings=_uncompared([path_text(_steps(path)) for _, (path,) in atoms["uncompared"]]),
         allows_breaking=allows_breaking(new.rgd),
     )
 
 
-def _reason(old: Model, new: Model, why: str, atoms: dict[str, list[Any]]) -> str:
+def _reason(old: Model, new: Model, why: str, atoms: Atoms) -> str:
     if why == "identity":
-        return _fixed(old, new, sorted(key for (key,) in atoms["immutable_change"]))
+        return _fixed(old, new, sorted(key for _, (key,) in atoms["immutable_change"]))
     if why == "same" and atoms["fate"]:
         return f"{_REASONS[why]}, but resources change"
     if why in ("same", "still_invalid", "unanalysed") or is_edited(old.rgd, new.rgd):
@@ -125,7 +128,7 @@ def _reason(old: Model, new: Model, why: str, atoms: dict[str, list[Any]]) -> st
     return f"it is not edited, but {_IF_NOT_EDITED.get(why, _REASONS[why])}"
 
 
-def _steps(path: Term) -> list[Any]:
+def _steps(path: Term) -> list[str | Term]:
     return [*_steps(path.args[0]), path.args[1]] if path.args else []
 
 
@@ -142,7 +145,7 @@ def _fixed(old: Model, new: Model, keys: list[str]) -> str:
 
 
 def _change(
-    new: Model, path: Term, before: Schema, after: Schema, what: Term, weight: Term
+    new: Model, path: Term, before: Schema, after: Schema, what: Term, weight: Weight
 ) -> Change:
     steps = _steps(path)
     subject = what.args[0]
@@ -151,14 +154,13 @@ def _change(
         message, below = _setting(subject, before, after), (subject,)
     else:
         message, below = _FIELD_CHANGES[what.name], ()
-        if what.name == "added" and weight.name == "breaking":
+        if what.name == "added" and weight == "breaking":
             message += ", required and without a default"
         steps.append(subject)
     at: Path = SCHEMA_IN_CRD
     for step in steps:
         at += ("properties", step) if isinstance(step, str) else (_IN_CRD[step.name],)
-    weights: dict[str, Any] = {name: name for name in _WEIGHTS}
-    return Change(path_text(steps), message, weights[weight.name], new.locate((*at, *below)))
+    return Change(path_text(steps), message, weight, new.locate((*at, *below)))
 
 
 def _setting(keyword: str, before: Schema, after: Schema) -> str:
@@ -195,7 +197,7 @@ def _form(schema: Schema) -> str:
     return f"`{schema.get('type')}`"
 
 
-def _fate(old: Model, new: Model, own: str, fate: Any) -> ResourceChange:
+def _fate(old: Model, new: Model, own: str, fate: Fate) -> ResourceChange:
     before = next(each for each in old.rgd.resources if each.id == own and not each.external)
     subject = f"{before.kind} {_written(before)}"
     if fate == "pruned":

@@ -9,9 +9,6 @@ from kro_logic.base.findings import Finding, Span
 from kro_logic.model.analysis import Analysis
 from kro_logic.model.compiled import Model
 
-OWNED_BY_CRD = "kind-owned-by-crd"
-CONFLICT_RULES = frozenset({"duplicate-name", "duplicate-kind", OWNED_BY_CRD, "rgd-cycle"})
-
 
 def new_conflicts(old: Analysis, new: Analysis) -> Iterator[tuple[Finding, list[Model]]]:
     """Each with the new side's RGDs that take part in it."""
@@ -28,15 +25,18 @@ def _identity(finding: Finding, parties: list[Model]) -> object:
 
 
 def _conflicts(analysis: Analysis) -> Iterator[tuple[Finding, list[Model]]]:
+    """The findings about the repository that lie in RGDs, none of which is at fault by itself."""
     by_file = defaultdict(list)
-    for compiled in analysis.rgds:
-        by_file[compiled.rgd.document.file].append(compiled)
+    for document in analysis.inputs.documents:
+        by_file[document.file].append(document)
+    models = {compiled.rgd.document: compiled for compiled in analysis.rgds}
 
     def holders(span: Span) -> list[Model]:
-        return [each for each in by_file[span.file] if each.rgd.document.line <= span.line][-1:]
+        above = [each for each in by_file[span.file] if each.line <= span.line]
+        return [models[each] for each in above[-1:] if each in models]
 
     for finding in analysis.findings:
-        if finding.rule in CONFLICT_RULES:
-            rivals = () if finding.rule == OWNED_BY_CRD else finding.related
-            spans = [finding.span, *(related.span for related in rivals)]
-            yield finding, [each for span in spans for each in holders(span)]
+        if finding.category == "repository" and (parties := holders(finding.span)):
+            parties += (each for related in finding.related for each in holders(related.span))
+            if all(each.verdict != "refused" for each in parties):
+                yield finding, parties

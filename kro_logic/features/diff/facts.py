@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from kro_logic.base.schema import Schema, keywords
 from kro_logic.cel.golang import encode_json
 from kro_logic.engine.terms import quote
@@ -43,6 +41,7 @@ class UpgradeFacts:
     def __init__(self, release: str) -> None:
         self.facts = Facts()
         self._schemas = SchemaFacts(self.facts)
+        self.nodes: dict[int, Schema] = {}
         self._stated: set[int] = set()
         self._bounds: list[tuple[int, str, float]] = []
         self.facts.add("release_in_use", quote(release))
@@ -94,6 +93,7 @@ class UpgradeFacts:
 
     def _keywords(self, node: Node) -> None:
         add, schema = self.facts.add, node.schema
+        self.nodes[node.id] = schema
         for keyword, value in keywords(schema).items():
             if keyword in _BOUNDS:
                 self._bounds.append((node.id, keyword, value))
@@ -122,7 +122,7 @@ def _stage(compiled: Model) -> str | None:
     return "crd" if refusals == compiled.crd_refusals else "rgd"
 
 
-def _text(value: Any) -> str:
+def _text(value: object) -> str:
     try:
         return quote(encode_json(value))
     except (TypeError, ValueError):  # not JSON, so equal to nothing that a server holds

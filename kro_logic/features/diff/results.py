@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from kro_logic.base.findings import Finding, Span
+from kro_logic.base.json_data import Json
 from kro_logic.search.subtyping.answers import Holds
 
 # The first five are kro's; `unknown` is for an RGD that one side cannot read or analyse.
@@ -30,7 +31,7 @@ class Break(NamedTuple):
 
     path: str
     message: str
-    instance: dict[str, Any] | None = None
+    instance: dict[str, Json] | None = None
     refusal: str = ""
 
 
@@ -80,7 +81,7 @@ class Upgrade:
         side_effects = self.resources or "warning" in levels
         return "warning" if breaks_others or is_overridden or doubts or side_effects else None
 
-    def as_json(self) -> dict[str, Any]:
+    def as_json(self) -> dict[str, Json]:
         return {
             "name": self.name,
             "outcome": self.outcome,
@@ -123,10 +124,10 @@ class Diff:
         raise KeyError(name)
 
 
-def _brief(finding: Finding) -> dict[str, Any]:
+def _brief(finding: Finding) -> dict[str, Json]:
     return {"rule": finding.rule, "message": finding.message, **finding.span._asdict()}
 
 
-def _placed(record: Change | Casualty) -> dict[str, Any]:
+def _placed(record: Change | Casualty) -> dict[str, Json]:
     fields = {key: value for key, value in record._asdict().items() if key != "span"}
     return fields | record.span._asdict()

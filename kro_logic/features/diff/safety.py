@@ -19,16 +19,11 @@ class Safety(NamedTuple):
     breaks: tuple[Break, ...] = ()
 
 
-def served_kind(compiled: Model, options: Options) -> KindSchema | None:
-    """What the API server would enforce, if it takes the RGD's CRD."""
-    return compiled.served(options.kubernetes_version)
-
-
 def judge(pairs: Sequence[tuple[Model, Model]], options: Options) -> list[Safety]:
     verdicts = [Safety()] * len(pairs)
     edited: dict[int, tuple[KindSchema, KindSchema]] = {}
     for number, (old, new) in enumerate(pairs):
-        before, after = served_kind(old, options), served_kind(new, options)
+        before, after = (each.served(options.kubernetes_version) for each in (old, new))
         if before and after and old.verdict != "refused":
             edited[number] = before, after
     questions = [(_spec_of(old, "old"), _spec_of(new, "new")) for old, new in edited.values()]

@@ -12,6 +12,9 @@
 %! severity: warning
 %! label: where that CRD is installed, kro does not take it over
 %! related owner: the CRD defines it here
+%! message left_behind(Owner): the CRD still belongs to `{Owner}`, so kro refuses this RGD until the
+%!   CRD is deleted, and its instances with it
+%! help: keep the name `{Owner}`, or choose another `kind` too
 crd_clash(crd_owns(What, Text, Crd), Rgd, Crd) :-
     kind_rival(Rgd, What, Text, Crd, certain), run_crd(Crd).
 crd_clash(crd_owns_elsewhere(What, Text, Crd), Rgd, Crd) :-
