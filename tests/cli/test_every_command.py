@@ -89,3 +89,8 @@ run()
 """
     result = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert (result.returncode, result.stderr) == (130, "")
+
+
+def test_facts_of_a_default_that_is_not_json():
+    write({"web.yaml": rgd().replace('string | default="web"', "object | default={a}")})
+    assert main(["facts", "--bare"]) == 0

@@ -11,10 +11,10 @@ from typing import Any
 from kro_logic.base.findings import DocumentVerdict, Finding
 from kro_logic.base.options import UsageError
 from kro_logic.base.timings import phase
-from kro_logic.model.analysis import Analysis, Progress, analyse
+from kro_logic.model.analysis import Analysis, Progress, analyse, analyse_inputs
 from kro_logic.model.stages import Stage, Stages
 from kro_logic.project.config import Settings, StrPath, load_settings
-from kro_logic.project.inputs import PassedOver
+from kro_logic.project.inputs import PassedOver, with_texts
 from kro_logic.report.outcome import Report
 from kro_logic.report.sources import Sources
 from kro_logic.report.summary import passed_over_counts
@@ -68,6 +68,14 @@ class Checker:
         analysis = analyse(names, self.triage.options, progress, self.stages)
         if not analysis.verdicts and all(each.severity != "error" for each in analysis.findings):
             raise UsageError(_nothing_to_check(names, analysis))
+        analysis.findings += self._rendered(analysis)
+        return analysis
+
+    def reanalyse(self, earlier: Analysis, texts: dict[str, str]) -> Analysis:
+        """As if some of the files held other text."""
+        options = self.triage.options
+        inputs = with_texts(earlier.inputs, texts, options)
+        analysis = analyse_inputs(inputs, options, stages=self.stages)
         analysis.findings += self._rendered(analysis)
         return analysis
 

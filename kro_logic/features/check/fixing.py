@@ -14,9 +14,8 @@ from kro_logic.base.findings import Finding, Fix
 from kro_logic.base.options import UsageError
 from kro_logic.base.writing import write_atomically
 from kro_logic.features.check.api import Checker
-from kro_logic.model.analysis import Analysis, analyse_inputs
+from kro_logic.model.analysis import Analysis
 from kro_logic.project.files import read_content
-from kro_logic.project.inputs import with_texts
 from kro_logic.report.outcome import Report
 from kro_logic.source.edits import edited
 from kro_logic.source.lines import Lines, lines_of
@@ -151,9 +150,7 @@ def fix(checker: Checker, analysis: Analysis) -> Fixed:
     ]
 
     def with_last_texts(changed: list[_File]) -> tuple[Analysis, dict[str, _State]]:
-        options, texts = checker.triage.options, {file.name: file.texts[-1] for file in changed}
-        inputs = with_texts(analysis.inputs, texts, options)
-        result = analyse_inputs(inputs, options, stages=checker.stages)
+        result = checker.reanalyse(analysis, {file.name: file.texts[-1] for file in changed})
         return result, _states(checker.report(result))
 
     before = _states(checker.report(analysis))

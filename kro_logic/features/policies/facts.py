@@ -185,4 +185,4 @@ def constant(value: Json) -> str:
     if isinstance(value, int | float):
         is_small = abs(value) < 2**31 and value == int(value)
         return str(int(value)) if is_small else f"number({quote(str(value))})"
-    return f"json({quote(json.dumps(value))})"
+    return f"json({quote(json.dumps(value, default=str))})"

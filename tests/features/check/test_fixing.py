@@ -116,3 +116,12 @@ def test_diff_mentions_the_guesses_that_it_leaves(capsys):
     write({WEB: rgd(value=MISSPELT)})
     assert main(["check", "--diff"]) == 1
     assert "1 more fixable with `--unsafe-fixes`" in capsys.readouterr().err
+
+
+def test_the_report_after_a_fix_has_all_that_a_fresh_check_has():
+    instance = (
+        "---\n{apiVersion: kro.run/v1alpha1, kind: Web, metadata: {name: a}, spec: {port: 0}}\n"
+    )
+    write({WEB: rgd(value="a${8 / schema.spec.port}") + instance})
+    assert main(["check", "--fix"]) == main(["check"]) == 1
+    assert "string(8 / schema.spec.port)" in WEB.read_text()
