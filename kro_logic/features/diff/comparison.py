@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from kro_logic.base.findings import Span
 from kro_logic.base.schema import PRESERVES, RULES, Schema, keywords
@@ -20,6 +20,8 @@ from kro_logic.features.diff.facts import (
 from kro_logic.features.diff.identities import Identities
 from kro_logic.features.diff.results import Change, Fate, ResourceChange, Upgrade, Weight
 from kro_logic.model.compiled import Model
+from kro_logic.model.facts.schemas import Node
+from kro_logic.model.facts.store import Facts
 from kro_logic.model.phrases import listed
 from kro_logic.rulebook.files import rule_files
 from kro_logic.schema.admission.violations import shown
@@ -67,7 +69,7 @@ _KEYWORDS = {
     RULES: "validation rules",
 }
 _IN_CRD = {"item": "items", "value": "additionalProperties"}
-_WEIGHTS = ("breaking", "unseen", "harmless")
+_WEIGHTS: dict[str, Weight] = {"breaking": "breaking", "unseen": "unseen", "harmless": "harmless"}
 
 
 def compare(pairs: Sequence[tuple[Model, Model]], release: str) -> list[Upgrade]:
@@ -75,7 +77,7 @@ def compare(pairs: Sequence[tuple[Model, Model]], release: str) -> list[Upgrade]
     stated = UpgradeFacts(release)
     for number, (old, new) in enumerate(pairs):
         stated.state(number, old, new)
-    stated.finish()
+    stated.schemas.state_ranks()
     program = Program()
     program.ground(rule_files(*_FILES), stated.facts.take())
     derived: list[Atoms] = [defaultdict(list) for _ in pairs]
@@ -83,7 +85,7 @@ def compare(pairs: Sequence[tuple[Model, Model]], release: str) -> list[Upgrade]
         for number, *arguments in program.atoms(name, arity):
             derived[number][name].append(Term(name, tuple(arguments)))
     return [
-        _upgrade(*pair, atoms, stated.nodes) for pair, atoms in zip(pairs, derived, strict=True)
+        _upgrade(*pair, atoms, stated.facts) for pair, atoms in zip(pairs, derived, strict=True)
     ]
 
 
@@ -91,17 +93,14 @@ def name_span(compiled: Model) -> Span:
     return compiled.rgd.document.span(("metadata", "name"))
 
 
-def _upgrade(old: Model, new: Model, atoms: Atoms, nodes: Mapping[int, Schema]) -> Upgrade:
+def _upgrade(old: Model, new: Model, atoms: Atoms, facts: Facts) -> Upgrade:
     outcome, why = atoms["outcome"][0].args
-    changes = [
-        _change(new, path, nodes[before], nodes[after], what, weight.name)
-        for _, (path, before, after, what, weight) in atoms["change"]
-    ]
+    changes = [_change(new, atom, facts) for atom in atoms["change"]]
     # Another kind or scope changes these too, and the reason says so already.
     for _, (key, weight) in () if atoms["immutable_change"] else atoms["crd_change"]:
         span = new.rgd.document.span((*SCHEMA_PATH, key))
         changes.append(Change(key, "change", weight.name, span))
-    changes.sort(key=lambda change: (_WEIGHTS.index(change.weight), change[:2]))
+    changes.sort(key=lambda change: (list(_WEIGHTS).index(change.weight), change[:2]))
     is_invalid = why.name == "invalid"
     return Upgrade(
         new.rgd.name,
@@ -144,11 +143,10 @@ def _fixed(old: Model, new: Model, keys: list[str]) -> str:
     return f"the API server refuses to change {listed(edits, 'and')}"
 
 
-def _change(
-    new: Model, path: Term, before: Schema, after: Schema, what: Term, weight: Weight
-) -> Change:
-    steps = _steps(path)
-    subject = what.args[0]
+def _change(new: Model, atom: Term, facts: Facts) -> Change:
+    steps, what, weight = _steps(atom.term(0)), atom.term(3), _WEIGHTS[atom.term(4).name]
+    before, after = (facts.thing(atom.number(side), Node).schema for side in (1, 2))
+    subject = what.text(0)
     below: Path
     if what.name == "setting":
         message, below = _setting(subject, before, after), (subject,)

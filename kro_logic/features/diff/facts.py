@@ -40,10 +40,7 @@ def root_schema(compiled: Model) -> Schema | None:
 class UpgradeFacts:
     def __init__(self, release: str) -> None:
         self.facts = Facts()
-        self._schemas = SchemaFacts(self.facts)
-        self.nodes: dict[int, Schema] = {}
-        self._stated: set[int] = set()
-        self._bounds: list[tuple[int, str, float]] = []
+        self.schemas = SchemaFacts(self.facts)
         self.facts.add("release_in_use", quote(release))
 
     def state(self, upgrade: int, old: Model, new: Model) -> None:
@@ -63,13 +60,6 @@ class UpgradeFacts:
                 add("crd_setting", upgrade, side, '"names"', _text(crd["spec"]["names"]))
                 add("crd_setting", upgrade, side, '"additionalPrinterColumns"', _text(columns))
 
-    def finish(self) -> None:
-        """Bounds go in by rank, since clingo's integers end at 32 bits."""
-        numbers = sorted({number for _, _, number in self._bounds})
-        ranks = {number: rank for rank, number in enumerate(numbers)}
-        for node, keyword, number in self._bounds:
-            self.facts.add("bound_rank", node, quote(keyword), ranks[number])
-
     def _rgd(self, upgrade: int, side: str, compiled: Model) -> None:
         add, rgd = self.facts.add, compiled.rgd
         for key, text in identity_of(rgd).items():
@@ -87,22 +77,17 @@ class UpgradeFacts:
                     add("narrowed_by", upgrade, side, own, quote(text))
 
     def _schema(self, schema: Schema) -> int:
-        for node in self._schemas.unseen(schema, self._stated):
-            self._keywords(node)
-        return self._schemas.node(schema).id
+        return self.schemas.state(schema, self.schemas.required, self._keywords).id
 
     def _keywords(self, node: Node) -> None:
         add, schema = self.facts.add, node.schema
-        self.nodes[node.id] = schema
         for keyword, value in keywords(schema).items():
             if keyword in _BOUNDS:
-                self._bounds.append((node.id, keyword, value))
+                self.schemas.ranked("bound_rank", node.id, quote(keyword), number=value)
             if keyword == "additionalProperties" and isinstance(value, dict):
                 add("setting", node.id, quote(keyword), "schema")
             elif keyword not in _STRUCTURE:
                 add("setting", node.id, quote(keyword), _text(value))
-        for name in schema.get("required", ()):
-            add("required_field", node.id, quote(name))
         # The API server stores a value and spells it anew; kro sends it as its author wrote it.
         raw = getattr(schema, "raw", {})
         if "default" in schema:

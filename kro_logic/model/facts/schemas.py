@@ -70,7 +70,7 @@ class SchemaFacts:
     def state(self, schema: Schema, *layers: Layer) -> Node:
         """State a whole schema. Each layer is given each node once, however many share it."""
         for layer in layers:
-            for node in self.unseen(schema, self._described[layer]):
+            for node in self._unseen(schema, self._described[layer]):
                 layer(node)
         return self.whole(self.node(schema))
 
@@ -91,7 +91,7 @@ class SchemaFacts:
             self._facts.add(predicate, *arguments, ranks[number])
         return ranks
 
-    def unseen(self, schema: Schema, seen: set[int]) -> Iterator[Node]:
+    def _unseen(self, schema: Schema, seen: set[int]) -> Iterator[Node]:
         """State a whole schema, and give each of its nodes that is not in `seen`, adding it."""
         pending = [self.whole(self.node(schema))]
         while pending:
