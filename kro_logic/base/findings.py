@@ -55,6 +55,10 @@ class Finding:
     undecided: bool = False  # its rule found neither a fault nor a proof
 
 
+class Caution(str):
+    """A notice about the run that is shown as a warning."""
+
+
 class DocumentVerdict(NamedTuple):
     file: str
     line: int

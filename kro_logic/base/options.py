@@ -16,6 +16,8 @@ class Options:
     schemas: tuple[str, ...] = ()
     kro_versions: tuple[str, ...] = ("0.9.3",)
     feature_gates: tuple[str, ...] = ()  # the gates that are on
+    rgd_max_collection_size: int = 1000
+    rgd_max_collection_dimension_size: int = 10
     kubernetes_version: str = "1.34"
     flux: bool = False
     ignore_missing_schemas: bool = False

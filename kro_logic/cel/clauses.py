@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from kro_logic.cel.golang import parse_int
 
+MOST_DIGITS = 100  # of a precision, where cel-go bounds it
+
 
 class Clause(NamedTuple):
     verb: str  # one of s d f e b x X o

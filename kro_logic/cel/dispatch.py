@@ -11,10 +11,12 @@ from kro_logic.cel.budget import CHARACTERS_A_STEP, spend
 from kro_logic.cel.errors import NO_OVERLOAD, EvalError
 from kro_logic.cel.signatures import Signature, signatures
 from kro_logic.cel.values import Value, class_name
+from kro_logic.rulebook.releases import Features
 
 Environment = Literal["kro", "kubernetes"]
 Function = Callable[..., Value]
 # A library module's `FUNCTIONS`. A key is a name, or one overload of it such as `int(string)`.
+# One that starts with `environment:` or `feature:` takes the place of the plain one there.
 Functions = dict[str, Function]
 
 _MODULES = {
@@ -46,30 +48,31 @@ def outer_type(parameter: str) -> str:
     return inner.strip('")') if outer in ("object", "opaque") else outer
 
 
-def implementation(signature: Signature, environment: Environment = "kro") -> Function:
+def implementation(signature: Signature, dialect: Features = frozenset(["kro"])) -> Function:
     overload = f"{signature.name}({','.join(map(outer_type, signature.parameters))})"
     for module in _MODULES.get(signature.library, (signature.library,)):
         functions: Functions = import_module(f"kro_logic.cel.library.{module}").FUNCTIONS
-        for key in (f"{environment}:{signature.name}", overload, signature.name):
-            if key in functions:
-                return functions[key]
+        for plain in (overload, signature.name):
+            for key in (*(f"{trait}:{plain}" for trait in dialect), plain):
+                if key in functions:
+                    return functions[key]
     raise LookupError(f"`{overload}` has no implementation")
 
 
 class Overloads(dict[tuple[type, ...], Function]):
     """One function's implementation for each tuple of argument classes, found on first use."""
 
-    def __init__(self, name: str, member: bool, environment: Environment) -> None:
+    def __init__(self, name: str, member: bool, dialect: Features) -> None:
         self._name = name
         self._member = member
-        self._environment: Environment = environment
+        self._dialect = dialect
 
     def __missing__(self, classes: tuple[type, ...]) -> Function:
         given = list(map(class_name, classes))
         for signature in _by_name().get((self._name, self._member), ()):
             wanted = list(map(outer_type, signature.parameters))
             if len(wanted) == len(given) and all(map(accepts, wanted, given)):
-                function = implementation(signature, self._environment)
+                function = implementation(signature, self._dialect)
                 if self._name not in _CONSTANT_TIME:
                     function = _metered(function, wanted)
                 self[classes] = function

@@ -10,6 +10,8 @@ from kro_logic.cel.code import Code, Frame, constant, outcome
 from kro_logic.cel.dispatch import Environment, accepts, overloads
 from kro_logic.cel.errors import NO_OVERLOAD, EvalError, LimitError
 from kro_logic.cel.loops import LOOPS, turns
+from kro_logic.cel.printing import print_value
+from kro_logic.cel.scanner import joins_parts
 from kro_logic.cel.syntax import Expr
 from kro_logic.cel.values import (
     MISSING,
@@ -22,8 +24,10 @@ from kro_logic.cel.values import (
     Type,
     UInt,
     Value,
+    converted,
     type_name,
 )
+from kro_logic.rulebook.releases import Features
 
 Program = Callable[[Mapping[str, Value]], Value]
 Variables = Mapping[str, int]  # a macro variable's slot in the frame
@@ -40,14 +44,17 @@ _CONSTANTS: dict[Environment, dict[str, Value]] = {
 
 
 def compile_expression(
-    tree: Expr, environment: Environment = "kro", fixed: Mapping[Expr, str] | None = None
+    tree: Expr,
+    environment: Environment = "kro",
+    fixed: Mapping[Expr, str] | None = None,
+    features: Features = frozenset(),
 ) -> Program:
     """A function from names to the tree's value. It raises EvalError, with the node that failed.
 
     A call's overload goes by its arguments, unless `fixed` has the checked type of its operand,
-    or of that list's items.
+    or of that list's items. `features` are those of a kro release.
     """
-    compiler = _Compiler(environment, fixed or {})
+    compiler = _Compiler(environment, fixed or {}, features)
     code = compiler.compile(tree, {})
 
     def program(names: Mapping[str, Value]) -> Value:
@@ -82,8 +89,11 @@ class _Binding:
 
 
 class _Compiler:
-    def __init__(self, environment: Environment, fixed: Mapping[Expr, str]) -> None:
+    def __init__(
+        self, environment: Environment, fixed: Mapping[Expr, str], features: Features
+    ) -> None:
         self.environment: Environment = environment
+        self.dialect = features | {environment}
         self.fixed = fixed
         self.slots = 0
         self.nodes = 0
@@ -106,13 +116,17 @@ class _Compiler:
             entries = _map(node, keys, [self.element(entry, variables) for entry in node.args])
             return entries if kind == "map" else _message(node, entries)
         operands = [self.compile(operand, variables) for operand in node.args]
+        if "separate_interpolation" in self.dialect and joins_parts(node):
+            return _interpolation(
+                node, [_printed(*each) for each in zip(node.args, operands, strict=True)]
+            )
         if kind == "interpolation":
             return _interpolation(node, operands)
         if special := _SPECIAL_CALLS.get((kind, node.name, len(operands))):
             return special(node, *operands)
         if node in self.fixed:
             operands[0] = _of_checked_type(node, operands[0], self.fixed[node])
-        return _call(node, operands, self.environment)
+        return _call(node, operands, self.dialect)
 
     def element(self, node: Expr, variables: Variables) -> Code:
         """A list's item or an entry's value. It gives MISSING for an empty `?` one."""
@@ -192,8 +206,8 @@ def _variable(node: Expr, slot: int) -> Code:
     return run
 
 
-def _call(node: Expr, operands: list[Code], environment: Environment) -> Code:
-    table = overloads(node.name.removeprefix("."), node.kind == "method", environment)
+def _call(node: Expr, operands: list[Code], dialect: Features) -> Code:
+    table = overloads(node.name.removeprefix("."), node.kind == "method", dialect)
 
     def run(frame: Frame) -> Value:
         arguments = [operand(frame) for operand in operands]
@@ -327,6 +341,16 @@ def _message(node: Expr, fields: Callable[[Frame], Map]) -> Code:
     def run(frame: Frame) -> Value:
         try:
             return construct(node.name.removeprefix("."), fields(frame))
+        except EvalError as error:
+            raise error.at(node) from None
+
+    return run
+
+
+def _printed(node: Expr, part: Code) -> Code:
+    def run(frame: Frame) -> Value:
+        try:
+            return print_value(converted(part(frame), keeps_times=True))
         except EvalError as error:
             raise error.at(node) from None
 

@@ -87,6 +87,11 @@ def parse_apart(text: str) -> Expr | None:
         return None
 
 
+def joins_parts(node: Expr) -> bool:
+    """Whether a node of a string's tree joins its parts. Only those start before the first `${`."""
+    return node.kind == "interpolation" or (node.name == "_+_" and node.start == 0 < node.at)
+
+
 def _parts(text: str, ranges: list[Range]) -> Iterator[tuple[int, int, bool]]:
     """Each stretch of the string, and whether it is an expression."""
     position = 0

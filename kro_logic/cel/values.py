@@ -6,6 +6,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator
+from functools import partial
 from typing import ClassVar, NamedTuple
 
 from kro_logic.base import limits
@@ -23,6 +24,7 @@ from kro_logic.cel.times import (
     parse_kubernetes_duration,
     parse_timestamp,
 )
+from kro_logic.rulebook.releases import Features
 
 Value = object
 
@@ -249,12 +251,27 @@ def from_json(data: Value, schema: Schema | None = None) -> Value:
     return Failure(f"invalid data, expected {declared}, got {type_name(data)}")
 
 
-def to_json(value: Value) -> Value:
-    """A result as kro holds it: JSON, but for bytes, uint, infinities and `omit()`."""
-    return value if type(value) is str else within_budget(converted, value)
+def to_json(value: Value, features: Features = frozenset(["native_results"])) -> Value:
+    """A result as kro holds it: JSON, but for infinities, `omit()` and what stays native."""
+    if type(value) is str:
+        return value
+    result = within_budget(partial(converted, keeps_times="native_times" in features), value)
+    return result if "native_results" in features else _json_safe(result)
 
 
-def converted(value: Value, depth: int = 0) -> Value:
+def _json_safe(result: Value) -> Value:
+    if isinstance(result, list):
+        return list(map(_json_safe, result))
+    if isinstance(result, dict):
+        return {key: _json_safe(member) for key, member in result.items()}
+    if type(result) is bytes:
+        raise EvalError("kro cannot write bytes; encode them, as with `base64.encode(…)`")
+    if type(result) is UInt and result > MAX_INT:
+        raise EvalError(f"the uint {result} is too large for an integer")
+    return int(result) if type(result) is UInt else result
+
+
+def converted(value: Value, depth: int = 0, keeps_times: bool = False) -> Value:
     """`to_json`, within an evaluation's own budget."""
     while type(value) is Optional:
         value = None if value.value is MISSING else value.value
@@ -262,6 +279,8 @@ def converted(value: Value, depth: int = 0) -> Value:
         spend_on_reading(value)
         return value
     if isinstance(value, (int, float)) or value is None or value is OMIT:
+        return value
+    if keeps_times and type(value) in (Duration, Timestamp):
         return value
     if type(value) is Duration:
         return value.in_units()
@@ -274,10 +293,12 @@ def converted(value: Value, depth: int = 0) -> Value:
         raise too_deep()
     spend(2 * len(value))
     if isinstance(value, list):
-        return [converted(item, depth + 1) for item in value]
+        return [converted(item, depth + 1, keeps_times) for item in value]
     # An object that is passed on whole keeps its text: base64, and a time's offset.
     entries = value.raw.items() if isinstance(value, SchemaMap) else entries_of(value)
-    return {_json_key(key, depth): converted(member, depth + 1) for key, member in entries}
+    return {
+        _json_key(key, depth): converted(member, depth + 1, keeps_times) for key, member in entries
+    }
 
 
 def _json_key(key: Value, depth: int) -> str:

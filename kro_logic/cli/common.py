@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import TextIO
 
-from kro_logic.base.findings import Finding
+from kro_logic.base.findings import Caution, Finding
 from kro_logic.base.options import Options
 from kro_logic.base.terminal import printable
 from kro_logic.project.config import CONFIG_FILE, KEYS, Settings, load_settings, parse_gates
@@ -52,6 +52,14 @@ def add_analysis_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="GATE=true",
         help="kro's feature gates, separated by commas",
     )
+    for name, limited in (("size", "items"), ("dimension_size", "`forEach` entries")):
+        cluster.add_argument(
+            f"--rgd-max-collection-{name}".replace("_", "-"),
+            type=int,
+            metavar="N",
+            help=f"as kro's flag: the most {limited} of a collection "
+            f"(default {getattr(_DEFAULTS, f'rgd_max_collection_{name}')})",
+        )
     cluster.add_argument(
         "--kubernetes-version",
         metavar="MINOR",
@@ -148,7 +156,8 @@ def print_findings(
 
 def print_notices(notices: Iterable[str]) -> None:
     for notice in notices:
-        print(f"note: {printable(notice)}", file=sys.stderr)
+        severity = "warning" if isinstance(notice, Caution) else "note"
+        print(f"{severity}: {printable(notice)}", file=sys.stderr)
 
 
 def question_options(arguments: argparse.Namespace) -> Options:

@@ -178,6 +178,8 @@ KEYS: dict[str, Reader] = {
     "schemas": _list_of(_path),
     "kro-version": _texts,
     "feature-gates": _feature_gates,
+    "rgd-max-collection-size": _count,
+    "rgd-max-collection-dimension-size": _count,
     "kubernetes-version": _text,
     "flux": _flag,
     "ignore-missing-schemas": _flag,

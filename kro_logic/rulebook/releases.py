@@ -1,45 +1,93 @@
-"""The kro releases and feature gates that the rules know."""
+"""The kro releases, feature gates and features that `rules/versions/` states."""
 
 from __future__ import annotations
 
 import os
+import re
+from functools import cache
+from typing import NamedTuple
 
+from kro_logic.base.findings import Caution
 from kro_logic.base.options import Options, UsageError
 from kro_logic.rulebook.files import rule_files
 
-GATES = ("CELOmitFunction", "InstanceConditionEvents", "InstanceConditionMetrics")
+Features = frozenset[str]
+
+NEWEST = "main"
+_CHANGE = re.compile(r'^(adds|drops)\("[^"]+", (?:gated\("(\w+)", )?(\w+)\)+\.', re.MULTILINE)
+_VERSION = re.compile(r"v?(\d{1,8})\.(\d{1,8})(?:\.(\d{1,8})(?:-[\w.]+)?)?")
+
+
+class _Feature(NamedTuple):
+    gate: str  # empty if it needs none
+    name: str
+
+
+@cache
+def _releases() -> dict[str, frozenset[_Feature]]:
+    """The features with a plain name, oldest release first."""
+    files = {os.path.basename(file).removesuffix(".lp"): file for file in rule_files("versions")}
+    releases = {}
+    present: set[_Feature] = set()
+    for release in sorted(files, key=_numbers):
+        with open(files[release], encoding="utf-8") as file:
+            for verb, gate, name in _CHANGE.findall(file.read()):
+                (present.add if verb == "adds" else present.discard)(_Feature(gate, name))
+        releases[release] = frozenset(present)
+    return releases
 
 
 def known_releases() -> list[str]:
-    names = [os.path.basename(file).removesuffix(".lp") for file in rule_files("versions")]
-    return sorted(names, key=lambda name: _numbers(name) or (1 << 30,))
+    return list(_releases())
+
+
+def features_of(options: Options) -> Features:
+    """What the first release asked for has, under the gates that are on."""
+    return _features(options.kro_versions[0], options.feature_gates)
+
+
+@cache
+def _features(asked: str, gates: tuple[str, ...]) -> Features:
+    return frozenset(name for gate, name in _releases()[_resolve(asked)[0]] if gate in ("", *gates))
 
 
 def resolve_releases(options: Options) -> tuple[tuple[str, ...], list[str]]:
-    """The known release for each one asked for, and a notice for each that stands in."""
+    """The known release for each one asked for, and what a run under them should say."""
+    gates = sorted({gate for features in _releases().values() for gate, _ in features if gate})
     for gate in options.feature_gates:
-        if gate not in GATES:
-            raise UsageError(
-                f"unknown feature gate `{gate}`; the known ones are {', '.join(GATES)}"
-            )
-    known, releases, notices = known_releases(), [], []
-    for asked in options.kro_versions:
-        release = asked.removeprefix("v")
-        if release not in known:
-            release = _nearest(asked, known)
-            notices.append(f"kro {asked} is not known; checking as for {release}")
-        releases.append(release)
-    return tuple(dict.fromkeys(releases)), notices
+        if gate not in gates:
+            known = ", ".join(gates)
+            raise UsageError(f"unknown feature gate `{gate}`; the known ones are {known}")
+    resolved = list(map(_resolve, options.kro_versions))
+    releases = tuple(dict.fromkeys(release for release, _ in resolved))
+    notices = [notice for _, notice in resolved if notice]
+    if from_notes := [each for each in releases if "uncompared" in _features(each, ())]:
+        notices.append(
+            f"the rules for kro {' and '.join(from_notes)} come from its notes and docs, "
+            "and have not been compared with a real build"
+        )
+    return releases, notices
 
 
-def _nearest(asked: str, known: list[str]) -> str:
-    numbers = _numbers(asked.removeprefix("v"))
-    kin = [name for name in known if len(numbers) == 3 and _numbers(name)[:2] == numbers[:2]]
+def _resolve(asked: str) -> tuple[str, str | None]:
+    """A minor alone means its newest patch, and an unlisted patch the nearest one before it."""
+    known, numbers = known_releases(), _numbers(asked)
+    if asked == NEWEST:
+        return known[-1], None
+    if numbers > _numbers(known[-1]):
+        return known[-1], Caution(
+            f"kro {asked} is newer than all known; checking as for {known[-1]}"
+        )
+    kin = [release for release in known if _numbers(release)[:2] == numbers[:2]]
     if not kin:
-        raise UsageError(f"unknown kro version `{asked}`; the known ones are {', '.join(known)}")
-    return min(kin, key=lambda name: abs(_numbers(name)[2] - numbers[2]))
+        listed = ", ".join([*known, NEWEST])
+        raise UsageError(f"unknown kro version `{asked}`; the known ones are {listed}")
+    release = [kin[0], *(each for each in kin if _numbers(each)[: len(numbers)] <= numbers)][-1]
+    if asked.removeprefix("v") in (release, release.rpartition(".")[0]):
+        return release, None
+    return release, f"kro {asked} is not known; checking as for {release}"
 
 
 def _numbers(name: str) -> tuple[int, ...]:
-    parts = name.split(".")
-    return tuple(map(int, parts)) if all(p.isdecimal() and len(p) < 9 for p in parts) else ()
+    found = _VERSION.fullmatch(name)
+    return tuple(int(number) for number in found.groups() if number) if found else ()

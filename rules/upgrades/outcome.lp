@@ -17,9 +17,10 @@ immutable_change(Upgrade, Key) :-
 % Outside the schema.
 crd_differs(Upgrade, Key) :-
     crd_setting(Upgrade, old, Key, Text), not crd_setting(Upgrade, new, Key, Text).
-crd_change(Upgrade, "names", harmless) :- crd_differs(Upgrade, "names"), compares(names).
-crd_change(Upgrade, "names", unseen)   :- crd_differs(Upgrade, "names"), not compares(names).
-crd_change(Upgrade, Key, unseen)       :- crd_differs(Upgrade, Key), Key != "names".
+watched("names") :- compares(names).
+watched("additionalPrinterColumns") :- compares(columns).
+crd_change(Upgrade, Key, harmless) :- crd_differs(Upgrade, Key), watched(Key).
+crd_change(Upgrade, Key, unseen)   :- crd_differs(Upgrade, Key), not watched(Key).
 
 has_change(Upgrade, Weight) :- change(Upgrade, _, _, _, _, Weight).
 has_change(Upgrade, Weight) :- crd_change(Upgrade, _, Weight).

@@ -31,7 +31,7 @@ def test_python_reads_every_signature_of_the_rules():
 @pytest.mark.parametrize("environment", ["kro", "kubernetes"])
 def test_each_signature_has_an_implementation(environment):
     for signature in signatures():
-        assert signature.name in SPECIAL_FORMS or callable(implementation(signature, environment))
+        assert signature.name in SPECIAL_FORMS or callable(implementation(signature, {environment}))
 
 
 def has_type(value, wanted):

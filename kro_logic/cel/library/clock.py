@@ -10,6 +10,7 @@ from kro_logic.cel.dispatch import Function, Functions
 from kro_logic.cel.errors import EvalError
 from kro_logic.cel.golang import parse_int, quote, quotient
 from kro_logic.cel.times import HOUR, MINUTE, SECOND, Timestamp
+from kro_logic.cel.values import Value
 
 _MILLISECOND = SECOND // 1000
 
@@ -47,7 +48,17 @@ def _total(compiled: int) -> Function:
     return lambda span: quotient(span.nanos, compiled)
 
 
-FUNCTIONS: Functions = {
+def _in_strict_zone(part: Function) -> Function:
+    def call(at: Timestamp, zone: str = "UTC") -> Value:
+        hours, _, minutes = map(parse_int, zone.partition(":"))
+        if abs(hours or 0) > 23 or not 0 <= (minutes or 0) <= 59:
+            raise EvalError(f"time zone offset out of range: {quote(zone)}")
+        return part(at, zone)
+
+    return call
+
+
+_PARTS: Functions = {
     "getFullYear": lambda at, zone="UTC": _in_zone(at, zone).clock()[0],
     "getMonth": _part(lambda moment: moment.month - 1),
     "getDayOfYear": _part(lambda moment: moment.timetuple().tm_yday - 1),
@@ -58,6 +69,10 @@ FUNCTIONS: Functions = {
     "getMinutes": _part(lambda moment: moment.minute),
     "getSeconds": _part(lambda moment: moment.second),
     "getMilliseconds": lambda at, zone="UTC": _in_zone(at, zone).nanos % SECOND // _MILLISECOND,
+}
+FUNCTIONS: Functions = {
+    **_PARTS,
+    **{f"strict_times:{name}": _in_strict_zone(part) for name, part in _PARTS.items()},
     "getHours(duration)": _total(HOUR),
     "getMinutes(duration)": _total(MINUTE),
     "getSeconds(duration)": _total(SECOND),

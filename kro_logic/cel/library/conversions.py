@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -15,6 +16,7 @@ from kro_logic.cel.times import SECOND, Duration, Timestamp, parse_duration, par
 from kro_logic.cel.values import Type, UInt, Value, type_name
 
 _Parsed = TypeVar("_Parsed")
+_STRICT_CLOCK = r"\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-](?:[01]\d|2[0-3]):[0-5]\d)"
 _DURATION = "google.protobuf.Duration"
 
 
@@ -63,6 +65,12 @@ def _decode(data: bytes) -> str:
         raise EvalError("invalid UTF-8 in bytes, cannot convert to string") from None
 
 
+def _strict_timestamp(text: str) -> Timestamp:
+    if not re.fullmatch(_STRICT_CLOCK, text.partition("T")[2]):
+        raise EvalError(f"invalid RFC 3339 timestamp {golang.quote(text)}")
+    return as_timestamp(*_text_to_timestamp(text))
+
+
 _text_to_uint = _parser(golang.parse_uint, "uint")
 _text_to_timestamp = _parser(parse_timestamp, "google.protobuf.Timestamp")
 
@@ -95,6 +103,7 @@ FUNCTIONS: Functions = {
     "timestamp(timestamp)": _same,
     "timestamp(int)": lambda seconds: as_timestamp(seconds * SECOND),
     "timestamp(string)": lambda text: as_timestamp(*_text_to_timestamp(text)),
+    "strict_times:timestamp(string)": _strict_timestamp,
     "uint": as_uint,
     "uint(double)": _double_to_uint,
     "uint(string)": lambda text: UInt(_text_to_uint(text)),

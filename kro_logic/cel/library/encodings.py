@@ -10,7 +10,17 @@ from kro_logic.cel.dispatch import Function, Functions
 from kro_logic.cel.errors import EvalError
 from kro_logic.cel.golang import decode_base64, encode_base64, encode_json, utf8
 from kro_logic.cel.library.messages import protobuf_json
-from kro_logic.cel.values import Value, converted
+from kro_logic.cel.times import Duration, Timestamp
+from kro_logic.cel.values import (
+    MISSING,
+    Map,
+    Optional,
+    SchemaList,
+    SchemaMap,
+    Value,
+    converted,
+    type_name,
+)
 
 _FNV_OFFSET = 0xCBF29CE484222325
 _FNV_PRIME = 0x100000001B3
@@ -37,6 +47,24 @@ def _json_text(data: Value) -> str:
     spend_on_text(len(text))
     spend(len(text))
     return text
+
+
+def _encodable(value: Value) -> Value:
+    """`json.encode` goes by way of protobuf, which kro's own lists and maps have no way into."""
+    if isinstance(value, (SchemaList, SchemaMap)):
+        raise EvalError(f"json.encode cannot take a {type_name(value)} that is read from an object")
+    if type(value) is Optional:
+        if value.value is MISSING:
+            raise EvalError("optional.none() dereference")
+        return _encodable(value.value)
+    if isinstance(value, (list, dict)):
+        spend(len(value))
+        if isinstance(value, list):
+            return [_encodable(item) for item in value]
+        return Map({key: _encodable(member) for key, member in value.items()})
+    if type(value) is Duration:
+        return value.in_seconds()
+    return value.text() if type(value) is Timestamp else value
 
 
 def _number(text: str) -> float:
@@ -79,7 +107,7 @@ FUNCTIONS: Functions = {
     "base64.encode": _encode,
     "base64.decode": _decode,
     "json.marshal": lambda value: _json_text(converted(value)),
-    "json.encode": lambda value: _json_text(protobuf_json(value)),
+    "json.encode": lambda value: _json_text(protobuf_json(_encodable(value))),
     "json.unmarshal": _unmarshal,
     "hash.sha256": _digest("sha256"),
     "hash.md5": _digest("md5"),

@@ -17,7 +17,12 @@ _DEFAULT_PRECISION = 6
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "+")
 
 
-def formatted(write: Callable[[Clause, Value], str], template: str, arguments: list[Value]) -> str:
+def formatted(
+    write: Callable[[Clause, Value], str],
+    template: str,
+    arguments: list[Value],
+    most_digits: float = math.inf,
+) -> str:
     texts, used = [], 0
     try:
         for piece in format_pieces(template):
@@ -27,6 +32,8 @@ def formatted(write: Callable[[Clause, Value], str], template: str, arguments: l
                 continue
             if used == len(arguments):
                 raise EvalError(f"index {used} out of range")
+            if (piece.precision or 0) > most_digits:
+                raise EvalError(f"a precision may be at most {most_digits}, got {piece.precision}")
             spend_on_text(piece.precision or 0)
             texts.append(write(piece, checked(arguments[used])))
             used += 1

@@ -12,10 +12,18 @@ from kro_logic.cel.dispatch import Function, Functions, overloads
 from kro_logic.cel.errors import NO_OVERLOAD, EvalError, LimitError
 from kro_logic.cel.values import ZEROS, SchemaList, Value, checked, stored_key
 
+_LONGEST_RANGE = 1_000_000
+
 
 def _range(count: int) -> list[int]:
     spend_on_items(count)
     return list(range(count))
+
+
+def _bounded_range(count: int) -> list[int]:
+    if not 0 <= count <= _LONGEST_RANGE:
+        raise EvalError(f"lists.range: size must be from 0 to {_LONGEST_RANGE}, got {count}")
+    return _range(count)
 
 
 def _slice(items: list[Value], start: int, end: int) -> list[Value]:
@@ -90,7 +98,7 @@ def _sum(items: list[Value]) -> Value:
     zero = next((each for each in ZEROS.values() if type(each) is type(items[0])), None)
     if zero is None:
         raise EvalError(NO_OVERLOAD)
-    add = overloads("_+_", False, "kro")
+    add = overloads("_+_", False, frozenset())
     return reduce(lambda total, item: add[type(total), type(item)](total, item), items, zero)
 
 
@@ -131,6 +139,7 @@ def _edit(name: str, replaced: int) -> Function:
 
 FUNCTIONS: Functions = {
     "lists.range": _range,
+    "bounded_ranges:lists.range": _bounded_range,
     "slice": _slice,
     "flatten": _flatten,
     "sort": lambda items: sorted_by(items, items),

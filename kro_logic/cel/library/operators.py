@@ -98,7 +98,13 @@ def _equals(left: Value, right: Value) -> bool:
 
 
 def _ordering(name: str, test: Callable[[int, int], bool]) -> Functions:
-    return {name: lambda left, right: test(compare(left, right), 0), f"{name}(int,int)": test}
+    def holds(left: Value, right: Value) -> bool:
+        return test(compare(left, right), 0)
+
+    def holds_of_numbers(left: Value, right: Value) -> bool:
+        return left == left and right == right and holds(left, right)
+
+    return {name: holds, f"unordered_nan:{name}": holds_of_numbers, f"{name}(int,int)": test}
 
 
 def _in_list(wanted: Value, items: list[Value]) -> bool:

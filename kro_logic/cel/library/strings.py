@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
 from itertools import islice
 
 from kro_logic.cel.budget import spend, spend_on_items, spend_on_text
-from kro_logic.cel.dispatch import Functions
+from kro_logic.cel.clauses import MOST_DIGITS
+from kro_logic.cel.dispatch import Function, Functions
 from kro_logic.cel.errors import EvalError
 from kro_logic.cel.golang import SHORT_ESCAPES, WHITE_SPACE, utf8
 from kro_logic.cel.library.formatting import current_clause, formatted, older_clause
@@ -36,6 +38,14 @@ def _last_index_of(text: str, part: str, offset: int | None = None) -> int:
     if _within(offset, float("inf")) >= len(text):
         return -1
     return text.rfind(part, 0, offset + len(part))
+
+
+def _bounded(search: Callable[..., int]) -> Function:
+    def call(text: str, part: str, offset: int) -> int:
+        _within(offset, float("inf"))
+        return search(text, part, offset) if part else min(offset, len(text))
+
+    return call
 
 
 def _substring(text: str, start: int, end: int | None = None) -> str:
@@ -90,6 +100,8 @@ FUNCTIONS: Functions = {
     "charAt": lambda text, index: text[_within(index, len(text)) : index + 1],
     "indexOf": _index_of,
     "lastIndexOf": _last_index_of,
+    "bounded_offsets:indexOf(string,string,int)": _bounded(_index_of),
+    "bounded_offsets:lastIndexOf(string,string,int)": _bounded(_last_index_of),
     "lowerAscii": lambda text: utf8(text).lower().decode(),
     "upperAscii": lambda text: utf8(text).upper().decode(),
     "replace": _replace,
@@ -99,7 +111,8 @@ FUNCTIONS: Functions = {
     "reverse": lambda text: text[::-1],
     "join": _join,
     "strings.quote": _quote,
-    "kro:format": partial(formatted, current_clause),
+    "format": partial(formatted, current_clause),
+    "bounded_precision:format": partial(formatted, current_clause, most_digits=MOST_DIGITS),
     "kubernetes:format": partial(formatted, older_clause),
     "find": with_pattern(lambda pattern, text: next(find_all(pattern, text), "")),
     "findAll": with_pattern(_find_all),
