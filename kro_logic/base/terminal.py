@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections.abc import Sequence
 
 # Controls, line separators, direction overrides and lone surrogates.
 DIRECTIONS = "\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069"
@@ -56,3 +57,7 @@ def sentence(text: str) -> str:
 def counted(count: int, noun: str) -> str:
     plural = "es" if noun.endswith(("ch", "x")) else "s"
     return f"{count} {noun}{'' if count == 1 else plural}"
+
+
+def listed(words: Sequence[str], conjunction: str = "and") -> str:
+    return f"{', '.join(words[:-1])} {conjunction} {words[-1]}" if words[1:] else "".join(words)

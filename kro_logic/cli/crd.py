@@ -6,7 +6,7 @@ import argparse
 import os
 import sys
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from kro_logic.base.options import UsageError
 from kro_logic.base.terminal import counted, printable
@@ -14,6 +14,7 @@ from kro_logic.cli import common
 
 if TYPE_CHECKING:
     from kro_logic.model.compiled import Model
+    from kro_logic.runtime.results import Object
     from kro_logic.source.rgd import Rgd
 
 HELP = "print the CRD that kro would install for each RGD, or a JSON Schema for its instances"
@@ -21,7 +22,7 @@ HELP = "print the CRD that kro would install for each RGD, or a JSON Schema for 
 
 class _Made(NamedTuple):
     rgd: Rgd
-    crd: dict[str, Any]
+    crd: Object
 
     @property
     def origin(self) -> str:
@@ -101,7 +102,7 @@ def _write_files(made: list[_Made], arguments: argparse.Namespace) -> None:
     from kro_logic.report.formats import to_json
     from kro_logic.source.yaml_writer import to_yaml
 
-    def name_of(crd: dict[str, Any]) -> str:
+    def name_of(crd: Object) -> str:
         if arguments.json_schema:
             return schema_file(crd)
         return f"{crd['metadata']['name']}.{arguments.format or 'yaml'}"
@@ -139,7 +140,7 @@ def _is_generated(file: str) -> bool:
     return isinstance(status, dict) and status.keys() >= {"state", "conditions"}
 
 
-def _by_file(made: list[_Made], name_of: Callable[[Any], str]) -> dict[str, dict[str, Any]]:
+def _by_file(made: list[_Made], name_of: Callable[[Object], str]) -> dict[str, Object]:
     """Refuses to let one definition of a kind silently stand for a different one."""
     by_name: dict[str, _Made] = {}
     for each in made:

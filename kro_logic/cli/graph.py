@@ -83,16 +83,15 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _chosen(rgds: list[Model], name: str | None) -> Model:
     from kro_logic.project.inputs import display_name
+    from kro_logic.rulebook.checks import spelling_hint
 
     file = display_name(name or "")
     named = [each for each in rgds if name in (None, each.rgd.name)] or [
         each for each in rgds if name == each.rgd.kind or file == each.rgd.document.file
     ]
     if not named:
-        from kro_logic.rulebook.checks import closest
-
-        like = closest(name or "", (n for each in rgds for n in (each.rgd.name, each.rgd.kind)))
-        raise UsageError(f"no RGD `{name}`" + (f"; did you mean `{like}`?" if like else ""))
+        names = (n for each in rgds for n in (each.rgd.name, each.rgd.kind))
+        raise UsageError(f"no RGD `{name}`{spelling_hint(name or '', names)}")
     if len(named) > 1:
         places = ", ".join(f"{each.rgd.document.file}:{each.rgd.document.line}" for each in named)
         raise UsageError(f"`{name}` fits several RGDs: {places}")

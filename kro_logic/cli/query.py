@@ -5,13 +5,13 @@ from __future__ import annotations
 import argparse
 import json
 import sys
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from kro_logic.base.terminal import counted
 from kro_logic.cli import common
 
 if TYPE_CHECKING:
-    from kro_logic.features.policies.queries import Answers, Cell
+    from kro_logic.features.policies.queries import Answers
 
 HELP = "answer a question about RGDs, written as the body of a rule"
 
@@ -30,17 +30,19 @@ def run(arguments: argparse.Namespace) -> int:
     answers = queries.answers(arguments.goal, arguments.paths, common.question_options(arguments))
     status = common.print_problems(answers.problems)
     if arguments.format == "json":
-        rows = [{name: _as_json(cell) for name, cell in row.items()} for row in answers.rows]
+        rows = [
+            {
+                name: {"value": value, **(span._asdict() if span else {})}
+                for name, (value, span) in row.items()
+            }
+            for row in answers.rows
+        ]
         print(json.dumps({"variables": answers.variables, "answers": rows}, indent=2))
     elif answers.variables:
         _print_table(answers)
     else:
         print("yes" if answers.rows else "no")
     return status
-
-
-def _as_json(cell: Cell) -> dict[str, Any]:
-    return {"value": cell.value, **(cell.span._asdict() if cell.span else {})}
 
 
 def _print_table(answers: Answers) -> None:

@@ -9,6 +9,7 @@ from typing import TypeVar, cast
 
 from kro_logic.base.findings import DocumentVerdict, Finding, Verdict
 from kro_logic.base.options import Options
+from kro_logic.base.terminal import listed
 from kro_logic.base.timings import phase
 from kro_logic.catalog.lookup import Catalog
 from kro_logic.model.compiled import Model, verdict_of
@@ -16,7 +17,6 @@ from kro_logic.model.crds import CrdSubject, judge_crds
 from kro_logic.model.instances import check_instances
 from kro_logic.model.jobs import Jobs
 from kro_logic.model.kinds import unknown_kinds
-from kro_logic.model.phrases import listed
 from kro_logic.model.repository import repository_findings
 from kro_logic.model.scheduling import Memory, Schedule
 from kro_logic.model.stages import Stage, Stages

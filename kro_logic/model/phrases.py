@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import cached_property
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
+from kro_logic.base.terminal import listed
 from kro_logic.cel.names import unescape
 from kro_logic.engine.program import Atoms
 from kro_logic.engine.terms import Term, Value, expect
@@ -44,10 +45,6 @@ _CONTAINERS = {"item": "[]", "value": "map[string]"}
 _SUFFIXES = {"item": "[]", "value": "[*]", "key": " (its keys)", "content": ""}
 
 Pair = tuple[Term, Term, Term]  # a relation and two types
-
-
-def listed(words: Sequence[str], conjunction: str) -> str:
-    return f"{', '.join(words[:-1])} {conjunction} {words[-1]}" if words[1:] else "".join(words)
 
 
 def _unwound(nested: Term) -> list[Value]:

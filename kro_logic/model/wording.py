@@ -9,11 +9,12 @@ from typing import Any
 
 from kro_logic.base.findings import Edit, Finding, Fix, Related
 from kro_logic.base.spelling import Spellings
+from kro_logic.base.terminal import listed
 from kro_logic.cel.names import RESERVED, escape
 from kro_logic.engine.program import EngineError
 from kro_logic.engine.terms import Term
 from kro_logic.model.facts.store import Facts, Location, Source
-from kro_logic.model.phrases import Phrases, listed
+from kro_logic.model.phrases import Phrases
 from kro_logic.rulebook import checks
 from kro_logic.rulebook.checks import SLOT, Message
 from kro_logic.source.document import Document

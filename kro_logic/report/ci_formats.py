@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
-from typing import Any
 
 from kro_logic.base.findings import Finding
+from kro_logic.base.json_data import Json
 from kro_logic.base.terminal import printable
 from kro_logic.report.identity import fingerprints, published_file
 from kro_logic.report.junit import Case
@@ -47,7 +47,7 @@ def _annotation(finding: Finding, workspace: str | None) -> str:
     return f"::{_GITHUB_LEVELS[finding.severity]} {listed}::{message.translate(_IN_DATA)}\n"
 
 
-def gitlab_issues(report: Report) -> list[dict[str, Any]]:
+def gitlab_issues(report: Report) -> list[dict[str, Json]]:
     project = os.environ.get("CI_PROJECT_DIR")
     findings = _with_unchecked(report)
     prints = fingerprints(findings, report.sources)

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
-from dataclasses import replace
 from typing import NamedTuple
 
 from kro_logic.base.findings import Finding, Span
@@ -67,7 +66,6 @@ class Ignores:
             for span in spans:
                 if name not in known:
                     finding = checks.word("ignore_of_unknown_rule", span, name=name)
-                    like = checks.closest(name, known)
-                    yield replace(finding, help=(f"did you mean `{like}`?",)) if like else finding
+                    yield checks.with_spelling(finding, name, known)
                 elif name in complete and ignore not in self._used:
                     yield checks.word("ignore_hides_nothing", span, name=name)

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from kro_logic.base.findings import Finding, Fix
+from kro_logic.base.json_data import Json
 from kro_logic.report.outcome import Report
 from kro_logic.report.sources import Sources
 from kro_logic.report.summary import rule_counts
 from kro_logic.report.text import fixed_lines
 
 
-def report_json(report: Report) -> dict[str, Any]:
+def report_json(report: Report) -> dict[str, Json]:
     return {
         "documents": [document._asdict() for document in report.documents],
         "findings": [finding_json(finding, report.sources) for finding in report.findings],
@@ -30,7 +29,7 @@ def report_json(report: Report) -> dict[str, Any]:
     }
 
 
-def finding_json(finding: Finding, sources: Sources) -> dict[str, Any]:
+def finding_json(finding: Finding, sources: Sources) -> dict[str, Json]:
     of_hazards = {"field": finding.field, "witness": finding.witness}
     return {
         "rule": finding.rule,
@@ -47,7 +46,7 @@ def finding_json(finding: Finding, sources: Sources) -> dict[str, Any]:
     }
 
 
-def _fix_json(fix: Fix, sources: Sources) -> dict[str, Any]:
+def _fix_json(fix: Fix, sources: Sources) -> dict[str, Json]:
     return {
         "message": fix.message,
         "safe": fix.safe,

@@ -12,8 +12,6 @@ from kro_logic.project.inputs import PassedOver
 from kro_logic.report.sources import Sources
 from kro_logic.rulebook.checks import Rule, rules
 
-MISSING_SCHEMA = "missing-schema"
-
 FAILING: dict[str, tuple[str, ...]] = {
     "never": (),
     "error": ("error",),

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import os
 from pathlib import Path
-from typing import Any
 from urllib.parse import quote
 
 from kro_logic import __version__
 from kro_logic.base.findings import Finding, Fix, Span
+from kro_logic.base.json_data import Json
 from kro_logic.base.terminal import printable, sentence
 from kro_logic.report.identity import fingerprints, published_file
 from kro_logic.report.outcome import Report
@@ -19,11 +19,11 @@ _SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
 _BRACES = str.maketrans({"{": "{{", "}": "}}"})  # single ones mark a placeholder (3.11.5)
 
 
-def sarif(report: Report) -> dict[str, Any]:
+def sarif(report: Report) -> dict[str, Json]:
     rules = report.rules
     names = sorted({finding.rule for finding in report.findings})
     prints = fingerprints(report.findings, report.sources)
-    driver = {
+    driver: Json = {
         "name": "kro-logic",
         "version": __version__,
         "rules": [_rule(rules[name]) if name in rules else {"id": name} for name in names],
@@ -32,7 +32,7 @@ def sarif(report: Report) -> dict[str, Any]:
         _result(finding, names.index(finding.rule), fingerprint)
         for finding, fingerprint in zip(report.findings, prints, strict=True)
     ]
-    notifications = [
+    notifications: Json = [
         {
             "level": "warning",
             "message": _message(printable(n.message)),
@@ -40,7 +40,7 @@ def sarif(report: Report) -> dict[str, Any]:
         }
         for n in (each.as_note() for each in report.unchecked)
     ]
-    run = {
+    run: Json = {
         "tool": {"driver": driver},
         "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notifications}],
         "columnKind": "unicodeCodePoints",
@@ -49,7 +49,7 @@ def sarif(report: Report) -> dict[str, Any]:
     return {"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}
 
 
-def _rule(rule: Rule) -> dict[str, Any]:
+def _rule(rule: Rule) -> dict[str, Json]:
     summary, why = (sentence(text).translate(_BRACES) for text in (rule.summary, rule.why))
     explanation = f"{summary}\n\n{why}".strip()
     return {
@@ -62,8 +62,8 @@ def _rule(rule: Rule) -> dict[str, Any]:
     }
 
 
-def _result(finding: Finding, rule_index: int, fingerprint: str) -> dict[str, Any]:
-    result = {
+def _result(finding: Finding, rule_index: int, fingerprint: str) -> dict[str, Json]:
+    result: dict[str, Json] = {
         "ruleId": finding.rule,
         "ruleIndex": rule_index,
         "level": finding.severity,
@@ -92,8 +92,8 @@ def _message(*lines: str) -> dict[str, str]:
     return {"text": "\n".join(lines).replace("](", "\\](").translate(_BRACES)}
 
 
-def _fix(fix: Fix) -> dict[str, Any]:
-    changes = [
+def _fix(fix: Fix) -> dict[str, Json]:
+    changes: Json = [
         {
             "artifactLocation": _artifact(file),
             "replacements": [
@@ -112,7 +112,7 @@ def _fix(fix: Fix) -> dict[str, Any]:
     }
 
 
-def _location(span: Span) -> dict[str, Any]:
+def _location(span: Span) -> dict[str, Json]:
     return {"physicalLocation": {"artifactLocation": _artifact(span.file), "region": _region(span)}}
 
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from kro_logic.base.terminal import Paint, counted, printable
+from kro_logic.base.terminal import Paint, counted, listed, printable
 from kro_logic.project.inputs import PassedOver
-from kro_logic.report.outcome import MISSING_SCHEMA, Report
+from kro_logic.report.outcome import Report
 from kro_logic.source.document import CRD_KIND, RGD_KIND
 
 _NOUNS = {RGD_KIND: "RGD", CRD_KIND: "CRD"}
@@ -24,8 +24,8 @@ def _summary(report: Report, paint: Paint) -> Iterator[str]:
     if report.documents:
         checked = [counted(nouns[noun], noun) for noun in ("RGD", "CRD", "instance") if nouns[noun]]
         outcome = [f"{verdicts[v]} {v}" for v in ("accepted", "refused", "unknown") if verdicts[v]]
-        line, versions = f"Checked {_listed(checked)}: {', '.join(outcome)}.", report.kro_versions
-        yield f"{line} Verdicts are those of kro {_listed(list(versions))}." if versions else line
+        line, versions = f"Checked {listed(checked)}: {', '.join(outcome)}.", report.kro_versions
+        yield f"{line} Verdicts are those of kro {listed(versions)}." if versions else line
     if report.passed_over:
         yield f"Passed over {passed_over_counts(report.passed_over)}."
     yield from unchecked_lines(report)
@@ -40,7 +40,7 @@ def _summary(report: Report, paint: Paint) -> Iterator[str]:
     if report.refusals_turned_off:
         hidden.append(f"{counted(report.refusals_turned_off, 'refusal')} by `select` or `ignore`")
     if hidden:
-        yield f"Hid {_listed(hidden)}."
+        yield f"Hid {listed(hidden)}."
     if stale := report.stale_baseline_entries:
         yield f"`--write-baseline` would drop {counted(stale, 'finding')} no longer found."
     severities: Counter[str] = Counter(finding.severity for finding in report.findings)
@@ -49,16 +49,11 @@ def _summary(report: Report, paint: Paint) -> Iterator[str]:
     ]
     is_partial = bool(report.refusals_turned_off or report.unchecked)
     others = "new " if report.baselined else "other " * is_partial
-    yield (f"Found {_listed(found)}." if found else paint("added", f"No {others}findings."))
+    yield (f"Found {listed(found)}." if found else paint("added", f"No {others}findings."))
     fixes = Counter(finding.fix.safe for finding in report.findings if finding.fix)
     if fixes:
         ways = ((fixes[True], "`--fix`"), (fixes[False], "`--fix --unsafe-fixes`"))
-        yield _listed([f"{count} fixable with {flags}" for count, flags in ways if count]) + "."
-    if any(finding.rule == MISSING_SCHEMA for finding in report.findings):
-        yield (
-            "Some kinds have no schema: check the RGDs that define them in the same run, "
-            "pass `--schemas PATH`, or run `kro-logic schemas pull`."
-        )
+        yield listed([f"{count} fixable with {flags}" for count, flags in ways if count]) + "."
 
 
 def unchecked_lines(report: Report) -> Iterator[str]:
@@ -70,7 +65,7 @@ def unchecked_lines(report: Report) -> Iterator[str]:
 
 def passed_over_counts(passed_over: Iterable[PassedOver]) -> str:
     reasons = Counter(each.reason for each in passed_over)
-    return _listed([counted(count, reason) for reason, count in sorted(reasons.items())])
+    return listed([counted(count, reason) for reason, count in sorted(reasons.items())])
 
 
 def passed_over_list(passed_over: Iterable[PassedOver]) -> str:
@@ -98,7 +93,3 @@ def statistics(report: Report, colour: bool = False) -> str:
         + (f" ({row['fixable']} fixable)\n" if row["fixable"] else "\n")
         for row in rule_counts(report)
     )
-
-
-def _listed(items: list[str]) -> str:
-    return " and ".join(filter(None, (", ".join(items[:-1]), items[-1])))

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import Any
 
-from kro_logic.base.findings import DocumentVerdict, Finding, Severity
+from kro_logic.base.findings import DocumentVerdict, Finding, Severity, Span
 from kro_logic.base.options import Options, UsageError
 from kro_logic.project.config import Override, Settings
 from kro_logic.project.walk import Patterns
@@ -17,31 +16,28 @@ from kro_logic.rulebook import checks
 
 
 class Triage:
-    def __init__(self, settings: Settings, rules: Mapping[str, checks.Rule] | None = None) -> None:
+    def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._rules = checks.known_rules(settings.options) if rules is None else rules
+        self.rules = checks.known_rules(settings.options)
         tables = [settings.severity, *(override.severity for override in settings.overrides)]
         self._rerated = {name for table in tables for name in table}
         named = self._rerated.union(
             settings.named_rules, *(override.ignore for override in settings.overrides)
         )
         try:
-            checks.selected(Options(ignore=tuple(sorted(named))), self._rules)
+            checks.selected(Options(ignore=tuple(sorted(named))), self.rules)
         except UsageError as error:
             raise UsageError(f"{settings.file or 'settings'}: {error}") from None
-        self.selected = checks.selected(settings.options, self._rules)
+        self.selected = checks.selected(settings.options, self.rules)
         root = settings.options.cluster_root
         self._overrides = [(Patterns.parse(root, each.paths), each) for each in settings.overrides]
         self._overrides_by_file: dict[str, list[Override]] = {}
 
     @property
-    def rules(self) -> Mapping[str, checks.Rule]:
-        return self._rules
-
-    @property
     def options(self) -> Options:
         """The options to analyse with: notes are needed if one of them may be raised."""
-        if any(_has_notes(rule) and rule.name in self._rerated for rule in self._rules.values()):
+        messages = (message for rule in self.rules.values() for message in rule.messages)
+        if any(each.severity == "note" and each.rule in self._rerated for each in messages):
             return replace(self._settings.options, show_notes=True)
         return self._settings.options
 
@@ -53,28 +49,6 @@ class Triage:
     ) -> Report:
         """Settings can hide a finding, but not that something went unchecked."""
         findings = list(findings)
-        shown, ignored = self.sort_out(findings, sources, documents)
-        report = Report(
-            tuple(documents),
-            tuple(shown),
-            ignored=tuple(ignored),
-            refusals_turned_off=self.refusals_turned_off(findings),
-            fail_on=self._settings.fail_on,
-            sources=sources,
-            rules=self._rules,
-        )
-        return replace(report, unchecked=tuple(sorted(set(_unchecked(report, findings)))))
-
-    def sort_out(
-        self,
-        findings: Iterable[Finding],
-        sources: Sources,
-        verdicts: Iterable[DocumentVerdict] | None = None,
-    ) -> tuple[list[Finding], list[Finding]]:
-        """The findings to show, and those that comments hide.
-
-        With the `verdicts` of a whole check, comments that hide nothing are reported too.
-        """
         ignores = {
             file: Ignores(file, text) for file, text in sources.texts.items() if MARKER in text
         }
@@ -83,23 +57,26 @@ class Triage:
         for finding in findings:
             is_hidden = finding.span.file in ignores and ignores[finding.span.file].hides(finding)
             (ignored if is_hidden else shown).append(finding)
-        if verdicts is not None:
-            verdicts = list(verdicts)
-            checked = {document.file for document in verdicts}
-            cut_short = {document.file for document in verdicts if document.verdict != "accepted"}
-            for file in ignores.keys() & checked:
-                shown += ignores[file].mistakes(self._rules, self.complete(file not in cut_short))
-        return self._rated(shown), self._rated(ignored)
-
-    def refusals_turned_off(self, findings: Iterable[Finding]) -> int:
-        """How many refusals the settings hide. Other rules that are off may not run at all."""
-        refusals = (finding for finding in findings if finding.category == "refusal")
-        return len({_order(each) for each in refusals if self._severity(each) is None})
+        # Only where a document was checked can a comment be known to hide nothing.
+        cut_short = {document.file for document in documents if document.verdict != "accepted"}
+        for file in ignores.keys() & {document.file for document in documents}:
+            shown += ignores[file].mistakes(self.rules, self.complete(file not in cut_short))
+        off = {_order(f) for f in findings if f.category == "refusal" and not self._severity(f)}
+        report = Report(
+            tuple(documents),
+            self._rated(shown),
+            ignored=self._rated(ignored),
+            refusals_turned_off=len(off),
+            fail_on=self._settings.fail_on,
+            sources=sources,
+            rules=self.rules,
+        )
+        return replace(report, unchecked=tuple(sorted(set(_unchecked(report, findings)))))
 
     def complete(self, accepted: bool = True) -> set[str]:
         """The rules and categories that had every chance to find something in a file."""
         names: set[str] = set(checks.CATEGORIES)
-        for rule in self._rules.values():
+        for rule in self.rules.values():
             ran = rule.name in self.selected and (accepted or rule.category in ("refusal", "input"))
             if ran and (rule.severity != "note" or self._settings.options.show_notes):
                 names.add(rule.name)
@@ -107,20 +84,18 @@ class Triage:
                 names.discard(rule.category)
         return names
 
-    def _rated(self, findings: list[Finding]) -> list[Finding]:
-        kept = {}
-        for finding in findings:
-            severity = self._severity(finding)
-            if severity and (severity != "note" or self._settings.options.show_notes):
-                rated = (
-                    finding if severity == finding.severity else replace(finding, severity=severity)
-                )
-                kept[_order(rated)] = rated
-        return [kept[key] for key in sorted(kept)]
+    def _rated(self, findings: list[Finding]) -> tuple[Finding, ...]:
+        kept = {
+            _order(finding): replace(finding, severity=severity)
+            for finding in findings
+            if (severity := self._severity(finding))
+            if severity != "note" or self._settings.options.show_notes
+        }
+        return tuple(kept[key] for key in sorted(kept))
 
     def _severity(self, finding: Finding) -> Severity | None:
         """None if the finding's rule is turned off for its file."""
-        if finding.rule in self._rules and finding.rule not in self.selected:
+        if finding.rule in self.rules and finding.rule not in self.selected:
             return None
         severity = finding.severity
         tables = [self._settings.severity]
@@ -157,9 +132,5 @@ def _unchecked(report: Report, findings: list[Finding]) -> Iterator[Unchecked]:
             yield Unchecked(file, line, f"`{name}` {reason}")
 
 
-def _has_notes(rule: checks.Rule) -> bool:
-    return any(message.severity == "note" for message in rule.messages)
-
-
-def _order(finding: Finding) -> tuple[Any, ...]:
+def _order(finding: Finding) -> tuple[Span, str, str, str, str]:
     return finding.span, finding.rule, finding.message, finding.document or "", finding.field or ""

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from functools import cache
 from typing import Any, NamedTuple, cast, get_args
 
@@ -178,3 +179,13 @@ def word(message_name: str, span: Span, document: str | None = None, **slots: An
 def closest(name: str, candidates: Iterable[str]) -> str | None:
     """The candidate that `name` is most likely a misspelling of."""
     return Spellings(candidates).closest(name)
+
+
+def spelling_hint(name: str, candidates: Iterable[str]) -> str:
+    """To end a message with; empty if no candidate is close."""
+    return f"; did you mean `{like}`?" if (like := closest(name, candidates)) else ""
+
+
+def with_spelling(finding: Finding, name: str, candidates: Iterable[str]) -> Finding:
+    hint = spelling_hint(name, candidates).removeprefix("; ")
+    return replace(finding, help=(hint,)) if hint else finding

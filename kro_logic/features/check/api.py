@@ -6,7 +6,6 @@ import os
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain
-from typing import Any
 
 from kro_logic.base.findings import DocumentVerdict, Finding
 from kro_logic.base.options import UsageError
@@ -29,7 +28,7 @@ def check(
     *,
     config: StrPath | bool = True,
     progress: Progress | None = None,
-    **settings: Any,
+    **settings: object,
 ) -> Report:
     """Check files and folders as `kro-logic check` does.
 

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from kro_logic.base.findings import Span
 from kro_logic.base.schema import PRESERVES, RULES, Schema, keywords
+from kro_logic.base.terminal import listed
 from kro_logic.engine.program import Program
 from kro_logic.engine.terms import Term
 from kro_logic.features.diff.facts import (
@@ -22,7 +23,6 @@ from kro_logic.features.diff.results import Change, Fate, ResourceChange, Upgrad
 from kro_logic.model.compiled import Model
 from kro_logic.model.facts.schemas import Node
 from kro_logic.model.facts.store import Facts
-from kro_logic.model.phrases import listed
 from kro_logic.rulebook.files import rule_files
 from kro_logic.schema.admission.violations import shown
 from kro_logic.search.subtyping.flaws import path_text

@@ -7,10 +7,9 @@ from collections import Counter
 from collections.abc import Iterator
 
 from kro_logic.base.findings import Finding, Span
-from kro_logic.base.terminal import Paint, counted, printable
+from kro_logic.base.terminal import Paint, counted, listed, printable
 from kro_logic.features.diff.facts import OVERRIDE
 from kro_logic.features.diff.results import Break, Diff, Upgrade
-from kro_logic.model.phrases import listed
 
 _SAFETY = {
     "yes": "safe: the new schema admits every `spec` that the old one did",

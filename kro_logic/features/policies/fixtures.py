@@ -13,7 +13,6 @@ from kro_logic.features.policies.annotations import Fixture
 from kro_logic.features.policies.headers import find_policies
 from kro_logic.project.config import Settings
 from kro_logic.project.walk import FIXTURE_SUFFIX, rule_of_fixture
-from kro_logic.report.outcome import MISSING_SCHEMA
 from kro_logic.rulebook.checks import Rule
 
 
@@ -52,7 +51,7 @@ def _problems(rule: Rule, fixture: Fixture, options: Options) -> list[str]:
         options,
         rules=(rule.file,),
         select=(rule.name, "refusal"),
-        ignore=(MISSING_SCHEMA,),
+        ignore=("missing-schema",),
         show_notes=True,
     )
     checker = Checker(Settings(options))

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from typing import Any, NamedTuple, get_args
+from typing import NamedTuple, TypedDict, get_args
 
 from kro_logic.base.findings import Finding, Span
+from kro_logic.base.json_data import Json
 from kro_logic.base.options import Options, UsageError
 from kro_logic.base.schema import Schema
 from kro_logic.features.test import snapshots
 from kro_logic.project.files import Request, read_file
 from kro_logic.project.inputs import display_name
 from kro_logic.project.walk import Patterns, walk
-from kro_logic.rulebook.checks import closest, word
+from kro_logic.rulebook.checks import with_spelling, word
 from kro_logic.runtime.results import Object, State
 from kro_logic.schema.admission.objects import Violation, validate
 from kro_logic.schema.kinds import member
@@ -67,6 +67,23 @@ _TEST = _mapping(
 _FILE = _mapping(("tests",), rgds=_list(_TEXT), tests={**_list(_TEST), "minItems": 1})
 
 
+class ResourceExpectation(TypedDict, total=False):
+    state: State
+    ready: bool
+    count: int
+    object: Json
+    objects: Json
+
+
+class Expectation(TypedDict, total=False):
+    outcome: str
+    resources: dict[str, ResourceExpectation]
+    status: Json
+    conditions: dict[str, Json]
+    errors: list[str]
+    snapshot: bool
+
+
 class Case(NamedTuple):
     name: str
     source: Document  # the test file
@@ -76,7 +93,7 @@ class Case(NamedTuple):
     cluster: list[Object]
     assume_ready: bool
     recursive: bool
-    expect: dict[str, Any]
+    expect: Expectation
 
     @property
     def snapshot_file(self) -> str:
@@ -178,8 +195,7 @@ def _violations(data: Object) -> list[Violation]:
 def _violated(document: Document, violation: Violation) -> Finding:
     span = document.span(violation.path, key=violation.at_key)
     finding = word("malformed_test", span, problem=violation.message)
-    like = closest(document.source(span).strip("'\""), violation.choices)
-    return replace(finding, help=(f"did you mean `{like}`?",)) if like else finding
+    return with_spelling(finding, document.source(span).strip("'\""), violation.choices)
 
 
 def _case(document: Document, index: int) -> Case:
@@ -187,7 +203,8 @@ def _case(document: Document, index: int) -> Case:
     instances = list(_objects(document, (*path, "instance"), test["instance"]))
     if len(instances) != 1:
         raise BadTest(word("not_one_instance", document.span((*path, "instance"))))
-    expect = {key: value for key, value in test["expect"].items() if value is not None}
+    test["expect"] = {key: value for key, value in test["expect"].items() if value is not None}
+    expect: Expectation = test["expect"]
     if not any(expect.values()):
         raise BadTest(word("nothing_expected", document.span((*path, "expect"))))
     cluster = [

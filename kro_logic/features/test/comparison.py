@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 from difflib import unified_diff
-from typing import Any
 
+from kro_logic.base.json_data import Json
 from kro_logic.source.yaml_writer import to_yaml
 
 
-def projected(actual: Any, expected: Any) -> Any:
+def projected(actual: Json, expected: Json) -> Json:
     """`actual`, less the keys that `expected` does not name. A null stands for an absent key."""
     if isinstance(actual, dict) and isinstance(expected, dict):
         return {
@@ -24,7 +24,7 @@ def projected(actual: Any, expected: Any) -> Any:
     return actual
 
 
-def _picked(items: list[Any], key: str, expected: Any) -> Any:
+def _picked(items: list[Json], key: str, expected: Json) -> Json:
     """A mapping asks about some items of a list: by their positions, or that it `contains` them."""
     if re.fullmatch(r"-?[0-9]{1,9}", key):
         return (
@@ -39,7 +39,7 @@ def _picked(items: list[Any], key: str, expected: Any) -> Any:
     return expected
 
 
-def difference(expected: Any, actual: Any, *, sort_keys: bool = False) -> str:
+def difference(expected: Json, actual: Json, *, sort_keys: bool = False) -> str:
     """A diff of the two as YAML; empty if they are equal. Unlike in Python, true is not 1."""
     before, after = (to_yaml(each, sort_keys=sort_keys).splitlines() for each in (expected, actual))
     return "\n".join(unified_diff(before, after, "expected", "rendered", lineterm=""))

@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from kro_logic.base.findings import Finding, Span
+from kro_logic.base.json_data import Json
 from kro_logic.base.options import Options, UsageError
 from kro_logic.features.render.preparation import unreadable_inputs, verdicts_only
 from kro_logic.features.render.renderer import Renderer
 from kro_logic.features.render.report import RenderedResource, Rendering
 from kro_logic.features.test import snapshots
-from kro_logic.features.test.cases import Case
+from kro_logic.features.test.cases import Case, ResourceExpectation
 from kro_logic.features.test.comparison import difference, projected
 from kro_logic.features.test.concealing import concealed, salt_of, secrets_in
 from kro_logic.model.analysis import Analysis
-from kro_logic.rulebook.checks import closest
+from kro_logic.rulebook.checks import spelling_hint
 from kro_logic.runtime.cluster import Cluster
 from kro_logic.runtime.objects import identity
 from kro_logic.source.document import Document, Path
@@ -146,20 +147,21 @@ class _Expectations:
             if name in rendering.resources:
                 yield from self._resource(name, rendering.resources[name], expected)
             else:
-                hint = _hint(name, rendering.resources)
+                hint = spelling_hint(name, rendering.resources)
                 yield self._failure(("resources", name), f"the RGD has no resource `{name}`{hint}")
         status = {**rendering.status, "state": rendering.state}
         yield from self._subset(("status",), "the status", status, expect.get("status", {}))
         conditions = {condition["type"]: condition for condition in rendering.conditions}
-        for name, expected in expect.get("conditions", {}).items():
+        for name, subset in expect.get("conditions", {}).items():
             at = "conditions", name
             if name in conditions:
-                yield from self._subset(at, f"the condition `{name}`", conditions[name], expected)
-            elif expected is not None:
-                yield self._failure(at, f"there is no condition `{name}`{_hint(name, conditions)}")
+                yield from self._subset(at, f"the condition `{name}`", conditions[name], subset)
+            elif subset is not None:
+                hint = spelling_hint(name, conditions)
+                yield self._failure(at, f"there is no condition `{name}`{hint}")
 
     def _resource(
-        self, name: str, actual: RenderedResource, expected: dict[str, Any]
+        self, name: str, actual: RenderedResource, expected: ResourceExpectation
     ) -> Iterator[Failure]:
         at, why = ("resources", name), actual.reason or ""
         state = expected.get("state") or "rendered"
@@ -181,17 +183,12 @@ class _Expectations:
         else:
             yield self._failure((*at, "object"), f"`{name}` has {count} objects, not one")
 
-    def _subset(self, at: Path, what: str, actual: Any, expected: Any) -> Iterator[Failure]:
+    def _subset(self, at: Path, what: str, actual: Json, expected: Json) -> Iterator[Failure]:
         if change := difference(expected, projected(actual, expected)):
             yield self._failure(at, f"{what} differs", change)
 
     def _failure(self, at: Path, message: str, detail: str = "") -> Failure:
         return Failure(self._case.source.span((*self._case.path, "expect", *at)), message, detail)
-
-
-def _hint(name: str, names: Iterable[str]) -> str:
-    like = closest(name, names)
-    return f"; did you mean `{like}`?" if like else ""
 
 
 def _unread_objects(case: Case, cluster: Cluster) -> list[Failure]:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-from typing import Any
 
 from kro_logic.base.json_data import Json
 from kro_logic.base.options import UsageError
@@ -50,9 +49,9 @@ def has_heading(file: str) -> bool:
         return False
 
 
-def snapshot_of(rendering: Rendering) -> dict[str, Any]:
+def snapshot_of(rendering: Rendering) -> dict[str, Json]:
     """It has no top-level `kind`, so no other command takes its contents for manifests."""
-    snapshot: dict[str, Any] = {
+    snapshot: dict[str, Json] = {
         "outcome": rendering.outcome,
         "resources": {
             name: {"state": resource.state, "objects": resource.objects}
@@ -68,7 +67,7 @@ def snapshot_of(rendering: Rendering) -> dict[str, Any]:
     return snapshot
 
 
-def read(file: str) -> dict[str, Any]:
+def read(file: str) -> dict[str, Json]:
     """Empty if the file is missing or unreadable. A diff would show what a link leads to."""
     documents = [] if leaves_repository(file) else read_file(Request(file, True, False)).documents
     return documents[0].data if len(documents) == 1 else {}

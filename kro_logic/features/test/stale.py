@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from contextlib import suppress
+from pathlib import Path
 
 from kro_logic.base.options import UsageError
 from kro_logic.features.test import snapshots
@@ -17,7 +18,7 @@ def stale_snapshots(suite: Suite) -> list[str]:
     used = {_inode(case.snapshot_file) for case in suite.cases if case.expect.get("snapshot")}
     sound = {os.path.abspath(file) for file in suite.sound_files}
     folders = {os.path.dirname(snapshots.file_of(file, "")) for file in suite.sound_files}
-    found = [*suite.other_files, *(file for folder in folders for file in _listed(folder))]
+    found = [*suite.other_files, *(str(file) for each in folders for file in Path(each).glob("*"))]
     return sorted(
         file
         for file in set(map(display_name, found))
@@ -39,13 +40,6 @@ def remove(files: list[str]) -> None:
         with suppress(OSError):
             for folder in _folders_of(file):
                 os.rmdir(folder)
-
-
-def _listed(folder: str) -> list[str]:
-    try:
-        return [os.path.join(folder, name) for name in os.listdir(folder)]
-    except OSError:
-        return []
 
 
 def _folders_of(snapshot: str) -> tuple[str, str]:

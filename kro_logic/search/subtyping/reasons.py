@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+from kro_logic.base.terminal import listed
 from kro_logic.engine.terms import Term
 from kro_logic.model.facts.store import Thing
-from kro_logic.model.phrases import listed
 from kro_logic.schema.admission.violations import shown
 from kro_logic.search.subtyping.answers import Counterexample, Difference, Type
 from kro_logic.search.subtyping.constraint_facts import BOUNDS, constraints_of

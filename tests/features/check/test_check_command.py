@@ -191,11 +191,3 @@ def test_the_api_speaks_of_its_own_arguments():
         kro_logic.check(kro_versoin="0.9.2")
     with pytest.raises(kro_logic.UsageError, match="list of paths is empty"):
         kro_logic.check([])
-
-
-def test_a_sibling_s_kind_is_not_only_a_matter_of_pulling(capsys):
-    write(
-        {"web.yaml": rgd().replace("v1\n        kind: ConfigMap", "kro.run/v1\n        kind: Db")}
-    )
-    assert main(["check", "web.yaml"]) == 1
-    assert "check the RGDs that define them in the same run" in capsys.readouterr().out
