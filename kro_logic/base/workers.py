@@ -13,23 +13,16 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
-from typing import IO, Any, Literal, NamedTuple, Protocol, TypeVar
+from typing import IO, Any, Protocol, TypeVar
 
-from kro_logic.base import limits, timings
+from kro_logic.base import timings
+from kro_logic.base.bounds import Lost, is_alone, memory_capped
 
 Result = TypeVar("Result")
 
 _POLL_SECONDS = 0.002
 _GRACE_SECONDS = 2  # past its time, a worker whose parent was killed stops itself
 _SERVE = "import sys; sys.path[:] = sys.argv[1:]; from kro_logic.base.workers import serve; serve()"
-
-
-class Lost(NamedTuple):
-    """In place of the result of a call that did not return."""
-
-    cause: Literal["time", "memory", "death"]
-    detail: str = ""
 
 
 class _Process(Protocol):
@@ -74,8 +67,7 @@ def run_apart(
 
 def can_fork() -> bool:
     """A fork copies the locks that other threads hold, and macOS' libraries forbid it."""
-    threading = sys.modules.get("threading")
-    return sys.platform == "linux" and (threading is None or threading.active_count() == 1)
+    return sys.platform == "linux" and is_alone()
 
 
 def _stop(process: _Process) -> Lost:
@@ -101,7 +93,8 @@ def _answer(call: Callable[[], object], output: IO[bytes]) -> None:
     gc.disable()  # the process ends with the call, which keeps most of what it allocates
     timings.take()
     try:
-        outcome = call()
+        with memory_capped():
+            outcome = call()
     except MemoryError:
         outcome = Lost("memory")
     except Exception as error:
@@ -142,21 +135,10 @@ def _fork(call: Callable[[], object], seconds: float, output: IO[bytes]) -> _Pro
         signal.signal(signal.SIGINT, signal.SIG_DFL)
         signal.signal(signal.SIGALRM, signal.SIG_DFL)
         signal.alarm(int(seconds) + _GRACE_SECONDS)
-        _cap_memory()
         _answer(call, output)
         os._exit(0)
     finally:
         os._exit(1)
-
-
-def _cap_memory() -> None:
-    import resource
-
-    with suppress(OSError), open("/proc/self/statm") as sizes:
-        most = int(sizes.read().split()[0]) * resource.getpagesize() + limits.WORKER_BYTES
-        cap, ceiling = resource.getrlimit(resource.RLIMIT_AS)
-        if cap == resource.RLIM_INFINITY or cap > most:
-            resource.setrlimit(resource.RLIMIT_AS, (most, ceiling))
 
 
 def _spawn(call: Callable[[], object], seconds: float, output: IO[bytes]) -> _Process:
@@ -176,7 +158,5 @@ def serve() -> None:
 
     call, seconds = pickle.load(sys.stdin.buffer)
     faulthandler.dump_traceback_later(seconds + _GRACE_SECONDS, exit=True)  # Windows has no alarm
-    if sys.platform == "linux":
-        _cap_memory()
     output, sys.stdout = sys.stdout, sys.stderr
     _answer(call, output.buffer)

@@ -12,7 +12,8 @@ from pathlib import Path
 from typing import TypeVar
 
 from kro_logic.base import limits
-from kro_logic.base.workers import Lost, run_apart
+from kro_logic.base.bounds import Lost
+from kro_logic.base.workers import run_apart
 from kro_logic.engine.guard import RuleError
 
 Result = TypeVar("Result")

@@ -43,10 +43,11 @@ class Batch:
         with phase("state facts"):
             stating = RgdFacts(self.facts, object_meta(options.kubernetes_version))
             self.schemas = stating.schemas
+            needs = checks.needs(self.selected)
             for each in self.models:
                 stated = stating.state(each.rgd, each.kinds)
                 each.id, each.schema, each.expressions, each.site_ids, each.resource_ids = stated
-                state_for_lints(self.facts, each.rgd, each.id, each.resource_ids, self.selected)
+                state_for_lints(self.facts, each.rgd, each.id, each.resource_ids, needs)
             state_openings(self)
         self._by_source: dict[object, Model] = {each.rgd.document: each for each in self.models}
         self.facts.add("release_in_use", quote(options.kro_versions[0]))

@@ -8,6 +8,7 @@ from functools import partial
 from typing import Generic, TypeVar
 
 from kro_logic.base import limits
+from kro_logic.base.bounds import Lost, run_here
 from kro_logic.base.findings import Finding
 from kro_logic.base.options import Options, UsageError
 from kro_logic.rulebook.checks import word
@@ -64,7 +65,10 @@ class Jobs(Generic[Item, Result]):
                     failed += _split(batches[position], _RETRIED_IN)
                     continue
                 self._advance(len(documents))
-            batches = failed
+            batches, processes = (
+                failed,
+                processes or 1,
+            )  # what failed here may have left memory taken
         return results
 
     def _outcomes(
@@ -79,17 +83,10 @@ class Jobs(Generic[Item, Result]):
             for batch in batches
         ]
         if not processes:
-            return enumerate(_attempt(call) for call, _ in calls)
+            return enumerate(run_here(*call) for call in calls)
         from kro_logic.base.workers import run_apart
 
         return run_apart(calls, processes)
-
-
-def _attempt(call: Callable[[], object]) -> object:
-    try:
-        return call()
-    except Exception as error:
-        return error
 
 
 def _size(document: Document) -> int:
@@ -118,8 +115,6 @@ def _split(
 
 
 def _failure(document: Document, outcome: object) -> Finding:
-    from kro_logic.base.workers import Lost
-
     if isinstance(outcome, Exception) and os.environ.get("KRO_LOGIC_TRACEBACK"):
         raise outcome
     span, name = document.span(("kind",)), document.name

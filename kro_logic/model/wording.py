@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
-from kro_logic.base.findings import Edit, Finding, Fix, Related
+from kro_logic.base.findings import Edit, Finding, Fix, Related, Span
 from kro_logic.base.spelling import Spellings
 from kro_logic.base.terminal import listed
 from kro_logic.cel.names import RESERVED, escape
@@ -20,6 +20,18 @@ from kro_logic.rulebook.checks import SLOT, Message
 from kro_logic.source.document import Document
 
 Atoms = Callable[[str, int], Sequence[tuple[Any, ...]]]
+
+
+class Circumstances(NamedTuple):
+    """What a hazard's witness adds to its atoms."""
+
+    slots: Mapping[str, str] = {}
+    # The first for which a message has `help NAME` picks that, and its `says NAME` if it has one.
+    traits: Sequence[str] = ()
+    related: Sequence[tuple[str, Span]] = ()
+
+
+_PLAIN = Circumstances()
 
 
 class Wording:
@@ -43,11 +55,21 @@ class Wording:
             for position, location in enumerate(self._facts.locate(place)):
                 yield location.source, self.finding(detail, place, location, position)
 
-    def finding(self, detail: Term, place: Any, at: Location, position: int = 0) -> Finding:
+    def finding(
+        self,
+        detail: Term,
+        place: Any,
+        at: Location,
+        position: int = 0,
+        circumstances: Circumstances = _PLAIN,
+    ) -> Finding:
         message = self._messages.get(detail.name)
         if message is None or len(message.parameters) != len(detail.args):
             raise EngineError(f"no header declares the message of {detail}")
         values = dict(zip(message.parameters, detail.args, strict=True), here=at.text)
+        values = {**circumstances.slots, **values}
+        fitting = (each for each in circumstances.traits if f"help {each}" in message.entries)
+        trait = next(fitting, "otherwise")
 
         def nearest(other: Any) -> Location | None:
             """Of a shared thing's locations, the one that goes with this finding."""
@@ -68,7 +90,13 @@ class Wording:
             for location in self._meant(other, nearest)
             if location and not (_is_every(other) and location == at)
         ]
-        advice = [fill(text) for text in message.entries.get("help", ())]
+        related += (
+            Related(span, fill(text))
+            for name, span in circumstances.related
+            for text in message.entries.get(f"related {name}", ())
+        )
+        keys = ("help", f"help {trait}")
+        advice = [fill(text) for key in keys for text in message.entries.get(key, ())]
         advice += [
             fill(text)
             for (name,) in self._attached("hint", 3, detail, place)
@@ -86,7 +114,7 @@ class Wording:
             message.rule,
             message.category,
             message.severity,
-            fill(message.text),
+            fill(message.entry(f"says {trait}") or message.text),
             at.span(),
             at.source.name,
             fill(message.entry("label")),

@@ -20,8 +20,10 @@ _ENTRY = re.compile(r"^%! (\S.*(?:\n%!(?:  .*)?$)*)", re.MULTILINE)
 _TITLE = re.compile(r"([a-z][a-z0-9-]*) \((error|warning|note)\): (.+)", re.DOTALL)
 _MESSAGE = re.compile(r"message (\w+)(?:\(([\w, ]*)\))?: (.+)", re.DOTALL)
 _FIELD = re.compile(r"(\w+(?: \w+)?):\s(.*)", re.DOTALL)
-_OF_RULE = ("why", "unchecked", "stage")
-_OF_MESSAGE = ("severity", "label", "help", "similar", "fix", "guess", "related")
+_OF_RULE = ("why", "unchecked", "stage", "needs")
+# What `needs` may name; docs/design.md says what each is.
+NEEDS = frozenset({"absent_spec", "identities", "keys", "proof", "writes"})
+_OF_MESSAGE = ("severity", "says", "label", "help", "similar", "fix", "guess", "related")
 
 
 class HeaderError(Exception):
@@ -57,6 +59,7 @@ class Rule(NamedTuple):
     file: str
     messages: tuple[Message, ...]
     leaves_unchecked: bool = False  # as every `input` rule does; no baseline records it
+    needs: frozenset[str] = frozenset()  # the facts that are stated only for checks that ask
 
 
 def read_rule(file: str, text: str, category: Category) -> Rule:
@@ -76,6 +79,8 @@ def read_rule(file: str, text: str, category: Category) -> Rule:
             messages.append(Message(found[1], name, category, severity, parameters, found[3], {}))
             continue
         found = _FIELD.fullmatch(entry)
+        if found and found[1] == "needs" and not NEEDS.issuperset(re.findall(r"\w+", found[2])):
+            raise HeaderError(file, line, f"a check may need {', '.join(sorted(NEEDS))}")
         if found and found[1] in _OF_RULE:
             of_rule[found[1]] = found[2]
         elif not found or found[1].split()[0] not in _OF_MESSAGE:
@@ -91,7 +96,10 @@ def read_rule(file: str, text: str, category: Category) -> Rule:
             raise HeaderError(file, line, "a severity is `error`, `warning` or `note`")
     why, stage = of_rule.get("why", ""), of_rule.get("stage", "rgd")
     rule = Rule(name, category, severity, title[3], why, stage, file, tuple(messages))
-    return rule._replace(leaves_unchecked=category == "input" or "unchecked" in of_rule)
+    needs = frozenset(of_rule.get("needs", "").replace(",", " ").split())
+    return rule._replace(
+        leaves_unchecked=category == "input" or "unchecked" in of_rule, needs=needs
+    )
 
 
 def _unfold(entry: str) -> str:
@@ -154,6 +162,11 @@ def check_files(stage: str, names: Iterable[str]) -> list[str]:
         for rule in rules().values()
         if rule.stage == stage and (rule.name in wanted or rule.category == "refusal")
     ]
+
+
+def needs(names: Iterable[str]) -> frozenset[str]:
+    """All that the headers of some built-in checks ask to have stated."""
+    return frozenset(need for name in names for need in rules()[name].needs)
 
 
 def word(message_name: str, span: Span, document: str | None = None, **slots: Any) -> Finding:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice, pairwise
 from typing import Any, Literal, NamedTuple
@@ -11,9 +12,8 @@ from kro_logic.base.schema import Schema
 from kro_logic.cel.golang import MAX_INT, MIN_INT
 from kro_logic.runtime.reconciling import MOST_ITEMS
 from kro_logic.schema.admission.objects import validate
-from kro_logic.search.fields import Field
+from kro_logic.search.fields import COMPARISONS, Field
 from kro_logic.search.targets import Target
-from kro_logic.search.tracing import COMPARISONS
 from kro_logic.values import texts
 from kro_logic.values.examples import example_values
 from kro_logic.values.pattern_examples import matching_texts
@@ -59,7 +59,7 @@ class Candidates:
         if position >= len(found):
             return None
         value = found[position]
-        is_declared = _listed(field) or value in _bounds(field.schema)
+        is_declared = listed(field) or value in bounds(field.schema)
         return Candidate(value, "declared" if is_declared else "plain")
 
     def others(self, field: Field) -> list[Candidate]:
@@ -93,30 +93,10 @@ class Candidates:
         longest = min(limits.SEARCH_LIST_ITEMS, limits.SEARCH_LIST_ITEMS if most is None else most)
         return [graded[size] for size in sorted(graded) if least <= size <= longest]
 
-    def has_every_class(self, field: Field) -> bool:
-        """Whether the candidates give every outcome of comparing the field with constants."""
-        if is_exhausted(field):
-            return True
-        if field.kind in ("any", "free"):
-            return not field.calls and not field.is_opened
-        if field.peers:
-            is_pair = (
-                all(peer.peers.keys() == {field} for peer in field.peers) and len(field.peers) == 1
-            )
-            return is_pair and all(each.kind == "integer" for each in (field, *field.peers))
-        if field.kind == "string" and field.calls and not self._unmentioned(field):
-            return False
-        if "size" not in field.calls:
-            return True
-        sizes = _met(field, int, _MEASURING)
-        if field.kind == "string":
-            return is_free(field) and not field.syntax and max(sizes, default=0) < texts.LONGEST
-        return field.kind == "array" and max(sizes, default=0) < limits.SEARCH_LIST_ITEMS
-
     def _sensible(self, field: Field) -> Iterator[Any]:
         """Distinct legal values; first those that suit where they are written."""
-        if listed := _listed(field):
-            legal = [value for value in listed if is_legal(field, value)]
+        if members := listed(field):
+            legal = [value for value in members if is_legal(field, value)]
             yield from sorted(legal, key=lambda value: not _suits(field, value))
             return
         seen: list[Any] = []
@@ -139,14 +119,14 @@ class Candidates:
         is_watched = bool(field.calls or field.targets or field.clashing or field.is_repeated)
         if not (is_watched or field.is_in_name):
             return
-        if listed := _listed(field):
-            yield from (Candidate(value, "declared") for value in listed)
+        if members := listed(field):
+            yield from (Candidate(value, "declared") for value in members)
             return
         equal = (constant for name, constant in field.met if name in COMPARISONS or name == "_[_]")
         # What one key of a map is compared with says nothing of the text that another holds.
         is_shared = field.parent and field.parent.kind == "map" and len(field.parent.key.met) > 1
         grade: Grade = "plain" if is_shared and field.calls & texts.PARSED.keys() else "declared"
-        yield from (Candidate(constant, grade) for constant in equal)
+        yield from (Candidate(c, "made_up" if c in field.echoed else grade) for c in equal)
         if field.kind in ("integer", "number", "any"):
             yield from self._numbers(field)
         if field.kind in ("string", "any"):
@@ -182,12 +162,12 @@ class Candidates:
                 yield from range(3)
                 continue
             sample = self.sample(peer)
-            values = [*_listed(peer)[:_SMALL_RANGE], *_bounds(peer.schema)]
+            values = [*listed(peer)[:_SMALL_RANGE], *bounds(peer.schema)]
             for value in (*values, peer.schema.get("default", sample and sample.value)):
                 yield from _around([value]) if type(value) in (int, float) else (value,)
 
     def _numbers(self, field: Field) -> Iterator[Candidate]:
-        yield from (Candidate(bound, "declared") for bound in _bounds(field.schema))
+        yield from (Candidate(bound, "declared") for bound in bounds(field.schema))
         compared = _met(field, (int, float), COMPARISONS | {"_[_]"})
         terms = _met(field, (int, float), _ARITHMETIC)
         values = list(_around(compared))
@@ -203,11 +183,12 @@ class Candidates:
                 for solution in (result - term, result + term, result * term, result // (term or 1))
             )
         for step in filter(None, _met(field, int, frozenset({"_%_"}))[:3]):
-            starts = (*compared[:3], *_bounds(field.schema))
+            starts = (*compared[:3], *bounds(field.schema))
             values += (start - start % step + up for start in starts for up in (0, step))
         if field.kind == "number":
-            marks = sorted({*compared, *_bounds(field.schema)})
+            marks = sorted({*compared, *bounds(field.schema)})
             values += ((low + high) / 2 for low, high in pairwise(marks))
+            values += (mark * by for mark in compared if mark + 1 == mark for by in (0.5, 2))
         else:
             values += _around(int(number) for number in compared if abs(number) < MAX_INT)
         # A negative number is an odd one, unless it takes one to reach a branch.
@@ -297,6 +278,8 @@ def is_legal(field: Field, value: Any) -> bool:
         return False
     if type(value) is int and not MIN_INT <= value <= MAX_INT:
         return False
+    if type(value) is float and not math.isfinite(value):
+        return False
     if syntax := field.syntax:
         return syntax.problem(value) is None
     return _UNLIMITING.issuperset(field.schema) or not validate(value, field.schema)
@@ -304,15 +287,10 @@ def is_legal(field: Field, value: Any) -> bool:
 
 def is_free(field: Field) -> bool:
     """Whether the RGD says too little about the field for any legal value to be a fair one."""
-    return "pattern" not in field.schema and len(_bounds(field.schema)) < 2
+    return "pattern" not in field.schema and len(bounds(field.schema)) < 2
 
 
-def is_exhausted(field: Field) -> bool:
-    """Whether every value of the field is a candidate."""
-    return bool(_listed(field))
-
-
-def _listed(field: Field) -> list[Any]:
+def listed(field: Field) -> list[Any]:
     schema = field.schema
     if field.kind == "boolean":
         return [False, True]
@@ -380,7 +358,7 @@ def _met(field: Field, types: Any, functions: frozenset[str]) -> list[Any]:
 
 
 def _points(field: Field) -> list[Any]:
-    return [*_met(field, int, COMPARISONS), *_bounds(field.schema), *field.schema.get("enum", ())]
+    return [*_met(field, int, COMPARISONS), *bounds(field.schema), *field.schema.get("enum", ())]
 
 
 def _around(numbers: Iterable[Any]) -> Iterator[Any]:
@@ -388,13 +366,13 @@ def _around(numbers: Iterable[Any]) -> Iterator[Any]:
         yield from (number, number + 1, number - 1)
 
 
-def _bounds(schema: Schema) -> list[Any]:
+def bounds(schema: Schema) -> list[Any]:
     found = (schema[word] for word in ("minimum", "maximum") if word in schema)
     return [int(bound) if bound % 1 == 0 else bound for bound in found]
 
 
 def _numbers_beyond(target: Target) -> Iterator[Any]:
-    yield from _around(_bounds(target.schema))
+    yield from _around(bounds(target.schema))
     for allowed in target.allowed:
         if isinstance(allowed, range):
             yield from (allowed.start - 1, allowed.stop)

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
+from math import prod
 from typing import NamedTuple
 
 from kro_logic.base import limits
@@ -22,6 +23,14 @@ class Oddness(NamedTuple):
     contrived: int = 0
 
 
+class Dimension(NamedTuple):
+    """An estimate of one list of a `forEach`."""
+
+    node: ExprNode
+    extent: int
+    values: int  # that one item may have
+
+
 _ORDINARY = Oddness()
 
 
@@ -31,6 +40,7 @@ class Effort:
         self.skipped_odd: dict[Thing, None] = {}  # the same, for odd values only
         self._oddness: dict[str, Oddness] = {}
         self.loop_sizes: dict[ExprNode, int] = {}  # the nodes that one turn evaluates
+        self.longest: dict[ExprNode, int] = {}  # the lists of a `forEach` that are walked
         self._values: dict[Hashable, set[str]] = defaultdict(set)
         self._steps: Counter[bool] = Counter()
         self._loop_nodes = 0
@@ -78,12 +88,23 @@ class Effort:
             (self.skipped_odd if is_odd else self.skipped)[node] = None
         return term in known
 
+    def narrow(self, dimensions: Sequence[Dimension]) -> None:
+        """Shorten a collection's longest lists until its estimated items and values fit."""
+        extents = [each.extent for each in dimensions]
+        values = min(prod(each.values for each in dimensions), limits.SEARCH_RESULTS)
+        while (longest := max(extents)) > 1 and (
+            prod(extents) > limits.SEARCH_LIST_ITEMS or prod(extents) * values > limits.SEARCH_ITEMS
+        ):
+            position = len(extents) - 1 - extents[::-1].index(longest)
+            extents[position] = self.longest[dimensions[position].node] = longest - 1
+
     def may_walk(self, node: ExprNode, extent: int) -> bool:
         """Whether a loop may run over this many members. Counting what it keeps is quadratic."""
         if node not in self.loop_sizes:
             self.loop_sizes[node] = sum(1 for _ in node.expr.walk())
         cost = extent * (self.loop_sizes[node] + extent // 4)
-        if self._loop_nodes + cost > limits.SEARCH_LOOP_NODES:
+        is_too_long = extent > self.longest.get(node, extent)
+        if is_too_long or self._loop_nodes + cost > limits.SEARCH_LOOP_NODES:
             self.skip(node)
             return False
         self._loop_nodes += cost

@@ -13,6 +13,7 @@ from kro_logic.model.facts.store import Thing
 if TYPE_CHECKING:
     from kro_logic.search.targets import Target
 
+COMPARISONS = frozenset({"_==_", "_!=_", "_<_", "_<=_", "_>_", "_>=_", "@in"})
 # kro copies an instance's name into a label, so a longer one breaks every RGD.
 _INSTANCE_NAME = SUBDOMAIN._replace(max_length=LABEL_VALUE.max_length)
 _TEXT: Schema = {"type": "string"}
@@ -41,6 +42,7 @@ class Field(Thing):
         "_key",
         "calls",
         "clashing",
+        "echoed",
         "element",
         "id",
         "is_in_condition",
@@ -75,6 +77,7 @@ class Field(Thing):
         self.is_repeated = False  # it matters whether two items agree in it
         self.calls: set[str] = set()  # the functions that it reaches
         self.met: dict[tuple[str, Any], None] = {}  # and the constants beside it there
+        self.echoed: set[object] = set()  # those that only another resource's copy of it meets
         self.peers: dict[Field, None] = {}  # the fields that it is compared or computed with
         self.targets: dict[Target, bool] = {}  # where it is written, and whether as it is
         self.rules: list[tuple[int, int]] = []  # the scope and node of each `validation` rule
@@ -104,6 +107,10 @@ class Field(Thing):
         if self._key is None:
             self._key = Field(_TEXT, self, "key")
         return self._key
+
+    def integers(self, *functions: str) -> list[int]:
+        """Those that stand beside it in one of these functions."""
+        return [each for name, each in self.met if name in functions and type(each) is int]
 
     def member(self, name: str) -> Field | None:
         """What stands under a key; None if the schema does not say."""

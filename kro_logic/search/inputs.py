@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Any
 
 from kro_logic.base import limits
 from kro_logic.base.schema import as_schema
 from kro_logic.cel.values import MISSING
+from kro_logic.engine.terms import encode
 from kro_logic.model.facts.store import Facts, Thing
 from kro_logic.runtime.supplied import may_supply
 from kro_logic.search.candidates import Candidate, Candidates
+from kro_logic.search.coverage import Cover, is_pair_covered, list_cover, scalar_cover
 from kro_logic.search.effort import Effort
 from kro_logic.search.fields import Field
 from kro_logic.search.values import ABSENT, UNKNOWN, Values
@@ -20,6 +22,7 @@ from kro_logic.values.examples import NoExample, completed, example_value
 _FREE_ITEMS = 3  # later items of a list keep their sample, unless an index names them
 _MOST_KEYS = 12  # that are made up for one map
 _LAST_RANK = 39  # that `search.lp` has room for
+_TURNS = 500  # the same for inputs of one rank
 _MAPPING = object()
 
 
@@ -32,9 +35,13 @@ class Input(Thing):
         self.parent = parent
         self.preset = preset  # what a default further out puts here, or MISSING
         self.usual = ABSENT  # the term that it holds unless another is picked
-        self.options: dict[str, Any] = {}  # by term: a value, `_MAPPING` or a list's `range`
+        self.options: dict[str, Candidate] = {}  # by term; of a value, `_MAPPING` or a `range`
         self.children: dict[str, Input] = {}
         self.items: list[Input] = []
+
+    @property
+    def ordinary(self) -> list[Any]:
+        return [each.value for each in self.options.values() if each.grade != "odd"]
 
     @property
     def default(self) -> Any:
@@ -59,7 +66,7 @@ class Inputs:
         self._values = values
         self._candidates = candidates
         self._effort = effort
-        self._count = 0
+        self.all: list[Input] = []
         self._least: dict[Field, dict[str, Any]] = {}
 
     def state(self, instance: Field) -> Input:
@@ -72,9 +79,10 @@ class Inputs:
             if field.kind == "any":
                 self._facts.add("untyped_field", field.id)
         own = Input(self._facts, field, parent, preset)
-        self._count += 1
+        self._facts.add("input_turn", own.id, len(self.all) % _TURNS)
+        self.all.append(own)
         options: list[tuple[str, Candidate]] = []
-        if self._count > limits.SEARCH_VALUES and field.path[:1] == ("spec",):
+        if len(self.all) > limits.SEARCH_VALUES and field.path[:1] == ("spec",):
             self._effort.skip(field)
         elif field.path == ("metadata", "namespace") and not self._namespaced:
             options = [(ABSENT, Candidate(MISSING, "declared"))]
@@ -107,7 +115,7 @@ class Inputs:
                         candidate.grade,
                         min(len(own.options) + 1, _LAST_RANK),
                     )
-                own.options[term] = candidate.value
+                own.options[term] = candidate
                 self._effort.grade(term, candidate)
 
     def _scalar(self, own: Input, at: int, free: bool) -> list[tuple[str, Candidate]]:
@@ -226,6 +234,35 @@ class Inputs:
                     keys.setdefault(each.value, is_closed or each.grade == "odd")
         return {name: (field.element, is_odd) for name, is_odd in keys.items()}
 
+    def state_coverage(self) -> Iterator[Input]:
+        """What the options stand for. Gives the inputs for which that rests on their rules."""
+        single = {own.field: own for own in self.all if None not in own.field.path}
+        for own in self.all:
+            field, values, cover = own.field, own.ordinary, Cover()
+            if UNKNOWN in own.options or field.kind == "any":
+                continue
+            if ABSENT in own.options:
+                cover = Cover([("all",)])
+            elif field.kind == "array":
+                items = own.items[:_FREE_ITEMS]
+                is_unasked = all(each.field.is_scalar and not each.field.met for each in items)
+                usual = [each.usual for each in items]
+                distinct = len(usual) if is_unasked and len(set(usual)) == len(usual) else 1
+                cover = list_cover(field, list(map(len, values)), distinct)
+            else:
+                cover = scalar_cover(field, values) if field.is_scalar else Cover([("members",)])
+            for name, *arguments in cover.aspects:
+                terms = [*map(encode, arguments[:-1]), *map(self._values.term, arguments[-1:])]
+                self._facts.add("covers", own.id, f"{name}({','.join(terms)})" if terms else name)
+            for size in cover.sizes:
+                self._facts.add("covers", f"size({own.id})", f"order({self._values.term(size)})")
+            for other in filter(None, map(single.get, field.peers if field in single else ())):
+                is_alone = len(field.peers) == 1 and other.field.peers.keys() == {field}
+                if is_alone and is_pair_covered(field, values, other.field, other.ordinary):
+                    self._facts.add("covers", own.id, f"against({other.id})")
+            if cover.is_sifted:
+                yield own
+
     def document(self, root: Input, picks: Mapping[Input, str]) -> dict[str, Any]:
         """The instance that has these picks, with all left out that a default would put back."""
         changed: set[Input] = set()
@@ -240,7 +277,8 @@ class Inputs:
     def _written(self, own: Input, picks: Mapping[Input, str], changed: set[Input]) -> Any:
         if own not in changed and own.default is not MISSING:
             return own.default
-        value = own.options.get(picks.get(own, own.usual), MISSING)
+        option = own.options.get(picks.get(own, own.usual))
+        value = option.value if option else MISSING
         if isinstance(value, range):
             items = [self._written(item, picks, changed) for item in own.items[: len(value)]]
             return items if own.items else _completed([], own.field)

@@ -6,9 +6,8 @@ from the text of terms to the text of terms.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import cache, partial
-from typing import Any
 
 from kro_logic.base import limits
 from kro_logic.cel.budget import within_budget
@@ -20,7 +19,7 @@ from kro_logic.engine.terms import quote
 from kro_logic.model.facts.expressions import ExpressionFacts, ExprNode
 from kro_logic.model.facts.store import Facts
 from kro_logic.runtime.objects import written
-from kro_logic.search.effort import Effort
+from kro_logic.search.effort import Effort, Oddness
 from kro_logic.search.targets import Target
 from kro_logic.search.values import CLUSTER, UNKNOWN, Values, weight
 
@@ -37,14 +36,23 @@ class Lexicon:
         self.values = Values()
         self.efforts: dict[ExpressionFacts, Effort] = {}
         self.sources: dict[int, Callable[[], Iterable[int]]] = {}  # by site
-        self._things: list[Any] = facts.things
+        self.turns: dict[int, Callable[[int], int]] = {}  # by RGD
+        self._outcomes: dict[tuple[ExprNode, Hashable, tuple[str, ...]], list[str]] = {}
 
     def functions(self) -> dict[str, Callable[..., Iterable[str]]]:
-        of_calls = (self.apply, self.join, self.empty, self.gather, self.cells)
-        of_targets = (self.below, self.against, self.against_size, self.against_key, self.demands)
-        asked = (*of_calls, *of_targets, self.may_walk, self.may_pass, self.made_from)
-        # The grounder may ask the same thing many times.
-        return {function.__name__: cache(function) for function in asked}
+        counted = (self.apply, self.join, self.gather)
+        of_targets: tuple[Callable[..., list[str]], ...] = (
+            self.below,
+            self.against,
+            self.against_size,
+            self.against_key,
+            self.demands,
+        )
+        of_targets += (self.never_fits,)
+        others = (self.empty, self.cells, self.may_walk, self.may_pass, self.made_from, self.turn)
+        # The grounder may ask the same thing many times. Each time adds to the ground program.
+        remembered = {each.__name__: cache(each) for each in (*of_targets, *others)}
+        return remembered | {each.__name__: each for each in counted}
 
     def constant(self, call: Expr) -> Value:
         """The result of a call with no arguments."""
@@ -55,7 +63,7 @@ class Lexicon:
 
     def apply(self, call: str, *arguments: str) -> list[str]:
         """`ok(Value)` or `error(Kind)`; nothing for a combination that is left out."""
-        node: ExprNode = self._things[int(call)]
+        node = self._node(call)
         values = list(map(self.values.value, arguments))
         if any(value is CLUSTER for value in values):
             return [f"ok({UNKNOWN})"]
@@ -68,7 +76,7 @@ class Lexicon:
 
     def join(self, interpolation: str, position: str, earlier: str, part: str) -> list[str]:
         """The text of an interpolation up to its next expression."""
-        node: ExprNode = self._things[int(interpolation)]
+        node = self._node(interpolation)
         before, text = self.values.value(earlier), self.values.value(part)
         if not isinstance(text, str):
             return [f"ok({UNKNOWN})" if text is CLUSTER else "error(mistyped)"]
@@ -96,20 +104,29 @@ class Lexicon:
             return mapping
 
         return self._outcome(
-            self._things[int(call)], ("members", len(before)), (earlier, key, member), grown
+            self._node(call), ("members", len(before)), (earlier, key, member), grown
         )
 
     def _outcome(
         self,
         node: ExprNode,
         stage: Hashable,
-        arguments: Iterable[str],
+        arguments: tuple[str, ...],
         compute: Callable[[], Value],
     ) -> list[str]:
         effort = self.efforts[node.owner]
         oddness = effort.combine(node, arguments)
         if oddness is None:
             return []
+        key = node, stage, arguments
+        if key not in self._outcomes:
+            self._outcomes[key] = self._computed(node, stage, oddness, compute)
+        return self._outcomes[key]
+
+    def _computed(
+        self, node: ExprNode, stage: Hashable, oddness: Oddness, compute: Callable[[], Value]
+    ) -> list[str]:
+        effort = self.efforts[node.owner]
         try:
             value = compute()
         except LimitError:
@@ -130,18 +147,21 @@ class Lexicon:
     def cells(self, container: str) -> list[str]:
         return self.values.cells(container)
 
-    def may_walk(self, loop: str, _env: str, _handle: str, extent: str) -> list[str]:
-        node: ExprNode = self._things[int(loop)]
+    def may_walk(self, loop: str, _where: str, extent: str) -> list[str]:
+        node = self._node(loop)
         return ["yes"] * self.efforts[node.owner].may_walk(node, int(extent))
 
     def may_pass(self, call: str, position: str, value: str) -> list[str]:
-        node: ExprNode = self._things[int(call)]
+        node = self._node(call)
         effort = self.efforts[node.owner]
         most = limits.SEARCH_CANDIDATES if len(node.expr.args) == 2 else _MOST_OF_THREE
         return ["yes"] * effort.has_room(node, ("argument", position), value, most)
 
     def made_from(self, site: str) -> list[str]:
         return list(map(str, self.sources[int(site)]()))
+
+    def turn(self, rgd: str, own: str) -> list[str]:
+        return [str(self.turns[int(rgd)](int(own)))]
 
     def below(self, target: str, key: str) -> list[str]:
         name = self.values.value(key)
@@ -160,14 +180,22 @@ class Lexicon:
     def against_key(self, target: str, key: str) -> list[str]:
         return _keywords(self._target(target).keyword_against_key(self.values.value(key)))
 
+    def never_fits(self, target: str, expr: str) -> list[str]:
+        from kro_logic.search.text_classes import may_fit
+
+        pieces = tuple(_pieces(self._node(expr).expr))
+        return ["yes"] * (any(pieces) and not may_fit(pieces, self._target(target)))
+
     def demands(self, target: str) -> list[str]:
         place = self._target(target)
         required = [f"key({self.values.term(name)})" for name in place.required]
         return required + ["distinct"] * place.is_set
 
     def _target(self, target: str) -> Target:
-        found: Target = self._things[int(target)]
-        return found
+        return self.facts.thing(int(target), Target)
+
+    def _node(self, expr: str) -> ExprNode:
+        return self.facts.thing(int(expr), ExprNode)
 
 
 def is_mistyped(message: str) -> bool:
@@ -183,6 +211,16 @@ def _keywords(keyword: str | None) -> list[str]:
 def _function(kind: Kind, name: str, arity: int) -> Program:
     parameters = tuple(Expr("ident", letter, (), 0, 0, 0) for letter in _PARAMETERS[:arity])
     return compile_expression(Expr(kind, name, parameters, 0, 0, 0))
+
+
+def _pieces(text: Expr) -> Iterator[str | None]:
+    """The fixed texts that an expression joins, with None for whatever else."""
+    if text.kind == "interpolation" or (text.kind, text.name) == ("call", "_+_"):
+        for part in text.args:
+            yield from _pieces(part)
+    else:
+        is_fixed = text.kind == "text" or (text.kind, text.name) == ("literal", "string")
+        yield text.value if is_fixed else None
 
 
 def _texts_between(interpolation: Expr) -> list[str]:

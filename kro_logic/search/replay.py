@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Callable, Iterable
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from kro_logic.base.json_data import Json
 from kro_logic.base.schema import LIST_TYPE
 from kro_logic.engine.terms import Term
 from kro_logic.model.facts.expressions import ExprNode
+from kro_logic.model.facts.store import Facts
 from kro_logic.runtime.objects import untextual_label, with_kros_labels
 from kro_logic.runtime.places import Place
 from kro_logic.runtime.prepared import Runtime
 from kro_logic.runtime.reconciling import Run
-from kro_logic.runtime.results import Cause
+from kro_logic.runtime.results import Cause, Object
 from kro_logic.schema.admission.objects import Violation, admit
 from kro_logic.search.flaws import Flaw
 from kro_logic.search.lexicon import is_mistyped
@@ -32,9 +35,9 @@ class Evidence(NamedTuple):
 class Replay:
     """One method for each kind of place that `rules/search/search.lp` lists."""
 
-    def __init__(self, space: Space, things: list[Any]) -> None:
+    def __init__(self, space: Space, facts: Facts) -> None:
         self._space = space
-        self._things = things
+        self._facts = facts
         self._owners = {resource.path: resource for resource in space.resources.values()}
         self._runs: dict[str, Run | None] = {}
 
@@ -42,7 +45,7 @@ class Replay:
     def _runtime(self) -> Runtime:
         return Runtime(self._space.compiled)
 
-    def run(self, witness: dict[str, Any], sampled: bool = True) -> Run | None:
+    def run(self, witness: Object, sampled: bool = True) -> Run | None:
         """None if the API server refuses the instance."""
         key = f"{sampled}{witness!r}"
         if key not in self._runs:
@@ -60,9 +63,11 @@ class Replay:
 
     def admits_nothing(self) -> bool:
         """Whether the API server refused every witness so far, and refuses the least instance."""
-        return not (any(self._runs.values()) or self.run(self._space.witness({}), sampled=False))
+        return not (
+            any(self._runs.values()) or self.run(self._space.instance_with(()), sampled=False)
+        )
 
-    def evidence(self, witness: dict[str, Any], place: Term) -> Evidence | None:
+    def evidence(self, witness: Object, place: Term) -> Evidence | None:
         show: Callable[..., Evidence | None] = getattr(self, f"_{place.name}")
         # Samples cost more than the run itself, and a resource that stands alone seldom needs any.
         for sampled in (False, True) if self._stands_alone(place) else (True,):
@@ -77,8 +82,7 @@ class Replay:
         return resource is not None and not self._runtime.dependencies(resource)
 
     def _read(self, run: Run, site_id: int, expr: int, error: Term) -> Evidence | None:
-        node: ExprNode = self._things[expr]
-        code = node.text[node.expr.start : node.expr.end]
+        code = self._facts.thing(expr, ExprNode).code
         for cause in self._causes(run, site_id):
             if cause.reason == "evaluation" and _error_of(cause) == error.name:
                 assert cause.site
@@ -86,6 +90,15 @@ class Replay:
                 # A wrong type shows at an operand, which is not the node that needs another.
                 if error.name == "mistyped" or (at and cause.site.text[at.start : at.end] == code):
                     return _evidence(cause)
+        return None
+
+    def _gives(self, run: Run, site_id: int, value: Term) -> Evidence | None:
+        site = self._space.sites[site_id]
+        resource, wanted = self._owner(site), self._space.values.value(str(value))
+        for data in run.resource(resource.id).objects if resource else ():
+            assert resource
+            if wanted in values_at([data], site.path[len(resource.body_path) :]):
+                return Evidence("rendered", resource.id, json.dumps(wanted, ensure_ascii=False))
         return None
 
     def _result(self, run: Run, site_id: int) -> Evidence | None:
@@ -99,12 +112,13 @@ class Replay:
 
     def _written(self, run: Run, site_id: int, target_id: int, keyword: str) -> Evidence | None:
         site = self._space.sites[site_id]
-        target: Target = self._things[target_id]
+        target = self._facts.thing(target_id, Target)
         resource = self._owner(site)
         assert resource
         if target.is_label and keyword == "type" and len(target.path) == 3:
             labels = filter(None, map(untextual_label, run.resource(resource.id).objects))
-            return next((Evidence("unlabelled", resource.id, str(key)) for key in labels), None)
+            details = (f"`{key}` is not a string" for key in labels)
+            return next((Evidence("unlabelled", resource.id, each) for each in details), None)
         own = site.path[len(resource.body_path) :]
         keywords = ("required", "name") if keyword == "required" else (keyword,)
         for violation in self._violations(run, resource):
@@ -115,7 +129,7 @@ class Replay:
         return None
 
     def _flaw(self, run: Run, flaw_id: int) -> Evidence | None:
-        flaw: Flaw = self._things[flaw_id]
+        flaw = self._facts.thing(flaw_id, Flaw)
         for violation in self._violations(run, flaw.resource):
             if (violation.path[: len(flaw.path)], violation.keyword) == (flaw.path, flaw.keyword):
                 return Evidence("refused", flaw.resource.id, violation.message)
@@ -160,6 +174,19 @@ class Replay:
     def _owner(self, site: Site) -> Resource | None:
         is_status = site.role == "status"
         return None if is_status else self._owners[site.path[:3]]
+
+
+def values_at(values: list[Json], steps: Iterable[object]) -> list[Json]:
+    """What a path leads to in each value. A step that is no key or index stands for any."""
+    for step in steps:
+        entries = (
+            entry
+            for value in values
+            if isinstance(value, dict | list)
+            for entry in (value.items() if isinstance(value, dict) else enumerate(value))
+        )
+        values = [v for key, v in entries if key == step or not isinstance(step, str | int)]
+    return values
 
 
 def _error_of(cause: Cause) -> str:

@@ -1,35 +1,39 @@
-"""Wording a confirmed hazard."""
+"""Where a hazard stands, and what its message can say of the witness."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import replace
-from typing import Any, Literal, NamedTuple
+from functools import cached_property
+from typing import Literal
 
-from kro_logic.base.findings import Finding, Related, Severity, Span
+from kro_logic.base.findings import Finding, Related, Span
 from kro_logic.cel.syntax import Expr
 from kro_logic.engine.terms import Term
+from kro_logic.model.batch import Batch
 from kro_logic.model.facts.expressions import ExprNode
-from kro_logic.model.facts.store import Facts, Thing
+from kro_logic.model.facts.store import Location
+from kro_logic.model.phrases import Phrases
+from kro_logic.model.wording import Circumstances, Wording
 from kro_logic.rulebook.checks import messages, word
 from kro_logic.runtime.prepared import INSTANCE
 from kro_logic.schema.admission.violations import step_text
-from kro_logic.search.certainty import is_certain
+from kro_logic.schema.simple.origins import is_inline
 from kro_logic.search.fields import Field
 from kro_logic.search.flaws import Flaw
 from kro_logic.search.inputs import Input
-from kro_logic.search.replay import Evidence
+from kro_logic.search.solving import Goal, Witness
 from kro_logic.search.space import Space
 from kro_logic.source.document import Path
 from kro_logic.source.rgd import Resource, Site
 
-Reach = Literal["every", "included", "required_only", "some"]
+Reach = Literal["every", "included", "least", "some"]
 
 _WHO: dict[Reach, str] = {
     "every": "every instance is certain to",
     "included": "every instance that includes `{resource}` is certain to",
-    "required_only": "an instance with only its required fields will",
+    "least": "an instance with only its required fields will",
     "some": "an instance can",
 }
 # What the instance does, and what its user sees of that.
@@ -54,85 +58,67 @@ EFFECTS = {
         "the instance stays `IN_PROGRESS`, and none of its resources is applied",
     ),
     "skipped": ("lose `{resource}`", "the instance still becomes `ACTIVE`, and kro says nothing"),
+    "rendered": ("create `{resource}`", "kro applies it as it is"),
 }
 _LONGEST_CODE = 60
 
 
-class Confirmed(NamedTuple):
-    fault: Term
-    severity: Severity
-    place: Term  # where the witness meets it
-    others: list[Term]  # where some instance does
-    witness: dict[str, Any]
-    picks: list[Input]
-    evidence: Evidence
-
-
 class Report:
-    def __init__(self, space: Space, facts: Facts) -> None:
+    def __init__(self, space: Space, batch: Batch) -> None:
+        self.compiled = space.compiled
         self._space = space
-        self._facts = facts
-        self._things: list[Any] = facts.things
+        self._batch = batch
+        self._facts = batch.facts
         self._rgd = space.compiled.rgd
 
-    def finding(self, hazard: Confirmed, reach: Reach) -> Finding:
-        evidence = hazard.evidence
-        if hazard.place.name == "identity":
-            other = next(
-                n for n, each in self._space.resources.items() if each.id == evidence.other
-            )
-            hazard = hazard._replace(place=Term("pair", (other, hazard.place.args[0])))
-        field, declared = self._field(hazard)
-        name = self._message(hazard, declared)
-        effect, outcome = (
-            each.format(resource=evidence.resource) for each in EFFECTS[evidence.effect]
-        )
-        span, *spans = self._spans(hazard.place)
-        spans += (each for place in hazard.others for each in self._spans(place))
-        finding = word(
-            name,
-            span,
-            self._rgd.name,
-            who=_WHO[self._fair(reach, hazard.place)].format(resource=evidence.resource),
-            effect=effect,
-            outcome=outcome,
-            resource=evidence.resource,
-            other=evidence.other,
-            detail=evidence.detail,
-            field=field or "",
-            **self._code(hazard.place),
-        )
-        message = messages()[name]
-        also = message.entry("related also")
-        related = [Related(each, also) for each in sorted(set(spans) - {span})]
-        if (note := message.entry("related cause")) and (at := self._cause(hazard, declared)):
-            related.append(Related(at, note))
-        return replace(
-            finding,
-            severity="note" if hazard.severity == "note" else finding.severity,
-            related=tuple(related),
-            field=field,
-            witness=hazard.witness,
-        )
+    @cached_property
+    def _wording(self) -> Wording:
+        phrases = Phrases(self._facts, self._batch.program.atoms)
+        return Wording(self._facts, lambda *_: (), phrases=phrases)
 
-    def _fair(self, reach: Reach, place: Term) -> Reach:
-        """What every candidate meets is certain only if the candidates stand for every value."""
-        if reach == "every" and is_certain(self._space, place, self.sites(place)):
-            return reach
-        if place.name == "flaw":
-            return "included"
-        return "required_only" if reach == "every" else reach
+    def finding(self, witness: Witness, reach: Reach) -> Finding:
+        evidence, place = witness.evidence, witness.place
+        if place.name == "identity":
+            resources = self._space.resources.items()
+            other = next(own for own, each in resources if each.id == evidence.other)
+            place = Term("pair", (other, place.args[0]))
+        elif place.name == "flaw" and reach != "every":
+            reach = "included"
+        picked = {self._facts.thing(each.args[0], Input).field for each in witness.choices}
+        name, field = self._field(witness.goal.fault, place, picked)
+        at, *rest = self._locations(place)
+        others = (each for each in witness.goal.places[witness.grade] if each != witness.place)
+        rest += (each for other in others for each in self._locations(other))
+        related = [("also", span) for span in {each.span() for each in rest} - {at.span()}]
+        if cause := self._cause(place, field):
+            related.append(("cause", cause))
+        texts = (_WHO[reach], *EFFECTS[evidence.effect])
+        who, effect, outcome = (each.format(resource=evidence.resource) for each in texts)
+        code, guarded = self._code(place)
+        slots = {"Who": who, "Effect": effect, "Outcome": outcome, "Detail": evidence.detail}
+        slots |= {"Resource": evidence.resource, "Other": evidence.other, "Field": name or ""}
+        slots |= {"Code": code, "Guarded": guarded}
+        traits = [*witness.advice, evidence.effect, *self._traits(place, field, picked)]
+        circumstances = Circumstances(slots, traits, related)
+        finding = self._wording.finding(witness.goal.fault, place, at, circumstances=circumstances)
+        return replace(finding, field=name, witness=witness.instance)
 
-    def rests_on_stand_in(self, hazard: Confirmed) -> bool:
+    def undecided(self, message: str, goal: Goal) -> Finding:
+        """A note in place of a fault that has no witness, or no proof where it needs one."""
+        span, rule = self._locations(goal.best.place)[0].span(), messages()[goal.fault.name].rule
+        note = word(message, span, self._rgd.name, rule=rule)
+        return replace(note, severity="note", undecided=True)
+
+    def rests_on_stand_in(self, place: Term) -> bool:
         """Whether its expression, or a field that it reads, holds text that is filled in later."""
         document = self._rgd.document
-        sites = [] if hazard.place.name == "identity" else self.sites(hazard.place)
+        sites = [] if place.name == "identity" else self._sites(place)
         fields = (field for site in sites for field in self._space.traces[site].reached)
         spans = [document.span(site.path) for site in sites]
         spans += filter(None, (self._declaration(field) for field in fields if field.is_scalar))
         return any(map(document.is_unknown, spans))
 
-    def unanalysed(self, skipped: Collection[Thing]) -> Finding:
+    def unanalysed(self, skipped: Collection[object]) -> Finding:
         """One finding for all that the limits cut short."""
         nodes = [each for each in skipped if isinstance(each, ExprNode)]
         spans = [at.span() for node in nodes for at in self._facts.locate(node.id)]
@@ -156,32 +142,24 @@ class Report:
     def _name_span(self) -> Span:
         return self._rgd.document.span(("metadata", "name"))
 
-    def _message(self, hazard: Confirmed, field: Field | None) -> str:
-        """A fault names its message, which may have variants whose advice fits better."""
-        names = (f"{hazard.fault.name}_{each}" for each in self._variants(hazard, field))
-        return next((name for name in names if name in messages()), hazard.fault.name)
-
-    def _variants(self, hazard: Confirmed, field: Field | None) -> Iterator[str]:
-        yield hazard.evidence.effect
-        place = hazard.place
+    def _traits(self, place: Term, field: Field | None, picked: set[Field]) -> Iterator[str]:
+        """What may make other advice fit better."""
         if place.name == "written" and self._mixed_literal(place):
             yield "mixed"
-        if place.name == "read" and place.args[2].name == "no_index":
-            indexed = self._things[place.args[1]].expr.args[0]
-            if indexed.kind == "macro" and indexed.name == "filter":
-                yield "unmarkable"
         if field is None:
             return
         if field.path[0] == "metadata":
             yield "unmarkable"
+        elif field.kind == "object" and is_inline(self._rgd, _schema_path(field)):
+            yield "inline"
         if field.schema.get("minItems"):
             yield "sized"
-        if field.schema.get("default") == "" and all(field is not p.field for p in hazard.picks):
+        if field.schema.get("default") == "" and field not in picked:
             yield "blank"
 
     def _mixed_literal(self, place: Term) -> str:
         """The list or map literal that hides a type, if nothing else in the string could."""
-        site = self.sites(place)[0]
+        site = self._sites(place)[0]
         assert site.expr
         nodes = list(site.expr.walk())
         is_untyped = any(f.kind in ("any", "free") for f in self._space.traces[site].reached)
@@ -190,26 +168,28 @@ class Report:
         literals = (node for node in nodes if node.kind in ("list", "map") and node.args[1:])
         return next((site.text[node.start : node.end] for node in literals), "")
 
-    def _field(self, hazard: Confirmed) -> tuple[str | None, Field | None]:
-        """The path of the instance's field that is behind the fault."""
-        if hazard.fault.name in ("absent_field", "absent_entry", "absent_spec"):
-            parent, name = self._things[hazard.fault.args[0]], hazard.fault.args[1]
-            name = parent.spellings.get(name, name)
-            return (parent.name + step_text(name)).removeprefix("."), parent.named.get(name)
-        picked = {field for each in hazard.picks for field in each.field.lineage()}
-        for suspects in self._suspects(hazard.place):
+    def _field(
+        self, fault: Term, place: Term, picked: set[Field]
+    ) -> tuple[str | None, Field | None]:
+        """The instance's field behind a fault, which may name it as `member(Parent, Name)`."""
+        match fault.args:
+            case (Term("member", (own, name)), *_):
+                parent = self._facts.thing(own, Field)
+                name = parent.spellings.get(name, name)
+                return (parent.name + step_text(name)).removeprefix("."), parent.named.get(name)
+        changed = {holder for field in picked for holder in field.lineage()}
+        for suspects in self._suspects(place):
             fields = [field for field in suspects if len(field.path) > 1]
-            if field := min(fields, key=lambda each: each not in picked, default=None):
+            if field := min(fields, key=lambda each: each not in changed, default=None):
                 return field.name, field
         return None, None
 
     def _suspects(self, place: Term) -> Iterator[list[Field]]:
         """The fields that may be behind a fault, the likeliest group first."""
-        sites = self.sites(place)
+        sites = self._sites(place)
         traces = [self._space.traces[site] for site in sites]
         if place.name == "read":
-            node: ExprNode = self._things[place.args[1]]
-            code = node.text[node.expr.start : node.expr.end]
+            code = self._facts.thing(place.args[1], ExprNode).code
             for call, operands in traces[0].given.items():
                 if sites[0].text[call.start : call.end] == code:
                     yield [f for flow in reversed(operands) for f in flow.inputs + flow.measured]
@@ -221,7 +201,7 @@ class Report:
         yield sorted(made_of, key=lambda field: not field.is_scalar)
         yield [field for found in traces for field in reversed(found.reached)]
 
-    def sites(self, place: Term) -> list[Site]:
+    def _sites(self, place: Term) -> list[Site]:
         """The strings whose values make the fault."""
         if place.name in ("mention", "condition"):
             return self._space.resources[place.args[-1]].include_when
@@ -234,14 +214,11 @@ class Report:
             ]
         return [] if place.name == "flaw" else [self._space.sites[place.args[0]]]
 
-    def _code(self, place: Term) -> dict[str, str]:
+    def _code(self, place: Term) -> tuple[str, str]:
         """The failing expression, and the read around it with that step made optional."""
-        if place.name == "written":
-            return {"code": _short(self._mixed_literal(place))}
         if place.name != "read":
-            return {}
-        node: ExprNode = self._things[place.args[1]]
-        code, site = node.text[node.expr.start : node.expr.end], self.sites(place)[0]
+            return _short(self._mixed_literal(place)) if place.name == "written" else "", ""
+        code, site = self._facts.thing(place.args[1], ExprNode).code, self._sites(place)[0]
         assert site.expr
         parents = {each.args[0]: each for each in site.expr.walk() if each.args}
         failing = read = next(e for e in site.expr.walk() if site.text[e.start : e.end] == code)
@@ -251,7 +228,7 @@ class Report:
         at = first.at + (first.name == "_[_]")
         guarded = f"{site.text[read.start : at]}?{site.text[at : read.end]}"
         fallback = "" if read.kind == "has" else ".orValue(…)"
-        return {"code": _short(code), "guarded": re.sub(r"\s*\n\s*", " ", guarded) + fallback}
+        return _short(code), re.sub(r"\s*\n\s*", " ", guarded) + fallback
 
     def _first_optional(self, failing: Expr) -> Expr:
         """The first step on the way to a failing one that may fail too. A `?` covers the rest."""
@@ -267,57 +244,54 @@ class Report:
                 return step
         return failing
 
-    def _spans(self, place: Term) -> list[Span]:
-        span = self._rgd.document.span
+    def _locations(self, place: Term) -> list[Location]:
+        document, resources = self._rgd.document, self._space.resources
         match place.name, place.args:
             case "read", (site, expr, _):
-                return [at.span() for at in self._facts.locate(Term("within", (site, expr)))]
+                return self._facts.locate(Term("within", (site, expr)))
             case "flaw", (flaw_id,):
-                flaw: Flaw = self._things[flaw_id]
+                flaw = self._facts.thing(flaw_id, Flaw)
                 is_missing = flaw.keyword == "required"
                 path = (*flaw.resource.body_path, *flaw.path[: -1 if is_missing else None])
-                return [span(path, key=is_missing)]
+                return [Location(document, path, key=is_missing)]
             case "namespace", (resource,):
-                return [span((*self._space.resources[resource].body_path, "metadata", "namespace"))]
-            case "pair", pair:
-                paths = (self._space.resources[resource].body_path for resource in reversed(pair))
-                return [span((*path, "metadata", "name")) for path in paths]
+                path = resources[resource].body_path
+                return [Location(document, (*path, "metadata", "namespace"))]
+            case "pair" | "identity", pair:
+                paths = (resources[each].body_path for each in reversed(pair) if each in resources)
+                return [Location(document, (*path, "metadata", "name")) for path in paths]
             case "mention", (resource, dependency, _):
-                return [
-                    self._first_mention(
-                        self._space.resources[resource], self._space.resources[dependency].id
-                    )
-                ]
-            case "condition", (resource,):
-                return [span(site.path) for site in self._space.resources[resource].include_when]
-        return [span(self._space.sites[place.args[0]].path)]
+                return [self._first_mention(resources[resource], resources[dependency].id)]
+        return [Location(document, site.path, site.text) for site in self._sites(place)]
 
-    def _first_mention(self, resource: Resource, name: str) -> Span:
-        references = self._space.compiled.references
+    def _first_mention(self, resource: Resource, name: str) -> Location:
         return next(
-            self._rgd.document.span(site.path, offsets=(node.start, node.end))
+            Location(self._rgd.document, site.path, name, offsets=(node.start, node.end))
             for site in (*resource.for_each, *resource.fields, *resource.include_when)
-            if site.expr and name in references.get(site.index, ())
+            if site.expr and name in self.compiled.references.get(site.index, ())
             for node in site.expr.walk()
             if node.kind == "ident" and node.name.removeprefix(".") == name
         )
 
-    def _cause(self, hazard: Confirmed, declared: Field | None) -> Span | None:
-        if hazard.place.name == "mention":
-            return self._rgd.document.span(self.sites(hazard.place)[0].path)
-        return self._declaration(declared) if declared else None
+    def _cause(self, place: Term, field: Field | None) -> Span | None:
+        if place.name == "mention":
+            return self._rgd.document.span(self._sites(place)[0].path)
+        return self._declaration(field) if field else None
 
     def _declaration(self, field: Field) -> Span | None:
-        if field.path[:1] != ("spec",):
-            return None
-        path: Path = ("spec", "versions", 0, "schema", "openAPIV3Schema")
-        for each in list(field.lineage())[-2::-1]:
-            assert each.parent
-            if each.parent.kind == "object":
-                path += ("properties", str(each.path[-1]))
-            elif each is each.parent.element and each.parent.kind != "any":
-                path += ("items" if each.parent.kind == "array" else "additionalProperties",)
-        return self._space.compiled.locate(path)
+        return self.compiled.locate(_schema_path(field)) if field.path[:1] == ("spec",) else None
+
+
+def _schema_path(field: Field) -> Path:
+    """Into the generated CRD."""
+    path: Path = ("spec", "versions", 0, "schema", "openAPIV3Schema")
+    for each in list(field.lineage())[-2::-1]:
+        assert each.parent
+        if each.parent.kind == "object":
+            path += ("properties", str(each.path[-1]))
+        elif each is each.parent.element and each.parent.kind != "any":
+            path += ("items" if each.parent.kind == "array" else "additionalProperties",)
+    return path
 
 
 def _is_step(expr: Expr) -> bool:

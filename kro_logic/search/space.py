@@ -3,23 +3,29 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
-from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import suppress
+from functools import cached_property, partial
+from itertools import chain, permutations, product
+from math import prod
+from typing import TYPE_CHECKING
 
+from kro_logic.base import limits
 from kro_logic.base.schema import RULES, as_schema
 from kro_logic.cel.parser import parse
-from kro_logic.cel.syntax import CelSyntaxError
+from kro_logic.cel.syntax import CelSyntaxError, Expr
 from kro_logic.cel.values import Map, UInt
-from kro_logic.engine.terms import quote
+from kro_logic.engine.terms import Term, quote
+from kro_logic.model.facts.expressions import ExprNode
 from kro_logic.model.facts.store import Thing
 from kro_logic.runtime.objects import slots_of
 from kro_logic.runtime.prepared import INSTANCE, expressions
+from kro_logic.runtime.results import Object
 from kro_logic.schema.kinds import member
 from kro_logic.search import clashes
-from kro_logic.search.candidates import Candidates, is_exhausted, is_free
-from kro_logic.search.effort import Effort
-from kro_logic.search.fields import Field, instance_field
+from kro_logic.search.candidates import Candidates, is_free
+from kro_logic.search.effort import Dimension, Effort
+from kro_logic.search.fields import COMPARISONS, Field, instance_field
 from kro_logic.search.flaws import flaws_of
 from kro_logic.search.flows import NOWHERE, POSITION, Flow
 from kro_logic.search.inputs import Input, Inputs
@@ -33,20 +39,16 @@ from kro_logic.source.rgd import Resource, Site
 if TYPE_CHECKING:
     from kro_logic.model.compiled import Model
 
-
-class Extent(NamedTuple):
-    """How much to state. What no selected rule looks at costs nothing."""
-
-    odd_values: bool
-    absent_spec: bool
-    writes: bool
-    identities: bool
+_TURNS = 4000  # that `search.lp` has room for
+_GUESSED_ITEMS = 4  # of a list that functions make
 
 
 class Space:
     """Traces the RGD when it is made. More may be asked of `instance` until `state` is called."""
 
-    def __init__(self, compiled: Model, lexicon: Lexicon, targets: Targets, extent: Extent) -> None:
+    def __init__(
+        self, compiled: Model, lexicon: Lexicon, targets: Targets, needs: Collection[str]
+    ) -> None:
         assert compiled.crd
         self.compiled = compiled
         self.effort = lexicon.efforts[compiled.expressions] = Effort()
@@ -60,11 +62,13 @@ class Space:
         self._facts = lexicon.facts
         self._lexicon = lexicon
         self._targets = targets
-        self._extent = extent
+        self._needs = needs
+        self.values = lexicon.values
+        lexicon.turns[compiled.id] = lambda own: self._turns[own]
         version = compiled.crd["spec"]["versions"][0]
         spec = member(version, "schema", "openAPIV3Schema", "properties", "spec") or {}
         self.instance = instance_field(as_schema(spec))
-        self._candidates = Candidates(extent.odd_values)
+        self._candidates = Candidates("odd_values" in needs)
         self._inputs = Inputs(
             self._facts,
             compiled.id,
@@ -73,8 +77,6 @@ class Space:
             self.effort,
             compiled.rgd.namespaced,
         )
-        self._rule_traces: dict[Field, list[Trace]] = defaultdict(list)
-        self._last: tuple[Mapping[Input, str], dict[str, Any]] | None = None
         self._by_text: dict[str, Trace] = {}
         self._templates: dict[Resource, Template] = {}
         self.scope: dict[str, Flow] = {INSTANCE: Flow((self.instance,))}
@@ -89,45 +91,71 @@ class Space:
     def state(self) -> None:
         add, rgd = self._facts.add, self.compiled.id
         self._trace_rules(self.instance)
+        self._note_echoes()
         for keys, joined in (each for found in self.traces.values() for each in found.lookups):
             clashes.note_keys(keys, joined, self._candidates)
-        if self._extent.identities:
+        if "identities" in self._needs:
             self._state_identities()
         self._root = self._inputs.state(self.instance)
         spec = self._root.children["spec"]
         add("searched_rgd", rgd, self._root.id, spec.id)
         add("instance_namespace", rgd, self._root.children["metadata"].children["namespace"].id)
-        if self._extent.absent_spec and "default" not in spec.field.schema:
+        if "absent_spec" in self._needs and "default" not in spec.field.schema:
             add("spec_may_be_absent", spec.id)
-        self._state_constants()
+        self._state_constants(self.compiled.expressions.nodes())
         for resource in self._templates:
-            for site in expressions(resource.include_when):
-                if self.is_approximate(site):
-                    add("approximate", self.compiled.site_ids[site])
+            if len(sites := expressions(resource.for_each)) > 1:
+                self.effort.narrow([self._estimate(site) for site in sites])
 
-    def witness(self, picks: Mapping[Input, str]) -> dict[str, Any]:
-        rgd = self.compiled.rgd
-        if self._last is None or self._last[0] != picks:
-            self._last = picks, self._inputs.document(self._root, picks)
-        document = self._last[1]
+    def state_coverage(self) -> None:
+        """The facts of `rules/search/proof/`."""
+        nodes = self.compiled.expressions.nodes
+        known = len(nodes())
+        for own in self._inputs.state_coverage():
+            for expr, text in _creation_rules(own.field):
+                self._facts.add("sifting_rule", own.id, *self._state_rule(expr, text))
+        self._state_constants(nodes()[known:])
+        for node in self.effort.skipped:
+            if isinstance(node, ExprNode):
+                self._facts.add("cut_short", node.id)
+
+    def instance_with(self, choices: Iterable[Term]) -> Object:
+        """The instance that has these `picks(Input, Value)`, and nothing else to spare."""
+        picks = {self._facts.thing(each.args[0], Input): str(each.args[1]) for each in choices}
+        document, rgd = self._inputs.document(self._root, picks), self.compiled.rgd
         if self._root.children["spec"] not in picks:
             document.setdefault("spec", {})
-        heading = {"apiVersion": rgd.api_version, "kind": rgd.kind, "metadata": None}
-        return heading | document
+        return {"apiVersion": rgd.api_version, "kind": rgd.kind, "metadata": None} | document
 
-    def is_approximate(self, site: Site) -> bool:
-        """Whether some instance may take the expression down a path that no candidate does."""
-        found = self.traces[site]
-        reads_others = bool(self.compiled.references.get(site.index))
-        if reads_others and (found.rough or site.role == "include_when"):
-            return True
-        holders = {holder for field in found.reached for holder in field.lineage()}
-        rules = (rule for holder in holders for rule in self._rule_traces.get(holder, ()))
-        return not all(
-            all(map(is_exhausted, each.rough))
-            and all(map(self._candidates.has_every_class, each.reached))
-            for each in (found, *rules)
-        )
+    @cached_property
+    def _turns(self) -> dict[int, int]:
+        nodes = (node.id for node in self.compiled.expressions.nodes())
+        return {own: at % _TURNS for at, own in enumerate(chain(self.resources, self.sites, nodes))}
+
+    def _estimate(self, site: Site) -> Dimension:
+        assert site.expr
+        flow, candidates = self.traces[site].flow, self._candidates
+        inputs = [own for own in self._inputs.all if own.field in flow.inputs + flow.measured]
+        sizes = [len(flow.built), *(len(own.items or own.children) for own in inputs)]
+        sizes += (each for own in inputs for each in own.ordinary if type(each) is int)
+        sizes += (e.value for e in site.expr.walk() if e.kind == "literal" and e.name == "int")
+        members = (each for field in flow.fields for each in field.below() if each.is_scalar)
+        values = prod(len(candidates.others(each)) + 1 for each in members)
+        node = self.compiled.expressions.node_of(site.expr, site.text, self.compiled.id)
+        return Dimension(node, min(max(sizes) or _GUESSED_ITEMS, limits.SEARCH_LIST_ITEMS), values)
+
+    def _note_echoes(self) -> None:
+        """A test of what another resource holds does not suggest the value to an instance."""
+        names = {resource.id for resource in self._templates}
+        met: dict[bool, set[tuple[Field, object]]] = {False: set(), True: set()}
+        for found in self.traces.values():
+            for call, operands in found.given.items():
+                if call.name in COMPARISONS:
+                    is_echo = any(e.kind == "ident" and e.name in names for e in call.walk())
+                    for one, other in permutations(operands):
+                        met[is_echo].update(product(one.inputs, other.constants))
+        for field, constant in met[True] - met[False]:
+            field.echoed.add(constant)
 
     def _trace(self, site: Site, scope: Mapping[str, Flow]) -> Flow:
         assert site.expr
@@ -159,7 +187,7 @@ class Space:
             assert site.expr
             node = self.compiled.expressions.node_of(site.expr, site.text, self.compiled.id)
             self.effort.loop_sizes[node] = sum(1 for s in sites if s.expr for _ in s.expr.walk())
-        is_written = self._extent.writes and not resource.external
+        is_written = "writes" in self._needs and not resource.external
         for site in sites:
             flow = self._trace(site, scope)
             if is_written:
@@ -197,34 +225,26 @@ class Space:
         self._facts.add("site_target", self.compiled.site_ids[site], target.id, demands)
 
     def _write_anywhere(self, site: Site) -> None:
-        if self._extent.writes:
+        if "writes" in self._needs:
             self._facts.add(
                 "site_target", self.compiled.site_ids[site], self._targets.anywhere.id, "typed"
             )
 
     def _trace_rules(self, field: Field) -> None:
         """A `validation` rule reads fields too. Those of a scalar only sift its candidates."""
-        for entry in field.schema.get(RULES, ()):
-            text = entry.get("rule", "")
-            try:
-                expr = parse(text, backticks=False)
-            except CelSyntaxError:
-                continue
-            if any(node.kind == "ident" and node.name == "oldSelf" for node in expr.walk()):
-                continue
-            found = trace(expr, {"self": Flow((field,))})
-            tested(found.flow)
-            self._rule_traces[field].append(found)
+        for expr, text in _creation_rules(field):
+            tested(trace(expr, {"self": Flow((field,))}).flow)
             if not field.is_scalar:
-                scope = self._facts.new(Thing())
-                field.rules.append(
-                    (scope, self.compiled.expressions.state(expr, text, scope, None))
-                )
+                field.rules.append(self._state_rule(expr, text))
         if field.element:
             for key in field.schema.get("x-kubernetes-list-map-keys", ()):
                 field.element.member(key)
         for below in list(field.below()):
             self._trace_rules(below)
+
+    def _state_rule(self, expr: Expr, text: str) -> tuple[int, int]:
+        scope = self._facts.new(Thing())
+        return scope, self.compiled.expressions.state(expr, text, scope, None)
 
     def _state_identities(self) -> None:
         rivals: dict[tuple[str, str], list[Resource]] = defaultdict(list)
@@ -240,7 +260,7 @@ class Space:
                 flows = [part[name] for part in parts if name in part]
                 for flow in flows:
                     clashes.note_repeats(flow)
-                if self._extent.odd_values:
+                if "odd_values" in self._needs:
                     clashes.note_clashes(flows, self._candidates)
 
     def _identity(self, resource: Resource) -> Iterator[tuple[str, Flow]]:
@@ -255,8 +275,8 @@ class Space:
                     self._facts.add("identity_part", own, name, what)
                     yield name, flow
 
-    def _state_constants(self) -> None:
-        for node in self.compiled.expressions.nodes():
+    def _state_constants(self, nodes: Iterable[ExprNode]) -> None:
+        for node in nodes:
             expr = node.expr
             if expr.kind == "literal":
                 value = UInt(expr.value) if expr.name == "uint" else expr.value
@@ -269,6 +289,14 @@ class Space:
             term = self._lexicon.values.term(value)
             self.effort.mark(term)
             self._facts.add("constant", node.id, node.scope, term)
+
+
+def _creation_rules(field: Field) -> Iterator[tuple[Expr, str]]:
+    for text in (entry.get("rule", "") for entry in field.schema.get(RULES, ())):
+        with suppress(CelSyntaxError):
+            expr = parse(text, backticks=False)
+            if not any(node.kind == "ident" and node.name == "oldSelf" for node in expr.walk()):
+                yield expr, text
 
 
 def _sources(found: Trace) -> list[int]:

@@ -18,7 +18,7 @@ class Hazards(Stage[None]):
     def run(self, batch: Batch) -> Iterable[None]:
         if checks.check_files("search", batch.selected):
             with phase("search instances"):
-                from kro_logic.search.solving import find_hazards
+                from kro_logic.search.hazards import find_hazards
 
                 find_hazards(batch)
         return ()

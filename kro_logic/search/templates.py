@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
 from kro_logic.base.schema import Schema
-from kro_logic.engine.terms import quote
 from kro_logic.model.facts.store import Facts, Thing
 from kro_logic.runtime.objects import Slots
 from kro_logic.runtime.supplied import may_supply
@@ -50,11 +48,11 @@ class Template:
             yield Part(self, ("metadata",), data, slots, {})
 
     def state_tags(self) -> None:
-        """The words in the keys of its labels and annotations."""
         for tagging in ("labels", "annotations"):
-            tags = member(self.resource.body, "metadata", tagging)
-            for word in re.findall(r"\w+", " ".join(tags)) if isinstance(tags, dict) else ():
-                self.facts.add("tag_word", self.root.id, tagging, quote(word))
+            if member(self.resource.body, "metadata", tagging):
+                self.facts.add("tagged", self.root.id, tagging)
+        if not any(map(self.resource.body.get, ("data", "binaryData"))):
+            self.facts.add("without_data", self.root.id)
 
 
 class Part(Thing):

@@ -6,12 +6,11 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from kro_logic.cel.syntax import Expr
-from kro_logic.search.fields import Field
+from kro_logic.search.fields import COMPARISONS, Field
 from kro_logic.search.flows import NOWHERE, POSITION, Flow, computed, either
 
 Scope = Mapping[str, Flow]
 
-COMPARISONS = frozenset({"_==_", "_!=_", "_<_", "_<=_", "_>_", "_>=_", "@in"})
 _SELECTIONS = frozenset({"select", "optional_select"})
 _INDEXES = frozenset({"_[_]", "_[?_]"})
 _ON_BOOLEANS = frozenset({"_&&_", "_||_", "!_"})

@@ -49,7 +49,7 @@ claimed_before(Object, Resource) :-
 % collides(Resource, With): with an `earlier` resource, or among its own `items`.
 collides(Resource, earlier) :- claimed_before(_, Resource).
 collides(Resource, items) :-
-    claims(Object, Resource, Env), claims(Object, Resource, OtherEnv), Env < OtherEnv.
+    claimant(Object, Resource), 2 <= #count { Env : claims(Object, Resource, Env) }.
 
 homeless(Resource) :-
     lacks_namespace(Resource, _), resource_schema(Resource, _, namespaced), active(Resource, Rgd),

@@ -41,7 +41,7 @@ would_walk(Macro, Env, Kind, Handle, Extent) :-
     ranges_over(Macro, Env, _, container(Kind, Handle, Extent)).
 would_walk(Macro, Env, map, cluster, 1) :- ranges_over(Macro, Env, _, open(_)).
 % Grounding has no time limit of its own, so each loop must fit the budget before it runs.
-allowed_walk(Expr, Env, Kind, Handle, Extent, @may_walk(Expr, Env, Handle, Extent)) :-
+allowed_walk(Expr, Env, Kind, Handle, Extent, @may_walk(Expr, (Env, Kind, Handle), Extent)) :-
     would_walk(Expr, Env, Kind, Handle, Extent).
 walks(Macro, Env, Kind, Handle, Extent) :-
     allowed_walk(Macro, Env, Kind, Handle, Extent, yes), Kind = (list; map).

@@ -52,35 +52,35 @@ dimension_walks(Resource, Depth, Handle, Extent) :-
 dimension_walks(Resource, Depth, cluster, 1) :-
     dimension(Resource, Depth, _, Expr), evaluates(Expr, top, open(_)).
 
-% combination(Resource, Depth, Env, Position): a choice of items for its first dimensions.
-combination(Resource, 0, top, 0) :- dimension(Resource, 0, _, _).
-would_walk(Expr, Env, items(Resource, Depth, Position), Handle, Extent) :-
-    combination(Resource, Depth, Env, Position), dimension_walks(Resource, Depth, Handle, Extent),
+% combination(Resource, Depth, Env): a choice of items for its first dimensions.
+combination(Resource, 0, top) :- dimension(Resource, 0, _, _).
+would_walk(Expr, Env, items(Resource, Depth), Handle, Extent) :-
+    combination(Resource, Depth, Env), dimension_walks(Resource, Depth, Handle, Extent),
     dimension(Resource, Depth, _, Expr).
-next_item(Resource, Depth, at(Env, Step), Position * Extent + Step, Value) :-
-    allowed_walk(_, Env, items(Resource, Depth, Position), Handle, Extent, yes),
+next_item(Resource, Depth, at(Env, Step), Value) :-
+    allowed_walk(_, Env, items(Resource, Depth), Handle, Extent, yes),
     cell(Handle, Step, Value), Step < Extent, Value != absent.
-combination(Resource, Depth + 1, Env, Position) :- next_item(Resource, Depth, Env, Position, _).
+combination(Resource, Depth + 1, Env) :- next_item(Resource, Depth, Env, _).
 binds(item(Resource), Env, iterator(Site), Value) :-
-    next_item(Resource, Depth, Env, _, Value), dimension(Resource, Depth, Site, _).
+    next_item(Resource, Depth, Env, Value), dimension(Resource, Depth, Site, _).
 nested(item(Resource), at(Env, Step), item(Resource), Env) :-
-    combination(Resource, _, at(Env, Step), _).
-collection_item(Resource, Env, Position) :-
-    combination(Resource, Depth, Env, Position), not dimension(Resource, Depth, _, _).
-frame(item(Resource), Env) :- collection_item(Resource, Env, _).
+    combination(Resource, _, at(Env, Step)).
+collection_item(Resource, Env) :-
+    combination(Resource, Depth, Env), not dimension(Resource, Depth, _, _).
+frame(item(Resource), Env) :- collection_item(Resource, Env).
 
 % runs(Site, Env): kro evaluates the string.
 runs(Site, top) :-
     condition_of(Resource, Site, _), not held_back(Resource), not stopped_before(Site).
 runs(Site, top) :-
-    dimension(Resource, Depth, Site, _), combination(Resource, Depth, _, _), included(Resource).
+    dimension(Resource, Depth, Site, _), combination(Resource, Depth, _), included(Resource).
 body_site(Site, Resource, Expr) :- active_site(Site, _, Resource, (template; external_ref), Expr).
 per_item(Site) :-
     dimension(Resource, _, Iterator, _), body_site(Site, Resource, Expr),
     mentions(Expr, iterator(Iterator)).
 runs(Site, top) :- body_site(Site, Resource, _), not per_item(Site), included(Resource).
 runs(Site, Env) :-
-    per_item(Site), body_site(Site, Resource, _), collection_item(Resource, Env, _),
+    per_item(Site), body_site(Site, Resource, _), collection_item(Resource, Env),
     included(Resource).
 % A skipped resource is an unbound name, which leaves a status field out.
 active_site(Site, Rgd, Rgd, status, Expr) :-
@@ -104,7 +104,14 @@ global_value(resource(Resource), open(part(Part, top))) :-
 global_value(resource(Resource), open(cluster)) :-
     active(Resource, _), external(Resource, selector).
 
-read_collection(Resource, Part) :- template_root(Resource, Part), dimension(Resource, 0, _, _).
+read_collection(Resource, Part) :-
+    template_root(Resource, Part), dimension(Resource, 0, _, _), refers_to(_, resource(Resource)).
+item_position(Resource, 0, top, 0) :- read_collection(Resource, _).
+item_position(Resource, Depth + 1, at(Env, Step), Position * Extent + Step) :-
+    item_position(Resource, Depth, Env, Position), dimension_walks(Resource, Depth, _, Extent),
+    combination(Resource, Depth + 1, at(Env, Step)), Step < Extent, Position * Extent < 128.
+item_at(Resource, Env, Position) :-
+    item_position(Resource, Depth, Env, Position), not dimension(Resource, Depth, _, _).
 items_span(Resource, 0, 1) :- read_collection(Resource, _).
 items_span(Resource, Depth + 1, Span * Extent) :-
     items_span(Resource, Depth, Span), dimension_walks(Resource, Depth, Handle, Extent),
@@ -117,10 +124,10 @@ global_value(resource(Resource), open(cluster)) :-
     read_collection(Resource, _), not collection_span(Resource, _).
 counted(objects(Resource), 0, 0) :- read_collection(Resource, _).
 cell(objects(Resource), Position, open(part(Part, Env))) :-
-    read_collection(Resource, Part), collection_item(Resource, Env, Position).
+    read_collection(Resource, Part), item_at(Resource, Env, Position).
 cell(objects(Resource), Position, absent) :-
     collection_span(Resource, Span), Position = 0..Span - 1,
-    not collection_item(Resource, _, Position).
+    not item_at(Resource, _, Position).
 
 reads_template(Expr, Env, Mode, Key, What, Item) :-
     asks(Expr, Env, Mode, open(part(Part, Item)), Key), template_member(Part, Key, What).

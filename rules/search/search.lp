@@ -1,11 +1,14 @@
 % How the models are searched.
 %
-% A check derives hazard(Rgd, Fault, Place) on any instance that meets a fault. It may add
-%   far_fetched(Rgd, Fault, Place)  this instance meets it only by a value that the search made up;
-%   refutes(Rgd, Fault)             this instance shows that a claim about all instances is wrong;
-%   yields_to(Rgd, Fault, Claim)    the fault counts only if some instance refutes the claim.
+% A check derives hazard(Rgd, Fault, Place) on any instance that meets a fault, or
+% conjecture(Rgd, Fault, Place) for one that counts only if all instances do. It may add
+%   far_fetched(Rgd, Fault, Place)   this instance meets it only by a value that the search made up;
+%   advice(Rgd, Fault, Place, Name)  the message's entries of that name fit this instance;
+%   refutes(Rgd, Fault)              this instance shows that a conjecture is wrong;
+%   yields_to(Rgd, Fault, Claim)     the fault counts only if some instance refutes the claim.
 % The fault names a message. The place says what a replay must see, and is one of
 %   read(Site, Expr, Error)          the node meets `no_key`, `no_index`, `mistyped` or `failed`
+%   gives(Site, Value)               the string puts this scalar into an object
 %   result(Site)                     the value has no JSON form
 %   items(Site)                      the collection is too large
 %   written(Site, Target, Keyword)   the API server refuses the value
@@ -17,18 +20,41 @@
 #program search.
 
 #defined hazard/3.
+#defined conjecture/3.
 #defined far_fetched/3.
+#defined advice/4.
 #defined yields_to/3.
 #defined shown_severity/1.
 #defined hazard_without_spec/3.
+% What the `#program proof.` part of a check may use. `proof/` is loaded only if there is a claim.
+#defined claimed/3.
+#defined exact/1.
+#defined rough/1.
+#defined steady/1.
+#defined unevaluated/1.
 
 meets(Rgd, Fault, Place, warning) :-
     hazard(Rgd, Fault, Place), legal(Rgd), not odd_instance(Rgd),
-    not far_fetched(Rgd, Fault, Place).
-meets(Rgd, Fault, Place, note) :- hazard(Rgd, Fault, Place), legal(Rgd), shown_severity(note).
+    not excused(Rgd, Fault, Place), not masked(Place).
+meets(Rgd, Fault, Place, note) :-
+    hazard(Rgd, Fault, Place), legal(Rgd), shown_severity(note), not masked(Place).
+meets(Rgd, Fault, Place, conjecture) :-
+    conjecture(Rgd, Fault, Place), legal(Rgd), not odd_instance(Rgd).
 meets(Rgd, Fault, Place, note) :- hazard_without_spec(Rgd, Fault, Place).
 
+excused(Rgd, Fault, Place) :- far_fetched(Rgd, Fault, Place), not beyond_hope(Place).
+beyond_hope(written(Site, Target, Keyword)) :-
+    hopeless(Site, Target), refused(Site, Target, Keyword).
+% The API server never sees an object that cannot be rendered.
+masked(written(Site, Target, Keyword)) :-
+    refused(Site, Target, Keyword), site(Site, Resource, _, _), unrendered(Resource).
+masked(flaw(Flaw)) :- template_flaw(Resource, Flaw, _), unrendered(Resource).
+
 refutes(Rgd, all_illegal) :- legal(Rgd), not odd_instance(Rgd).
+% Most RGDs have an instance that meets no fault, and then nothing is to be proved.
+imperilled(Rgd) :- hazard(Rgd, _, _).
+imperilled(Rgd) :- troubled(Rgd, _).
+refutes(Rgd, all_faulty) :- legal(Rgd), not odd_instance(Rgd), not imperilled(Rgd).
 
 % invented(Site, How): the site's value comes from a free field, which holds a value that stands
 % nowhere in the RGD. `How` is its grade, and also `text` for a string.
@@ -45,20 +71,20 @@ invented(Site, How) :- origin(Site, Field), invents(Field, How).
 
 % The solver is steered by assuming these. An RGD that is set aside has no choices left, and so
 % costs it no decisions.
-{ surveying; witnessing; sharing; required_only }.
+{ surveying; witnessing; sharing; required_only; proving }.
 seeking :- witnessing.
 seeking :- sharing.
-isolating :- not surveying, not sharing.
 { set_aside(Rgd) } :- searched_rgd(Rgd, _, _).
 :- set_aside(Rgd), repicked(Input), input(Input, Rgd, _, _, _).
 :- required_only, repicked(_).
 :- required_only, assumed_false(_, _).
 
-examined(Rgd) :- searched_rgd(Rgd, _, _), not set_aside(Rgd), not seeking.
+examined(Rgd) :- searched_rgd(Rgd, _, _), not set_aside(Rgd), not seeking, not proving.
 #show meets(Rgd, Fault, Place, Severity) : meets(Rgd, Fault, Place, Severity), examined(Rgd).
 #show refutes(Rgd, Fault) : refutes(Rgd, Fault), legal(Rgd), examined(Rgd), surveying.
 #show yields_to(Rgd, Fault, Claim) : yields_to(Rgd, Fault, Claim), examined(Rgd), surveying.
 #show (Rgd, picks(Input, Value)) : picks(Input, Value), input(Input, Rgd, _, _, _), seeking.
+#show (Rgd, advice(Fault, Place, Name)) : advice(Rgd, Fault, Place, Name), seeking.
 
 % A survey takes fewer models if each meets as many faults as it can.
 #heuristic meets(Rgd, Fault, Place, Severity) : surveying. [1, true]
@@ -76,18 +102,19 @@ crowded(Site) :-
     trouble(_, _, Site), site(Site, _, _, _), 2 <= #count { Expr : trouble(_, Expr, Site) }.
 
 % No two preferences of an RGD share a level, or the solver's history would choose between them. A
-% level is its own priority too, for atoms that the solver finds equivalent and merges.
+% level is its own priority too, for atoms that the solver finds equivalent and merges. `@turn`
+% counts an RGD's resources, strings and nodes up to 4000, and `input_turn` its inputs up to 500.
+#defined input_turn/2.
 troubled(Rgd, Id) :- trouble(Rgd, Id, _).
 troubled_site(Rgd, Site) :- trouble(Rgd, _, Site), site(Site, _, _, _).
 troubled_write(Rgd, Site) :- refused(Site, _, _), active_site(Site, Rgd, _, _, _).
-#heuristic assumed_false(Expr, Env) : not surveying. [32001@32001, false]
-#heuristic odd_instance(Rgd) : not surveying. [32000@32000, false]
-#heuristic troubled(Rgd, Id) : isolating, Level = 28000 + |Id - Rgd| \ 4000. [Level@Level, false]
-#heuristic troubled_site(Rgd, Site) : isolating, Level = 24000 + |Site - Rgd| \ 4000.
+#heuristic assumed_false(Expr, Env) : seeking. [32001@32001, false]
+#heuristic odd_instance(Rgd) : seeking. [32000@32000, false]
+#heuristic troubled(Rgd, Id) : witnessing, Level = 28000 + @turn(Rgd, Id). [Level@Level, false]
+#heuristic troubled_site(Rgd, Site) : witnessing, Level = 24000 + @turn(Rgd, Site).
     [Level@Level, false]
-#heuristic troubled_write(Rgd, Site) : isolating, Level = 20000 + |Site - Rgd| \ 4000.
+#heuristic troubled_write(Rgd, Site) : witnessing, Level = 20000 + @turn(Rgd, Site).
     [Level@Level, false]
 #heuristic picks(Input, Value) :
-    alternative(Input, Value, _, Rank), input(Input, Rgd, _, _, _), searched_rgd(Rgd, Root, _),
-    not surveying, Level = Rank * 500 + (Input - Root) \ 500.
+    alternative(Input, Value, _, Rank), input_turn(Input, Turn), seeking, Level = Rank * 500 + Turn.
     [Level@Level, false]

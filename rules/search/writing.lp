@@ -71,14 +71,17 @@ about_name("name"; "label").
 % expression holds back all of it.
 unrendered(Resource) :- blamed(Site, _, _), site(Site, Resource, _, _).
 unrendered(Resource) :- no_json_form(Site), site(Site, Resource, _, _).
-renders(Resource, top) :-
-    included(Resource), not collection(Resource), not external(Resource, _),
-    not unrendered(Resource).
-renders(Resource, Env) :-
-    included(Resource), collection_item(Resource, Env, _), not unrendered(Resource).
+intends(Resource, top) :- included(Resource), not collection(Resource), not external(Resource, _).
+intends(Resource, Env) :- included(Resource), collection_item(Resource, Env).
+renders(Resource, Env) :- intends(Resource, Env), not unrendered(Resource).
 
-% refused(Site, Target, Keyword): the API server refuses an object for it.
+% refused(Site, Target, Keyword): the API server refuses the object for it, once it is rendered.
 refused(Site, Target, Keyword) :-
-    breaks(Site, Target, Keyword), site(Site, Resource, _, _), renders(Resource, _).
+    breaks(Site, Target, Keyword), site(Site, Resource, _, _), intends(Resource, _).
+% hopeless(Site, Target): no text with the string's fixed parts fits there, whatever fills the rest.
+joins_texts(Site, Target, Expr) :-
+    breaks(Site, Target, _), checked(Site, Target, Expr), operation(Expr, "_+_", _),
+    has_type(Expr, string).
+hopeless(Site, Target) :- joins_texts(Site, Target, Expr), yes = @never_fits(Target, Expr).
 meets_flaw(Rgd, Flaw, Keyword) :-
-    template_flaw(Resource, Flaw, Keyword), renders(Resource, _), active(Resource, Rgd).
+    template_flaw(Resource, Flaw, Keyword), intends(Resource, _), active(Resource, Rgd).

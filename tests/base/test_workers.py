@@ -13,7 +13,8 @@ import pytest
 from workspace import MISSPELT, rgd
 
 from kro_logic.base import limits, timings, workers
-from kro_logic.base.workers import Lost, run_apart
+from kro_logic.base.bounds import Lost
+from kro_logic.base.workers import run_apart
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux has both kinds")
 both_kinds = pytest.mark.parametrize("forks", [True, False], ids=["forked", "spawned"])

@@ -54,15 +54,21 @@ def test_the_pods_of_a_job_are_labelled_with_its_name(found, key, count):
 
 
 @pytest.mark.parametrize(
-    ("annotations", "severity", "says"),
+    ("metadata", "data", "severity", "says"),
     [
-        ({}, "warning", "is certain"),
-        ({"example.com/sync": "true"}, "warning", "unless a controller adds it"),
-        ({"example.com/inject-ca": "true"}, "note", "unless a controller adds it"),
+        ({}, {"a": "b"}, "error", "is certain"),
+        ({"labels": {"example.com/sync": "true"}}, {"a": "b"}, "warning", "finds no such key"),
+        (
+            {"annotations": {"example.com/sync": "true"}},
+            {"a": "b"},
+            "warning",
+            "unless a controller",
+        ),
+        ({"labels": {"example.com/sync": "true"}}, {}, "note", "unless a controller adds it"),
     ],
 )
-def test_a_controller_may_fill_an_annotated_config_map(found, annotations, severity, says):
-    first = config_map("first", {"a": "b"}, metadata={"annotations": annotations})
+def test_a_controller_may_fill_an_annotated_config_map(found, metadata, data, severity, says):
+    first = config_map("first", data, metadata=metadata)
     (finding,) = found([first, value("first.data['ca.crt']")], notes=True)
     assert finding.severity == severity
     assert says in finding.message
@@ -130,6 +136,10 @@ def test_what_the_server_demands_of_a_pod(found, kind, api_version, pod, says):
         ("S.a['k']", "map[string]string", "`schema.spec.?a['k'].orValue(…)`"),
         ("S.a['k.j']", "map[string]string | default={}", '`spec.a["k.j"]` may be left out'),
         (f"S.a.{'k' * 70}", "map[string]string | default={}", f"`schema.spec.a.?{'k' * 70}.or"),
+        ("S.a", "string", "is a breaking change"),
+        ("S.a.b", {"b": "string | required=true"}, "an inline mapping takes no markers"),
+        ("has(S.a) ? 'none' : S.a", "string", "is read where `has()` of it is false"),
+        ("string(!has(S.a) && S.a == 'b')", "string", "the wrong way round"),
         ("schema.metadata.name.substring(0, 20)", "string", "takes no markers"),
     ],
 )
@@ -189,3 +199,10 @@ def test_needless_tests_are_one_finding(found, first, says):
     (finding,) = found([value(code), value(code, "other")], spec, "always-present")
     assert says in " ".join((finding.message, *finding.help))
     assert sum("this test" in each.message for each in finding.related) == 5
+
+
+@pytest.mark.parametrize(("tested", "count"), [("child.metadata.name", 0), ("schema.spec.a", 1)])
+def test_only_a_test_of_the_field_itself_makes_a_value_ordinary(found, tested, count):
+    child = config_map("child", name="${schema.spec.a}")
+    status = {"named": "${" + tested + " != ''}"}
+    assert len(found([child], {"a": "string | required=true"}, status=status)) == count

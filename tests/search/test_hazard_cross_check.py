@@ -167,6 +167,8 @@ def rendered_faults(compiled):
 def searched_faults(compiled):
     faults = set()
     for finding in compiled.findings:
+        if finding.undecided and finding.rule == "search-limit":
+            continue
         about = None
         if finding.rule == "never-included":
             about = finding.message.split("`")[1]

@@ -12,7 +12,7 @@ from kro_logic.rulebook import checks
 from kro_logic.rulebook.files import rule_files
 from kro_logic.runtime.prepared import Runtime
 from kro_logic.runtime.reconciling import Run
-from kro_logic.search import replay, solving
+from kro_logic.search import hazards, replay, solving
 from kro_logic.search.stage import HAZARDS
 
 FIXTURES = ROOT / "fixtures" / "checks" / "hazard"
@@ -61,11 +61,13 @@ def test_a_witness_keeps_the_validation_rules(searched):
     assert finding.message.startswith("an instance can wait for ever")
 
 
-def test_what_replay_does_not_show_is_not_reported(searched, monkeypatch):
+def test_what_replay_does_not_show_is_a_note(searched, monkeypatch):
     document = rgd([reading("note")], {"note": "string"})
     assert searched(document).findings
-    monkeypatch.setattr(replay.Replay, "evidence", lambda *_: None)
-    assert not searched(document).findings
+    monkeypatch.setattr(replay.Replay, "_read", lambda *_: None)
+    (note,) = searched(document).findings
+    assert (note.rule, note.severity, note.witness) == ("absent-value", "note", None)
+    assert note.message.startswith("could not decide")
 
 
 def test_an_rgd_with_no_legal_instance_hides_nothing_in_the_others(searched):
@@ -111,13 +113,13 @@ def test_showing_notes_changes_no_warning():
         files = [str(file) for file in FIXTURES.glob("*.yaml") if "render-" not in file.name]
         options = Options(select=("hazard",), show_notes=show_notes, jobs=1)
         found = analyse(files, options, stages=[HAZARDS]).findings
-        return sorted((f.span, f.rule, f.field or "") for f in found if f.severity == "warning")
+        return sorted((f.span, f.rule, f.field or "") for f in found if f.severity != "note")
 
     assert warnings(True) == warnings(False) != []
 
 
 def test_nothing_is_searched_for_a_note_that_is_not_shown(searched, monkeypatch):
-    monkeypatch.setattr(solving, "Search", None)
+    monkeypatch.setattr(hazards, "Search", None)
     assert not searched(rgd([reading("a")], {"a": "string"}), select=("absent-spec",)).findings
 
 
@@ -146,6 +148,6 @@ def defined_in(files):
 def test_the_search_shares_no_predicate_with_the_step_before_it():
     """Both steps run in one program, where a name used twice would merge two relations."""
     files = [rule.file for rule in checks.rules().values() if rule.stage == solving.STAGE]
-    own = defined_in([*rule_files("search"), *files])
+    own = defined_in([*rule_files("search", "search/proof"), *files])
     assert ("evaluates", 3) in own
     assert not own & defined_in(Batch([], Options()).files)

@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from kro_logic.base.findings import Finding
-from kro_logic.base.options import Options
 from kro_logic.engine.program import Atoms
 from kro_logic.engine.terms import Term, Value
 from kro_logic.features.policies.demands import Demands
 from kro_logic.features.policies.doubts import DOUBTING
 from kro_logic.features.policies.facts import PolicyFacts, Written, extended
 from kro_logic.model.batch import Batch
-from kro_logic.model.compiled import Model
 from kro_logic.model.facts.store import Facts, Location
 from kro_logic.model.phrases import Phrases
 from kro_logic.model.wording import Wording
@@ -28,10 +26,6 @@ ON_DEMAND = {
     "pods": {"pod_spec", "container", "container_in"},
     "flow": {"flows_to", "influences", "switches", "forbid"},
 }
-
-
-def restated(rgds: Sequence[Model], options: Options) -> Batch:
-    return Batch(rgds, options)
 
 
 class PolicyProgram:

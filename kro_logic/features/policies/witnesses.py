@@ -8,22 +8,22 @@ from dataclasses import replace
 from typing import Any
 
 from kro_logic.base.findings import Finding
+from kro_logic.base.json_data import Json
 from kro_logic.base.schema import Schema
 from kro_logic.engine.terms import Term
 from kro_logic.features.policies.findings import Goal, undecided
 from kro_logic.features.policies.program import PolicyProgram
-from kro_logic.model.batch import Batch
+from kro_logic.model.facts.store import Facts
 from kro_logic.rulebook.files import rule_files
+from kro_logic.runtime.reconciling import Run
+from kro_logic.runtime.results import Object
 from kro_logic.runtime.status import status_of
 from kro_logic.schema.kinds import KindSchema
-from kro_logic.search import solving
-from kro_logic.search.replay import Evidence, Replay
-from kro_logic.search.report import Confirmed
-from kro_logic.search.space import Extent, Space
+from kro_logic.search.replay import Evidence, Replay, values_at
+from kro_logic.search.solving import Search, Witness
+from kro_logic.search.space import Space
 from kro_logic.search.targets import Target
 from kro_logic.source.rgd import SCHEMA_PATH, Site
-
-_EXTENT = Extent(odd_values=False, absent_spec=False, writes=False, identities=False)
 
 
 def seek_witnesses(model: PolicyProgram, goals: Sequence[Goal]) -> Iterator[tuple[Goal, Finding]]:
@@ -38,7 +38,7 @@ def seek_witnesses(model: PolicyProgram, goals: Sequence[Goal]) -> Iterator[tupl
             yield goal, goal.finding
         elif hazard := found.get(number):
             label = f"an instance makes this {hazard.evidence.detail}"
-            yield goal, replace(goal.finding, label=label, witness=hazard.witness)
+            yield goal, replace(goal.finding, label=label, witness=hazard.instance)
         elif number in unsettled and goal.written.source in refused:
             yield (
                 goal,
@@ -48,87 +48,74 @@ def seek_witnesses(model: PolicyProgram, goals: Sequence[Goal]) -> Iterator[tupl
             yield goal, undecided(goal.finding, "no instance was found, but not all could be tried")
 
 
-def _search(model: PolicyProgram, goals: dict[int, Goal]) -> tuple[dict[int, Confirmed], set[int]]:
-    """The goals with a witness, and those of which the search did not cover every instance."""
+def _search(model: PolicyProgram, goals: dict[int, Goal]) -> tuple[dict[int, Witness], set[int]]:
+    """The goals with a witness, and those that no proof rules out."""
     documents = {goal.written.source for goal in goals.values()}
     rgds = [compiled for compiled in model.batch.models if compiled.rgd.document in documents]
-    batch = model.batch.apart(rgds)
-    seeking = _Seeking(batch, goals)
-    found = {each.fault.args[0]: each for some in seeking.confirmed().values() for each in some}
-    return found, {number for number in goals if not seeking.is_exhausted(number)}
+    search = Search(model.batch.apart(rgds), ())
+    sites = {
+        (id(space.compiled.rgd.document), site.path): (space, site)
+        for space in search.spaces.values()
+        for site in space.traces
+    }
+    aims = {
+        number: place
+        for number, goal in goals.items()
+        if (place := sites.get((id(goal.written.source), goal.written.path)))
+    }
+    by_target = {_aim(search.batch.facts, n, goals[n], *aims[n]): n for n in aims}
+
+    def confirm(replay: Replay, instance: Object, place: Term) -> Evidence | None:
+        number = by_target[place.args[1]]
+        run = replay.run(instance)
+        return _evidence(run, goals[number], *aims[number]) if run else None
+
+    search.ground(rule_files("policy/witnesses.lp"))
+    found = {each.goal.fault.args[0]: each for each in search.witnesses(confirm)}
+    derived = {*found, *(each.fault.args[0] for each in search.unconfirmed)}
+    claims = [
+        (space.compiled.id, Term("never_forbidden", (number,)), Term("anywhere"))
+        for number, (space, _) in aims.items()
+        if number not in derived
+    ]
+    return found, goals.keys() - {claim.args[0] for _, claim in search.proved(claims)}
 
 
-class _Seeking(solving.Search):
-    """Each goal is one more target of its site, with a schema that refuses the forbidden values."""
+def _aim(facts: Facts, number: int, goal: Goal, space: Space, site: Site) -> int:
+    """Make the goal one more target of its site, with a schema that refuses what is forbidden."""
+    flow, own = space.traces[site].flow, space.compiled.site_ids[site]
+    schema = _allowing(goal.test)
+    for step in reversed(goal.steps):
+        schema = _holding(step, schema)
+    target = Target(facts, KindSchema("", "", "", None, schema), schema, ("forbidden",))
+    flow.pour(target)
+    facts.add("site_target", own, target.id, "constrained")
+    for depth, step in enumerate(goal.steps):
+        is_fixed = isinstance(step, str | int)
+        flow, target = flow.step(step) if is_fixed else flow.members(), target.below(step)
+        use = f"step(optional,{space.values.term(step)})" if is_fixed else "all"
+        facts.add("forbidden_use", number, depth, use)
+    role, aspect = ("_<_", "order") if goal.test.name in ("below", "above") else ("_==_", "equal")
+    for field in flow.inputs:
+        field.calls.add(role)
+        field.met[role, _operand(goal.test)] = None
+    test = f"{aspect}({space.values.term(_operand(goal.test))})"
+    facts.add("forbidden_use", number, len(goal.steps), test)
+    facts.add("forbidden_at", own, number, target.id)
+    return target.id
 
-    def __init__(self, batch: Batch, goals: dict[int, Goal]) -> None:
-        super().__init__(batch, _EXTENT)
-        self._sought = goals
-        self._sites: dict[int, tuple[Space, Site]] = {}
-        self._unconfirmed: set[int] = set()
-        sites = {
-            (id(space.compiled.rgd.document), site.path): (space, site)
-            for space in self.spaces.values()
-            for site in space.traces
-        }
-        for number, goal in goals.items():
-            if found := sites.get((id(goal.written.source), goal.written.path)):
-                self._sites[number] = found
-                self._aim(number, goal, *found)
-        self.ground(rule_files("policy/witnesses.lp"))
 
-    def is_exhausted(self, number: int) -> bool:
-        """Whether the candidates that were tried stand for every instance."""
-        if number not in self._sites or number in self._unconfirmed:
-            return False
-        space, site = self._sites[number]
-        resources = space.compiled.rgd.resources
-        conditions = [each for r in resources for each in r.include_when if each in space.traces]
-        return not (
-            space.effort.skipped
-            or space.compiled.id in self.abandoned
-            or any(map(space.is_approximate, [site, *conditions]))
-        )
-
-    def _aim(self, number: int, goal: Goal, space: Space, site: Site) -> None:
-        facts, flow = self._batch.facts, space.traces[site].flow
-        schema = _allowing(goal.test)
-        for step in reversed(goal.steps):
-            schema = _holding(step, schema)
-        kind = KindSchema("", "", "", None, schema)
-        target = Target(facts, kind, schema, ("forbidden",))
-        flow.pour(target)
-        for step in goal.steps:
-            flow = flow.step(step) if isinstance(step, str | int) else flow.members()
-        for field in flow.inputs:
-            role = "_<_" if goal.test.name in ("below", "above") else "_==_"
-            field.calls.add(role)
-            field.met[role, _operand(goal.test)] = None
-        facts.add("site_target", space.compiled.site_ids[site], target.id, "constrained")
-        for step in goal.steps:
-            target = target.below(step)
-        facts.add("forbidden_at", space.compiled.site_ids[site], number, target.id)
-
-    def _replayed(
-        self, goal: solving.Goal, attempt: solving.Attempt, choices: list[Term], replay: Replay
-    ) -> Confirmed | None:
-        number = goal.fault.args[0]
-        space, site = self._sites[number]
-        witness = space.witness({self._things[each.args[0]]: str(each.args[1]) for each in choices})
-        self._unconfirmed.add(number)
-        if not (run := replay.run(witness)):
-            return None
-        if site.path[:2] == SCHEMA_PATH:
-            roots, path = [status_of(run).fields], site.path[3:]
-        else:
-            owner = next(r for r in space.compiled.rgd.resources if r.path == site.path[:3])
-            roots, path = list(run.resource(owner.id).objects), site.path[4:]
-        sought = self._sought[number]
-        for value in _below(roots, (*path, *sought.steps)):
-            if _passes(value, sought.test):
-                evidence = Evidence("", detail=f"`{json.dumps(value, ensure_ascii=False)}`")
-                return Confirmed(goal.fault, "warning", attempt[1], [], witness, [], evidence)
-        return None
+def _evidence(run: Run, goal: Goal, space: Space, site: Site) -> Evidence | None:
+    roots: list[Json]
+    if site.path[:2] == SCHEMA_PATH:
+        roots, path = [status_of(run).fields], site.path[3:]
+    else:
+        owner = next(r for r in space.compiled.rgd.resources if r.path == site.path[:3])
+        roots, path = list(run.resource(owner.id).objects), site.path[4:]
+    for value in values_at(roots, (*path, *goal.steps)):
+        if _passes(value, goal.test):
+            return Evidence("rendered", detail=f"`{json.dumps(value, ensure_ascii=False)}`")
+    return None
 
 
 def _operand(test: Term) -> Any:
@@ -151,18 +138,6 @@ def _holding(step: Any, schema: Schema) -> Schema:
     if isinstance(step, str):
         return {"properties": {step: schema}, "x-kubernetes-preserve-unknown-fields": True}
     return {"items": schema, "additionalProperties": schema}
-
-
-def _below(values: list[Any], steps: Sequence[Any]) -> list[Any]:
-    for step in steps:
-        entries = (
-            entry
-            for value in values
-            if isinstance(value, dict | list)
-            for entry in (value.items() if isinstance(value, dict) else enumerate(value))
-        )
-        values = [v for key, v in entries if key == step or not isinstance(step, str | int)]
-    return values
 
 
 def _passes(value: Any, test: Term) -> bool:

@@ -38,6 +38,10 @@ class ExprNode(Thing):
         self.id = owner.facts.new(self)
         self.reach: Node | None = None  # the schema that a chain of selections has come to
 
+    @property
+    def code(self) -> str:
+        return self.text[self.expr.start : self.expr.end]
+
     def locate(self, part: str, arguments: Sequence[Value]) -> list[Location]:
         locations = []
         for source, path, text, expr in self.owner.occurrences(self):

@@ -14,7 +14,7 @@ from kro_logic.source.rgd import SCHEMA_PATH, Resource, Rgd, list_at, mapping_at
 
 
 def state_for_lints(
-    facts: Facts, rgd: Rgd, own: int, resources: Mapping[Resource, int], selected: Collection[str]
+    facts: Facts, rgd: Rgd, own: int, resources: Mapping[Resource, int], needs: Collection[str]
 ) -> None:
     def spot(path: Path) -> int:
         return facts.new(Spot(rgd.document, path, None))
@@ -32,7 +32,7 @@ def state_for_lints(
         steps = text_at(column, "jsonPath") if isinstance(column, dict) else ""
         for name in re.findall(r"[\w-]+", steps)[1:] if steps.startswith(".spec") else ():
             facts.add("column_step", own, quote(name))
-    if "expression-in-key" in selected:
+    if "keys" in needs:
         bodies = [(resource.body_path, resource.body) for resource in resources]
         for path, body in (*bodies, ((*SCHEMA_PATH, "status"), status)):
             for key_path in _keys_with_expressions(body, path):

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import reduce
+
 from kro_logic.base.findings import Edit, Span
 from kro_logic.base.json_data import Json
 from kro_logic.base.schema import LIST_KEYS, RULES
@@ -49,6 +51,13 @@ class Generated:
         at, marker = _origin(self._rgd, path)
         inside = _in_value(marker, offsets) if path[-1:] == ("rule",) and '"' not in text else None
         return inside and self._rgd.document.edit(at, inside, text)
+
+
+def is_inline(rgd: Rgd, path: Path) -> bool:
+    """Whether a field of the CRD is written as a mapping, which has no place for a marker."""
+    *steps, name = _origin(rgd, path)[0]
+    parent = reduce(mapping_at, map(str, steps[len(SCHEMA_PATH) :]), rgd.schema)
+    return isinstance(parent.get(str(name)), dict)
 
 
 def _in_value(marker: Marker | None, offsets: Offsets | None) -> Offsets | None:

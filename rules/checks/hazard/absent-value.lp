@@ -4,39 +4,49 @@
 %!   ever and shows no error, though a field that the instance left out will never arrive. In an
 %!   `includeWhen` that reads only `schema`, the same read is an error, which also blocks deletion.
 %! stage: search
-%! message absent_field(Who, Effect, Outcome, Field, Guarded): {Who} {Effect}: `{Field}` is
+%! needs: proof
+%! message absent_field(Member): {Who} {Effect}: `{Field}` is
 %!   optional, and is read without a guard
 %! label: the field may be absent here
 %! related also: and here
 %! related cause: it is neither required nor defaulted
 %! help: {Outcome}
-%! help: mark it `required=true`, give it a `default`, or guard the read, as in
-%!   `{Guarded}`
-%! message absent_entry(Who, Effect, Outcome, Field, Guarded): {Who} {Effect}: `{Field}` may
+%! help otherwise: give it a `default`, or guard the read, as in `{Guarded}`
+%! help otherwise: `required=true` works too, but is a breaking change, which kro refuses for an RGD
+%!   that is installed
+%! help inline: guard the read, as in `{Guarded}`
+%! help inline: an inline mapping takes no markers; it is always there if one of its fields has a
+%!   `default` and none is required
+%! says tested: {Who} {Effect}: `{Field}` is optional, and is read where `has()` of it is false
+%! help tested: check whether the test is the wrong way round, or write `{Guarded}`
+%! message absent_entry(Member): {Who} {Effect}: `{Field}` may
 %!   be left out, and is read without a guard
 %! label: the key may be absent here
 %! related also: and here
 %! help: {Outcome}
-%! help: guard the read, as in `{Guarded}`, or declare the key as a field that is
+%! help otherwise: guard the read, as in `{Guarded}`, or declare the key as a field that is
 %!   required or has a default
-%! message absent_key(Who, Effect, Outcome, Code, Detail, Guarded): {Who} {Effect}: `{Code}` finds
+%! says tested: {Who} {Effect}: `{Field}` may be left out, and is read where `has()` of it is false
+%! help tested: check whether the test is the wrong way round, or write `{Guarded}`
+%! message absent_key(Expr): {Who} {Effect}: `{Code}` finds
 %!   no such key
 %! label: {Detail}
 %! related also: and here
 %! help: {Outcome}
 %! help: make sure that the key is there, or guard the read, as in `{Guarded}`
-%! message awaited_key(Effect, Outcome, Code, Guarded): an instance can {Effect}: `{Code}` finds no
+%! message awaited_key(Expr): an instance can {Effect}: `{Code}` finds no
 %!   such key, unless a controller adds it
 %! label: the template does not set this key
 %! related also: and here
 %! help: {Outcome}
 %! help: if no controller fills this ConfigMap, set the key, or guard the read, as in `{Guarded}`
-%! message empty_optional(Who, Effect, Outcome, Code, Detail): {Who} {Effect}: `{Code}` finds no
+%! message empty_optional(Expr): {Who} {Effect}: `{Code}` finds no
 %!   value
 %! label: {Detail}
 %! related also: and here
 %! help: {Outcome}
-%! help: mark the field `required=true`, give it a `default`, or write `orValue(…)`
+%! help: give the field a `default`, or write `orValue(…)`; `required=true` works too, but is a
+%!   breaking change
 #program search.
 
 % A key that is spelt out in the expression makes one fault, however many places read it.
@@ -46,30 +56,41 @@ absent_member(Rgd, Site, Expr, Parent, Field, Name) :-
     stalls(Rgd, Site, Expr, map(fields(Parent)), _), fixed_key(Expr, Name),
     input(Parent, _, Field, _, _).
 
-hazard(Rgd, absent_field(Field, Name), read(Site, Expr, no_key)) :-
+hazard(Rgd, absent_field(member(Field, Name)), read(Site, Expr, no_key)) :-
     absent_member(Rgd, Site, Expr, Parent, Field, Name), not input_closed(Parent).
-hazard(Rgd, absent_entry(Field, Name), read(Site, Expr, no_key)) :-
+hazard(Rgd, absent_entry(member(Field, Name)), read(Site, Expr, no_key)) :-
     absent_member(Rgd, Site, Expr, Parent, Field, Name), input_closed(Parent).
 hazard(Rgd, absent_key(Expr), read(Site, Expr, no_key)) :-
     stalls(Rgd, Site, Expr, Target, _), Target != list, not absent_member(Rgd, Site, Expr, _, _, _),
     not awaits_controller(Expr, _).
 
-% tag_word(Part, Tagging, Word): a word in a key of the template's `labels` or `annotations`.
-#defined tag_word/3.
-% An annotation may ask a controller to fill a ConfigMap. One that speaks of injecting surely does.
-asks_controller(Part, maybe) :- tag_word(Part, annotations, _).
-asks_controller(Part, surely) :- tag_word(Part, _, "inject").
-in_data(Expr) :-
-    asks_controller(Part, _), template_root(Resource, Part), mentions(Expr, resource(Resource)),
-    select(Expr, _, ("data"; "binaryData"), _).
-awaits_controller(Expr, How) :-
-    asks_controller(Part, How), template_root(Resource, Part),
-    resource_kind(Resource, "v1", "ConfigMap"), mentions(Expr, resource(Resource)),
-    subexpression(Expr, Holder), in_data(Holder).
+% A `has()` of the same field stands in a guard above the read, or in the resource's conditions.
+holds_test(Test, Expr) :-
+    absent_member(_, _, Expr, _, _, _), select(Expr, Operand, Name, plain),
+    select(Test, Operand, Name, test).
+holds_test(Outer, Expr) :- holds_test(Inner, Expr), subexpression(Outer, Inner).
+tested_at(Site, Expr) :- holds_test(Guard, Expr), lazy(Guard, _), blamed(Site, Guard, _).
+tested_at(Site, Expr) :-
+    holds_test(Condition, Expr), condition_of(Resource, _, Condition), body_site(Site, Resource, _).
+advice(Rgd, Fault, read(Site, Expr, no_key), tested) :-
+    tested_at(Site, Expr), hazard(Rgd, Fault, read(Site, Expr, no_key)).
+
+% tagged(Part, Tagging): the template has `labels` or `annotations`.
+#defined tagged/2.
+% without_data(Part): it sets no key of `data` or `binaryData`.
+#defined without_data/1.
+% Either may ask a controller to fill a ConfigMap. One that is empty is most likely there for that.
+in_data(Expr, Part) :-
+    tagged(Part, _), template_root(Resource, Part), resource_kind(Resource, "v1", "ConfigMap"),
+    mentions(Expr, resource(Resource)), select(Expr, _, ("data"; "binaryData"), _).
+may_be_filled(Expr, Part) :- in_data(Expr, Part).
+may_be_filled(Expr, Part) :- in_data(Holder, Part), subexpression(Expr, Holder).
+awaits_controller(Expr, maybe) :- may_be_filled(Expr, Part), tagged(Part, annotations).
+awaits_controller(Expr, likely) :- may_be_filled(Expr, Part), without_data(Part).
 hazard(Rgd, awaited_key(Expr), read(Site, Expr, no_key)) :-
     stalls(Rgd, Site, Expr, _, _), awaits_controller(Expr, _).
 far_fetched(Rgd, awaited_key(Expr), read(Site, Expr, no_key)) :-
-    stalls(Rgd, Site, Expr, _, _), awaits_controller(Expr, surely).
+    stalls(Rgd, Site, Expr, _, _), awaits_controller(Expr, likely).
 
 hazard(Rgd, empty_optional(Expr), read(Site, Expr, failed)) :-
     meets_error(Site, Expr, error(empty)), active_site(Site, Rgd, _, _, _).
@@ -78,3 +99,7 @@ hazard(Rgd, empty_optional(Expr), read(Site, Expr, failed)) :-
 asks_origin(Site) :- stalls(_, Site, _, (map(data(_)); nothing), _).
 far_fetched(Rgd, absent_key(Expr), read(Site, Expr, no_key)) :-
     stalls(Rgd, Site, Expr, (map(data(_)); nothing), _), invented(Site, text).
+
+#program proof.
+
+unprovable(Rgd, Fault) :- claimed(Rgd, Fault, read(_, Expr, no_key)), may_be_filled(Expr, _).

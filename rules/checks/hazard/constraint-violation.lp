@@ -3,22 +3,21 @@
 %! why: kro compares only types when it builds an RGD. The rest of a kind's schema is first checked
 %!   when the object is applied, and the API server then refuses it.
 %! stage: search
-%! message broken_constraint(Who, Effect, Outcome, Detail): {Who} {Effect}: {Detail}
+%! needs: writes, proof
+%! message broken_constraint(Expr, Target): {Who} {Effect}: {Detail}
 %! label: the value comes from here
 %! related also: and here
 %! help: {Outcome}
-%! help: give the instance's field the same limits, so that such an instance is refused at once
-%! message broken_constraint_unmarkable(Who, Effect, Outcome, Detail): {Who} {Effect}: {Detail}
+%! help otherwise: give the instance's field the same limits, so that such an instance is refused at
+%!   once
+%! help unmarkable: the instance's `metadata` takes no markers: make the value fit first, or use a
+%!   `spec` field
+%! message lacks_required(Expr): {Who} {Effect}: {Detail}
 %! label: the value comes from here
 %! related also: and here
 %! help: {Outcome}
-%! help: the instance's `metadata` takes no markers: make the value fit first, or use a `spec` field
-%! message lacks_required(Who, Effect, Outcome, Detail): {Who} {Effect}: {Detail}
-%! label: the value comes from here
-%! related also: and here
-%! help: {Outcome}
-%! help: require the field in the instance's schema too, or give it a default
-%! message flawed_template(Who, Effect, Outcome, Detail): {Who} {Effect}: {Detail}
+%! help: give the instance's field a default, or require it too, which is a breaking change
+%! message flawed_template(Flaw): {Who} {Effect}: {Detail}
 %! label: no instance can change this
 %! help: {Outcome}
 #program search.

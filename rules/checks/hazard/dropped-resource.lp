@@ -3,7 +3,7 @@
 %! why: kro finds dependencies in the text, and skips a resource with any that is skipped. Nothing
 %!   guards against that: not `has()`, not `.?`, and not a branch that is not taken.
 %! stage: search
-%! message dropped_with(Who, Effect, Outcome, Resource, Other): {Who} {Effect}, which is skipped
+%! message dropped_with(Skipped): {Who} {Effect}, which is skipped
 %!   whenever `{Other}` is
 %! label: this makes it a dependency
 %! related also: this resource is skipped too

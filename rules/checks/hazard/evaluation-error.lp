@@ -3,19 +3,16 @@
 %! why: kro evaluates nothing when it builds an RGD. At run time one such error fails the instance,
 %!   and in a status field it loses the whole status.
 %! stage: search
-%! message failing_call(Who, Effect, Outcome, Code, Detail): {Who} {Effect}: `{Code}` cannot be
+%! needs: proof
+%! message failing_call(Expr): {Who} {Effect}: `{Code}` cannot be
 %!   evaluated
 %! label: {Detail}
 %! related also: and here
 %! help: {Outcome}
-%! help: limit the field with bounds, an `enum` or a `pattern`, or test the value first
-%! message failing_call_unmarkable(Who, Effect, Outcome, Code, Detail): {Who} {Effect}: `{Code}`
-%!   cannot be evaluated
-%! label: {Detail}
-%! related also: and here
-%! help: {Outcome}
-%! help: the instance's `metadata` takes no markers: test the value, or its `size()`, first
-%! message too_many_items(Who, Effect, Outcome, Resource, Detail): {Who} {Effect}: `{Resource}` has
+%! help otherwise: limit the field with bounds, an `enum` or a `pattern`, or test the value first
+%! help unmarkable: the instance's `metadata` takes no markers: test the value, or its `size()`,
+%!   first
+%! message too_many_items(Site): {Who} {Effect}: `{Resource}` has
 %!   more items than kro's limit of 1,000
 %! label: this gives {Detail} items
 %! help: {Outcome}

@@ -3,13 +3,14 @@
 %! why: kro only demands that each iterator appears in a collection's name or namespace. When two
 %!   objects turn out to have one kind, namespace and name, it applies nothing at all.
 %! stage: search
-%! message colliding_resources(Who, Effect, Outcome, Resource, Other, Detail): {Who} {Effect}:
+%! needs: identities, proof
+%! message colliding_resources(Later): {Who} {Effect}:
 %!   `{Other}` and `{Resource}` are the same object
 %! label: both are `{Detail}`
 %! related also: the other name
 %! help: {Outcome}
 %! help: give the names prefixes that differ, or the resources conditions that exclude each other
-%! message colliding_items(Who, Effect, Outcome, Resource, Detail): {Who} {Effect}: two items of
+%! message colliding_items(Collection): {Who} {Effect}: two items of
 %!   `{Resource}` are the same object
 %! label: both are `{Detail}`
 %! help: {Outcome}

@@ -2,27 +2,17 @@
 %! why: kro takes `index out of bounds` for data that the cluster has yet to supply, and retries for
 %!   ever. Neither `required=true` nor a `default` keeps an instance from giving an empty list.
 %! stage: search
-%! message out_of_range(Who, Effect, Outcome, Code, Detail, Guarded): {Who} {Effect}: `{Code}` is
+%! needs: proof
+%! message out_of_range(Expr): {Who} {Effect}: `{Code}` is
 %!   outside the list
 %! label: {Detail}
 %! related also: and here
 %! help: {Outcome}
-%! help: limit the field with `minItems`, bounds or a `pattern`, test `size()` first, or write
+%! help otherwise: limit the field with `minItems`, bounds or a `pattern`, test `size()` first, or
+%!   write `{Guarded}`
+%! help sized: the field's `minItems` is too low for this: raise it, test `size()` first, or write
 %!   `{Guarded}`
-%! message out_of_range_sized(Who, Effect, Outcome, Code, Detail, Guarded): {Who} {Effect}:
-%!   `{Code}` is outside the list
-%! label: {Detail}
-%! related also: and here
-%! help: {Outcome}
-%! help: the field's `minItems` is too low for this: raise it, test `size()` first, or write
-%!   `{Guarded}`
-%! message out_of_range_unmarkable(Who, Effect, Outcome, Code, Detail, Guarded): {Who} {Effect}:
-%!   `{Code}` is outside the list
-%! label: {Detail}
-%! related also: and here
-%! help: {Outcome}
-%! help: no marker can prevent this: test `size()` first, or write
-%!   `{Guarded}`
+%! help unmarkable: no marker can prevent this: test `size()` first, or write `{Guarded}`
 #program search.
 
 % The pieces of one text are one fault, however many of them are read.
@@ -38,3 +28,6 @@ asks_origin(Site) :- stalls(_, Site, Expr, list, _), reads_piece(Expr, _).
 far_fetched(Rgd, out_of_range(Split), read(Site, Expr, no_index)) :-
     stalls(Rgd, Site, Expr, list, _), reads_piece(Expr, Split), origin(Site, Field),
     invents(Field, text), input(_, _, Field, scalar(string, Default), declared), Default != "".
+
+advice(Rgd, out_of_range(Expr), read(Site, Expr, no_index), unmarkable) :-
+    stalls(Rgd, Site, Expr, list, _), operand(Expr, 0, List), call(List, "filter", macro(_), _).

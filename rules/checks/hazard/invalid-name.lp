@@ -3,27 +3,20 @@
 %!   start with a digit, which a Service's may not, and with a suffix it can be too long for a
 %!   label.
 %! stage: search
-%! message misspelt_name(Who, Effect, Outcome, Detail): {Who} {Effect}: {Detail}
+%! needs: writes, identities, proof
+%! message misspelt_name(Culprit): {Who} {Effect}: {Detail}
 %! label: the text comes from here
 %! related also: and here
 %! help: {Outcome}
-%! help: limit the field with an anchored `pattern` and a `maxLength`, or clean the text first
-%! message misspelt_name_blank(Who, Effect, Outcome, Field, Detail): {Who} {Effect}: `{Field}`
-%!   defaults to the empty string, and {Detail}
-%! label: the text comes from here
-%! related also: and here
-%! help: {Outcome}
-%! help: give the field another default, make it `required=true`, or fall back on another text when
-%!   it is empty
-%! message misspelt_name_unmarkable(Who, Effect, Outcome, Detail): {Who} {Effect}: {Detail}
-%! label: the text comes from here
-%! related also: and here
-%! help: {Outcome}
-%! help: the instance's `metadata` takes no markers: clean or shorten the text first
-%! message flawed_name(Who, Effect, Outcome, Detail): {Who} {Effect}: {Detail}
+%! help otherwise: limit the field with an anchored `pattern` and a `maxLength`, or clean the text
+%!   first
+%! says blank: {Who} {Effect}: `{Field}` defaults to the empty string, and {Detail}
+%! help blank: give the field another default, or fall back on another text when it is empty
+%! help unmarkable: the instance's `metadata` takes no markers: clean or shorten the text first
+%! message flawed_name(Flaw): {Who} {Effect}: {Detail}
 %! label: no instance can change this
 %! help: {Outcome}
-%! message empty_namespace(Who, Effect, Outcome, Resource): {Who} {Effect}: `{Resource}` has no
+%! message empty_namespace(Homeless): {Who} {Effect}: `{Resource}` has no
 %!   namespace
 %! label: this may be empty
 %! help: {Outcome}

@@ -6,13 +6,24 @@
 %! message unanalysed_expression: this expression was not searched for hazards in full
 %! label: its inputs combine in too many ways
 %! related also: nor was this one
+%! help: a `maximum`, `maxItems` or `enum` on the fields that it reads leaves fewer values to try;
+%!   or check the instances that you commit, which are rendered in full
 %! message unanalysed_field(Field, More): the search for hazards left out `{Field}`{More}
 %! label: it has too many values, or none that could be found
+%! help: give the field a legal `default`, or a lower `minItems`
 %! message search_failed(Reason): the search for hazards did not finish
 %! label: {Reason}
+%! help: the verdict stands; split the RGD, or check the instances that you commit
 %! message unanalysed_rgd: the search for hazards gave up on part of this RGD
 %! label: it has too many faults, or its conditions are too entangled
+%! help: mend the faults that are reported, and check it again
 %! message unsearched_rgd: none of this RGD was searched for hazards: no legal instance was found
 %! label: no value that was tried meets the markers and `validation` rules
 %! help: check that the rules of the required fields can be met; a legal `default` on such a field
 %!   gives the search a place to start
+%! message unconfirmed_fault(Rule): could not decide whether `{Rule}` applies here
+%! label: the rules derive it, but no instance that was replayed showed it
+%! help: it may depend on what the cluster supplies; `kro-logic render` shows what one instance does
+%! message unproved_fault(Rule): could not decide whether `{Rule}` applies here
+%! label: it holds of each instance that was tried, but those do not stand for all
+%! help: what only other instances reach was not searched; commit one of them to have it checked

@@ -4,35 +4,27 @@
 %!   fields of an `object` and literals of mixed types. Quantities, URLs, addresses, infinities and
 %!   maps with other keys than strings have no JSON form, and a status takes no bytes or uint.
 %! stage: search
-%! message no_json_form(Who, Effect, Outcome, Detail): {Who} {Effect}: kro cannot write this value
+%! needs: writes, proof
+%! message no_json_form(Expr): {Who} {Effect}: kro cannot write this value
 %! label: {Detail}
 %! related also: and here
 %! help: {Outcome}
 %! help: convert the value, or the key, to a string or a number
-%! message mistyped_operand(Who, Effect, Outcome, Code, Detail): {Who} {Effect}: `{Code}` is given
+%! message mistyped_operand(Expr): {Who} {Effect}: `{Code}` is given
 %!   a value of the wrong type
 %! label: {Detail}
 %! related also: and here
 %! help: {Outcome}
 %! help: kro converts nothing; use `string()` or `int()`, or give the field a type
-%! message mistyped_value(Who, Effect, Outcome, Detail): {Who} {Effect}: a value has the wrong type
+%! message mistyped_value(Expr, Target): {Who} {Effect}: a value has the wrong type
 %! label: {Detail}
 %! related also: and here
 %! help: {Outcome}
-%! help: kro converts nothing; use `string()` or `int()`, or give the field a type
-%! message mistyped_value_mixed(Who, Effect, Outcome, Code, Detail): {Who} {Effect}: a value has
-%!   the wrong type
-%! label: {Detail}
-%! related also: and here
-%! help: {Outcome}
-%! help: `{Code}` mixes types, so kro checks none of its members; convert this one with `string()`
-%!   or `int()`
-%! message mistyped_value_unlabelled(Who, Effect, Outcome, Detail): {Who} {Effect}: the label
-%!   `{Detail}` is not a string
-%! label: this gives another type
-%! related also: and here
-%! help: {Outcome}
-%! help: convert the value with `string()`
+%! help otherwise: kro converts nothing; use `string()` or `int()`, or give the field a type
+%! says unlabelled: {Who} {Effect}: the label {Detail}
+%! help unlabelled: convert the value with `string()`
+%! help mixed: `{Code}` mixes types, so kro checks none of its members; convert this one with
+%!   `string()` or `int()`
 #program search.
 
 hazard(Rgd, no_json_form(Expr), result(Site)) :-

@@ -7,6 +7,8 @@
 %! help convert: convert one side, with `string(…)`, `int(…)` or `double(…)`
 %! help optional: an optional needs `.orValue(…)` first
 %! help bytes: convert the text with `bytes(…)`
+%! help decoded: these are bytes, as a Secret's `data` is once kro has decoded it; write `string(…)`
+%!   in place of `base64.decode(…)`
 %! help null: an absent field is not `null`; test it with `has(…)`
 %! help object: an object is not a map: select its field with a dot, or wrap it in `dyn(…)`
 %! help contains: for a list, write `x in list`
@@ -92,7 +94,8 @@ symbolic("_[_]"; "_[?_]"; "@in"; "-_"; "?").
 choice(overloads(Function, Style), form(Function, Style, Parameters)) :-
     unmatched(_, Function, _, no_overload(_, _, overloads(Function, Style))),
     offered(Function, Style, Parameters, _).
-hint(Detail, token(Expr), forms) :- unmatched(Expr, Function, _, Detail), not symbolic(Function).
+hint(Detail, token(Expr), forms) :-
+    unmatched(Expr, Function, _, Detail), not symbolic(Function), not decodes_bytes(Expr).
 
 convertible(int; uint; double; string; bool).
 hint(Detail, token(Expr), convert) :-
@@ -102,6 +105,8 @@ hint(Detail, token(Expr), optional) :-
     unmatched(Expr, Function, _, Detail), operand_type(Expr, _, optional(_)), Function != "orValue",
     Function != "or".
 hint(Detail, token(Expr), bytes) :- unmatched(Expr, "base64.encode", ((), string), Detail).
+decodes_bytes(Expr) :- unmatched(Expr, "base64.decode", ((), bytes), _).
+hint(Detail, token(Expr), decoded) :- decodes_bytes(Expr), unmatched(Expr, _, _, Detail).
 hint(Detail, token(Expr), null) :-
     unmatched(Expr, ("_==_"; "_!=_"), _, Detail), operand_type(Expr, _, null).
 hint(Detail, token(Expr), object) :-

@@ -46,6 +46,18 @@ def reading(expression, spec=None, **schema):
     return rgd([resource], FIELDS | (spec or {}), **schema)
 
 
+def grid(*lists):
+    """Three collections with a dimension for each list."""
+    names = [f"v{at}" for at in range(len(lists))]
+    name = "".join(f"-${{string({each})}}" for each in names)
+    for_each = [{each: f"${{{code}}}"} for each, code in zip(names, lists, strict=True)]
+    spec = {
+        "side": "integer | default=2 minimum=1 maximum=10",
+        "pair": '[]string | default=["a","b"]',
+    }
+    return rgd([config_map(id, name=id + name, forEach=for_each) for id in "abc"], spec)
+
+
 def doubling_types(count):
     return {"T0": {"a": "string"}} | {
         f"T{n + 1}": dict.fromkeys("ab", f"T{n}") for n in range(count)
@@ -90,6 +102,8 @@ CHECKED = {
     ),
     "search-steps": (reading(f"string({COMPARISONS})"), "accepted", "search-limit", ""),
     "search-turns": (reading(f"string({LOOPS})"), "accepted", "search-limit", ""),
+    "search-grid": (grid(*["lists.range(schema.spec.side)"] * 3), "accepted", "search-limit", ""),
+    "search-dimensions": (grid(*["schema.spec.pair"] * 10), "accepted", "search-limit", ""),
     "search-long-list": (
         reading(repeated("[schema.spec.text]", "v + v", 40, "string(size(v))")),
         *("accepted", "search-limit", ""),
@@ -150,19 +164,24 @@ def test_the_rest_is_still_checked(checked):
 
 
 @pytest.mark.parametrize(
-    ("work", "words"),
-    [("__import__('time').sleep(600)", "3 seconds"), ("bytearray(1800 << 20)", "1536 MB")],
-    ids=["time", "memory"],
+    ("work", "padding", "words"),
+    [
+        ("__import__('time').sleep(600)", 60_000, "2 seconds"),
+        ("any(False for _ in iter(int, 1))", 1, "2 seconds"),
+        ("bytearray(1800 << 20)", 60_000, "1536 MB"),
+        ("bytearray(1800 << 20)", 1, "1536 MB"),
+    ],
+    ids=["time", "time-of-a-small-run", "memory", "memory-of-a-small-run"],
 )
-def test_a_worker_is_held_to_its_limits(tmp_path, work, words):
+def test_a_run_is_held_to_its_limits(tmp_path, work, padding, words):
     setup = f"""
 from kro_logic.model import scheduling
-compile_batch, limits.WORKER_SECONDS = scheduling._compile, 3
-scheduling._compile = lambda batch, options: (
-    {work} if batch[0][0].name == "app1" else compile_batch(batch, options)
+run_batch, limits.WORKER_SECONDS = scheduling.run_batch, 2
+scheduling.run_batch = lambda models, *rest: (
+    {work} if models[0].rgd.name == "app1" else run_batch(models, *rest)
 )"""
     for number in (1, 2):
-        resource = config_map("map", {"padding": "a" * 60_000})
+        resource = config_map("map", {"padding": "a" * padding})
         write(tmp_path / f"app{number}.yaml", named(rgd([resource]), number))
     found = outcomes(run(tmp_path, "check", "-j2", "--format", "json", setup=setup))
     verdict, [finding] = found["app1"]

@@ -1,0 +1,84 @@
+"""The hazard checks as questions to the search, and its answers as findings."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from kro_logic.base.findings import Finding
+from kro_logic.engine.terms import Term
+from kro_logic.model.batch import Batch
+from kro_logic.model.compiled import Model
+from kro_logic.rulebook import checks
+from kro_logic.rulebook.checks import Rule
+from kro_logic.search.report import Reach, Report
+from kro_logic.search.solving import STAGE, Search, Witness
+
+
+def find_hazards(batch: Batch) -> None:
+    """Add the findings of the selected hazard rules to the RGDs that kro does not refuse."""
+    wanted = [
+        rule
+        for rule in map(checks.rules().__getitem__, sorted(batch.selected))
+        if rule.stage == STAGE and (batch.options.show_notes or rule.severity != "note")
+    ]
+    if not all(rule.leaves_unchecked for rule in wanted):
+        for compiled, finding, _ in hazards(search_for(batch, wanted)):
+            compiled.add(finding)
+
+
+def search_for(batch: Batch, rules: Sequence[Rule]) -> Search:
+    needs = {need for rule in rules for need in rule.needs}
+    search = Search(batch, needs | {"odd_values"} if batch.options.show_notes else needs)
+    if search.spaces:
+        search.ground(rule.file for rule in rules)
+    return search
+
+
+def hazards(search: Search) -> Iterator[tuple[Model, Finding, Witness | None]]:
+    if not search.spaces:
+        return
+    witnesses = search.witnesses()
+    least = search.met_by_least({each.goal.rgd for each in witnesses if each.grade == "warning"})
+    proved = search.proved(
+        [
+            (*each.claim, place)
+            for each in witnesses
+            if _may_be_certain(search, each)
+            for place in each.goal.places[each.grade]
+        ]
+    )
+    reports = {rgd: Report(space, search.batch) for rgd, space in search.spaces.items()}
+    for witness in witnesses:
+        report, claim = reports[witness.goal.rgd], witness.claim
+        if search.batch.options.flux and report.rests_on_stand_in(witness.place):
+            continue
+        if witness.grade == "conjecture" and claim not in proved:
+            yield report.compiled, report.undecided("unproved_fault", witness.goal), None
+            continue
+        reach: Reach = "every" if claim in proved else "least" if claim in least else "some"
+        finding = report.finding(witness, reach)
+        if witness.grade == "note":
+            finding = replace(finding, severity="note")
+        elif claim in proved and claim not in search.deliberate and finding.severity == "warning":
+            finding = replace(finding, severity="error")
+        yield report.compiled, finding, witness
+    for goal in search.unconfirmed:
+        report, rule = reports[goal.rgd], checks.messages()[goal.fault.name].rule
+        yield report.compiled, replace(report.undecided("unconfirmed_fault", goal), rule=rule), None
+    for rgd, report in reports.items():
+        effort = search.spaces[rgd].effort
+        if rgd in search.unsearched:
+            yield report.compiled, report.unsearched(), None
+        elif effort.skipped or rgd in search.abandoned:
+            yield report.compiled, report.unanalysed(effort.skipped), None
+        elif effort.skipped_odd:
+            note = replace(report.unanalysed(effort.skipped_odd), severity="note")
+            yield report.compiled, note, None
+
+
+def _may_be_certain(search: Search, witness: Witness) -> bool:
+    if witness.grade != "warning":
+        return witness.grade == "conjecture"
+    rule = checks.rules()[checks.messages()[witness.goal.fault.name].rule]
+    return "proof" in rule.needs and (witness.goal.rgd, Term("all_faulty")) not in search.refuted
