@@ -9,7 +9,7 @@ from typing import Any
 from kro_logic.base import limits
 from kro_logic.base.schema import as_schema
 from kro_logic.cel.values import MISSING
-from kro_logic.engine.terms import encode
+from kro_logic.engine.terms import quote
 from kro_logic.model.facts.store import Facts, Thing
 from kro_logic.runtime.supplied import may_supply
 from kro_logic.search.candidates import Candidate, Candidates
@@ -252,7 +252,8 @@ class Inputs:
             else:
                 cover = scalar_cover(field, values) if field.is_scalar else Cover([("members",)])
             for name, *arguments in cover.aspects:
-                terms = [*map(encode, arguments[:-1]), *map(self._values.term, arguments[-1:])]
+                terms = [quote(str(each)) for each in arguments[:-1]]
+                terms += map(self._values.term, arguments[-1:])
                 self._facts.add("covers", own.id, f"{name}({','.join(terms)})" if terms else name)
             for size in cover.sizes:
                 self._facts.add("covers", f"size({own.id})", f"order({self._values.term(size)})")

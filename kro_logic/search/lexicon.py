@@ -23,6 +23,8 @@ from kro_logic.search.effort import Effort, Oddness
 from kro_logic.search.targets import Target
 from kro_logic.search.values import CLUSTER, UNKNOWN, Values, weight
 
+Function = Callable[..., list[str]]
+
 # Their first argument is the size of what they make.
 _GENERATORS = ("lists.range", "random.seededString")
 _LARGEST_GENERATED = 2000
@@ -39,19 +41,13 @@ class Lexicon:
         self.turns: dict[int, Callable[[int], int]] = {}  # by RGD
         self._outcomes: dict[tuple[ExprNode, Hashable, tuple[str, ...]], list[str]] = {}
 
-    def functions(self) -> dict[str, Callable[..., Iterable[str]]]:
-        counted = (self.apply, self.join, self.gather)
-        of_targets: tuple[Callable[..., list[str]], ...] = (
-            self.below,
-            self.against,
-            self.against_size,
-            self.against_key,
-            self.demands,
-        )
-        of_targets += (self.never_fits,)
-        others = (self.empty, self.cells, self.may_walk, self.may_pass, self.made_from, self.turn)
+    def functions(self) -> dict[str, Function]:
+        counted: list[Function] = [self.apply, self.join, self.gather]
+        others: list[Function] = [self.empty, self.cells, self.may_walk, self.may_pass, self.turn]
+        others += (self.below, self.against, self.against_size, self.against_key, self.demands)
+        others += (self.never_fits, self.made_from)
         # The grounder may ask the same thing many times. Each time adds to the ground program.
-        remembered = {each.__name__: cache(each) for each in (*of_targets, *others)}
+        remembered: dict[str, Function] = {each.__name__: cache(each) for each in others}
         return remembered | {each.__name__: each for each in counted}
 
     def constant(self, call: Expr) -> Value:
