@@ -145,7 +145,6 @@ def _apply_fixes(checker: Checker, analysis: Analysis) -> Analysis:
 
 def _show_fixes(checker: Checker, analysis: Analysis, output: Output) -> int:
     from kro_logic.features.check import fixing
-    from kro_logic.report.summary import unchecked_lines
 
     fixed = fixing.fix(checker, analysis)
     diff = "".join(map(fixing.unified_diff, fixed.changes))
@@ -155,7 +154,8 @@ def _show_fixes(checker: Checker, analysis: Analysis, output: Output) -> int:
     _say_withheld(fixed.withheld)
     count, left = sum(change.fixes for change in fixed.changes), checker.report(fixed.analysis)
     _say(f"Would fix {counted(count, 'finding')}, leaving {len(left.findings)}.")
-    sys.stderr.writelines(f"{line}\n" for line in unchecked_lines(left))
+    gaps = filter(left.leaves_unchecked, left.findings)
+    common.print_problems([*gaps, *(each.as_note() for each in left.unchecked)])
     if guesses := sum(not each.fix.safe for each in left.findings if each.fix):
         _say(f"{guesses} more fixable with `--unsafe-fixes`.")
     return 0 if left.ok and not fixed.changes else 1

@@ -53,8 +53,9 @@ def run(arguments: argparse.Namespace) -> int:
     results = list(map(runner.run, chosen))
     unread = Triage(settings).report(runner.unread, Sources())
     malformed += (each for each in unread.findings if each.severity == "error")
-    common.print_problems([each for each in unread.findings if each.severity != "error"])
-    common.print_problems([each.as_note() for each in unread.unchecked])
+    gaps = [each for each in unread.findings if each.severity != "error"]
+    gaps += (each.as_note() for each in unread.unchecked)
+    common.print_problems(gaps)
     passed = not malformed and all(result.passed for result in results)
     stale = [] if arguments.match else stale_snapshots(suite)
     # Until all pass, a stale snapshot may be the only record of a test that was renamed.
@@ -63,7 +64,7 @@ def run(arguments: argparse.Namespace) -> int:
     fate = "it was removed" if removed else "`--update` removes it when all tests pass"
     common.print_notices([*runner.notices, *(f"no test uses `{file}`; {fate}" for file in stale)])
     if arguments.format == "junit":
-        sys.stdout.write(as_junit(results, malformed))
+        sys.stdout.write(as_junit(results, malformed, gaps))
     else:
         colour = common.wants_colour(settings, sys.stdout)
         sys.stdout.write(as_text(results, malformed, len(removed), colour))

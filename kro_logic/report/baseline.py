@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import os
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 from typing import NamedTuple
@@ -50,16 +50,20 @@ class Baseline:
     def apply(self, report: Report, complete: Complete) -> Report:
         """Move the recorded findings out of sight."""
         left = self._counts.copy()
-        moved = {each[1:]: each for each in left if not self._exists(each.file)}
+        moved: dict[tuple[str, ...], list[Entry]] = defaultdict(list)
+        for entry in left:
+            if not self._exists(entry.file):
+                moved[entry[1:]].append(entry)
 
         def take(entry: Entry) -> bool:
             """An entry also covers its finding once that is milder."""
             rank = _GRAVEST_FIRST.index(entry.severity) if entry.severity else -1
             for severity in _GRAVEST_FIRST[: rank + 1][::-1] or [""]:
                 own = entry._replace(severity=severity)
-                if left[found := own if left[own] else moved.get(own[1:], own)] > 0:
-                    left[found] -= 1
-                    return True
+                for found in (own, *moved[own[1:]]):
+                    if left[found] > 0:
+                        left[found] -= 1
+                        return True
             return False
 
         has_format_1 = any(not entry.severity for entry in left)

@@ -11,7 +11,6 @@ from kro_logic.report.outcome import Report
 from kro_logic.source.document import CRD_KIND, RGD_KIND
 
 _NOUNS = {RGD_KIND: "RGD", CRD_KIND: "CRD"}
-_MOST_UNCHECKED = 20
 
 
 def summary(report: Report, colour: bool = False) -> str:
@@ -57,9 +56,10 @@ def _summary(report: Report, paint: Paint) -> Iterator[str]:
 
 
 def unchecked_lines(report: Report) -> Iterator[str]:
-    for file, line, reason in report.unchecked[:_MOST_UNCHECKED]:
+    most = 20 if report.ok else 3  # in a run that fails, the findings come first
+    for file, line, reason in report.unchecked[:most]:
         yield printable(f"Not checked in full: {file}:{line}: {reason}.")
-    if (more := len(report.unchecked) - _MOST_UNCHECKED) > 0:
+    if (more := len(report.unchecked) - most) > 0:
         yield f"Not checked in full: {more} more, listed by `check --format json`."
 
 

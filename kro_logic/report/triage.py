@@ -124,11 +124,12 @@ def _unchecked(report: Report, findings: list[Finding]) -> Iterator[Unchecked]:
     yield from (Unchecked.of(each) for each in gaps if _order(each) not in shown)
     refusals = (each for each in (*report.findings, *report.ignored) if each.category == "refusal")
     told = {(each.span.file, each.document or "") for each in (*gaps, *refusals)}
+    # One finding stands for all that lack the same thing, and not every format shows its places.
+    shared = {span.file: each.message for each in gaps for span, _ in each.related}
     for file, line, _, name, verdict in report.documents:
         if verdict != "accepted" and told.isdisjoint([(file, name), (file, "")]):
-            reason = (
-                "is refused, by a rule that is off" if verdict == "refused" else "has no verdict"
-            )
+            unknown = f"has no verdict: {shared[file]}" if file in shared else "has no verdict"
+            reason = "is refused, by a rule that is off" if verdict == "refused" else unknown
             yield Unchecked(file, line, f"`{name}` {reason}")
 
 

@@ -1,5 +1,7 @@
 """What holds for every command: no silent gap, no raw control, no lost file."""
 
+import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -9,10 +11,12 @@ import yaml
 from workspace import MISSPELT, rgd, write
 
 from kro_logic.cli.main import main
+from kro_logic.model import batch, jobs
 
 pytestmark = pytest.mark.usefixtures("in_repository")
 COMMANDS = [
     ["check"],
+    ["check", "--diff"],
     ["crd"],
     ["graph"],
     ["graph", "--format", "order"],
@@ -40,6 +44,21 @@ def test_an_rgd_past_a_limit_fails_the_run(words, capsys):
     write({"web.yaml": rgd(), "gap.yaml": text})
     assert main(words) == 1
     assert "gap" in capsys.readouterr().err
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the patch reaches only a forked worker")
+@pytest.mark.parametrize("words", COMMANDS[:-1], ids=" ".join)
+def test_a_killed_worker_fails_the_run(words, monkeypatch):
+    own = os.getpid()
+
+    def die(*_, **__):
+        assert os.getpid() != own
+        os.kill(os.getpid(), signal.SIGKILL)
+
+    monkeypatch.setattr(jobs, "_IN_PROCESS", 1)
+    monkeypatch.setattr(batch.Batch, "__init__", die)
+    write({"web.yaml": rgd()})
+    assert main(words) != 0
 
 
 def test_a_question_names_a_refused_rgd(capsys):

@@ -105,3 +105,10 @@ def test_format_1_is_rewritten_as_far_as_the_run_went():
     assert check(fail_on="warning").ok
     main(["check", "--write-baseline"])
     assert all(row["severity"] for row in json.loads(BASELINE.read_text())["findings"])
+
+
+def test_files_with_the_same_finding_move_together():
+    write({f"old/{folder}/web.yaml": rgd(value=MISSPELT) for folder in ("east", "west")})
+    main(["check", "--write-baseline"])
+    Path("old").rename("new")
+    assert not check().findings

@@ -26,7 +26,7 @@ def as_text(results: list[Result], malformed: list[Finding], removed: int, colou
     return "".join(parts) + _summary(results, malformed, removed)
 
 
-def as_junit(results: list[Result], malformed: list[Finding]) -> str:
+def as_junit(results: list[Result], malformed: list[Finding], gaps: list[Finding]) -> str:
     sources = Sources()
     cases = [
         junit.Case(
@@ -48,6 +48,7 @@ def as_junit(results: list[Result], malformed: list[Finding]) -> str:
         )
         for each in malformed
     )
+    cases += (junit.Case(each.span.file, place(each.span), skipped=each.message) for each in gaps)
     return junit.junit_xml(cases)
 
 

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from kro_logic.base.findings import Finding, Span
 from kro_logic.base.json_data import Json
 from kro_logic.base.options import Options, UsageError
-from kro_logic.features.render.preparation import unreadable_inputs, verdicts_only
+from kro_logic.features.render.preparation import obstacles, unreadable_inputs, verdicts_only
 from kro_logic.features.render.renderer import Renderer
 from kro_logic.features.render.report import RenderedResource, Rendering
 from kro_logic.features.test import snapshots
@@ -47,6 +48,7 @@ class Runner:
         self._options = options
         self._update = update
         self._notices: list[str] = []
+        self._gaps: list[Finding] = []
         self._analyses: dict[tuple[str, ...], Analysis] = {}
         self._renderers: dict[tuple[object, ...], Renderer] = {}
 
@@ -57,8 +59,8 @@ class Runner:
 
     @property
     def unread(self) -> list[Finding]:
-        """What could not be read among the tests' RGDs, and might have changed a result."""
-        return [f for each in self._analyses.values() for f in unreadable_inputs(each)]
+        """What could not be read or checked among the tests' RGDs."""
+        return [*chain(*map(unreadable_inputs, self._analyses.values())), *self._gaps]
 
     def run(self, case: Case) -> Result:
         analysis = self._analysis(case)
@@ -74,10 +76,7 @@ class Runner:
             # Otherwise a test that expects a refusal would pass for the wrong reason.
             message = f"kro refuses the RGD `{compiled.rgd.name}`"
             return Result(case, [Failure(case.instance.span(("kind",)), message)], errors)
-        if compiled.verdict == "unknown":
-            self._notices.append(
-                f"`{compiled.rgd.name}` has no verdict, so kro may still refuse it"
-            )
+        self._gaps += (each for each in obstacles(compiled) if each.severity != "error")
         failures = list(_Expectations(case, rendering).failures(errors))
         if failures and rendering.outcome != "refused":
             failures += _unread_objects(case, cluster)

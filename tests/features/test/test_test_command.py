@@ -309,3 +309,12 @@ def test_an_rgd_that_cannot_be_read_fails_the_run(run):
     assert (status, 'name="broken.yaml"' in out) == (1, True)
     status, out = run([case({"outcome": "rendered"})], "--ignore", "input")
     assert (status, "broken.yaml" in out) == (0, True)
+
+
+def test_a_kind_with_no_schema_fails_its_test_or_is_named(run):
+    widget = manifest("Widget", "a") | {"apiVersion": "example.com/v1"}
+    write(Path("app.yaml"), rgd([{"id": "widget", "template": widget}], {"count": "integer"}))
+    tests = [case({"outcome": "rendered"})]
+    assert run(tests)[0] == 1
+    status, out = run(tests, "--ignore-missing-schemas", "--format", "junit")
+    assert (status, '<skipped message="no schema for `Widget`' in out) == (0, True)
