@@ -21,13 +21,15 @@ def repository_root(folder: str) -> str | None:
 def leaves_repository(file: str) -> bool:
     """Whether a link, which anyone may have committed, takes the path out of its repository."""
     root = repository_root(".")
-    if not (root and _is_below(os.path.abspath(file), root)):
+    if not (root and os.path.abspath(file).startswith(os.path.join(root, ""))):
         root = repository_root(os.path.dirname(file))
-    return root is not None and not _is_below(os.path.realpath(file), os.path.realpath(root))
+    return root is not None and not is_within(file, root)
 
 
-def _is_below(path: str, folder: str) -> bool:
-    return path.startswith(os.path.join(folder, ""))
+def is_within(path: str, folder: str) -> bool:
+    """With every link followed."""
+    inner, outer = (os.path.join(os.path.realpath(each), "") for each in (path, folder))
+    return inner.startswith(outer)
 
 
 def write_atomically(file: str, content: bytes) -> None:

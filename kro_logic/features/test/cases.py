@@ -10,6 +10,7 @@ from kro_logic.base.findings import Finding, Span
 from kro_logic.base.json_data import Json
 from kro_logic.base.options import Options, UsageError
 from kro_logic.base.schema import Schema
+from kro_logic.base.writing import is_within, repository_root
 from kro_logic.features.test import snapshots
 from kro_logic.project.files import Request, read_file
 from kro_logic.project.inputs import display_name
@@ -133,9 +134,9 @@ def find_suite(paths: Sequence[str], options: Options) -> Suite:
         word("test_file_unread", _top(e.filename), file=e.filename, reason=str(e.strerror).lower())
         for e in errors
     ]
-    cases, sound = [], []
+    cases, sound, named = [], [], set(map(display_name, paths))
     for file in files.values():
-        runnable, problems = _read_cases(file)
+        runnable, problems = _read_cases(file, is_named=file in named)
         cases += runnable
         findings += problems
         if not problems:
@@ -147,7 +148,7 @@ def _top(file: str) -> Span:
     return Span(file, 1, 1, 1, 1)
 
 
-def _read_cases(file: str) -> tuple[list[Case], list[Finding]]:
+def _read_cases(file: str, is_named: bool) -> tuple[list[Case], list[Finding]]:
     cases: dict[str, Case] = {}
     findings: list[Finding] = []
     try:
@@ -155,7 +156,7 @@ def _read_cases(file: str) -> tuple[list[Case], list[Finding]]:
     except BadTest as bad:
         return [], list(bad.findings)
     for document in documents:
-        if problems := list(_faults_of_form(document)):
+        if problems := list(_faults_of_form(document)) or ([] if is_named else _escapes(document)):
             findings += problems
             continue
         for index in range(len(document.data["tests"])):
@@ -180,6 +181,24 @@ def _faults_of_form(document: Document) -> Iterator[Finding]:
         yield word("repeated_test_key", span, key=key.value)
     for violation in _violations(document.data):
         yield _violated(document, violation)
+
+
+def _escapes(document: Document) -> list[Finding]:
+    """Anyone may have committed a test that a walk finds, and a report quotes what it reads."""
+    root = repository_root(os.path.dirname(document.file))
+    names: dict[Path, Json] = {
+        ("rgds", n): v for n, v in enumerate(document.data.get("rgds") or ())
+    }
+    for index, test in enumerate(document.data["tests"]):
+        names["tests", index, "instance"] = test["instance"]
+        names |= {
+            ("tests", index, "cluster", n): v for n, v in enumerate(test.get("cluster") or ())
+        }
+    return [
+        word("test_leaves_repository", document.span(path), file=name)
+        for path, name in names.items()
+        if root and isinstance(name, str) and not is_within(_beside(document, name), root)
+    ]
 
 
 def _violations(data: Object) -> list[Violation]:

@@ -183,7 +183,12 @@ class _Expectations:
             yield self._failure((*at, "object"), f"`{name}` has {count} objects, not one")
 
     def _subset(self, at: Path, what: str, actual: Json, expected: Json) -> Iterator[Failure]:
-        if change := difference(expected, projected(actual, expected)):
+        if difference(expected, found := projected(actual, expected)):
+            secrets = frozenset(
+                secrets_in([snapshots.snapshot_of(self._rendering), self._case.cluster])
+            )
+            salt = salt_of(None)
+            change = difference(*(concealed(each, secrets, salt) for each in (expected, found)))
             yield self._failure(at, f"{what} differs", change)
 
     def _failure(self, at: Path, message: str, detail: str = "") -> Failure:

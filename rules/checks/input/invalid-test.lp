@@ -3,6 +3,8 @@
 %! stage: render
 %! message malformed_test(Problem): {Problem}
 %! message test_file_unread(File, Reason): cannot read `{File}`: {Reason}
+%! message test_leaves_repository(File): `{File}` lies outside the repository
+%! help: to allow that, name this test file on the command line
 %! message not_a_test_file(Kind): this is a `{Kind}`, not a test file
 %! help: name a `*.kro-test.yaml` file, or a folder that holds some
 %! message repeated_test_key(Key): `{Key}` is given twice, and only its last value would count

@@ -267,6 +267,8 @@ def test_a_snapshot_holds_no_value_of_a_secret_wherever_it_goes(run):
     assert not any(text in first for text in ("canary", "Y2FuYXJ5", "b3RoZXI", 'pin: "1234'))
     status, out = with_word("canary-2")
     assert status == 1 and "canary" not in out
+    status, out = run([case({"status": {"a": "x"}}, {"word": "canary"}) | {"cluster": [given]}])
+    assert status == 1 and "+a: secret:" in out
     with_word("canary-2", "--update")
     with_word("canary", "--update")
     assert SNAPSHOT.read_text() == first
@@ -318,3 +320,12 @@ def test_a_kind_with_no_schema_fails_its_test_or_is_named(run):
     assert run(tests)[0] == 1
     status, out = run(tests, "--ignore-missing-schemas", "--format", "junit")
     assert (status, '<skipped message="no schema for `Widget`' in out) == (0, True)
+
+
+def test_only_a_test_file_that_is_named_reads_outside_the_repository(run, tmp_path_factory):
+    Path(".git").mkdir()
+    outside = write(tmp_path_factory.mktemp("outside") / "one.yaml", instance())
+    tests = [{"name": "a", "instance": outside, "expect": {"outcome": "rendered"}}]
+    status, out = run(tests)
+    assert (status, "outside the repository" in out) == (1, True)
+    assert run(tests, "app.kro-test.yaml")[0] == 0
