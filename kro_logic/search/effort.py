@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from kro_logic.base import limits
 from kro_logic.model.facts.expressions import ExprNode
-from kro_logic.model.facts.store import Thing
-from kro_logic.search.candidates import Candidate
+from kro_logic.values.candidates import Candidate
+from kro_logic.values.fields import Field
 
 _MOST_CONTRIVED = 2  # values in one result that were made up or are odd, apart from its family's
 
@@ -36,8 +36,10 @@ _ORDINARY = Oddness()
 
 class Effort:
     def __init__(self) -> None:
-        self.skipped: dict[Thing, None] = {}  # the expressions and fields that were cut short
-        self.skipped_odd: dict[Thing, None] = {}  # the same, for odd values only
+        self.skipped: dict[
+            ExprNode | Field, None
+        ] = {}  # the expressions and fields that were cut short
+        self.skipped_odd: dict[ExprNode | Field, None] = {}  # the same, for odd values only
         self._oddness: dict[str, Oddness] = {}
         self.loop_sizes: dict[ExprNode, int] = {}  # the nodes that one turn evaluates
         self.longest: dict[ExprNode, int] = {}  # the lists of a `forEach` that are walked
@@ -45,7 +47,7 @@ class Effort:
         self._steps: Counter[bool] = Counter()
         self._loop_nodes = 0
 
-    def skip(self, thing: Thing) -> None:
+    def skip(self, thing: ExprNode | Field) -> None:
         self.skipped[thing] = None
 
     def grade(self, term: str, candidate: Candidate) -> None:

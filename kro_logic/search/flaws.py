@@ -6,9 +6,9 @@ from typing import Any
 
 from kro_logic.model.facts.store import Thing
 from kro_logic.runtime.objects import Slots
-from kro_logic.search.targets import Target
 from kro_logic.source.document import Path
 from kro_logic.source.rgd import Resource
+from kro_logic.values.targets import Target
 
 _SCALARS = frozenset({str, int, float, bool})
 _OF_THE_WHOLE = ("rule", "oneOf", "anyOf", "not", "x-kubernetes-list-type")

@@ -7,14 +7,16 @@ What an expression gives is for the rules to say.
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain, islice, product
 from typing import Any, Protocol, TypeVar
 
 from kro_logic.base.schema import Schema
-from kro_logic.search.fields import Field
-from kro_logic.search.targets import Target
+from kro_logic.values.clashes import MOST_SHAPES, Shape
+from kro_logic.values.fields import Field
+from kro_logic.values.targets import Target
 
 _MOST_BUILT = 256  # members of built lists and maps, or ways to join a text, that one flow keeps
+_MOST_PIECES = 16  # in one shape
 _Item = TypeVar("_Item")
 
 
@@ -123,6 +125,19 @@ class Flow:
             _distinct(constant for flow in flows for constant in flow.constants),
         )
 
+    def shapes(self, known: dict[Flow, list[Shape]] | None = None) -> list[Shape]:
+        """Some ways in which it is a text of fixed parts and fields."""
+        known = {} if known is None else known
+        if self not in known:
+            found: list[Shape] = [(each,) for each in self.constants if isinstance(each, str)]
+            found += ((field,) for field in self.fields if field.is_scalar)
+            for pieces in self.pieces[:MOST_SHAPES]:
+                ways = islice(product(*(piece.shapes(known) for piece in pieces)), MOST_SHAPES)
+                found += (shape for way in ways if len(shape := sum(way, ())) <= _MOST_PIECES)
+            found = found or [(field,) for field in self.sources[:1] if field.is_scalar]
+            known[self] = found[:MOST_SHAPES]
+        return known[self]
+
     def _nested(self) -> Iterator[Flow]:
         seen, pending = {self}, [self]
         while pending:
@@ -141,7 +156,7 @@ class Flow:
             _pour(field, target)
         if (self.sources or self.measured) and (target.is_constrained or target.counts):
             for field in self.sources + self.measured:
-                field.targets.setdefault(target, False)
+                field.note_target(target, False)
         if self.sources and target.schema.get("type") == "array":
             Flow((), self.sources).pour(target.below(0))
         seen = set() if seen is None else seen
@@ -187,7 +202,7 @@ def _distinct(items: Iterable[_Item]) -> tuple[_Item, ...]:
 def _member(field: Field, key: Any) -> Field | None:
     if isinstance(key, str):
         return field.member(key)
-    field.met["_[_]", key] = None
+    field.note_constants("_[_]", [key])
     return field.opened()
 
 
@@ -206,11 +221,12 @@ def _pour(field: Field, target: Target) -> None:
         return
     if field.is_scalar:
         if target.is_constrained or field.kind != target.schema.get("type", field.kind):
-            field.targets[target] = True
+            field.note_target(target, True)
         return
-    field.targets[target] = True
+    field.note_target(target, True)
     if element := field.opened():
-        element.is_repeated |= target.is_set
+        if target.is_set:
+            element.note_set()
         _pour(element, target.below(None))
     if field.kind == "map":
         _pour_keys((field.key,), target)
@@ -237,4 +253,4 @@ def _matters(schema: Schema, target: Target) -> bool:
 def _pour_keys(keys: Iterable[Field], target: Target) -> None:
     if target.has_qualified_keys or target.allowed or "properties" in target.schema:
         for key in keys:
-            key.calls.add("key")
+            key.note_call("key")

@@ -12,12 +12,13 @@ from kro_logic.cel.values import MISSING
 from kro_logic.engine.terms import quote
 from kro_logic.model.facts.store import Facts, Thing
 from kro_logic.runtime.supplied import may_supply
-from kro_logic.search.candidates import Candidate, Candidates
-from kro_logic.search.coverage import Cover, is_pair_covered, list_cover, scalar_cover
 from kro_logic.search.effort import Effort
-from kro_logic.search.fields import Field
-from kro_logic.search.values import ABSENT, UNKNOWN, Values
+from kro_logic.search.lexicon import Lexicon
+from kro_logic.search.values import ABSENT, UNKNOWN
+from kro_logic.values.candidates import Candidate, Candidates
+from kro_logic.values.coverage import Cover, is_pair_covered, list_cover, scalar_cover
 from kro_logic.values.examples import NoExample, completed, example_value
+from kro_logic.values.fields import Field
 
 _FREE_ITEMS = 3  # later items of a list keep their sample, unless an index names them
 _MOST_KEYS = 12  # that are made up for one map
@@ -52,18 +53,14 @@ class Inputs:
     """States one RGD's inputs, as `rules/search/instance.lp` describes them."""
 
     def __init__(
-        self,
-        facts: Facts,
-        rgd: int,
-        values: Values,
-        candidates: Candidates,
-        effort: Effort,
-        namespaced: bool,
+        self, lexicon: Lexicon, rgd: int, candidates: Candidates, effort: Effort, namespaced: bool
     ) -> None:
+        self.rules: dict[Field, list[tuple[int, int]]] = {}  # the scope and node of each
         self._namespaced = namespaced
-        self._facts = facts
+        self._facts = lexicon.facts
+        self._ids = lexicon.ids
         self._rgd = rgd
-        self._values = values
+        self._values = lexicon.values
         self._candidates = candidates
         self._effort = effort
         self.all: list[Input] = []
@@ -74,10 +71,9 @@ class Inputs:
 
     def _input(self, field: Field, parent: Input | None, preset: Any, at: int, free: bool) -> Input:
         """`at` is the position in the nearest list or map; only a `free` input has other values."""
-        if field.id < 0:
-            field.id = self._facts.new(field)
-            if field.kind == "any":
-                self._facts.add("untyped_field", field.id)
+        stated = self._ids[field]
+        if field.kind == "any":
+            self._facts.add("untyped_field", stated)
         own = Input(self._facts, field, parent, preset)
         self._facts.add("input_turn", own.id, len(self.all) % _TURNS)
         self.all.append(own)
@@ -95,7 +91,7 @@ class Inputs:
         if field.kind == "any" and (field.named or field.element) and free:
             others = (each for each in self._candidates.others(field) if each.family == "type")
             options += ((self._values.term(each.value), each) for each in others)
-        for scope, rule in field.rules:
+        for scope, rule in self.rules.get(field, ()):
             self._facts.add("input_rule", own.id, scope, rule)
         self._offer(own, options or [(UNKNOWN, Candidate(MISSING, "declared"))])
         return own
@@ -104,7 +100,7 @@ class Inputs:
         """The first option is the sample."""
         own.usual, sample = options[0]
         add = self._facts.add
-        add("input", own.id, self._rgd, own.field.id, own.usual, sample.grade)
+        add("input", own.id, self._rgd, self._ids[own.field], own.usual, sample.grade)
         for term, candidate in options:
             if term not in own.options:
                 if own.options:
@@ -258,7 +254,7 @@ class Inputs:
             for size in cover.sizes:
                 self._facts.add("covers", f"size({own.id})", f"order({self._values.term(size)})")
             for other in filter(None, map(single.get, field.peers if field in single else ())):
-                is_alone = len(field.peers) == 1 and other.field.peers.keys() == {field}
+                is_alone = len(field.peers) == 1 and other.field.peers == {field}
                 if is_alone and is_pair_covered(field, values, other.field, other.ordinary):
                     self._facts.add("covers", own.id, f"against({other.id})")
             if cover.is_sifted:

@@ -20,8 +20,9 @@ from kro_logic.model.facts.expressions import ExpressionFacts, ExprNode
 from kro_logic.model.facts.store import Facts
 from kro_logic.runtime.objects import written
 from kro_logic.search.effort import Effort, Oddness
-from kro_logic.search.targets import Target
+from kro_logic.search.ids import Ids
 from kro_logic.search.values import CLUSTER, UNKNOWN, Values, weight
+from kro_logic.values.targets import Target
 
 Function = Callable[..., list[str]]
 
@@ -36,6 +37,7 @@ class Lexicon:
     def __init__(self, facts: Facts) -> None:
         self.facts = facts
         self.values = Values()
+        self.ids = Ids(facts)
         self.efforts: dict[ExpressionFacts, Effort] = {}
         self.sources: dict[int, Callable[[], Iterable[int]]] = {}  # by site
         self.turns: dict[int, Callable[[int], int]] = {}  # by RGD
@@ -161,7 +163,7 @@ class Lexicon:
 
     def below(self, target: str, key: str) -> list[str]:
         name = self.values.value(key)
-        return [str(self._target(target).below(name if isinstance(name, str) else None).id)]
+        return [str(self.ids[self._target(target).below(name)])]
 
     def against(self, target: str, scalar: str) -> list[str]:
         value = self.values.value(scalar)
@@ -177,7 +179,7 @@ class Lexicon:
         return _keywords(self._target(target).keyword_against_key(self.values.value(key)))
 
     def never_fits(self, target: str, expr: str) -> list[str]:
-        from kro_logic.search.text_classes import may_fit
+        from kro_logic.values.text_classes import may_fit
 
         pieces = tuple(_pieces(self._node(expr).expr))
         return ["yes"] * (any(pieces) and not may_fit(pieces, self._target(target)))
@@ -188,7 +190,7 @@ class Lexicon:
         return required + ["distinct"] * place.is_set
 
     def _target(self, target: str) -> Target:
-        return self.facts.thing(int(target), Target)
+        return self.ids.held(int(target), Target)
 
     def _node(self, expr: str) -> ExprNode:
         return self.facts.thing(int(expr), ExprNode)

@@ -21,8 +21,8 @@ from kro_logic.schema.admission.objects import Violation, admit
 from kro_logic.search.flaws import Flaw
 from kro_logic.search.lexicon import is_mistyped
 from kro_logic.search.space import Space
-from kro_logic.search.targets import Target
 from kro_logic.source.rgd import Resource, Site
+from kro_logic.values.targets import Target
 
 
 class Evidence(NamedTuple):
@@ -112,7 +112,7 @@ class Replay:
 
     def _written(self, run: Run, site_id: int, target_id: int, keyword: str) -> Evidence | None:
         site = self._space.sites[site_id]
-        target = self._facts.thing(target_id, Target)
+        target = self._space.ids.held(target_id, Target)
         resource = self._owner(site)
         assert resource
         if target.is_label and keyword == "type" and len(target.path) == 3:

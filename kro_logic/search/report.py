@@ -20,13 +20,13 @@ from kro_logic.rulebook.checks import messages, word
 from kro_logic.runtime.prepared import INSTANCE
 from kro_logic.schema.admission.violations import step_text
 from kro_logic.schema.simple.origins import is_inline
-from kro_logic.search.fields import Field
 from kro_logic.search.flaws import Flaw
 from kro_logic.search.inputs import Input
 from kro_logic.search.solving import Goal, Witness
 from kro_logic.search.space import Space
 from kro_logic.source.document import Path
 from kro_logic.source.rgd import Resource, Site
+from kro_logic.values.fields import Field
 
 Reach = Literal["every", "included", "least", "some"]
 
@@ -174,7 +174,7 @@ class Report:
         """The instance's field behind a fault, which may name it as `member(Parent, Name)`."""
         match fault.args:
             case (Term("member", (own, name)), *_):
-                parent = self._facts.thing(own, Field)
+                parent = self._space.ids.held(own, Field)
                 name = parent.spellings.get(name, name)
                 return (parent.name + step_text(name)).removeprefix("."), parent.named.get(name)
         changed = {holder for field in picked for holder in field.lineage()}

@@ -19,7 +19,7 @@ from kro_logic.runtime.results import Object
 from kro_logic.search.lexicon import Lexicon
 from kro_logic.search.replay import Evidence, Replay
 from kro_logic.search.space import Space
-from kro_logic.search.targets import Targets
+from kro_logic.values.targets import Targets
 
 STAGE = "search"
 _GROUP = 32  # RGDs in one survey, which takes a model for each fault and a decision for each choice
@@ -103,7 +103,7 @@ class Search:
         self._needs = needs
         self._lexicon = Lexicon(batch.facts)
         self.functions = {name: on_terms(each) for name, each in self._lexicon.functions().items()}
-        targets = Targets(batch.facts)
+        targets = Targets()
         self.spaces = {
             compiled.id: Space(compiled, self._lexicon, targets, needs)
             for compiled in (batch.models if models is None else models)

@@ -22,19 +22,19 @@ from kro_logic.runtime.objects import slots_of
 from kro_logic.runtime.prepared import INSTANCE, expressions
 from kro_logic.runtime.results import Object
 from kro_logic.schema.kinds import member
-from kro_logic.search import clashes
-from kro_logic.search.candidates import Candidates, is_free
 from kro_logic.search.effort import Dimension, Effort
-from kro_logic.search.fields import COMPARISONS, Field, instance_field
 from kro_logic.search.flaws import flaws_of
 from kro_logic.search.flows import NOWHERE, POSITION, Flow
 from kro_logic.search.inputs import Input, Inputs
 from kro_logic.search.lexicon import Lexicon
-from kro_logic.search.targets import Target, Targets
 from kro_logic.search.templates import Template
 from kro_logic.search.tracing import Trace, tested, trace
 from kro_logic.source.document import Path
 from kro_logic.source.rgd import Resource, Site
+from kro_logic.values import clashes
+from kro_logic.values.candidates import Candidates, is_free
+from kro_logic.values.fields import COMPARISONS, Field, instance_field
+from kro_logic.values.targets import Target, Targets
 
 if TYPE_CHECKING:
     from kro_logic.model.compiled import Model
@@ -64,19 +64,14 @@ class Space:
         self._targets = targets
         self._needs = needs
         self.values = lexicon.values
+        self.ids = lexicon.ids
         lexicon.turns[compiled.id] = lambda own: self._turns[own]
         version = compiled.crd["spec"]["versions"][0]
         spec = member(version, "schema", "openAPIV3Schema", "properties", "spec") or {}
         self.instance = instance_field(as_schema(spec))
         self._candidates = Candidates("odd_values" in needs)
-        self._inputs = Inputs(
-            self._facts,
-            compiled.id,
-            lexicon.values,
-            self._candidates,
-            self.effort,
-            compiled.rgd.namespaced,
-        )
+        namespaced = compiled.rgd.namespaced
+        self._inputs = Inputs(lexicon, compiled.id, self._candidates, self.effort, namespaced)
         self._by_text: dict[str, Trace] = {}
         self._templates: dict[Resource, Template] = {}
         self.scope: dict[str, Flow] = {INSTANCE: Flow((self.instance,))}
@@ -93,7 +88,7 @@ class Space:
         self._trace_rules(self.instance)
         self._note_echoes()
         for keys, joined in (each for found in self.traces.values() for each in found.lookups):
-            clashes.note_keys(keys, joined, self._candidates)
+            clashes.note_keys(keys, joined.shapes(), self._candidates)
         if "identities" in self._needs:
             self._state_identities()
         self._root = self._inputs.state(self.instance)
@@ -155,7 +150,7 @@ class Space:
                     for one, other in permutations(operands):
                         met[is_echo].update(product(one.inputs, other.constants))
         for field, constant in met[True] - met[False]:
-            field.echoed.add(constant)
+            field.note_echo(constant)
 
     def _trace(self, site: Site, scope: Mapping[str, Flow]) -> Flow:
         assert site.expr
@@ -163,23 +158,27 @@ class Space:
         if site.text not in shared:
             shared[site.text] = trace(site.expr, scope)
             for flow, text in shared[site.text].equations:
-                clashes.note_equation(flow, text)
+                clashes.note_equation(flow.shapes(), text)
         found = self.traces[site] = shared[site.text]
-        self._lexicon.sources[self.compiled.site_ids[site]] = partial(_sources, found)
+        self._lexicon.sources[self.compiled.site_ids[site]] = partial(self._sources, found)
         return found.flow
+
+    def _sources(self, found: Trace) -> list[int]:
+        fields = {*found.flow.sources, *found.flow.fields, *found.rough}
+        return [self.ids[field] for field in fields if field in self.ids and is_free(field)]
 
     def _trace_resource(self, resource: Resource) -> None:
         for site in expressions(resource.include_when):
             tested(self._trace(site, self.scope))
             for field in self.traces[site].rough:
-                field.is_in_condition = True
+                field.note_condition()
         iterators, lists = {}, []
         for site in expressions(resource.for_each):
             lists.append(self._trace(site, self.scope))
             iterators[site.iterator] = lists[-1].members()
             self._write_anywhere(site)
             for field in lists[-1].fields + lists[-1].measured:
-                field.calls.add("loop")
+                field.note_call("loop")
         scope = {**self.scope, **iterators} if iterators else self.scope
         sites = expressions(resource.fields)
         root = self._targets.root(self.kinds[resource])
@@ -222,12 +221,15 @@ class Space:
             target = target.below(step)
         flow.pour(target)
         demands = "constrained" if target.is_constrained else "typed"
-        self._facts.add("site_target", self.compiled.site_ids[site], target.id, demands)
+        self._facts.add("site_target", self.compiled.site_ids[site], self.ids[target], demands)
 
     def _write_anywhere(self, site: Site) -> None:
         if "writes" in self._needs:
             self._facts.add(
-                "site_target", self.compiled.site_ids[site], self._targets.anywhere.id, "typed"
+                "site_target",
+                self.compiled.site_ids[site],
+                self.ids[self._targets.anywhere],
+                "typed",
             )
 
     def _trace_rules(self, field: Field) -> None:
@@ -235,7 +237,7 @@ class Space:
         for expr, text in _creation_rules(field):
             tested(trace(expr, {"self": Flow((field,))}).flow)
             if not field.is_scalar:
-                field.rules.append(self._state_rule(expr, text))
+                self._inputs.rules.setdefault(field, []).append(self._state_rule(expr, text))
         if field.element:
             for key in field.schema.get("x-kubernetes-list-map-keys", ()):
                 field.element.member(key)
@@ -258,10 +260,11 @@ class Space:
             parts = [dict(self._identity(resource)) for resource in group]
             for name in ("name", "namespace") if is_contested else ():
                 flows = [part[name] for part in parts if name in part]
-                for flow in flows:
-                    clashes.note_repeats(flow)
+                for field in (field for flow in flows for field in flow.inputs):
+                    field.note_name()
                 if "odd_values" in self._needs:
-                    clashes.note_clashes(flows, self._candidates)
+                    shapes = (shape for flow in flows for shape in flow.shapes())
+                    clashes.note_clashes(shapes, self._candidates)
 
     def _identity(self, resource: Resource) -> Iterator[tuple[str, Flow]]:
         own = self.compiled.resource_ids[resource]
@@ -297,8 +300,3 @@ def _creation_rules(field: Field) -> Iterator[tuple[Expr, str]]:
             expr = parse(text, backticks=False)
             if not any(node.kind == "ident" and node.name == "oldSelf" for node in expr.walk()):
                 yield expr, text
-
-
-def _sources(found: Trace) -> list[int]:
-    fields = {*found.flow.sources, *found.flow.fields, *found.rough}
-    return [field.id for field in fields if field.id >= 0 and is_free(field)]

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from kro_logic.cel.syntax import Expr
-from kro_logic.search.fields import COMPARISONS, Field
 from kro_logic.search.flows import NOWHERE, POSITION, Flow, computed, either
+from kro_logic.values.fields import COMPARISONS, Field
 
 Scope = Mapping[str, Flow]
 
@@ -50,8 +50,7 @@ def trace(expr: Expr, scope: Scope) -> Trace:
 
 def tested(condition: Flow) -> None:
     for field in condition.fields:
-        field.met["_==_", True] = None
-        field.calls.add("_==_")
+        field.note_call("_==_", [True])
 
 
 def _is_plain_operand(flow: Flow) -> bool:
@@ -179,7 +178,7 @@ class _Tracer:
 
     def _size(self, flow: Flow) -> Flow:
         for field in flow.fields:
-            field.calls.add("size")
+            field.note_call("size")
             if not field.is_scalar:
                 field.opened()
         built = computed(*(member for _, member in flow.built))
@@ -204,7 +203,7 @@ class _Tracer:
         flow = computed(*operands, pieces=(tuple(operands),))
         for field in flow.sources:
             if field.kind == "any":
-                field.calls.add("join")
+                field.note_call("join")
         return flow
 
     def _meet(self, name: str, operands: list[Flow]) -> None:
@@ -219,12 +218,11 @@ class _Tracer:
                 self.equations += ((flow, each) for each in constants if isinstance(each, str))
             role = "pattern" if name in ("matches", "find", "findAll") and position else name
             for field in flow.inputs:
-                field.calls.add(role)
-                field.met.update(dict.fromkeys((role, constant) for constant in constants))
-                field.peers.update(peers)
+                field.note_call(role, constants)
+                field.note_peers(peers)
             for field in flow.measured:
-                field.met.update(dict.fromkeys(("size", constant) for constant in constants))
-                field.peers.update(peers)
+                field.note_constants("size", constants)
+                field.note_peers(peers)
             if name not in COMPARISONS or not all(map(_is_plain_operand, others)):
                 self.rough.update(flow.fields, flow.measured)
             elif name not in ("_==_", "_!=_", "@in"):
@@ -237,7 +235,7 @@ class _Tracer:
             return self.visit(node.args[1], {**scope, node.value[0]: source})
         self.rough.update(source.inputs, source.measured)
         for field in source.fields:
-            field.calls.add("loop")
+            field.note_call("loop")
         bound = [source.looped()] if len(node.value) == 1 else [source.keys(), source.members()]
         inner = {**scope, **dict(zip(node.value, bound, strict=True))}
         *filters, result = (self.visit(body, inner) for body in node.args[1:])

@@ -22,8 +22,8 @@ from kro_logic.schema.kinds import KindSchema
 from kro_logic.search.replay import Evidence, Replay, values_at
 from kro_logic.search.solving import Search, Witness
 from kro_logic.search.space import Space
-from kro_logic.search.targets import Target
 from kro_logic.source.rgd import SCHEMA_PATH, Site
+from kro_logic.values.targets import Target
 
 
 def seek_witnesses(model: PolicyProgram, goals: Sequence[Goal]) -> Iterator[tuple[Goal, Finding]]:
@@ -87,9 +87,9 @@ def _aim(facts: Facts, number: int, goal: Goal, space: Space, site: Site) -> int
     schema = _allowing(goal.test)
     for step in reversed(goal.steps):
         schema = _holding(step, schema)
-    target = Target(facts, KindSchema("", "", "", None, schema), schema, ("forbidden",))
+    target = Target(KindSchema("", "", "", None, schema), schema, ("forbidden",))
     flow.pour(target)
-    facts.add("site_target", own, target.id, "constrained")
+    facts.add("site_target", own, space.ids[target], "constrained")
     for depth, step in enumerate(goal.steps):
         is_fixed = isinstance(step, str | int)
         flow, target = flow.step(step) if is_fixed else flow.members(), target.below(step)
@@ -97,12 +97,11 @@ def _aim(facts: Facts, number: int, goal: Goal, space: Space, site: Site) -> int
         facts.add("forbidden_use", number, depth, use)
     role, aspect = ("_<_", "order") if goal.test.name in ("below", "above") else ("_==_", "equal")
     for field in flow.inputs:
-        field.calls.add(role)
-        field.met[role, _operand(goal.test)] = None
+        field.note_call(role, [_operand(goal.test)])
     test = f"{aspect}({space.values.term(_operand(goal.test))})"
     facts.add("forbidden_use", number, len(goal.steps), test)
-    facts.add("forbidden_at", own, number, target.id)
-    return target.id
+    facts.add("forbidden_at", own, number, space.ids[target])
+    return space.ids[target]
 
 
 def _evidence(run: Run, goal: Goal, space: Space, site: Site) -> Evidence | None:

@@ -10,13 +10,12 @@ from typing import Any, Literal, NamedTuple
 from kro_logic.base import limits
 from kro_logic.base.schema import Schema
 from kro_logic.cel.golang import MAX_INT, MIN_INT
-from kro_logic.runtime.reconciling import MOST_ITEMS
 from kro_logic.schema.admission.objects import validate
-from kro_logic.search.fields import COMPARISONS, Field
-from kro_logic.search.targets import Target
 from kro_logic.values import texts
 from kro_logic.values.examples import example_values
+from kro_logic.values.fields import COMPARISONS, Field
 from kro_logic.values.pattern_examples import matching_texts
+from kro_logic.values.targets import Target
 
 # `declared` stands in the RGD, `plain` is what anyone might write, `made_up` was built to reach
 # a branch, and `odd` to break something.
@@ -33,6 +32,7 @@ _SMALL_RANGE = 12  # integers that are all tried
 _CONDITION_RANGE = 128
 _NESTED_LISTS = 3  # a list within this many has at most one item, or their number would explode
 _SAMPLE_TRIES = 12
+_LONG_RANGE = 1001  # more items than a collection may have by default
 _LARGE = 10**6
 
 
@@ -246,7 +246,7 @@ class Candidates:
             found += (" " * max(least, 1), f" {word}", f"{word} ")
         for length in _met(field, int, frozenset({"substring"})):
             found += texts.cut_badly(length) if 0 < length < texts.LONGEST else ()
-        guards = [constant for name, constant in field.met if name == "matches"]
+        guards = [str(constant) for name, constant in field.met if name == "matches"]
         for pattern in filter(None, (field.schema.get("pattern"), *guards)):
             bases = [text, *texts.variety(pattern, least, most), *texts.variety(pattern, 4, most)]
             found += bases
@@ -310,7 +310,7 @@ def _plain(field: Field, is_choosy: bool) -> Iterator[Any]:
     if field.path == ("metadata", "namespace"):
         yield "default"
     if field.kind == "any":
-        yield from (type(each)(1) for _, each in field.met if type(each) in (int, float, bool))
+        yield from (type(each)(1) for _, each in field.met if isinstance(each, int | float))
     is_text = field.kind in ("string", "any")
     if is_text:
         yield from (texts.PARSED[name][0] for name in sorted(field.calls & texts.PARSED.keys()))
@@ -406,7 +406,7 @@ def _odd_numbers(field: Field) -> Iterator[Candidate]:
     if not (is_computed or field.targets):
         return
     beyond = [number for target in field.targets for number in _numbers_beyond(target)]
-    beyond += [MOST_ITEMS + 1] * ("lists.range" in field.calls)
+    beyond += [_LONG_RANGE] * ("lists.range" in field.calls)
     yield from (Candidate(number, "odd") for number in (0, 3, *beyond))
     if field.kind == "number":
         yield from (Candidate(number, "odd", "extreme") for number in (0.5, 1e308, -1e308))

@@ -2,31 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable, Iterator, Mapping, Set
+from functools import cached_property
 
 from kro_logic.base.names import DNS_LABEL, LABEL_VALUE, SUBDOMAIN, NameRule
 from kro_logic.base.schema import Schema, map_values
 from kro_logic.cel.names import unescape
-from kro_logic.model.facts.store import Thing
-
-if TYPE_CHECKING:
-    from kro_logic.search.targets import Target
+from kro_logic.schema.instance import instance_schema
+from kro_logic.values.targets import Target
 
 COMPARISONS = frozenset({"_==_", "_!=_", "_<_", "_<=_", "_>_", "_>=_", "@in"})
 # kro copies an instance's name into a label, so a longer one breaks every RGD.
 _INSTANCE_NAME = SUBDOMAIN._replace(max_length=LABEL_VALUE.max_length)
 _TEXT: Schema = {"type": "string"}
-# kro adds labels and annotations of its own before it evaluates anything.
-_TEXTS: Schema = {"type": "object", "additionalProperties": _TEXT, "default": {}}
-_METADATA: Schema = {
-    "type": "object",
-    "required": ["name", "namespace"],
-    "properties": {
-        **dict.fromkeys(("name", "namespace", "generateName"), _TEXT),
-        **dict.fromkeys(("labels", "annotations"), _TEXTS),
-    },
-}
+_CHOSEN = ("name", "namespace", "labels", "annotations")  # the server sets the rest of `metadata`
+_MOST_CLASHING = 12
 _SYNTAX: dict[tuple[str | None, ...], NameRule] = {
     ("metadata", "name"): _INSTANCE_NAME,
     ("metadata", "generateName"): _INSTANCE_NAME,
@@ -35,53 +25,67 @@ _SYNTAX: dict[tuple[str | None, ...], NameRule] = {
 }
 
 
-class Field(Thing):
-    """All the items of a list are one field, and so are all the values of a map."""
+class Field:
+    """All the items of a list are one field, and so are all the values of a map.
 
-    __slots__ = (
-        "_key",
-        "calls",
-        "clashing",
-        "echoed",
-        "element",
-        "id",
-        "is_in_condition",
-        "is_in_name",
-        "is_opened",
-        "is_repeated",
-        "kind",
-        "met",
-        "named",
-        "parent",
-        "path",
-        "peers",
-        "rules",
-        "schema",
-        "spellings",
-        "targets",
-    )
+    What is noted on it only suggests values to try.
+    """
 
     def __init__(self, schema: Schema, parent: Field | None = None, step: str | None = None):
-        self.id = -1  # until it is stated
         self.schema = schema
         self.parent = parent
         self.path: tuple[str | None, ...] = (*parent.path, step) if parent else ()
         self.kind = _kind(schema)
+        self.is_scalar = self.kind not in ("object", "map", "array", "free")
         self.named: dict[str, Field] = {}
         self.spellings: dict[str, str] = {}  # CEL's escaped names
         self.element: Field | None = None
-        self._key: Field | None = None
         self.is_opened = False  # a list or mapping whose members are walked or counted
         self.is_in_condition = False  # an `includeWhen` computes with it
         self.is_in_name = False  # of an object that another could collide with
         self.is_repeated = False  # it matters whether two items agree in it
-        self.calls: set[str] = set()  # the functions that it reaches
-        self.met: dict[tuple[str, Any], None] = {}  # and the constants beside it there
-        self.echoed: set[object] = set()  # those that only another resource's copy of it meets
-        self.peers: dict[Field, None] = {}  # the fields that it is compared or computed with
-        self.targets: dict[Target, bool] = {}  # where it is written, and whether as it is
-        self.rules: list[tuple[int, int]] = []  # the scope and node of each `validation` rule
-        self.clashing: dict[Any, None] = {}  # values that could give two objects one name
+        self.clashing: tuple[str | int, ...] = ()  # values that could give two objects one name
+        self.echoed: tuple[object, ...] = ()  # constants that only another resource's copy meets
+        self._calls: set[str] = set()
+        self._met: dict[tuple[str, object], None] = {}
+        self._peers: dict[Field, None] = {}
+        self._targets: dict[Target, bool] = {}
+        self.calls: Set[str] = self._calls  # the functions that it reaches
+        self.met: Set[tuple[str, object]] = self._met.keys()  # and the constants beside it there
+        self.peers: Set[Field] = self._peers.keys()  # the fields that it is computed with
+        self.targets: Mapping[Target, bool] = self._targets  # where it goes, and whether as it is
+
+    def note_call(self, function: str, constants: Iterable[object] = ()) -> None:
+        self._calls.add(function)
+        self.note_constants(function, constants)
+
+    def note_constants(self, function: str, constants: Iterable[object]) -> None:
+        for constant in constants:
+            self._met[function, constant] = None
+
+    def note_peers(self, peers: Iterable[Field]) -> None:
+        self._peers.update(dict.fromkeys(peers))
+
+    def note_target(self, target: Target, as_it_is: bool) -> None:
+        self._targets[target] = as_it_is or self._targets.get(target, False)
+
+    def note_condition(self) -> None:
+        self.is_in_condition = True
+
+    def note_name(self) -> None:
+        """Two items of a collection may agree in whatever their name is made of."""
+        self.is_in_name = True
+        self.is_repeated |= None in self.path
+
+    def note_set(self) -> None:
+        self.is_repeated = True
+
+    def note_clash(self, value: str | int) -> None:
+        if value not in self.clashing and len(self.clashing) < _MOST_CLASHING:
+            self.clashing += (value,)
+
+    def note_echo(self, constant: object) -> None:
+        self.echoed += (constant,)
 
     @property
     def name(self) -> str:
@@ -93,20 +97,14 @@ class Field(Thing):
         return f"{self.parent.name}.{step or '*'}".removeprefix(".")
 
     @property
-    def is_scalar(self) -> bool:
-        return self.kind not in ("object", "map", "array", "free")
-
-    @property
     def syntax(self) -> NameRule | None:
         """What Kubernetes demands of the instance's own metadata."""
         return _SYNTAX.get(self.path)
 
-    @property
+    @cached_property
     def key(self) -> Field:
         """The keys of a map, as a text field of their own."""
-        if self._key is None:
-            self._key = Field(_TEXT, self, "key")
-        return self._key
+        return Field(_TEXT, self, "key")
 
     def integers(self, *functions: str) -> list[int]:
         """Those that stand beside it in one of these functions."""
@@ -115,7 +113,7 @@ class Field(Thing):
     def member(self, name: str) -> Field | None:
         """What stands under a key; None if the schema does not say."""
         if self.kind == "map":
-            self.key.met["_[_]", name] = None
+            self.key.note_constants("_[_]", [name])
             return self.items()
         if name not in self.named:
             declared = self.schema.get("properties", {})
@@ -152,7 +150,10 @@ class Field(Thing):
 
 def instance_field(spec: Schema) -> Field:
     """The whole instance. It always has a `spec`, a name and a place for a namespace."""
-    properties: dict[str, Schema] = {"metadata": _METADATA, "spec": {"type": "object", **spec}}
+    whole = instance_schema({"type": "object", **spec}, namespaced=True)["properties"]
+    chosen = {name: whole["metadata"]["properties"][name] for name in _CHOSEN}
+    own: Schema = {"properties": chosen | {"generateName": _TEXT}, "required": [*_CHOSEN[:2]]}
+    properties = {"metadata": own | {"type": "object"}, "spec": whole["spec"]}
     root = Field({"type": "object", "required": list(properties), "properties": properties})
     metadata = root.member("metadata")
     root.member("spec")

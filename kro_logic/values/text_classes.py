@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from kro_logic.base.json_data import Json
 from kro_logic.base.names import NameRule
-from kro_logic.search.fields import Field
-from kro_logic.search.targets import Target
+from kro_logic.values.fields import Field
 from kro_logic.values.languages import ANY, Language, TooLarge, classes_of, lengths, one_of
 from kro_logic.values.pattern_language import matching
+from kro_logic.values.targets import Target
 from kro_logic.values.text_conditions import legal_texts, passing
 
 _EQUALITIES = ("_==_", "_!=_", "@in")

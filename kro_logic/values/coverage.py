@@ -12,8 +12,8 @@ from kro_logic.base.json_data import Json
 from kro_logic.base.schema import LIST_TYPE, RULES, Schema, as_schema
 from kro_logic.cel.golang import MAX_INT, MIN_INT
 from kro_logic.schema.admission.objects import validate
-from kro_logic.search.candidates import bounds, is_legal, listed
-from kro_logic.search.fields import COMPARISONS, Field
+from kro_logic.values.candidates import bounds, is_legal, listed
+from kro_logic.values.fields import COMPARISONS, Field
 
 _EXACT_DOUBLES = 2**53  # up to here, integers and doubles compare alike
 
@@ -87,7 +87,7 @@ def _number_cover(field: Field, values: Collection[float]) -> Cover:
 
 
 def _text_cover(field: Field, values: Collection[str]) -> Cover:
-    from kro_logic.search.text_classes import text_classes
+    from kro_logic.values.text_classes import text_classes
 
     found = text_classes(field)
     if found is None or not all(any(each in part for each in values) for part in found.parts):

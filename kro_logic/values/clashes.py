@@ -6,46 +6,35 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import combinations_with_replacement, islice, product
 
-from kro_logic.search.candidates import Candidates, is_legal
-from kro_logic.search.fields import Field
-from kro_logic.search.flows import Flow
+from kro_logic.values.candidates import Candidates, is_legal
+from kro_logic.values.fields import Field
 
 Shape = tuple[str | Field, ...]  # a name as fixed texts and fields
 
-_MOST_SHAPES = 8  # of one name
+MOST_SHAPES = 8  # of one name
 _MOST_FIELDS = 4  # in one shape
-_MOST_VALUES = 12  # for one field
 _SOLUTIONS = 3  # for one pair of shapes, since a condition may rule out the first
 _MOST_PAIRS = 400
-_MOST_PIECES = 16
 _LONGEST_NAME = 100
 
 
-def note_repeats(name: Flow) -> None:
-    """Two items of a collection may agree in whatever their name is made of."""
-    for field in name.inputs:
-        field.is_in_name = True
-        field.is_repeated |= None in field.path
-
-
-def note_equation(joined: Flow, text: str) -> None:
+def note_equation(joined: Iterable[Shape], text: str) -> None:
     """Give the fields in a joined text the values that make it equal a constant."""
-    for shape in _shapes(joined, {}):
+    for shape in joined:
         for solution in _solutions(shape, text)[:1] if len(_fields(shape)) <= _MOST_FIELDS else ():
             for field, value in solution:
-                field.met["_==_", _typed(field, value)] = None
+                field.note_constants("_==_", [_typed(field, value)])
 
 
-def note_keys(keys: Field, joined: Flow, candidates: Candidates) -> None:
+def note_keys(keys: Field, joined: Iterable[Shape], candidates: Candidates) -> None:
     """Let a map have the keys that a joined text usually spells."""
-    for shape in _shapes(joined, {}):
-        keys.met.update((("_[_]", text), None) for text in _usual_texts(shape, candidates))
+    for shape in joined:
+        keys.note_constants("_[_]", _usual_texts(shape, candidates))
 
 
-def note_clashes(names: Iterable[Flow], candidates: Candidates) -> None:
+def note_clashes(names: Iterable[Shape], candidates: Candidates) -> None:
     """Give the fields in these names the values that would make two of them one."""
-    shapes = list(dict.fromkeys(shape for name in names for shape in _shapes(name, {})))
-    shapes = [shape for shape in shapes if len(_fields(shape)) <= _MOST_FIELDS]
+    shapes = [shape for shape in dict.fromkeys(names) if len(_fields(shape)) <= _MOST_FIELDS]
     for first, second in islice(combinations_with_replacement(shapes, 2), _MOST_PAIRS):
         if first == second:
             _note_within(first, candidates)
@@ -54,18 +43,6 @@ def note_clashes(names: Iterable[Flow], candidates: Candidates) -> None:
             solved = ((_solutions(first, text), _solutions(second, text)) for text in texts)
             for one, other in islice(filter(all, solved), _SOLUTIONS):
                 _note(one[0] + other[0])
-
-
-def _shapes(flow: Flow, known: dict[Flow, list[Shape]]) -> list[Shape]:
-    if flow in known:
-        return known[flow]
-    shapes: list[Shape] = [(constant,) for constant in flow.constants if isinstance(constant, str)]
-    shapes += ((field,) for field in flow.fields if field.is_scalar)
-    for pieces in flow.pieces[:_MOST_SHAPES]:
-        ways = islice(product(*(_shapes(piece, known) for piece in pieces)), _MOST_SHAPES)
-        shapes += (shape for way in ways if len(shape := sum(way, ())) <= _MOST_PIECES)
-    shapes = shapes or [(field,) for field in flow.sources[:1] if field.is_scalar]
-    return known.setdefault(flow, shapes[:_MOST_SHAPES])
 
 
 def _fields(shape: Shape) -> list[Field]:
@@ -88,12 +65,12 @@ def _may_agree(first: Shape, second: Shape) -> bool:
 def _usual(field: Field, candidates: Candidates) -> list[str]:
     sample = candidates.sample(field)
     values = field.schema.get("enum") or [field.schema.get("default", sample and sample.value)]
-    return [str(value) for value in values[:_MOST_SHAPES]]
+    return [str(value) for value in values[:MOST_SHAPES]]
 
 
 def _usual_texts(shape: Shape, candidates: Candidates) -> Iterator[str]:
     choices = ([each] if isinstance(each, str) else _usual(each, candidates) for each in shape)
-    return map("".join, islice(product(*choices), _MOST_SHAPES))
+    return map("".join, islice(product(*choices), MOST_SHAPES))
 
 
 def _common_texts(first: Shape, second: Shape, candidates: Candidates) -> Iterator[str]:
@@ -170,5 +147,4 @@ def _typed(field: Field, text: str) -> str | int:
 
 def _note(values: Iterable[tuple[Field, str]]) -> None:
     for field, text in values:
-        if len(field.clashing) < _MOST_VALUES:
-            field.clashing[_typed(field, text)] = None
+        field.note_clash(_typed(field, text))

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Any
 
 from kro_logic.base import names
+from kro_logic.base.json_data import Json
 from kro_logic.base.names import NameRule
 from kro_logic.base.schema import Schema, keywords, only
-from kro_logic.model.facts.store import Facts, Thing
 from kro_logic.schema.admission.built_in import LIMITS, NOT_REQUIRED, REQUIRED
 from kro_logic.schema.admission.objects import POD_TEMPLATES, validate
 from kro_logic.schema.kinds import KindSchema
@@ -41,12 +40,11 @@ _UNKNOWN_KIND: Schema = {
 }
 
 
-class Target(Thing):
+class Target:
     """A path into objects of one kind; `*` stands for every item, and every key of a map."""
 
     def __init__(
         self,
-        facts: Facts,
         kind: KindSchema | None,
         schema: Schema,
         path: tuple[str, ...] = (),
@@ -54,9 +52,7 @@ class Target(Thing):
         is_required: bool = False,
         is_item: bool = False,
     ) -> None:
-        self._facts = facts
         self._below: dict[str, Target] = {}
-        self.id = facts.new(self)
         self.kind = kind  # None where anything goes
         self.schema = schema
         self.path = path
@@ -114,8 +110,8 @@ class Target(Thing):
         pairs = zip(self.path, path, strict=False)
         return len(path) == len(self.path) and all(own in (ANY_KEY, step) for own, step in pairs)
 
-    def below(self, key: Any) -> Target:
-        if key in self._below:
+    def below(self, key: object) -> Target:
+        if isinstance(key, str) and key in self._below:
             return self._below[key]
         if self.kind is None:
             return self
@@ -138,14 +134,14 @@ class Target(Thing):
                 path == ("metadata", "namespace") and self.kind.namespaced is False
             )
             if not is_ignored:
-                return Target(self._facts, self.kind, schema, path, is_required=is_required)
+                return Target(self.kind, schema, path, is_required=is_required)
         elif isinstance(others, dict):
-            return Target(self._facts, self.kind, others, path, is_item="items" in self.schema)
+            return Target(self.kind, others, path, is_item="items" in self.schema)
         elif declared and not (others or self.schema.get("x-kubernetes-preserve-unknown-fields")):
-            return Target(self._facts, self.kind, _UNDECLARED, path)
-        return Target(self._facts, None, _FREE)
+            return Target(self.kind, _UNDECLARED, path)
+        return Target(None, _FREE)
 
-    def keyword_against(self, value: Any) -> str | None:
+    def keyword_against(self, value: Json) -> str | None:
         """The keyword, as a `Violation` names it, that a value breaks here."""
         if self.kind is None:
             return None
@@ -219,15 +215,14 @@ class Target(Thing):
 class Targets:
     """The targets of one batch, which its RGDs share."""
 
-    def __init__(self, facts: Facts) -> None:
-        self._facts = facts
+    def __init__(self) -> None:
         self._roots: dict[tuple[str, str, int], Target] = {}
-        self.anywhere = Target(facts, None, _FREE)
+        self.anywhere = Target(None, _FREE)
 
     def root(self, kind: KindSchema) -> Target:
         key = kind.api_version, kind.kind, id(kind.schema)
         if key not in self._roots:
-            self._roots[key] = Target(self._facts, kind, kind.schema)
+            self._roots[key] = Target(kind, kind.schema)
         return self._roots[key]
 
     @staticmethod
