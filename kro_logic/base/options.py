@@ -27,6 +27,7 @@ class Options:
     # Each cluster's name, with gitignore patterns below `cluster_root` for the files that it gets.
     clusters: tuple[tuple[str, tuple[str, ...]], ...] = ()
     cluster_root: str = "."
+    in_project: bool = False  # whether to look for what the paths lack in their project
     rules: tuple[str, ...] = ()  # files and folders of policies
     parameters: tuple[tuple[str, str, tuple[str | int, ...]], ...] = ()  # a rule, a name, values
     show_notes: bool = False

@@ -37,3 +37,28 @@ def _bare(text: str) -> str:
 def _around(ordered: list[str], text: str) -> list[str]:
     at = bisect(ordered, text)
     return ordered[max(at - _NEIGHBOURS, 0) : at + _NEIGHBOURS]
+
+
+def is_slip(word: str, name: str) -> bool:
+    """Whether the word is the name but for its case, a plural, or one slip of a finger.
+
+    Another capital or digit makes another name: `AKSCluster` and `EKSCluster`, `Web2` and `Web`.
+    """
+    one, other = word.lower(), name.lower()
+    if one in (other, other + "s", other + "es"):
+        return True
+    if abs(len(one) - len(other)) > 1 or len(other) < 3:
+        return False
+    start = _shared(one, other)
+    end = _shared(one[start:][::-1], other[start:][::-1])
+    typed, meant = word[start : len(word) - end], name[start : len(name) - end]
+    if len(typed) == 2 and typed.lower() == meant[::-1].lower():
+        return True
+    is_deliberate = typed.isupper() or typed.isdigit() or meant.isdigit()
+    return len(typed) < 2 and len(meant) < 2 and not is_deliberate
+
+
+def _shared(one: str, other: str) -> int:
+    """How many characters the two start with alike."""
+    same = [a == b for a, b in zip(one, other, strict=False)]
+    return [*same, False].index(False)

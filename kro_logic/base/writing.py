@@ -7,29 +7,15 @@ import stat
 from contextlib import suppress
 
 from kro_logic.base.options import UsageError
-
-
-def repository_root(folder: str) -> str | None:
-    """The top of the git repository that holds the folder, as its path is written."""
-    folder = os.path.abspath(folder)
-    while not os.path.exists(os.path.join(folder, ".git")):
-        if folder == (folder := os.path.dirname(folder)):
-            return None
-    return folder
+from kro_logic.base.paths import is_within, repository_root, stays_within
 
 
 def leaves_repository(file: str) -> bool:
     """Whether a link, which anyone may have committed, takes the path out of its repository."""
     root = repository_root(".")
-    if not (root and os.path.abspath(file).startswith(os.path.join(root, ""))):
+    if not (root and is_within(os.path.abspath(file), root)):
         root = repository_root(os.path.dirname(file))
-    return root is not None and not is_within(file, root)
-
-
-def is_within(path: str, folder: str) -> bool:
-    """With every link followed."""
-    inner, outer = (os.path.join(os.path.realpath(each), "") for each in (path, folder))
-    return inner.startswith(outer)
+    return root is not None and not stays_within(file, root)
 
 
 def write_atomically(file: str, content: bytes) -> None:

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from kro_logic.base import limits
+from kro_logic.base.paths import relative
 from kro_logic.base.writing import write_atomically
 from kro_logic.catalog.json_schema import DETAILS, to_json_schema
 from kro_logic.catalog.lookup import Catalog, used_kinds
@@ -51,7 +52,7 @@ def destination(files: Sequence[str]) -> Path:
     if existing := pulled_folders([str(common / "file")]):
         return Path(max(existing, key=lambda folder: len(os.path.abspath(folder))))
     roots = (at for at in (common, *common.parents) if at == Path.cwd() or (at / ".git").exists())
-    return Path(os.path.relpath(next(roots, common) / PULLED_FOLDER))
+    return Path(relative(next(roots, common) / PULLED_FOLDER))
 
 
 def covers(paths: Iterable[str], folder: Path) -> bool:

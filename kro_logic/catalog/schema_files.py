@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator
 from kro_logic.base import limits
 from kro_logic.base.findings import Finding, Span
 from kro_logic.base.options import UsageError
+from kro_logic.base.paths import relative
 from kro_logic.catalog import json_schema
 from kro_logic.catalog.definitions import READ_ERRORS, Definition, supplied_definitions
 from kro_logic.project.walk import PULLED_FOLDER
@@ -40,7 +41,7 @@ def pulled_folders(files: Iterable[str]) -> list[str]:
         while (folder := os.path.dirname(folder)) not in seen:
             seen.add(folder)
     candidates = (os.path.join(folder, PULLED_FOLDER) for folder in sorted(seen))
-    return [os.path.relpath(folder) for folder in candidates if os.path.isdir(folder)]
+    return [relative(folder) for folder in candidates if os.path.isdir(folder)]
 
 
 class SchemaFiles:

@@ -85,7 +85,11 @@ def add_analysis_arguments(parser: argparse.ArgumentParser) -> None:
     source.add_argument(
         "--config", metavar="FILE", help=f"use this instead of the nearest {CONFIG_FILE}"
     )
-    source.add_argument("--isolated", action="store_true", help="look for no configuration file")
+    source.add_argument(
+        "--isolated",
+        action="store_true",
+        help="read no configuration, and nothing else in the project",
+    )
     run.add_argument(
         "--jobs", "-j", type=int, metavar="N", help="processes to use (default: all CPUs)"
     )
@@ -126,6 +130,7 @@ def settings_from(arguments: argparse.Namespace, without: Iterable[str] = ("form
     config = getattr(arguments, "config", None) or not getattr(arguments, "isolated", False)
     settings = load_settings(getattr(arguments, "paths", ()), config, **given)
     arguments.timings = settings.timings  # `main` prints them, however the command ends
+    print_notices(settings.notices)
     return settings
 
 

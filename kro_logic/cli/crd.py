@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
 from kro_logic.base.options import UsageError
+from kro_logic.base.paths import relative
 from kro_logic.base.terminal import counted, printable
 from kro_logic.cli import common
 
@@ -117,17 +118,17 @@ def _write_files(made: list[_Made], arguments: argparse.Namespace) -> None:
     for file, crd in files.items():
         text = write(json_schema([crd]) if arguments.json_schema else crd)
         # The folder is the user's choice, wherever it leads.
-        below = os.path.relpath(file, arguments.output_dir or ".")
+        below = relative(file, arguments.output_dir or ".")
         write_atomically(os.path.join(os.path.realpath(arguments.output_dir), below), text.encode())
         print(f"Wrote {printable(file)}.", file=sys.stderr)
 
 
 def _is_generated(file: str) -> bool:
     """Whether it holds one CRD or JSON Schema with kro's own status, under no comment."""
-    from kro_logic.project.files import Request, read_file
+    from kro_logic.project.files import Files
     from kro_logic.schema.kinds import member
 
-    documents = read_file(Request(file, True, False)).documents
+    documents = Files().read(file).parsed.documents
     if len(documents) != 1 or documents[0].text.lstrip().startswith("#"):
         return not os.path.getsize(file)
     data = documents[0].data

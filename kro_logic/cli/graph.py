@@ -82,7 +82,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _chosen(rgds: list[Model], name: str | None) -> Model:
-    from kro_logic.project.inputs import display_name
+    from kro_logic.base.paths import display_name
     from kro_logic.rulebook.checks import spelling_hint
 
     file = display_name(name or "")

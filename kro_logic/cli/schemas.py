@@ -47,7 +47,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     from kro_logic.catalog import pull
-    from kro_logic.catalog.lookup import Catalog
+    from kro_logic.model.context import in_context
     from kro_logic.project.inputs import read_inputs
 
     if arguments.templates and (arguments.context or arguments.kubeconfig):
@@ -62,7 +62,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.prune and inputs.findings:
         raise UsageError("`--prune` needs every RGD read, or it could remove a schema in use")
 
-    lacking, bundled = pull.wanted_kinds(rgds, Catalog(inputs.documents, settings.options))
+    lacking, bundled = pull.wanted_kinds(rgds, in_context(inputs, settings.options)[1])
     folder = pull.destination([document.file for document in rgds])
     if arguments.prune and not pull.covers(arguments.paths, folder):
         raise UsageError(f"`--prune` needs every RGD that uses {folder}; give `{folder.parent}`")

@@ -13,10 +13,11 @@ from kro_logic.base.terminal import listed
 from kro_logic.base.timings import phase
 from kro_logic.catalog.lookup import Catalog
 from kro_logic.model.compiled import Model, verdict_of
+from kro_logic.model.context import in_context
 from kro_logic.model.crds import CrdSubject, judge_crds
 from kro_logic.model.instances import check_instances
 from kro_logic.model.jobs import Jobs
-from kro_logic.model.kinds import unknown_kinds
+from kro_logic.model.kinds import unknown_kinds, weighed
 from kro_logic.model.repository import repository_findings
 from kro_logic.model.scheduling import Memory, Schedule
 from kro_logic.model.stages import Stage, Stages
@@ -39,17 +40,15 @@ class Analysis:
     findings: list[Finding] = field(default_factory=list)
     verdicts: list[DocumentVerdict] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)  # about the run itself
-    _by_document: dict[object, Model] = field(init=False, repr=False)
-
-    def __post_init__(self) -> None:
-        self._by_document = {compiled.rgd.document: compiled for compiled in self.rgds}
+    # Those of `rgds`, and those of the project's RGDs that they or the instances need.
+    models: dict[Document, Model] = field(default_factory=dict)
 
     def results_of(self, stage: Stage[Result]) -> list[Result]:
         return cast(list[Result], self.results.get(stage, []))
 
     def rgd_of(self, instance: Document) -> Model | None:
         found = self.catalog.lookup(instance.api_version, instance.kind, instance.file)
-        return self._by_document.get(found) if isinstance(found, Document) else None
+        return self.models.get(found) if isinstance(found, Document) else None
 
 
 def analyse(
@@ -106,9 +105,10 @@ def _under(
     memory: Memory | None,
 ) -> Analysis:
     with phase("load schemas"):
-        catalog = Catalog(inputs.documents, options)
+        inputs, catalog = in_context(inputs, options)
     rgds = [document for document in inputs.documents if document.is_rgd]
     crds = [(document, document) for document in inputs.documents if document.is_crd]
+    context = [document for document in inputs.context if document.is_rgd]
     done = 0
 
     def advance(count: int) -> None:
@@ -117,17 +117,21 @@ def _under(
         if progress:
             progress(done, len(rgds) + len(crds))
 
-    schedule = Schedule(rgds, catalog, options, memory)
-    analysis = Analysis(inputs, catalog, schedule.compile(stages, advance), schedule.results)
+    schedule = Schedule([*rgds, *context], catalog, options, memory)
+    models = schedule.compile(rgds, stages, advance)
+    analysis = Analysis(inputs, catalog, models, schedule.results, models=schedule.models)
     findings = [finding for compiled in analysis.rgds for finding in compiled.findings]
     findings += unknown_kinds(analysis.rgds, catalog, options)
+    unknown_kinds([schedule.models[each] for each in context], catalog, options)  # for `render`
+    of_crds = {}
     verdicts = [_verdict(compiled.rgd.document, compiled.verdict) for compiled in analysis.rgds]
     for document, result in Jobs(_judge_files, options, advance).run(crds).items():
         found = [result] if isinstance(result, Finding) else result
         certain = [finding for finding in found if not document.is_unknown(finding.span)]
         is_partial = len(certain) < len(found)
-        findings += certain
+        of_crds[document] = certain
         verdicts.append(_verdict(document, verdict_of(certain, is_partial)))
+    findings += weighed(of_crds, inputs, analysis.rgds)
     with phase("check instances"):
         instance_findings, instance_verdicts = check_instances(analysis, options)
     with phase("check the repository"):

@@ -1,4 +1,4 @@
-"""An RGD that was written for Flux, and checked without `--flux`, gets one finding that says so."""
+"""An RGD whose escapes do not fit `--flux`, on or off, gets one finding that says so."""
 
 from __future__ import annotations
 
@@ -28,6 +28,8 @@ def name_the_cause(batch: Batch) -> None:
     for compiled in batch.models:
         if compiled.id in for_flux:
             _fold(compiled)
+        if unescaped := compiled.rgd.document.escaping():
+            compiled.findings.append(unescaped)
 
 
 def _fold(compiled: Model) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 from typing import TYPE_CHECKING
 
 from kro_logic.base.findings import DocumentVerdict, Finding, Fix, Related, Verdict
@@ -15,12 +16,11 @@ from kro_logic.rulebook.checks import closest, word
 from kro_logic.schema.admission.objects import admit
 from kro_logic.schema.admission.violations import Violation
 from kro_logic.schema.kinds import KindSchema
-from kro_logic.source.document import Document, Path
+from kro_logic.source.document import KRO_GROUP, Document, Path
 
 if TYPE_CHECKING:
     from kro_logic.model.analysis import Analysis
 
-_KRO_GROUP = "kro.run"
 _SCHEMA_IN_CRD = ("spec", "versions", 0, "schema", "openAPIV3Schema")
 _SCHEMA_IN_RGD = ("spec", "schema")
 
@@ -28,46 +28,62 @@ _SCHEMA_IN_RGD = ("spec", "schema")
 def check_instances(
     analysis: Analysis, options: Options
 ) -> tuple[list[Finding], list[DocumentVerdict]]:
-    by_kind = {(compiled.rgd.group, compiled.rgd.kind): compiled for compiled in analysis.rgds}
-    kinds: dict[int, KindSchema | None] = {}
+    by_kind = {(each.rgd.group, each.rgd.kind): each for each in analysis.models.values()}
+    reported = set(analysis.rgds)
+    served = cache(lambda compiled: compiled.served(options.kubernetes_version))
     findings: list[Finding] = []
     verdicts: list[DocumentVerdict] = []
     for document in analysis.inputs.documents:
-        if document.is_rgd or document.is_crd:
+        if document.is_rgd or document.is_crd or not document.kind:
             continue
-        verdict: Verdict = "unknown"
         if compiled := analysis.rgd_of(document):
-            if id(compiled) not in kinds:
-                kinds[id(compiled)] = compiled.served(options.kubernetes_version)
-            kind = kinds[id(compiled)]
-            found = list(_judge(document, compiled, kind))
-            if kind and not found:
-                verdict = "accepted"
+            found, is_whole = _judge(document, compiled, served(compiled))
+            if compiled.verdict == "refused" or not (served(compiled) or compiled in reported):
+                found.append(_of_refused(document, compiled, compiled in reported))
         elif unmatched := _unmatched(document, analysis, by_kind):
-            found = [unmatched]
+            found, is_whole = [unmatched], False
         else:
             continue
-        found = [finding for finding in found if not document.is_unknown(finding.span)]
-        if any(finding.category == "refusal" for finding in found):
+        certain = [finding for finding in found if not document.is_unknown(finding.span)]
+        certain += filter(None, [document.escaping()])
+        verdict: Verdict = "accepted" if is_whole and not found else "unknown"
+        if any(finding.category == "refusal" for finding in certain):
             verdict = "refused"
-        findings += found
+        findings += certain if options.flux else (_with_flux_hint(f, document) for f in certain)
         verdicts.append(
             DocumentVerdict(document.file, document.line, document.kind, document.name, verdict)
         )
     return findings, verdicts
 
 
-def _judge(instance: Document, compiled: Model, kind: KindSchema | None) -> Iterator[Finding]:
-    if compiled.verdict == "refused":
-        note = word(
-            "instance_of_refused", instance.span(("kind",)), instance.name, rgd=compiled.rgd.name
-        )
-        yield replace(note, related=(_declaration(compiled, "kind"),))
-    if kind:
-        data = instance.data
-        if compiled.verdict != "accepted":  # the status schema may be incomplete
-            data = {name: value for name, value in data.items() if name != "status"}
-        yield from instance_findings(instance, compiled, admit(data, kind).violations)
+def _judge(
+    instance: Document, compiled: Model, kind: KindSchema | None
+) -> tuple[list[Finding], bool]:
+    """The findings, and whether they are all that it would meet as it stands."""
+    if not kind:
+        return [], False
+    data = instance.data
+    if compiled.verdict != "accepted":  # the status schema may be incomplete
+        data = {name: value for name, value in data.items() if name != "status"}
+    violations = admit(data, kind).violations
+    lasting = [each for each in violations if each.at_key or not instance.is_patched(each.path)]
+    found = list(instance_findings(instance, compiled, lasting))
+    if len(lasting) < len(violations):
+        found.append(word("instance_completed", instance.span(("kind",)), instance.name))
+    return found, True
+
+
+def _of_refused(instance: Document, compiled: Model, is_reported: bool) -> Finding:
+    """A note beside the RGD's own error. With the RGD outside the run, it is the only sign."""
+    message = "instance_of_refused" if is_reported else "instance_of_broken"
+    finding = word(message, instance.span(("kind",)), instance.name, rgd=compiled.rgd.name)
+    return replace(finding, related=(_declaration(compiled, "kind"),))
+
+
+def _with_flux_hint(finding: Finding, instance: Document) -> Finding:
+    if finding.category != "refusal" or "${" not in instance.source(finding.span):
+        return finding
+    return replace(finding, help=("if Flux fills in this `${…}`, pass `--flux`",))
 
 
 def instance_findings(
@@ -119,7 +135,7 @@ def _unmatched(
     api_version, kind, name = document.api_version, document.kind, document.name
     group = group_of(api_version)
     namesake = by_kind.get((group, kind))
-    if not namesake and group != _KRO_GROUP:
+    if not namesake and group != KRO_GROUP:
         return None
     found = analysis.catalog.lookup(api_version, kind, document.file)
     if isinstance(found, Ambiguous):

@@ -7,17 +7,22 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from kro_logic.base.findings import Finding, Related, Span
+from kro_logic.base.names import group_of
 from kro_logic.base.options import Options
+from kro_logic.base.terminal import counted
 from kro_logic.catalog.lookup import Ambiguous, Catalog
 from kro_logic.model.compiled import Model
 from kro_logic.model.facts.rgd import Kinds
+from kro_logic.project.inputs import Inputs
 from kro_logic.rulebook.checks import word
 from kro_logic.schema import bundled
 from kro_logic.schema.kinds import KindKey, KindSchema
 from kro_logic.source.document import Document
-from kro_logic.source.rgd import Resource, Rgd
+from kro_logic.source.rgd import Resource, Rgd, mapping_at, text_at
 
 Provided = Mapping[Document, KindSchema]
+
+_OBSOLETE = "apiextensions.k8s.io/v1beta1"
 
 
 def kinds_of(rgd: Rgd, catalog: Catalog, provided: Provided) -> Kinds:
@@ -41,7 +46,7 @@ def providers_of(rgd: Rgd, catalog: Catalog) -> dict[KindKey, Document]:
     return {key: each for key, each in found.items() if isinstance(each, Document)}
 
 
-def unknown_kinds(rgds: Sequence[Model], catalog: Catalog, options: Options) -> Iterator[Finding]:
+def unknown_kinds(rgds: Sequence[Model], catalog: Catalog, options: Options) -> list[Finding]:
     """One finding for each missing or ambiguous kind. Every RGD that uses the kind gets it too."""
     uses: dict[tuple[KindKey, Ambiguous | None], list[tuple[Model, Span]]] = defaultdict(list)
     for compiled in filter(lambda each: each.is_partial, rgds):
@@ -54,9 +59,14 @@ def unknown_kinds(rgds: Sequence[Model], catalog: Catalog, options: Options) -> 
                 span = _kind_span(document, resource)
                 if not document.is_unknown(span):
                     uses[key, tie].append((compiled, span))
+    findings = []
     for (key, tie), places in uses.items():
         (first, span), *others = sorted(places, key=lambda place: place[1])
         message = "ambiguous_schema" if tie else "missing_schema"
+        if not tie and any(
+            _kind_of(each.body) == _unversioned(key) for each in first.rgd.resources
+        ):
+            message = "installs_own_crd"
         finding = word(message, span, first.rgd.name, api_version=key[0], kind=key[1])
         related = [Related(at, "defined here") for at in (tie.places if tie else ())]
         related += [Related(at, "also used here") for _, at in others]
@@ -72,7 +82,37 @@ def unknown_kinds(rgds: Sequence[Model], catalog: Catalog, options: Options) -> 
             finding = replace(finding, severity=severity, help=(*guesses, *finding.help))
         for compiled in dict.fromkeys(compiled for compiled, _ in places):
             compiled.findings.append(finding)
-        yield finding
+        findings.append(finding)
+    return findings
+
+
+def weighed(
+    of_crds: Mapping[Document, list[Finding]], inputs: Inputs, rgds: Sequence[Model]
+) -> Iterator[Finding]:
+    """Beside RGDs, a CRD that only a walk found and that none of them uses fails no run."""
+    used = {_unversioned(key) for compiled in rgds for key in compiled.kinds}
+    obsolete = []
+    for crd, findings in of_crds.items():
+        if not rgds or inputs.is_named(crd.file) or _kind_of(crd.data) in used:
+            yield from findings
+        elif crd.api_version == _OBSOLETE:
+            obsolete.append(crd.span(("apiVersion",)))
+        else:
+            for each in findings:
+                is_refusal = each.category == "refusal"
+                yield replace(each, severity="warning") if is_refusal else each
+    if obsolete:
+        finding = word("obsolete_crds", obsolete[0], count=counted(len(obsolete), "CRD"))
+        yield replace(finding, related=tuple(Related(at, "also obsolete") for at in obsolete[1:]))
+
+
+def _kind_of(crd: object) -> tuple[str, str]:
+    spec = mapping_at(crd, "spec")
+    return text_at(spec, "group"), text_at(spec.get("names"), "kind")
+
+
+def _unversioned(key: KindKey) -> tuple[str, str]:
+    return group_of(key[0]), key[1]
 
 
 def _kind_span(document: Document, resource: Resource) -> Span:

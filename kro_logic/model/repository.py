@@ -10,6 +10,7 @@ from kro_logic.base.findings import Finding
 from kro_logic.base.options import Options
 from kro_logic.engine.program import Program
 from kro_logic.engine.terms import quote
+from kro_logic.model.compiled import Model
 from kro_logic.model.facts.store import Facts, Location, Spot
 from kro_logic.model.wording import Wording
 from kro_logic.project.walk import Patterns
@@ -25,17 +26,17 @@ if TYPE_CHECKING:
 
 
 class KindUse(NamedTuple):
-    """Resources of one RGD whose kind another defines. Both are positions in `Analysis.rgds`."""
+    """Resources of one RGD whose kind another defines. Both are positions in a list of RGDs."""
 
     user: int
     provider: int
     resources: list[Resource]
 
 
-def kind_uses(analysis: Analysis) -> Iterator[list[KindUse]]:
+def kind_uses(rgds: Sequence[Model]) -> Iterator[list[KindUse]]:
     """For each RGD, one entry for each RGD that it needs."""
-    positions = {id(each.rgd.document): position for position, each in enumerate(analysis.rgds)}
-    for user, compiled in enumerate(analysis.rgds):
+    positions = {id(each.rgd.document): position for position, each in enumerate(rgds)}
+    for user, compiled in enumerate(rgds):
         uses: dict[int, KindUse] = {}
         for resource in compiled.rgd.resources:
             found = compiled.providers.get((resource.api_version, resource.kind))
@@ -49,7 +50,8 @@ def repository_findings(analysis: Analysis, options: Options) -> list[Finding]:
     if not selected or not analysis.rgds:
         return []
     facts, program, _ = solve_repository(analysis, options, selected)
-    return [finding for _, finding in Wording(facts, program.atoms).findings()]
+    found = Wording(facts, program.atoms).findings()
+    return [finding for source, finding in found if source not in analysis.inputs.context]
 
 
 def solve_repository(
@@ -122,8 +124,12 @@ def _state_crd(facts: Facts, document: Document, circles: Circles) -> None:
 
 
 def _state_rgds(facts: Facts, analysis: Analysis, circles: Circles) -> None:
-    ids = [_state_definer(facts, each.rgd.document, circles) for each in analysis.rgds]
-    for own, compiled, uses in zip(ids, analysis.rgds, kind_uses(analysis), strict=True):
+    context = [analysis.models[each] for each in analysis.inputs.context if each.is_rgd]
+    rgds = [*analysis.rgds, *context]
+    ids = [_state_definer(facts, each.rgd.document, circles) for each in rgds]
+    for own in ids[len(analysis.rgds) :]:
+        facts.add("run_context", own)
+    for own, compiled, uses in zip(ids, rgds, kind_uses(rgds), strict=True):
         rgd = compiled.rgd
         facts.add("run_rgd", own, quote(rgd.name))
         if rgd.kind:

@@ -61,8 +61,12 @@ class Schedule:
         self.models: dict[Document, Model] = {}
         self.results: defaultdict[Stage[object], list[object]] = defaultdict(list)
 
-    def compile(self, stages: Stages, advance: Advance) -> list[Model]:
-        documents, needs = list(self._rgds), {stage.needs for stage in stages}
+    def compile(self, documents: list[Document], stages: Stages, advance: Advance) -> list[Model]:
+        """Any other RGDs of the schedule only serve these, and go through no stage."""
+        needs = {stage.needs for stage in stages}
+        if others := self._rgds.keys() - documents:
+            others |= self._nested
+            self._in_waves([each for each in self._rgds if each in others], (), _unseen)
         if needs <= {"own"}:
             self._in_waves(documents, stages, advance)
         else:

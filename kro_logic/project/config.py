@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import fields
 from typing import Any, Literal, NamedTuple, get_args
 
 from kro_logic.base.findings import Severity
 from kro_logic.base.options import BUILT_IN, Options, UsageError
-from kro_logic.project.walk import BASELINE_FILE, ancestors
+from kro_logic.base.paths import is_within, lineage, relative, repository_root
+from kro_logic.project.walk import BASELINE_FILE, EXTENSIONS
 
 CONFIG_FILE = "kro-logic.toml"
 FORMATS = ("text", "concise", "json", "sarif", "github", "gitlab", "junit", "markdown")
@@ -44,6 +46,7 @@ class Settings(NamedTuple):
     timings: bool = False
     named_rules: tuple[str, ...] = ()  # in the file's `select` and `ignore`
     file: str | None = None  # the configuration file that was read
+    notices: tuple[str, ...] = ()  # about the settings themselves
 
 
 class _Invalid(Exception):
@@ -214,7 +217,17 @@ def load_settings(
     file = (
         _find_above(paths, CONFIG_FILE) if config is True else os.fspath(config) if config else None
     )
+    if file and config is True:
+        _confine(file, [file])
     values = _read_file(file) if file else {}
+    if file and config is True:
+        policies = [each for each in values.get("rules", ()) if not each.startswith(BUILT_IN)]
+        _confine(
+            file, filter(None, (*values.get("schemas", ()), *policies, values.get("baseline")))
+        )
+        # With no repository to end the search, the file may be someone else's.
+        if file.startswith("../") and not repository_root(file):
+            values["notices"] = (f"using the settings in {file}; `--isolated` uses none",)
     root = (os.path.dirname(file) or ".") if file else "."
     keywords = {key.replace("-", "_"): reader for key, reader in KEYS.items()}
     try:
@@ -234,6 +247,8 @@ def load_settings(
         values[key] = value
     if "baseline" not in values and config is not False:
         values["baseline"] = _find_above(paths, BASELINE_FILE) or False
+        if values["baseline"]:
+            _confine(values["baseline"], [values["baseline"]])
     if versions := values.pop("kro_version", None):
         values["kro_versions"] = tuple(dict.fromkeys(versions))
     values["feature_gates"] = tuple(
@@ -245,7 +260,36 @@ def load_settings(
     of_options = {
         each.name: values.pop(each.name) for each in fields(Options) if each.name in values
     }
-    return Settings(Options(**of_options, cluster_root=root), file=file, **values)
+    options = Options(**of_options, cluster_root=root, in_project=config is not False)
+    return Settings(options, file=file, **values)
+
+
+def project_root(path: str) -> str | None:
+    """The nearest folder with a configuration file, or else the top of the repository."""
+    marks = ((at, os.path.join(at, name)) for at in lineage(path) for name in (CONFIG_FILE, ".git"))
+    return next((folder for folder, mark in marks if os.path.exists(mark)), None)
+
+
+def _confine(file: str, paths: Iterable[str]) -> None:
+    """A file that was only discovered, as in a pull request, reaches nothing outside its own."""
+    top = os.path.realpath(repository_root(file) or os.path.dirname(file))
+    pending, entered = list(paths), set()
+    for path in pending:
+        if not is_within(real := os.path.realpath(path), top):
+            raise UsageError(
+                f"{file}: `{relative(path)}` leads outside the repository\n"
+                "help: only a file that is named, with `--config` or `--baseline`, may do that"
+            )
+        if real not in entered and os.path.isdir(path):
+            entered.add(real)
+            with suppress(OSError), os.scandir(path) as entries:  # its reader will report it
+                pending += (each.path for each in entries if _may_lead_on(each))
+
+
+def _may_lead_on(entry: os.DirEntry[str]) -> bool:
+    if os.path.isdir(entry) if entry.is_symlink() else entry.is_dir():
+        return entry.name not in (".git", ".venv")
+    return entry.is_symlink() and entry.name.lower().endswith((*EXTENSIONS, ".lp"))
 
 
 def _find_above(paths: Sequence[StrPath], name: str) -> str | None:
@@ -256,9 +300,9 @@ def _find_above(paths: Sequence[StrPath], name: str) -> str | None:
     except ValueError:  # no paths, or on several drives
         starts = ["."]
     for start in starts:
-        for folder in (start, *ancestors(start)):
+        for folder in lineage(start):
             if os.path.isfile(file := os.path.join(folder, name)):
-                return os.path.relpath(file)
+                return relative(file)
             if os.path.exists(os.path.join(folder, ".git")):
                 break
     return None

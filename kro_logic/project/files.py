@@ -1,78 +1,75 @@
-"""Reading one file, which may happen in a worker process."""
+"""The one way from a file's name to its text and its documents."""
 
 from __future__ import annotations
 
-import re
-import sys
+import os
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from kro_logic.base import limits
-from kro_logic.base.options import UsageError
-from kro_logic.project.fragments import chart_of
-from kro_logic.source.document import CRD_KIND, RGD_KIND, Document
-from kro_logic.source.yaml_reader import ReadError, decode, read_text
+from kro_logic.source.scalars import Dialect
+from kro_logic.source.yaml_reader import Parsed, ReadError, decode, parse
 
 STDIN = "<stdin>"
 _USUAL_BYTES = 1 << 16
 
-_KINDS = f"({RGD_KIND}|{CRD_KIND})"
-_TOP_LEVEL_KIND = rf"""(?m)^["']?kind["']?[ \t]*:[ \t\xa0]*["']?{_KINDS}\b"""
-_NESTED_KIND = rf"""\bkind["']?[ \t]*:[ \t]*["']?{_KINDS}\b"""
-_JSON_OR_LIST = r"""(?m)\A\s*\{\s*"|^kind:[ \t]*["']?List\b"""
-
-
-class Request(NamedTuple):
-    file: str
-    named: bool
-    flux: bool
-    content: bytes | None = None  # if it is not to come from the disk
-
 
 class Contents(NamedTuple):
-    text: str
-    documents: list[Document]
-    errors: list[ReadError]
-    chart: str | None = None  # set if the file is one of that chart's templates
+    text: str  # of a file that cannot be decoded, as much as can be made out
+    parsed: Parsed
     failure: str | None = None  # why the file could not be opened
 
 
-def read_standard_input() -> bytes:
-    if sys.stdin is None:
-        raise UsageError("`-` means standard input, which is closed")
-    return sys.stdin.buffer.read(limits.FILE_BYTES + 1)
+class Files:
+    """`given` stands in for the disk: standard input, an unsaved buffer, a fix on trial."""
+
+    def __init__(self, flux: bool = False, given: Mapping[str, bytes] | None = None) -> None:
+        self.flux = flux
+        self._given = {os.path.abspath(file): content for file, content in (given or {}).items()}
+        self._read: dict[str, Contents] = {}
+
+    def with_texts(self, texts: Mapping[str, str]) -> Files:
+        changed = {os.path.abspath(file): text.encode() for file, text in texts.items()}
+        files = Files(self.flux, self._given | changed)
+        files._read = {f: c for f, c in self._read.items() if os.path.abspath(f) not in changed}
+        return files
+
+    def exists(self, file: str) -> bool:
+        return os.path.abspath(file) in self._given or os.path.exists(file)
+
+    def content(self, file: str, whole: bool = True) -> bytes:
+        given = self._given.get(os.path.abspath(file)) if self._given else None
+        return read_content(file, whole) if given is None else given
+
+    def glance(self, file: str, whole: bool = True) -> str:
+        """The text, or its start, to look for words in. Nothing is parsed or kept."""
+        try:
+            return decode(file, self.content(file, whole))
+        except ReadError as error:
+            return error.source
+        except OSError:
+            return ""
+
+    def read(self, file: str) -> Contents:
+        if file not in self._read:
+            self._read[file] = self._contents(file)
+        return self._read[file]
+
+    def _contents(self, file: str) -> Contents:
+        dialect: Dialect = "kustomize" if self.flux else "kubectl"
+        try:
+            text = decode(file, self.content(file))
+        except OSError as error:
+            return Contents("", Parsed([], [], [], []), (error.strerror or str(error)).lower())
+        except ReadError as error:
+            return Contents(error.source, Parsed([], [error], [], []))
+        return Contents(text, parse(file, text, dialect))
 
 
-def read_content(file: str) -> bytes:
+def read_content(file: str, whole: bool = True) -> bytes:
     """The file's bytes, or just enough of them to show that it is past the limit."""
     with open(file, "rb") as stream:
         # Asking for the limit at once would set aside that much memory for every file.
         head = stream.read(_USUAL_BYTES)
-        return head + stream.read(limits.FILE_BYTES) if len(head) == _USUAL_BYTES else head
-
-
-def read_file(request: Request) -> Contents:
-    file, content = request.file, request.content
-    if content is None:
-        try:
-            content = read_content(file)
-        except OSError as error:
-            return Contents("", [], [], failure=error.strerror or str(error))
-    try:
-        text = decode(file, content)
-    except ReadError as error:
-        return Contents("" if error.limit else error.source, [], [error])
-    chart = chart_of(file) if "{{" in text else None
-    if chart and not request.named:
-        return Contents(text, [], [], chart)
-    documents, errors = read_text(file, text)
-    if request.flux and "${" in text:
-        from kro_logic.project.flux import substitute
-
-        documents = [substitute(document) for document in documents]
-    return Contents(text, documents, errors, chart)
-
-
-def declared_kinds(text: str) -> list[re.Match[str]]:
-    """Where text that cannot be parsed says that it is an RGD or a CRD; group 1 is the kind."""
-    pattern = _NESTED_KIND if re.search(_JSON_OR_LIST, text) else _TOP_LEVEL_KIND
-    return list(re.finditer(pattern, text))
+        has_more = whole and len(head) == _USUAL_BYTES
+        return head + stream.read(limits.FILE_BYTES) if has_more else head

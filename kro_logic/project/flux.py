@@ -8,17 +8,22 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from kro_logic.base.findings import Edit, Finding, Span
+from kro_logic.base.findings import Edit, Finding, Fix, Related, Span
+from kro_logic.rulebook.checks import word
 from kro_logic.source.document import Document, Path
+from kro_logic.source.rgd import list_at, mapping_at, text_at
 
 _OPT_OUT = "kustomize.toolkit.fluxcd.io/substitute"
 # `${NAME}`, `${#NAME}`, and the forms with an operator: `${NAME:=x}`, `${NAME%.y}`, `${NAME^^}`.
+_WORD = r"(?:\$\{\w[^{}]*\}|(?!\$\{)[^}])*+"
 _VARIABLE = (
-    r"\$\{#?(?P<name>[A-Za-z_]\w*)"
-    r"(?:(?:[:=#%/^,])(?:[^{}]|\$\{[^{}]*\}|\{[^{}]*\})*+)?\}"
+    r"\$\{(?:#(?=\w+\}))?(?P<name>\w+)"
+    rf"(?:[,^]{{1,2}}|(?:[=#%]|:(?!\}})|/(?=[^}}]*/)){_WORD})?\}}"
 )
-_TOKEN = re.compile(rf"""(?P<escape>\$\$\{{)|{_VARIABLE}|\\[^$]|["'{{}}]""", re.ASCII)
-_OPENING = re.compile(rf"(?P<escape>\$\$\{{)|{_VARIABLE}|\$\{{", re.ASCII)
+# From the left, each `$$` is one `$`. Any other `${` is a variable, or stops the build.
+_OPENING = re.compile(rf"(?P<escape>\$\$\{{)|(?P<dollar>\$\$)|{_VARIABLE}|(?P<bare>\$\{{)")
+_TOKEN = re.compile(rf"""{_OPENING.pattern}|\\[^$]|["'{{}}]""")
+_LONE = re.compile(r"(?<!\$)\$\{")
 _TYPED_STAND_INS = {
     "integer": "1",
     "float": "1",
@@ -40,18 +45,35 @@ class _Change(NamedTuple):
 class FluxDocument(Document):
     """Each variable reads as a stand-in, and `is_unknown` tells which findings depend on one."""
 
-    __slots__ = ("_changes", "_unknown", "_unknown_spans")
+    __slots__ = ("_changes", "_own_names", "_unknown", "_unknown_spans", "unescaped")
 
     def __init__(self, plain: Document) -> None:
         self._changes: dict[Path, list[_Change]] = {}
         self._unknown: list[tuple[Path, bool, tuple[int, int] | None]] = []
         self._unknown_spans: dict[int, list[Span]] | None = None  # by line
-        data = self._substitute(plain.data, ())
-        # Only in an RGD would a variable be mistaken for something else.
-        if not plain.is_rgd:
-            data, self._changes = plain.data, {}
+        self.unescaped: list[tuple[Path, bool, int]] = []  # each `${` that is not meant for Flux
+        self.is_rgd = plain.is_rgd
+        self._own_names = _names_in_scope(plain)
+        data = {**self._substitute(plain.data, ())}
         super().__init__(plain.file, plain.text, data, plain.start, plain.region, plain.root)
-        self.name = plain.name
+        self.name, self.patched = plain.name, plain.patched
+
+    @property
+    def is_final(self) -> bool:
+        return super().is_final and not self._unknown
+
+    def escaping(self) -> Finding | None:
+        """The one finding for all that Flux would stop at, or take for a variable of its own."""
+        places = [(path, key, (at, at + 2)) for path, key, at in self.unescaped]
+        if not places:
+            return None
+        first, *others = sorted(Document.span(self, *place) for place in places)
+        related = tuple(Related(span, "also not escaped") for span in others)
+        edits = [Document.edit(self, path, at, "$${", key) for path, key, at in places]
+        # An edit that puts a whole scalar in quotes would overlap another in that scalar.
+        exact = tuple(edit for edit in edits if edit and edit.text == "$${")
+        fix = Fix("write `$${`", exact, safe=False) if len(exact) == len(edits) else None
+        return replace(word("not_escaped_for_flux", first, self.name), related=related, fix=fix)
 
     def span(self, path: Path, key: bool = False, offsets: tuple[int, int] | None = None) -> Span:
         return super().span(path, key, offsets if key else self._original(path, offsets))
@@ -62,12 +84,12 @@ class FluxDocument(Document):
         if self.is_unknown(self.span(path, key, offsets)):
             return None
         offsets = offsets if key else self._original(path, offsets)
-        return super().edit(path, offsets, text.replace("${", "$${"), key)
+        return super().edit(path, offsets, _escaped(text), key)
 
     def replace_value(self, path: Path, text: str) -> Edit | None:
         if any(place[: len(path)] == path for place, _, _ in self._unknown):
             return None
-        return super().replace_value(path, text.replace("${", "$${"))
+        return super().replace_value(path, _escaped(text))
 
     def is_unknown(self, span: Span) -> bool:
         if self._unknown_spans is None:
@@ -90,13 +112,18 @@ class FluxDocument(Document):
             self._unknown += [((*path, key), True, None) for key in node if _has_variable(key)]
             if any(_has_variable(node.get(key)) for key in ("apiVersion", "kind")):
                 self._unknown += [((*path, key), False, None) for key in ("apiVersion", "kind")]
+            for key in node:
+                self._find_unescaped(key, (*path, key), True)
             return {key: self._substitute(value, (*path, key)) for key, value in node.items()}
         if isinstance(node, list):
             return [self._substitute(item, (*path, index)) for index, item in enumerate(node)]
-        if not isinstance(node, str) or "${" not in node:
+        if not isinstance(node, str) or "$" not in node:
             return node
+        self._find_unescaped(node, path, False)
         declares_field = path[:2] == ("spec", "schema") and path[2:3] in (("spec",), ("types",))
-        self._changes[path], unknown = _scan(node, declares_field)
+        changes, unknown = _scan(node, declares_field and self.is_rgd)
+        # Only in an RGD would a variable be mistaken for something else.
+        self._changes[path] = [each for each in changes if self.is_rgd or each.text == "$"]
         self._unknown += [(path, False, offsets) for offsets in unknown]
         pieces, position = [], 0
         for change in self._changes[path]:
@@ -104,16 +131,19 @@ class FluxDocument(Document):
             position = change.end
         return "".join(pieces) + node[position:]
 
+    def _find_unescaped(self, text: str, path: Path, key: bool) -> None:
+        self.unescaped += [
+            (path, key, found.start())
+            for found in (_OPENING.finditer(text) if "${" in text else ())
+            if found["bare"] or found["name"] in self._own_names
+        ]
+
 
 def substitute(document: Document) -> Document:
-    metadata = document.data.get("metadata")
-    marks = (
-        [metadata.get(key) for key in ("labels", "annotations")]
-        if isinstance(metadata, dict)
-        else []
-    )
-    if any(isinstance(mark, dict) and mark.get(_OPT_OUT) == "disabled" for mark in marks):
-        return document
+    for marks in ("labels", "annotations"):
+        own = mapping_at(document.data.get("metadata"), marks).get(_OPT_OUT)
+        if own == "disabled" or document.is_patched(("metadata", marks, _OPT_OUT)):
+            return document
     return FluxDocument(document)
 
 
@@ -121,7 +151,7 @@ def with_escaped_help(findings: Iterable[Finding], documents: Iterable[Document]
     """Advice on what to write, spelt as it must be in a document that passes through Flux."""
     escaped = {(each.file, each.name) for each in documents if isinstance(each, FluxDocument)}
     return [
-        replace(each, help=tuple(text.replace("${", "$${") for text in each.help))
+        replace(each, help=tuple(_LONE.sub("$${", text) for text in each.help))
         if (each.span.file, each.document) in escaped
         else each
         for each in findings
@@ -133,7 +163,20 @@ def openings(text: str) -> set[str]:
     return {
         "escaped" if found["escape"] else "variable" if found["name"] else "bare"
         for found in _OPENING.finditer(text)
+        if not found["dollar"]
     }
+
+
+def _escaped(text: str) -> str:
+    return re.sub(r"\$(?=[${])", "$$", text)
+
+
+def _names_in_scope(document: Document) -> set[str]:
+    """`${item}` has the form of a variable, but is kro's where the RGD declares that name."""
+    entries = list_at(document.data.get("spec"), "resources") if document.is_rgd else []
+    loops = (each for entry in entries for each in list_at(entry, "forEach"))
+    iterators = {name for each in loops if isinstance(each, dict) for name in each}
+    return iterators | {text_at(entry, "id") for entry in entries} | {"true", "false"}
 
 
 def _has_variable(value: Any) -> bool:
@@ -154,8 +197,10 @@ def _scan(text: str, declares_field: bool) -> tuple[list[_Change], list[tuple[in
                 stand_in, is_in_code = "dyn(0)", True
             changes.append(_Change(*token.span(), stand_in))
             unknown.append((0, len(text)) if declares_field else token.span())
-        elif token["escape"]:
-            changes.append(_Change(token.start(), token.start() + 2, "$"))
+        elif token["dollar"]:
+            changes.append(_Change(*token.span(), "$"))
+        elif token["escape"] or token["bare"]:
+            changes += [_Change(token.start(), token.start() + 2, "$")] if token["escape"] else []
             expression_start = expression_start if depth else token.start()
             depth += not quote
         elif depth and token[0] in "\"'":

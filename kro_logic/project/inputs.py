@@ -4,196 +4,175 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Sequence
-from dataclasses import replace
-from itertools import groupby
-from typing import NamedTuple
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
-from kro_logic.base.findings import DocumentVerdict, Edit, Finding, Fix, Related, Span
+from kro_logic.base import limits
+from kro_logic.base.findings import Finding
 from kro_logic.base.options import Options, UsageError
-from kro_logic.project import fragments
-from kro_logic.project.files import (
-    STDIN,
-    Contents,
-    Request,
-    declared_kinds,
-    read_file,
-    read_standard_input,
-)
-from kro_logic.project.walk import Patterns, repository_ancestors, walk
-from kro_logic.rulebook.checks import word
-from kro_logic.source.document import RGD_KIND, Document
-from kro_logic.source.lines import lines_of
-from kro_logic.source.scalar_text import in_quotes
-from kro_logic.source.yaml_reader import ReadError
+from kro_logic.base.paths import display_name, is_within, lineage, relative, repository_root
+from kro_logic.project.config import project_root
+from kro_logic.project.files import STDIN, Files
+from kro_logic.project.kustomize import KUSTOMIZATIONS
+from kro_logic.project.sorting import PassedOver as PassedOver
+from kro_logic.project.sorting import Sorted, Sorter, cannot_open
+from kro_logic.project.suites import CHAINSAW, KUTTL, TEST_FILES
+from kro_logic.project.templates import has_other_extension
+from kro_logic.project.walk import excluded, is_manifest, walk
+from kro_logic.source.document import CRD_KIND, RGD_KIND, Document
 
-_NAME = r"""(?m)^metadata:.*\n(?: .*\n)*?  name: *["']?([\w.-]+)["']?\s*$"""
+_KIND = re.compile(r"""kind["']?: *["']?(?:&\S+ +)?(\w+)""")
 
 
-class PassedOver(NamedTuple):
-    file: str
-    reason: str  # a countable noun, such as "kustomize patch"
-    line: int | None = None  # of the document, unless the whole file is meant
+@dataclass(slots=True)
+class Inputs(Sorted):
+    reading: Reading | None = None
+    # The project's RGDs and CRDs that the documents need. They are used, and not reported on.
+    context: list[Document] = field(default_factory=list)
+
+    def is_named(self, file: str) -> bool:
+        return not self.reading or self.reading.names.get(file, False)
+
+    @property
+    def unparsable(self) -> list[PassedOver]:
+        """The broken files that are no concern of kro's."""
+        files = {doubt.unparsed for doubt in self.doubts} - {f.span.file for f in self.findings}
+        return [PassedOver(file, "unparsable file") for file in files if file]
 
 
-class Inputs:
-    def __init__(self) -> None:
-        self.documents: list[Document] = []
-        self.findings: list[Finding] = []
-        self.passed_over: list[PassedOver] = []
-        self.named: set[str] = set()
-        self.with_bindings: set[str] = set()  # files that a test fills in before it applies them
-        self.texts: dict[str, str] = {}  # of the files that have a document or a finding
-        self.unread: list[DocumentVerdict] = []  # RGDs and CRDs that could not be parsed
-
-
-def read_inputs(paths: Sequence[str | os.PathLike[str]], options: Options) -> Inputs:
-    """Read files, folders and `-`. A file that is reached twice is read once."""
-    inputs = Inputs()
+def read_inputs(
+    paths: Sequence[str | os.PathLike[str]],
+    options: Options,
+    texts: Mapping[str, str] | None = None,
+) -> Inputs:
+    """Read files, folders and `-`. `texts` are read in place of those files on the disk."""
     names = [os.fspath(path) for path in paths]
-    requests = _requests(names, options, inputs)
-    read = [(request, read_file(request)) for request in requests]
-    roles = fragments.Fragments(
-        [document for _, contents in read for document in contents.documents]
-        + _kustomizations_above(names)
-    )
-    templated: dict[str, list[Span]] = {}
-    for (file, named, *_), contents in read:
-        if not named and contents.chart:
-            inputs.passed_over.append(PassedOver(file, "Helm template"))
-            for kind in declared_kinds(contents.text):
-                if kind[1] == RGD_KIND:
-                    inputs.texts[file] = contents.text
-                    span = lines_of(contents.text).span(file, *kind.span(1))
-                    templated.setdefault(contents.chart, []).append(span)
-        elif not named and (role := roles.role(file)):
-            inputs.passed_over.append(PassedOver(file, role))
-        else:
-            if not named and roles.takes_bindings(file):
-                inputs.with_bindings.add(file)
-            _add_file(inputs, file, named, contents)
-    for chart, (first, *others) in templated.items():
-        related = tuple(Related(span, "also templated") for span in others)
-        finding = word("templated_chart", first, Chart=_shell_path(chart))
-        inputs.findings.append(replace(finding, related=related))
-    return inputs
+    given = {STDIN: _standard_input()} if "-" in names else {}
+    files = Files(options.flux, given).with_texts(texts or {})
+    return Reading(names, options, files).inputs()
 
 
-def with_texts(inputs: Inputs, texts: dict[str, str], options: Options) -> Inputs:
+def with_texts(inputs: Inputs, texts: Mapping[str, str]) -> Inputs:
     """The same inputs, as if some of their files held other text."""
-    changed = Inputs()
-    changed.named, changed.with_bindings = inputs.named, inputs.with_bindings
-    changed.documents = [each for each in inputs.documents if each.file not in texts]
-    changed.findings = [each for each in inputs.findings if each.span.file not in texts]
-    changed.passed_over = [each for each in inputs.passed_over if each.file not in texts]
-    changed.unread = [each for each in inputs.unread if each.file not in texts]
-    changed.texts = dict(inputs.texts)
-    for file, text in texts.items():
-        request = Request(file, file in inputs.named, options.flux, text.encode())
-        _add_file(changed, file, request.named, read_file(request))
-    order = {file: position for position, file in enumerate(inputs.texts)}
-    changed.documents.sort(key=lambda document: order[document.file])
-    return changed
+    assert inputs.reading
+    return replace(inputs.reading, files=inputs.reading.files.with_texts(texts)).inputs()
 
 
-def display_name(path: str) -> str:
-    """The path as given, tidied, and with forward slashes on every system."""
-    # Behind a link, `..` is not the folder that the name suggests.
-    return (path if ".." in path else os.path.normpath(path)).replace(os.sep, "/")
+@dataclass
+class Reading:
+    """The files that a run was given, and the rest of their project."""
+
+    paths: list[str]
+    options: Options
+    files: Files
+    names: dict[str, bool] = field(default_factory=dict)  # and whether each was named itself
+    unlistable: list[Finding] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        if not (self.names or self.unlistable):
+            self._list()
+
+    def inputs(self) -> Inputs:
+        inputs = Inputs(findings=list(self.unlistable), reading=self)
+        Sorter(self.files, self.names, self._evidence()).sort_into(inputs)
+        return inputs
+
+    def definitions(self, is_wanted: Callable[[str], bool]) -> Sorted:
+        """The other files of the project that may define a kind whose name is wanted."""
+        found, (kinds, tests) = Sorted(), self._index
+        wanted = set(filter(is_wanted, set().union(*kinds.values())))
+        if names := {file: False for file in kinds if kinds[file] & wanted}:
+            evidence = [*tests, *self._kustomizations, *filter(is_manifest, self.names)]
+            Sorter(self.files, names, evidence).sort_into(found)
+        return found
+
+    @cached_property
+    def others(self) -> list[str]:
+        """The manifests of the project that the paths do not cover."""
+        if not self.options.in_project:
+            return []
+        # A pipe lies in no folder, and belongs to the project that the command is run in.
+        starts = [p if p != "-" and not _is_pipe(p) else "." for p in self.paths]
+        roots = {root for root in map(project_root, starts) if root}
+        roots -= {os.path.abspath(path) for path in self.paths}
+        exclude = excluded(self.options)
+        found = [file for root in sorted(roots) for file in walk(relative(root), exclude, [])]
+        own = set(map(_identity, self.names)) if found else set()
+        by_identity = {_identity(file): display_name(file) for file in reversed(found)}
+        return sorted(file for identity, file in by_identity.items() if identity not in own)
+
+    @cached_property
+    def _kustomizations(self) -> list[str]:
+        return [file for file in self.others if os.path.basename(file) in KUSTOMIZATIONS]
+
+    @cached_property
+    def _index(self) -> tuple[dict[str, set[str]], list[str]]:
+        """The kinds that each file with a definition mentions, and the files of tests."""
+        kinds, tests = {}, []
+        for file in self.others:
+            text = self.files.glance(file)
+            if RGD_KIND in text or CRD_KIND in text:
+                kinds[file] = set(_KIND.findall(text))
+            if CHAINSAW in text or KUTTL in text:
+                tests.append(file)
+        return kinds, tests
+
+    def _list(self) -> None:
+        """A file that is reached twice is read once."""
+        exclude, errors = excluded(self.options), list[OSError]()
+        found: dict[object, tuple[str, bool]] = {}
+        for path in self.paths:
+            if path == "-":
+                found[STDIN] = STDIN, True
+            elif os.path.isdir(path):
+                for file in walk(path, exclude, errors, _may_be_source):
+                    identity = _identity(file) if is_manifest(file) else file
+                    found.setdefault(identity, (display_name(file), False))
+            elif self.files.exists(path):
+                found[_identity(path)] = display_name(path), True
+            else:
+                raise UsageError(f"`{path}` does not exist")
+        self.names = dict(found.values())
+        self.unlistable = [cannot_open(display_name(e.filename), str(e.strerror)) for e in errors]
+
+    def _evidence(self) -> list[str]:
+        """The kustomizations and tests that may own files in the named folders."""
+        folders = [os.path.abspath(path) for path in self.paths if os.path.isdir(path)]
+        above = {
+            os.path.join(at, name)
+            for folder in folders
+            for top in [repository_root(folder) or project_root(folder) or folder]
+            for at in lineage(folder)
+            if at != folder and is_within(at, top)
+            for name in (*KUSTOMIZATIONS, *TEST_FILES)
+        }
+        # The overlays of a base lie beside it.
+        has_base = any(os.path.basename(file) in KUSTOMIZATIONS for file in self.names)
+        return [*filter(os.path.isfile, sorted(above)), *(self._kustomizations if has_base else ())]
 
 
-def _requests(paths: list[str], options: Options, inputs: Inputs) -> list[Request]:
-    exclude = Patterns.parse(options.cluster_root, options.exclude) if options.exclude else None
-    requests: dict[object, Request] = {}
-    errors: list[OSError] = []
-    for path in paths:
-        if path == "-":
-            if STDIN not in requests:
-                requests[STDIN] = Request(STDIN, True, options.flux, read_standard_input())
-        elif os.path.isdir(path):
-            for file in walk(path, exclude, errors):
-                request = Request(display_name(file), False, options.flux)
-                requests.setdefault(_identity(file), request)
-        elif os.path.exists(path):
-            requests[_identity(path)] = Request(display_name(path), True, options.flux)
-        else:
-            raise UsageError(f"`{path}` does not exist")
-    for error in errors:
-        _cannot_open(inputs, display_name(error.filename), error.strerror or str(error))
-    inputs.named = {request.file for request in requests.values() if request.named}
-    return list(requests.values())
+def _may_be_source(file: str) -> bool:
+    return is_manifest(file) or has_other_extension(file)
+
+
+def _standard_input() -> bytes:
+    content = sys.stdin.buffer.read(limits.FILE_BYTES + 1) if sys.stdin else b""
+    if not content.strip():
+        state = "empty; did the command before the pipe fail?" if sys.stdin else "closed"
+        raise UsageError(f"`-` means standard input, which is {state}")
+    return content
+
+
+def _is_pipe(path: str) -> bool:
+    return os.path.exists(path) and not (os.path.isfile(path) or os.path.isdir(path))
 
 
 def _identity(file: str) -> object:
     try:
         status = os.stat(file)
     except OSError:
-        return file
+        return os.path.abspath(file)
     # Some file systems have no inode numbers.
     return (status.st_dev, status.st_ino) if status.st_ino else os.path.realpath(file)
-
-
-def _kustomizations_above(paths: list[str]) -> list[Document]:
-    folders = {
-        above for path in paths if os.path.isdir(path) for above in repository_ancestors(path)
-    }
-    files = [os.path.join(at, name) for at in sorted(folders) for name in fragments.KUSTOMIZATIONS]
-    return [
-        document
-        for file in filter(os.path.isfile, files)
-        for document in read_file(Request(file, False, False)).documents
-    ]
-
-
-def _add_file(inputs: Inputs, file: str, named: bool, contents: Contents) -> None:
-    if contents.failure:
-        _cannot_open(inputs, file, contents.failure)
-        return
-    inputs.texts[file] = contents.text
-    for document in contents.documents:
-        if not named and fragments.is_partial(document):
-            inputs.passed_over.append(PassedOver(file, "partial definition", document.line))
-        elif file in inputs.with_bindings and fragments.has_binding(document.data):
-            inputs.passed_over.append(PassedOver(file, fragments.TEMPLATE, document.line))
-        else:
-            inputs.documents.append(document)
-    if not contents.errors:
-        return
-    if named or declared_kinds(contents.text or contents.errors[0].source):
-        # Each of a template's documents fails for the one reason.
-        errors = contents.errors[:1] if contents.chart else contents.errors
-        for source, of_document in groupby(errors, key=lambda error: error.source):
-            first, *others = of_document
-            inputs.findings += [_unparsed(each, contents) for each in (first, *others)]
-            if kinds := declared_kinds(source):
-                name = re.search(_NAME, source)
-                verdict = (first.span.line, kinds[0][1], name[1] if name else "")
-                inputs.unread.append(DocumentVerdict(file, *verdict, "unknown"))
-    else:
-        inputs.passed_over.append(PassedOver(file, "unparsable file"))
-
-
-def _cannot_open(inputs: Inputs, file: str, reason: str) -> None:
-    inputs.findings.append(word("cannot_open", Span(file, 1, 1, 1, 1), Reason=reason.lower()))
-
-
-def _unparsed(error: ReadError, contents: Contents) -> Finding:
-    if error.limit:
-        return word("yaml_past_limit", error.span, Reason=error.message)
-    if contents.chart:
-        return word("unrendered_template", error.span, Chart=_shell_path(contents.chart))
-    if not error.unquoted:
-        return word("invalid_yaml", error.span, Reason=error.message)
-    start, end = lines_of(contents.text).offsets(error.span)
-    edit = Edit(error.span, in_quotes(contents.text[start:end]))
-    # Where plain text should end is a guess; an expression ends at its brace.
-    fix = Fix("put the value in quotes", (edit,), safe=error.unquoted != "text")
-    return replace(word(f"unquoted_{error.unquoted}_in_yaml", error.span), fix=fix)
-
-
-def _shell_path(folder: str) -> str:
-    import shlex
-
-    relative = display_name(os.path.relpath(folder))
-    # Without `./`, Helm would take `charts/web` for a chart in a remote repository.
-    return shlex.quote(relative if relative.startswith(".") else "./" + relative)

@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
+
+from kro_logic.base.options import Options
+from kro_logic.base.paths import repository_root
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
@@ -12,9 +15,12 @@ if TYPE_CHECKING:
 PULLED_FOLDER = ".kro-schemas"
 FIXTURE_SUFFIX = ".fixture.yaml"
 BASELINE_FILE = "kro-logic-baseline.json"
+EXTENSIONS = (".yaml", ".yml", ".json")
 
-_EXTENSIONS = (".yaml", ".yml", ".json")
-_NEVER_ENTERED = frozenset({".git", ".hg", ".svn", ".venv", "node_modules", PULLED_FOLDER})
+_NEVER_ENTERED = frozenset({".git", ".hg", ".svn", PULLED_FOLDER})
+_ENTERED_IF_TRACKED = frozenset({".venv", "node_modules"})
+# A hook sets these for the top of its own work tree, and they mislead git anywhere else.
+_OF_A_HOOK = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
 
 
 class Patterns(NamedTuple):
@@ -43,37 +49,33 @@ class Patterns(NamedTuple):
         return self.spec.check_file(relative).include if relative else None
 
 
-def ancestors(folder: str) -> Iterator[str]:
-    """The absolute folders above this one, nearest first."""
-    folder = os.path.abspath(folder)
-    while (parent := os.path.dirname(folder)) != folder:
-        yield (folder := parent)
+def excluded(options: Options) -> Patterns | None:
+    return Patterns.parse(options.cluster_root, options.exclude) if options.exclude else None
 
 
-def repository_ancestors(folder: str) -> list[str]:
-    """The folders above this one, up to the top of its git repository; none outside of one."""
-    chain = [os.path.abspath(folder), *ancestors(folder)]
-    for count, candidate in enumerate(chain):
-        if os.path.exists(os.path.join(candidate, ".git")):
-            return chain[1 : count + 1]
-    return []
+def is_manifest(file: str) -> bool:
+    name = os.path.basename(file)
+    is_named_so = name.lower().endswith(EXTENSIONS) or name == "Kustomization"
+    # Emacs marks a file that is being edited with a dangling link, `.#NAME`.
+    is_own = name == BASELINE_FILE or name.startswith(".#") or rule_of_fixture(file)
+    return is_named_so and not is_own
 
 
-def walk(root: str, exclude: Patterns | None, errors: list[OSError]) -> Iterator[str]:
-    """Manifests in name order, those behind links last. Unlistable folders go to `errors`."""
-
-    def unless_root_matches(patterns: Iterable[Patterns]) -> list[Patterns]:
-        # Asking for a folder outranks the patterns that would have hidden it.
-        return [each for each in patterns if not each.decide(root, is_folder=True)]
-
-    above = [each for folder in repository_ancestors(root)[::-1] for each in _gitignore(folder)]
-    excluded = unless_root_matches([exclude] if exclude else [])
-    pending = [(root, unless_root_matches(above))]
-    linked_folders: list[tuple[str, list[Patterns]]] = []
-    linked_files = []
-    entered = set()
+def walk(
+    root: str,
+    exclude: Patterns | None,
+    errors: list[OSError],
+    wanted: Callable[[str], bool] = is_manifest,
+) -> Iterator[str]:
+    """Files in name order, those behind links last. Unlistable folders go to `errors`."""
+    if exclude and exclude.decide(root, is_folder=True):
+        exclude = None  # asking for a folder outranks the patterns that would have hidden it
+    pending: list[str] = []
+    linked_folders, linked_files = [root], []
+    entered, ignored = set(), set()
     while pending or linked_folders:
-        folder, ignored = pending.pop() if pending else linked_folders.pop(0)
+        is_start = not pending
+        folder = pending.pop() if pending else linked_folders.pop(0)
         if (real := os.path.realpath(folder)) in entered:
             continue
         entered.add(real)
@@ -83,20 +85,25 @@ def walk(root: str, exclude: Patterns | None, errors: list[OSError]) -> Iterator
         except OSError as error:
             errors.append(error)
             continue
-        ignored = ignored + _gitignore(folder)
-        below: list[tuple[str, list[Patterns]]] = []
+        if is_start or any(entry.name == ".git" for entry in entries):
+            names = _ask_git(real, "--others", "--ignored", "--exclude-standard", "--directory")
+            ignored |= {os.path.normpath(os.path.join(real, name)) for name in names}
+        below: list[str] = []
         for entry in entries:
             path = entry.path.removeprefix("." + os.sep)
-            is_folder = os.path.isdir(path) if entry.is_symlink() else entry.is_dir()
-            if entry.name in _NEVER_ENTERED if is_folder else not _is_manifest(entry):
+            is_link = entry.is_symlink()
+            is_folder = os.path.isdir(path) if is_link else entry.is_dir()
+            if ignored and os.path.join(real, entry.name) in ignored:
                 continue
-            if _matches(excluded, path, is_folder) or _matches(ignored, path, is_folder):
+            if not (_is_entered(path) if is_folder else wanted(path)):
+                continue
+            if exclude and exclude.decide(path, is_folder):
                 continue
             if is_folder:
-                (linked_folders if entry.is_symlink() else below).append((path, ignored))
-            elif entry.is_symlink():
+                (linked_folders if is_link else below).append(path)
+            elif is_link and (os.path.isfile(path) or not os.path.exists(path)):
                 linked_files.append(path)
-            else:
+            elif not is_link and entry.is_file():
                 yield path
         pending += reversed(below)
     yield from linked_files
@@ -111,29 +118,22 @@ def rule_of_fixture(file: str) -> str | None:
     return rule if os.path.isfile(rule) else None
 
 
-def _is_manifest(entry: os.DirEntry[str]) -> bool:
-    is_named_so = entry.name.lower().endswith(_EXTENSIONS) or entry.name == "Kustomization"
-    return (
-        is_named_so
-        and entry.name != BASELINE_FILE
-        and not rule_of_fixture(entry.path)
-        and (os.path.isfile(entry) if entry.is_symlink() else entry.is_file())
-    )
+def _is_entered(folder: str) -> bool:
+    name = os.path.basename(folder)
+    return bool(_ask_git(folder)) if name in _ENTERED_IF_TRACKED else name not in _NEVER_ENTERED
 
 
-def _matches(patterns: list[Patterns], path: str, is_folder: bool) -> bool:
-    decisions = (each.decide(path, is_folder) for each in reversed(patterns))
-    return next((decision for decision in decisions if decision is not None), False)
+def _ask_git(folder: str, *arguments: str) -> list[str]:
+    """What `git ls-files` lists there. Where git cannot say, nothing is ignored."""
+    if not (root := repository_root(folder)):
+        return []
+    import subprocess
 
-
-def _gitignore(folder: str) -> list[Patterns]:
-    found = []
-    for name in (os.path.join(".git", "info", "exclude"), ".gitignore"):
-        try:
-            with open(os.path.join(folder, name), encoding="utf-8-sig", errors="replace") as file:
-                lines = [line for line in file.read().splitlines() if line[:1] not in ("", "#")]
-        except OSError:
-            continue
-        if lines:
-            found.append(Patterns.parse(folder, lines))
-    return found
+    command = ["git", "-c", "core.fsmonitor=", "ls-files", "-z", *arguments]
+    environment = {name: value for name, value in os.environ.items() if name not in _OF_A_HOOK}
+    environment["GIT_CEILING_DIRECTORIES"] = os.path.dirname(root)
+    try:
+        listed = subprocess.run(command, cwd=folder, env=environment, capture_output=True).stdout
+    except OSError:
+        return []
+    return os.fsdecode(listed).split("\0")[:-1]

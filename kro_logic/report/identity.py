@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import hashlib
-import os
 import re
 from collections import Counter
 from collections.abc import Iterable
 
 from kro_logic.base.findings import Finding, Span
-from kro_logic.base.writing import repository_root
+from kro_logic.base.paths import relative, repository_root
 from kro_logic.project.files import STDIN
 from kro_logic.report.sources import Sources
 from kro_logic.rulebook.checks import Rule
@@ -19,7 +18,7 @@ _QUOTED = re.compile(r'"(?:[^"\\]|\\.)*"')
 
 
 def relative_file(file: str, folder: str = ".") -> str:
-    return os.path.relpath(file, folder or ".").replace(os.sep, "/")
+    return relative(file, folder or ".")
 
 
 def published_file(file: str, root: str | None = None) -> str:

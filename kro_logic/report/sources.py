@@ -8,6 +8,7 @@ from collections.abc import Mapping
 
 from kro_logic.base.findings import Span
 from kro_logic.project.files import read_content
+from kro_logic.source.document import Region
 from kro_logic.source.lines import Lines
 from kro_logic.source.nodes import Node, compose
 from kro_logic.source.yaml_reader import ReadError, decode, read_text
@@ -21,7 +22,7 @@ class Sources:
     def __init__(self, texts: Mapping[str, str] | None = None) -> None:
         self.texts = texts or {}
         self._lines: dict[str, Lines] = {}
-        self._regions: dict[str, list[tuple[int, int, bool]]] = {}
+        self._regions: dict[str, list[Region]] = {}
 
     def lines(self, file: str) -> Lines:
         if file not in self._lines:

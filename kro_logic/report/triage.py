@@ -8,6 +8,7 @@ from dataclasses import replace
 from kro_logic.base.findings import DocumentVerdict, Finding, Severity, Span
 from kro_logic.base.options import Options, UsageError
 from kro_logic.project.config import Override, Settings
+from kro_logic.project.mistakes import with_helm_source
 from kro_logic.project.walk import Patterns
 from kro_logic.report.ignores import MARKER, Ignores
 from kro_logic.report.outcome import Report, Unchecked
@@ -48,7 +49,7 @@ class Triage:
         documents: Sequence[DocumentVerdict] = (),
     ) -> Report:
         """Settings can hide a finding, but not that something went unchecked."""
-        findings = list(findings)
+        findings = list(with_helm_source(findings, sources.texts))
         ignores = {
             file: Ignores(file, text) for file, text in sources.texts.items() if MARKER in text
         }

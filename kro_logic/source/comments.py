@@ -9,11 +9,11 @@ from contextlib import suppress
 from typing import Any
 
 from yaml import ScalarToken, YAMLError
-from yaml._yaml import CParser
 
 from kro_logic.base import limits
 from kro_logic.source.lines import LINE_BREAK, Lines
 from kro_logic.source.yaml_reader import regions
+from kro_logic.source.yaml_values import parser_of
 
 
 def outside_strings(text: str, matches: list[re.Match[str]]) -> list[re.Match[str]]:
@@ -32,7 +32,7 @@ def outside_strings(text: str, matches: list[re.Match[str]]) -> list[re.Match[st
 
 
 def _scalars(source: str) -> Iterator[tuple[int, int]]:
-    next_token: Any = CParser(source).get_token
+    next_token: Any = parser_of(source).get_token
     depth = 0
     with suppress(YAMLError):
         while (token := next_token()) and depth <= limits.YAML_NESTING:

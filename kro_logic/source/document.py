@@ -3,27 +3,34 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from kro_logic.base.findings import Edit, Span
+from kro_logic.base.findings import Edit, Finding, Span
 from kro_logic.source import scalar_text
 from kro_logic.source.lines import LINE_BREAK, lines_of
 from kro_logic.source.nodes import Node, compose
+from kro_logic.source.scalars import Dialect
 
 Path = tuple[str | int, ...]
+Region = tuple[int, int, Dialect]  # a document's start and end in its file
 
+KRO_GROUP = "kro.run"
 RGD_KIND = "ResourceGraphDefinition"
 FORMER_RGD_KIND = "ResourceGroup"
 CRD_KIND = "CustomResourceDefinition"
 
+_IDENTITY = (("apiVersion",), ("kind",), ("metadata", "name"), ("metadata", "namespace"))
 _AFTER_KEY = re.compile(r"([ \t]*:)([ \t]+#[^\r\n]*)?\s*")
 
 
 class Document:
     """`region` is the part of `text` to parse for places, and `root` the path to `data` in it."""
 
-    __slots__ = ("api_version", "data", "file", "kind", "name", "region", "root", "start", "text")
+    __slots__ = (
+        *("api_version", "data", "file", "is_rgd", "kind", "name", "patched", "region", "root"),
+        *("start", "text"),
+    )
 
     def __init__(
         self,
@@ -31,7 +38,7 @@ class Document:
         text: str,
         data: dict[str, Any],
         start: int,
-        region: tuple[int, int, bool],
+        region: Region,
         root: Path = (),
     ) -> None:
         self.file = file
@@ -43,21 +50,12 @@ class Document:
         self.api_version = _text_at(data, "apiVersion")
         self.kind = _text_at(data, "kind")
         self.name = _text_at(data.get("metadata"), "name")
+        self.is_rgd = self.kind == RGD_KIND or _is_meant_as_rgd(self)
+        # For each overlay or test that changes it before it is applied, the paths that this sets.
+        self.patched: Sequence[Sequence[Path]] = ()
 
     def __repr__(self) -> str:
         return f"<Document {self.kind} {self.name!r} in {self.file}>"
-
-    @property
-    def is_rgd(self) -> bool:
-        """True also for what is plainly meant as one: under its former kind, or a misspelt one."""
-        if self.kind == RGD_KIND or not self.api_version.startswith("kro.run/"):
-            return self.kind == RGD_KIND
-        if not (isinstance(spec := self.data.get("spec"), dict) and "schema" in spec):
-            return False
-        from difflib import get_close_matches
-
-        kinds = (RGD_KIND.lower(), FORMER_RGD_KIND.lower(), "rgd")
-        return bool(get_close_matches(self.kind.lower(), kinds, cutoff=0.9))
 
     @property
     def is_crd(self) -> bool:
@@ -149,6 +147,21 @@ class Document:
         """Whether the place holds text that is filled in later, of which nothing can be said."""
         return False
 
+    def escaping(self) -> Finding | None:
+        """Why Flux could not build it, if it passes through Flux's substitution."""
+        return None
+
+    def is_patched(self, path: Path) -> bool:
+        """Whether, wherever it is applied, a patch sets something at, above or below the path."""
+        return bool(self.patched) and all(
+            any(each[: len(path)] == path[: len(each)] for each in paths) for paths in self.patched
+        )
+
+    @property
+    def is_final(self) -> bool:
+        """Whether a cluster gets its `spec` as written, with nothing patched or filled in."""
+        return not self.is_patched(("spec",))
+
     def source(self, span: Span) -> str:
         start, end = lines_of(self.text).offsets(span)
         return self.text[start:end]
@@ -163,6 +176,29 @@ class Document:
                 return key, node, False
             key, node = node.children[step]
         return key, node, True
+
+
+def set_paths(data: object, above: Path = ()) -> list[Path]:
+    """The paths that a merge patch sets. Its heading and its name only say which object."""
+    if not isinstance(data, dict) or "$patch" in data:
+        return [above]
+    paths = (path for key, value in data.items() for path in set_paths(value, (*above, key)))
+    return [path for path in paths if path not in _IDENTITY]
+
+
+def _is_meant_as_rgd(document: Document) -> bool:
+    """Under its former kind, a misspelt one, or none."""
+    kind, spec = document.kind.lower(), document.data.get("spec")
+    has_schema = isinstance(spec, dict) and "schema" in spec
+    if not kind:
+        has_head = document.api_version or "metadata" in document.data
+        return bool(has_head and isinstance(spec, dict) and _text_at(spec.get("schema"), "kind"))
+    if not (has_schema or len(kind) > 20) or not document.api_version.startswith("kro"):
+        return False
+    from difflib import get_close_matches
+
+    kinds = [RGD_KIND, *((FORMER_RGD_KIND, "RGD", "ResourceGraph") if has_schema else ())]
+    return bool(get_close_matches(kind, [each.lower() for each in kinds], cutoff=0.9))
 
 
 def _nodes_in(node: Node) -> Iterator[Node]:

@@ -68,13 +68,13 @@ class Node:
 
 
 @lru_cache(maxsize=64)
-def compose(text: str, start: int, end: int, is_json: bool) -> Node:
+def compose(text: str, start: int, end: int, dialect: scalars.Dialect) -> Node:
     """The tree of a document that has been read already, and so is within the limits."""
     source = text[start:end]
-    if is_json:
+    if dialect == "json":
         source = SURROGATES.sub(_readable_escape, source)
     try:
-        return _Composer(source, start).document()
+        return _Composer(source, start, dialect).document()
     except yaml.YAMLError:  # JSON that is not YAML, such as a key on a line of its own
         return Node(start, end)
 
@@ -88,8 +88,9 @@ def _readable_escape(match: re.Match[str]) -> str:
 
 
 class _Composer:
-    def __init__(self, source: str, base: int) -> None:
+    def __init__(self, source: str, base: int, dialect: scalars.Dialect) -> None:
         self._source = source
+        self._dialect = dialect
         self._base = base
         self._events: list[Any] = list(iter(parser_of(source).get_event, None))
         self._anchored: dict[str, Node] = {}
@@ -151,15 +152,15 @@ class _Composer:
             self._entry(children, key_event, key, value)
         return children
 
-    @staticmethod
-    def _entry(children: Children, key_event: Any, key: Node, value: Node) -> None:
+    def _entry(self, children: Children, key_event: Any, key: Node, value: Node) -> None:
         if not isinstance(key_event, yaml.ScalarEvent):
             children[key.value or ""] = (key, value)
         elif scalars.is_merge_key(key_event):
             is_list = 0 in value.children
+            kept = dict(children) if self._dialect == "kustomize" else {}
             for source in (
                 [item for _, item in value.children.values()][::-1] if is_list else [value]
             ):
-                children.update(source.children)
+                children.update({**source.children, **kept})
         else:
-            children[scalars.key_of(key_event)] = (key, value)
+            children[scalars.key_of(key_event, self._dialect)] = (key, value)

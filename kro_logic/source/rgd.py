@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from kro_logic.cel.scanner import parse_apart, parse_template
 from kro_logic.cel.syntax import CelSyntaxError, Expr
-from kro_logic.source.document import Document, Path
+from kro_logic.source.document import KRO_GROUP, Document, Path
 
 Role = Literal[
     "template", "external_ref", "include_when", "ready_when", "for_each", "status", "condition"
@@ -83,7 +83,7 @@ class Rgd:
         self.schema = mapping_at(spec, "schema")
         self.kind = text_at(self.schema, "kind")
         self.version = text_at(self.schema, "apiVersion")
-        self.group = text_at(self.schema, "group", "kro.run")
+        self.group = text_at(self.schema, "group", KRO_GROUP)
         self.namespaced = self.schema.get("scope") != "Cluster"
         self.resources = [
             Resource(self, ("spec", "resources", position), entry)
@@ -168,16 +168,16 @@ def is_standalone(text: str) -> bool:
         return True
 
 
-def mapping_at(node: dict[str, Any], key: str) -> dict[str, Any]:
-    value = node.get(key)
+def mapping_at(node: object, key: str) -> dict[str, Any]:
+    value = node.get(key) if isinstance(node, dict) else None
     return value if isinstance(value, dict) else {}
 
 
-def list_at(node: dict[str, Any], key: str) -> list[Any]:
-    value = node.get(key)
+def list_at(node: object, key: str) -> list[Any]:
+    value = node.get(key) if isinstance(node, dict) else None
     return value if isinstance(value, list) else []
 
 
-def text_at(node: dict[str, Any], key: str, default: str = "") -> str:
-    value = node.get(key)
+def text_at(node: object, key: str, default: str = "") -> str:
+    value = node.get(key) if isinstance(node, dict) else None
     return value if isinstance(value, str) else default

@@ -5,10 +5,13 @@ from __future__ import annotations
 import binascii
 import math
 import re
+from typing import Literal
 
 from yaml import ScalarEvent
 
 Scalar = str | int | float | bool | None
+# Who reads a document. Kustomize has go-yaml v3, which follows YAML 1.2 in most things.
+Dialect = Literal["json", "kubectl", "kustomize"]
 
 _TAG = "tag:yaml.org,2002:"
 
@@ -27,6 +30,8 @@ WORDS: dict[str, Scalar] = {
     **dict.fromkeys([".nan", ".NaN", ".NAN"], math.nan),
 }
 NUMBER_STARTS = frozenset("+-.0123456789")
+_STRINGS_TO_KUSTOMIZE = frozenset(_spellings("y yes on n no off"))
+_DATE = re.compile(r"[0-9]{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12][0-9]|3[01])")
 
 _INTEGER = re.compile(
     r"[-+]?(?:0[xX][0-9a-fA-F]+|0[bB][01]+|0[oO][0-7]+|(0[0-7]*)|[1-9][0-9]{,19})"
@@ -66,8 +71,8 @@ def resolve_plain(text: str) -> Scalar:
     return text
 
 
-def value_of(event: ScalarEvent) -> Scalar:
-    value = _resolve(event)
+def value_of(event: ScalarEvent, dialect: Dialect) -> Scalar:
+    value = _resolve(event, dialect)
     if value is None or isinstance(value, str | bool):
         return value
     if not math.isfinite(value):
@@ -75,8 +80,11 @@ def value_of(event: ScalarEvent) -> Scalar:
     return json_number(value)
 
 
-def key_of(event: ScalarEvent) -> str:
-    return printed_key(_resolve(event))
+def key_of(event: ScalarEvent, dialect: Dialect) -> str:
+    key = _resolve(event, dialect)
+    if dialect == "kustomize" and not isinstance(key, str):
+        raise ScalarError("Kustomize takes only strings as keys, so this one needs quotes")
+    return printed_key(key)
 
 
 def printed_key(key: object) -> str:
@@ -95,9 +103,14 @@ def is_merge_key(event: ScalarEvent) -> bool:
     return event.value == "<<" and (event.implicit[0] or event.tag == _TAG + "merge")
 
 
-def _resolve(event: ScalarEvent) -> Scalar:
+def _resolve(event: ScalarEvent, dialect: Dialect) -> Scalar:
     text: str = event.value
     if event.tag is None:
+        if dialect == "kustomize" and not event.style:
+            if _DATE.fullmatch(text):
+                return text + "T00:00:00Z"
+            if text in _STRINGS_TO_KUSTOMIZE:
+                return text
         return text if event.style else resolve_plain(text)
     tag = event.tag.removeprefix(_TAG)
     if tag == "binary":

@@ -5,14 +5,16 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterator
-from typing import Any
+from contextlib import suppress
+from typing import NamedTuple
 
 from kro_logic.base import limits
 from kro_logic.base.findings import Span
 from kro_logic.source import json_values, yaml_values
-from kro_logic.source.document import Document, Path
+from kro_logic.source.document import CRD_KIND, Document, Path, Region
 from kro_logic.source.lines import lines_of
-from kro_logic.source.yaml_values import YamlError
+from kro_logic.source.scalars import Dialect
+from kro_logic.source.yaml_values import Repeat, YamlError
 
 # kubectl cuts a file at these lines before any YAML parser sees it.
 _SEPARATOR = re.compile(r"\n---([^\n]*)")
@@ -28,16 +30,25 @@ class ReadError(Exception):
         limit: bool = False,
         source: str = "",
         unquoted: str | None = None,
+        extent: tuple[int, int | None] = (0, None),
     ) -> None:
-        super().__init__(message, span, limit, source, unquoted)
+        super().__init__(message, span, limit, source, unquoted, extent)
         self.message = message
         self.span = span
         self.limit = limit
-        self.source = source  # the text of the document that could not be read
+        self.source = source  # what can be made out of a file that cannot be decoded
+        self.extent = extent  # of the document that could not be read
         self.unquoted = unquoted  # set if `span` is a value that needs quotes: the reason why
 
     def __str__(self) -> str:
         return f"{self.span.file}:{self.span.line}:{self.span.column}: {self.message}"
+
+
+class Parsed(NamedTuple):
+    documents: list[Document]
+    errors: list[ReadError]
+    strays: list[tuple[int, object]]  # the documents that are no mappings, each with its start
+    repeats: list[tuple[tuple[int, int], list[Repeat]]]  # by their document's extent
 
 
 def read_documents(file: str, content: bytes) -> list[Document]:
@@ -67,25 +78,40 @@ def decode(file: str, content: bytes) -> str:
 
 def read_text(file: str, text: str) -> tuple[list[Document], list[ReadError]]:
     """The documents that can be read, and an error for each that cannot."""
-    documents: list[Document] = []
-    errors: list[ReadError] = []
+    return parse(file, text)[:2]
+
+
+def parse(file: str, text: str, dialect: Dialect = "kubectl") -> Parsed:
+    parsed = Parsed([], [], [], [])
+
+    def add(data: object, offset: int, repeats: list[Repeat], region: Region) -> None:
+        start, end, _ = region
+        parsed.documents.extend(_objects(file, text, data, start + offset, region, ()))
+        if data and not isinstance(data, dict):
+            parsed.strays.append((start, data))
+        if repeats:
+            parsed.repeats.append(
+                ((start, end), [(k, start + a, start + b) for k, a, b in repeats])
+            )
+
     try:
         stream = json_values.load_stream(text)
     except YamlError as error:
-        return [], list(_read_errors(file, text, 0, len(text), error))
-    if stream is not None:
-        for data, start, end in stream:
-            documents += _objects(file, text, data, start, (start, end, True), ())
-        return documents, errors
-    for start, end, after_separator in regions(text):
+        return parsed._replace(errors=list(_read_errors(file, text, 0, len(text), error)))
+    for value, start, end in stream or ():
+        repeats = []
+        if isinstance(value, dict) and "spec" in value and value.get("kind") != CRD_KIND:
+            with suppress(YamlError):  # Python's reader of JSON gives no places
+                repeats = yaml_values.load(text[start:end])[2]
+        add(value, 0, repeats, (start, end, "json"))
+    for start, end, after_separator in () if stream else regions(text):
         try:
             if after_separator.strip()[:1] not in ("", "#"):
                 raise YamlError("kubectl allows only a comment after `---`", 0)
-            data, offset = yaml_values.load(text[start:end])
-            documents += _objects(file, text, data, start + offset, (start, end, False), ())
+            add(*yaml_values.load(text[start:end], dialect), (start, end, dialect))
         except YamlError as error:
-            errors += _read_errors(file, text, start, end, error)
-    return documents, errors
+            parsed.errors.extend(_read_errors(file, text, start, end, error))
+    return parsed
 
 
 def _read_errors(
@@ -100,10 +126,12 @@ def _read_errors(
             span = lines.span(file, offset, min(offset + 1, end))
             if span.end_line > span.line:
                 span = span._replace(end_line=span.line, end_column=span.column)
-            yield ReadError(mistake.message, span, mistake.limit, source)
+            yield ReadError(mistake.message, span, mistake.limit, extent=(start, end))
         else:
             span = lines.span(file, start + mistake.start, start + mistake.end)
-            yield ReadError("this value must be quoted", span, False, source, mistake.cause)
+            yield ReadError(
+                "this value must be quoted", span, False, "", mistake.cause, (start, end)
+            )
 
 
 def regions(text: str) -> Iterator[tuple[int, int, str]]:
@@ -119,7 +147,7 @@ def regions(text: str) -> Iterator[tuple[int, int, str]]:
 
 
 def _objects(
-    file: str, text: str, data: Any, start: int, region: tuple[int, int, bool], root: Path
+    file: str, text: str, data: object, start: int, region: Region, root: Path
 ) -> Iterator[Document]:
     if not isinstance(data, dict):
         return

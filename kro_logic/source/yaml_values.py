@@ -15,15 +15,23 @@ from yaml import (
     SequenceStartEvent,
     StreamEndEvent,
 )
-from yaml._yaml import CParser
 from yaml.reader import ReaderError
 
 from kro_logic.base import limits
+from kro_logic.base.options import UsageError
 from kro_logic.source import scalars
-from kro_logic.source.scalars import NUMBER_STARTS, WORDS, ScalarError
+from kro_logic.source.scalars import NUMBER_STARTS, WORDS, Dialect, ScalarError
+
+try:
+    from yaml._yaml import CParser
+except ImportError:
+    raise UsageError("this PyYAML was built without libyaml; install one of its wheels") from None
+
+Repeat = tuple[str, int, int]  # a key that is given again, with its start and its end
 
 # What stands in place of a pending key: none has been read yet, it is `<<`, or this is a list.
 _NO_KEY, _MERGE, _IN_LIST = object(), object(), object()
+_ONLY_AN_END = re.compile(r"(?:\s|#[^\r\n]*+|(?<![^\r\n])\.\.\.(?!\S))*+")
 _NO_BREAK_SPACE = re.compile(r"^ *(?:-|[^\s:#]+:)?\xa0", re.MULTILINE)
 
 
@@ -44,11 +52,13 @@ def parser_of(text: str) -> CParser:
     return CParser(text if text.endswith("\n") else text + "\n")
 
 
-def load(text: str) -> tuple[Any, int]:
-    """The document's data, and the offset at which it starts."""
+def load(text: str, dialect: Dialect = "kubectl") -> tuple[object, int, list[Repeat]]:
+    """The document's data, the offset at which it starts, and the repeats that lose a value."""
     try:
-        return _build(parser_of(text))
+        return _build(parser_of(text), dialect)
     except MarkedYAMLError as error:
+        if _ONLY_AN_END.fullmatch(text):
+            return None, 0, []
         # A key without its colon, or an open quote, is only noticed further down.
         unfinished = error.context in (
             "while scanning a simple key",
@@ -81,20 +91,22 @@ def _in_plain_words(text: str, message: str, offset: int) -> YamlError:
     return YamlError(message, offset)
 
 
-def _build(parser: CParser) -> tuple[Any, int]:
+def _build(parser: CParser, dialect: Dialect) -> tuple[object, int, list[Repeat]]:
     # Every value of every file passes through this loop, so it is written flat.
     next_event: Any = parser.get_event
     next_event()
     if type(next_event()) is StreamEndEvent:
-        return None, 0
+        return None, 0, []
     first: Any = parser.peek_event()
     aliases = _Aliases()
-    stack: list[tuple[Any, Any, Any]] = []
+    stack: list[tuple[Any, ...]] = []
+    repeats: list[Repeat] = []
+    merged: set[tuple[int, str]] = set()  # keys from a `<<`, by their mapping's id
     root: list[Any] = []
     container: Any = root
     key: Any = _IN_LIST
     opening: Any = None  # the event that opened `container`
-    in_flow = False
+    key_event, in_flow = first, False
     try:
         while not root:
             event = next_event()
@@ -108,18 +120,20 @@ def _build(parser: CParser) -> tuple[Any, int]:
                     and (value in WORDS or value[0] in NUMBER_STARTS or value == "<<")
                 ):
                     if key is not _NO_KEY:
-                        value = scalars.value_of(event)
+                        value = scalars.value_of(event, dialect)
+                    elif scalars.is_merge_key(event):
+                        value = _MERGE
                     else:
-                        value = _MERGE if scalars.is_merge_key(event) else scalars.key_of(event)
+                        value = scalars.key_of(event, dialect)
                 if event.anchor:
-                    aliases.anchored[event.anchor] = scalars.value_of(event)
+                    aliases.anchored[event.anchor] = scalars.value_of(event, dialect)
                 if key is _NO_KEY:
-                    key = value
+                    key, key_event = value, event
                     continue
             elif kind is MappingStartEvent or kind is SequenceStartEvent:
                 if len(stack) == limits.YAML_NESTING:
                     raise too_deep(event.start_mark.index)
-                stack.append((container, key, opening))
+                stack.append((container, key, key_event, opening))
                 container, key = ({}, _NO_KEY) if kind is MappingStartEvent else ([], _IN_LIST)
                 opening, in_flow = event, event.flow_style
                 if event.anchor:
@@ -129,18 +143,24 @@ def _build(parser: CParser) -> tuple[Any, int]:
                 value, event = container, opening
                 if event.anchor:
                     aliases.anchored[event.anchor] = value
-                container, key, opening = stack.pop()
+                container, key, key_event, opening = stack.pop()
                 in_flow = opening and opening.flow_style
             else:
                 value = aliases.expand(event, len(stack))
             if key is _IN_LIST:
                 container.append(value)
             elif key is _NO_KEY:
-                key = scalars.printed_key(value)
+                key, key_event = scalars.printed_key(value), event
             else:
                 if key is _MERGE:
-                    _merge(container, value)
+                    merged.update((id(container), k) for k in _merge(container, value, dialect))
                 else:
+                    if key in container:
+                        if (id(container), key) in merged:
+                            merged.remove((id(container), key))
+                        elif dialect == "kustomize" or container[key] != value:
+                            marks = key_event.start_mark.index, key_event.end_mark.index
+                            repeats.append((key, *marks))
                     container[key] = value
                 key = _NO_KEY
     except ScalarError as error:
@@ -148,14 +168,19 @@ def _build(parser: CParser) -> tuple[Any, int]:
     next_event()
     if type(event := next_event()) is not StreamEndEvent:
         raise YamlError("kubectl would not read past this point", event.start_mark.index)
-    return root[0], first.start_mark.index
+    return root[0], first.start_mark.index, repeats
 
 
-def _merge(mapping: dict[str, Any], value: Any) -> None:
+def _merge(mapping: dict[str, object], value: object, dialect: Dialect) -> set[str]:
+    """Gives the keys that it sets. To kubectl, they replace those written above the `<<`."""
+    kept = dict(mapping) if dialect == "kustomize" else {}
+    keys: set[str] = set()
     for source in reversed(value) if isinstance(value, list) else [value]:
         if not isinstance(source, dict):
             raise ScalarError("`<<` needs a mapping or a list of mappings")
-        mapping.update(source)
+        mapping.update(source, **kept)
+        keys.update(source)
+    return keys - kept.keys()
 
 
 class _Aliases:

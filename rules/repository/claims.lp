@@ -1,6 +1,7 @@
 % Who lays claim to which name on a cluster. Documents are numbered with the CRDs first.
 
 #defined run_rgd/2.
+#defined run_context/1.
 #defined run_crd/1.
 #defined run_crd_label/3.
 #defined run_kind/4.

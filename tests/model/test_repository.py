@@ -68,7 +68,9 @@ def test_only_the_nearest_provider_counts():
     broken = using(kind="Db", spec={"size": "int"})
     for folder, database in (("good", using(kind="Db")), ("bad", broken)):
         save({f"{folder}/db.yaml": database, f"{folder}/app.yaml": using("Db", kind="App")})
-    assert summary(select="refused-provider") == [("bad/app.yaml", "warning", "refused-provider")]
+    assert summary(select="refused-provider", show_notes=True) == [
+        ("bad/app.yaml", "note", "refused-provider")
+    ]
 
 
 def test_repository_findings_leave_the_verdict_alone():

@@ -7,7 +7,7 @@ from workspace import write
 from kro_logic import Options, UsageError
 from kro_logic.cli.common import settings_from
 from kro_logic.cli.main import parse_arguments
-from kro_logic.project.config import KEYS, Settings
+from kro_logic.project.config import KEYS, Settings, load_settings
 
 pytestmark = pytest.mark.usefixtures("in_repository")
 
@@ -17,14 +17,14 @@ def settings(*words):
 
 
 def test_defaults():
-    assert settings() == Settings()
+    assert settings() == Settings(Options(in_project=True))
 
 
 def test_the_file_is_found_upwards_and_its_paths_are_relative_to_it(monkeypatch):
     write({"kro-logic.toml": 'schemas = ["crds"]\nkro-version = "0.9.2"', "a/b/c.yaml": ""})
     monkeypatch.chdir("a/b")
     options = settings("c.yaml").options
-    assert options == Options(("../../crds",), ("0.9.2",), cluster_root="../..")
+    assert options == Options(("../../crds",), ("0.9.2",), cluster_root="../..", in_project=True)
 
 
 def test_the_nearest_file_above_the_paths_wins():
@@ -52,7 +52,11 @@ def test_flags_replace_add_to_or_undo_the_file():
     write({"kro-logic.toml": text + "feature-gates = { A = true, B = true }"})
     flags = "--no-flux --select a,lint --ignore c --schemas y --feature-gates A=false,C=true"
     assert settings(*flags.split()).options == Options(
-        schemas=("x", "y"), feature_gates=("B", "C"), select=("a", "lint"), ignore=("b", "c")
+        in_project=True,
+        schemas=("x", "y"),
+        feature_gates=("B", "C"),
+        select=("a", "lint"),
+        ignore=("b", "c"),
     )
 
 
@@ -87,3 +91,29 @@ def test_every_key_is_documented():
     with open(page, encoding="utf-8") as file:
         text = file.read()
     assert [key for key in KEYS if f"| `{key}` |" not in text] == []
+
+
+@pytest.mark.parametrize(
+    "setting",
+    ['schemas = "../outside"', 'schemas = "linked"', 'rules = "inside"', 'baseline = "../b.json"'],
+)
+def test_only_a_named_file_reaches_outside_its_repository(setting, tmp_path, monkeypatch):
+    for folder in ("outside", "top/.git", "top/inside/deep"):
+        (tmp_path / folder).mkdir(parents=True)
+    monkeypatch.chdir(tmp_path / "top")
+    (tmp_path / "top/linked").symlink_to("../outside")
+    (tmp_path / "top/inside/deep/a.lp").symlink_to(tmp_path / "outside/a.lp")
+    write({"kro-logic.toml": setting})
+    with pytest.raises(UsageError, match="leads outside the repository"):
+        load_settings()
+    assert load_settings(config="kro-logic.toml").file == "kro-logic.toml"
+
+
+def test_a_file_above_the_working_folder_is_named_outside_git(tmp_path, monkeypatch):
+    (tmp_path / ".git").rmdir()
+    (tmp_path / "top/a/b").mkdir(parents=True)
+    (tmp_path / "top/kro-logic.toml").write_text('fail-on = "never"')
+    monkeypatch.chdir(tmp_path / "top/a/b")
+    assert "../../kro-logic.toml" in load_settings().notices[0]
+    (tmp_path / "top/.git").mkdir()
+    assert load_settings().notices == ()

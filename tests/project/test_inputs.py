@@ -1,13 +1,16 @@
 """Which files a run reads, which it passes over, and which it reports."""
 
 import io
+import ntpath
 import os
+import subprocess
 import sys
 
 import pytest
 from workspace import rgd, write
 
 from kro_logic import Options, UsageError
+from kro_logic.base.paths import relative
 from kro_logic.project import files
 from kro_logic.project.inputs import read_inputs
 
@@ -24,20 +27,13 @@ def files_of(inputs):
 
 
 def reasons(inputs):
-    return {each.file: each.reason for each in inputs.passed_over}
+    return {each.file: each.reason for each in inputs.passed_over + inputs.unparsable}
 
 
 def test_a_walk_finds_manifests_in_order():
     names = ["A.YAML", "b c/d.yml", "b c/e.json"]
     write(dict.fromkeys([*names, "notes.txt", "node_modules/x.yaml", ".git/x.yaml"], "a: 1"))
     assert files_of(read()) == names
-
-
-def test_gitignore_applies_from_the_top_and_yields_to_what_is_asked_for():
-    write({".gitignore": "out/\n*.gen.yaml\n", "app/.gitignore": "!keep.gen.yaml\n"})
-    write(dict.fromkeys(["out/a.yaml", "app/b.gen.yaml", "app/keep.gen.yaml"], "a: 1"))
-    assert files_of(read()) == files_of(read("app")) == ["app/keep.gen.yaml"]
-    assert files_of(read("out", "app/b.gen.yaml")) == ["out/a.yaml", "app/b.gen.yaml"]
 
 
 def test_exclude_applies_only_to_walks():
@@ -69,10 +65,10 @@ def test_a_missing_path_stops_the_run():
 def test_what_cannot_be_opened_is_an_error_and_the_rest_is_read(monkeypatch):
     # Permissions do not bind root, so the system's refusal is staged.
     def refusing(call):
-        def refuse(path):
+        def refuse(path, *more):
             if "secret" in path:
                 raise PermissionError(13, "Permission denied", path)
-            return call(path)
+            return call(path, *more)
 
         return refuse
 
@@ -116,37 +112,60 @@ def test_braces_alone_make_no_template():
     assert files_of(read()) == ["templates/a.yaml"]
 
 
-def test_fragments_are_passed_over_unless_named():
-    chainsaw = "apiVersion: chainsaw.kyverno.io/v1alpha1\nspec:\n  steps:\n  - try:\n"
-    chainsaw += "    - apply: {file: rgd.yaml}\n    - assert: {file: '*.yaml'}\n"
-    fragments = {
-        "app/deep/patch.yaml": "kustomize patch",
-        "app/old.yaml": "kustomize patch",
-        "e2e/ready.yaml": "test assertion",
-        "kuttl/01-assert.yaml": "test assertion",
-    }
-    write(dict.fromkeys([*fragments, "e2e/rgd.yaml"], rgd()))
+def test_given_texts_stand_in_for_the_disk():
+    write({"a.yaml": rgd("saved")})
+    texts = {os.path.abspath("a.yaml"): rgd("edited"), "new.yaml": rgd("unsaved")}
+    inputs = read_inputs([".", "new.yaml"], Options(), texts)
+    assert [each.name for each in inputs.documents] == ["edited", "unsaved"]
+
+
+def test_empty_standard_input_stops_the_run(monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b"\n")))
+    with pytest.raises(UsageError, match="empty"):
+        read("-", ".")
+
+
+def git(*words):
+    subprocess.run(["git", *words], check=True, capture_output=True)
+
+
+def test_git_says_what_is_ignored(monkeypatch):
+    git("init", "-q")
+    tracked = ["build/kept.yaml", "node_modules/kept.yaml"]
+    write(dict.fromkeys(tracked, "a: 1"))
+    git("add", ".")
     write(
-        {
-            "app/kustomization.yaml": "patches: [{path: deep/patch.yaml}, {patch: x}, 1]\n"
-            "patchesStrategicMerge: [old.yaml]",
-            "e2e/chainsaw-test.yml": chainsaw,
-            "bare.yaml": rgd().partition("spec:")[0],
-        }
+        {".gitignore": "build/\nout/\n*.gen.yaml\n*.[[:digit:]]\n", "a/.gitignore": "!k.gen.yaml"}
     )
-    inputs = read()
-    assert reasons(inputs) == {**fragments, "bare.yaml": "partial definition"}
-    assert [each.file for each in inputs.documents if each.is_rgd] == ["e2e/rgd.yaml"]
-    assert reasons(read("app/deep")) == {"app/deep/patch.yaml": "kustomize patch"}
-    named = read(".", *fragments, "bare.yaml")
-    assert not named.passed_over and sum(each.is_rgd for each in named.documents) == 6
+    others = ["a/k.gen.yaml", "a/b.gen.yaml", "build/x.yaml", "out/deep/x.yaml", "new/c.gen.yaml"]
+    write(dict.fromkeys([*others, "new/d.yaml", ".venv/x.yaml", ".hidden/x.yaml"], "a: 1"))
+    git("init", "-q", "nested")
+    write({"nested/.gitignore": "x.yaml", "nested/x.yaml": "a: 1", "nested/e.gen.yaml": "a: 1"})
+    monkeypatch.setenv("GIT_DIR", os.path.abspath(".git"))  # as in a hook
+    seen = [".hidden/x.yaml", "a/k.gen.yaml", *tracked, "nested/e.gen.yaml", "new/d.yaml"]
+    assert sorted(files_of(read())) == sorted(seen)
+    assert files_of(read("a")) == ["a/k.gen.yaml"]
+    assert files_of(read("out", "a/b.gen.yaml")) == ["out/deep/x.yaml", "a/b.gen.yaml"]
+    assert files_of(read("out/deep")) == ["out/deep/x.yaml"]
+    monkeypatch.setenv("PATH", "")
+    assert "out/deep/x.yaml" in files_of(read())
 
 
-def test_only_what_chainsaw_fills_in_is_a_test_template():
-    test = "apiVersion: chainsaw.kyverno.io/v1alpha1\nspec: [apply: {file: applied.yaml}]\n"
-    both = rgd("plain", "$(HOME) (x)") + "---\n" + rgd("bound", "(join('-', [$name]))")
-    write({"chainsaw-test.yaml": test, "applied.yaml": both, "other.yaml": both})
-    inputs = read()
-    assert inputs.passed_over == [("applied.yaml", "test template", 22)]
-    assert [each.name for each in inputs.documents if each.is_rgd] == ["plain", "plain", "bound"]
-    assert not read(".", "applied.yaml").passed_over
+def test_a_dangling_link_is_an_error_unless_an_editor_made_it():
+    os.symlink("gone", "a.yaml")
+    os.symlink("someone@host", ".#b.yaml")
+    assert [(each.rule, each.span.file) for each in read().findings] == [
+        ("unreadable-file", "a.yaml")
+    ]
+
+
+def test_a_path_on_another_drive_stays_absolute(monkeypatch):
+    monkeypatch.setattr(os, "path", ntpath)
+    assert relative(r"D:\rgds", r"C:\work").startswith("D:")
+
+
+def test_pyyaml_without_libyaml_is_named():
+    code = "import sys; sys.modules['yaml._yaml'] = None\n"
+    code += "from kro_logic.cli.main import main; sys.exit(main())"
+    run = subprocess.run([sys.executable, "-c", code, "check"], capture_output=True, text=True)
+    assert (run.returncode, "without libyaml" in run.stderr) == (2, True)

@@ -3,7 +3,8 @@
 import json
 
 from kro_logic.base.findings import Edit
-from kro_logic.project.files import Request, read_file
+from kro_logic.project.files import Files
+from kro_logic.project.flux import substitute
 from kro_logic.report.ignores import Ignores
 from kro_logic.source.edits import edited
 from kro_logic.source.lines import Lines
@@ -26,7 +27,8 @@ def assert_inside(lines, span):
 def assert_reads_soundly(content, most_values=30):
     """Places lie in the text, and an edit changes its own value and nothing else."""
     for flux in (True, False):
-        text, documents, errors, *_ = read_file(Request("any.yaml", True, flux, content))
+        text, (documents, errors, *_), _ = Files(flux, {"any.yaml": content}).read("any.yaml")
+        documents = list(map(substitute, documents)) if flux else documents
         lines = Lines(text)
         for document in documents[:3]:
             json.dumps(document.data, allow_nan=False)

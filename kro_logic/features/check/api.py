@@ -73,7 +73,7 @@ class Checker:
     def reanalyse(self, earlier: Analysis, texts: dict[str, str]) -> Analysis:
         """As if some of the files held other text."""
         options = self.triage.options
-        inputs = with_texts(earlier.inputs, texts, options)
+        inputs = with_texts(earlier.inputs, texts)
         analysis = analyse_inputs(inputs, options, stages=self.stages)
         analysis.findings += self._rendered(analysis)
         return analysis
@@ -82,7 +82,9 @@ class Checker:
         instances = [
             each
             for each in analysis.inputs.documents
-            if not (each.is_rgd or each.is_crd or each.is_bare_status) and analysis.rgd_of(each)
+            if not (each.is_rgd or each.is_crd or each.is_bare_status)
+            and each.is_final
+            and analysis.rgd_of(each)
         ]
         wanted = map(self.triage.rules.__getitem__, self.triage.selected if instances else ())
         if not any(rule.stage == "render" and rule.category != "input" for rule in wanted):
@@ -103,7 +105,7 @@ class Checker:
         report = replace(
             self.triage.report(findings, sources, documents),
             passed_over=_passed_over(analysis),
-            notices=tuple(analysis.notices),
+            notices=(*self.settings.notices, *analysis.notices),
             kro_versions=tuple(resolve_releases(self.settings.options)[0]),
         )
         if self.baseline and with_baseline:
@@ -127,7 +129,7 @@ def _passed_over(analysis: Analysis) -> tuple[PassedOver, ...]:
         for document in analysis.inputs.documents
         if (document.file, document.kind, document.name) not in judged
     ]
-    everything = analysis.inputs.passed_over + others
+    everything = analysis.inputs.passed_over + analysis.inputs.unparsable + others
     return tuple(sorted(everything, key=lambda each: (each.file, each.line or 0)))
 
 

@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 from kro_logic.base.findings import Span
 from kro_logic.base.options import UsageError
+from kro_logic.base.paths import display_name, relative
 from kro_logic.features.diff.checkout import Checkout, Gap, absent_files
 from kro_logic.features.diff.git import GitError, Repository, inside, repository_of
-from kro_logic.project.inputs import display_name
 
 # git looks for the colon of REVISION:PATH and the dots of a range outside of braces and `:/text`.
 _REVISION = r":/.*|(?:\{[^}]*\}|[^:])*?"
@@ -35,7 +35,7 @@ class Side(NamedTuple):
             return file
         if self.revision:
             return f"{self.revision}:{place}"
-        return display_name(os.path.relpath(os.path.join(self.repository.top, place)))
+        return display_name(relative(os.path.join(self.repository.top, place)))
 
     def shown(self, span: Span) -> Span:
         return span._replace(file=self.name_of(span.file))

@@ -10,6 +10,7 @@ from itertools import chain, zip_longest
 
 from kro_logic.base.findings import Finding, Related, Span
 from kro_logic.base.options import Options
+from kro_logic.base.paths import relative
 from kro_logic.catalog.schema_files import pulled_folders
 from kro_logic.features.diff.checkout import Gap, is_below
 from kro_logic.features.diff.revisions import Side
@@ -47,7 +48,7 @@ class Analysed:
 
     def place(self, file: str) -> str:
         """The same for a file on both sides."""
-        return os.path.relpath(file, self.side.path)
+        return relative(file, self.side.path or ".")
 
     def unread(self) -> dict[tuple[str, str], Finding]:
         findings = (*self.analysis.inputs.findings, *self.analysis.catalog.findings)
@@ -101,7 +102,7 @@ def unread(old: Analysed, new: Analysed, options: Options) -> Iterator[Finding]:
                 continue
             if gap.path not in told and _may_hide_a_change(gap, other):
                 told.add(gap.path)
-                span = Span(os.path.relpath(path).replace(os.sep, "/"), 1, 1, 1, 1)
+                span = Span(relative(path), 1, 1, 1, 1)
                 if gap.kind == "submodule":
                     yield word("submodule_not_there", span, commit=gap.stands_for[:12])
                 else:

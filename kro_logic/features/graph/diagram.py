@@ -71,7 +71,7 @@ def resource_diagram(compiled: Model) -> Diagram:
 def repository_diagram(analysis: Analysis) -> Diagram:
     names = Counter(compiled.rgd.name for compiled in analysis.rgds)
     nodes = [_rgd_node(compiled, names[compiled.rgd.name] > 1) for compiled in analysis.rgds]
-    return Diagram(nodes, [_rgd_edge(use) for uses in kind_uses(analysis) for use in uses])
+    return Diagram(nodes, [_rgd_edge(use) for uses in kind_uses(analysis.rgds) for use in uses])
 
 
 def _resource_node(resource: Resource, file: str) -> Node:

@@ -13,8 +13,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from kro_logic.base.findings import Finding
+from kro_logic.base.paths import display_name
 from kro_logic.base.terminal import printable
-from kro_logic.project.inputs import display_name
 from kro_logic.project.walk import walk
 from kro_logic.report.sources import Sources
 from kro_logic.report.text import place

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from kro_logic.base.findings import Finding, Span
+from kro_logic.base.paths import relative
 from kro_logic.engine.derivation import ANYTHING, Derivations, Step
 from kro_logic.engine.program import Program
 from kro_logic.engine.syntax import Variable
@@ -204,4 +205,4 @@ def _declared(atom: Term) -> Predicate | None:
 
 
 def _short(file: str) -> str:
-    return os.path.relpath(file, os.path.dirname(ROOT)) if file.startswith(ROOT) else file
+    return relative(file, os.path.dirname(ROOT)) if file.startswith(ROOT) else file

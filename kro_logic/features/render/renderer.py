@@ -53,7 +53,6 @@ class Renderer:
         self._namespace = namespace
         self._assume_ready = assume_ready
         self._recursive = recursive
-        self._by_document = {compiled.rgd.document: compiled for compiled in analysis.rgds}
         self._runtimes: dict[Document, Runtime | None] = {}
 
     def looking_ahead(self) -> Renderer:
@@ -148,7 +147,7 @@ class Renderer:
                 parent.findings.append(finding)
                 trace.runs[0].foreseen.append(finding)
             return Reconciled(data)
-        compiled = self._by_document[found]
+        compiled = self._analysis.models[found]
         child = replace(_begun(near, compiled, data), file=parent.file, line=parent.line)
         parent.nested.append(child)
         if not (runtime := self._runtime(compiled)):

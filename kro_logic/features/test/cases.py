@@ -9,11 +9,10 @@ from typing import NamedTuple, TypedDict, get_args
 from kro_logic.base.findings import Finding, Span
 from kro_logic.base.json_data import Json
 from kro_logic.base.options import Options, UsageError
+from kro_logic.base.paths import display_name, repository_root, stays_within
 from kro_logic.base.schema import Schema
-from kro_logic.base.writing import is_within, repository_root
 from kro_logic.features.test import snapshots
-from kro_logic.project.files import Request, read_file
-from kro_logic.project.inputs import display_name
+from kro_logic.project.files import Files
 from kro_logic.project.walk import Patterns, walk
 from kro_logic.rulebook.checks import with_spelling, word
 from kro_logic.runtime.results import Object, State
@@ -197,7 +196,7 @@ def _escapes(document: Document) -> list[Finding]:
     return [
         word("test_leaves_repository", document.span(path), file=name)
         for path, name in names.items()
-        if root and isinstance(name, str) and not is_within(_beside(document, name), root)
+        if root and isinstance(name, str) and not stays_within(_beside(document, name), root)
     ]
 
 
@@ -256,13 +255,15 @@ def _objects(document: Document, path: Path, entry: str | Object) -> Iterator[Do
 def _documents(file: str, named_at: Span) -> list[Document]:
     if not os.path.isfile(file):
         raise BadTest(word("test_file_unread", named_at, file=file, reason="it is not a file"))
-    contents = read_file(Request(file, True, False))
-    if contents.errors:
-        raise BadTest(*(word("invalid_yaml", e.span, reason=e.message) for e in contents.errors))
-    if not contents.documents:
+    contents = Files().read(file)
+    if contents.parsed.errors:
+        raise BadTest(
+            *(word("invalid_yaml", e.span, reason=e.message) for e in contents.parsed.errors)
+        )
+    if not contents.parsed.documents:
         reason = (contents.failure or "it holds no mapping").lower()
         raise BadTest(word("test_file_unread", named_at, file=file, reason=reason))
-    return contents.documents
+    return contents.parsed.documents
 
 
 def _beside(document: Document, name: str) -> str:

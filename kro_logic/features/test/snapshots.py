@@ -9,7 +9,7 @@ from kro_logic.base.json_data import Json
 from kro_logic.base.options import UsageError
 from kro_logic.base.writing import leaves_repository, write_atomically
 from kro_logic.features.render.report import Rendering
-from kro_logic.project.files import Request, read_file
+from kro_logic.project.files import Files
 from kro_logic.runtime.objects import identity
 from kro_logic.source.yaml_writer import comment, to_yaml
 
@@ -69,7 +69,7 @@ def snapshot_of(rendering: Rendering) -> dict[str, Json]:
 
 def read(file: str) -> dict[str, Json]:
     """Empty if the file is missing or unreadable. A diff would show what a link leads to."""
-    documents = [] if leaves_repository(file) else read_file(Request(file, True, False)).documents
+    documents = [] if leaves_repository(file) else Files().read(file).parsed.documents
     return documents[0].data if len(documents) == 1 else {}
 
 

@@ -7,9 +7,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from kro_logic.base.options import UsageError
+from kro_logic.base.paths import display_name
 from kro_logic.features.test import snapshots
 from kro_logic.features.test.cases import Suite
-from kro_logic.project.inputs import display_name
 
 
 def stale_snapshots(suite: Suite) -> list[str]:

@@ -14,6 +14,7 @@ from kro_logic.catalog.lookup import Ambiguous, Catalog
 from kro_logic.features.types.custom_types import Types, is_whole, resolve_types
 from kro_logic.features.types.paths import NAME, follow
 from kro_logic.model.analysis import Analysis, analyse_inputs
+from kro_logic.model.context import in_context
 from kro_logic.project.inputs import read_inputs
 from kro_logic.rulebook.checks import closest
 from kro_logic.schema.bundled import object_meta
@@ -76,7 +77,7 @@ class _Source:
 
     @cached_property
     def _catalog(self) -> Catalog:
-        return Catalog(self._inputs.documents, self._options)
+        return in_context(self._inputs, self._options)[1]
 
     @cached_property
     def _analysis(self) -> Analysis:

@@ -58,5 +58,5 @@ reads_unclearly(Rgd) :- resource(Resource, Rgd, _), malformed_name(Resource, _).
 reads_unclearly(Rgd) :- resource(_, Rgd, Id), reserved(Id).
 
 finding(unused_field(Name), key(Node, Name)) :-
-    entered(Rgd, Node), not wholly_used(Node), not reads_unclearly(Rgd),
+    entered(Rgd, Node), resource(_, Rgd, _), not wholly_used(Node), not reads_unclearly(Rgd),
     property(Node, Name, _), not read_field(Node, Name), not column_step(Rgd, Name).

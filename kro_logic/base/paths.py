@@ -1,0 +1,42 @@
+"""Where files lie, and what reports call them."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+
+
+def display_name(path: str) -> str:
+    """The path as given, tidied, and with forward slashes on every system."""
+    # Behind a link, `..` is not the folder that the name suggests.
+    return (path if ".." in path else os.path.normpath(path)).replace(os.sep, "/")
+
+
+def relative(path: str | os.PathLike[str], folder: str = ".") -> str:
+    """The path from a folder, with forward slashes; absolute if it is on another Windows drive."""
+    try:
+        return os.path.relpath(path, folder or ".").replace(os.sep, "/")
+    except ValueError:
+        return os.path.abspath(path).replace(os.sep, "/")
+
+
+def lineage(path: str) -> Iterator[str]:
+    """The absolute path, then each folder above it."""
+    yield (path := os.path.abspath(path))
+    while (parent := os.path.dirname(path)) != path:
+        yield (path := parent)
+
+
+def is_within(path: str, folder: str) -> bool:
+    """Both are absolute."""
+    return os.path.join(path, "").startswith(os.path.join(folder, ""))
+
+
+def stays_within(path: str, folder: str) -> bool:
+    """With every link followed."""
+    return is_within(os.path.realpath(path), os.path.realpath(folder))
+
+
+def repository_root(path: str) -> str | None:
+    """The top of the git repository that holds the path, as that is written."""
+    return next((at for at in lineage(path) if os.path.exists(os.path.join(at, ".git"))), None)

@@ -1,0 +1,136 @@
+"""What the inputs lack, taken from their project, and which of them are meant as instances."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cache
+
+from kro_logic.base.findings import DocumentVerdict, Finding, Fix, Related
+from kro_logic.base.names import group_of
+from kro_logic.base.options import Options
+from kro_logic.base.spelling import is_slip
+from kro_logic.catalog.definitions import own_definition
+from kro_logic.catalog.lookup import Catalog, used_kinds
+from kro_logic.catalog.schema_files import pulled_folders
+from kro_logic.project.inputs import Inputs, Reading
+from kro_logic.project.sorting import Sorted
+from kro_logic.rulebook.checks import word
+from kro_logic.schema import bundled
+from kro_logic.schema.kinds import KindKey
+from kro_logic.source.document import KRO_GROUP, RGD_KIND, Document
+from kro_logic.source.rgd import SCHEMA_PATH, Rgd
+
+
+def in_context(inputs: Inputs, options: Options) -> tuple[Inputs, Catalog]:
+    """The inputs with their `context`, less the near misses of a kind, which become errors."""
+    inputs, catalog = replace(inputs), Catalog([*inputs.documents, *inputs.context], options)
+    known = {*bundled.kind_entries(options.kubernetes_version), *_defined(inputs.documents)}
+    known.update(bundled.kro_entries(options.kro_versions[0]))
+    objects = [each for each in inputs.documents if not (each.is_rgd or each.is_crd)]
+    doubted = (heading[:2] for doubt in inputs.doubts for heading, _ in doubt.headings)
+    strange = {*((each.api_version, each.kind) for each in objects), *doubted} - known
+    broken: dict[str, Finding] = {}
+    if inputs.reading and (strange or _lacking(inputs.documents, catalog)):
+        inputs.context, texts, broken = _needed(inputs.reading, inputs, strange, catalog)
+        inputs.texts = texts | inputs.texts
+        documents = [*inputs.documents, *inputs.context]
+        catalog = Catalog(documents, options) if inputs.context else catalog
+        if _lacking(documents, catalog):
+            own = pulled_folders(each.file for each in documents)
+            if more := [at for at in pulled_folders(inputs.reading.others) if at not in own]:
+                catalog = Catalog(documents, replace(options, schemas=(*options.schemas, *more)))
+    rgds = [Rgd(each) for each in (*inputs.documents, *inputs.context) if each.is_rgd]
+
+    @cache
+    def meant(key: KindKey) -> Rgd | None:
+        is_foreign = key in known and key not in {(rgd.api_version, rgd.kind) for rgd in rgds}
+        return None if is_foreign else next((rgd for rgd in rgds if _resembles(key, rgd)), None)
+
+    inputs.settle(lambda heading: meant(heading[:2]) is not None)
+    missed = {}
+    for document in objects:
+        key = document.api_version, document.kind
+        if not all(key) or key not in strange or document.is_unknown(document.span(("kind",))):
+            continue
+        if catalog.lookup(*key, document.file) is not None or _has_namesake(key, rgds):
+            continue
+        if rgd := meant(key):
+            missed[document] = _misspelt(document, rgd)
+        elif cause := broken.get(document.kind):
+            finding = word("rgd_unreadable", document.span(("kind",)), document.name)
+            missed[document] = replace(finding, related=(Related(cause.span, cause.message),))
+    inputs.documents = [each for each in inputs.documents if each not in missed]
+    inputs.findings = list(dict.fromkeys([*inputs.findings, *missed.values()]))
+    unread = [
+        DocumentVerdict(each.file, each.line, each.kind, each.name, "unknown") for each in missed
+    ]
+    inputs.unread = inputs.unread + unread
+    return inputs, catalog
+
+
+def _needed(
+    reading: Reading, inputs: Inputs, strange: set[KindKey], catalog: Catalog
+) -> tuple[list[Document], dict[str, str], dict[str, Finding]]:
+    """The project's definitions, their texts, and by kind the error of an RGD that is broken."""
+    own, names = _defined(inputs.documents), {kind for _, kind in strange if kind}
+    wanted, context, found = {kind for _, kind in _lacking(inputs.documents, catalog)}, [], Sorted()
+    asked = None
+
+    def is_wanted(kind: str) -> bool:
+        return kind in wanted or any(is_slip(name, kind) for name in names)
+
+    while wanted != asked:  # an RGD that is found may lack kinds of its own
+        asked, found = set(wanted), reading.definitions(is_wanted)
+        context = [
+            document
+            for document in found.documents
+            for keys in [_defined([document]) - own]
+            if any(kind in wanted or (document.is_rgd and is_wanted(kind)) for _, kind in keys)
+            or keys & strange
+        ]
+        wanted |= {kind for _, kind in _lacking(context, catalog)}
+    errors = {each.span.file: each for each in found.findings if each.severity == "error"}
+    broken = {
+        name: errors[each.file]
+        for each in found.unread
+        for name in names
+        if each.kind == RGD_KIND and each.file in errors
+        if f"kind: {name}" in map(str.strip, found.texts[each.file].splitlines())
+    }
+    return context, {each.file: each.text for each in context}, broken
+
+
+def _defined(documents: Iterable[Document]) -> set[KindKey]:
+    return {key for each in filter(None, map(own_definition, documents)) for key in each.kinds()}
+
+
+def _lacking(documents: Iterable[Document], catalog: Catalog) -> set[KindKey]:
+    used = ((key, document.file) for document in documents for key in used_kinds(document))
+    return {key for key, file in used if catalog.lookup(*key, file) is None}
+
+
+def _has_namesake(key: KindKey, rgds: list[Rgd]) -> bool:
+    """Another version of an RGD's own kind is certain to be refused, which admission reports."""
+    return any((rgd.group, rgd.kind) == (group_of(key[0]), key[1]) for rgd in rgds)
+
+
+def _resembles(key: KindKey, rgd: Rgd) -> bool:
+    """Whether these can only be the RGD's `apiVersion` and kind, with at most one of them wrong."""
+    group, kind = group_of(key[0]), key[1]
+    if group == rgd.group:
+        return bool(rgd.kind) and (not kind or is_slip(kind, rgd.kind))
+    is_near = group in ("", KRO_GROUP) or is_slip(group, rgd.group)
+    return kind == rgd.kind != "" and (is_near or group.split(".")[0] == rgd.group.split(".")[0])
+
+
+def _misspelt(document: Document, rgd: Rgd) -> Finding:
+    field, right = (
+        ("kind", rgd.kind) if document.kind != rgd.kind else ("apiVersion", rgd.api_version)
+    )
+    slots = {"kind": document.kind, "api_version": document.api_version, "meant": right}
+    finding = word("misspelt_heading", document.span((field,)), document.name, **slots)
+    edit = document.edit((field,), None, right)
+    declared = Related(rgd.document.span((*SCHEMA_PATH, "kind")), "defined here")
+    fix = Fix(f"write `{right}`", (edit,), safe=False) if edit else None
+    return replace(finding, related=(declared,), fix=fix)

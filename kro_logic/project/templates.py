@@ -1,0 +1,75 @@
+"""RGDs and instances that another tool makes or unpacks, and that cannot be checked as they lie."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+
+from kro_logic.base.paths import lineage
+from kro_logic.project.files import Contents
+from kro_logic.project.suites import expects_refusal
+from kro_logic.source.document import RGD_KIND, Document, Path
+from kro_logic.source.headings import Heading, headings
+from kro_logic.source.rgd import mapping_at, text_at
+
+_OTHER_EXTENSIONS = frozenset(
+    {".gotmpl", ".tpl", ".tmpl", ".template", ".tftpl", ".j2", ".jinja", ".jinja2", ".njk", ".in"}
+    | {".envsubst", ".jsonnet", ".libsonnet", ".cue", ".kyaml", ".yam", ".ymal", ".rgd", ""}
+)
+_HELM_ACTION = re.compile(r"\{\{-?\s*(?:\$?\.(?:Values|Release|Chart)\b|include |template )")
+_YTT_CODE = re.compile(r"(?m)^ *#@(?: *load\(|overlay/|data/values| (?:def|if|for)\b)|[:-] +#@ \w")
+_YTT_OVERLAY = re.compile(r"(?m)^#@overlay/match\b")
+# What lies below these keys is matched or merged, and never applied.
+_NEVER_WHOLE = frozenset({"assert", "error", "delete", "patch", "patches", "patchesStrategicMerge"})
+
+
+def has_other_extension(file: str) -> bool:
+    """Whether a file that kubectl would not pick up may still be the source of a manifest."""
+    return os.path.splitext(file)[1].lower() in _OTHER_EXTENSIONS
+
+
+def chart_of(file: str, contents: Contents) -> str | None:
+    """The folder of the Helm chart that renders the file: as a template, or through `tpl`."""
+    below = ""
+    for folder in lineage(file) if "{{" in contents.text else ():
+        if os.path.isfile(os.path.join(folder, "Chart.yaml")):
+            is_marked = below != "crds" and _HELM_ACTION.search(contents.text)
+            return folder if below == "templates" or is_marked else None
+        below = os.path.basename(folder)
+    return None
+
+
+def ytt_role(text: str) -> str | None:
+    if "#@" not in text:
+        return None
+    from kro_logic.source.comments import outside_strings
+
+    if not outside_strings(text, list(_YTT_CODE.finditer(text))):
+        return None
+    return "overlay" if len(_YTT_OVERLAY.findall(text)) >= len(headings(text)) else "template"
+
+
+def embedded(document: Document) -> Iterator[tuple[Heading, Path]]:
+    """The whole objects inside a document, as data or as text: those of a ResourceSet, say."""
+    start, end, _ = document.region
+    if not document.root and document.text.count("apiVersion", start, end) <= bool(document.kind):
+        return
+    for key, value in document.data.items():
+        for heading, path in _objects(key, value, (key,)) if key != "metadata" else ():
+            # Files that are no manifests, such as tests and snapshots, often show instances.
+            if document.kind or heading.kind == RGD_KIND:
+                yield heading, path
+
+
+def _objects(key: object, node: object, path: Path) -> Iterator[tuple[Heading, Path]]:
+    if key in _NEVER_WHOLE:
+        return
+    if isinstance(node, str):
+        if "apiVersion" in node and "spec" in node:
+            yield from ((heading, path) for heading in headings(node))
+    elif text_at(node, "apiVersion") and text_at(node, "kind") and mapping_at(node, "spec"):
+        yield Heading(text_at(node, "apiVersion"), text_at(node, "kind")), (*path, "kind")
+    elif isinstance(node, dict | list) and not expects_refusal(node):
+        for step, value in node.items() if isinstance(node, dict) else enumerate(node):
+            yield from _objects(step, value, (*path, step))

@@ -1,0 +1,228 @@
+"""Nothing that may be an RGD or an instance passes unseen, and other tools' files stay quiet."""
+
+import json
+import textwrap
+
+import pytest
+import yaml
+from workspace import MISSPELT, rgd, write
+
+from kro_logic import check, render
+from kro_logic.cli.main import main
+
+pytestmark = pytest.mark.usefixtures("in_repository")
+
+WEB = rgd().replace('default="web"', "required=true")
+CUSTOM = rgd("shop").replace("    kind: Shop", "    kind: Shop\n    group: acme.example")
+API = rgd("api")
+CHAINSAW = "apiVersion: chainsaw.kyverno.io/v1alpha1\nkind: Test\nspec: {steps: [try: [%s]]}"
+KUTTL = "apiVersion: kuttl.dev/v1beta1\nkind: TestSuite\ntestDirs: [tests]"
+
+
+def instance(spec="name: a", kind="Web", api_version="kro.run/v1alpha1"):
+    return f"apiVersion: {api_version}\nkind: {kind}\nmetadata:\n  name: one\nspec:\n  {spec}\n"
+
+
+SHOP = instance(kind="Shop", api_version="acme.example/v1alpha1")
+
+
+def item(text, indent=0):
+    return " " * indent + "- " + textwrap.indent(text, " " * (indent + 2)).lstrip()
+
+
+def found(files, *paths):
+    """The severity and the file of each finding about reading or refusal."""
+    write({"web.yaml": WEB, "shop.yaml": CUSTOM, **files})
+    report = check(paths or ".", select=["refusal", "unchecked-instance"], jobs=1)
+    return {(each.severity, each.span.file) for each in report.findings}
+
+
+def mistakes(text):
+    lines = text.splitlines(keepends=True)
+    as_json = json.dumps(yaml.safe_load(text), indent=1)
+    yield from (
+        "".join(lines[1:]),
+        "".join([lines[0], *lines[2:]]),
+        text.replace("\nkind:", "\nKind:"),
+        text.replace("\nkind:", "\n kind:"),
+        text.replace("\nkind:", "\n\tkind:"),
+        text.replace("\nkind: ", "\nkind:"),
+        text.replace("\nkind:", "\nkind"),
+        text.replace("\nkind:", "\nknid:"),
+        text.replace("apiVersion: ", "apiVersion:\xa0", 1),
+        text.replace("apiVersion", "apiversion", 1),
+        text.replace("\nspec:", "\n---\nspec:"),
+        text.replace("\nspec:", "\n--- spec:"),
+        text.replace("\nspec:", "\n...\nspec:"),
+        text.replace("\nspec:", "\nsepc:"),
+        text.replace("\nmetadata:", "\n---\nmetadata:"),
+        text.replace("\n  name:", "\n  name: 'x", 1),
+        " " + text,
+        "```yaml\n" + text + "```\n",
+        "<<<<<<< HEAD\n" + text,
+        textwrap.indent(text, "\t"),
+        textwrap.indent(text, "+"),
+        text + "spec: {}\n",
+        text + "---\n- left over\n",
+        text + "---\nkey: [\n",
+        text + "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: joined}\n",
+        text + "\0",
+        ("# Gr\xfc\xdfe\n" + text).encode("latin-1"),
+        item(text),
+        "apiVersion: v1\nkind: List\nitems:\n" + item(text) + "\t",
+        as_json[:-1],
+        f"[{as_json}]",
+        as_json[:-1] + ', "spec": {}}',
+    )
+
+
+@pytest.mark.parametrize("text", [API, instance(), SHOP], ids=["rgd", "instance", "own-group"])
+def test_ordinary_mistakes_fail_the_run(text):
+    files = {f"{number}/a.yaml": each for number, each in enumerate(mistakes(text))}
+    failing = {file for severity, file in found(files) if severity == "error"}
+    assert [files[file] for file in files.keys() - failing] == []
+
+
+def test_other_tools_files_stay_quiet():
+    foreign = instance(api_version="argoproj.io/v1alpha1")
+    files = {f"{number}.yaml": each for number, each in enumerate(mistakes(foreign))}
+    # With no group, an RGD's kind is taken as meant.
+    quiet = {name: text for name, text in files.items() if "argoproj" in repr(text)}
+    quiet |= {
+        "values.yaml": "kind: Web\nreplicas: 1\nreplicas: 2",
+        "ops.yaml": "- op: add\n  path: /spec/x\n  value:\n" + textwrap.indent(instance(), "    "),
+        "role.yaml": "apiVersion: v1\nkind: Pod\nowner:\n  kind: ResourceGraphDefinition\n[",
+        "same.yaml": instance("name: a\n  name: a") + "---\n# the end\n...\n",
+        "notes.md": API,
+        "bin/tool": b"\0" + API.encode(),
+    }
+    assert found(quiet) == set()
+
+
+TEMPLATED = API.replace("name: api", "name: {{ .Release.Name }}")
+SET = "apiVersion: fluxcd.controlplane.io/v1\nkind: ResourceSet\nspec:\n"
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"a.yaml.gotmpl": TEMPLATED},
+        {"a.yml.j2": SHOP},
+        {"a": API},
+        {"chart/files/a.yaml": TEMPLATED, "chart/Chart.yaml": ""},
+        {"chart/templates/a.yaml": SHOP + "  port: {{ .Values.port }}", "chart/Chart.yaml": ""},
+        {"a.yaml": '#@ load("@ytt:data", "data")\n---\n' + instance("name: #@ data.values.name")},
+        {"a.yaml": SET + "  resources:\n" + item(API, 2)},
+        {"a.yaml": SET + "  resourcesTemplate: |\n" + textwrap.indent(SHOP, "    ")},
+        {"values.yaml": "extraObjects:\n" + item(API)},
+    ],
+)
+def test_what_cannot_be_checked_where_it_lies_gets_a_warning(files):
+    assert found(files) == {("warning", next(iter(files)))}
+
+
+PARTIAL, BAD = instance("port: 1"), instance("{name: a, port: many}")
+BASE = {"base/a.yaml": PARTIAL, "base/kustomization.yaml": "resources: [a.yaml]"}
+ADD = "patches: [{target: {kind: Web, name: o.*}, patch: '[{op: add, path: /spec/%s, value: a}]'}]"
+COMPLETE = {"prod/kustomization.yaml": "resources: [../base]\n" + ADD % "name"}
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"a.yaml": "#@overlay/match by=overlay.all\n---\n" + API.partition("spec:")[0]},
+        {"a.yaml": PARTIAL, "kustomization.yaml": "patchesStrategicMerge: [a.yaml]"},
+        {"a.yaml": PARTIAL, "t.yaml": "apiVersion: builtin\nkind: PatchTransformer\npath: a.yaml"},
+        BASE | COMPLETE,
+        BASE
+        | {
+            "prod/kustomization.yaml": "resources: [../base]\ncomponents: [../named]",
+            "named/kustomization.yaml": "kind: Component\npatches: [path: p.yaml]",
+            "named/p.yaml": instance(),
+        },
+        BASE
+        | {
+            "prod/kustomization.yaml": "resources: [../base]\n"
+            "replacements: [targets: [{select: {kind: Web}, fieldPaths: [spec.name]}]]"
+        },
+        BASE
+        | {
+            "flux.yaml": "apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\n"
+            "spec:\n  path: ./base\n  " + ADD % "name"
+        },
+        {"k.yaml": KUTTL, "tests/t/2-a.yaml": instance(), "tests/t/10-b.yaml": PARTIAL},
+        {"k.yaml": KUTTL, "tests/t/01-errors.yaml": BAD},
+        {"t/00-a.yaml": instance(), "t/00-assert.yaml": PARTIAL},
+        {
+            "a.yaml": BAD,
+            "t.yaml": CHAINSAW % "create: {file: a.yaml, expect: [check: {($error): x}]}",
+        },
+        {"a.yaml": PARTIAL, "t.yaml": CHAINSAW % "delete: {file: '*a.yaml'}"},
+        {
+            "a.yaml": instance("port: (to_number('1'))"),
+            "t.yaml": CHAINSAW % "apply: {file: a.yaml}",
+        },
+        {
+            "a.yaml": instance(),
+            "b.yaml": PARTIAL,
+            "t.yaml": CHAINSAW % "apply: {file: a.yaml}, apply: {file: b.yaml}",
+        },
+    ],
+)
+def test_fragments_stay_quiet(files):
+    assert found(files) == set()
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"01-assert.yaml": BAD},
+        {"a.yaml": "#@author me\n" + BAD},
+        {"a.yaml": TEMPLATED},
+        {"a.yaml": PARTIAL + "[", "kustomization.yaml": "patches: [path: a.yaml]"},
+        {"a.txt.in": BAD, "kustomization.yaml": "resources: [a.txt.in]"},
+        BASE | {"prod/kustomization.yaml": "resources: [../base]\n" + ADD % "port"},
+        BASE | COMPLETE | {"test/kustomization.yaml": "resources: [../base]"},
+        BASE | COMPLETE | {"base/a.yaml": instance("port: many")},
+        {"tests/t/2-b.yaml": BAD, "tests/t/1-a.yaml": instance(), "k.yaml": KUTTL},
+        {"tests/u/2-b.yaml": PARTIAL, "tests/t/1-a.yaml": instance(), "k.yaml": KUTTL},
+        {
+            "a.yaml": BAD,
+            "t.yaml": CHAINSAW % "apply: {file: a.yaml, expect: [check: {($error == null): true}]}",
+        },
+    ],
+)
+def test_nothing_less_than_evidence_excuses_a_file(files):
+    assert found(files) == {("error", next(iter(files)))}
+
+
+def test_a_base_that_is_named_finds_its_overlays_and_has_no_verdict():
+    assert found(BASE | COMPLETE, "base") == set()
+    assert [each.file for each in check("base").unchecked] == ["base/a.yaml"]
+
+
+def test_a_fragment_that_is_named_is_checked():
+    files = {"a.yaml": BAD, "kustomization.yaml": "patches: [path: a.yaml]"}
+    assert found(files, ".", "a.yaml") == {("error", "a.yaml")}
+
+
+@pytest.mark.parametrize("command", ["render", "crd", "graph"])
+def test_a_broken_instance_fails_every_command(command):
+    write({"shop.yaml": CUSTOM, "a.yaml": SHOP, "b.yaml": SHOP + "\tport: 1"})
+    assert main([command]) == 1
+
+
+@pytest.mark.parametrize("value", ["canary: x", "*canary", "!!int canary", "'canary"])
+def test_a_secret_that_does_not_parse_is_not_quoted(value, capsys):
+    write({"a.yaml": f"{API}---\napiVersion: v1\nkind: Secret\nstringData:\n  key: {value}\n"})
+    for name in ("text", "json", "sarif"):
+        assert main(["check", "--format", name]) == 1
+    assert "canary" not in "".join(capsys.readouterr())
+
+
+def test_findings_in_helm_output_name_their_template():
+    parts = {"web": rgd(), "api": rgd("api", MISSPELT)}
+    write({"a.yaml": "".join(f"---\n# Source: c/{name}.yaml\n{parts[name]}" for name in parts)})
+    (finding,) = check(select="refusal").findings
+    assert finding.message.endswith("(from c/api.yaml)")
+    assert "c/api.yaml" in render(example=True).findings[0].message
