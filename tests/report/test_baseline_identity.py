@@ -112,3 +112,12 @@ def test_files_with_the_same_finding_move_together():
     main(["check", "--write-baseline"])
     Path("old").rename("new")
     assert not check().findings
+
+
+def test_a_file_that_only_lends_its_rgd_keeps_its_entries():
+    write({"web.yaml": rgd(), "shop.yaml": INSTANCE % "port: 1"})
+    main(["check", "--write-baseline"])
+    before = BASELINE.read_text()
+    assert "unused-field" in before and not check("shop.yaml").stale_baseline_entries
+    main(["check", "shop.yaml", "--write-baseline"])
+    assert BASELINE.read_text() == before

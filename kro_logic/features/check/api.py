@@ -95,7 +95,10 @@ class Checker:
             return committed_findings(analysis, instances, self.settings.options)
 
     def report(self, analysis: Analysis, with_baseline: bool = True) -> Report:
-        sources = Sources(analysis.inputs.texts)
+        # A file that only lent a definition was not checked, and keeps its place in a baseline.
+        inputs = analysis.inputs
+        lent = {each.file for each in inputs.context} - {each.file for each in inputs.documents}
+        sources = Sources({file: text for file, text in inputs.texts.items() if file not in lent})
         documents = sorted([*_verdicts(analysis), *analysis.inputs.unread])
         findings = [*analysis.findings, *chain(*map(analysis.results_of, self._policies))]
         if self.settings.options.flux:
