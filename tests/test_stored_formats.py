@@ -77,3 +77,9 @@ def test_update_conceals_what_a_first_snapshot_held_in_the_clear():
     assert main(["test", "--update"]) == main(["test"]) == 0
     (snapshot,) = Path("__snapshots__").glob("*/*.yaml")
     assert "dummy" not in snapshot.read_text() and "ZHVtbXk" not in snapshot.read_text()
+
+
+def test_a_baseline_of_format_1_hides_an_obsolete_crd_that_is_now_only_counted():
+    take("baseline-1-crd")
+    report = check()
+    assert (report.findings, len(report.baselined)) == ((), 1)

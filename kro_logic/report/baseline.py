@@ -103,7 +103,10 @@ class Baseline:
         return [self._entry(finding, each, finding.severity) for each in hashes]
 
     def _first_format_entry(self, finding: Finding, report: Report) -> Entry:
-        return self._entry(finding, content_hash(finding, report.sources))
+        entry = self._entry(finding, content_hash(finding, report.sources))
+        # A finding that now counts several documents was recorded under the name of the first.
+        namesakes = (each for each in self._counts if each._replace(document="") == entry)
+        return entry if finding.document else next(namesakes, entry)
 
     def _entry(self, finding: Finding, digest: str, severity: str = "") -> Entry:
         file = relative_file(finding.span.file, self._folder)
