@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 
+from kro_logic.base.json_paths import Steps
 from kro_logic.base.schema import Schema
 from kro_logic.cel.syntax import Expr
 from kro_logic.engine.program import Program
@@ -12,9 +13,9 @@ from kro_logic.model.compiled import Model
 from kro_logic.model.facts.store import Facts, Thing
 from kro_logic.rulebook.files import rule_files
 from kro_logic.runtime.objects import Slots, slots_of
-from kro_logic.runtime.places import SUPPLY_RULES, PlaceFacts, Steps, place_of, step_term
+from kro_logic.runtime.places import SUPPLY_RULES, PlaceFacts, place_of, step_term
 from kro_logic.runtime.reads import Read, ReadIndex
-from kro_logic.runtime.supplied import is_collection, within_object
+from kro_logic.runtime.supplied import within_object
 from kro_logic.source.rgd import Resource, Site
 
 
@@ -104,7 +105,7 @@ class Outlook:
 
     def _state_read(self, expr: int, read: Read) -> None:
         resource = self._resources.get(read.root)
-        if resource and is_collection(resource):
+        if resource and resource.is_collection:
             self._facts.add("reads_members", expr, self._place(read.root, ()))
             if not read.path:
                 return

@@ -6,12 +6,13 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
+from kro_logic.base.json_paths import Steps
 from kro_logic.base.schema import Schema
 from kro_logic.cel.evaluator import compile_expression
 from kro_logic.model.compiled import Model
 from kro_logic.runtime.objects import Slots, identity, slots_of, with_metadata
 from kro_logic.runtime.outlook import Outlook
-from kro_logic.runtime.places import Place, Steps, is_supplied
+from kro_logic.runtime.places import Place, is_supplied
 from kro_logic.runtime.reads import ReadIndex
 from kro_logic.runtime.results import Object
 from kro_logic.runtime.supplied import StandIn, read_places
@@ -84,12 +85,14 @@ class Runtime:
     def stand_in(self, name: str) -> StandIn:
         if name not in self._stand_ins:
             resource, schema = self.resources.get(name), self._schemas[name]
-            self._stand_ins[name] = StandIn(resource, schema, self.reads, self._is_supplied)
+            self._stand_ins[name] = StandIn(
+                resource, schema, self.reads.objects[name], self._is_supplied
+            )
         return self._stand_ins[name]
 
     @cached_property
     def reads(self) -> ReadIndex:
-        return ReadIndex(self.rgd)
+        return ReadIndex(self.rgd, self._schemas)
 
     def outlook(self, placeholders: frozenset[Steps]) -> Outlook:
         if placeholders not in self._outlooks:
@@ -104,7 +107,7 @@ class Runtime:
     def likely_places(self) -> Iterator[Place]:
         """Those that its stand-ins may ask about."""
         for name, schema in self._schemas.items():
-            yield from read_places(self.resources.get(name), schema, self.reads)
+            yield from read_places(self.resources.get(name), schema, self.reads.objects[name])
 
     def _is_supplied(self, place: Place) -> bool:
         return is_supplied(place, self.likely_places())

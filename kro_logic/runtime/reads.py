@@ -1,134 +1,211 @@
-"""Which parts of the instance and of each resource an RGD's expressions read."""
+"""Which parts of the instance and of each resource an RGD's expressions read, and hope to find."""
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Mapping
-from typing import Any, NamedTuple
+import base64
+import json
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
+from typing import NamedTuple
 
-from kro_logic.cel.names import unescape
+from kro_logic.base.json_data import Json
+from kro_logic.base.json_paths import Step, Steps
+from kro_logic.base.schema import Schema
+from kro_logic.cel.effects import Effect
 from kro_logic.cel.syntax import Expr
-from kro_logic.source.rgd import Resource, Rgd, Site
+from kro_logic.model.flow import NOWHERE, Flow, computed, either
+from kro_logic.model.following import Follower
+from kro_logic.schema.places import Place
+from kro_logic.source.rgd import Rgd, Site
+from kro_logic.values.texts import PARSED
 
-Step = str | int | None  # None is any item or value
-_MOST_READS = 16  # that one node keeps
+_MOST_FIELDS = 16  # that one value is followed into
 _LONGEST_SAMPLE = 200
-_INDEXES = ("_[_]", "_[?_]")
-_KEEP_THE_TARGET = frozenset(
-    {"orValue", "or", "value", "dyn", "_+_", "merge", "slice", "reverse", "distinct", "sort"}
-)
-_TAKE_AN_ITEM = ("first", "last")
-_PARSABLE = {"json.unmarshal": "{}", **dict.fromkeys(("int", "uint", "double", "quantity"), "1")}
+_TEXTS: Schema = {"type": "array", "items": {"type": "string"}}
+# By how much a number must differ from the constant to its right, for the comparison to hold.
+_MARGINS = {"_==_": 0, "_>_": 1, "_>=_": 0, "_<_": -1, "_<=_": 0}
+_AFFIXED = {"startsWith": "{}example", "endsWith": "example{}", "contains": "{}"}
+
+
+class Wanted(Place):
+    """A place that expressions read, with hints for a sample that lets them go on."""
+
+    def __init__(self, schema: Schema, parent: Wanted | None = None, step: Step = None) -> None:
+        super().__init__(schema, parent, step)
+        self.root: str = parent.root if parent else ""  # `schema`, or a resource's id
+        self.positions: dict[int, Wanted] = {}
+        self.hopes: list[Json] = []
+        self.length = 1  # of a list, once `spare` items have been cut from it
+        self.spare = 0
+        # What is read of the value that a text stands for, and how to make that text.
+        self.decoded: tuple[Wanted, Callable[[object], str]] | None = None
+
+    def indexed(self, position: object) -> Wanted | None:
+        if not isinstance(position, int):
+            return self.items()
+        self.length = max(self.length, position + 1)
+        item = Wanted(self.schema.get("items", {}), self, position)
+        return self.positions.setdefault(position, item)
+
+    def below(self) -> Iterator[Wanted]:
+        yield from self.named.values()
+        yield from self.unnamed()
+
+    def unnamed(self) -> list[Wanted]:
+        return [*self.positions.values(), *filter(None, [self.element])]
+
+    def subtree(self) -> Iterator[Wanted]:
+        yield self
+        for place in self.below():
+            yield from place.subtree()
 
 
 class Read(NamedTuple):
-    root: str  # `schema`, or a resource's id
-    path: tuple[Step, ...] = ()
-    derived: bool = False  # the value was computed from the one at the path, or chosen by it
-
-    def then(self, step: Step) -> Read:
-        return self if self.derived else Read(self.root, (*self.path, step))
+    root: str
+    path: Steps
+    derived: bool  # the value was computed from the one at the path, or chosen by it
 
 
-Reads = tuple[Read, ...]
-Scope = Mapping[str, Reads]
+class ReadIndex(Follower[Wanted]):
+    """`objects` has the places in the instance and in each resource's objects."""
 
-
-class ReadIndex:
-    """Follows values through selections, loops and bindings; it need not be exact."""
-
-    def __init__(self, rgd: Rgd) -> None:
-        self.paths: dict[str, set[tuple[Step, ...]]] = defaultdict(set)  # by root
-        self.expected: dict[Read, Any] = {}  # a value that an expression hopes to find
-        self._nodes: dict[tuple[int, Expr], Reads] = {}
+    def __init__(self, rgd: Rgd, schemas: Mapping[str, Schema]) -> None:
+        self._flows: dict[tuple[int, Expr], Flow[Wanted]] = {}
         self._site = 0
-        roots = {name: (Read(name),) for name in ("schema", *(r.id for r in rgd.resources))}
+        collections = {resource.id for resource in rgd.resources if resource.is_collection}
+        scope = {}
+        for name, schema in schemas.items():
+            root = Wanted({"type": "array", "items": schema} if name in collections else schema)
+            root.root, scope[name] = name, Flow((root,))
         for resource in rgd.resources:
-            self._resource(resource, roots)
+            iterators = {s.iterator: self._enter(s, scope).members() for s in resource.for_each}
+            inner = {**scope, **iterators} if iterators else scope
+            for site in (*resource.include_when, *resource.fields):
+                self._enter(site, inner)
+            own = scope[resource.id]
+            for site in resource.ready_when:
+                self._enter(site, {resource.id: own, "each": own.members()})
         for site in rgd.status:
-            self._enter(site, roots)
-
-    def at(self, site: Site, node: Expr) -> Reads:
-        """Where the node's value may come from."""
-        return self._nodes.get((site.index, node), ())
-
-    def _resource(self, resource: Resource, roots: Scope) -> None:
-        iterators = {
-            site.iterator: _then(self._enter(site, roots), None) for site in resource.for_each
-        }
-        scope = {**roots, **iterators} if iterators else roots
-        for site in (*resource.include_when, *resource.fields):
             self._enter(site, scope)
-        own = {resource.id: roots[resource.id], "each": _then(roots[resource.id], None)}
-        for site in resource.ready_when:
-            self._enter(site, own)
+        self.objects = {
+            name: flow.fields[0].unnamed() if name in collections else list(flow.fields)
+            for name, flow in scope.items()
+        }
 
-    def _enter(self, site: Site, scope: Scope) -> Reads:
+    def at(self, site: Site, node: Expr) -> list[Read]:
+        """Where the node's value may come from."""
+        flow = self._flows.get((site.index, node), NOWHERE)
+        whole = flow.whole()
+        inner = (place for place in whole.fields if place not in flow.fields)
+        reads = [Read(place.root, place.path, False) for place in flow.fields]
+        reads += (Read(at.root, at.path, True) for at in (*inner, *whole.sources, *whole.measured))
+        return [read for read in reads if read.root]
+
+    def arrived(self, node: Expr, flow: Flow[Wanted]) -> Flow[Wanted]:
+        if len(flow.fields) > _MOST_FIELDS:
+            flow = computed(flow.whole())
+        self._flows[self._site, node] = flow
+        return flow
+
+    def decides(self, way: str, flow: Flow[Wanted]) -> Flow[Wanted]:
+        return NOWHERE if way == "entries" else computed(flow if way == "walked" else flow.whole())
+
+    def index(self, container: Flow[Wanted], key: Flow[Wanted]) -> Flow[Wanted]:
+        for position in (each for each in key.constants if type(each) is int):
+            _lengthen(container.measured, position + 1)
+        return either(super().index(container, key), *map(container.step, key.constants))
+
+    def call(self, node: Expr, effect: Effect, operands: list[Flow[Wanted]]) -> Flow[Wanted]:
+        flow = super().call(node, effect, operands)
+        if not operands:
+            return flow
+        name, first, last = node.name, operands[0], operands[-1]
+        if name in _MARGINS:
+            _hope_beside(first, last, _MARGINS[name])
+            _hope_beside(last, first, -_MARGINS[name])
+        elif name == "@in":
+            _hope(first, *last.whole().constants[:1])
+            for key in first.constants:
+                if any(place.kind == "array" for place in last.fields):
+                    _hope(last.members(), key)
+                else:
+                    last.step(key)
+        elif name == "json.unmarshal":
+            return either(flow, _decoded(first, {}, json.dumps))
+        elif name == "base64.decode":
+            decoded = _decoded(first, {"type": "string"}, encoded)
+            return either(flow, Flow(pieces=((decoded,),)))
+        elif name in PARSED:
+            _hope(first, PARSED[name][0])
+        for constant in (each for operand in operands[1:] for each in operand.constants):
+            if name == "split" and isinstance(constant, str):
+                return either(flow, _decoded(first, _TEXTS, _joiner(constant), length=3))
+            if effect.ways[0] == "members" and type(constant) is int:
+                for place in first.fields + first.measured:
+                    place.spare = max(place.spare, constant + 1)
+            elif any(place.root != "schema" for place in _much_as_is(first)):
+                _hope(first, *_text_for(name, constant))
+        return flow
+
+    def _enter(self, site: Site, scope: Mapping[str, Flow[Wanted]]) -> Flow[Wanted]:
         self._site = site.index
-        return self._visit(site.expr, scope) if site.expr else ()
-
-    def _visit(self, node: Expr, scope: Scope) -> Reads:
-        reads = tuple(dict.fromkeys(self._reads(node, scope)))
-        if len(reads) > _MOST_READS:  # the instance is the least likely to change
-            reads = tuple(sorted(reads, key=lambda read: read.root == "schema"))[:_MOST_READS]
-        self._nodes[self._site, node] = reads
-        for read in reads:
-            self.paths[read.root].add(read.path)
-        return reads
-
-    def _reads(self, node: Expr, scope: Scope) -> Reads:
-        if node.kind == "ident":
-            return scope.get(node.name.removeprefix("."), ())
-        if node.kind == "macro":
-            return self._macro(node, scope)
-        operands = [self._visit(operand, scope) for operand in node.args]
-        if node.kind in ("select", "optional_select", "has"):
-            return _then(operands[0], unescape(node.name) or node.name)
-        if node.name in _INDEXES:
-            key = node.args[1]
-            is_literal = key.kind == "literal" and key.name in ("string", "int")
-            return _then(operands[0], key.value if is_literal else None) + _derived(operands[1])
-        if node.name == "_?_:_":
-            return operands[1] + operands[2] + _derived(operands[0])
-        if node.name in _TAKE_AN_ITEM and operands:
-            return _then(operands[0], None)
-        self._expect(node, operands)
-        reads = sum(operands, ())
-        return reads if node.name in _KEEP_THE_TARGET else _derived(reads)
-
-    def _macro(self, node: Expr, scope: Scope) -> Reads:
-        source = self._visit(node.args[0], scope)
-        binds_whole = node.name in ("cel.bind", "optMap", "optFlatMap")
-        # Of two variables, the first is an index or a key.
-        inner = {**scope, node.value[0]: _derived(source)}
-        inner[node.value[-1]] = source if binds_whole else _then(source, None)
-        *tests, result = (self._visit(body, inner) for body in node.args[1:])
-        if node.name in ("filter", "sortBy"):
-            return source + _derived(result)
-        return result if binds_whole else _derived(sum(tests, source + result))
-
-    def _expect(self, node: Expr, operands: list[Reads]) -> None:
-        if node.name == "_==_":
-            for literal, reads in zip(node.args, reversed(operands), strict=True):
-                if literal.kind == "literal" and literal.name in ("string", "int", "bool"):
-                    self._hope(reads, literal.value)
-        elif node.kind == "call" and node.name in _PARSABLE and operands:
-            self._hope(operands[0], _PARSABLE[node.name])
-        elif node.kind == "method" and len(node.args) > 1 and node.args[-1].kind == "literal":
-            last = node.args[-1]
-            if (node.name, last.name) == ("split", "string"):
-                self._hope(operands[0], last.value.join(("example1", "example2", "example3")))
-            elif (node.name, last.name) == ("substring", "int") and last.value < _LONGEST_SAMPLE:
-                self._hope(operands[0], "example" * (last.value // len("example") + 2))
-
-    def _hope(self, reads: Reads, value: Any) -> None:
-        for read in reads:
-            self.expected.setdefault(read, value)
+        return self.visit(site.expr, scope) if site.expr else NOWHERE
 
 
-def _then(reads: Reads, step: Step) -> Reads:
-    return tuple(read.then(step) for read in reads)
+def _much_as_is(flow: Flow[Wanted]) -> tuple[Wanted, ...]:
+    """Its places, also through a function such as `string` or `trim`."""
+    is_one_piece = len(flow.pieces) == 1 and len(flow.pieces[0]) == 1
+    return _much_as_is(flow.pieces[0][0]) if is_one_piece else flow.fields
 
 
-def _derived(reads: Reads) -> Reads:
-    return tuple(read._replace(derived=True) for read in reads)
+def _hope(flow: Flow[Wanted], *values: object) -> None:
+    for place in _much_as_is(flow):
+        place.hopes += (v for v in values if isinstance(v, str | int) and v not in place.hopes)
+
+
+def _hope_beside(flow: Flow[Wanted], other: Flow[Wanted], margin: int) -> None:
+    for constant in other.constants[:1]:
+        if type(constant) is int:
+            _hope(flow, constant + margin)
+            _lengthen(flow.measured, constant + margin)
+        elif not margin:
+            _hope(flow, constant)
+
+
+def _lengthen(places: Iterable[Wanted], length: int) -> None:
+    for place in places:
+        place.length = max(place.length, length)
+
+
+def _text_for(method: str, argument: object) -> Iterator[str]:
+    """One for which the method holds, or does not fail."""
+    if method in ("substring", "charAt") and type(argument) is int and argument < _LONGEST_SAMPLE:
+        yield "example" * (argument // len("example") + 2)
+    elif method in _AFFIXED and isinstance(argument, str):
+        yield _AFFIXED[method].format(argument)
+    elif method in ("matches", "find", "findAll") and isinstance(argument, str):
+        from kro_logic.values.languages import TooLarge
+        from kro_logic.values.text_conditions import passing
+
+        with suppress(TooLarge):
+            texts = passing("matches", argument)
+            yield from filter(None, [texts and texts.shortest()])
+
+
+def _decoded(
+    text: Flow[Wanted], schema: Schema, encode: Callable[[object], str], length: int = 1
+) -> Flow[Wanted]:
+    """Places for the value that a text stands for. They belong to no object."""
+    places = _much_as_is(text)
+    for place in places:
+        place.decoded = place.decoded or (Wanted(schema), encode)
+        _lengthen(place.decoded[:1], length)
+    return Flow(tuple(place.decoded[0] for place in places if place.decoded))
+
+
+def encoded(value: object) -> str:
+    return base64.b64encode(str(value).encode(errors="replace")).decode()
+
+
+def _joiner(separator: str) -> Callable[[object], str]:
+    return lambda parts: separator.join(map(str, parts)) if isinstance(parts, list) else ""

@@ -23,7 +23,6 @@ from kro_logic.runtime.objects import (
 from kro_logic.runtime.outlook import Outlook
 from kro_logic.runtime.prepared import INSTANCE, Runtime, expressions
 from kro_logic.runtime.results import Cause, Object, Reason, ResourceResult
-from kro_logic.runtime.supplied import is_collection
 from kro_logic.source.document import Path
 from kro_logic.source.rgd import Resource, mapping_at
 
@@ -296,12 +295,12 @@ class Run:
     def _bind(self, resource: Resource, observed: list[Object] | None) -> list[Object] | None:
         if observed is not None:
             values = [from_json(data, self.runtime.schema(resource.id)) for data in observed]
-            self.scope[resource.id] = values if is_collection(resource) else values[0]
+            self.scope[resource.id] = values if resource.is_collection else values[0]
         return observed
 
     def _unready(self, resource: Resource, observed: list[Object]) -> Cause | None:
         """`readyWhen` sees plain JSON, and for a collection nothing but `each`."""
-        is_list = is_collection(resource)
+        is_list = resource.is_collection
         for position, data in enumerate(observed if resource.ready_when else ()):
             scope = {"each" if is_list else resource.id: from_json(data)}
             item = position if is_list else None

@@ -2,20 +2,25 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Callable, Container, Iterable
-from typing import Any
+from collections.abc import Callable, Container
+from functools import cache
+from itertools import islice
 
+from kro_logic.base.json_data import Json
+from kro_logic.base.json_paths import Steps
 from kro_logic.base.schema import Schema
-from kro_logic.runtime.places import Place, Steps, is_supplied, place_of
-from kro_logic.runtime.reads import Read, ReadIndex, Step
+from kro_logic.runtime.places import Place, is_supplied, place_of
+from kro_logic.runtime.reads import Wanted, encoded
 from kro_logic.runtime.results import Object
 from kro_logic.source.rgd import Resource
-from kro_logic.values.examples import example_values, field_schema, type_of
+from kro_logic.values.examples import example_values, type_of
 
 _SAMPLE_UID = "00000000-0000-4000-8000-000000000000"
+_ANY_KEY = "example"  # of a map that is read by no constant key
 _NOT_WHILE_ALIVE = ("deletionTimestamp", "deletionGracePeriodSeconds")
 _LONGEST_LIST = 16
+_MOST_ITEMS = 1000  # in lists within lists, past which the inner ones have one
+_HOPED = {"string": str, "integer": int, "boolean": bool}
 
 
 def may_supply(resource: Resource | None, schema: Schema, path: Steps) -> bool:
@@ -23,20 +28,15 @@ def may_supply(resource: Resource | None, schema: Schema, path: Steps) -> bool:
     return is_supplied(place_of(resource, schema, path))
 
 
-def is_collection(resource: Resource) -> bool:
-    """Whether expressions see the resource as a list of objects."""
-    return bool(resource.for_each) or resource.has_selector
-
-
 def within_object(resource: Resource | None, path: Steps) -> Steps:
     """A read's path, less the step that picks one object of a collection."""
-    return path[1:] if resource and is_collection(resource) else path
+    return path[1:] if resource and resource.is_collection else path
 
 
-def read_places(resource: Resource | None, schema: Schema, reads: ReadIndex) -> set[Place]:
+def read_places(resource: Resource | None, schema: Schema, roots: list[Wanted]) -> set[Place]:
     """The places that a stand-in is likely to ask about."""
-    paths = reads.paths.get(resource.id if resource else "schema", ())
-    return {place_of(resource, schema, _general(within_object(resource, path))) for path in paths}
+    paths = (within_object(resource, place.path) for root in roots for place in root.subtree())
+    return {place_of(resource, schema, _general(path)) for path in paths}
 
 
 class StandIn:
@@ -46,21 +46,11 @@ class StandIn:
         self,
         resource: Resource | None,
         schema: Schema,
-        reads: ReadIndex,
+        roots: list[Wanted],
         supplied: Callable[[Place], bool],
     ) -> None:
-        self._resource = resource
-        self._schema = schema
-        self._supplied = supplied
-        self._answers: dict[Steps, bool] = {}
-        root = resource.id if resource else "schema"
-        self._expected = {
-            _general(within_object(resource, read.path)): value
-            for read, value in reads.expected.items()
-            if read == Read(root, read.path)
-        }
-        paths = {within_object(resource, path) for path in reads.paths.get(root, ())}
-        self._sample = self._value(schema, paths - {()}, ()) if paths - {()} else {}
+        self._sample = _mapping(roots, 0, 1)
+        self._supplied = cache(lambda path: supplied(place_of(resource, schema, path)))
 
     def under(self, data: Object, wholly: bool = False, unset: Container[Steps] = ()) -> Object:
         """The object, with samples where it has nothing; `wholly`, even where no cluster would.
@@ -70,68 +60,70 @@ class StandIn:
 
         def takes_sample(path: Steps) -> bool:
             is_ruled_out = path[-1] in _NOT_WHILE_ALIVE or path in unset
-            return not is_ruled_out and (wholly or self._may_supply(path))
+            return not is_ruled_out and (wholly or self._supplied(path))
 
-        filled: Object = _filled(data, self._sample, (), takes_sample)
-        return filled
+        def entries(given: Object, sample: Object, path: Steps) -> Object:
+            result = dict(given)
+            for key, value in sample.items():
+                if given.get(key) is not None:
+                    result[key] = filled(given[key], value, (*path, key))
+                elif not (given and sample.keys() == {_ANY_KEY}) and takes_sample((*path, key)):
+                    result[key] = filled(
+                        {} if isinstance(value, dict) else value, value, (*path, key)
+                    )
+            return result
 
-    def _may_supply(self, path: Steps) -> bool:
-        if path not in self._answers:
-            self._answers[path] = self._supplied(place_of(self._resource, self._schema, path))
-        return self._answers[path]
+        def filled(given: Json, sample: Json, path: Steps) -> Json:
+            if isinstance(given, list) and isinstance(sample, list) and sample:
+                return [filled(item, sample[0], (*path, None)) for item in given]
+            if isinstance(given, dict) and isinstance(sample, dict):
+                return entries(given, sample, path)
+            return given
 
-    def _value(self, schema: Schema, wanted: set[Steps], path: Steps) -> Any:
-        below = _by_first_step(wanted)
-        names = sorted(step for step in below if isinstance(step, str))
-        is_free = "type" not in schema
-        if schema.get("type") == "array" or (is_free and below and not names):
-            items = set().union(*below.values())
-            length = max((step + 1 for step in below if isinstance(step, int)), default=1)
-            item = self._value(schema.get("items", {}), items, (*path, None))
-            return [item] * min(max(length, 1), _LONGEST_LIST)
-        if names or type_of(schema) == "object":
-            shared = below.get(None, set())
-            return {
-                name: self._value(field_schema(schema, name), below[name] | shared, (*path, name))
-                for name in names
-            }
-        return self._scalar(schema, path)
-
-    def _scalar(self, schema: Schema, path: Steps) -> Any:
-        kind, hoped = type_of(schema), self._expected.get(path)
-        if type(hoped) is {"string": str, "integer": int, "boolean": bool}.get(kind) and (
-            schema.get("format") != "byte"
-        ):
-            return hoped
-        if path == ("metadata", "uid"):
-            return _SAMPLE_UID
-        if schema.get("default"):
-            return schema["default"]
-        return True if kind == "boolean" else next(example_values(schema), "example")
+        return entries(data, self._sample, ())
 
 
-def _filled(given: Any, sample: Any, path: Steps, takes_sample: Callable[[Steps], bool]) -> Any:
-    if isinstance(given, list) and isinstance(sample, list) and sample:
-        return [_filled(item, sample[0], (*path, None), takes_sample) for item in given]
-    if not (isinstance(given, dict) and isinstance(sample, dict)):
-        return given
-    result = dict(given)
-    for key, value in sample.items():
-        if given.get(key) is not None:
-            result[key] = _filled(given[key], value, (*path, key), takes_sample)
-        elif takes_sample((*path, key)):
-            blank = {} if isinstance(value, dict) else value
-            result[key] = _filled(blank, value, (*path, key), takes_sample)
-    return result
+def _sample(places: list[Wanted], nth: int, copies: int) -> Json:
+    """One value for places that have one schema. It is the `nth` item of the list around it."""
+    first, has_names = places[0], any(place.named for place in places)
+    items = [item for place in places for item in place.unnamed()]
+    if first.kind == "array" or (first.kind == "any" and items and not has_names):
+        items = items or [Wanted(first.schema.get("items", {}))]
+        hopes = (len(inner.hopes) for item in items for inner in item.subtree())
+        length = max(*hopes, *(place.length + place.spare for place in places))
+        length = min(length, _LONGEST_LIST, _MOST_ITEMS // copies)
+        return [_sample(items, position, copies * length) for position in range(length)]
+    if has_names or type_of(first.schema) == "object":
+        return _mapping(places, nth, copies)
+    if decoded := [place.decoded for place in places if place.decoded]:
+        value: Json = decoded[0][1](_sample([inner for inner, _ in decoded], nth, copies))
+    else:
+        value = _scalar(first, [hope for place in places for hope in place.hopes], nth)
+    return encoded(value) if first.schema.get("format") == "byte" else value
+
+
+def _mapping(places: list[Wanted], nth: int, copies: int) -> Object:
+    shared = [place.element for place in places if place.element]
+    result = {
+        name: _sample([p.named[name] for p in places if name in p.named] + shared, nth, copies)
+        for name in sorted({name for place in places for name in place.named})
+    }
+    return result or ({_ANY_KEY: _sample(shared, nth, copies)} if shared else {})
+
+
+def _scalar(place: Wanted, hopes: list[Json], nth: int) -> Json:
+    schema, kind = place.schema, type_of(place.schema)
+    if hopes := [hope for hope in hopes if place.kind == "any" or type(hope) is _HOPED.get(kind)]:
+        return hopes[nth % len(hopes)]
+    if place.path[-2:] == ("metadata", "uid"):
+        return _SAMPLE_UID
+    if schema.get("default") or kind == "boolean":
+        return schema.get("default") or True
+    if schema.get("format") == "byte" or (nth and schema == {"type": "string"}):
+        return f"example{nth + 1}" if nth else "example"
+    values = list(islice(example_values(schema), nth + 1))
+    return values[-1] if values else "example"
 
 
 def _general(path: Steps) -> Steps:
     return tuple(None if isinstance(step, int) else step for step in path)
-
-
-def _by_first_step(paths: Iterable[Steps]) -> dict[Step, set[Steps]]:
-    grouped: dict[Step, set[Steps]] = defaultdict(set)
-    for path in paths:
-        if path:
-            grouped[path[0]].add(path[1:])
-    return grouped

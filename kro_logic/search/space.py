@@ -18,13 +18,14 @@ from kro_logic.cel.values import Map, UInt
 from kro_logic.engine.terms import Term, quote
 from kro_logic.model.facts.expressions import ExprNode
 from kro_logic.model.facts.store import Thing
+from kro_logic.model.flow import NOWHERE, POSITION
 from kro_logic.runtime.objects import slots_of
 from kro_logic.runtime.prepared import INSTANCE, expressions
 from kro_logic.runtime.results import Object
 from kro_logic.schema.kinds import member
 from kro_logic.search.effort import Dimension, Effort
 from kro_logic.search.flaws import flaws_of
-from kro_logic.search.flows import NOWHERE, POSITION, Flow
+from kro_logic.search.flows import Flow, pour, shapes
 from kro_logic.search.inputs import Input, Inputs
 from kro_logic.search.lexicon import Lexicon
 from kro_logic.search.templates import Template
@@ -88,7 +89,7 @@ class Space:
         self._trace_rules(self.instance)
         self._note_echoes()
         for keys, joined in (each for found in self.traces.values() for each in found.lookups):
-            clashes.note_keys(keys, joined.shapes(), self._candidates)
+            clashes.note_keys(keys, shapes(joined), self._candidates)
         if "identities" in self._needs:
             self._state_identities()
         self._root = self._inputs.state(self.instance)
@@ -158,7 +159,7 @@ class Space:
         if site.text not in shared:
             shared[site.text] = trace(site.expr, scope)
             for flow, text in shared[site.text].equations:
-                clashes.note_equation(flow.shapes(), text)
+                clashes.note_equation(shapes(flow), text)
         found = self.traces[site] = shared[site.text]
         self._lexicon.sources[self.compiled.site_ids[site]] = partial(self._sources, found)
         return found.flow
@@ -219,7 +220,7 @@ class Space:
     def _write(self, site: Site, path: Path, target: Target, flow: Flow) -> None:
         for step in path:
             target = target.below(step)
-        flow.pour(target)
+        pour(flow, target)
         demands = "constrained" if target.is_constrained else "typed"
         self._facts.add("site_target", self.compiled.site_ids[site], self.ids[target], demands)
 
@@ -263,8 +264,8 @@ class Space:
                 for field in (field for flow in flows for field in flow.inputs):
                     field.note_name()
                 if "odd_values" in self._needs:
-                    shapes = (shape for flow in flows for shape in flow.shapes())
-                    clashes.note_clashes(shapes, self._candidates)
+                    names = (shape for flow in flows for shape in shapes(flow))
+                    clashes.note_clashes(names, self._candidates)
 
     def _identity(self, resource: Resource) -> Iterator[tuple[str, Flow]]:
         own = self.compiled.resource_ids[resource]

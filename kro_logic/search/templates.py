@@ -7,10 +7,11 @@ from typing import Any
 
 from kro_logic.base.schema import Schema
 from kro_logic.model.facts.store import Facts, Thing
+from kro_logic.model.flow import NOWHERE
 from kro_logic.runtime.objects import Slots
 from kro_logic.runtime.supplied import may_supply
 from kro_logic.schema.kinds import KindSchema, member
-from kro_logic.search.flows import NOWHERE, Flow
+from kro_logic.search.flows import Flow
 from kro_logic.search.values import Values
 from kro_logic.source.document import Path
 from kro_logic.source.rgd import Resource

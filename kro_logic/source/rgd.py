@@ -57,6 +57,11 @@ class Resource:
         return self.external and mapping_at(self.body, "metadata").get("selector") is not None
 
     @property
+    def is_collection(self) -> bool:
+        """Whether expressions see it as a list of objects."""
+        return bool(self.for_each) or self.has_selector
+
+    @property
     def fields(self) -> list[Site]:
         return self._rgd.sites_of(self, "external_ref" if self.external else "template")
 

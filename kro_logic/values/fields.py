@@ -6,9 +6,10 @@ from collections.abc import Iterable, Iterator, Mapping, Set
 from functools import cached_property
 
 from kro_logic.base.names import DNS_LABEL, LABEL_VALUE, SUBDOMAIN, NameRule
-from kro_logic.base.schema import Schema, map_values
+from kro_logic.base.schema import Schema
 from kro_logic.cel.names import unescape
 from kro_logic.schema.instance import instance_schema
+from kro_logic.schema.places import Place
 from kro_logic.values.targets import Target
 
 COMPARISONS = frozenset({"_==_", "_!=_", "_<_", "_<=_", "_>_", "_>=_", "@in"})
@@ -25,21 +26,17 @@ _SYNTAX: dict[tuple[str | None, ...], NameRule] = {
 }
 
 
-class Field:
+class Field(Place):
     """All the items of a list are one field, and so are all the values of a map.
 
     What is noted on it only suggests values to try.
     """
 
+    path: tuple[str | None, ...]
+
     def __init__(self, schema: Schema, parent: Field | None = None, step: str | None = None):
-        self.schema = schema
-        self.parent = parent
-        self.path: tuple[str | None, ...] = (*parent.path, step) if parent else ()
-        self.kind = _kind(schema)
-        self.is_scalar = self.kind not in ("object", "map", "array", "free")
-        self.named: dict[str, Field] = {}
+        super().__init__(schema, parent, step)
         self.spellings: dict[str, str] = {}  # CEL's escaped names
-        self.element: Field | None = None
         self.is_opened = False  # a list or mapping whose members are walked or counted
         self.is_in_condition = False  # an `includeWhen` computes with it
         self.is_in_name = False  # of an object that another could collide with
@@ -88,15 +85,6 @@ class Field:
         self.echoed += (constant,)
 
     @property
-    def name(self) -> str:
-        if self.parent is None:
-            return ""
-        step = self.path[-1]
-        if step is None and self.parent.kind != "map":
-            return f"{self.parent.name}[]"
-        return f"{self.parent.name}.{step or '*'}".removeprefix(".")
-
-    @property
     def syntax(self) -> NameRule | None:
         """What Kubernetes demands of the instance's own metadata."""
         return _SYNTAX.get(self.path)
@@ -115,37 +103,34 @@ class Field:
         if self.kind == "map":
             self.key.note_constants("_[_]", [name])
             return self.items()
-        if name not in self.named:
-            declared = self.schema.get("properties", {})
-            if name not in declared and (plain := unescape(name)) and plain in declared:
-                self.spellings[name] = plain
-                return self.member(plain)
-            if name not in declared and self.kind not in ("free", "any"):
-                return None
-            self.named[name] = Field(declared.get(name, {}), self, name)
-        return self.named[name]
+        if found := self.named.get(name):
+            return found
+        declared = self.schema.get("properties", {})
+        if name not in declared and (plain := unescape(name)) and plain in declared:
+            self.spellings[name] = plain
+        elif name not in declared and self.kind not in ("free", "any"):
+            return None
+        return super().member(name)
 
-    def items(self) -> Field | None:
-        """The items of a list or the values of a map."""
-        if self.element is None and self.kind in ("array", "map", "any"):
-            schema = self.schema.get("items") or map_values(self.schema)
-            self.element = Field(schema or {}, self)
-        return self.element
+    def indexed(self, position: object) -> Field | None:
+        self.note_constants("_[_]", [position])
+        return self.opened()
 
     def opened(self) -> Field | None:
         self.is_opened = True
         return self.items()
 
-    def below(self) -> Iterator[Field]:
-        yield from self.named.values()
-        if self.element:
-            yield self.element
+    def key_place(self) -> Field | None:
+        return self.key if self.kind == "map" else None
 
-    def lineage(self) -> Iterator[Field]:
-        field: Field | None = self
-        while field:
-            yield field
-            field = field.parent
+    def within(self) -> Iterator[Field]:
+        yield self
+        if not self.is_scalar:
+            self.opened()
+            if self.kind == "map":
+                yield self.key
+            for member in self.below():
+                yield from member.within()
 
 
 def instance_field(spec: Schema) -> Field:
@@ -161,13 +146,3 @@ def instance_field(spec: Schema) -> Field:
     metadata.member("name")
     metadata.member("namespace")
     return root
-
-
-def _kind(schema: Schema) -> str:
-    """A JSON type, `map`, `free` for a mapping of anything, or `any`."""
-    declared: str = schema.get("type", "any")
-    if declared != "object" or "properties" in schema:
-        return declared
-    if isinstance(schema.get("additionalProperties"), dict):
-        return "map"
-    return "free" if schema.get("x-kubernetes-preserve-unknown-fields") else "object"

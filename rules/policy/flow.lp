@@ -2,10 +2,11 @@
 #program policy.
 
 % made_from(Expr, Operand): a computed result shows something of the operand.
-conceals(Expr) :- computed(Expr), has_type(Expr, bool), not keeps_truth(Expr).
-keeps_truth(Expr) :- call(Expr, ("bool"; "!_"; "_&&_"; "_||_"), _, _).
-conceals(Expr) :- call(Expr, ("size"; "hash.sha256"; "hash.md5"; "hash.fnv64a"), _, _).
-made_from(Expr, Operand) :- computed(Expr), subexpression(Expr, Operand), not conceals(Expr).
+concealing(test; compared; examined; digested; size; presence; walked).
+reveals(Expr, Operand) :- way(Expr, Way, Operand), not concealing(Way).
+conceals(Expr, Operand) :- way(Expr, _, Operand), not reveals(Expr, Operand).
+conceals(Expr, Operand) :- select(Expr, Operand, _, test).
+made_from(Expr, Operand) :- computed(Expr), subexpression(Expr, Operand), not conceals(Expr, Operand).
 made_from(Expr, Key)     :- map_pair(Expr, Key, _), not literal_text(Key, _).
 
 % form_source(Form, Source): its own data. Its parts have theirs.

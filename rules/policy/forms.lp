@@ -87,28 +87,28 @@ map_pair(Expr, Key, Member) :-
 named_part(Expr, Text, Member) :- map_pair(Expr, Key, Member), literal_text(Key, Text).
 named_part(Expr, any, Member)  :- map_pair(Expr, Key, Member), not literal_text(Key, _).
 
-% Calls whose result is one of their operands.
-last_operand(Expr, Function, Last) :-
-    call(Expr, Function, _, Arity), operand(Expr, Arity - 1, Last).
-ternary_branch(Expr, Position, Branch) :-
-    call(Expr, "_?_:_", _, _), operand(Expr, Position, Branch), Position > 0.
-dead_branch(Expr, 1) :-
-    ternary_branch(Expr, 1, _), operand(Expr, 0, Test), written_constant(Test, false).
-dead_branch(Expr, 2) :-
-    ternary_branch(Expr, 2, _), operand(Expr, 0, Test), written_constant(Test, true).
-passes(Expr, Branch) :- ternary_branch(Expr, Position, Branch), not dead_branch(Expr, Position).
-passes(Expr, Last) :-
-    last_operand(Expr, ("dyn"; "?"; "optional.of"; "optional.ofNonZeroValue"; "cel.bind"; "optMap"; "optFlatMap"), Last).
-passes_present(Expr, Last) :- last_operand(Expr, "value", Last).
-passes_present(Expr, First) :- call(Expr, ("orValue"; "or"), member, 2), operand(Expr, 0, First).
+% way(Expr, Way, Operand): a call's operand, with what ../cel/effects.lp says becomes of it.
+way_at(F, 1, 0, A) :- effect(F, (A,)).
+way_at(F, 2, 0, A; F, 2, 1, B) :- effect(F, (A, B)).
+way_at(F, 3, 0, A; F, 3, 1, B; F, 3, 2, C) :- effect(F, (A, B, C)).
+way_at(F, 4, 0, A; F, 4, 1, B; F, 4, 2, C; F, 4, 3, D) :- effect(F, (A, B, C, D)).
+operand_way(Expr, Position, Way, Operand) :-
+    call(Expr, F, _, Arity), way_at(F, Arity, Position, Way), operand(Expr, Position, Operand).
+way(Expr, Way, Operand) :- operand_way(Expr, Position, Way, Operand), not dead_branch(Expr, Position).
+
+% Calls whose result is one of their operands, or a part of one.
+constant_test(Expr, Holds) :-
+    call(Expr, "_?_:_", _, _), operand(Expr, 0, Test), written_constant(Test, Holds).
+dead_branch(Expr, 1) :- constant_test(Expr, false).
+dead_branch(Expr, 2) :- constant_test(Expr, true).
+passes(Expr, Operand)         :- way(Expr, itself, Operand).
+passes_present(Expr, Operand) :- way(Expr, present, Operand).
+takes_items(Expr, Operand)    :- way(Expr, member, Operand).
 gives(Expr, Form) :-
-    last_operand(Expr, ("orValue"; "or"), Last), operand(Expr, 0, First), gives(First, nothing),
-    gives(Last, Form).
+    way(Expr, fallback, Last), way(Expr, present, First), gives(First, nothing), gives(Last, Form).
 gives(Expr, nothing) :- macro_range(Expr, content, Range), gives(Range, nothing).
-may_vanish(Expr) :-
-    call(Expr, ("omit"; "optional.none"; "optional.ofNonZeroValue"; "first"; "last"), _, _).
+may_vanish(Expr) :- call(Expr, Function, _, _), function_trait(Function, may_be_empty).
 gives(Expr, nothing) :- may_vanish(Expr).
-takes_items(Expr, List) :- last_operand(Expr, ("first"; "last"), List).
 
 % Selection. A plain one of what is not there is an error, and gives no form at all.
 escaped_key(Expr, Key) :-
@@ -117,8 +117,7 @@ escaped_key(Expr, Key) :-
 selected_key(Expr, Key) :- escaped_key(Expr, Key).
 selected_key(Expr, Key) :- select(Expr, _, Key, _), not escaped_key(Expr, _).
 by_key(Expr, Operand, Key) :- select(Expr, Operand, _, (plain; optional)), selected_key(Expr, Key).
-indexing(Expr, Operand, Index) :-
-    last_operand(Expr, ("_[_]"; "_[?_]"), Index), operand(Expr, 0, Operand).
+indexing(Expr, Operand, Index) :- way(Expr, indexed, Operand), way(Expr, key, Index).
 by_key(Expr, Operand, Key) :- indexing(Expr, Operand, Index), written_constant(Index, Key).
 takes_items(Expr, Operand) :- indexing(Expr, Operand, Index), not written_constant(Index, _).
 lenient(Expr) :- select(Expr, _, _, optional).
@@ -134,30 +133,30 @@ gives(Expr, nothing) :- lenient(Expr), selects_from(Expr, Form, Key), finds(Form
 gives(Expr, nothing) :- lenient(Expr), takes_items(Expr, _).
 
 % Lists and maps made from others.
-merging(Expr, Under, Over) :-
-    last_operand(Expr, ("merge"; "deepMerge"), Over), operand(Expr, 0, Under).
-merge_call(Expr) :- merging(Expr, _, _).
+merge_call(Expr) :- way(Expr, overlay, _).
 builds(Expr) :- merge_call(Expr).
-merged_form(Expr, under, Form) :- merging(Expr, Under, _), gives(Under, Form).
-merged_form(Expr, over, Form)  :- merging(Expr, _, Over), gives(Over, Form).
+merged_form(Expr, under, Form) :- way(Expr, (underlay; blended), Under), gives(Under, Form).
+merged_form(Expr, over, Form)  :- way(Expr, overlay, Over), gives(Over, Form).
 has_part(Expr, Key, X) :- merged_form(Expr, _, Form), has_part(Form, Key, X).
 opaque(Expr, X)        :- merged_form(Expr, _, Form), opaque(Form, X).
 gives(Expr, mark(Source)) :- merged_form(Expr, _, mark(Source)).
 
-concatenation(Expr) :- call(Expr, "_+_", _, _), operand(Expr, _, Part), has_type(Part, list(_)).
-reuses_items(Expr, List) :- concatenation(Expr), operand(Expr, _, List).
-reuses_items(Expr, List) :-
-    call(Expr, ("filter"; "sortBy"; "sort"; "distinct"; "slice"; "reverse"; "unwrapOpt"; "optional.unwrap"), _, _),
-    operand(Expr, 0, List), has_type(List, list(_)).
-reuses_items(Expr, Body) :- last_operand(Expr, "transformMapEntry", Body).
+reuses_items(Expr, List) :- way(Expr, joined, List), way(Expr, joined, Part), has_type(Part, list(_)).
+reuses_items(Expr, List) :- way(Expr, members, List), has_type(List, list(_)).
+reuses_items(Expr, Body) :- way(Expr, entries, Body).
+reuses_items(Expr, items_of(List)) :- way(Expr, flattened, List), has_type(List, list(list(_))).
+takes_items(items_of(List), List) :- reuses_items(_, items_of(List)).
 builds(Expr) :- reuses_items(Expr, _).
 reused_form(Expr, Form) :- reuses_items(Expr, List), gives(List, Form).
 has_part(Expr, any, X) :- reused_form(Expr, Form), has_part(Form, _, X).
 opaque(Expr, X)        :- reused_form(Expr, Form), opaque(Form, X).
 gives(Expr, mark(Source)) :- reused_form(Expr, mark(Source)).
 
-named_part(Expr, any, Body) :- last_operand(Expr, ("map"; "transformList"; "transformMap"), Body).
-builds(Expr) :- last_operand(Expr, ("map"; "transformList"; "transformMap"), _).
+% A call is followed only if all that it takes apart is known to be a list.
+takes_unknown_apart(Expr) :- way(Expr, members, List), not has_type(List, list(_)).
+adds_member(Expr, X) :- way(Expr, (element; keyed), X), not takes_unknown_apart(Expr).
+named_part(Expr, any, X) :- adds_member(Expr, X).
+builds(Expr) :- adds_member(Expr, _).
 
 % Anything else is computed, and not looked into.
 any_expression(Expr) :- site(_, _, _, Expr).
@@ -204,7 +203,7 @@ merge_falls_back(Expr, Key, Form) :-
     merge_asks(Expr, Key, Over), finds(Over, Key, nothing), merged_form(Expr, under, Form).
 merge_asks(Expr, Key, Form) :- merge_falls_back(Expr, Key, Form).
 merge_asks(Expr, Key, Form) :-
-    looks_up(Expr, Key), call(Expr, "deepMerge", _, _), merged_form(Expr, under, Form).
+    looks_up(Expr, Key), way(Expr, blended, _), merged_form(Expr, under, Form).
 looks_up(Form, Key) :- merge_asks(_, Key, Form).
 finds(Expr, Key, Found)   :- merge_asks(Expr, Key, Form), finds(Form, Key, Found), Found != nothing.
 finds(Expr, Key, nothing) :- merge_falls_back(Expr, Key, Form), finds(Form, Key, nothing).

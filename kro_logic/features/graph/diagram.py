@@ -82,7 +82,7 @@ def _resource_node(resource: Resource, file: str) -> Node:
     )
     marks: dict[Mark, object] = {
         "conditional": resource.include_when,
-        "collection": _is_collection(resource),
+        "collection": resource.is_collection,
         "external": resource.external,
     }
     return Node(resource.id, resource.kind, file, notes, frozenset(filter(marks.get, marks)))
@@ -110,12 +110,8 @@ def _rgd_node(compiled: Model, has_namesake: bool) -> Node:
 
 
 def _rgd_edge(use: KindUse) -> Edge:
-    label = ", ".join(each.id + "[]" * _is_collection(each) for each in use.resources)
+    label = ", ".join(each.id + "[]" * each.is_collection for each in use.resources)
     return Edge(use.provider, use.user, label, all(each.include_when for each in use.resources))
-
-
-def _is_collection(resource: Resource) -> bool:
-    return bool(resource.for_each) or resource.has_selector
 
 
 def _code(site: Site) -> str:

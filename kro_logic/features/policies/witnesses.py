@@ -19,6 +19,7 @@ from kro_logic.runtime.reconciling import Run
 from kro_logic.runtime.results import Object
 from kro_logic.runtime.status import status_of
 from kro_logic.schema.kinds import KindSchema
+from kro_logic.search.flows import pour
 from kro_logic.search.replay import Evidence, Replay, values_at
 from kro_logic.search.solving import Search, Witness
 from kro_logic.search.space import Space
@@ -88,7 +89,7 @@ def _aim(facts: Facts, number: int, goal: Goal, space: Space, site: Site) -> int
     for step in reversed(goal.steps):
         schema = _holding(step, schema)
     target = Target(KindSchema("", "", "", None, schema), schema, ("forbidden",))
-    flow.pour(target)
+    pour(flow, target)
     facts.add("site_target", own, space.ids[target], "constrained")
     for depth, step in enumerate(goal.steps):
         is_fixed = isinstance(step, str | int)

@@ -60,7 +60,7 @@ def rated(findings):
         (config_map("out", name="Not ${schema.metadata.name}"), "invalid-object", "error"),
         (out(NOTE, includeWhen=["${site.data.mode == 'on'}"]), "stalled", "warning"),
         (out("${service.spec.type == 'NodePort' ? schema.spec.note : ''}"), "stalled", "warning"),
-        (out("${string(ip(site.data.address))}"), "failed", "note"),
+        (out("${string(ip(site.data.network + '.1'))}"), "failed", "note"),
     ],
 )
 def test_a_fault_is_an_error_only_if_the_cluster_has_no_say(check, resource, rule, severity):

@@ -137,7 +137,6 @@ def test_hiding_a_reason_does_not_make_a_failure_pass(render):
     [
         ([DIVIDING], [], "`--example`"),
         ([instance()], [], "found no RGD"),
-        ([DIVIDING, instance(kind="Appp")], [], "did you mean `App`?"),
         ([DIVIDING, instance()], ["-n", "Not_One"], "the namespace `Not_One`"),
     ],
 )
@@ -145,6 +144,11 @@ def test_nothing_to_render_is_an_error(command, documents, words, said):
     status, out, err = command(documents, *words)
     assert (status, out) == (2, "")
     assert said in err
+
+
+def test_a_misspelt_kind_fails_the_run_beside_a_good_instance(command):
+    status, _, err = command([DIVIDING, instance(), instance(kind="Appp")])
+    assert status == 1 and "did you mean `App`?" in err
 
 
 def test_an_unreadable_file_fails_the_run(tmp_path):
@@ -259,7 +263,7 @@ def test_assume_ready_uses_samples_but_hides_no_stall(render):
 def test_a_failure_that_a_sample_may_cause_says_so(render):
     resources = [
         SERVICE,
-        config_map("sampled", {"a": "${string(ip(service.spec.clusterIP))}"}),
+        config_map("sampled", {"a": "${string(ip(service.spec.clusterIP + '.1'))}"}),
         config_map("real", {"a": "${string(ip(schema.metadata.name))}"}),
     ]
     sampled, real = render(rgd(resources), instance(), assume_ready=True).findings
