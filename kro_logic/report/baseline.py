@@ -11,9 +11,10 @@ from typing import NamedTuple
 
 from kro_logic.base.findings import Finding
 from kro_logic.base.options import UsageError
+from kro_logic.base.paths import relative
 from kro_logic.base.writing import write_atomically
 from kro_logic.report.formats import to_json
-from kro_logic.report.identity import content_hash, fault_hashes, relative_file
+from kro_logic.report.identity import content_hash, fault_hashes
 from kro_logic.report.outcome import FAILING, Report, Unchecked
 
 VERSION = 2
@@ -109,15 +110,15 @@ class Baseline:
         return entry if finding.document else next(namesakes, entry)
 
     def _entry(self, finding: Finding, digest: str, severity: str = "") -> Entry:
-        file = relative_file(finding.span.file, self._folder)
+        file = relative(finding.span.file, self._folder)
         return Entry(file, finding.document or "", finding.rule, digest, severity)
 
     def _within(self, report: Report, complete: Complete) -> Iterable[Entry]:
         """The entries that this run could have found again, and those of deleted files."""
-        read = {relative_file(file, self._folder) for file in report.sources.texts}
+        read = {relative(file, self._folder) for file in report.sources.texts}
         rules = {accepted: complete(accepted) for accepted in (True, False)}
         cut_short = {
-            (relative_file(document.file, self._folder), document.name)
+            (relative(document.file, self._folder), document.name)
             for document in report.documents
             if document.verdict != "accepted"
         }

@@ -17,13 +17,9 @@ _CONTEXT = 200  # bounds the work on a very long line
 _QUOTED = re.compile(r'"(?:[^"\\]|\\.)*"')
 
 
-def relative_file(file: str, folder: str = ".") -> str:
-    return relative(file, folder or ".")
-
-
 def published_file(file: str, root: str | None = None) -> str:
     """As a code host names it: from `root`, or else from the top of the repository."""
-    return file if file == STDIN else relative_file(file, root or repository_root(".") or ".")
+    return file if file == STDIN else relative(file, root or repository_root(".") or ".")
 
 
 def fault_hashes(finding: Finding, rule: Rule | None, sources: Sources) -> list[str]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import lru_cache, partial
 from typing import Any
 
@@ -23,16 +23,7 @@ Children = dict[str | int, "tuple[Node | None, Node]"]
 class Node:
     """A scalar (`value` is set) or a collection (`children` holds each key's node and value's)."""
 
-    __slots__ = (
-        "_children",
-        "end",
-        "in_flow",
-        "repeated_keys",
-        "shared",
-        "start",
-        "style",
-        "value",
-    )
+    __slots__ = ("_children", "end", "in_flow", "shared", "start", "style", "value")
 
     def __init__(self, start: int, end: int, in_flow: bool = False) -> None:
         self.start = start
@@ -41,7 +32,6 @@ class Node:
         self.style = ""
         self.value: str | None = None
         self.shared = False  # an alias repeats it
-        self.repeated_keys: tuple[Node, ...] = ()  # given again in this mapping, once it is opened
         self._children: Children | Callable[[], Children] = {}
 
     @property
@@ -50,13 +40,6 @@ class Node:
         if callable(self._children):
             self._children = self._children()
         return self._children
-
-    def all_repeated_keys(self) -> Iterator[Node]:
-        """The keys that are given twice, in this mapping or any below it."""
-        below = [value for _, value in self.children.values()]
-        yield from self.repeated_keys
-        for value in below:
-            yield from value.all_repeated_keys()
 
     def share(self) -> None:
         if not self.shared:
@@ -128,14 +111,14 @@ class _Composer:
                 node.value, node.style = event.value, event.style or ""
         else:
             node.end = self._base + self._events[self._closing[position]].end_mark.index
-            children = partial(self._children, node, position)
+            children = partial(self._children, position)
             # An alias needs every anchor above it.
             node._children = children() if self._has_aliases else children
         if event.anchor:
             self._anchored[event.anchor] = node
         return node
 
-    def _children(self, parent: Node, opening: int) -> Children:
+    def _children(self, opening: int) -> Children:
         event, inner = self._events[opening], []
         position = opening + 1
         while position < self._closing[opening]:
@@ -144,11 +127,7 @@ class _Composer:
         if isinstance(event, yaml.SequenceStartEvent):
             return {index: (None, item) for index, (_, item) in enumerate(inner)}
         children: Children = {}
-        written: set[str] = set()  # not the merged keys, which may be overridden
         for (key_event, key), (_, value) in zip(inner[::2], inner[1::2], strict=True):
-            if key.value in written and key.value != "<<":
-                parent.repeated_keys += (key,)
-            written.add(key.value or "")
             self._entry(children, key_event, key, value)
         return children
 

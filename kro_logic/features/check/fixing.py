@@ -19,8 +19,7 @@ from kro_logic.project.files import read_content
 from kro_logic.report.outcome import Report
 from kro_logic.source.edits import edited
 from kro_logic.source.lines import Lines, lines_of
-from kro_logic.source.nodes import compose
-from kro_logic.source.yaml_reader import ReadError, decode, read_text
+from kro_logic.source.yaml_reader import ReadError, decode, parse
 
 # A fix can uncover another finding, and fixes that overlap wait for the next round.
 _MOST_ROUNDS = 40
@@ -190,10 +189,9 @@ def _reads_worse(file: str, old: str, new: str) -> bool:
     """Whether it has lost a document, has a new fault as YAML or JSON, or repeats a key."""
 
     def read(text: str) -> tuple[int, int, bool, int]:
-        documents, errors = read_text(file, text)
-        regions = {document.region for document in documents}
-        keys = sum(len(list(compose(text, *region).all_repeated_keys())) for region in regions)
-        is_json = any(region[2] for region in regions)
+        documents, errors, _, repeats = parse(file, text)
+        is_json = any(document.region[2] for document in documents)
+        keys = sum(len(each) for _, each in repeats)
         return len(documents), sum(not error.unquoted for error in errors), is_json, keys
 
     (count, errors, is_json, keys), (had, had_errors, was_json, had_keys) = read(new), read(old)

@@ -20,7 +20,6 @@ from kro_logic.schema.admission.objects import Violation, validate
 from kro_logic.schema.kinds import member
 from kro_logic.source.document import Document, Path
 from kro_logic.source.lines import lines_of
-from kro_logic.source.nodes import compose
 
 SUFFIXES = (snapshots.TEST_SUFFIX, ".kro-test.yml")
 
@@ -174,10 +173,6 @@ def _faults_of_form(document: Document) -> Iterator[Finding]:
     if document.kind and "tests" not in document.data:
         yield word("not_a_test_file", document.span(("kind",)), kind=document.kind)
         return
-    # YAML keeps the last value of a key, which would silently drop an expectation.
-    for key in compose(document.text, *document.region).all_repeated_keys():
-        span = lines_of(document.text).span(document.file, key.start, key.end)
-        yield word("repeated_test_key", span, key=key.value)
     for violation in _violations(document.data):
         yield _violated(document, violation)
 
@@ -256,10 +251,14 @@ def _documents(file: str, named_at: Span) -> list[Document]:
     if not os.path.isfile(file):
         raise BadTest(word("test_file_unread", named_at, file=file, reason="it is not a file"))
     contents = Files().read(file)
-    if contents.parsed.errors:
-        raise BadTest(
-            *(word("invalid_yaml", e.span, reason=e.message) for e in contents.parsed.errors)
-        )
+    faults = [word("invalid_yaml", e.span, reason=e.message) for e in contents.parsed.errors]
+    faults += (  # YAML keeps the last value of a key, which would silently drop an expectation
+        word("repeated_test_key", lines_of(contents.text).span(file, start, end), key=key)
+        for _, repeats in contents.parsed.repeats
+        for key, start, end in repeats
+    )
+    if faults:
+        raise BadTest(*faults)
     if not contents.parsed.documents:
         reason = (contents.failure or "it holds no mapping").lower()
         raise BadTest(word("test_file_unread", named_at, file=file, reason=reason))
