@@ -190,7 +190,7 @@ def _reads_worse(file: str, old: str, new: str) -> bool:
 
     def read(text: str) -> tuple[int, int, bool, int]:
         documents, errors, _, repeats = parse(file, text)
-        is_json = any(document.region[2] for document in documents)
+        is_json = any(document.region[2] == "json" for document in documents)
         keys = sum(len(each) for _, each in repeats)
         return len(documents), sum(not error.unquoted for error in errors), is_json, keys
 
