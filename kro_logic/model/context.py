@@ -29,9 +29,13 @@ def in_context(inputs: Inputs, options: Options) -> tuple[Inputs, Catalog]:
     known.update(bundled.kro_entries(options.kro_versions[0]))
     objects = [each for each in inputs.documents if not (each.is_rgd or each.is_crd)]
     doubted = (heading[:2] for doubt in inputs.doubts for heading, _ in doubt.headings)
-    strange = {*((each.api_version, each.kind) for each in objects), *doubted} - known
+    strange = {
+        *((each.api_version, each.kind) for each in objects),
+        *doubted,
+        *inputs.wanted,
+    } - known
     broken: dict[str, Finding] = {}
-    if inputs.reading and (strange or _lacking(inputs.documents, catalog)):
+    if inputs.reading and not inputs.context and (strange or _lacking(inputs.documents, catalog)):
         inputs.context, texts, broken = _needed(inputs.reading, inputs, strange, catalog)
         inputs.texts = texts | inputs.texts
         documents = [*inputs.documents, *inputs.context]

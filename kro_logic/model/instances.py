@@ -69,8 +69,12 @@ def _judge(
     lasting = [each for each in violations if each.at_key or not instance.is_patched(each.path)]
     found = list(instance_findings(instance, compiled, lasting))
     if len(lasting) < len(violations):
-        found.append(word("instance_completed", instance.span(("kind",)), instance.name))
+        found.append(completed_elsewhere(instance))
     return found, True
+
+
+def completed_elsewhere(instance: Document) -> Finding:
+    return word("instance_completed", instance.span(("kind",)), instance.name)
 
 
 def _of_refused(instance: Document, compiled: Model, is_reported: bool) -> Finding:

@@ -31,6 +31,7 @@ class Inputs(Sorted):
     reading: Reading | None = None
     # The project's RGDs and CRDs that the documents need. They are used, and not reported on.
     context: list[Document] = field(default_factory=list)
+    wanted: Sequence[tuple[str, str]] = ()  # further kinds to look for there
 
     def is_named(self, file: str) -> bool:
         return not self.reading or self.reading.names.get(file, False)

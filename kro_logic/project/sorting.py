@@ -152,10 +152,8 @@ class Sorter:
             )
         for document in contents.parsed.documents:
             if not (document.is_rgd or (document.api_version and document.kind)):
-                heading = _heading(document.data)
-                is_object = heading.api_version or document.data.keys() & {"metadata", "spec"}
                 place = partial(mistakes.separator, file, text, document.region[0])
-                own = [(heading, place)] if is_object else []
+                own = [(_heading(document.data), place)]
                 lacking = "`kind`" if document.api_version else "`apiVersion`"
                 lacking += "" if document.api_version or document.kind else " and no `kind`"
                 findings = partial(_at, "no_heading", place, Key=lacking)
@@ -199,9 +197,10 @@ def cannot_open(file: str, reason: str) -> Finding:
 
 
 def _heading(data: object) -> Heading:
-    """Also with its keys in another case, or pasted from a diff."""
-    lowered = {k.lower().lstrip("+"): v for k, v in data.items()} if isinstance(data, dict) else {}
-    return Heading(text_at(lowered, "apiversion"), text_at(lowered, "kind"))
+    """Also with its keys in another case, or pasted from a diff. A `kind` alone is none."""
+    keys = {k.lower().lstrip("+"): v for k, v in data.items()} if isinstance(data, dict) else {}
+    is_object = keys.keys() & {"apiversion", "metadata", "spec"}
+    return Heading(text_at(keys, "apiversion"), text_at(keys, "kind") if is_object else "")
 
 
 def _placed(file: str, text: str, found: list[Heading]) -> list[Placed]:

@@ -187,18 +187,18 @@ def set_paths(data: object, above: Path = ()) -> list[Path]:
 
 
 def _is_meant_as_rgd(document: Document) -> bool:
-    """Under its former kind, a misspelt one, or none."""
+    """Under its former kind, a misspelt one, the one that it defines, or none."""
     kind, spec = document.kind.lower(), document.data.get("spec")
-    has_schema = isinstance(spec, dict) and "schema" in spec
+    defined = _text_at(spec.get("schema"), "kind").lower() if isinstance(spec, dict) else ""
     if not kind:
-        has_head = document.api_version or "metadata" in document.data
-        return bool(has_head and isinstance(spec, dict) and _text_at(spec.get("schema"), "kind"))
-    if not (has_schema or len(kind) > 20) or not document.api_version.startswith("kro"):
+        return bool(defined and (document.api_version or "metadata" in document.data))
+    if defined and kind in (defined, "rgd", FORMER_RGD_KIND.lower()):
+        return True
+    if not (defined or (len(kind) > 20 and document.api_version.startswith("kro"))):
         return False
-    from difflib import get_close_matches
+    from difflib import SequenceMatcher
 
-    kinds = [RGD_KIND, *((FORMER_RGD_KIND, "RGD", "ResourceGraph") if has_schema else ())]
-    return bool(get_close_matches(kind, [each.lower() for each in kinds], cutoff=0.9))
+    return SequenceMatcher(None, kind, RGD_KIND.lower()).ratio() >= (0.7 if defined else 0.9)
 
 
 def _nodes_in(node: Node) -> Iterator[Node]:

@@ -7,6 +7,7 @@ from workspace import MISSPELT, rgd, write
 
 from kro_logic import check, render
 from kro_logic.base.spelling import is_slip
+from kro_logic.cli.main import main
 from kro_logic.project import inputs
 
 pytestmark = pytest.mark.usefixtures("in_repository")
@@ -141,3 +142,16 @@ def test_an_rgd_cannot_install_a_crd_that_it_uses():
 def test_an_rgd_with_no_resources_has_no_unused_fields():
     write({"a.yaml": rgd().partition("  resources:")[0]})
     assert check(select="unused-field").findings == ()
+
+
+def test_other_commands_use_the_project_too(capsys):
+    write({"crds/g.yaml": GADGET, "x/inner.yaml": user("inner", "example.com/v1", "Gadget")})
+    write({"y/outer.yaml": user("outer", "kro.run/v1alpha1", "Inner")})
+    case = "{name: a, instance: {apiVersion: kro.run/v1alpha1, kind: Outer, spec: {}}"
+    write({"t/a.kro-test.yaml": f"tests: [{case}, expect: {{outcome: rendered}}}}]"})
+    labels = (
+        "--rules builtin:required-labels --parameter required-labels.labels=team --fail-on never"
+    )
+    for command in ("crd y", "graph y", "facts y", "test t", f"check y {labels}"):
+        assert main(command.split()) == 0
+    assert "x/inner.yaml" not in capsys.readouterr().out

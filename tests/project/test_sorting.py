@@ -94,6 +94,7 @@ def test_other_tools_files_stay_quiet():
         "role.yaml": "apiVersion: v1\nkind: Pod\nowner:\n  kind: ResourceGraphDefinition\n[",
         "same.yaml": instance("name: a\n  name: a") + "---\n# the end\n...\n",
         "notes.md": API,
+        "report.json": '[{"kind": "Web", "name": "one", "outcome": "rendered"}]',
         "bin/tool": b"\0" + API.encode(),
     }
     assert found(quiet) == set()
@@ -179,6 +180,8 @@ def test_fragments_stay_quiet(files):
         {"01-assert.yaml": BAD},
         {"a.yaml": "#@author me\n" + BAD},
         {"a.yaml": TEMPLATED},
+        {"a.yaml": API.replace("ResourceGraphDefinition", "ResourceDefinition")},
+        {"a.yaml": API.replace("ResourceGraphDefinition", "RGD").replace("kro.run", "kor.run")},
         {"a.yaml": PARTIAL + "[", "kustomization.yaml": "patches: [path: a.yaml]"},
         {"a.txt.in": BAD, "kustomization.yaml": "resources: [a.txt.in]"},
         BASE | {"prod/kustomization.yaml": "resources: [../base]\n" + ADD % "port"},
@@ -199,6 +202,8 @@ def test_nothing_less_than_evidence_excuses_a_file(files):
 def test_a_base_that_is_named_finds_its_overlays_and_has_no_verdict():
     assert found(BASE | COMPLETE, "base") == set()
     assert [each.file for each in check("base").unchecked] == ["base/a.yaml"]
+    write({"b.yaml": instance()})
+    assert render().ok
 
 
 def test_a_fragment_that_is_named_is_checked():

@@ -100,7 +100,12 @@ class Checker:
         lent = {each.file for each in inputs.context} - {each.file for each in inputs.documents}
         sources = Sources({file: text for file, text in inputs.texts.items() if file not in lent})
         documents = sorted([*_verdicts(analysis), *analysis.inputs.unread])
-        findings = [*analysis.findings, *chain(*map(analysis.results_of, self._policies))]
+        context = {document.file for document in analysis.inputs.context}
+        findings = analysis.findings + [
+            each  # policies also run on nested RGDs that were not named
+            for each in chain(*map(analysis.results_of, self._policies))
+            if not context >= {each.span.file, *(related.span.file for related in each.related)}
+        ]
         if self.settings.options.flux:
             from kro_logic.project.flux import with_escaped_help
 

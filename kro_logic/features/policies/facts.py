@@ -99,7 +99,8 @@ class PolicyFacts:
         for resource, own in compiled.resource_ids.items():
             self.texts.update((resource.id, resource.kind, resource.api_version))
             add("api_group", own, self._text(group_of(resource.api_version)))
-            if provider := compiled.providers.get((resource.api_version, resource.kind)):
+            provider = compiled.providers.get((resource.api_version, resource.kind))
+            if provider and provider in self._rgds:  # not one that only serves as context
                 add("instance_of", own, self._rgds[provider])
             self._written(own, own, Spot(rgd.document, resource.body_path, resource.body), sites)
         status = Written(rgd.document, (*SCHEMA_PATH, "status"), mapping_at(rgd.schema, "status"))

@@ -17,6 +17,7 @@ from kro_logic.features.render.preparation import unreadable_inputs, verdicts_on
 from kro_logic.features.render.renderer import Renderer, Trace
 from kro_logic.features.render.report import Rendering, RenderReport
 from kro_logic.model.analysis import Analysis
+from kro_logic.model.instances import completed_elsewhere
 from kro_logic.project.config import Settings, StrPath, load_settings
 from kro_logic.report.sources import Sources
 from kro_logic.report.summary import unchecked_lines
@@ -100,7 +101,12 @@ def _render_instances(
     traces = {}
     for document in analysis.inputs.documents:
         if compiled := analysis.rgd_of(document):
-            traces[document] = renderer.trace(document, compiled, cluster)
+            trace = renderer.trace(document, compiled, cluster)
+            fails = any(each.severity == "error" for each in trace.rendering.findings)
+            if fails and compiled.verdict == "accepted" and document.is_patched(("spec",)):
+                analysis.findings.append(completed_elsewhere(document))
+            else:
+                traces[document] = trace
         # An instance of a version that its RGD does not serve.
         elif (
             not (document.is_crd or document.is_rgd)

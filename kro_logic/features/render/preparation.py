@@ -7,13 +7,19 @@ from dataclasses import replace
 
 from kro_logic.base.findings import Finding
 from kro_logic.base.options import Options
-from kro_logic.model.analysis import Analysis, analyse
+from kro_logic.base.timings import phase
+from kro_logic.model.analysis import Analysis, analyse_inputs
 from kro_logic.model.compiled import Model
+from kro_logic.project.inputs import read_inputs
+from kro_logic.schema.kinds import KindKey
 
 
-def verdicts_only(paths: Sequence[str], options: Options) -> Analysis:
+def verdicts_only(paths: Sequence[str], options: Options, *wanted: KindKey) -> Analysis:
     """An analysis that spends nothing on hazards, lints or policies."""
-    analysis = analyse(paths, replace(options, select=("refusal", "unchecked-instance"), ignore=()))
+    with phase("read files"):
+        inputs = replace(read_inputs(paths, options), wanted=wanted)
+    options = replace(options, select=("refusal", "unchecked-instance"), ignore=())
+    analysis = analyse_inputs(inputs, options)
     if len(options.kro_versions) > 1:
         first = options.kro_versions[0]
         analysis.notices.append(f"of several kro versions, only the first is used here: {first}")

@@ -49,7 +49,7 @@ class Runner:
         self._update = update
         self._notices: list[str] = []
         self._gaps: list[Finding] = []
-        self._analyses: dict[tuple[str, ...], Analysis] = {}
+        self._analyses: dict[tuple[object, ...], Analysis] = {}
         self._renderers: dict[tuple[object, ...], Renderer] = {}
 
     @property
@@ -65,12 +65,14 @@ class Runner:
     def run(self, case: Case) -> Result:
         analysis = self._analysis(case)
         case = case._replace(instance=_with_heading(case.instance, analysis))
+        if not analysis.rgd_of(case.instance):  # the project may have it
+            analysis = self._analysis(case, (case.instance.api_version, case.instance.kind))
         compiled = analysis.rgd_of(case.instance)
         if compiled is None:
             return Result(case, [_no_rgd(case)], [])
         namespace = identity(case.instance.data).namespace or "default"
         cluster = Cluster(case.cluster, namespace)
-        rendering = self._renderer(case).render(case.instance, compiled, cluster)
+        rendering = self._renderer(case, analysis).render(case.instance, compiled, cluster)
         errors = _errors([f for each in rendering.with_nested() for f in each.findings])
         if compiled.verdict == "refused":
             # Otherwise a test that expects a refusal would pass for the wrong reason.
@@ -83,16 +85,16 @@ class Runner:
         result = Result(case, failures, _unexpected(case, errors))
         return self._with_snapshot(result, rendering) if case.expect.get("snapshot") else result
 
-    def _analysis(self, case: Case) -> Analysis:
-        if case.rgds not in self._analyses:
-            self._analyses[case.rgds] = verdicts_only(case.rgds, self._options)
-        return self._analyses[case.rgds]
+    def _analysis(self, case: Case, *wanted: tuple[str, str]) -> Analysis:
+        if (key := (*case.rgds, *wanted)) not in self._analyses:
+            self._analyses[key] = verdicts_only(case.rgds, self._options, *wanted)
+        return self._analyses[key]
 
-    def _renderer(self, case: Case) -> Renderer:
-        key = case.rgds, case.assume_ready, case.recursive
+    def _renderer(self, case: Case, analysis: Analysis) -> Renderer:
+        key = id(analysis), case.assume_ready, case.recursive
         if key not in self._renderers:
             self._renderers[key] = Renderer(
-                self._analysis(case), assume_ready=case.assume_ready, recursive=case.recursive
+                analysis, assume_ready=case.assume_ready, recursive=case.recursive
             )
         return self._renderers[key]
 

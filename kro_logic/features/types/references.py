@@ -77,7 +77,8 @@ class _Source:
 
     @cached_property
     def _catalog(self) -> Catalog:
-        return in_context(self._inputs, self._options)[1]
+        self._inputs, catalog = in_context(self._inputs, self._options)
+        return catalog
 
     @cached_property
     def _analysis(self) -> Analysis:
@@ -147,7 +148,7 @@ class _Source:
         return kind
 
     def _status(self, rgd: Rgd) -> Schema:
-        compiled = next(each for each in self._analysis.rgds if each.rgd.document is rgd.document)
+        compiled = self._analysis.models[rgd.document]
         if compiled.verdict != "accepted" or not compiled.crd:
             raise UsageError(f"the status of `{rgd.name}` has no type; `kro-logic check` says why")
         root = compiled.crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"]

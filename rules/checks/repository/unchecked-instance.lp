@@ -11,7 +11,7 @@
 %! message instance_of_refused(Rgd): kro refuses the RGD `{Rgd}`, so a cluster would not know this
 %!   kind
 %! severity: note
-%! message instance_completed: this instance is refused as it stands, and the patches that complete it
+%! message instance_completed: this instance fails as it stands, and the patches that complete it
 %!   were not applied
 %! severity: note
 %! help: check the result: `kustomize build OVERLAY | kro-logic check -`
