@@ -68,7 +68,7 @@ class Run:
         self.evaluation = Evaluation(runtime)
         self.scope: dict[str, Any] = {INSTANCE: from_json(self.instance, runtime.schema(INSTANCE))}
         self._cluster = cluster or Cluster()
-        self._assume_ready = assume_ready
+        self.assume_ready = assume_ready
         self._assume_rendered = assume_rendered
         self._results: dict[str, ResourceResult] = {}
         self._characters = 0
@@ -139,7 +139,7 @@ class Run:
             return ResourceResult(resource.id, halt.causes[0].effect, [], halt.causes, sampled)
         self._bind(resource, observed)
         objects = [] if resource.external else desired
-        unready = None if self._assume_ready else self._unready(resource, observed)
+        unready = None if self.assume_ready else self._unready(resource, observed)
         return ResourceResult(resource.id, "rendered", objects, (), observed, unready)
 
     def _decide_inclusion(self, resource: Resource) -> None:
@@ -262,16 +262,16 @@ class Run:
             except BadSelector as problem:
                 cause = Cause("bad_selector", "failed", resource.id, detail=str(problem))
                 raise Halt(cause) from None
-            if not observed and self._assume_ready:
+            if not observed and self.assume_ready:
                 observed = [self._made_up(resource)]
         elif found := self._cluster.get(identity(desired[0]), namespaced):
             observed = [found]
-        elif self._assume_ready:
+        elif self.assume_ready:
             observed = desired
         else:
             wanted = str(self.identities(resource, desired)[0])
             raise Halt(Cause("not_found", "waiting", resource.id, detail=wanted))
-        if self._assume_ready:
+        if self.assume_ready:
             return list(map(self.runtime.stand_in(resource.id).under, observed))
         return observed
 
@@ -281,7 +281,7 @@ class Run:
             data, unset = self._controller(self, resource, data)
             self.unset.setdefault(resource.id, set()).update(unset)
         data = self._cluster.applied(data, self.runtime.is_namespaced(resource))
-        if self._assume_ready:
+        if self.assume_ready:
             return self.runtime.stand_in(resource.id).under(data, unset=unset)
         return data
 

@@ -103,9 +103,9 @@ class Search:
         self._needs = needs
         self._lexicon = Lexicon(batch.facts)
         self.functions = {name: on_terms(each) for name, each in self._lexicon.functions().items()}
-        targets = Targets()
+        self._targets = Targets()
         self.spaces = {
-            compiled.id: Space(compiled, self._lexicon, targets, needs)
+            compiled.id: Space(compiled, self._lexicon, self._targets, needs)
             for compiled in (batch.models if models is None else models)
             if compiled.verdict != "refused" and compiled.crd and compiled.order
         }
@@ -115,6 +115,11 @@ class Search:
         self.refuted: set[Claim] = set()
         self.unconfirmed: list[Goal] = []  # what the rules derive, and no replay showed
         self.deliberate: set[Claim] = set()
+
+    def follow(self, rgd: int, other: Model) -> None:
+        """Have another RGD of the batch read the same instance, so that rules can compare them."""
+        Space(other, self._lexicon, self._targets, self._needs, self.spaces[rgd])
+        self._aside[other.id] = Term("set_aside", (other.id,))
 
     def ground(self, files: Iterable[str]) -> None:
         facts, program = self.batch.facts, self.batch.program
@@ -128,7 +133,7 @@ class Search:
     def witnesses(self, confirm: Confirm = Replay.evidence) -> list[Witness]:
         """One for each fault that a replay shows."""
         found: list[Witness] = []
-        pending = self._goals()
+        pending = self.goals()
         replays = {rgd: Replay(self.spaces[rgd], self.batch.facts) for rgd in pending}
         answer_together(
             place
@@ -200,7 +205,8 @@ class Search:
         modes = [(Term(name), name == mode) for name in _MODES]
         return modes + [(aside, rgd not in rgds) for rgd, aside in self._aside.items()]
 
-    def _goals(self) -> dict[int, deque[Goal]]:
+    def goals(self) -> dict[int, deque[Goal]]:
+        """For each RGD, the faults that some instance meets, by the rules alone."""
         places: dict[Claim, dict[str, list[Term]]] = defaultdict(lambda: defaultdict(list))
         yielding = []
         for atom in self._possible("surveying", list(self.spaces)):

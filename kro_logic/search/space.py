@@ -45,14 +45,23 @@ _GUESSED_ITEMS = 4  # of a list that functions make
 
 
 class Space:
-    """Traces the RGD when it is made. More may be asked of `instance` until `state` is called."""
+    """Traces the RGD when it is made. More may be asked of `instance` until `state` is called.
+
+    With a `leader`, the RGD reads that one's instance, and is stated along with it.
+    """
 
     def __init__(
-        self, compiled: Model, lexicon: Lexicon, targets: Targets, needs: Collection[str]
+        self,
+        compiled: Model,
+        lexicon: Lexicon,
+        targets: Targets,
+        needs: Collection[str],
+        leader: Space | None = None,
     ) -> None:
         assert compiled.crd
         self.compiled = compiled
-        self.effort = lexicon.efforts[compiled.expressions] = Effort()
+        self.effort: Effort = leader.effort if leader else Effort()
+        lexicon.efforts[compiled.expressions] = self.effort
         self.sites = {own: site for site, own in compiled.site_ids.items()}
         self.resources = {own: resource for resource, own in compiled.resource_ids.items()}
         self.traces: dict[Site, Trace] = {}
@@ -69,10 +78,17 @@ class Space:
         lexicon.turns[compiled.id] = lambda own: self._turns[own]
         version = compiled.crd["spec"]["versions"][0]
         spec = member(version, "schema", "openAPIV3Schema", "properties", "spec") or {}
-        self.instance = instance_field(as_schema(spec))
-        self._candidates = Candidates("odd_values" in needs)
+        self.instance: Field = instance_field(as_schema(spec))
+        self._candidates: Candidates = Candidates("odd_values" in needs)
         namespaced = compiled.rgd.namespaced
-        self._inputs = Inputs(lexicon, compiled.id, self._candidates, self.effort, namespaced)
+        self._inputs: Inputs = Inputs(
+            lexicon, compiled.id, self._candidates, self.effort, namespaced
+        )
+        self._readers = [self]
+        if leader:
+            self.instance, self._candidates = leader.instance, leader._candidates
+            self._inputs = leader._inputs
+            leader._readers.append(self)
         self._by_text: dict[str, Trace] = {}
         self._templates: dict[Resource, Template] = {}
         self.scope: dict[str, Flow] = {INSTANCE: Flow((self.instance,))}
@@ -85,17 +101,25 @@ class Space:
                 self._write_anywhere(site)
 
     def state(self) -> None:
-        add, rgd = self._facts.add, self.compiled.id
         self._trace_rules(self.instance)
+        for reader in self._readers:
+            reader._suggest_values()
+        self._root = self._inputs.state(self.instance)
+        for reader in self._readers:
+            reader._state_reading(self._root)
+
+    def _suggest_values(self) -> None:
         self._note_echoes()
         for keys, joined in (each for found in self.traces.values() for each in found.lookups):
             clashes.note_keys(keys, shapes(joined), self._candidates)
         if "identities" in self._needs:
             self._state_identities()
-        self._root = self._inputs.state(self.instance)
-        spec = self._root.children["spec"]
-        add("searched_rgd", rgd, self._root.id, spec.id)
-        add("instance_namespace", rgd, self._root.children["metadata"].children["namespace"].id)
+
+    def _state_reading(self, root: Input) -> None:
+        add, rgd = self._facts.add, self.compiled.id
+        spec = root.children["spec"]
+        add("searched_rgd", rgd, root.id, spec.id)
+        add("instance_namespace", rgd, root.children["metadata"].children["namespace"].id)
         if "absent_spec" in self._needs and "default" not in spec.field.schema:
             add("spec_may_be_absent", spec.id)
         self._state_constants(self.compiled.expressions.nodes())

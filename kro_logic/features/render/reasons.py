@@ -12,7 +12,6 @@ from kro_logic.rulebook.checks import word
 from kro_logic.runtime.evaluation import effect_of
 from kro_logic.runtime.objects import (
     NAME,
-    NAMESPACE,
     Identity,
     identity,
     untextual_label,
@@ -21,6 +20,12 @@ from kro_logic.runtime.objects import (
 from kro_logic.runtime.prepared import expressions
 from kro_logic.runtime.reconciling import Run
 from kro_logic.runtime.results import Cause, Object, ResourceResult
+from kro_logic.runtime.sampling import (
+    PLACES,
+    has_sampled_identity,
+    holds_a_sample,
+    may_be_a_samples_fault,
+)
 from kro_logic.runtime.waits import is_steered, may_resolve, unbound_resource
 from kro_logic.schema.admission.objects import Violation, admit
 from kro_logic.schema.admission.violations import dotted
@@ -31,12 +36,6 @@ _LONGEST_QUOTE = 80
 _UNCHECKED = "a sample stands for the cluster's value here, so what follows is not checked"
 _STEERED = "whether kro gets here depends on values in the cluster"
 _SAMPLE_ADVICE = "a sample from `--assume-ready` may be the cause; give the real object as an input"
-_PLACES: dict[str, Path] = {
-    "collision": NAME,
-    "not_found": NAME,
-    "no_namespace": NAMESPACE,
-    "bad_selector": ("metadata", "selector"),
-}
 
 
 class Reasons:
@@ -51,16 +50,16 @@ class Reasons:
         self.waits = False  # whether a resource or a status field does
         self.instance = identity(run.instance)
         self._sampled = sampled
-        self._run = run
+        self.run = run
         self._runtime = run.runtime
         self._document = run.runtime.rgd.document
 
     def finding(self, cause: Cause) -> Finding:
         self.waits |= cause.effect == "waiting"
         if cause.effect == "waiting" and cause.missing_key and cause.site and cause.node:
-            cause = cause._replace(node=self._run.outlook.awaited(cause.site, cause.node))
-        other = cause.other or unbound_resource(self._run, cause) or ""
-        state = self._run.resource(other).state if other else ""
+            cause = cause._replace(node=self.run.outlook.awaited(cause.site, cause.node))
+        other = cause.other or unbound_resource(self.run, cause) or ""
+        state = self.run.resource(other).state if other else ""
         finding = word(
             self._message(cause),
             self._span(cause),
@@ -76,7 +75,7 @@ class Reasons:
         if cause.because:
             origin = Related(self._span(cause.root), "because of this")
             return replace(finding, related=(origin,))
-        is_doubted = cause.effect == "failed" and self._may_be_a_samples_fault(cause)
+        is_doubted = cause.effect == "failed" and may_be_a_samples_fault(self.run, cause)
         if finding.severity == "error" and not is_doubted:
             return self._foresee(finding, cause.resource, cause.site, cause.node)
         if is_doubted or (cause.effect == "waiting" and cause.resource and self._sampled):
@@ -87,18 +86,18 @@ class Reasons:
 
     def objects(self, *, certain: bool = False) -> Iterator[tuple[Identity, Resource]]:
         """What the run applies. With `certain`, only that in which the cluster has no say."""
-        for name, result in self._run.resources().items():
+        for name, result in self.run.resources().items():
             resource = self._runtime.resources[name]
-            if certain and (self._has_sampled_identity(resource) or is_steered(self._run, name)):
+            if certain and (has_sampled_identity(self.run, resource) or is_steered(self.run, name)):
                 continue
-            yield from ((each, resource) for each in self._run.identities(resource, result.objects))
+            yield from ((each, resource) for each in self.run.identities(resource, result.objects))
 
     def _foresee(
         self, finding: Finding, resource: str, site: Site | None = None, node: Expr | None = None
     ) -> Finding:
         if self._document.is_unknown(finding.span):
             return finding
-        if is_steered(self._run, resource, site, node):
+        if is_steered(self.run, resource, site, node):
             advice = (_STEERED, *finding.help)
             self.foreseen.append(replace(finding, severity="warning", help=advice))
         else:
@@ -116,7 +115,7 @@ class Reasons:
                 if (mistake := (violation.path, violation.keyword)) in reported:
                     continue
                 reported.add(mistake)
-                if not self._holds_a_sample(resource, violation.path):
+                if not holds_a_sample(self.run, resource, violation.path):
                     yield self._foresee(self._invalid(resource, data, violation), result.id)
 
     def lost_labels(self, result: ResourceResult) -> Iterator[Finding]:
@@ -126,44 +125,16 @@ class Reasons:
                 span = self.span_within(resource, ("metadata", "labels", key))
                 name, named = self._runtime.rgd.name, f"`{identity(data)}`"
                 finding = word("labels_lost", span, name, object=named, key=key)
-                is_doubted = self._holds_a_sample(resource, ("metadata", "labels", key))
+                is_doubted = holds_a_sample(self.run, resource, ("metadata", "labels", key))
                 yield finding if is_doubted else self._foresee(finding, result.id)
 
     def overlong_name(self) -> Iterator[Finding]:
         """kro labels every object that it applies with the instance's name."""
         name, owner = self.instance.name, self._runtime.rgd.name
-        if (problem := LABEL_VALUE.problem(name)) and NAME not in self._run.placeholders:
+        if (problem := LABEL_VALUE.problem(name)) and NAME not in self.run.placeholders:
             span = self._document.span(("spec", "resources"))
             finding = word("name_unfit_for_label", span, owner, name=name, problem=problem)
             yield self._foresee(finding, "")
-
-    def _may_be_a_samples_fault(self, cause: Cause) -> bool:
-        if cause.reason == "no_namespace" and cause.resource not in self._runtime.compiled.schemas:
-            return True  # its scope is a guess
-        if cause.site:
-            return self._reads_a_sample(cause.site, cause.node)
-        resources = self._runtime.resources
-        if cause.reason == "collision":
-            return any(
-                self._has_sampled_identity(resources[n]) for n in (cause.resource, cause.other)
-            )
-        place = _PLACES.get(cause.reason)
-        return place is not None and self._holds_a_sample(resources[cause.resource], place)
-
-    def _has_sampled_identity(self, resource: Resource) -> bool:
-        return self._holds_a_sample(resource, NAME) or self._holds_a_sample(resource, NAMESPACE)
-
-    def _holds_a_sample(self, resource: Resource, path: Path) -> bool:
-        """Whether one may stand at this part of the resource's objects, or below it."""
-        whole = (*resource.body_path, *path)
-        sites = (s for s in resource.fields if whole[: len(s.path)] == s.path[: len(whole)])
-        is_inherited = path == NAMESPACE and NAMESPACE in self._run.placeholders
-        return is_inherited or any(map(self._reads_a_sample, sites))
-
-    def _reads_a_sample(self, site: Site | None, node: Expr | None = None) -> bool:
-        if not ((self._sampled or self._run.placeholders) and site and site.expr):
-            return False
-        return self._run.outlook.is_from_cluster(site, node or site.expr)
 
     def span_within(self, resource: Resource, path: Path, key: bool = False) -> Span:
         """The expression behind a part of the object, or else that part of the template."""
@@ -192,18 +163,18 @@ class Reasons:
         if cause.reason == "not_found":
             return "waits_for_object"
         role = cause.site.role if cause.site else ""
-        if name := unbound_resource(self._run, cause):
+        if name := unbound_resource(self.run, cause):
             if role == "ready_when":
                 return "stalls_on_selector"
-            is_skipped = self._run.resource(name).state == "skipped"
+            is_skipped = self.run.resource(name).state == "skipped"
             return "left_out_with_resource" if is_skipped else "waits_for_dependency"
         if cause.reason == "condition_false":
-            return "waits_for_condition" if may_resolve(self._run, cause) else "stalls_on_condition"
+            return "waits_for_condition" if may_resolve(self.run, cause) else "stalls_on_condition"
         if effect_of(cause.detail) != "waiting":
             return "stalls_on_quoted_phrase"
-        if may_resolve(self._run, cause):
+        if may_resolve(self.run, cause):
             assert cause.site and cause.node
-            is_awaited = self._run.outlook.is_from_cluster(cause.site, cause.node)
+            is_awaited = self.run.outlook.is_from_cluster(cause.site, cause.node)
             return "waits_for_value" if is_awaited else "waits_in_fallback"
         return "stalls_on_value" if cause.resource else "never_set"
 
@@ -212,7 +183,7 @@ class Reasons:
             offsets = (cause.node.start, cause.node.end) if cause.node else None
             return self._document.span(cause.site.path, offsets=offsets)
         body = self._runtime.resources[cause.resource].body_path
-        return self._document.span((*body, *_PLACES.get(cause.reason, ())))
+        return self._document.span((*body, *PLACES.get(cause.reason, ())))
 
 
 def _subject(cause: Cause) -> str:

@@ -24,6 +24,7 @@ from kro_logic.runtime.reconciling import Reconciled, Run
 from kro_logic.runtime.results import Cause, Object, ResourceResult
 from kro_logic.runtime.status import status_of
 from kro_logic.runtime.waits import may_resolve, unset_status
+from kro_logic.schema.admission.objects import Admission
 from kro_logic.source.document import Document, Path
 from kro_logic.source.rgd import Resource
 from kro_logic.values.examples import NoExample, example_instance
@@ -66,8 +67,8 @@ class Renderer:
 
     def trace(self, instance: Document, compiled: Model, cluster: Cluster) -> Trace:
         trace = Trace(_begun(instance, compiled, instance.data), [])
-        if runtime := self._runtime(compiled):
-            stored, violations = runtime.admit(instance.data, self._namespace)
+        if runtime := self.runtime(compiled):
+            stored, violations = self.admit(runtime, instance.data)
             found = instance_findings(instance, compiled, violations)
             if refusals := [each for each in found if not instance.is_unknown(each.span)]:
                 trace.rendering.findings += refusals
@@ -80,7 +81,7 @@ class Renderer:
         rgd = compiled.rgd
         named = {"apiVersion": rgd.api_version, "kind": rgd.kind, "metadata": {"name": "example"}}
         rendering = replace(_begun(rgd.document, compiled, named), generated=True)
-        if runtime := self._runtime(compiled):
+        if runtime := self.runtime(compiled):
             try:
                 example = example_instance(runtime.kind, namespace=self._namespace)
             except NoExample:
@@ -90,7 +91,10 @@ class Renderer:
                 self._run(Trace(rendering, []), runtime, runtime.admit(example).object, cluster)
         return rendering
 
-    def _runtime(self, compiled: Model) -> Runtime | None:
+    def admit(self, runtime: Runtime, data: Object) -> Admission:
+        return runtime.admit(data, self._namespace)
+
+    def runtime(self, compiled: Model) -> Runtime | None:
         if compiled.rgd.document not in self._runtimes:
             is_ordered = len(compiled.order) == len(compiled.rgd.resources)
             runs = compiled.verdict != "refused" and compiled.crd is not None and is_ordered
@@ -150,10 +154,10 @@ class Renderer:
         compiled = self._analysis.models[found]
         child = replace(_begun(near, compiled, data), file=parent.file, line=parent.line)
         parent.nested.append(child)
-        if not (runtime := self._runtime(compiled)):
+        if not (runtime := self.runtime(compiled)):
             return Reconciled(data)
         # Violations are the parent's to report, as an object that the server would refuse.
-        if (admission := runtime.admit(data)).violations:
+        if (admission := self.admit(runtime, data)).violations:
             child.outcome = "refused"
             return Reconciled(data)
         below = Trace(child, trace.runs)

@@ -1,0 +1,48 @@
+"""Where a run holds a sample or a placeholder, so that nothing there is certain."""
+
+from __future__ import annotations
+
+from kro_logic.cel.syntax import Expr
+from kro_logic.runtime.objects import NAME, NAMESPACE
+from kro_logic.runtime.reconciling import Run
+from kro_logic.runtime.results import Cause
+from kro_logic.source.document import Path
+from kro_logic.source.rgd import Resource, Site
+
+# The part of a template behind each cause that no one expression has.
+PLACES: dict[str, Path] = {
+    "collision": NAME,
+    "not_found": NAME,
+    "no_namespace": NAMESPACE,
+    "bad_selector": ("metadata", "selector"),
+}
+
+
+def may_be_a_samples_fault(run: Run, cause: Cause) -> bool:
+    if cause.reason == "no_namespace" and cause.resource not in run.runtime.compiled.schemas:
+        return True  # its scope is a guess
+    if cause.site:
+        return reads_a_sample(run, cause.site, cause.node)
+    resources = run.runtime.resources
+    if cause.reason == "collision":
+        return any(has_sampled_identity(run, resources[n]) for n in (cause.resource, cause.other))
+    place = PLACES.get(cause.reason)
+    return place is not None and holds_a_sample(run, resources[cause.resource], place)
+
+
+def has_sampled_identity(run: Run, resource: Resource) -> bool:
+    return holds_a_sample(run, resource, NAME) or holds_a_sample(run, resource, NAMESPACE)
+
+
+def holds_a_sample(run: Run, resource: Resource, path: Path) -> bool:
+    """Whether a sample may stand at this part of the resource's objects, or below it."""
+    whole = (*resource.body_path, *path)
+    sites = (s for s in resource.fields if whole[: len(s.path)] == s.path[: len(whole)])
+    is_inherited = path == NAMESPACE and NAMESPACE in run.placeholders
+    return is_inherited or any(reads_a_sample(run, site) for site in sites)
+
+
+def reads_a_sample(run: Run, site: Site | None, node: Expr | None = None) -> bool:
+    if not ((run.assume_ready or run.placeholders) and site and site.expr):
+        return False
+    return run.outlook.is_from_cluster(site, node or site.expr)
