@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
-
+from kro_logic.base.json_data import Json
 from kro_logic.model.facts.store import Thing
 from kro_logic.runtime.objects import Slots
 from kro_logic.source.document import Path
@@ -26,7 +25,7 @@ class Flaw(Thing):
 def flaws_of(resource: Resource, slots: Slots, root: Target) -> list[Flaw]:
     found: list[tuple[Path, str | None]] = []
 
-    def visit(value: Any, slots: Slots | int | None, target: Target, path: Path) -> None:
+    def visit(value: Json, slots: Slots | int | None, target: Target, path: Path) -> None:
         if target.kind is None or type(slots) is int:
             return
         if not isinstance(value, dict | list):

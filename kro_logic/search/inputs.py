@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from typing import Any
 
 from kro_logic.base import limits
-from kro_logic.base.schema import as_schema
+from kro_logic.base.json_data import Json
+from kro_logic.base.schema import Schema
 from kro_logic.cel.values import MISSING
 from kro_logic.engine.terms import quote
 from kro_logic.model.facts.store import Facts, Thing
@@ -30,7 +30,7 @@ _MAPPING = object()
 class Input(Thing):
     __slots__ = ("children", "field", "id", "items", "options", "parent", "preset", "usual")
 
-    def __init__(self, facts: Facts, field: Field, parent: Input | None, preset: Any) -> None:
+    def __init__(self, facts: Facts, field: Field, parent: Input | None, preset: object) -> None:
         self.id = facts.new(self)
         self.field = field
         self.parent = parent
@@ -41,11 +41,11 @@ class Input(Thing):
         self.items: list[Input] = []
 
     @property
-    def ordinary(self) -> list[Any]:
+    def ordinary(self) -> list[object]:
         return [each.value for each in self.options.values() if each.grade != "odd"]
 
     @property
-    def default(self) -> Any:
+    def default(self) -> object:
         return self.field.schema.get("default", MISSING) if self.preset is MISSING else self.preset
 
 
@@ -64,12 +64,14 @@ class Inputs:
         self._candidates = candidates
         self._effort = effort
         self.all: list[Input] = []
-        self._least: dict[Field, dict[str, Any]] = {}
+        self._least: dict[Field, dict[str, object]] = {}
 
     def state(self, instance: Field) -> Input:
         return self._input(instance, None, MISSING, 0, True)
 
-    def _input(self, field: Field, parent: Input | None, preset: Any, at: int, free: bool) -> Input:
+    def _input(
+        self, field: Field, parent: Input | None, preset: object, at: int, free: bool
+    ) -> Input:
         """`at` is the position in the nearest list or map; only a `free` input has other values."""
         stated = self._ids[field]
         if field.kind == "any":
@@ -135,7 +137,12 @@ class Inputs:
             met = {constant for _, constant in field.met}
             others = sorted(ordinary, key=lambda each: each.value not in met)[:room]
         return [
-            (self._values.term(float(each.value) if is_double else each.value), each)
+            (
+                self._values.term(
+                    float(each.value) if is_double and isinstance(each.value, int) else each.value
+                ),
+                each,
+            )
             for each in (sample, *others)
         ]
 
@@ -143,23 +150,21 @@ class Inputs:
         field = own.field
         given = own.default if isinstance(own.default, list) else None
         least = field.schema.get("minItems", 0)
-        lengths = [Candidate(least if given is None else len(given), "declared")]
+        usual = least if given is None else len(given)
+        lengths = [Candidate(range(usual), "declared")]
         if field.element:
-            if lengths[0].value > limits.SEARCH_LIST_ITEMS:
+            if usual > limits.SEARCH_LIST_ITEMS:
                 self._effort.skip(field)
                 return []
             lengths += self._candidates.lengths(field) if free else ()
             indexes = {constant for name, constant in field.met if name == "_[_]"}
-            for at in range(max(each.value for each in lengths)):
+            for at in range(max(map(_size, lengths))):
                 preset = given[at] if given and at < len(given) else MISSING
                 is_free = free and (at < _FREE_ITEMS or at in indexes)
                 own.items.append(self._input(field.element, own, preset, at, is_free))
                 self._facts.add("input_cell", f"items({own.id})", at, own.items[-1].id)
             self._state_uniqueness(own)
-        return [
-            (f"container(list,items({own.id}),{size})", Candidate(range(size), grade, family))
-            for size, grade, family in lengths
-        ]
+        return [(f"container(list,items({own.id}),{_size(each)})", each) for each in lengths]
 
     def _state_uniqueness(self, own: Input) -> None:
         schema = own.field.schema
@@ -205,7 +210,7 @@ class Inputs:
         return f"container(map,fields({own.id}),{size})", grade
 
     def _members(
-        self, field: Field, given: dict[str, Any], free: bool
+        self, field: Field, given: dict[str, object], free: bool
     ) -> dict[str, tuple[Field, bool]]:
         """Each key that the mapping may have, with its field, and whether the key is odd."""
         if field.kind != "map":
@@ -227,7 +232,7 @@ class Inputs:
             is_closed = any("properties" in target.schema for target in field.targets)
             for each in (*filter(None, samples), *self._candidates.others(field.key)):
                 if self._candidates.with_odd or not is_closed:
-                    keys.setdefault(each.value, is_closed or each.grade == "odd")
+                    keys.setdefault(str(each.value), is_closed or each.grade == "odd")
         return {name: (field.element, is_odd) for name, is_odd in keys.items()}
 
     def state_coverage(self) -> Iterator[Input]:
@@ -244,7 +249,9 @@ class Inputs:
                 is_unasked = all(each.field.is_scalar and not each.field.met for each in items)
                 usual = [each.usual for each in items]
                 distinct = len(usual) if is_unasked and len(set(usual)) == len(usual) else 1
-                cover = list_cover(field, list(map(len, values)), distinct)
+                cover = list_cover(
+                    field, [len(each) for each in values if isinstance(each, range)], distinct
+                )
             else:
                 cover = scalar_cover(field, values) if field.is_scalar else Cover([("members",)])
             for name, *arguments in cover.aspects:
@@ -260,7 +267,7 @@ class Inputs:
             if cover.is_sifted:
                 yield own
 
-    def document(self, root: Input, picks: Mapping[Input, str]) -> dict[str, Any]:
+    def document(self, root: Input, picks: Mapping[Input, str]) -> dict[str, object]:
         """The instance that has these picks, with all left out that a default would put back."""
         changed: set[Input] = set()
         for picked in picks:
@@ -268,17 +275,18 @@ class Inputs:
             while own and own not in changed:
                 changed.add(own)
                 own = own.parent
-        document: dict[str, Any] = self._written(root, picks, changed)
+        document = self._written(root, picks, changed)
+        assert isinstance(document, dict)
         return document
 
-    def _written(self, own: Input, picks: Mapping[Input, str], changed: set[Input]) -> Any:
+    def _written(self, own: Input, picks: Mapping[Input, str], changed: set[Input]) -> object:
         if own not in changed and own.default is not MISSING:
             return own.default
         option = own.options.get(picks.get(own, own.usual))
         value = option.value if option else MISSING
         if isinstance(value, range):
             items = [self._written(item, picks, changed) for item in own.items[: len(value)]]
-            return items if own.items else _completed([], own.field)
+            return items if own.items else _completed([], own.field.schema)
         if value is not _MAPPING:
             if value is MISSING and picks.get(own, own.usual) == UNKNOWN:
                 with suppress(NoExample):
@@ -298,11 +306,16 @@ class Inputs:
         return mapping
 
     @staticmethod
-    def _unread_part(field: Field) -> dict[str, Any]:
+    def _unread_part(field: Field) -> dict[str, object]:
         """Examples for the required members that have no input."""
         required = [name for name in field.schema.get("required", ()) if name not in field.named]
-        part: dict[str, Any] = _completed({}, field, required=required) if required else {}
-        return part
+        part = _completed({}, {**field.schema, "required": required}) if required else {}
+        return part if isinstance(part, dict) else {}
+
+
+def _size(length: Candidate) -> int:
+    assert isinstance(length.value, range)
+    return len(length.value)
 
 
 def _is_mild(candidate: Candidate) -> bool:
@@ -310,8 +323,8 @@ def _is_mild(candidate: Candidate) -> bool:
     return is_number or (candidate.grade != "odd" and not candidate.family)
 
 
-def _completed(partial: Any, field: Field, **overrides: Any) -> Any:
+def _completed(partial: Json, schema: Schema) -> Json:
     try:
-        return completed(partial, field.schema | as_schema(overrides))
+        return completed(partial, schema)
     except NoExample:
         return partial  # admission will refuse it

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Callable, Iterator, Mapping
 
+from kro_logic.base.json_data import Json
 from kro_logic.base.schema import Schema
 from kro_logic.model.facts.store import Facts, Thing
 from kro_logic.model.flow import NOWHERE
@@ -62,7 +62,12 @@ class Part(Thing):
     __slots__ = ("_data", "_flows", "_path", "_schema", "_slots", "_template", "id")
 
     def __init__(
-        self, template: Template, path: Path, data: Any, slots: Slots, schema: Schema
+        self,
+        template: Template,
+        path: Path,
+        data: Mapping[str, Json] | list[Json],
+        slots: Slots,
+        schema: Schema,
     ) -> None:
         self.id = template.facts.new(self)
         self._template = template
@@ -70,9 +75,9 @@ class Part(Thing):
         self._data = data
         self._slots = slots
         self._schema = schema
-        self._flows: dict[Any, Flow] = {}
+        self._flows: dict[object, Flow] = {}
 
-    def step(self, key: Any) -> Flow:
+    def step(self, key: object) -> Flow:
         if key not in self._flows:
             what, self._flows[key] = self.member(key)
             if what:
@@ -80,15 +85,19 @@ class Part(Thing):
                 self._template.facts.add("template_member", self.id, term, what)
         return self._flows[key]
 
-    def member(self, key: Any) -> tuple[str, Flow]:
+    def member(self, key: object) -> tuple[str, Flow]:
         """The `What` of `template_member`, which is empty if only the cluster knows."""
-        template, data, path = self._template, self._data, (*self._path, key)
-        is_list = isinstance(data, list)
-        is_step = type(key) is (int if is_list else str)
-        if not is_step or path == ("status",):
+        template, data = self._template, self._data
+        if isinstance(data, list) and type(key) is int:
+            schema, value = (
+                self._schema.get("items", {}),
+                data[key] if 0 <= key < len(data) else None,
+            )
+        elif isinstance(data, dict) and isinstance(key, str) and (self._path or key != "status"):
+            schema, value = field_schema(self._schema, key), data.get(key)
+        else:
             return "", NOWHERE
-        schema = self._schema.get("items", {}) if is_list else field_schema(self._schema, key)
-        value = (data[key] if 0 <= key < len(data) else None) if is_list else data.get(key)
+        path, is_list = (*self._path, key), isinstance(data, list)
         below = self._slots.get(key, {})
         if isinstance(below, int):
             site, flow = template.filling(below)

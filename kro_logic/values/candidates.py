@@ -5,16 +5,16 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice, pairwise
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from kro_logic.base import limits
+from kro_logic.base.json_data import Json
 from kro_logic.base.schema import Schema
 from kro_logic.cel.golang import MAX_INT, MIN_INT
 from kro_logic.schema.admission.objects import validate
 from kro_logic.values import texts
 from kro_logic.values.examples import example_values
 from kro_logic.values.fields import COMPARISONS, Field
-from kro_logic.values.pattern_examples import matching_texts
 from kro_logic.values.targets import Target
 
 # `declared` stands in the RGD, `plain` is what anyone might write, `made_up` was built to reach
@@ -27,6 +27,8 @@ _EDITS = {"lists.setAtIndex", "lists.insertAtIndex", "lists.removeAtIndex"}
 _MEASURING = frozenset(
     {"size", "substring", "charAt", "indexOf", "lastIndexOf", "_[_]", "slice"} | _EDITS
 )
+_SEEKING = frozenset({"matches", "find", "findAll"})
+_TESTING = frozenset({"startsWith", "endsWith", "contains", "matches"})
 _ARITHMETIC = frozenset({"_+_", "_-_", "_*_", "_/_", "_%_"})
 _SMALL_RANGE = 12  # integers that are all tried
 _CONDITION_RANGE = 128
@@ -37,7 +39,7 @@ _LARGE = 10**6
 
 
 class Candidate(NamedTuple):
-    value: Any
+    value: object
     grade: Grade
     # Odd values of one family are tried together, as the longest of each part of a name are.
     family: str = ""
@@ -46,7 +48,7 @@ class Candidate(NamedTuple):
 class Candidates:
     def __init__(self, with_odd: bool) -> None:
         self.with_odd = with_odd
-        self._samples: dict[Field, tuple[list[Any], Iterator[Any]]] = {}
+        self._samples: dict[Field, tuple[list[Json], Iterator[Json]]] = {}
         self._others: dict[Field, list[Candidate]] = {}
         self._taken: set[str] = set()  # equal samples would make equal names
 
@@ -75,10 +77,14 @@ class Candidates:
         return self._others[field]
 
     def lengths(self, field: Field) -> list[Candidate]:
-        """The same for the length of a list."""
+        """The same for a list, as the `range` of its positions."""
         least = field.schema.get("minItems", 0)
         most = field.schema.get("maxItems")
-        plain = [least, 1, *_around(_met(field, int, _MEASURING))]
+        plain = [
+            least,
+            1,
+            *(size + by for size in field.integers(*_MEASURING) for by in (0, 1, -1)),
+        ]
         if field.calls - {"size"} or field.peers or _is_repeated(field):
             plain += (2, 3) if field.peers else (2,)
         if field.path.count(None) >= _NESTED_LISTS:
@@ -88,18 +94,18 @@ class Candidates:
             beyond.append(limits.SEARCH_LIST_ITEMS // 4)
         if most is not None and (beyond or field.calls & {"size"}):
             plain += [min(most, size) for size in beyond] or [most] * (most <= _SMALL_RANGE)
-        graded = {size: Candidate(size, "odd", "long") for size in beyond if self.with_odd}
-        graded |= {size: Candidate(size, "declared") for size in plain}
+        graded = {size: Candidate(range(size), "odd", "long") for size in beyond if self.with_odd}
+        graded |= {size: Candidate(range(size), "declared") for size in plain}
         longest = min(limits.SEARCH_LIST_ITEMS, limits.SEARCH_LIST_ITEMS if most is None else most)
         return [graded[size] for size in sorted(graded) if least <= size <= longest]
 
-    def _sensible(self, field: Field) -> Iterator[Any]:
+    def _sensible(self, field: Field) -> Iterator[Json]:
         """Distinct legal values; first those that suit where they are written."""
         if members := listed(field):
             legal = [value for value in members if is_legal(field, value)]
             yield from sorted(legal, key=lambda value: not _suits(field, value))
             return
-        seen: list[Any] = []
+        seen: list[Json] = []
         for is_choosy in (True, False):
             misses = 0
             for value in _plain(field, is_choosy):
@@ -144,7 +150,7 @@ class Candidates:
             if field.kind in ("string", "any"):
                 yield from self._odd_texts(field)
             if field.kind == "any":
-                others: tuple[Any, ...] = (5, "text", True, 0.5, [], {})
+                others: tuple[Json, ...] = (5, "text", True, 0.5, [], {})
                 yield from (Candidate(value, "odd", "type") for value in others)
 
     def _unmentioned(self, field: Field) -> Candidate | None:
@@ -156,7 +162,7 @@ class Candidates:
                 return sample
         return None
 
-    def _of_peers(self, field: Field) -> Iterator[Any]:
+    def _of_peers(self, field: Field) -> Iterator[object]:
         for peer in field.peers:
             if not peer.is_scalar or (peer.kind == "string" and field.kind == "integer"):
                 yield from range(3)
@@ -164,12 +170,12 @@ class Candidates:
             sample = self.sample(peer)
             values = [*listed(peer)[:_SMALL_RANGE], *bounds(peer.schema)]
             for value in (*values, peer.schema.get("default", sample and sample.value)):
-                yield from _around([value]) if type(value) in (int, float) else (value,)
+                yield from _around(numbers([value])) if numbers([value]) else (value,)
 
     def _numbers(self, field: Field) -> Iterator[Candidate]:
         yield from (Candidate(bound, "declared") for bound in bounds(field.schema))
-        compared = _met(field, (int, float), COMPARISONS | {"_[_]"})
-        terms = _met(field, (int, float), _ARITHMETIC)
+        compared = _met(field, COMPARISONS | {"_[_]"})
+        terms = _met(field, _ARITHMETIC)
         values = list(_around(compared))
         for peer in (peer for peer in field.peers if peer.kind == "integer"):
             points = (p for each in (field, peer) for p in _points(each))
@@ -182,7 +188,7 @@ class Candidates:
                 for term in terms[:3]
                 for solution in (result - term, result + term, result * term, result // (term or 1))
             )
-        for step in filter(None, _met(field, int, frozenset({"_%_"}))[:3]):
+        for step in filter(None, field.integers("_%_")[:3]):
             starts = (*compared[:3], *bounds(field.schema))
             values += (start - start % step + up for start in starts for up in (0, step))
         if field.kind == "number":
@@ -198,90 +204,90 @@ class Candidates:
         yield from (Candidate(value, "made_up") for value in values if value >= 0 or is_signed)
 
     def _texts(self, field: Field) -> Iterator[Candidate]:
-        sample = self.sample(field)
-        text = sample.value if sample and isinstance(sample.value, str) else "text"
-        word = next(texts.words(field.path[-1] or "item"))
-        least, most = field.schema.get("minLength", 0), field.schema.get("maxLength")
-        pattern = field.schema.get("pattern")
-        if pattern and (field.targets or field.calls - COMPARISONS):
-            yield from (Candidate(t, "made_up") for t in texts.variety(pattern, least, most)[:4])
-        if (pattern or most is not None) and (lengths := _lengths_beyond(field)):
-            is_bounded = len(self._of_length(field, text, texts.LONGEST)) < texts.LONGEST
-            for length in lengths if is_bounded else ():
-                yield Candidate(self._of_length(field, text, length), "declared", "long")
+        text, word = self._usual_text(field)
+        least, pattern = field.schema.get("minLength", 0), field.schema.get("pattern")
+        lengths = _lengths_beyond(field) if pattern or "maxLength" in field.schema else ()
+        if lengths and len(_of_length(field, text, texts.LONGEST)) < texts.LONGEST:
+            yield from (Candidate(_of_length(field, text, n), "declared", "long") for n in lengths)
         if least and (field.targets or field.calls & _MEASURING):
-            yield Candidate(self._of_length(field, text, least), "declared")
-        for name, constant in field.met:
-            if isinstance(constant, str):
-                for each in texts.around(name, constant, word):
-                    yield Candidate(each, "made_up")
-        if field.calls & {"startsWith", "endsWith", "contains"}:
-            yield Candidate(texts.all_at_once(field.met, word), "made_up")
-            if texts.passes_a_test(field.met, text):
-                others = (self._of_length(field, each, max(least, 4)) for each in ("text", "only"))
-                failing = (each for each in others if not texts.passes_a_test(field.met, each))
-                yield from (Candidate(each, "plain") for each in islice(failing, 1))
+            yield Candidate(_of_length(field, text, least), "declared")
+        met = [(name, constant) for name, constant in field.met if isinstance(constant, str)]
+        found = [each for name, constant in met for each in texts.around(name, constant, word)]
         if field.calls & {"int", "uint", "double"}:
-            numbers = _around(_met(field, (int, float), COMPARISONS | {"_[_]"}))
-            yield from (Candidate(str(number), "made_up") for number in numbers)
-        for length in _around(_met(field, int, _MEASURING)):
-            yield Candidate(self._of_length(field, text, length), "made_up")
+            found += map(str, _around(_met(field, COMPARISONS | {"_[_]"})))
+        found += (_of_length(field, text, int(n)) for n in _around(field.integers(*_MEASURING)))
+        patterns = [constant for name, constant in met if name in _SEEKING]
+        patterns += [""] * bool(pattern and (field.targets or field.calls - COMPARISONS))
+        tests = [constant for name, constant in met if name in _TESTING]
+        # The sample and `around` give both outcomes of one test, unless the sample passes it.
+        if patterns or (tests and (tests[1:] or tests[0] in text or "size" in field.calls)):
+            from kro_logic.values.text_classes import one_of_each_class, variety
+
+            found += (each for sought in patterns for each in variety(field, sought)[:4])
+            known = [each for each in (text, *found) if is_legal(field, each)]
+            found += one_of_each_class(field, known) if tests else ()
+        yield from (Candidate(each, "made_up") for each in found)
         if field.calls - COMPARISONS and not field.calls & texts.PARSED.keys():
             yield Candidate(text, "plain")
 
     def _odd_texts(self, field: Field) -> Iterator[Candidate]:
         if not (field.targets or field.calls - COMPARISONS):
             return
-        sample = self.sample(field)
-        text = sample.value if sample and isinstance(sample.value, str) else "text"
-        word = next(texts.words(field.path[-1] or "item"))
+        text, word = self._usual_text(field)
         least, most = field.schema.get("minLength", 0), field.schema.get("maxLength")
-        parsed = (each for name in sorted(field.calls) for each in texts.PARSED.get(name, ()))
-        found = [word, *parsed]
+        found = [word]
+        for name in sorted(field.calls & texts.PARSED.keys()):
+            found += (texts.parsable(name), *texts.PARSED[name][1:])
         if _is_about_syntax(field):
             found += texts.troublesome(word)
-            found += (self._of_length(field, each, least) for each in texts.troublesome("a"))
-            found += (each[:most] for each in texts.troublesome("a") if most)
+            found += (
+                each[:1] * (least - len(each)) + each[:most] for each in texts.troublesome("a")
+            )
         if "trim" in field.calls:
             found += (" " * max(least, 1), f" {word}", f"{word} ")
-        for length in _met(field, int, frozenset({"substring"})):
+        for length in field.integers("substring"):
             found += texts.cut_badly(length) if 0 < length < texts.LONGEST else ()
         guards = [str(constant) for name, constant in field.met if name == "matches"]
-        for pattern in filter(None, (field.schema.get("pattern"), *guards)):
-            bases = [text, *texts.variety(pattern, least, most), *texts.variety(pattern, 4, most)]
-            found += bases
-            bases += (self._of_length(field, text, size) for size in _lengths_beyond(field)[:1])
-            found += texts.troublesome_matches(pattern, bases, lambda t: is_legal(field, t))
-        edges = {"": "short", self._of_length(field, text, max(least, 1)): "short"}
-        edges |= {self._of_length(field, text, size): "long" for size in _lengths_beyond(field)}
+        for pattern in [""] * ("pattern" in field.schema) + guards:
+            from kro_logic.values.text_classes import troublesome, variety
+
+            found += (*variety(field, pattern), *troublesome(field, pattern))
+        edges = {"": "short", _of_length(field, text, max(least, 1)): "short"}
+        edges |= {_of_length(field, text, size): "long" for size in _lengths_beyond(field)}
         yield from (Candidate(each, "odd", edges.get(each, "")) for each in (*found, *edges))
 
-    @staticmethod
-    def _of_length(field: Field, text: str, length: int) -> str:
-        """A text of this length, or else the nearest that was found."""
-        if length <= len(text):
-            cut = text[: max(length, 0)]
-            if is_legal(field, cut) or not (pattern := field.schema.get("pattern")):
-                return cut
-            return next(matching_texts(pattern, max(length, 0), len(text)), cut)
-        length = min(length, field.schema.get("maxLength", length), texts.LONGEST)
-        if "pattern" not in field.schema and not field.syntax:
-            return (text[:1] * (length - len(text))) + text
-        return texts.stretched(text, length, lambda each: is_legal(field, each))
+    def _usual_text(self, field: Field) -> tuple[str, str]:
+        """Its sample, and a word that may not be legal."""
+        sample = self.sample(field)
+        text = sample.value if sample and isinstance(sample.value, str) else "text"
+        return text, next(texts.words(field.path[-1] or "item"))
 
 
-def is_legal(field: Field, value: Any) -> bool:
+def _of_length(field: Field, text: str, length: int) -> str:
+    """A text of this length, or else the nearest."""
+    length = max(min(length, field.schema.get("maxLength", length), texts.LONGEST), 0)
+    if field.syntax:
+        length = min(length, field.syntax.max_length or length)
+    plain = (text[:1] * (length - len(text)) + text)[:length]
+    if "pattern" not in field.schema or is_legal(field, plain):
+        return plain
+    from kro_logic.values.text_classes import nearest_in_length
+
+    return nearest_in_length(field, length) or plain
+
+
+def is_legal(field: Field, value: object) -> bool:
     """By the field's own markers."""
     if field.kind == "any":
         return value is not None and type(value) is not bytes
-    if type(value) not in _TYPES.get(field.kind, ()):
+    if not isinstance(value, str | int | float) or type(value) not in _TYPES.get(field.kind, ()):
         return False
     if type(value) is int and not MIN_INT <= value <= MAX_INT:
         return False
     if type(value) is float and not math.isfinite(value):
         return False
     if syntax := field.syntax:
-        return syntax.problem(value) is None
+        return syntax.problem(str(value)) is None
     return _UNLIMITING.issuperset(field.schema) or not validate(value, field.schema)
 
 
@@ -290,7 +296,7 @@ def is_free(field: Field) -> bool:
     return "pattern" not in field.schema and len(bounds(field.schema)) < 2
 
 
-def listed(field: Field) -> list[Any]:
+def listed(field: Field) -> list[Json]:
     schema = field.schema
     if field.kind == "boolean":
         return [False, True]
@@ -304,7 +310,7 @@ def listed(field: Field) -> list[Any]:
     return []
 
 
-def _plain(field: Field, is_choosy: bool) -> Iterator[Any]:
+def _plain(field: Field, is_choosy: bool) -> Iterator[Json]:
     if field.path == ("metadata", "name"):
         yield "example"
     if field.path == ("metadata", "namespace"):
@@ -313,7 +319,7 @@ def _plain(field: Field, is_choosy: bool) -> Iterator[Any]:
         yield from (type(each)(1) for _, each in field.met if isinstance(each, int | float))
     is_text = field.kind in ("string", "any")
     if is_text:
-        yield from (texts.PARSED[name][0] for name in sorted(field.calls & texts.PARSED.keys()))
+        yield from (texts.parsable(name) for name in sorted(field.calls & texts.PARSED.keys()))
         name = next((step for step in reversed(field.path) if step), "")
         words = texts.words(name)
         yield next(words)
@@ -333,7 +339,7 @@ def _plain(field: Field, is_choosy: bool) -> Iterator[Any]:
         yield from example_values(field.schema)
 
 
-def _suits(field: Field, value: Any) -> bool:
+def _suits(field: Field, value: Json) -> bool:
     return not any(
         as_it_is and target.keyword_against(value) for target, as_it_is in field.targets.items()
     )
@@ -349,29 +355,30 @@ def _is_repeated(field: Field) -> bool:
     return field.is_repeated or any(map(_is_repeated, field.below()))
 
 
-def _met(field: Field, types: Any, functions: frozenset[str]) -> list[Any]:
-    return [
-        constant
-        for name, constant in field.met
-        if name in functions and isinstance(constant, types) and type(constant) is not bool
-    ]
+def _met(field: Field, functions: frozenset[str]) -> list[float]:
+    return numbers(constant for name, constant in field.met if name in functions)
 
 
-def _points(field: Field) -> list[Any]:
-    return [*_met(field, int, COMPARISONS), *bounds(field.schema), *field.schema.get("enum", ())]
+def numbers(values: Iterable[object]) -> list[float]:
+    return [each for each in values if isinstance(each, int | float) and type(each) is not bool]
 
 
-def _around(numbers: Iterable[Any]) -> Iterator[Any]:
-    for number in numbers:
-        yield from (number, number + 1, number - 1)
+def _points(field: Field) -> list[float]:
+    members = numbers(field.schema.get("enum", ()))
+    return [*field.integers(*COMPARISONS), *bounds(field.schema), *members]
 
 
-def bounds(schema: Schema) -> list[Any]:
-    found = (schema[word] for word in ("minimum", "maximum") if word in schema)
+def _around(points: Iterable[float]) -> Iterator[float]:
+    for point in points:
+        yield from (point, point + 1, point - 1)
+
+
+def bounds(schema: Schema) -> list[float]:
+    found = numbers((schema.get("minimum"), schema.get("maximum")))
     return [int(bound) if bound % 1 == 0 else bound for bound in found]
 
 
-def _numbers_beyond(target: Target) -> Iterator[Any]:
+def _numbers_beyond(target: Target) -> Iterator[float]:
     yield from _around(bounds(target.schema))
     for allowed in target.allowed:
         if isinstance(allowed, range):

@@ -64,7 +64,8 @@ def _may_agree(first: Shape, second: Shape) -> bool:
 
 def _usual(field: Field, candidates: Candidates) -> list[str]:
     sample = candidates.sample(field)
-    values = field.schema.get("enum") or [field.schema.get("default", sample and sample.value)]
+    usual = field.schema.get("default", sample and sample.value)
+    values: list[object] = [*field.schema.get("enum", ())] or [usual]
     return [str(value) for value in values[:MOST_SHAPES]]
 
 

@@ -12,7 +12,7 @@ from kro_logic.base.json_data import Json
 from kro_logic.base.schema import LIST_TYPE, RULES, Schema, as_schema
 from kro_logic.cel.golang import MAX_INT, MIN_INT
 from kro_logic.schema.admission.objects import validate
-from kro_logic.values.candidates import bounds, is_legal, listed
+from kro_logic.values.candidates import bounds, is_legal, listed, numbers
 from kro_logic.values.fields import COMPARISONS, Field
 
 _EXACT_DOUBLES = 2**53  # up to here, integers and doubles compare alike
@@ -29,14 +29,14 @@ class Cover(NamedTuple):
     is_sifted: bool = False  # but for classes whose member the field's `validation` rules refuse
 
 
-def scalar_cover(field: Field, values: Collection[Json]) -> Cover:
+def scalar_cover(field: Field, values: Collection[object]) -> Cover:
     if members := listed(field):
         is_whole = all(each in values for each in members if is_legal(field, each))
         cover = Cover([("all",)] * is_whole)
     elif field.kind == "string":
         cover = _text_cover(field, [each for each in values if isinstance(each, str)])
     elif field.kind in ("integer", "number"):
-        cover = _number_cover(field, _numbers(values))
+        cover = _number_cover(field, numbers(values))
     else:
         return Cover()
     # Whether a double may stand for an integer turns on its value.
@@ -53,7 +53,9 @@ def list_cover(field: Field, lengths: Collection[int], distinct: int) -> Cover:
     return Cover(sizes=sizes * (not _missing(sizes, needed, lengths)))
 
 
-def is_pair_covered(one: Field, ones: Iterable[Json], other: Field, others: Iterable[Json]) -> bool:
+def is_pair_covered(
+    one: Field, ones: Iterable[object], other: Field, others: Iterable[object]
+) -> bool:
     """Whether two integers take each order, with each outcome of their other comparisons."""
     if any(each.kind != "integer" or RULES in each.schema for each in (one, other)):
         return False
@@ -64,8 +66,8 @@ def is_pair_covered(one: Field, ones: Iterable[Json], other: Field, others: Iter
     def outcomes(pairs: Iterable[tuple[float, ...]]) -> set[object]:
         return {(_cell(first, a), _cell(second, b), _cell([b], a)) for a, b in pairs}
 
-    legal = (_numbers(v for v in listed(f) or near if is_legal(f, v)) for f in (one, other))
-    return outcomes(product(*legal)) <= outcomes(product(_numbers(ones), _numbers(others)))
+    legal = (numbers(v for v in listed(f) or near if is_legal(f, v)) for f in (one, other))
+    return outcomes(product(*legal)) <= outcomes(product(numbers(ones), numbers(others)))
 
 
 def _number_cover(field: Field, values: Collection[float]) -> Cover:
@@ -101,14 +103,10 @@ def _only_rules_refuse(value: float, schema: Schema, unruled: Schema) -> bool:
 
 def _compared(field: Field) -> list[float]:
     own = int if field.kind == "integer" else float
-    constants = _numbers(constant for name, constant in field.met if name in COMPARISONS)
+    constants = numbers(constant for name, constant in field.met if name in COMPARISONS)
     return [
         c for c in constants if math.isfinite(c) and (type(c) is own or abs(c) < _EXACT_DOUBLES)
     ]
-
-
-def _numbers(values: Iterable[object]) -> list[float]:
-    return [each for each in values if isinstance(each, int | float) and type(each) is not bool]
 
 
 def _ends(constants: Sequence[float], least: float, most: float) -> list[float]:

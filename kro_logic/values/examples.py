@@ -7,64 +7,39 @@ import math
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import chain, count, islice, permutations
-from typing import Any
 
-from kro_logic.base.schema import RULES, Schema, keywords
+from kro_logic.base.json_data import Json
+from kro_logic.base.schema import RULES, Schema, keywords, only
 from kro_logic.cel.parser import parse
+from kro_logic.cel.string_formats import is_checked_format
 from kro_logic.cel.syntax import CelSyntaxError, Expr
 from kro_logic.schema.admission.objects import validate
 from kro_logic.schema.kinds import KindSchema
-from kro_logic.values.pattern_examples import matching_texts
+from kro_logic.values.texts import PARSED, parsable
 
 MOST_VALUES = 20_000  # that one search may build
 LONGEST_TEXT = 100_000
 _MOST_MISSES = 60  # candidates in a row that a schema may refuse
 _ALTERNATIVES = 4  # values tried for each field of an object that its rules refuse
-_UUID = "00000000-0000-{version}000-8000-{{:012}}"
-_FORMATS = {
-    "bsonobjectid": "{:024}",
-    "byte": "{:04}",
-    "cidr": "10.0.{}.0/24",
-    "creditcard": "4111111111111111",
-    "date": "2{:03}-01-01",
-    "datetime": "2{:03}-01-01T00:00:00Z",
-    "duration": "{}s",
-    "email": "user{}@example.com",
-    "hexcolor": "#{:06}",
-    "hostname": "host{}.example.com",
-    "ipv4": "192.0.2.{}",
-    "ipv6": "2001:db8::{}",
-    "isbn": "0000000000",
-    "isbn10": "0000000000",
-    "isbn13": "0000000000000",
-    "mac": "02:00:00:00:00:{:02}",
-    "rgbcolor": "rgb(0,0,{})",
-    "ssn": "000-00-{:04}",
-    "uri": "https://example.com/{}",
-    "uuid": _UUID.format(version=4),
-    **{f"uuid{version}": _UUID.format(version=version) for version in (3, 4, 5)},
-}
-# What rules such as `isURL(self)` and `isQuantity(self)` look for.
-_PARSABLE = ("https://example.com", "192.0.2.1", "10.0.0.0/24", "1", "1.0.0", "1s", "a@example.com")
 
 
 class NoExample(Exception):
     """The schema admits no value, or the bounded search found none."""
 
 
-def example_value(schema: Schema) -> Any:
+def example_value(schema: Schema) -> Json:
     """One small value that the API server takes for this schema. Raises NoExample."""
     for value in example_values(schema):
         return value
     raise NoExample
 
 
-def example_values(schema: Schema) -> Iterator[Any]:
+def example_values(schema: Schema) -> Iterator[Json]:
     """Distinct legal values, plainest first; there may be none. Defaults are left unfilled."""
     return _Search().legal(schema)
 
 
-def completed(partial: Any, schema: Schema) -> Any:
+def completed(partial: Json, schema: Schema) -> Json:
     """`partial` with the required fields and items that it lacks. Raises NoExample.
 
     What was given is kept and not checked, so the result is legal only if that was.
@@ -80,7 +55,7 @@ def completed(partial: Any, schema: Schema) -> Any:
 
 def example_instance(
     kind: KindSchema, name: str = "example", namespace: str = "default"
-) -> dict[str, Any]:
+) -> dict[str, Json]:
     """An object with a `spec` that holds only what is required. Raises NoExample."""
     metadata = (
         {"name": name} if kind.namespaced is False else {"name": name, "namespace": namespace}
@@ -123,7 +98,7 @@ class _Search:
     def __init__(self) -> None:
         self._budget = MOST_VALUES
 
-    def legal(self, schema: Schema, hints: tuple[Any, ...] = ()) -> Iterator[Any]:
+    def legal(self, schema: Schema, hints: tuple[Json, ...] = ()) -> Iterator[Json]:
         """`hints` are the literals in the rules of the objects that hold this value."""
         seen, misses = set(), 0
         try:
@@ -140,20 +115,22 @@ class _Search:
         except NoExample:
             return
 
-    def lengthened(self, items: list[Any], schema: Schema, length: int) -> list[Any]:
+    def lengthened(self, items: list[Json], schema: Schema, length: int) -> list[Json]:
         if len(items) >= length:
             return items
         if length > MOST_VALUES:
             raise NoExample
         item_schema = schema.get("items", {})
-        identity: Callable[[Any], str] = json.dumps
+        identity: Callable[[Json], str] = json.dumps
         if schema.get("x-kubernetes-list-type") == "map":
             keys = schema.get("x-kubernetes-list-map-keys", ())
             required = [*keys, *item_schema.get("required", ())]
             item_schema = {**item_schema, "required": required}
 
-            def identity(item: Any) -> str:
-                return json.dumps([item.get(key) for key in keys])
+            def identity(item: Json) -> str:
+                return json.dumps(
+                    [item.get(key) for key in keys] if isinstance(item, dict) else item
+                )
 
         items, taken = list(items), set(map(identity, items))
         for item in self.legal(item_schema):
@@ -167,7 +144,7 @@ class _Search:
             raise NoExample
         return items + items[-1:] * (length - len(items))
 
-    def _candidates(self, schema: Schema, hints: tuple[Any, ...]) -> Iterator[Any]:
+    def _candidates(self, schema: Schema, hints: tuple[Json, ...]) -> Iterator[Json]:
         kind = type_of(schema)
         if schema.get("enum"):
             yield from schema["enum"]
@@ -180,9 +157,9 @@ class _Search:
         elif kind == "string":
             yield from _texts(schema, [hint for hint in hints if isinstance(hint, str)])
         else:
-            yield from _numbers(schema, [hint for hint in hints if type(hint) in (int, float)])
+            yield from _numbers(schema, [hint for hint in hints if isinstance(hint, int | float)])
 
-    def _lists(self, schema: Schema, hints: tuple[Any, ...]) -> Iterator[list[Any]]:
+    def _lists(self, schema: Schema, hints: tuple[Json, ...]) -> Iterator[list[Json]]:
         least = schema.get("minItems", 0)
         yield self.lengthened([], schema, least)
         for item in islice(self.legal(schema.get("items", {}), hints), _ALTERNATIVES):
@@ -190,14 +167,14 @@ class _Search:
         for length in count(least + 1):
             yield self.lengthened([], schema, length)
 
-    def _objects(self, schema: Schema, hints: tuple[Any, ...]) -> Iterator[dict[str, Any]]:
+    def _objects(self, schema: Schema, hints: tuple[Json, ...]) -> Iterator[dict[str, Json]]:
         declared = schema.get("properties", {})
         spare = iter(declared) if declared else (f"key{n}" for n in count(1))
         needed = _needed(schema)
         lacking = max(schema.get("minProperties", 0) - len(needed), 0)
         needed += islice((n for n in spare if n not in needed), min(lacking, MOST_VALUES))
 
-        def values(name: str) -> Iterator[Any]:
+        def values(name: str) -> Iterator[Json]:
             return self.legal(field_schema(schema, name), hints)
 
         least = {name: value for name in needed for value in islice(values(name), 1)}
@@ -215,11 +192,11 @@ class _Search:
 
     @staticmethod
     def _variations(
-        least: dict[str, Any],
+        least: dict[str, Json],
         names: list[str],
         in_rules: list[str],
-        values: Callable[[str], Iterator[Any]],
-    ) -> Iterator[dict[str, Any]]:
+        values: Callable[[str], Iterator[Json]],
+    ) -> Iterator[dict[str, Json]]:
         """One field changed at a time, in turn; once, every field that a rule names."""
         sources = {name: islice(values(name), int(name in least), None) for name in names}
         together = dict(least)
@@ -236,56 +213,39 @@ class _Search:
 
 
 def _staircases(
-    names: list[str], values: Callable[[str], Iterator[Any]]
-) -> Iterator[dict[str, Any]]:
+    names: list[str], values: Callable[[str], Iterator[Json]]
+) -> Iterator[dict[str, Json]]:
     """Rising numbers, for a rule such as `lo < mid && mid < hi`, which no one change meets."""
     if len(names) < 3:
         return
-    choices = {name: sorted(islice(values(name), 2 * len(names))) for name in names}
+    choices = {
+        name: sorted(v for v in islice(values(name), 2 * len(names)) if isinstance(v, int | float))
+        for name in names
+    }
     for order in permutations(names) if len(names) == 3 else (names, names[::-1]):
-        steps, last = {}, 0
+        steps: dict[str, Json] = {}
+        last: float = 0
         for name in order:
             higher = (each for each in choices[name] if each > last)
             steps[name] = last = next(higher, max(choices[name], default=last))
         yield steps
 
 
-def _affixed(schema: Schema, plain: str) -> Iterator[str]:
-    """Texts that start with, hold and end with all that the rules test for, at each size named."""
-    parts: dict[str, list[str]] = {"startsWith": [], "contains": [], "endsWith": []}
-    for node in _rule_nodes(schema):
-        if node.kind == "method" and node.name in parts and node.args[-1].name == "string":
-            parts[node.name] += [node.args[-1].value] * (node.args[-1].kind == "literal")
-    start = "".join(parts["startsWith"][:1] + parts["contains"])
-    end = "".join(parts["endsWith"][:1])
-    yield start + plain + end
-    sizes = (each for each in _rule_literals(schema) if type(each) is int and each < LONGEST_TEXT)
-    for size in islice(sizes, 2):
-        for length in (size + 1, size, size - 1):
-            yield start.ljust(length - len(end), "x") + end
-
-
 def _texts(schema: Schema, hints: list[str]) -> Iterator[str]:
     least, most = schema.get("minLength", 0), schema.get("maxLength")
     if least > LONGEST_TEXT:
         return
-    if form := _FORMATS.get(schema.get("format", "").replace("-", "")):
-        yield from map(form.format, range(1, 100))
+    if (form := schema.get("format", "").replace("-", "")) in PARSED and is_checked_format(form):
+        yield from (parsable(form, number) for number in range(1, 100))
     plain = "example".ljust(least, "x")[:most]
     yield plain
-    if hints:
-        yield from (text for hint in hints for text in (hint, hint + plain, plain + hint))
-    if RULES in schema:
-        yield from _PARSABLE
-        yield from _affixed(schema, plain)
-    patterns = [schema.get("pattern", "")]
-    patterns += (branch["pattern"] for branch in schema.get("allOf", ()) if "pattern" in branch)
+    yield from (text for hint in hints for text in (hint, hint + plain, plain + hint))
+    yield from (parsable(node.name) for node in _rule_nodes(schema) if node.name in PARSED)
+    from kro_logic.values.text_classes import texts_in
+
     for hint in hints:
-        yield from islice(matching_texts(hint, max(least, 1), most), 1)
-    for pattern in filter(None, patterns):
-        yield from matching_texts(pattern, max(least, 1), most)
-    if not any(patterns):
-        yield from matching_texts("^[a-z]+$", max(least, 1), most)
+        yield from islice(texts_in({**only(schema, "minLength", "maxLength"), "pattern": hint}), 1)
+    yield from texts_in(schema)
     yield ""
 
 
@@ -312,7 +272,7 @@ def _rule_nodes(schema: Schema) -> Iterator[Expr]:
             yield from parse(entry.get("rule", "")).walk()
 
 
-def _rule_literals(schema: Schema) -> Iterator[Any]:
+def _rule_literals(schema: Schema) -> Iterator[Json]:
     """The values and field names that a schema's validation rules and junctors mention."""
     for node in _rule_nodes(schema):
         if node.kind == "literal" and node.name in ("string", "int", "double"):

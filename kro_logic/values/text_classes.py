@@ -1,14 +1,19 @@
-"""A field's legal texts as a language, and the classes that an RGD's tests divide it into."""
+"""Texts that it takes a language to find, and the classes that an RGD's tests divide them into."""
 
 from __future__ import annotations
 
 import operator
-from collections.abc import Sequence
+import re
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import reduce
+from itertools import islice
 from typing import NamedTuple
 
 from kro_logic.base.json_data import Json
 from kro_logic.base.names import NameRule
+from kro_logic.base.schema import Schema
 from kro_logic.values.fields import Field
 from kro_logic.values.languages import ANY, Language, TooLarge, classes_of, lengths, one_of
 from kro_logic.values.pattern_language import matching
@@ -16,6 +21,13 @@ from kro_logic.values.targets import Target
 from kro_logic.values.text_conditions import legal_texts, passing
 
 _EQUALITIES = ("_==_", "_!=_", "@in")
+# What some name, label or parser refuses, or reads as an extreme.
+_TROUBLE = (
+    *(" ", "[A-Z]", "_", r"\.", "/", "@", ":", r"[^-\w ./@:]", r"\.\.", r"-\.|\.-"),
+    *("^-", "^[0-9]", r"^\.", "^_", "-$", r"\.$", "_$", "[a-z]$"),
+    *("^[^1-9]*0[^1-9]*$", *(f"^[^0-8]*9{{{count}}}[^0-8]*$" for count in (1, 2, 3, 5, 10, 19))),
+)
+_VARIETY = 10  # texts, and the lengths that they are drawn from
 
 
 class Classes(NamedTuple):
@@ -61,3 +73,61 @@ def text_classes(field: Field) -> Classes | None:
         return Classes(classes_of(texts_of(field), [*tests.values(), *longer]), [*tests], sizes)
     except TooLarge:
         return None
+
+
+def texts_in(schema: Schema) -> Iterator[str]:
+    """Shortest first, without the empty one. A rule that is not simple may still refuse them."""
+    with suppress(TooLarge):
+        yield from (legal_texts(schema).texts & lengths(1)).texts()
+
+
+def refused_by(schema: Schema, other: Schema) -> Iterator[str]:
+    """The shortest text of one schema that another refuses."""
+    return _shortest(legal_texts(schema).texts & ~legal_texts(other).texts)
+
+
+def one_of_each_class(field: Field, known: Sequence[str]) -> Iterator[str]:
+    found = text_classes(field)
+    for part in found.parts if found else ():
+        if not any(each in part for each in known):
+            yield from _shortest(part & lengths(1))
+
+
+def variety(field: Field, pattern: str) -> list[str]:
+    """Legal matches that differ in more than the length of a run, shortest first."""
+    found: dict[str, str] = {}
+    legal = _matching(field, pattern)
+    for least in map(len, _shortest(legal)):
+        for length in range(least, least + _VARIETY):
+            with suppress(TooLarge):
+                for shape in islice((legal & lengths(length, length)).shapes(), _VARIETY // 2):
+                    text = "".join(alike[0] for alike in shape)
+                    found.setdefault(re.sub(r"(?s)(.)\1+", r"\1", text), text)
+    return list(found.values())[:_VARIETY]
+
+
+def troublesome(field: Field, pattern: str) -> Iterator[str]:
+    """For each kind of trouble, the shortest legal match that has it."""
+    legal = _matching(field, pattern)
+    return (text for each in _TROUBLE for text in _shortest(legal & matching(each)))
+
+
+def nearest_in_length(field: Field, length: int) -> str | None:
+    """A legal text of this length, or else the next longer, or else the longest."""
+    legal = texts_of(field)
+
+    def from_on(least: int) -> str | None:
+        return next(_shortest(legal & lengths(least)), None)
+
+    if (text := from_on(length)) is not None:
+        return text
+    return from_on(bisect_left(range(length), True, key=lambda n: from_on(n) is None) - 1)
+
+
+def _matching(field: Field, pattern: str) -> Language:
+    return texts_of(field) & (passing("matches", pattern) or ANY)
+
+
+def _shortest(language: Language) -> Iterator[str]:
+    with suppress(TooLarge):
+        yield from islice(language.texts(), 1)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import math
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
@@ -17,19 +16,13 @@ from kro_logic.cel.syntax import CelSyntaxError
 from kro_logic.engine.terms import quote
 from kro_logic.model.facts.schemas import Node, SchemaFacts
 from kro_logic.model.facts.store import Facts, Thing, json_type
-from kro_logic.schema.admission.constraints import as_compared
 from kro_logic.schema.admission.objects import validate
+from kro_logic.values.outliers import BOUNDS, closed_bound
 
 ANYTHING: Schema = {PRESERVES: True, "nullable": True}
 MEMBERLESS: Schema = {"nullable": True}
 
 # For each form of value, the keywords of its low and high bound.
-BOUNDS = {
-    "integer": ("minimum", "maximum"),
-    "fraction": ("minimum", "maximum"),
-    "string": ("minLength", "maxLength"),
-    "array": ("minItems", "maxItems"),
-}
 _ON_THE_VALUE_ALONE = ("pattern", "format", "multipleOf")
 _ON_STORED_VALUES = (
     *("allOf", "anyOf", "oneOf", "not", "minProperties", "maxProperties"),
@@ -149,23 +142,6 @@ class ConstraintFacts:
                 for read in ["everything"] if names is None else map(quote, names):
                     self._facts.add("constraint_reads", identity, read)
         return self._interned[key]
-
-
-def closed_bound(schema: Schema, form: str, side: str) -> float | None:
-    """The last value, or length, that a bound lets in."""
-    keyword = BOUNDS[form][side == "high"]
-    declared: float | None = keywords(schema).get(keyword)
-    if declared is None:
-        return None
-    if form in ("string", "array"):
-        return declared if side == "high" else max(declared, 0)
-    inwards = 1 if side == "low" else -1
-    is_exclusive = schema.get(f"exclusive{keyword.capitalize()}") is True
-    if form == "integer":
-        return as_compared(declared, 0) + inwards * is_exclusive
-    if is_exclusive or declared % 1 == 0:  # a whole number is no fraction
-        return math.nextafter(declared, inwards * math.inf)
-    return declared
 
 
 def constraints_of(schema: Schema) -> Iterator[Constraint]:
