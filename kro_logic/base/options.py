@@ -14,7 +14,7 @@ class UsageError(Exception):
 @dataclass(frozen=True, slots=True)
 class Options:
     schemas: tuple[str, ...] = ()
-    kro_versions: tuple[str, ...] = ("0.9.3",)
+    kro_versions: tuple[str, ...] = ("0.9.4",)
     feature_gates: tuple[str, ...] = ()  # the gates that are on
     rgd_max_collection_size: int = 1000
     rgd_max_collection_dimension_size: int = 10

@@ -15,18 +15,22 @@ Range = tuple[int, int]
 # Each unclosed `${` is followed to the end of the string; this many characters of that are enough.
 MAX_RESCANNED = 2_000_000
 
-# kro's scanner knows only braces and double quotes. A string that never ends takes the rest.
+# kro's scanner knows only braces and double quotes, and the strict one single quotes too.
+# A string that never ends takes the rest.
 _MARK = re.compile(r'"(?:[^"\\]++|\\.)*+(?:"|\\?\Z)|\$?\{|\}', re.DOTALL)
+_STRICT_MARK = rf"(?s)'(?:[^'\\]++|\\.)*+(?:'|\\?\Z)|{_MARK.pattern}"
 
 
-def scan(text: str) -> list[Range]:
+def scan(text: str, strict: bool = False) -> list[Range]:
     """Where each expression stands, with its `${` and `}`. Raises CelSyntaxError."""
     found = []
     rescanned = 0
     start = text.find("${")
     while start >= 0:
-        if end := _closing(text, start):
+        if end := _closing(text, start, strict):
             found.append((start, end))
+        elif strict:
+            raise CelSyntaxError("this `${` is never closed", start, start + 2)
         elif rescanned > MAX_RESCANNED:
             raise CelSyntaxError("too many `${` in this string are never closed", start, start + 2)
         else:
@@ -35,32 +39,32 @@ def scan(text: str) -> list[Range]:
     return found
 
 
-def _closing(text: str, start: int) -> int | None:
+def _closing(text: str, start: int, strict: bool) -> int | None:
     depth = 1
-    for match in _MARK.finditer(text, start + 2):
+    for match in (re.compile(_STRICT_MARK) if strict else _MARK).finditer(text, start + 2):
         mark = match[0]
         if mark == "}":
             depth -= 1
             if depth == 0:
                 return match.end()
-        elif mark == "${" and text[match.start() - 1] != '"':
+        elif mark == "${" and (strict or text[match.start() - 1] != '"'):
             raise CelSyntaxError("an expression cannot hold another `${`", *match.span())
-        elif mark[0] != '"':
+        elif mark[0] not in "\"'":
             depth += 1
     return None
 
 
-def parse_template(text: str) -> tuple[Expr | None, bool]:
+def parse_template(text: str, strict: bool = False) -> tuple[Expr | None, bool]:
     """The string's tree, if it has expressions, and whether it is exactly one of them.
 
     Equal strings may share one tree. Raises CelSyntaxError.
     """
-    return _parse_template(text) if "${" in text else (None, False)
+    return _parse_template(text, strict) if "${" in text else (None, False)
 
 
 @lru_cache(maxsize=16384)
-def _parse_template(text: str) -> tuple[Expr | None, bool]:
-    ranges = scan(text)
+def _parse_template(text: str, strict: bool) -> tuple[Expr | None, bool]:
+    ranges = scan(text, strict)
     if not ranges:
         return None, False
     if ranges[0] == (0, len(text)):
@@ -79,10 +83,10 @@ def _parse_template(text: str) -> tuple[Expr | None, bool]:
     return tree, False
 
 
-def parse_apart(text: str) -> Expr | None:
+def parse_apart(text: str, strict: bool = False) -> Expr | None:
     """The tree of a string whose expressions parse one by one, even if they cannot be joined."""
     try:
-        return _join_parts(text, scan(text), closed=False)
+        return _join_parts(text, scan(text, strict), closed=False)
     except CelSyntaxError:
         return None
 

@@ -9,10 +9,10 @@ from contextlib import AbstractContextManager, nullcontext
 from kro_logic.base.options import Options
 from kro_logic.base.timings import phase
 from kro_logic.engine.program import prepared
-from kro_logic.engine.terms import quote
 from kro_logic.model.compiled import Model
 from kro_logic.model.crds import CrdSubject, judge_crds
 from kro_logic.model.facts.lints import state_for_lints
+from kro_logic.model.facts.release import state_release
 from kro_logic.model.facts.rgd import RgdFacts
 from kro_logic.model.facts.store import Facts
 from kro_logic.model.first_step import first_step
@@ -50,9 +50,7 @@ class Batch:
                 state_for_lints(self.facts, each.rgd, each.id, each.resource_ids, needs)
             state_openings(self)
         self._by_source: dict[object, Model] = {each.rgd.document: each for each in self.models}
-        self.facts.add("release_in_use", quote(options.kro_versions[0]))
-        for gate in options.feature_gates:
-            self.facts.add("enabled", f"gate({quote(gate)})")
+        state_release(self.facts, options)
         self.rows = self.facts.take()
         with phase("ground rules"):
             self.program.ground(self.files, self.rows)

@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from typing import Any
 
 from kro_logic.base import limits
+from kro_logic.base.schema import Schema
 from kro_logic.engine.terms import Term
 from kro_logic.model.compiled import Model
 from kro_logic.model.facts.store import Facts
@@ -32,6 +33,10 @@ class Generation:
             bool(atoms("validation_replaces", 0)),
         )
         self._status_types: dict[int, Term] = dict(atoms("status_type", 2))
+        self._revision_fields: dict[str, Schema] = {
+            str(name): {"type": "integer", "format": "int64"}
+            for (name,) in atoms("revision_field", 1)
+        }
         members = defaultdict(list)
         for node, name, cel_type in atoms("status_member", 3):
             members[node].append((name, cel_type))
@@ -54,7 +59,10 @@ class Generation:
             if site_ids[site] in self._status_types
         )
         with_heading = all(rules()[each.rule].stage != "form" for each in compiled.findings)
-        crd = generate_crd(compiled.rgd, spec, status, with_heading)
+        if self._revision_fields:
+            status["properties"] = status["properties"] | self._revision_fields
+        name = schema.name and Expansion(schema, self.derived).build(schema.name)
+        crd = generate_crd(compiled.rgd, spec, status, with_heading, name)
         if with_heading:
             compiled.draft_crd, compiled.crd = crd, crd if spec.is_whole else None
         return crd

@@ -17,7 +17,7 @@ from kro_logic.project.walk import Patterns
 from kro_logic.rulebook import checks
 from kro_logic.rulebook.files import rule_files
 from kro_logic.schema.kinds import member
-from kro_logic.schema.plural import pluralize
+from kro_logic.schema.simple.crd import plural_of
 from kro_logic.source.document import Document
 from kro_logic.source.rgd import Resource
 
@@ -133,7 +133,7 @@ def _state_rgds(facts: Facts, analysis: Analysis, circles: Circles) -> None:
         rgd = compiled.rgd
         facts.add("run_rgd", own, quote(rgd.name))
         if rgd.kind:
-            names = rgd.group, rgd.kind, pluralize(rgd.kind.lower())
+            names = rgd.group, rgd.kind, plural_of(rgd)
             facts.add("run_kind", own, *map(quote, names))
         if compiled.verdict == "refused":
             facts.add("run_refused", own)

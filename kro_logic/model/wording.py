@@ -17,6 +17,7 @@ from kro_logic.model.facts.store import Facts, Location, Source
 from kro_logic.model.phrases import Phrases
 from kro_logic.rulebook import checks
 from kro_logic.rulebook.checks import SLOT, Message
+from kro_logic.rulebook.releases import known_releases
 from kro_logic.source.document import Document
 
 Atoms = Callable[[str, int], Sequence[tuple[Any, ...]]]
@@ -102,7 +103,10 @@ class Wording:
             for (name,) in self._attached("hint", 3, detail, place)
             for text in message.entries[f"help {name}"]
         ]
-        if releases := [each for (each,) in self._attached("accepted_by", 3, detail, place)]:
+        if accepting := {each for (each,) in self._attached("accepted_by", 3, detail, place)}:
+            releases = [each for each in known_releases() if each in accepting]
+            if releases == known_releases()[-len(releases) :]:
+                releases = [releases[0], "later"]
             verb = "accept" if len(releases) > 1 else "accepts"
             advice.append(f"kro {listed(releases, 'and')} {verb} this")
         fix = self._fix(message, detail, place, nearest, fill)

@@ -6,6 +6,8 @@ status_site(Site, Rgd, Expr) :-
 condition_site(Site, Rgd, Expr) :-
     site(Site, Rgd, condition, Expr), not enabled(ordinary_conditions).
 
+revision_field("graphRevision"; "targetGraphRevision") :- enabled(pinned_revisions).
+
 % `none` for an expression with a mistake.
 status_type(Site, Type) :- status_site(Site, _, Expr), has_type(Expr, Type).
 status_type(Site, none) :- status_site(Site, _, Expr), not has_type(Expr, _).

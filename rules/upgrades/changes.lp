@@ -8,8 +8,12 @@
 #defined sent_default/2.
 #defined stored_member/2.
 #defined sent_member/2.
+#defined list_key/2.
 
-% Nodes in the same place. kro looks through fields and list items, but never into a map's values.
+% Nodes in the same place. kro looks through fields and list items, and into a map's values
+% only when it compares conservatively.
+sight_below(Sight, Sight) :- Sight = (seen; unseen), enabled(conservative_comparison).
+sight_below((seen; unseen), unseen) :- not enabled(conservative_comparison).
 aligned(Upgrade, top, Old, New, seen) :- schemas(Upgrade, Old, New).
 alike(Upgrade, Path, Old, New, Sight) :-
     aligned(Upgrade, Path, Old, New, Sight), node_type(Old, Type), node_type(New, Type),
@@ -18,8 +22,9 @@ aligned(Upgrade, at(Path, Name), Before, After, Sight) :-
     alike(Upgrade, Path, Old, New, Sight), property(Old, Name, Before), property(New, Name, After).
 aligned(Upgrade, at(Path, item), Before, After, Sight) :-
     alike(Upgrade, Path, Old, New, Sight), items(Old, Before), items(New, After).
-aligned(Upgrade, at(Path, value), Before, After, unseen) :-
-    alike(Upgrade, Path, Old, New, _), values(Old, Before), values(New, After).
+aligned(Upgrade, at(Path, value), Before, After, Below) :-
+    alike(Upgrade, Path, Old, New, Sight), values(Old, Before), values(New, After),
+    sight_below(Sight, Below).
 
 % kro never generates this flag. It marks a status field that reads a kind with no schema.
 untyped(Node) :- node_flag(Node, int_or_string).
@@ -77,11 +82,14 @@ breaking(Old, New, setting(Keyword)) :-
     Rank < Was.
 
 % Defaults and enum values are compared as bytes: the API server's spelling against the author's.
+default_bytes :- compares(defaults), not compares(canonical_defaults).
 sends_default(Node) :- sent_default(Node, Text), Text != "".
 noticed(Old, New, setting("default")) :-
-    pair(Old, New), compares(defaults), stored_default(Old, Text), not sent_default(New, Text).
+    pair(Old, New), default_bytes, stored_default(Old, Text), not sent_default(New, Text).
 noticed(Old, New, setting("default")) :-
-    pair(Old, New), compares(defaults), sent_default(New, Text), not stored_default(Old, Text).
+    pair(Old, New), default_bytes, sent_default(New, Text), not stored_default(Old, Text).
+noticed(Old, New, setting("default")) :-
+    differs(Old, New, setting("default")), compares(canonical_defaults).
 breaking(Old, New, default_lost(Name)) :-
     pair(Old, New), compares(defaults), required_field(Old, Name), required_field(New, Name),
     property(Old, Name, Before), stored_default(Before, _),
@@ -92,6 +100,38 @@ breaking(Old, New, setting("enum")) :-
     enums(Old, New), stored_member(Old, Text), not sent_member(New, Text).
 noticed(Old, New, setting("enum")) :-
     enums(Old, New), sent_member(New, Text), not stored_member(Old, Text).
+
+% Keywords that kro compares as a whole. Any other change of one is harmless.
+breaks_if(lost, "x-kubernetes-preserve-unknown-fields") :- compares(unknown_fields).
+breaks_if(set, ("format"; "x-kubernetes-validations")) :- enabled(conservative_comparison).
+noticed(Old, New, setting(Keyword)) :- differs(Old, New, setting(Keyword)), breaks_if(_, Keyword).
+breaking(Old, New, setting(Keyword)) :-
+    differs(Old, New, setting(Keyword)), breaks_if(lost, Keyword), not setting(New, Keyword, _).
+breaking(Old, New, setting(Keyword)) :-
+    differs(Old, New, setting(Keyword)), breaks_if(set, Keyword), setting(New, Keyword, _).
+
+noticed(Old, New, setting("enum")) :-
+    differs(Old, New, setting("enum")), not enums(Old, New), compares(enum_constraints).
+breaking(Old, New, setting("enum")) :-
+    differs(Old, New, setting("enum")), not setting(Old, "enum", _), compares(enum_constraints).
+
+% The rest of the conservative comparison: lists, and whether an object takes other keys.
+conservative(Old, New, Keyword) :-
+    differs(Old, New, setting(Keyword)), enabled(conservative_comparison).
+merged_list(Node) :- setting(Node, "x-kubernetes-list-type", Type), Type != "\"atomic\"".
+breaking(Old, New, setting("x-kubernetes-list-type")) :-
+    conservative(Old, New, "x-kubernetes-list-type"), Node = (Old; New), merged_list(Node).
+breaking(Old, New, setting("x-kubernetes-list-map-keys")) :-
+    conservative(Old, New, "x-kubernetes-list-map-keys"),
+    list_key(Old, Key), not list_key(New, Key).
+breaking(Old, New, setting("x-kubernetes-list-map-keys")) :-
+    conservative(Old, New, "x-kubernetes-list-map-keys"),
+    list_key(New, Key), not list_key(Old, Key).
+noticed(Old, New, setting("additionalProperties")) :-
+    conservative(Old, New, "additionalProperties").
+breaking(Old, New, setting("additionalProperties")) :-
+    conservative(Old, New, "additionalProperties"), setting(Old, "additionalProperties", _),
+    not setting(New, "additionalProperties", "true").
 
 weight(Old, New, Change, breaking) :- breaking(Old, New, Change).
 weight(Old, New, Change, harmless) :- noticed(Old, New, Change), not breaking(Old, New, Change).

@@ -7,12 +7,24 @@
 #defined allows_breaking/1.
 #defined refusal/3.
 #defined unanalysed/1.
+#defined unmodelled/1.
+#defined renames_crd/1.
+#defined manual_rollout/1.
+#defined version_rank/3.
 
 compares(What) :- enabled(compared(What)).
 
 % The RGD's own CRD fixes these, so the API server refuses the edit before kro sees it.
-immutable_change(Upgrade, Key) :-
-    identity(Upgrade, old, Key, Text), not identity(Upgrade, new, Key, Text).
+identity_change(Upgrade, Key) :-
+    identity(Upgrade, old, Key, Before), identity(Upgrade, new, Key, After), Before != After.
+moves_version(Upgrade) :- identity_change(Upgrade, "apiVersion"), enabled(editable_version).
+immutable_change(Upgrade, Key) :- identity_change(Upgrade, Key), Key != "apiVersion".
+immutable_change(Upgrade, "apiVersion") :-
+    identity_change(Upgrade, "apiVersion"), not enabled(editable_version).
+
+% What is not known of the newest releases.
+beyond_the_rules(Upgrade) :- unmodelled(Upgrade), edited(Upgrade), enabled(uncompared).
+beyond_the_rules(Upgrade) :- manual_rollout(Upgrade), edited(Upgrade), enabled(pinned_revisions).
 
 % Outside the schema.
 crd_differs(Upgrade, Key) :-
@@ -35,12 +47,19 @@ ends(Upgrade, 3, refused, invalid)  :- refusal(Upgrade, new, rgd).
 ends(Upgrade, 3, refused, invalid)  :- refusal(Upgrade, new, crd), refusal(Upgrade, old, _).
 ends(Upgrade, 4, unknown, unanalysed) :- unanalysed(Upgrade).
 ends(Upgrade, 5, applied, repaired) :- refusal(Upgrade, old, _).
-ends(Upgrade, 6, refused, breaking) :- has_change(Upgrade, breaking), not allows_breaking(Upgrade).
-ends(Upgrade, 7, refused, invalid)  :- refusal(Upgrade, new, crd), writes(Upgrade).
-ends(Upgrade, 8, applied, allowed)  :- has_change(Upgrade, breaking).
-ends(Upgrade, 9, applied, harmless) :- writes(Upgrade).
-ends(Upgrade, 10, ignored, unseen)   :- has_change(Upgrade, unseen).
-ends(Upgrade, 11, unchanged, same)  :- upgrade(Upgrade).
+ends(Upgrade, 6, refused, version_gated) :- moves_version(Upgrade), not enabled(several_versions).
+ends(Upgrade, 7, refused, version_older) :-
+    moves_version(Upgrade), version_rank(Upgrade, old, Old), version_rank(Upgrade, new, New),
+    New < Old.
+ends(Upgrade, 8, unknown, unmodelled) :- moves_version(Upgrade).
+ends(Upgrade, 8, unknown, unmodelled) :- renames_crd(Upgrade).
+ends(Upgrade, 9, refused, breaking) :- has_change(Upgrade, breaking), not allows_breaking(Upgrade).
+ends(Upgrade, 10, refused, invalid) :- refusal(Upgrade, new, crd), writes(Upgrade).
+ends(Upgrade, 11, unknown, unmodelled) :- beyond_the_rules(Upgrade).
+ends(Upgrade, 12, applied, allowed) :- has_change(Upgrade, breaking).
+ends(Upgrade, 13, applied, harmless) :- writes(Upgrade).
+ends(Upgrade, 14, ignored, unseen) :- has_change(Upgrade, unseen).
+ends(Upgrade, 15, unchanged, same) :- upgrade(Upgrade).
 
 outcome(Upgrade, Outcome, Why) :-
     ends(Upgrade, Step, Outcome, Why), Step = #min { Other : ends(Upgrade, Other, _, _) }.

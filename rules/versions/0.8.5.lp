@@ -9,10 +9,9 @@ adds("0.8.5", unchecked_defaults).      % the API server alone judges a default
 adds("0.8.5", replacing_validation).    % `validation` replaces the rules before it
 adds("0.8.5", empty_external_names).
 adds("0.8.5", unlimited_dimensions).
-adds("0.8.5", separate_interpolation).  % each `${…}` of a longer string is typed and run by itself
+adds("0.8.5", separate_interpolation).  % each `${…}` of a longer string is typed and run alone
 adds("0.8.5", open_status_objects).     % an object in `status` gets no properties
 adds("0.8.5", ordinary_conditions).     % `status.conditions` is a field like any other
-adds("0.8.5", unclosed_text).           % a `${` that is never closed is plain text
 adds("0.8.5", id("graphengine")).
 adds("0.8.5", own_metadata("annotations", ("kro.run"; "internal.kro.run"))).
 adds("0.8.5", own_metadata("labels", "internal.kro.run")).

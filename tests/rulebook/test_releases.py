@@ -43,7 +43,7 @@ def test_several_releases_give_the_worst_verdict_and_name_those_that_refuse():
     (finding,) = report.findings
     assert [each.verdict for each in report.documents] == ["refused"]
     assert finding.message.endswith("(under kro 0.8.5)")
-    assert finding.help == ("kro 0.9.2, 0.9.3 and 0.9.4 accept this",)
+    assert finding.help == ("kro 0.9.2 and later accept this",)
 
 
 def test_a_refusal_under_all_releases_is_reported_once():

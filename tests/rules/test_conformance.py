@@ -136,7 +136,7 @@ def test_crds(suite):
 def test_rendering():
     theirs = {row["kind"]: row["result"] for row in answers("render")}
     ours = {}
-    for each in kro_logic.render(CASES / "render", config=False).instances:
+    for each in kro_logic.render(CASES / "render", config=False, kro_version="0.9.3").instances:
         resources = {
             name: {"state": resource.state, "objects": resource.objects}
             for name, resource in each.resources.items()
@@ -157,14 +157,18 @@ def test_kros_witnesses_break_our_rendering_too(tmp_path):
         for row in rows
     ]
     (tmp_path / "witnesses.yaml").write_text("\n---\n".join(map(json.dumps, witnesses)))
-    report = kro_logic.render([CASES / "hazards", tmp_path], config=False, assume_ready=True)
+    report = kro_logic.render(
+        [CASES / "hazards", tmp_path], config=False, assume_ready=True, kro_version="0.9.3"
+    )
     found = {each.rgd: {finding.rule for finding in each.findings} for each in report.instances}
     ours = {row["name"]: bool(found[row["name"]] & SYMPTOMS[row["hazard"]]) for row in rows}
     assert_agreement(dict.fromkeys(ours, True), ours)
 
 
 def test_hazards_are_found_and_their_safe_twins_are_not():
-    report = kro_logic.check(CASES / "hazards", config=False, select="hazard", show_notes=True)
+    report = kro_logic.check(
+        CASES / "hazards", config=False, select="hazard", show_notes=True, kro_version="0.9.3"
+    )
     found = {each.name: set() for each in report.documents if each.verdict == "accepted"}
     for finding in report.findings:
         if finding.rule in HAZARD_CLASSES:
@@ -181,5 +185,7 @@ def test_hazards_are_found_and_their_safe_twins_are_not():
 
 def test_upgrades():
     theirs = {row["name"]: row["outcome"] for row in answers("upgrades")}
-    diff = kro_logic.diff(CASES / "upgrades" / "old", CASES / "upgrades" / "new", config=False)
+    diff = kro_logic.diff(
+        CASES / "upgrades" / "old", CASES / "upgrades" / "new", config=False, kro_version="0.9.3"
+    )
     assert_agreement(theirs, {each.name: each.outcome for each in diff.upgrades})

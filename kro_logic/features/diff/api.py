@@ -61,9 +61,7 @@ def diff_sides(old_name: str, new_name: str | None, options: Options) -> Diff:
 def _upgrades(old: Analysed, new: Analysed) -> Iterator[Upgrade]:
     pairs = list(paired(old, new))
     both = [(before, after) for before, after in pairs if before and after]
-    compared = zip(
-        compare(both, new.options.kro_versions[0]), safety.judge(both, new.options), strict=True
-    )
+    compared = zip(compare(both, new.options), safety.judge(both, new.options), strict=True)
     owners = {(b.rgd.group, b.rgd.kind): b.rgd.name for b, after in pairs if b and not after}
     conflicts = _conflicts_by_cause(old, new, both)
     drafts = []

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from kro_logic.base.findings import Span
+from kro_logic.base.options import Options
 from kro_logic.base.schema import PRESERVES, RULES, Schema, keywords
 from kro_logic.base.terminal import listed
 from kro_logic.engine.program import Program
@@ -43,6 +44,9 @@ _READ = {
 _REASONS = {
     "still_invalid": "kro refuses this RGD on both sides",
     "unanalysed": "it could not be compared",
+    "unmodelled": "how kro updates an RGD with these fields is not known, so it was not compared",
+    "version_gated": "kro refuses another `apiVersion` without the gate `MultiVersionSchema`",
+    "version_older": "kro refuses to move `apiVersion` to an older version",
     "invalid": "kro refuses the new RGD by itself",
     "repaired": "kro refused the old RGD, so it creates the CRD afresh",
     "breaking": "kro keeps the old CRD, since it finds a breaking change",
@@ -72,9 +76,9 @@ _IN_CRD = {"item": "items", "value": "additionalProperties"}
 _WEIGHTS: dict[str, Weight] = {"breaking": "breaking", "unseen": "unseen", "harmless": "harmless"}
 
 
-def compare(pairs: Sequence[tuple[Model, Model]], release: str) -> list[Upgrade]:
+def compare(pairs: Sequence[tuple[Model, Model]], options: Options) -> list[Upgrade]:
     """What kro does with each pair of an old and a new RGD."""
-    stated = UpgradeFacts(release)
+    stated = UpgradeFacts(options)
     for number, (old, new) in enumerate(pairs):
         stated.state(number, old, new)
     stated.schemas.state_ranks()

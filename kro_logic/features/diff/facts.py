@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+from kro_logic.base.options import Options
 from kro_logic.base.schema import Schema, keywords
 from kro_logic.cel.golang import encode_json
 from kro_logic.engine.terms import quote
 from kro_logic.features.diff.identities import Identities
 from kro_logic.model.compiled import Model
+from kro_logic.model.facts.release import state_release
 from kro_logic.model.facts.schemas import Node, SchemaFacts
 from kro_logic.model.facts.store import Facts
+from kro_logic.model.facts.versions import priority
 from kro_logic.schema.kinds import member
+from kro_logic.schema.simple.crd import plural_of
 from kro_logic.source.rgd import Rgd
 
 OVERRIDE = "kro.run/allow-breaking-changes"
@@ -29,7 +33,8 @@ def allows_breaking(rgd: Rgd) -> bool:
 
 def identity_of(rgd: Rgd) -> dict[str, str]:
     scope = "Namespaced" if rgd.namespaced else "Cluster"
-    return {"kind": rgd.kind, "apiVersion": rgd.version, "group": rgd.group, "scope": scope}
+    identity = {"kind": rgd.kind, "apiVersion": rgd.version, "group": rgd.group, "scope": scope}
+    return identity | ({"plural": plural_of(rgd)} if rgd.schema.get("plural") else {})
 
 
 def root_schema(compiled: Model) -> Schema | None:
@@ -38,10 +43,10 @@ def root_schema(compiled: Model) -> Schema | None:
 
 
 class UpgradeFacts:
-    def __init__(self, release: str) -> None:
+    def __init__(self, options: Options) -> None:
         self.facts = Facts()
         self.schemas = SchemaFacts(self.facts)
-        self.facts.add("release_in_use", quote(release))
+        state_release(self.facts, options)
 
     def state(self, upgrade: int, old: Model, new: Model) -> None:
         add = self.facts.add
@@ -52,9 +57,11 @@ class UpgradeFacts:
             add("allows_breaking", upgrade)
         for side, compiled in (("old", old), ("new", new)):
             self._rgd(upgrade, side, compiled)
+        if plural_of(old.rgd) != plural_of(new.rgd):
+            add("renames_crd", upgrade)
         before, after = root_schema(old), root_schema(new)
         if before and after and old.verdict != "refused" and _stage(new) != "rgd":
-            add("schemas", upgrade, self._schema(before), self._schema(after))
+            add("schemas", upgrade, *(self._schema(_with_name(each)) for each in (before, after)))
             for side, crd in (("old", old.crd or {}), ("new", new.crd or {})):
                 columns = crd["spec"]["versions"][0]["additionalPrinterColumns"]
                 add("crd_setting", upgrade, side, '"names"', _text(crd["spec"]["names"]))
@@ -64,6 +71,15 @@ class UpgradeFacts:
         add, rgd = self.facts.add, compiled.rgd
         for key, text in identity_of(rgd).items():
             add("identity", upgrade, side, quote(key), quote(text))
+        if rank := priority(rgd.version):
+            add("version_rank", upgrade, side, rank)
+        for key in ("validation", "previousVersions"):
+            if rgd.schema.get(key):
+                add("unmodelled", upgrade)
+        if "selectable=" in str([rgd.schema.get("spec"), rgd.schema.get("types")]):
+            add("unmodelled", upgrade)
+        if member(rgd.document.data, "spec", "rollout", "strategy") == "Manual":
+            add("manual_rollout", upgrade)
         if stage := _stage(compiled):
             add("refusal", upgrade, side, stage)
         elif not compiled.crd:
@@ -88,6 +104,8 @@ class UpgradeFacts:
                 add("setting", node.id, quote(keyword), "schema")
             elif keyword not in _STRUCTURE:
                 add("setting", node.id, quote(keyword), _text(value))
+        for key in schema.get("x-kubernetes-list-map-keys", ()):
+            add("list_key", node.id, quote(key))
         # The API server stores a value and spells it anew; kro sends it as its author wrote it.
         raw = getattr(schema, "raw", {})
         if "default" in schema:
@@ -97,6 +115,13 @@ class UpgradeFacts:
         for value, text in zip(schema.get("enum", ()), raw.get("enum", ()), strict=True):
             add("stored_member", node.id, _text(value))
             add("sent_member", node.id, quote(text))
+
+
+def _with_name(root: Schema) -> Schema:
+    """An instance has a name whether or not the CRD constrains it."""
+    metadata: Schema = {"properties": {"name": {"type": "string"}}}
+    metadata.update(root["properties"]["metadata"])
+    return {**root, "properties": {**root["properties"], "metadata": metadata}}
 
 
 def _stage(compiled: Model) -> str | None:

@@ -7,23 +7,34 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from kro_logic.base import names
 from kro_logic.base.json_data import Json
+from kro_logic.cel.golang import WHITE_SPACE
 from kro_logic.engine.terms import Value, quote
 from kro_logic.model.facts.schemas import SchemaFacts
 from kro_logic.model.facts.slots import Slot, SlotTree, form_of
 from kro_logic.model.facts.store import Facts, Location, Spot, Thing, locate_below
+from kro_logic.model.facts.versions import VERSION
 from kro_logic.schema.admission.metadata import admit_metadata
 from kro_logic.source.rgd import SCHEMA_PATH, Rgd, list_at, mapping_at
 
 _STATED_ELSEWHERE = frozenset(
     (
         *(".metadata", ".status.conditions[]", ".status.resources[]", ".spec.resources[].template"),
-        *(".spec.schema.spec", ".spec.schema.types", ".spec.schema.status"),
+        *(
+            ".spec.schema.spec",
+            ".spec.schema.types",
+            ".spec.schema.status",
+            ".spec.schema.validation",
+        ),
+        *(f".spec.schema.previousVersions[].{part}" for part in ("spec", "types", "status")),
     )
 )
 _SYNTAXES = {
     "kind": "[A-Z][a-zA-Z0-9]{0,62}",
-    "apiVersion": "v[0-9]+(?:(?:alpha|beta)[0-9]+)?",
+    "apiVersion": VERSION.pattern,
 }
+_PREVIOUS_SYNTAXES = {"apiVersion": VERSION.pattern, "deprecationWarning": "(?s).{0,256}"}
+
+Keys = tuple[str | None, ...]  # of a mapping; None says that its `name` is white space
 
 
 class _Mappings(Thing):
@@ -31,7 +42,7 @@ class _Mappings(Thing):
 
     __slots__ = ("keys", "slot")
 
-    def __init__(self, slot: Slot, keys: tuple[str, ...]) -> None:
+    def __init__(self, slot: Slot, keys: Keys) -> None:
         self.slot = slot
         self.keys = keys
 
@@ -47,7 +58,7 @@ class FormFacts(SlotTree):
     def __init__(self, facts: Facts, schemas: SchemaFacts) -> None:
         super().__init__(facts, schemas, None, "")
         facts.add("form_root", self.root.id)
-        self._mappings: dict[tuple[str, tuple[str, ...]], int] = {}
+        self._mappings: dict[tuple[str, Keys], int] = {}
 
     def state_rgd(self, rgd: Rgd, rgd_id: int) -> None:
         document, add = rgd.document, self.facts.add
@@ -57,6 +68,9 @@ class FormFacts(SlotTree):
         self.state_keys(rgd_id, ".spec.schema", rgd.schema)
         if isinstance(scope := rgd.schema.get("scope"), str):
             add("scope_written", rgd_id, quote(scope))
+        rollout = mapping_at(mapping_at(document.data, "spec"), "rollout")
+        if isinstance(strategy := rollout.get("strategy"), str):
+            add("strategy_written", rgd_id, quote(strategy))
         for field, path, text in _misspelt(rgd):
             spot = self.facts.new(Spot(document, (*SCHEMA_PATH, *path), text))
             add("misspelt", spot, rgd_id, quote(field))
@@ -87,7 +101,10 @@ class FormFacts(SlotTree):
                 mapping = self._mappings[slot.title, keys] = self.facts.new(_Mappings(slot, keys))
                 self.facts.add("mapping", mapping, slot.id)
                 for key in keys:
-                    self.facts.add("mapping_key", mapping, quote(key))
+                    if key is None:
+                        self.facts.add("blank_name", mapping)
+                    else:
+                        self.facts.add("mapping_key", mapping, quote(key))
 
     def _state_form(self, slot: Slot, form: str) -> None:
         self.facts.add("form_holds", slot.id, form)
@@ -96,9 +113,11 @@ class FormFacts(SlotTree):
         return slot.title not in _STATED_ELSEWHERE
 
 
-def _keys(mapping: Mapping[str, Json]) -> tuple[str, ...]:
+def _keys(mapping: Mapping[str, Json]) -> Keys:
     """The server drops a null in a declared field."""
-    return tuple(key for key, value in mapping.items() if value is not None)
+    keys = tuple(key for key, value in mapping.items() if value is not None)
+    name = mapping.get("name")
+    return (*keys, None) if type(name) is str and name and not name.strip(WHITE_SPACE) else keys
 
 
 def _misspelt(rgd: Rgd) -> Iterator[tuple[str, tuple[str | int, ...], Json]]:
@@ -106,6 +125,12 @@ def _misspelt(rgd: Rgd) -> Iterator[tuple[str, tuple[str | int, ...], Json]]:
     for field, syntax in _SYNTAXES.items():
         if isinstance(text := rgd.schema.get(field), str) and not re.fullmatch(syntax, text):
             yield field, (field,), text
+    if isinstance(text := rgd.schema.get("plural"), str) and names.LETTER_LABEL.problem(text):
+        yield "plural", ("plural",), text
+    for position, entry in enumerate(list_at(rgd.schema, "previousVersions")):
+        for field, syntax in _PREVIOUS_SYNTAXES.items() if isinstance(entry, dict) else ():
+            if isinstance(text := entry.get(field), str) and not re.fullmatch(syntax, text):
+                yield field, ("previousVersions", position, field), text
     for field in ("shortNames", "categories"):
         entries = list_at(rgd.schema, field)
         for position, text in enumerate(entries[:33]):

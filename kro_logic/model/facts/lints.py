@@ -22,7 +22,7 @@ def state_for_lints(
     if any(site.error for site in rgd.sites):
         facts.add("has_unparsed_site", own)
     status = mapping_at(rgd.schema, "status")
-    for name in ("state", "conditions"):
+    for name in ("state", "conditions", "graphRevision", "targetGraphRevision"):
         if name in status:
             facts.add("status_key", spot((*SCHEMA_PATH, "status", name)), quote(name))
     for resource, resource_id in resources.items():

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from kro_logic.cel.clauses import Clause, FormatError, format_pieces
+from kro_logic.cel.clauses import MOST_DIGITS, Clause, FormatError, format_pieces
 from kro_logic.cel.patterns import pattern_error
 from kro_logic.cel.syntax import Expr
 from kro_logic.engine.terms import quote
@@ -22,10 +22,12 @@ def state_literal_arguments(facts: Facts, call: int, expr: Expr) -> None:
             facts.add("bad_pattern", call, quote(reason))
         return
     try:
-        verbs = [piece.verb for piece in format_pieces(literal.value) if isinstance(piece, Clause)]
+        clauses = [piece for piece in format_pieces(literal.value) if isinstance(piece, Clause)]
     except FormatError as error:
         facts.add("bad_format", call, quote(str(error)))
         return
-    facts.add("format_clauses", call, len(verbs))
-    for position, verb in enumerate(verbs):
+    facts.add("format_clauses", call, len(clauses))
+    for position, (verb, precision) in enumerate(clauses):
         facts.add("format_clause", call, position, quote(verb))
+        if (precision or 0) > MOST_DIGITS:
+            facts.add("precision_above", call, MOST_DIGITS)

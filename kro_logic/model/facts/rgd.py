@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from itertools import chain
 from typing import NamedTuple
 
 from kro_logic.base.json_data import Json
@@ -17,9 +19,11 @@ from kro_logic.model.facts.simpleschema import SimpleSchemaFacts
 from kro_logic.model.facts.sites import SiteFacts, uses_of
 from kro_logic.model.facts.slots import SlotTree, form_of
 from kro_logic.model.facts.store import Facts, Location, Spot
+from kro_logic.model.facts.versions import state_previous_versions
 from kro_logic.rulebook.checks import closest
 from kro_logic.schema.instance import instance_schema
 from kro_logic.schema.kinds import KindKey, KindSchema
+from kro_logic.schema.selectors import Requirement, ShapeError, requirements
 from kro_logic.schema.simple.status import reread
 from kro_logic.schema.simple.tree import SimpleSchema
 from kro_logic.source.rgd import SCHEMA_PATH, Resource, Rgd, Site, list_at, mapping_at
@@ -97,7 +101,10 @@ class RgdFacts:
             if resource.for_each and resource in nodes:
                 roots["each"] = nodes[resource]
             self._sites(rgd, own, resource, ids[resource], nodes.get(resource), sites)
+            if resource.has_selector:
+                self._selector(rgd, resource, sites)
         sites.state_status(own)
+        state_previous_versions(self._facts, rgd, own)
         self._borrow(ids, nodes, roots, expressions, sites)
         return StatedRgd(own, schema, expressions, sites.ids, ids)
 
@@ -132,9 +139,11 @@ class RgdFacts:
             if type(body.get("metadata")) is not dict:
                 add("metadata_form", own, _form_at(body, "metadata"))
             for field in ("labels", "annotations"):
-                for key in mapping_at(metadata, field):
+                for key, text in mapping_at(metadata, field).items():
                     if "kro.run/" in key:
                         add("metadata_key", own, quote(field), quote(key), quote(key.split("/")[0]))
+                        if isinstance(text, str) and "${" not in text:
+                            add("metadata_text", own, quote(field), quote(key), quote(text))
         if "namespace" in metadata:
             add("namespace_form", own, _form_at(metadata, "namespace"))
         if resource.external and metadata.get("name") == "":
@@ -203,6 +212,24 @@ class RgdFacts:
                 add("target", site_id, slot.id)
                 if slot.node and site.standalone:
                     self.schemas.whole(slot.node)
+
+    def _selector(self, rgd: Rgd, resource: Resource, sites: SiteFacts) -> None:
+        add, root = self._facts.add, (*resource.body_path, "metadata", "selector")
+        inside = [
+            site
+            for site in resource.fields
+            if site.path[: len(root)] == root and (site.expr or site.error)
+        ]
+        for site in inside:
+            if slot := self._form.slot_at(site.path):
+                add("selector_site", sites.ids[site], slot.id)
+            if "." in str(site.path[-1]) or site.path[-1] == "":
+                add("dotted_key", sites.ids[site])
+        with suppress(ShapeError):  # the facts of its form tell of that
+            selector = None if inside else mapping_at(resource.body, "metadata")["selector"]
+            for path, message, at_key in chain(*map(Requirement.flaws, requirements(selector))):
+                spot = self._facts.new(Spot(rgd.document, (*root, *path), None))
+                add("literal_selector_flaw", f"key({spot})" if at_key else spot, quote(message))
 
     def _tree(self, resource: Resource, node: Node) -> SlotTree:
         key = (node.id, resource.kind, resource.external)

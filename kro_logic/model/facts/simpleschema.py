@@ -12,6 +12,7 @@ from kro_logic.cel.patterns import pattern_error
 from kro_logic.engine.terms import Value, expect, quote
 from kro_logic.model.facts.schemas import SchemaFacts
 from kro_logic.model.facts.store import Facts, Location, Source, Thing, json_type, locate_below
+from kro_logic.schema.kinds import member
 from kro_logic.schema.simple.rewriting import from_openapi
 from kro_logic.schema.simple.syntax import (
     BUILT_IN_TYPES,
@@ -23,6 +24,7 @@ from kro_logic.schema.simple.tree import Definition, SimpleSchema
 from kro_logic.source.document import Path
 
 _CONTAINER_TYPES = {"items": "array", "values": "object"}
+_OF_A_NAME = "string | "
 
 Readings = tuple[tuple[str, tuple[str, ...]], ...]  # each marker's key, and what its value reads as
 
@@ -33,11 +35,12 @@ class Written(Thing):
     `first_word(I)` starts a marker's key, and `spilt_value(I)` is its value and the words after it.
     """
 
-    __slots__ = ("id", "occurrences", "reference", "title")
+    __slots__ = ("id", "implied", "occurrences", "reference", "title")
 
     def __init__(self, facts: Facts, title: str = "") -> None:
         self.id = facts.new(self)
         self.title = title
+        self.implied = ""  # the start of its declaration, if that is not written
         self.reference: int | None = None
         self.occurrences: list[tuple[Source, Path, Json]] = []
 
@@ -55,7 +58,8 @@ class Written(Thing):
         locations = []
         for source, path, written in self.occurrences:
             text = str(written)
-            start, end = _offsets(text, part, arguments)
+            offsets = _offsets(self.implied + text, part, arguments)
+            start, end = (max(offset - len(self.implied), 0) for offset in offsets)
             locations.append(Location(source, path, text[start:end], offsets=(start, end)))
         return locations
 
@@ -79,7 +83,22 @@ class SimpleSchemaFacts:
         }
         for name, definition in definitions.items():
             self._facts.add("custom_type", owner, quote(name), definition.id)
-        return SimpleSchema(self.define(owner, source, (*at, "spec"), spec), definitions)
+        root = self.define(owner, source, (*at, "spec"), spec)
+        return SimpleSchema(root, definitions, self._name(owner, source, schema, at))
+
+    def _name(self, owner: int, source: Source, schema: object, at: Path) -> Definition | None:
+        steps = "metadata", "validation", "name"
+        if not (written := member(schema, *steps)) or not isinstance(written, str):
+            return None
+        declaration, readings = _read(_OF_A_NAME + written)
+        occurrence = source, (*at, *steps), _OF_A_NAME + written
+        node = self._declared(owner, occurrence, declaration, readings, "name")
+        node.implied, node.occurrences = _OF_A_NAME, [(*occurrence[:2], written)]
+        self._facts.add("name_markers", node.id)
+        for position, (key, value, *_) in enumerate(declaration.markers):
+            if key in ("minLength", "maxLength") and (length := parse_int(value)) is not None:
+                self._facts.add("name_length", node.id, position, max(-1, min(length, 2**31 - 1)))
+        return Definition(node.id, declaration)
 
     def define(
         self, owner: int, source: Source, path: Path, written: Json, title: str | None = None

@@ -7,7 +7,8 @@ from typing import Any
 
 from kro_logic.base.schema import Schema
 from kro_logic.schema.plural import pluralize
-from kro_logic.source.rgd import Rgd, list_at, mapping_at
+from kro_logic.schema.simple.openapi import Declared
+from kro_logic.source.rgd import Rgd, list_at, mapping_at, text_at
 
 _COLUMN_FIELDS = ("name", "type", "format", "description", "priority", "jsonPath")
 _COLUMNS = [
@@ -25,18 +26,27 @@ _COLUMNS = [
 ]
 
 
+def plural_of(rgd: Rgd) -> str:
+    return text_at(rgd.schema, "plural") or pluralize(rgd.kind.lower())
+
+
 def generate_crd(
-    rgd: Rgd, spec: Mapping[str, object], status: Schema, with_heading: bool = True
+    rgd: Rgd,
+    spec: Mapping[str, object],
+    status: Schema,
+    with_heading: bool = True,
+    name: Declared | None = None,
 ) -> dict[str, Any]:
     """Without `with_heading`, stand-ins take the place of all that is not `spec` or `status`."""
     schema = rgd.schema if with_heading else {}
     group, version, kind = (
         (rgd.group, rgd.version, rgd.kind) if with_heading else ("kro.run", "v1", "Kind")
     )
-    plural = pluralize(kind.lower())
+    plural = plural_of(rgd) if with_heading else pluralize(kind.lower())
     metadata: dict[str, object] = {"name": f"{plural}.{group}"}
-    for field, entries in mapping_at(schema, "metadata").items():
-        if given := {key: text for key, text in (entries or {}).items() if text is not None}:
+    for field in ("labels", "annotations"):
+        entries = mapping_at(mapping_at(schema, "metadata"), field)
+        if given := {key: text for key, text in entries.items() if text is not None}:
             metadata[field] = given
     names = {"plural": plural, "singular": kind.lower(), "kind": kind, "listKind": f"{kind}List"}
     names |= {field: schema[field] for field in ("shortNames", "categories") if schema.get(field)}
@@ -47,7 +57,7 @@ def generate_crd(
     properties = {
         "apiVersion": {"type": "string"},
         "kind": {"type": "string"},
-        "metadata": {"type": "object"},
+        "metadata": {"type": "object", **({"properties": {"name": name}} if name else {})},
         "spec": spec,
         "status": status,
     }

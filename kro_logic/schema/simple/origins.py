@@ -27,6 +27,7 @@ _ORIGINS: tuple[tuple[Path, Path], ...] = (
     (("spec", "names", "shortNames"), ("shortNames",)),
     (("spec", "names", "categories"), ("categories",)),
     (("spec", "names"), ("kind",)),
+    ((*_FIELDS, "metadata"), ("metadata", "validation", "name")),
     ((*_VERSION, "name"), ("apiVersion",)),
     ((*_VERSION, "additionalPrinterColumns"), ("additionalPrinterColumns",)),
     ((*_FIELDS, "status"), ("status",)),

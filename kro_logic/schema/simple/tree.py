@@ -19,3 +19,4 @@ class Definition(NamedTuple):
 class SimpleSchema(NamedTuple):
     spec: Definition
     types: dict[str, Definition]
+    name: Definition | None = None  # `metadata.validation.name`

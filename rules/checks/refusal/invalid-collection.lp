@@ -4,7 +4,8 @@
 %! label: every item would be the same object
 %! help: use it in `metadata.name`
 %! related name: the name is here
-%! message too_many_dimensions(Count): `forEach` has {Count} entries, and kro allows 10
+%! message too_many_dimensions(Count, Most): `forEach` has {Count} entries, and kro allows {Most}
+%! help: if your cluster allows more, pass `--rgd-max-collection-dimension-size`
 %! message collection_of_references: an `externalRef` cannot have `forEach`
 %! help: a `selector` refers to several objects
 %! message dimension_keys: a `forEach` entry has exactly one key, its iterator's name
@@ -12,6 +13,7 @@
 
 #defined identity_site/3.
 #defined dimensions/2.
+#defined most_dimensions/1.
 #defined unparsed_site/1.
 
 identifies(Site, Resource) :- identity_site(Site, Resource, name), iterates(Resource, _).
@@ -37,8 +39,8 @@ finding(unused_iterator(Name), key(Iterator)) :- unused(Iterator, _, Name).
 related(unused_iterator(Name), key(Iterator), name, body(Resource, "metadata", "name")) :-
     unused(Iterator, Resource, Name).
 
-needs(unlimited_dimensions, too_many_dimensions(Count), key(Resource, "forEach")) :-
-    dimensions(Resource, Count), Count > 10.
+needs(unlimited_dimensions, too_many_dimensions(Count, Most), key(Resource, "forEach")) :-
+    dimensions(Resource, Count), most_dimensions(Most), Count > Most.
 finding(collection_of_references, key(Resource, "forEach")) :-
     dimensions(Resource, _), external(Resource, _).
 

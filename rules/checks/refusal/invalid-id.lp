@@ -31,6 +31,7 @@ reserved("resourcegraphdefinition"; "resourceGraphDefinition"; "root"; "runtime"
 reserved("serviceAccountName"; "spec"; "status"; "this"; "variables"; "vars"; "version").
 reserved("true"; "false"; "null"; "in"; "as"; "break"; "const"; "continue"; "else"; "for").
 reserved("function"; "if"; "import"; "let"; "loop"; "package"; "return"; "var"; "void"; "while").
+reserved(Name) :- adds(_, id(Name)), not enabled(id(Name)).
 
 finding(reserved_id(Name), Resource)  :- reserved(Name), resource(Resource, _, Name).
 finding(reserved_id(Name), key(Site)) :- reserved(Name), iterator(Site, _, Name).

@@ -32,8 +32,14 @@
 %!   `{Type}`
 %! message repeated_list_key(Key): `{Key}` is already a key of the list
 %! message key_without_map: `listMapKey` needs `listType=map`
+%! message name_marker(Key): `{Key}` cannot constrain an instance's name
+%! help: a name takes `minLength`, `maxLength`, `pattern`, `enum` and `validation`
+%! message negative_name_length: a length cannot be negative
+%! message crossed_name_lengths: `minLength` cannot exceed `maxLength`
 
 #defined bare_words/3.
+#defined name_markers/1.
+#defined name_length/3.
 
 switch("required"; "immutable"; "uniqueItems").
 
@@ -76,6 +82,7 @@ takes(("required"; "immutable"), Type, boolean) :- any_type(Type).
 takes(("minimum"; "maximum"), Type, number)     :- any_type(Type).
 takes("validation", Type, text)                 :- any_type(Type).
 takes("description", Type, anything)            :- any_type(Type).
+takes("selectable", Type, anything)             :- any_type(Type).
 takes("default", (string; array; object), anything).
 takes("default", Type, Type) :-
     Type = (integer; number; boolean), not enabled(unchecked_defaults).
@@ -138,6 +145,16 @@ bad_marker(Node, Position, repeated_list_key(Key), marker) :-
 bad_marker(Node, Position, key_without_map, marker) :-
     sets_list_key(Node, Position, _), Position >= 0, declared_type(Node, array),
     not sets_list_type(Node, _, "map").
+
+% `metadata.validation.name` is a list of markers for a string.
+for_names("minLength"; "maxLength"; "pattern"; "enum"; "validation").
+bad_marker(Node, Position, name_marker(Key), marker_key) :-
+    name_markers(Node), marker(Node, Position, Key), takes(Key, string, _), not for_names(Key).
+bad_marker(Node, Position, negative_name_length, marker_value) :-
+    name_length(Node, Position, Length), Length < 0.
+bad_marker(Node, Low, crossed_name_lengths, marker) :-
+    name_length(Node, Low, Least), marker(Node, Low, "minLength"),
+    name_length(Node, High, Most), marker(Node, High, "maxLength"), 0 <= Most < Least.
 
 faulty_marker(Node, Position) :- bad_marker(Node, Position, _, _).
 finding(Detail, marker(Node, Position))       :- bad_marker(Node, Position, Detail, marker).

@@ -6,9 +6,11 @@
 %! message constant_status: a status field must read a resource or `schema`
 %! message status_path: kro cannot read this key as a field's path
 %! help: `[` starts a list index
+%! message reserved_status(Name): kro writes `status.{Name}` itself under `GraphRevisionPinning`
 
 #defined plain_status/3.
 #defined unreadable_path/1.
+#defined status_key/2.
 
 plain(Spot) :- plain_status(Spot, field, Form), Form != split.
 plain(Spot) :- plain_status(Spot, conditions, _), enabled(ordinary_conditions).
@@ -24,5 +26,7 @@ searched_site(Site) :- reads_nothing(Site).
 unclear_status(Site) :- reads_nothing(Site), part_of(Site, Expr), undeclared(Expr, _, _).
 unclear_status(Site) :- reads_nothing(Site), part_of(Site, Expr), refers_to(Expr, unclear).
 finding(constant_status, Site) :- reads_nothing(Site), not unclear_status(Site).
+
+finding(reserved_status(Name), key(Spot)) :- status_key(Spot, Name), revision_field(Name).
 
 finding(status_path, key(Site)) :- unreadable_path(Site), status_site(Site, _, _).

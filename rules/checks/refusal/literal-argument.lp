@@ -5,6 +5,7 @@
 %! help: patterns are RE2, which has no lookaround and no backreferences
 %! message malformed_format(Reason): bad format string: {Reason}
 %! help: a clause is `%%`, or `%` with an optional `.precision` and one of `s d f e b x X o`
+%! message long_precision(Most): a precision may be at most {Most}
 %! message format_count(Clauses, Values): the format string has {Clauses} clauses, and the list
 %!   {Values} values
 %! message unformattable(Verb, Type): `%{Verb}` cannot format a value of type `{Type:type}`
@@ -15,6 +16,7 @@
 #defined bad_pattern/2.
 #defined bad_format/2.
 #defined format_clauses/2.
+#defined precision_above/2.
 #defined format_clause/3.
 
 finding(uncompilable_pattern(Reason), operand(Call, 1)) :-
@@ -26,6 +28,8 @@ format_values(Call, List, Size) :-
     call(Call, "format", member, 2), operand(Call, 1, List), aggregate(List, list, Size).
 finding(malformed_format(Reason), operand(Call, 0)) :-
     bad_format(Call, Reason), format_values(Call, _, _).
+finding(long_precision(Most), operand(Call, 0)) :-
+    precision_above(Call, Most), format_values(Call, _, _), enabled(bounded_precision).
 finding(format_count(Clauses, Size), Call) :-
     format_clauses(Call, Clauses), format_values(Call, _, Size), Clauses != Size.
 

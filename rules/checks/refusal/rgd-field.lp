@@ -43,7 +43,12 @@ wrong_form(Slot, Wanted, Json, holding(Slot, Held)) :-
     Json != Wanted, (Form, Held) != (string, split).
 wrong_form(Slot, Wanted, null, holding(Slot, null)) :-
     form_holds(Slot, null), slot(Slot, _, item), slot_form(Slot, Form), form_json(Form, Wanted).
-finding(mistyped_rgd_field(Slot, Wanted, Json), Place) :- wrong_form(Slot, Wanted, Json, Place).
+free_form(holding(Slot, Held)) :-
+    in_selector(Slot), form_holds(Slot, Held), Held = (expression; null).
+finding(mistyped_rgd_field(Slot, Wanted, Json), Place) :-
+    wrong_form(Slot, Wanted, Json, Place), not free_form(Place).
+needs(free_selectors, mistyped_rgd_field(Slot, Wanted, Json), Place) :-
+    wrong_form(Slot, Wanted, Json, Place), free_form(Place).
 hint(mistyped_rgd_field(Slot, array, Json), Place, list) :- wrong_form(Slot, array, Json, Place).
 hint(mistyped_rgd_field(Slot, string, Json), Place, quote) :-
     wrong_form(Slot, string, Json, Place), Json = (integer; number; boolean).
@@ -57,10 +62,10 @@ finding(absent_rgd_field(Slot, Name), Mapping) :-
     formed(Mapping, Slot, Form), form_requires(Form, Name), not mapping_key(Mapping, Name).
 finding(neither_rgd_field(Slot, One, Other), Mapping) :-
     formed(Mapping, Slot, Form), form_alternatives(Form, One, Other),
-    not mapping_key(Mapping, One), not mapping_key(Mapping, Other).
+    not gives(Mapping, One), not gives(Mapping, Other).
 finding(both_rgd_fields(One, Other), key(Mapping, Other)) :-
     form_alternatives(Form, One, Other), slot_form(Slot, Form), mapping(Mapping, Slot),
-    mapping_key(Mapping, One), mapping_key(Mapping, Other).
+    gives(Mapping, One), gives(Mapping, Other).
 
 % Nothing is said of the names that a misspelt field would have declared.
 may_have_meant(Owner, Name) :-

@@ -15,6 +15,9 @@
 %! message instance_version: `{here}` is not a valid version, such as `v1` or `v1alpha1`
 %! help: the group has a field of its own, `group`
 %! message instance_alias(Field): `{Field}` holds up to 32 different lower-case DNS labels
+%! message instance_plural: `plural` must be a lower-case DNS label that starts with a letter
+%! message long_deprecation_warning: `deprecationWarning` holds up to 256 characters
+%! message unknown_strategy: `strategy` is `Latest` or `Manual`
 %! message column_priority: `priority` must fit 32 bits
 %! message unknown_scope: `scope` is `Namespaced` or `Cluster`
 %! message unnamed_reference: the name of an `externalRef` cannot be empty
@@ -24,6 +27,7 @@
 #defined metadata_choice/2.
 #defined misspelt/3.
 #defined scope_written/2.
+#defined strategy_written/2.
 #defined empty_name/1.
 
 finding(former_kind, value(Rgd, "kind")) :- rgd_heading(Rgd, _, "ResourceGroup", _).
@@ -47,7 +51,15 @@ finding(long_rgd_name(Length), value(Rgd, "metadata", "name")) :-
 finding(instance_kind, Spot)    :- misspelt(Spot, _, "kind").
 finding(instance_version, Spot) :- misspelt(Spot, _, "apiVersion").
 finding(column_priority, Spot)  :- misspelt(Spot, _, "priority").
-finding(instance_alias(Field), Spot) :- misspelt(Spot, _, Field), enabled(field(schema, Field)).
+finding(instance_alias(Field), Spot) :-
+    misspelt(Spot, _, Field), Field = ("shortNames"; "categories"), enabled(field(schema, Field)).
+finding(instance_plural, Spot) :- misspelt(Spot, _, "plural"), enabled(field(schema, "plural")).
+finding(long_deprecation_warning, Spot) :- misspelt(Spot, _, "deprecationWarning").
+
+strategy_name("Latest"; "Manual").
+finding(unknown_strategy, value(Rgd, "spec", "rollout", "strategy")) :-
+    strategy_written(Rgd, Name), not strategy_name(Name), enabled(field(spec, "rollout")).
+candidate(unknown_strategy, Place, Name) :- finding(unknown_strategy, Place), strategy_name(Name).
 
 scope_name("Namespaced"; "Cluster").
 finding(unknown_scope, value(Rgd, "spec", "schema", "scope")) :-

@@ -7,9 +7,13 @@
 %! message namespace_needed(Kind): `{Kind}` is namespaced, so it needs `metadata.namespace`
 %! help: with `scope: Cluster`, the instance has no namespace for it to take
 %! message reserved_metadata(Field, Prefix): {Field} under `{Prefix}/` are reserved for kro
+%! message deletion_policy_gated: this annotation needs kro's feature gate `DeletionPolicy`
+%! help: if your cluster has it on, pass `--feature-gates DeletionPolicy=true`
+%! message unknown_deletion_policy: a deletion policy is `Delete` or `Orphaned`
 
 #defined namespace_form/2.
 #defined metadata_key/4.
+#defined metadata_text/4.
 
 sets_namespace(Resource) :- namespace_form(Resource, _), not external(Resource, _).
 sets_namespace(Resource) :- namespace_form(Resource, Form), Form != empty, Form != null.
@@ -26,4 +30,17 @@ finding(namespace_needed(Kind), body(Resource, "metadata", "namespace")) :-
 
 needs(own_metadata(Field, Prefix), reserved_metadata(Field, Prefix), Place) :-
     Place = body_key(Resource, "metadata", Field, Key),
-    metadata_key(Resource, Field, Key, Prefix), Prefix = ("kro.run"; "internal.kro.run").
+    metadata_key(Resource, Field, Key, Prefix), Prefix = ("kro.run"; "internal.kro.run"),
+    not sets_policy(Resource, Field, Key).
+
+sets_policy(Resource, "annotations", Key) :-
+    metadata_key(Resource, "annotations", Key, _), Key = "kro.run/deletion-policy",
+    enabled(gated(_, deletion_policies)).
+finding(deletion_policy_gated, body_key(Resource, "metadata", Field, Key)) :-
+    sets_policy(Resource, Field, Key), not enabled(deletion_policies).
+policy_name("Delete"; "Orphaned").
+finding(unknown_deletion_policy, body(Resource, "metadata", Field, Key)) :-
+    sets_policy(Resource, Field, Key), enabled(deletion_policies),
+    metadata_text(Resource, Field, Key, Text), not policy_name(Text).
+candidate(unknown_deletion_policy, Place, Name) :-
+    finding(unknown_deletion_policy, Place), policy_name(Name).
