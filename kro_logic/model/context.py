@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache
 
-from kro_logic.base.findings import DocumentVerdict, Finding, Fix, Related
+from kro_logic.base.findings import DocumentVerdict, Finding, Fix, Related, Span
 from kro_logic.base.names import group_of
 from kro_logic.base.options import Options
 from kro_logic.base.spelling import is_slip
@@ -18,7 +19,8 @@ from kro_logic.project.sorting import Sorted
 from kro_logic.rulebook.checks import word
 from kro_logic.schema import bundled
 from kro_logic.schema.kinds import KindKey
-from kro_logic.source.document import KRO_GROUP, RGD_KIND, Document
+from kro_logic.source.document import CRD_KIND, KRO_GROUP, Document
+from kro_logic.source.lines import lines_of
 from kro_logic.source.rgd import SCHEMA_PATH, Rgd
 
 
@@ -34,7 +36,7 @@ def in_context(inputs: Inputs, options: Options) -> tuple[Inputs, Catalog]:
         *doubted,
         *inputs.wanted,
     } - known
-    broken: dict[str, Finding] = {}
+    broken: dict[str, Span] = {}
     if inputs.reading and not inputs.context and (strange or _lacking(inputs.documents, catalog)):
         inputs.context, texts, broken = _needed(inputs.reading, inputs, strange, catalog)
         inputs.texts = texts | inputs.texts
@@ -63,7 +65,7 @@ def in_context(inputs: Inputs, options: Options) -> tuple[Inputs, Catalog]:
             missed[document] = _misspelt(document, rgd)
         elif cause := broken.get(document.kind):
             finding = word("rgd_unreadable", document.span(("kind",)), document.name)
-            missed[document] = replace(finding, related=(Related(cause.span, cause.message),))
+            missed[document] = replace(finding, related=(Related(cause, "defined here"),))
     inputs.documents = [each for each in inputs.documents if each not in missed]
     inputs.findings = list(dict.fromkeys([*inputs.findings, *missed.values()]))
     unread = [
@@ -75,8 +77,8 @@ def in_context(inputs: Inputs, options: Options) -> tuple[Inputs, Catalog]:
 
 def _needed(
     reading: Reading, inputs: Inputs, strange: set[KindKey], catalog: Catalog
-) -> tuple[list[Document], dict[str, str], dict[str, Finding]]:
-    """The project's definitions, their texts, and by kind the error of an RGD that is broken."""
+) -> tuple[list[Document], dict[str, str], dict[str, Span]]:
+    """The project's definitions, their texts, and where a broken RGD names a wanted kind."""
     own, names = _defined(inputs.documents), {kind for _, kind in strange if kind}
     wanted, context, found = {kind for _, kind in _lacking(inputs.documents, catalog)}, [], Sorted()
     asked = None
@@ -94,13 +96,13 @@ def _needed(
             or keys & strange
         ]
         wanted |= {kind for _, kind in _lacking(context, catalog)}
-    errors = {each.span.file: each for each in found.findings if each.severity == "error"}
+    files = [each.file for each in found.unread if each.kind != CRD_KIND]
+    files += (each.file for each in found.documents if each.is_rgd and not own_definition(each))
     broken = {
-        name: errors[each.file]
-        for each in found.unread
-        for name in names
-        if each.kind == RGD_KIND and each.file in errors
-        if f"kind: {name}" in map(str.strip, found.texts[each.file].splitlines())
+        kind[1]: lines_of(found.texts[file]).span(file, *kind.span(1))
+        for file in files
+        # The first `kind` below the margin is the schema's; later ones are those of resources.
+        if (kind := re.search(r"(?m)^[ \t]{2,}kind: *(\w+)", found.texts[file]))
     }
     return context, {each.file: each.text for each in context}, broken
 

@@ -104,6 +104,9 @@ class Sorter:
         if chart and not named:
             found.passed_over.append(PassedOver(file, "Helm template"))
             self._charts[chart].append(file)
+        elif not named and templates.is_scaffold(text):
+            found.passed_over.append(PassedOver(file, "scaffold template"))
+            self._doubt([file], partial(_at_first, "scaffold_template"))
         elif not named and (role := templates.ytt_role(text)):
             found.passed_over.append(PassedOver(file, f"ytt {role}"))
             if role == "template":

@@ -17,9 +17,10 @@ _OTHER_EXTENSIONS = frozenset(
     {".gotmpl", ".tpl", ".tmpl", ".template", ".tftpl", ".j2", ".jinja", ".jinja2", ".njk", ".in"}
     | {".envsubst", ".jsonnet", ".libsonnet", ".cue", ".kyaml", ".yam", ".ymal", ".rgd", ""}
 )
-_HELM_ACTION = re.compile(r"\{\{-?\s*(?:\$?\.(?:Values|Release|Chart)\b|include |template )")
-_YTT_CODE = re.compile(r"(?m)^ *#@(?: *load\(|overlay/|data/values| (?:def|if|for)\b)|[:-] +#@ \w")
-_YTT_OVERLAY = re.compile(r"(?m)^#@overlay/match\b")
+_HELM_ACTION = r"\{\{-?\s*(?:\$?\.(?:Values|Release|Chart)\b|include |template )"
+_YTT_CODE = r"(?m)^ *#@(?: *load\(|overlay/|data/values| (?:def|if|for)\b)|[:-] +#@ \w"
+_YTT_OVERLAY = r"(?m)^#@overlay/match\b"
+_SCAFFOLD = r"\$\{\{-? *(?:values|parameters)\.[\w.]+ *[|}]|\{\{-? *cookiecutter\."
 # What lies below these keys is matched or merged, and never applied.
 _NEVER_WHOLE = frozenset({"assert", "error", "delete", "patch", "patches", "patchesStrategicMerge"})
 
@@ -34,10 +35,15 @@ def chart_of(file: str, contents: Contents) -> str | None:
     below = ""
     for folder in lineage(file) if "{{" in contents.text else ():
         if os.path.isfile(os.path.join(folder, "Chart.yaml")):
-            is_marked = below != "crds" and _HELM_ACTION.search(contents.text)
+            is_marked = below != "crds" and re.search(_HELM_ACTION, contents.text)
             return folder if below == "templates" or is_marked else None
         below = os.path.basename(folder)
     return None
+
+
+def is_scaffold(text: str) -> bool:
+    """Whether Backstage or Cookiecutter fills it in."""
+    return "{{" in text and re.search(_SCAFFOLD, text) is not None
 
 
 def ytt_role(text: str) -> str | None:
@@ -45,9 +51,9 @@ def ytt_role(text: str) -> str | None:
         return None
     from kro_logic.source.comments import outside_strings
 
-    if not outside_strings(text, list(_YTT_CODE.finditer(text))):
+    if not outside_strings(text, list(re.finditer(_YTT_CODE, text))):
         return None
-    return "overlay" if len(_YTT_OVERLAY.findall(text)) >= len(headings(text)) else "template"
+    return "overlay" if len(re.findall(_YTT_OVERLAY, text)) >= len(headings(text)) else "template"
 
 
 def embedded(document: Document) -> Iterator[tuple[Heading, Path]]:

@@ -7,14 +7,13 @@ from typing import NamedTuple
 
 from kro_logic.source.yaml_reader import regions
 
-_ENTRY = re.compile(
+_ENTRY = (
     # As a line's first word a key may have lost its colon; after `{` or `,` it is in a flow.
-    r"""(?:(?<![^\r\n])([ \t\xa0\ufeff+-]*+)|[{,]\s*+)["']?(apiVersion|kind)["']?"""
-    r"""[ \t\xa0:=]++["'\u201c\u2018]?([\w./-]+)""",
-    re.IGNORECASE,
+    r"""(?ai)(?:(?<![^\r\n])([ \t\xa0\ufeff+-]*+)|[{,]\s*+)["']?(apiVersion|kind)["']?"""
+    r"""[ \t\xa0:=]++["'\u201c\u2018]?([\w./-]+)"""
 )
-_OF_AN_OBJECT = re.compile("metadata|spec|Definition")
-_NAME = re.compile(r"""(?m)^metadata:.*\n(?: .*\n)*?  name: *["']?([\w.-]+)["']?\s*$""")
+_OF_AN_OBJECT = "metadata|spec|Definition"
+_NAME = r"""(?m)^metadata:.*\n(?: .*\n)*?  name: *["']?([\w.-]+)["']?\s*$"""
 
 
 class Heading(NamedTuple):
@@ -32,7 +31,7 @@ def headings(text: str, start: int = 0, end: int | None = None) -> list[Heading]
     found = []
     for first, last, _ in regions(text[start:end]):
         source, base = text[start + first : start + last], start + first
-        entries = list(_ENTRY.finditer(source))
+        entries = list(re.finditer(_ENTRY, source))
         own = [entry for entry in entries if entry[1] == ""]
         if not own or any(entry[3].endswith("List") for entry in own):
             own = entries if len({entry[2].lower() for entry in entries}) == 2 else []
@@ -41,9 +40,9 @@ def headings(text: str, start: int = 0, end: int | None = None) -> list[Heading]
             own += sorted(others, key=lambda each: abs(each.start() - own[0].start()))[:1]
         kinds = [entry for entry in own if entry[2].lower() == "kind"]
         versions = [entry for entry in own if entry[2].lower() != "kind"]
-        if not (versions or _OF_AN_OBJECT.search(source)):
+        if not (versions or re.search(_OF_AN_OBJECT, source)):
             continue  # Helm values, say, may have a `kind` too
-        name = _NAME.search(source) if own else None
+        name = re.search(_NAME, source) if own else None
         for position in range(max(len(kinds), len(versions))):
             version, kind = versions[position : position + 1], kinds[position : position + 1]
             at = (kind or version)[0]

@@ -79,7 +79,9 @@ def test_the_project_is_not_searched_when_nothing_is_lacking(monkeypatch):
     assert found("a") == []
 
 
-@pytest.mark.parametrize("broken", [rgd(value=MISSPELT), rgd() + "\t", rgd(value="${a ? b : c}")])
+@pytest.mark.parametrize(
+    "broken", [rgd(value=MISSPELT), rgd() + "\t", rgd().replace("\nspec:", "\n---\nspec:")]
+)
 def test_an_instance_of_a_broken_rgd_fails(broken):
     write({"web.yaml": broken, "a.yaml": instance()})
     assert [(severity, file) for severity, _, file in found("a.yaml")] == [("error", "a.yaml")]
@@ -152,6 +154,13 @@ def test_other_commands_use_the_project_too(capsys):
     labels = (
         "--rules builtin:required-labels --parameter required-labels.labels=team --fail-on never"
     )
-    for command in ("crd y", "graph y", "facts y", "test t", f"check y {labels}"):
+    for command in (
+        "crd y",
+        "graph y",
+        "facts y",
+        "test t",
+        f"check y {labels}",
+    ):
         assert main(command.split()) == 0
     assert "x/inner.yaml" not in capsys.readouterr().out
+    assert main(["types", "show", "y#settings"]) == 0

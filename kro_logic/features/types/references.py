@@ -171,7 +171,7 @@ class _Source:
             places = ", ".join(f"{span.file}:{span.line}" for span in found.places)
             raise UsageError(f"`{kind}` has several definitions: {places}")
         if isinstance(found, Document):
-            rgd = next(each for each in self._rgds if each.document is found)
+            rgd = next((each for each in self._rgds if each.document is found), None) or Rgd(found)
             if steps.startswith(".status"):
                 return self._in_rgd(rgd, "status", steps.removeprefix(".status"))
             return self._in_rgd(rgd, "schema", steps)

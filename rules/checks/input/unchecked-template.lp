@@ -3,6 +3,8 @@
 %!   Pipe that tool's output into the checker, and then ignore this rule for the file.
 %! message ytt_template: this is a ytt template, and was not checked
 %! help: check what it renders: `ytt -f PATH | kro-logic check -`
+%! message scaffold_template: this is a Backstage or Cookiecutter template, and was not checked
+%! help: check a repository that was made from it
 %! message other_extension: this file is not named `.yaml`, `.yml` or `.json`, and was not checked
 %! help: if it is a template, pipe what it renders into `kro-logic check -`; otherwise rename it
 %! message embedded(Holder): this object lies inside {Holder}, and was not checked
