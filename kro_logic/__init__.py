@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from kro_logic.base.findings import Span as Span
     from kro_logic.base.options import Options as Options
     from kro_logic.base.options import UsageError as UsageError
+    from kro_logic.base.version import __version__ as __version__
     from kro_logic.features.check.api import check as check
     from kro_logic.features.diff.api import diff as diff
     from kro_logic.features.diff.results import Diff as Diff
@@ -34,10 +35,10 @@ if TYPE_CHECKING:
     from kro_logic.search.subtyping.answers import Answer as Answer
     from kro_logic.search.subtyping.answers import Type as Type
 
-__version__ = "0.1.0"
 
 # Each name's module is imported on first use, so that a command loads only what it needs.
 _EXPORTS = {
+    "__version__": "base.version",
     "Answer": "search.subtyping.answers",
     "Answers": "features.policies.queries",
     "Cell": "features.policies.queries",

@@ -10,8 +10,8 @@ import os
 from contextlib import suppress
 from hashlib import sha256
 
-from kro_logic import __version__
 from kro_logic.base.schema import Schema
+from kro_logic.base.version import __version__
 from kro_logic.schema.kinds import KindKey, KindSchema
 from kro_logic.schema.sharing import Table, read_rows
 

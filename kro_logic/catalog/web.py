@@ -11,9 +11,9 @@ from urllib.request import getproxies, proxy_bypass
 import urllib3
 from urllib3.exceptions import ConnectTimeoutError, HTTPError, MaxRetryError, ProxyError, SSLError
 
-from kro_logic import __version__
 from kro_logic.base import limits
 from kro_logic.base.options import UsageError
+from kro_logic.base.version import __version__
 from kro_logic.catalog import json_schema
 from kro_logic.catalog.definitions import Definition, JsonSchemaDefinition, supplied_definitions
 from kro_logic.catalog.pull import FetchError

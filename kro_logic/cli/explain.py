@@ -7,11 +7,11 @@ import json
 import textwrap
 from collections.abc import Iterable
 
-from kro_logic.base.options import Options
 from kro_logic.base.terminal import sentence
 from kro_logic.cli import common
 from kro_logic.rulebook import checks
 from kro_logic.rulebook.checks import Rule
+from kro_logic.rulebook.policies import known_rules
 
 HELP = "list the rules, or say what one finds and why"
 
@@ -25,9 +25,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    name, rules = arguments.rule, checks.known_rules(common.options_from(arguments))
+    name, rules = arguments.rule, known_rules(common.options_from(arguments))
     if name:
-        checks.selected(Options(select=(name,)), rules)  # refuses an unknown name
+        checks.refuse_unknown([name], rules)
     chosen = [rule for rule in rules.values() if name in (None, rule.name, rule.category)]
     if arguments.format == "json":
         print(json.dumps([_as_json(rule) for rule in chosen], indent=2))

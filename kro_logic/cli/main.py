@@ -11,10 +11,10 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
-from kro_logic import __version__
 from kro_logic.base import timings
 from kro_logic.base.options import UsageError
 from kro_logic.base.terminal import printable, printable_lines
+from kro_logic.base.version import __version__
 
 # Each is a module of this package with `HELP`, `add_arguments(parser)` and `run(arguments)`.
 COMMANDS = (

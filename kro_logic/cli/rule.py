@@ -46,7 +46,7 @@ def _new(arguments: argparse.Namespace) -> int:
 
 
 def _rule_named(path: str, usual: list[str]) -> str:
-    from kro_logic.features.policies.headers import find_policies
+    from kro_logic.rulebook.policies import find_policies
 
     if os.path.exists(path) or not re.fullmatch("[a-z0-9-]+", path) or usual == ["."]:
         return path

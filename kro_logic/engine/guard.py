@@ -14,8 +14,6 @@ from typing import NamedTuple
 import clingo
 from clingo.ast import AST, ASTType, Position, Sign
 
-from kro_logic.base import limits
-from kro_logic.base.options import UsageError
 from kro_logic.engine.program import EngineError, Program, Rows
 from kro_logic.engine.syntax import (
     Atom,
@@ -28,8 +26,8 @@ from kro_logic.engine.syntax import (
 )
 from kro_logic.engine.terms import decode
 from kro_logic.rulebook.checks import closest
+from kro_logic.rulebook.mistakes import Mistake, rule_error
 
-_MOST_MISTAKES = 20
 _DIRECTIVE = re.compile("#(?=include|script)")
 _BEYOND_ASCII = re.compile("[^\x01-\x7f]")
 _LOGGED = re.compile(r"^<\w+>:(\d+):(\d+)[-:\d]*: (error|info|note): (.*(?:\n  .*)*)", re.MULTILINE)
@@ -46,18 +44,6 @@ _HABITS = (
 _IGNORED = (ASTType.Comment, ASTType.ShowSignature, ASTType.ShowTerm, ASTType.Defined)
 
 
-class Mistake(NamedTuple):
-    line: int
-    column: int  # in code points
-    problem: str
-
-
-class RuleError(UsageError):
-    """A user's rule file is at fault."""
-
-    placed: tuple[str, str, list[Mistake]] | None = None  # the arguments of `rule_error`
-
-
 class Vetted(NamedTuple):
     file: str
     source: str
@@ -67,32 +53,6 @@ class Vetted(NamedTuple):
     uses: tuple[Atom, ...]
     comparisons: tuple[Atom, ...]
     strings: frozenset[str]
-
-
-def rule_error(file: str, source: str, mistakes: Iterable[Mistake]) -> RuleError:
-    lines, shown = source.split("\n"), []
-    mistakes = sorted(set(mistakes))[:_MOST_MISTAKES]
-    for line, column, problem in mistakes:
-        code = "".join(lines[line - 1 : line]).replace("\t", " ")
-        start = max(column - 80, 0)
-        excerpt = f"\n    {code[start : start + 160]}\n    {' ' * (column - 1 - start)}^"
-        shown.append(f"{file}:{line}:{column}: {problem}{excerpt if code.strip() else ''}")
-    error = RuleError("\nerror: ".join(shown))
-    error.placed = file, source, mistakes
-    return error
-
-
-def read_source(file: str) -> str:
-    try:
-        with open(file, "rb") as stream:
-            content = stream.read(limits.RULE_FILE_BYTES + 1)
-        if len(content) > limits.RULE_FILE_BYTES:
-            raise RuleError(f"{file}: a rule file may have {limits.RULE_FILE_BYTES >> 10} KiB")
-        return content.decode("utf-8-sig").replace("\r\n", "\n")
-    except OSError as error:
-        raise RuleError(f"cannot read `{file}`: {str(error.strerror).lower()}") from None
-    except UnicodeDecodeError:
-        raise RuleError(f"{file}: a rule file must be UTF-8") from None
 
 
 def vet(

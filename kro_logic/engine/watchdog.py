@@ -14,7 +14,7 @@ from typing import TypeVar
 from kro_logic.base import limits
 from kro_logic.base.bounds import Lost
 from kro_logic.base.workers import run_apart
-from kro_logic.engine.guard import RuleError
+from kro_logic.rulebook.mistakes import RuleError
 
 Result = TypeVar("Result")
 

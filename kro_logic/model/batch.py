@@ -36,7 +36,7 @@ class Batch:
         self.models = [Model(each.rgd, each.kinds, each.providers) for each in models]
         self.options = options
         self.watch: Watch = watch or nullcontext  # `with watch(file):` times a user's rule file
-        self.selected = checks.selected(options).intersection(checks.rules())
+        self.selected = checks.selected(options)
         self.facts = Facts()
         self.files = first_step(options)
         self.program = prepared(self.files)

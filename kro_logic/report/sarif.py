@@ -6,10 +6,10 @@ import os
 from pathlib import Path
 from urllib.parse import quote
 
-from kro_logic import __version__
 from kro_logic.base.findings import Finding, Fix, Span
 from kro_logic.base.json_data import Json
 from kro_logic.base.terminal import printable, sentence
+from kro_logic.base.version import __version__
 from kro_logic.report.identity import fingerprints, published_file
 from kro_logic.report.outcome import Report
 from kro_logic.report.text import advice

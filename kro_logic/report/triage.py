@@ -14,19 +14,20 @@ from kro_logic.report.ignores import MARKER, Ignores
 from kro_logic.report.outcome import Report, Unchecked
 from kro_logic.report.sources import Sources
 from kro_logic.rulebook import checks
+from kro_logic.rulebook.policies import known_rules
 
 
 class Triage:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self.rules = checks.known_rules(settings.options)
+        self.rules = known_rules(settings.options)
         tables = [settings.severity, *(override.severity for override in settings.overrides)]
         self._rerated = {name for table in tables for name in table}
         named = self._rerated.union(
             settings.named_rules, *(override.ignore for override in settings.overrides)
         )
         try:
-            checks.selected(Options(ignore=tuple(sorted(named))), self.rules)
+            checks.refuse_unknown(sorted(named), self.rules)
         except UsageError as error:
             raise UsageError(f"{settings.file or 'settings'}: {error}") from None
         self.selected = checks.selected(settings.options, self.rules)

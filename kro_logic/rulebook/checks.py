@@ -124,25 +124,19 @@ def messages() -> dict[str, Message]:
     return {message.name: message for rule in rules().values() for message in rule.messages}
 
 
-def known_rules(options: Options) -> dict[str, Rule]:
-    """The built-in rules, and the policies that `options` load."""
-    if not options.rules:
-        return rules()
-    from kro_logic.features.policies.headers import find_policies
-
-    return rules() | {name: policy.rule for name, policy in find_policies(options).items()}
+def refuse_unknown(names: Iterable[str], known: Mapping[str, Rule]) -> None:
+    for name in names:
+        if name not in known and name not in CATEGORIES:
+            like = closest(name, [*known, *CATEGORIES])
+            hint = f"did you mean `{like}`?" if like else "`kro-logic explain` lists them"
+            if not like and known.keys() == rules().keys():
+                hint += ", and a policy needs `--rules`"
+            raise UsageError(f"no rule or category `{name}`; {hint}")
 
 
 def selected(options: Options, known: Mapping[str, Rule] | None = None) -> frozenset[str]:
     """The rules that `select` and `ignore` leave. A rule's name outweighs its category's."""
-    known = known_rules(options) if known is None else known
-    for name in (*options.select, *options.ignore):
-        if name not in known and name not in CATEGORIES:
-            like = closest(name, [*known, *CATEGORIES])
-            hint = f"did you mean `{like}`?" if like else "`kro-logic explain` lists them"
-            if not like and not options.rules:
-                hint += ", and a policy needs `--rules`"
-            raise UsageError(f"no rule or category `{name}`; {hint}")
+    known = rules() if known is None else known
 
     def wanted(rule: Rule) -> bool:
         for name in (rule.name, rule.category):

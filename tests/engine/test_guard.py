@@ -8,9 +8,9 @@ import pytest
 from kro_logic.base import limits
 from kro_logic.base.workers import can_fork
 from kro_logic.engine import guard
-from kro_logic.engine.guard import RuleError
 from kro_logic.engine.program import Program
 from kro_logic.engine.watchdog import watched
+from kro_logic.rulebook.mistakes import RuleError, read_source
 
 KNOWN = {("number", 1)}
 
@@ -115,4 +115,4 @@ def test_a_term_too_deep_for_the_parser_costs_only_the_worker():
 def test_unreadable_files(tmp_path, content, said):
     (tmp_path / "rule.lp").write_bytes(content)
     with pytest.raises(RuleError, match=said):
-        guard.read_source(str(tmp_path / "rule.lp"))
+        read_source(str(tmp_path / "rule.lp"))

@@ -21,6 +21,7 @@ from kro_logic.model.compiled import Model
 from kro_logic.project.config import StrPath, load_settings
 from kro_logic.rulebook import checks
 from kro_logic.rulebook.checks import word
+from kro_logic.rulebook.policies import known_rules
 from kro_logic.rulebook.releases import resolve_releases
 from kro_logic.source.rgd import SCHEMA_PATH
 
@@ -44,7 +45,7 @@ def configured_by(old: str, new: str | None) -> list[str]:
 
 def diff_sides(old_name: str, new_name: str | None, options: Options) -> Diff:
     releases, _ = resolve_releases(options)
-    wanted = checks.selected(options)
+    wanted = checks.selected(options, known_rules(options))
     shared = (rule for rule in checks.rules().values() if rule.category == "repository")
     rules = ("refusal", "input", *(rule.name for rule in shared if rule.name in wanted))
     options = replace(options, kro_versions=releases[:1], select=rules, ignore=())

@@ -11,12 +11,13 @@ from typing import Any, NamedTuple
 
 from kro_logic.base import limits
 from kro_logic.cel import patterns
-from kro_logic.engine.guard import Vetted, mistake_at, rule_error
+from kro_logic.engine.guard import Vetted, mistake_at
 from kro_logic.engine.syntax import Atom, Variable
 from kro_logic.engine.terms import Term, encode, quote
 from kro_logic.features.policies import sorts
 from kro_logic.features.policies.doubts import DOUBTING
 from kro_logic.model.facts.store import Facts
+from kro_logic.rulebook.mistakes import rule_error
 
 Steps = tuple[str, ...]  # keys and positions as clingo writes them
 

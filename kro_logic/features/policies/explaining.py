@@ -26,8 +26,8 @@ from kro_logic.model.crds import CrdSubject, reported_as, solve_crds
 from kro_logic.model.facts.store import Facts
 from kro_logic.model.repository import solve_repository
 from kro_logic.model.wording import Wording
-from kro_logic.rulebook import checks
 from kro_logic.rulebook.checks import Rule
+from kro_logic.rulebook.policies import known_rules
 from kro_logic.schema.simple.origins import Generated
 
 _RULE_NAME = re.compile(r"[a-z][a-z0-9-]*")
@@ -64,8 +64,7 @@ def why(request: Request, paths: list[str], options: Options) -> tuple[list[str]
 
 
 def _rule(name: str, options: Options) -> Rule:
-    checks.selected(options)  # refuses an unknown name
-    rule = checks.known_rules(options).get(name)
+    rule = known_rules(options).get(name)
     if rule is None:
         raise UsageError(f"`{name}` is a category; name one of its rules")
     if rule.stage in _UNTRACED:

@@ -10,10 +10,10 @@ from typing import NamedTuple
 from kro_logic.base.options import Options
 from kro_logic.features.check.api import Checker
 from kro_logic.features.policies.annotations import Fixture
-from kro_logic.features.policies.headers import find_policies
 from kro_logic.project.config import Settings
 from kro_logic.project.walk import FIXTURE_SUFFIX, rule_of_fixture
 from kro_logic.rulebook.checks import Rule
+from kro_logic.rulebook.policies import find_policies
 
 
 class Outcome(NamedTuple):

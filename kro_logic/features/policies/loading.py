@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from kro_logic.base.options import Options
 from kro_logic.engine import guard
-from kro_logic.engine.guard import Mistake, Vetted
+from kro_logic.engine.guard import Vetted
 from kro_logic.engine.program import Program
 from kro_logic.engine.syntax import Atom, Variable
 from kro_logic.engine.terms import Term, quote
@@ -16,8 +16,9 @@ from kro_logic.engine.watchdog import Watch, watched
 from kro_logic.features.policies.demands import Demands
 from kro_logic.features.policies.doubts import DOUBTING, doubting_source
 from kro_logic.features.policies.facts import constant
-from kro_logic.features.policies.headers import Policy, in_use
 from kro_logic.rulebook.checks import Message, Rule, closest
+from kro_logic.rulebook.mistakes import Mistake, RuleError, rule_error
+from kro_logic.rulebook.policies import Policy, in_use
 from kro_logic.rulebook.vocabulary import predicates
 
 # What a policy derives for the report. The first argument of each names a message.
@@ -45,13 +46,13 @@ class Loaded(NamedTuple):
         for each in self.readings:
             guard.ground(program, each.vetted, each.rows)
 
-    def mistake(self, predicate: str, detail: Any, problem: str) -> guard.RuleError:
+    def mistake(self, predicate: str, detail: Any, problem: str) -> RuleError:
         """For what shows only in a model: at the first rule that could have derived it."""
         heads = [atom for atom in self.vetted.heads if atom.name == predicate]
         name = getattr(detail, "name", None)
         atom = next((each for each in heads if getattr(each.args[0], "name", 0) == name), heads[0])
         mistake = guard.mistake_at(self.vetted, atom, problem)
-        return guard.rule_error(self.vetted.file, self.vetted.source, [mistake])
+        return rule_error(self.vetted.file, self.vetted.source, [mistake])
 
 
 def load_policies(options: Options) -> tuple[list[Loaded], Demands]:
@@ -70,7 +71,7 @@ def _load(policies: Sequence[Policy], options: Options, watch: Watch) -> list[Lo
         with watch(file):
             vetted = guard.vet(file, policy.source, predicates(), f"p{number}__", given=[PARAMETER])
         if mistakes := list(_disagreements(policy, vetted)):
-            raise guard.rule_error(file, policy.source, mistakes)
+            raise rule_error(file, policy.source, mistakes)
         values = {name: items or () for name, items in policy.values(options).items()}
         doubting = None
         if source := doubting_source(vetted):

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TypeVar
 from kro_logic.base.findings import Finding, Span
 from kro_logic.base.options import Options, UsageError
 from kro_logic.engine import guard, syntax
-from kro_logic.engine.guard import Mistake, RuleError, Vetted
+from kro_logic.engine.guard import Vetted
 from kro_logic.engine.terms import Term
 from kro_logic.engine.watchdog import WorkLost
 from kro_logic.features.policies.demands import Demands
@@ -22,6 +22,7 @@ from kro_logic.model.analysis import Analysis, analyse
 from kro_logic.model.batch import Batch, Watch
 from kro_logic.model.stages import Stage
 from kro_logic.project.config import StrPath, load_settings
+from kro_logic.rulebook.mistakes import Mistake, RuleError, rule_error
 from kro_logic.rulebook.releases import resolve_releases
 from kro_logic.rulebook.vocabulary import Predicate, predicates
 
@@ -133,7 +134,7 @@ def _within_goal(source: str, mistakes: list[Mistake]) -> RuleError:
     moved = (
         each._replace(column=max(each.column - shift * (each.line == 1), 1)) for each in mistakes
     )
-    return guard.rule_error(_FILE, goal, moved)
+    return rule_error(_FILE, goal, moved)
 
 
 def vetted_goal(goal: str, watch: Watch) -> tuple[Vetted, list[str]]:

@@ -10,9 +10,10 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any, Literal
 
-from kro_logic.engine.guard import Mistake, Vetted, mistake_at
+from kro_logic.engine.guard import Vetted, mistake_at
 from kro_logic.engine.syntax import Atom, Signature, Variable
 from kro_logic.engine.terms import Term
+from kro_logic.rulebook.mistakes import Mistake
 from kro_logic.rulebook.vocabulary import Predicate, predicates
 from kro_logic.schema.bundled import kind_entries, kubernetes_versions
 

@@ -7,12 +7,13 @@ from functools import partial
 from typing import Any
 
 from kro_logic.engine import guard
-from kro_logic.engine.guard import Mistake, RuleError, Vetted
+from kro_logic.engine.guard import Vetted
 from kro_logic.engine.program import EngineError, Program, Rows
 from kro_logic.engine.syntax import Atom, Variable, predicates_of
 from kro_logic.engine.terms import Term
 from kro_logic.engine.watchdog import Watch, watched
 from kro_logic.rulebook.files import rule_files
+from kro_logic.rulebook.mistakes import Mistake, RuleError, read_source, rule_error
 from kro_logic.search.subtyping.flaws import Atoms
 from kro_logic.search.subtyping.relations import BUILT_IN, READ, RULE_FILES
 
@@ -33,13 +34,13 @@ class RelationFile:
     """`taken` are the names of the relations in other files. Raises RuleError."""
 
     def __init__(self, file: str, taken: Collection[str]) -> None:
-        self._vetted = vetted = watched(partial(_vet, file, guard.read_source(file)))
+        self._vetted = vetted = watched(partial(_vet, file, read_source(file)))
         declared = [head.args[0] for head in vetted.heads if head.signature == _DECLARATION]
         if not declared:
             raise RuleError(f"{file}: declare the relation, as {_DECLARED_AS}")
         mistakes = list(_misnamed(vetted, declared, {*taken, *BUILT_IN, *_HELPING}))
         if mistakes := mistakes or list(_idle(vetted)):
-            raise guard.rule_error(file, vetted.source, mistakes)
+            raise rule_error(file, vetted.source, mistakes)
         self.names: tuple[str, ...] = tuple(name.name for name in declared)
 
     def solve(self, rows: Rows) -> Atoms:

@@ -4,15 +4,14 @@ from __future__ import annotations
 
 import os
 import re
-import tomllib
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from kro_logic.base.options import BUILT_IN, Options, UsageError
-from kro_logic.engine.guard import Mistake, RuleError, read_source, rule_error
 from kro_logic.rulebook import checks
 from kro_logic.rulebook.checks import SLOT, HeaderError, Rule, closest
 from kro_logic.rulebook.files import rule_files
+from kro_logic.rulebook.mistakes import Mistake, RuleError, read_source, rule_error
 
 SLOT_FORMATS = ("name", "code", "type", "choices")
 
@@ -54,9 +53,17 @@ def find_policies(options: Options) -> dict[str, Policy]:
     return found
 
 
+def known_rules(options: Options) -> dict[str, Rule]:
+    """The built-in rules, and the policies that `options` load. It selects only among these."""
+    known = checks.rules() | {name: each.rule for name, each in find_policies(options).items()}
+    checks.refuse_unknown((*options.select, *options.ignore), known)
+    return known
+
+
 def in_use(options: Options) -> list[Policy]:
     """The selected policies. `builtin:all` leaves out those that lack a parameter."""
-    found, wanted = find_policies(options), checks.selected(options)
+    found = find_policies(options)
+    wanted = checks.selected(options, {name: each.rule for name, each in found.items()})
     policies = []
     for name, policy in found.items():
         lacking = [key for key, items in policy.values(options).items() if items is None]
@@ -138,6 +145,8 @@ def _joined(entry: str) -> str:
 def _default(file: str, source: str, found: re.Match[str]) -> tuple[Any, ...] | None:
     if found[3] is None:
         return None
+    import tomllib
+
     try:
         value = tomllib.loads(f"value = {_joined(found[3])}")["value"]
     except (ValueError, RecursionError):
