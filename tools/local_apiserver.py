@@ -18,13 +18,20 @@ import subprocess
 import sys
 import tempfile
 import time
-import urllib.request
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from functools import cache
+from http import HTTPStatus
+from http.client import HTTPSConnection
 from pathlib import Path
 from typing import Any, NamedTuple
 
 START_SECONDS = 120
+
+
+class Answer(NamedTuple):
+    status: int
+    body: bytes
 
 
 class ApiServer(NamedTuple):
@@ -40,22 +47,33 @@ class ApiServer(NamedTuple):
     def kubeconfig(self) -> Path:
         return self.folder / "kubeconfig"
 
-    def read(self, path: str) -> bytes:
-        request = urllib.request.Request(
-            self.url + path,
-            headers={"Authorization": f"Bearer {self.token}", "Accept": "application/json"},
-        )
-        opener = urllib.request.build_opener(
-            urllib.request.ProxyHandler({}),
-            urllib.request.HTTPSHandler(
-                context=ssl.create_default_context(cafile=self.certificate)
-            ),
-        )
-        with opener.open(request, timeout=60) as response:
-            return bytes(response.read())
+    def send(self, method: str, path: str, body: object = None, form: str = "") -> Answer:
+        """`form` is the media type of a patch, such as `apply-patch+yaml`."""
+        headers = {
+            "Authorization": f"Bearer {self.token}",
+            "Accept": "application/json",
+            "Content-Type": f"application/{form or 'json'}",
+        }
+        connection = _connection(self.url, self.certificate)
+        try:
+            connection.request(method, path, None if body is None else json.dumps(body), headers)
+            response = connection.getresponse()
+            return Answer(response.status, response.read())
+        except OSError:
+            connection.close()  # so that the next request opens it anew
+            raise
 
     def get(self, path: str) -> Any:
-        return json.loads(self.read(path))
+        answer = self.send("GET", path)
+        if answer.status != HTTPStatus.OK:
+            raise OSError(f"{path}: {answer.body.decode()}")
+        return json.loads(answer.body)
+
+
+@cache
+def _connection(url: str, certificate: Path) -> HTTPSConnection:
+    context = ssl.create_default_context(cafile=certificate)
+    return HTTPSConnection(url.removeprefix("https://"), timeout=60, context=context)
 
 
 @contextmanager
@@ -85,8 +103,10 @@ def local_apiserver(bin_folders: Sequence[str]) -> Iterator[ApiServer]:
             "service-account-issuer": server.url,
             "service-account-key-file": folder / "accounts.key",
             "service-account-signing-key-file": folder / "accounts.key",
-            "service-cluster-ip-range": "10.96.0.0/16",
-            "disable-admission-plugins": "ServiceAccount",  # no controller creates the accounts
+            "service-cluster-ip-range": "10.96.0.0/16,fd00::/112",
+            "allow-privileged": "true",
+            # No controller creates the accounts, and no storage class is behind a claim.
+            "disable-admission-plugins": "ServiceAccount,PersistentVolumeClaimResize",
         }
         stack.enter_context(_running("etcd", etcd_flags, bin_folders, folder))
         process = stack.enter_context(
@@ -139,8 +159,8 @@ def _wait_until_ready(server: ApiServer, process: subprocess.Popen[bytes]) -> No
     deadline = time.monotonic() + START_SECONDS
     while process.poll() is None and time.monotonic() < deadline:
         with suppress(OSError):
-            server.read("/readyz")
-            return
+            if server.send("GET", "/readyz").status == HTTPStatus.OK:
+                return
         time.sleep(0.3)
     log = (server.folder / "kube-apiserver.log").read_text()
     raise SystemExit(f"kube-apiserver did not start:\n{log[-2000:]}")

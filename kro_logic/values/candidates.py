@@ -380,9 +380,6 @@ def bounds(schema: Schema) -> list[float]:
 
 def _numbers_beyond(target: Target) -> Iterator[float]:
     yield from _around(bounds(target.schema))
-    for allowed in target.allowed:
-        if isinstance(allowed, range):
-            yield from (allowed.start - 1, allowed.stop)
     members = [each for each in target.schema.get("enum", ()) if type(each) is int]
     yield from (max(members) + 1,) if members else ()
 

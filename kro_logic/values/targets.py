@@ -9,8 +9,8 @@ from kro_logic.base import names
 from kro_logic.base.json_data import Json
 from kro_logic.base.names import NameRule
 from kro_logic.base.schema import Schema, keywords, only
-from kro_logic.schema.admission.built_in import LIMITS, NOT_REQUIRED, REQUIRED
-from kro_logic.schema.admission.objects import POD_TEMPLATES, validate
+from kro_logic.schema.admission.built_in import demands_of, enforced
+from kro_logic.schema.admission.objects import validate
 from kro_logic.schema.kinds import KindSchema
 from kro_logic.source.document import Path
 from kro_logic.source.rgd import Resource
@@ -58,16 +58,16 @@ class Target:
         self.path = path
         self.is_required = is_required
         self._is_item = is_item
-        self._takes_any_text = schema.get("type") == "string" and _LIMITING.isdisjoint(schema)
         self.naming = _naming(kind, path) if kind and "metadata" in path else None
-        self.allowed: list[range | NameRule] = []
-        if kind and kind.built_in:
-            hidden = LIMITS.get((names.group_of(kind.api_version), kind.kind), ())
-            self.allowed = [limit.allowed for limit in hidden if limit.path == path]
+        demands = demands_of(schema)
+        hidden = (demands.syntax, demands.key_syntax) if demands else ()
+        self.allowed = [rule for rule in hidden if isinstance(rule, NameRule)]
+        is_limited = bool(demands and demands.syntax) or not _LIMITING.isdisjoint(schema)
+        self._takes_any_text = schema.get("type") == "string" and not is_limited
         self.is_constrained = bool(
             self.naming
             or self.allowed
-            or not _LIMITING.isdisjoint(schema)
+            or is_limited
             or schema.get("x-kubernetes-list-type") in ("set", "map")
             or (is_required and kind and kind.built_in and path[-1] == "name")
         )
@@ -91,20 +91,11 @@ class Target:
     @cached_property
     def required(self) -> list[str]:
         """The keys that must be given, since no default stands in for them."""
-        built_in = self.kind and self.kind.built_in
+        required = self.schema.get("required", [])
+        if demands_of(self.schema):
+            return required
         declared = self.schema.get("properties", {})
-        kind = (names.group_of(self.kind.api_version), self.kind.kind) if self.kind else ("", "")
-        hidden = REQUIRED.get(kind, ()) if built_in else ()
-        return [path[-1] for path in hidden if path[:-1] == self.path] + [
-            name
-            for name in self.schema.get("required", ())
-            if not (built_in and (*self.path, name) in NOT_REQUIRED)
-            and not (
-                declared.get(name, {}).get("default")
-                if built_in
-                else "default" in declared.get(name, {})
-            )
-        ]
+        return [name for name in required if "default" not in declared.get(name, {})]
 
     def covers(self, path: Path) -> bool:
         pairs = zip(self.path, path, strict=False)
@@ -156,12 +147,9 @@ class Target:
         if not is_plain_text:
             for violation in validate(value, self.schema, built_in=self.kind.built_in):
                 return violation.keyword
-        if isinstance(value, str) and value:
-            if self.naming and self.naming.problem(value):
-                return "label" if self.is_label else "name"
-            return "limit" if any(rule.problem(value) for rule in self.syntaxes) else None
-        ranges = (each for each in self.allowed if isinstance(each, range))
-        return "limit" if type(value) is int and any(value not in r for r in ranges) else None
+        if isinstance(value, str) and value and self.naming and self.naming.problem(value):
+            return "label" if self.is_label else "name"
+        return None
 
     def keyword_against_container(self, kind: str, size: int) -> str | None:
         """The same for a `list` or `map` of this size, whatever it holds."""
@@ -222,7 +210,7 @@ class Targets:
     def root(self, kind: KindSchema) -> Target:
         key = kind.api_version, kind.kind, id(kind.schema)
         if key not in self._roots:
-            self._roots[key] = Target(kind, kind.schema)
+            self._roots[key] = Target(kind, enforced(kind) if kind.built_in else kind.schema)
         return self._roots[key]
 
     @staticmethod
@@ -231,7 +219,7 @@ class Targets:
 
 
 def _is_metadata(kind: KindSchema, path: tuple[str, ...]) -> bool:
-    return path == ("metadata",) or (kind.built_in and path in POD_TEMPLATES)
+    return path == ("metadata",) or (kind.built_in and path[-2:] == ("template", "metadata"))
 
 
 def _naming(kind: KindSchema, path: tuple[str, ...]) -> NameRule | None:

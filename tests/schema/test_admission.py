@@ -83,11 +83,11 @@ def test_a_broken_rule_gives_its_computed_message_at_its_field():
 
 
 def test_a_built_in_kind_is_held_to_limits_that_its_schema_does_not_show():
-    ports = [{"name": "HTTP", "port": 70000, "targetPort": "http"}, {"port": 2**31}]
+    ports = [{"name": "HTTP", "port": 70000, "targetPort": "http"}, {"name": "b", "port": 2**31}]
     service = {"apiVersion": "v1", "kind": "Service", "metadata": {"name": "1st"}}
     assert sorted(faults(service | {"spec": {"ports": ports}}, built_in("v1", "Service"))) == [
         (("metadata", "name"), "name"),
         (("spec", "ports", 0, "name"), "limit"),
-        (("spec", "ports", 0, "port"), "limit"),
-        (("spec", "ports", 1, "port"), "format"),
+        (("spec", "ports", 0, "port"), "maximum"),
+        (("spec", "ports", 1, "port"), "maximum"),
     ]

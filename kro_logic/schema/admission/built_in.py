@@ -1,154 +1,266 @@
-"""What the API server demands of built-in kinds beyond their published schemas."""
+"""What the API server does with built-in kinds beyond their published schemas.
+
+`data/server/` says it for each definition, and docs/admission.md describes those files. This lays
+the definitions over a published schema, one place at a time, as objects reach them.
+"""
 
 from __future__ import annotations
 
+import os
 import re
-from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Mapping
+from functools import cache
+from typing import Any, NamedTuple, TypeAlias
 
-from kro_logic.base.names import DATA_KEY, DNS_LABEL, PORT_NAME, NameRule, group_of
-from kro_logic.base.schema import Schema
-from kro_logic.cel.string_formats import fits_format
-from kro_logic.schema.admission.violations import Violation, shown
-from kro_logic.source.document import Path
+import yaml
 
-QUANTITY = r"[+-]?[0-9]*(\.[0-9]*)?([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?"
+from kro_logic.base.json_data import Json
+from kro_logic.base.schema import EMBEDDED, Schema, ValidationRule, as_schema, map_values
+from kro_logic.schema.admission.syntaxes import Syntax, syntax_named
+from kro_logic.schema.bundled import DATA
+from kro_logic.schema.kinds import KindSchema
 
+FOLDER = os.path.join(DATA, "server")
+Definition: TypeAlias = Mapping[str, Any]  # as written; a test holds each to the known keys
+# Names in rules that stand for no place of the object: the nearest key, and the old object.
+KEY, OLD_ROOT = "key", "oldRoot"
+UNPARSED = "FieldValueInvalid"  # the reason of a rule that an error breaks too
 
-def decoding_problem(value: Any, schema: Schema) -> str | None:
-    """Why a value of the right JSON type does not decode into its Go type."""
-    name = schema.get("format")
-    if type(value) is int and name in ("int32", "int-or-string"):
-        return None if -(2**31) <= value < 2**31 else f"must fit 32 bits, which {value} does not"
-    if not isinstance(value, str):
-        return None
-    if name == "byte":
-        text = re.sub("[\r\n]", "", value)
-        return "must be base64" if text and not fits_format(name, text) else None
-    if name == "date-time" and not fits_format(name, value):
-        return f"must be an RFC 3339 time, not {shown(value)}"
-    is_quantity = {"type": "number"} in schema.get("oneOf", ())
-    if is_quantity and not (value and re.fullmatch(QUANTITY, value.strip())):
-        return f"must be a quantity such as `500m` or `2Gi`, not {shown(value)}"
-    return None
+_SCHEMA_KEYWORDS = ("enum", "minimum", "maximum", "maxLength", "maxItems", "maxProperties")
+_COUNTS = {"one": (1, 1), "atMostOne": (0, 1), "some": (1, None)}
+_ZEROS: dict[str, Json] = {"string": "", "integer": 0, "boolean": False, "object": {}, "array": []}
 
 
-class Limit(NamedTuple):
-    """A range of integers, or the syntax of a string or of a mapping's keys."""
+class Choice(NamedTuple):
+    """How many of some fields may be set."""
 
-    path: tuple[str, ...]  # `*` stands for each item of a list
-    allowed: range | NameRule
-
-
-def _limits(prefix: str, table: dict[str, range | NameRule]) -> tuple[Limit, ...]:
-    return tuple(Limit(tuple((prefix + path).split(".")), rule) for path, rule in table.items())
+    names: tuple[str, ...]
+    least: int
+    most: int | None
 
 
-_PORT = range(1, 65536)
-_PORT_OR_UNSET = range(65536)
-_COUNT = range(2**31)
-_REPLICAS = _limits("spec.", {"replicas": _COUNT})
+class Demands:
+    """What OpenAPI has no keyword for, at one place of a built-in kind."""
+
+    def __init__(self, scope: dict[str, int]) -> None:
+        self.scope = scope  # for each name that rules may read, the length of its path
+        self.rules: list[ValidationRule] = []
+        self.syntax: Syntax | None = None
+        self.key_syntax: Syntax | None = None
+        self.keyword = "limit"  # of a violation of either syntax
+        self.may_be_empty = False
+        self.choices: list[Choice] = []
+        self.unique: list[tuple[str, ...]] = []  # fields by which items must differ
+        self.immutable: list[tuple[str, str]] = []  # fields, each with the CEL for when, if any
+        self.drops_zero = False
+        self.is_quantity = False
+        self.unsettled = ""  # what goes wrong if it is written empty
+        self.is_refused_again = False  # if it is written empty in an update
+        self.defaults: dict[str, Json] = {}
+        # By field, CEL for: its value if absent; its value always; whether an update removes
+        # it; whether the cluster supplies it.
+        self.derived: dict[str, str] = {}
+        self.rewritten: dict[str, str] = {}
+        self.cleared: dict[str, str] = {}
+        self.assigned: dict[str, str] = {}
 
 
-def _pod(prefix: str) -> tuple[Limit, ...]:
-    container: dict[str, range | NameRule] = {
-        "name": DNS_LABEL,
-        "ports.*.containerPort": _PORT,
-        "ports.*.hostPort": _PORT_OR_UNSET,
-        "ports.*.name": PORT_NAME,
-    }
-    return (
-        *_limits(f"{prefix}spec.containers.*.", container),
-        *_limits(f"{prefix}spec.initContainers.*.", container),
-        *_limits(f"{prefix}spec.", {"volumes.*.name": DNS_LABEL}),
-    )
+class _Enforced(dict[str, object]):
+    __slots__ = ("demands",)
+    demands: Demands
 
 
-def _restarts(prefix: str, *policies: str) -> tuple[Limit, ...]:
-    syntax = "be " + " or ".join(f"`{policy}`" for policy in policies)
-    rule = NameRule("_or_".join(policies).lower(), "|".join(policies), None, syntax)
-    return _limits(prefix, {"spec.restartPolicy": rule})
+def demands_of(schema: Schema) -> Demands | None:
+    """None unless the schema is part of what `enforced` gave."""
+    demands: Demands | None = getattr(schema, "demands", None)
+    return demands
 
 
-def _needed(prefix: str, *more: str) -> tuple[tuple[str, ...], ...]:
-    paths = ("containers.*.image", "initContainers.*.image", *more)
-    return tuple(tuple(f"{prefix}spec.{path}".split(".")) for path in paths)
+_kinds: dict[tuple[str, str, int], Schema] = {}
 
 
-_TEMPLATE, _CRON_TEMPLATE = "spec.template.", "spec.jobTemplate.spec.template."
-_WORKLOAD = _pod(_TEMPLATE) + _restarts(_TEMPLATE, "Always")
-LIMITS: dict[tuple[str, str], tuple[Limit, ...]] = {
-    ("", "ConfigMap"): _limits("", {"data": DATA_KEY, "binaryData": DATA_KEY}),
-    ("", "Secret"): _limits("", {"data": DATA_KEY, "stringData": DATA_KEY}),
-    ("", "Service"): _limits(
-        "spec.ports.*.",
-        {
-            "name": DNS_LABEL,
-            "port": _PORT,
-            "targetPort": _PORT_OR_UNSET,
-            "nodePort": _PORT_OR_UNSET,
-        },
-    )
-    + _limits("spec.ports.*.", {"targetPort": PORT_NAME}),
-    ("", "Pod"): _pod(""),
-    ("apps", "DaemonSet"): _WORKLOAD,
-    ("apps", "Deployment"): _WORKLOAD + _REPLICAS,
-    ("apps", "ReplicaSet"): _WORKLOAD + _REPLICAS,
-    ("apps", "StatefulSet"): _WORKLOAD + _REPLICAS,
-    ("batch", "Job"): _pod(_TEMPLATE) + _restarts(_TEMPLATE, "OnFailure", "Never"),
-    ("batch", "CronJob"): _pod(_CRON_TEMPLATE) + _restarts(_CRON_TEMPLATE, "OnFailure", "Never"),
-    ("autoscaling", "HorizontalPodAutoscaler"): _limits("spec.", {"maxReplicas": range(1, 2**31)}),
-    ("networking.k8s.io", "Ingress"): _limits(
-        "spec.", {"rules.*.http.paths.*.backend.service.port.number": _PORT_OR_UNSET}
-    ),
-}
-# Fields that no published schema calls required, and that the server refuses to do without.
-# A pod's `restartPolicy` defaults to `Always`, which a Job may not have.
-REQUIRED: dict[tuple[str, str], tuple[tuple[str, ...], ...]] = {
-    ("", "Pod"): _needed(""),
-    **{
-        ("apps", kind): _needed(_TEMPLATE)
-        for kind in ("DaemonSet", "Deployment", "ReplicaSet", "StatefulSet")
-    },
-    ("batch", "Job"): _needed(_TEMPLATE, "restartPolicy"),
-    ("batch", "CronJob"): _needed(_CRON_TEMPLATE, "restartPolicy"),
-}
-# Fields that some published schema calls required, and that the server does without.
-NOT_REQUIRED = frozenset(
-    {("roleRef", "apiGroup"), ("spec", "podSelector"), ("spec", "serviceName")}
-)
+def enforced(kind: KindSchema) -> Schema:
+    """The schema that the server holds objects to. kro itself sees only `kind.schema`."""
+    if not kind.built_in:
+        return {**kind.schema, EMBEDDED: True}
+    key = kind.api_version, kind.kind, id(kind.schema)
+    if key not in _kinds:
+        names = (f"{kind.api_version}/{kind.kind}", kind.kind, "Object")
+        name = next(name for name in names if name in definition_texts())
+        _kinds[key] = _overlaid(kind.schema, [name], (kind.kind,), 0, {"root": 0, OLD_ROOT: 0})
+        _kinds[key][EMBEDDED] = True
+    return _kinds[key]
 
 
-def values_at(value: Any, steps: tuple[str, ...], path: Path = ()) -> Iterator[tuple[Path, Any]]:
-    if not steps:
-        yield path, value
-    elif steps[0] == "*" and isinstance(value, list):
-        for index, item in enumerate(value):
-            yield from values_at(item, steps[1:], (*path, index))
-    elif isinstance(value, dict) and steps[0] in value:
-        yield from values_at(value[steps[0]], steps[1:], (*path, steps[0]))
+def zero_of(schema: Schema) -> Json:
+    """What Go makes of a null. The two unions are int-or-string and quantity."""
+    return _ZEROS.get(schema.get("type", ""), 0 if "oneOf" in schema else None)
 
 
-def key_violations(
-    mapping: dict[str, Any], path: Path, keyword: str, problem_of: Callable[[str], str | None]
-) -> Iterator[Violation]:
-    for key in mapping:
-        if problem := problem_of(key):
-            yield Violation((*path, key), (), keyword, f"is a key that {problem}", at_key=True)
+def is_quantity(schema: Schema) -> bool:
+    return {"type": "number"} in schema.get("oneOf", ())
 
 
-def limit_violations(data: dict[str, Any], api_version: str, kind: str) -> Iterator[Violation]:
-    for steps in REQUIRED.get((group_of(api_version), kind), ()):
-        for path, holder in values_at(data, steps[:-1]):
-            if isinstance(holder, dict) and holder.get(steps[-1]) in (None, ""):
-                yield Violation((*path, steps[-1]), (), "required", "is required")
-    for steps, allowed in LIMITS.get((group_of(api_version), kind), ()):
-        for path, value in values_at(data, steps):
-            if isinstance(allowed, range):
-                if type(value) is int and value not in allowed:
-                    problem = f"must be from {allowed.start} to {allowed[-1]}, not {value}"
-                    yield Violation(path, (), "limit", problem)
-            elif isinstance(value, dict):
-                yield from key_violations(value, path, "limit", allowed.problem)
-            elif value and isinstance(value, str) and (misspelt := allowed.problem(value)):
-                yield Violation(path, (), "limit", misspelt)
+@cache
+def definition_texts() -> dict[str, str]:
+    """Each definition, unparsed: an object needs few of them."""
+    texts = {}
+    for name in sorted(os.listdir(FOLDER)):
+        with open(os.path.join(FOLDER, name), encoding="utf-8") as file:
+            for text in re.split(r"\n(?=\w)", file.read())[1:]:
+                texts[text.partition(":")[0]] = text
+    return texts
+
+
+@cache
+def definition(name: str) -> Definition:
+    written: Definition = yaml.load(definition_texts()[name], yaml.CSafeLoader)[name]
+    return written
+
+
+def _parts(written: str | Definition) -> Iterator[Definition]:
+    """A definition, after those that it builds on."""
+    if isinstance(written, str):
+        for name in written.split():
+            yield from _parts(definition(name))
+    else:
+        if "is" in written:
+            yield from _parts(written["is"])
+        yield written
+
+
+@cache
+def _zero_table() -> dict[str, str]:
+    return {end: fate for fate, ends in definition("Zeros").items() for end in ends.split()}
+
+
+def _fate_of_zero(names: tuple[str, ...]) -> str:
+    """`dropped`, `filled` or `kept`, by the longest end of the path that the table has."""
+    table = _zero_table()
+    fate, end = table.get(names[-1], "kept"), names[-1]
+    if end in _ambiguous():
+        for name in reversed(names[:-1]):
+            end = f"{name}.{end}"
+            fate = table.get(end, fate)
+    return fate
+
+
+@cache
+def _ambiguous() -> frozenset[str]:
+    return frozenset(end.rpartition(".")[2] for end in _zero_table() if "." in end)
+
+
+class _Members(dict[str, Schema]):
+    """A mapping's declared fields, each overlaid when it is first read."""
+
+    def __init__(
+        self,
+        published: dict[str, Schema],
+        parts: list[Definition],
+        names: tuple[str, ...],
+        depth: int,
+        scope: dict[str, int],
+    ) -> None:
+        super().__init__(published)
+        self._names, self._depth, self._scope = names, depth, scope
+        self._written: dict[str, list[str | Definition]] = {}
+        for part in parts:
+            for key, below in part.items():
+                for name in key.split() if key[0] == "." else ():
+                    self._written.setdefault(name[1:], []).append(below)
+
+    def __getitem__(self, name: str) -> Schema:
+        member = super().__getitem__(name)
+        if not isinstance(member, _Enforced):
+            names = (*self._names, name)
+            member = self[name] = _overlaid(
+                member, self._written.get(name, []), names, self._depth + 1, self._scope
+            )
+            if demands := demands_of(member):
+                is_struct = "properties" in member
+                demands.drops_zero = not is_struct and _fate_of_zero(names) == "dropped"
+        return member
+
+
+def _overlaid(
+    published: Schema,
+    written: list[str | Definition],
+    names: tuple[str, ...],
+    depth: int,
+    scope: dict[str, int],
+) -> Schema:
+    """`names` are the kind and the fields on the way here; `depth` also counts items and keys."""
+    parts = [part for each in written for part in _parts(each)]
+    node = _Enforced(published)
+    demands = node.demands = Demands(scope | {p["name"]: depth for p in parts if "name" in p})
+    demands.is_quantity = is_quantity(published)
+    properties = published.get("properties", {})
+    required = list(published.get("required", ()))
+    for name, member in properties.items():
+        if member.get("default"):
+            demands.defaults[name] = member["default"]
+        elif _fate_of_zero((*names, name)) == "filled" and (
+            "properties" in member or name not in required
+        ):
+            demands.defaults[name] = zero_of(member)
+    for part in parts:
+        node.update((word, part[word]) for word in _SCHEMA_KEYWORDS if word in part)
+        required += part.get("required", ())
+        for name in part.get("optional", ()):
+            required = [other for other in required if other != name]
+            if name in properties and _fate_of_zero((*names, name)) == "filled":
+                demands.defaults.setdefault(name, zero_of(properties[name]))
+        _add(demands, part, properties)
+    if properties:
+        node["required"] = [name for name in required if not demands.defaults.get(name)]
+        below = demands.scope | {"parent": depth}
+        node["properties"] = _Members(properties, parts, names, depth, below)
+    elif each := published.get("items") or map_values(published):
+        keyword = "items" if "items" in published else "additionalProperties"
+        inner = [part["each"] for part in parts if "each" in part]
+        node[keyword] = _overlaid(each, inner, names, depth + 1, demands.scope | {KEY: depth})
+    return as_schema(node)
+
+
+def _add(demands: Demands, part: Definition, properties: Mapping[str, Schema]) -> None:
+    for key, value in part.items():
+        if key == "rules":
+            demands.rules += (_rule(*entry) for entry in value.items())
+        elif key == "parses":
+            demands.rules += (_rule(*entry) | {"reason": UNPARSED} for entry in value.items())
+        elif key in _COUNTS:
+            demands.choices.append(Choice(tuple(value), *_COUNTS[key]))
+        elif key == "syntax":
+            demands.syntax = syntax_named(value)
+        elif key == "keys":
+            demands.key_syntax = syntax_named(value)
+        elif key == "reportedAs":
+            demands.keyword = value
+        elif key == "mayBeEmpty":
+            demands.may_be_empty = value
+        elif key == "unique":
+            demands.unique += (tuple(fields.split()) for fields in value)
+        elif key == "immutable":
+            demands.immutable += ((name, "") for name in value)
+        elif key == "immutableIf":
+            demands.immutable += ((name, when) for when in value for name in value[when])
+        elif key == "mutable":
+            demands.immutable += ((name, "") for name in properties if name not in value)
+        elif key == "unsettled":
+            demands.unsettled = value
+        elif key == "refusedAgain":
+            demands.is_refused_again = value
+        elif key == "assigned":
+            demands.assigned |= value
+        elif key in ("defaults", "derived", "rewritten", "cleared"):
+            # An older Kubernetes may lack the field.
+            getattr(demands, key).update((n, v) for n, v in value.items() if n in properties)
+
+
+def _rule(message: str, text: str) -> ValidationRule:
+    """A message may start with the path of the field that it is about."""
+    field, _, rest = message.partition(" ")
+    rule: ValidationRule = {"rule": text, "message": message}
+    if field[0] == ".":
+        rule |= {"fieldPath": field, "message": rest}
+    return rule

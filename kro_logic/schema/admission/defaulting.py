@@ -1,11 +1,16 @@
-"""What the API server does while it decodes an object: pruning, nulls and defaults."""
+"""What the API server does while it decodes an object: pruning, nulls, zeros and defaults."""
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Mapping
 
+from kro_logic.base.json_data import Json
 from kro_logic.base.schema import Schema
-from kro_logic.schema.admission.violations import Violation
+from kro_logic.cel.values import EvalError
+from kro_logic.schema.admission.built_in import OLD_ROOT, Demands, demands_of, zero_of
+from kro_logic.schema.admission.go_types import stored_quantity
+from kro_logic.schema.admission.validation_rules import compiled_rule
+from kro_logic.schema.admission.violations import TRANSITION, UNKNOWN, Violation
 from kro_logic.source.document import Path
 
 RESOURCE_FIELDS = ("apiVersion", "kind", "metadata")
@@ -17,59 +22,74 @@ class Decoder:
     """Copies a value as the server would store it, noting the fields that it does not know.
 
     With `fill` off, nulls stay and no default is added, which is how a default itself is read.
+    `whole` has what a built-in kind's computed defaults read: `root` and `oldRoot`.
     """
 
-    def __init__(self, *, built_in: bool = False, fill: bool = True) -> None:
+    def __init__(
+        self,
+        *,
+        built_in: bool = False,
+        fill: bool = True,
+        whole: Mapping[str, object] | None = None,
+        unknown: list[Path] | None = None,
+    ) -> None:
         self.unknown: list[Violation] = []
+        self.unsettled: list[Violation] = []
+        self.computed: list[Path] = []  # fields that may have been made from others
+        # For each value that is not known yet, the written ones that it comes from.
+        self.sources: dict[Path, tuple[Path, ...]] = {path: (path,) for path in unknown or ()}
         self._built_in = built_in
         self._fill = fill
+        self._whole = whole or {}
 
     def decode(
-        self, value: Any, schema: Schema, path: Path = (), at: Path = (), keep: bool = False
-    ) -> Any:
+        self, value: object, schema: Schema, path: Path = (), at: Path = (), keep: bool = False
+    ) -> object:
         """`keep` is set on the items of a list that preserves unknown fields."""
         if not isinstance(value, dict | list):
+            if "oneOf" in schema and type(value) in (str, int, float):
+                return _scalar(value, schema, at)
             return value
         keep = keep or bool(schema.get("x-kubernetes-preserve-unknown-fields"))
         if isinstance(value, dict):
             if "object" not in schema.get("type", "object"):
                 return value
-            return self._mapping(value, schema, path, at, keep)
+            return self.mapping(value, schema, path, at, keep)
         items = schema.get("items")
         if not isinstance(items, dict):
             return value
         at = (*at, "items")
         return [
-            self.decode(self._or_default(item, items), items, (*path, index), at, keep)
+            self.decode(self._or_default(item, items, True), items, (*path, index), at, keep)
             for index, item in enumerate(value)
         ]
 
-    def _mapping(
-        self, value: dict[str, Any], schema: Schema, path: Path, at: Path, keep: bool
-    ) -> dict[str, Any]:
+    def mapping(
+        self,
+        value: Mapping[str, object],
+        schema: Schema,
+        path: Path = (),
+        at: Path = (),
+        keep: bool = False,
+    ) -> dict[str, object]:
         properties = schema.get("properties") or {}
         others = schema.get("additionalProperties")
         embedded = schema.get("x-kubernetes-embedded-resource")
+        demands = demands_of(schema)
         # A built-in object that declares nothing is a RawExtension.
+        keep = keep or bool(schema.get("x-kubernetes-preserve-unknown-fields"))
         keep = keep or (self._built_in and not properties)
         if others is True and not self._built_in:
             others = _NO_MEMBERS
-        absent = {}
-        if self._fill:
-            absent = {
-                name: default
-                for name, member in properties.items()
-                if "default" in member
-                and name not in value
-                and (default := self._default(member)) is not None
-            }
-        result = {}
-        for name, given in (value | absent).items():
+        result: dict[str, object] = {}
+        for name, given in value.items():
             if embedded and name in RESOURCE_FIELDS:
                 result[name] = given
                 continue
             if name in properties:
                 member, step = properties[name], (*at, "properties", name)
+                if demands and not given and self._drops(given, member, (*path, name)):
+                    continue
             elif isinstance(others, dict):
                 member, step = others, (*at, "additionalProperties")
             elif keep:
@@ -82,17 +102,100 @@ class Decoder:
                     Violation((*path, name), at, "unknown-field", problem, True, choices)
                 )
                 continue
-            given = self._or_default(given, member)
-            if given is not None or member.get("nullable") or not self._fill:
+            if given is None:
+                given = self._or_default(given, member, name not in properties)
+            if type(given) is str and "oneOf" not in member:
+                result[name] = given
+            elif given is not None or member.get("nullable") or not self._fill:
                 result[name] = self.decode(given, member, (*path, name), step)
+        if self._fill and properties:
+            self._add_defaults(result, properties, demands, path, at)
         return result
 
-    def _or_default(self, value: Any, schema: Schema) -> Any:
-        if value is None and self._fill and not schema.get("nullable"):
-            return self._default(schema)
-        return value
+    def _drops(self, given: object, schema: Schema, path: Path) -> bool:
+        demands = demands_of(schema)
+        if not (demands and demands.drops_zero and type(given) is type(zero_of(schema))):
+            return False
+        if demands.unsettled:
+            keyword = TRANSITION if demands.is_refused_again else "unsettled"
+            self.unsettled.append(Violation(path, (), keyword, demands.unsettled))
+        return True
 
-    def _default(self, schema: Schema) -> Any:
+    def _add_defaults(
+        self,
+        result: dict[str, object],
+        properties: dict[str, Schema],
+        demands: Demands | None,
+        path: Path,
+        at: Path,
+    ) -> None:
+        def put(name: str, value: object) -> None:
+            step = (*at, "properties", name)
+            result[name] = self.decode(value, properties[name], (*path, name), step)
+
+        if demands is None:
+            for name, member in properties.items():
+                if name not in result and (default := self._default(member)) is not None:
+                    put(name, default)
+            return
+        for name, default in demands.defaults.items():
+            if name not in result and default is not None:
+                put(name, default)
+        for name, text in demands.cleared.items() if self._whole.get(OLD_ROOT) else ():
+            if name in result and (clears := self._computed(text, result, path, name)):
+                result[name] = clears
+                if clears is True:
+                    del result[name]
+        for name, text in demands.derived.items():
+            value = None if name in result else self._computed(text, result, path, name)
+            if value is not None:
+                put(name, value)
+        for name, text in demands.rewritten.items():
+            value = self._computed(text, result, path, name)
+            if value is None:
+                result.pop(name, None)
+            elif name == "metadata" or value is result.get(name):
+                result[name] = value
+            else:
+                put(name, value)
+
+    def _computed(self, text: str, holder: dict[str, object], path: Path, name: str) -> object:
+        """A field stays as it is if what it is computed from is faulty."""
+        compiled = compiled_rule(text)
+        assert compiled
+        self.computed.append((*path, name))
+        try:
+            return _plain(compiled.run({**self._whole, "self": holder}))
+        except EvalError:
+            read = compiled.reached(self.sources, {"self": path, "root": ()})
+            if origins := [origin for each, _ in read for origin in self.sources[each]]:
+                self.sources[*path, name] = tuple(dict.fromkeys(origins))
+                return UNKNOWN
+            return holder.get(name)
+
+    def _or_default(self, value: object, schema: Schema, is_element: bool) -> object:
+        if value is not None or not self._fill or schema.get("nullable"):
+            return value
+        if demands_of(schema):
+            return zero_of(schema) if is_element else None
+        return self._default(schema)
+
+    def _default(self, schema: Schema) -> Json:
         default = schema.get("default")
         # Built-in schemas publish Go's zero values as defaults, which mean "not set".
         return (default or None) if self._built_in else default
+
+
+def _scalar(value: object, schema: Schema, at: Path) -> object:
+    demands = demands_of(schema)
+    if not (demands and demands.is_quantity):
+        return value
+    # Lists of resources are rounded up.
+    return stored_quantity(str(value), at[-1:] == ("additionalProperties",))
+
+
+def _plain(value: object) -> object:
+    """A map that an expression built, as JSON."""
+    if isinstance(value, dict) and type(value) is not dict:
+        return {key: _plain(member) for key, member in value.items()}
+    return value

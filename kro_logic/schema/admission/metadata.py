@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any
 
 from kro_logic.base import names
 from kro_logic.base.schema import Schema
-from kro_logic.schema.admission.built_in import key_violations
-from kro_logic.schema.admission.constraints import Validator
+from kro_logic.schema.admission.constraints import Validator, key_violations
 from kro_logic.schema.admission.defaulting import Decoder
 from kro_logic.schema.admission.violations import Violation
 from kro_logic.source.document import Path
@@ -46,8 +44,8 @@ _METADATA: Schema = {
 
 
 def admit_metadata(
-    given: Any, rule: names.NameRule, path: Path = ("metadata",), *, needs_name: bool = True
-) -> tuple[dict[str, Any], list[Violation]]:
+    given: object, rule: names.NameRule, path: Path = ("metadata",), *, needs_name: bool = True
+) -> tuple[dict[str, object], list[Violation]]:
     """The metadata as stored, and what is wrong with it."""
     decoder, validator = Decoder(built_in=True), Validator(built_in=True)
     metadata = decoder.decode({} if given is None else given, _METADATA, path)
@@ -61,13 +59,13 @@ def admit_metadata(
     if needs_name and metadata.get("name", "") == metadata.get("generateName", "") == "":
         found.append(Violation((*path, "name"), (), "name", "is required"))
     found += _name_violations(metadata, rule, path)
-    found += label_violations(metadata, path)
+    found += _label_violations(metadata, path)
     found += _ownership_violations(metadata, path)
     return metadata, found
 
 
 def _name_violations(
-    metadata: dict[str, Any], rule: names.NameRule, path: Path
+    metadata: dict[str, object], rule: names.NameRule, path: Path
 ) -> Iterator[Violation]:
     for field, syntax in (("name", rule), ("generateName", rule), ("namespace", names.DNS_LABEL)):
         text = metadata.get(field)
@@ -81,7 +79,7 @@ def _name_violations(
             yield Violation((*path, field), (), "name", problem)
 
 
-def label_violations(metadata: dict[str, Any], path: Path) -> Iterator[Violation]:
+def _label_violations(metadata: dict[str, object], path: Path) -> Iterator[Violation]:
     """Of both labels and annotations."""
     if isinstance(labels := metadata.get("labels"), dict):
         yield from key_violations(labels, (*path, "labels"), "label", names.qualified_name_problem)
@@ -101,7 +99,7 @@ def label_violations(metadata: dict[str, Any], path: Path) -> Iterator[Violation
             yield Violation(path, (), "label", problem)
 
 
-def _ownership_violations(metadata: dict[str, Any], path: Path) -> Iterator[Violation]:
+def _ownership_violations(metadata: dict[str, object], path: Path) -> Iterator[Violation]:
     if isinstance(finalizers := metadata.get("finalizers"), list):
         for index, name in enumerate(finalizers):
             if isinstance(name, str) and (problem := names.qualified_name_problem(name)):
@@ -117,7 +115,7 @@ def _ownership_violations(metadata: dict[str, Any], path: Path) -> Iterator[Viol
             yield Violation((*path, "ownerReferences"), (), "metadata", problem)
 
 
-def embedded_violations(resource: dict[str, Any], path: Path) -> Iterator[Violation]:
+def embedded_violations(resource: dict[str, object], path: Path) -> Iterator[Violation]:
     for field in ("apiVersion", "kind"):
         text = resource.get(field)
         problem: str | None

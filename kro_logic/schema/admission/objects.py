@@ -1,75 +1,152 @@
-"""What the API server does to an object on create, under strict field validation."""
+"""What the API server does with an object that is applied, under strict field validation."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from kro_logic.base.names import name_rule
-from kro_logic.base.schema import EMBEDDED, Schema
-from kro_logic.schema.admission.built_in import NOT_REQUIRED, limit_violations, values_at
+from kro_logic.base.names import JOB_NAME, SUBDOMAIN, name_rule
+from kro_logic.base.schema import Schema
+from kro_logic.schema.admission.built_in import OLD_ROOT, demands_of, enforced, zero_of
 from kro_logic.schema.admission.constraints import Validator
 from kro_logic.schema.admission.defaulting import Decoder
-from kro_logic.schema.admission.metadata import (
-    admit_metadata,
-    embedded_violations,
-    label_violations,
-)
-from kro_logic.schema.admission.violations import Violation
+from kro_logic.schema.admission.field_paths import value_at
+from kro_logic.schema.admission.metadata import admit_metadata, embedded_violations
+from kro_logic.schema.admission.secrets import string_data_moved, where_written
+from kro_logic.schema.admission.updates import applied_over, unknown_paths
+from kro_logic.schema.admission.validation_rules import compiled_rule, outcome
+from kro_logic.schema.admission.violations import TRANSITION, Condition, Violation
 from kro_logic.schema.kinds import KindSchema
+from kro_logic.source.document import Path
 
 __all__ = ["Admission", "Violation", "admit", "validate", "validate_default"]
 
-POD_TEMPLATES = (
-    ("spec", "template", "metadata"),
-    ("spec", "jobTemplate", "spec", "template", "metadata"),
-)
+_ASSIGNED_METADATA = ("uid", "resourceVersion", "generation", "creationTimestamp", "managedFields")
 
 
 class Admission(NamedTuple):
-    object: dict[str, Any]  # pruned and defaulted; shares free-form parts with the input
+    object: dict[str, Any]  # as it is stored; shares free-form parts with the input
     violations: list[Violation]
 
 
-def admit(data: dict[str, Any], kind: KindSchema) -> Admission:
-    built_in = kind.built_in
-    root: Schema = {**kind.schema, EMBEDDED: True}
-    decoder = Decoder(built_in=built_in)
-    stored = decoder.decode(data, root)
-    if built_in or kind.status_subresource:
-        stored.pop("status", None)
+class Examination(NamedTuple):
+    object: dict[str, Any]
+    violations: list[Violation]  # whatever the unknown values turn out to be
+    open: list[Condition]
+    unsettled: list[Violation]  # empty values that make each later apply change it, or fail
 
-    metadata = data.get("metadata")
-    if kind.namespaced is False and isinstance(metadata, dict):
-        metadata = {name: value for name, value in metadata.items() if name != "namespace"}
-    stored["metadata"], found = admit_metadata(metadata, name_rule(kind.api_version, kind.kind))
 
-    validator = Validator(built_in=built_in)
-    validator.check(stored, root)
+def admit(
+    data: Mapping[str, object], kind: KindSchema, old: Mapping[str, object] | None = None
+) -> Admission:
+    """`old` is the object as it was last applied; without it, this is a creation."""
+    return Admission(*examine(data, kind, old)[:2])
+
+
+def stored_form(data: Mapping[str, object], kind: KindSchema) -> dict[str, Any]:
+    """`admit(data, kind).object`, without the checks."""
+    return _decoded(data, kind, enforced(kind), None)[0]
+
+
+def examine(
+    data: Mapping[str, object], kind: KindSchema, old: Mapping[str, object] | None = None
+) -> Examination:
+    """`admit`, for an object that may hold UNKNOWN.
+
+    To learn what an edit of its unknown values may break, give the object as its own `old`.
+    """
+    schema = enforced(kind)
+    former = None if old is None else stored_form(old, kind)
+    if old is not None:
+        merged = applied_over(dict(data), string_data_moved(old, kind) | dict(old), former, schema)
+        data = merged if isinstance(merged, dict) else data
+    stored, decoder, found = _decoded(data, kind, schema, former)
+    validator = Validator(
+        built_in=kind.built_in, root=stored, old_root=former, sources=decoder.sources
+    )
+    validator.check(stored, schema, old=former)
     if kind.name_schemas:
         limits: Schema = {"properties": kind.name_schemas}
         validator.check(stored["metadata"], limits, ("metadata",), ("properties", "metadata"))
     found += decoder.unknown
-    found += (
-        violation
-        for violation in validator.violations
-        if not (built_in and violation.keyword == "required" and violation.path in NOT_REQUIRED)
-    )
-    if built_in:
-        faulty = {violation.path for violation in found}
-        hidden = limit_violations(stored, kind.api_version, kind.kind)
-        found += (violation for violation in hidden if violation.path not in faulty)
-        for steps in POD_TEMPLATES:
-            for path, template in values_at(stored, steps):
-                if isinstance(template, dict):
-                    found += label_violations(template, path)
-    else:
+    if old is not None:
+        found += (each for each in decoder.unsettled if each.keyword == TRANSITION)
+    found += (each._replace(path=where_written(each.path, data)) for each in validator.violations)
+    if not kind.built_in:
         for resource, path in validator.embedded[1:]:
             found += embedded_violations(resource, path)
-    return Admission(stored, found)
+    elif len(found) > 1:
+        found = _causes(found, data, decoder.computed)
+    in_metadata = unknown_paths(data.get("metadata"), ("metadata",))
+    conditions = [Condition(path, "schema", (path,), {}) for path in in_metadata]
+    for each in validator.open:
+        reads = tuple(where_written(path, data) for path in each.reads)
+        conditions.append(each._replace(path=where_written(each.path, data), reads=reads))
+    return Examination(stored, found, conditions, decoder.unsettled)
 
 
-def validate(value: Any, schema: Schema, *, built_in: bool = False) -> list[Violation]:
+def _causes(found: list[Violation], data: object, computed: list[Path]) -> list[Violation]:
+    """Without what only follows from another fault: in a default, or in a rule with no answer."""
+
+    def follows(each: Violation) -> bool:
+        is_computed = any(each.path[: len(path)] == path for path in computed)
+        return each.is_undecided or (is_computed and value_at(data, each.path) is None)
+
+    firsts: dict[tuple[Path, bool], Violation] = {}
+    for each in [each for each in found if not follows(each)] or found:
+        firsts.setdefault((each.path, each.at_key), each)
+    return list(firsts.values())
+
+
+def _decoded(
+    data: Mapping[str, object], kind: KindSchema, schema: Schema, former: object
+) -> tuple[dict[str, object], Decoder, list[Violation]]:
+    given = string_data_moved(data, kind)
+    if kind.built_in:
+        given.pop("status", None)
+    metadata = given.get("metadata")
+    if kind.namespaced is False and isinstance(metadata, dict):
+        metadata = {name: value for name, value in metadata.items() if name != "namespace"}
+    unknown = list(unknown_paths(given))
+    rule = name_rule(kind.api_version, kind.kind)
+    if rule is JOB_NAME and value_at(given, ("spec", "manualSelector")):
+        rule = SUBDOMAIN  # the name goes into no label
+    metadata, found = admit_metadata(metadata, rule)
+    given["metadata"] = {name: value for name, value in metadata.items() if value not in ({}, [])}
+    whole = {"root": given, OLD_ROOT: former}
+    decoder = Decoder(built_in=kind.built_in, whole=whole, unknown=unknown)
+    stored = decoder.mapping(given, schema)
+    if kind.built_in or kind.status_subresource:
+        stored.pop("status", None)
+    return stored, decoder, found
+
+
+def assigned_paths(stored: Mapping[str, object], kind: KindSchema) -> list[Path]:
+    """The fields that the cluster sets or adds to, so that the stored form does not tell them."""
+    paths: list[Path] = [("metadata", name) for name in _ASSIGNED_METADATA]
+    return [*paths, ("status",), *_assigned(stored, enforced(kind), (), stored)]
+
+
+def _assigned(value: object, schema: Schema, path: Path, root: object) -> Iterator[Path]:
+    if isinstance(value, list) and "items" in schema:
+        for index, item in enumerate(value):
+            yield from _assigned(item, schema["items"], (*path, index), root)
+    elif isinstance(value, dict) and (demands := demands_of(schema)):
+        for name, text in demands.assigned.items():
+            compiled = compiled_rule(text)
+            if compiled and outcome(compiled, {"self": value, "root": root}) is not False:
+                yield (*path, *name.split())
+        properties = schema.get("properties", {})
+        for name, member in value.items():
+            if isinstance(member, dict | list) and name in properties:
+                yield from _assigned(member, properties[name], (*path, name), root)
+
+
+def validate(value: object, schema: Schema, *, built_in: bool = False) -> list[Violation]:
     """Why a field with this schema would not take the value, once its defaults are filled."""
+    demands = demands_of(schema)
+    if demands and demands.drops_zero and value == zero_of(schema):
+        return []
     own, embedded = _violations(
         value, schema, Decoder(built_in=built_in), Validator(built_in=built_in)
     )
@@ -85,7 +162,7 @@ def validate_default(schema: Schema) -> list[Violation]:
 
 
 def _violations(
-    value: Any, schema: Schema, decoder: Decoder, validator: Validator
+    value: object, schema: Schema, decoder: Decoder, validator: Validator
 ) -> tuple[list[Violation], list[Violation]]:
     """Those that the schema shows, and those of the own fields of embedded resources."""
     validator.check(decoder.decode(value, schema), schema)

@@ -1,72 +1,74 @@
-"""Run a schema's `x-kubernetes-validations` on a value."""
+"""Run validation rules on a value: a schema's own, and the server's for built-in kinds."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
-from functools import lru_cache
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property, lru_cache
 
-from kro_logic.base.schema import RULES, Schema, ValidationRule
+from kro_logic.base.schema import ValidationRule
 from kro_logic.cel.evaluator import compile_expression
 from kro_logic.cel.parser import parse
-from kro_logic.cel.syntax import CelSyntaxError
-from kro_logic.cel.values import NONE, EvalError, LimitError, Optional, Value, from_json
-from kro_logic.schema.admission.field_paths import field_steps
-from kro_logic.schema.admission.violations import UNDECIDED, Violation
+from kro_logic.cel.syntax import CelSyntaxError, Expr
+from kro_logic.cel.values import EvalError, LimitError, Value
+from kro_logic.schema.admission.built_in import UNPARSED
+from kro_logic.schema.admission.rule_reads import Read, reads_of
+from kro_logic.schema.admission.violations import UNDECIDED, shown
 from kro_logic.source.document import Path
 
 _KRO_MESSAGE = "validation failed"  # says nothing that the rule does not
 
 
-class _Compiled(NamedTuple):
-    run: Callable[[Mapping[str, Value]], Value]
-    is_transition: bool
+class CompiledRule:
+    def __init__(self, tree: Expr) -> None:
+        self._tree = tree
+        self.run = compile_expression(tree, environment="kubernetes")
+        self.names = frozenset(node.name for node in tree.walk() if node.kind == "ident")
+        self.is_transition = "oldSelf" in self.names
+
+    @cached_property
+    def reads(self) -> frozenset[Read]:
+        return reads_of(self._tree)
+
+    def reached(
+        self, paths: Iterable[Path], places: Mapping[str, Path]
+    ) -> Iterator[tuple[Path, bool]]:
+        """Each of the paths that it reads, and whether only as part of a larger value."""
+        for path in paths:
+            for read in self.reads:
+                start = places.get(read.variable)
+                if start is not None and path[: len(start)] == start:
+                    below = path[len(start) :]
+                    if read.reaches(below):
+                        yield path, len(below) > len(read.steps)
 
 
 @lru_cache(maxsize=4096)
-def _compile(text: str) -> _Compiled | None:
+def compiled_rule(text: str) -> CompiledRule | None:
     """None for text that is no CEL, which the check of the CRD reports."""
     try:
-        tree = parse(text, backticks=False)
+        return CompiledRule(parse(text, backticks=False))
     except CelSyntaxError:
         return None
-    is_transition = any((node.kind, node.name) == ("ident", "oldSelf") for node in tree.walk())
-    return _Compiled(compile_expression(tree, environment="kubernetes"), is_transition)
 
 
-def _old_selves(rule: ValidationRule, current: Value, as_default: bool) -> list[Value]:
-    """A new object has no `oldSelf`; a default is also tried as its own."""
-    if not rule.get("optionalOldSelf"):
-        return [current] * as_default
-    return [Optional(current), NONE] if as_default else [NONE]
-
-
-def broken_rules(
-    value: Any, schema: Schema, path: Path, at: Path, *, as_default: bool
-) -> Iterator[Violation]:
-    current = from_json(value, schema)
-    for index, rule in enumerate(schema[RULES]):
-        compiled = _compile(str(rule.get("rule", "")))
-        if compiled is None:
-            continue
-        for old in _old_selves(rule, current, as_default) if compiled.is_transition else [None]:
-            if failure := _failure(rule, compiled, {"self": current, "oldSelf": old}):
-                below = field_steps(str(rule.get("fieldPath", "")), brackets=True) or ()
-                yield Violation((*path, *below), (*at, RULES, index), *failure)
-                break
-
-
-def _failure(
-    rule: ValidationRule, compiled: _Compiled, names: Mapping[str, Value]
-) -> tuple[str, str] | None:
-    """The violation's keyword and problem."""
-    text = " ".join(rule["rule"].split())
+def outcome(compiled: CompiledRule, names: Mapping[str, Value]) -> bool | EvalError:
     try:
-        if compiled.run(names) is True:
-            return None
-    except LimitError as error:
-        return UNDECIDED, f"was not held to the rule `{text}`: {error.message}"
+        return compiled.run(names) is True
     except EvalError as error:
+        return error
+
+
+def problem_of(
+    rule: ValidationRule, error: EvalError | None, names: Mapping[str, Value], *, built_in: bool
+) -> tuple[str, str]:
+    """The keyword and the problem of a rule that gave false or, with `error`, no answer."""
+    text = " ".join(rule["rule"].split())
+    is_unforeseen = built_in and rule.get("reason") != UNPARSED
+    if error and (is_unforeseen or isinstance(error, LimitError)):
+        return UNDECIDED, f"was not held to the rule `{text}`: {error.message}"
+    if built_in:
+        return "rule", rule["message"].replace("{}", shown(names["self"]))
+    if error:
         return "rule", f"makes the rule `{text}` fail: {error.message}"
     message = _message(rule, names)
     return "rule", f"breaks the rule `{text}`" + (f": {message}" if message else "")
@@ -75,7 +77,7 @@ def _failure(
 def _message(rule: ValidationRule, names: Mapping[str, Value]) -> str:
     written = str(rule.get("message", "")).strip()
     fallback = "" if written == _KRO_MESSAGE else written
-    compiled = _compile(str(rule.get("messageExpression", "")))
+    compiled = compiled_rule(str(rule.get("messageExpression", "")))
     try:
         computed = compiled and compiled.run(names)
     except EvalError:

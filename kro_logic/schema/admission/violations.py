@@ -1,13 +1,19 @@
-"""One reason for which the API server refuses a value."""
+"""Why the API server refuses a value, and what it may yet refuse when more is known."""
 
 from __future__ import annotations
 
 import json
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from kro_logic.base.schema import Schema
+from kro_logic.cel.values import Failure
 from kro_logic.source.document import Path
 
 UNDECIDED = "undecided"
+TRANSITION = "transition"  # the keyword of what only an update breaks
+# Stands anywhere in an object for a value that is not known yet. CEL's `&&`, `||`, `all` and
+# `exists` absorb the failure to read it where the rest decides.
+UNKNOWN = Failure("the value is not known yet")
 _LONGEST_SHOWN = 60
 
 
@@ -30,6 +36,16 @@ class Violation(NamedTuple):
         return f"{subject} {self.problem}"
 
 
+class Condition(NamedTuple):
+    """A demand on an object that its unknown values decide."""
+
+    path: Path  # where a violation would be
+    keyword: str  # of that violation; `schema` for all that is demanded of one unknown value
+    reads: tuple[Path, ...]  # the unknown values, where they were written
+    schema: Schema  # of the value that the demand is on
+    rule: str = ""  # its CEL, if it is a rule
+
+
 def dotted(path: Path) -> str:
     return "".join(map(step_text, path)).removeprefix(".")
 
@@ -39,6 +55,6 @@ def step_text(step: str | int) -> str:
     return f"[{json.dumps(step, ensure_ascii=False)}]" if is_bracketed else f".{step}"
 
 
-def shown(value: Any) -> str:
+def shown(value: object) -> str:
     text = json.dumps(value, ensure_ascii=False, default=repr)
     return f"`{text}`" if len(text) <= _LONGEST_SHOWN else f"`{text[:_LONGEST_SHOWN]}…`"

@@ -143,7 +143,7 @@ def decode_crd(written: dict[str, Any]) -> DecodedCrd:
     if _is_decoded(written, _CRD):
         return DecodedCrd(written, [], [])
     decoder, validator = Decoder(), Validator()
-    data = decoder.decode(written, _CRD)
+    data = decoder.mapping(written, _CRD)
     validator.check(data, _CRD)
     unknown = [each for each in decoder.unknown if not _is_lenient(each.schema_path)]
     return DecodedCrd(data, unknown, validator.violations)

@@ -17,6 +17,7 @@ from kro_logic.engine.terms import quote
 from kro_logic.model.facts.schemas import Node, SchemaFacts
 from kro_logic.model.facts.store import Facts, Thing, json_type
 from kro_logic.schema.admission.objects import validate
+from kro_logic.schema.admission.validation_rules import compiled_rule
 from kro_logic.values.outliers import BOUNDS, closed_bound
 
 ANYTHING: Schema = {PRESERVES: True, "nullable": True}
@@ -178,9 +179,7 @@ def _has_plain_enum(schema: Schema) -> bool:
 
 
 def _is_transition(rule: str) -> bool:
-    from kro_logic.schema.admission.validation_rules import _compile
-
-    compiled = _compile(rule)
+    compiled = compiled_rule(rule)
     return bool(compiled and compiled.is_transition)
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from kro_logic.base.schema import PRESERVES, Schema
-from kro_logic.schema.admission.built_in import QUANTITY
+from kro_logic.schema.admission.go_types import QUANTITY
 from kro_logic.schema.sharing import map_children, share
 from kro_logic.search.subtyping.answers import Type
 

@@ -1,0 +1,64 @@
+"""The forms of text that the API server demands in fields of built-in kinds."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Mapping
+from typing import NamedTuple, TypeAlias
+
+from kro_logic.base import names
+from kro_logic.base.names import NameRule
+from kro_logic.schema.admission.schedules import schedule_problem, zone_problem
+
+
+class Parsed(NamedTuple):
+    """A syntax that no one pattern describes."""
+
+    id: str
+    problem: Callable[[str], str | None]
+
+
+Syntax: TypeAlias = NameRule | Parsed
+
+
+def _address_bits(text: str) -> int | None:
+    """These fields are older than the server's strict parser: it takes leading zeros there."""
+    from ipaddress import ip_address
+
+    plain = re.sub(r"(?<![0-9a-fA-F])0+(?=[0-9a-fA-F])", "", text)
+    try:
+        return None if "%" in text else ip_address(plain).max_prefixlen
+    except ValueError:
+        return None
+
+
+def _ip_problem(text: str) -> str | None:
+    return None if _address_bits(text) else "must be an IP address"
+
+
+def _cidr_problem(text: str) -> str | None:
+    address, _, length = text.partition("/")
+    bits = _address_bits(address)
+    fits = bits and re.fullmatch("0*[0-9]{1,3}", length) and int(length[-3:]) <= bits
+    return None if fits else "must be a range of addresses such as `10.0.0.0/24`"
+
+
+_SYNTAXES: tuple[Syntax, ...] = (
+    *(rule for rule in vars(names).values() if isinstance(rule, NameRule)),
+    Parsed("qualified_name", names.qualified_name_problem),
+    Parsed("any_case_qualified_name", lambda text: names.qualified_name_problem(text.lower())),
+    Parsed("ip", _ip_problem),
+    Parsed("cidr", _cidr_problem),
+    Parsed("padded_cidr", lambda text: _cidr_problem(text.strip())),
+    Parsed("schedule", schedule_problem),
+    Parsed("time_zone", zone_problem),
+)
+_NAMED = {each.id: each for each in _SYNTAXES}
+
+
+def syntax_named(written: str | Mapping[str, str]) -> Syntax:
+    """By its id, or written out as a `pattern`, what a text `must`, and perhaps a `length`."""
+    if isinstance(written, str):
+        return _NAMED[written]
+    length = int(written["length"]) if "length" in written else None
+    return NameRule("pattern", written["pattern"], length, written["must"])

@@ -1,0 +1,70 @@
+"""An object beside the one that it replaces: what an apply keeps, and what it changes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from kro_logic.base.schema import Schema, map_values
+from kro_logic.schema.admission.violations import UNKNOWN
+from kro_logic.source.document import Path
+
+
+def counterpart(item: object, others: object, schema: Schema) -> object:
+    """The item of another list that has the same keys. Only a keyed list has any."""
+    keys = schema.get("x-kubernetes-list-map-keys")
+    if not (keys and isinstance(item, dict) and isinstance(others, list)):
+        return None
+    fields = schema.get("items", {}).get("properties", {})
+
+    def identity(each: dict[str, object]) -> list[object]:
+        return [each.get(key, fields.get(key, {}).get("default")) for key in keys]
+
+    own = identity(item)
+    return next((each for each in others if isinstance(each, dict) and identity(each) == own), None)
+
+
+def applied_over(new: object, applied: object, stored: object, schema: Schema) -> object:
+    """A server-side apply removes only what was applied before. Defaults belong to no one."""
+    if isinstance(new, list):
+        return [
+            applied_over(
+                item,
+                counterpart(item, applied, schema),
+                counterpart(item, stored, schema),
+                schema.get("items", {}),
+            )
+            for item in new
+        ]
+    is_atomic = schema.get("x-kubernetes-map-type") == "atomic"
+    if is_atomic or not (isinstance(new, dict) and isinstance(stored, dict)):
+        return new
+    applied = applied if isinstance(applied, dict) else {}
+    properties = schema.get("properties", {})
+    result = {name: kept for name, kept in stored.items() if name not in applied}
+    for name, given in new.items():
+        member = properties[name] if name in properties else map_values(schema) or {}
+        result[name] = applied_over(given, applied.get(name), stored.get(name), member)
+    return result
+
+
+def differences(new: object, old: object, path: Path) -> Iterator[Path]:
+    """Where two values are known to differ."""
+    if new is UNKNOWN or old is UNKNOWN or new == old:
+        return
+    if isinstance(new, dict) and isinstance(old, dict):
+        for name in new | old:
+            yield from differences(new.get(name), old.get(name), (*path, name))
+    elif isinstance(new, list) and isinstance(old, list) and len(new) == len(old):
+        for index, pair in enumerate(zip(new, old, strict=True)):
+            yield from differences(*pair, (*path, index))
+    else:
+        yield path
+
+
+def unknown_paths(value: object, path: Path = ()) -> Iterator[Path]:
+    if value is UNKNOWN:
+        yield path
+    elif isinstance(value, dict | list):
+        for step, member in value.items() if isinstance(value, dict) else enumerate(value):
+            if type(member) is not str:
+                yield from unknown_paths(member, (*path, step))
