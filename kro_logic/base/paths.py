@@ -27,6 +27,12 @@ def lineage(path: str) -> Iterator[str]:
         yield (path := parent)
 
 
+def is_stream(path: str) -> bool:
+    """Standard input, or a pipe such as `<(helm template …)`."""
+    is_stored = os.path.isfile(path) or os.path.isdir(path)
+    return path == "-" or (os.path.exists(path) and not is_stored)
+
+
 def is_within(path: str, folder: str) -> bool:
     """Both are absolute."""
     return os.path.join(path, "").startswith(os.path.join(folder, ""))

@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 import json
-import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from kro_logic.base.findings import Finding, Span
 from kro_logic.base.options import Options
+from kro_logic.base.paths import lineage
 from kro_logic.catalog.definitions import READ_ERRORS, Definition, own_definition
 from kro_logic.catalog.schema_files import SchemaFiles, pulled_folders, unreadable
 from kro_logic.rulebook.checks import closest
@@ -171,7 +170,7 @@ class _Offers:
         self._chosen: dict[str, Found] = {}
         depths: dict[str, int] = {}
         for offer in offers:
-            for depth, folder in enumerate(_lineage(os.path.abspath(offer[0].file))):
+            for depth, folder in enumerate((*lineage(offer[0].file), "")):
                 if depth < depths.get(folder, depth + 1):
                     depths[folder], self._nearest[folder] = depth, []
                 if depth == depths[folder]:
@@ -180,7 +179,7 @@ class _Offers:
     def nearest(self, file: str) -> Found:
         if not self._nearest:
             return self._otherwise
-        folder = next(each for each in _lineage(os.path.abspath(file)) if each in self._nearest)
+        folder = next(filter(self._nearest.__contains__, lineage(file)), "")  # "": another drive
         if folder not in self._chosen:
             self._chosen[folder] = _choose(self._nearest[folder])
         return self._chosen[folder]
@@ -216,13 +215,6 @@ def _content(provided: KindSchema | Document) -> object:
     if isinstance(provided, Document):
         return json.dumps(provided.data["spec"], sort_keys=True)
     return provided.plural, provided.namespaced, id(provided.schema)  # schemas are shared
-
-
-@lru_cache(maxsize=4096)
-def _lineage(path: str) -> tuple[str, ...]:
-    """The path, each folder above it, and last a root that all drives share."""
-    parent = os.path.dirname(path)
-    return (path, "") if parent == path else (path, *_lineage(parent))
 
 
 def _by_kind(definitions: Iterable[Definition]) -> dict[str, list[Definition]]:

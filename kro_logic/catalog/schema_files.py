@@ -10,14 +10,13 @@ from collections.abc import Iterable, Iterator
 from kro_logic.base import limits
 from kro_logic.base.findings import Finding, Span
 from kro_logic.base.options import UsageError
-from kro_logic.base.paths import relative
+from kro_logic.base.paths import lineage, relative
 from kro_logic.catalog import json_schema
 from kro_logic.catalog.definitions import READ_ERRORS, Definition, supplied_definitions
-from kro_logic.project.walk import PULLED_FOLDER
+from kro_logic.project.walk import EXTENSIONS, PULLED_FOLDER
 from kro_logic.rulebook.checks import word
 from kro_logic.source.yaml_reader import ReadError, decode, read_text
 
-_EXTENSIONS = (".yaml", ".yml", ".json")
 _MARKS_OF_A_SCHEMA = (b"CustomResourceDefinition", b"x-kubernetes-group-version-kind")
 _OF_CRD_OR_OPENAPI = re.compile(rb'"(?:kind": *"CustomResourceDefinition|(?:openapi|swagger)": *")')
 
@@ -35,12 +34,10 @@ def unreadable(file: str, error: Exception) -> Finding:
 
 def pulled_folders(files: Iterable[str]) -> list[str]:
     """The folders of pulled schemas that lie beside or above any of the files."""
-    seen: set[str] = set()
-    for file in files:
-        folder = os.path.abspath(file)
-        while (folder := os.path.dirname(folder)) not in seen:
-            seen.add(folder)
-    candidates = (os.path.join(folder, PULLED_FOLDER) for folder in sorted(seen))
+    folders = {os.path.dirname(os.path.abspath(file)) for file in files}
+    candidates = sorted(
+        {os.path.join(at, PULLED_FOLDER) for each in folders for at in lineage(each)}
+    )
     return [relative(folder) for folder in candidates if os.path.isdir(folder)]
 
 
@@ -115,7 +112,7 @@ def _entries(folder: str) -> Iterator[str]:
             if entry.is_dir():
                 if not entry.name.startswith(".") or entry.name == PULLED_FOLDER:
                     yield entry.path
-            elif entry.name.lower().endswith(_EXTENSIONS) and entry.is_file():
+            elif entry.name.lower().endswith(EXTENSIONS) and entry.is_file():
                 yield entry.path
 
 

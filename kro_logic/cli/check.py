@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, get_args
 
 from kro_logic.base import timings
 from kro_logic.base.options import UsageError
+from kro_logic.base.paths import is_stream
 from kro_logic.base.terminal import counted, printable
 from kro_logic.cli import common
 from kro_logic.cli.output import Output, add_output_arguments
@@ -75,7 +76,7 @@ def run(arguments: argparse.Namespace) -> int:
     from kro_logic.model.first_step import first_step
 
     paths = arguments.paths = arguments.paths or ["."]
-    if arguments.fix and not arguments.diff and any(map(_is_stream, paths)):
+    if arguments.fix and not arguments.diff and any(map(is_stream, paths)):
         raise UsageError("standard input or a pipe cannot be fixed in place; add `--diff`")
     if arguments.write_baseline and (arguments.diff or arguments.baseline is False):
         raise UsageError("`--write-baseline` does not go with `--diff` or `--no-baseline`")
@@ -110,12 +111,6 @@ def run(arguments: argparse.Namespace) -> int:
             _say_what_was_read(report, settings.file)
         output.report(report)
     return 0 if report.ok else 1
-
-
-def _is_stream(path: str) -> bool:
-    return path == "-" or (
-        os.path.exists(path) and not (os.path.isfile(path) or os.path.isdir(path))
-    )
 
 
 def _say_what_was_read(report: Report, configuration: str | None) -> None:

@@ -15,14 +15,14 @@ from kro_logic.model.compiled import Model
 from kro_logic.rulebook.checks import closest, word
 from kro_logic.schema.admission.objects import admit
 from kro_logic.schema.admission.violations import Violation
-from kro_logic.schema.kinds import KindSchema
+from kro_logic.schema.kinds import KindSchema, member
 from kro_logic.source.document import KRO_GROUP, Document, Path
+from kro_logic.source.rgd import SCHEMA_PATH
 
 if TYPE_CHECKING:
     from kro_logic.model.analysis import Analysis
 
 _SCHEMA_IN_CRD = ("spec", "versions", 0, "schema", "openAPIV3Schema")
-_SCHEMA_IN_RGD = ("spec", "schema")
 
 
 def check_instances(
@@ -108,11 +108,15 @@ def instance_findings(
             finding = replace(finding, related=(Related(declared, f"{what} declared here"),))
         if guess:
             finding = _suggest(finding, instance, violation.path, guess, violation.at_key)
-        elif violation.keyword == "type" and violation.problem.startswith(
-            "must be a string, not the"
-        ):
+        elif _lacks_quotes(instance, compiled, violation):
             finding = replace(finding, help=("quote the value, so that YAML reads it as a string",))
         yield finding
+
+
+def _lacks_quotes(instance: Document, compiled: Model, violation: Violation) -> bool:
+    declared = member(compiled.crd, *_SCHEMA_IN_CRD, *violation.schema_path)
+    is_scalar = isinstance(member(instance.data, *violation.path), int | float)
+    return violation.keyword == "type" and is_scalar and (declared or "string") == "string"
 
 
 def _guess(instance: Document, violation: Violation) -> str | None:
@@ -129,7 +133,7 @@ def _suggest(finding: Finding, document: Document, path: Path, text: str, key: b
 
 
 def _declaration(compiled: Model, field: str) -> Related:
-    return Related(compiled.rgd.document.span((*_SCHEMA_IN_RGD, field)), "declared here")
+    return Related(compiled.rgd.document.span((*SCHEMA_PATH, field)), "declared here")
 
 
 def _unmatched(
@@ -154,10 +158,5 @@ def _unmatched(
         return _suggest(finding, document, ("apiVersion",), served, False)
     span = document.span(("kind",))
     finding = word("instance_without_rgd", span, name, kind=kind, api_version=api_version)
-    for other_version, other_kind in analysis.catalog.similar(api_version, kind):
-        if other_kind != kind and other_version == api_version:
-            return _suggest(finding, document, ("kind",), other_kind, False)
-        if (group_of(other_version), other_kind) in by_kind:
-            advice = f"did you mean `{other_kind}` of `{other_version}`?"
-            return replace(finding, help=(advice, *finding.help))
-    return finding
+    like = [other for at, other in analysis.catalog.similar(api_version, kind) if at == api_version]
+    return _suggest(finding, document, ("kind",), like[0], False) if like else finding

@@ -17,8 +17,8 @@ from kro_logic.project.inputs import Inputs
 from kro_logic.rulebook.checks import word
 from kro_logic.schema import bundled
 from kro_logic.schema.kinds import KindKey, KindSchema
-from kro_logic.source.document import Document
-from kro_logic.source.rgd import Resource, Rgd, mapping_at, text_at
+from kro_logic.source.document import Document, text_at
+from kro_logic.source.rgd import Resource, Rgd, mapping_at
 
 Provided = Mapping[Document, KindSchema]
 

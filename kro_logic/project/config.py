@@ -3,23 +3,25 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import fields
-from typing import Any, Literal, NamedTuple, get_args
+from typing import Any, Literal, NamedTuple, TypeVar, get_args
 
 from kro_logic.base.findings import Severity
 from kro_logic.base.options import BUILT_IN, Options, UsageError
 from kro_logic.base.paths import is_within, lineage, relative, repository_root
+from kro_logic.base.spelling import Spellings
 from kro_logic.project.walk import BASELINE_FILE, EXTENSIONS
 
 CONFIG_FILE = "kro-logic.toml"
 FORMATS = ("text", "concise", "json", "sarif", "github", "gitlab", "junit", "markdown")
 
 FailOn = Literal["error", "warning", "note", "never"]
+T = TypeVar("T")
 StrPath = str | os.PathLike[str]
 # Checks a value, given the folder that paths in it are relative to, and returns it normalised.
-Reader = Callable[[Any, str], Any]
+Reader = Callable[[object, str], T]
 
 
 class Override(NamedTuple):
@@ -53,44 +55,32 @@ class _Invalid(Exception):
     pass
 
 
-def _of_type(kind: type, description: str) -> Reader:
-    def read(value: Any, folder: str) -> Any:
-        if type(value) is not kind:
-            raise _Invalid(f"must be {description}")
+def _where(is_valid: Callable[[object], bool], description: str) -> Reader[object]:
+    def read(value: object, folder: str) -> object:
+        if not is_valid(value):
+            raise _Invalid(f"must be {description}".replace("{}", str(value)))
         return value
 
     return read
 
 
-_flag = _of_type(bool, "`true` or `false`")
-_text = _of_type(str, "a string in quotes")
+def _one_of(*choices: str) -> Reader[object]:
+    listed = ", ".join(f"`{choice}`" for choice in choices)
+    return _where(choices.__contains__, f"one of {listed}, not `{{}}`")
 
 
-def _one_of(*choices: str) -> Reader:
-    def read(value: Any, folder: str) -> Any:
-        if value not in choices:
-            listed = ", ".join(f"`{choice}`" for choice in choices)
-            raise _Invalid(f"must be one of {listed}, not `{value}`")
-        return value
-
-    return read
-
-
-def _list_of(item: Reader) -> Reader:
+def _list_of(item: Reader[T]) -> Reader[tuple[T, ...]]:
     """A list, or one item standing for a list of one."""
-
-    def read(value: Any, folder: str) -> Any:
-        items = value if isinstance(value, list | tuple) else [value]
-        return tuple(item(each, folder) for each in items)
-
-    return read
+    return lambda value, folder: tuple(
+        item(each, folder) for each in (value if isinstance(value, list | tuple) else [value])
+    )
 
 
-def _table_of(item: Reader) -> Reader:
+def _table_of(item: Reader[T]) -> Reader[dict[str, T]]:
     return lambda value, folder: _table(value, folder, lambda key: item)
 
 
-def _table(value: Any, folder: str, reader_of: Callable[[str], Reader]) -> dict[str, Any]:
+def _table(value: object, folder: str, reader_of: Callable[[str], Reader[T]]) -> dict[str, T]:
     if not isinstance(value, Mapping):
         raise _Invalid("must be a table of keys and values")
     table = {}
@@ -105,12 +95,10 @@ def _table(value: Any, folder: str, reader_of: Callable[[str], Reader]) -> dict[
     return table
 
 
-def _record(value: Any, folder: str, readers: Mapping[str, Reader]) -> dict[str, Any]:
-    def reader_of(key: str) -> Reader:
+def _record(value: object, folder: str, readers: Mapping[str, Reader[object]]) -> dict[str, Any]:
+    def reader_of(key: str) -> Reader[object]:
         if key not in readers:
-            from kro_logic.rulebook.checks import closest
-
-            like = closest(key, readers)
+            like = Spellings(readers).closest(key)
             hint = f"did you mean `{like}`?" if like else "the keys are " + ", ".join(readers)
             raise _Invalid(f"is not a known key; {hint}")
         return readers[key]
@@ -118,22 +106,16 @@ def _record(value: Any, folder: str, readers: Mapping[str, Reader]) -> dict[str,
     return {key.replace("-", "_"): item for key, item in _table(value, folder, reader_of).items()}
 
 
-def _path(value: Any, folder: str) -> str:
+def _path(value: object, folder: str) -> str:
     name = _text(os.fspath(value) if isinstance(value, os.PathLike) else value, folder)
-    return str(name if folder == "." else os.path.join(folder, name))
+    return str(name) if folder == "." else os.path.join(folder, str(name))
 
 
-def _rule_path(value: Any, folder: str) -> str:
+def _rule_path(value: object, folder: str) -> str:
     return value if isinstance(value, str) and value.startswith(BUILT_IN) else _path(value, folder)
 
 
-def _parameter(value: Any, folder: str) -> Any:
-    if not isinstance(value, str | int):
-        raise _Invalid("must be a string, a whole number, `true`, `false`, or a list of them")
-    return value
-
-
-def _parameters(value: Any, folder: str) -> dict[tuple[str, str], Any]:
+def _parameters(value: object, folder: str) -> dict[tuple[str, str], object]:
     tables = _table_of(_table_of(_list_of(_parameter)))(value, folder)
     return {(rule, name): items for rule, table in tables.items() for name, items in table.items()}
 
@@ -149,7 +131,7 @@ def parse_gates(text: str) -> list[tuple[str, bool]]:
     return gates
 
 
-def _feature_gates(value: Any, folder: str) -> Any:
+def _feature_gates(value: object, folder: str) -> Mapping[str, object]:
     if not isinstance(value, str | Mapping):
         raise _Invalid('must map each gate to true or false, or be like "CELOmitFunction=true"')
     try:
@@ -160,24 +142,25 @@ def _feature_gates(value: Any, folder: str) -> Any:
         raise _Invalid(str(error)) from None
 
 
-def _count(value: Any, folder: str) -> int:
-    if type(value) is not int or value < 1:
-        raise _Invalid("must be a whole number, 1 or more")
-    return value
-
-
-def _override(value: Any, folder: str) -> Override:
+def _override(value: object, folder: str) -> Override:
     record = _record(value, folder, {"paths": _texts, "ignore": _texts, "severity": _severities})
     if not record.get("paths"):
         raise _Invalid("needs `paths`")
     return Override(**record)
 
 
+_flag = _where(lambda value: type(value) is bool, "`true` or `false`")
+_text = _where(lambda value: type(value) is str, "a string in quotes")
+_count = _where(lambda value: type(value) is int and value > 0, "a whole number, 1 or more")
+_parameter = _where(
+    lambda value: isinstance(value, str | int),
+    "a string, a whole number, `true`, `false`, or a list of them",
+)
 _texts = _list_of(_text)
 _severities = _table_of(_one_of(*get_args(Severity)))
 
 # A key sets the field of `Options` or `Settings` that has its name, and is a flag of that name.
-KEYS: dict[str, Reader] = {
+KEYS: dict[str, Reader[object]] = {
     "schemas": _list_of(_path),
     "kro-version": _texts,
     "feature-gates": _feature_gates,
@@ -211,35 +194,31 @@ _MERGED = ("feature_gates", "severity", "parameters")
 
 
 def load_settings(
-    paths: Sequence[StrPath] = (), config: StrPath | bool = True, **given: Any
+    paths: Sequence[StrPath] = (), config: StrPath | bool = True, **given: object
 ) -> Settings:
     """`config` is a file, True to look for one above the paths, or False for none."""
     file = (
         _find_above(paths, CONFIG_FILE) if config is True else os.fspath(config) if config else None
     )
-    if file and config is True:
-        _confine(file, [file])
     values = _read_file(file) if file else {}
     if file and config is True:
         policies = [each for each in values.get("rules", ()) if not each.startswith(BUILT_IN)]
-        _confine(
-            file, filter(None, (*values.get("schemas", ()), *policies, values.get("baseline")))
-        )
+        _confine(file, *values.get("schemas", ()), *policies, values.get("baseline") or file)
         # With no repository to end the search, the file may be someone else's.
         if file.startswith("../") and not repository_root(file):
             values["notices"] = (f"using the settings in {file}; `--isolated` uses none",)
     root = (os.path.dirname(file) or ".") if file else "."
     keywords = {key.replace("-", "_"): reader for key, reader in KEYS.items()}
     try:
-        given = _record({k: item for k, item in given.items() if item is not None}, ".", keywords)
+        flags = _record({k: item for k, item in given.items() if item is not None}, ".", keywords)
     except _Invalid as error:
         raise UsageError(str(error)) from None
     if named := values.get("select", ()) + values.get("ignore", ()):
         values["named_rules"] = named
     values["ignore"] = tuple(
-        n for n in values.get("ignore", ()) if n not in given.get("select", ())
+        n for n in values.get("ignore", ()) if n not in flags.get("select", ())
     )
-    for key, value in given.items():
+    for key, value in flags.items():
         if key in _ADDED and key in values:
             value = values[key] + value
         elif key in _MERGED and key in values:
@@ -247,8 +226,6 @@ def load_settings(
         values[key] = value
     if "baseline" not in values and config is not False:
         values["baseline"] = _find_above(paths, BASELINE_FILE) or False
-        if values["baseline"]:
-            _confine(values["baseline"], [values["baseline"]])
     if versions := values.pop("kro_version", None):
         values["kro_versions"] = tuple(dict.fromkeys(versions))
     values["feature_gates"] = tuple(
@@ -270,7 +247,7 @@ def project_root(path: str) -> str | None:
     return next((folder for folder, mark in marks if os.path.exists(mark)), None)
 
 
-def _confine(file: str, paths: Iterable[str]) -> None:
+def _confine(file: str, *paths: str) -> None:
     """A file that was only discovered, as in a pull request, reaches nothing outside its own."""
     top = os.path.realpath(repository_root(file) or os.path.dirname(file))
     pending, entered = list(paths), set()
@@ -287,9 +264,9 @@ def _confine(file: str, paths: Iterable[str]) -> None:
 
 
 def _may_lead_on(entry: os.DirEntry[str]) -> bool:
-    if os.path.isdir(entry) if entry.is_symlink() else entry.is_dir():
-        return entry.name not in (".git", ".venv")
-    return entry.is_symlink() and entry.name.lower().endswith((*EXTENSIONS, ".lp"))
+    if not entry.is_symlink():
+        return entry.is_dir()
+    return os.path.isdir(entry) or entry.name.lower().endswith((*EXTENSIONS, ".lp"))
 
 
 def _find_above(paths: Sequence[StrPath], name: str) -> str | None:
@@ -302,7 +279,8 @@ def _find_above(paths: Sequence[StrPath], name: str) -> str | None:
     for start in starts:
         for folder in lineage(start):
             if os.path.isfile(file := os.path.join(folder, name)):
-                return relative(file)
+                _confine(file := relative(file), file)
+                return file
             if os.path.exists(os.path.join(folder, ".git")):
                 break
     return None

@@ -6,19 +6,19 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from kro_logic.base.findings import Edit, Finding, Fix, Related, Span
 from kro_logic.rulebook.checks import word
-from kro_logic.source.document import Document, Path
-from kro_logic.source.rgd import list_at, mapping_at, text_at
+from kro_logic.source.document import Document, Path, text_at
+from kro_logic.source.rgd import list_at, mapping_at
 
 _OPT_OUT = "kustomize.toolkit.fluxcd.io/substitute"
 # `${NAME}`, `${#NAME}`, and the forms with an operator: `${NAME:=x}`, `${NAME%.y}`, `${NAME^^}`.
 _WORD = r"(?:\$\{\w[^{}]*\}|(?!\$\{)[^}])*+"
 _VARIABLE = (
     r"\$\{(?:#(?=\w+\}))?(?P<name>\w+)"
-    rf"(?:[,^]{{1,2}}|(?:[=#%]|:(?!\}})|/(?=[^}}]*/)){_WORD})?\}}"
+    rf"(?:[,^]{{1,2}}|(?:[=#%]|:(?!\}})|/(?=[^}}/]*+/)){_WORD})?\}}"
 )
 # From the left, each `$$` is one `$`. Any other `${` is a variable, or stops the build.
 _OPENING = re.compile(rf"(?P<escape>\$\$\{{)|(?P<dollar>\$\$)|{_VARIABLE}|(?P<bare>\$\{{)")
@@ -54,7 +54,7 @@ class FluxDocument(Document):
         self.unescaped: list[tuple[Path, bool, int]] = []  # each `${` that is not meant for Flux
         self.is_rgd = plain.is_rgd
         self._own_names = _names_in_scope(plain)
-        data = {**self._substitute(plain.data, ())}
+        data = self._mapping(plain.data, ())
         super().__init__(plain.file, plain.text, data, plain.start, plain.region, plain.root)
         self.name, self.patched = plain.name, plain.patched
 
@@ -107,14 +107,17 @@ class FluxDocument(Document):
         changes = self._changes.get(path, [])
         return offsets and (_shift(changes, offsets[0], False), _shift(changes, offsets[1], True))
 
-    def _substitute(self, node: Any, path: Path) -> Any:
+    def _mapping(self, node: dict[str, object], path: Path) -> dict[str, object]:
+        for key in node:
+            self._find_unescaped(key, (*path, key), True)
+        self._unknown += [((*path, key), True, None) for key in node if _has_variable(key)]
+        if any(_has_variable(node.get(key)) for key in ("apiVersion", "kind")):
+            self._unknown += [((*path, key), False, None) for key in ("apiVersion", "kind")]
+        return {key: self._substitute(value, (*path, key)) for key, value in node.items()}
+
+    def _substitute(self, node: object, path: Path) -> object:
         if isinstance(node, dict):
-            self._unknown += [((*path, key), True, None) for key in node if _has_variable(key)]
-            if any(_has_variable(node.get(key)) for key in ("apiVersion", "kind")):
-                self._unknown += [((*path, key), False, None) for key in ("apiVersion", "kind")]
-            for key in node:
-                self._find_unescaped(key, (*path, key), True)
-            return {key: self._substitute(value, (*path, key)) for key, value in node.items()}
+            return self._mapping(node, path)
         if isinstance(node, list):
             return [self._substitute(item, (*path, index)) for index, item in enumerate(node)]
         if not isinstance(node, str) or "$" not in node:
@@ -179,7 +182,7 @@ def _names_in_scope(document: Document) -> set[str]:
     return iterators | {text_at(entry, "id") for entry in entries} | {"true", "false"}
 
 
-def _has_variable(value: Any) -> bool:
+def _has_variable(value: object) -> bool:
     return isinstance(value, str) and any(token["name"] for token in _TOKEN.finditer(value))
 
 

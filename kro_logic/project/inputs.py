@@ -12,7 +12,14 @@ from functools import cached_property
 from kro_logic.base import limits
 from kro_logic.base.findings import Finding
 from kro_logic.base.options import Options, UsageError
-from kro_logic.base.paths import display_name, is_within, lineage, relative, repository_root
+from kro_logic.base.paths import (
+    display_name,
+    is_stream,
+    is_within,
+    lineage,
+    relative,
+    repository_root,
+)
 from kro_logic.project.config import project_root
 from kro_logic.project.files import STDIN, Files
 from kro_logic.project.kustomize import KUSTOMIZATIONS
@@ -95,7 +102,7 @@ class Reading:
         if not self.options.in_project:
             return []
         # A pipe lies in no folder, and belongs to the project that the command is run in.
-        starts = [p if p != "-" and not _is_pipe(p) else "." for p in self.paths]
+        starts = ["." if is_stream(p) else p for p in self.paths]
         roots = {root for root in map(project_root, starts) if root}
         roots -= {os.path.abspath(path) for path in self.paths}
         exclude = excluded(self.options)
@@ -164,10 +171,6 @@ def _standard_input() -> bytes:
         state = "empty; did the command before the pipe fail?" if sys.stdin else "closed"
         raise UsageError(f"`-` means standard input, which is {state}")
     return content
-
-
-def _is_pipe(path: str) -> bool:
-    return os.path.exists(path) and not (os.path.isfile(path) or os.path.isdir(path))
 
 
 def _identity(file: str) -> object:

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from kro_logic.base.paths import repository_root
 from kro_logic.project.files import Files
-from kro_logic.source.document import Document, Path, set_paths
-from kro_logic.source.rgd import list_at, mapping_at, text_at
+from kro_logic.source.document import Document, Path, set_paths, text_at
+from kro_logic.source.rgd import list_at, mapping_at
 from kro_logic.source.yaml_reader import Parsed, parse
 
 KUSTOMIZATIONS = ("kustomization.yaml", "kustomization.yml", "Kustomization")

@@ -23,7 +23,7 @@ def unparsed(error: ReadError, text: str, chart: str | None) -> Finding:
     if chart:
         return word("unrendered_template", error.span, Chart=shell_path(chart))
     start, end = lines_of(text).offsets(error.span)
-    first, last, _ = next(each for each in regions(text) if start <= each[1])
+    first, last = error.extent or next(each[:2] for each in regions(text) if start <= each[1])
     if any(each.kind == "Secret" for each in headings(text, first, last)):
         # Reports quote the place and the reason, and either could hold a value.
         return word("invalid_secret", separator(error.span.file, text, first), Line=error.span.line)

@@ -16,10 +16,9 @@ from kro_logic.project.kustomize import Overlays
 from kro_logic.project.suites import Suites
 from kro_logic.project.walk import is_manifest
 from kro_logic.rulebook.checks import word
-from kro_logic.source.document import CRD_KIND, KRO_GROUP, RGD_KIND, Document
+from kro_logic.source.document import CRD_KIND, KRO_GROUP, RGD_KIND, Document, text_at
 from kro_logic.source.headings import Heading, headings
 from kro_logic.source.lines import lines_of
-from kro_logic.source.rgd import text_at
 
 Placed = tuple[Heading, Callable[[], Span]]  # few places are ever asked for
 
@@ -104,13 +103,10 @@ class Sorter:
         if chart and not named:
             found.passed_over.append(PassedOver(file, "Helm template"))
             self._charts[chart].append(file)
-        elif not named and templates.is_scaffold(text):
-            found.passed_over.append(PassedOver(file, "scaffold template"))
-            self._doubt([file], partial(_at_first, "scaffold_template"))
-        elif not named and (role := templates.ytt_role(text)):
-            found.passed_over.append(PassedOver(file, f"ytt {role}"))
-            if role == "template":
-                self._doubt([file], partial(_at_first, "ytt_template"))
+        elif not named and (tool := templates.tool_of(text)):
+            found.passed_over.append(PassedOver(file, tool))
+            if tool != templates.OVERLAY:
+                self._doubt([file], partial(_at_first, "other_template", What=tool))
         else:
             self._add_errors(file, named, contents, chart)
             role = "kustomize patch" if self._overlays.is_patch(file) else self._suites.role(file)
@@ -135,7 +131,9 @@ class Sorter:
         if named:
             self._found.findings += findings(())
         own = [
-            each for at in dict.fromkeys(e.extent for e in errors) for each in headings(text, *at)
+            each
+            for at in dict.fromkeys(e.extent for e in errors)
+            for each in headings(text, *at or ())
         ]
         broken = Doubt(_placed(file, text, own), (lambda _: ()) if named else findings, file)
         self._found.doubts.append(broken)
@@ -145,14 +143,13 @@ class Sorter:
     def _add_shapes(self, file: str, contents: Contents) -> None:
         """Valid YAML that kubectl refuses for its shape, or of which it would lose a part."""
         text, doubts = contents.text, self._found.doubts
+        beside = _of_documents(contents)
         for start, data in contents.parsed.strays:
             items = [_heading(each) for each in data] if isinstance(data, list) else []
             items += headings(data) if isinstance(data, str) else []
             place = partial(mistakes.separator, file, text, start)
             own: list[Placed] = [(heading, place) for heading in items]
-            doubts.append(
-                Doubt(own + _of_documents(contents), partial(_at, "not_a_mapping", place))
-            )
+            doubts.append(Doubt(own + beside, partial(_at, "not_a_mapping", place)))
         for document in contents.parsed.documents:
             if not (document.is_rgd or (document.api_version and document.kind)):
                 place = partial(mistakes.separator, file, text, document.region[0])
@@ -160,7 +157,7 @@ class Sorter:
                 lacking = "`kind`" if document.api_version else "`apiVersion`"
                 lacking += "" if document.api_version or document.kind else " and no `kind`"
                 findings = partial(_at, "no_heading", place, Key=lacking)
-                doubts.append(Doubt(own + _of_documents(contents), findings))
+                doubts.append(Doubt(own + beside, findings))
         for extent, repeats in contents.parsed.repeats:
             own = _placed(file, text, headings(text, *extent))
             doubts.append(Doubt(own, partial(_repeated, file, text, repeats)))

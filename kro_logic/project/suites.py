@@ -8,8 +8,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from kro_logic.base.paths import is_within, lineage, repository_root
-from kro_logic.source.document import Document, Path, set_paths
-from kro_logic.source.rgd import list_at, mapping_at, text_at
+from kro_logic.source.document import Document, Path, set_paths, text_at
+from kro_logic.source.rgd import list_at, mapping_at
 
 CHAINSAW, KUTTL = "chainsaw.kyverno.io/", "kuttl.dev/"
 TEST_FILES = ("kuttl-test.yaml", "chainsaw-test.yaml", "chainsaw-test.yml")

@@ -9,9 +9,11 @@ from collections.abc import Iterator
 from kro_logic.base.paths import lineage
 from kro_logic.project.files import Contents
 from kro_logic.project.suites import expects_refusal
-from kro_logic.source.document import RGD_KIND, Document, Path
+from kro_logic.source.document import RGD_KIND, Document, Path, text_at
 from kro_logic.source.headings import Heading, headings
-from kro_logic.source.rgd import mapping_at, text_at
+from kro_logic.source.rgd import mapping_at
+
+OVERLAY = "ytt overlay"
 
 _OTHER_EXTENSIONS = frozenset(
     {".gotmpl", ".tpl", ".tmpl", ".template", ".tftpl", ".j2", ".jinja", ".jinja2", ".njk", ".in"}
@@ -41,19 +43,18 @@ def chart_of(file: str, contents: Contents) -> str | None:
     return None
 
 
-def is_scaffold(text: str) -> bool:
-    """Whether Backstage or Cookiecutter fills it in."""
-    return "{{" in text and re.search(_SCAFFOLD, text) is not None
-
-
-def ytt_role(text: str) -> str | None:
+def tool_of(text: str) -> str | None:
+    """What the file is, if its own text marks it as another tool's."""
+    if "{{" in text and re.search(_SCAFFOLD, text):
+        return "scaffold template"
     if "#@" not in text:
         return None
     from kro_logic.source.comments import outside_strings
 
     if not outside_strings(text, list(re.finditer(_YTT_CODE, text))):
         return None
-    return "overlay" if len(re.findall(_YTT_OVERLAY, text)) >= len(headings(text)) else "template"
+    is_overlay = len(re.findall(_YTT_OVERLAY, text)) >= len(headings(text))
+    return OVERLAY if is_overlay else "ytt template"
 
 
 def embedded(document: Document) -> Iterator[tuple[Heading, Path]]:

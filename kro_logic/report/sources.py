@@ -7,11 +7,11 @@ from bisect import bisect_right
 from collections.abc import Mapping
 
 from kro_logic.base.findings import Span
-from kro_logic.project.files import read_content
+from kro_logic.project.files import Files
 from kro_logic.source.document import Region
 from kro_logic.source.lines import Lines
 from kro_logic.source.nodes import Node, compose
-from kro_logic.source.yaml_reader import ReadError, decode, read_text
+from kro_logic.source.yaml_reader import read_text
 
 _MOST_LINES, _FIRST_LINES = 12, 3
 
@@ -26,7 +26,10 @@ class Sources:
 
     def lines(self, file: str) -> Lines:
         if file not in self._lines:
-            self._lines[file] = Lines(self.texts[file] if file in self.texts else _read(file))
+            is_other = file not in self.texts and os.path.isfile(file)
+            self._lines[file] = Lines(
+                Files().glance(file) if is_other else self.texts.get(file, "")
+            )
         return self._lines[file]
 
     def narrowed(self, span: Span) -> Span:
@@ -57,10 +60,3 @@ class Sources:
 def _title(item: Node) -> str:
     titles = (item.children[key][1].value for key in ("id", "name") if key in item.children)
     return next(titles, None) or ""
-
-
-def _read(file: str) -> str:
-    try:
-        return decode(file, read_content(file)) if os.path.isfile(file) else ""
-    except (OSError, ReadError):
-        return ""

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 from kro_logic.cel.values import OMIT
 from kro_logic.runtime.results import Object
-from kro_logic.source.document import Path
-from kro_logic.source.rgd import Site, mapping_at, text_at
+from kro_logic.source.document import Path, text_at
+from kro_logic.source.rgd import Site, mapping_at
 from kro_logic.source.scalars import json_number
 
 INDEX_LABEL = "kro.run/collection-index"

@@ -19,7 +19,8 @@ from kro_logic.runtime.supplied import StandIn, read_places
 from kro_logic.schema.admission.objects import Admission, admit
 from kro_logic.schema.kinds import KindSchema, published
 from kro_logic.schema.sharing import map_children
-from kro_logic.source.rgd import Resource, Site, text_at
+from kro_logic.source.document import text_at
+from kro_logic.source.rgd import Resource, Site
 
 Program = Callable[[Mapping[str, Any]], Any]
 INSTANCE = "schema"

@@ -88,8 +88,11 @@ def published_version(
     )
 
 
-def member(data: object, *keys: str) -> Any:
+def member(data: object, *keys: str | int) -> Any:
     """The value at a path of keys, or None where the data has another shape."""
     for key in keys:
-        data = data.get(key) if isinstance(data, dict) else None
+        if isinstance(data, dict):
+            data = data.get(key)
+        else:
+            data = data[int(key)] if isinstance(data, list) and key in range(len(data)) else None
     return data

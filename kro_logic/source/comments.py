@@ -6,9 +6,8 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any
 
-from yaml import ScalarToken, YAMLError
+from yaml import YAMLError
 
 from kro_logic.base import limits
 from kro_logic.source.lines import LINE_BREAK, Lines
@@ -32,12 +31,12 @@ def outside_strings(text: str, matches: list[re.Match[str]]) -> list[re.Match[st
 
 
 def _scalars(source: str) -> Iterator[tuple[int, int]]:
-    next_token: Any = parser_of(source).get_token
+    next_token = parser_of(source).get_token
     depth = 0
     with suppress(YAMLError):
         while (token := next_token()) and depth <= limits.YAML_NESTING:
             depth += (token.id in ("[", "{")) - (token.id in ("]", "}"))
-            if isinstance(token, ScalarToken) and token.start_mark and token.end_mark:
+            if token.id == "<scalar>":
                 start, end = token.start_mark.index, token.end_mark.index
                 if token.style in ("|", ">"):  # a comment may follow the header
                     header_end = LINE_BREAK.search(source, start, end)

@@ -47,9 +47,9 @@ class Document:
         self.start = start
         self.region = region
         self.root = root
-        self.api_version = _text_at(data, "apiVersion")
-        self.kind = _text_at(data, "kind")
-        self.name = _text_at(data.get("metadata"), "name")
+        self.api_version = text_at(data, "apiVersion")
+        self.kind = text_at(data, "kind")
+        self.name = text_at(data.get("metadata"), "name")
         self.is_rgd = self.kind == RGD_KIND or _is_meant_as_rgd(self)
         # For each overlay or test that changes it before it is applied, the paths that this sets.
         self.patched: Sequence[Sequence[Path]] = ()
@@ -189,7 +189,7 @@ def set_paths(data: object, above: Path = ()) -> list[Path]:
 def _is_meant_as_rgd(document: Document) -> bool:
     """Under its former kind, a misspelt one, the one that it defines, or none."""
     kind, spec = document.kind.lower(), document.data.get("spec")
-    defined = _text_at(spec.get("schema"), "kind").lower() if isinstance(spec, dict) else ""
+    defined = text_at(spec.get("schema"), "kind").lower() if isinstance(spec, dict) else ""
     if not kind:
         return bool(defined and (document.api_version or "metadata" in document.data))
     if defined and kind in (defined, "rgd", FORMER_RGD_KIND.lower()):
@@ -208,6 +208,6 @@ def _nodes_in(node: Node) -> Iterator[Node]:
         yield from _nodes_in(value)
 
 
-def _text_at(node: Any, key: str) -> str:
+def text_at(node: object, key: str, default: str = "") -> str:
     value = node.get(key) if isinstance(node, dict) else None
-    return value if isinstance(value, str) else ""
+    return value if isinstance(value, str) else default

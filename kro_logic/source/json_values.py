@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import math
 import re
-from typing import Any
 
 from kro_logic.base import limits
 from kro_logic.source.scalars import json_number
@@ -19,7 +18,7 @@ SURROGATES = re.compile(
 )
 
 
-def load_stream(text: str) -> list[tuple[Any, int, int]] | None:
+def load_stream(text: str) -> list[tuple[object, int, int]] | None:
     """Each value with its start and end, or None if the text is not JSON."""
     content = _CONTENT.search(text)
     if not content or content[0] != "{":
@@ -52,7 +51,7 @@ def _integer(text: str) -> int | float:
     return json_number(int(text)) if len(text) <= 20 else _number(text)
 
 
-def _is_too_deep(value: Any) -> bool:
+def _is_too_deep(value: object) -> bool:
     level = [value] if isinstance(value, dict | list) else []
     for _ in range(limits.YAML_NESTING):
         level = [

@@ -6,12 +6,12 @@ import json
 import re
 from collections.abc import Callable
 from functools import lru_cache, partial
-from typing import Any
 
 import yaml
 
 from kro_logic.source import scalars
 from kro_logic.source.json_values import SURROGATES
+from kro_logic.source.scalars import Event
 from kro_logic.source.yaml_values import parser_of
 
 _PROPERTIES = re.compile(r"(?:(?:&[\w-]*|![^\s,\]}]*)(?:\s+#.*)*\s*)*", re.ASCII)
@@ -75,7 +75,7 @@ class _Composer:
         self._source = source
         self._dialect = dialect
         self._base = base
-        self._events: list[Any] = list(iter(parser_of(source).get_event, None))
+        self._events = list(iter(parser_of(source).get_event, None))
         self._anchored: dict[str, Node] = {}
         self._closing: dict[int, int] = {}  # from the event that opens a collection
         self._has_aliases = False
@@ -131,7 +131,7 @@ class _Composer:
             self._entry(children, key_event, key, value)
         return children
 
-    def _entry(self, children: Children, key_event: Any, key: Node, value: Node) -> None:
+    def _entry(self, children: Children, key_event: Event, key: Node, value: Node) -> None:
         if not isinstance(key_event, yaml.ScalarEvent):
             children[key.value or ""] = (key, value)
         elif scalars.is_merge_key(key_event):

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
 
 from kro_logic.cel.scanner import parse_apart, parse_template
 from kro_logic.cel.syntax import CelSyntaxError, Expr
-from kro_logic.source.document import KRO_GROUP, Document, Path
+from kro_logic.source.document import KRO_GROUP, Document, Path, text_at
 
 Role = Literal[
     "template", "external_ref", "include_when", "ready_when", "for_each", "status", "condition"
@@ -147,8 +148,14 @@ class _Scan:
                 if isinstance(text, str):
                     self._add(owner, "for_each", (*owner.path, "forEach", name), text)
 
-    def below(self, owner: Resource | None, role: Role, path: Path, node: Any) -> None:
-        for step, value in node.items() if type(node) is dict else enumerate(node):
+    def below(
+        self,
+        owner: Resource | None,
+        role: Role,
+        path: Path,
+        node: Mapping[str, object] | list[object],
+    ) -> None:
+        for step, value in enumerate(node) if isinstance(node, list) else node.items():
             if type(value) is str:
                 if "${" in value:
                     self._add(owner, role, (*path, step), value)
@@ -181,8 +188,3 @@ def mapping_at(node: object, key: str) -> dict[str, Any]:
 def list_at(node: object, key: str) -> list[Any]:
     value = node.get(key) if isinstance(node, dict) else None
     return value if isinstance(value, list) else []
-
-
-def text_at(node: object, key: str, default: str = "") -> str:
-    value = node.get(key) if isinstance(node, dict) else None
-    return value if isinstance(value, str) else default

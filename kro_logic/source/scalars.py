@@ -5,9 +5,7 @@ from __future__ import annotations
 import binascii
 import math
 import re
-from typing import Literal
-
-from yaml import ScalarEvent
+from typing import Literal, Protocol
 
 Scalar = str | int | float | bool | None
 # Who reads a document. Kustomize has go-yaml v3, which follows YAML 1.2 in most things.
@@ -45,6 +43,24 @@ _TAGGED_TYPES: dict[str, tuple[type, ...]] = {
 }
 
 
+class Mark(Protocol):
+    index: int
+
+
+class Event(Protocol):
+    """One of libyaml's events or tokens. Which of these it has depends on its class."""
+
+    id: str
+    value: str
+    style: str | None
+    tag: str | None
+    anchor: str | None
+    implicit: tuple[bool, bool]
+    flow_style: bool
+    start_mark: Mark
+    end_mark: Mark
+
+
 class ScalarError(ValueError):
     """A scalar that kubectl cannot turn into JSON."""
 
@@ -71,7 +87,7 @@ def resolve_plain(text: str) -> Scalar:
     return text
 
 
-def value_of(event: ScalarEvent, dialect: Dialect) -> Scalar:
+def value_of(event: Event, dialect: Dialect) -> Scalar:
     value = _resolve(event, dialect)
     if value is None or isinstance(value, str | bool):
         return value
@@ -80,7 +96,7 @@ def value_of(event: ScalarEvent, dialect: Dialect) -> Scalar:
     return json_number(value)
 
 
-def key_of(event: ScalarEvent, dialect: Dialect) -> str:
+def key_of(event: Event, dialect: Dialect) -> str:
     key = _resolve(event, dialect)
     if dialect == "kustomize" and not isinstance(key, str):
         raise ScalarError("Kustomize takes only strings as keys, so this one needs quotes")
@@ -99,12 +115,12 @@ def printed_key(key: object) -> str:
     raise ScalarError("a key must be a string, a number or a boolean")
 
 
-def is_merge_key(event: ScalarEvent) -> bool:
+def is_merge_key(event: Event) -> bool:
     return event.value == "<<" and (event.implicit[0] or event.tag == _TAG + "merge")
 
 
-def _resolve(event: ScalarEvent, dialect: Dialect) -> Scalar:
-    text: str = event.value
+def _resolve(event: Event, dialect: Dialect) -> Scalar:
+    text = event.value
     if event.tag is None:
         if dialect == "kustomize" and not event.style:
             if _DATE.fullmatch(text):

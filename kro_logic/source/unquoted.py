@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import yaml
 
@@ -92,7 +92,7 @@ def _list_type(text: str, offset: int, scalars: list[tuple[int, int, bool]]) -> 
 
 def _plain_scalars_before(text: str, offset: int) -> list[tuple[int, int, bool]]:
     """The last few, each with its start, its end, and whether it is inside `[ ]` or `{ }`."""
-    next_event: Any = parser_of(text).get_event
+    next_event = parser_of(text).get_event
     found, flows = [], [False]
     with suppress(yaml.YAMLError):
         while (event := next_event()) and event.start_mark.index <= offset:

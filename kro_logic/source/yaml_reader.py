@@ -6,6 +6,7 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from kro_logic.base import limits
@@ -20,25 +21,14 @@ from kro_logic.source.yaml_values import Repeat, YamlError
 _SEPARATOR = re.compile(r"\n---([^\n]*)")
 
 
+@dataclass(eq=False)
 class ReadError(Exception):
-    """`limit` is set if the text may be well formed, and is only too large to read."""
-
-    def __init__(
-        self,
-        message: str,
-        span: Span,
-        limit: bool = False,
-        source: str = "",
-        unquoted: str | None = None,
-        extent: tuple[int, int | None] = (0, None),
-    ) -> None:
-        super().__init__(message, span, limit, source, unquoted, extent)
-        self.message = message
-        self.span = span
-        self.limit = limit
-        self.source = source  # what can be made out of a file that cannot be decoded
-        self.extent = extent  # of the document that could not be read
-        self.unquoted = unquoted  # set if `span` is a value that needs quotes: the reason why
+    message: str
+    span: Span
+    limit: bool = False  # the text may be well formed, and is only too large to read
+    source: str = ""  # what can be made out of a file that cannot be decoded
+    unquoted: str | None = None  # set if `span` is a value that needs quotes: the reason why
+    extent: tuple[int, int] | None = None  # of the document, unless the whole file is at fault
 
     def __str__(self) -> str:
         return f"{self.span.file}:{self.span.line}:{self.span.column}: {self.message}"

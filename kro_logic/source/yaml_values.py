@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import re
-from typing import Any
+from typing import Any, Protocol, cast
 
 from yaml import (
-    AliasEvent,
     MappingEndEvent,
     MappingStartEvent,
     MarkedYAMLError,
@@ -16,11 +15,12 @@ from yaml import (
     StreamEndEvent,
 )
 from yaml.reader import ReaderError
+from yaml.scanner import ScannerError
 
 from kro_logic.base import limits
 from kro_logic.base.options import UsageError
 from kro_logic.source import scalars
-from kro_logic.source.scalars import NUMBER_STARTS, WORDS, Dialect, ScalarError
+from kro_logic.source.scalars import NUMBER_STARTS, WORDS, Dialect, Event, ScalarError
 
 try:
     from yaml._yaml import CParser
@@ -47,9 +47,15 @@ def too_deep(offset: int) -> YamlError:
     return YamlError(f"values are nested more than {limits.YAML_NESTING} deep", offset, limit=True)
 
 
-def parser_of(text: str) -> CParser:
+class Parser(Protocol):
+    def get_event(self) -> Event: ...
+    def peek_event(self) -> Event: ...
+    def get_token(self) -> Event: ...
+
+
+def parser_of(text: str) -> Parser:
     # kubectl hands over whole lines, so a `|` block at the very end of a file has its newline.
-    return CParser(text if text.endswith("\n") else text + "\n")
+    return cast(Parser, CParser(text if text.endswith("\n") else text + "\n"))
 
 
 def load(text: str, dialect: Dialect = "kubectl") -> tuple[object, int, list[Repeat]]:
@@ -59,58 +65,61 @@ def load(text: str, dialect: Dialect = "kubectl") -> tuple[object, int, list[Rep
     except MarkedYAMLError as error:
         if _ONLY_AN_END.fullmatch(text):
             return None, 0, []
-        # A key without its colon, or an open quote, is only noticed further down.
-        unfinished = error.context in (
-            "while scanning a simple key",
-            "while scanning a quoted scalar",
-        )
-        mark = error.context_mark if unfinished else error.problem_mark
-        message = " ".join(filter(None, (error.problem, error.context)))
-        raise _in_plain_words(text, message, mark.index if mark else 0) from None
+        raise _in_plain_words(text, error) from None
     except ReaderError as error:
         offset = len(text.encode()[: error.position].decode(errors="ignore"))
         raise YamlError(error.reason, offset) from None
 
 
-def _in_plain_words(text: str, message: str, offset: int) -> YamlError:
+def _in_plain_words(text: str, error: MarkedYAMLError) -> YamlError:
     """libyaml's error, unless its cause is a character that the reader cannot see or suspect."""
-    if "maximum nesting depth" in message:  # it reads ahead, so its own limit can come first
-        return too_deep(offset)
+    offset = error.problem_mark.index if error.problem_mark else 0
+    begun = error.context_mark.index if error.context_mark else None
     character = text[offset : offset + 1]
-    if "tab character" in message or ("any token" in message and character == "\t"):
+    # libyaml reads ahead, so its own limit can come before ours.
+    opened, closed = (sum(text.count(c, 0, offset) for c in pair) for pair in ("[{", "]}"))
+    if opened - closed > limits.YAML_NESTING:
+        return too_deep(offset)
+    if character == "\t":
         return YamlError("YAML is indented with spaces, and this line has a tab", offset)
-    if "any token" in message:
+    if begun == offset and character in ("`", "@", "%"):
         shown = "a backtick" if character == "`" else f"`{character}`"
         return YamlError(f"YAML cannot start an unquoted value with {shown}", offset)
+    # A key without its colon, or an open quote, is only noticed further down.
+    is_later = isinstance(error, ScannerError) and "\n" in f"{text}\n"[begun or 0 : offset]
+    if begun is not None and is_later and character != "\\":
+        offset = begun
     line_above = text.rfind("\n", 0, max(text.rfind("\n", 0, offset), 0)) + 1
     line_end = text.find("\n", offset) % (len(text) + 1)
     if found := _NO_BREAK_SPACE.search(text, line_above, line_end):
         return YamlError("this is a no-break space, where YAML needs a plain one", found.end() - 1)
-    if message.startswith("mapping values are not allowed"):
+    if begun is None and character == ":":
         message = "a key cannot start here: compare its indentation with the line above"
-    return YamlError(message, offset)
+        return YamlError(message, offset)
+    return YamlError(" ".join(filter(None, (error.problem, error.context))), offset)
 
 
-def _build(parser: CParser, dialect: Dialect) -> tuple[object, int, list[Repeat]]:
+def _build(parser: Parser, dialect: Dialect) -> tuple[object, int, list[Repeat]]:
     # Every value of every file passes through this loop, so it is written flat.
-    next_event: Any = parser.get_event
+    next_event = parser.get_event
     next_event()
-    if type(next_event()) is StreamEndEvent:
+    if isinstance(next_event(), StreamEndEvent):
         return None, 0, []
-    first: Any = parser.peek_event()
+    first = parser.peek_event()
     aliases = _Aliases()
-    stack: list[tuple[Any, ...]] = []
+    stack: list[tuple[object, object, Event, Event | None]] = []
     repeats: list[Repeat] = []
     merged: set[tuple[int, str]] = set()  # keys from a `<<`, by their mapping's id
-    root: list[Any] = []
+    root: list[object] = []
     container: Any = root
     key: Any = _IN_LIST
-    opening: Any = None  # the event that opened `container`
+    value: Any
+    opening: Event | None = None  # the event that opened `container`
     key_event, in_flow = first, False
     try:
         while not root:
             event = next_event()
-            kind = type(event)
+            kind: type = type(event)
             if kind is ScalarEvent:
                 value = event.value
                 if in_flow and not event.style and "?" in value:
@@ -140,11 +149,11 @@ def _build(parser: CParser, dialect: Dialect) -> tuple[object, int, list[Repeat]
                     aliases.anchored.pop(event.anchor, None)
                 continue
             elif kind is MappingEndEvent or kind is SequenceEndEvent:
-                value, event = container, opening
+                value, event = container, opening or event
                 if event.anchor:
                     aliases.anchored[event.anchor] = value
                 container, key, key_event, opening = stack.pop()
-                in_flow = opening and opening.flow_style
+                in_flow = opening is not None and opening.flow_style
             else:
                 value = aliases.expand(event, len(stack))
             if key is _IN_LIST:
@@ -166,7 +175,7 @@ def _build(parser: CParser, dialect: Dialect) -> tuple[object, int, list[Repeat]
     except ScalarError as error:
         raise YamlError(str(error), event.start_mark.index) from None
     next_event()
-    if type(event := next_event()) is not StreamEndEvent:
+    if not isinstance(event := next_event(), StreamEndEvent):
         raise YamlError("kubectl would not read past this point", event.start_mark.index)
     return root[0], first.start_mark.index, repeats
 
@@ -187,17 +196,17 @@ class _Aliases:
     """Copies anchored values, so that no two places share one, within the document's budget."""
 
     def __init__(self) -> None:
-        self.anchored: dict[str, Any] = {}
+        self.anchored: dict[str | None, object] = {}
         self._values = 0
         self._characters = 0
 
-    def expand(self, event: AliasEvent, depth: int) -> Any:
-        offset = event.start_mark.index if event.start_mark else 0
+    def expand(self, event: Event, depth: int) -> object:
+        offset = event.start_mark.index
         if event.anchor not in self.anchored:
             raise YamlError(f"no complete value above has the anchor `&{event.anchor}`", offset)
         return self._copy(self.anchored[event.anchor], depth, offset)
 
-    def _copy(self, value: Any, depth: int, offset: int) -> Any:
+    def _copy(self, value: object, depth: int, offset: int) -> object:
         self._values += 1
         if isinstance(value, str | dict):
             self._characters += sum(map(len, value)) if isinstance(value, dict) else len(value)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from functools import lru_cache
-from typing import Any
 
 import yaml
 
@@ -17,11 +16,11 @@ _MAPPING = yaml.MappingStartEvent(None, None, True), yaml.MappingEndEvent()
 _SEQUENCE = yaml.SequenceStartEvent(None, None, True), yaml.SequenceEndEvent()
 
 
-def to_yaml(data: Any, *, sort_keys: bool = False) -> str:
+def to_yaml(data: object, *, sort_keys: bool = False) -> str:
     """PyYAML's emitter, fed directly: its representer is slower, and nests less deeply."""
     events: list[yaml.Event] = [yaml.StreamStartEvent(), yaml.DocumentStartEvent()]
 
-    def add(value: Any) -> None:
+    def add(value: object) -> None:
         if isinstance(value, dict):
             events.append(_MAPPING[0])
             for key in sorted(value) if sort_keys else value:
@@ -44,7 +43,7 @@ def to_yaml(data: Any, *, sort_keys: bool = False) -> str:
 
 
 @lru_cache(maxsize=4096, typed=True)
-def _scalar(value: str | float | None) -> yaml.ScalarEvent:
+def _scalar(value: object) -> yaml.ScalarEvent:
     node = yaml.representer.SafeRepresenter().represent_data(value)
     # The resolver is YAML 1.1's, which other readers of the output may follow.
     unquoted_tag = yaml.resolver.Resolver().resolve(yaml.ScalarNode, node.value, (True, False))

@@ -27,8 +27,8 @@ from kro_logic.model.facts.store import Facts
 from kro_logic.rulebook.files import rule_files
 from kro_logic.schema.admission.violations import shown
 from kro_logic.search.subtyping.flaws import path_text
-from kro_logic.source.document import Path
-from kro_logic.source.rgd import SCHEMA_PATH, Resource, mapping_at, text_at
+from kro_logic.source.document import Path, text_at
+from kro_logic.source.rgd import SCHEMA_PATH, Resource, mapping_at
 
 Atoms = defaultdict[str, list[Term]]
 

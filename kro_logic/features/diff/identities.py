@@ -8,7 +8,8 @@ from typing import NamedTuple
 from kro_logic.base.names import group_of
 from kro_logic.cel.syntax import CelSyntaxError, Expr
 from kro_logic.cel.tokens import tokenize
-from kro_logic.source.rgd import Resource, Rgd, Site, mapping_at, text_at
+from kro_logic.source.document import text_at
+from kro_logic.source.rgd import Resource, Rgd, Site, mapping_at
 
 _OWN_NAMESPACE = "${schema.metadata.namespace}"
 _MOST_HOPS = 4  # from one resource's name to another's

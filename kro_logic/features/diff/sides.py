@@ -17,7 +17,7 @@ from kro_logic.features.diff.revisions import Side
 from kro_logic.model.analysis import Analysis, analyse
 from kro_logic.model.compiled import Model
 from kro_logic.model.scheduling import Memory
-from kro_logic.project.walk import Patterns
+from kro_logic.project.walk import excluded
 from kro_logic.rulebook.checks import word
 from kro_logic.source.document import RGD_KIND
 from kro_logic.source.rgd import Rgd
@@ -92,13 +92,13 @@ def unread(old: Analysed, new: Analysed, options: Options) -> Iterator[Finding]:
     now = new.unread()
     yield from (replace(f, severity="warning") for at, f in old.unread().items() if at not in now)
     yield from now.values()
-    excluded = Patterns.parse(options.cluster_root, options.exclude) if options.exclude else None
+    exclude = excluded(options)
     told = set()
     for own, other in ((old, new), (new, old)):
         for gap in own.side.gaps:
             assert own.side.repository
             path = os.path.join(own.side.repository.top, gap.path)
-            if excluded and excluded.decide(path, is_folder=True):
+            if exclude and exclude.decide(path, is_folder=True):
                 continue
             if gap.path not in told and _may_hide_a_change(gap, other):
                 told.add(gap.path)

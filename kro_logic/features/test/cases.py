@@ -13,7 +13,7 @@ from kro_logic.base.paths import display_name, repository_root, stays_within
 from kro_logic.base.schema import Schema
 from kro_logic.features.test import snapshots
 from kro_logic.project.files import Files
-from kro_logic.project.walk import Patterns, walk
+from kro_logic.project.walk import excluded, walk
 from kro_logic.rulebook.checks import with_spelling, word
 from kro_logic.runtime.results import Object, State
 from kro_logic.schema.admission.objects import Violation, validate
@@ -114,7 +114,7 @@ class BadTest(Exception):
 
 def find_suite(paths: Sequence[str], options: Options) -> Suite:
     """The tests in the named files and folders."""
-    exclude = Patterns.parse(options.cluster_root, options.exclude) if options.exclude else None
+    exclude = excluded(options)
     files: dict[str, str] = {}
     errors: list[OSError] = []
     others: list[str] = []

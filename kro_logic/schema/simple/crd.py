@@ -8,7 +8,8 @@ from typing import Any
 from kro_logic.base.schema import Schema
 from kro_logic.schema.plural import pluralize
 from kro_logic.schema.simple.openapi import Declared
-from kro_logic.source.rgd import Rgd, list_at, mapping_at, text_at
+from kro_logic.source.document import text_at
+from kro_logic.source.rgd import Rgd, list_at, mapping_at
 
 _COLUMN_FIELDS = ("name", "type", "format", "description", "priority", "jsonPath")
 _COLUMNS = [

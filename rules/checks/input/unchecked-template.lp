@@ -1,10 +1,8 @@
 %! unchecked-template (warning): an RGD or an instance cannot be checked where it lies.
 %! why: Another tool fills it in, or takes it out of the object that holds it, before kro sees it.
 %!   Pipe that tool's output into the checker, and then ignore this rule for the file.
-%! message ytt_template: this is a ytt template, and was not checked
-%! help: check what it renders: `ytt -f PATH | kro-logic check -`
-%! message scaffold_template: this is a Backstage or Cookiecutter template, and was not checked
-%! help: check a repository that was made from it
+%! message other_template(What): this is a {What}, and was not checked
+%! help: pipe what it renders into `kro-logic check -`
 %! message other_extension: this file is not named `.yaml`, `.yml` or `.json`, and was not checked
 %! help: if it is a template, pipe what it renders into `kro-logic check -`; otherwise rename it
 %! message embedded(Holder): this object lies inside {Holder}, and was not checked
