@@ -6,7 +6,7 @@ from typing import TypeGuard
 
 from kro_logic.cel.budget import spend_on_reading
 from kro_logic.cel.calls import CONDITION_FIELDS
-from kro_logic.cel.errors import NO_OVERLOAD, EvalError
+from kro_logic.cel.errors import EvalError, NoOverload
 from kro_logic.cel.golang import MAX_INT, MAX_UINT, MIN_INT, format_float
 from kro_logic.cel.values import (
     MAPS,
@@ -35,7 +35,7 @@ def find(mapping: MapValue, key: Value) -> Value:
         return mapping.get(key, MISSING)
     if isinstance(mapping, SchemaMap):
         if isinstance(key, (list, *MAPS)):
-            raise EvalError(NO_OVERLOAD)
+            raise NoOverload()
         return mapping.get(_key_text(key), MISSING) if isinstance(key, (int, float)) else MISSING
     found = mapping.get(stored_key(key), MISSING)
     if found is MISSING and is_number(key) and (whole := _whole(key)) is not None:
@@ -65,7 +65,7 @@ def read(target: Value, key: Value) -> Value:
         return checked(target[index])
     if type(checked(target)) is Condition:
         if key not in CONDITION_FIELDS:
-            raise EvalError(f'Condition: no such field "{_key_text(key)}"')
+            raise EvalError(f'Condition: no such field "{_key_text(key)}"', kind="no_key")
         return getattr(target, key)
     return MISSING
 
@@ -73,8 +73,9 @@ def read(target: Value, key: Value) -> Value:
 def absence(target: Value, key: Value) -> EvalError:
     """The error for a key that `read` did not find. Both texts make kro wait."""
     spend_on_reading(text := _key_text(key))
-    problem = "index out of bounds" if isinstance(target, list) else "no such key"
-    return EvalError(f"{problem}: {text}")
+    if isinstance(target, list):
+        return EvalError(f"index out of bounds: {text}", kind="no_index")
+    return EvalError(f"no such key: {text}", kind="no_key")
 
 
 def _whole(number: float) -> int | None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 
 from kro_logic.cel.budget import spend
-from kro_logic.cel.errors import NO_OVERLOAD, EvalError, LimitError
+from kro_logic.cel.errors import EvalError, LimitError, NoOverload
 from kro_logic.cel.values import Value
 
 
@@ -33,4 +33,4 @@ def outcome(condition: Code, frame: Frame) -> bool | EvalError:
     except EvalError as error:
         spend(10)  # raising is slow
         return error
-    return value if type(value) is bool else EvalError(NO_OVERLOAD)
+    return value if type(value) is bool else NoOverload()

@@ -8,7 +8,7 @@ from collections.abc import Hashable
 from kro_logic.base.schema import LIST_TYPE
 from kro_logic.cel.access import find, is_number
 from kro_logic.cel.budget import spend, spend_on_reading
-from kro_logic.cel.errors import NO_OVERLOAD, EvalError
+from kro_logic.cel.errors import EvalError, NoOverload
 from kro_logic.cel.times import Duration, Timestamp
 from kro_logic.cel.values import (
     MAPS,
@@ -136,7 +136,7 @@ def compare(left: Value, right: Value) -> int:
     if isinstance(left, (Duration, Timestamp)) and isinstance(right, type(left)):
         return sign(left.nanos, right.nanos)
     if not isinstance(left, (bool, str, bytes)) or not isinstance(right, type(left)):
-        raise EvalError(NO_OVERLOAD)
+        raise NoOverload()
     if not isinstance(left, bool):
         spend_on_reading(left)
     return sign(left, right)

@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import Literal
 
 from kro_logic.cel.budget import CHARACTERS_A_STEP, spend
-from kro_logic.cel.errors import NO_OVERLOAD, EvalError
+from kro_logic.cel.errors import NoOverload
 from kro_logic.cel.signatures import Signature, signatures
 from kro_logic.cel.values import Value, class_name
 from kro_logic.rulebook.releases import Features
@@ -77,7 +77,7 @@ class Overloads(dict[tuple[type, ...], Function]):
                     function = _metered(function, wanted)
                 self[classes] = function
                 return function
-        raise EvalError(f"{NO_OVERLOAD}: {self._name}({', '.join(given)})")
+        raise NoOverload(f"{self._name}({', '.join(given)})")
 
 
 overloads = cache(Overloads)

@@ -8,7 +8,7 @@ from kro_logic.cel.budget import spend_on_text, within_budget
 from kro_logic.cel.chains import is_step, plain_fields, resolved, walk
 from kro_logic.cel.code import Code, Frame, constant, outcome
 from kro_logic.cel.dispatch import Environment, accepts, overloads
-from kro_logic.cel.errors import NO_OVERLOAD, EvalError, LimitError
+from kro_logic.cel.errors import EvalError, LimitError, NoOverload
 from kro_logic.cel.loops import LOOPS, turns
 from kro_logic.cel.printing import print_value
 from kro_logic.cel.scanner import joins_parts
@@ -144,7 +144,7 @@ class _Compiler:
         def run(frame: Frame) -> Value:
             value = frame.names.get(name, built_in)
             if value is MISSING:
-                raise EvalError(f"no such attribute(s): {name}", node)
+                raise EvalError(f"no such attribute(s): {name}", node, "unbound")
             if type(value) is Failure:
                 raise EvalError(value.message, node)
             return value
@@ -230,7 +230,7 @@ def _of_checked_type(call: Expr, operand: Code, wanted: str) -> Code:
             sample = value[0]
         if not accepts(wanted, type_name(sample)):
             problem = f"`{call.name}` was checked for {wanted}, and got {type_name(sample)}"
-            raise EvalError(f"{NO_OVERLOAD}: {problem}", call)
+            raise NoOverload(problem, call)
         return value
 
     return run
@@ -256,7 +256,7 @@ def _conditional(node: Expr, condition: Code, then: Code, otherwise: Code) -> Co
     def run(frame: Frame) -> Value:
         holds = condition(frame)
         if type(holds) is not bool:
-            raise EvalError(NO_OVERLOAD, node.args[0])
+            raise NoOverload(node=node.args[0])
         value = then(frame) if holds else otherwise(frame)
         if type(value) is Optional and not is_step(node.args[1 if holds else 2]):
             return resolved(value)
@@ -290,7 +290,7 @@ _SPECIAL_CALLS: dict[tuple[str, str, int], Callable[..., Code]] = {
 
 def _optional(value: Value, node: Expr) -> Optional:
     if type(value) is not Optional:
-        raise EvalError(f"{NO_OVERLOAD}: expected an optional, got {type_name(value)}", node)
+        raise NoOverload(f"expected an optional, got {type_name(value)}", node)
     return value
 
 
@@ -366,7 +366,7 @@ def _interpolation(node: Expr, parts: list[Code]) -> Code:
         for part, code in pairs:
             text = code(frame)
             if type(text) is not str:
-                raise EvalError(f"{NO_OVERLOAD}: _+_(string, {type_name(text)})", part)
+                raise NoOverload(f"_+_(string, {type_name(text)})", part)
             texts.append(text)
         spend_on_text(sum(map(len, texts)))
         return "".join(texts)

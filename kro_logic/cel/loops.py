@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from kro_logic.cel.access import find
 from kro_logic.cel.budget import spend, spend_on_items
 from kro_logic.cel.code import Code, Frame, outcome
-from kro_logic.cel.errors import NO_OVERLOAD, EvalError
+from kro_logic.cel.errors import EvalError, NoOverload
 from kro_logic.cel.values import MAPS, MISSING, Map, Value, entries_of, keys_of, type_name
 
 Turns = Iterator[Value]  # sets the variables for each turn, and gives the first of them
@@ -90,7 +90,7 @@ def _transform_entries(frame: Frame, turns: Turns, bodies: list[Code]) -> Map:
     for _ in _filtered(frame, turns, bodies):
         entries = bodies[-1](frame)
         if not isinstance(entries, MAPS):
-            raise EvalError(NO_OVERLOAD)
+            raise NoOverload()
         spend_on_items(len(entries))
         for key, value in entries_of(entries):
             if find(result, key) is not MISSING:

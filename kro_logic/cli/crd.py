@@ -101,12 +101,13 @@ def _write_files(made: list[_Made], arguments: argparse.Namespace) -> None:
     from kro_logic.base.writing import write_atomically
     from kro_logic.features.render.json_schema import json_schema, schema_file
     from kro_logic.report.formats import to_json
+    from kro_logic.runtime.objects import identity
     from kro_logic.source.yaml_writer import to_yaml
 
     def name_of(crd: Object) -> str:
         if arguments.json_schema:
             return schema_file(crd)
-        return f"{crd['metadata']['name']}.{arguments.format or 'yaml'}"
+        return f"{identity(crd).name}.{arguments.format or 'yaml'}"
 
     write = to_json if arguments.json_schema or arguments.format == "json" else to_yaml
     files = {

@@ -59,8 +59,10 @@ class FluxDocument(Document):
         self.name, self.patched = plain.name, plain.patched
 
     @property
-    def is_final(self) -> bool:
-        return super().is_final and not self._unknown
+    def placeholders(self) -> list[Path]:
+        return super().placeholders + [
+            path[: -1 if key else None] for path, key, _ in self._unknown
+        ]
 
     def escaping(self) -> Finding | None:
         """The one finding for all that Flux would stop at, or take for a variable of its own."""

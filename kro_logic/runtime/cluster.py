@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from kro_logic.base.names import LABEL_VALUE, group_of, qualified_name_problem
 from kro_logic.runtime.objects import Identity, identity, labels_of, merged, with_metadata
@@ -21,7 +21,7 @@ class _Requirement(NamedTuple):
     operator: str
     values: list[str]
 
-    def holds(self, labels: dict[str, Any]) -> bool:
+    def holds(self, labels: Object) -> bool:
         is_there = self.key in labels and (not self.values or labels[self.key] in self.values)
         return is_there == (self.operator in ("In", "Exists"))
 
@@ -68,10 +68,9 @@ class Cluster:
 
     def applied(self, data: Object, namespaced: bool) -> Object:
         """What kro reads back after applying an object."""
-        result: Object = merged(data, self.get(identity(data), namespaced) or {})
-        return result
+        return merged(data, self.get(identity(data), namespaced) or {})
 
-    def select(self, wanted: Identity, namespaced: bool, selector: Any) -> list[Object]:
+    def select(self, wanted: Identity, namespaced: bool, selector: object) -> list[Object]:
         """The matches, in the server's order. No namespace means all. Raises BadSelector."""
         requirements = list(_requirements(selector))
         if (kind := (group_of(wanted.api_version), wanted.kind)) not in self._labelled:
@@ -99,7 +98,7 @@ class Cluster:
         return data
 
 
-def _requirements(selector: Any) -> Iterator[_Requirement]:
+def _requirements(selector: object) -> Iterator[_Requirement]:
     if not isinstance(selector, dict):
         return
     labels, expressions = selector.get("matchLabels") or {}, selector.get("matchExpressions") or []
@@ -113,8 +112,10 @@ def _requirements(selector: Any) -> Iterator[_Requirement]:
         yield _checked(entry.get("key"), entry.get("operator"), entry.get("values") or [])
 
 
-def _checked(key: Any, operator: Any, values: Any) -> _Requirement:
-    if problem := qualified_name_problem(key) if isinstance(key, str) else "must be a string":
+def _checked(key: object, operator: object, values: object) -> _Requirement:
+    if not isinstance(key, str):
+        raise BadSelector(f"the key `{key}` must be a string")
+    if problem := qualified_name_problem(key):
         raise BadSelector(f"the key `{key}` {problem}")
     if operator not in ("In", "NotIn", "Exists", "DoesNotExist"):
         raise BadSelector(f"`{operator}` is not `In`, `NotIn`, `Exists` or `DoesNotExist`")

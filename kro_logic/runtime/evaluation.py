@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from typing import Any
 
-from kro_logic.cel.values import EvalError, LimitError, to_json
+from kro_logic.cel.values import EvalError, LimitError, Value, to_json
 from kro_logic.runtime.objects import Unwritable, written
 from kro_logic.runtime.prepared import Runtime
 from kro_logic.runtime.results import Cause, Reason, State
 from kro_logic.source.rgd import Site
 
-Scope = Mapping[str, Any]
+Scope = Mapping[str, Value]
 
 _PENDING = ("no such key", "no such field", "no such attribute", "index out of bounds")
 
@@ -24,18 +23,16 @@ class Halt(Exception):
         self.causes = causes
 
 
-def effect_of(*texts: str) -> State:
-    """kro searches an error's text, which may quote the expression, for certain phrases."""
-    return "waiting" if any(phrase in text for text in texts for phrase in _PENDING) else "failed"
-
-
 def cause_of(
     error: EvalError, owner: str, site: Site, reason: Reason = "evaluation", quoted: str = ""
 ) -> Cause:
     node = error.node or site.expr
     if isinstance(error, LimitError):
         return Cause("limit", "failed", owner, site, node, error.message)
-    return Cause(reason, effect_of(error.message, quoted), owner, site, node, error.message)
+    # kro searches the error's text, which may quote the expression, for certain phrases.
+    waits = any(phrase in error.message or phrase in quoted for phrase in _PENDING)
+    effect: State = "waiting" if waits else "failed"
+    return Cause(reason, effect, owner, site, node, error.message, error=error.kind)
 
 
 class Evaluation:
@@ -44,9 +41,9 @@ class Evaluation:
     def __init__(self, runtime: Runtime) -> None:
         self._runtime = runtime
         # kro keeps a result by the expression's text, whatever names were bound at the time.
-        self._results: dict[str, Any] = {}
+        self._results: dict[str, Value] = {}
 
-    def result(self, owner: str, site: Site, scope: Scope, item: int | None = None) -> Any:
+    def result(self, owner: str, site: Site, scope: Scope, item: int | None = None) -> Value:
         """The value as Go holds it: JSON, but for bytes, uint, infinities and `omit()`."""
         if item is None and site.text in self._results:
             return self._results[site.text]
@@ -72,13 +69,13 @@ class Evaluation:
             raise Halt(Cause("wrong_result", "failed", owner, site, site.expr, "a bool", item))
         return bool(result)
 
-    def items(self, owner: str, site: Site, scope: Scope) -> list[Any]:
+    def items(self, owner: str, site: Site, scope: Scope) -> list[Value]:
         result = self.result(owner, site, scope)
         if not isinstance(result, list):
             raise Halt(Cause("wrong_result", "failed", owner, site, site.expr, "a list"))
         return result
 
-    def field(self, owner: str, site: Site, scope: Scope, item: int | None = None) -> Any:
+    def field(self, owner: str, site: Site, scope: Scope, item: int | None = None) -> Value:
         try:
             return written(self.result(owner, site, scope, item), strict=site.role == "status")
         except Unwritable as problem:
@@ -87,7 +84,7 @@ class Evaluation:
 
     def fields(
         self, owner: str, sites: Iterable[Site], scope: Scope, item: int | None = None
-    ) -> tuple[dict[int, Any], list[Cause]]:
+    ) -> tuple[dict[int, Value], list[Cause]]:
         """Values by site index, and a cause for each site without one. Does not raise."""
         values = {}
         causes: list[Cause] = []

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import base64
 import math
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from kro_logic.cel.values import OMIT
+from kro_logic.base.json_data import Json
+from kro_logic.cel.values import OMIT, UInt, Value
 from kro_logic.runtime.results import Object
 from kro_logic.source.document import Path, text_at
 from kro_logic.source.rgd import Site, mapping_at
@@ -42,7 +44,7 @@ def identity(data: Object) -> Identity:
     )
 
 
-def with_metadata(data: Object, **fields: Any) -> Object:
+def with_metadata(data: Object, **fields: Json) -> Object:
     return {**data, "metadata": {**mapping_at(data, "metadata"), **fields}}
 
 
@@ -58,57 +60,66 @@ def untextual_label(data: Object) -> str | None:
 def with_kros_labels(data: Object, added: dict[str, str]) -> Object:
     """kro reads labels as strings: null is empty, and any other value loses them all."""
     kept = labels_of(data) if untextual_label(data) is None else {}
-    return with_metadata(data, labels={key: value or "" for key, value in kept.items()} | added)
+    return with_metadata(
+        data, labels={**{key: value or "" for key, value in kept.items()}, **added}
+    )
 
 
-def merged(base: Any, over: Any) -> Any:
+def merged(base: Object, over: Object) -> Object:
     """Mappings merge key by key; anything else in `over` replaces what `base` has."""
-    if not (isinstance(base, dict) and isinstance(over, dict)):
-        return over
-    return base | {key: merged(base.get(key), value) for key, value in over.items()}
+    return base | {
+        key: merged(mapping_at(base, key), value) if isinstance(value, dict) else value
+        for key, value in over.items()
+    }
 
 
 def slots_of(sites: list[Site], root: Path) -> Slots:
     slots: Slots = {}
     for site in sites:
         *parents, last = site.path[len(root) :]
-        node: Any = slots
+        node = slots
         for step in parents:
-            node = node.setdefault(step, {})
+            below = node.setdefault(step, {})
+            assert isinstance(below, dict)  # no expression holds another
+            node = below
         node[last] = site.index
     return slots
 
 
-def filled(template: Any, slots: Slots | int | None, values: dict[int, Any]) -> Any:
+def filled(template: Mapping[str, Value], slots: Slots, values: dict[int, Value]) -> Object:
     """A copy of the template with each site's value in its place, and what is omitted left out."""
-    if isinstance(slots, int):
-        return filled(values.get(slots, OMIT), None, values)
-    below = slots or {}
-    if isinstance(template, dict):
-        fields = ((key, filled(value, below.get(key), values)) for key, value in template.items())
-        return {key: value for key, value in fields if value is not OMIT}
-    if isinstance(template, list):
-        items = (filled(value, below.get(index), values) for index, value in enumerate(template))
-        return [value for value in items if value is not OMIT]
-    return template
+
+    def copy(node: Value, below: Slots | int) -> Any:
+        if isinstance(below, int):
+            return copy(values.get(below, OMIT), {})
+        if isinstance(node, dict):
+            fields = ((key, copy(value, below.get(key, {}))) for key, value in node.items())
+            return {key: value for key, value in fields if value is not OMIT}
+        if isinstance(node, list):
+            items = (copy(value, below.get(index, {})) for index, value in enumerate(node))
+            return [value for value in items if value is not OMIT]
+        return node
+
+    result: Object = copy(template, slots)
+    return result
 
 
-def written(result: Any, *, strict: bool = False) -> Any:
-    """An expression's result as the API server reads it. Raises Unwritable.
+def written(result: Value, *, strict: bool = False) -> Any:
+    """An expression's result as the API server reads it: JSON, or `omit()`. Raises Unwritable.
 
     `strict` is for status, which kro copies with code that knows neither bytes nor uint.
     """
-    kind = type(result)
-    if kind in (str, bool, int) or result is None or result is OMIT:
-        return result
-    if kind is dict:
+    if isinstance(result, dict):
         return {key: written(value, strict=strict) for key, value in result.items()}
-    if kind is list:
+    if isinstance(result, list):
         return [written(value, strict=strict) for value in result]
-    if kind is float:
+    if isinstance(result, float):
         if not math.isfinite(result):
             raise Unwritable("JSON has no infinity or NaN")
         return json_number(result)
+    if not isinstance(result, bytes | UInt):
+        return result
+    is_bytes = isinstance(result, bytes)
     if strict:
-        raise Unwritable(f"kro cannot copy {'bytes' if kind is bytes else 'a uint'} into a status")
-    return base64.b64encode(result).decode() if kind is bytes else int(result)
+        raise Unwritable(f"kro cannot copy {'bytes' if is_bytes else 'a uint'} into a status")
+    return base64.b64encode(result).decode() if isinstance(result, bytes) else int(result)

@@ -17,7 +17,7 @@ from kro_logic.values.examples import field_schema
 SUPPLY_RULES = "cluster/supply.lp"
 
 
-class Place(NamedTuple):
+class Address(NamedTuple):
     """All that the rules are told of a path, so that equal places have one answer in any RGD."""
 
     holder: str
@@ -26,16 +26,16 @@ class Place(NamedTuple):
     steps: tuple[tuple[Step, bool], ...]  # each with whether it is taken from a map
 
 
-def place_of(resource: Resource | None, schema: Schema, path: Steps) -> Place:
+def place_of(resource: Resource | None, schema: Schema, path: Steps) -> Address:
     """In one object of a resource, or with no resource, in the instance."""
     steps = []
     for step in path:
         steps.append((step, "additionalProperties" in schema))
         schema = field_schema(schema, step) if isinstance(step, str) else schema.get("items", {})
     if resource is None:
-        return Place("instance", "", "", tuple(steps))
+        return Address("instance", "", "", tuple(steps))
     holder = "external" if resource.external else "template"
-    return Place(holder, resource.api_version, resource.kind, tuple(steps))
+    return Address(holder, resource.api_version, resource.kind, tuple(steps))
 
 
 def step_term(step: Step) -> str:
@@ -50,7 +50,7 @@ class PlaceFacts:
         self._facts = facts
         self._ids: dict[tuple[object, ...], int] = {}
 
-    def state(self, place: Place, owner: str = "") -> int:
+    def state(self, place: Address, owner: str = "") -> int:
         """The place's id. Two owners share no place."""
         facts, root = self._facts, (owner, place.holder, place.api_version, place.kind)
         if root not in self._ids:
@@ -70,17 +70,17 @@ class PlaceFacts:
         return current
 
 
-_answers: dict[Place, bool] = {}
+_answers: dict[Address, bool] = {}
 
 
-def is_supplied(place: Place, likely_next: Iterable[Place] = ()) -> bool:
+def is_supplied(place: Address, likely_next: Iterable[Address] = ()) -> bool:
     """Answers are kept. If the rules must run, `likely_next` is answered in the same grounding."""
     if place not in _answers:
         answer_together((place, *likely_next))
     return _answers[place]
 
 
-def answer_together(asked: Iterable[Place]) -> None:
+def answer_together(asked: Iterable[Address]) -> None:
     """A grounding costs much more than one more place in it."""
     facts = Facts()
     places = PlaceFacts(facts)

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
-from typing import Any
 
 from kro_logic.base.json_paths import Steps
 from kro_logic.base.schema import Schema
 from kro_logic.cel.evaluator import compile_expression
+from kro_logic.cel.values import Value
 from kro_logic.model.compiled import Model
 from kro_logic.runtime.objects import Slots, identity, slots_of, with_metadata
 from kro_logic.runtime.outlook import Outlook
-from kro_logic.runtime.places import Place, is_supplied
+from kro_logic.runtime.places import Address, is_supplied
 from kro_logic.runtime.reads import ReadIndex
 from kro_logic.runtime.results import Object
 from kro_logic.runtime.supplied import StandIn, read_places
@@ -22,7 +22,7 @@ from kro_logic.schema.sharing import map_children
 from kro_logic.source.document import text_at
 from kro_logic.source.rgd import Resource, Site
 
-Program = Callable[[Mapping[str, Any]], Any]
+Program = Callable[[Mapping[str, Value]], Value]
 INSTANCE = "schema"
 _GENERATED_PREFIX = 58  # the server adds five random characters to this much of `generateName`
 
@@ -105,12 +105,12 @@ class Runtime:
     def _schemas(self) -> dict[str, Schema]:
         return {name: self.schema(name) or {} for name in (INSTANCE, *self.resources)}
 
-    def likely_places(self) -> Iterator[Place]:
+    def likely_places(self) -> Iterator[Address]:
         """Those that its stand-ins may ask about."""
         for name, schema in self._schemas.items():
             yield from read_places(self.resources.get(name), schema, self.reads.objects[name])
 
-    def _is_supplied(self, place: Place) -> bool:
+    def _is_supplied(self, place: Address) -> bool:
         return is_supplied(place, self.likely_places())
 
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from itertools import product, takewhile
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from kro_logic.base import limits
-from kro_logic.cel.values import from_json
+from kro_logic.cel.values import Value, from_json
 from kro_logic.runtime.cluster import BadSelector, Cluster
 from kro_logic.runtime.evaluation import Evaluation, Halt
 from kro_logic.runtime.objects import (
@@ -66,7 +66,9 @@ class Run:
         self._controller = controller
         self.instance = runtime.stand_in(INSTANCE).under(instance) if assume_ready else instance
         self.evaluation = Evaluation(runtime)
-        self.scope: dict[str, Any] = {INSTANCE: from_json(self.instance, runtime.schema(INSTANCE))}
+        self.scope: dict[str, Value] = {
+            INSTANCE: from_json(self.instance, runtime.schema(INSTANCE))
+        }
         self._cluster = cluster or Cluster()
         self.assume_ready = assume_ready
         self._assume_rendered = assume_rendered
@@ -226,7 +228,7 @@ class Run:
             raise Halt(Cause("limit", "failed", resource.id, detail=detail))
         return data
 
-    def _combinations(self, resource: Resource) -> Iterator[dict[str, Any]]:
+    def _combinations(self, resource: Resource) -> Iterator[dict[str, Value]]:
         dimensions, total = [], 1
         for site in resource.for_each:
             # An iterator is plain JSON: it has lost its schema.

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
+from kro_logic.base.json_data import Json
+from kro_logic.cel.errors import ErrorKind
 from kro_logic.cel.syntax import Expr
 from kro_logic.source.rgd import Site
 
-Object = dict[str, Any]
+Object = dict[str, Json]
 State = Literal["rendered", "skipped", "waiting", "failed"]
 Reason = Literal[
     "condition_false",  # an `includeWhen` or `readyWhen` entry
@@ -25,7 +27,6 @@ Reason = Literal[
     "limit",  # kro-logic gave up, so nothing is known of kro; `detail` names the limit
     "repeated_condition",  # `detail` is the type of the status condition
 ]
-_MISSING_KEY = "no such key: "
 
 
 class Cause(NamedTuple):
@@ -40,6 +41,7 @@ class Cause(NamedTuple):
     item: int | None = None  # the position in a collection
     other: str = ""  # the dependency
     because: Cause | None = None  # the dependency's own cause
+    error: ErrorKind = "failed"  # of an evaluation
 
     @property
     def root(self) -> Cause:
@@ -48,11 +50,6 @@ class Cause(NamedTuple):
         while cause.because:
             cause = cause.because
         return cause
-
-    @property
-    def missing_key(self) -> str | None:
-        is_missing = self.reason == "evaluation" and self.detail.startswith(_MISSING_KEY)
-        return self.detail.removeprefix(_MISSING_KEY) if is_missing else None
 
 
 class ResourceResult(NamedTuple):
@@ -74,4 +71,4 @@ class StatusResult(NamedTuple):
     failed: bool  # one failing field loses the whole update
     causes: tuple[Cause, ...]  # one for each field or condition that has no value
     state: str  # ACTIVE, IN_PROGRESS or ERROR
-    conditions: list[Object]  # without times and generations
+    conditions: list[dict[str, str]]  # without times and generations

@@ -4,20 +4,18 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable
-from typing import Any
 
 from kro_logic.base.schema import Schema
 from kro_logic.cel.calls import CONDITION_FIELDS
-from kro_logic.cel.values import Condition, EvalError, from_json
+from kro_logic.cel.values import Condition, EvalError, Value, from_json
 from kro_logic.runtime.evaluation import cause_of
-from kro_logic.runtime.objects import filled
+from kro_logic.runtime.objects import Slots, filled, slots_of
 from kro_logic.runtime.prepared import INSTANCE, expressions
 from kro_logic.runtime.reconciling import Run
 from kro_logic.runtime.results import Cause, Object, ResourceResult, StatusResult
-from kro_logic.source.document import Path
-from kro_logic.source.rgd import Site
+from kro_logic.source.rgd import SCHEMA_PATH, Site
 
-_STATUS_DEPTH = len(("spec", "schema", "status"))
+_STATUS = (*SCHEMA_PATH, "status")
 _KROS_OWN = ("state", "conditions")
 
 
@@ -28,10 +26,8 @@ def status_of(run: Run, *, apply_refused: bool = False) -> StatusResult:
     plain = [site for site in sites if site.role == "status"]
     values, causes = run.evaluation.fields("", plain, run.scope)
     failed = any(cause.effect == "failed" for cause in causes)
-    fields: Object = {}
-    for site in plain:
-        if site.index in values and not failed and site.path[_STATUS_DEPTH] not in _KROS_OWN:
-            _put(fields, site.path[_STATUS_DEPTH:], values[site.index])
+    kept = [site for site in plain if site.index in values and not failed]
+    fields = _shown(slots_of(kept, _STATUS), values)
     conditions = _built_in_conditions(state)
     if authored := [site for site in sites if site.role == "condition"]:
         conditions, problems = _authored_conditions(run, authored, conditions)
@@ -39,21 +35,22 @@ def status_of(run: Run, *, apply_refused: bool = False) -> StatusResult:
         if any(cause.effect == "failed" for cause in problems):
             state = "ERROR"
     conditions = [{key: text for key, text in each.items() if text} for each in conditions]
-    return StatusResult(filled(fields, None, {}), failed, tuple(causes), state, conditions)
+    return StatusResult(fields, failed, tuple(causes), state, conditions)
 
 
-def _put(node: Any, path: Path, value: Any) -> None:
-    """Parents are made on the way, and a list is padded with nulls."""
-    for step, following in zip(path, (*path[1:], None), strict=True):
-        if isinstance(step, int):
-            node += [None] * (step + 1 - len(node))
-        else:
-            node.setdefault(step, None)
-        if following is None:
-            node[step] = value
-        elif node[step] is None:
-            node[step] = [] if isinstance(following, int) else {}
-        node = node[step]
+def _shown(slots: Slots, values: dict[int, Value]) -> Object:
+    """Only what leads to a value is there, and a list is padded with nulls up to its last one."""
+
+    def outline(node: Slots | int) -> Value:
+        if isinstance(node, int):
+            return None
+        if positions := [step for step in node if isinstance(step, int)]:
+            return [outline(node.get(position, 0)) for position in range(max(positions) + 1)]
+        return {step: outline(below) for step, below in node.items()}
+
+    return filled(
+        {str(k): outline(v) for k, v in slots.items() if k not in _KROS_OWN}, slots, values
+    )
 
 
 def _state(results: Iterable[ResourceResult]) -> str:
@@ -64,7 +61,7 @@ def _state(results: Iterable[ResourceResult]) -> str:
     return "ACTIVE" if all(cause.effect == "skipped" for cause in causes) else "IN_PROGRESS"
 
 
-def _built_in_conditions(state: str) -> list[Object]:
+def _built_in_conditions(state: str) -> list[dict[str, str]]:
     """kro's messages quote its own errors, and are left out."""
     is_active = state == "ACTIVE"
     rows = (
@@ -77,15 +74,15 @@ def _built_in_conditions(state: str) -> list[Object]:
 
 
 def _authored_conditions(
-    run: Run, sites: list[Site], built_in: list[Object]
-) -> tuple[list[Object], list[Cause]]:
+    run: Run, sites: list[Site], built_in: list[dict[str, str]]
+) -> tuple[list[dict[str, str]], list[Cause]]:
     """These replace kro's own, which they can still read as `schema.status.conditions`."""
     schema = run.runtime.schema(INSTANCE) or {}
     free: Schema = {"x-kubernetes-preserve-unknown-fields": True, "type": "object"}
     schema = {**schema, "properties": {**schema["properties"], "status": free}}
     instance = from_json({**run.instance, "status": {"conditions": built_in}}, schema)
     scope = {**run.scope, INSTANCE: instance}
-    made: list[tuple[Site, Object]] = []
+    made: list[tuple[Site, dict[str, str]]] = []
     causes = []
     for site in sites:
         assert site.expr

@@ -9,7 +9,7 @@ from itertools import islice
 from kro_logic.base.json_data import Json
 from kro_logic.base.json_paths import Steps
 from kro_logic.base.schema import Schema
-from kro_logic.runtime.places import Place, is_supplied, place_of
+from kro_logic.runtime.places import Address, is_supplied, place_of
 from kro_logic.runtime.reads import Wanted, encoded
 from kro_logic.runtime.results import Object
 from kro_logic.source.rgd import Resource
@@ -33,7 +33,7 @@ def within_object(resource: Resource | None, path: Steps) -> Steps:
     return path[1:] if resource and resource.is_collection else path
 
 
-def read_places(resource: Resource | None, schema: Schema, roots: list[Wanted]) -> set[Place]:
+def read_places(resource: Resource | None, schema: Schema, roots: list[Wanted]) -> set[Address]:
     """The places that a stand-in is likely to ask about."""
     paths = (within_object(resource, place.path) for root in roots for place in root.subtree())
     return {place_of(resource, schema, _general(path)) for path in paths}
@@ -47,7 +47,7 @@ class StandIn:
         resource: Resource | None,
         schema: Schema,
         roots: list[Wanted],
-        supplied: Callable[[Place], bool],
+        supplied: Callable[[Address], bool],
     ) -> None:
         self._sample = _mapping(roots, 0, 1)
         self._supplied = cache(lambda path: supplied(place_of(resource, schema, path)))

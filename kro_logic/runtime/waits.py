@@ -20,7 +20,7 @@ def may_resolve(run: Run, cause: Cause) -> bool:
     if origin.site and origin.node:
         if unbound_resource(run, origin):
             return False
-        if origin.missing_key and _is_unset(run, origin.site, origin.node):
+        if origin.error == "no_key" and _is_unset(run, origin.site, origin.node):
             return run.outlook.is_avoidable(origin.site, origin.node)
         return run.outlook.value_may_come(origin.site, origin.node)
     return run.outlook.object_may_come(origin.resource)
@@ -58,9 +58,7 @@ def _is_unset(run: Run, site: Site, node: Expr) -> bool:
 
 def unbound_resource(run: Run, cause: Cause) -> str | None:
     """The resource that an expression named while there was no object of it."""
-    if cause.reason != "evaluation" or not cause.detail.startswith("no such attribute"):
-        return None
-    name = cause.detail.rpartition(" ")[2]
+    name = cause.node.name.removeprefix(".") if cause.node and cause.error == "unbound" else None
     return name if name in run.runtime.resources else None
 
 

@@ -267,7 +267,7 @@ class Inputs:
             if cover.is_sifted:
                 yield own
 
-    def document(self, root: Input, picks: Mapping[Input, str]) -> dict[str, object]:
+    def document(self, root: Input, picks: Mapping[Input, str]) -> dict[str, Json]:
         """The instance that has these picks, with all left out that a default would put back."""
         changed: set[Input] = set()
         for picked in picks:

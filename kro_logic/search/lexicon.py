@@ -11,7 +11,7 @@ from functools import cache, partial
 
 from kro_logic.base import limits
 from kro_logic.cel.budget import within_budget
-from kro_logic.cel.errors import NO_OVERLOAD, EvalError, LimitError
+from kro_logic.cel.errors import EvalError, LimitError
 from kro_logic.cel.evaluator import Program, compile_expression
 from kro_logic.cel.syntax import Expr, Kind
 from kro_logic.cel.values import OMIT, Map, Value, to_json
@@ -131,7 +131,7 @@ class Lexicon:
             effort.skip(node)
             return []
         except EvalError as error:
-            return ["error(mistyped)" if is_mistyped(error.message) else "error(failed)"]
+            return ["error(mistyped)" if error.kind == "mistyped" else "error(failed)"]
         if isinstance(value, str | bytes) and len(value) > limits.SEARCH_TEXT:
             return [f"ok({UNKNOWN})"]
         if isinstance(value, list | Map) and weight(value) > limits.SEARCH_TEXT:
@@ -194,11 +194,6 @@ class Lexicon:
 
     def _node(self, expr: str) -> ExprNode:
         return self.facts.thing(int(expr), ExprNode)
-
-
-def is_mistyped(message: str) -> bool:
-    """Whether an error comes from a value of a type that the checker could not see."""
-    return message.startswith(NO_OVERLOAD)
 
 
 def _keywords(keyword: str | None) -> list[str]:

@@ -13,13 +13,12 @@ from kro_logic.engine.terms import Term
 from kro_logic.model.facts.expressions import ExprNode
 from kro_logic.model.facts.store import Facts
 from kro_logic.runtime.objects import untextual_label, with_kros_labels
-from kro_logic.runtime.places import Place
+from kro_logic.runtime.places import Address
 from kro_logic.runtime.prepared import Runtime
 from kro_logic.runtime.reconciling import Run
 from kro_logic.runtime.results import Cause, Object
 from kro_logic.schema.admission.objects import Violation, admit
 from kro_logic.search.flaws import Flaw
-from kro_logic.search.lexicon import is_mistyped
 from kro_logic.search.space import Space
 from kro_logic.source.rgd import Resource, Site
 from kro_logic.values.targets import Target
@@ -57,7 +56,7 @@ class Replay:
             )
         return self._runs[key]
 
-    def likely_places(self, faults: Iterable[Term]) -> Iterable[Place]:
+    def likely_places(self, faults: Iterable[Term]) -> Iterable[Address]:
         """What the samples for replays of faults at these places may ask about."""
         return () if all(map(self._stands_alone, faults)) else self._runtime.likely_places()
 
@@ -84,7 +83,7 @@ class Replay:
     def _read(self, run: Run, site_id: int, expr: int, error: Term) -> Evidence | None:
         code = self._facts.thing(expr, ExprNode).code
         for cause in self._causes(run, site_id):
-            if cause.reason == "evaluation" and _error_of(cause) == error.name:
+            if cause.reason == "evaluation" and cause.error == error.name:
                 assert cause.site
                 at = cause.node
                 # A wrong type shows at an operand, which is not the node that needs another.
@@ -187,15 +186,6 @@ def values_at(values: list[Json], steps: Iterable[object]) -> list[Json]:
         )
         values = [v for key, v in entries if key == step or not isinstance(step, str | int)]
     return values
-
-
-def _error_of(cause: Cause) -> str:
-    """The name that the rules have for an error."""
-    if cause.missing_key is not None:
-        return "no_key"
-    if cause.detail.startswith("index out of bounds"):
-        return "no_index"
-    return "mistyped" if is_mistyped(cause.detail) else "failed"
 
 
 def _evidence(cause: Cause) -> Evidence:

@@ -158,9 +158,9 @@ class Document:
         )
 
     @property
-    def is_final(self) -> bool:
-        """Whether a cluster gets its `spec` as written, with nothing patched or filled in."""
-        return not self.is_patched(("spec",))
+    def placeholders(self) -> list[Path]:
+        """Where no cluster gets it as written, since something is patched or filled in."""
+        return [path for paths in self.patched for path in paths if self.is_patched(path)]
 
     def source(self, span: Span) -> str:
         start, end = lines_of(self.text).offsets(span)

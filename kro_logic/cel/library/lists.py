@@ -9,7 +9,7 @@ from operator import itemgetter
 from kro_logic.cel.budget import CHARACTERS_A_STEP, spend, spend_on_items
 from kro_logic.cel.comparison import ORDERED, compare, position
 from kro_logic.cel.dispatch import Function, Functions, overloads
-from kro_logic.cel.errors import NO_OVERLOAD, EvalError, LimitError
+from kro_logic.cel.errors import EvalError, LimitError, NoOverload
 from kro_logic.cel.values import ZEROS, SchemaList, Value, checked, stored_key
 
 _LONGEST_RANGE = 1_000_000
@@ -76,7 +76,7 @@ def _order(left: Value, right: Value) -> int:
 def _ordered(items: list[Value]) -> list[Value]:
     spend(2 * len(items))
     if any(type(checked(item)) not in ORDERED for item in items):
-        raise EvalError(NO_OVERLOAD)
+        raise NoOverload()
     return items
 
 
@@ -97,7 +97,7 @@ def _sum(items: list[Value]) -> Value:
         return 0.0 if declared == "number" else 0
     zero = next((each for each in ZEROS.values() if type(each) is type(items[0])), None)
     if zero is None:
-        raise EvalError(NO_OVERLOAD)
+        raise NoOverload()
     add = overloads("_+_", False, frozenset())
     return reduce(lambda total, item: add[type(total), type(item)](total, item), items, zero)
 

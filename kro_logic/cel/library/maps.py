@@ -5,7 +5,7 @@ from __future__ import annotations
 from kro_logic.cel.access import find
 from kro_logic.cel.budget import spend, spend_on_items
 from kro_logic.cel.dispatch import Functions
-from kro_logic.cel.errors import NO_OVERLOAD, EvalError
+from kro_logic.cel.errors import NoOverload
 from kro_logic.cel.values import MAPS, MISSING, Map, MapValue, Value, entries_of, stored_key
 
 
@@ -23,7 +23,7 @@ def _merge(first: MapValue, second: MapValue) -> Map:
 
 def _deep_merge(first: Value, second: Value) -> Value:
     if not (isinstance(first, MAPS) and isinstance(second, MAPS)):
-        raise EvalError(NO_OVERLOAD)
+        raise NoOverload()
     if not (first and second):
         return second or first
     merged = _copy(first, len(second))

@@ -12,7 +12,7 @@ from kro_logic.cel.access import find
 from kro_logic.cel.budget import spend, spend_on_items, spend_on_text
 from kro_logic.cel.comparison import compare, equal, item_key, position, raw_of
 from kro_logic.cel.dispatch import Function, Functions
-from kro_logic.cel.errors import NO_OVERLOAD, EvalError, LimitError
+from kro_logic.cel.errors import EvalError, LimitError, NoOverload
 from kro_logic.cel.golang import MAX_INT, MAX_UINT, MIN_INT, quotient
 from kro_logic.cel.patterns import PatternError, matches, program_size
 from kro_logic.cel.times import FIRST_SECOND, LAST_SECOND, SECOND, Duration, Timestamp
@@ -93,7 +93,7 @@ def _add_lists(left: list[Value], right: list[Value]) -> list[Value]:
 def _equals(left: Value, right: Value) -> bool:
     same = equal(left, right)
     if same is None:
-        raise EvalError(f"{NO_OVERLOAD}: _==_({type_name(left)}, {type_name(right)})")
+        raise NoOverload(f"_==_({type_name(left)}, {type_name(right)})")
     return same
 
 
@@ -113,7 +113,7 @@ def _in_list(wanted: Value, items: list[Value]) -> bool:
         return position(items, wanted) >= 0
     results = [equal(item, wanted) for item in items]
     if True not in results and None in results:
-        raise EvalError(NO_OVERLOAD)
+        raise NoOverload()
     return True in results
 
 

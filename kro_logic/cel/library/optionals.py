@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from kro_logic.cel.dispatch import Functions
-from kro_logic.cel.errors import NO_OVERLOAD, EvalError
+from kro_logic.cel.errors import EvalError, NoOverload
 from kro_logic.cel.times import FIRST_SECOND, SECOND, Duration, Timestamp
 from kro_logic.cel.values import MISSING, NONE, Optional, SchemaList, SchemaMap, Value, checked
 
@@ -25,7 +25,7 @@ def _value(optional: Optional) -> Value:
 
 def _unwrap(items: list[Value]) -> list[Value]:
     if len(optionals := [item for item in items if type(item) is Optional]) < len(items):
-        raise EvalError(NO_OVERLOAD)
+        raise NoOverload()
     return [item.value for item in optionals if item.value is not MISSING]
 
 

@@ -82,9 +82,7 @@ class Checker:
         instances = [
             each
             for each in analysis.inputs.documents
-            if not (each.is_rgd or each.is_crd or each.is_bare_status)
-            and each.is_final
-            and analysis.rgd_of(each)
+            if not (each.is_rgd or each.is_crd or each.is_bare_status) and analysis.rgd_of(each)
         ]
         wanted = map(self.triage.rules.__getitem__, self.triage.selected if instances else ())
         if not any(rule.stage == "render" and rule.category != "input" for rule in wanted):

@@ -6,7 +6,6 @@ import os
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 from kro_logic.base.findings import Finding, Related
 from kro_logic.base.names import name_rule
@@ -36,7 +35,7 @@ def render(
     recursive: bool = False,
     example: bool = False,
     config: StrPath | bool = True,
-    **settings: Any,
+    **settings: object,
 ) -> RenderReport:
     """Render the instances in files and folders as `kro-logic render` does.
 

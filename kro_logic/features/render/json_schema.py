@@ -8,7 +8,9 @@ from kro_logic.base.schema import Schema, as_schema, keywords
 from kro_logic.features.render.javascript_patterns import for_javascript
 from kro_logic.runtime.results import Object
 from kro_logic.schema.bundled import object_meta
+from kro_logic.schema.kinds import published
 from kro_logic.schema.sharing import map_children
+from kro_logic.source.rgd import list_at, mapping_at
 
 _DIALECT = "http://json-schema.org/draft-07/schema#"
 
@@ -29,18 +31,18 @@ def json_schema(crds: list[Object]) -> Object:
 
 
 def _served(crd: Object) -> tuple[str, str]:
-    spec = crd["spec"]
-    return f"{spec['group']}/{spec['versions'][0]['name']}", spec["names"]["kind"]
+    served = published(crd)[0]
+    return served.api_version, served.kind
 
 
-def _type_meta(crd: Object) -> Object:
+def _type_meta(crd: Object) -> dict[str, Any]:
     fields = dict(zip(("apiVersion", "kind"), _served(crd), strict=True))
     properties = {name: {"type": "string", "enum": [value]} for name, value in fields.items()}
     return {"required": list(fields), "properties": properties}
 
 
 def _instance(crd: Object) -> Object:
-    written = crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"]
+    written = mapping_at(crd, "spec")["versions"][0]["schema"]["openAPIV3Schema"]
     properties = {**written["properties"], "metadata": object_meta()}
     schema = _converted(as_schema({**written, "properties": properties, "required": ["metadata"]}))
     schema["properties"]["metadata"]["type"] = "object"
@@ -49,7 +51,7 @@ def _instance(crd: Object) -> Object:
     return {"title": _served(crd)[1], **schema, "required": [*own["required"], "metadata"]}
 
 
-def _converted(node: Schema) -> Object:
+def _converted(node: Schema) -> dict[str, Any]:
     """Spell out what the API server does besides validating: pruning, defaults and nulls."""
     converted = map_children(node, _converted)
     schema = {
@@ -84,5 +86,5 @@ def _or_null(schema: Object) -> Object:
     if declared := schema.get("type"):
         widened["type"] = [*(declared if isinstance(declared, list) else [declared]), "null"]
     if "enum" in schema:
-        widened["enum"] = [*schema["enum"], None]
+        widened["enum"] = [*list_at(schema, "enum"), None]
     return widened

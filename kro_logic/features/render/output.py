@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any
 
 from kro_logic.features.render.report import Rendering, RenderReport
 from kro_logic.report.json_report import finding_json
@@ -35,7 +34,7 @@ def _instance_yaml(rendering: Rendering, told: set[str]) -> Iterator[str]:
             yield "---\n" + comment(name) + to_yaml(data)
 
 
-def report_json(report: RenderReport) -> list[dict[str, Any]]:
+def report_json(report: RenderReport) -> list[dict[str, object]]:
     parents = {
         id(child): position
         for position, parent in enumerate(report.instances)

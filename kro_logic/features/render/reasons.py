@@ -9,7 +9,6 @@ from kro_logic.base.findings import Finding, Related, Span
 from kro_logic.base.names import LABEL_VALUE
 from kro_logic.cel.syntax import Expr
 from kro_logic.rulebook.checks import word
-from kro_logic.runtime.evaluation import effect_of
 from kro_logic.runtime.objects import (
     NAME,
     Identity,
@@ -33,6 +32,7 @@ from kro_logic.source.document import Path
 from kro_logic.source.rgd import Resource, Site
 
 _LONGEST_QUOTE = 80
+_ABSENCES = ("no_key", "no_index", "unbound")
 _UNCHECKED = "a sample stands for the cluster's value here, so what follows is not checked"
 _STEERED = "whether kro gets here depends on values in the cluster"
 _SAMPLE_ADVICE = "a sample from `--assume-ready` may be the cause; give the real object as an input"
@@ -56,7 +56,7 @@ class Reasons:
 
     def finding(self, cause: Cause) -> Finding:
         self.waits |= cause.effect == "waiting"
-        if cause.effect == "waiting" and cause.missing_key and cause.site and cause.node:
+        if cause.effect == "waiting" and cause.error == "no_key" and cause.site and cause.node:
             cause = cause._replace(node=self.run.outlook.awaited(cause.site, cause.node))
         other = cause.other or unbound_resource(self.run, cause) or ""
         state = self.run.resource(other).state if other else ""
@@ -155,7 +155,7 @@ class Reasons:
         if cause.effect == "skipped":
             return "skipped_with_dependency" if cause.because else "skipped_by_condition"
         if cause.effect == "failed":
-            if cause.reason == "evaluation" and effect_of(cause.detail) == "waiting":
+            if cause.error in _ABSENCES:
                 return "fails_on_absent_value"
             return "fails_with_dependency" if cause.because else f"fails_on_{cause.reason}"
         if cause.because:
@@ -170,7 +170,7 @@ class Reasons:
             return "left_out_with_resource" if is_skipped else "waits_for_dependency"
         if cause.reason == "condition_false":
             return "waits_for_condition" if may_resolve(self.run, cause) else "stalls_on_condition"
-        if effect_of(cause.detail) != "waiting":
+        if cause.error not in _ABSENCES:
             return "stalls_on_quoted_phrase"
         if may_resolve(self.run, cause):
             assert cause.site and cause.node

@@ -18,7 +18,7 @@ from kro_logic.model.compiled import Model, verdict_of
 from kro_logic.model.instances import instance_findings
 from kro_logic.rulebook.checks import word
 from kro_logic.runtime.cluster import Cluster
-from kro_logic.runtime.objects import identity, merged
+from kro_logic.runtime.objects import identity, merged, with_metadata
 from kro_logic.runtime.prepared import Runtime
 from kro_logic.runtime.reconciling import Reconciled, Run
 from kro_logic.runtime.results import Cause, Object, ResourceResult
@@ -74,12 +74,12 @@ class Renderer:
                 trace.rendering.findings += refusals
                 trace.rendering.outcome = _unrendered(verdict_of(refusals, False))
             else:
-                self._run(trace, runtime, stored, cluster, _unknown_paths(instance, instance.data))
+                self._run(trace, runtime, stored, cluster, instance.placeholders)
         return trace
 
     def render_example(self, compiled: Model, cluster: Cluster) -> Rendering:
         rgd = compiled.rgd
-        named = {"apiVersion": rgd.api_version, "kind": rgd.kind, "metadata": {"name": "example"}}
+        named = with_metadata({"apiVersion": rgd.api_version, "kind": rgd.kind}, name="example")
         rendering = replace(_begun(rgd.document, compiled, named), generated=True)
         if runtime := self.runtime(compiled):
             try:
@@ -180,15 +180,6 @@ def _unrendered(verdict: Verdict) -> Outcome:
 
 def _depth(run: Run) -> int:
     return 1 + _depth(run.parent[0]) if run.parent else 0
-
-
-def _unknown_paths(document: Document, value: object, path: Path = ()) -> Iterator[Path]:
-    """Where text is filled in later, as Flux does."""
-    if isinstance(value, dict | list):
-        for step, member in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from _unknown_paths(document, member, (*path, step))
-    elif isinstance(value, str) and "${" in value and document.is_unknown(document.span(path)):
-        yield path
 
 
 def _findings(reasons: Reasons, result: ResourceResult) -> Iterator[Finding]:

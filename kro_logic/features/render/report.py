@@ -30,7 +30,7 @@ class Rendering:
     resources: dict[str, RenderedResource] = field(default_factory=dict)  # in kro's order
     status: Object = field(default_factory=dict)  # without `state` and `conditions`
     state: str | None = None
-    conditions: list[Object] = field(default_factory=list)
+    conditions: list[dict[str, str]] = field(default_factory=list)
     has_authors_conditions: bool = False
     findings: list[Finding] = field(default_factory=list)
     generated: bool = False  # by `--example`

@@ -20,6 +20,7 @@ from kro_logic.schema.admission.objects import Violation, validate
 from kro_logic.schema.kinds import member
 from kro_logic.source.document import Document, Path
 from kro_logic.source.lines import lines_of
+from kro_logic.source.rgd import list_at
 
 SUFFIXES = (snapshots.TEST_SUFFIX, ".kro-test.yml")
 
@@ -196,7 +197,7 @@ def _escapes(document: Document) -> list[Finding]:
 
 
 def _violations(data: Object) -> list[Violation]:
-    for test in data["tests"] if isinstance(data.get("tests"), list) else ():
+    for test in list_at(data, "tests"):
         resources = member(test, "expect", "resources")
         for name, expected in resources.items() if isinstance(resources, dict) else ():
             # `cache: skipped` is short for `cache: {state: skipped}`.

@@ -113,6 +113,27 @@ def test_a_wait_for_a_status_that_a_nested_instance_never_sets_is_a_stall(check)
         assert rated(check(inner, outer, instance())) == expected
 
 
+def test_a_flux_variable_hides_only_what_reads_it(check):
+    def severities(value):
+        resource, spec = config_map("out", {"value": "$" + value}), SPEC | {"size": "string"}
+        findings = check(rgd([resource], spec), instance({"size": "${SIZE}"}), flux=True)
+        return [each.severity for each in findings]
+
+    assert severities("${string(int(schema.spec.size))}") == ["note"]
+    assert severities("${schema.spec.size + schema.spec.note}") == ["error"]
+
+
+def test_an_overlay_hides_only_what_it_patches(check, tmp_path):
+    write(tmp_path / "base" / "demo.yaml", instance())
+    write(tmp_path / "base" / "kustomization.yaml", {"resources": ["demo.yaml"]})
+    for patch, severity in (({"note": "given"}, "note"), ({"count": 1}, "error")):
+        write(tmp_path / "live" / "patch.yaml", instance(patch))
+        overlay = {"resources": ["../base"], "patches": [{"path": "patch.yaml"}]}
+        write(tmp_path / "live" / "kustomization.yaml", overlay)
+        findings = check(rgd([out(NOTE)], SPEC), select=[*RULES, "render-waiting"])
+        assert [each.severity for each in findings] == [severity]
+
+
 def test_instances_share_an_object_only_within_a_folder_or_a_cluster(check, tmp_path):
     write(tmp_path / "a" / "one.yaml", instance(name="one"))
     write(tmp_path / "b" / "two.yaml", instance(name="two"))
