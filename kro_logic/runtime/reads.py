@@ -17,14 +17,13 @@ from kro_logic.model.flow import NOWHERE, Flow, computed, either
 from kro_logic.model.following import Follower
 from kro_logic.schema.places import Place
 from kro_logic.source.rgd import Rgd, Site
-from kro_logic.values.texts import PARSED
+from kro_logic.values.texts import PARSED, around, parsable
 
 _MOST_FIELDS = 16  # that one value is followed into
 _LONGEST_SAMPLE = 200
 _TEXTS: Schema = {"type": "array", "items": {"type": "string"}}
 # By how much a number must differ from the constant to its right, for the comparison to hold.
 _MARGINS = {"_==_": 0, "_>_": 1, "_>=_": 0, "_<_": -1, "_<=_": 0}
-_AFFIXED = {"startsWith": "{}example", "endsWith": "example{}", "contains": "{}"}
 
 
 class Wanted(Place):
@@ -136,7 +135,7 @@ class ReadIndex(Follower[Wanted]):
             decoded = _decoded(first, {"type": "string"}, encoded)
             return either(flow, Flow(pieces=((decoded,),)))
         elif name in PARSED:
-            _hope(first, PARSED[name][0])
+            _hope(first, parsable(name))
         for constant in (each for operand in operands[1:] for each in operand.constants):
             if name == "split" and isinstance(constant, str):
                 return either(flow, _decoded(first, _TEXTS, _joiner(constant), length=3))
@@ -181,8 +180,6 @@ def _text_for(method: str, argument: object) -> Iterator[str]:
     """One for which the method holds, or does not fail."""
     if method in ("substring", "charAt") and type(argument) is int and argument < _LONGEST_SAMPLE:
         yield "example" * (argument // len("example") + 2)
-    elif method in _AFFIXED and isinstance(argument, str):
-        yield _AFFIXED[method].format(argument)
     elif method in ("matches", "find", "findAll") and isinstance(argument, str):
         from kro_logic.values.languages import TooLarge
         from kro_logic.values.text_conditions import passing
@@ -190,6 +187,8 @@ def _text_for(method: str, argument: object) -> Iterator[str]:
         with suppress(TooLarge):
             texts = passing("matches", argument)
             yield from filter(None, [texts and texts.shortest()])
+    elif isinstance(argument, str) and method not in _MARGINS:
+        yield from around(method, argument, "example")[:1]
 
 
 def _decoded(
