@@ -20,6 +20,10 @@ class Every(Enum):
     VALUE = 1
 
 
+# The keywords of a schema that describe them.
+MEMBERS = {"items": Every.ITEM, "additionalProperties": Every.VALUE}
+
+
 class Notation(NamedTuple):
     item: str = "[]"
     value: str = "[*]"
@@ -32,7 +36,7 @@ OF_POLICIES = Notation("[*]", "[*]", "'")
 # A finding's `field`, which baselines record.
 OF_FIELDS = Notation(value=".*", quote="")
 
-_PLAIN_KEY = re.compile(r"[^.\[\]]+")
+_PLAIN_KEY = re.compile(r"[^.\[\]\s]+")
 
 
 def spelt(steps: Iterable[Step | Every], start: str = "", notation: Notation = USUAL) -> str:

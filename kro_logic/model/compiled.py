@@ -7,12 +7,13 @@ from dataclasses import dataclass, field, fields
 from typing import Any
 
 from kro_logic.base.findings import Finding, Span, Verdict
+from kro_logic.base.json_paths import Path
 from kro_logic.model.facts.expressions import ExpressionFacts
 from kro_logic.model.facts.rgd import Kinds
 from kro_logic.schema.kinds import KindKey, KindSchema, published
 from kro_logic.schema.simple.origins import Generated
 from kro_logic.schema.simple.tree import SimpleSchema
-from kro_logic.source.document import Document, Path
+from kro_logic.source.document import Document
 from kro_logic.source.rgd import Resource, Rgd, Site
 
 

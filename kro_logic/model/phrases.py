@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections import defaultdict, deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
+from kro_logic.base.json_paths import Every, spelt
 from kro_logic.base.terminal import listed
 from kro_logic.cel.names import unescape
 from kro_logic.engine.program import Atoms
@@ -42,7 +43,8 @@ _PLACES = {
 }
 _MOST_CHOICES = 6
 _CONTAINERS = {"item": "[]", "value": "map[string]"}
-_SUFFIXES = {"item": "[]", "value": "[*]", "key": " (its keys)", "content": ""}
+_EVERY: dict[str, Every | str] = {"item": Every.ITEM, "value": Every.VALUE}
+_SUFFIXES = {"key": " (its keys)", "content": ""}
 
 Pair = tuple[Term, Term, Term]  # a relation and two types
 
@@ -61,8 +63,16 @@ def is_struct(cel_type: Term) -> bool:
     return cel_type.name == "object" and len(cel_type.args) == 3
 
 
-def step_text(step: Value) -> str:
-    return f".{step}" if isinstance(step, str) else _SUFFIXES[str(step)]
+def path_text(steps: Iterable[Value], start: str = "") -> str:
+    """Of field names and terms such as `item`; a user's relation may name any step."""
+    for step in steps:
+        if isinstance(step, str) or str(step) not in _SUFFIXES:
+            start = spelt(
+                [step if isinstance(step, str) else _EVERY.get(str(step), str(step))], start
+            )
+        else:
+            start += _SUFFIXES[str(step)]
+    return start
 
 
 class Phrases:
@@ -126,10 +136,8 @@ class Phrases:
     def _path_name(self, root: Term, path: Term) -> str:
         if root.name == "anonymous" or root.name == "unresolved":
             return "object"
-        steps = "".join(map(step_text, _unwound(path)))
-        if root.name == "resource":
-            return self._name(root.args[0]) + steps
-        return ("schema" if root.name == "instance" else root.name) + steps
+        start = self._name(root.args[0]) if root.name == "resource" else root.name
+        return path_text(_unwound(path), "schema" if root.name == "instance" else start)
 
     def _cycle(self, opening: Value) -> str:
         """The shortest way round from a node, or from an edge, along the `cycle_step` atoms."""
@@ -207,18 +215,18 @@ class Phrases:
                 inner = (relation, inner_left, inner_right)
                 if inner not in seen:
                     seen.add(inner)
-                    pending.append((inner, path + step_text(step)))
+                    pending.append((inner, path_text([step], path)))
         return ""
 
     def _reason(self, why: Term, left: Term, right: Term, path: str) -> str:
         if why.name in ("only_left", "only_right"):
             side = "first" if why.name == "only_left" else "second"
-            return f"only the {side} has `{(path + step_text(why.args[0])).lstrip('.')}`"
+            return f"only the {side} has `{path_text(why.args[:1], path)}`"
         if why.name == "extra":
             name = unescape(why.text(0)) or why.args[0]
-            return f"the target has no `{(path + step_text(name)).lstrip('.')}`"
+            return f"the target has no `{path_text([name], path)}`"
         types = f"`{self.type_name(left)}` against `{self.type_name(right)}`"
-        return f"at `{path.lstrip('.')}`, {types}" if path else types
+        return f"at `{path}`, {types}" if path else types
 
     @cached_property
     def _failures(

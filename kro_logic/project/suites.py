@@ -7,8 +7,9 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
+from kro_logic.base.json_paths import Path
 from kro_logic.base.paths import is_within, lineage, repository_root
-from kro_logic.source.document import Document, Path, set_paths, text_at
+from kro_logic.source.document import Document, set_paths, text_at
 from kro_logic.source.rgd import list_at, mapping_at
 
 CHAINSAW, KUTTL = "chainsaw.kyverno.io/", "kuttl.dev/"

@@ -8,9 +8,10 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from kro_logic.base.json_data import Json
+from kro_logic.base.json_paths import Path
 from kro_logic.cel.values import OMIT, UInt, Value
 from kro_logic.runtime.results import Object
-from kro_logic.source.document import Path, text_at
+from kro_logic.source.document import text_at
 from kro_logic.source.rgd import Site, mapping_at
 from kro_logic.source.scalars import json_number
 

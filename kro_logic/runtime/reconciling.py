@@ -8,6 +8,7 @@ from itertools import product, takewhile
 from typing import NamedTuple
 
 from kro_logic.base import limits
+from kro_logic.base.json_paths import Path
 from kro_logic.cel.values import Value, from_json
 from kro_logic.runtime.cluster import BadSelector, Cluster
 from kro_logic.runtime.evaluation import Evaluation, Halt
@@ -23,7 +24,6 @@ from kro_logic.runtime.objects import (
 from kro_logic.runtime.outlook import Outlook
 from kro_logic.runtime.prepared import INSTANCE, Runtime, expressions
 from kro_logic.runtime.results import Cause, Object, Reason, ResourceResult
-from kro_logic.source.document import Path
 from kro_logic.source.rgd import Resource, mapping_at
 
 MOST_ITEMS = 1000  # the default of the controller's limit on a collection

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+from kro_logic.base.json_paths import Path
 from kro_logic.cel.syntax import Expr
 from kro_logic.runtime.objects import NAME, NAMESPACE
 from kro_logic.runtime.reconciling import Run
 from kro_logic.runtime.results import Cause
-from kro_logic.source.document import Path
 from kro_logic.source.rgd import Resource, Site
 
 # The part of a template behind each cause that no one expression has.

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from kro_logic.base.json_paths import Path
 from kro_logic.cel.syntax import Expr
 from kro_logic.runtime.reconciling import Run
 from kro_logic.runtime.results import Cause
 from kro_logic.runtime.supplied import within_object
-from kro_logic.source.document import Path
 from kro_logic.source.rgd import SCHEMA_PATH, Site
 
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from kro_logic.base.json_paths import Path
 from kro_logic.base.names import LABEL_VALUE, qualified_name_problem
-from kro_logic.source.document import Path
 
 
 class ShapeError(Exception):

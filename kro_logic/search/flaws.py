@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from kro_logic.base.json_data import Json
+from kro_logic.base.json_paths import Path
 from kro_logic.model.facts.store import Thing
 from kro_logic.runtime.objects import Slots
-from kro_logic.source.document import Path
 from kro_logic.source.rgd import Resource
 from kro_logic.values.targets import Target
 

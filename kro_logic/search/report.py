@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import Literal
 
 from kro_logic.base.findings import Finding, Related, Span
+from kro_logic.base.json_paths import Path, spelt
 from kro_logic.cel.syntax import Expr
 from kro_logic.engine.terms import Term
 from kro_logic.model.batch import Batch
@@ -18,13 +19,11 @@ from kro_logic.model.phrases import Phrases
 from kro_logic.model.wording import Circumstances, Wording
 from kro_logic.rulebook.checks import messages, word
 from kro_logic.runtime.prepared import INSTANCE
-from kro_logic.schema.admission.violations import step_text
 from kro_logic.schema.simple.origins import is_inline
 from kro_logic.search.flaws import Flaw
 from kro_logic.search.inputs import Input
 from kro_logic.search.solving import Goal, Witness
 from kro_logic.search.space import Space
-from kro_logic.source.document import Path
 from kro_logic.source.rgd import Resource, Site
 from kro_logic.values.fields import Field
 
@@ -176,7 +175,7 @@ class Report:
             case (Term("member", (own, name)), *_):
                 parent = self._space.ids.held(own, Field)
                 name = parent.spellings.get(name, name)
-                return (parent.name + step_text(name)).removeprefix("."), parent.named.get(name)
+                return spelt([name], parent.name), parent.named.get(name)
         changed = {holder for field in picked for holder in field.lineage()}
         for suspects in self._suspects(place):
             fields = [field for field in suspects if len(field.path) > 1]

@@ -11,6 +11,7 @@ from math import prod
 from typing import TYPE_CHECKING
 
 from kro_logic.base import limits
+from kro_logic.base.json_paths import Path
 from kro_logic.base.schema import RULES, as_schema
 from kro_logic.cel.parser import parse
 from kro_logic.cel.syntax import CelSyntaxError, Expr
@@ -30,7 +31,6 @@ from kro_logic.search.inputs import Input, Inputs
 from kro_logic.search.lexicon import Lexicon
 from kro_logic.search.templates import Template
 from kro_logic.search.tracing import Trace, tested, trace
-from kro_logic.source.document import Path
 from kro_logic.source.rgd import Resource, Site
 from kro_logic.values import clashes
 from kro_logic.values.candidates import Candidates, is_free

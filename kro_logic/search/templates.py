@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping
 
 from kro_logic.base.json_data import Json
+from kro_logic.base.json_paths import Path
 from kro_logic.base.schema import Schema
 from kro_logic.model.facts.store import Facts, Thing
 from kro_logic.model.flow import NOWHERE
@@ -13,7 +14,6 @@ from kro_logic.runtime.supplied import may_supply
 from kro_logic.schema.kinds import KindSchema, member
 from kro_logic.search.flows import Flow
 from kro_logic.search.values import Values
-from kro_logic.source.document import Path
 from kro_logic.source.rgd import Resource
 from kro_logic.values.examples import field_schema
 

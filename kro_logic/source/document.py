@@ -7,12 +7,12 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from kro_logic.base.findings import Edit, Finding, Span
+from kro_logic.base.json_paths import Path
 from kro_logic.source import scalar_text
 from kro_logic.source.lines import LINE_BREAK, lines_of
 from kro_logic.source.nodes import Node, compose
 from kro_logic.source.scalars import Dialect
 
-Path = tuple[str | int, ...]
 Region = tuple[int, int, Dialect]  # a document's start and end in its file
 
 KRO_GROUP = "kro.run"

@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
 
+from kro_logic.base.json_paths import Path
 from kro_logic.cel.scanner import parse_apart, parse_template
 from kro_logic.cel.syntax import CelSyntaxError, Expr
-from kro_logic.source.document import KRO_GROUP, Document, Path, text_at
+from kro_logic.source.document import KRO_GROUP, Document, text_at
 
 Role = Literal[
     "template", "external_ref", "include_when", "ready_when", "for_each", "status", "condition"

@@ -11,8 +11,9 @@ from typing import NamedTuple
 
 from kro_logic.base import limits
 from kro_logic.base.findings import Span
+from kro_logic.base.json_paths import Path
 from kro_logic.source import json_values, yaml_values
-from kro_logic.source.document import CRD_KIND, Document, Path, Region
+from kro_logic.source.document import CRD_KIND, Document, Region
 from kro_logic.source.lines import lines_of
 from kro_logic.source.scalars import Dialect
 from kro_logic.source.yaml_values import Repeat, YamlError

@@ -7,12 +7,12 @@ from functools import cached_property
 
 from kro_logic.base import names
 from kro_logic.base.json_data import Json
+from kro_logic.base.json_paths import Path, spelt
 from kro_logic.base.names import NameRule
 from kro_logic.base.schema import Schema, keywords, only
 from kro_logic.schema.admission.built_in import demands_of, enforced
 from kro_logic.schema.admission.objects import validate
 from kro_logic.schema.kinds import KindSchema
-from kro_logic.source.document import Path
 from kro_logic.source.rgd import Resource
 
 ANY_KEY = "*"
@@ -74,7 +74,7 @@ class Target:
 
     @property
     def name(self) -> str:
-        return ".".join(self.path).replace(f".{ANY_KEY}", "[]")
+        return spelt(None if step == ANY_KEY else step for step in self.path)
 
     @property
     def syntaxes(self) -> Iterator[NameRule]:

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from kro_logic.base.findings import Span
+from kro_logic.base.json_paths import Path
 from kro_logic.base.options import Options
 from kro_logic.base.schema import PRESERVES, RULES, Schema, keywords
 from kro_logic.base.terminal import listed
@@ -24,10 +25,10 @@ from kro_logic.features.diff.results import Change, Fate, ResourceChange, Upgrad
 from kro_logic.model.compiled import Model
 from kro_logic.model.facts.schemas import Node
 from kro_logic.model.facts.store import Facts
+from kro_logic.model.phrases import path_text
 from kro_logic.rulebook.files import rule_files
 from kro_logic.schema.admission.violations import shown
-from kro_logic.search.subtyping.flaws import path_text
-from kro_logic.source.document import Path, text_at
+from kro_logic.source.document import text_at
 from kro_logic.source.rgd import SCHEMA_PATH, Resource, mapping_at
 
 Atoms = defaultdict[str, list[Term]]

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import json
-import re
 from collections.abc import Mapping, Sequence
 
 from kro_logic.base.findings import Edit, Span
 from kro_logic.base.json_data import Json
+from kro_logic.base.json_paths import OF_POLICIES, Path, spelt
 from kro_logic.base.names import group_of
 from kro_logic.base.schema import PRESERVES, Schema, as_schema, keywords
 from kro_logic.cel.syntax import Expr
@@ -16,10 +16,9 @@ from kro_logic.model.compiled import Model
 from kro_logic.model.facts.store import Facts, Location, Spot, Thing, entries
 from kro_logic.schema.instance import instance_schema
 from kro_logic.schema.kinds import member
-from kro_logic.source.document import Document, Path
+from kro_logic.source.document import Document
 from kro_logic.source.rgd import SCHEMA_PATH, mapping_at
 
-_PLAIN_KEY = re.compile(r"[^.\[\]]+")
 _CRD_ROOT = ("spec", "versions", 0, "schema", "openAPIV3Schema")
 _STRUCTURE = ("type", "properties", "items", "additionalProperties", "required", PRESERVES)
 _FORMS = {dict: "mapping", list: "list", type(None): "null"}
@@ -27,11 +26,7 @@ _FORMS = {dict: "mapping", list: "list", type(None): "null"}
 
 def extended(name: str, key: object) -> str:
     """A path's text, one step further. A step that is not known reads `[*]`."""
-    if not isinstance(key, str):
-        return f"{name}[{key if isinstance(key, int) else '*'}]"
-    if not _PLAIN_KEY.fullmatch(key):
-        return f"{name}['{key}']"
-    return f"{name}.{key}" if name else key
+    return spelt([key if isinstance(key, str | int) else None], name, OF_POLICIES)
 
 
 class Written(Spot):
@@ -41,10 +36,7 @@ class Written(Spot):
 
     @property
     def name(self) -> str:
-        name = ""
-        for key in self.path[2 if self.path[:2] == SCHEMA_PATH else 4 :]:
-            name = extended(name, key)
-        return name
+        return spelt(self.path[2 if self.path[:2] == SCHEMA_PATH else 4 :], "", OF_POLICIES)
 
 
 class _Declarations:

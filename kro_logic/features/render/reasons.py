@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from kro_logic.base.findings import Finding, Related, Span
+from kro_logic.base.json_paths import Path, spelt
 from kro_logic.base.names import LABEL_VALUE
 from kro_logic.cel.syntax import Expr
 from kro_logic.rulebook.checks import word
@@ -27,8 +28,6 @@ from kro_logic.runtime.sampling import (
 )
 from kro_logic.runtime.waits import is_steered, may_resolve, unbound_resource
 from kro_logic.schema.admission.objects import Violation, admit
-from kro_logic.schema.admission.violations import dotted
-from kro_logic.source.document import Path
 from kro_logic.source.rgd import Resource, Site
 
 _LONGEST_QUOTE = 80
@@ -188,7 +187,7 @@ class Reasons:
 
 def _subject(cause: Cause) -> str:
     if not cause.resource:
-        return f"`{dotted(cause.site.path[2:] if cause.site else ('status',))}`"
+        return f"`{spelt(cause.site.path[2:] if cause.site else ('status',))}`"
     name = f"`{cause.resource}`" if cause.item is None else f"`{cause.resource}[{cause.item}]`"
     is_readiness = cause.site and cause.site.role == "ready_when"
     if is_readiness and cause.reason != "condition_false" and not cause.because:

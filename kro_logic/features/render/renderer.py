@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from kro_logic.base import limits
 from kro_logic.base.findings import Finding, Verdict
+from kro_logic.base.json_paths import Path
 from kro_logic.features.render.preparation import obstacles
 from kro_logic.features.render.reasons import Reasons
 from kro_logic.features.render.report import Outcome, RenderedResource, Rendering
@@ -25,7 +26,7 @@ from kro_logic.runtime.results import Cause, Object, ResourceResult
 from kro_logic.runtime.status import status_of
 from kro_logic.runtime.waits import may_resolve, unset_status
 from kro_logic.schema.admission.objects import Admission
-from kro_logic.source.document import Document, Path
+from kro_logic.source.document import Document
 from kro_logic.source.rgd import Resource
 from kro_logic.values.examples import NoExample, example_instance
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from kro_logic.base.findings import Finding, Span
 from kro_logic.base.json_data import Json
+from kro_logic.base.json_paths import Path
 from kro_logic.base.options import Options, UsageError
 from kro_logic.features.render.preparation import obstacles, unreadable_inputs, verdicts_only
 from kro_logic.features.render.renderer import Renderer
@@ -21,7 +22,7 @@ from kro_logic.model.analysis import Analysis
 from kro_logic.rulebook.checks import spelling_hint
 from kro_logic.runtime.cluster import Cluster
 from kro_logic.runtime.objects import identity
-from kro_logic.source.document import Document, Path
+from kro_logic.source.document import Document
 
 
 class Failure(NamedTuple):

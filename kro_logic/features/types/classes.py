@@ -6,6 +6,7 @@ from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
 from typing import Any, Literal, NamedTuple
 
+from kro_logic.base.json_paths import MEMBERS, Every, spelt
 from kro_logic.base.options import Options
 from kro_logic.base.schema import Schema, as_schema, keywords
 from kro_logic.catalog.definitions import READ_ERRORS
@@ -13,7 +14,6 @@ from kro_logic.catalog.schema_files import SchemaFiles, unreadable
 from kro_logic.engine.program import Program
 from kro_logic.engine.terms import quote
 from kro_logic.features.types.custom_types import is_whole, resolve_types
-from kro_logic.features.types.paths import field_step
 from kro_logic.model.facts.schemas import Node, SchemaFacts
 from kro_logic.model.facts.store import Facts
 from kro_logic.project.inputs import Inputs
@@ -104,7 +104,7 @@ def _members(inputs: Inputs, options: Options) -> Iterator[tuple[Member, Schema]
         seen = set()
         for field, schema in kind.schema.get("properties", {}).items():
             if kind.built_in or field != "metadata":
-                reference = f"{kind.api_version}/{kind.kind}{field_step(field)}"
+                reference = spelt([field], f"{kind.api_version}/{kind.kind}")
                 yield from _objects(reference, schema, origin, seen)
 
 
@@ -142,16 +142,14 @@ def _objects_below(
         path, node = pending.popleft()
         for step, below in _parts(node, seen):
             if below.get("properties"):
-                yield Member(path + step, origin), below
-            pending.append((path + step, below))
+                yield Member(spelt([step], path), origin), below
+            pending.append((spelt([step], path), below))
 
 
-def _parts(node: Schema, seen: set[int]) -> Iterator[tuple[str, Schema]]:
-    for keyword, step in (("properties", ""), ("items", "[]"), ("additionalProperties", "[*]")):
+def _parts(node: Schema, seen: set[int]) -> Iterator[tuple[str | Every, Schema]]:
+    for keyword, step in (("properties", None), *MEMBERS.items()):
         part = keywords(node).get(keyword)
         # Items are looked at again wherever they are an object, so that the use is listed.
         if isinstance(part, dict) and (id(part) not in seen or (step and "properties" in part)):
             seen.add(id(part))
-            yield from (
-                [(step, as_schema(part))] if step else ((field_step(n), s) for n, s in part.items())
-            )
+            yield from ([(step, as_schema(part))] if step else part.items())

@@ -7,10 +7,11 @@ from collections.abc import Iterator
 from itertools import count
 
 from kro_logic.base import limits
+from kro_logic.base.json_paths import MEMBERS, spelt
 from kro_logic.base.options import UsageError
 from kro_logic.base.schema import PRESERVES, Schema, as_schema, keywords
 
-_CONTAINERS = {"items": ("[]", "[]"), "additionalProperties": ("map[string]", "[*]")}
+_CONTAINERS = {"items": "[]", "additionalProperties": "map[string]"}
 _TYPES = {"number": "float"}
 _MARKERS = {
     "x-kubernetes-list-type": "listType",
@@ -43,11 +44,11 @@ def _lines(
     prefix, markers = "", [["required=true"] * required + _markers(schema)]
     while _identity(schema) not in enclosing and (keyword := _container(schema)):
         enclosing = {**enclosing, _identity(schema): path}
-        written, step = _CONTAINERS[keyword]
-        prefix, path, schema = prefix + written, path + step, keywords(schema)[keyword]
+        prefix, path = prefix + _CONTAINERS[keyword], spelt([MEMBERS[keyword]], path)
+        schema = keywords(schema)[keyword]
         markers.append(_markers(schema))
     again = enclosing.get(_identity(schema))
-    core = _core(schema) if again is None else f"<{again.removeprefix('.') or 'top'}>"
+    core = _core(schema) if again is None else f"<{again or 'top'}>"
     after = "".join(f" | {'each: ' * n}{' '.join(each)}" for n, each in enumerate(markers) if each)
     yield f"{'  ' * level}{name}: {prefix}{core}{after}"
     if again is None and level != depth:
@@ -55,7 +56,7 @@ def _lines(
         for field, member in schema.get("properties", {}).items():
             is_required = field in schema.get("required", ())
             yield from _lines(
-                field, member, f"{path}.{field}", enclosing, is_required, level + 1, depth
+                field, member, spelt([field], path), enclosing, is_required, level + 1, depth
             )
 
 

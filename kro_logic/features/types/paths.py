@@ -5,16 +5,13 @@ from __future__ import annotations
 import json
 import re
 
+from kro_logic.base.json_paths import Every, spelt
 from kro_logic.base.options import UsageError
 from kro_logic.base.schema import Schema, map_values
 from kro_logic.rulebook.checks import closest
 
 NAME = r"[^.\[\]]+"
 _STEP = re.compile(rf'\.(?P<name>{NAME})|\[(?P<quoted>"(?:[^"\\]|\\["\\])*")\]|\[(?P<any>\*|\d*)\]')
-
-
-def field_step(name: str) -> str:
-    return f".{name}" if re.fullmatch(NAME, name) else f"[{json.dumps(name, ensure_ascii=False)}]"
 
 
 def follow(start: str, schema: Schema, steps: str) -> tuple[str, Schema]:
@@ -25,20 +22,20 @@ def follow(start: str, schema: Schema, steps: str) -> tuple[str, Schema]:
         if not step:
             raise UsageError(f"cannot read `{steps[position:]}` as a path, after `{start}`")
         name = json.loads(step["quoted"], strict=False) if step["quoted"] else step["name"]
-        written, schema = _below(start, schema, name)
-        start, position = start + written, step.end()
+        taken, schema = _below(start, schema, name)
+        start, position = spelt([taken], start), step.end()
     return start, schema
 
 
-def _below(start: str, schema: Schema, name: str | None) -> tuple[str, Schema]:
+def _below(start: str, schema: Schema, name: str | None) -> tuple[str | Every, Schema]:
     fields = schema.get("properties", {})
     if name is not None and name in fields:
-        return field_step(name), fields[name]
+        return name, fields[name]
     if (values := map_values(schema)) is not None:
-        return "[*]", values
+        return Every.VALUE, values
     if isinstance(schema.get("items"), dict):
         if name is None:
-            return "[]", schema["items"]
+            return Every.ITEM, schema["items"]
         raise UsageError(f"`{start}` is a list; its items are `{start}[]`")
     if name is None:
         raise UsageError(f"`{start}` is not a list or a map")

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
+from kro_logic.base.json_paths import Path
 from kro_logic.base.schema import Schema
 from kro_logic.cel.parser import parse
 from kro_logic.cel.syntax import CelSyntaxError, Expr
@@ -22,7 +23,6 @@ from kro_logic.schema.crd.flaws import Flaw
 from kro_logic.schema.crd.sizes import REQUEST_BYTES, least_bytes, with_resource_fields
 from kro_logic.schema.kinds import member
 from kro_logic.schema.sharing import map_children, share
-from kro_logic.source.document import Path
 
 _LARGEST_NUMBER = 2**31 - 1  # clingo's, and far above any limit
 _ROOT_DEPTH = len(("spec", "versions", 0, "schema", "openAPIV3Schema"))

@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping, Sequence
 
+from kro_logic.base.json_paths import Path
 from kro_logic.cel.syntax import Expr
 from kro_logic.engine.terms import Value, expect, quote
 from kro_logic.model.facts.literal_arguments import CHECKED_FUNCTIONS, state_literal_arguments
 from kro_logic.model.facts.schemas import Node, SchemaFacts
 from kro_logic.model.facts.store import Facts, Location, Source, Thing
-from kro_logic.source.document import Path
 
 Scope = int | str  # an id, or a term such as `ready(7)`
 

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 
 from kro_logic.base.json_data import Json
+from kro_logic.base.json_paths import Path
 from kro_logic.cel.golang import WHITE_SPACE, parse_bool, parse_float, parse_int
 from kro_logic.cel.patterns import pattern_error
 from kro_logic.engine.terms import Value, expect, quote
@@ -21,7 +22,6 @@ from kro_logic.schema.simple.syntax import (
     parse_declaration,
 )
 from kro_logic.schema.simple.tree import Definition, SimpleSchema
-from kro_logic.source.document import Path
 
 _CONTAINER_TYPES = {"items": "array", "values": "object"}
 _OF_A_NAME = "string | "

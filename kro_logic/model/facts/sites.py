@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from kro_logic.base.json_data import Json
+from kro_logic.base.json_paths import Path
 from kro_logic.cel.names import RESERVED
 from kro_logic.cel.parser import parse_range
 from kro_logic.cel.scanner import scan
@@ -16,7 +17,7 @@ from kro_logic.model.facts.expressions import SHELL_EXPANSION, ExpressionFacts, 
 from kro_logic.model.facts.slots import form_of
 from kro_logic.model.facts.store import Facts, Location, Spot, entries
 from kro_logic.schema.simple.status import reread
-from kro_logic.source.document import Document, Path
+from kro_logic.source.document import Document
 from kro_logic.source.rgd import SCHEMA_PATH, Rgd, Site, is_standalone, mapping_at
 
 

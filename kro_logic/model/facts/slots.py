@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from kro_logic.base.json_data import Json
+from kro_logic.base.json_paths import Every, Path, spelt
 from kro_logic.engine.terms import Value, quote
 from kro_logic.model.facts.schemas import Node, SchemaFacts
 from kro_logic.model.facts.store import (
@@ -17,7 +18,6 @@ from kro_logic.model.facts.store import (
     entries,
     locate_below,
 )
-from kro_logic.source.document import Path
 from kro_logic.source.rgd import is_standalone
 
 Occurrence = tuple[Source, Path, Json]
@@ -114,13 +114,13 @@ class SlotTree:
     def _child(self, slot: Slot, key: str | None) -> Slot:
         if key in slot.children:
             return slot.children[key]
-        node, title = slot.node, slot.title + ("[]" if key is None else f".{key}")
+        node, title = slot.node, spelt([key], slot.title)
         if key is None:
             step, below = "item", node.element if node and "items" in node.schema else None
         else:
             step, below = quote(key), self._schemas.step(node, key) if node else None
             if node and below and key not in node.stated:
-                step, title = "value", slot.title + "[*]"
+                step, title = "value", spelt([Every.VALUE], slot.title)
         child = slot.any_value if step == "value" else None
         if child is None:
             child = Slot(self, below, title)

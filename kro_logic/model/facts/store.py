@@ -8,8 +8,8 @@ from typing import NamedTuple, Protocol, TypeVar
 
 from kro_logic.base.findings import Edit, Span
 from kro_logic.base.json_data import Json
+from kro_logic.base.json_paths import Path
 from kro_logic.engine.terms import Term, Value, expect
-from kro_logic.source.document import Path
 
 
 class Source(Protocol):

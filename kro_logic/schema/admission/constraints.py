@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
 
+from kro_logic.base.json_paths import Path, spelt
 from kro_logic.base.schema import RULES, Schema, ValidationRule, keywords
 from kro_logic.cel.patterns import matches, pattern_error
 from kro_logic.cel.string_formats import fits_format
@@ -24,10 +25,8 @@ from kro_logic.schema.admission.violations import (
     UNKNOWN,
     Condition,
     Violation,
-    dotted,
     shown,
 )
-from kro_logic.source.document import Path
 
 TYPE_NAMES = {
     "string": "a string",
@@ -176,7 +175,7 @@ class Validator:
         compiled = compiled_rule(when) if when else None
         applies = outcome(compiled, names) if compiled else True
         if changed and applies is True:
-            inside = f", as part of `{dotted(path)}`" if changed != path else ""
+            inside = f", as part of `{spelt(path)}`" if changed != path else ""
             problem = f"cannot change once the object exists{inside}"
             self.violations.append(Violation(changed, (), TRANSITION, problem))
         elif applies:

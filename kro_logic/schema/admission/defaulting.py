@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from kro_logic.base.json_data import Json
+from kro_logic.base.json_paths import Path
 from kro_logic.base.schema import Schema
 from kro_logic.cel.values import EvalError
 from kro_logic.schema.admission.built_in import OLD_ROOT, Demands, demands_of, zero_of
 from kro_logic.schema.admission.go_types import stored_quantity
 from kro_logic.schema.admission.validation_rules import compiled_rule
 from kro_logic.schema.admission.violations import TRANSITION, UNKNOWN, Violation
-from kro_logic.source.document import Path
 
 RESOURCE_FIELDS = ("apiVersion", "kind", "metadata")
 # `additionalProperties: true` allows any key, and yet the server prunes the values' own members.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from kro_logic.source.document import Path
+from kro_logic.base.json_paths import Path
 
 _STEP = r"\.([^.\[\]]+)|\['((?:[^'\\]|\\.)*)'\]"
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from kro_logic.base import names
+from kro_logic.base.json_paths import Path
 from kro_logic.base.schema import Schema
 from kro_logic.schema.admission.constraints import Validator, key_violations
 from kro_logic.schema.admission.defaulting import Decoder
 from kro_logic.schema.admission.violations import Violation
-from kro_logic.source.document import Path
 
 _MOST_ANNOTATION_BYTES = 256 * 1024
 _OWNER_FIELDS = ("apiVersion", "kind", "name", "uid")

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
+from kro_logic.base.json_paths import Path
 from kro_logic.base.names import JOB_NAME, SUBDOMAIN, name_rule
 from kro_logic.base.schema import Schema
 from kro_logic.schema.admission.built_in import OLD_ROOT, demands_of, enforced, zero_of
@@ -17,7 +18,6 @@ from kro_logic.schema.admission.updates import applied_over, unknown_paths
 from kro_logic.schema.admission.validation_rules import compiled_rule, outcome
 from kro_logic.schema.admission.violations import TRANSITION, Condition, Violation
 from kro_logic.schema.kinds import KindSchema
-from kro_logic.source.document import Path
 
 __all__ = ["Admission", "Violation", "admit", "validate", "validate_default"]
 

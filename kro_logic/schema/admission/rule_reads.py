@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from kro_logic.base.json_paths import Path
 from kro_logic.cel.syntax import Expr
-from kro_logic.source.document import Path
 
 _Place = tuple[str, tuple[str | None, ...]]
 _KEEP_ITEMS = ("filter", "sortBy")

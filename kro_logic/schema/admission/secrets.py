@@ -5,9 +5,9 @@ from __future__ import annotations
 from binascii import b2a_base64
 from collections.abc import Mapping
 
+from kro_logic.base.json_paths import Path
 from kro_logic.schema.admission.violations import UNKNOWN
 from kro_logic.schema.kinds import KindSchema
-from kro_logic.source.document import Path
 
 
 def string_data_moved(data: Mapping[str, object], kind: KindSchema) -> dict[str, object]:

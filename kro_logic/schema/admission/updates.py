@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from kro_logic.base.json_paths import Path
 from kro_logic.base.schema import Schema, map_values
 from kro_logic.schema.admission.violations import UNKNOWN
-from kro_logic.source.document import Path
 
 
 def counterpart(item: object, others: object, schema: Schema) -> object:

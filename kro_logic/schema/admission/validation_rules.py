@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property, lru_cache
 
+from kro_logic.base.json_paths import Path
 from kro_logic.base.schema import ValidationRule
 from kro_logic.cel.evaluator import compile_expression
 from kro_logic.cel.parser import parse
@@ -13,7 +14,6 @@ from kro_logic.cel.values import EvalError, LimitError, Value
 from kro_logic.schema.admission.built_in import UNPARSED
 from kro_logic.schema.admission.rule_reads import Read, reads_of
 from kro_logic.schema.admission.violations import UNDECIDED, shown
-from kro_logic.source.document import Path
 
 _KRO_MESSAGE = "validation failed"  # says nothing that the rule does not
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 import json
 from typing import NamedTuple
 
+from kro_logic.base.json_paths import Path, spelt
 from kro_logic.base.schema import Schema
 from kro_logic.cel.values import Failure
-from kro_logic.source.document import Path
 
 UNDECIDED = "undecided"
 TRANSITION = "transition"  # the keyword of what only an update breaks
@@ -32,7 +32,7 @@ class Violation(NamedTuple):
 
     @property
     def message(self) -> str:
-        subject = f"`{dotted(self.path)}`" if self.path else "the value"
+        subject = f"`{spelt(self.path)}`" if self.path else "the value"
         return f"{subject} {self.problem}"
 
 
@@ -44,15 +44,6 @@ class Condition(NamedTuple):
     reads: tuple[Path, ...]  # the unknown values, where they were written
     schema: Schema  # of the value that the demand is on
     rule: str = ""  # its CEL, if it is a rule
-
-
-def dotted(path: Path) -> str:
-    return "".join(map(step_text, path)).removeprefix(".")
-
-
-def step_text(step: str | int) -> str:
-    is_bracketed = isinstance(step, int) or "." in step or " " in step
-    return f"[{json.dumps(step, ensure_ascii=False)}]" if is_bracketed else f".{step}"
 
 
 def shown(value: object) -> str:

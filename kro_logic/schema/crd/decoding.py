@@ -5,12 +5,12 @@ from __future__ import annotations
 import json
 from typing import Any, NamedTuple
 
+from kro_logic.base.json_paths import Path
 from kro_logic.base.schema import Schema, as_schema, map_values
 from kro_logic.schema.admission.constraints import Validator
 from kro_logic.schema.admission.defaulting import Decoder
 from kro_logic.schema.admission.violations import Violation
 from kro_logic.schema.crd.sizes import REQUEST_BYTES
-from kro_logic.source.document import Path
 
 _STRING: Schema = {"type": "string"}
 _BOOLEAN: Schema = {"type": "boolean"}

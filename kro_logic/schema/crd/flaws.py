@@ -8,16 +8,16 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from kro_logic.base import names
+from kro_logic.base.json_paths import Path, spelt
 from kro_logic.base.schema import as_schema
 from kro_logic.cel.patterns import pattern_error
 from kro_logic.cel.string_formats import fits_format
 from kro_logic.schema.admission.defaulting import RESOURCE_FIELDS
 from kro_logic.schema.admission.metadata import admit_metadata, embedded_violations
 from kro_logic.schema.admission.objects import validate_default
-from kro_logic.schema.admission.violations import Violation, dotted
+from kro_logic.schema.admission.violations import Violation
 from kro_logic.schema.bad_json import BadJson
 from kro_logic.schema.kinds import member
-from kro_logic.source.document import Path
 
 APPROVAL = "api-approved.kubernetes.io"
 _LONGEST_WARNING = 256
@@ -41,7 +41,7 @@ class Flaw(NamedTuple):
 def flaw_of(topic: str, violation: Violation, prefix: Path = ()) -> Flaw:
     """`prefix` leads from the part to the value that the violation's path starts at."""
     steps = (*prefix, *violation.path)
-    text = f"`{dotted(steps)}` {violation.problem}"
+    text = f"`{spelt(steps)}` {violation.problem}"
     return Flaw(topic, steps, text, violation.at_key, violation.choices)
 
 
@@ -152,7 +152,7 @@ def _field_flaws(role: str, part: Part) -> Iterator[Flaw]:
             for index, value in enumerate(given if isinstance(given, list) else [given]):
                 if given != "" and (problem := check(value)):
                     steps = (field, index) if isinstance(given, list) else (field,)
-                    yield Flaw(topic, steps, f"`{dotted(steps)}` {problem}")
+                    yield Flaw(topic, steps, f"`{spelt(steps)}` {problem}")
 
 
 def _without_namespace(metadata: Any) -> Any:

@@ -6,11 +6,11 @@ from functools import reduce
 
 from kro_logic.base.findings import Edit, Span
 from kro_logic.base.json_data import Json
+from kro_logic.base.json_paths import Path
 from kro_logic.base.schema import LIST_KEYS, RULES
 from kro_logic.cel.golang import parse_bool
 from kro_logic.schema.simple.openapi import KEYWORDS
 from kro_logic.schema.simple.syntax import BUILT_IN_TYPES, Marker, parse_declaration
-from kro_logic.source.document import Path
 from kro_logic.source.rgd import SCHEMA_PATH, Rgd, mapping_at
 
 Offsets = tuple[int, int]

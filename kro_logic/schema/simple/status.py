@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Container, Iterable, Mapping
 
+from kro_logic.base.json_paths import Path
 from kro_logic.base.schema import PRESERVES, Schema
 from kro_logic.cel.golang import parse_int
 from kro_logic.cel.names import RESERVED
 from kro_logic.engine.terms import Term, expect
-from kro_logic.source.document import Path
 
 _SEGMENT = re.compile(r'(?:\["([^"]*)"\]|([^.\[]+)|(?=\[(?!")))(?:\[(?!")([^\]]*)\])?\.?')
 _SCALARS: dict[str, Schema] = {

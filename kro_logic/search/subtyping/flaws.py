@@ -7,12 +7,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from kro_logic.engine.terms import Term
-from kro_logic.model.phrases import step_text
+from kro_logic.model.phrases import path_text
 
 Atoms = Mapping[str, Sequence[tuple[Any, ...]]]
 
 _MOST_WAYS_TO_A_PAIR = 25  # a shared pair may lie on exponentially many paths
-_STEPS = ("item", "value", "key", "content")
 
 
 class Flaw(NamedTuple):
@@ -24,15 +23,6 @@ class Flaw(NamedTuple):
     @property
     def path(self) -> str:
         return path_text(self.steps)
-
-
-def path_text(steps: Sequence[Any]) -> str:
-    return "".join(map(_step_text, steps)).removeprefix(".")
-
-
-def _step_text(step: Any) -> str:
-    is_known = isinstance(step, str) or (isinstance(step, Term) and step.name in _STEPS)
-    return step_text(step) if is_known else f".{step}"  # a user's relation may name any step
 
 
 class Trails:

@@ -8,10 +8,11 @@ from typing import Any
 from kro_logic.base.terminal import listed
 from kro_logic.engine.terms import Term
 from kro_logic.model.facts.store import Thing
+from kro_logic.model.phrases import path_text
 from kro_logic.schema.admission.violations import shown
 from kro_logic.search.subtyping.answers import Counterexample, Difference, Type
 from kro_logic.search.subtyping.constraint_facts import constraints_of
-from kro_logic.search.subtyping.flaws import Flaw, path_text
+from kro_logic.search.subtyping.flaws import Flaw
 from kro_logic.values.outliers import BOUNDS
 
 _FORMS = {
