@@ -18,14 +18,14 @@ from kro_logic.source.rgd import SCHEMA_PATH, Rgd, list_at, mapping_at
 
 _STATED_ELSEWHERE = frozenset(
     (
-        *(".metadata", ".status.conditions[]", ".status.resources[]", ".spec.resources[].template"),
+        *("metadata", "status.conditions[]", "status.resources[]", "spec.resources[].template"),
         *(
-            ".spec.schema.spec",
-            ".spec.schema.types",
-            ".spec.schema.status",
-            ".spec.schema.validation",
+            "spec.schema.spec",
+            "spec.schema.types",
+            "spec.schema.status",
+            "spec.schema.validation",
         ),
-        *(f".spec.schema.previousVersions[].{part}" for part in ("spec", "types", "status")),
+        *(f"spec.schema.previousVersions[].{part}" for part in ("spec", "types", "status")),
     )
 )
 _SYNTAXES = {
@@ -64,8 +64,8 @@ class FormFacts(SlotTree):
         document, add = rgd.document, self.facts.add
         self.state(document, (), document.data)
         add("rgd_heading", rgd_id, quote(document.api_version), quote(document.kind), len(rgd.name))
-        self.state_keys(rgd_id, ".spec", mapping_at(document.data, "spec"))
-        self.state_keys(rgd_id, ".spec.schema", rgd.schema)
+        self.state_keys(rgd_id, "spec", mapping_at(document.data, "spec"))
+        self.state_keys(rgd_id, "spec.schema", rgd.schema)
         if isinstance(scope := rgd.schema.get("scope"), str):
             add("scope_written", rgd_id, quote(scope))
         rollout = mapping_at(mapping_at(document.data, "spec"), "rollout")
