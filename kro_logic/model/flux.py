@@ -20,7 +20,7 @@ def state_openings(batch: Batch) -> None:
 
             for site in compiled.site_ids:
                 for opening in openings(site.text):
-                    batch.facts.add("opening", compiled.id, opening)
+                    batch.facts.add("flux_opening", compiled.id, opening)
 
 
 def name_the_cause(batch: Batch) -> None:

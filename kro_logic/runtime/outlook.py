@@ -92,7 +92,7 @@ class Outlook:
     def _state_expression(self, site: Site, node: Expr, reads: ReadIndex) -> int:
         own = self._nodes[site.index, node] = self._facts.new(Thing())
         if node.kind in ("call", "method"):
-            self._facts.add("call", own, quote(node.name))
+            self._facts.add("calls", own, quote(node.name))
         elif node.kind == "select":
             self._facts.add("selection", own)
         elif node.kind == "macro" and node.name != "cel.bind":
@@ -118,7 +118,7 @@ class Outlook:
             self._facts.add("waits_on", root, self._place(other, ()))
         for site in (*resource.for_each, *resource.include_when):
             if site.expr:
-                predicate = "ranges_over" if site.role == "for_each" else "included_if"
+                predicate = "collects_from" if site.role == "for_each" else "included_if"
                 self._facts.add(predicate, root, self._expressions[site.index])
         sites = [site for site in resource.fields if site.expr]
         self._state_slots(root, slots_of(sites, resource.body_path))

@@ -17,9 +17,10 @@ signature(two_variables, "transformMap", macro(2), Parameters, map(var(a), var(b
 signature(two_variables, "transformMapEntry", macro(2), Parameters, map(var(a), var(b))) :-
     Parameters = ((dyn, map(var(a), var(b))); (dyn, bool, map(var(a), var(b)))).
 
-binds("cel.bind", value; ("optMap"; "optFlatMap"), content; "sortBy", item).
-range_style(Macro, Style) :- call(Macro, Function, macro(_), _), binds(Function, Style).
-range_style(Macro, loop(Count)) :- call(Macro, Function, macro(Count), _), not binds(Function, _).
+binding_style("cel.bind", value; ("optMap"; "optFlatMap"), content; "sortBy", item).
+range_style(Macro, Style) :- call(Macro, Function, macro(_), _), binding_style(Function, Style).
+range_style(Macro, loop(Count)) :-
+    call(Macro, Function, macro(Count), _), not binding_style(Function, _).
 
 ranging(Macro, Style, Type) :- range_style(Macro, Style), operand_type(Macro, 0, Type).
 

@@ -89,7 +89,7 @@ attempt(use(Function, Style, Arity, Arguments), Parameters, Arguments, Result) :
 
 succeeded(Use, Parameters, Result, A, B) :-
     attempt(Use, Parameters, Arguments, Result), matched(Parameters, Arguments, A, B).
-ruled_out(Use, Parameters) :-
+overload_fails(Use, Parameters) :-
     attempt(Use, Parameters, Arguments, _), mismatched(Parameters, Arguments).
 
 filling(Result, A, B) :- succeeded(_, _, Result, A, B).
@@ -107,22 +107,23 @@ filled(map(P, Q), A, B, map(K, V)) :-
 binds_first(use(Function, Style, 1, ((), list(free))), Parameters) :-
     overload(Function, Style, 1, ((), list(int)), _),
     overload(Function, Style, 1, Parameters, _), Parameters != ((), list(int)).
-ruled_out(Use, Parameters) :- resolving(Use), binds_first(Use, Parameters).
+overload_fails(Use, Parameters) :- resolving(Use), binds_first(Use, Parameters).
 
-gives(Use, Parameters, Type) :-
+overload_gives(Use, Parameters, Type) :-
     succeeded(Use, Parameters, Result, A, B), filled(Result, A, B, Type),
     not binds_first(Use, Parameters).
 
 % Every matching overload counts, and if their results differ the result is `dyn`.
 % The unbound variables of two overloads are different ones.
 unbound(free; list(free); optional(free)).
-resolved(Use, dyn) :- gives(Use, _, One), gives(Use, _, Other), One < Other.
-resolved(Use, dyn) :- gives(Use, One, Type), gives(Use, Other, Type), One < Other, unbound(Type).
+resolved(Use, dyn) :- overload_gives(Use, _, One), overload_gives(Use, _, Other), One < Other.
+resolved(Use, dyn) :-
+    overload_gives(Use, One, Type), overload_gives(Use, Other, Type), One < Other, unbound(Type).
 
-agrees(Use, Type, Parameters) :- gives(Use, Parameters, Type), not unbound(Type).
-agrees(Use, Type, Parameters) :- gives(Use, _, Type), ruled_out(Use, Parameters).
+agrees(Use, Type, Parameters) :- overload_gives(Use, Parameters, Type), not unbound(Type).
+agrees(Use, Type, Parameters) :- overload_gives(Use, _, Type), overload_fails(Use, Parameters).
 resolved(use(Function, Style, Arity, Arguments), Type) :-
-    gives(use(Function, Style, Arity, Arguments), Chosen, Type),
+    overload_gives(use(Function, Style, Arity, Arguments), Chosen, Type),
     overloads(Function, Style, Arity, Count),
     Count - 1 <= #count {
         Other : agrees(use(Function, Style, Arity, Arguments), Type, Other), Other != Chosen

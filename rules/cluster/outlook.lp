@@ -5,8 +5,8 @@
 #defined reads/3.
 % reads_members(Expr, Root): it depends on which objects a collection has.
 #defined reads_members/2.
-% ranges_over(Root, Expr): an entry of the resource's `forEach`.
-#defined ranges_over/2.
+% collects_from(Root, Expr): an entry of the resource's `forEach`.
+#defined collects_from/2.
 % included_if(Root, Expr): an entry of its `includeWhen`. waits_on(Root, Other): a dependency.
 #defined included_if/2.
 #defined waits_on/2.
@@ -16,11 +16,11 @@
 % its template.
 #defined template_slot/3.
 #defined fills/2.
-% call(Expr, Function), selection(Expr) for `a.f`, and operand(Expr, Position, Operand).
+% calls(Expr, Function), selection(Expr) for `a.f`, and operand(Expr, Position, Operand).
 % loop(Expr): a macro that may never evaluate its body.
 #defined loop/1.
 #defined selection/1.
-#defined call/2.
+#defined calls/2.
 #defined operand/3.
 
 % may_end(Wait): for `object(Root)` to exist, or for `value(Expr)` to be there or to become true.
@@ -35,7 +35,7 @@ from_cluster(Expr) :- from_resource(Expr).
 % dead_end(Expr, Lookup): labels or annotations will come, but not the one that is looked up in
 % them.
 lookup(Expr) :- selection(Expr).
-lookup(Expr) :- call(Expr, "_[_]").
+lookup(Expr) :- calls(Expr, "_[_]").
 dead_end(Expr, Lookup) :-
     reads(Expr, Place, as_is), tagging(Place), operand(Lookup, 0, Expr), lookup(Lookup),
     not from_cluster(Lookup).
@@ -56,7 +56,7 @@ within_placeholder(Place) :- place(Place, Parent, _), within_placeholder(Parent)
 holds_placeholder(Parent) :- place(Place, Parent, _), placeholder(Place).
 holds_placeholder(Parent) :- place(Place, Parent, _), holds_placeholder(Place).
 
-varying_members(Root) :- ranges_over(Root, Expr), from_resource(Expr).
+varying_members(Root) :- collects_from(Root, Expr), from_resource(Expr).
 
 % copied(Place): the template fills it, or what holds it, with something from the cluster.
 at_slot(Root, Root) :- object_root(Root, template, _, _).
@@ -72,11 +72,11 @@ holds_copy(Above) :- holds_copy(Slot), template_slot(Slot, Above, _).
 % fallback(Expr, Test): it is needed only while the test is false or empty. A cluster that makes
 % progress turns tests true, so the branch that a true test leads to is no fallback.
 fallback(Second, First) :-
-    call(Expr, ("or"; "orValue"; "_||_")), operand(Expr, 0, First), operand(Expr, 1, Second).
-fallback(First, Second) :- call(Expr, "_||_"), operand(Expr, 0, First), operand(Expr, 1, Second).
-choice(Expr, Test) :- call(Expr, "_?_:_"), operand(Expr, 0, Test).
-fallback(Branch, Test) :- choice(Expr, Test), not call(Test, "!_"), operand(Expr, 2, Branch).
-fallback(Branch, Test) :- choice(Expr, Test), call(Test, "!_"), operand(Expr, 1, Branch).
+    calls(Expr, ("or"; "orValue"; "_||_")), operand(Expr, 0, First), operand(Expr, 1, Second).
+fallback(First, Second) :- calls(Expr, "_||_"), operand(Expr, 0, First), operand(Expr, 1, Second).
+chooses_by(Expr, Test) :- calls(Expr, "_?_:_"), operand(Expr, 0, Test).
+fallback(Branch, Test) :- chooses_by(Expr, Test), not calls(Test, "!_"), operand(Expr, 2, Branch).
+fallback(Branch, Test) :- chooses_by(Expr, Test), calls(Test, "!_"), operand(Expr, 1, Branch).
 
 % avoidable(Expr): the cluster may yet make it unnecessary.
 avoidable(Expr) :- fallback(Expr, Test), from_resource(Test).
@@ -84,15 +84,15 @@ avoidable(Operand) :- avoidable(Expr), operand(Expr, _, Operand).
 
 % steered(X): whether `object(Root)` is rendered, or `value(Expr)` is evaluated and counts, turns on
 % the cluster. A fault there is not certain, whatever it reads itself.
-gated(Root) :- included_if(Root, Expr), from_cluster(Expr).
-gated(Root) :- waits_on(Root, Other), gated(Other).
-steered(object(Root)) :- gated(Root).
+gated_by_cluster(Root) :- included_if(Root, Expr), from_cluster(Expr).
+gated_by_cluster(Root) :- waits_on(Root, Other), gated_by_cluster(Other).
+steered(object(Root)) :- gated_by_cluster(Root).
 steered(object(Root)) :- varying_members(Root).
-short_circuits(Expr) :- call(Expr, ("_?_:_"; "or"; "orValue"; "_&&_"; "_||_")).
+short_circuits(Expr) :- calls(Expr, ("_?_:_"; "or"; "orValue"; "_&&_"; "_||_")).
 short_circuits(Expr) :- loop(Expr).
 steered(value(Later)) :-
     short_circuits(Expr), operand(Expr, 0, Test), from_cluster(Test),
     operand(Expr, Position, Later), Position > 0.
 steered(value(First)) :-
-    call(Expr, ("_&&_"; "_||_")), operand(Expr, 0, First), operand(Expr, 1, Test), from_cluster(Test).
+    calls(Expr, ("_&&_"; "_||_")), operand(Expr, 0, First), operand(Expr, 1, Test), from_cluster(Test).
 steered(value(Operand)) :- steered(value(Expr)), operand(Expr, _, Operand).

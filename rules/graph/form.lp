@@ -70,8 +70,8 @@ in_selector(Slot) :- in_selector(Parent), slot(Slot, Parent, _).
 nameless_reference(Mapping) :-
     blank_name(Mapping), mapping(Mapping, Slot), slot_form(Slot, reference_metadata),
     enabled(free_selectors).
-gives(Mapping, Key) :- mapping_key(Mapping, Key), Key != "name".
-gives(Mapping, "name") :- mapping_key(Mapping, "name"), not nameless_reference(Mapping).
+gives_field(Mapping, Key) :- mapping_key(Mapping, Key), Key != "name".
+gives_field(Mapping, "name") :- mapping_key(Mapping, "name"), not nameless_reference(Mapping).
 
 form_json(Form, Form)   :- Form = (string; integer; boolean).
 form_json(free_object, object).

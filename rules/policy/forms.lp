@@ -79,7 +79,7 @@ takes_keys(variable(Macro, 0), Range) :-
 % Literals.
 gives(Expr, Expr)    :- literal(Expr, Type), Type != null.
 gives(Expr, nothing) :- literal(Expr, null).
-builds(Expr) :- aggregate(Expr, (list; map), _).
+makes_container(Expr) :- aggregate(Expr, (list; map), _).
 named_part(Expr, Position, Item) :- aggregate(Expr, list, _), operand(Expr, Position, Item).
 map_pair(Expr, Key, Member) :-
     aggregate(Expr, map, _), operand(Expr, Position, Key), Position \ 2 = 0,
@@ -117,14 +117,14 @@ escaped_key(Expr, Key) :-
 selected_key(Expr, Key) :- escaped_key(Expr, Key).
 selected_key(Expr, Key) :- select(Expr, _, Key, _), not escaped_key(Expr, _).
 by_key(Expr, Operand, Key) :- select(Expr, Operand, _, (plain; optional)), selected_key(Expr, Key).
-indexing(Expr, Operand, Index) :- way(Expr, indexed, Operand), way(Expr, key, Index).
-by_key(Expr, Operand, Key) :- indexing(Expr, Operand, Index), written_constant(Index, Key).
-takes_items(Expr, Operand) :- indexing(Expr, Operand, Index), not written_constant(Index, _).
+by_index(Expr, Operand, Index) :- way(Expr, indexed, Operand), way(Expr, key, Index).
+by_key(Expr, Operand, Key) :- by_index(Expr, Operand, Index), written_constant(Index, Key).
+takes_items(Expr, Operand) :- by_index(Expr, Operand, Index), not written_constant(Index, _).
 lenient(Expr) :- select(Expr, _, _, optional).
 lenient(Expr) :- call(Expr, "_[?_]", _, _).
 lenient(Expr) :- by_key(Expr, _, _), has_type(Expr, optional(_)).
 lenient(Expr) :- lenient(Operand), by_key(Expr, Operand, _).
-lenient(Expr) :- lenient(Operand), indexing(Expr, Operand, _).
+lenient(Expr) :- lenient(Operand), by_index(Expr, Operand, _).
 
 selects_from(Expr, Form, Key) :- by_key(Expr, Operand, Key), gives(Operand, Form).
 looks_up(Form, Key) :- selects_from(_, Form, Key).
@@ -134,7 +134,7 @@ gives(Expr, nothing) :- lenient(Expr), takes_items(Expr, _).
 
 % Lists and maps made from others.
 merge_call(Expr) :- way(Expr, overlay, _).
-builds(Expr) :- merge_call(Expr).
+makes_container(Expr) :- merge_call(Expr).
 merged_form(Expr, under, Form) :- way(Expr, (underlay; blended), Under), gives(Under, Form).
 merged_form(Expr, over, Form)  :- way(Expr, overlay, Over), gives(Over, Form).
 has_part(Expr, Key, X) :- merged_form(Expr, _, Form), has_part(Form, Key, X).
@@ -146,7 +146,7 @@ reuses_items(Expr, List) :- way(Expr, members, List), has_type(List, list(_)).
 reuses_items(Expr, Body) :- way(Expr, entries, Body).
 reuses_items(Expr, items_of(List)) :- way(Expr, flattened, List), has_type(List, list(list(_))).
 takes_items(items_of(List), List) :- reuses_items(_, items_of(List)).
-builds(Expr) :- reuses_items(Expr, _).
+makes_container(Expr) :- reuses_items(Expr, _).
 reused_form(Expr, Form) :- reuses_items(Expr, List), gives(List, Form).
 has_part(Expr, any, X) :- reused_form(Expr, Form), has_part(Form, _, X).
 opaque(Expr, X)        :- reused_form(Expr, Form), opaque(Form, X).
@@ -156,16 +156,16 @@ gives(Expr, mark(Source)) :- reused_form(Expr, mark(Source)).
 takes_unknown_apart(Expr) :- way(Expr, members, List), not has_type(List, list(_)).
 adds_member(Expr, X) :- way(Expr, (element; keyed), X), not takes_unknown_apart(Expr).
 named_part(Expr, any, X) :- adds_member(Expr, X).
-builds(Expr) :- adds_member(Expr, _).
+makes_container(Expr) :- adds_member(Expr, _).
 
 % Anything else is computed, and not looked into.
 any_expression(Expr) :- site(_, _, _, Expr).
 any_expression(Expr) :- subexpression(_, Expr).
 computed(Expr) :-
-    any_expression(Expr), not literal(Expr, _), not builds(Expr), not passes(Expr, _),
+    any_expression(Expr), not literal(Expr, _), not makes_container(Expr), not passes(Expr, _),
     not passes_present(Expr, _), not by_key(Expr, _, _), not takes_items(Expr, _),
     not may_vanish(Expr).
-gives(Expr, Expr) :- builds(Expr).
+gives(Expr, Expr) :- makes_container(Expr).
 gives(Expr, Expr) :- computed(Expr).
 gives(Expr, nothing) :- computed(Expr), has_type(Expr, optional(_)).
 flat_type(string; int; uint; double; bool; bytes; timestamp; duration).

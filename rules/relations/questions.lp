@@ -22,12 +22,12 @@ side_type(Side, dyn)           :- side_declared(Side, _, Node), typeless(Node).
 side_type(Side, endless(Node)) :- side_declared(Side, _, Node), endless(Node).
 side_type(Side, Type)          :- side_given(Side, Type).
 
-side(Side, types, Type)   :- side_type(Side, Type).
-side(Side, schemas, Node) :- side_schema(Side, Node).
+side_over(Side, types, Type)   :- side_type(Side, Type).
+side_over(Side, schemas, Node) :- side_schema(Side, Node).
 
 posed(Question, Relation, Left, Right) :-
     question(Question, Relation, LeftSide, RightSide), relation(Relation, Over),
-    side(LeftSide, Over, Left), side(RightSide, Over, Right).
+    side_over(LeftSide, Over, Left), side_over(RightSide, Over, Right).
 asks(Relation, Left, Right) :- posed(_, Relation, Left, Right).
 
 % A list or map of nothing but itself has no finite CEL type, so it is unfolded a step at a time.

@@ -5,7 +5,7 @@
 #defined next_integer/2.
 #defined constraint_reads/2.
 #defined tried/2.
-#defined breaks/3.
+#defined constraint_refuses/3.
 
 relation(subtype, schemas).
 
@@ -23,7 +23,7 @@ testing(Left, Right, Value, Form) :- shared(Left, Right, Form), member(Left, Val
 mismatch(subtype, Left, Right, value(Value)) :-
     testing(Left, Right, Value, _), listed(Right, _), not listed(Right, Value).
 mismatch(subtype, Left, Right, value(Value)) :-
-    testing(Left, Right, Value, _), breaks(Value, Right, _).
+    testing(Left, Right, Value, _), constraint_refuses(Value, Right, _).
 
 % Patterns, formats and CEL rules run outside clingo, which then starts again with the results.
 untried(Value, Right) :- testing(_, Right, Value, _), constraint(Right, _), not tried(Value, Right).
@@ -45,10 +45,11 @@ listed_up_to(Left, Right, Low) :-
     extent(Left, Right, integer, low, Low, bound(_, _)), lists_integer(Right, Low).
 wanted_next(Left, Right, Next) :- listed_up_to(Left, Right, Rank), next_integer(Rank, Next).
 listed_up_to(Left, Right, Next) :- wanted_next(Left, Right, Next), lists_integer(Right, Next).
-covered(Left, Right, integer) :- listed_up_to(Left, Right, High), limit(Left, integer, high, High).
+wholly_listed(Left, Right, integer) :-
+    listed_up_to(Left, Right, High), limit(Left, integer, high, High).
 
 mismatch(subtype, Left, Right, unlisted(Form)) :-
-    spanning(Left, Right, Form), finite(Right, Form), not covered(Left, Right, Form).
+    spanning(Left, Right, Form), finite(Right, Form), not wholly_listed(Left, Right, Form).
 
 % Lists.
 given_items(Left, Right, Item) :- spanning(Left, Right, array), has_items(Left, Item).
@@ -113,11 +114,11 @@ doubt(subtype, Left, Right, constraint(Constraint)) :-
 
 % Even then both must see one value, and they run after defaults are filled in. So do checks for
 % repeats.
-reading(Left, Right, constraint(Constraint), Part) :-
+rule_reading(Left, Right, constraint(Constraint), Part) :-
     must_meet(Left, Right, Constraint), constraint_reads(Constraint, Part).
-relies_on(Left, Right, Why, Left, Right) :- reading(Left, Right, Why, everything).
+relies_on(Left, Right, Why, Left, Right) :- rule_reading(Left, Right, Why, everything).
 relies_on(Left, Right, Why, Given, Wanted) :-
-    reading(Left, Right, Why, Name), field_pair(Left, Right, Name, Given, Wanted).
+    rule_reading(Left, Right, Why, Name), field_pair(Left, Right, Name, Given, Wanted).
 
 distinct_items(Left, Right, Item, Wanted) :-
     distinct_enough(Left, Right), item_pair(Left, Right, Item, Wanted).
@@ -134,6 +135,6 @@ doubt(subtype, Left, Right, Why) :-
 doubt(subtype, Left, Right, Why) :-
     relies_on(Left, Right, Why, Given, Wanted), other_default(Given, Wanted), Given != Left.
 doubt(subtype, Left, Right, Why) :-
-    reading(Left, Right, Why, Name), defaulted(Right, Name), not defaulted(Left, Name).
+    rule_reading(Left, Right, Why, Name), defaulted(Right, Name), not defaulted(Left, Name).
 doubt(subtype, Left, Right, repeats) :-
     distinct_items(Left, Right, Item, Wanted), other_default(Item, Wanted).

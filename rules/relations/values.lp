@@ -109,10 +109,11 @@ reaches(Node, array, (low; high), Zero) :-
 
 demand_count(Node, Count) :-
     offers(Node, object), not finite(Node, object), Count = #count { Name : demands(Node, Name) }.
-demanded(Node, Name, Child) :- demands(Node, Name), property(Node, Name, Child).
-demanded(Node, Name, Child) :- demands(Node, Name), not property(Node, Name, _), rest(Node, Child).
-suppliable(Node, Name) :- demanded(Node, Name, Child), inhabited(Child).
-suppliable(Node, Name) :- demanded(Node, Name, Child), keeps_null(Child).
+demanded_field(Node, Name, Child) :- demands(Node, Name), property(Node, Name, Child).
+demanded_field(Node, Name, Child) :-
+    demands(Node, Name), not property(Node, Name, _), rest(Node, Child).
+suppliable(Node, Name) :- demanded_field(Node, Name, Child), inhabited(Child).
+suppliable(Node, Name) :- demanded_field(Node, Name, Child), keeps_null(Child).
 
 % The forms that a pattern, format, rule or other unmodelled keyword bears on.
 keyword_form(("pattern"; "format"), string; "multipleOf", (integer; fraction)).

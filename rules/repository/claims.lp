@@ -12,16 +12,16 @@ made_by_kro(Crd) :-
     run_crd_label(Crd, "app.kubernetes.io/managed-by", "kro"),
     not run_crd_label(Crd, "kro.run/owned", _).
 
-claimant(Rgd) :- run_rgd(Rgd, _).
-claimant(Crd) :- run_crd(Crd), not made_by_kro(Crd).
+lays_claim(Rgd) :- run_rgd(Rgd, _).
+lays_claim(Crd) :- run_crd(Crd), not made_by_kro(Crd).
 
 claim(Rgd, name(Name)) :- run_rgd(Rgd, Name), Name != "".
-claim(Doc, kind(Group, Kind)) :- claimant(Doc), run_kind(Doc, Group, Kind, _).
-claim(Doc, plural(Group, Plural)) :- claimant(Doc), run_kind(Doc, Group, _, Plural).
+claim(Doc, kind(Group, Kind)) :- lays_claim(Doc), run_kind(Doc, Group, Kind, _).
+claim(Doc, plural(Group, Plural)) :- lays_claim(Doc), run_kind(Doc, Group, _, Plural).
 
 % Each claim is held against the first of its circle, which is linear where pairs would not be.
-claimed(Claim) :- claim(_, Claim).
-contested(Claim) :- claimed(Claim), #count { Doc : claim(Doc, Claim) } > 1.
+is_claimed(Claim) :- claim(_, Claim).
+contested(Claim) :- is_claimed(Claim), #count { Doc : claim(Doc, Claim) } > 1.
 contender(Doc, Claim) :- contested(Claim), claim(Doc, Claim).
 claim_in(run, Claim, Doc) :- contender(Doc, Claim).
 claim_in(Circle, Claim, Doc) :- contender(Doc, Claim), run_together(Doc, Circle).
@@ -32,11 +32,12 @@ later_claim(Rgd, Claim, First, Circle) :-
     first_claim(Circle, Claim, First), claim_in(Circle, Claim, Rgd), run_rgd(Rgd, _), Rgd != First.
 
 % A rival in the same folder or cluster is `certain` to collide; one elsewhere is only `possible`.
-collides(Rgd, Claim) :- later_claim(Rgd, Claim, _, Circle), Circle != run.
+surely_collides(Rgd, Claim) :- later_claim(Rgd, Claim, _, Circle), Circle != run.
 rival(Rgd, Claim, Rival, certain) :-
-    collides(Rgd, Claim),
+    surely_collides(Rgd, Claim),
     Rival = #min { First : later_claim(Rgd, Claim, First, Circle), Circle != run }.
-rival(Rgd, Claim, Rival, possible) :- later_claim(Rgd, Claim, Rival, run), not collides(Rgd, Claim).
+rival(Rgd, Claim, Rival, possible) :-
+    later_claim(Rgd, Claim, Rival, run), not surely_collides(Rgd, Claim).
 
 % One report for each pair: a shared name explains a shared kind, and that a shared plural.
 shares_name(Rgd, Rival) :- rival(Rgd, _, Rival, _), claim(Rgd, name(N)), claim(Rival, name(N)).

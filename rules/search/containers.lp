@@ -26,7 +26,7 @@ made(Handle) :- concrete(container(_, Handle, _)).
 
 % builds(Expr, Env, Kind, Extent): an expression makes a container, unless a part of it fails.
 evaluates(Expr, Env, container(Kind, built(Expr, Env), Extent)) :-
-    builds(Expr, Env, Kind, Extent), not fails(Expr, Env).
+    builds(Expr, Env, Kind, Extent), not fails_in(Expr, Env).
 made(built(Expr, Env)) :- builds(Expr, Env, _, _).
 counted(Handle, 0, 0) :- made(Handle).
 
@@ -46,7 +46,7 @@ has_entry(Handle, Key, Value) :-
 has_key(Handle, Key) :-
     cell_key(Handle, Position, Key), cell(Handle, Position, Value), Value != absent.
 unmatched(Expr, Env, Mode, Handle, scalar(Type, X)) :-
-    asks(Expr, Env, Mode, container(map, Handle, _), scalar(Type, X)), made(Handle),
+    looks_into(Expr, Env, Mode, container(map, Handle, _), scalar(Type, X)), made(Handle),
     not has_key(Handle, scalar(Type, X)).
 gets(Expr, Env, Mode, missing(map(Handle), Key)) :-
     unmatched(Expr, Env, Mode, Handle, Key), not has_key(Handle, open(cluster)).
@@ -55,7 +55,7 @@ gets(Expr, Env, Mode, unknown) :-
 
 % Indexes. An integer too large for clingo is text, which sorts after every number.
 indexes(Expr, Env, Mode, Handle, Extent, Index) :-
-    asks(Expr, Env, Mode, container(list, Handle, Extent), scalar(int, Index)).
+    looks_into(Expr, Env, Mode, container(list, Handle, Extent), scalar(int, Index)).
 gets(Expr, Env, Mode, found(Value)) :-
     indexes(Expr, Env, Mode, Handle, Extent, Index), counted(Handle, Position, Index),
     Position < Extent, cell(Handle, Position, Value), Value != absent.
@@ -92,7 +92,7 @@ evaluates(Expr, Env, scalar(bool, Result)) :-
 evaluates(Expr, Env, scalar(int, Size)) :-
     takes_shallow(Expr, Env, "size", 0, container(_, Handle, Extent)),
     counted(Handle, Extent, Size).
-asks(Expr, Env, test, Map, Key) :-
+looks_into(Expr, Env, test, Map, Key) :-
     takes_shallow(Expr, Env, "@in", 1, Map), given(Expr, Env, _, 0, Key).
 
 would_walk(Expr, Env, both(Kind, Left, Offset, Right), (Left, Right), Offset + Extent) :-

@@ -1,6 +1,6 @@
 % What each expression gives on the abstract instance.
 %
-% evaluates(Expr, Env, Value) or fails(Expr, Env). With neither, nothing is claimed beneath it.
+% evaluates(Expr, Env, Value) or fails_in(Expr, Env). With neither, nothing is claimed beneath it.
 % An Env is `top`, `self(Input)` in a validation rule, or `at(Env, Position)` in a loop. A value is
 %   scalar(Type, X)                  such as `scalar(int, 3)`
 %   none, some(Value)                an optional
@@ -44,11 +44,11 @@ rule_sees(Macro, Name, Binding) :-
 local_name(Expr, Scope, Binding) :- rule_sees(Scope, Name, Binding), identifier(Expr, Scope, Name).
 
 % Failure starts where a node `raises`, and spreads to each node that its failure `spoils`.
-fails(Expr, Env) :- raises(Expr, Env, _).
-fails(Expr, Env) :- spoils(_, _, Expr, Env).
-spoils(Operand, Env, Expr, Env) :- fails(Operand, Env), select(Expr, Operand, _, _).
+fails_in(Expr, Env) :- raises(Expr, Env, _).
+fails_in(Expr, Env) :- spoils(_, _, Expr, Env).
+spoils(Operand, Env, Expr, Env) :- fails_in(Operand, Env), select(Expr, Operand, _, _).
 spoils(Operand, Env, Expr, Env) :-
-    fails(Operand, Env), operand(Expr, Position, Operand), not lazy(Expr, Position).
+    fails_in(Operand, Env), operand(Expr, Position, Operand), not lazy(Expr, Position).
 
 % Conditions. One that the cluster decides may go either way.
 truth(Expr, Env, Holds) :- tested(Expr), evaluates(Expr, Env, scalar(bool, Holds)).
@@ -76,7 +76,7 @@ evaluates(Expr, Env, scalar(bool, Decisive)) :-
 evaluates(Expr, Env, scalar(bool, Holds)) :-
     side(Expr, Env, 0, Holds), side(Expr, Env, 1, Holds).
 spoils(Operand, Env, Expr, Env) :-
-    junction(Expr, Decisive, Side, Operand), fails(Operand, Env),
+    junction(Expr, Decisive, Side, Operand), fails_in(Operand, Env),
     not side(Expr, Env, 1 - Side, Decisive).
 
 % `?:`, `orValue` and `or` take the value, or the failure, of one operand.
@@ -92,7 +92,8 @@ raises(Expr, Env, error(mistyped)) :-
 
 evaluates(Expr, Env, Value) :-
     defers_to(Expr, Env, Other, OtherEnv), evaluates(Other, OtherEnv, Value).
-spoils(Other, OtherEnv, Expr, Env) :- defers_to(Expr, Env, Other, OtherEnv), fails(Other, OtherEnv).
+spoils(Other, OtherEnv, Expr, Env) :-
+    defers_to(Expr, Env, Other, OtherEnv), fails_in(Other, OtherEnv).
 
 % Optionals.
 on_optional("orValue"; "or"; "value"; "hasValue"; "?"; "optional.of"; "dyn").
@@ -114,38 +115,39 @@ raises(Expr, Env, error(empty)) :- unwraps(Expr, Env, "value", none).
 
 % Selection and indexing. After one `.?`, every later step is optional.
 index_mode("_[_]", plain; "_[?_]", optional).
-asks(Expr, Env, Mode, Target, scalar(string, Name)) :-
+looks_into(Expr, Env, Mode, Target, scalar(string, Name)) :-
     evaluates(Operand, Env, Target), select(Expr, Operand, Name, Mode), in_use(Expr).
 indexing(Expr, Mode, Position, Operand) :-
     index_mode(Function, Mode), call(Expr, Function, _, _), in_use(Expr),
     operand(Expr, Position, Operand).
 index_part(Expr, Env, Mode, Position, Value) :-
     indexing(Expr, Mode, Position, Operand), evaluates(Operand, Env, Value).
-asks(Expr, Env, Mode, Target, Key) :-
+looks_into(Expr, Env, Mode, Target, Key) :-
     index_part(Expr, Env, Mode, 0, Target), index_part(Expr, Env, Mode, 1, Key).
-asks(Expr, Env, optional, Target, Key) :- asks(Expr, Env, Mode, some(Target), Key), Mode != test.
-asks(Expr, Env, test, Target, Key)     :- asks(Expr, Env, test, some(Target), Key).
+looks_into(Expr, Env, optional, Target, Key) :-
+    looks_into(Expr, Env, Mode, some(Target), Key), Mode != test.
+looks_into(Expr, Env, test, Target, Key)     :- looks_into(Expr, Env, test, some(Target), Key).
 
 % gets(Expr, Env, Mode, Answer): `found(Value)`, `missing(Target, Key)` or `unknown`.
 gets(Expr, Env, Mode, found(Value)) :-
-    asks(Expr, Env, Mode, container(map, Handle, _), Key), has_entry(Handle, Key, Value),
+    looks_into(Expr, Env, Mode, container(map, Handle, _), Key), has_entry(Handle, Key, Value),
     Value != absent.
 gets(Expr, Env, Mode, missing(map(Handle), Key)) :-
-    asks(Expr, Env, Mode, container(map, Handle, _), Key), has_entry(Handle, Key, absent).
+    looks_into(Expr, Env, Mode, container(map, Handle, _), Key), has_entry(Handle, Key, absent).
 unstated(Expr, Env, Mode, Input, scalar(Type, X)) :-
-    asks(Expr, Env, Mode, container(map, fields(Input), _), scalar(Type, X)),
+    looks_into(Expr, Env, Mode, container(map, fields(Input), _), scalar(Type, X)),
     not input_member(Input, scalar(Type, X), _, _), not input_alias(Input, scalar(Type, X), _),
     not input_supplied(Input, scalar(Type, X)).
 gets(Expr, Env, Mode, missing(map(fields(Input)), Key)) :-
     unstated(Expr, Env, Mode, Input, Key), input_closed(Input).
 gets(Expr, Env, Mode, unknown) :- unstated(Expr, Env, Mode, Input, _), not input_closed(Input).
-gets(Expr, Env, Mode, unknown) :- asks(Expr, Env, Mode, container(_, _, _), open(_)).
-gets(Expr, Env, Mode, unknown) :- asks(Expr, Env, Mode, open(cluster), _).
+gets(Expr, Env, Mode, unknown) :- looks_into(Expr, Env, Mode, container(_, _, _), open(_)).
+gets(Expr, Env, Mode, unknown) :- looks_into(Expr, Env, Mode, open(cluster), _).
 gets(Expr, Env, Mode, missing(nothing, Key)) :-
-    asks(Expr, Env, Mode, scalar(Type, _), Key), memberless(Type).
-memberless(string; int; bool; double; null).
-evaluates(Expr, Env, none) :- asks(Expr, Env, Mode, none, _), Mode != test.
-evaluates(Expr, Env, scalar(bool, false)) :- asks(Expr, Env, test, none, _).
+    looks_into(Expr, Env, Mode, scalar(Type, _), Key), has_no_members(Type).
+has_no_members(string; int; bool; double; null).
+evaluates(Expr, Env, none) :- looks_into(Expr, Env, Mode, none, _), Mode != test.
+evaluates(Expr, Env, scalar(bool, false)) :- looks_into(Expr, Env, test, none, _).
 
 evaluates(Expr, Env, Value)               :- gets(Expr, Env, plain, found(Value)).
 evaluates(Expr, Env, some(Value))         :- gets(Expr, Env, optional, found(Value)).

@@ -83,7 +83,7 @@ binds(Scope, self(Input), self, Value) :-
     input_rule(Input, Scope, _), input_value(Input, Value), Value != absent.
 tested(Expr) :- input_rule(_, _, Expr).
 breaks_rule(Input) :- input_rule(Input, _, Expr), truth(Expr, self(Input), false).
-breaks_rule(Input) :- input_rule(Input, _, Expr), fails(Expr, self(Input)).
+breaks_rule(Input) :- input_rule(Input, _, Expr), fails_in(Expr, self(Input)).
 illegal(Rgd) :- breaks_rule(Input), input_present(Input), input(Input, Rgd, _, _, _).
 
 items_differ(List, One, Other) :-

@@ -34,7 +34,7 @@ defers_to(Macro, Env, Body, at(Env, 0)) :-
     macro(Macro, "optFlatMap", _, Body), frame(Macro, at(Env, 0)).
 evaluates(Macro, Env, some(Value)) :-
     macro(Macro, "optMap", _, Body), evaluates(Body, at(Env, 0), Value).
-spoils(Body, at(Env, 0), Macro, Env) :- macro(Macro, "optMap", _, Body), fails(Body, at(Env, 0)).
+spoils(Body, at(Env, 0), Macro, Env) :- macro(Macro, "optMap", _, Body), fails_in(Body, at(Env, 0)).
 
 % Loops. What the cluster supplies is taken to have one member.
 would_walk(Macro, Env, Kind, Handle, Extent) :-
@@ -70,10 +70,10 @@ settled(Macro, Env) :- quantifier(Macro, Body, Decisive), truth(Body, at(Env, _)
 evaluates(Macro, Env, scalar(bool, Decisive)) :-
     settled(Macro, Env), quantifier(Macro, _, Decisive).
 spoils(Body, at(Env, Position), Macro, Env) :-
-    quantifier(Macro, Body, _), fails(Body, at(Env, Position)), not settled(Macro, Env).
+    quantifier(Macro, Body, _), fails_in(Body, at(Env, Position)), not settled(Macro, Env).
 evaluates(Macro, Env, scalar(bool, Result)) :-
     walks(Macro, Env, _, _, _), quantifier(Macro, _, Decisive), opposite(Decisive, Result),
-    not settled(Macro, Env), not fails(Macro, Env).
+    not settled(Macro, Env), not fails_in(Macro, Env).
 
 % The other loops keep the members that pass a filter, as they are or transformed.
 keeps_members("filter"; "exists_one"; "existsOne").
@@ -88,10 +88,10 @@ kept(Macro, Env, Position) :- loop_filter(Macro, Filter), truth(Filter, at(Env, 
 kept(Macro, Env, Position) :-
     loop_result(Macro, _), not loop_filter(Macro, _), frame(Macro, at(Env, Position)).
 spoils(Filter, at(Env, Position), Macro, Env) :-
-    loop_filter(Macro, Filter), fails(Filter, at(Env, Position)).
+    loop_filter(Macro, Filter), fails_in(Filter, at(Env, Position)).
 runs_body(Macro, Env, Position, Body) :- kept(Macro, Env, Position), loop_result(Macro, Body).
 spoils(Body, at(Env, Position), Macro, Env) :-
-    runs_body(Macro, Env, Position, Body), fails(Body, at(Env, Position)).
+    runs_body(Macro, Env, Position, Body), fails_in(Body, at(Env, Position)).
 
 cell(built(Macro, Env), Position, absent) :- visits(Macro, Env, _, _, Position, absent).
 cell(built(Macro, Env), Position, absent) :-
@@ -113,14 +113,14 @@ loop_ends(Macro, Env, Kind, Extent) :-
     loop_gives(Name, Kind).
 builds(Macro, Env, Kind, Extent) :- loop_ends(Macro, Env, Kind, Extent), Kind = (list; map).
 evaluates(Macro, Env, open(cluster)) :-
-    walks(Macro, Env, _, cluster, _), not quantifier(Macro, _, _), not fails(Macro, Env).
+    walks(Macro, Env, _, cluster, _), not quantifier(Macro, _, _), not fails_in(Macro, Env).
 
 counted(built(Macro, Env), 0, 0) :- loop_ends(Macro, Env, count, _).
-matched(Macro, Env, Count) :-
+match_count(Macro, Env, Count) :-
     loop_ends(Macro, Env, count, Extent), counted(built(Macro, Env), Extent, Count),
-    not fails(Macro, Env).
-evaluates(Macro, Env, scalar(bool, true))  :- matched(Macro, Env, 1).
-evaluates(Macro, Env, scalar(bool, false)) :- matched(Macro, Env, Count), Count != 1.
+    not fails_in(Macro, Env).
+evaluates(Macro, Env, scalar(bool, true))  :- match_count(Macro, Env, 1).
+evaluates(Macro, Env, scalar(bool, false)) :- match_count(Macro, Env, Count), Count != 1.
 
 % `transformMapEntry` gives the entries of all its results, and fails on a repeated key.
 entry_made(Macro, Env, Position, Key) :-
@@ -138,6 +138,6 @@ copies(entries(Macro, Env), map, Position, Handle, Position) :-
 unfollowed(Macro, Env) :- result_entry(Macro, Env, _, container(map, _, Extent)), Extent > 1.
 unfollowed(Macro, Env) :- result_entry(Macro, Env, _, open(_)).
 made(entries(Macro, Env)) :- loop_ends(Macro, Env, entries, _).
-evaluates(Macro, Env, open(cluster)) :- unfollowed(Macro, Env), not fails(Macro, Env).
+evaluates(Macro, Env, open(cluster)) :- unfollowed(Macro, Env), not fails_in(Macro, Env).
 evaluates(Macro, Env, container(map, entries(Macro, Env), Extent)) :-
-    loop_ends(Macro, Env, entries, Extent), not unfollowed(Macro, Env), not fails(Macro, Env).
+    loop_ends(Macro, Env, entries, Extent), not unfollowed(Macro, Env), not fails_in(Macro, Env).

@@ -89,7 +89,7 @@ unbound_in(Site) :- site_reads(Site, _, status, Resource), stopped(Resource).
 runs(Site, top) :- active_site(Site, _, _, status, _), not unbound_in(Site).
 
 % meets_error(Site, Expr, Error): the string fails, and the failure starts at this node.
-blamed(Site, Expr, Env) :- runs(Site, Env), site(Site, _, _, Expr), fails(Expr, Env).
+blamed(Site, Expr, Env) :- runs(Site, Env), site(Site, _, _, Expr), fails_in(Expr, Env).
 blamed(Site, Operand, OperandEnv) :-
     blamed(Site, Expr, Env), spoils(Operand, OperandEnv, Expr, Env).
 meets_error(Site, Expr, Error) :- blamed(Site, Expr, Env), raises(Expr, Env, Error).
@@ -130,15 +130,15 @@ cell(objects(Resource), Position, absent) :-
     not item_at(Resource, _, Position).
 
 reads_template(Expr, Env, Mode, Key, What, Item) :-
-    asks(Expr, Env, Mode, open(part(Part, Item)), Key), template_member(Part, Key, What).
+    looks_into(Expr, Env, Mode, open(part(Part, Item)), Key), template_member(Part, Key, What).
 gets(Expr, Env, Mode, unknown) :-
-    asks(Expr, Env, Mode, open(part(Part, _)), Key), not template_member(Part, Key, _).
+    looks_into(Expr, Env, Mode, open(part(Part, _)), Key), not template_member(Part, Key, _).
 gets(Expr, Env, Mode, found(open(part(Part, Item)))) :-
     reads_template(Expr, Env, Mode, _, part(Part), Item).
 gets(Expr, Env, Mode, found(Value)) :- reads_template(Expr, Env, Mode, _, value(Value), _).
 gets(Expr, Env, Mode, missing(Kind, Key)) :- reads_template(Expr, Env, Mode, Key, missing(Kind), _).
 gets(Expr, Env, Mode, found(Value)) :-
-    asks(Expr, Env, Mode, open(part(Part, _)), Key),
+    looks_into(Expr, Env, Mode, open(part(Part, _)), Key),
     template_member(Part, Key, instance_namespace(Rgd)), instance_namespace(Rgd, Input),
     input_value(Input, Value), Value != absent.
 
@@ -153,6 +153,6 @@ observed(Site, Item, container(list, Handle, Extent)) :-
 % The cluster may add to a mapping, or fill in what is left out.
 observed(Site, Item, open(cluster)) :-
     site_gives(Site, Item, (none; scalar(omit, _); container(map, _, _))).
-observed(Site, Item, open(cluster)) :- site_read(Site, Expr), fails(Expr, Item).
+observed(Site, Item, open(cluster)) :- site_read(Site, Expr), fails_in(Expr, Item).
 gets(Expr, Env, Mode, found(Value)) :-
     reads_template(Expr, Env, Mode, _, site(Site), Item), observed(Site, Item, Value).

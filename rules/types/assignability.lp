@@ -45,10 +45,10 @@ descends(assignable, map(Key, Value), Target, Name, Value, Wanted) :-
 mismatch(assignable, map(Key, Value), Target, kind) :-
     assigning(assignable, map(Key, Value), Target, _, object), Key != string.
 
-crosses(map, list; type, list; object, map).
+crosses_kinds(map, list; type, list; object, map).
 mismatch(Relation, Result, Target, kind) :-
     assigning(Relation, Result, Target, ResultKind, TargetKind),
-    ResultKind != TargetKind, TargetKind != object, not crosses(ResultKind, TargetKind),
+    ResultKind != TargetKind, TargetKind != object, not crosses_kinds(ResultKind, TargetKind),
     not library_object_into_map(ResultKind, TargetKind).
 
 library_object_into_map(object(Name), map) :- library_object(Name).

@@ -58,7 +58,7 @@ noticed(Old, New, added(Name))    :- differs(Old, New, added(Name)).
 noticed(Old, New, optional(Name)) :- differs(Old, New, optional(Name)).
 noticed(Old, New, setting("pattern")) :- differs(Old, New, setting("pattern")).
 noticed(Old, New, setting(Keyword)) :-
-    differs(Old, New, setting(Keyword)), bound_side(Keyword, _), compares(bounds).
+    differs(Old, New, setting(Keyword)), bound_side(Keyword, _), kro_compares(bounds).
 
 breaking(Old, New, setting("type")) :- differs(Old, New, setting("type")).
 breaking(Old, New, removed(Name))   :- differs(Old, New, removed(Name)).
@@ -71,7 +71,7 @@ breaking(Old, New, added(Name)) :-
 
 bound_side(("minimum"; "minLength"; "minItems"), low; ("maximum"; "maxLength"; "maxItems"), high).
 bounded(Old, New, Keyword, Rank) :-
-    pair(Old, New), bound_rank(New, Keyword, Rank), compares(bounds).
+    pair(Old, New), bound_rank(New, Keyword, Rank), kro_compares(bounds).
 breaking(Old, New, setting(Keyword)) :-
     bounded(Old, New, Keyword, _), not bound_rank(Old, Keyword, _).
 breaking(Old, New, setting(Keyword)) :-
@@ -82,16 +82,16 @@ breaking(Old, New, setting(Keyword)) :-
     Rank < Was.
 
 % Defaults and enum values are compared as bytes: the API server's spelling against the author's.
-default_bytes :- compares(defaults), not compares(canonical_defaults).
+default_bytes :- kro_compares(defaults), not kro_compares(canonical_defaults).
 sends_default(Node) :- sent_default(Node, Text), Text != "".
 noticed(Old, New, setting("default")) :-
     pair(Old, New), default_bytes, stored_default(Old, Text), not sent_default(New, Text).
 noticed(Old, New, setting("default")) :-
     pair(Old, New), default_bytes, sent_default(New, Text), not stored_default(Old, Text).
 noticed(Old, New, setting("default")) :-
-    differs(Old, New, setting("default")), compares(canonical_defaults).
+    differs(Old, New, setting("default")), kro_compares(canonical_defaults).
 breaking(Old, New, default_lost(Name)) :-
-    pair(Old, New), compares(defaults), required_field(Old, Name), required_field(New, Name),
+    pair(Old, New), kro_compares(defaults), required_field(Old, Name), required_field(New, Name),
     property(Old, Name, Before), stored_default(Before, _),
     property(New, Name, After), not sends_default(After).
 
@@ -102,7 +102,7 @@ noticed(Old, New, setting("enum")) :-
     enums(Old, New), sent_member(New, Text), not stored_member(Old, Text).
 
 % Keywords that kro compares as a whole. Any other change of one is harmless.
-breaks_if(lost, "x-kubernetes-preserve-unknown-fields") :- compares(unknown_fields).
+breaks_if(lost, "x-kubernetes-preserve-unknown-fields") :- kro_compares(unknown_fields).
 breaks_if(set, ("format"; "x-kubernetes-validations")) :- enabled(conservative_comparison).
 noticed(Old, New, setting(Keyword)) :- differs(Old, New, setting(Keyword)), breaks_if(_, Keyword).
 breaking(Old, New, setting(Keyword)) :-
@@ -111,9 +111,9 @@ breaking(Old, New, setting(Keyword)) :-
     differs(Old, New, setting(Keyword)), breaks_if(set, Keyword), setting(New, Keyword, _).
 
 noticed(Old, New, setting("enum")) :-
-    differs(Old, New, setting("enum")), not enums(Old, New), compares(enum_constraints).
+    differs(Old, New, setting("enum")), not enums(Old, New), kro_compares(enum_constraints).
 breaking(Old, New, setting("enum")) :-
-    differs(Old, New, setting("enum")), not setting(Old, "enum", _), compares(enum_constraints).
+    differs(Old, New, setting("enum")), not setting(Old, "enum", _), kro_compares(enum_constraints).
 
 % The rest of the conservative comparison: lists, and whether an object takes other keys.
 conservative(Old, New, Keyword) :-

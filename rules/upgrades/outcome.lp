@@ -12,7 +12,7 @@
 #defined manual_rollout/1.
 #defined version_rank/3.
 
-compares(What) :- enabled(compared(What)).
+kro_compares(What) :- enabled(compared(What)).
 
 % The RGD's own CRD fixes these, so the API server refuses the edit before kro sees it.
 identity_change(Upgrade, Key) :-
@@ -29,14 +29,14 @@ beyond_the_rules(Upgrade) :- manual_rollout(Upgrade), edited(Upgrade), enabled(p
 % Outside the schema.
 crd_differs(Upgrade, Key) :-
     crd_setting(Upgrade, old, Key, Text), not crd_setting(Upgrade, new, Key, Text).
-watched("names") :- compares(names).
-watched("additionalPrinterColumns") :- compares(columns).
+watched("names") :- kro_compares(names).
+watched("additionalPrinterColumns") :- kro_compares(columns).
 crd_change(Upgrade, Key, harmless) :- crd_differs(Upgrade, Key), watched(Key).
 crd_change(Upgrade, Key, unseen)   :- crd_differs(Upgrade, Key), not watched(Key).
 
 has_change(Upgrade, Weight) :- change(Upgrade, _, _, _, _, Weight).
 has_change(Upgrade, Weight) :- crd_change(Upgrade, _, Weight).
-writes(Upgrade) :- has_change(Upgrade, (breaking; harmless)).
+rewrites_crd(Upgrade) :- has_change(Upgrade, (breaking; harmless)).
 
 % Each step ends the upgrade if it applies, and the earliest counts. A CRD that the API server would
 % refuse goes unnoticed until kro writes it.
@@ -54,12 +54,12 @@ ends(Upgrade, 7, refused, version_older) :-
 ends(Upgrade, 8, unknown, unmodelled) :- moves_version(Upgrade).
 ends(Upgrade, 8, unknown, unmodelled) :- renames_crd(Upgrade).
 ends(Upgrade, 9, refused, breaking) :- has_change(Upgrade, breaking), not allows_breaking(Upgrade).
-ends(Upgrade, 10, refused, invalid) :- refusal(Upgrade, new, crd), writes(Upgrade).
+ends(Upgrade, 10, refused, invalid) :- refusal(Upgrade, new, crd), rewrites_crd(Upgrade).
 ends(Upgrade, 11, unknown, unmodelled) :- beyond_the_rules(Upgrade).
 ends(Upgrade, 12, applied, allowed) :- has_change(Upgrade, breaking).
-ends(Upgrade, 13, applied, harmless) :- writes(Upgrade).
+ends(Upgrade, 13, applied, harmless) :- rewrites_crd(Upgrade).
 ends(Upgrade, 14, ignored, unseen) :- has_change(Upgrade, unseen).
 ends(Upgrade, 15, unchanged, same) :- upgrade(Upgrade).
 
-outcome(Upgrade, Outcome, Why) :-
+upgrade_outcome(Upgrade, Outcome, Why) :-
     ends(Upgrade, Step, Outcome, Why), Step = #min { Other : ends(Upgrade, Other, _, _) }.

@@ -35,7 +35,7 @@ Atoms = defaultdict[str, list[Term]]
 
 _FILES = ("vocabulary.lp", "versions", "graph/releases.lp", "upgrades")
 _READ = {
-    "outcome": 3,
+    "upgrade_outcome": 3,
     "change": 6,
     "crd_change": 3,
     "immutable_change": 2,
@@ -99,7 +99,7 @@ def name_span(compiled: Model) -> Span:
 
 
 def _upgrade(old: Model, new: Model, atoms: Atoms, facts: Facts) -> Upgrade:
-    outcome, why = atoms["outcome"][0].args
+    outcome, why = atoms["upgrade_outcome"][0].args
     changes = [_change(new, atom, facts) for atom in atoms["change"]]
     # Another kind or scope changes these too, and the reason says so already.
     for _, (key, weight) in () if atoms["immutable_change"] else atoms["crd_change"]:

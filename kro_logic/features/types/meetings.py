@@ -94,7 +94,7 @@ class _Reader:
 
     def ternaries(self) -> Iterator[Meeting]:
         refused = set(self._atoms("refused_ternary", 1))
-        for expr, left, right in self._atoms("ternary", 3):
+        for expr, left, right in self._atoms("alternatives", 3):
             for place in self._facts.locate(expr):
                 sides = self._result(left), self._result(right)
                 yield Meeting(

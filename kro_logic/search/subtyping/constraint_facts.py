@@ -90,7 +90,9 @@ class ConstraintFacts:
         self._facts.add("tried", value_id, node_id)
         for constraint in constraints_of(node.schema):
             if validate(value.value, constraint.alone(node.schema)):
-                self._facts.add("breaks", value_id, node_id, self._constraint(constraint))
+                self._facts.add(
+                    "constraint_refuses", value_id, node_id, self._constraint(constraint)
+                )
 
     def _state(self, described: Node) -> None:
         add, node, schema = self._facts.add, described.id, described.schema

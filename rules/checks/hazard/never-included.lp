@@ -21,7 +21,7 @@
 #program search.
 
 ruled_out(Resource) :- condition_of(Resource, Site, _), gate(Site, false).
-ruled_out(Resource) :- condition_of(Resource, _, Expr), fails(Expr, top).
+ruled_out(Resource) :- condition_of(Resource, _, Expr), fails_in(Expr, top).
 ruled_out(Resource) :- ruled_out(Other), depends_on(Resource, Other).
 
 conjecture(Rgd, never_included(Resource), condition(Resource)) :-
@@ -55,7 +55,7 @@ surely(Expr, Result) :- negation(Expr, Operand), surely(Operand, Holds), opposit
 
 shut_out(Resource) :- condition_of(Resource, _, Expr), surely(Expr, false).
 shut_out(Resource) :- condition_of(Resource, Site, Expr), exact(Expr), gate(Site, false).
-shut_out(Resource) :- condition_of(Resource, _, Expr), exact(Expr), fails(Expr, top).
+shut_out(Resource) :- condition_of(Resource, _, Expr), exact(Expr), fails_in(Expr, top).
 shut_out(Resource) :- shut_out(Other), depends_on(Resource, Other).
 
 never(Rgd, never_included(Resource), Resource) :- claimed(Rgd, never_included(Resource), _).

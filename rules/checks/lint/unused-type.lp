@@ -5,14 +5,15 @@
 %! label: no field of `spec` leads to it
 %! help: give a field this type, or remove it
 
-in_spec(Spec)  :- custom_type(Rgd, _, _), instance_schema(Rgd, Node), property(Node, "spec", Spec).
-in_spec(Inner) :- in_spec(Node), property(Node, _, Inner).
-in_spec(Inner) :- in_spec(Node), items(Node, Inner).
-in_spec(Inner) :- in_spec(Node), values(Node, Inner).
-in_spec(Inner) :- in_spec(Node), resolves_to(Node, Inner).
+used_in_spec(Spec) :-
+    custom_type(Rgd, _, _), instance_schema(Rgd, Node), property(Node, "spec", Spec).
+used_in_spec(Inner) :- used_in_spec(Node), property(Node, _, Inner).
+used_in_spec(Inner) :- used_in_spec(Node), items(Node, Inner).
+used_in_spec(Inner) :- used_in_spec(Node), values(Node, Inner).
+used_in_spec(Inner) :- used_in_spec(Node), resolves_to(Node, Inner).
 
 % A misspelt use may be meant for it.
 misnames_type(Rgd) :- type_reference(Reference, Rgd, _), not resolves_to(Reference, _).
 
 finding(unused_type(Name), key(Definition)) :-
-    custom_type(Rgd, Name, Definition), not in_spec(Definition), not misnames_type(Rgd).
+    custom_type(Rgd, Name, Definition), not used_in_spec(Definition), not misnames_type(Rgd).

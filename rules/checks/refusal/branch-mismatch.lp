@@ -23,12 +23,12 @@ branches(Expr, Left, Right) :-
 
 asks(same_shape, Left, Right) :- branches(_, Left, Right).
 
-renamed(Expr, same_shape_branches(operand(Expr, 1), operand(Expr, 2), Left, Right)) :-
+same_but_for_names(Expr, same_shape_branches(operand(Expr, 1), operand(Expr, 2), Left, Right)) :-
     branches(Expr, Left, Right), related_by(same_shape, Left, Right).
-finding(Detail, Expr) :- renamed(Expr, Detail).
+finding(Detail, Expr) :- same_but_for_names(Expr, Detail).
 
 % `dyn()` would silence the mistakes in what uses the result, so those are to be mended first.
-encloses_ternary(Expr, Expr) :- renamed(Expr, _).
+encloses_ternary(Expr, Expr) :- same_but_for_names(Expr, _).
 encloses_ternary(Outer, Expr) :- encloses_ternary(Inner, Expr), subexpression(Outer, Inner).
 misused_result(Expr) :- encloses_ternary(Outer, Expr), Outer != Expr, rejected(Outer).
 misused_result(Expr) :- encloses_ternary(Outer, Expr), unselected(Outer, _, _).
@@ -36,13 +36,13 @@ misused_result(Expr) :-
     encloses_ternary(Outer, Expr), site(Site, _, _, Outer), unfit(Site, _, _, _, _).
 #defined unfit/5.
 
-must_stay_list(Expr) :- renamed(Expr, _), site(_, _, for_each, Expr).
+must_stay_list(Expr) :- same_but_for_names(Expr, _), site(_, _, for_each, Expr).
 closing(Expr, ") + []") :- must_stay_list(Expr).
-closing(Expr, ")") :- renamed(Expr, _), not must_stay_list(Expr).
+closing(Expr, ")") :- same_but_for_names(Expr, _), not must_stay_list(Expr).
 edit(Detail, Expr, operand(Expr, 1..2), wrap("dyn(", Closing)) :-
-    renamed(Expr, Detail), closing(Expr, Closing), not misused_result(Expr).
-hint(Detail, Expr, list) :- renamed(Expr, Detail), must_stay_list(Expr).
-hint(Detail, Expr, status) :- renamed(Expr, Detail), site(_, _, status, Expr).
+    same_but_for_names(Expr, Detail), closing(Expr, Closing), not misused_result(Expr).
+hint(Detail, Expr, list) :- same_but_for_names(Expr, Detail), must_stay_list(Expr).
+hint(Detail, Expr, status) :- same_but_for_names(Expr, Detail), site(_, _, status, Expr).
 
 unlike(Expr, different_branches(Left, Right, (same_shape, Left, Right))) :-
     branches(Expr, Left, Right), fails(same_shape, Left, Right).

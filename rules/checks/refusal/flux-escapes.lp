@@ -14,8 +14,8 @@
 %! help: write `$${…}`, or annotate the document with `kustomize.toolkit.fluxcd.io/substitute:
 %!   disabled`
 
-% opening(Rgd, How): it has a `$${` (`escaped`), a `${NAME}` (`variable`) or any other `${`
+% flux_opening(Rgd, How): it has a `$${` (`escaped`), a `${NAME}` (`variable`) or any other `${`
 % (`bare`).
-#defined opening/2.
+#defined flux_opening/2.
 
-written_for_flux(Rgd) :- opening(Rgd, escaped), not opening(Rgd, bare).
+written_for_flux(Rgd) :- flux_opening(Rgd, escaped), not flux_opening(Rgd, bare).

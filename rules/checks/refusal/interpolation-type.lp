@@ -22,7 +22,7 @@ non_text(Expr, Position, Type) :-
     text_part(Expr, Position), operand_type(Expr, Position, Type), not textual(Type).
 
 % A string that may not be text at all is reported for that.
-reported_whole(Site) :- crowded(Site, _).
+reported_whole(Site) :- not_lone(Site, _).
 reported_whole(Site) :- wrongly_padded(Site).
 reported_whole(Site) :- interpolated(Site), target(Site, Slot), misfit(Slot, _, string).
 joined_in(Site, Expr) :- interpolated(Site), site(Site, _, _, Expr), not reported_whole(Site).

@@ -76,22 +76,23 @@ edit(trailing_space, flaw(Node, Position), Node, trim) :- flawed(Node, Position,
 edit(no_value, flaw(Node, Position), flaw(Node, Position), wrap("", "=true")) :-
     flawed(Node, Position, no_value), bare_words(Node, _, Key), switch(Key).
 
-% takes(Key, Type, Form): on a field of that type, the marker's value must read as that form.
+% marker_takes(Key, Type, Form): on a field of that type, the marker's value must read as that form.
 any_type(string; integer; number; boolean; array; object).
-takes(("required"; "immutable"), Type, boolean) :- any_type(Type).
-takes(("minimum"; "maximum"), Type, number)     :- any_type(Type).
-takes("validation", Type, text)                 :- any_type(Type).
-takes("description", Type, anything)            :- any_type(Type).
-takes("selectable", Type, anything)             :- any_type(Type).
-takes("default", (string; array; object), anything).
-takes("default", Type, Type) :-
+marker_takes(("required"; "immutable"), Type, boolean) :- any_type(Type).
+marker_takes(("minimum"; "maximum"), Type, number)     :- any_type(Type).
+marker_takes("validation", Type, text)                 :- any_type(Type).
+marker_takes("description", Type, anything)            :- any_type(Type).
+marker_takes("selectable", Type, anything)             :- any_type(Type).
+marker_takes("default", (string; array; object), anything).
+marker_takes("default", Type, Type) :-
     Type = (integer; number; boolean), not enabled(unchecked_defaults).
-takes("default", Type, anything) :- Type = (integer; number; boolean), enabled(unchecked_defaults).
-takes("enum", string, members; "enum", integer, integers).
-takes(("minLength"; "maxLength"), string, integer; "pattern", string, pattern).
-takes(("minItems"; "maxItems"), array, integer; "uniqueItems", array, boolean).
-takes(("listType"; "listMapKey"), array, anything).
-marker_name(Key) :- takes(Key, _, _).
+marker_takes("default", Type, anything) :-
+    Type = (integer; number; boolean), enabled(unchecked_defaults).
+marker_takes("enum", string, members; "enum", integer, integers).
+marker_takes(("minLength"; "maxLength"), string, integer; "pattern", string, pattern).
+marker_takes(("minItems"; "maxItems"), array, integer; "uniqueItems", array, boolean).
+marker_takes(("listType"; "listMapKey"), array, anything).
+marker_name(Key) :- marker_takes(Key, _, _).
 
 strange(Node, Position, Key) :- marker(Node, Position, Key), not marker_name(Key).
 bad_marker(Node, Position, second_bar, marker_key) :-
@@ -122,11 +123,12 @@ needs(marker(Key), later_marker(Key), marker_key(Node, Position)) :-
 marked(Node, Position, Key, Type) :-
     marker(Node, Position, Key), marker_name(Key), declared_type(Node, Type).
 bad_marker(Node, Position, misplaced_marker(Key, marks(Key), Type), marker_key) :-
-    marked(Node, Position, Key, Type), not takes(Key, Type, _).
-choice(marks(Key), Type) :- bad_marker(_, _, misplaced_marker(Key, _, _), _), takes(Key, Type, _).
+    marked(Node, Position, Key, Type), not marker_takes(Key, Type, _).
+choice(marks(Key), Type) :-
+    bad_marker(_, _, misplaced_marker(Key, _, _), _), marker_takes(Key, Type, _).
 
 unread(Node, Position, Key, Form) :-
-    marked(Node, Position, Key, Type), takes(Key, Type, Form), Form != anything,
+    marked(Node, Position, Key, Type), marker_takes(Key, Type, Form), Form != anything,
     not reads_as(Node, Position, Form).
 bad_marker(Node, Position, marker_value(Key, Form), marker_value) :-
     unread(Node, Position, Key, Form), Form != pattern, not spilling(Node, Position).
@@ -149,7 +151,7 @@ bad_marker(Node, Position, key_without_map, marker) :-
 % `metadata.validation.name` is a list of markers for a string.
 for_names("minLength"; "maxLength"; "pattern"; "enum"; "validation").
 bad_marker(Node, Position, name_marker(Key), marker_key) :-
-    name_markers(Node), marker(Node, Position, Key), takes(Key, string, _), not for_names(Key).
+    name_markers(Node), marker(Node, Position, Key), marker_takes(Key, string, _), not for_names(Key).
 bad_marker(Node, Position, negative_name_length, marker_value) :-
     name_length(Node, Position, Length), Length < 0.
 bad_marker(Node, Low, crossed_name_lengths, marker) :-

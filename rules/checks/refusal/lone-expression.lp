@@ -21,15 +21,15 @@ alone(condition) :- not enabled(ordinary_conditions).
 finding(not_alone(Role), Site)   :- plain_site(Site, Role, _), alone(Role).
 hint(not_alone(Role), Site, Why) :- plain_site(Site, Role, Why), alone(Role).
 
-crowded(Site, Role) :- interpolated(Site), site(Site, _, Role, _), alone(Role).
-finding(not_alone(Role), Site)      :- crowded(Site, Role), not padded(Site).
-hint(not_alone(Role), Site, joined) :- crowded(Site, Role), not padded(Site).
+not_lone(Site, Role) :- interpolated(Site), site(Site, _, Role, _), alone(Role).
+finding(not_alone(Role), Site)      :- not_lone(Site, Role), not padded(Site).
+hint(not_alone(Role), Site, joined) :- not_lone(Site, Role), not padded(Site).
 
 % Where the field takes text, the white space is part of the value, and no fix may drop it.
 padded_value(Site) :- padded(Site), site(Site, _, _, Expr), non_text(Expr, _, _).
 padded_into(Site, Node) :- padded_value(Site), target(Site, Slot), slot_node(Slot, Node).
 takes_only_text(Site) :- padded_into(Site, Node), node_type(Node, string), not stated_type(Node, _).
-trimmable(Site) :- crowded(Site, _), padded(Site).
+trimmable(Site) :- not_lone(Site, _), padded(Site).
 trimmable(Site) :- padded(Site), target(Site, Slot), misfit(Slot, _, string).
 trimmable(Site) :- padded_into(Site, Node), stated_type(Node, (integer; number)).
 wrongly_padded(Site) :- trimmable(Site).

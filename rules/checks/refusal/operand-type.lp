@@ -45,15 +45,15 @@ hint(not_iterable(Function, Type), operand(Macro, 0), object) :-
 hint(not_iterable(Function, Type), operand(Macro, 0), optional) :-
     no_range(Macro, Function, Type), Type = optional(_).
 
-unmatched(Expr, Function, Arguments, no_overload(Function, Arguments, Forms)) :-
+unresolved_call(Expr, Function, Arguments, no_overload(Function, Arguments, Forms)) :-
     Forms = overloads(Function, Style),
     rejected(Expr), applies(Expr, use(Function, Style, Arity, Arguments)),
     overloads(Function, Style, Arity, _), Function != "_?_:_", not non_boolean(Expr, _, _).
-finding(Detail, token(Expr)) :- unmatched(Expr, _, _, Detail), not mixed(Expr).
+finding(Detail, token(Expr)) :- unresolved_call(Expr, _, _, Detail), not mixed(Expr).
 finding(Detail, within(Site, token(Expr))) :-
-    unmatched(Expr, _, _, Detail), mixed(Expr), banned(Site, Expr).
+    unresolved_call(Expr, _, _, Detail), mixed(Expr), banned(Site, Expr).
 hint(Detail, within(Site, token(Expr)), convert) :-
-    unmatched(Expr, _, _, Detail), mixed(Expr), banned(Site, Expr).
+    unresolved_call(Expr, _, _, Detail), mixed(Expr), banned(Site, Expr).
 
 % cel-go forgets its ban on `1 < 1.5` once it has entered any macro's scope. It checks operands from
 % left to right, but a method's receiver last.
@@ -92,33 +92,33 @@ operator("_+_"; "_-_"; "_*_"; "_/_"; "_%_"; "_<_"; "_<=_"; "_>_"; "_>=_"; "_==_"
 symbolic(Function) :- operator(Function).
 symbolic("_[_]"; "_[?_]"; "@in"; "-_"; "?").
 choice(overloads(Function, Style), form(Function, Style, Parameters)) :-
-    unmatched(_, Function, _, no_overload(_, _, overloads(Function, Style))),
+    unresolved_call(_, Function, _, no_overload(_, _, overloads(Function, Style))),
     offered(Function, Style, Parameters, _).
 hint(Detail, token(Expr), forms) :-
-    unmatched(Expr, Function, _, Detail), not symbolic(Function), not decodes_bytes(Expr).
+    unresolved_call(Expr, Function, _, Detail), not symbolic(Function), not decodes_bytes(Expr).
 
 convertible(int; uint; double; string; bool).
 hint(Detail, token(Expr), convert) :-
-    unmatched(Expr, Function, (((), Left), Right), Detail), operator(Function),
+    unresolved_call(Expr, Function, (((), Left), Right), Detail), operator(Function),
     convertible(Left), convertible(Right), Left != Right.
 hint(Detail, token(Expr), optional) :-
-    unmatched(Expr, Function, _, Detail), operand_type(Expr, _, optional(_)), Function != "orValue",
+    unresolved_call(Expr, Function, _, Detail), operand_type(Expr, _, optional(_)), Function != "orValue",
     Function != "or".
-hint(Detail, token(Expr), bytes) :- unmatched(Expr, "base64.encode", ((), string), Detail).
-decodes_bytes(Expr) :- unmatched(Expr, "base64.decode", ((), bytes), _).
-hint(Detail, token(Expr), decoded) :- decodes_bytes(Expr), unmatched(Expr, _, _, Detail).
+hint(Detail, token(Expr), bytes) :- unresolved_call(Expr, "base64.encode", ((), string), Detail).
+decodes_bytes(Expr) :- unresolved_call(Expr, "base64.decode", ((), bytes), _).
+hint(Detail, token(Expr), decoded) :- decodes_bytes(Expr), unresolved_call(Expr, _, _, Detail).
 hint(Detail, token(Expr), null) :-
-    unmatched(Expr, ("_==_"; "_!=_"), _, Detail), operand_type(Expr, _, null).
+    unresolved_call(Expr, ("_==_"; "_!=_"), _, Detail), operand_type(Expr, _, null).
 hint(Detail, token(Expr), object) :-
-    unmatched(Expr, ("_[_]"; "_[?_]"; "@in"; "size"; "merge"), _, Detail),
+    unresolved_call(Expr, ("_[_]"; "_[?_]"; "@in"; "size"; "merge"), _, Detail),
     operand_type(Expr, _, object(_, _, _)).
 hint(Detail, token(Expr), contains) :-
-    unmatched(Expr, "contains", _, Detail), operand_type(Expr, 0, list(_)).
+    unresolved_call(Expr, "contains", _, Detail), operand_type(Expr, 0, list(_)).
 
 paired(Expr, Detail, Left, Right) :-
-    unmatched(Expr, ("_==_"; "_!=_"; "_+_"), (((), Left), Right), Detail), Left != Right.
+    unresolved_call(Expr, ("_==_"; "_!=_"; "_+_"), (((), Left), Right), Detail), Left != Right.
 paired(Expr, Detail, Left, Right) :-
-    unmatched(Expr, "orValue", (((), optional(Left)), Right), Detail).
+    unresolved_call(Expr, "orValue", (((), optional(Left)), Right), Detail).
 asks(same_shape, Left, Right) :- paired(_, _, Left, Right).
 hint(Detail, token(Expr), shape) :-
     paired(Expr, Detail, Left, Right), related_by(same_shape, Left, Right).

@@ -26,11 +26,11 @@ finding(unknown_rgd_field(Parent, Name), key(Slot)) :- stray_field(Slot, Parent,
 candidate(unknown_rgd_field(Parent, Name), key(Slot), Other) :-
     stray_field(Slot, Parent, Form, Name), form_field(Form, Other, _).
 hint(unknown_rgd_field(Parent, Name), key(Slot), Hint) :-
-    stray_field(Slot, Parent, Form, Name), advice(Form, Name, Hint).
-advice(resource, ("dependsOn"; "dependencies"), order).
-advice(resource, ("apiVersion"; "kind"; "metadata"; "spec"; "data"), template).
-advice(reference, ("name"; "namespace"; "selector"), metadata).
-advice(schema, ("validation"; "validations"), validation).
+    stray_field(Slot, Parent, Form, Name), field_advice(Form, Name, Hint).
+field_advice(resource, ("dependsOn"; "dependencies"), order).
+field_advice(resource, ("apiVersion"; "kind"; "metadata"; "spec"; "data"), template).
+field_advice(reference, ("name"; "namespace"; "selector"), metadata).
+field_advice(schema, ("validation"; "validations"), validation).
 
 % The server drops a null, but only in a field that it knows.
 needs(field(Form, Name), later_rgd_field(Name), key(Slot)) :-
@@ -43,12 +43,12 @@ wrong_form(Slot, Wanted, Json, holding(Slot, Held)) :-
     Json != Wanted, (Form, Held) != (string, split).
 wrong_form(Slot, Wanted, null, holding(Slot, null)) :-
     form_holds(Slot, null), slot(Slot, _, item), slot_form(Slot, Form), form_json(Form, Wanted).
-free_form(holding(Slot, Held)) :-
+in_free_selector(holding(Slot, Held)) :-
     in_selector(Slot), form_holds(Slot, Held), Held = (expression; null).
 finding(mistyped_rgd_field(Slot, Wanted, Json), Place) :-
-    wrong_form(Slot, Wanted, Json, Place), not free_form(Place).
+    wrong_form(Slot, Wanted, Json, Place), not in_free_selector(Place).
 needs(free_selectors, mistyped_rgd_field(Slot, Wanted, Json), Place) :-
-    wrong_form(Slot, Wanted, Json, Place), free_form(Place).
+    wrong_form(Slot, Wanted, Json, Place), in_free_selector(Place).
 hint(mistyped_rgd_field(Slot, array, Json), Place, list) :- wrong_form(Slot, array, Json, Place).
 hint(mistyped_rgd_field(Slot, string, Json), Place, quote) :-
     wrong_form(Slot, string, Json, Place), Json = (integer; number; boolean).
@@ -62,10 +62,10 @@ finding(absent_rgd_field(Slot, Name), Mapping) :-
     formed(Mapping, Slot, Form), form_requires(Form, Name), not mapping_key(Mapping, Name).
 finding(neither_rgd_field(Slot, One, Other), Mapping) :-
     formed(Mapping, Slot, Form), form_alternatives(Form, One, Other),
-    not gives(Mapping, One), not gives(Mapping, Other).
+    not gives_field(Mapping, One), not gives_field(Mapping, Other).
 finding(both_rgd_fields(One, Other), key(Mapping, Other)) :-
     form_alternatives(Form, One, Other), slot_form(Slot, Form), mapping(Mapping, Slot),
-    gives(Mapping, One), gives(Mapping, Other).
+    gives_field(Mapping, One), gives_field(Mapping, Other).
 
 % Nothing is said of the names that a misspelt field would have declared.
 may_have_meant(Owner, Name) :-
@@ -80,7 +80,7 @@ told_with_other(Expr) :- unclear_names(Rgd), undeclared(Expr, Rgd, _).
 
 may_iterate(Site) :-
     may_have_meant(Resource, "forEach"), own_mapping(Resource, Mapping), mapping_key(Mapping, Key),
-    not form_field(resource, Key, _), not advice(resource, Key, _),
+    not form_field(resource, Key, _), not field_advice(resource, Key, _),
     slot_form(Parent, resource), slot(Slot, Parent, Key), form_holds(Slot, array),
     slot(Item, Slot, item), form_holds(Item, object), site(Site, Resource, _, _).
 searched_site(Site) :- may_iterate(Site).

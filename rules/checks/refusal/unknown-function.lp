@@ -66,14 +66,14 @@ hint(unknown_function(Function), token(Expr), instead) :-
     unknown_call(Expr, Function), choice(Function, _).
 
 % A function of another library, or another release.
-formless(Expr, Function, Style, Arity) :-
+no_such_form(Expr, Function, Style, Arity) :-
     call(Expr, Function, Style, Arity), not overloads(Function, Style, Arity, _),
     known(Function), not in_namespace(Expr, _).
 elsewhere(Expr, Function, Library) :-
-    formless(Expr, Function, Style, _), declared_in(Function, Style, Library),
+    no_such_form(Expr, Function, Style, _), declared_in(Function, Style, Library),
     not offered(Function, Style, _, _).
 elsewhere(Expr, Function, Library) :-
-    formless(Expr, Function, _, _), not available(Function), signature(Library, Function, _, _, _).
+    no_such_form(Expr, Function, _, _), not available(Function), signature(Library, Function, _, _, _).
 needs(library(Library), unavailable_function(Function), token(Expr)) :-
     elsewhere(Expr, Function, Library), not gated(Library).
 % No release accepts these without a feature gate as well.
@@ -82,9 +82,9 @@ finding(unavailable_function(Function), token(Expr)) :-
     elsewhere(Expr, Function, Library), gated(Library).
 
 finding(misused_function(Function, forms(Function)), token(Expr)) :-
-    formless(Expr, Function, _, _), not elsewhere(Expr, _, _).
+    no_such_form(Expr, Function, _, _), not elsewhere(Expr, _, _).
 choice(forms(Function), form(Function, Style, Parameters)) :-
-    formless(_, Function, _, _), signature(Library, Function, Style, Parameters, _),
+    no_such_form(_, Function, _, _), signature(Library, Function, Style, Parameters, _),
     enabled(library(Library)).
 
 needs(binding_macros, unavailable_function(Function), token(Expr)) :-

@@ -12,16 +12,17 @@ shape(Node, map(string, Shape)) :- typed_as(Node, object), values(Node, Value), 
 shape(Node, Shape) :- field_count(Node, Count), first_fields(Node, Count, Shape).
 
 % Fields are taken in the order of their names. Those that CEL cannot see do not count.
-visible(Node, Position, Name, Child) :-
+visible_field(Node, Position, Name, Child) :-
     nth_field(Node, Position, Name), property(Node, Name, Child),
     not cel_spelling(Name, none), not typeless(Child).
-hidden(Node, Position) :- nth_field(Node, Position, _), not visible(Node, Position, _, _).
+invisible_field(Node, Position) :-
+    nth_field(Node, Position, _), not visible_field(Node, Position, _, _).
 
 first_fields(Node, 0, object) :- cel_type(Node, object(anonymous, top, Node)).
 first_fields(Node, Position + 1, Earlier) :-
-    first_fields(Node, Position, Earlier), hidden(Node, Position).
+    first_fields(Node, Position, Earlier), invisible_field(Node, Position).
 first_fields(Node, Position + 1, with(Earlier, Name, Shape)) :-
-    first_fields(Node, Position, Earlier), visible(Node, Position, Name, Child),
+    first_fields(Node, Position, Earlier), visible_field(Node, Position, Name, Child),
     shape(Child, Shape).
 
 shaped(Shape, Node) :- classified(Node), shape(Node, Shape).
@@ -33,19 +34,19 @@ class(Node, Leader) :- shaped(Shape, Node), leader(Shape, Leader).
 recursive(Node) :- classified(Node), not shape(Node, _).
 first_names(Node, 0, none) :- recursive(Node).
 first_names(Node, Position + 1, Earlier) :-
-    first_names(Node, Position, Earlier), hidden(Node, Position).
+    first_names(Node, Position, Earlier), invisible_field(Node, Position).
 first_names(Node, Position + 1, with(Earlier, Name)) :-
-    first_names(Node, Position, Earlier), visible(Node, Position, Name, _).
-outline(Names, Node) :- field_count(Node, Count), first_names(Node, Count, Names).
+    first_names(Node, Position, Earlier), visible_field(Node, Position, Name, _).
+field_names(Names, Node) :- field_count(Node, Count), first_names(Node, Count, Names).
 
 recursive_as(Node, Type) :- recursive(Node), cel_type(Node, Type).
 recursive_as(Node, endless(Node)) :- recursive(Node), endless(Node).
 rivals(Node, Other, Type, OtherType) :-
-    outline(Names, Node), outline(Names, Other), Other <= Node,
+    field_names(Names, Node), field_names(Names, Other), Other <= Node,
     recursive_as(Node, Type), recursive_as(Other, OtherType).
 asks(same_shape, Type, OtherType) :- rivals(_, _, Type, OtherType).
 class(Node, Least) :-
     recursive(Node),
     Least = #min { Other : rivals(Node, Other, Type, OtherType), related_by(same_shape, Type, OtherType) }.
 
-class_field(Leader, Name) :- class(Leader, Leader), visible(Leader, _, Name, _).
+class_field(Leader, Name) :- class(Leader, Leader), visible_field(Leader, _, Name, _).

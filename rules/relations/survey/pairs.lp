@@ -8,22 +8,21 @@ assigned(Site, Resource, Slot, Expr, Result, Node) :-
     target(Site, Slot), site(Site, Resource, _, Expr), has_type(Expr, Result),
     slot_node(Slot, Node).
 
-ternary(Expr, Left, Right) :- applies(Expr, use("_?_:_", global, 3, ((_, Left), Right))).
-refused_ternary(Expr) :- ternary(Expr, Left, Right), clashes(Left, Right).
+refused_ternary(Expr) :- alternatives(Expr, Left, Right), clashes(Left, Right).
 
 % The declaration that an expression reads, whose constraints its value therefore meets.
 content_type(Expr, Type) :- select(_, Expr, _, _), has_type(Expr, Type).
 content_type(Expr, Type) :- select(_, Expr, _, _), has_type(Expr, optional(Type)).
-picks(Expr, Operand, Name) :- select(Expr, Operand, Name, (plain; optional)).
+picks_field(Expr, Operand, Name) :- select(Expr, Operand, Name, (plain; optional)).
 picks_from(Expr, Root, Node, Name) :-
-    picks(Expr, Operand, Name), content_type(Operand, object(Root, _, Node)).
+    picks_field(Expr, Operand, Name), content_type(Operand, object(Root, _, Node)).
 
-origin(Expr, field(Root, Node, Name)) :- picks_from(Expr, Root, Node, Name).
-origin(Expr, element(Origin)) :-
-    picks(Expr, Operand, _), content_type(Operand, map(_, _)), origin(Operand, Origin).
-origin(Expr, element(Origin)) :-
-    call(Expr, ("_[_]"; "_[?_]"), _, _), operand(Expr, 0, Operand), origin(Operand, Origin).
-origin(Expr, element(Origin)) :-
-    refers_to(Expr, iterator(Site)), site(Site, _, for_each, Source), origin(Source, Origin).
+read_origin(Expr, field(Root, Node, Name)) :- picks_from(Expr, Root, Node, Name).
+read_origin(Expr, element(Origin)) :-
+    picks_field(Expr, Operand, _), content_type(Operand, map(_, _)), read_origin(Operand, Origin).
+read_origin(Expr, element(Origin)) :-
+    call(Expr, ("_[_]"; "_[?_]"), _, _), operand(Expr, 0, Operand), read_origin(Operand, Origin).
+read_origin(Expr, element(Origin)) :-
+    refers_to(Expr, iterator(Site)), site(Site, _, for_each, Source), read_origin(Source, Origin).
 
-assigned_origin(Expr, Origin) :- assigned(_, _, _, Expr, _, _), origin(Expr, Origin).
+assigned_origin(Expr, Origin) :- assigned(_, _, _, Expr, _, _), read_origin(Expr, Origin).

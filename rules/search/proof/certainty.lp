@@ -43,7 +43,7 @@ proved(Rgd, stands_for_all(Site)) :-
     claimed(Rgd, stands_for_all(Site), _), steady(Site), site(Site, _, _, Expr), exact(Expr),
     not unevaluated(Site).
 unevaluated(Site) :-
-    steady(Site), runs(Site, Env), site(Site, _, _, Expr), not fails(Expr, Env),
+    steady(Site), runs(Site, Env), site(Site, _, _, Expr), not fails_in(Expr, Env),
     not evaluates(Expr, Env, _).
 
 % may_dodge(Expr, Operand): an instance may skip or absorb the operand where its stand-in does not.
