@@ -20,12 +20,39 @@ from kro_logic.schema.kinds import KindSchema, published
 from kro_logic.schema.sharing import Table
 from kro_logic.source.yaml_reader import read_documents
 
+Fields = dict[tuple[str, ...], dict[str, object]]
+
+TEXT: dict[str, object] = {"type": "string"}
+ANYTHING: dict[str, object] = {"x-kubernetes-preserve-unknown-fields": True}
+# What a release adds to the RGD, so that the CRDs of an earlier one can stand in for its own.
+LATER_FIELDS: dict[str, Fields] = {
+    "0.10.0": {
+        ("spec", "schema", "plural"): TEXT,
+        ("spec", "schema", "metadata", "validation"): {
+            "type": "object",
+            "properties": {"name": TEXT},
+        },
+    }
+}
+LATER_FIELDS["0.11.0"] = LATER_FIELDS["0.10.0"] | {
+    ("spec", "rollout"): {"type": "object", "properties": {"strategy": TEXT}},
+    ("spec", "schema", "previousVersions"): {
+        "type": "array",
+        "items": {"type": "object", **ANYTHING},
+    },
+    ("spec", "schema", "validation"): ANYTHING,
+}
+
 
 def served_kinds(server: ApiServer) -> Iterator[KindSchema]:
     groups = server.get("/apis")["groups"]
     versions = [version["groupVersion"] for group in groups for version in group["versions"]]
+    described = server.get("/openapi/v3")["paths"]
     for api_version in ["v1", *sorted(versions)]:
         path = "/api/v1" if api_version == "v1" else f"/apis/{api_version}"
+        if path[1:] not in described:
+            print(f"no schemas are published for {api_version}")
+            continue
         document = OpenApiDocument(server.get(f"/openapi/v3{path}"))
         for resource in sorted(server.get(path)["resources"], key=lambda entry: entry["name"]):
             if "/" not in resource["name"]:  # not a subresource
@@ -33,9 +60,15 @@ def served_kinds(server: ApiServer) -> Iterator[KindSchema]:
                 yield kind._replace(plural=resource["name"], namespaced=resource["namespaced"])
 
 
-def installed_kinds(folder: Path) -> Iterator[KindSchema]:
+def installed_kinds(folder: Path, later_fields: Fields) -> Iterator[KindSchema]:
     for file in sorted(folder.glob("*.yaml")):
         for document in read_documents(str(file), file.read_bytes()):
+            if document.name == "resourcegraphdefinitions.kro.run":
+                for path, schema in later_fields.items():
+                    node = document.data["spec"]["versions"][0]["schema"]["openAPIV3Schema"]
+                    for step in path[:-1]:
+                        node = node["properties"][step]
+                    node["properties"].setdefault(path[-1], schema)
             yield from published(document.data)
 
 
@@ -65,7 +98,8 @@ def main() -> None:
             files[Path(DATA, name)] = index(served_kinds(server), table)
         print(f"{version['gitVersion']}: {len(table.rows)} schemas so far")
     for release, folder in (pair.split("=", 1) for pair in arguments.kro):
-        files[Path(KRO_DATA, f"{release}.json")] = index(installed_kinds(Path(folder)), table)
+        kinds = installed_kinds(Path(folder), LATER_FIELDS.get(release, {}))
+        files[Path(KRO_DATA, f"{release}.json")] = index(kinds, table)
     files[Path(DATA, ROWS_FILE)] = "".join(compact(row) + "\n" for row in table.rows)
     for stale in set(Path(DATA).rglob("*.json")) - set(files):  # its row numbers no longer hold
         stale.unlink()

@@ -65,3 +65,10 @@ class DocumentVerdict(NamedTuple):
     kind: str
     name: str
     verdict: Verdict
+
+
+class Contrast(NamedTuple):
+    """A document under each of several kro releases."""
+
+    verdicts: dict[str, Verdict]
+    changes: bool  # whether its verdict or its hazards differ among them

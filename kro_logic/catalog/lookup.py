@@ -14,6 +14,7 @@ from kro_logic.base.paths import lineage
 from kro_logic.catalog.definitions import READ_ERRORS, Definition, own_definition
 from kro_logic.catalog.schema_files import SchemaFiles, pulled_folders, unreadable
 from kro_logic.rulebook.checks import closest
+from kro_logic.rulebook.releases import resolve_releases
 from kro_logic.schema import bundled
 from kro_logic.schema.kinds import KindKey, KindSchema, built_in, kro_kind, member
 from kro_logic.source.document import Document
@@ -42,7 +43,7 @@ class Catalog:
     def __init__(self, documents: Iterable[Document], options: Options) -> None:
         documents = list(documents)
         self._kubernetes_version = options.kubernetes_version
-        self._kro_version = options.kro_versions[0]
+        self._kro_version = resolve_releases(options)[0][0]
         bundled.kind_entries(options.kubernetes_version)  # refuses an unknown version
         supplied = SchemaFiles(options.schemas)
         pulled = SchemaFiles(pulled_folders({document.file for document in documents}))

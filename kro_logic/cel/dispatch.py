@@ -23,7 +23,7 @@ _MODULES = {
     "standard": ("operators", "conversions", "clock"),
     "mixed_comparisons": ("operators",),
     "duration_from_int": ("conversions",),
-    **dict.fromkeys(("strings", "string_reverse", "regex"), ("strings",)),
+    **dict.fromkeys(("strings", "string_reverse", "string_formatting", "regex"), ("strings",)),
     **dict.fromkeys(("lists", "kubernetes_lists", "list_edits", "sets"), ("lists",)),
     **dict.fromkeys(("optionals", "optional_lists"), ("optionals",)),
     **dict.fromkeys(("base64", "json", "json_encode", "hash"), ("encodings",)),

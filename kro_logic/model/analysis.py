@@ -7,13 +7,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TypeVar, cast
 
-from kro_logic.base.findings import DocumentVerdict, Finding, Verdict
+from kro_logic.base.findings import Contrast, DocumentVerdict, Finding, Verdict
 from kro_logic.base.options import Options
-from kro_logic.base.terminal import listed
 from kro_logic.base.timings import phase
 from kro_logic.catalog.lookup import Catalog
 from kro_logic.model.compiled import Model, verdict_of
 from kro_logic.model.context import in_context
+from kro_logic.model.contrast import contrasts, merged_findings, worst_verdicts
 from kro_logic.model.crds import CrdSubject, judge_crds
 from kro_logic.model.instances import check_instances
 from kro_logic.model.jobs import Jobs
@@ -23,12 +23,12 @@ from kro_logic.model.scheduling import Memory, Schedule
 from kro_logic.model.stages import Stage, Stages
 from kro_logic.project.inputs import Inputs, read_inputs
 from kro_logic.rulebook.releases import resolve_releases
+from kro_logic.schema.bundled import kubernetes_notices
 from kro_logic.source.document import Document
 
 Result = TypeVar("Result")
 Progress = Callable[[int, int], None]
-
-_WORST_FIRST: tuple[Verdict, ...] = ("refused", "unknown", "accepted")
+Further = Callable[["Analysis", str], list[Finding]]  # more findings under one release
 
 
 @dataclass(slots=True)
@@ -42,6 +42,7 @@ class Analysis:
     notices: list[str] = field(default_factory=list)  # about the run itself
     # Those of `rgds`, and those of the project's RGDs that they or the instances need.
     models: dict[Document, Model] = field(default_factory=dict)
+    contrasts: dict[tuple[str, int], Contrast] = field(default_factory=dict)  # of several releases
 
     def results_of(self, stage: Stage[Result]) -> list[Result]:
         return cast(list[Result], self.results.get(stage, []))
@@ -57,11 +58,12 @@ def analyse(
     progress: Progress | None = None,
     stages: Stages = (),
     memory: Memory | None = None,
+    further: Further | None = None,
 ) -> Analysis:
     resolve_releases(options)  # a wrong option is refused before any file is read
     with phase("read files"):
         inputs = read_inputs(paths, options)
-    return analyse_inputs(inputs, options, progress, stages, memory)
+    return analyse_inputs(inputs, options, progress, stages, memory, further)
 
 
 def analyse_inputs(
@@ -70,30 +72,29 @@ def analyse_inputs(
     progress: Progress | None = None,
     stages: Stages = (),
     memory: Memory | None = None,
+    further: Further | None = None,
 ) -> Analysis:
     """With several releases, `rgds` are those of the first, and a verdict is the worst of all."""
-    releases, notices = resolve_releases(options)
+    releases, _ = resolve_releases(options)
     analyses = {}
     for release in releases:
-        analyses[release] = _under(
-            inputs, replace(options, kro_versions=(release,)), progress, stages, memory
-        )
+        one = replace(options, kro_versions=(release,))
+        analysis = analyses[release] = _under(inputs, one, progress, stages, memory)
+        analysis.findings += further(analysis, release) if further else ()
         memory = None  # it serves one release
         stages = [stage for stage in stages if stage.is_per_release]
     analysis = analyses[releases[0]]
-    analysis.notices = notices + [
+    analysis.notices = kubernetes_notices(options.kubernetes_version) + [
         f"`{each.rgd.name}` has no verdict, since that depends on a Flux variable"
         for each in (analysis.rgds if options.flux else ())
         if each.verdict == "unknown" and len(each.schemas) == len(each.rgd.resources)
         if all(finding.category != "input" for finding in each.findings)
     ]
     if len(releases) > 1:
-        analysis.findings = _merged_findings(analyses)
-        worst: dict[tuple[object, ...], DocumentVerdict] = {}
-        verdicts = [verdict for each in analyses.values() for verdict in each.verdicts]
-        for verdict in sorted(verdicts, key=lambda each: _WORST_FIRST.index(each.verdict)):
-            worst.setdefault(verdict[:-1], verdict)
-        analysis.verdicts = list(worst.values())
+        findings = {release: each.findings for release, each in analyses.items()}
+        verdicts = {release: each.verdicts for release, each in analyses.items()}
+        analysis.findings, analysis.verdicts = merged_findings(findings), worst_verdicts(verdicts)
+        analysis.contrasts = contrasts(verdicts, findings)
     return analysis
 
 
@@ -148,18 +149,3 @@ def _judge_files(documents: list[Document], options: Options) -> list[list[Findi
 
 def _verdict(document: Document, verdict: Verdict) -> DocumentVerdict:
     return DocumentVerdict(document.file, document.line, document.kind, document.name, verdict)
-
-
-def _merged_findings(analyses: dict[str, Analysis]) -> list[Finding]:
-    """Each finding once. A refusal that only some releases have names them."""
-    merged: dict[object, tuple[Finding, dict[str, None]]] = {}
-    for release, analysis in analyses.items():
-        for finding in analysis.findings:
-            key = finding.span, finding.rule, finding.message, finding.field
-            merged.setdefault(key, (finding, {}))[1][release] = None
-    return [
-        replace(finding, message=f"{finding.message} (under kro {listed(list(under), 'and')})")
-        if len(under) < len(analyses) and finding.category == "refusal"
-        else finding
-        for finding, under in merged.values()
-    ]

@@ -18,12 +18,13 @@ from kro_logic.schema.admission.objects import admit
 from kro_logic.schema.admission.violations import Violation
 from kro_logic.schema.kinds import KindSchema, member
 from kro_logic.source.document import KRO_GROUP, Document
-from kro_logic.source.rgd import SCHEMA_PATH
+from kro_logic.source.rgd import SCHEMA_PATH, list_at
 
 if TYPE_CHECKING:
     from kro_logic.model.analysis import Analysis
 
 _SCHEMA_IN_CRD = ("spec", "versions", 0, "schema", "openAPIV3Schema")
+_GRAPH = ("kro.run/v1alpha1", "Graph")
 
 
 def check_instances(
@@ -137,6 +138,10 @@ def _declaration(compiled: Model, field: str) -> Related:
     return Related(compiled.rgd.document.span((*SCHEMA_PATH, field)), "declared here")
 
 
+def _previous_versions(compiled: Model) -> list[object]:
+    return [member(each, "apiVersion") for each in list_at(compiled.rgd.schema, "previousVersions")]
+
+
 def _unmatched(
     document: Document, analysis: Analysis, by_kind: dict[tuple[str, str], Model]
 ) -> Finding | None:
@@ -152,6 +157,11 @@ def _unmatched(
         return replace(finding, related=tuple(Related(at, "defined here") for at in found.places))
     if found is not None:
         return None
+    if namesake and api_version.rpartition("/")[2] in _previous_versions(namesake):
+        span = document.span(("apiVersion",))
+        return word("instance_of_previous", span, name, api_version=api_version)
+    if not namesake and (api_version, kind) == _GRAPH:
+        return word("graph_kind", document.span(("kind",)), name)
     if namesake:
         served, span = namesake.rgd.api_version, document.span(("apiVersion",))
         finding = word("unserved_version", span, name, kind=kind, given=api_version, served=served)

@@ -15,6 +15,7 @@ from kro_logic.model.facts.rgd import Kinds
 from kro_logic.model.jobs import Jobs
 from kro_logic.model.kinds import kinds_of, providers_of
 from kro_logic.model.stages import Stage, Stages, run_batch
+from kro_logic.rulebook.releases import features_of
 from kro_logic.schema.kinds import KindSchema, published
 from kro_logic.source.document import Document
 from kro_logic.source.rgd import Rgd
@@ -54,7 +55,8 @@ class Schedule:
         self._memory = memory
         self._catalog = catalog
         self._options = options
-        self._rgds = {document: Rgd(document) for document in documents}
+        is_strict = "strict_scanning" in features_of(options)
+        self._rgds = {document: Rgd(document, is_strict) for document in documents}
         self._providers = {each: providers_of(rgd, catalog) for each, rgd in self._rgds.items()}
         self._nested = {each for found in self._providers.values() for each in found.values()}
         self._provided: dict[Document, KindSchema] = {}

@@ -13,6 +13,7 @@ from kro_logic.base.options import BUILT_IN, Options, UsageError
 from kro_logic.base.paths import is_within, lineage, relative, repository_root
 from kro_logic.base.spelling import Spellings
 from kro_logic.project.walk import BASELINE_FILE, EXTENSIONS
+from kro_logic.rulebook.releases import resolve_releases
 
 CONFIG_FILE = "kro-logic.toml"
 FORMATS = ("text", "concise", "json", "sarif", "github", "gitlab", "junit", "markdown")
@@ -238,6 +239,7 @@ def load_settings(
         each.name: values.pop(each.name) for each in fields(Options) if each.name in values
     }
     options = Options(**of_options, cluster_root=root, in_project=config is not False)
+    values["notices"] = (*values.get("notices", ()), *resolve_releases(options)[1])
     return Settings(options, file=file, **values)
 
 

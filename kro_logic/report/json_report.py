@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from kro_logic.base.findings import Finding, Fix
+from kro_logic.base.findings import DocumentVerdict, Finding, Fix
 from kro_logic.base.json_data import Json
 from kro_logic.report.outcome import Report
 from kro_logic.report.sources import Sources
@@ -12,7 +12,7 @@ from kro_logic.report.text import fixed_lines
 
 def report_json(report: Report) -> dict[str, Json]:
     return {
-        "documents": [document._asdict() for document in report.documents],
+        "documents": [_document_json(document, report) for document in report.documents],
         "findings": [finding_json(finding, report.sources) for finding in report.findings],
         "passed_over": [each._asdict() for each in report.passed_over],
         "unchecked": [each._asdict() for each in report.unchecked],
@@ -21,12 +21,18 @@ def report_json(report: Report) -> dict[str, Json]:
         "summary": {
             "ok": report.ok,
             "kro_versions": list(report.kro_versions),
+            **({"changing_rgds": report.changing_rgds} if len(report.kro_versions) > 1 else {}),
             "ignored": len(report.ignored),
             "baselined": len(report.baselined),
             "refusals_turned_off": report.refusals_turned_off,
             "stale_baseline_entries": report.stale_baseline_entries,
         },
     }
+
+
+def _document_json(document: DocumentVerdict, report: Report) -> Json:
+    contrast = report.contrasts.get(document[:2])
+    return document._asdict() | (contrast._asdict() if contrast else {})
 
 
 def finding_json(finding: Finding, sources: Sources) -> dict[str, Json]:

@@ -6,11 +6,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from kro_logic.base.findings import DocumentVerdict, Finding, Span
+from kro_logic.base.findings import Contrast, DocumentVerdict, Finding, Span
 from kro_logic.project.config import FailOn
 from kro_logic.project.inputs import PassedOver
 from kro_logic.report.sources import Sources
 from kro_logic.rulebook.checks import Rule, rules
+from kro_logic.source.document import RGD_KIND
 
 FAILING: dict[str, tuple[str, ...]] = {
     "never": (),
@@ -55,6 +56,8 @@ class Report:
     fail_on: FailOn = "error"
     unchecked: tuple[Unchecked, ...] = ()
     kro_versions: tuple[str, ...] = ()
+    # With several of those, each document's verdicts, by its file and line.
+    contrasts: Mapping[tuple[str, int], Contrast] = field(default_factory=dict)
     sources: Sources = field(default_factory=Sources, compare=False, repr=False)
     rules: Mapping[str, Rule] = field(default_factory=rules, compare=False, repr=False)
 
@@ -62,6 +65,12 @@ class Report:
     def ok(self) -> bool:
         """Whether the command line would exit with 0."""
         return not any(fails(finding, self.fail_on) for finding in self.findings)
+
+    @property
+    def changing_rgds(self) -> int:
+        """How many have a verdict or hazards that differ among the releases."""
+        rgds = (each[:2] for each in self.documents if each.kind == RGD_KIND)
+        return sum(self.contrasts[place].changes for place in rgds if place in self.contrasts)
 
     def leaves_unchecked(self, finding: Finding) -> bool:
         rule = self.rules.get(finding.rule)

@@ -25,6 +25,9 @@ def _summary(report: Report, paint: Paint) -> Iterator[str]:
         outcome = [f"{verdicts[v]} {v}" for v in ("accepted", "refused", "unknown") if verdicts[v]]
         line, versions = f"Checked {listed(checked)}: {', '.join(outcome)}.", report.kro_versions
         yield f"{line} Verdicts are those of kro {listed(versions)}." if versions else line
+    if len(report.kro_versions) > 1:
+        count, verb = report.changing_rgds, "changes" if report.changing_rgds == 1 else "change"
+        yield f"{counted(count, 'RGD')} {verb} between them, in verdict or hazards."
     if report.passed_over:
         yield f"Passed over {passed_over_counts(report.passed_over)}."
     yield from unchecked_lines(report)

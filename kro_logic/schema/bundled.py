@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import json
 import os
+import re
 from collections.abc import Callable
 from functools import cache
 
+from kro_logic.base.findings import Caution
 from kro_logic.base.options import Options, UsageError
 from kro_logic.base.schema import Schema
 from kro_logic.schema.sharing import read_rows
@@ -23,16 +25,26 @@ def kubernetes_versions() -> list[str]:
     return sorted(minors, key=_order)
 
 
-def _minor(kubernetes_version: str) -> str:
+def _asked_minor(kubernetes_version: str) -> str:
     """`v1.34.2` means `1.34`."""
-    minor = ".".join(kubernetes_version.removeprefix("v").split(".")[:2])
-    known = kubernetes_versions()
-    if minor not in known:
+    return ".".join(kubernetes_version.removeprefix("v").split(".")[:2])
+
+
+def _minor(kubernetes_version: str) -> str:
+    """A minor that is not bundled takes the next one that is, or else the newest."""
+    asked, known = _asked_minor(kubernetes_version), kubernetes_versions()
+    if not re.fullmatch(r"1\.\d{1,4}", asked) or _order(asked) < _order(known[0]):
         raise UsageError(
             f"unknown Kubernetes version `{kubernetes_version}`; "
             f"the known ones are {', '.join(known)}"
         )
-    return minor
+    return next((minor for minor in known if _order(minor) >= _order(asked)), known[-1])
+
+
+def kubernetes_notices(kubernetes_version: str) -> list[str]:
+    asked, used = _asked_minor(kubernetes_version), _minor(kubernetes_version)
+    notice = Caution(f"Kubernetes {asked} is not bundled; using the built-in kinds of {used}")
+    return [notice] if asked != used else []
 
 
 def is_outdated_by(kubernetes_version: str, cluster_minor: str) -> bool:
@@ -58,10 +70,8 @@ def kro_entries(kro_version: str) -> dict[tuple[str, str], KindEntry]:
     return _entries(os.path.join(KRO_DATA, f"{(earlier or releases[:1])[-1]}.json"))
 
 
-def _order(version: str) -> list[float]:
-    """Numbers in order, with a branch such as `main` after them."""
-    parts = version.removeprefix("v").split(".")
-    return [float(part) if part.isdecimal() else float("inf") for part in parts]
+def _order(version: str) -> list[int]:
+    return [int(digits) for digits in re.findall(r"\d{1,8}", version)]
 
 
 def _entries(name: str) -> dict[tuple[str, str], KindEntry]:

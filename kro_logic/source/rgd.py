@@ -81,9 +81,10 @@ class Resource:
 
 
 class Rgd:
-    """Expressions are parsed when a site is first asked for."""
+    """Expressions are parsed when a site is first asked for, as the release finds them."""
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, strict_scanning: bool = False) -> None:
+        self._strict_scanning = strict_scanning
         self.document = document
         self.name = document.name
         spec = mapping_at(document.data, "spec")
@@ -116,7 +117,7 @@ class Rgd:
 
     @cached_property
     def _scan(self) -> _Scan:
-        scan = _Scan()
+        scan = _Scan(self._strict_scanning)
         for resource in self.resources:
             scan.resource(resource)
         scan.below(None, "status", (*SCHEMA_PATH, "status"), mapping_at(self.schema, "status"))
@@ -127,7 +128,8 @@ class Rgd:
 
 
 class _Scan:
-    def __init__(self) -> None:
+    def __init__(self, strict: bool) -> None:
+        self._strict = strict
         self.sites: list[Site] = []
         self.by_owner: defaultdict[tuple[Resource | None, Role], list[Site]] = defaultdict(list)
 
@@ -166,9 +168,9 @@ class _Scan:
     def _add(self, owner: Resource | None, role: Role, path: Path, text: str) -> None:
         site = Site(len(self.sites), role, path, text)
         try:
-            site.expr, site.standalone = parse_template(text)
+            site.expr, site.standalone = parse_template(text, self._strict)
         except CelSyntaxError as error:
-            site.expr, site.error = parse_apart(text), error
+            site.expr, site.error = parse_apart(text, self._strict), error
         self.sites.append(site)
         self.by_owner[owner, role].append(site)
 

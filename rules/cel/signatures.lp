@@ -12,6 +12,8 @@ provides(kubernetes, standard).
 provides(kubernetes, duration_from_int).
 provides(kubernetes, mixed_comparisons).
 provides(kubernetes, strings).
+provides(kubernetes, string_formatting).
+provides(kubernetes, lists).
 provides(kubernetes, optionals).
 provides(kubernetes, optional_lists).
 provides(kubernetes, sets).
@@ -25,12 +27,16 @@ provides(kubernetes, two_variables).
 provides(kubernetes, semver).
 provides(kubernetes, semver_normalizing).
 
-% The first API server that admits a library, for those that 1.31 does not.
+% The first API server that admits a library, for those that 1.25 does not.
+kubernetes_since((mixed_comparisons; optionals; quantities), 29).
+kubernetes_since((string_formatting; sets), 30).
+kubernetes_since(addresses, 31).
 kubernetes_since(formats, 32).
 kubernetes_since(optional_lists, 33).
 kubernetes_since(two_variables, 33).
 kubernetes_since(semver, 34).
 kubernetes_since(semver_normalizing, 34).
+kubernetes_since(lists, 35).
 
 % CEL's standard definitions.
 signature(standard, "_?_:_", global, (bool, var(a), var(a)), var(a)).
@@ -231,8 +237,8 @@ signature(strings, "substring", member, (string, int), string).
 signature(strings, "substring", member, (string, int, int), string).
 signature(strings, "trim", member, (string,), string).
 signature(strings, "upperAscii", member, (string,), string).
-signature(strings, "format", member, (string, list(dyn)), string).
-signature(strings, "strings.quote", global, (string,), string).
+signature(string_formatting, "format", member, (string, list(dyn)), string).
+signature(string_formatting, "strings.quote", global, (string,), string).
 signature(strings, "join", member, (list(string),), string).
 signature(strings, "join", member, (list(string), string), string).
 

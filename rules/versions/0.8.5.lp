@@ -2,7 +2,7 @@
 % Python reads the features that have a plain name too, so each of those has a fact of its own.
 
 adds("0.8.5", library(standard; duration_from_int; lists; strings; string_reverse; optionals)).
-adds("0.8.5", library(optional_lists; base64; urls; regex; random_string)).
+adds("0.8.5", library(optional_lists; base64; urls; regex; random_string; string_formatting)).
 adds("0.8.5", open_objects).            % an undeclared field of a free-form object is `dyn`
 adds("0.8.5", loose_marker_lists).      % a marker list may end in a space or in a key without `=`
 adds("0.8.5", unchecked_defaults).      % the API server alone judges a default

@@ -161,12 +161,12 @@ def test_kubernetes_versions_differ():
 
     assert serving("networking.k8s.io/v1", "ServiceCIDR")[0] == "1.33"
     assert serving("resource.k8s.io/v1", "ResourceClaim")[0] == "1.34"
-    assert serving("flowcontrol.apiserver.k8s.io/v1beta3", "FlowSchema") == ["1.31"]
+    assert serving("flowcontrol.apiserver.k8s.io/v1beta3", "FlowSchema")[-1] == "1.31"
 
 
-def test_unknown_kubernetes_version_lists_the_known_ones():
-    with pytest.raises(UsageError, match=r"`1\.30`.*1\.31, 1\.32, 1\.33, 1\.34"):
-        catalog(kubernetes_version="1.30")
+def test_too_old_a_kubernetes_version_names_the_oldest_known():
+    with pytest.raises(UsageError, match=r"1\.24.*1\.25"):
+        catalog(kubernetes_version="1.24")
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,13 @@
 """Choosing kro releases and feature gates."""
 
+import json
+
 import pytest
 from workspace import rgd, write
 
 import kro_logic
 from kro_logic.base.options import Options
+from kro_logic.cli.main import main
 from kro_logic.engine.program import Program
 from kro_logic.rulebook.files import rule_files
 from kro_logic.rulebook.releases import features_of, known_releases
@@ -65,3 +68,38 @@ def test_python_and_the_rules_read_the_same_features(release, gates):
     program.ground(rule_files("versions", "graph/releases.lp"), {})
     plain = {feature.name for (feature,) in program.atoms("enabled", 1) if not feature.args}
     assert plain == features_of(Options(kro_versions=(release,), feature_gates=gates))
+
+
+@pytest.mark.parametrize("asked", ["main", "0.11", "v0.11.0"])
+def test_a_release_without_a_real_build_says_so_once(asked):
+    (notice,) = check(SINCE_0_9, kro_version=asked).notices
+    assert "kro 0.11.0" in notice and "not been compared" in notice
+
+
+@pytest.mark.parametrize("flag", ["--kro-version=0.99.0", "--kubernetes-version=1.99"])
+def test_a_newer_version_uses_the_newest_with_a_warning(flag, capsys):
+    write({"web.yaml": rgd(value=SINCE_0_9)})
+    assert main(["check", "--select=refusal", flag]) == 0
+    assert capsys.readouterr().err.count("warning: ") == 1
+
+
+@pytest.mark.parametrize(
+    ("value", "verdicts"),
+    [
+        ("a ${oops", ["accepted", "refused"]),
+        ("${schema.spec.name} ${oops", ["accepted", "refused"]),
+        ("${schema.spec.name + '}'}", ["refused", "accepted"]),
+    ],
+)
+def test_several_releases_give_a_verdict_each(value, verdicts, capsys):
+    write({"web.yaml": rgd(value=value)})
+    main(["check", "--select=refusal", "--kro-version=0.9.4,0.10", "--format=json"])
+    report = json.loads(capsys.readouterr().out)
+    assert report["documents"][0]["verdicts"] == {"0.9.4": verdicts[0], "0.10.0": verdicts[1]}
+    assert report["summary"]["changing_rgds"] == 1
+
+
+def test_a_graph_gets_one_warning():
+    write({"g.yaml": "{apiVersion: kro.run/v1alpha1, kind: Graph, metadata: {name: g}, spec: {}}"})
+    (finding,) = kro_logic.check("g.yaml", kro_version="0.10").findings
+    assert (finding.severity, "`Graph` is not checked" in finding.message) == ("warning", True)

@@ -64,21 +64,20 @@ class Checker:
         names = [os.fspath(path) for path in paths]
         if not names:
             raise UsageError("nothing to check: the list of paths is empty")
-        analysis = analyse(names, self.triage.options, progress, self.stages)
+        analysis = analyse(
+            names, self.triage.options, progress, self.stages, further=self._rendered
+        )
         if not analysis.verdicts and all(each.severity != "error" for each in analysis.findings):
             raise UsageError(_nothing_to_check(names, analysis))
-        analysis.findings += self._rendered(analysis)
         return analysis
 
     def reanalyse(self, earlier: Analysis, texts: dict[str, str]) -> Analysis:
         """As if some of the files held other text."""
         options = self.triage.options
         inputs = with_texts(earlier.inputs, texts)
-        analysis = analyse_inputs(inputs, options, stages=self.stages)
-        analysis.findings += self._rendered(analysis)
-        return analysis
+        return analyse_inputs(inputs, options, stages=self.stages, further=self._rendered)
 
-    def _rendered(self, analysis: Analysis) -> list[Finding]:
+    def _rendered(self, analysis: Analysis, release: str) -> list[Finding]:
         instances = [
             each
             for each in analysis.inputs.documents
@@ -90,7 +89,8 @@ class Checker:
         from kro_logic.features.render.foresight import committed_findings
 
         with phase("render instances"):
-            return committed_findings(analysis, instances, self.settings.options)
+            options = replace(self.settings.options, kro_versions=(release,))
+            return committed_findings(analysis, instances, options)
 
     def report(self, analysis: Analysis, with_baseline: bool = True) -> Report:
         # A file that only lent a definition was not checked, and keeps its place in a baseline.
@@ -113,6 +113,7 @@ class Checker:
             passed_over=_passed_over(analysis),
             notices=(*self.settings.notices, *analysis.notices),
             kro_versions=tuple(resolve_releases(self.settings.options)[0]),
+            contrasts=analysis.contrasts,
         )
         if self.baseline and with_baseline:
             return self.baseline.apply(report, self.triage.complete)

@@ -44,7 +44,7 @@ def render(
     """
     listed = [paths] if isinstance(paths, str | os.PathLike) else paths
     loaded = load_settings(listed, config, **{"show_notes": True, **settings})
-    return render_with(
+    report = render_with(
         loaded,
         [os.fspath(path) for path in listed],
         namespace=namespace,
@@ -52,6 +52,8 @@ def render(
         recursive=recursive,
         example=example,
     )
+    report.notices[:0] = loaded.notices
+    return report
 
 
 def render_with(

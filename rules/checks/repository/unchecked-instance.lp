@@ -8,6 +8,9 @@
 %! help: name its RGD in the same run
 %! message instance_of_several(Kind): different RGDs define `{Kind}`, so this was not checked
 %! help: the nearest definition in the folder tree is used, and these are equally near
+%! message instance_of_previous(ApiVersion): `{ApiVersion}` is one of its RGD's `previousVersions`,
+%!   so this was not checked
+%! message graph_kind: kro's alpha kind `Graph` is not checked
 %! message instance_of_refused(Rgd): kro refuses the RGD `{Rgd}`, so a cluster would not know this
 %!   kind
 %! severity: note
