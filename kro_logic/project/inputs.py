@@ -29,6 +29,7 @@ from kro_logic.project.suites import CHAINSAW, KUTTL, TEST_FILES
 from kro_logic.project.templates import has_other_extension
 from kro_logic.project.walk import excluded, is_manifest, walk
 from kro_logic.source.document import CRD_KIND, RGD_KIND, Document
+from kro_logic.source.rgd import Rgd
 
 _KIND = re.compile(r"""kind["']?: *["']?(?:&\S+ +)?(\w+)""")
 
@@ -59,7 +60,15 @@ def read_inputs(
     names = [os.fspath(path) for path in paths]
     given = {STDIN: _standard_input()} if "-" in names else {}
     files = Files(options.flux, given).with_texts(texts or {})
-    return Reading(names, options, files).inputs()
+    reading = Reading(names, options, files)
+    for file in reading.names:
+        if file == STDIN or (reading.names[file] and is_stream(file) and file != os.devnull):
+            parsed = files.read(file).parsed
+            if not (parsed.errors or parsed.strays or any(map(_is_object, parsed.documents))):
+                raise UsageError(
+                    f"`{file}` holds no manifest; did the command before the pipe fail?"
+                )
+    return reading.inputs()
 
 
 def with_texts(inputs: Inputs, texts: Mapping[str, str]) -> Inputs:
@@ -156,9 +165,17 @@ class Reading:
             if at != folder and is_within(at, top)
             for name in (*KUSTOMIZATIONS, *TEST_FILES)
         }
-        # The overlays of a base lie beside it.
-        has_base = any(os.path.basename(file) in KUSTOMIZATIONS for file in self.names)
-        return [*filter(os.path.isfile, sorted(above)), *(self._kustomizations if has_base else ())]
+        # A base, or a folder of patches, has its overlays beside it. Whole RGDs are neither.
+        walked = [file for file, named in self.names.items() if not named and is_manifest(file)]
+        documents = (each for file in walked for each in self.files.read(file).parsed.documents)
+        is_layer = any(os.path.basename(file) in KUSTOMIZATIONS for file in walked) or bool(
+            walked and not any(each.is_rgd and Rgd(each).kind for each in documents)
+        )
+        return [*filter(os.path.isfile, sorted(above)), *(self._kustomizations if is_layer else ())]
+
+
+def _is_object(document: Document) -> bool:
+    return bool(document.kind or document.api_version or document.is_rgd)
 
 
 def _may_be_source(file: str) -> bool:
@@ -166,11 +183,9 @@ def _may_be_source(file: str) -> bool:
 
 
 def _standard_input() -> bytes:
-    content = sys.stdin.buffer.read(limits.FILE_BYTES + 1) if sys.stdin else b""
-    if not content.strip():
-        state = "empty; did the command before the pipe fail?" if sys.stdin else "closed"
-        raise UsageError(f"`-` means standard input, which is {state}")
-    return content
+    if sys.stdin is None:
+        raise UsageError("`-` means standard input, which is closed")
+    return sys.stdin.buffer.read(limits.FILE_BYTES + 1)
 
 
 def _identity(file: str) -> object:

@@ -10,6 +10,7 @@ from functools import partial
 from typing import NamedTuple
 
 from kro_logic.base.findings import DocumentVerdict, Finding, Related, Span
+from kro_logic.base.paths import relative
 from kro_logic.project import mistakes, templates
 from kro_logic.project.files import Contents, Files
 from kro_logic.project.kustomize import Overlays
@@ -73,11 +74,19 @@ class Sorter:
 
     def __init__(self, files: Files, names: Mapping[str, bool], evidence: Iterable[str]) -> None:
         self._files = files
-        self._names = names
         known = dict.fromkeys([*(f for f in names if names[f] or is_manifest(f)), *evidence])
         documents = [each for file in known for each in files.read(file).parsed.documents]
         self._overlays = Overlays(documents, files)
         self._suites = Suites(documents)
+        # A kustomization may list a file of any name.
+        odd = sorted(each for each in self._overlays.members if not is_manifest(each))
+        paths = set(map(os.path.abspath, names)) if odd else set()
+        folders = set(map(os.path.dirname, paths))
+        beside = (each for each in odd if each not in paths and os.path.dirname(each) in folders)
+        self._names = {
+            **names,
+            **{relative(each): False for each in beside if os.path.isfile(each)},
+        }
         self._charts: defaultdict[str, list[str]] = defaultdict(list)
 
     def sort_into(self, found: Sorted) -> None:

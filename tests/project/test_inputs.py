@@ -119,9 +119,10 @@ def test_given_texts_stand_in_for_the_disk():
     assert [each.name for each in inputs.documents] == ["edited", "unsaved"]
 
 
-def test_empty_standard_input_stops_the_run(monkeypatch):
-    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b"\n")))
-    with pytest.raises(UsageError, match="empty"):
+@pytest.mark.parametrize("piped", [b"", b"# nothing\n", b"Error: chart not found"])
+def test_a_pipe_with_no_manifest_stops_the_run(piped, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(piped)))
+    with pytest.raises(UsageError, match="holds no manifest"):
         read("-", ".")
 
 

@@ -185,6 +185,7 @@ def test_fragments_stay_quiet(files):
         {"a.yaml": API.replace("ResourceGraphDefinition", "RGD").replace("kro.run", "kor.run")},
         {"a.yaml": PARTIAL + "[", "kustomization.yaml": "patches: [path: a.yaml]"},
         {"a.txt.in": BAD, "kustomization.yaml": "resources: [a.txt.in]"},
+        {"a.manifest": BAD, "kustomization.yaml": "resources: [a.manifest]"},
         BASE | {"prod/kustomization.yaml": "resources: [../base]\n" + ADD % "port"},
         BASE | COMPLETE | {"test/kustomization.yaml": "resources: [../base]"},
         BASE | COMPLETE | {"base/a.yaml": instance("port: many")},
@@ -205,6 +206,12 @@ def test_a_base_that_is_named_finds_its_overlays_and_has_no_verdict():
     assert [each.file for each in check("base").unchecked] == ["base/a.yaml"]
     write({"b.yaml": instance()})
     assert render().ok
+
+
+def test_a_folder_of_patches_finds_its_overlays():
+    files = {"patches/a.yaml": PARTIAL, "patches/b.yaml": instance()}
+    files["prod/kustomization.yaml"] = "patches: [path: ../patches/a.yaml]"
+    assert found(files, "patches") == set()
 
 
 def test_a_fragment_that_is_named_is_checked():
@@ -232,3 +239,10 @@ def test_findings_in_helm_output_name_their_template():
     (finding,) = check(select="refusal").findings
     assert finding.message.endswith("(from c/api.yaml)")
     assert "c/api.yaml" in render(example=True).findings[0].message
+
+
+def test_a_base_that_stalls_without_its_overlay_is_named():
+    write({"web.yaml": rgd().replace(' | default="web"', ""), **BASE})
+    assert not check().ok
+    write(COMPLETE)
+    assert check().ok and [each.file for each in check().unchecked] == ["base/a.yaml"]
