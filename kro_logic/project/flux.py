@@ -182,7 +182,7 @@ def _names_in_scope(document: Document) -> set[str]:
     entries = list_at(document.data.get("spec"), "resources") if document.is_rgd else []
     loops = (each for entry in entries for each in list_at(entry, "forEach"))
     iterators = {name for each in loops if isinstance(each, dict) for name in each}
-    return iterators | {text_at(entry, "id") for entry in entries} | {"true", "false"}
+    return iterators | {text_at(entry, "id") for entry in entries} | {"schema", "true", "false"}
 
 
 def _has_variable(value: object) -> bool:

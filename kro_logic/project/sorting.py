@@ -112,7 +112,7 @@ class Sorter:
         if chart and not named:
             found.passed_over.append(PassedOver(file, "Helm template"))
             self._charts[chart].append(file)
-        elif not named and (tool := templates.tool_of(text)):
+        elif not named and (tool := templates.tool_of(contents)):
             found.passed_over.append(PassedOver(file, tool))
             if tool != templates.OVERLAY:
                 self._doubt([file], partial(_at_first, "other_template", What=tool))

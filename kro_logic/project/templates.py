@@ -44,8 +44,9 @@ def chart_of(file: str, contents: Contents) -> str | None:
     return None
 
 
-def tool_of(text: str) -> str | None:
+def tool_of(contents: Contents) -> str | None:
     """What the file is, if its own text marks it as another tool's."""
+    text, (documents, errors, strays, _) = contents.text, contents.parsed
     if "{{" in text and re.search(_SCAFFOLD, text):
         return "scaffold template"
     if "#@" not in text:
@@ -54,7 +55,7 @@ def tool_of(text: str) -> str | None:
 
     if not outside_strings(text, list(re.finditer(_YTT_CODE, text))):
         return None
-    is_overlay = len(re.findall(_YTT_OVERLAY, text)) >= len(headings(text))
+    is_overlay = len(re.findall(_YTT_OVERLAY, text)) >= len(documents) + len(errors) + len(strays)
     return OVERLAY if is_overlay else "ytt template"
 
 

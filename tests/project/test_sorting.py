@@ -110,6 +110,7 @@ SET = "apiVersion: fluxcd.controlplane.io/v1\nkind: ResourceSet\nspec:\n"
         {"a.yaml.gotmpl": TEMPLATED},
         {"a.yml.j2": SHOP},
         {"a": API},
+        {"a.yaml": API + "#@overlay/match by=overlay.all\n---\nmetadata: {labels: {a: b}}"},
         {"a.yaml": API.replace("name: api", "name: ${{ values.name }}")},
         {"chart/files/a.yaml": TEMPLATED, "chart/Chart.yaml": ""},
         {"chart/templates/a.yaml": SHOP + "  port: {{ .Values.port }}", "chart/Chart.yaml": ""},
