@@ -3,27 +3,13 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import chain
-from typing import NamedTuple
 
-from kro_logic.base.names import LABEL_VALUE, group_of, qualified_name_problem
+from kro_logic.base.names import group_of
 from kro_logic.runtime.objects import Identity, identity, labels_of, merged, with_metadata
 from kro_logic.runtime.results import Object
-
-
-class BadSelector(Exception):
-    """A label selector that Kubernetes refuses."""
-
-
-class _Requirement(NamedTuple):
-    key: str
-    operator: str
-    values: list[str]
-
-    def holds(self, labels: Object) -> bool:
-        is_there = self.key in labels and (not self.values or labels[self.key] in self.values)
-        return is_there == (self.operator in ("In", "Exists"))
+from kro_logic.schema.selectors import Requirement
 
 
 class _LabelIndex:
@@ -37,11 +23,11 @@ class _LabelIndex:
                 if isinstance(value, str):
                     self._by_label[key, value].append(entry)
 
-    def candidates(self, requirements: list[_Requirement]) -> Iterable[tuple[str, Object]]:
+    def candidates(self, requirements: list[Requirement]) -> Iterable[tuple[str, Object]]:
         """Namespaces and objects, with every match among them."""
         choices = [
             [self._by_label.get((key, value), []) for value in dict.fromkeys(values)]
-            for key, operator, values in requirements
+            for key, operator, values, _ in requirements
             if operator == "In"
         ]
         return chain(*min([[self._all], *choices], key=lambda lists: sum(map(len, lists))))
@@ -70,16 +56,17 @@ class Cluster:
         """What kro reads back after applying an object."""
         return merged(data, self.get(identity(data), namespaced) or {})
 
-    def select(self, wanted: Identity, namespaced: bool, selector: object) -> list[Object]:
-        """The matches, in the server's order. No namespace means all. Raises BadSelector."""
-        requirements = list(_requirements(selector))
+    def select(
+        self, wanted: Identity, namespaced: bool, requirements: list[Requirement]
+    ) -> list[Object]:
+        """The matches, in the server's order. No namespace means all."""
         if (kind := (group_of(wanted.api_version), wanted.kind)) not in self._labelled:
             self._labelled[kind] = _LabelIndex(self._of_kind(wanted))
         found = [
             self._served(data, wanted, namespaced)
             for namespace, data in self._labelled[kind].candidates(requirements)
             if not namespaced or wanted.namespace in ("", namespace)
-            if all(requirement.holds(labels_of(data)) for requirement in requirements)
+            if all(_holds(requirement, labels_of(data)) for requirement in requirements)
         ]
         return sorted(found, key=lambda data: str(identity(data)))
 
@@ -98,32 +85,7 @@ class Cluster:
         return data
 
 
-def _requirements(selector: object) -> Iterator[_Requirement]:
-    if not isinstance(selector, dict):
-        return
-    labels, expressions = selector.get("matchLabels") or {}, selector.get("matchExpressions") or []
-    if not isinstance(labels, dict) or not isinstance(expressions, list):
-        raise BadSelector("`matchLabels` is a mapping, and `matchExpressions` a list")
-    for key, value in labels.items():
-        yield _checked(key, "In", [value])
-    for entry in expressions:
-        if not isinstance(entry, dict):
-            raise BadSelector("each entry of `matchExpressions` is a mapping")
-        yield _checked(entry.get("key"), entry.get("operator"), entry.get("values") or [])
-
-
-def _checked(key: object, operator: object, values: object) -> _Requirement:
-    if not isinstance(key, str):
-        raise BadSelector(f"the key `{key}` must be a string")
-    if problem := qualified_name_problem(key):
-        raise BadSelector(f"the key `{key}` {problem}")
-    if operator not in ("In", "NotIn", "Exists", "DoesNotExist"):
-        raise BadSelector(f"`{operator}` is not `In`, `NotIn`, `Exists` or `DoesNotExist`")
-    takes_values = operator in ("In", "NotIn")
-    if not isinstance(values, list) or bool(values) != takes_values:
-        raise BadSelector(f"`{operator}` takes {'a list of' if takes_values else 'no'} values")
-    texts = ["" if value is None else value for value in values]
-    for text in texts:
-        if problem := LABEL_VALUE.problem(text) if isinstance(text, str) else "must be a string":
-            raise BadSelector(f"the value `{text}` {problem}")
-    return _Requirement(key, operator, texts)
+def _holds(requirement: Requirement, labels: Object) -> bool:
+    key, operator, values, _ = requirement
+    is_there = key in labels and (not values or labels[key] in values)
+    return is_there == (operator in ("In", "Exists"))

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from kro_logic.base import limits
 from kro_logic.base.json_paths import Path
 from kro_logic.cel.values import Value, from_json
-from kro_logic.runtime.cluster import BadSelector, Cluster
+from kro_logic.runtime.cluster import Cluster
 from kro_logic.runtime.evaluation import Evaluation, Halt
 from kro_logic.runtime.objects import (
     INDEX_LABEL,
@@ -24,6 +24,7 @@ from kro_logic.runtime.objects import (
 from kro_logic.runtime.outlook import Outlook
 from kro_logic.runtime.prepared import INSTANCE, Runtime, expressions
 from kro_logic.runtime.results import Cause, Object, Reason, ResourceResult
+from kro_logic.schema.selectors import Requirement, ShapeError, requirements
 from kro_logic.source.rgd import Resource, mapping_at
 
 MOST_ITEMS = 1000  # the default of the controller's limit on a collection
@@ -258,12 +259,8 @@ class Run:
         if not resource.external:
             return [self._applied(resource, data) for data in desired]
         if resource.has_selector:
-            selector = mapping_at(desired[0], "metadata").get("selector")
-            try:
-                observed = self._cluster.select(identity(desired[0]), namespaced, selector)
-            except BadSelector as problem:
-                cause = Cause("bad_selector", "failed", resource.id, detail=str(problem))
-                raise Halt(cause) from None
+            wanted = _requirements(resource, mapping_at(desired[0], "metadata").get("selector"))
+            observed = self._cluster.select(identity(desired[0]), namespaced, wanted)
             if not observed and self.assume_ready:
                 observed = [self._made_up(resource)]
         elif found := self._cluster.get(identity(desired[0]), namespaced):
@@ -271,8 +268,8 @@ class Run:
         elif self.assume_ready:
             observed = desired
         else:
-            wanted = str(self.identities(resource, desired)[0])
-            raise Halt(Cause("not_found", "waiting", resource.id, detail=wanted))
+            named = str(self.identities(resource, desired)[0])
+            raise Halt(Cause("not_found", "waiting", resource.id, detail=named))
         if self.assume_ready:
             return list(map(self.runtime.stand_in(resource.id).under, observed))
         return observed
@@ -315,6 +312,17 @@ class Run:
                 except Halt as halt:
                     return halt.causes[0]
         return None
+
+
+def _requirements(resource: Resource, selector: object) -> list[Requirement]:
+    try:
+        found = requirements(selector if isinstance(selector, dict) else None)
+        problem = next((flaw.message for each in found for flaw in each.flaws()), "")
+    except ShapeError as error:
+        problem = str(error)
+    if problem:
+        raise Halt(Cause("bad_selector", "failed", resource.id, detail=problem))
+    return found
 
 
 def _collision(

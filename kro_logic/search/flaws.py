@@ -26,7 +26,7 @@ def flaws_of(resource: Resource, slots: Slots, root: Target) -> list[Flaw]:
     found: list[tuple[Path, str | None]] = []
 
     def visit(value: Json, slots: Slots | int | None, target: Target, path: Path) -> None:
-        if target.kind is None or type(slots) is int:
+        if target.owner is None or type(slots) is int:
             return
         if not isinstance(value, dict | list):
             found.append((path, target.keyword_against(value)))
@@ -45,7 +45,7 @@ def flaws_of(resource: Resource, slots: Slots, root: Target) -> list[Flaw]:
                 found.extend(((*path, key), target.keyword_against_key(key)) for key in value)
         below = slots if isinstance(slots, dict) else {}
         for step, member in value.items() if isinstance(value, dict) else enumerate(value):
-            inner = target.below(step)
+            inner = target.at(step)
             if inner.is_constrained or type(member) not in _SCALARS:
                 visit(member, below.get(step), inner, (*path, step))
 

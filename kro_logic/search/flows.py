@@ -37,7 +37,7 @@ def shapes(flow: Flow, known: dict[Flow, list[Shape]] | None = None) -> list[Sha
 
 def pour(flow: Flow, target: Target, seen: set[tuple[Flow, Target]] | None = None) -> None:
     """Note on each field where its value ends up."""
-    if target.kind is None:
+    if target.owner is None:
         return
     for field in flow.fields:
         _pour(field, target)
@@ -45,18 +45,18 @@ def pour(flow: Flow, target: Target, seen: set[tuple[Flow, Target]] | None = Non
         for field in flow.sources + flow.measured:
             field.note_target(target, False)
     if flow.sources and target.schema.get("type") == "array":
-        pour(Flow((), flow.sources), target.below(0))
+        pour(Flow((), flow.sources), target.at(0))
     seen = set() if seen is None else seen
     for keys, member in flow.built:
         _pour_keys(keys.inputs, target)
         for key in keys.constants or (None,):
-            if (member, below := target.below(key)) not in seen:
+            if (member, below := target.at(key)) not in seen:
                 seen.add((member, below))
                 pour(member, below, seen)
 
 
 def _pour(field: Field, target: Target) -> None:
-    if target.kind is None or field.targets.get(target):
+    if target.owner is None or field.targets.get(target):
         return
     if field.is_scalar:
         if target.is_constrained or field.kind != target.schema.get("type", field.kind):
@@ -66,7 +66,7 @@ def _pour(field: Field, target: Target) -> None:
     if element := field.opened():
         if target.is_set:
             element.note_set()
-        _pour(element, target.below(None))
+        _pour(element, target.at(None))
     if field.kind == "map":
         _pour_keys((field.key,), target)
     names = list(field.schema.get("properties", ()))
@@ -75,7 +75,7 @@ def _pour(field: Field, target: Target) -> None:
         spare = target.schema.get("properties") or ["key"] * (field.kind == "free")
         names = [*target.required, *islice(spare, 1)]
     for name in names:
-        below = target.below(name)
+        below = target.at(name)
         schema = field.schema.get("properties", {}).get(name, {})
         if _matters(schema, below) and (member := field.member(name)):
             _pour(member, below)
@@ -83,7 +83,7 @@ def _pour(field: Field, target: Target) -> None:
 
 def _matters(schema: Schema, target: Target) -> bool:
     """Whether a value of this schema could break anything that the target demands."""
-    if target.kind is None:
+    if target.owner is None:
         return False
     is_plain = schema.get("type") in ("string", "integer", "number", "boolean")
     return target.is_constrained or target.is_required or not is_plain

@@ -163,7 +163,7 @@ class Lexicon:
 
     def below(self, target: str, key: str) -> list[str]:
         name = self.values.value(key)
-        return [str(self.ids[self._target(target).below(name)])]
+        return [str(self.ids[self._target(target).at(name)])]
 
     def against(self, target: str, scalar: str) -> list[str]:
         value = self.values.value(scalar)

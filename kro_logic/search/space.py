@@ -243,7 +243,7 @@ class Space:
 
     def _write(self, site: Site, path: Path, target: Target, flow: Flow) -> None:
         for step in path:
-            target = target.below(step)
+            target = target.at(step)
         pour(flow, target)
         demands = "constrained" if target.is_constrained else "typed"
         self._facts.add("site_target", self.compiled.site_ids[site], self.ids[target], demands)

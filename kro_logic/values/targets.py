@@ -7,15 +7,15 @@ from functools import cached_property
 
 from kro_logic.base import names
 from kro_logic.base.json_data import Json
-from kro_logic.base.json_paths import Path, spelt
+from kro_logic.base.json_paths import Path, Steps
 from kro_logic.base.names import NameRule
-from kro_logic.base.schema import Schema, keywords, only
+from kro_logic.base.schema import PRESERVES, Schema, keywords, only
 from kro_logic.schema.admission.built_in import demands_of, enforced
 from kro_logic.schema.admission.objects import validate
 from kro_logic.schema.kinds import KindSchema
+from kro_logic.schema.places import Place
 from kro_logic.source.rgd import Resource
 
-ANY_KEY = "*"
 _LIMITING = frozenset(
     {"enum", "minimum", "maximum", "multipleOf", "minLength", "maxLength", "pattern", "format"}
     | {"oneOf", "anyOf", "allOf", "not", "x-kubernetes-validations"}
@@ -40,24 +40,25 @@ _UNKNOWN_KIND: Schema = {
 }
 
 
-class Target:
-    """A path into objects of one kind; `*` stands for every item, and every key of a map."""
+class Target(Place):
+    """A place in the objects of one kind. All items are one, and so are all values of a map."""
+
+    named: dict[str, Target]
+    element: Target | None
 
     def __init__(
         self,
-        kind: KindSchema | None,
         schema: Schema,
-        path: tuple[str, ...] = (),
+        parent: Target | None = None,
+        step: str | None = None,
         *,
+        owner: KindSchema | None = None,
         is_required: bool = False,
-        is_item: bool = False,
     ) -> None:
-        self._below: dict[str, Target] = {}
-        self.kind = kind  # None where anything goes
-        self.schema = schema
-        self.path = path
+        super().__init__(schema, parent, step)
+        path, kind = self.path, parent.owner if parent else owner
+        self.owner: KindSchema | None = kind  # None where anything goes
         self.is_required = is_required
-        self._is_item = is_item
         self.naming = _naming(kind, path) if kind and "metadata" in path else None
         demands = demands_of(schema)
         hidden = (demands.syntax, demands.key_syntax) if demands else ()
@@ -71,10 +72,6 @@ class Target:
             or schema.get("x-kubernetes-list-type") in ("set", "map")
             or (is_required and kind and kind.built_in and path[-1] == "name")
         )
-
-    @property
-    def name(self) -> str:
-        return spelt(None if step == ANY_KEY else step for step in self.path)
 
     @property
     def syntaxes(self) -> Iterator[NameRule]:
@@ -99,53 +96,46 @@ class Target:
 
     def covers(self, path: Path) -> bool:
         pairs = zip(self.path, path, strict=False)
-        return len(path) == len(self.path) and all(own in (ANY_KEY, step) for own, step in pairs)
+        return len(path) == len(self.path) and all(own in (None, step) for own, step in pairs)
 
-    def below(self, key: object) -> Target:
-        if isinstance(key, str) and key in self._below:
-            return self._below[key]
-        if self.kind is None:
+    def at(self, key: object) -> Target:
+        if self.owner is None:
             return self
-        declared = self.schema.get("properties", {})
-        step = key if isinstance(key, str) and key in declared else ANY_KEY
-        if step not in self._below:
-            self._below[step] = self._member(step, declared)
-        return self._below[step]
+        if isinstance(key, str) and key in self.schema.get("properties", {}):
+            return self.named.get(key) or self.named.setdefault(key, self._field(key, self.owner))
+        self.element = self.element or self._other()
+        return self.element
 
-    def _member(self, step: str, declared: dict[str, Schema]) -> Target:
-        assert self.kind
-        path = (*self.path, step)
+    def _field(self, name: str, kind: KindSchema) -> Target:
+        path, schema = (*self.path, name), self.schema["properties"][name]
+        if path == ("status",) or (path == ("metadata", "namespace") and kind.namespaced is False):
+            return Target(_FREE)
+        if self.path == ("metadata",) and kind.name_schemas:
+            schema = schema | kind.name_schemas.get(name, {})
+        is_required = path == ("metadata", "name") or name in self.required
+        return Target(schema, self, name, is_required=is_required)
+
+    def _other(self) -> Target:
         others = self.schema.get("items", self.schema.get("additionalProperties"))
-        if step in declared:
-            schema = declared[step]
-            if self.path == ("metadata",) and self.kind.name_schemas:
-                schema = schema | self.kind.name_schemas.get(step, {})
-            is_required = path == ("metadata", "name") or step in self.required
-            is_ignored = path == ("status",) or (
-                path == ("metadata", "namespace") and self.kind.namespaced is False
-            )
-            if not is_ignored:
-                return Target(self.kind, schema, path, is_required=is_required)
-        elif isinstance(others, dict):
-            return Target(self.kind, others, path, is_item="items" in self.schema)
-        elif declared and not (others or self.schema.get("x-kubernetes-preserve-unknown-fields")):
-            return Target(self.kind, _UNDECLARED, path)
-        return Target(None, _FREE)
+        if isinstance(others, dict):
+            return Target(others, self)
+        is_closed = self.schema.get("properties") and not (others or self.schema.get(PRESERVES))
+        return Target(_UNDECLARED, self) if is_closed else Target(_FREE)
 
     def keyword_against(self, value: Json) -> str | None:
         """The keyword, as a `Violation` names it, that a value breaks here."""
-        if self.kind is None:
+        if self.owner is None:
             return None
         if self.schema is _UNDECLARED:
             return "unknown-field"
-        if value is None and not self._is_item:
+        if value is None and not (self.parent and "items" in self.parent.schema):
             return self._missing() if self.is_required else None
-        needs_text = self.is_required and (self.kind.built_in or self.naming)
+        needs_text = self.is_required and (self.owner.built_in or self.naming)
         if value == "" and self.path[-1] == "name" and needs_text:
             return self._missing()
         is_plain_text = type(value) is str and self._takes_any_text
         if not is_plain_text:
-            for violation in validate(value, self.schema, built_in=self.kind.built_in):
+            for violation in validate(value, self.schema, built_in=self.owner.built_in):
                 return violation.keyword
         if isinstance(value, str) and value and self.naming and self.naming.problem(value):
             return "label" if self.is_label else "name"
@@ -153,7 +143,7 @@ class Target:
 
     def keyword_against_container(self, kind: str, size: int) -> str | None:
         """The same for a `list` or `map` of this size, whatever it holds."""
-        if self.kind is None:
+        if self.owner is None:
             return None
         if self.schema is _UNDECLARED:
             return "unknown-field"
@@ -176,9 +166,9 @@ class Target:
     @cached_property
     def has_qualified_keys(self) -> bool:
         return bool(
-            self.kind
+            self.owner
             and self.path[-1:] in (("labels",), ("annotations",))
-            and _is_metadata(self.kind, self.path[:-1])
+            and _is_metadata(self.owner, self.path[:-1])
         )
 
     @cached_property
@@ -205,12 +195,12 @@ class Targets:
 
     def __init__(self) -> None:
         self._roots: dict[tuple[str, str, int], Target] = {}
-        self.anywhere = Target(None, _FREE)
+        self.anywhere = Target(_FREE)
 
     def root(self, kind: KindSchema) -> Target:
         key = kind.api_version, kind.kind, id(kind.schema)
         if key not in self._roots:
-            self._roots[key] = Target(kind, enforced(kind) if kind.built_in else kind.schema)
+            self._roots[key] = Target(enforced(kind) if kind.built_in else kind.schema, owner=kind)
         return self._roots[key]
 
     @staticmethod
@@ -218,14 +208,14 @@ class Targets:
         return KindSchema(resource.api_version, resource.kind, "", None, _UNKNOWN_KIND)
 
 
-def _is_metadata(kind: KindSchema, path: tuple[str, ...]) -> bool:
+def _is_metadata(kind: KindSchema, path: Steps) -> bool:
     return path == ("metadata",) or (kind.built_in and path[-2:] == ("template", "metadata"))
 
 
-def _naming(kind: KindSchema, path: tuple[str, ...]) -> NameRule | None:
+def _naming(kind: KindSchema, path: Steps) -> NameRule | None:
     if path == ("metadata", "name"):
         return names.name_rule(kind.api_version, kind.kind)
     if path == ("metadata", "namespace"):
         return names.DNS_LABEL
-    is_label = path[-2:] == ("labels", ANY_KEY) and _is_metadata(kind, path[:-2])
+    is_label = path[-2:] == ("labels", None) and _is_metadata(kind, path[:-2])
     return names.LABEL_VALUE if is_label else None

@@ -88,12 +88,14 @@ def _aim(facts: Facts, number: int, goal: Goal, space: Space, site: Site) -> int
     schema = _allowing(goal.test)
     for step in reversed(goal.steps):
         schema = _holding(step, schema)
-    target = Target(KindSchema("", "", "", None, schema), schema, ("forbidden",))
+    target = Target(_holding("forbidden", schema), owner=KindSchema("", "", "", None, schema)).at(
+        "forbidden"
+    )
     pour(flow, target)
     facts.add("site_target", own, space.ids[target], "constrained")
     for depth, step in enumerate(goal.steps):
         is_fixed = isinstance(step, str | int)
-        flow, target = flow.step(step) if is_fixed else flow.members(), target.below(step)
+        flow, target = flow.step(step) if is_fixed else flow.members(), target.at(step)
         use = f"step(optional,{space.values.term(step)})" if is_fixed else "all"
         facts.add("forbidden_use", number, depth, use)
     role, aspect = ("_<_", "order") if goal.test.name in ("below", "above") else ("_==_", "equal")
