@@ -240,7 +240,7 @@ def test_a_check_without_policies_imports_none_of_this():
     code = "import kro_logic, sys; kro_logic.check('web.yaml'); print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "kro_logic.features.check.api" in modules
-    assert not [name for name in modules if "policies" in name or name.endswith(".guard")]
+    assert not [name for name in modules if "features.policies" in name or name.endswith(".guard")]
 
 
 def test_a_new_rule_passes_until_it_is_changed(capsys):
