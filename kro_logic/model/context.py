@@ -46,33 +46,40 @@ def in_context(inputs: Inputs, options: Options) -> tuple[Inputs, Catalog]:
             own = pulled_folders(each.file for each in documents)
             if more := [at for at in pulled_folders(inputs.reading.others) if at not in own]:
                 catalog = Catalog(documents, replace(options, schemas=(*options.schemas, *more)))
+    _report_near_misses(inputs, catalog, known, broken)
+    return inputs, catalog
+
+
+def _report_near_misses(
+    inputs: Inputs, catalog: Catalog, known: set[KindKey], broken: dict[str, Span]
+) -> None:
     rgds = [Rgd(each) for each in (*inputs.documents, *inputs.context) if each.is_rgd]
+    foreign = known - {(rgd.api_version, rgd.kind) for rgd in rgds}
+    # Another version of an RGD's own kind is certain to be refused, which admission reports.
+    defined = {(rgd.group, rgd.kind) for rgd in rgds}
 
     @cache
     def meant(key: KindKey) -> Rgd | None:
-        is_foreign = key in known and key not in {(rgd.api_version, rgd.kind) for rgd in rgds}
-        return None if is_foreign else next((rgd for rgd in rgds if _resembles(key, rgd)), None)
+        return None if key in foreign else next((r for r in rgds if _resembles(key, r)), None)
 
     inputs.settle(lambda heading: meant(heading[:2]) is not None)
     missed = {}
-    for document in objects:
-        key = document.api_version, document.kind
-        if not all(key) or key not in strange or document.is_unknown(document.span(("kind",))):
+    for each in inputs.documents:
+        key = each.api_version, each.kind
+        if each.is_rgd or not all(key) or key in known or (group_of(key[0]), key[1]) in defined:
             continue
-        if catalog.lookup(*key, document.file) is not None or _has_namesake(key, rgds):
+        rgd, cause = meant(key), broken.get(each.kind)
+        if not (rgd or cause) or catalog.lookup(*key, each.file) is not None:
             continue
-        if rgd := meant(key):
-            missed[document] = _misspelt(document, rgd)
-        elif cause := broken.get(document.kind):
-            finding = word("rgd_unreadable", document.span(("kind",)), document.name)
-            missed[document] = replace(finding, related=(Related(cause, "defined here"),))
+        if rgd and not each.is_unknown(each.span(("kind",))):
+            missed[each] = _misspelt(each, rgd)
+        elif cause:
+            finding = word("rgd_unreadable", each.span(("kind",)), each.name)
+            missed[each] = replace(finding, related=(Related(cause, "defined here"),))
     inputs.documents = [each for each in inputs.documents if each not in missed]
     inputs.findings = list(dict.fromkeys([*inputs.findings, *missed.values()]))
-    unread = [
-        DocumentVerdict(each.file, each.line, each.kind, each.name, "unknown") for each in missed
-    ]
+    unread = [DocumentVerdict(d.file, d.line, d.kind, d.name, "unknown") for d in missed]
     inputs.unread = inputs.unread + unread
-    return inputs, catalog
 
 
 def _needed(
@@ -116,18 +123,14 @@ def _lacking(documents: Iterable[Document], catalog: Catalog) -> set[KindKey]:
     return {key for key, file in used if catalog.lookup(*key, file) is None}
 
 
-def _has_namesake(key: KindKey, rgds: list[Rgd]) -> bool:
-    """Another version of an RGD's own kind is certain to be refused, which admission reports."""
-    return any((rgd.group, rgd.kind) == (group_of(key[0]), key[1]) for rgd in rgds)
-
-
 def _resembles(key: KindKey, rgd: Rgd) -> bool:
     """Whether these can only be the RGD's `apiVersion` and kind, with at most one of them wrong."""
     group, kind = group_of(key[0]), key[1]
     if group == rgd.group:
         return bool(rgd.kind) and (not kind or is_slip(kind, rgd.kind))
     is_near = group in ("", KRO_GROUP) or is_slip(group, rgd.group)
-    return kind == rgd.kind != "" and (is_near or group.split(".")[0] == rgd.group.split(".")[0])
+    has_other_ending = group.rsplit(".", 1)[0] == rgd.group.rsplit(".", 1)[0]
+    return kind == rgd.kind != "" and (is_near or has_other_ending)
 
 
 def _misspelt(document: Document, rgd: Rgd) -> Finding:

@@ -30,7 +30,8 @@ class Suites:
     def __init__(self, documents: Sequence[Document]) -> None:
         self._roles: dict[str, str] = {}
         self._of_chainsaw: set[str] = set()
-        self._suites: set[str] = set()  # folders
+        self._suites: set[str] = set()  # folders of KUTTL tests, at any depth
+        self._tests: set[str] = set()  # and those of Chainsaw
         self._by_file: defaultdict[str, list[Document]] = defaultdict(list)
         self._earlier: dict[Document, list[Path] | None] = {}
         for document in documents:
@@ -40,6 +41,7 @@ class Suites:
                 uses = list(_expanded(document, _chainsaw_uses(document.data)))
                 self._of_chainsaw.update(file for _, file in uses)
                 self._use(uses)
+                self._tests.add(os.path.dirname(os.path.abspath(document.file)))
             elif document.api_version.startswith(KUTTL):
                 self._use(list(_expanded(document, _kuttl_uses(document))))
                 self._suites.update(_kuttl_folders(document))
@@ -85,7 +87,8 @@ class Suites:
                 for role in (_ASSERTION, _APPLIED)
             )
             # Both tools run without a suite. An assertion about what a step applies shows a test.
-            if asserted & applied or any(is_within(folder, suite) for suite in self._suites):
+            in_suite = folder in self._tests or any(is_within(folder, at) for at in self._suites)
+            if in_suite or asserted & applied:
                 self._use(uses)
 
 

@@ -155,6 +155,8 @@ COMPLETE = {"prod/kustomization.yaml": "resources: [../base]\n" + ADD % "name"}
         },
         {"k.yaml": KUTTL, "tests/t/2-a.yaml": instance(), "tests/t/10-b.yaml": PARTIAL},
         {"k.yaml": KUTTL, "tests/t/01-errors.yaml": BAD},
+        {"t/test.yaml": CHAINSAW % "", "t/01-assert.yaml": PARTIAL},
+        {"a.yaml": instance(kind="Shop", api_version="acme.services.example/v1alpha1")},
         {"t/00-a.yaml": instance(), "t/00-assert.yaml": PARTIAL},
         {
             "a.yaml": BAD,
