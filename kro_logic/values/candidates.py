@@ -221,9 +221,9 @@ class Candidates:
         tests = [constant for name, constant in met if name in _TESTING]
         # The sample and `around` give both outcomes of one test, unless the sample passes it.
         if patterns or (tests and (tests[1:] or tests[0] in text or "size" in field.calls)):
-            from kro_logic.values.text_classes import one_of_each_class, variety
+            from kro_logic.values.text_classes import one_of_each_class, texts_of, variety
 
-            found += (each for sought in patterns for each in variety(field, sought)[:4])
+            found += (each for sought in patterns for each in variety(texts_of(field), sought)[:4])
             known = [each for each in (text, *found) if is_legal(field, each)]
             found += one_of_each_class(field, known) if tests else ()
         yield from (Candidate(each, "made_up") for each in found)
@@ -249,9 +249,9 @@ class Candidates:
             found += texts.cut_badly(length) if 0 < length < texts.LONGEST else ()
         guards = [str(constant) for name, constant in field.met if name == "matches"]
         for pattern in [""] * ("pattern" in field.schema) + guards:
-            from kro_logic.values.text_classes import troublesome, variety
+            from kro_logic.values.text_classes import texts_of, troublesome, variety
 
-            found += (*variety(field, pattern), *troublesome(field, pattern))
+            found += variety(texts_of(field), pattern) + troublesome(texts_of(field), pattern)
         edges = {"": "short", _of_length(field, text, max(least, 1)): "short"}
         edges |= {_of_length(field, text, size): "long" for size in _lengths_beyond(field)}
         yield from (Candidate(each, "odd", edges.get(each, "")) for each in (*found, *edges))
@@ -271,9 +271,9 @@ def _of_length(field: Field, text: str, length: int) -> str:
     plain = (text[:1] * (length - len(text)) + text)[:length]
     if "pattern" not in field.schema or is_legal(field, plain):
         return plain
-    from kro_logic.values.text_classes import nearest_in_length
+    from kro_logic.values.text_classes import nearest_in_length, texts_of
 
-    return nearest_in_length(field, length) or plain
+    return nearest_in_length(texts_of(field), length) or plain
 
 
 def is_legal(field: Field, value: object) -> bool:

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import string
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from functools import cached_property, lru_cache, reduce
+from functools import cache, cached_property, lru_cache, reduce
 from itertools import chain, count, product
 from typing import Generic, TypeVar
 
@@ -41,7 +41,7 @@ class Automaton(Generic[State]):
     ) -> None:
         self.classes = frozenset(classes)
         self._follow = follow
-        self._accepts = accepts
+        self._accepts = cache(accepts)
         self._states = [start]
         self._numbers = {start: 0}
         self._steps: dict[tuple[int, str], int] = {}

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
+import json
 import operator
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import reduce
+from functools import lru_cache, reduce
 from itertools import islice
 from typing import NamedTuple
 
 from kro_logic.base.json_data import Json
 from kro_logic.base.names import NameRule
-from kro_logic.base.schema import Schema
+from kro_logic.base.schema import RULES, Schema, only
 from kro_logic.values.fields import Field
 from kro_logic.values.languages import ANY, Language, TooLarge, classes_of, lengths, one_of
 from kro_logic.values.pattern_language import matching
@@ -27,6 +28,7 @@ _TROUBLE = (
     *("^-", "^[0-9]", r"^\.", "^_", "-$", r"\.$", "_$", "[a-z]$"),
     *("^[^1-9]*0[^1-9]*$", *(f"^[^0-8]*9{{{count}}}[^0-8]*$" for count in (1, 2, 3, 5, 10, 19))),
 )
+_ON_TEXTS = ("enum", "pattern", "minLength", "maxLength", RULES)
 _VARIETY = 10  # texts, and the lengths that they are drawn from
 
 
@@ -42,7 +44,13 @@ def named_by(rule: NameRule) -> Language:
 
 def texts_of(field: Field) -> Language:
     """Every legal text, and others too if a `validation` rule is not simple."""
-    return named_by(field.syntax) if field.syntax else legal_texts(field.schema).texts
+    return _legal(field.syntax, json.dumps(only(field.schema, *_ON_TEXTS)))
+
+
+@lru_cache(maxsize=256)
+def _legal(syntax: NameRule | None, schema: str) -> Language:
+    """Fields that are declared alike share a language, and so all that was found in it."""
+    return named_by(syntax) if syntax else legal_texts(json.loads(schema)).texts
 
 
 def texts_for(target: Target) -> Language:
@@ -93,10 +101,11 @@ def one_of_each_class(field: Field, known: Sequence[str]) -> Iterator[str]:
             yield from _shortest(part & lengths(1))
 
 
-def variety(field: Field, pattern: str) -> list[str]:
-    """Legal matches that differ in more than the length of a run, shortest first."""
+@lru_cache(maxsize=256)
+def variety(legal: Language, pattern: str) -> list[str]:
+    """Matches that differ in more than the length of a run, shortest first."""
     found: dict[str, str] = {}
-    legal = _matching(field, pattern)
+    legal &= passing("matches", pattern) or ANY
     for least in map(len, _shortest(legal)):
         for length in range(least, least + _VARIETY):
             with suppress(TooLarge):
@@ -106,15 +115,16 @@ def variety(field: Field, pattern: str) -> list[str]:
     return list(found.values())[:_VARIETY]
 
 
-def troublesome(field: Field, pattern: str) -> Iterator[str]:
-    """For each kind of trouble, the shortest legal match that has it."""
-    legal = _matching(field, pattern)
-    return (text for each in _TROUBLE for text in _shortest(legal & matching(each)))
+@lru_cache(maxsize=256)
+def troublesome(legal: Language, pattern: str) -> list[str]:
+    """For each kind of trouble, the shortest match that has it."""
+    legal &= passing("matches", pattern) or ANY
+    return [text for each in _TROUBLE for text in _shortest(legal & matching(each))]
 
 
-def nearest_in_length(field: Field, length: int) -> str | None:
-    """A legal text of this length, or else the next longer, or else the longest."""
-    legal = texts_of(field)
+@lru_cache(maxsize=256)
+def nearest_in_length(legal: Language, length: int) -> str | None:
+    """A text of this length, or else the next longer, or else the longest."""
 
     def from_on(least: int) -> str | None:
         return next(_shortest(legal & lengths(least)), None)
@@ -122,10 +132,6 @@ def nearest_in_length(field: Field, length: int) -> str | None:
     if (text := from_on(length)) is not None:
         return text
     return from_on(bisect_left(range(length), True, key=lambda n: from_on(n) is None) - 1)
-
-
-def _matching(field: Field, pattern: str) -> Language:
-    return texts_of(field) & (passing("matches", pattern) or ANY)
 
 
 def _shortest(language: Language) -> Iterator[str]:
