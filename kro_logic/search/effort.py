@@ -70,15 +70,18 @@ class Effort:
         parts = [self._oddness.get(term, _ORDINARY) for term in terms]
         families = {part.family for part in parts if part.family}
         contrived = sum(part.contrived for part in parts)
-        if len(families) > 1 or contrived > _MOST_CONTRIVED:
-            return None
         # Odd values have a budget of their own, so that showing notes changes no warning.
         is_odd = any(part.is_odd for part in parts)
-        self._steps[is_odd] += 1
+        self.spend(1, is_odd)
         if self._steps[is_odd] > limits.SEARCH_STEPS:
             (self.skipped_odd if is_odd else self.skipped)[node] = None
             return None
+        if len(families) > 1 or contrived > _MOST_CONTRIVED:
+            return None
         return Oddness(is_odd, "".join(families), contrived)
+
+    def spend(self, steps: int, is_odd: bool) -> None:
+        self._steps[is_odd] += steps
 
     def has_room(self, node: ExprNode, stage: Hashable, term: str, most: int) -> bool:
         """Whether one more value may come out of a stage of a node's evaluation."""

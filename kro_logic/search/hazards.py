@@ -30,7 +30,9 @@ def find_hazards(batch: Batch) -> None:
 def search_for(batch: Batch, rules: Sequence[Rule]) -> Search:
     needs = {need for rule in rules for need in rule.needs}
     search = Search(batch, needs | {"odd_values"} if batch.options.show_notes else needs)
-    if search.spaces:
+    if all(space.is_idle for space in search.spaces.values()):
+        search.spaces.clear()
+    else:
         search.ground(rule.file for rule in rules)
     return search
 
@@ -58,9 +60,11 @@ def hazards(search: Search) -> Iterator[tuple[Model, Finding, Witness | None]]:
             continue
         reach: Reach = "every" if claim in proved else "least" if claim in least else "some"
         finding = report.finding(witness, reach)
+        # An overlay or a Flux variable may change what the proof rests on.
+        is_error = claim in proved - search.deliberate and report.compiled.rgd.document.is_final
         if witness.grade == "note":
             finding = replace(finding, severity="note")
-        elif claim in proved and claim not in search.deliberate and finding.severity == "warning":
+        elif is_error and finding.severity == "warning":
             finding = replace(finding, severity="error")
         yield report.compiled, finding, witness
     for goal in search.unconfirmed:

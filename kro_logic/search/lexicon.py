@@ -30,6 +30,7 @@ Function = Callable[..., list[str]]
 _GENERATORS = ("lists.range", "random.seededString")
 _LARGEST_GENERATED = 2000
 _MOST_OF_THREE = 32  # values for each argument of a function that takes three or more
+_MEMBERS_A_STEP = 8
 _PARAMETERS = "abcd"
 
 
@@ -134,7 +135,9 @@ class Lexicon:
             return ["error(mistyped)" if error.kind == "mistyped" else "error(failed)"]
         if isinstance(value, str | bytes) and len(value) > limits.SEARCH_TEXT:
             return [f"ok({UNKNOWN})"]
-        if isinstance(value, list | Map) and weight(value) > limits.SEARCH_TEXT:
+        members = weight(value) if isinstance(value, list | Map) else 0
+        effort.spend(members // _MEMBERS_A_STEP, oddness.is_odd)
+        if members > limits.SEARCH_TEXT:
             effort.skip(node)
             return []
         term = self.values.term(value)

@@ -89,6 +89,7 @@ class Space:
             self.instance, self._candidates = leader.instance, leader._candidates
             self._inputs = leader._inputs
             leader._readers.append(self)
+        self._is_flawed = False
         self._by_text: dict[str, Trace] = {}
         self._templates: dict[Resource, Template] = {}
         self.scope: dict[str, Flow] = {INSTANCE: Flow((self.instance,))}
@@ -99,6 +100,13 @@ class Space:
             if site.role == "status" and site.path[3] not in ("state", "conditions"):
                 self._trace(site, self.scope)
                 self._write_anywhere(site)
+
+    @property
+    def is_idle(self) -> bool:
+        """Whether it has no expression, no flaw, and no object whose identity could go wrong."""
+        kinds = {(each.api_version, each.kind) for each in self._templates}
+        is_plain = len(kinds) == len(self._templates) and self.compiled.rgd.namespaced
+        return is_plain and not (self.traces or self._is_flawed)
 
     def state(self) -> None:
         self._trace_rules(self.instance)
@@ -228,6 +236,7 @@ class Space:
         )
         own = self.compiled.resource_ids[resource]
         for flaw in flaws_of(resource, slots, root) if is_written else ():
+            self._is_flawed = True
             self._facts.add("template_flaw", own, self._facts.new(flaw), quote(flaw.keyword))
         seen = Flow(parts=(template.root,))
         if lists:

@@ -167,7 +167,7 @@ def rendered_faults(compiled):
 def searched_faults(compiled):
     faults = set()
     for finding in compiled.findings:
-        if finding.undecided and finding.rule == "search-limit":
+        if finding.undecided:
             continue
         about = None
         if finding.rule == "never-included":
@@ -179,6 +179,29 @@ def searched_faults(compiled):
             about = " ".join(about.split())
         faults.add((finding.rule, about))
     return faults
+
+
+def spared_by_errors(compiled):
+    """The errors that some instance escapes, by rendering the resource that they lie in."""
+    spans = {each.id: compiled.rgd.document.span(each.path) for each in compiled.rgd.resources}
+    for finding in (each for each in compiled.findings if each.severity == "error"):
+        name = max((span.line, id) for id, span in spans.items() if span.line <= finding.span.line)[
+            1
+        ]
+        for run in every_run(compiled):
+            result = run.resources()[name]
+            is_refused = any(
+                admit(each, compiled.schemas[name]).violations for each in result.objects
+            )
+            is_met = result.state in ("waiting", "failed") or is_refused
+            if finding.rule == "never-included":
+                is_met = result.state != "rendered"
+            elif finding.rule == "identity-collision":
+                is_met = any(
+                    each.state in ("waiting", "failed") for each in run.resources().values()
+                )
+            if not is_met:
+                yield finding.message, run.instance
 
 
 def compared(folder, seed, count):
@@ -194,12 +217,14 @@ def compared(folder, seed, count):
 
 @pytest.mark.parametrize("seed", range(2))
 def test_search_equals_rendering_every_instance(seed, tmp_path):
-    rules = set()
+    rules, errors = set(), 0
     for compiled, searched, rendered in compared(tmp_path, seed, 40):
         # A condition that computes with a list is too much for the claim that it is never true.
         unclaimed = {fault for fault in rendered - searched if fault[0] == "never-included"}
         if "tags" in compiled.rgd.schema["spec"]:
             rendered -= unclaimed
         assert searched == rendered, compiled.rgd.document.data
+        assert not list(spared_by_errors(compiled)), compiled.rgd.document.data
+        errors += sum(each.severity == "error" for each in compiled.findings)
         rules |= {rule for rule, _ in searched}
-    assert len(rules) >= 6
+    assert len(rules) >= 6 and errors >= 5
