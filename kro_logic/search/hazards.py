@@ -61,7 +61,8 @@ def hazards(search: Search) -> Iterator[tuple[Model, Finding, Witness | None]]:
         reach: Reach = "every" if claim in proved else "least" if claim in least else "some"
         finding = report.finding(witness, reach)
         # An overlay or a Flux variable may change what the proof rests on.
-        is_error = claim in proved - search.deliberate and report.compiled.rgd.document.is_final
+        is_final = all(at[:1] == ("metadata",) for at in report.compiled.rgd.document.placeholders)
+        is_error = claim in proved - search.deliberate and is_final
         if witness.grade == "note":
             finding = replace(finding, severity="note")
         elif is_error and finding.severity == "warning":

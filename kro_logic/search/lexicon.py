@@ -22,6 +22,8 @@ from kro_logic.runtime.objects import written
 from kro_logic.search.effort import Effort, Oddness
 from kro_logic.search.ids import Ids
 from kro_logic.search.values import CLUSTER, UNKNOWN, Values, weight
+from kro_logic.values.coverage import is_disjoint
+from kro_logic.values.fields import Field
 from kro_logic.values.targets import Target
 
 Function = Callable[..., list[str]]
@@ -48,7 +50,7 @@ class Lexicon:
         counted: list[Function] = [self.apply, self.join, self.gather]
         others: list[Function] = [self.empty, self.cells, self.may_walk, self.may_pass, self.turn]
         others += (self.below, self.against, self.against_size, self.against_key, self.demands)
-        others += (self.never_fits, self.made_from)
+        others += (self.never_fits, self.never_suits, self.made_from)
         # The grounder may ask the same thing many times. Each time adds to the ground program.
         remembered: dict[str, Function] = {each.__name__: cache(each) for each in others}
         return remembered | {each.__name__: each for each in counted}
@@ -186,6 +188,9 @@ class Lexicon:
 
         pieces = tuple(_pieces(self._node(expr).expr))
         return ["yes"] * (any(pieces) and not may_fit(pieces, self._target(target)))
+
+    def never_suits(self, target: str, field: str) -> list[str]:
+        return ["yes"] * is_disjoint(self.ids.held(int(field), Field), self._target(target))
 
     def demands(self, target: str) -> list[str]:
         place = self._target(target)

@@ -96,9 +96,7 @@ class Search:
     atoms hold, and `proved` says what holds of all.
     """
 
-    def __init__(
-        self, batch: Batch, needs: Collection[str], models: Iterable[Model] | None = None
-    ) -> None:
+    def __init__(self, batch: Batch, needs: Collection[str]) -> None:
         self.batch = batch
         self._needs = needs
         self._lexicon = Lexicon(batch.facts)
@@ -106,7 +104,7 @@ class Search:
         self._targets = Targets()
         self.spaces = {
             compiled.id: Space(compiled, self._lexicon, self._targets, needs)
-            for compiled in (batch.models if models is None else models)
+            for compiled in batch.models
             if compiled.verdict != "refused" and compiled.crd and compiled.order
         }
         self._aside = {rgd: Term("set_aside", (rgd,)) for rgd in self.spaces}

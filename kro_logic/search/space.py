@@ -131,7 +131,11 @@ class Space:
         if "absent_spec" in self._needs and "default" not in spec.field.schema:
             add("spec_may_be_absent", spec.id)
         self._state_constants(self.compiled.expressions.nodes())
-        for resource in self._templates:
+        for position, (resource, own) in enumerate(self.compiled.resource_ids.items()):
+            add("listed_at", own, position)
+            for entries in (resource.include_when, resource.for_each):
+                for at, site in enumerate(expressions(entries)):
+                    add("listed_at", self.compiled.site_ids[site], at)
             if len(sites := expressions(resource.for_each)) > 1:
                 self.effort.narrow([self._estimate(site) for site in sites])
 

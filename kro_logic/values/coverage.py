@@ -14,6 +14,7 @@ from kro_logic.cel.golang import MAX_INT, MIN_INT
 from kro_logic.schema.admission.objects import validate
 from kro_logic.values.candidates import bounds, is_legal, listed, numbers
 from kro_logic.values.fields import COMPARISONS, Field
+from kro_logic.values.targets import Target
 
 _EXACT_DOUBLES = 2**53  # up to here, integers and doubles compare alike
 
@@ -68,6 +69,19 @@ def is_pair_covered(
 
     legal = (numbers(v for v in listed(f) or near if is_legal(f, v)) for f in (one, other))
     return outcomes(product(*legal)) <= outcomes(product(numbers(ones), numbers(others)))
+
+
+def is_disjoint(field: Field, target: Target) -> bool:
+    """Whether the place takes no value of the field. The server may drop an empty text or zero."""
+    if field.kind == "string":
+        from kro_logic.values.text_classes import may_fit, texts_of
+
+        return "" not in texts_of(field) and not may_fit([texts_of(field)], target)
+    (least, most), (low, high) = (
+        (schema.get("minimum", -math.inf), schema.get("maximum", math.inf))
+        for schema in (field.schema, target.schema)
+    )
+    return (most < low or high < least) and not least <= 0 <= most
 
 
 def _number_cover(field: Field, values: Collection[float]) -> Cover:

@@ -58,9 +58,11 @@ def texts_for(target: Target) -> Language:
     return reduce(operator.and_, map(named_by, target.syntaxes), legal_texts(target.schema).texts)
 
 
-def may_fit(pieces: Sequence[str | None], target: Target) -> bool:
+def may_fit(pieces: Sequence[Language | str | None], target: Target) -> bool:
     """False proves that no text of these pieces does; None stands for any text."""
-    joined = reduce(operator.add, (ANY if each is None else one_of(each) for each in pieces))
+    joined = reduce(
+        operator.add, (one_of(each) if isinstance(each, str) else each or ANY for each in pieces)
+    )
     try:
         return (joined & texts_for(target)).shortest() is not None
     except TooLarge:

@@ -45,7 +45,8 @@ claims((Name, Namespace), Resource, Env) :-
     shared_name(Name), takes_name(Name, Resource, Env), object_namespace(Resource, Env, Namespace).
 claimant(Object, Resource) :- claims(Object, Resource, _).
 claimed_before(Object, Resource) :-
-    claimant(Object, Resource), claimant(Object, Earlier), Earlier < Resource.
+    claimant(Object, Resource), claimant(Object, Earlier), listed_at(Resource, Position),
+    listed_at(Earlier, Before), Before < Position.
 % collides(Resource, With): with an `earlier` resource, or among its own `items`.
 collides(Resource, earlier) :- claimed_before(_, Resource).
 collides(Resource, items) :-

@@ -7,6 +7,8 @@
 % `instance_namespace(Rgd)`.
 #defined template_root/2.
 #defined template_member/3.
+% listed_at(Id, Position): of an entry of `resources`, `includeWhen` or `forEach`, from 0.
+#defined listed_at/2.
 
 active(Resource, Rgd) :- searched_rgd(Rgd, _, _), resource(Resource, Rgd, _).
 active_site(Site, Rgd, Resource, Role, Expr) :-
@@ -32,7 +34,8 @@ stopped(Resource) :- stops_at(Resource, _).
 stopped(Resource) :- held_back(Resource).
 held_back(Resource) :- stopped(Other), depends_on(Resource, Other).
 stopped_before(Site) :-
-    stops_at(Resource, Earlier), condition_of(Resource, Site, _), Earlier < Site.
+    stops_at(Resource, Earlier), condition_of(Resource, Site, _), listed_at(Site, Position),
+    listed_at(Earlier, Before), Before < Position.
 
 % included(Resource): its conditions hold, and those of all that it depends on.
 included(Resource) :- active(Resource, _), not stopped(Resource).
@@ -43,8 +46,7 @@ skipped(Resource) :- skipped(Other), depends_on(Resource, Other).
 
 % Collections. An expression that uses no iterator runs even if there are no items.
 dimension(Resource, Depth, Site, Expr) :-
-    active_site(Site, _, Resource, for_each, Expr),
-    Depth = #count { Earlier : iterator(Earlier, Resource, _), Earlier < Site }.
+    active_site(Site, _, Resource, for_each, Expr), listed_at(Site, Depth).
 value_needed(Expr) :- dimension(_, _, _, Expr).
 frame(item(Resource), top) :- dimension(Resource, 0, _, _).
 dimension_walks(Resource, Depth, Handle, Extent) :-

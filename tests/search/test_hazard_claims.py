@@ -32,6 +32,10 @@ def pod(image="app", name="pod", **directives):
     return {"id": "pod", "template": template, **directives}
 
 
+def service(port):
+    return {"id": "web", "template": manifest("Service", "web", spec={"ports": [{"port": port}]})}
+
+
 def each_of(text):
     return {"forEach": [{"entry": code(text)}], "name": "${entry}"}
 
@@ -80,6 +84,10 @@ FAULTS = [
     (named("${schema.spec.a}-web"), {"a": "string | default=A"}, False),
     (named(code("S.a")), {"a": f'{TEXT} enum="A,B"'}, True),
     (named(code("S.a")), {"a": 'string | default=""'}, False),
+    (named(code("S.a")), {"a": f'{TEXT} pattern="^[A-Z]+$"'}, True),
+    (named(code("S.a")), {"a": f'{TEXT} pattern="^[A-Z]+$|^a{{9}}$"'}, False),
+    ([service(code("S.a"))], {"a": f"{NUMBER} minimum=70000"}, True),
+    ([service(code("S.a"))], {"a": "integer | default=70000 minimum=65535"}, False),
     ([value("dyn(S.a)")], {"a": NUMBER}, True),
     ([value("S.a.b")], {"a": 'object | default={"b": 1}'}, False),
 ]
@@ -180,3 +188,13 @@ def test_a_resource_that_no_instance_tried_includes_gets_a_note(tmp_path):
     (finding,) = checked(tmp_path, [document])[0].findings
     assert (finding.rule, finding.severity) == ("search-limit", "note")
     assert finding.message.startswith("could not decide whether `never-included`")
+
+
+@pytest.mark.parametrize(("default", "severity"), [("a", "error"), ("${STAGE}", "warning")])
+def test_a_proof_about_what_flux_completes_makes_no_error(tmp_path, default, severity):
+    document = rgd([pod()], {"a": f"string | default={default}"})
+    file = write(tmp_path / "rgd.yaml", document)
+    options = Options(select=("constraint-violation",), flux=True, jobs=1)
+    assert [each.severity for each in analyse([file], options, stages=[HAZARDS]).findings] == [
+        severity
+    ]

@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from checkout import ROOT
 from rgd_files import config_map, manifest, rgd, write
 
 from kro_logic.base.options import Options
@@ -17,17 +18,7 @@ from kro_logic.rulebook import files
 from kro_logic.rulebook.checks import HeaderError, read_rule
 from kro_logic.search.solving import Search
 
-CHECK = """\
-%! scaled-down (warning): some legal instance makes a workload run too few pods.
-%! stage: search
-%! needs: writes, proof
-%! message too_few(Least): {Who} {Effect} with {Detail} replicas, not {Least}
-#program search.
-
-hazard(Rgd, too_few(2), gives(Site, scalar(int, Count))) :-
-    target(Site, Slot), slot(Slot, _, "replicas"), active_site(Site, Rgd, _, _, _),
-    writes(Site, _, scalar(int, Count)), Count < 2.
-"""
+CHECK = (ROOT / "docs" / "hazards.md").read_text().split("```prolog\n")[1].split("```")[0]
 PROGRAM = """
 import sys, kro_logic.rules
 kro_logic.rules.__path__ = [sys.argv.pop(1)]
@@ -100,4 +91,4 @@ def test_instances_take_each_branch_and_say_what_they_stand_for(tmp_path):
     file = write(tmp_path / "rgd.yaml", rgd(resources, {"size": "integer | default=1"}))
     stage = Asking()
     results = analyse([file], Options(jobs=1), stages=[stage]).results_of(stage)
-    assert list(results) == [{}, None, {"size": 9 + 1}, {}, {data["b"]}]
+    assert list(results) == [{}, None, {"size": 10}, {}, {data["b"]}]

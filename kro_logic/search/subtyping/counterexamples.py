@@ -85,7 +85,7 @@ class Builder:
         constraint = self._things[argument]
         keyword, setting = constraint.keyword, constraint.setting
         demand = as_schema({keyword: [setting] if keyword == RULES else setting})
-        return (each for each in spread(left, demand) if _breaks(each, right, keyword, setting))
+        return (each for each in spread(left, demand) if _breaks(each, right, demand))
 
 
 def _replayed(value: Json, left: Type, right: Type, flaw: Flaw) -> Counterexample | None:
@@ -108,7 +108,7 @@ def _telling(values: Iterable[Json], left: Schema, right: Schema) -> Iterator[Js
 
 
 def _wrapped(
-    value: Json, steps: Sequence[Any], pairs: list[tuple[Schema, Schema]]
+    value: Json, steps: Sequence[object], pairs: list[tuple[Schema, Schema]]
 ) -> Iterator[Json]:
     """At most one value: at each level, the first that the left side admits."""
     for step, (left, right) in zip(reversed(steps), reversed(pairs), strict=True):
@@ -123,11 +123,11 @@ def _wrapped(
     yield value
 
 
-def _breaks(value: Json, schema: Schema, keyword: str, setting: Any) -> bool:
-    """Whether this constraint refuses the value, and not merely something beside it."""
-    at = (keyword, _position(setting, schema)) if keyword == RULES else (keyword,)
+def _breaks(value: Json, schema: Schema, demand: Schema) -> bool:
+    """Whether this one constraint refuses the value, and not merely something beside it."""
+    at: tuple[str | int, ...] = tuple(demand)
+    for rule in demand.get(RULES, ()):
+        at += (
+            [each.get("rule", "").strip() for each in schema[RULES]].index(rule["rule"].strip()),
+        )
     return any(each.schema_path[: len(at)] == at for each in validate(value, schema))
-
-
-def _position(rule: dict[str, Any], schema: Schema) -> int:
-    return [each.get("rule", "").strip() for each in schema[RULES]].index(rule["rule"].strip())

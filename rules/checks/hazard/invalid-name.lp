@@ -25,7 +25,7 @@
 
 % The names that one free field goes into are one fault.
 asks_origin(Site) :- refused(Site, _, Keyword), about_name(Keyword).
-several_origins(Site) :- origin(Site, One), origin(Site, Other), One < Other.
+several_origins(Site) :- origin(Site, One), origin(Site, Other), One != Other.
 sole_origin(Site, Field) :- origin(Site, Field), not several_origins(Site).
 name_culprit(Site, Field) :- sole_origin(Site, Field).
 name_culprit(Site, Expr) :- asks_origin(Site), site(Site, _, _, Expr), not sole_origin(Site, _).

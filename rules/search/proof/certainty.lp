@@ -97,6 +97,9 @@ surely_written(written(Site, Target, Keyword), Expr) :-
     site(Site, Resource, _, Expr), steady_object(Resource).
 inevitable(Place) :- surely_written(Place, Expr), exact(Expr).
 inevitable(written(Site, Target, Keyword)) :-
+    surely_written(written(Site, Target, Keyword), Expr), reads_input(Expr, Input),
+    input(Input, _, Field, _, _), yes = @never_suits(Target, Field).
+inevitable(written(Site, Target, Keyword)) :-
     at_issue(written(Site, Target, Keyword)), checked(Site, Target, Expr), has_type(Expr, string),
     site(Site, Resource, _, _), intends(Resource, _), steady_object(Resource),
     yes = @never_fits(Target, Expr).
