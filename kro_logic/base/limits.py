@@ -36,3 +36,8 @@ RULE_SECONDS = 10  # for one such file on one batch
 LANGUAGE_STEPS = 40_000  # states times classes of characters, in one question about texts
 LANGUAGE_LENGTH = 20_000  # of a text that answers one
 LANGUAGE_PATTERN_NODES = 5000  # of a pattern, with its repetitions written out
+
+EDITOR_SECONDS = 10  # for an answer, or for a file's refusals
+EDITOR_STALE_SECONDS = 2  # that work may go on once nobody waits for it
+EDITOR_WORKER_JOBS = 500  # before a worker is replaced
+EDITOR_MODELS = 64  # that a worker keeps

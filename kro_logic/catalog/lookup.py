@@ -12,7 +12,7 @@ from kro_logic.base.findings import Finding, Span
 from kro_logic.base.options import Options
 from kro_logic.base.paths import lineage
 from kro_logic.catalog.definitions import READ_ERRORS, Definition, own_definition
-from kro_logic.catalog.schema_files import SchemaFiles, pulled_folders, unreadable
+from kro_logic.catalog.schema_files import KeptFiles, SchemaFiles, pulled_folders, unreadable
 from kro_logic.rulebook.checks import closest
 from kro_logic.rulebook.releases import resolve_releases
 from kro_logic.schema import bundled
@@ -40,13 +40,16 @@ class Catalog:
     So `findings` is complete from the start, and forked workers convert nothing twice.
     """
 
-    def __init__(self, documents: Iterable[Document], options: Options) -> None:
-        documents = list(documents)
+    def __init__(
+        self, documents: Iterable[Document], options: Options, kept: KeptFiles | None = None
+    ) -> None:
+        documents, kept = list(documents), {} if kept is None else kept
         self._kubernetes_version = options.kubernetes_version
         self._kro_version = resolve_releases(options)[0][0]
         bundled.kind_entries(options.kubernetes_version)  # refuses an unknown version
-        supplied = SchemaFiles(options.schemas)
-        pulled = SchemaFiles(pulled_folders({document.file for document in documents}))
+        folders = tuple(pulled_folders({document.file for document in documents}))
+        kept |= {paths: SchemaFiles(paths) for paths in {options.schemas, folders} - kept.keys()}
+        supplied, pulled = kept[options.schemas], kept[folders]
         self.findings: list[Finding] = supplied.findings + pulled.findings
         self._given = _by_kind(
             [*filter(None, map(own_definition, documents)), *supplied.definitions]
@@ -81,6 +84,19 @@ class Catalog:
         for definition in self._supplied.get(kind.lower(), ()):
             with suppress(*READ_ERRORS):
                 yield from definition.crds(group)
+
+    def crds(self, key: KindKey, near: str) -> list[Document]:
+        """The CRD that gives the kind its schema there, if one does."""
+        offers, found = self._offers_of(key), self.lookup(*key, near)
+        with suppress(*READ_ERRORS):
+            for definition in (each for each, provided in offers.all if provided is found):
+                return definition.crds(key[0].rpartition("/")[0])
+        return []
+
+    def kinds(self) -> list[KindKey]:
+        """All that it knows, for which every definition is read."""
+        named = [key for name in {*self._given, *self._pulled} for key in self._named(name)]
+        return [*self._built_in_keys(), *named]
 
     def similar(self, api_version: str, kind: str) -> list[tuple[str, str]]:
         """Known kinds that may have been meant: in another version or group, or spelt otherwise."""
@@ -166,6 +182,7 @@ class _Offers:
 
     def __init__(self, offers: list[_Offer], otherwise: KindSchema | None, origin: Origin) -> None:
         self.origin = origin
+        self.all = offers
         self._otherwise = otherwise
         self._nearest: dict[str, list[_Offer]] = {}
         self._chosen: dict[str, Found] = {}

@@ -106,6 +106,9 @@ class SchemaFiles:
             self.definitions += supplied_definitions(document)
 
 
+KeptFiles = dict[tuple[str, ...], SchemaFiles]  # by their paths, for a process that checks again
+
+
 def _entries(folder: str) -> Iterator[str]:
     with os.scandir(folder) as entries:
         for entry in sorted(entries, key=lambda entry: entry.name):

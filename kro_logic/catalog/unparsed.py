@@ -83,6 +83,10 @@ class UnparsedCrd(Unparsed):
         self._group = group
 
     def kinds(self) -> list[KindKey]:
+        return self._kinds
+
+    @cached_property
+    def _kinds(self) -> list[KindKey]:
         return [key for crd in self._parse(self._source()) for key in crd.kinds()]
 
     def span(self) -> Span:

@@ -31,6 +31,7 @@ COMMANDS = (
     "why",
     "facts",
     "explain",
+    "lsp",
     "completion",
 )
 

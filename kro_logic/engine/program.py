@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from threading import Thread
 from typing import Any
 
@@ -76,6 +76,7 @@ class Program:
 
 
 _prepared: dict[tuple[str, ...], Program] = {}
+_last: list[tuple[str, ...]] = []
 
 
 @contextmanager
@@ -91,7 +92,13 @@ def preparing(files: tuple[str, ...]) -> Iterator[None]:
 
 def prepared(files: tuple[str, ...]) -> Program:
     """A program for these files, which has read them if `preparing` was given them."""
+    _last[:] = [files]
     return _prepared.pop(files, None) or Program()
+
+
+def preparing_again() -> AbstractContextManager[None]:
+    """For a process that is asked the same again and again: prepare the program last used."""
+    return preparing(_last[0]) if _last and _last[0] not in _prepared else nullcontext()
 
 
 class _Tables:

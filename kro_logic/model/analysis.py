@@ -106,7 +106,7 @@ def _under(
     memory: Memory | None,
 ) -> Analysis:
     with phase("load schemas"):
-        inputs, catalog = in_context(inputs, options)
+        inputs, catalog = in_context(inputs, options, memory.schema_files if memory else None)
     rgds = [document for document in inputs.documents if document.is_rgd]
     crds = [(document, document) for document in inputs.documents if document.is_crd]
     context = [document for document in inputs.context if document.is_rgd]

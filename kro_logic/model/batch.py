@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
+from typing import Protocol
 
 from kro_logic.base.options import Options
 from kro_logic.base.timings import phase
@@ -26,19 +27,31 @@ from kro_logic.schema.simple.origins import Generated
 Watch = Callable[[str], AbstractContextManager[object]]
 
 
+class Addition(Protocol):
+    files: tuple[str, ...]
+
+    def state(self, batch: Batch) -> None: ...
+
+
 class Batch:
     """Making one states the facts and decides, for the first of `options.kro_versions`.
 
     It fills in models of its own, in the order of those that it is given.
     """
 
-    def __init__(self, models: Sequence[Model], options: Options, watch: Watch | None = None):
+    def __init__(
+        self,
+        models: Sequence[Model],
+        options: Options,
+        watch: Watch | None = None,
+        additions: Sequence[Addition] = (),
+    ) -> None:
         self.models = [Model(each.rgd, each.kinds, each.providers) for each in models]
         self.options = options
         self.watch: Watch = watch or nullcontext  # `with watch(file):` times a user's rule file
         self.selected = checks.selected(options)
         self.facts = Facts()
-        self.files = first_step(options)
+        self.files = (*first_step(options), *(file for each in additions for file in each.files))
         self.program = prepared(self.files)
         with phase("state facts"):
             stating = RgdFacts(self.facts, object_meta(options.kubernetes_version))
@@ -51,6 +64,8 @@ class Batch:
             state_openings(self)
         self._by_source: dict[object, Model] = {each.rgd.document: each for each in self.models}
         state_release(self.facts, options)
+        for addition in additions:
+            addition.state(self)
         self.rows = self.facts.take()
         with phase("ground rules"):
             self.program.ground(self.files, self.rows)
@@ -105,6 +120,8 @@ class Batch:
                 for compiled in self.models
                 if (crd := generation.generate(compiled, compiled.schema, compiled.site_ids))
             }
+        for compiled, crd in generated.items():
+            compiled.root_schema = crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"]
         subjects = [CrdSubject(crd, Generated(each.rgd), True) for each, crd in generated.items()]
         with phase("judge CRDs"):
             judgements = judge_crds(subjects, self.options)

@@ -8,8 +8,10 @@ from typing import Any
 
 from kro_logic.base.findings import Finding, Span, Verdict
 from kro_logic.base.json_paths import Path
+from kro_logic.base.schema import Schema
 from kro_logic.model.facts.expressions import ExpressionFacts
 from kro_logic.model.facts.rgd import Kinds
+from kro_logic.model.index import Index
 from kro_logic.schema.kinds import KindKey, KindSchema, published
 from kro_logic.schema.simple.origins import Generated
 from kro_logic.schema.simple.tree import SimpleSchema
@@ -30,6 +32,8 @@ class Model:
     crd: dict[str, Any] | None = None
     # The same, with free-form objects in place of faulty fields; for RGDs that use its kind.
     draft_crd: dict[str, Any] | None = None
+    # Of its instances, with prose, even where a mistake elsewhere leaves it without a CRD.
+    root_schema: Schema | None = None
     # Of the findings, those for which the API server would refuse the CRD that kro sends it.
     crd_refusals: list[Finding] = field(default_factory=list)
     # By resource id; a kind with no schema has no entry.
@@ -42,6 +46,7 @@ class Model:
     references: dict[int, frozenset[str]] = field(default_factory=dict)
     # By a site's path and a call's offsets, the checked type that fixes the call's overload.
     fixed_operands: dict[Path, dict[tuple[int, int], str]] = field(default_factory=dict)
+    index: Index | None = None  # only the stage `Indexing` makes it
 
     # The ids of its parts. Only stages have them, since they mean nothing outside one batch.
     id: int = field(init=False, repr=False)

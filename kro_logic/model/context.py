@@ -13,7 +13,7 @@ from kro_logic.base.options import Options
 from kro_logic.base.spelling import is_slip
 from kro_logic.catalog.definitions import own_definition
 from kro_logic.catalog.lookup import Catalog, used_kinds
-from kro_logic.catalog.schema_files import pulled_folders
+from kro_logic.catalog.schema_files import KeptFiles, pulled_folders
 from kro_logic.project.inputs import Inputs, Reading
 from kro_logic.project.sorting import Sorted
 from kro_logic.rulebook.checks import word
@@ -24,9 +24,12 @@ from kro_logic.source.lines import lines_of
 from kro_logic.source.rgd import SCHEMA_PATH, Rgd
 
 
-def in_context(inputs: Inputs, options: Options) -> tuple[Inputs, Catalog]:
+def in_context(
+    inputs: Inputs, options: Options, kept: KeptFiles | None = None
+) -> tuple[Inputs, Catalog]:
     """The inputs with their `context`, less the near misses of a kind, which become errors."""
-    inputs, catalog = replace(inputs), Catalog([*inputs.documents, *inputs.context], options)
+    kept = {} if kept is None else kept
+    inputs, catalog = replace(inputs), Catalog([*inputs.documents, *inputs.context], options, kept)
     known = {*bundled.kind_entries(options.kubernetes_version), *_defined(inputs.documents)}
     known.update(bundled.kro_entries(options.kro_versions[0]))
     objects = [each for each in inputs.documents if not (each.is_rgd or each.is_crd)]
@@ -41,11 +44,13 @@ def in_context(inputs: Inputs, options: Options) -> tuple[Inputs, Catalog]:
         inputs.context, texts, broken = _needed(inputs.reading, inputs, strange, catalog)
         inputs.texts = texts | inputs.texts
         documents = [*inputs.documents, *inputs.context]
-        catalog = Catalog(documents, options) if inputs.context else catalog
+        catalog = Catalog(documents, options, kept) if inputs.context else catalog
         if _lacking(documents, catalog):
             own = pulled_folders(each.file for each in documents)
             if more := [at for at in pulled_folders(inputs.reading.others) if at not in own]:
-                catalog = Catalog(documents, replace(options, schemas=(*options.schemas, *more)))
+                catalog = Catalog(
+                    documents, replace(options, schemas=(*options.schemas, *more)), kept
+                )
     _report_near_misses(inputs, catalog, known, broken)
     return inputs, catalog
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from itertools import pairwise
 from typing import TYPE_CHECKING
@@ -49,7 +49,7 @@ _SUFFIXES = {"key": " (its keys)", "content": ""}
 Pair = tuple[Term, Term, Term]  # a relation and two types
 
 
-def _unwound(nested: Term) -> list[Value]:
+def unwound(nested: Term) -> list[Value]:
     """The entries of `((…, A), B)` or `at(at(top, A), B)`, first to last."""
     entries = []
     while nested.args:
@@ -88,7 +88,7 @@ class Phrases:
                 return self.type_name(value)
             case "types":
                 return listed(
-                    [f"`{self.type_name(each)}`" for each in _unwound(expect(Term, value))], "and"
+                    [f"`{self.type_name(each)}`" for each in unwound(expect(Term, value))], "and"
                 )
             case "value":
                 is_object = is_struct(expect(Term, value))
@@ -137,7 +137,7 @@ class Phrases:
         if root.name == "anonymous" or root.name == "unresolved":
             return "object"
         start = self._name(root.args[0]) if root.name == "resource" else root.name
-        return path_text(_unwound(path), "schema" if root.name == "instance" else start)
+        return path_text(unwound(path), "schema" if root.name == "instance" else start)
 
     def _cycle(self, opening: Value) -> str:
         """The shortest way round from a node, or from an edge, along the `cycle_step` atoms."""
@@ -166,7 +166,7 @@ class Phrases:
         """A step is its text, or the trail through a custom type to a use of another."""
         if isinstance(way, str):
             return way
-        steps = (_CONTAINERS[s.name] if isinstance(s, Term) else f"{s} -> " for s in _unwound(way))
+        steps = (_CONTAINERS[s.name] if isinstance(s, Term) else f"{s} -> " for s in unwound(way))
         return "".join(steps) + self._things[target].name
 
     def _choices(self, topic: Value) -> str:
@@ -186,13 +186,20 @@ class Phrases:
             return f"`{choice}`"
         if choice.name != "form":
             return _JSON.get(choice.name, choice.name)
-        function, style, parameters = choice.args[0], choice.term(1), choice.term(2)
-        first, *others = [*map(self._parameter, parameters.args)] or [""]
+        return f"`{self._form(choice.text(0), choice.term(1), choice.term(2).args)}`"
+
+    def signature(
+        self, function: str, style: Term, parameters: Sequence[Value], result: Term
+    ) -> str:
+        return f"{self._form(function, style, parameters)} -> {self._parameter(result)}"
+
+    def _form(self, function: str, style: Term, parameters: Sequence[Value]) -> str:
+        first, *others = [*map(self._parameter, parameters)] or [""]
         if style.name == "macro":
-            return f"`.{function}({', '.join(['k', 'v'][-style.number(0) :] + others)})`"
+            return f".{function}({', '.join(['k', 'v'][-style.number(0) :] + others)})"
         if style.name == "member":
-            return f"`{first}.{function}({', '.join(others)})`"
-        return f"`{function}({', '.join([first, *others])})`"
+            return f"{first}.{function}({', '.join(others)})"
+        return f"{function}({', '.join([first, *others])})"
 
     def _parameter(self, value: Value) -> str:
         parameter = expect(Term, value)

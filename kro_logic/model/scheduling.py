@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import partial
 from itertools import chain
 
 from kro_logic.base.findings import Finding
 from kro_logic.base.options import Options
 from kro_logic.catalog.lookup import Catalog
+from kro_logic.catalog.schema_files import KeptFiles
 from kro_logic.model.compiled import Model
 from kro_logic.model.facts.rgd import Kinds
 from kro_logic.model.jobs import Jobs
@@ -25,23 +26,32 @@ Compiled = tuple[dict[str, object], list[list[object]]]  # and the results of it
 
 
 class Memory:
-    """Spares a later analysis, with the same options and stages, the RGDs that are as they were.
+    """Spares a later analysis, with the same options, the RGDs and schemas that are as they were.
 
-    Their findings keep the places of the earlier documents, and stages give no results for them.
+    It forgets those used longest ago, beyond `most`.
     """
 
-    def __init__(self) -> None:
-        self._known: dict[str, tuple[Kinds, dict[str, object]]] = {}
+    def __init__(self, most: int | None = None) -> None:
+        self.schema_files: KeptFiles = {}
+        self._most = most
+        self._known: dict[Hashable, tuple[Kinds, dict[str, object]]] = {}
 
-    def recall(self, begun: Model) -> dict[str, object] | None:
-        kinds, derived = self._known.get(repr(begun.rgd.document.data), (None, {}))
-        return _with_own_lists(derived) if kinds == begun.kinds else None
+    def key(self, document: Document) -> Hashable:
+        """By its data alone, so findings keep the places of the earlier document."""
+        return repr(document.data)
 
-    def keep(self, models: list[Model]) -> None:
-        for compiled in models:
-            if not any(each.category == "input" for each in compiled.findings):  # worth a retry
-                derived = _with_own_lists(compiled.derived())
-                self._known[repr(compiled.rgd.document.data)] = compiled.kinds, derived
+    def recall(self, begun: Model, stages: Stages) -> dict[str, object] | None:
+        key = self.key(begun.rgd.document), *stages
+        if key not in self._known or self._known[key][0] != begun.kinds:
+            return None
+        self._known[key] = self._known.pop(key)
+        return _with_own_lists(self._known[key][1])
+
+    def keep(self, compiled: Model, stages: Stages) -> None:
+        key = self.key(compiled.rgd.document), *stages
+        self._known[key] = compiled.kinds, _with_own_lists(compiled.derived())
+        if self._most and len(self._known) > self._most:
+            del self._known[next(iter(self._known))]
 
 
 class Schedule:
@@ -75,10 +85,7 @@ class Schedule:
             # Nested RGDs come again beside their parents, whose facts need their kinds first.
             self._in_waves([each for each in documents if each in self._nested], (), _unseen)
             (self._together if "all" in needs else self._wave)(documents, stages, advance)
-        models = [self.models[document] for document in documents]
-        if self._memory:
-            self._memory.keep(models)
-        return models
+        return [self.models[document] for document in documents]
 
     def _in_waves(self, waiting: list[Document], stages: Stages, advance: Advance) -> None:
         while waiting:
@@ -98,9 +105,10 @@ class Schedule:
         """Gives the failure of each RGD that could not be compiled even without the stages."""
         with_nested = any(stage.needs == "nested" for stage in stages)
         families = {each: self._family(each) if with_nested else [each] for each in documents}
+        memory = None if with_nested else self._memory  # it does not know what is nested
         begun = {each: self._begun(each) for each in dict.fromkeys(chain(*families.values()))}
         for document in documents:
-            if self._memory and (derived := self._memory.recall(begun[document])):
+            if memory and (derived := memory.recall(begun[document], stages)):
                 self._keep(begun[document], derived)
                 del families[document]
                 advance(1)
@@ -113,6 +121,8 @@ class Schedule:
                 outcome = {"findings": [outcome]}, []
             self._keep(begun[document], outcome[0])
             self._collect(stages, outcome[1])
+            if memory and document not in failures and not any(map(self.results.get, stages)):
+                memory.keep(begun[document], stages)
         if not (failures and stages):
             return failures
         # A failure in a stage need not cost an RGD its verdict.

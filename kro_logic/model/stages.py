@@ -25,6 +25,12 @@ class Stage(Generic[Result]):
     # Whether it runs under each of several kro releases, and not only the first.
     is_per_release = False
 
+    # Rules that must be grounded with the first step, since they ask more of its rules.
+    files: tuple[str, ...] = ()
+
+    def state(self, batch: Batch) -> None:
+        """May add facts for those, before anything is grounded."""
+
     def run(self, batch: Batch) -> Iterable[Result]:
         """May add to `batch.facts`, ground further rules, and add findings to `batch.models`."""
         raise NotImplementedError
@@ -50,6 +56,6 @@ def run_batch(models: Sequence[Model], options: Options, stages: Stages) -> Outc
 
 
 def _run(models: Sequence[Model], options: Options, stages: Stages, watch: Watch | None) -> Outcome:
-    batch = Batch(models, options, watch)
+    batch = Batch(models, options, watch, stages)
     results = [list(stage.run(batch)) for stage in stages]
     return [compiled.derived() for compiled in batch.models], results

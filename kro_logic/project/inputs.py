@@ -8,6 +8,7 @@ import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import NamedTuple
 
 from kro_logic.base import limits
 from kro_logic.base.findings import Finding
@@ -49,6 +50,19 @@ class Inputs(Sorted):
         """The broken files that are no concern of kro's."""
         files = {doubt.unparsed for doubt in self.doubts} - {f.span.file for f in self.findings}
         return [PassedOver(file, "unparsable file") for file in files if file]
+
+
+class Glimpse(NamedTuple):
+    """What a file's words suggest, unparsed."""
+
+    kinds: set[str]
+    defines: bool
+    is_test: bool
+
+    @classmethod
+    def of(cls, text: str) -> Glimpse:
+        defines = RGD_KIND in text or CRD_KIND in text
+        return cls(set(_KIND.findall(text)), defines, CHAINSAW in text or KUTTL in text)
 
 
 def read_inputs(
@@ -93,7 +107,7 @@ class Reading:
 
     def inputs(self) -> Inputs:
         inputs = Inputs(findings=list(self.unlistable), reading=self)
-        Sorter(self.files, self.names, self._evidence()).sort_into(inputs)
+        Sorter(self.files, self.names, self.evidence()).sort_into(inputs)
         return inputs
 
     def definitions(self, is_wanted: Callable[[str], bool]) -> Sorted:
@@ -101,7 +115,7 @@ class Reading:
         found, (kinds, tests) = Sorted(), self._index
         wanted = set(filter(is_wanted, set().union(*kinds.values())))
         if names := {file: False for file in kinds if kinds[file] & wanted}:
-            evidence = [*tests, *self._kustomizations, *filter(is_manifest, self.names)]
+            evidence = [*tests, *self.kustomizations, *filter(is_manifest, self.names)]
             Sorter(self.files, names, evidence).sort_into(found)
         return found
 
@@ -121,20 +135,18 @@ class Reading:
         return sorted(file for identity, file in by_identity.items() if identity not in own)
 
     @cached_property
-    def _kustomizations(self) -> list[str]:
+    def kustomizations(self) -> list[str]:
         return [file for file in self.others if os.path.basename(file) in KUSTOMIZATIONS]
 
     @cached_property
     def _index(self) -> tuple[dict[str, set[str]], list[str]]:
         """The kinds that each file with a definition mentions, and the files of tests."""
-        kinds, tests = {}, []
-        for file in self.others:
-            text = self.files.glance(file)
-            if RGD_KIND in text or CRD_KIND in text:
-                kinds[file] = set(_KIND.findall(text))
-            if CHAINSAW in text or KUTTL in text:
-                tests.append(file)
-        return kinds, tests
+        glimpses = {file: self.glimpse(file) for file in self.others}
+        kinds = {file: each.kinds for file, each in glimpses.items() if each.defines}
+        return kinds, [file for file, each in glimpses.items() if each.is_test]
+
+    def glimpse(self, file: str) -> Glimpse:
+        return Glimpse.of(self.files.glance(file))
 
     def _list(self) -> None:
         """A file that is reached twice is read once."""
@@ -154,7 +166,7 @@ class Reading:
         self.names = dict(found.values())
         self.unlistable = [cannot_open(display_name(e.filename), str(e.strerror)) for e in errors]
 
-    def _evidence(self) -> list[str]:
+    def evidence(self) -> list[str]:
         """The kustomizations and tests that may own files in the named folders."""
         folders = [os.path.abspath(path) for path in self.paths if os.path.isdir(path)]
         above = {
@@ -171,7 +183,7 @@ class Reading:
         is_layer = any(os.path.basename(file) in KUSTOMIZATIONS for file in walked) or bool(
             walked and not any(each.is_rgd and Rgd(each).kind for each in documents)
         )
-        return [*filter(os.path.isfile, sorted(above)), *(self._kustomizations if is_layer else ())]
+        return [*filter(os.path.isfile, sorted(above)), *(self.kustomizations if is_layer else ())]
 
 
 def _is_object(document: Document) -> bool:

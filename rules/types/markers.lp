@@ -32,3 +32,20 @@ sets_list_key(Node, Position, Key) :-
 sets_list_key(Node, -1, Key) :- resolves_to(Node, Definition), sets_list_key(Definition, _, Key).
 
 validation_replaces :- enabled(replacing_validation).
+
+% marker_takes(Key, Type, Form): on a field of that type, the marker's value must read as that form.
+any_type(string; integer; number; boolean; array; object).
+marker_takes(("required"; "immutable"), Type, boolean) :- any_type(Type).
+marker_takes(("minimum"; "maximum"), Type, number)     :- any_type(Type).
+marker_takes("validation", Type, text)                 :- any_type(Type).
+marker_takes("description", Type, anything)            :- any_type(Type).
+marker_takes("selectable", Type, anything)             :- any_type(Type).
+marker_takes("default", (string; array; object), anything).
+marker_takes("default", Type, Type) :-
+    Type = (integer; number; boolean), not enabled(unchecked_defaults).
+marker_takes("default", Type, anything) :-
+    Type = (integer; number; boolean), enabled(unchecked_defaults).
+marker_takes("enum", string, members; "enum", integer, integers).
+marker_takes(("minLength"; "maxLength"), string, integer; "pattern", string, pattern).
+marker_takes(("minItems"; "maxItems"), array, integer; "uniqueItems", array, boolean).
+marker_takes(("listType"; "listMapKey"), array, anything).

@@ -11,9 +11,10 @@ from kro_logic.base.findings import DocumentVerdict, Finding
 from kro_logic.base.options import UsageError
 from kro_logic.base.timings import phase
 from kro_logic.model.analysis import Analysis, Progress, analyse, analyse_inputs
+from kro_logic.model.scheduling import Memory
 from kro_logic.model.stages import Stage, Stages
 from kro_logic.project.config import Settings, StrPath, load_settings
-from kro_logic.project.inputs import PassedOver, with_texts
+from kro_logic.project.inputs import Inputs, PassedOver, with_texts
 from kro_logic.report.outcome import Report
 from kro_logic.report.sources import Sources
 from kro_logic.report.summary import passed_over_counts
@@ -73,9 +74,11 @@ class Checker:
 
     def reanalyse(self, earlier: Analysis, texts: dict[str, str]) -> Analysis:
         """As if some of the files held other text."""
+        return self.judge(with_texts(earlier.inputs, texts))
+
+    def judge(self, inputs: Inputs, memory: Memory | None = None) -> Analysis:
         options = self.triage.options
-        inputs = with_texts(earlier.inputs, texts)
-        return analyse_inputs(inputs, options, stages=self.stages, further=self._rendered)
+        return analyse_inputs(inputs, options, None, self.stages, memory, further=self._rendered)
 
     def _rendered(self, analysis: Analysis, release: str) -> list[Finding]:
         instances = [

@@ -113,7 +113,10 @@ class SchemaFacts:
             self.step(node, field)
             field = unescape(field) or field
         found = self.step(node, field)
-        for part in () if found else ("spec", "status", "metadata"):  # for the help of a mistake
+        # For the help of a mistake, and for what could stand in its place.
+        for name in () if found else node.schema.get("properties", ()):
+            self._property(node, name)
+        for part in () if found else ("spec", "status", "metadata"):
             if part in node.schema.get("properties", ()):
                 self.step(self._property(node, part), field)
         return found

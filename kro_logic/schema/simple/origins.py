@@ -9,6 +9,7 @@ from kro_logic.base.json_data import Json
 from kro_logic.base.json_paths import Path
 from kro_logic.base.schema import LIST_KEYS, RULES
 from kro_logic.cel.golang import parse_bool
+from kro_logic.schema.kinds import member
 from kro_logic.schema.simple.openapi import KEYWORDS
 from kro_logic.schema.simple.syntax import BUILT_IN_TYPES, Marker, parse_declaration
 from kro_logic.source.rgd import SCHEMA_PATH, Rgd, mapping_at
@@ -59,6 +60,23 @@ def is_inline(rgd: Rgd, path: Path) -> bool:
     *steps, name = _origin(rgd, path)[0]
     parent = reduce(mapping_at, map(str, steps[len(SCHEMA_PATH) :]), rgd.schema)
     return isinstance(parent.get(str(name)), dict)
+
+
+def declaration_of(rgd: Rgd, steps: Path) -> Path | None:
+    """The key that declares a field, given the keywords that lead to it in an instance's schema."""
+    if steps[1] == "spec":
+        path = _in_spec(rgd, steps[2:])[0]
+    else:
+        path = (*SCHEMA_PATH, *steps[1::2])
+        if steps[1] != "status" or member(rgd.document.data, *map(str, path)) is None:
+            return None
+    return path if path[-1] == steps[-1] else None
+
+
+def rule_place(rgd: Rgd, steps: Path, offsets: Offsets) -> tuple[Path, Offsets] | None:
+    """The same for part of a validation rule."""
+    at, marker = _in_spec(rgd, steps[2:])
+    return (at, inside) if (inside := _in_value(marker, offsets)) else None
 
 
 def _in_value(marker: Marker | None, offsets: Offsets | None) -> Offsets | None:

@@ -1,0 +1,1 @@
+"""The language server. `server` speaks the protocol, and all else runs in its workers."""

@@ -1,0 +1,200 @@
+"""What may be written at the cursor."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from lsprotocol import types
+from lsprotocol.types import CompletionItemKind as Sort
+
+from kro_logic.base.json_data import Json
+from kro_logic.base.json_paths import Path
+from kro_logic.catalog.definitions import own_definition
+from kro_logic.lsp.hover import markdown, type_of
+from kro_logic.lsp.mending import KEY_GOES_ON, closed, with_cursor
+from kro_logic.lsp.scene import Scene, Shape
+from kro_logic.lsp.session import Session
+from kro_logic.model.facts.store import entries
+from kro_logic.model.index import CURSOR, Offer
+from kro_logic.schema.kinds import KindKey
+from kro_logic.schema.simple.syntax import BUILT_IN_TYPES, parse_declaration
+from kro_logic.source.document import KRO_GROUP, RGD_KIND, Document, text_at
+from kro_logic.source.lines import lines_of
+from kro_logic.source.rgd import SCHEMA_PATH, Rgd, mapping_at
+from kro_logic.source.scalar_text import spelt
+
+_NAME = re.compile(r"\w*")
+_WORD = re.compile(r"[\w./-]*")
+_HEADING = ("apiVersion", "kind")
+_RGD = (f"{KRO_GROUP}/v1alpha1", RGD_KIND)
+
+
+class Choice(NamedTuple):
+    label: str
+    sort: Sort
+    detail: str = ""
+    description: str = ""
+    text: str = ""  # to insert, if that is not the label
+
+
+class Cursor(NamedTuple):
+    document: Document
+    path: Path  # of the value that holds it, or of the mapping whose key does
+    holder: Json  # the mapping or list of that value or key
+    before: str | None  # the value up to it; None in a key
+
+
+def complete(position: types.Position, session: Session) -> list[types.CompletionItem]:
+    text, offset = session.text, session.offset(position)
+    scene = Scene(session.project, [session.file], {session.file: with_cursor(text, offset)})
+    cursor = next((each for d in scene.documents for each in _cursors(d, (), d.data)), None)
+    if cursor is None:
+        return []
+    word, choices = _choices(scene, cursor)
+    start = offset - _length(word, text[max(offset - 500, 0) : offset])
+    typed = session.range(lines_of(text).span(session.file, start, offset))
+    colon = ": " * (cursor.before is None and not KEY_GOES_ON.match(text, offset))
+    return [
+        types.CompletionItem(
+            each.label,
+            kind=each.sort,
+            detail=each.detail or None,
+            documentation=markdown(each.description) if each.description else None,
+            sort_text=f"{int(each.sort in (Sort.Function, Sort.Method))}{each.label}",
+            text_edit=types.TextEdit(typed, (each.text or each.label) + colon),
+        )
+        for each in choices
+    ]
+
+
+def _choices(scene: Scene, cursor: Cursor) -> tuple[re.Pattern[str], Iterable[Choice]]:
+    """With the pattern of the text that a choice replaces."""
+    document, path, _, before = cursor
+    is_declaration = document.is_rgd and path[:3] in (
+        (*SCHEMA_PATH, "spec"),
+        (*SCHEMA_PATH, "types"),
+    )
+    if before is None:
+        return _WORD, _keys(scene, cursor)
+    stem = before[: len(before) - _length(_NAME, before)]
+    if is_declaration:
+        return _NAME, _in_declaration(scene, cursor, stem)
+    if document.is_rgd and "${" in before:
+        return _NAME, _in_expression(scene, cursor, stem)
+    if path[-1] in _HEADING and _is_object(document, path[:-1]):
+        return _WORD, _headings(scene.compile(indexed=False), cursor)
+    return _WORD, _values(_shape(scene, document, path))
+
+
+def _in_expression(scene: Scene, cursor: Cursor, stem: str) -> Iterator[Choice]:
+    if not (expression := closed(stem)):
+        return
+    namespace = re.search(r"(\w+\.)\s*\Z", stem[-100:])
+    prefix = namespace[1] if namespace else ""
+    overloads = defaultdict(set)
+    for offer in _offers(scene, cursor, expression):
+        if offer.sort != "function":
+            compiled = scene.models[cursor.document]
+            shape = scene.field(compiled, offer.origin) if offer.origin else None
+            sort = Sort.Field if offer.sort == "field" else Sort.Variable
+            yield Choice(offer.name, sort, offer.detail, shape.description if shape else "")
+        elif offer.name[0].isalpha():
+            is_global = offer.detail.startswith(offer.name + "(")
+            if not is_global or offer.name.startswith(prefix):
+                overloads[offer.name.removeprefix(prefix)].add(offer.detail)
+    for name, signatures in overloads.items():
+        yield Choice(name, Sort.Method if prefix else Sort.Function, "; ".join(sorted(signatures)))
+
+
+def _in_declaration(scene: Scene, cursor: Cursor, stem: str) -> Iterator[Choice]:
+    if "|" in stem:
+        for offer in _offers(scene, cursor, f"{stem}{CURSOR}=x"):
+            yield Choice(offer.name, Sort.Property, offer.detail, text=f"{offer.name}=")
+    elif parse_declaration(stem + CURSOR).name == CURSOR:
+        yield from (Choice(name, Sort.Keyword) for name in BUILT_IN_TYPES)
+        yield Choice("map[string]", Sort.Keyword, "a map of the type that follows")
+        for name in mapping_at(Rgd(cursor.document).schema, "types"):
+            yield Choice(name, Sort.Struct, "a custom type")
+
+
+def _keys(scene: Scene, cursor: Cursor) -> Iterator[Choice]:
+    document, path, holder, _ = cursor
+    written = holder if isinstance(holder, dict) else {}
+    is_template = document.is_rgd and path[1:2] == ("resources",) and path[3:4] == ("template",)
+    if document.is_rgd and not is_template:
+        offers = _offers(scene, cursor, None)
+        yield from (Choice(o.name, Sort.Property) for o in offers if o.name not in written)
+    elif shape := _shape(scene, document, path):
+        for name in shape.schema.get("properties", ()):
+            is_set_later = name == "status" and not shape.steps
+            if name not in written and not is_set_later and (field := shape.below(name)):
+                detail = type_of(field.schema) + ", required" * field.is_required
+                yield Choice(name, Sort.Field, detail, field.description, spelt(name, False))
+    elif is_template and len(path) == 4:
+        yield from (Choice(name, Sort.Field) for name in _HEADING if name not in written)
+
+
+def _values(shape: Shape | None) -> Iterator[Choice]:
+    schema = shape.schema if shape else {}
+    for value in schema.get("enum", [True, False] if schema.get("type") == "boolean" else []):
+        label = value if isinstance(value, str) else json.dumps(value)
+        text = spelt(label, False) if isinstance(value, str) else label
+        yield Choice(label or text, Sort.EnumMember, "", shape.description if shape else "", text)
+
+
+def _headings(scene: Scene, cursor: Cursor) -> Iterator[Choice]:
+    """Each of `apiVersion` and `kind` narrows the other. At the top, only kro's kinds count."""
+    assert scene.inputs.reading and isinstance(cursor.holder, dict)
+    documents = [*scene.inputs.reading.definitions(bool).documents, *scene.documents]
+    is_top, own = len(cursor.path) == 1, _HEADING.index(str(cursor.path[-1]))
+    definitions = (own_definition(d) for d in documents if d.is_rgd or not is_top)
+    keys: set[KindKey] = {key for each in definitions if each for key in each.kinds()}
+    keys.update([_RGD] if is_top else scene.catalog.kinds())
+    other = text_at(cursor.holder, _HEADING[1 - own])
+    fitting = {key for key in keys if key[1 - own] == other or not other}
+    partners = defaultdict(list)
+    for key in sorted(fitting or (() if is_top else keys)):
+        partners[key[own]].append(key[1 - own])
+    for name, others in partners.items():
+        if CURSOR not in name:
+            yield Choice(name, Sort.Class, ", ".join(others[:4]) + ", …" * (len(others) > 4))
+
+
+def _offers(scene: Scene, cursor: Cursor, value: str | None) -> list[Offer]:
+    """What the rules offer once the string with the cursor, or the key, is made whole."""
+    if isinstance(holder := cursor.holder, dict) and value is None:
+        holder[CURSOR] = holder.pop(next(key for key in holder if CURSOR in key))
+    elif isinstance(holder, dict | list):
+        holder[cursor.path[-1]] = value  # type: ignore[index]
+    index = scene.compile().models[cursor.document].index
+    return index.offers if index else []
+
+
+def _shape(scene: Scene, document: Document, path: Path) -> Shape | None:
+    for top, shape in scene.compile(indexed=False).objects(document):
+        if path[: len(top)] == top and "externalRef" not in top:
+            return shape.below(*path[len(top) :])
+    return None
+
+
+def _is_object(document: Document, path: Path) -> bool:
+    return not path or (document.is_rgd and len(path) == 4 and path[1] == "resources")
+
+
+def _length(word: re.Pattern[str], before: str) -> int:
+    found = word.match(before[::-1])
+    return found.end() if found else 0
+
+
+def _cursors(document: Document, path: Path, data: Json) -> Iterator[Cursor]:
+    for step, value in entries(data):
+        if isinstance(step, str) and CURSOR in step:
+            yield Cursor(document, path, data, None)
+        elif isinstance(value, str) and CURSOR in value:
+            yield Cursor(document, (*path, step), data, value[: value.index(CURSOR)])
+        else:
+            yield from _cursors(document, (*path, step), value)

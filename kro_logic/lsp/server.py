@@ -1,0 +1,260 @@
+"""The protocol. This process reads none of the workspace's YAML, so nothing there can stop it."""
+
+from __future__ import annotations
+
+import asyncio
+import os
+import re
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import TypeVar
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+from pygls.lsp.server import LanguageServer
+from pygls.uris import to_fs_path, uri_scheme
+
+from kro_logic.base import limits
+from kro_logic.base.paths import display_name
+from kro_logic.base.version import __version__
+from kro_logic.lsp import completion, diagnostics, hover, navigation, outline
+from kro_logic.lsp.buffers import Buffer, State
+from kro_logic.lsp.diagnostics import AT_ONCE, SOURCE, Problem
+from kro_logic.lsp.project import root_of
+from kro_logic.lsp.watching import Stamps, stamps
+from kro_logic.lsp.workers import Failure, Worker
+from kro_logic.source.document import KRO_GROUP
+from kro_logic.source.lines import lines_of
+
+Result = TypeVar("Result")
+
+_PAUSE_SECONDS = 0.25  # in the typing, before hazards are sought
+_POLL_SECONDS = 1
+_LONE_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+class Server(LanguageServer):
+    """Each sort of work has its own worker, so that a long search delays no keystroke."""
+
+    def __init__(self) -> None:
+        super().__init__(SOURCE, __version__, types.TextDocumentSyncKind.Full)
+        self.buffers: dict[str, Buffer] = {}
+        self.shown: dict[str, tuple[Buffer, list[Problem]]] = {}
+        self.answering = Worker(limits.EDITOR_SECONDS)
+        self.refusing = Worker(limits.EDITOR_SECONDS)
+        self.searching = Worker(limits.WORKER_SECONDS)
+        self._checks: dict[str, asyncio.Task[None]] = {}
+        self._refused: dict[str, asyncio.Event] = {}
+        self._watching: asyncio.Task[None] | None = None
+        self._stamps: dict[str, Stamps] = {}
+        self._epoch = 0
+
+    @property
+    def state(self) -> State:
+        uris = (self.workspace.root_uri, *self.workspace.folders)
+        folders = tuple(display_name(path) for uri in uris if uri and (path := to_fs_path(uri)))
+        encoding = self.workspace.position_encoding or "utf-16"
+        return State(dict(self.buffers), folders, self._epoch, getattr(encoding, "value", encoding))
+
+    def file(self, uri: str) -> str:
+        """A buffer that was never saved is taken to lie in the first folder."""
+        path = to_fs_path(uri) if uri_scheme(uri) == "file" else None
+        folder = "" if path else next(iter(self.state.folders), os.getcwd())
+        return display_name(path or os.path.join(folder, re.sub(r"\W", "-", uri) + ".yaml"))
+
+    def edited(self, uri: str, version: int) -> None:
+        text = _LONE_SURROGATE.sub("\ufffd", self.workspace.get_text_document(uri).source)
+        self.buffers[file := self.file(uri)] = Buffer(uri, text, version)
+        self._watching = self._watching or asyncio.create_task(self._watch())
+        self.recheck(first=file)
+
+    def closed(self, uri: str) -> None:
+        if buffer := self.buffers.pop(file := self.file(uri), None):
+            self._checks.pop(file).cancel()
+            self._refused.pop(file).set()
+            if self.shown.pop(file, None):
+                self._publish(buffer, [])
+            self.recheck()
+
+    def recheck(self, first: str | None = None) -> None:
+        """Any open file may depend on another. A worker spares those that do not."""
+        for file in sorted(self.buffers, key=lambda each: each != first):
+            if file in self._checks:
+                self._checks[file].cancel()
+            is_due = file == first or not self._refused[file].is_set()
+            if file == first:
+                self._refused.setdefault(file, asyncio.Event()).clear()
+            self._checks[file] = asyncio.create_task(self._check(file, is_due))
+
+    async def ask(self, uri: str, job: Callable[..., Result]) -> Result | None:
+        """For what editors ask unbidden, where a failure must not pop up at each keystroke."""
+        try:
+            return await self.insist(uri, job)
+        except JsonRpcException as error:
+            self.window_log_message(types.LogMessageParams(types.MessageType.Error, error.message))
+            return None
+
+    async def insist(self, uri: str, job: Callable[..., Result]) -> Result | None:
+        if (file := self.file(uri)) not in self.buffers:
+            return None
+        try:
+            return await self.answering.run(self.state, file, job)
+        except Failure as failure:
+            raise JsonRpcException(str(failure), types.LSPErrorCodes.RequestFailed.value) from None
+
+    async def problems(self, uri: str) -> list[Problem]:
+        """Those that were found in the text as it is now."""
+        if refused := self._refused.get(file := self.file(uri)):
+            await refused.wait()
+        return self.shown[file][1] if file in self.shown else []
+
+    async def _check(self, file: str, is_edited: bool) -> None:
+        buffer = self.buffers[file]
+        try:
+            if is_edited:
+                found = await self.refusing.run(self.state, file, diagnostics.refusals)
+                kept = self._still_true(file, buffer)
+                self._show(file, buffer, None if found is None else found + kept)
+                self._refused[file].set()
+            await asyncio.sleep(_PAUSE_SECONDS)
+            found = await self.searching.run(self.state, file, diagnostics.everything)
+            self._show(file, buffer, found)
+        except Failure as failure:
+            self._fail(file, buffer, failure)
+            self._refused[file].set()
+
+    def _still_true(self, file: str, buffer: Buffer) -> list[Problem]:
+        """A hazard stays until the next search if its lines have not changed, lest it flicker."""
+        earlier, problems = self.shown.get(file, (buffer, []))
+        old, new = lines_of(earlier.text), lines_of(buffer.text)
+        return [
+            Problem(replace(finding, fix=None), diagnostic)
+            for finding, diagnostic in problems
+            if finding.category not in AT_ONCE
+            and all(old.line(n) == new.line(n) for n in (finding.span.line, finding.span.end_line))
+        ]
+
+    def _show(self, file: str, buffer: Buffer, found: list[Problem] | None) -> None:
+        earlier = self.shown.pop(file, None)
+        if found is not None:
+            self.shown[file] = buffer, found
+        if earlier != self.shown.get(file):
+            self._publish(buffer, [each.diagnostic for each in found or ()])
+
+    def _fail(self, file: str, buffer: Buffer, failure: Failure) -> None:
+        earlier, problems = self.shown.get(file, (None, []))
+        if earlier or KRO_GROUP in buffer.text:
+            kept = [each.diagnostic for each in problems if earlier == buffer]
+            top = types.Range(types.Position(0, 0), types.Position(1, 0))
+            error, message = types.DiagnosticSeverity.Error, f"not checked: {failure}"
+            self.shown[file] = buffer._replace(version=-1), []
+            self._publish(buffer, [types.Diagnostic(top, message, error, source=SOURCE), *kept])
+
+    def _publish(self, buffer: Buffer, found: list[types.Diagnostic]) -> None:
+        self.text_document_publish_diagnostics(
+            types.PublishDiagnosticsParams(buffer.uri, found, buffer.version)
+        )
+
+    async def _watch(self) -> None:
+        """An open file counts as changed once it is closed, since its buffer stands in for it."""
+        while True:
+            began, is_changed = time.monotonic(), False
+            folders = self.state.folders
+            for root in {root for file in self.buffers if (root := root_of(file, folders))}:
+                now = await asyncio.to_thread(stamps, root)
+                before = self._stamps.setdefault(root, now)
+                now |= {file: before[file] for file in self.buffers if file in before}
+                is_changed |= now != before
+                self._stamps[root] = now
+            if is_changed:
+                self._epoch += 1
+                self.recheck()
+            await asyncio.sleep(max(_POLL_SECONDS, 20 * (time.monotonic() - began)))
+
+
+server = Server()
+
+
+@server.feature(types.TEXT_DOCUMENT_DID_OPEN)
+def _opened(params: types.DidOpenTextDocumentParams) -> None:
+    server.edited(params.text_document.uri, params.text_document.version)
+
+
+@server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
+def _changed(params: types.DidChangeTextDocumentParams) -> None:
+    server.edited(params.text_document.uri, params.text_document.version)
+
+
+@server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
+def _closed(params: types.DidCloseTextDocumentParams) -> None:
+    server.closed(params.text_document.uri)
+
+
+@server.feature(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions([".", "{", "?", "|"]))
+async def _complete(params: types.CompletionParams) -> list[types.CompletionItem] | None:
+    return await server.ask(params.text_document.uri, partial(completion.complete, params.position))
+
+
+@server.feature(types.TEXT_DOCUMENT_HOVER)
+async def _hover(params: types.HoverParams) -> types.Hover | None:
+    return await server.ask(params.text_document.uri, partial(hover.hover, params.position))
+
+
+@server.feature(types.TEXT_DOCUMENT_DEFINITION)
+async def _definition(params: types.DefinitionParams) -> types.Location | None:
+    job = partial(navigation.definition, params.position)
+    return await server.ask(params.text_document.uri, job)
+
+
+@server.feature(types.TEXT_DOCUMENT_REFERENCES)
+async def _references(params: types.ReferenceParams) -> list[types.Location] | None:
+    job = partial(navigation.references, params.position, params.context.include_declaration)
+    return await server.insist(params.text_document.uri, job)
+
+
+@server.feature(types.TEXT_DOCUMENT_PREPARE_RENAME)
+async def _prepare(params: types.PrepareRenameParams) -> types.PrepareRenamePlaceholder | None:
+    job = partial(navigation.prepare_rename, params.position)
+    return await server.insist(params.text_document.uri, job)
+
+
+@server.feature(types.TEXT_DOCUMENT_RENAME)
+async def _rename(params: types.RenameParams) -> types.WorkspaceEdit | None:
+    job = partial(navigation.rename, params.position, params.new_name)
+    return await server.insist(params.text_document.uri, job)
+
+
+@server.feature(
+    types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions([types.CodeActionKind.QuickFix])
+)
+async def _actions(params: types.CodeActionParams) -> list[types.CodeAction] | None:
+    uri, first, last = params.text_document.uri, params.range.start.line, params.range.end.line
+    problems = [
+        each
+        for each in await server.problems(uri)
+        if each.diagnostic.range.start.line <= last and first <= each.diagnostic.range.end.line
+    ]
+    return await server.ask(uri, partial(diagnostics.actions, problems)) if problems else None
+
+
+@server.feature(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL)
+async def _outline(params: types.DocumentSymbolParams) -> list[types.DocumentSymbol] | None:
+    return await server.ask(params.text_document.uri, outline.outline)
+
+
+@server.feature(
+    types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, types.SemanticTokensLegend(outline.TOKEN_TYPES, [])
+)
+async def _tokens(params: types.SemanticTokensParams) -> types.SemanticTokens | None:
+    return await server.ask(params.text_document.uri, outline.semantic_tokens)
+
+
+def serve() -> int:
+    try:
+        server.start_io(stdout=os.fdopen(os.dup(1), "wb"))  # pygls closes the one it is given
+    finally:
+        for worker in (server.answering, server.refusing, server.searching):
+            worker.stop()
+    return 0
