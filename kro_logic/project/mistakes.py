@@ -26,7 +26,8 @@ def unparsed(error: ReadError, text: str, chart: str | None) -> Finding:
     first, last = error.extent or next(each[:2] for each in regions(text) if start <= each[1])
     if any(each.kind == "Secret" for each in headings(text, first, last)):
         # Reports quote the place and the reason, and either could hold a value.
-        return word("invalid_secret", separator(error.span.file, text, first), Line=error.span.line)
+        beside = separator(error.span.file, text, first or (last if last < len(text) else 0))
+        return word("invalid_secret", beside, Line=error.span.line)
     if not error.unquoted:
         return word("invalid_yaml", error.span, Reason=error.message)
     edit = Edit(error.span, in_quotes(text[start:end]))

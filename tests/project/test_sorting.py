@@ -231,6 +231,7 @@ def test_a_broken_instance_fails_every_command(command):
 @pytest.mark.parametrize("value", ["canary: x", "*canary", "!!int canary", "'canary"])
 def test_a_secret_that_does_not_parse_is_not_quoted(value, capsys):
     write({"a.yaml": f"{API}---\napiVersion: v1\nkind: Secret\nstringData:\n  key: {value}\n"})
+    write({"b.yaml": f"{{apiVersion: v1, kind: Secret, stringData: {{key: {value}\n---\n{WEB}"})
     for name in ("text", "json", "sarif"):
         assert main(["check", "--format", name]) == 1
     assert "canary" not in "".join(capsys.readouterr())

@@ -4,7 +4,7 @@
 %!   that do not parse are counted in the summary. The file's other documents are still checked.
 %! message invalid_yaml(Reason): {Reason}
 %! label: cannot be read as YAML
-%! message invalid_secret(Line): the Secret that starts here cannot be read as YAML at line {Line}
+%! message invalid_secret(Line): the Secret next to this line cannot be read as YAML at line {Line}
 %! help: that line is not shown, since it may hold a secret value
 %! message unrendered_template(Chart): this Helm template is not YAML until it is rendered
 %! help: check what the chart renders: `helm template {Chart} | kro-logic check -`
