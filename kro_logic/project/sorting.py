@@ -173,6 +173,7 @@ class Sorter:
 
     def _add_document(self, document: Document, named: bool) -> None:
         found, file = self._found, document.file
+        is_step = self._suites.applies(document)
         inherited = [] if named else self._suites.inherited(document)
         if not named and self._suites.fills_in(document):
             found.passed_over.append(PassedOver(file, "test template", document.line))
@@ -184,6 +185,7 @@ class Sorter:
                 from kro_logic.project.flux import substitute
 
                 document = substitute(document)
+            document.is_test_step = is_step
             found.documents.append(document)
         inner = [] if document.is_rgd or document.is_crd else templates.embedded(document)
         if places := [(heading, partial(document.span, path)) for heading, path in inner]:

@@ -52,6 +52,9 @@ class Suites:
         path = os.path.abspath(file)
         return self._roles.get(path, self._roles.get(os.path.dirname(path))) or None
 
+    def applies(self, document: Document) -> bool:
+        return document in self._earlier
+
     def fills_in(self, document: Document) -> bool:
         """Chainsaw evaluates what stands in parentheses, such as `($name)`, before it applies."""
         is_owned = self._of_chainsaw and os.path.abspath(document.file) in self._of_chainsaw

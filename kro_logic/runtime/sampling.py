@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from kro_logic.base.json_paths import Path
 from kro_logic.cel.syntax import Expr
-from kro_logic.runtime.objects import NAME, NAMESPACE
+from kro_logic.runtime.objects import NAME, NAMESPACE, filled, slots_of, with_kros_labels
 from kro_logic.runtime.reconciling import Run
-from kro_logic.runtime.results import Cause
+from kro_logic.runtime.results import Cause, Object
+from kro_logic.schema.admission.objects import admit
+from kro_logic.schema.admission.violations import UNKNOWN, Violation
 from kro_logic.source.rgd import Resource, Site
 
 # The part of a template behind each cause that no one expression has.
@@ -40,6 +42,19 @@ def holds_a_sample(run: Run, resource: Resource, path: Path) -> bool:
     sites = (s for s in resource.fields if whole[: len(s.path)] == s.path[: len(whole)])
     is_inherited = path == NAMESPACE and NAMESPACE in run.placeholders
     return is_inherited or any(reads_a_sample(run, site) for site in sites)
+
+
+def certain_violations(run: Run, resource: Resource, data: Object) -> list[Violation]:
+    """What the API server refuses in an object, whatever stands in place of the samples."""
+    kind, data = run.runtime.compiled.schemas.get(resource.id), with_kros_labels(data, {})
+    if not (kind and (found := admit(data, kind).violations)):
+        return []
+    # A rule may compare a constant with a sample that stands elsewhere.
+    sites = [site for site in resource.fields if reads_a_sample(run, site)]
+    if sites:
+        unknown: dict[int, object] = {site.index: UNKNOWN for site in sites}
+        found = admit(filled(data, slots_of(sites, resource.body_path), unknown), kind).violations
+    return [each for each in found if each.path != NAMESPACE or NAMESPACE not in run.placeholders]
 
 
 def reads_a_sample(run: Run, site: Site | None, node: Expr | None = None) -> bool:

@@ -29,7 +29,7 @@ class Document:
 
     __slots__ = (
         *("api_version", "data", "file", "is_rgd", "kind", "name", "patched", "region", "root"),
-        *("start", "text"),
+        *("is_test_step", "start", "text"),
     )
 
     def __init__(
@@ -53,6 +53,7 @@ class Document:
         self.is_rgd = self.kind == RGD_KIND or _is_meant_as_rgd(self)
         # For each overlay or test that changes it before it is applied, the paths that this sets.
         self.patched: Sequence[Sequence[Path]] = ()
+        self.is_test_step = False  # a test applies it for a while, and later steps may replace it
 
     def __repr__(self) -> str:
         return f"<Document {self.kind} {self.name!r} in {self.file}>"

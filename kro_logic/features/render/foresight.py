@@ -102,7 +102,7 @@ def shared_objects(
     circles = circles_of(options)
     owners: dict[tuple[str, Identity], Document] = {}
     for instance, listed in objects.items():
-        if all(counts[named] == 1 for named in listed):
+        if instance.is_test_step or all(counts[named] == 1 for named in listed):
             continue
         runs, own = trace(instance).runs, circles(instance.file)
         findings: list[Finding] = []

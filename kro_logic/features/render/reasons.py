@@ -15,19 +15,19 @@ from kro_logic.runtime.objects import (
     Identity,
     identity,
     untextual_label,
-    with_kros_labels,
 )
 from kro_logic.runtime.prepared import expressions
 from kro_logic.runtime.reconciling import Run
 from kro_logic.runtime.results import Cause, Object, ResourceResult
 from kro_logic.runtime.sampling import (
     PLACES,
+    certain_violations,
     has_sampled_identity,
     holds_a_sample,
     may_be_a_samples_fault,
 )
 from kro_logic.runtime.waits import is_steered, may_resolve, unbound_resource
-from kro_logic.schema.admission.objects import Violation, admit
+from kro_logic.schema.admission.objects import Violation
 from kro_logic.source.rgd import Resource, Site
 
 _LONGEST_QUOTE = 80
@@ -106,16 +106,19 @@ class Reasons:
     def invalid_objects(self, result: ResourceResult) -> Iterator[Finding]:
         """What a sample may have caused is not held against the RGD."""
         resource = self._runtime.resources[result.id]
-        kind = self._runtime.compiled.schemas.get(result.id)
         reported = set()
         for data in result.objects:
-            for violation in admit(with_kros_labels(data, {}), kind).violations if kind else ():
+            for violation in certain_violations(self.run, resource, data):
                 # The items of a collection tend to repeat one mistake.
-                if (mistake := (violation.path, violation.keyword)) in reported:
-                    continue
-                reported.add(mistake)
-                if not holds_a_sample(self.run, resource, violation.path):
+                if (mistake := (violation.path, violation.keyword)) not in reported:
+                    reported.add(mistake)
                     yield self._foresee(self._invalid(resource, data, violation), result.id)
+        if resource.external and not all(identity(each).name for each in result.observed or ()):
+            span, owner = self.span_within(resource, NAME), self._runtime.rgd.name
+            if not holds_a_sample(self.run, resource, NAME):
+                yield self._foresee(
+                    word("nameless_reference", span, owner, id=result.id), result.id
+                )
 
     def lost_labels(self, result: ResourceResult) -> Iterator[Finding]:
         resource = self._runtime.resources[result.id]

@@ -22,3 +22,5 @@
 %! message fails_with_dependency(Subject, Other): {Subject} fails, because a condition of `{Other}`
 %!   does
 %! severity: note
+%! message nameless_reference(Id): `{Id}` fails: the name of its `externalRef` is empty
+%! help: give it a name, or skip the resource with `includeWhen`

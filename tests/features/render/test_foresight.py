@@ -20,6 +20,7 @@ SERVICE = {
     "template": manifest("Service", "${schema.metadata.name}", spec={"ports": [{"port": 80}]}),
 }
 SITE = {"id": "site", "externalRef": manifest("ConfigMap", "site")}
+CONTAINER = {"name": "web", "image": "web"}
 FIXED = rgd([config_map("out", name="notice")])
 
 
@@ -84,6 +85,32 @@ def test_an_instance_that_only_waits_is_fine(check, resource):
     assert not check(rgd([SERVICE, SITE, resource], SPEC), instance())
 
 
+def test_a_rule_that_compares_a_constant_with_a_sample_claims_nothing(check):
+    def scaler(least):
+        target = {"apiVersion": "apps/v1", "kind": "Deployment", "name": "web"}
+        spec = {"scaleTargetRef": target, "maxReplicas": least}
+        template = manifest("HorizontalPodAutoscaler", "web", "autoscaling/v2")
+        return {"id": "scaler", "template": template | {"spec": spec | {"minReplicas": 3}}}
+
+    def pods(app):
+        template = {"metadata": {"labels": {"app": app}}, "spec": {"containers": [CONTAINER]}}
+        spec = {"selector": {"matchLabels": {"app": "web"}}, "template": template}
+        return {"id": "pods", "template": manifest("Deployment", "web", "apps/v1", spec=spec)}
+
+    assert not check(
+        rgd([SITE, scaler("${int(site.data.most)}"), pods("${site.data.app}")]), instance()
+    )
+    certain = rgd([scaler("${size(schema.metadata.name) - 2}"), pods("${schema.metadata.name}")])
+    assert rated(check(certain, instance())) == [("render-invalid-object", "error")] * 2
+
+
+def test_a_reference_with_an_empty_name_fails(check):
+    reference = {"id": "site", "externalRef": manifest("ConfigMap", NOTE)}
+    definition = rgd([reference], {"note": 'string | default=""'})
+    assert rated(check(definition, instance())) == [("render-failed", "error")]
+    assert not check(definition, instance({"note": "site"}))
+
+
 def test_a_failing_status_is_an_error_and_an_absent_one_is_not(check):
     status = {"absent": "${out.data.other}", "failing": "${1 / (size(out.metadata.name) - 4)}"}
     assert rated(check(rgd([out()], status=status), instance())) == [("render-failed", "error")]
@@ -142,6 +169,15 @@ def test_instances_share_an_object_only_within_a_folder_or_a_cluster(check, tmp_
     config.write_text('[clusters]\nmain = ["a/", "b/"]\n')
     (finding,) = check(FIXED, config=config)
     assert (finding.rule, finding.document) == ("shared-object", "two")
+
+
+def test_the_steps_of_a_test_may_replace_an_instance(check, tmp_path):
+    files = [write(tmp_path / f"{name}.yaml", instance()) for name in ("first", "second")]
+    assert rated(check(FIXED)) == [("shared-object", "error")]
+    steps = [{"try": [{"apply": {"file": os.path.basename(file)}}]} for file in files]
+    test = manifest("Test", "update", "chainsaw.kyverno.io/v1alpha1", spec={"steps": steps})
+    write(tmp_path / "chainsaw-test.yaml", test)
+    assert not check(FIXED)
 
 
 def test_an_object_without_a_namespace_is_shared_across_namespaces(check):
