@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
-from typing import Any, NamedTuple, TypeAlias, TypeVar
+from typing import NamedTuple, TypeAlias, TypeVar
 
 Value: TypeAlias = "int | str | Term"
 Sort = TypeVar("Sort", bound=Value)
+Name = TypeVar("Name", bound=str)
 
 
 class Term(NamedTuple):
     """A constant, a function term, or (with no name) a tuple."""
 
     name: str
-    args: tuple[Any, ...] = ()
+    args: tuple[Value, ...] = ()
 
     def term(self, position: int) -> Term:
         return expect(Term, self.args[position])
@@ -36,6 +38,10 @@ def expect(sort: type[Sort], value: Value) -> Sort:
     if not isinstance(value, sort):
         raise TypeError(f"the rules gave {encode(value)} where `{sort.__name__}` is wanted")
     return value
+
+
+def among(names: Iterable[Name], constant: Value) -> Name:
+    return {str(name): name for name in names}[str(constant)]
 
 
 # clingo knows three escapes, ends a string at NUL, and takes no lone surrogate.

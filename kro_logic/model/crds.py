@@ -16,7 +16,7 @@ from kro_logic.rulebook import checks
 from kro_logic.rulebook.files import rule_files
 from kro_logic.source.document import Document
 
-STAGES = ("crd", "crd-file", "crd-rule", "crd-cost")
+STAGES = ("crd", "crd-flaw", "crd-list", "crd-file", "crd-rule", "crd-cost")
 _TYPING = (
     *("vocabulary.lp", "cel", "crd/environment.lp"),
     *("types/cel_types.lp", "types/relations.lp", "types/equivalence.lp"),
@@ -74,18 +74,16 @@ def judge_crds(subjects: Sequence[CrdSubject], options: Options) -> list[list[Fi
 
 def _structural_files(crds: CrdFacts, facts: Facts, has_files: bool) -> list[str]:
     """Grounding takes time even for a rule with nothing to match, so such checks are left out."""
-    idle = {
-        "crd-value": not facts.rows.get("crd_flaw"),
-        "rule-limit": not facts.rows.get("crd_flaw"),
-        "crd-list-type": crds.fields.isdisjoint(_LIST_FIELDS),
-    }
-    skipped = {checks.rules()[name].file for name, is_idle in idle.items() if is_idle}
     files = [*rule_files("findings.lp", "crd/positions.lp"), *_checks("crd")]
+    if facts.rows.get("crd_flaw"):
+        files += _checks("crd-flaw")
+    if not crds.fields.isdisjoint(_LIST_FIELDS):
+        files += _checks("crd-list")
     if has_files or crds.rules:
         files += rule_files("crd/paths.lp")
     if has_files:
         files += _checks("crd-file")
-    return [file for file in files if file not in skipped]
+    return files
 
 
 def _ground_with_validation_rules(

@@ -7,10 +7,10 @@ from typing import Any
 
 from kro_logic.base import limits
 from kro_logic.base.schema import Schema
+from kro_logic.engine.program import Atoms
 from kro_logic.engine.terms import Term
 from kro_logic.model.compiled import Model
 from kro_logic.model.facts.store import Facts
-from kro_logic.model.wording import Atoms
 from kro_logic.rulebook.checks import rules, word
 from kro_logic.schema.crd.sizes import REQUEST_BYTES
 from kro_logic.schema.simple.crd import generate_crd

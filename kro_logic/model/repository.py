@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from kro_logic.base.findings import Finding
 from kro_logic.base.options import Options
 from kro_logic.engine.program import Program
-from kro_logic.engine.terms import quote
+from kro_logic.engine.terms import Value, quote
 from kro_logic.model.compiled import Model
 from kro_logic.model.facts.store import Facts, Location, Spot
 from kro_logic.model.wording import Wording
@@ -73,7 +73,7 @@ class _Definer(Spot):
 
     __slots__ = ()
 
-    def locate(self, part: str, arguments: Sequence[Any]) -> list[Location]:
+    def locate(self, part: str, arguments: Sequence[Value]) -> list[Location]:
         if part == "defined_kind":
             is_rgd = isinstance(self.source, Document) and self.source.is_rgd
             part, arguments = "value", ("spec", "schema" if is_rgd else "names", "kind")

@@ -5,22 +5,20 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from kro_logic.base.findings import Edit, Finding, Fix, Related, Span
 from kro_logic.base.spelling import Spellings
 from kro_logic.base.terminal import listed
 from kro_logic.cel.names import RESERVED, escape
-from kro_logic.engine.program import EngineError
-from kro_logic.engine.terms import Term
+from kro_logic.engine.program import Atoms, EngineError
+from kro_logic.engine.terms import Term, Value, expect
 from kro_logic.model.facts.store import Facts, Location, Source
 from kro_logic.model.phrases import Phrases
 from kro_logic.rulebook import checks
 from kro_logic.rulebook.checks import SLOT, Message
 from kro_logic.rulebook.releases import known_releases
 from kro_logic.source.document import Document
-
-Atoms = Callable[[str, int], Sequence[tuple[Any, ...]]]
 
 
 class Circumstances(NamedTuple):
@@ -47,8 +45,8 @@ class Wording:
         self._atoms = atoms
         self._messages = messages or checks.messages()
         self._phrases = phrases or Phrases(facts, atoms)
-        self._spellings: dict[tuple[Any, ...], Spellings] = {}
-        self._attachments: dict[str, dict[tuple[Any, ...], list[tuple[Any, ...]]]] = {}
+        self._spellings: dict[tuple[Value, ...], Spellings] = {}
+        self._attachments: dict[str, dict[tuple[Value, ...], list[tuple[Value, ...]]]] = {}
 
     def findings(self) -> Iterator[tuple[Source, Finding]]:
         """One finding for each location of each `finding(Detail, Place)`."""
@@ -59,7 +57,7 @@ class Wording:
     def finding(
         self,
         detail: Term,
-        place: Any,
+        place: Value,
         at: Location,
         position: int = 0,
         circumstances: Circumstances = _PLAIN,
@@ -67,12 +65,12 @@ class Wording:
         message = self._messages.get(detail.name)
         if message is None or len(message.parameters) != len(detail.args):
             raise EngineError(f"no header declares the message of {detail}")
-        values = dict(zip(message.parameters, detail.args, strict=True), here=at.text)
-        values = {**circumstances.slots, **values}
+        values: dict[str, Value] = {**circumstances.slots, "here": at.text}
+        values.update(zip(message.parameters, detail.args, strict=True))
         fitting = (each for each in circumstances.traits if f"help {each}" in message.entries)
         trait = next(fitting, "otherwise")
 
-        def nearest(other: Any) -> Location | None:
+        def nearest(other: Value) -> Location | None:
             """Of a shared thing's locations, the one that goes with this finding."""
             locations = self._facts.locate(other)
             if _anchor(other) == _anchor(place) and position < len(locations):
@@ -128,22 +126,23 @@ class Wording:
         )
 
     def _meant(
-        self, place: Any, nearest: Callable[[Any], Location | None]
+        self, place: Value, nearest: Callable[[Value], Location | None]
     ) -> Sequence[Location | None]:
-        return self._facts.locate(place.args[0]) if _is_every(place) else [nearest(place)]
+        is_every = _is_every(place)
+        return self._facts.locate(expect(Term, place).args[0]) if is_every else [nearest(place)]
 
     def _fix(
         self,
         message: Message,
         detail: Term,
-        place: Any,
-        nearest: Callable[[Any], Location | None],
+        place: Value,
+        nearest: Callable[[Value], Location | None],
         fill: Callable[[str], str],
     ) -> Fix | None:
         edits: list[Edit | None] = []
         for target, change in self._attached("edit", 4, detail, place):
             for location in self._meant(target, nearest):
-                edits += _edits(location, change) if location else ()
+                edits += _edits(location, expect(Term, change)) if location else ()
         made = tuple(sorted(edit for edit in edits if edit))
         overlap = any(a.span[3:] > b.span[1:3] for a, b in pairwise(made))
         if not made or len(made) < len(edits) or overlap:
@@ -151,24 +150,26 @@ class Wording:
         safe = "fix" in message.entries
         return Fix(fill(message.entry("fix" if safe else "guess")), made, safe)
 
-    def _closest(self, word: str, detail: Term, place: Any) -> str | None:
+    def _closest(self, word: str, detail: Term, place: Value) -> str | None:
         offered = tuple(each for (each,) in self._attached("candidate", 3, detail, place))
         if offered not in self._spellings:
             self._spellings[offered] = Spellings(self._candidates(offered))
         return self._spellings[offered].closest(word)
 
-    def _candidates(self, offered: Sequence[Any]) -> list[str]:
+    def _candidates(self, offered: Sequence[Value]) -> list[str]:
         names: list[str] = []
         for candidate in offered:
             if not isinstance(candidate, Term):
-                names.append(candidate)
+                names.append(str(candidate))
                 continue
-            members = self._facts.things[candidate.args[0]].members()
+            members = self._facts.things[candidate.number(0)].members()
             # `members(Id)` are as written, and `fields(Id)` as CEL spells them.
             names += members if candidate.name == "members" else map(_as_field, members)
         return names
 
-    def _attached(self, name: str, arity: int, detail: Term, place: Any) -> list[tuple[Any, ...]]:
+    def _attached(
+        self, name: str, arity: int, detail: Term, place: Value
+    ) -> list[tuple[Value, ...]]:
         if name not in self._attachments:
             table = self._attachments[name] = defaultdict(list)
             for row in sorted(self._atoms(name, arity), key=str):
@@ -176,7 +177,7 @@ class Wording:
         return self._attachments[name].get((detail, place), [])
 
 
-def _is_every(place: Any) -> bool:
+def _is_every(place: Value) -> bool:
     return isinstance(place, Term) and place.name == "every"
 
 
@@ -184,7 +185,7 @@ def _as_field(name: str) -> str:
     return name if name in RESERVED else escape(name) or ""
 
 
-def _anchor(place: Any) -> Any:
+def _anchor(place: Value) -> object:
     """What decides a place's locations: places with one anchor list them in step."""
     if isinstance(place, Term) and place.name == "within":
         return place.args[0], _anchor(place.args[1])
@@ -200,14 +201,14 @@ def _edits(at: Location, change: Term) -> list[Edit | None]:
             return [None]
         if change.name == "quote":
             return [at.source.quote_entry(at.path)]
-        return [at.source.replace_value(at.path, change.args[0])]
+        return [at.source.replace_value(at.path, change.text(0))]
     if change.name == "replace":
-        return [at.replace(change.args[0])]
+        return [at.replace(change.text(0))]
     if change.name == "trim":
         return [at.replace(at.text.strip())]
     if change.name == "enquote":
         return [at.replace('"' + at.text.replace("\\", "\\\\").replace('"', '\\"') + '"')]
-    before, after = change.args
+    before, after = change.text(0), change.text(1)
     start, end = at.offsets or (0, len(at.text))
     # Two insertions keep the line breaks and escapes of what lies between them.
     insertions = [(where, text) for where, text in ((start, before), (end, after)) if text]

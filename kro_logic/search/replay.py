@@ -77,7 +77,7 @@ class Replay:
         return None
 
     def _stands_alone(self, place: Term) -> bool:
-        resource = self._owner(self._space.sites[place.args[0]]) if place.name == "read" else None
+        resource = self._owner(self._space.sites[place.number(0)]) if place.name == "read" else None
         return resource is not None and not self._runtime.dependencies(resource)
 
     def _read(self, run: Run, site_id: int, expr: int, error: Term) -> Evidence | None:

@@ -172,7 +172,7 @@ class Report:
     ) -> tuple[str | None, Field | None]:
         """The instance's field behind a fault, which may name it as `member(Parent, Name)`."""
         match fault.args:
-            case (Term("member", (own, name)), *_):
+            case (Term("member", (own, str(name))), *_):
                 parent = self._space.ids.held(own, Field)
                 name = parent.spellings.get(name, name)
                 return spelt([name], parent.name), parent.named.get(name)
@@ -203,15 +203,15 @@ class Report:
     def _sites(self, place: Term) -> list[Site]:
         """The strings whose values make the fault."""
         if place.name in ("mention", "condition"):
-            return self._space.resources[place.args[-1]].include_when
+            return self._space.resources[place.number(-1)].include_when
         if place.name in ("pair", "namespace"):
             return [
                 site
-                for resource in map(self._space.resources.__getitem__, place.args)
-                for site in resource.fields
+                for position in range(len(place.args))
+                for site in self._space.resources[place.number(position)].fields
                 if site.expr and site.path[4:] in (("metadata", "name"), ("metadata", "namespace"))
             ]
-        return [] if place.name == "flaw" else [self._space.sites[place.args[0]]]
+        return [] if place.name == "flaw" else [self._space.sites[place.number(0)]]
 
     def _code(self, place: Term) -> tuple[str, str]:
         """The failing expression, and the read around it with that step made optional."""
@@ -253,13 +253,13 @@ class Report:
                 is_missing = flaw.keyword == "required"
                 path = (*flaw.resource.body_path, *flaw.path[: -1 if is_missing else None])
                 return [Location(document, path, key=is_missing)]
-            case "namespace", (resource,):
+            case "namespace", (int(resource),):
                 path = resources[resource].body_path
                 return [Location(document, (*path, "metadata", "namespace"))]
             case "pair" | "identity", pair:
                 paths = (resources[each].body_path for each in reversed(pair) if each in resources)
                 return [Location(document, (*path, "metadata", "name")) for path in paths]
-            case "mention", (resource, dependency, _):
+            case "mention", (int(resource), int(dependency), _):
                 return [self._first_mention(resources[resource], resources[dependency].id)]
         return [Location(document, site.path, site.text) for site in self._sites(place)]
 

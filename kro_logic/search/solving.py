@@ -142,7 +142,7 @@ class Search:
         def show(goal: Goal, attempt: Attempt, instance: Object, atoms: list[Term]) -> bool:
             if evidence := confirm(replays[goal.rgd], instance, attempt.place):
                 about = goal.fault, attempt.place
-                advice = sorted(each.args[2].name for each in atoms if each.args[:2] == about)
+                advice = sorted(each.term(2).name for each in atoms if each.args[:2] == about)
                 found.append(Witness(goal, *attempt[:2], instance, evidence, _picks(atoms), advice))
             return bool(evidence)
 
@@ -174,13 +174,13 @@ class Search:
         model = self.solver.model([*self.assuming("witnessing", [rgd]), legal, *assumptions])
         if model is None:
             return None
-        return self.spaces[rgd].instance_with(_picks(atom.args[1] for atom in model))
+        return self.spaces[rgd].instance_with(_picks(atom.term(1) for atom in model))
 
     def met_by_least(self, rgds: Collection[int]) -> set[Claim]:
         """The faults that an instance with only its required fields meets."""
         with suppress(GaveUp):
             atoms = self.solver.model(self.assuming("required_only", rgds)) if rgds else None
-            return {atom.args[:2] for atom in atoms or () if atom.args[3].name == "warning"}
+            return {_claim(atom) for atom in atoms or () if atom.term(3).name == "warning"}
         return set()
 
     def proved(self, claims: Sequence[tuple[int, Term, Term]]) -> set[Claim]:
@@ -195,8 +195,8 @@ class Search:
             self.spaces[rgd].state_coverage()
         self.batch.program.ground(rule_files("search/proof"), facts.take(), "proof", self.functions)
         atoms = self._possible("proving", list(rgds))
-        self.deliberate = {atom.args for atom in atoms if atom.name == "deliberate"}
-        unproved = {atom.args for atom in atoms if atom.name == "unproved"}
+        self.deliberate = {_claim(atom) for atom in atoms if atom.name == "deliberate"}
+        unproved = {_claim(atom) for atom in atoms if atom.name == "unproved"}
         return {each[:2] for each in claims if each[0] not in self.abandoned} - unproved
 
     def assuming(self, mode: str, rgds: Collection[int]) -> list[tuple[Term, bool]]:
@@ -208,13 +208,12 @@ class Search:
         places: dict[Claim, dict[str, list[Term]]] = defaultdict(lambda: defaultdict(list))
         yielding = []
         for atom in self._possible("surveying", list(self.spaces)):
-            rgd, fault, *rest = atom.args
             if atom.name == "refutes":
-                self.refuted.add((rgd, fault))
+                self.refuted.add(_claim(atom))
             elif atom.name == "yields_to":
-                yielding.append(atom.args)
+                yielding.append((*_claim(atom), atom.term(2)))
             else:
-                places[rgd, fault][rest[1].name].append(rest[0])
+                places[_claim(atom)][atom.term(3).name].append(atom.term(2))
         refuted = self.refuted
         self.unsearched = {rgd for rgd in self.spaces if (rgd, Term("all_illegal")) not in refuted}
         self.unsearched -= self.abandoned
@@ -265,10 +264,14 @@ class Search:
                 yield from self._models({goal: aims[goal] for goal in half}, mode)
             return
         shown = defaultdict(list)
-        for rgd, atom in (each.args for each in model):
-            shown[rgd].append(atom)
+        for each in model:
+            shown[each.number(0)].append(each.term(1))
         for goal, attempt in aims.items():
             yield goal, attempt, shown[goal.rgd]
+
+
+def _claim(atom: Term) -> Claim:
+    return atom.number(0), atom.term(1)
 
 
 def _picks(atoms: Iterable[Term]) -> list[Term]:

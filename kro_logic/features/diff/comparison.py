@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import get_args
 
 from kro_logic.base.findings import Span
 from kro_logic.base.json_paths import Path
@@ -11,7 +12,7 @@ from kro_logic.base.options import Options
 from kro_logic.base.schema import PRESERVES, RULES, Schema, keywords
 from kro_logic.base.terminal import listed
 from kro_logic.engine.program import Program
-from kro_logic.engine.terms import Term
+from kro_logic.engine.terms import Term, among
 from kro_logic.features.diff.facts import (
     OVERRIDE,
     SCHEMA_IN_CRD,
@@ -21,11 +22,11 @@ from kro_logic.features.diff.facts import (
     is_edited,
 )
 from kro_logic.features.diff.identities import Identities
-from kro_logic.features.diff.results import Change, Fate, ResourceChange, Upgrade, Weight
+from kro_logic.features.diff.results import Change, Fate, Outcome, ResourceChange, Upgrade, Weight
 from kro_logic.model.compiled import Model
 from kro_logic.model.facts.schemas import Node
 from kro_logic.model.facts.store import Facts
-from kro_logic.model.phrases import path_text
+from kro_logic.model.phrases import path_text, unwound
 from kro_logic.rulebook.files import rule_files
 from kro_logic.schema.admission.violations import shown
 from kro_logic.source.document import text_at
@@ -74,7 +75,7 @@ _KEYWORDS = {
     RULES: "validation rules",
 }
 _IN_CRD = {"item": "items", "value": "additionalProperties"}
-_WEIGHTS: dict[str, Weight] = {"breaking": "breaking", "unseen": "unseen", "harmless": "harmless"}
+_WEIGHTS: tuple[Weight, ...] = ("breaking", "unseen", "harmless")
 
 
 def compare(pairs: Sequence[tuple[Model, Model]], options: Options) -> list[Upgrade]:
@@ -99,41 +100,38 @@ def name_span(compiled: Model) -> Span:
 
 
 def _upgrade(old: Model, new: Model, atoms: Atoms, facts: Facts) -> Upgrade:
-    outcome, why = atoms["upgrade_outcome"][0].args
+    outcome, why = map(atoms["upgrade_outcome"][0].term, (0, 1))
     changes = [_change(new, atom, facts) for atom in atoms["change"]]
     # Another kind or scope changes these too, and the reason says so already.
     for _, (key, weight) in () if atoms["immutable_change"] else atoms["crd_change"]:
-        span = new.rgd.document.span((*SCHEMA_PATH, key))
-        changes.append(Change(key, "change", weight.name, span))
-    changes.sort(key=lambda change: (list(_WEIGHTS).index(change.weight), change[:2]))
+        span = new.rgd.document.span((*SCHEMA_PATH, str(key)))
+        changes.append(Change(str(key), "change", among(_WEIGHTS, weight), span))
+    changes.sort(key=lambda change: (_WEIGHTS.index(change.weight), change[:2]))
     is_invalid = why.name == "invalid"
     return Upgrade(
         new.rgd.name,
-        outcome.name,
+        among(get_args(Outcome), outcome),
         _reason(old, new, why.name, atoms),
         name_span(new),
         tuple(changes),
         resources=tuple(
-            _fate(old, new, own, fate.name) for _, (own, fate) in sorted(atoms["fate"])
+            _fate(old, new, str(own), among(get_args(Fate), fate))
+            for _, (own, fate) in sorted(atoms["fate"])
         ),
         refusals=tuple(each for each in new.findings if is_invalid and each.category == "refusal"),
-        warnings=_uncompared([path_text(_steps(path)) for _, (path,) in atoms["uncompared"]]),
+        warnings=_uncompared([path_text(unwound(each.term(0))) for each in atoms["uncompared"]]),
         allows_breaking=allows_breaking(new.rgd),
     )
 
 
 def _reason(old: Model, new: Model, why: str, atoms: Atoms) -> str:
     if why == "identity":
-        return _fixed(old, new, sorted(key for _, (key,) in atoms["immutable_change"]))
+        return _fixed(old, new, sorted(each.text(0) for each in atoms["immutable_change"]))
     if why == "same" and atoms["fate"]:
         return f"{_REASONS[why]}, but resources change"
     if why in ("same", "still_invalid", "unanalysed") or is_edited(old.rgd, new.rgd):
         return _REASONS[why]
     return f"it is not edited, but {_IF_NOT_EDITED.get(why, _REASONS[why])}"
-
-
-def _steps(path: Term) -> list[str | Term]:
-    return [*_steps(path.args[0]), path.args[1]] if path.args else []
 
 
 def _uncompared(paths: list[str]) -> tuple[str, ...]:
@@ -149,7 +147,7 @@ def _fixed(old: Model, new: Model, keys: list[str]) -> str:
 
 
 def _change(new: Model, atom: Term, facts: Facts) -> Change:
-    steps, what, weight = _steps(atom.term(0)), atom.term(3), _WEIGHTS[atom.term(4).name]
+    steps, what, weight = unwound(atom.term(0)), atom.term(3), among(_WEIGHTS, atom.term(4))
     before, after = (facts.thing(atom.number(side), Node).schema for side in (1, 2))
     subject = what.text(0)
     below: Path
@@ -162,7 +160,7 @@ def _change(new: Model, atom: Term, facts: Facts) -> Change:
         steps.append(subject)
     at: Path = SCHEMA_IN_CRD
     for step in steps:
-        at += ("properties", step) if isinstance(step, str) else (_IN_CRD[step.name],)
+        at += ("properties", step) if isinstance(step, str) else (_IN_CRD[str(step)],)
     return Change(path_text(steps), message, weight, new.locate((*at, *below)))
 
 

@@ -69,7 +69,7 @@ def _rule(name: str, options: Options) -> Rule:
         raise UsageError(f"`{name}` is a category; name one of its rules")
     if rule.stage in _UNTRACED:
         raise UsageError(f"`{name}` {_UNTRACED[rule.stage]}")
-    if rule.category == "input" or name == "search-limit":
+    if rule.category == "input" or rule.leaves_unchecked:
         raise UsageError(f"`{name}` says what could not be checked, and has no derivation")
     return rule
 

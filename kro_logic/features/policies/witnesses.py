@@ -67,19 +67,19 @@ def _search(model: PolicyProgram, goals: dict[int, Goal]) -> tuple[dict[int, Wit
     by_target = {_aim(search.batch.facts, n, goals[n], *aims[n]): n for n in aims}
 
     def confirm(replay: Replay, instance: Object, place: Term) -> Evidence | None:
-        number = by_target[place.args[1]]
+        number = by_target[place.number(1)]
         run = replay.run(instance)
         return _evidence(run, goals[number], *aims[number]) if run else None
 
     search.ground(rule_files("policy/witnesses.lp"))
-    found = {each.goal.fault.args[0]: each for each in search.witnesses(confirm)}
-    derived = {*found, *(each.fault.args[0] for each in search.unconfirmed)}
+    found = {each.goal.fault.number(0): each for each in search.witnesses(confirm)}
+    derived = {*found, *(each.fault.number(0) for each in search.unconfirmed)}
     claims = [
         (space.compiled.id, Term("never_forbidden", (number,)), Term("anywhere"))
         for number, (space, _) in aims.items()
         if number not in derived
     ]
-    return found, goals.keys() - {claim.args[0] for _, claim in search.proved(claims)}
+    return found, goals.keys() - {claim.number(0) for _, claim in search.proved(claims)}
 
 
 def _aim(facts: Facts, number: int, goal: Goal, space: Space, site: Site) -> int:

@@ -117,7 +117,8 @@ class _Reader:
                 self._phrases.type_name(cel_type),
                 {**schema, "enum": constants} if constants else schema,
                 self._is_built_in(origin or cel_type),
-                self._with_schemas(cel_type),
+                cel_type,
+                {node: self._node(node) for node in _nodes_in(cel_type)},
             )
         return self._types[key]
 
@@ -147,15 +148,14 @@ class _Reader:
             return self._node(cel_type.number(2))
         return _SCHEMAS.get(name, ANYTHING)
 
-    def _with_schemas(self, cel_type: Term) -> Term:
-        name, arguments = cel_type
-        if is_struct(cel_type):
-            return Term(name, (*arguments[:2], self._node(cel_type.number(2))))
-        parts = (self._with_schemas(each) if isinstance(each, Term) else each for each in arguments)
-        return Term(name, tuple(parts))
-
     def _is_built_in(self, part: Value) -> bool:
         if not isinstance(part, Term):
             return False
         is_root = part.name == "resource" and part.args[0] in self._built_in
         return is_root or any(map(self._is_built_in, part.args))
+
+
+def _nodes_in(cel_type: Term) -> list[int]:
+    if is_struct(cel_type):
+        return [cel_type.number(2)]
+    return [node for part in cel_type.args if isinstance(part, Term) for node in _nodes_in(part)]

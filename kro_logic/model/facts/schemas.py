@@ -6,7 +6,7 @@ The structure is always stated. What else a program needs to know of a node, it 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 
 from kro_logic.base.schema import Schema, keywords
 from kro_logic.cel.names import escape, unescape
@@ -70,8 +70,12 @@ class SchemaFacts:
     def state(self, schema: Schema, *layers: Layer) -> Node:
         """State a whole schema. Each layer is given each node once, however many share it."""
         for layer in layers:
-            for node in self._unseen(schema, self._described[layer]):
-                layer(node)
+            pending, seen = [self.whole(self.node(schema))], self._described[layer]
+            while pending:
+                if (node := pending.pop()).id not in seen:
+                    seen.add(node.id)
+                    layer(node)
+                    pending += [*node.stated.values(), *filter(None, [node.element])]
         return self.whole(self.node(schema))
 
     def required(self, node: Node) -> None:
@@ -90,16 +94,6 @@ class SchemaFacts:
         for predicate, arguments, number in self._ranked:
             self._facts.add(predicate, *arguments, ranks[number])
         return ranks
-
-    def _unseen(self, schema: Schema, seen: set[int]) -> Iterator[Node]:
-        """State a whole schema, and give each of its nodes that is not in `seen`, adding it."""
-        pending = [self.whole(self.node(schema))]
-        while pending:
-            node = pending.pop()
-            if node.id not in seen:
-                seen.add(node.id)
-                yield node
-                pending += [*node.stated.values(), *filter(None, [node.element])]
 
     def step(self, node: Node, name: str) -> Node | None:
         """State the one property that a key leads to, and return what stands under the key."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from typing import Any
+from collections.abc import Mapping
 
 from kro_logic.schema.simple.syntax import BUILT_IN_TYPES, enum_members, parse_declaration
 
@@ -14,7 +14,7 @@ _MARKERS = (
 )
 
 
-def from_openapi(schema: dict[str, Any]) -> str | None:
+def from_openapi(schema: Mapping[str, object]) -> str | None:
     """None unless one string can say all of it."""
     name, others = _type(schema), schema.keys() - {"type", "items", "additionalProperties"}
     if not name or not others <= set(_MARKERS) or isinstance(schema.get("required"), list):
@@ -34,7 +34,7 @@ def _is_kept(key: str, value: object, read: str | None) -> bool:
     )
 
 
-def _type(schema: dict[str, Any]) -> str | None:
+def _type(schema: Mapping[str, object]) -> str | None:
     for keyword, container in (("items", "[]"), ("additionalProperties", "map[string]")):
         if isinstance(inner := schema.get(keyword), dict):
             element = from_openapi(inner)
@@ -42,7 +42,7 @@ def _type(schema: dict[str, Any]) -> str | None:
     return _NAMES.get(str(schema.get("type")))
 
 
-def _value(key: str, value: Any) -> str:
+def _value(key: str, value: object) -> str:
     if key == "enum" and isinstance(value, list):
         value = ",".join(map(str, value))
     if isinstance(value, str):

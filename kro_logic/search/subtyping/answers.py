@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from kro_logic.base.schema import Schema
@@ -18,8 +19,9 @@ class Type:
     name: str
     schema: Schema
     built_in: bool = False  # part of a kind that Kubernetes itself serves
-    # An expression's CEL type, with schemas in place of nodes. None means the schema's own.
+    # An expression's CEL type, and the schemas of its nodes. None means the schema's own.
     cel: Term | None = None
+    nodes: Mapping[int, Schema] = field(default_factory=dict)
     label: str = ""  # what answers call it, instead of "the first" or "the second"
 
 

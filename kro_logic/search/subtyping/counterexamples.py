@@ -57,7 +57,7 @@ class Builder:
             case "unlisted":
                 return of_form(left, argument.name, len(right.get("enum", ())) + TRIES)
             case "bound":
-                return past_bound(left, right, argument.name, why.args[1].name)
+                return past_bound(left, right, argument.name, why.term(1).name)
             case "missing":
                 wholes = of_form(left, "object")
                 return (

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
-from typing import Any
 
+from kro_logic.base.schema import Schema
 from kro_logic.engine.program import Program, Rows
-from kro_logic.engine.terms import Term, quote
+from kro_logic.engine.terms import Term, Value, quote
 from kro_logic.model.facts.schemas import SchemaFacts
 from kro_logic.model.facts.store import Facts
+from kro_logic.model.phrases import is_struct
 from kro_logic.rulebook.files import rule_files
 from kro_logic.search.subtyping.answers import Answer, Difference, Holds, Type
 from kro_logic.search.subtyping.constraint_facts import ConstraintFacts
@@ -107,19 +108,21 @@ class _Questions:
             side = self._sides[subject] = len(self._sides)
             self.facts.add("side_schema", side, self._constraints.state(enforced(subject)).id)
             if subject.cel:
-                self.facts.add("side_given", side, self._numbered(subject.cel))
+                self.facts.add("side_given", side, self._numbered(subject.cel, subject))
             else:
                 self.facts.add(
                     "side_declared", side, quote(subject.name), self._node(subject.schema)
                 )
         return self._sides[subject]
 
-    def _numbered(self, part: Any) -> Any:
-        if isinstance(part, Term):
-            return Term(part.name, tuple(map(self._numbered, part.args)))
-        return self._node(part) if isinstance(part, dict) else part
+    def _numbered(self, part: Value, subject: Type) -> Value:
+        if not isinstance(part, Term):
+            return part
+        if is_struct(part):
+            return Term(part.name, (*part.args[:2], self._node(subject.nodes[part.number(2)])))
+        return Term(part.name, tuple(self._numbered(each, subject) for each in part.args))
 
-    def _node(self, schema: Any) -> int:
+    def _node(self, schema: Schema) -> int:
         return self._schemas.state(schema).id
 
     def solved(self, solve: Solver) -> Atoms:

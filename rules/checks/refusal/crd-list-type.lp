@@ -2,7 +2,7 @@
 %! why: A set compares whole items, so they must be scalars or atomic. A keyed list compares the
 %!   members that it names, so each must be a scalar that every item has. In an RGD,
 %!   `uniqueItems=true` and `listType=set` make a set, and `listType=map` a keyed list.
-%! stage: crd
+%! stage: crd-list
 %! message crd_set_of(What): a set cannot hold {What}
 %! help generated: drop `uniqueItems=true` or `listType=set`; a list of structs can be unique by a
 %!   member, with `listType=map listMapKey=name`

@@ -2,7 +2,7 @@
 %! why: kro pastes the text of `default=` and `enum=` into the CRD as JSON. The API server then
 %!   holds each default to its field's type, constraints and rules, without filling in the defaults
 %!   of its members. It does not look at defaults below the values of a map.
-%! stage: crd
+%! stage: crd-flaw
 %! message crd_default_not_json(Text): this default reaches the CRD as `{Text}`, which is not JSON
 %! help: write `true` and `false` in lower case, numbers without `+` or a leading `0` or `.`, and
 %!   strings in a list or mapping in double quotes
