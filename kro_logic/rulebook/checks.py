@@ -135,8 +135,14 @@ def refuse_unknown(names: Iterable[str], known: Mapping[str, Rule]) -> None:
 
 
 def selected(options: Options, known: Mapping[str, Rule] | None = None) -> frozenset[str]:
-    """The rules that `select` and `ignore` leave. A rule's name outweighs its category's."""
-    known = rules() if known is None else known
+    """The rules that `select` and `ignore` leave. A rule's name outweighs its category's.
+
+    Given all the rules that are `known`, it refuses any other name.
+    """
+    if known is None:
+        known = rules()
+    else:
+        refuse_unknown((*options.select, *options.ignore), known)
 
     def wanted(rule: Rule) -> bool:
         for name in (rule.name, rule.category):

@@ -54,16 +54,13 @@ def find_policies(options: Options) -> dict[str, Policy]:
 
 
 def known_rules(options: Options) -> dict[str, Rule]:
-    """The built-in rules, and the policies that `options` load. It selects only among these."""
-    known = checks.rules() | {name: each.rule for name, each in find_policies(options).items()}
-    checks.refuse_unknown((*options.select, *options.ignore), known)
-    return known
+    """The built-in rules, and the policies that `options` load."""
+    return checks.rules() | {name: each.rule for name, each in find_policies(options).items()}
 
 
 def in_use(options: Options) -> list[Policy]:
     """The selected policies. `builtin:all` leaves out those that lack a parameter."""
-    found = find_policies(options)
-    wanted = checks.selected(options, {name: each.rule for name, each in found.items()})
+    found, wanted = find_policies(options), checks.selected(options, known_rules(options))
     policies = []
     for name, policy in found.items():
         lacking = [key for key, items in policy.values(options).items() if items is None]
