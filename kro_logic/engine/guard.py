@@ -62,10 +62,12 @@ def vet(
     prefix: str,
     shared: Collection[Signature] = (),
     given: Collection[Signature] = (),
+    internal: Collection[Signature] = (),
 ) -> Vetted:
     """The file may read `known` and add to `shared`. All else that it derives gets `prefix`.
 
-    So do the predicates `given`, which the caller states for this file alone.
+    So do the predicates `given`, which the caller states for this file alone. It may read the
+    `internal` ones too, or use their names for its own.
     """
     statements = _statements(file, source)
     mistakes: list[Mistake] = []
@@ -92,7 +94,7 @@ def vet(
         if atom.signature in private and atom.signature in (*known, *given):
             problem = f"`{_named(atom.signature)}` is built in; give your own another name"
             mistakes.append(_at(source, atom, problem))
-    readable = {*known, *shared, *private}
+    readable = {*known, *shared, *private, *internal}
     mistakes += (
         _at(source, atom, _unknown(atom, readable))
         for atom in uses
@@ -103,7 +105,6 @@ def vet(
         raise rule_error(file, source, mistakes)
     renamed = [atom for atom in heads + uses if atom.signature in private]
     text = _prefixed(source, statements, renamed, prefix)
-    text += "".join(f"\n#defined {prefix}{_named(each)}." for each in given)
     atoms = tuple(heads), tuple(uses), tuple(comparisons)
     return Vetted(file, source, text, prefix, *atoms, frozenset(strings))
 

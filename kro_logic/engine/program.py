@@ -26,6 +26,8 @@ class Program:
     def __init__(self, arguments: Sequence[str] = ()) -> None:
         self._messages: list[str] = []
         messages = self._messages
+        # A predicate may well have no atoms. Tests and `guard` find a misspelt one.
+        arguments = ["--warn=no-atom-undefined", *arguments]
         self.control = clingo.Control(arguments, logger=lambda _, text: messages.append(text))
         self._steps = 0
         self._loaded: tuple[str, ...] = ()
@@ -52,7 +54,7 @@ class Program:
             self.control.ground([(loader, []), (part, [])], _Tables(stated, functions or {}))
         except RuntimeError as error:
             raise EngineError("\n".join(self._messages) or str(error)) from error
-        # clingo takes a misspelt predicate as false and only logs it.
+        # clingo drops a rule with undefined arithmetic, and only logs it.
         if self._messages:
             raise EngineError("\n".join(self._messages))
 

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from clingo import ast
@@ -12,8 +11,6 @@ from clingo.ast import AST, ASTType
 from kro_logic.engine.terms import Term, decode
 
 Signature = tuple[str, int]
-
-_DEFINED = re.compile(r"^#defined (\w+)/(\d+)\.", re.MULTILINE)
 
 
 class Variable(NamedTuple):
@@ -94,15 +91,9 @@ def heads_of(rule: AST) -> set[Signature]:
     return {(each.name, len(each.arguments)) for each in pooled}
 
 
-def predicates_of(files: Iterable[str]) -> set[Signature]:
-    """What trusted rule files derive or declare."""
-    found: set[Signature] = set()
-    for file in files:
-        with open(file, encoding="utf-8") as stream:
-            text = stream.read()
-        found.update((name, int(arity)) for name, arity in _DEFINED.findall(text))
-        found.update(*map(heads_of, parse(text, print)))
-    return found
+def derived_by(text: str) -> set[Signature]:
+    """What trusted rules derive."""
+    return {signature for statement in parse(text, print) for signature in heads_of(statement)}
 
 
 def global_variables(rule: AST) -> list[str]:

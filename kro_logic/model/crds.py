@@ -18,7 +18,7 @@ from kro_logic.source.document import Document
 
 STAGES = ("crd", "crd-flaw", "crd-list", "crd-file", "crd-rule", "crd-cost")
 _TYPING = (
-    *("vocabulary.lp", "cel", "crd/environment.lp"),
+    *("cel", "crd/environment.lp"),
     *("types/cel_types.lp", "types/relations.lp", "types/equivalence.lp"),
 )
 _LIST_FIELDS = ("x-kubernetes-list-type", "x-kubernetes-list-map-keys")

@@ -6,7 +6,7 @@ from kro_logic.base.options import Options
 from kro_logic.rulebook import checks
 from kro_logic.rulebook.files import rule_files
 
-CORE_RULES = ("vocabulary.lp", "findings.lp", "versions", "types", "cel", "graph")
+CORE_RULES = ("findings.lp", "versions", "types", "cel", "graph")
 
 
 def first_step(options: Options) -> tuple[str, ...]:

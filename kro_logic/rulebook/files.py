@@ -7,6 +7,7 @@ from functools import cache
 from importlib import import_module
 
 ROOT: str = import_module("kro_logic.rules").__path__[0]  # mapped in by pyproject.toml
+VOCABULARY = "vocabulary.lp"  # a folder's declarations, which clingo has no use for
 
 
 @cache
@@ -18,5 +19,6 @@ def rule_files(*names: str) -> tuple[str, ...]:
         if name.endswith(".lp"):
             files.append(path)
         else:
-            files += [os.path.join(path, f) for f in sorted(os.listdir(path)) if f.endswith(".lp")]
+            own = sorted(f for f in os.listdir(path) if f.endswith(".lp") and f != VOCABULARY)
+            files += [os.path.join(path, f) for f in own]
     return tuple(files)

@@ -1,75 +1,117 @@
-"""The predicates that policies may read, from their one declaration."""
+"""The predicates that Python and the rule files share, from their one declaration."""
 
 from __future__ import annotations
 
+import os
 import re
+from collections.abc import Iterator
 from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
-from kro_logic.rulebook.files import rule_files
+from kro_logic.rulebook.files import ROOT, VOCABULARY
 
-_PART = re.compile(r"^%% (.+)|^%! (\w+)\((.*?)\): (.*(?:\n%!  .*)*)", re.MULTILINE)
-_NOT_IDS = frozenset(
-    {"ApiVersion", "Arity", "By", "Constant", "Feature", "Format", "Function", "Group", "Id"}
-    | {"Key", "Kind", "List", "Mode", "Name", "Path", "Pattern", "Position", "Prefix", "Role"}
-    | {"Flag", "Size", "Step", "Style", "Text", "Type", "Scope"}
-)
-_BROAD = {"Field": -1, "Source": -1, "Resource": -2, "Other": -2, "Owner": -3, "Rgd": -4}
+_LINE = re.compile(r"^%% (.+)|^%! (\w+)\((.*?)\): (.+)", re.MULTILINE)
+_SORT = re.compile(r"^%! (\w+) \((\w+)\): (.+)", re.MULTILINE)
+_BREADTH = {"Field": 1, "Source": 1, "Resource": 2, "Owner": 3, "Rgd": 4}
 _INTRODUCTION = """\
 # Vocabulary
 
 The predicates that [policies](policies.md) and `kro-logic query` may read. Any other name is the
 policy's own. `python -m kro_logic.rulebook.vocabulary` generates this page from
-`rules/policy/vocabulary.lp` and `rules/vocabulary.lp`.
+`rules/vocabulary.lp`.
 
-An RGD, resource, value, field, site or expression is an id, and each id is also a place for a
-finding. Text is in double quotes, and constants such as `true` or `any` are not. An expression or a
-schema node that is written twice has one id, so a finding on it is reported at each place; values
-and fields have one place each.
+Each argument has a [sort](#sorts), which is its name or stands after a colon. An RGD, resource,
+value, field, site or expression is an id, and each id is also a place for a finding. Text is in
+double quotes, and words such as `true` or `any` are not. An expression or a schema node that is
+written twice has one id, so a finding on it is reported at each place; values and fields have one
+place each.
 """
+
+
+class Sort(NamedTuple):
+    kind: str  # `rules/sorts.lp` lists them
+    meaning: str
 
 
 class Predicate(NamedTuple):
     name: str
     parameters: tuple[str, ...]
+    sorts: tuple[str, ...]
     meaning: str
     section: str
+    file: str  # from `rules/`
+
+    def kind(self, position: int) -> str:
+        return sorts()[self.sorts[position]].kind
 
     def holds_id(self, position: int) -> bool:
-        return self.parameters[position] not in _NOT_IDS
+        return self.kind(position) in ("id", "place", "mixed")
 
     def holds_cel_type(self, position: int) -> bool:
-        return self.name in ("has_type", "cel_type") and position == 1
+        return self.sorts[position] == "Type"
 
     def precision(self, position: int) -> int:
         """How narrow a place the argument is."""
-        return _BROAD.get(self.parameters[position], 0) if self.holds_id(position) else -9
+        return -_BREADTH.get(self.sorts[position], 0) if self.holds_id(position) else -9
+
+    def __str__(self) -> str:
+        pairs = zip(self.parameters, self.sorts, strict=True)
+        return f"{self.name}({', '.join(': '.join(dict.fromkeys(pair)) for pair in pairs)})"
+
+
+@cache
+def sorts() -> dict[str, Sort]:
+    found = _SORT.findall(Path(ROOT, "sorts.lp").read_text("utf-8"))
+    return {name: Sort(kind, meaning) for name, kind, meaning in found}
+
+
+def read_declarations(file: str) -> Iterator[Predicate]:
+    section = ""
+    for heading, name, listed, meaning in _LINE.findall(Path(ROOT, file).read_text("utf-8")):
+        section = heading or section
+        if name:
+            parts = [each.split(": ") for each in listed.split(", ") if each]
+            parameters, own_sorts = (tuple(part[end] for part in parts) for end in (0, -1))
+            yield Predicate(name, parameters, own_sorts, meaning, section, file)
+
+
+def vocabulary_files() -> list[str]:
+    files = (os.path.join(folder, VOCABULARY) for folder in ("", *sorted(os.listdir(ROOT))))
+    return [file for file in files if Path(ROOT, file).is_file()]
 
 
 @cache
 def predicates() -> dict[tuple[str, int], Predicate]:
-    found, section = {}, ""
-    for file in rule_files("policy/vocabulary.lp", "vocabulary.lp"):
-        with open(file, encoding="utf-8") as stream:
-            parts = _PART.findall(stream.read())
-        for heading, name, listed, meaning in parts:
-            section = heading or section
-            if name:
-                parameters = tuple(listed.split(", "))
-                text = meaning.replace("\n%!   ", " ")
-                found[name, len(parameters)] = Predicate(name, parameters, text, section)
-    return found
+    """Those that policies may read."""
+    return {(each.name, len(each.sorts)): each for each in read_declarations(VOCABULARY)}
+
+
+@cache
+def declarations() -> dict[tuple[str, int], Predicate]:
+    """Those too that are internal."""
+    found = (each for file in vocabulary_files() for each in read_declarations(file))
+    return {(each.name, len(each.sorts)): each for each in found}
+
+
+def declared_in(rules: str) -> set[tuple[str, int]]:
+    """The declared predicates that a text names."""
+    names = set(re.findall(r"(\w+)\(", rules))
+    return {signature for signature in declarations() if signature[0] in names}
 
 
 def reference_page() -> str:
-    sections: dict[str, list[str]] = {}
+    tables: dict[str, list[str]] = {}
     for each in predicates().values():
-        meaning = each.meaning.replace("|", "\\|")
-        row = f"| `{each.name}({', '.join(each.parameters)})` | {meaning} |\n"
-        sections.setdefault(each.section, []).append(row)
+        rows = tables.setdefault(each.section, ["| Predicate | Meaning |", "|---|---|"])
+        rows.append(f"| `{each}` | {each.meaning} |")
+    used = {sort for each in predicates().values() for sort in each.sorts}
+    tables["Sorts"] = ["| Sort | Kind | Meaning |", "|---|---|---|"]
+    tables["Sorts"] += (
+        f"| `{name}` | {' | '.join(sort)} |" for name, sort in sorts().items() if name in used
+    )
     return _INTRODUCTION + "".join(
-        f"\n## {title}\n\n| Predicate | Meaning |\n|---|---|\n{''.join(rows)}"
-        for title, rows in sections.items()
+        "\n".join((f"\n## {title}\n", *rows, "")) for title, rows in tables.items()
     )
 
 

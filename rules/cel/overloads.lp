@@ -33,7 +33,6 @@ fixed_result(Function, Style, Arity, Result) :-
     overload(Function, Style, Arity, _, Result), not generic(Result),
     #count { Other : overload(Function, Style, Arity, _, Other) } = 1.
 
-% matched(Pattern, Type, A, B): the type fits, with `var(a)` bound to A and `var(b)` to B.
 matching_lists(Parameters, Arguments) :- attempt(_, Parameters, Arguments, _).
 matching_lists(Patterns, Types) :- matching_lists((Patterns, _), (Types, _)).
 matching(Pattern, Type) :-

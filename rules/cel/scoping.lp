@@ -1,9 +1,5 @@
 % What each identifier refers to. An environment adds its own `declares` and `scope_parent`.
 
-#defined declares/3.
-#defined scope_parent/2.
-#defined macro_scope/2.
-
 % A macro's own node is the scope of its bodies.
 declares(Macro, Name, variable(Macro, Position)) :- variable(Macro, Position, Name).
 scope_parent(Macro, Scope) :- macro_scope(Macro, Scope).

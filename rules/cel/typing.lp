@@ -3,11 +3,6 @@
 % A node with a mistake in it gets no type, which mutes all that depends on it: checks look for a
 % node without a type whose operands have one. An environment supplies `binding_type`.
 
-#defined message/2.
-#defined message_field/3.
-#defined cel_keyword/1.
-#defined unclear_fields/1.
-
 has_type(Expr, Type) :- literal(Expr, Type).
 has_type(Expr, Type) :- refers_to(Expr, Binding), binding_type(Binding, Type).
 has_type(Expr, string) :- aggregate(Expr, interpolation, _).
@@ -49,7 +44,6 @@ has_type(Expr, optional(Type)) :- selected(Expr, chained, Type), not select(Expr
 has_type(Expr, bool)           :- select(Expr, _, _, test).
 
 % Calls.
-#defined adjacent/1.
 joined_as_text(Expr) :- adjacent(Expr), enabled(separate_interpolation).
 has_type(Expr, string) :- joined_as_text(Expr).
 

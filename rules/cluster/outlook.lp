@@ -1,39 +1,12 @@
 % Which of an RGD's waits the cluster can end. kro retries them all alike. Runs with supply.lp.
 
-% reads(Expr, Place, How): the value is what stands at the place (`as_is`), or depends on it
-% (`derived`). A read of one object of a collection is stated of the collection's one root.
-#defined reads/3.
-% reads_members(Expr, Root): it depends on which objects a collection has.
-#defined reads_members/2.
-% collects_from(Root, Expr): an entry of the resource's `forEach`.
-#defined collects_from/2.
-% included_if(Root, Expr): an entry of its `includeWhen`. waits_on(Root, Other): a dependency.
-#defined included_if/2.
-#defined waits_on/2.
-% placeholder(Place): the instance's real value there is not known yet.
-#defined placeholder/1.
-% template_slot(Slot, Parent, Step) and fills(Expr, Slot): the way from a root to each expression in
-% its template.
-#defined template_slot/3.
-#defined fills/2.
-% calls(Expr, Function), selection(Expr) for `a.f`, and operand(Expr, Position, Operand).
-% loop(Expr): a macro that may never evaluate its body.
-#defined loop/1.
-#defined selection/1.
-#defined calls/2.
-#defined operand/3.
-
-% may_end(Wait): for `object(Root)` to exist, or for `value(Expr)` to be there or to become true.
 may_end(object(Root)) :- object_root(Root, external, _, _).
 may_end(value(Expr)) :- from_cluster(Expr), not dead_end(Expr, _).
 may_end(value(Expr)) :- avoidable(Expr).
 
-% from_cluster(Expr): the cluster may set or change something that the value depends on.
 from_cluster(Expr) :- reads(Expr, Place, _), supplied(Place).
 from_cluster(Expr) :- from_resource(Expr).
 
-% dead_end(Expr, Lookup): labels or annotations will come, but not the one that is looked up in
-% them.
 lookup(Expr) :- selection(Expr).
 lookup(Expr) :- calls(Expr, "_[_]").
 dead_end(Expr, Lookup) :-
@@ -78,12 +51,9 @@ chooses_by(Expr, Test) :- calls(Expr, "_?_:_"), operand(Expr, 0, Test).
 fallback(Branch, Test) :- chooses_by(Expr, Test), not calls(Test, "!_"), operand(Expr, 2, Branch).
 fallback(Branch, Test) :- chooses_by(Expr, Test), calls(Test, "!_"), operand(Expr, 1, Branch).
 
-% avoidable(Expr): the cluster may yet make it unnecessary.
 avoidable(Expr) :- fallback(Expr, Test), from_resource(Test).
 avoidable(Operand) :- avoidable(Expr), operand(Expr, _, Operand).
 
-% steered(X): whether `object(Root)` is rendered, or `value(Expr)` is evaluated and counts, turns on
-% the cluster. A fault there is not certain, whatever it reads itself.
 gated_by_cluster(Root) :- included_if(Root, Expr), from_cluster(Expr).
 gated_by_cluster(Root) :- waits_on(Root, Other), gated_by_cluster(Other).
 steered(object(Root)) :- gated_by_cluster(Root).

@@ -1,23 +1,12 @@
 % What a cluster may put into an object after kro has rendered it, or after the instance is admitted.
 % `render` and the search for hazards both ask here.
 
-% object_root(Place, Holder, ApiVersion, Kind): a whole object. `Holder` is `instance`, `template`
-% or `external`.
-#defined object_root/4.
-% place(Place, Parent, Step): a part of one. `Step` is `key(Name)`, `index(Number)` or `any`.
-#defined place/3.
-% map_entry(Place): its parent's schema has `additionalProperties`, so the author chooses the key.
-#defined map_entry/1.
-% key_prefix(Name, Prefix): what stands before the `/` of a key.
-#defined key_prefix/2.
-
 root_of(Root, Root) :- object_root(Root, _, _, _).
 root_of(Place, Root) :- place(Place, Parent, _), root_of(Parent, Root).
 held_by(Place, Holder) :- root_of(Place, Root), object_root(Root, Holder, _, _).
 top_field(Place, Root, Name) :- object_root(Root, _, _, _), place(Place, Root, key(Name)).
 metadata_field(Place, Name) :- top_field(Metadata, _, "metadata"), place(Place, Metadata, key(Name)).
 
-% supplied(Place): the server, kro or a controller may set it. `wholly_supplied`: all below it too.
 supplied(Place) :- wholly_supplied(Place).
 wholly_supplied(Place) :- place(Place, Parent, _), wholly_supplied(Parent).
 

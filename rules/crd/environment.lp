@@ -1,10 +1,6 @@
 % The CEL environment in which the API server compiles a CRD's validation rules.
 % A scope is `validation(Schema, plain | optional)`, by the rule's `optionalOldSelf`.
 
-#defined crd_scope/2.
-#defined crd_expression/3.
-#defined crd_bad_constant/2.
-
 crd_too_new(Library) :- kubernetes_since(Library, Since), kubernetes_minor(Minor), Minor < Since.
 enabled(library(Library)) :- provides(kubernetes, Library), not crd_too_new(Library).
 enabled(checked_patterns; binding_macros; qualified_functions).
@@ -54,3 +50,7 @@ binding_type(package(Name), object(Name)) :- declares(_, _, package(Name)).
 library_field("google", "protobuf", object("google.protobuf")).
 library_field("google.protobuf", "Timestamp", type(timestamp); "google.protobuf", "Duration", type(duration)).
 library_field("net", "IP", type(opaque("net.IP")); "net", "CIDR", type(opaque("net.CIDR"))).
+
+% The server has an earlier version of `format` than kro, which keeps whole numbers and fractions
+% apart.
+formats(("f"; "e"), string).

@@ -1,9 +1,5 @@
 % A path such as `.spec.size`, followed from a node.
 
-#defined crd_path/2.
-#defined crd_path_step/3.
-#defined crd_path_start/2.
-
 crd_walked(Part, Start, 0, Start) :- crd_path_start(Part, Start).
 crd_walked(Part, Start, Step + 1, Child) :-
     crd_walked(Part, Start, Step, Node), crd_path_step(Part, Step, Name),

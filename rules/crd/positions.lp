@@ -1,17 +1,4 @@
-% Where each part of a CustomResourceDefinition stands. See facts/crd.py for the parts.
-
-#defined crd_part/3.
-#defined crd_child/4.
-#defined crd_field/3.
-#defined crd_entry/4.
-#defined crd_flaw/5.
-#defined crd_flaw_choice/3.
-#defined crd_name/3.
-#defined crd_domain/3.
-#defined crd_kind_length/2.
-#defined crd_varies/2.
-#defined crd_multiline/1.
-#defined crd_uncompiled/1.
+% Where each part of a CustomResourceDefinition stands. model/facts/crd.py states the parts.
 
 crd_has(Part, Field) :- crd_field(Part, Field, _).
 crd_has(Part, Field) :- crd_child(Part, Field, _, _).
@@ -35,3 +22,22 @@ crd_skeleton(Child) :- crd_skeleton(Node), crd_holds(Node, Child).
 crd_misspelt(Part) :- crd_flaw(Part, _, unknown, _, _).
 candidate(Detail, flaw(Part, Index), Choice) :-
     finding(Detail, flaw(Part, Index)), crd_flaw_choice(Part, Index, Choice).
+
+crd_accepts(spec, "scope", ("Cluster"; "Namespaced"); conversion, "strategy", ("None"; "Webhook")).
+crd_accepts(column, "type", ("integer"; "number"; "string"; "boolean"; "date")).
+crd_accepts(column, "format", ("int32"; "int64"; "float"; "double"; "byte"; "date"; "date-time"; "password")).
+crd_accepts(schema, "type", ("array"; "boolean"; "integer"; "number"; "object"; "string")).
+crd_accepts(schema, "x-kubernetes-list-type", ("atomic"; "map"; "set")).
+crd_accepts(schema, "x-kubernetes-map-type", ("atomic"; "granular")).
+crd_accepts(rule, "reason", ("FieldValueDuplicate"; "FieldValueForbidden"; "FieldValueInvalid"; "FieldValueRequired")).
+
+crd_enumerated(Role, Field) :- crd_accepts(Role, Field, _).
+crd_unsupported(Part, Role, Field) :-
+    crd_enumerated(Role, Field), crd_field(Part, Field, Value), crd_part(Part, Role, _),
+    not crd_accepts(Role, Field, Value).
+
+crd_free(Node) :-
+    crd_field(Node, ("x-kubernetes-int-or-string"; "x-kubernetes-preserve-unknown-fields"), true).
+crd_free(Node) :- crd_has(Node, "$ref").
+crd_untyped(Node) :-
+    crd_skeleton(Node), not crd_has(Node, "type"), not crd_free(Node), not crd_misspelt(Node).

@@ -1,10 +1,5 @@
 % The form of an RGD itself, as kro's own CRD declares it.
 
-#defined form_root/1.
-#defined mapping/2.
-#defined mapping_key/2.
-#defined blank_name/1.
-
 form_field(rgd, ("apiVersion"; "kind"), string).
 form_field(rgd, "metadata", free_object).
 form_field(rgd, "status", status).

@@ -1,7 +1,5 @@
 % What each kro release has, from the differences in `rules/versions/`.
 
-#defined release_in_use/1.
-
 supports(Release, Feature) :- adds(Release, Feature).
 supports(Release, Feature) :-
     follows(Release, Earlier), supports(Earlier, Feature), not drops(Release, Feature).

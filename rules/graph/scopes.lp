@@ -38,3 +38,12 @@ binding_type(iterator(Site), Item) :- site(Site, _, for_each, Expr), has_type(Ex
 
 % kro registers the type of a collection, but not that of its items.
 unresolved_root(resource(Resource)) :- collection(Resource).
+
+reserved("apiVersion"; "context"; "dependency"; "dependencies"; "each"; "externalRef").
+reserved("externalReference"; "externalRefs"; "externalReferences"; "graph"; "instance"; "item").
+reserved("items"; "kind"; "kro"; "metadata"; "namespace"; "object"; "resource"; "resources").
+reserved("resourcegraphdefinition"; "resourceGraphDefinition"; "root"; "runtime"; "schema"; "self").
+reserved("serviceAccountName"; "spec"; "status"; "this"; "variables"; "vars"; "version").
+reserved("true"; "false"; "null"; "in"; "as"; "break"; "const"; "continue"; "else"; "for").
+reserved("function"; "if"; "import"; "let"; "loop"; "package"; "return"; "var"; "void"; "while").
+reserved(Name) :- adds(_, id(Name)), not enabled(id(Name)).

@@ -1,9 +1,5 @@
 % The schema of each field that templates write.
 
-#defined root_slot/2.
-#defined holds/2.
-#defined branch/3.
-
 slot_node(Slot, Node) :- root_slot(Slot, Node).
 slot_below(Slot, Parent, Step, Node) :- slot(Slot, Parent, Step), slot_node(Parent, Node).
 slot_node(Slot, Child) :- slot_below(Slot, _, Name, Node), property(Node, Name, Child).
@@ -11,7 +7,6 @@ slot_node(Slot, Item)  :- slot_below(Slot, _, item, Node), items(Node, Item).
 slot_node(Slot, Value) :- slot_below(Slot, _, value, Node), values(Node, Value).
 
 % kro checks no literal at or below a free-form object, nor in a reference or a CRD.
-#defined reference_root/1.
 unchecked(Slot) :- reference_root(Slot).
 unchecked(Slot) :-
     crd_template(Resource), resource_schema(Resource, Node, _), root_slot(Slot, Node).

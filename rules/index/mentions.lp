@@ -1,9 +1,5 @@
 % What there is to say of each name in an expression, for one who points at it.
 
-#defined required_field/2.
-#defined defaulted_node/1.
-#defined template_sets/2.
-
 % The name in `has(a.f)` stands for the field, not for the test.
 named_type(Expr, Type) :- has_type(Expr, Type), not select(Expr, _, _, test).
 named_type(Expr, Type) :- select(Expr, _, _, test), selected(Expr, test, Type).
@@ -11,15 +7,15 @@ named_type(Expr, Type) :- select(Expr, _, _, test), selected(Expr, test, Type).
 reads_field(Expr, Root, Path) :- reading(Expr, _, Root, Path, _).
 
 % A field is there whenever its object is, if its schema or its template sees to that.
-picks_field(Expr, Node, Key, Child) :-
+selects_field(Expr, Node, Key, Child) :-
     selecting(Expr, Name, object(_, _, Node), _), readable(Node, Name, Child),
     property(Node, Key, Child), spelt_as(Key, Name).
 spelt_as(Name, Name) :- select(_, _, Name, _).
 spelt_as(Key, Name)  :- cel_spelling(Key, Name).
-assured(Expr) :- picks_field(Expr, Node, Key, _), required_field(Node, Key).
-assured(Expr) :- picks_field(Expr, _, _, Child), required_field(Child).
-assured(Expr) :- picks_field(Expr, _, _, Child), has_default(Child).
-assured(Expr) :- picks_field(Expr, _, _, Child), defaulted_node(Child).
+assured(Expr) :- selects_field(Expr, Node, Key, _), required_field(Node, Key).
+assured(Expr) :- selects_field(Expr, _, _, Child), required_field(Child).
+assured(Expr) :- selects_field(Expr, _, _, Child), has_default(Child).
+assured(Expr) :- selects_field(Expr, _, _, Child), defaulted_node(Child).
 assured(Expr) :- reads_field(Expr, resource(Resource), Path), template_sets(Resource, Path).
 assured(Expr) :- reads_field(Expr, _, Path), object_top(Top), always_set(Top, Path).
 object_top(top; at(top, item)).

@@ -1,7 +1,5 @@
 % What may stand in place of the cursor, which is written as a name that nothing declares.
 
-#defined cursor/1.
-
 %% A name by itself
 
 cursor_name(Expr, Scope) :- cursor(Name), identifier(Expr, Scope, Name).
@@ -82,10 +80,10 @@ function_offer(Function, macro(Count), Parameters, Result) :-
 
 %% Outside expressions: a marker of SimpleSchema, or a key of the RGD itself
 
-lacks(Feature) :- adds(_, Feature), not enabled(Feature).
+withheld(Feature) :- adds(_, Feature), not enabled(Feature).
 marker_offer(Key, Form) :-
     cursor(Name), marker(Node, _, Name), declared_type(Node, Type), marker_takes(Key, Type, Form),
-    not lacks(marker(Key)), not marker(Node, _, Key).
+    not withheld(marker(Key)), not marker(Node, _, Key).
 key_offer(Key) :-
     cursor(Name), slot(_, Parent, Name), slot_form(Parent, Form), form_field(Form, Key, _),
-    not lacks(field(Form, Key)).
+    not withheld(field(Form, Key)).

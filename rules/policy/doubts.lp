@@ -1,11 +1,6 @@
 % A policy's tests, widened to hold wherever they might. What only these find is undecided.
 #program policy.
 
-% constant_asked(Constant): some policy compares a value with it.
-#defined constant_asked/1.
-% path_doubted(Path): a widened test names it.
-#defined path_doubted/1.
-
 perhaps_set(Value, Path)    :- path_doubted(Path), may_be_set(Value, Path).
 perhaps_absent(Value, Path) :- path_doubted(Path), absent(Value, Path).
 perhaps_absent(Value, Path) :- path_doubted(Path), undetermined(Value, Path).

@@ -1,9 +1,6 @@
 % What the forms of a value already say about a `forbid`, before any instance is sought.
 #program forbidden.
 
-% forbidden_value(Goal, Value, Test): a `forbid` atom of some policy.
-#defined forbidden_value/3.
-
 goal_constant(Goal, Test, Constant) :-
     forbidden_value(Goal, Value, Test), may_equal(Value, Constant).
 passes_test(Goal) :- goal_constant(Goal, equal(Constant), Constant).
@@ -24,8 +21,6 @@ goal_lies_in(Goal, Value) :- goal_lies_in(Goal, (member(Value, _); inner(Value))
 keyless(Goal) :- goal_lies_in(Goal, inner(_)).
 keyless(Goal) :- goal_lies_in(Goal, member(Value, some(_))), not place_type(Value, list(_)).
 
-% goal_state(Goal, State): `met` by a literal, or to be `sought`, or neither.
-% It is also `unsure` if finding no instance proves nothing.
 goal_state(Goal, met) :-
     passes_test(Goal), forbidden_value(Goal, Value, _), written(Value, _, scalar).
 goal_state(Goal, sought) :-

@@ -11,15 +11,6 @@
 % The recursion is positive, so that the grounder decides all of it.
 #program policy.
 
-#defined written/3.
-#defined written_entry/3.
-#defined written_site/2.
-#defined written_constant/2.
-#defined instance_root/2.
-#defined free_form/1.
-
-% has_part(Form, Key, X): X stands under the key. opaque(Form, X): there may be more, from X.
-
 % Templates.
 gives(Node, Node)    :- written(Node, _, (scalar; mapping; list)).
 gives(Node, nothing) :- written(Node, _, null).
@@ -87,7 +78,6 @@ map_pair(Expr, Key, Member) :-
 named_part(Expr, Text, Member) :- map_pair(Expr, Key, Member), literal_text(Key, Text).
 named_part(Expr, any, Member)  :- map_pair(Expr, Key, Member), not literal_text(Key, _).
 
-% way(Expr, Way, Operand): a call's operand, with what ../cel/effects.lp says becomes of it.
 way_at(F, 1, 0, A) :- effect(F, (A,)).
 way_at(F, 2, 0, A; F, 2, 1, B) :- effect(F, (A, B)).
 way_at(F, 3, 0, A; F, 3, 1, B; F, 3, 2, C) :- effect(F, (A, B, C)).
@@ -208,7 +198,6 @@ looks_up(Form, Key) :- merge_asks(_, Key, Form).
 finds(Expr, Key, Found)   :- merge_asks(Expr, Key, Form), finds(Form, Key, Found), Found != nothing.
 finds(Expr, Key, nothing) :- merge_falls_back(Expr, Key, Form), finds(Form, Key, nothing).
 
-% takes_form(Value, Form): the places inside an expression's result are `member(Value, Key)`.
 takes_form(Node, Form) :- expression(Node, Expr), gives(Expr, Form).
 keyed_member(Value, Key, member(Value, Key)) :-
     takes_form(Value, Form), has_part(Form, Key, _), Key != any.

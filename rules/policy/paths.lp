@@ -1,13 +1,5 @@
 % What stands at the paths that policies name.
-%
-% route(Route, Earlier, Key): a path is a route, which is an earlier one and a key; 0 is the start.
-% The key `every` is `[*]`.
 #program policy.
-
-#defined route/3.
-#defined path_route/2.
-#defined absence_asked/1.
-#defined wanted_key/1.
 
 wanted_key(Key) :- route(_, _, Key), Key != every.
 under_key(Value, Key, Child) :- wanted_key(Key), entry(Value, Key, Child).

@@ -1,7 +1,6 @@
 % The first piece of a text.
 #program policy.
 
-#defined leading_text/2.
 leads_with(Expr, First) :-
     aggregate(Expr, interpolation, _), not leading_text(Expr, _), operand(Expr, 0, First).
 leads_with(Expr, First) :-

@@ -1,15 +1,9 @@
 % The goal of a search for an instance that puts a forbidden value somewhere.
 #program search.
 
-% forbidden_at(Site, Goal, Target): the target's schema admits what the goal does not forbid.
-#defined forbidden_at/3.
-
 hazard(Rgd, forbidden(Goal), written(Site, Target, Keyword)) :-
     forbidden_at(Site, Goal, Target), refused(Site, Target, Keyword), not about_type(Keyword),
     active_site(Site, Rgd, _, _, _).
-
-% forbidden_use(Goal, Depth, Use): the steps from the site's value down to the goal's, and its test.
-#defined forbidden_use/3.
 
 #program proof.
 

@@ -3,16 +3,6 @@
 % `relation(Name, types)` is asked about CEL types, and `relation(Name, schemas)` about schema
 % nodes, which also carry constraints.
 
-#defined relation/2.
-#defined question/4.
-#defined side_schema/2.
-#defined side_declared/3.
-#defined side_given/2.
-#defined doubt/4.
-#defined cel_spelling/2.
-#defined branch/3.
-#defined signature/5.
-
 relation((same_shape; assignable; writable), types).
 
 naming(Name, top, Type) :- side_declared(_, Name, Node), cel_type(Node, Type).

@@ -2,11 +2,6 @@
 %
 % Joins go one step at a time and keep the pair, or the grounder may pair up unrelated nodes.
 
-#defined next_integer/2.
-#defined constraint_reads/2.
-#defined tried/2.
-#defined constraint_refuses/3.
-
 relation(subtype, schemas).
 
 giving(Left, Right, Form) :- asks(subtype, Left, Right), Left != Right, takes(Left, Form).

@@ -2,25 +2,6 @@
 %
 % A value has one form. Numbers are stated by rank, since clingo's own end at 32 bits.
 
-#defined constrained/1.
-#defined required_field/2.
-#defined node_default/2.
-#defined refused_default/1.
-#defined nullable/1.
-#defined preserved_items/2.
-#defined bound/4.
-#defined listed/2.
-#defined refused_member/2.
-#defined constraint/2.
-#defined constraint_keyword/2.
-#defined unique_items/1.
-#defined list_key/2.
-#defined value_form/2.
-#defined value_size/2.
-#defined rank_of/2.
-#defined anything/1.
-#defined memberless/1.
-
 form(boolean; integer; fraction; string; array; object).
 counted_form(string; array).
 type_form(Form, Form) :- form(Form), Form != fraction.

@@ -1,12 +1,5 @@
 % Who lays claim to which name on a cluster. Documents are numbered with the CRDs first.
 
-#defined run_rgd/2.
-#defined run_context/1.
-#defined run_crd/1.
-#defined run_crd_label/3.
-#defined run_kind/4.
-#defined run_together/2.
-
 made_by_kro(Crd) :- run_crd_label(Crd, "kro.run/owned", "true").
 made_by_kro(Crd) :-
     run_crd_label(Crd, "app.kubernetes.io/managed-by", "kro"),

@@ -4,7 +4,6 @@
 % `items(Input)`, `built(Expr, Env)`, `objects(Resource)`, and `data(N)` for a function's result.
 #program search.
 
-% counted(Handle, Position, Count): how many members stand before the position.
 counted(Handle, Position + 1, Count + 1) :-
     counted(Handle, Position, Count), cell(Handle, Position, Value), Value != absent.
 counted(Handle, Position + 1, Count) :-
@@ -24,7 +23,6 @@ cell(Handle, Position, Value)   :- data_cell(Handle, (Position, _, Value)).
 made_key(Handle, Position, Key) :- data_cell(Handle, (Position, Key, _)).
 made(Handle) :- concrete(container(_, Handle, _)).
 
-% builds(Expr, Env, Kind, Extent): an expression makes a container, unless a part of it fails.
 evaluates(Expr, Env, container(Kind, built(Expr, Env), Extent)) :-
     builds(Expr, Env, Kind, Extent), not fails_in(Expr, Env).
 made(built(Expr, Env)) :- builds(Expr, Env, _, _).

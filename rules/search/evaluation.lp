@@ -11,9 +11,6 @@
 % predicates to be tiny, and would join them on `Env` alone.
 #program search.
 
-% constant(Expr, Scope, Value): a literal, or a call with no arguments.
-#defined constant/3.
-
 % `readyWhen` is never evaluated, and shares a scope with what is.
 in_use(Expr) :- active_site(_, _, _, _, Expr).
 in_use(Expr) :- input_rule(_, _, Expr).
@@ -128,7 +125,6 @@ looks_into(Expr, Env, optional, Target, Key) :-
     looks_into(Expr, Env, Mode, some(Target), Key), Mode != test.
 looks_into(Expr, Env, test, Target, Key)     :- looks_into(Expr, Env, test, some(Target), Key).
 
-% gets(Expr, Env, Mode, Answer): `found(Value)`, `missing(Target, Key)` or `unknown`.
 gets(Expr, Env, Mode, found(Value)) :-
     looks_into(Expr, Env, Mode, container(map, Handle, _), Key), has_entry(Handle, Key, Value),
     Value != absent.

@@ -1,12 +1,6 @@
 % The name and namespace of each object, where two could be one or a namespace could be empty.
 #program search.
 
-% identity_part(Resource, Part, What): its `name` or `namespace` is a `site(Site)` or
-% `value(Value)`.
-#defined identity_part/3.
-% instance_namespace(Rgd, Input): what fills an empty namespace.
-#defined instance_namespace/2.
-
 identity_expr(Resource, Part, Expr) :-
     identity_part(Resource, Part, site(Site)), site(Site, _, _, Expr).
 value_needed(Expr) :- identity_expr(_, _, Expr).
@@ -47,7 +41,6 @@ claimant(Object, Resource) :- claims(Object, Resource, _).
 claimed_before(Object, Resource) :-
     claimant(Object, Resource), claimant(Object, Earlier), listed_at(Resource, Position),
     listed_at(Earlier, Before), Before < Position.
-% collides(Resource, With): with an `earlier` resource, or among its own `items`.
 collides(Resource, earlier) :- claimed_before(_, Resource).
 collides(Resource, items) :-
     claimant(Object, Resource), 2 <= #count { Env : claims(Object, Resource, Env) }.

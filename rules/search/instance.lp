@@ -5,31 +5,6 @@
 % Legality is derived, not demanded: an RGD with no legal instance must not sink the others.
 #program search.
 
-% searched_rgd(Rgd, Root, Spec): the inputs that are its instance and the instance's `spec`.
-#defined searched_rgd/3.
-% input(Input, Rgd, Field, Sample, Grade) and input_candidate(Input, Value, Grade, Rank): legal
-% values. A grade is `declared`, `plain`, `made_up` or `odd`. A witness prefers a low rank.
-#defined input/5.
-#defined input_candidate/4.
-% input_member(Parent, Key, Child, Presence): `certain` if required or defaulted, `preset` by a
-% default further out, `optional`, or `odd` for an odd key.
-#defined input_member/4.
-% input_alias(Parent, Key, Child): the same under CEL's escaped name.
-#defined input_alias/3.
-% input_supplied(Parent, Key): a label or annotation that kro sets.
-#defined input_supplied/2.
-% input_closed(Input): it has no members but those stated.
-#defined input_closed/1.
-% input_entry(Parent, Position, Key, Child) and input_cell(Handle, Position, Child): the members of
-% a mapping or list that something walks over.
-#defined input_entry/4.
-#defined input_cell/3.
-% input_item_key(List, Position, Number, Input): a part of what must differ between items.
-#defined input_item_key/4.
-% input_rule(Input, Scope, Expr): a `validation` rule, whose `self` is the input.
-#defined input_rule/3.
-#defined spec_may_be_absent/1.
-
 usually_absent(Input) :- input_member(_, _, Input, (optional; odd)).
 usual(Input, absent) :- usually_absent(Input).
 usual(Input, Sample) :- input(Input, _, _, Sample, _), not usually_absent(Input).
@@ -43,7 +18,6 @@ variable_input(Input) :- alternative(Input, _, _, _).
 { picks(Input, Value) : alternative(Input, Value, _, _) } 1 :- variable_input(Input).
 repicked(Input) :- picks(Input, _).
 
-% input_value(Input, Value): what it holds if its parent is there; `absent` if it is left out.
 input_value(Input, Value) :- picks(Input, Value).
 input_value(Input, Value) :- usual(Input, Value), not repicked(Input).
 
@@ -94,5 +68,4 @@ illegal(Rgd) :-
     input_present(List), input_value(List, container(list, _, Length)), Other < Length,
     not items_differ(List, One, Other), input(List, Rgd, _, _, _).
 
-% legal(Rgd): the API server admits the instance, and it has a `spec`.
 legal(Rgd) :- searched_rgd(Rgd, _, Spec), not illegal(Rgd), not picks(Spec, absent).

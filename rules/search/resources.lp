@@ -2,14 +2,6 @@
 % A dependency counts as ready, and one whose own template fails holds nothing back.
 #program search.
 
-% template_root(Resource, Part) and template_member(Part, Key, What): what other expressions read of
-% a template. `What` is `part(Part)`, `site(Site)`, `value(Value)`, `missing(Kind)` or
-% `instance_namespace(Rgd)`.
-#defined template_root/2.
-#defined template_member/3.
-% listed_at(Id, Position): of an entry of `resources`, `includeWhen` or `forEach`, from 0.
-#defined listed_at/2.
-
 active(Resource, Rgd) :- searched_rgd(Rgd, _, _), resource(Resource, Rgd, _).
 active_site(Site, Rgd, Resource, Role, Expr) :-
     active(Resource, Rgd), site(Site, Resource, Role, Expr), Role != ready_when, not dormant(Site).
@@ -37,9 +29,7 @@ stopped_before(Site) :-
     stops_at(Resource, Earlier), condition_of(Resource, Site, _), listed_at(Site, Position),
     listed_at(Earlier, Before), Before < Position.
 
-% included(Resource): its conditions hold, and those of all that it depends on.
 included(Resource) :- active(Resource, _), not stopped(Resource).
-% excluded(Resource): its own condition is false. `skipped` also has those that go with another.
 excluded(Resource) :- condition_of(Resource, Site, _), runs(Site, top), gate(Site, false).
 skipped(Resource) :- excluded(Resource).
 skipped(Resource) :- skipped(Other), depends_on(Resource, Other).
@@ -71,7 +61,6 @@ collection_item(Resource, Env) :-
     combination(Resource, Depth, Env), not dimension(Resource, Depth, _, _).
 frame(item(Resource), Env) :- collection_item(Resource, Env).
 
-% runs(Site, Env): kro evaluates the string.
 runs(Site, top) :-
     condition_of(Resource, Site, _), not held_back(Resource), not stopped_before(Site).
 runs(Site, top) :-
@@ -90,12 +79,10 @@ active_site(Site, Rgd, Rgd, status, Expr) :-
 unbound_in(Site) :- site_reads(Site, _, status, Resource), stopped(Resource).
 runs(Site, top) :- active_site(Site, _, _, status, _), not unbound_in(Site).
 
-% meets_error(Site, Expr, Error): the string fails, and the failure starts at this node.
 blamed(Site, Expr, Env) :- runs(Site, Env), site(Site, _, _, Expr), fails_in(Expr, Env).
 blamed(Site, Operand, OperandEnv) :-
     blamed(Site, Expr, Env), spoils(Operand, OperandEnv, Expr, Env).
 meets_error(Site, Expr, Error) :- blamed(Site, Expr, Env), raises(Expr, Env, Error).
-% stalls(Rgd, Site, Expr, Target, Key): it finds nothing. A status field is just left out.
 stalls(Rgd, Site, Expr, Target, Key) :-
     meets_error(Site, Expr, missing(Target, Key)), active_site(Site, Rgd, _, Role, _),
     Role != status.

@@ -1,12 +1,6 @@
 % How the models are searched.
 %
-% A check derives hazard(Rgd, Fault, Place) on any instance that meets a fault, or
-% conjecture(Rgd, Fault, Place) for one that counts only if all instances do. It may add
-%   far_fetched(Rgd, Fault, Place)   this instance meets it only by a value that the search made up;
-%   advice(Rgd, Fault, Place, Name)  the message's entries of that name fit this instance;
-%   refutes(Rgd, Fault)              this instance shows that a conjecture is wrong;
-%   yields_to(Rgd, Fault, Claim)     the fault counts only if some instance refutes the claim.
-% The fault names a message. The place says what a replay must see, and is one of
+% The place of a `hazard` or a `conjecture` says what a replay must see, and is one of
 %   read(Site, Expr, Error)          the node meets `no_key`, `no_index`, `mistyped` or `failed`
 %   gives(Site, Value)               the string puts this scalar into an object
 %   result(Site)                     the value has no JSON form
@@ -18,20 +12,6 @@
 %   mention(Resource, Via, Skipped)  the resource is skipped, since it mentions `Via`
 %   condition(Resource)              its `includeWhen` is false
 #program search.
-
-#defined hazard/3.
-#defined conjecture/3.
-#defined far_fetched/3.
-#defined advice/4.
-#defined yields_to/3.
-#defined shown_severity/1.
-#defined hazard_without_spec/3.
-% What the `#program proof.` part of a check may use. `proof/` is loaded only if there is a claim.
-#defined claimed/3.
-#defined exact/1.
-#defined rough/1.
-#defined steady/1.
-#defined unevaluated/1.
 
 meets(Rgd, Fault, Place, warning) :-
     hazard(Rgd, Fault, Place), legal(Rgd), not odd_instance(Rgd),
@@ -56,9 +36,6 @@ imperilled(Rgd) :- hazard(Rgd, _, _).
 imperilled(Rgd) :- troubled(Rgd, _).
 refutes(Rgd, all_faulty) :- legal(Rgd), not odd_instance(Rgd), not imperilled(Rgd).
 
-% invented(Site, How): the site's value comes from a free field, which holds a value that stands
-% nowhere in the RGD. `How` is its grade, and also `text` for a string.
-#defined asks_origin/1.
 origin(Site, @made_from(Site)) :- asks_origin(Site).
 graded(Field, Input, Value, plain) :- origin(_, Field), input(Input, _, Field, Value, plain).
 graded(Field, Input, Value, Grade) :-
@@ -104,7 +81,6 @@ crowded(Site) :-
 % No two preferences of an RGD share a level, or the solver's history would choose between them. A
 % level is its own priority too, for atoms that the solver finds equivalent and merges. `@turn`
 % counts an RGD's resources, strings and nodes up to 4000, and `input_turn` its inputs up to 500.
-#defined input_turn/2.
 troubled(Rgd, Id) :- trouble(Rgd, Id, _).
 troubled_site(Rgd, Site) :- trouble(Rgd, _, Site), site(Site, _, _, _).
 troubled_write(Rgd, Site) :- refused(Site, _, _), active_site(Site, Rgd, _, _, _).

@@ -2,12 +2,6 @@
 % them.
 #program search.
 
-% site_target(Site, Target, Demands): where its value goes; the place is `constrained` or only
-% `typed`.
-#defined site_target/3.
-% template_flaw(Resource, Flaw, Keyword): the template's own text breaks its kind's schema.
-#defined template_flaw/3.
-
 % A value of a plain type is sure to suit a place that asks for no more than its type.
 plainly_typed(Site) :-
     site_target(Site, _, typed), site(Site, _, _, Expr), has_type(Expr, (string; int; bool)).
@@ -15,7 +9,6 @@ checked(Site, Target, Expr) :-
     site_target(Site, Target, _), not plainly_typed(Site), site(Site, _, _, Expr).
 value_needed(Expr) :- checked(_, _, Expr).
 
-% writes(Site, Target, Value): the value, or a member of it however deep, goes to the target.
 writes(Site, Target, Value) :-
     checked(Site, Target, Expr), runs(Site, Env), evaluates(Expr, Env, Value).
 writes(Site, Target, Value) :- writes(Site, Target, some(Value)).
@@ -29,7 +22,6 @@ writes_under(Site, Target, Key, Value) :-
     Key != open(cluster).
 writes(Site, @below(Target, Key), Value) :- writes_under(Site, Target, Key, Value).
 
-% no_json_form(Site): kro cannot convert the result.
 has_json_form(string; int; bool; null; double; duration; timestamp; omit; uint; bytes).
 no_json_form(Site) :- writes(Site, _, scalar((opaque; nonfinite), _)).
 % A list of the instance holds the items that are added to it against its own schema, which no
@@ -67,18 +59,14 @@ breaks(Site, Target, "x-kubernetes-list-type") :-
 about_type("type"; "unknown-field").
 about_name("name"; "label").
 
-% renders(Resource, Env): the resource has an object, or a collection an item. One failing
-% expression holds back all of it.
 unrendered(Resource) :- blamed(Site, _, _), site(Site, Resource, _, _).
 unrendered(Resource) :- no_json_form(Site), site(Site, Resource, _, _).
 intends(Resource, top) :- included(Resource), not collection(Resource), not external(Resource, _).
 intends(Resource, Env) :- included(Resource), collection_item(Resource, Env).
 renders(Resource, Env) :- intends(Resource, Env), not unrendered(Resource).
 
-% refused(Site, Target, Keyword): the API server refuses the object for it, once it is rendered.
 refused(Site, Target, Keyword) :-
     breaks(Site, Target, Keyword), site(Site, Resource, _, _), intends(Resource, _).
-% hopeless(Site, Target): no text with the string's fixed parts fits there, whatever fills the rest.
 joins_texts(Site, Target, Expr) :-
     breaks(Site, Target, _), checked(Site, Target, Expr), operation(Expr, "_+_", _),
     has_type(Expr, string).

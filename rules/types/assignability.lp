@@ -24,7 +24,6 @@ descends(Relation, Result, Target, Step, Inner, Wanted) :-
     type_part(Result, Step, Inner), type_part(Target, Step, Wanted).
 
 % kro finds no object that is read from a collection, and then asks nothing of it.
-#defined unresolved_root/1.
 result_field(Relation, object(Root, Path, Node), Target, Name, Type) :-
     assigning(Relation, object(Root, Path, Node), Target, _, _), not unresolved_root(Root),
     type_field(object(Root, Path, Node), Name, Type).

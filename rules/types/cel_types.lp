@@ -1,8 +1,6 @@
 % The CEL type of a schema node, as kro and the API server both derive it.
 % A node that is neither typed nor typeless stands for a mistake that is reported elsewhere.
 
-#defined cel_spelling/2.
-
 int_or_string(Node) :- node_flag(Node, int_or_string).
 int_or_string(Node) :- node_format(Node, "int-or-string").
 typed_as(Node, Type) :- node_type(Node, Type), not int_or_string(Node).
@@ -36,7 +34,6 @@ nominal(object(anonymous, top, Node)) :- cel_type(_, object(anonymous, top, Node
 nominal(list(Type))        :- cel_type(_, list(Type)), nominal(Type).
 nominal(map(string, Type)) :- cel_type(_, map(string, Type)), nominal(Type).
 
-#defined naming/3.
 naming(Root, at(Path, item), Type)  :- naming(Root, Path, list(Type)).
 naming(Root, at(Path, value), Type) :- naming(Root, Path, map(string, Type)).
 

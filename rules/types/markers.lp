@@ -1,8 +1,6 @@
 % What SimpleSchema markers mean for a field: its own, and those that it inherits from a custom
 % type.
 
-#defined reads_as/3.
-
 declared_type(Node, Type) :- marker(Node, _, _), node_type(Node, Type).
 declared_type(Node, Type) :-
     marker(Node, _, _), underlying(Node, Definition), node_type(Definition, Type).
@@ -33,7 +31,6 @@ sets_list_key(Node, -1, Key) :- resolves_to(Node, Definition), sets_list_key(Def
 
 validation_replaces :- enabled(replacing_validation).
 
-% marker_takes(Key, Type, Form): on a field of that type, the marker's value must read as that form.
 any_type(string; integer; number; boolean; array; object).
 marker_takes(("required"; "immutable"), Type, boolean) :- any_type(Type).
 marker_takes(("minimum"; "maximum"), Type, number)     :- any_type(Type).

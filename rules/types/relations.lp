@@ -4,8 +4,6 @@
 % (`descends`). It holds unless a finite path leads to a mismatch, which also settles recursive
 % types, and `fails_below` is the trail to the first difference.
 
-#defined asks/3.
-
 asks(Relation, InnerLeft, InnerRight) :- descends(Relation, _, _, _, InnerLeft, InnerRight).
 
 fails(Relation, Left, Right) :- mismatch(Relation, Left, Right, _).

@@ -1,15 +1,5 @@
 % How the new CRD differs from the old, and what kro's comparison makes of each difference.
 
-#defined schemas/3.
-#defined setting/3.
-#defined required_field/2.
-#defined bound_rank/3.
-#defined stored_default/2.
-#defined sent_default/2.
-#defined stored_member/2.
-#defined sent_member/2.
-#defined list_key/2.
-
 % Nodes in the same place. kro looks through fields and list items, and into a map's values
 % only when it compares conservatively.
 sight_below(Sight, Sight) :- Sight = (seen; unseen), enabled(conservative_comparison).

@@ -1,17 +1,5 @@
 % What kro does when the new RGD is applied over the old.
 
-#defined upgrade/1.
-#defined identity/4.
-#defined edited/1.
-#defined crd_setting/4.
-#defined allows_breaking/1.
-#defined refusal/3.
-#defined unanalysed/1.
-#defined unmodelled/1.
-#defined renames_crd/1.
-#defined manual_rollout/1.
-#defined version_rank/3.
-
 kro_compares(What) :- enabled(compared(What)).
 
 % The RGD's own CRD fixes these, so the API server refuses the edit before kro sees it.

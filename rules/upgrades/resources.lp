@@ -1,8 +1,5 @@
 % What becomes of the objects that instances have already created.
 
-#defined manages/6.
-#defined narrowed_by/4.
-
 % An object is known by its kind, namespace and name. The id in the RGD is no part of that.
 successor(Upgrade, Id, NewId) :-
     manages(Upgrade, old, Id, Kind, Namespace, Name),

@@ -1,18 +1,14 @@
 """What the search promises of its findings, witnesses and bounds."""
 
-import clingo.ast
 import pytest
 from checkout import ROOT
 from rgd_files import config_map, rgd, write
 
 from kro_logic.base.options import Options
 from kro_logic.model.analysis import analyse
-from kro_logic.model.batch import Batch
-from kro_logic.rulebook import checks
-from kro_logic.rulebook.files import rule_files
 from kro_logic.runtime.prepared import Runtime
 from kro_logic.runtime.reconciling import Run
-from kro_logic.search import hazards, replay, solving
+from kro_logic.search import hazards, replay
 from kro_logic.search.stage import HAZARDS
 
 FIXTURES = ROOT / "fixtures" / "checks" / "hazard"
@@ -121,33 +117,3 @@ def test_showing_notes_changes_no_warning():
 def test_nothing_is_searched_for_a_note_that_is_not_shown(searched, monkeypatch):
     monkeypatch.setattr(hazards, "Search", None)
     assert not searched(rgd([reading("a")], {"a": "string"}), select=("absent-spec",)).findings
-
-
-def defined_in(files):
-    heads = set()
-
-    class Atoms(clingo.ast.Transformer):
-        def visit_SymbolicAtom(self, atom):
-            heads.update((each.symbol.name, len(each.symbol.arguments)) for each in atom.unpool())
-            return atom
-
-        def visit_ConditionalLiteral(self, conditional):
-            self(conditional.literal)
-            return conditional
-
-    def note(statement):
-        if statement.ast_type == clingo.ast.ASTType.Rule:
-            Atoms()(statement.head)
-        elif statement.ast_type == clingo.ast.ASTType.Defined:
-            heads.add((statement.name, statement.arity))
-
-    clingo.ast.parse_files(list(files), note)
-    return heads
-
-
-def test_the_search_shares_no_predicate_with_the_step_before_it():
-    """Both steps run in one program, where a name used twice would merge two relations."""
-    files = [rule.file for rule in checks.rules().values() if rule.stage == solving.STAGE]
-    own = defined_in([*rule_files("search", "search/proof"), *files])
-    assert ("evaluates", 3) in own
-    assert not own & defined_in(Batch([], Options()).files)

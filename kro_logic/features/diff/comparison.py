@@ -34,7 +34,7 @@ from kro_logic.source.rgd import SCHEMA_PATH, Resource, mapping_at
 
 Atoms = defaultdict[str, list[Term]]
 
-_FILES = ("vocabulary.lp", "versions", "graph/releases.lp", "upgrades")
+_FILES = ("versions", "graph/releases.lp", "upgrades")
 _READ = {
     "upgrade_outcome": 3,
     "change": 6,

@@ -13,11 +13,12 @@ from kro_logic.engine.program import Rows
 from kro_logic.engine.terms import quote
 from kro_logic.features.policies.demands import Demands
 from kro_logic.features.policies.facts import Field
-from kro_logic.features.policies.loading import REPORTS, Loaded, load_policies
+from kro_logic.features.policies.loading import PARAMETER, REPORTS, Loaded, load_policies
 from kro_logic.features.policies.program import ON_DEMAND, PolicyProgram
 from kro_logic.features.policies.queries import asked
 from kro_logic.model.batch import Batch
 from kro_logic.model.facts.store import Spot
+from kro_logic.rulebook.vocabulary import declarations
 
 _STEP = re.compile(r"^#program \w+\.$", re.MULTILINE)
 
@@ -44,13 +45,14 @@ def _lines(model: PolicyProgram, policies: list[Loaded], with_rules: bool) -> It
         yield from _facts(rows)
     if not with_rules:
         return
+    yield " ".join(f"#defined {name}/{arity}." for name, arity in declarations())
     for file in (*model.batch.files, *model.files):
         yield f"\n% {Path(file).parent.name}/{Path(file).name}"
         yield _STEP.sub("", Path(file).read_text("utf-8"))
     yield "#show finding/2."
     for policy in policies:
         prefix = policy.vetted.prefix
-        yield policy.vetted.text
+        yield policy.vetted.text + "\n#defined {}{}/{}.".format(prefix, *PARAMETER)
         reported = {atom.name for atom in policy.vetted.heads} & REPORTS.keys()
         yield from (f"#show {prefix}{name}/{REPORTS[name]}." for name in sorted(reported))
 

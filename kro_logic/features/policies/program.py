@@ -18,7 +18,7 @@ from kro_logic.rulebook import checks
 from kro_logic.rulebook.files import rule_files
 
 STAGE = "policy"
-_LAYERS = ("vocabulary", "forms", "values", "paths")
+_LAYERS = ("forms", "values", "paths")
 # Each is grounded only if a rule names one of these predicates.
 ON_DEMAND = {
     "doubts": {name for name, _ in DOUBTING},

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
-from typing import Any, Literal
+from typing import Any
 
 from kro_logic.engine.guard import Vetted, mistake_at
 from kro_logic.engine.syntax import Atom, Signature, Variable
@@ -17,22 +17,8 @@ from kro_logic.rulebook.mistakes import Mistake
 from kro_logic.rulebook.vocabulary import Predicate, predicates
 from kro_logic.schema.bundled import kind_entries, kubernetes_versions
 
-Sort = Literal["id", "text", "word", "constant"]
-Sorts = dict[tuple[Signature, int], Sort]
+Sorts = dict[tuple[Signature, int], str]  # `id`, `text`, `word` or `constant`, by argument
 
-_BY_PARAMETER: dict[str, Sort | None] = {
-    **dict.fromkeys(("ApiVersion", "Format", "Function", "Group", "Id", "Kind", "List"), "text"),
-    **dict.fromkeys(("Name", "Pattern", "Prefix", "Text"), "text"),
-    **dict.fromkeys(("By", "Flag", "Mode", "Role", "Style", "Type"), "word"),
-    **dict.fromkeys(("Arity", "Constant", "Key", "Position", "Size", "Step"), "constant"),
-    **dict.fromkeys(("Binding", "Feature", "Path", "Scope", "Start")),
-}
-_EXCEPTIONS: dict[tuple[str, int], Sort] = {
-    ("aggregate", 1): "word",
-    ("select", 2): "text",
-    ("instance_scope", 1): "word",
-    ("resource_schema", 2): "word",
-}
 _READ_WITH = {
     "Resource": "`template(Resource, Kind)` gives its kind, `resource(Resource, Rgd, Id)` its id",
     "Rgd": "`rgd_name(Rgd, Name)` gives its name",
@@ -40,7 +26,6 @@ _READ_WITH = {
     "Source": "`field(Field, Rgd, Name)` gives a field's name",
     "Value": "`may_equal(Value, Constant)` gives what stands there",
 }
-_READ_WITH |= dict.fromkeys(("Found", "Child"), _READ_WITH["Value"])
 
 
 def mismatches(vetted: Vetted) -> Iterator[Mistake]:
@@ -65,22 +50,22 @@ def mismatches(vetted: Vetted) -> Iterator[Mistake]:
                 yield mistake_at(vetted, comparison, _no_text(one, *origin))
 
 
-def _sort(predicate: Predicate, position: int) -> Sort | None:
-    usual = _BY_PARAMETER.get(predicate.parameters[position], "id")
-    return _EXCEPTIONS.get((predicate.name, position), usual)
+def _sort(predicate: Predicate, position: int) -> str | None:
+    kind = predicate.kind(position)
+    return {"place": "id", "number": "constant", "mixed": None, "term": None}.get(kind, kind)
 
 
 def _misfit(predicate: Predicate, position: int, argument: Any) -> str | None:
     sort, parameter = _sort(predicate, position), predicate.parameters[position]
     about = f"`{parameter}` in `{predicate.name}({', '.join(predicate.parameters)})`"
     is_word = isinstance(argument, Term) and argument.name and not argument.args
-    is_kind = parameter == "Kind" and sort == "text"
+    is_kind = predicate.sorts[position] == "Kind"
     if isinstance(argument, Variable):
         return _meant_as_constant(argument.name, sort, is_kind)
     if sort == "id" and is_word:
         return f"{about} is an id, so write a variable; those start with a capital letter"
     if sort == "id" and isinstance(argument, str):
-        return f"{about} is an id, never a text" + _advice(parameter)
+        return f"{about} is an id, never a text" + _advice(predicate.sorts[position])
     if sort == "text" and is_word:
         text = _kinds().get(argument.name.lower(), argument.name) if is_kind else argument.name
         return f'{about} is a text; write `"{text}"`'
@@ -96,7 +81,7 @@ def _misfit(predicate: Predicate, position: int, argument: Any) -> str | None:
     return None
 
 
-def _meant_as_constant(name: str, sort: Sort | None, is_kind: bool) -> str | None:
+def _meant_as_constant(name: str, sort: str | None, is_kind: bool) -> str | None:
     if sort == "constant" and name in ("True", "False"):
         return f"`{name}` is a variable, and matches anything; write `{name.lower()}`"
     if name.startswith("'") or (is_kind and _kinds().get(name.lower()) == name):
@@ -144,9 +129,9 @@ def _ids(body: list[Atom], sorts: Sorts) -> dict[Any, tuple[Atom, int]]:
 
 def _no_text(variable: Variable, origin: Atom, position: int) -> str:
     predicate = predicates().get(origin.signature)
-    advice = _advice(predicate.parameters[position] if predicate else "Value")
+    advice = _advice(predicate.sorts[position] if predicate else "Value")
     return f"`{variable.name}` is an id from `{origin.name}`, never a text or a constant{advice}"
 
 
-def _advice(parameter: str) -> str:
-    return f"; {_READ_WITH[parameter]}" if parameter in _READ_WITH else ""
+def _advice(sort: str) -> str:
+    return f"; {_READ_WITH[sort]}" if sort in _READ_WITH else ""

@@ -4,16 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from kro_logic.engine import guard
 from kro_logic.engine.guard import Vetted
 from kro_logic.engine.program import EngineError, Program, Rows
-from kro_logic.engine.syntax import Atom, Variable, predicates_of
+from kro_logic.engine.syntax import Atom, Variable, derived_by
 from kro_logic.engine.terms import Term
 from kro_logic.engine.watchdog import Watch, watched
 from kro_logic.rulebook.files import rule_files
 from kro_logic.rulebook.mistakes import Mistake, RuleError, read_source, rule_error
+from kro_logic.rulebook.vocabulary import declared_in
 from kro_logic.search.subtyping.flaws import Atoms
 from kro_logic.search.subtyping.relations import BUILT_IN, READ, RULE_FILES
 
@@ -27,6 +29,7 @@ _READS = {
     "schemas": dict.fromkeys(("node_type", "property", "items", "values", "required_field"), 0)
     | dict.fromkeys(("demands", "node_default", "listed", "bound", "constraint"), 0),
 }
+_DOCUMENTED = {"fails", "constraint_keyword", *_READS["types"], *_READS["schemas"]}
 _DECLARED_AS = "`relation(name, types).` or `relation(name, schemas).`"
 
 
@@ -107,9 +110,12 @@ def _argument(atom: Atom, position: int | None) -> Any:
 
 
 def _vet(file: str, source: str, watch: Watch) -> Vetted:
-    known = predicates_of(rule_files(*RULE_FILES))
+    built_in = "".join(Path(each).read_text("utf-8") for each in rule_files(*RULE_FILES))
+    internal = derived_by(built_in) | declared_in(built_in)
+    known = {signature for signature in internal if signature[0] in _DOCUMENTED}
+    shared = (_DECLARATION, *_JUDGEMENTS, _QUESTION)
     with watch(file):
-        return guard.vet(file, source, known, "own_", (_DECLARATION, *_JUDGEMENTS, _QUESTION))
+        return guard.vet(file, source, known, "own_", shared, internal=internal)
 
 
 def _solve(vetted: Vetted, rows: Rows, watch: Watch) -> Atoms:

@@ -20,7 +20,7 @@ from kro_logic.search.subtyping.flaws import Atoms, Flaw, Trails
 from kro_logic.search.subtyping.reasons import Reasons
 
 BUILT_IN = ("nominal", "same_shape", "assignable", "subtype")
-TYPE_RULES = ("vocabulary.lp", "types/cel_types.lp", "types/relations.lp", "types/equivalence.lp")
+TYPE_RULES = ("types/cel_types.lp", "types/relations.lp", "types/equivalence.lp")
 RULE_FILES = (*TYPE_RULES, "types/assignability.lp", "types/writability.lp", "relations")
 READ = {"posed": 4, "mismatch": 4, "doubt": 4, "trail": 6, "untried": 2}
 MOST_DIFFERENCES = 20

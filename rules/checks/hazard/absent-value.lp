@@ -75,10 +75,6 @@ tested_at(Site, Expr) :-
 advice(Rgd, Fault, read(Site, Expr, no_key), tested) :-
     tested_at(Site, Expr), hazard(Rgd, Fault, read(Site, Expr, no_key)).
 
-% tagged(Part, Tagging): the template has `labels` or `annotations`.
-#defined tagged/2.
-% without_data(Part): it sets no key of `data` or `binaryData`.
-#defined without_data/1.
 % Either may ask a controller to fill a ConfigMap. One that is empty is most likely there for that.
 in_data(Expr, Part) :-
     tagged(Part, _), template_root(Resource, Part), resource_kind(Resource, "v1", "ConfigMap"),

@@ -35,4 +35,5 @@ far_fetched(Rgd, failing_call(Expr), read(Site, Expr, failed)) :-
 
 hazard(Rgd, too_many_items(Site), items(Site)) :-
     dimension(Resource, _, Site, Expr), runs(Site, top),
-    evaluates(Expr, top, scalar(long(Size), _)), Size > 1000, active(Resource, Rgd).
+    evaluates(Expr, top, scalar(long(Size), _)), most_items(Most), Size > Most,
+    active(Resource, Rgd).

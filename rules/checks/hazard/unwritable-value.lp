@@ -37,7 +37,6 @@ mistypes(Rgd, Site, mistyped_value(Expr, Target), written(Site, Target, Keyword)
 hazard(Rgd, Fault, Place) :- mistypes(Rgd, _, Fault, Place).
 
 % A member of an `object` field can have any type, in every RGD that reads one.
-#defined untyped_field/1.
 asks_origin(Site) :- mistypes(_, Site, _, _).
 far_fetched(Rgd, Fault, Place) :-
     mistypes(Rgd, Site, Fault, Place), origin(Site, Field), untyped_field(Field).

@@ -5,6 +5,5 @@
 %! message expression_in_key: kro does not expand `${…}` in a key
 %! label: written as it stands
 %! help: build the whole mapping in one expression, as in `${{schema.spec.key: "value"}}`
-#defined expression_key/1.
 
 finding(expression_in_key, key(Key)) :- expression_key(Key).

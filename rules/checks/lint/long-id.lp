@@ -6,6 +6,5 @@
 %!   63
 %! label: no object of this resource can be applied
 %! help: shorten the id
-#defined id_length/2.
 
 finding(long_id(Length), Resource) :- id_length(Resource, Length), not external(Resource, _).

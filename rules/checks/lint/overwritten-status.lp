@@ -5,7 +5,6 @@
 %! message overwritten_status(Name): kro overwrites `status.{Name}` with its own
 %! label: this value is never seen
 %! help: give the field another name
-#defined status_key/2.
 
 kros_own_status("state").
 kros_own_status("conditions") :- enabled(ordinary_conditions).

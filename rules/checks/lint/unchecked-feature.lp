@@ -9,8 +9,6 @@
 %! message unchecked_rollout: `rollout` was not checked, since it needs the feature gate
 %!   `GraphRevisionPinning`
 
-#defined previous_version/3.
-
 finding(unchecked_validation, key(Slot)) :-
     enabled(schema_validation), slot_form(Parent, schema), slot(Slot, Parent, "validation").
 finding(unchecked_selectable, marker(Node, Position)) :-

@@ -5,8 +5,6 @@
 %! message unused_field(Name): nothing reads the field `{Name}`
 %! label: setting it has no effect
 %! help: use it in a template, or remove it; removing a field is a breaking change to the CRD
-#defined column_step/2.
-#defined has_unparsed_site/1.
 
 % carries(Expr, Node): the value is, or holds, an object of the instance.
 instance_type(Type, Node) :- named(instance(_), _, _, Type), Type = object(_, _, Node).
@@ -34,8 +32,6 @@ selects_member(Rgd, Node, Name) :- selecting(_, Name, object(instance(Rgd), _, N
 read_field(Node, Name) :- selects_member(_, Node, Name).
 read_field(Node, Name) :- selects_member(_, Node, Spelling), cel_spelling(Name, Spelling).
 
-% rule_step(Node, Name): a `validation` rule of the node selects this name.
-#defined rule_step/2.
 ruled_by_name(Node, Name) :- rule_step(Node, Name).
 ruled_by_name(Inner, Name) :- ruled_by_name(Node, Name), property(Node, _, Inner).
 ruled_by_name(Inner, Name) :- ruled_by_name(Node, Name), items(Node, Inner).

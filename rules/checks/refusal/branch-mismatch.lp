@@ -34,7 +34,6 @@ misused_result(Expr) :- encloses_ternary(Outer, Expr), Outer != Expr, rejected(O
 misused_result(Expr) :- encloses_ternary(Outer, Expr), unselected(Outer, _, _).
 misused_result(Expr) :-
     encloses_ternary(Outer, Expr), site(Site, _, _, Outer), unfit(Site, _, _, _, _).
-#defined unfit/5.
 
 must_stay_list(Expr) :- same_but_for_names(Expr, _), site(_, _, for_each, Expr).
 closing(Expr, ") + []") :- must_stay_list(Expr).

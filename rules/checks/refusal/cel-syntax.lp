@@ -8,12 +8,9 @@
 %! help: to keep it as text, write `${"{here}"}`
 %! guess: keep it as text
 
-#defined syntax_error/4.
-
 finding(cel_syntax(Reason), flaw(Site, Position)) :- syntax_error(Site, Position, Reason, cel).
 finding(shell_expansion, shell(Site, Position))   :- syntax_error(Site, Position, _, shell).
 
-#defined unjoinable/2.
 needs(separate_interpolation, cel_syntax(Reason), flaw(Site, 0)) :- unjoinable(Site, Reason).
 
 % `${1}` and `${file%.txt}` are CEL by accident.
@@ -21,8 +18,6 @@ finding(shell_expansion, Place) :- shell_part(Place).
 edit(shell_expansion, Place, Place, wrap("${\"", "\"}")) :- finding(shell_expansion, Place).
 shell_part(delimited(Expr)) :- shell_misread(Expr).
 shell_part(delimited(Expr, Position)) :- shell_argument(Expr, Position).
-shell_argument(Expr, Position) :-
-    aggregate(Expr, interpolation, _), operand(Expr, Position, Part), literal(Part, int).
 
 finding(entangled_parts, Site) :-
     enabled(separate_interpolation), interpolated(Site), site(Site, _, _, Expr),

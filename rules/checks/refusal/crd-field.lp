@@ -33,18 +33,6 @@ finding(crd_missing_field(Field), value(Part, Field)) :-
     crd_requires(Role, Field), crd_part(Part, Role, _),
     not crd_has(Part, Field), not crd_misspelt(Part).
 
-crd_accepts(spec, "scope", ("Cluster"; "Namespaced"); conversion, "strategy", ("None"; "Webhook")).
-crd_accepts(column, "type", ("integer"; "number"; "string"; "boolean"; "date")).
-crd_accepts(column, "format", ("int32"; "int64"; "float"; "double"; "byte"; "date"; "date-time"; "password")).
-crd_accepts(schema, "type", ("array"; "boolean"; "integer"; "number"; "object"; "string")).
-crd_accepts(schema, "x-kubernetes-list-type", ("atomic"; "map"; "set")).
-crd_accepts(schema, "x-kubernetes-map-type", ("atomic"; "granular")).
-crd_accepts(rule, "reason", ("FieldValueDuplicate"; "FieldValueForbidden"; "FieldValueInvalid"; "FieldValueRequired")).
-
-crd_enumerated(Role, Field) :- crd_accepts(Role, Field, _).
-crd_unsupported(Part, Role, Field) :-
-    crd_enumerated(Role, Field), crd_field(Part, Field, Value), crd_part(Part, Role, _),
-    not crd_accepts(Role, Field, Value).
 crd_kro_float(Part) :- crd_type(Part, "float"), crd_part(Part, schema, generated).
 
 finding(crd_float_type, value(Part, "type")) :- crd_kro_float(Part).

@@ -17,9 +17,6 @@
 %! help: give a maximum size to the strings, lists and maps that the costliest rules read
 
 #program cost.
-#defined crd_cost/4.
-#defined crd_total_cost/2.
-#defined crd_counted_in/2.
 
 crd_costly(Rule, crd_rule_too_costly(Field, Words, RunWords), value(Rule, Field), Runs) :-
     crd_cost(Rule, Field, amount(Cost, Words), amount(Runs, RunWords)), Cost > 10000000.

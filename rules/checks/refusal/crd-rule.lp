@@ -43,9 +43,6 @@ crd_mistake(Expr, crd_rule_untyped_field(Name), token(Expr)) :-
 crd_mistake(Expr, crd_bad_constant(Problem), operand(Expr, 0)) :-
     crd_bad_constant(Expr, Problem), not rejected(Expr).
 
-% The server has an earlier version of `format` than kro, which keeps whole numbers and fractions
-% apart.
-formats(("f"; "e"), string).
 crd_unformattable("d", double; ("f"; "e"), (int; uint)).
 crd_mistake(Call, unformattable(Verb, Type), operand(Call, 1)) :-
     formatting(Call, Verb, Type), crd_unformattable(Verb, Type).

@@ -16,12 +16,6 @@
 %! message crd_no_items: this list has no `items`
 %! help: say what it holds, such as `items: {type: string}`
 
-crd_free(Node) :-
-    crd_field(Node, ("x-kubernetes-int-or-string"; "x-kubernetes-preserve-unknown-fields"), true).
-crd_free(Node) :- crd_has(Node, "$ref").
-crd_untyped(Node) :-
-    crd_skeleton(Node), not crd_has(Node, "type"), not crd_free(Node), not crd_misspelt(Node).
-
 crd_called(Node, "the schema")        :- crd_untyped(Node), crd_root(Node).
 crd_called(Node, "this field")        :- crd_untyped(Node), crd_property(_, _, Node).
 crd_called(Node, "this list's item")  :- crd_untyped(Node), crd_items(_, Node).

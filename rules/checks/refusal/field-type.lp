@@ -17,24 +17,6 @@
 %! help map: kro ignores a map's keys, and wants its value type to fit every field of the target;
 %!   write the fields in YAML, or wrap the value in `dyn(…)`
 
-exempt(Site) :- interpolated(Site), reported_whole(Site).
-exempt(Site) :- interpolated(Site), enabled(separate_interpolation).
-
-% A call with a mistake in it may have been meant as another.
-misses_its_overload(Site) :- rejected(Expr), not alternatives(Expr, _, _), site(Site, _, _, Expr).
-exempt(Site) :- misses_its_overload(Site).
-
-nameless(Site) :- assignment(Site, _, Slot, _, _), unnamed(Slot).
-nameless(Site) :- assignment(Site, Resource, _, _, _), collection(Resource).
-
-fit(Site, Slot, Result, Wanted, assignable) :-
-    assignment(Site, _, Slot, Result, Wanted), not exempt(Site), not nameless(Site).
-fit(Site, Slot, Result, Wanted, assignable_unresolved) :-
-    assignment(Site, _, Slot, Result, Wanted), not exempt(Site), nameless(Site).
-asks(Relation, Result, Wanted) :- fit(_, _, Result, Wanted, Relation).
-
-unfit(Site, Slot, Result, Wanted, Relation) :-
-    fails(Relation, Result, Wanted), fit(Site, Slot, Result, Wanted, Relation).
 in_depth(Site) :-
     unfit(Site, _, Result, Wanted, Relation), mismatch(Relation, Result, Wanted, extra(_)).
 in_depth(Site) :-

@@ -14,8 +14,4 @@
 %! help: write `$${…}`, or annotate the document with `kustomize.toolkit.fluxcd.io/substitute:
 %!   disabled`
 
-% flux_opening(Rgd, How): it has a `$${` (`escaped`), a `${NAME}` (`variable`) or any other `${`
-% (`bare`).
-#defined flux_opening/2.
-
 written_for_flux(Rgd) :- flux_opening(Rgd, escaped), not flux_opening(Rgd, bare).

@@ -13,18 +13,6 @@
 %! help json: `json.marshal(…)` turns any value into text
 %! help join: `.join(",")` turns a list of strings into text
 
-text_part(Expr, Position) :- aggregate(Expr, interpolation, _), operand(Expr, Position, _).
-text_part(Expr, Position) :- joined_as_text(Expr), operand(Expr, Position, _).
-
-textual(string; dyn; free).
-textual(optional(string; dyn; free)) :- enabled(separate_interpolation).
-non_text(Expr, Position, Type) :-
-    text_part(Expr, Position), operand_type(Expr, Position, Type), not textual(Type).
-
-% A string that may not be text at all is reported for that.
-reported_whole(Site) :- not_lone(Site, _).
-reported_whole(Site) :- wrongly_padded(Site).
-reported_whole(Site) :- interpolated(Site), target(Site, Slot), misfit(Slot, _, string).
 joined_in(Site, Expr) :- interpolated(Site), site(Site, _, _, Expr), not reported_whole(Site).
 joined_in(Site, Left) :-
     joined_in(Site, Expr), adjacent(Expr), operand(Expr, 0, Left), adjacent(Left).

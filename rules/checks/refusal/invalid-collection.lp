@@ -11,11 +11,6 @@
 %! message dimension_keys: a `forEach` entry has exactly one key, its iterator's name
 %! help: start each iterator with its own `-`
 
-#defined identity_site/3.
-#defined dimensions/2.
-#defined most_dimensions/1.
-#defined unparsed_site/1.
-
 identifies(Site, Resource) :- identity_site(Site, Resource, name), iterates(Resource, _).
 identifies(Site, Resource) :-
     identity_site(Site, Resource, namespace), iterates(Resource, _),

@@ -14,9 +14,6 @@
 %! message condition_unknown(Name): `runtime.condition(schema, …)` cannot read `{Name}`
 %! help: it reads only `InstanceManaged`, `GraphResolved`, `ResourcesReady` and `Ready`
 
-#defined conditions_field/2.
-#defined condition_entry/3.
-
 needs(ordinary_conditions, conditions_form, Spot) :- conditions_field(Spot, Form), Form != array.
 needs(ordinary_conditions, condition_form, value(Spot, Position)) :-
     condition_entry(Spot, Position, Form), Form != split.

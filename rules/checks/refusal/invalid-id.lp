@@ -11,8 +11,6 @@
 %! label: declared again
 %! related first: first declared here
 
-#defined malformed_name/2.
-
 finding(malformed_id(Better), Place) :- malformed_name(Place, Better).
 
 % Under a name that is declared anywhere in the RGD, a read could come to mean something else.
@@ -23,15 +21,6 @@ spoken_for(Rgd, Name) :- renaming_scope(Rgd, Scope), declares(Scope, Name, _).
 spoken_for(Rgd, Name) :- renaming(Rgd, Resource, Name), renaming(Rgd, Other, Name), Other != Resource.
 edit(malformed_id(Better), Resource, every(named(Resource)), replace(Better)) :-
     renaming(Rgd, Resource, Better), not spoken_for(Rgd, Better), not reserved(Better).
-
-reserved("apiVersion"; "context"; "dependency"; "dependencies"; "each"; "externalRef").
-reserved("externalReference"; "externalRefs"; "externalReferences"; "graph"; "instance"; "item").
-reserved("items"; "kind"; "kro"; "metadata"; "namespace"; "object"; "resource"; "resources").
-reserved("resourcegraphdefinition"; "resourceGraphDefinition"; "root"; "runtime"; "schema"; "self").
-reserved("serviceAccountName"; "spec"; "status"; "this"; "variables"; "vars"; "version").
-reserved("true"; "false"; "null"; "in"; "as"; "break"; "const"; "continue"; "else"; "for").
-reserved("function"; "if"; "import"; "let"; "loop"; "package"; "return"; "var"; "void"; "while").
-reserved(Name) :- adds(_, id(Name)), not enabled(id(Name)).
 
 finding(reserved_id(Name), Resource)  :- reserved(Name), resource(Resource, _, Name).
 finding(reserved_id(Name), key(Site)) :- reserved(Name), iterator(Site, _, Name).

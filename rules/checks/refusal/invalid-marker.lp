@@ -37,10 +37,6 @@
 %! message negative_name_length: a length cannot be negative
 %! message crossed_name_lengths: `minLength` cannot exceed `maxLength`
 
-#defined bare_words/3.
-#defined name_markers/1.
-#defined name_length/3.
-
 switch("required"; "immutable"; "uniqueItems").
 
 % Words after an unquoted value belong to it, unless they start with a marker's name.

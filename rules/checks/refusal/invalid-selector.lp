@@ -6,10 +6,6 @@
 %!   `{Result:type}`
 %! label: wrong type
 
-#defined literal_selector_flaw/2.
-#defined selector_site/2.
-#defined dotted_key/1.
-
 finding(selector_flaw(Problem), Place) :-
     literal_selector_flaw(Place, Problem), enabled(free_selectors).
 

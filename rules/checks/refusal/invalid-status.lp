@@ -8,10 +8,6 @@
 %! help: `[` starts a list index
 %! message reserved_status(Name): kro writes `status.{Name}` itself under `GraphRevisionPinning`
 
-#defined plain_status/3.
-#defined unreadable_path/1.
-#defined status_key/2.
-
 plain(Spot) :- plain_status(Spot, field, Form), Form != split.
 plain(Spot) :- plain_status(Spot, conditions, _), enabled(ordinary_conditions).
 finding(status_without_expression, Spot) :- plain(Spot).

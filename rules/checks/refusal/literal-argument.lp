@@ -13,19 +13,11 @@
 %! message message_field_type(Wanted, Type): expected `{Wanted:type}`, found `{Type:type}`
 %! message unknown_message_field(Field): the message has no field `{Field}`
 
-#defined bad_pattern/2.
-#defined bad_format/2.
-#defined format_clauses/2.
-#defined precision_above/2.
-#defined format_clause/3.
-
 finding(uncompilable_pattern(Reason), operand(Call, 1)) :-
     bad_pattern(Call, Reason), not call(Call, "matches", _, _).
 finding(uncompilable_pattern(Reason), operand(Call, 1)) :-
     bad_pattern(Call, Reason), enabled(checked_patterns).
 
-format_values(Call, List, Size) :-
-    call(Call, "format", member, 2), operand(Call, 1, List), aggregate(List, list, Size).
 finding(malformed_format(Reason), operand(Call, 0)) :-
     bad_format(Call, Reason), format_values(Call, _, _).
 finding(long_precision(Most), operand(Call, 0)) :-
@@ -33,20 +25,6 @@ finding(long_precision(Most), operand(Call, 0)) :-
 finding(format_count(Clauses, Size), Call) :-
     format_clauses(Call, Clauses), format_values(Call, _, Size), Clauses != Size.
 
-formatted(Call, Position, Verb, Value) :-
-    format_clause(Call, Position, Verb), format_values(Call, List, _),
-    operand(List, Position, Value).
-formatted(Call, Position, "s", Inner) :-
-    formatted(Call, Position, "s", Value), aggregate(Value, (list; map), _),
-    operand(Value, _, Inner).
-formatted(Call, Position, "s", Inner) :-
-    formatted(Call, Position, "s", Value), call(Value, "?", _, _), operand(Value, 0, Inner).
-
-formats(("d"; "f"; "e"), (int; uint; double)).
-formats(("x"; "X"), (int; uint; string; bytes)).
-formats("o", (int; uint); "b", (bool; int; uint)).
-formatting(Call, Verb, Type) :-
-    formatted(Call, _, Verb, Value), has_type(Value, Type), Type != dyn, Type != free.
 finding(unformattable(Verb, Type), operand(Call, 1)) :-
     formatting(Call, Verb, Type), Verb != "s", not formats(Verb, Type).
 finding(unformattable("s", Type), operand(Call, 1)) :-

@@ -12,28 +12,12 @@
 %! help: quote an expression that holds a ternary or a map literal
 %! fix: quote the expression
 
-#defined plain_site/3.
-#defined padded/1.
-
-alone(include_when; ready_when; for_each).
-alone(condition) :- not enabled(ordinary_conditions).
-
 finding(not_alone(Role), Site)   :- plain_site(Site, Role, _), alone(Role).
 hint(not_alone(Role), Site, Why) :- plain_site(Site, Role, Why), alone(Role).
 
-not_lone(Site, Role) :- interpolated(Site), site(Site, _, Role, _), alone(Role).
 finding(not_alone(Role), Site)      :- not_lone(Site, Role), not padded(Site).
 hint(not_alone(Role), Site, joined) :- not_lone(Site, Role), not padded(Site).
 
-% Where the field takes text, the white space is part of the value, and no fix may drop it.
-padded_value(Site) :- padded(Site), site(Site, _, _, Expr), non_text(Expr, _, _).
-padded_into(Site, Node) :- padded_value(Site), target(Site, Slot), slot_node(Slot, Node).
-takes_only_text(Site) :- padded_into(Site, Node), node_type(Node, string), not stated_type(Node, _).
-trimmable(Site) :- not_lone(Site, _), padded(Site).
-trimmable(Site) :- padded(Site), target(Site, Slot), misfit(Slot, _, string).
-trimmable(Site) :- padded_into(Site, Node), stated_type(Node, (integer; number)).
-wrongly_padded(Site) :- trimmable(Site).
-wrongly_padded(Site) :- padded_value(Site), not takes_only_text(Site).
 finding(padded_expression, Site) :- wrongly_padded(Site).
 edit(padded_expression, Site, Site, trim) :- trimmable(Site).
 

@@ -73,7 +73,6 @@ needs(reused_variables, forgotten_variable(Name), token(Macro)) :-
     forgotten_at(Macro, Name, _), call(Macro, "filter", macro(1), _), variable(Macro, 0, Name).
 
 % kro picks one collection's type at random, so only a failure under every choice is certain.
-#defined borrowed/3.
 borrowed_part(Site, Lender, Expr) :- borrowed(Site, Lender, Expr).
 borrowed_part(Site, Lender, Part) :- borrowed_part(Site, Lender, Expr), subexpression(Expr, Part).
 unfit_lender(Site, Lender) :-

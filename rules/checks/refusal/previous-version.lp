@@ -7,10 +7,6 @@
 %! message previous_twice: this version is listed twice
 %! message previous_status: the `status` of a previous version declares types, not expressions
 
-#defined previous_version/3.
-#defined own_version/2.
-#defined previous_status_expression/1.
-
 finding(previous_gated, key(Rgd, "spec", "schema", "previousVersions")) :-
     previous_version(_, Rgd, _), enabled(field(schema, "previousVersions")),
     not enabled(several_versions).

@@ -11,7 +11,6 @@
 %! help optional: an optional needs `.orValue([])`
 %! help count: `lists.range(…)` counts from 0
 
-condition_type(bool; optional(bool)).
 wrong_condition(Site, Role, Type) :-
     Role = (include_when; ready_when), site(Site, _, Role, Expr), has_type(Expr, Type),
     not condition_type(Type), not interpolated(Site), not misses_its_overload(Site).

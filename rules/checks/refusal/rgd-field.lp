@@ -16,9 +16,6 @@
 %! message both_rgd_fields(One, Other): `{One}` and `{Other}` exclude each other
 %! message neither_rgd_field(Slot, One, Other): {Slot:within} needs `{One}` or `{Other}`
 
-#defined form_holds/2.
-#defined own_mapping/2.
-
 stray_field(Slot, Parent, Form, Name) :-
     slot_form(Parent, Form), form_json(Form, object), slot(Slot, Parent, Name), Name != item,
     not slot_form(Slot, _).

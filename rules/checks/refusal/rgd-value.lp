@@ -22,14 +22,6 @@
 %! message unknown_scope: `scope` is `Namespaced` or `Cluster`
 %! message unnamed_reference: the name of an `externalRef` cannot be empty
 
-#defined rgd_heading/4.
-#defined metadata_flaw/2.
-#defined metadata_choice/2.
-#defined misspelt/3.
-#defined scope_written/2.
-#defined strategy_written/2.
-#defined empty_name/1.
-
 finding(former_kind, value(Rgd, "kind")) :- rgd_heading(Rgd, _, "ResourceGroup", _).
 edit(former_kind, Place, Place, replace("ResourceGraphDefinition")) :- finding(former_kind, Place).
 

@@ -15,12 +15,6 @@
 %! guess: change the API version
 %! message expression_in_crd: a CustomResourceDefinition takes expressions only under `metadata`
 
-#defined heading_form/3.
-#defined metadata_form/2.
-#defined undefined_kind/2.
-#defined similar_kind/3.
-#defined beyond_metadata/1.
-
 heading(Resource, Field, Form) :- heading_form(Resource, Field, Form), not external(Resource, _).
 heading(Resource, Field, Form) :-
     heading_form(Resource, Field, Form), Form = (expression; malformed; empty; blank).

@@ -11,10 +11,6 @@
 %! help: if your cluster has it on, pass `--feature-gates DeletionPolicy=true`
 %! message unknown_deletion_policy: a deletion policy is `Delete` or `Orphaned`
 
-#defined namespace_form/2.
-#defined metadata_key/4.
-#defined metadata_text/4.
-
 sets_namespace(Resource) :- namespace_form(Resource, _), not external(Resource, _).
 sets_namespace(Resource) :- namespace_form(Resource, Form), Form != empty, Form != null.
 finding(namespace_on_cluster_kind(Kind), body_key(Resource, "metadata", "namespace")) :-

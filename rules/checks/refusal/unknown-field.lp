@@ -20,18 +20,11 @@
 %! message backticked_field: this release of CEL has no field names in backticks
 %! help: index a map, as in `labels["a-b"]`, or write `a__dash__b` on an object
 
-#defined backticked/1.
-
-unselected(Expr, Name, Type) :-
-    selecting(Expr, Name, Type, Mode), not selected(Expr, _, _), not last_resort(Expr, Mode).
-last_resort(Expr, Mode) :- selecting(Expr, _, optional(_), Mode), Mode != chained.
-
 % A field whose own declaration has a mistake is reported there.
 missing_field(Expr, Name, object(Root, Path, Node)) :-
     unselected(Expr, Name, object(Root, Path, Node)), not readable(Node, Name, _),
     not unclear_fields(Node), not hyphenated(Expr, _).
 missing_field(Expr, Name, object(Library)) :- unselected(Expr, Name, object(Library)).
-
 
 finding(no_field(Type, Name), token(Expr)) :- missing_field(Expr, Name, Type).
 related(no_field(object(Root, Path, Node), Name), token(Expr), declared, Node) :-
@@ -49,7 +42,6 @@ hint(no_field(object(Root, Path, Node), Name), token(Expr), below) :-
 hint(no_field(object(Root, Path, Node), Name), token(Expr), yaml) :-
     missing_field(Expr, Name, object(Root, Path, Node)), yaml_boolean(Name, Key),
     property(Node, Key, _).
-yaml_boolean(("y"; "Y"; "yes"; "on"), "true"; ("n"; "N"; "no"; "off"), "false").
 
 finding(typeless_field(object(Root, Path, Node), Name), token(Expr)) :-
     unselected(Expr, Name, object(Root, Path, Node)), readable(Node, Name, Child), typeless(Child).

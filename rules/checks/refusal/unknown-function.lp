@@ -15,26 +15,6 @@
 %! label: no such form
 %! help: it is written {Style:choices}
 
-declared_in(Function, Style, Library) :-
-    called(Function, Style), signature(Library, Function, Style, _, _).
-known(Function) :- called(Function, _), signature(_, Function, _, _, _).
-available(Function) :-
-    called(Function, _), signature(Library, Function, _, _, _), enabled(library(Library)).
-macro_name(Function) :- signature(_, Function, macro(_), _, _).
-
-namespace(Name, Library) :- namespace_of(Name, Library), enabled(library(Library)).
-namespace_of("base64", base64; "hash", hash; "json", (json; json_encode)).
-namespace_of("lists", (lists; list_edits)).
-namespace_of("random", (random_string; random_int); "strings", strings; "sets", sets).
-absent_namespace("math"; "regex"; "format"; "maps"; "optional"; "cel").
-absent_namespace(Name) :- namespace_of(Name, _).
-
-unknown_call(Expr, Function) :-
-    called(Function, _), not known(Function), call(Expr, Function, _, _).
-in_namespace(Expr, Namespace) :-
-    call(Expr, _, member, _), operand(Expr, 0, Receiver),
-    undeclared(Receiver, _, Namespace), absent_namespace(Namespace).
-
 finding(unknown_namespace(Namespace, Function), Expr) :-
     in_namespace(Expr, Namespace), call(Expr, Function, _, _).
 finding(unknown_function(Function), token(Expr)) :-
@@ -65,15 +45,6 @@ choice(("default"; "orElse"), "a.?field.orValue(x)"; "includes", "x in list").
 hint(unknown_function(Function), token(Expr), instead) :-
     unknown_call(Expr, Function), choice(Function, _).
 
-% A function of another library, or another release.
-no_such_form(Expr, Function, Style, Arity) :-
-    call(Expr, Function, Style, Arity), not overloads(Function, Style, Arity, _),
-    known(Function), not in_namespace(Expr, _).
-elsewhere(Expr, Function, Library) :-
-    no_such_form(Expr, Function, Style, _), declared_in(Function, Style, Library),
-    not offered(Function, Style, _, _).
-elsewhere(Expr, Function, Library) :-
-    no_such_form(Expr, Function, _, _), not available(Function), signature(Library, Function, _, _, _).
 needs(library(Library), unavailable_function(Function), token(Expr)) :-
     elsewhere(Expr, Function, Library), not gated(Library).
 % No release accepts these without a feature gate as well.
@@ -90,11 +61,6 @@ choice(forms(Function), form(Function, Style, Parameters)) :-
 needs(binding_macros, unavailable_function(Function), token(Expr)) :-
     call(Expr, Function, macro(_), _), Function = ("optMap"; "optFlatMap"; "sortBy"),
     not rebinds(Expr).
-% The inspector misses that `optMap` binds its variable, so only a name known already passes.
-binds_unseen(Macro, Scope, Name) :-
-    not enabled(binding_macros), range_style(Macro, content),
-    variable(Macro, 0, Name), macro_scope(Macro, Scope).
-searched(Scope, Name) :- binds_unseen(_, Scope, Name).
 rebinds(Macro) :- binds_unseen(Macro, Scope, Name), visible(Scope, Name, _).
 
 % An old release takes the part before the dot for a resource, and so needs one of that name.

@@ -21,12 +21,6 @@
 %! help: to keep it as text, write `${"${{Name}}"}`, or `${Name}` without braces
 %! guess: keep it as text
 
-#defined in_capitals/1.
-#defined adjacent/1.
-#defined like_shell/1.
-#defined like_hyphen/1.
-#defined malformed_name/2.
-
 unknown_name(Expr, Scope, Name) :- undeclared(Expr, Scope, Name), not told_with_other(Expr).
 
 % A namespace such as `math` is reported with its function.
@@ -44,18 +38,9 @@ told_with_other(Expr) :-
     misused_macro(Call), call(Call, _, _, Arity), Arity > 3, operand(Call, 2, Expr),
     undeclared(Expr, _, _).
 
-leftmost(Expr, Expr) :- like_shell(Expr).
-leftmost(Right, Right) :- like_hyphen(Expr), operand(Expr, 1, Right).
-leftmost(Expr, Inner) :- leftmost(Expr, Outer), operand(Outer, 0, Inner).
-leftmost(Expr, Inner) :- leftmost(Expr, Outer), select(Outer, Inner, _, _).
-
-shell_misread(Expr) :- like_shell(Expr), leftmost(Expr, First), undeclared(First, _, _).
 told_with_other(Expr) :- shell_misread(Expr).
 told_with_other(Part) :- told_with_other(Expr), subexpression(Expr, Part).
 
-hyphenated(Left, First) :-
-    like_hyphen(Expr), operand(Expr, 0, Left), select(Left, _, _, _),
-    operand(Expr, 1, Right), leftmost(Right, First), undeclared(First, _, _).
 told_with_other(First) :- hyphenated(_, First).
 finding(hyphenated_field(Field, Name), token(Left)) :-
     hyphenated(Left, First), select(Left, _, Field, _), identifier(First, _, Name).

@@ -10,8 +10,6 @@
 %!   `{Provider:name}`, which kro refuses
 %! severity: note
 %! related provider: the kind is defined here
-#defined run_provider/4.
-#defined run_refused/1.
 
 uses_refused(Use, Provider) :-
     run_provider(Rgd, _, Provider, Use), run_refused(Provider), Rgd != Provider.

@@ -9,7 +9,6 @@
 %! message rgd_uses_itself: this RGD uses the kind that it defines
 %! label: this kind's CRD cannot exist yet
 %! help: kro creates the CRD only after it has built the RGD
-#defined run_provider/4.
 
 % Peel off the RGDs that lead to no cycle, a provider at a time, so that a long chain costs little.
 peeled(Rgd, 0) :- run_rgd(Rgd, _).

@@ -2,10 +2,6 @@
 % clingo
 % keeps each term once.
 
-#defined classified/1.
-#defined nth_field/3.
-#defined field_count/2.
-
 shape(Node, Type) :- cel_type(Node, Type), not nominal(Type).
 shape(Node, list(Shape)) :- typed_as(Node, array), items(Node, Item), shape(Item, Shape).
 shape(Node, map(string, Shape)) :- typed_as(Node, object), values(Node, Value), shape(Value, Shape).

@@ -5,9 +5,6 @@
 % error.
 #program proof.
 
-#defined unprovable/2.
-#defined deliberate/2.
-
 unproved(Rgd, Claim) :- claimed(Rgd, Claim, _), not proved(Rgd, Claim).
 unproved(Rgd, Claim) :- unprovable(Rgd, Claim).
 #show unproved(Rgd, Claim) :
@@ -28,7 +25,6 @@ uncounted(Resource) :-
 steady_object(Resource) :-
     on_trial(Rgd), active(Resource, Rgd), not unsteady(Resource), not uncounted(Resource).
 
-% steady(Site): kro evaluates the string for an instance just if it does for the stand-in.
 wavering(Site) :- body_site(Site, Resource, _), unsteady(Resource).
 wavering(Site) :- body_site(Site, Resource, _), per_item(Site), uncounted(Resource).
 wavering(Site) :- dimension(Resource, _, Site, _), unsteady(Resource).

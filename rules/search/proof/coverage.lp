@@ -5,8 +5,6 @@
 % apart. Any use of a value that is not covered makes an expression `rough`.
 #program proof.
 
-% claimed(Rgd, Claim, Place): what is to be proved of all the RGD's instances.
-#defined claimed/3.
 % covers(What, Aspect): of an input or its `size(Input)`, the stand-in has the same
 %   all                  value
 %   type                 type, which is `string`, `int` or `bool`
@@ -15,12 +13,6 @@
 %   order(Constant)      outcome of any comparison
 %   test(Function, Text) outcome of a method such as `startsWith`
 %   against(Input)       outcome of any comparison with that input
-#defined covers/2.
-% sifting_rule(Input, Scope, Expr): the same holds only if this `validation` rule treats alike all
-% the values that one stand-in stands for, since some that it refused have none.
-#defined sifting_rule/3.
-% cut_short(Expr): a limit kept some of its values from being worked out.
-#defined cut_short/1.
 
 on_trial(Rgd) :- claimed(Rgd, _, _).
 weighed_rule(Input, Scope, Expr) :- sifting_rule(Input, Scope, Expr).
@@ -106,7 +98,6 @@ uses_gently(Expr, Position, against(Input)) :-
     compares(Expr), operand(Expr, Position, Operand), reads_input(Operand, _),
     operand(Expr, 1 - Position, Other), reads_input(Other, Input).
 
-% draws_on(Expr, Other, Use)
 draws_on(Expr, Operand, Use) :- uses_gently(Expr, Position, Use), operand(Expr, Position, Operand).
 draws_on(Expr, Operand, all) :-
     weighed(Expr), operand(Expr, Position, Operand), not uses_gently(Expr, Position, _).
@@ -117,8 +108,6 @@ draws_on(Expr, Other, passed) :-
     steps_into(Expr, part(Part), Key), template_member(Part, Key, site(Site)),
     site(Site, _, _, Other).
 
-% conveys(Expr, What): its value may be that of an input, a size or a part of a template, or a
-% `text` or `literal` with such a value in it.
 conveys(Expr, What) :- names_whole(Expr, What).
 conveys(Expr, What) :- draws_on(Expr, Other, passed), conveys(Other, What).
 conveys(Expr, size(What)) :- draws_on(Expr, Other, sized), conveys(Other, What).
@@ -128,7 +117,6 @@ conveys(Expr, Child) :-
     steps_into(Expr, Parent, Key), holds_member(Parent, Key, Child),
     not select(Expr, _, _, test), not call(Expr, "@in", _, _).
 
-% covered(What, Use): the stand-in's value serves as well for this use.
 covered(What, Aspect) :- covers(What, Aspect).
 covered(size(What), all) :- covers(What, all).
 covered(size(literal), all).
@@ -148,7 +136,6 @@ covered(part(Part), step((plain; optional; test), Key)) :- template_member(Part,
 
 varies_unseen(Expr) :- conveys(Expr, What), not covered(What, all).
 
-% rough(Expr): whether it fails, or the shape of what it gives, may differ from the stand-in's.
 rough(Expr) :-
     draws_on(Expr, Other, Use), Use != passed, Use != unseen, conveys(Other, What),
     not covered(What, all), not covered(What, Use).
@@ -168,8 +155,6 @@ rough(Expr) :-
     steps_into(Expr, Spec, Key), searched_rgd(_, _, Spec), holds_member(Spec, Key, Field),
     doubted(Field).
 
-% exact(Expr): it gives the same value as on the stand-in, or fails as it does.
 exact(Expr) :- weighed(Expr), not rough(Expr), not varies_unseen(Expr).
-% same_type(Expr): the value may differ, but no type in it does.
 same_type(Expr) :- weighed(Expr), not rough(Expr), not types_unseen(Expr).
 types_unseen(Expr) :- conveys(Expr, What), not covered(What, all), not covered(What, type).

@@ -5,15 +5,9 @@ import random
 
 import pytest
 import yaml
-from checkout import ROOT
 from workspace import write
 
 import kro_logic
-from kro_logic.engine.syntax import predicates_of
-from kro_logic.model.first_step import CORE_RULES
-from kro_logic.rulebook import checks
-from kro_logic.rulebook.files import rule_files
-from kro_logic.rulebook.vocabulary import predicates, reference_page
 
 pytestmark = pytest.mark.usefixtures("in_repository")
 
@@ -213,20 +207,3 @@ def test_a_value_under_a_key_that_the_instance_chooses_is_undecided():
     assert [each.message for each in forbidden('equal("root")')] == [
         "could not decide whether it is bad"
     ]
-
-
-def test_the_page_is_generated_from_the_declarations():
-    page = ROOT / "docs" / "vocabulary.md"
-    hint = "run `python -m kro_logic.rulebook.vocabulary > docs/vocabulary.md`"
-    assert page.read_text("utf-8") == reference_page(), hint
-
-
-def test_each_declaration_has_its_sentence():
-    assert predicates_of(rule_files("vocabulary.lp", "policy/vocabulary.lp")) == set(predicates())
-
-
-def test_the_layers_share_no_name_with_the_core():
-    files = [rule.file for rule in checks.rules().values() if rule.stage in ("cel", "rgd")]
-    layers = [file for file in rule_files("policy") if not file.endswith("witnesses.lp")]
-    own = predicates_of([*layers, *checks.check_files("policy", checks.rules())])
-    assert own & predicates_of([*rule_files(*CORE_RULES), *files]) == set()

@@ -1,0 +1,26 @@
+%% What the cluster supplies
+%! object_root(Root: Member, Holder: Word, ApiVersion, Kind): a whole object: the `instance`, or that of a `template` or an `external` reference.
+%! place(Member, Parent: Member, Step: Word): a part of one, under `key(Name)`, `index(Number)` or `any`.
+%! map_entry(Member): its parent's schema has `additionalProperties`, so the author chooses the key.
+%! key_prefix(Name, Prefix: Text): what stands before the `/` of a key.
+%! held_by(Member, Holder: Word): the holder of its object.
+%! tagging(Member): an object's `labels` or `annotations`.
+%! supplied(Member): the server, kro or a controller may set it.
+
+%% Waits
+%! reads(Expr, Member, How: Word): its value is what stands there (`as_is`), or depends on it (`derived`). A collection has one root.
+%! reads_members(Expr, Root: Member): it depends on which objects a collection has.
+%! collects_from(Root: Member, Expr): an entry of the resource's `forEach`.
+%! included_if(Root: Member, Expr): an entry of its `includeWhen`.
+%! waits_on(Root: Member, Other: Member): a dependency.
+%! placeholder(Member): the instance's real value there is not known yet.
+%! template_slot(Slot: Member, Parent: Member, Step: Word): a step from a root towards an expression in its template.
+%! fills(Expr, Slot: Member): the expression that stands there.
+%! calls(Expr, Function): a call.
+%! selection(Expr): an `a.f`.
+%! loop(Expr): a macro that may never evaluate its body.
+%! from_cluster(Expr): the cluster may set or change something that the value depends on.
+%! dead_end(Expr, Lookup: Expr): labels or annotations will come, but not the one that is looked up in them.
+%! avoidable(Expr): the cluster may yet make it unnecessary.
+%! may_end(Wait: Word): the cluster may end the wait for `object(Root)` to exist, or for `value(Expr)` to be there or become true.
+%! steered(Subject: Word): it turns on the cluster whether `object(Root)` is rendered, or `value(Expr)` counts, so a fault there is not certain.
