@@ -49,12 +49,13 @@ def test_config_and_isolated():
 
 def test_flags_replace_add_to_or_undo_the_file():
     text = 'flux = true\nselect = ["hazard"]\nignore = ["a", "b"]\nschemas = ["x"]\n'
-    write({"kro-logic.toml": text + "feature-gates = { A = true, B = true }"})
-    flags = "--no-flux --select a,lint --ignore c --schemas y --feature-gates A=false,C=true"
+    write({"kro-logic.toml": text + "feature-gates = { DeletionPolicy = true, GraphKind = true }"})
+    flags = "--no-flux --select a,lint --ignore c --schemas y"
+    flags += " --feature-gates DeletionPolicy=false,CELOmitFunction=true"
     assert settings(*flags.split()).options == Options(
         in_project=True,
         schemas=("x", "y"),
-        feature_gates=("B", "C"),
+        feature_gates=("GraphKind", "CELOmitFunction"),
         select=("a", "lint"),
         ignore=("b", "c"),
     )
