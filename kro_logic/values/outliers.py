@@ -9,7 +9,7 @@ from itertools import chain, count, islice
 
 from kro_logic.base.json_data import Json
 from kro_logic.base.schema import RULES, Schema, ValidationRule, as_schema, keywords
-from kro_logic.schema.admission.constraints import as_compared
+from kro_logic.schema.admission.keywords import as_compared
 from kro_logic.values.examples import NoExample, completed, example_values
 from kro_logic.values.texts import troublesome
 

@@ -26,7 +26,15 @@ Definition: TypeAlias = Mapping[str, Any]  # as written; a test holds each to th
 KEY, OLD_ROOT = "key", "oldRoot"
 UNPARSED = "FieldValueInvalid"  # the reason of a rule that an error breaks too
 
-_SCHEMA_KEYWORDS = ("enum", "minimum", "maximum", "maxLength", "maxItems", "maxProperties")
+_SCHEMA_KEYWORDS = (
+    "enum",
+    "minimum",
+    "maximum",
+    "maxLength",
+    "minItems",
+    "maxItems",
+    "maxProperties",
+)
 _COUNTS = {"one": (1, 1), "atMostOne": (0, 1), "some": (1, None)}
 _ZEROS: dict[str, Json] = {"string": "", "integer": 0, "boolean": False, "object": {}, "array": []}
 
@@ -55,10 +63,10 @@ class Demands:
         self.drops_zero = False
         self.is_quantity = False
         self.unsettled = ""  # what goes wrong if it is written empty
-        self.is_refused_again = False  # if it is written empty in an update
+        self.refused_again = ""  # CEL for when that is so, if what goes wrong is a refusal
         self.defaults: dict[str, Json] = {}
-        # By field, CEL for: its value if absent; its value always; whether an update removes
-        # it; whether the cluster supplies it.
+        # By field, CEL for: its value if absent; its value always; whether it is removed;
+        # whether the cluster supplies it.
         self.derived: dict[str, str] = {}
         self.rewritten: dict[str, str] = {}
         self.cleared: dict[str, str] = {}
@@ -87,7 +95,9 @@ def enforced(kind: KindSchema) -> Schema:
     if key not in _kinds:
         names = (f"{kind.api_version}/{kind.kind}", kind.kind, "Object")
         name = next(name for name in names if name in definition_texts())
-        _kinds[key] = _overlaid(kind.schema, [name], (kind.kind,), 0, {"root": 0, OLD_ROOT: 0})
+        _kinds[key] = _overlaid(
+            kind.schema, [name], _Way((kind.kind,), 0, {"root": 0, OLD_ROOT: 0})
+        )
         _kinds[key][EMBEDDED] = True
     return _kinds[key]
 
@@ -150,19 +160,21 @@ def _ambiguous() -> frozenset[str]:
     return frozenset(end.rpartition(".")[2] for end in _zero_table() if "." in end)
 
 
-class _Members(dict[str, Schema]):
-    """A mapping's declared fields, each overlaid when it is first read."""
+class _Way(NamedTuple):
+    """What a place has from those above it."""
 
-    def __init__(
-        self,
-        published: dict[str, Schema],
-        parts: list[Definition],
-        names: tuple[str, ...],
-        depth: int,
-        scope: dict[str, int],
-    ) -> None:
+    names: tuple[str, ...]  # the kind and the fields
+    depth: int  # the length of its path, which also counts items and keys
+    scope: dict[str, int]
+    unsettled: str = ""
+
+
+class _Members(dict[str, Schema]):
+    """A mapping's declared fields, each overlaid when it is first read by `[]`."""
+
+    def __init__(self, published: dict[str, Schema], parts: list[Definition], way: _Way) -> None:
         super().__init__(published)
-        self._names, self._depth, self._scope = names, depth, scope
+        self._way = way
         self._written: dict[str, list[str | Definition]] = {}
         for part in parts:
             for key, below in part.items():
@@ -172,27 +184,20 @@ class _Members(dict[str, Schema]):
     def __getitem__(self, name: str) -> Schema:
         member = super().__getitem__(name)
         if not isinstance(member, _Enforced):
-            names = (*self._names, name)
-            member = self[name] = _overlaid(
-                member, self._written.get(name, []), names, self._depth + 1, self._scope
-            )
+            way = self._way._replace(names=(*self._way.names, name))
+            member = self[name] = _overlaid(member, self._written.get(name, []), way)
             if demands := demands_of(member):
-                is_struct = "properties" in member
-                demands.drops_zero = not is_struct and _fate_of_zero(names) == "dropped"
+                is_kept = "properties" in member or "minItems" in member
+                demands.drops_zero = not is_kept and _fate_of_zero(way.names) == "dropped"
         return member
 
 
-def _overlaid(
-    published: Schema,
-    written: list[str | Definition],
-    names: tuple[str, ...],
-    depth: int,
-    scope: dict[str, int],
-) -> Schema:
-    """`names` are the kind and the fields on the way here; `depth` also counts items and keys."""
+def _overlaid(published: Schema, written: list[str | Definition], way: _Way) -> Schema:
+    names, depth = way.names, way.depth
     parts = [part for each in written for part in _parts(each)]
     node = _Enforced(published)
-    demands = node.demands = Demands(scope | {p["name"]: depth for p in parts if "name" in p})
+    demands = node.demands = Demands(way.scope | {p["name"]: depth for p in parts if "name" in p})
+    demands.unsettled = way.unsettled
     demands.is_quantity = is_quantity(published)
     properties = published.get("properties", {})
     required = list(published.get("required", ()))
@@ -213,12 +218,13 @@ def _overlaid(
         _add(demands, part, properties)
     if properties:
         node["required"] = [name for name in required if not demands.defaults.get(name)]
-        below = demands.scope | {"parent": depth}
-        node["properties"] = _Members(properties, parts, names, depth, below)
+        below = _Way(names, depth + 1, demands.scope | {"parent": depth}, demands.unsettled)
+        node["properties"] = _Members(properties, parts, below)
     elif each := published.get("items") or map_values(published):
         keyword = "items" if "items" in published else "additionalProperties"
         inner = [part["each"] for part in parts if "each" in part]
-        node[keyword] = _overlaid(each, inner, names, depth + 1, demands.scope | {KEY: depth})
+        below = _Way(names, depth + 1, demands.scope | {KEY: depth}, demands.unsettled)
+        node[keyword] = _overlaid(each, inner, below)
     return as_schema(node)
 
 
@@ -231,7 +237,7 @@ def _add(demands: Demands, part: Definition, properties: Mapping[str, Schema]) -
         elif key in _COUNTS:
             demands.choices.append(Choice(tuple(value), *_COUNTS[key]))
         elif key == "syntax":
-            demands.syntax = syntax_named(value)
+            demands.syntax = value and syntax_named(value)
         elif key == "keys":
             demands.key_syntax = syntax_named(value)
         elif key == "reportedAs":
@@ -249,7 +255,7 @@ def _add(demands: Demands, part: Definition, properties: Mapping[str, Schema]) -
         elif key == "unsettled":
             demands.unsettled = value
         elif key == "refusedAgain":
-            demands.is_refused_again = value
+            demands.refused_again = value
         elif key == "assigned":
             demands.assigned |= value
         elif key in ("defaults", "derived", "rewritten", "cleared"):

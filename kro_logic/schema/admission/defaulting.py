@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from kro_logic.base.json_data import Json
 from kro_logic.base.json_paths import Path
 from kro_logic.base.schema import Schema
 from kro_logic.cel.values import EvalError
-from kro_logic.schema.admission.built_in import OLD_ROOT, Demands, demands_of, zero_of
+from kro_logic.schema.admission.built_in import Demands, demands_of, zero_of
 from kro_logic.schema.admission.go_types import stored_quantity
+from kro_logic.schema.admission.updates import unknown_paths
 from kro_logic.schema.admission.validation_rules import compiled_rule
 from kro_logic.schema.admission.violations import TRANSITION, UNKNOWN, Violation
 
@@ -59,6 +60,8 @@ class Decoder:
         if not isinstance(items, dict):
             return value
         at = (*at, "items")
+        if self._built_in and (keys := schema.get("x-kubernetes-list-map-keys")):
+            self.unknown += _keyless(value, keys, items, path)
         return [
             self.decode(self._or_default(item, items, True), items, (*path, index), at, keep)
             for index, item in enumerate(value)
@@ -116,8 +119,14 @@ class Decoder:
         demands = demands_of(schema)
         if not (demands and demands.drops_zero and type(given) is type(zero_of(schema))):
             return False
-        if demands.unsettled:
-            keyword = TRANSITION if demands.is_refused_again else "unsettled"
+        when = demands.refused_again
+        is_collection = isinstance(given, dict | list)
+        if (
+            demands.unsettled
+            and is_collection
+            and (not when or self._computed(when, {}, path, False) is True)
+        ):
+            keyword = TRANSITION if when else "unsettled"
             self.unsettled.append(Violation(path, (), keyword, demands.unsettled))
         return True
 
@@ -141,17 +150,19 @@ class Decoder:
         for name, default in demands.defaults.items():
             if name not in result and default is not None:
                 put(name, default)
-        for name, text in demands.cleared.items() if self._whole.get(OLD_ROOT) else ():
-            if name in result and (clears := self._computed(text, result, path, name)):
-                result[name] = clears
-                if clears is True:
+        for name, text in demands.cleared.items():
+            if name in result:
+                clears = self._computed(text, result, (*path, name), False)
+                if clears is UNKNOWN:
+                    result[name] = UNKNOWN
+                elif clears:
                     del result[name]
         for name, text in demands.derived.items():
-            value = None if name in result else self._computed(text, result, path, name)
+            value = None if name in result else self._computed(text, result, (*path, name), None)
             if value is not None:
                 put(name, value)
         for name, text in demands.rewritten.items():
-            value = self._computed(text, result, path, name)
+            value = self._computed(text, result, (*path, name), result.get(name))
             if value is None:
                 result.pop(name, None)
             elif name == "metadata" or value is result.get(name):
@@ -159,19 +170,23 @@ class Decoder:
             else:
                 put(name, value)
 
-    def _computed(self, text: str, holder: dict[str, object], path: Path, name: str) -> object:
-        """A field stays as it is if what it is computed from is faulty."""
+    def _computed(self, text: str, holder: object, path: Path, if_faulty: object) -> object:
         compiled = compiled_rule(text)
         assert compiled
-        self.computed.append((*path, name))
+        self.computed.append(path)
         try:
-            return _plain(compiled.run({**self._whole, "self": holder}))
+            value = _plain(compiled.run({**self._whole, "self": holder}))
         except EvalError:
-            read = compiled.reached(self.sources, {"self": path, "root": ()})
-            if origins := [origin for each, _ in read for origin in self.sources[each]]:
-                self.sources[*path, name] = tuple(dict.fromkeys(origins))
-                return UNKNOWN
-            return holder.get(name)
+            value = UNKNOWN
+        unknown = [each for each in unknown_paths(value, path) if each not in self.sources]
+        if not unknown:
+            return value
+        read = compiled.reached(self.sources, {"self": path[:-1], "root": ()})
+        origins = tuple(origin for each, _ in read for origin in self.sources[each])
+        if not origins:
+            return if_faulty
+        self.sources |= dict.fromkeys(unknown, origins)
+        return value
 
     def _or_default(self, value: object, schema: Schema, is_element: bool) -> object:
         if value is not None or not self._fill or schema.get("nullable"):
@@ -184,6 +199,19 @@ class Decoder:
         default = schema.get("default")
         # Built-in schemas publish Go's zero values as defaults, which mean "not set".
         return (default or None) if self._built_in else default
+
+
+def _keyless(
+    items: list[object], keys: list[str], schema: Schema, path: Path
+) -> Iterator[Violation]:
+    """A server-side apply must tell the items of a keyed list apart."""
+    for index, item in enumerate(items):
+        if item is None:
+            yield Violation((*path, index), (), "type", "must be a mapping, not null")
+        elif isinstance(item, dict) and not any(
+            key in item or "default" in schema["properties"][key] for key in keys
+        ):
+            yield Violation((*path, index, keys[0]), (), "required", "is required")
 
 
 def _scalar(value: object, schema: Schema, at: Path) -> object:

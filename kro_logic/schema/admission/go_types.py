@@ -35,13 +35,11 @@ def decoding_problem(value: object, schema: Schema) -> str | None:
     return None
 
 
-@lru_cache(maxsize=1024)
-def stored_quantity(written: str, in_thousandths: bool) -> str:
-    """The shortest form with the same sort of suffix. Text that is no quantity stays as it is."""
-    text = written.strip()
+def in_billionths(text: str) -> int | None:
+    """A quantity's value, rounded away from zero. None for other text, and for the absurd."""
     match = re.fullmatch(QUANTITY, text)
     if not (text and match) or len(text) > _LONGEST_REWRITTEN:
-        return written
+        return None
     suffix = match[2] or ""
     whole, _, fraction = text.removesuffix(suffix).lstrip("+-").partition(".")
     digits, exponent = int(f"0{whole}{fraction}"), 9 - len(fraction)
@@ -52,12 +50,20 @@ def stored_quantity(written: str, in_thousandths: bool) -> str:
     elif abs(int(suffix[1:])) <= _LONGEST_REWRITTEN:
         exponent += int(suffix[1:])
     else:
-        return text
+        return None
+    size: int = -(-digits * 10 ** max(exponent, 0) // 10 ** max(-exponent, 0))
+    return -size if text.startswith("-") else size
+
+
+@lru_cache(maxsize=1024)
+def stored_quantity(written: str, in_thousandths: bool) -> str:
+    """The shortest form with the same sort of suffix. Text that is no quantity stays as it is."""
+    value = in_billionths(written.strip())
+    if not value:
+        return written if value is None else "0"
     unit = 10**6 if in_thousandths else 1
-    nanos = -(-digits * 10 ** max(exponent, 0) // (10 ** max(-exponent, 0) * unit)) * unit
-    if not nanos:
-        return "0"
-    sign = "-" * text.startswith("-")
+    nanos, sign = -(-abs(value) // unit) * unit, "-" * (value < 0)
+    suffix = written.strip().lstrip("+-.0123456789")
     if suffix.endswith("i") and nanos % _NANO == 0 and nanos >= 1024 * _NANO:
         count, step = _reduced(nanos // _NANO, 1024, len(_BINARY) - 1)
         return f"{sign}{count}{_BINARY[step]}"

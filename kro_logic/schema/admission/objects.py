@@ -65,6 +65,9 @@ def examine(
         built_in=kind.built_in, root=stored, old_root=former, sources=decoder.sources
     )
     validator.check(stored, schema, old=former)
+    for name in ("annotations", "finalizers") if kind.built_in else ():
+        if given := value_at(stored, path := ("metadata", name)):
+            validator.check(given, schema["properties"]["metadata"]["properties"][name], path)
     if kind.name_schemas:
         limits: Schema = {"properties": kind.name_schemas}
         validator.check(stored["metadata"], limits, ("metadata",), ("properties", "metadata"))
@@ -78,7 +81,10 @@ def examine(
     elif len(found) > 1:
         found = _causes(found, data, decoder.computed)
     in_metadata = unknown_paths(data.get("metadata"), ("metadata",))
-    conditions = [Condition(path, "schema", (path,), {}) for path in in_metadata]
+    seen = {each.path for each in validator.open if each.keyword == "schema"}
+    conditions = [
+        Condition(path, "schema", (path,), {}) for path in in_metadata if path not in seen
+    ]
     for each in validator.open:
         reads = tuple(where_written(path, data) for path in each.reads)
         conditions.append(each._replace(path=where_written(each.path, data), reads=reads))

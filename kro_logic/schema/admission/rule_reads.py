@@ -9,7 +9,8 @@ from kro_logic.base.json_paths import Path
 from kro_logic.cel.syntax import Expr
 
 _Place = tuple[str, tuple[str | None, ...]]
-_KEEP_ITEMS = ("filter", "sortBy")
+_Bound = Mapping[str, list[_Place]]
+_PASS_ON = ("orValue", "or", "value", "_+_")
 
 
 class Read(NamedTuple):
@@ -19,50 +20,47 @@ class Read(NamedTuple):
 
     def reaches(self, below: Path) -> bool:
         """Whether the value at this path below the variable can change what is read."""
-        pairs = zip(self.steps, below, strict=False)
-        is_on_the_way = all(own is None or own == step for own, step in pairs)
-        return is_on_the_way and (self.is_whole or len(below) <= len(self.steps))
+        if len(below) > len(self.steps) and not self.is_whole:
+            return False
+        return all(own in (None, step) for own, step in zip(self.steps, below, strict=False))
 
 
-def reads_of(tree: Expr) -> frozenset[Read]:
-    found: set[Read] = set()
+def reads_of(tree: Expr) -> list[Read]:
+    found: list[Read] = []
 
-    def read(node: Expr, bound: Mapping[str, _Place | None], is_whole: bool = True) -> None:
-        if at := place(node, bound):
-            found.add(Read(*at, is_whole))
+    def read(node: Expr, bound: _Bound, is_whole: bool = True) -> None:
+        found.extend(Read(*place, is_whole) for place in places(node, bound))
 
-    def place(node: Expr, bound: Mapping[str, _Place | None]) -> _Place | None:
-        """Where the node's value stands, if it is only selected. All else in it is read."""
+    def places(node: Expr, bound: _Bound) -> list[_Place]:
+        """Where the node's value may stand, if it is only passed on. All else in it is read."""
         kind, name, args = node.kind, node.name, node.args
         if kind == "ident":
-            return bound.get(name, (name, ()))
+            return bound.get(name, [(name, ())])
         if kind in ("select", "optional_select", "has") or name in ("_[_]", "_[?_]"):
             step: str | None = name
             if kind == "call":
                 read(args[1], bound)
-                is_name = args[1].kind == "literal" and isinstance(args[1].value, str)
-                step = args[1].value if is_name else None
-            base = place(args[0], bound)
-            at = base and (base[0], (*base[1], step))
-            if at and kind == "has":
-                found.add(Read(*at, False))
-            return None if kind == "has" else at
-        if (kind, name) == ("method", "orValue"):
-            read(args[1], bound)
-            return place(args[0], bound)
+                key = args[1].value
+                step = key if args[1].kind == "literal" and isinstance(key, str) else None
+            below = [(start, (*steps, step)) for start, steps in places(args[0], bound)]
+            if kind != "has":
+                return below
+            found.extend(Read(*place, False) for place in below)
+            return []
         if kind == "macro":
-            source = place(args[0], bound)
-            if source:
-                found.add(Read(*source, name in _KEEP_ITEMS))
-                if name not in ("cel.bind", "optMap", "optFlatMap"):
-                    source = source[0], (*source[1], None)
-            inner = {**bound, **dict.fromkeys(node.value), node.value[-1]: source}
+            whole = parts = places(args[0], bound)
+            if name != "cel.bind":
+                parts = [(start, (*steps, None)) for start, steps in whole]
+            inner = {**bound, **{each: [] for each in node.value}, node.value[-1]: parts}
             for body in args[1:]:
                 read(body, inner)
-            return None
+            found.extend(Read(*place, name == "sortBy") for place in whole)
+            return whole if name == "filter" else []
+        if kind in ("call", "method") and name in _PASS_ON:
+            return [place for arg in args for place in places(arg, bound)]
         for arg in args:
             read(arg, bound, is_whole=name not in ("size", "hasValue"))
-        return None
+        return []
 
     read(tree, {})
-    return frozenset(found)
+    return list(dict.fromkeys(found))

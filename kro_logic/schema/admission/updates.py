@@ -6,6 +6,8 @@ from collections.abc import Iterator
 
 from kro_logic.base.json_paths import Path
 from kro_logic.base.schema import Schema, map_values
+from kro_logic.schema.admission.built_in import is_quantity
+from kro_logic.schema.admission.go_types import in_billionths
 from kro_logic.schema.admission.violations import UNKNOWN
 
 
@@ -35,30 +37,44 @@ def applied_over(new: object, applied: object, stored: object, schema: Schema) -
             )
             for item in new
         ]
-    is_atomic = schema.get("x-kubernetes-map-type") == "atomic"
-    if is_atomic or not (isinstance(new, dict) and isinstance(stored, dict)):
+    if _is_atomic(schema) or not (isinstance(new, dict) and isinstance(stored, dict)):
         return new
     applied = applied if isinstance(applied, dict) else {}
-    properties = schema.get("properties", {})
-    result = {name: kept for name, kept in stored.items() if name not in applied}
+    result = {
+        name: kept
+        for name, kept in stored.items()
+        if name not in applied and not list(unknown_paths(kept))
+    }
     for name, given in new.items():
-        member = properties[name] if name in properties else map_values(schema) or {}
+        member = _member(schema, name)
         result[name] = applied_over(given, applied.get(name), stored.get(name), member)
+        if given == result[name] == {} and applied.get(name) and not _is_atomic(member):
+            del result[name]  # a mapping goes with its last member
     return result
 
 
-def differences(new: object, old: object, path: Path) -> Iterator[Path]:
-    """Where two values are known to differ."""
+def differences(new: object, old: object, schema: Schema, path: Path = ()) -> Iterator[Path]:
+    """Where two stored values are known to differ. Quantities count by their size."""
     if new is UNKNOWN or old is UNKNOWN or new == old:
         return
     if isinstance(new, dict) and isinstance(old, dict):
         for name in new | old:
-            yield from differences(new.get(name), old.get(name), (*path, name))
+            below = _member(schema, name)
+            yield from differences(new.get(name), old.get(name), below, (*path, name))
     elif isinstance(new, list) and isinstance(old, list) and len(new) == len(old):
-        for index, pair in enumerate(zip(new, old, strict=True)):
-            yield from differences(*pair, (*path, index))
-    else:
+        for index, (item, former) in enumerate(zip(new, old, strict=True)):
+            yield from differences(item, former, schema.get("items", {}), (*path, index))
+    elif not (is_quantity(schema) and in_billionths(str(new)) == in_billionths(str(old))):
         yield path
+
+
+def _is_atomic(schema: Schema) -> bool:
+    return schema.get("x-kubernetes-map-type") == "atomic"
+
+
+def _member(schema: Schema, name: str) -> Schema:
+    properties = schema.get("properties", {})
+    return properties[name] if name in properties else map_values(schema) or {}
 
 
 def unknown_paths(value: object, path: Path = ()) -> Iterator[Path]:

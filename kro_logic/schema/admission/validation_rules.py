@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property, lru_cache
 
 from kro_logic.base.json_paths import Path
@@ -26,20 +26,27 @@ class CompiledRule:
         self.is_transition = "oldSelf" in self.names
 
     @cached_property
-    def reads(self) -> frozenset[Read]:
-        return reads_of(self._tree)
+    def _reads(self) -> dict[tuple[object, ...], list[Read]]:
+        """By variable and first step."""
+        reads: dict[tuple[object, ...], list[Read]] = {}
+        for read in reads_of(self._tree):
+            reads.setdefault((read.variable, *read.steps[:1]), []).append(read)
+        return reads
 
     def reached(
-        self, paths: Iterable[Path], places: Mapping[str, Path]
+        self, paths: Collection[Path], places: Mapping[str, Path]
     ) -> Iterator[tuple[Path, bool]]:
         """Each of the paths that it reads, and whether only as part of a larger value."""
-        for path in paths:
-            for read in self.reads:
-                start = places.get(read.variable)
-                if start is not None and path[: len(start)] == start:
-                    below = path[len(start) :]
-                    if read.reaches(below):
-                        yield path, len(below) > len(read.steps)
+        reads = self._reads
+        for name in sorted(self.names.intersection(places)):
+            start = places[name]
+            depth, anywhere = len(start), reads.get((name,), []) + reads.get((name, None), [])
+            for path in paths:
+                if path[:depth] == start:
+                    below = path[depth:]
+                    for read in anywhere + reads.get((name, *below[:1]), []):
+                        if read.reaches(below):
+                            yield path, len(below) > len(read.steps)
 
 
 @lru_cache(maxsize=4096)

@@ -1,10 +1,20 @@
 # Definitions that several kinds share. docs/admission.md describes the keys.
 Object:
+  .metadata: {.finalizers: {each: Finalizer}}
+Finalizer:
   rules:
-    .metadata.finalizers must each have a domain, as in `example.com/cleanup`:
-      "!has(self.metadata.finalizers) || self.metadata.finalizers.all(each,
-      each.contains('/') || each in ['kubernetes', 'orphan', 'foregroundDeletion'])"
+    must have a domain, as in `example.com/cleanup`:
+      "self.contains('/') || self in ['kubernetes', 'orphan', 'foregroundDeletion']"
 Plain: {}  # a kind whose finalizers need no domain
+
+# The server compares these before it drops what is empty, and so finds a change each time.
+Restless:
+  unsettled: is empty, which the server drops and yet counts as a change, so that kro applies the
+    object again without end
+# The same comparison, of what cannot change.
+RefusedIfEmpty:
+  unsettled: is empty, which the server drops and yet counts as a change, so that it refuses the
+    next apply
 
 Count: {minimum: 0}
 Positive: {minimum: 1}

@@ -6,14 +6,9 @@ Namespace:
       .merge({'kubernetes.io/metadata.name': self.metadata.name})}) : self.metadata"
   .spec:
     rewritten:
-      finalizers: "cel.bind(given, self.?finalizers.orValue([]),
+      finalizers: "cel.bind(given, oldRoot.?spec.finalizers.or(self.?finalizers).orValue([]),
         'kubernetes' in given ? given : given + ['kubernetes'])"
-    .finalizers:
-      each:
-        is: QualifiedName
-        rules:
-          must have a domain, as in `example.com/cleanup`:
-            "self.contains('/') || self in ['kubernetes', 'orphan', 'foregroundDeletion']"
+    .finalizers: {each: QualifiedName Finalizer}
 
 ConfigMap:
   is: Object
@@ -21,12 +16,14 @@ ConfigMap:
     oldSelf.?immutable.orValue(false): [immutable, data, binaryData]
   .data .binaryData: DataKeys
   .binaryData:
+    is: RefusedIfEmpty
+    refusedAgain: root.?immutable.orValue(false)
     each:
       rules:
         is also a key of `data`: "!parent.?data[?key].hasValue()"
   rules:
     .data must hold at most 1 MiB, with `binaryData`:
-      "self.?data.orValue({}).transformList(name, text, size(text)).sum()
+      "self.?data.orValue({}).transformList(name, text, size(bytes(text))).sum()
       + self.?binaryData.orValue({}).transformList(name, text, size(text) * 3 / 4 - 2).sum() <= 1048576"
 
 Secret:
@@ -36,7 +33,8 @@ Secret:
   immutableIf:
     oldSelf.?immutable.orValue(false): [immutable, data]
   .data:
-    is: DataKeys
+    is: DataKeys RefusedIfEmpty
+    refusedAgain: root.?immutable.orValue(false)
     each:
       parses:
         must be a JSON object in a Secret of this type:
@@ -113,8 +111,8 @@ LimitRangeItem:
         must be from 1 to `max` divided by `min`:
           "cel.bind(ratio, quantity(self).asApproximateFloat(), ratio >= 1.0
           && (!parent.?min[?key].hasValue() || !parent.?max[?key].hasValue()
-          || ratio * quantity(parent.min[key]).asApproximateFloat()
-          <= quantity(parent.max[key]).asApproximateFloat() * 1.000000001))"
+          || ratio <= quantity(parent.max[key]).asApproximateFloat()
+          / quantity(parent.min[key]).asApproximateFloat() * 1.000000001))"
 
 ResourceQuota:
   is: Object

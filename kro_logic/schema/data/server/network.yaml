@@ -2,17 +2,16 @@
 Service:
   is: Object
   .spec: ServiceSpec
+  .metadata: {.annotations: {each: ServiceAnnotation}}
+ServiceAnnotation:
   rules:
-    .metadata.annotations must give both annotations for topology the same value:
-      "!has(self.metadata.annotations) || cel.bind(given, self.metadata.annotations,
-      !given[?'service.kubernetes.io/topology-mode'].hasValue()
-      || given[?'service.kubernetes.io/topology-aware-hints'].orValue(null)
-      in [null, given['service.kubernetes.io/topology-mode']])"
-    .metadata.annotations can list source ranges only for a `LoadBalancer`, and as CIDRs:
-      "!has(self.metadata.annotations) || has(self.spec.loadBalancerSourceRanges) || cel.bind(ranges,
-      self.metadata.annotations[?'service.beta.kubernetes.io/load-balancer-source-ranges'],
-      !ranges.hasValue() || self.spec.type == 'LoadBalancer' && (ranges.value().trim() == ''
-      || ranges.value().split(',').all(each, isCIDR(each.trim()))))"
+    must be the same as the annotation `service.kubernetes.io/topology-aware-hints`:
+      "key != 'service.kubernetes.io/topology-mode'
+      || parent.annotations[?'service.kubernetes.io/topology-aware-hints'].orValue(self) == self"
+    must be CIDRs joined by commas, on a `LoadBalancer`:
+      "key != 'service.beta.kubernetes.io/load-balancer-source-ranges'
+      || has(root.spec.loadBalancerSourceRanges) || root.spec.type == 'LoadBalancer'
+      && (self.trim() == '' || self.split(',').all(each, isCIDR(each.trim())))"
 
 OnlyForLoadBalancer:
   rules:
@@ -26,25 +25,24 @@ ServiceSpec:
   defaults: {type: ClusterIP, sessionAffinity: None}
   # A change of type takes with it what the new type has no use for, unless that changes too.
   cleared:
-    clusterIP: "self.type == 'ExternalName' && self.?clusterIP == oldRoot.spec.?clusterIP"
-    clusterIPs: "self.?clusterIPs == oldRoot.spec.?clusterIPs
-      && (self.type == 'ExternalName' || self.?clusterIP != oldRoot.spec.?clusterIP)"
-    ipFamilies: "self.type == 'ExternalName' && self.?ipFamilies == oldRoot.spec.?ipFamilies"
-    ipFamilyPolicy: "self.type == 'ExternalName' && self.?ipFamilyPolicy == oldRoot.spec.?ipFamilyPolicy"
+    clusterIP: "self.type == 'ExternalName' && self.?clusterIP == oldRoot.?spec.clusterIP"
+    clusterIPs: "self.?clusterIPs == oldRoot.?spec.clusterIPs
+      && (self.type == 'ExternalName' || self.?clusterIP != oldRoot.?spec.clusterIP)"
+    ipFamilies: "self.type == 'ExternalName' && self.?ipFamilies == oldRoot.?spec.ipFamilies"
+    ipFamilyPolicy: "self.type == 'ExternalName' && self.?ipFamilyPolicy == oldRoot.?spec.ipFamilyPolicy"
     externalTrafficPolicy: "!(self.type in ['NodePort', 'LoadBalancer'] || has(self.externalIPs))
-      && self.?externalTrafficPolicy == oldRoot.spec.?externalTrafficPolicy"
+      && self.?externalTrafficPolicy == oldRoot.?spec.externalTrafficPolicy"
     allocateLoadBalancerNodePorts: "self.type != 'LoadBalancer'
-      && self.?allocateLoadBalancerNodePorts == oldRoot.spec.?allocateLoadBalancerNodePorts"
+      && self.?allocateLoadBalancerNodePorts == oldRoot.?spec.allocateLoadBalancerNodePorts"
     loadBalancerClass: "self.type != 'LoadBalancer'
-      && self.?loadBalancerClass == oldRoot.spec.?loadBalancerClass"
-    healthCheckNodePort: "self.?healthCheckNodePort == oldRoot.spec.?healthCheckNodePort
+      && self.?loadBalancerClass == oldRoot.?spec.loadBalancerClass"
+    healthCheckNodePort: "self.?healthCheckNodePort == oldRoot.?spec.healthCheckNodePort
       && (self.type != 'LoadBalancer' || self.?externalTrafficPolicy.orValue('') != 'Local')"
   derived:
     externalTrafficPolicy: "self.type in ['NodePort', 'LoadBalancer']
       || self.type == 'ClusterIP' && has(self.externalIPs) ? 'Cluster' : null"
     allocateLoadBalancerNodePorts: "self.type == 'LoadBalancer' ? true : null"
-    clusterIP: "oldRoot == null || self.type == 'ExternalName' ? null
-      : oldRoot.spec.?clusterIP.orValue(null)"
+    clusterIP: "self.type == 'ExternalName' ? null : oldRoot.?spec.clusterIP.orValue(null)"
     clusterIPs: "has(self.clusterIP) ? [self.clusterIP] : null"
   rewritten:
     internalTrafficPolicy:
@@ -97,14 +95,18 @@ ServiceSpec:
         || self[index] == 'IPv' + string(ip(address).family()))"
       cannot change its first family:
         "self[0] == oldSelf[0] || parent.?clusterIP.orValue('') == 'None' && !has(parent.selector)"
-  .ipFamilyPolicy: NotForExternalName
+  .ipFamilyPolicy:
+    is: NotForExternalName
+    rules:
+      cannot be `SingleStack` with two `clusterIPs`:
+        "self != 'SingleStack' || size(parent.?clusterIPs.orValue([])) < 2"
   .externalIPs: {each: RoutableIp}
   .externalTrafficPolicy:
     rules:
       needs a `NodePort`, a `LoadBalancer` or `externalIPs`:
         "parent.type in ['NodePort', 'LoadBalancer'] || parent.type == 'ClusterIP' && has(parent.externalIPs)"
   .healthCheckNodePort:
-    is: PortOrUnset
+    is: NodePort
     rules:
       needs a `LoadBalancer` whose `externalTrafficPolicy` is `Local`:
         "parent.type == 'LoadBalancer' && parent.externalTrafficPolicy == 'Local'"
@@ -122,7 +124,7 @@ ServicePort:
   rewritten: {targetPort: "self.targetPort in [0, ''] ? self.port : self.targetPort"}
   cleared:
     nodePort: "root.spec.?type.orValue('ClusterIP') in ['ClusterIP', 'ExternalName']
-      && oldRoot.spec.?ports.orValue([]).exists(was, was.?nodePort == self.?nodePort)"
+      && oldRoot.?spec.ports.orValue([]).exists(was, was.?nodePort == self.?nodePort)"
   assigned:
     nodePort: "!has(self.nodePort) && (root.spec.type == 'NodePort'
       || root.spec.type == 'LoadBalancer' && root.spec.allocateLoadBalancerNodePorts)"
@@ -133,11 +135,14 @@ ServicePort:
   .targetPort: {is: PortOrUnset, syntax: port_name, mayBeEmpty: true}
   .appProtocol: QualifiedName
   .nodePort:
-    is: PortOrUnset
+    is: NodePort
     rules:
       cannot be set when the type is `ClusterIP`: "service.type != 'ClusterIP'"
-      must be from 30000 to 32767, the default range of node ports, not {}:
-        "!(service.type in ['NodePort', 'LoadBalancer']) || self >= 30000 && self <= 32767"
+NodePort:
+  is: PortOrUnset
+  rules:
+    must be from 30000 to 32767, the default range of node ports, not {}:
+      "!(service.type in ['NodePort', 'LoadBalancer']) || self >= 30000 && self <= 32767"
 
 Endpoints:
   is: Object
@@ -170,7 +175,7 @@ EndpointSlice:
     each:
       .hostname: DnsLabel
       .nodeName: Subdomain
-      .hints: {.forZones: {maxItems: 8, unique: [name], each: {.name: LabelValue}}}
+      .hints: {.forZones: {maxItems: 8, unique: [name], each: {optional: [name], .name: LabelValue}}}
       .addresses:
         maxItems: 100
         each:
@@ -240,25 +245,15 @@ IngressClass:
         .namespace must be set if, and only if, the scope is `Namespace`:
           "has(self.namespace) == (self.scope == 'Namespace')"
 
-# The server compares a policy's spec before and after it drops what is empty.
-Rewritten:
-  unsettled: is dropped by the server, which then counts each apply as a change, so that kro applies
-    it again without end
-PolicySelector:
-  is: LabelSelector
-  .matchLabels .matchExpressions: Rewritten
-  .matchExpressions: {each: {.values: Rewritten}}
 NetworkPolicy:
   is: Object
   .spec:
+    is: Restless
     optional: [podSelector]
     derived: {policyTypes: "has(self.egress) ? ['Ingress', 'Egress'] : ['Ingress']"}
-    .podSelector: PolicySelector
-    .policyTypes: {maxItems: 2}
-    .ingress .egress:
-      is: Rewritten
-      each:
-        .ports: {is: Rewritten, each: PolicyPort}
+    .podSelector: LabelSelector
+    .policyTypes: {maxItems: 2, unsettled: ""}
+    .ingress .egress: {each: {.ports: {each: PolicyPort}}}
     .ingress: {each: {.from: PolicyPeers}}
     .egress: {each: {.to: PolicyPeers}}
 PolicyPort:
@@ -270,16 +265,14 @@ PolicyPort:
       needs a `port` that is a number, and no higher:
         "has(parent.port) && type(parent.port) == int && parent.port <= self"
 PolicyPeers:
-  is: Rewritten
   each:
     some: [podSelector, namespaceSelector, ipBlock]
-    .podSelector .namespaceSelector: PolicySelector
+    .podSelector .namespaceSelector: LabelSelector
     .ipBlock:
       rules:
         cannot be set together with a selector: "!has(parent.podSelector) && !has(parent.namespaceSelector)"
       .cidr: {syntax: cidr}
       .except:
-        is: Rewritten
         each:
           syntax: cidr
           rules:

@@ -77,22 +77,22 @@ PodTemplateSpec:
   .spec: PodSpec
 
 PodAnnotations:
+  name: described
+  .metadata: {.annotations: {each: PodAnnotation}}
+PodAnnotation:
   rules:
-    .metadata.annotations must give `controller.kubernetes.io/pod-deletion-cost` a 32-bit integer:
-      "!has(self.metadata.annotations) || cel.bind(cost,
-      self.metadata.annotations[?'controller.kubernetes.io/pod-deletion-cost'].orValue('0'),
-      cost.matches('^(0|-[0-9]{1,10}|[1-9][0-9]{0,9})$') && int(cost) >= -2147483648
-      && int(cost) <= 2147483647)"
-    .metadata.annotations must give each AppArmor annotation a container of the pod and a profile:
-      "!has(self.metadata.annotations) || self.metadata.annotations.all(name,
-      !name.startsWith('container.apparmor.security.beta.kubernetes.io/')
-      || self.metadata.annotations[name].matches('^(|runtime/default|unconfined|localhost/.*)$')
-      && (self.spec.containers + self.spec.?initContainers.orValue([])).exists(c,
-      name.endsWith('/' + c.name)))"
-    .metadata.annotations must give each seccomp annotation a profile:
-      "!has(self.metadata.annotations) || self.metadata.annotations.all(name,
-      !name.contains('seccomp.security.alpha.kubernetes.io/') || self.metadata.annotations[name]
-      .matches('^((runtime|docker)/default|unconfined|localhost/([^/].*)?)$'))"
+    must be a 32-bit integer, with no `+` and no leading zero:
+      "key != 'controller.kubernetes.io/pod-deletion-cost'
+      || self.matches('^(0|-[0-9]{1,10}|[1-9][0-9]{0,9})$')
+      && int(self) >= -2147483648 && int(self) <= 2147483647"
+    must be about a container of the pod, and name an AppArmor profile:
+      "!key.startsWith('container.apparmor.security.beta.kubernetes.io/')
+      || self.matches('^(|runtime/default|unconfined|localhost/.*)$')
+      && (described.spec.containers + described.spec.?initContainers.orValue([]))
+      .exists(c, key.endsWith('/' + c.name))"
+    must name a seccomp profile, such as `runtime/default`:
+      "!key.contains('seccomp.security.alpha.kubernetes.io/')
+      || self.matches('^((runtime|docker)/default|unconfined|localhost/([^/].*)?)$')"
 
 PodSpec:
   name: pod
@@ -147,9 +147,7 @@ NotOnWindows:
 
 MainContainer:
   is: Container
-  .restartPolicy:
-    rules:
-      can be set only on an init container: "false"
+  cleared: {restartPolicy: "true"}
   .ports:
     each:
       .hostPort:
@@ -162,10 +160,10 @@ MainContainer:
 
 InitContainer:
   is: Container
+  cleared: {restartPolicy: "self.restartPolicy != 'Always'"}
   .name:
     rules:
       is also the name of a container: "pod.containers.all(c, c.name != self)"
-  .restartPolicy: {enum: [Always]}
   .lifecycle .livenessProbe .readinessProbe .startupProbe:
     rules:
       needs the `restartPolicy` `Always` on an init container: "has(parent.restartPolicy)"
@@ -178,7 +176,8 @@ Container:
     imagePullPolicy: "(self.image.contains('@') ? self.image.contains(':latest@')
       : self.image.endsWith(':latest')
         || self.image.lastIndexOf(':') <= self.image.lastIndexOf('/'))
-      && self.image == self.image.lowerAscii() ? 'Always' : 'IfNotPresent'"
+      && self.image.matches('^([A-Za-z0-9][-.:A-Za-z0-9]*/)?[a-z0-9][-._/a-z0-9]*([:@].*)?$')
+      ? 'Always' : 'IfNotPresent'"
   .name: DnsLabel
   .ports:
     unique: [name, hostPort protocol hostIP]

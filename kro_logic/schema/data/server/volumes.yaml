@@ -15,7 +15,6 @@ Volume:
   .gitRepo: {.directory: RelativePath}
   .csi: {.driver: DriverName, .nodePublishSecretRef: {required: [name], .name: Subdomain}}
   .cinder .storageos: {.secretRef: {required: [name]}}
-  .image: {required: [reference]}
   .ephemeral:
     required: [volumeClaimTemplate]
     .volumeClaimTemplate:
@@ -150,12 +149,13 @@ PersistentVolumeClaim:
     immutableIf:
       has(oldSelf.storageClassName): [storageClassName]
       has(oldSelf.volumeName): [volumeName]
-    rewritten:
-      dataSource: "has(self.dataSourceRef) ? self.?dataSource.orValue(self.dataSourceRef)
-        : has(self.dataSource) && [self.dataSource.?apiGroup.orValue(''), self.dataSource.kind]
-          in [['', 'PersistentVolumeClaim'], ['snapshot.storage.k8s.io', 'VolumeSnapshot']]
-        ? self.dataSource : null"
-      dataSourceRef: "self.?dataSourceRef.or(self.?dataSource).orValue(null)"
+    cleared:
+      dataSource: "!has(self.dataSourceRef) && !oldRoot.?spec.dataSource.hasValue()
+        && !([self.dataSource.?apiGroup.orValue(''), self.dataSource.?kind.orValue('')]
+        in [['', 'PersistentVolumeClaim'], ['snapshot.storage.k8s.io', 'VolumeSnapshot']])"
+    derived:
+      dataSource: "self.?dataSourceRef.orValue(null)"
+      dataSourceRef: "self.?dataSource.orValue(null)"
     assigned:
       volumeName: "!has(self.volumeName)"
       storageClassName: "!has(self.storageClassName)"
@@ -165,6 +165,8 @@ PersistentVolumeClaim:
         rules:
           .storage can grow, and never shrink:
             "!quantity(self.storage).isLessThan(quantity(oldSelf.storage))"
+          can change only in `storage`:
+            "self.merge({'storage': ''}) == oldSelf.merge({'storage': ''})"
   rules:
     .metadata.annotations cannot change `volume.beta.kubernetes.io/storage-class`:
       "self.metadata.?annotations[?'volume.beta.kubernetes.io/storage-class']
@@ -225,23 +227,24 @@ StorageClass:
   defaults: {reclaimPolicy: Delete, volumeBindingMode: Immediate}
   immutable: [provisioner, parameters, reclaimPolicy, volumeBindingMode]
   .provisioner: {syntax: any_case_qualified_name}
-  .reclaimPolicy: {enum: [Delete, Retain]}
+  .reclaimPolicy: {enum: ["", Delete, Retain]}
   .parameters:
-    is: Parameters
-    unsettled: is stored as absent, so the next apply is refused as a change of the parameters
-    refusedAgain: true
+    is: Parameters RefusedIfEmpty
+    refusedAgain: "true"
   .allowedTopologies:
     unique: [matchLabelExpressions]
     each:
+      required: [matchLabelExpressions]
       .matchLabelExpressions:
         unique: [key]
         each: {.key: QualifiedName, .values: {unique: [""]}}
 VolumeAttributesClass:
   is: Object
   required: [parameters]
+  assigned: {metadata finalizers: "true"}
   immutable: [driverName, parameters]
   .driverName: {syntax: any_case_qualified_name}
-  .parameters: {is: Parameters, each: {syntax: {pattern: (?s).+, must: not be empty}}}
+  .parameters: Parameters
 CSIDriver:
   is: Object
   .spec:
@@ -256,7 +259,6 @@ CSIDriver:
     immutable: [attachRequired, volumeLifecycleModes]
     .fsGroupPolicy: {enum: [ReadWriteOnceWithFSType, File, None]}
     .volumeLifecycleModes: {each: {enum: [Persistent, Ephemeral]}}
-    .nodeAllocatableUpdatePeriodSeconds: {minimum: 10}
     .tokenRequests:
       unique: [audience]
       each: {optional: [audience], .expirationSeconds: {minimum: 600, maximum: 4294967296}}

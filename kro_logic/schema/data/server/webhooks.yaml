@@ -57,9 +57,10 @@ Webhook:
           pattern: (/[a-z0-9]([-a-z0-9.]*[a-z0-9])?)*/?
           must: start with `/`, and have lower-case names as its steps
 ValidatingWebhookConfiguration:
-  .webhooks: {each: Webhook}
+  .webhooks: {is: Restless, each: Webhook}
 MutatingWebhookConfiguration:
   .webhooks:
+    is: Restless
     each:
       is: Webhook
       defaults: {reinvocationPolicy: Never}
@@ -77,7 +78,16 @@ ValidatingAdmissionPolicy:
     defaults: {failurePolicy: Fail}
     .matchConstraints: {is: MatchResources, required: [resourceRules]}
     .matchConditions: MatchConditions
-    .paramKind: {required: [apiVersion, kind]}
+    .paramKind:
+      required: [apiVersion, kind]
+      .apiVersion:
+        syntax:
+          pattern: (([a-z0-9]([-.a-z0-9]*[a-z0-9])?)?/)?[a-z]([-a-z0-9]{0,61}[a-z0-9])?
+          must: be a version such as `v1`, perhaps after a group and `/`
+      .kind:
+        syntax:
+          pattern: (?i)[a-z]([-a-z0-9]{0,61}[a-z0-9])?
+          must: be letters, digits and `-`, and start with a letter
     .variables:
       each:
         .name: {syntax: {pattern: "[_a-zA-Z][_a-zA-Z0-9]*", must: be a CEL identifier}}
@@ -87,7 +97,7 @@ ValidatingAdmissionPolicy:
       each:
         .expression: NotBlank
         .message: {syntax: {pattern: '\s*\S([^\n]*\S)?\s*', must: be one line of text}}
-        .reason: {enum: [Unauthorized, Forbidden, Invalid, RequestEntityTooLarge]}
+        .reason: {enum: [Forbidden, Invalid, RequestEntityTooLarge]}
 ValidatingAdmissionPolicyBinding:
   .spec:
     required: [policyName, validationActions]

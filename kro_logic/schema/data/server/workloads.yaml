@@ -29,7 +29,8 @@ Workload:
   immutable: [selector]
   .selector: {some: [matchLabels, matchExpressions]}
   .template: RunsForever
-  .replicas .minReadySeconds: Count
+  .minReadySeconds: Count
+Replicated: {is: Workload, defaults: {replicas: 1}, .replicas: Count}
 
 Rolling:
   defaults: {type: RollingUpdate}
@@ -43,8 +44,8 @@ Deployment:
   is: Object
   assigned: {metadata annotations deployment.kubernetes.io/revision: "true"}
   .spec:
-    is: Workload
-    defaults: {replicas: 1, revisionHistoryLimit: 10, progressDeadlineSeconds: 600}
+    is: Replicated
+    defaults: {revisionHistoryLimit: 10, progressDeadlineSeconds: 600}
     .revisionHistoryLimit: Count
     .progressDeadlineSeconds:
       rules:
@@ -61,7 +62,7 @@ Deployment:
 
 ReplicaSet:
   is: Object
-  .spec: {is: Workload, defaults: {replicas: 1}}
+  .spec: Replicated
 
 ReplicationController:
   is: Object
@@ -93,15 +94,15 @@ DaemonSet:
 StatefulSet:
   is: Object
   .spec:
-    is: Workload
+    is: Replicated
     optional: [serviceName]
     defaults:
-      replicas: 1
       revisionHistoryLimit: 10
       podManagementPolicy: OrderedReady
       persistentVolumeClaimRetentionPolicy: {}
     immutable: [serviceName, podManagementPolicy, volumeClaimTemplates]
     .serviceName: {is: DnsLabel, mayBeEmpty: true}
+    .template: {.spec: {.hostname .subdomain: {syntax: null}}}  # the controller sets them
     .ordinals: {.start: Count}
     .persistentVolumeClaimRetentionPolicy:
       defaults: {whenDeleted: Retain, whenScaled: Retain}
@@ -110,7 +111,11 @@ StatefulSet:
       derived:
         rollingUpdate: "has(self.type) ? null : {}"
         type: "'RollingUpdate'"
-      .rollingUpdate: {is: OnlyWhenRolling, defaults: {partition: 0}, .partition: Count}
+      .rollingUpdate:
+        is: OnlyWhenRolling
+        defaults: {partition: 0}
+        cleared: {maxUnavailable: "true"}
+        .partition: Count
     .volumeClaimTemplates:
       each:
         rewritten:
@@ -184,9 +189,10 @@ PodFailurePolicy:
       .onPodConditions:
         maxItems: 20
         each:
-          defaults: {status: "True"}
+          rewritten: {status: "self.status == '' ? 'True' : self.status"}
+          optional: [status]
           .type: QualifiedName
-          .status: {enum: ["True", "False", Unknown]}
+          .status: {enum: ["", "True", "False", Unknown]}
       .onExitCodes:
         .containerName:
           rules:
@@ -208,7 +214,7 @@ SuccessPolicy:
         rules:
           must not be above `completions`: "self <= job.?completions.orValue(self)"
           must not be above the number of `succeededIndexes`:
-            "parent.?succeededIndexes.orValue('') == '' || self <= parent.succeededIndexes.split(',')
+            "!has(parent.succeededIndexes) || self <= parent.succeededIndexes.findAll('[^,]+')
             .map(span, cel.bind(ends, span.split('-'), int(ends[size(ends) - 1]) - int(ends[0]) + 1))
             .sum()"
       .succeededIndexes:
@@ -347,6 +353,7 @@ ScalingRules:
   .stabilizationWindowSeconds: {minimum: 0, maximum: 3600}
   .selectPolicy: {enum: [Max, Min, Disabled]}
   .policies:
+    minItems: 1
     each:
       .type: {enum: [Pods, Percent]}
       .value: Positive
@@ -376,7 +383,7 @@ Metric:
     .container: DnsLabel
     .name:
       syntax:
-        pattern: cpu|memory|ephemeral-storage|hugepages-.+|.+/.+
+        pattern: cpu|memory|ephemeral-storage|hugepages-.+|[a-z0-9][-.a-z0-9]*/[-\w.]+
         must: be `cpu`, `memory` or another resource of a container
 
 PriorityClass:
@@ -395,4 +402,4 @@ RuntimeClass:
   .overhead: {.podFixed: ComputeResources}
   .scheduling:
     .nodeSelector: Labels
-    .tolerations: {each: Toleration}
+    .tolerations: {unique: [key operator value effect], each: Toleration}
