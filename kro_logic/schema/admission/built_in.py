@@ -89,12 +89,12 @@ _kinds: dict[tuple[str, str, int], Schema] = {}
 
 def enforced(kind: KindSchema) -> Schema:
     """The schema that the server holds objects to. kro itself sees only `kind.schema`."""
-    if not kind.built_in:
+    names = (f"{kind.api_version}/{kind.kind}", kind.kind) if kind.built_in else ()
+    name = next((name for name in names if name in definition_texts()), None)
+    if name is None:
         return {**kind.schema, EMBEDDED: True}
     key = kind.api_version, kind.kind, id(kind.schema)
     if key not in _kinds:
-        names = (f"{kind.api_version}/{kind.kind}", kind.kind, "Object")
-        name = next(name for name in names if name in definition_texts())
         _kinds[key] = _overlaid(
             kind.schema, [name], _Way((kind.kind,), 0, {"root": 0, OLD_ROOT: 0})
         )

@@ -66,8 +66,9 @@ def examine(
     )
     validator.check(stored, schema, old=former)
     for name in ("annotations", "finalizers") if kind.built_in else ():
-        if given := value_at(stored, path := ("metadata", name)):
-            validator.check(given, schema["properties"]["metadata"]["properties"][name], path)
+        if given := value_at(stored, ("metadata", name)):
+            declared = schema["properties"]["metadata"]["properties"][name]
+            validator.check(given, declared, ("metadata", name))
     if kind.name_schemas:
         limits: Schema = {"properties": kind.name_schemas}
         validator.check(stored["metadata"], limits, ("metadata",), ("properties", "metadata"))

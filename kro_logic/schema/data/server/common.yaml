@@ -5,7 +5,6 @@ Finalizer:
   rules:
     must have a domain, as in `example.com/cleanup`:
       "self.contains('/') || self in ['kubernetes', 'orphan', 'foregroundDeletion']"
-Plain: {}  # a kind whose finalizers need no domain
 
 # The server compares these before it drops what is empty, and so finds a change each time.
 Restless:
@@ -64,7 +63,12 @@ FilePath:
 
 TemplateMetadata:
   .labels: {keys: qualified_name, reportedAs: label, each: {is: LabelValue, reportedAs: label}}
-  .annotations: {keys: any_case_qualified_name, reportedAs: label}
+  .annotations:
+    keys: any_case_qualified_name
+    reportedAs: label
+    rules:
+      must hold at most 256 KiB:
+        "self.transformList(name, text, size(name) + size(bytes(text))).sum() <= 262144"
 
 Requirement:
   .values:

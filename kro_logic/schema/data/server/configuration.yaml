@@ -10,6 +10,14 @@ Namespace:
         'kubernetes' in given ? given : given + ['kubernetes'])"
     .finalizers: {each: QualifiedName Finalizer}
 
+ServiceAccount:
+  is: Object
+  .secrets:
+    each:
+      cleared:
+        {apiVersion: "true", kind: "true", namespace: "true", uid: "true", fieldPath: "true",
+        resourceVersion: "true"}
+
 ConfigMap:
   is: Object
   immutableIf:
@@ -84,7 +92,9 @@ LimitRangeItem:
         is not a resource that this type of limit has:
           "key.contains('/') || key.matches(parent.type in ['Container', 'Pod']
           ? '^(cpu|memory|ephemeral-storage|hugepages-.*)$'
-          : '^((requests[.]|limits[.])?(cpu|memory|ephemeral-storage)|(requests[.])?(storage|hugepages-.*))$')"
+          : '^((requests[.]|limits[.])?(cpu|memory|ephemeral-storage)|(requests[.])?storage'
+          + '|(requests[.])?hugepages-.*|pods|configmaps|secrets|resourcequotas|persistentvolumeclaims'
+          + '|services([.](nodeports|loadbalancers))?|replicationcontrollers)$')"
   .default .defaultRequest:
     rules:
       cannot be set when the type is `Pod`: "parent.type != 'Pod'"
@@ -110,7 +120,7 @@ LimitRangeItem:
       rules:
         must be from 1 to `max` divided by `min`:
           "cel.bind(ratio, quantity(self).asApproximateFloat(), ratio >= 1.0
-          && (!parent.?min[?key].hasValue() || !parent.?max[?key].hasValue()
+          && (parent.?min[?key].orValue('0') == '0' || !parent.?max[?key].hasValue()
           || ratio <= quantity(parent.max[key]).asApproximateFloat()
           / quantity(parent.min[key]).asApproximateFloat() * 1.000000001))"
 
@@ -154,8 +164,8 @@ ResourceQuota:
                 "self == 'Exists' || parent.scopeName in ['PriorityClass', 'VolumeAttributesClass']"
 
 Lease:
-  is: Object
   .spec:
+    cleared: {strategy: "true", preferredHolder: "true"}
     .leaseDurationSeconds: Positive
     .leaseTransitions: Count
 

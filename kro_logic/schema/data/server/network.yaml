@@ -78,6 +78,8 @@ ServiceSpec:
   .clusterIPs:
     maxItems: 2
     rules:
+      can hold two addresses only with a dual-stack `ipFamilyPolicy`:
+        "size(self) == 1 || parent.?ipFamilyPolicy.orValue('SingleStack') != 'SingleStack'"
       must start with `clusterIP`, and may add an address of the other family:
         "self[0] == parent.?clusterIP.orValue('') && (size(self) == 1
         || isIP(self[0]) && isIP(self[1]) && ip(self[0]).family() != ip(self[1]).family())"
@@ -95,11 +97,7 @@ ServiceSpec:
         || self[index] == 'IPv' + string(ip(address).family()))"
       cannot change its first family:
         "self[0] == oldSelf[0] || parent.?clusterIP.orValue('') == 'None' && !has(parent.selector)"
-  .ipFamilyPolicy:
-    is: NotForExternalName
-    rules:
-      cannot be `SingleStack` with two `clusterIPs`:
-        "self != 'SingleStack' || size(parent.?clusterIPs.orValue([])) < 2"
+  .ipFamilyPolicy: NotForExternalName
   .externalIPs: {each: RoutableIp}
   .externalTrafficPolicy:
     rules:
@@ -173,6 +171,7 @@ EndpointSlice:
   .endpoints:
     maxItems: 1000
     each:
+      cleared: {deprecatedTopology: "true"}
       .hostname: DnsLabel
       .nodeName: Subdomain
       .hints: {.forZones: {maxItems: 8, unique: [name], each: {optional: [name], .name: LabelValue}}}

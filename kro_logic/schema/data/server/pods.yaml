@@ -1,6 +1,10 @@
 # Pods and their containers.
 Pod:
   is: Object PodAnnotations
+  rules:
+    .metadata.annotations cannot change in what they say of AppArmor once the pod exists:
+      "cel.bind(both, [self, oldSelf].map(each, each.metadata.?annotations.orValue({}).transformMap(
+      name, text, name.startsWith('container.apparmor.security.beta.'), text)), both[0] == both[1])"
   .spec:
     is: PodSpec
     mutable: [containers, initContainers, activeDeadlineSeconds, tolerations, schedulingGates,
@@ -8,10 +12,17 @@ Pod:
     immutableIf:
       "!has(oldSelf.schedulingGates)": [nodeSelector, affinity]
     defaults: {enableServiceLinks: true}
+    derived:
+      priority: "has(self.priorityClassName) ? null : 0"
+      preemptionPolicy: "has(self.priorityClassName) ? null : 'PreemptLowerPriority'"
+    rewritten:
+      terminationGracePeriodSeconds:
+        "self.terminationGracePeriodSeconds < 0 ? 1 : self.terminationGracePeriodSeconds"
     assigned:
       nodeName: "!has(self.nodeName)"
-      priority: "true"
-      preemptionPolicy: "true"
+      priority: "has(self.priorityClassName)"
+      preemptionPolicy: "has(self.priorityClassName)"
+      resources requests: "self.?resources.limits.hasValue()"
       tolerations: "true"
       serviceAccount: "!has(self.serviceAccount)"
       serviceAccountName: "!has(self.serviceAccountName)"
@@ -90,12 +101,28 @@ PodAnnotation:
       || self.matches('^(|runtime/default|unconfined|localhost/.*)$')
       && (described.spec.containers + described.spec.?initContainers.orValue([]))
       .exists(c, key.endsWith('/' + c.name))"
+    must agree with the `appArmorProfile` of the container, or else of the pod:
+      "!key.startsWith('container.apparmor.security.beta.kubernetes.io/')
+      || (described.spec.containers + described.spec.?initContainers.orValue([])).all(c,
+      !key.endsWith('/' + c.name) || c.?securityContext.appArmorProfile
+      .or(described.spec.securityContext.?appArmorProfile).optMap(p,
+      self == {'Unconfined': 'unconfined', 'RuntimeDefault': 'runtime/default'}[?p.type]
+      .orValue('localhost/' + p.?localhostProfile.orValue(''))).orValue(true))"
+    must agree with the `seccompProfile` that is set beside it:
+      "!key.contains('seccomp.security.alpha.kubernetes.io/')
+      || (key.startsWith('seccomp') ? [described.spec] : (described.spec.containers
+      + described.spec.?initContainers.orValue([])).filter(c, key.endsWith('/' + c.name))).all(c,
+      c.?securityContext.seccompProfile.optMap(p, self.replace('docker/default', 'runtime/default')
+      == {'Unconfined': 'unconfined', 'RuntimeDefault': 'runtime/default'}[?p.type]
+      .orValue('localhost/' + p.?localhostProfile.orValue(''))).orValue(true))"
+    needs a `nodeName`: "key != 'kubernetes.io/config.mirror' || has(described.spec.nodeName)"
     must name a seccomp profile, such as `runtime/default`:
       "!key.contains('seccomp.security.alpha.kubernetes.io/')
       || self.matches('^((runtime|docker)/default|unconfined|localhost/([^/].*)?)$')"
 
 PodSpec:
   name: pod
+  cleared: {hostnameOverride: "true"}
   defaults:
     dnsPolicy: ClusterFirst
     restartPolicy: Always
@@ -171,6 +198,7 @@ InitContainer:
 Container:
   name: container
   required: [image]
+  cleared: {restartPolicyRules: "true"}
   defaults: {terminationMessagePath: /dev/termination-log, terminationMessagePolicy: File}
   derived:
     imagePullPolicy: "(self.image.contains('@') ? self.image.contains(':latest@')
@@ -185,12 +213,16 @@ Container:
   .env: {each: EnvVar}
   .envFrom: {each: EnvFrom}
   .volumeMounts: {each: VolumeMount}
-  .volumeDevices: {unique: [name], each: VolumeDevice}
+  .volumeDevices:
+    unique: [name]
+    each: VolumeDevice
+    rules:
+      cannot be set while the pod's `hostUsers` is false: "pod.?hostUsers.orValue(true)"
   .resources: ContainerResources
   .resizePolicy: ResizePolicies
   .livenessProbe .startupProbe: {is: Probe, .successThreshold: {maximum: 1}}
   .readinessProbe: ReadinessProbe
-  .lifecycle: {.postStart .preStop: LifecycleHandler}
+  .lifecycle: {cleared: {stopSignal: "true"}, .postStart .preStop: LifecycleHandler}
   .securityContext: SecurityContext
 
 ResizePolicies:
@@ -390,7 +422,7 @@ PodSecurityContext:
   is: SharedSecurityContext
   .fsGroup: Identity
   .supplementalGroups: {each: Identity}
-  .seLinuxChangePolicy: {enum: [Recursive]}
+  .seLinuxChangePolicy: {is: NotOnWindows, enum: [Recursive]}
   .sysctls: Sysctls
   .fsGroup .fsGroupChangePolicy .sysctls .supplementalGroups .supplementalGroupsPolicy: NotOnWindows
 Sysctls:

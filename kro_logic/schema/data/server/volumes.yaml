@@ -1,6 +1,7 @@
 # A pod's volumes, claims, persistent volumes and the kinds that describe storage.
 Volume:
   is: VolumeSources
+  name: volume
   atMostOne: [awsElasticBlockStore, azureDisk, azureFile, cephfs, cinder, configMap, csi,
     downwardAPI, emptyDir, ephemeral, fc, flexVolume, flocker, gcePersistentDisk, gitRepo, glusterfs,
     hostPath, image, iscsi, nfs, persistentVolumeClaim, photonPersistentDisk, portworxVolume,
@@ -15,6 +16,11 @@ Volume:
   .gitRepo: {.directory: RelativePath}
   .csi: {.driver: DriverName, .nodePublishSecretRef: {required: [name], .name: Subdomain}}
   .cinder .storageos: {.secretRef: {required: [name]}}
+  .iscsi:
+    .initiatorName:
+      rules:
+        leaves 63 characters for the volume's name and `targetPortal` together:
+          "size(volume.name) + size(parent.targetPortal) < 64"
   .ephemeral:
     required: [volumeClaimTemplate]
     .volumeClaimTemplate:
@@ -154,7 +160,7 @@ PersistentVolumeClaim:
         && !([self.dataSource.?apiGroup.orValue(''), self.dataSource.?kind.orValue('')]
         in [['', 'PersistentVolumeClaim'], ['snapshot.storage.k8s.io', 'VolumeSnapshot']])"
     derived:
-      dataSource: "self.?dataSourceRef.orValue(null)"
+      dataSource: "self.?dataSourceRef.namespace.hasValue() ? null : self.?dataSourceRef.orValue(null)"
       dataSourceRef: "self.?dataSource.orValue(null)"
     assigned:
       volumeName: "!has(self.volumeName)"
@@ -256,6 +262,7 @@ CSIDriver:
       seLinuxMount: false
       fsGroupPolicy: ReadWriteOnceWithFSType
       volumeLifecycleModes: [Persistent]
+    cleared: {nodeAllocatableUpdatePeriodSeconds: "true"}
     immutable: [attachRequired, volumeLifecycleModes]
     .fsGroupPolicy: {enum: [ReadWriteOnceWithFSType, File, None]}
     .volumeLifecycleModes: {each: {enum: [Persistent, Ephemeral]}}

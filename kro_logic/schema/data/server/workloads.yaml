@@ -302,7 +302,6 @@ CronJob:
             is generated for each Job, and cannot be set: "false"
 
 PodDisruptionBudget:
-  is: Plain
   .spec:
     atMostOne: [minAvailable, maxUnavailable]
     .minAvailable .maxUnavailable: CountOrShare
@@ -350,6 +349,7 @@ HorizontalPodAutoscaler:
         defaults: {policies: [{type: Percent, value: 100, periodSeconds: 15}]}
 ScalingRules:
   defaults: {selectPolicy: Max}
+  cleared: {tolerance: "true"}
   .stabilizationWindowSeconds: {minimum: 0, maximum: 3600}
   .selectPolicy: {enum: [Max, Min, Disabled]}
   .policies:
@@ -396,7 +396,6 @@ PriorityClass:
     .metadata.name must not start with `system-`: "!self.metadata.?name.orValue('').startsWith('system-')"
 
 RuntimeClass:
-  is: Object
   immutable: [handler]
   .handler: DnsLabel
   .overhead: {.podFixed: ComputeResources}
