@@ -47,6 +47,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     from kro_logic.catalog import pull
+    from kro_logic.catalog.lookup import Catalog
     from kro_logic.model.context import in_context
     from kro_logic.project.inputs import read_inputs
 
@@ -62,7 +63,9 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.prune and inputs.findings:
         raise UsageError("`--prune` needs every RGD read, or it could remove a schema in use")
 
-    lacking, bundled = pull.wanted_kinds(rgds, in_context(inputs, settings.options)[1])
+    # Not the context's catalog: to that, schemas pulled elsewhere in the project are given.
+    documents = inputs.documents + in_context(inputs, settings.options)[0].context
+    lacking, bundled = pull.wanted_kinds(rgds, Catalog(documents, settings.options))
     folder = pull.destination([document.file for document in rgds])
     if arguments.prune and not pull.covers(arguments.paths, folder):
         raise UsageError(f"`--prune` needs every RGD that uses {folder}; give `{folder.parent}`")

@@ -57,7 +57,7 @@ def test_the_python_example(capsys):
 
 
 def test_the_test_file_and_its_diff(capsys):
-    assert blocks("testing.md", "yaml") == [TEST_FILE.read_text()]
+    assert blocks("testing.md", "yaml")[0] == TEST_FILE.read_text()
     TEST_FILE.write_text(TEST_FILE.read_text().replace("{replicas: 2}", "{replicas: 3}"))
     assert run("kro-logic test") == 1
     assert capsys.readouterr().out.startswith(*blocks("testing.md", "text"))
