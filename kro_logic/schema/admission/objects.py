@@ -95,7 +95,11 @@ def examine(
 def _causes(found: list[Violation], data: object, computed: list[Path]) -> list[Violation]:
     """Without what only follows from another fault: in a default, or in a rule with no answer."""
 
+    misspelt = {each.path[:-1] for each in found if each.keyword == "unknown-field"}
+
     def follows(each: Violation) -> bool:
+        if each.keyword == "oneOf" and each.path in misspelt:
+            return True
         is_computed = any(each.path[: len(path)] == path for path in computed)
         return each.is_undecided or (is_computed and value_at(data, each.path) is None)
 
