@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 
 from kro_logic.base.json_paths import Steps
 from kro_logic.base.schema import Schema
+from kro_logic.cel.effects import effect_of
 from kro_logic.cel.syntax import Expr
 from kro_logic.engine.program import Program
 from kro_logic.engine.terms import Term, quote
@@ -95,7 +96,7 @@ class Outlook:
             self._facts.add("calls", own, quote(node.name))
         elif node.kind == "select":
             self._facts.add("selection", own)
-        elif node.kind == "macro" and node.name != "cel.bind":
+        elif node.kind == "macro" and effect_of(node).ways[0] != "named":
             self._facts.add("loop", own)
         for position, operand in enumerate(node.args):
             self._facts.add("operand", own, position, self._state_expression(site, operand, reads))

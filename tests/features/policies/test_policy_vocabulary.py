@@ -175,6 +175,22 @@ def test_a_secret_flows_however_it_is_read():
     assert ask('flows_to(read(_, "data"), _V), expression(_V, E)') == {(code,) for code in reads}
 
 
+@pytest.mark.parametrize(
+    "items",
+    [
+        "[[PAIR]].flatten()",
+        "[[[PAIR]]].flatten().flatten()",
+        "lists.removeAtIndex([PAIR, PAIR], 0)",
+        'lists.setAtIndex([{"a": "", "b": ""}], 0, PAIR)',
+        "lists.insertAtIndex([PAIR], 0, PAIR).reverse()",
+    ],
+)
+def test_a_list_function_keeps_the_members_of_an_item_apart(items):
+    code = items.replace("PAIR", '{"a": schema.spec.word, "b": schema.spec.tier}')
+    write_rgd(config_map("out", {"first": f"${{{code}[0].a}}"}))
+    assert ask("flows_to(F, V)") == {("spec.word", "data.first")}
+
+
 def test_an_escaped_field_is_the_field():
     write_rgd(config_map("out", {"a": "${schema.spec.odd__dash__name}"}))
     assert ask("flows_to(F, V)") == {("spec.odd-name", "data.a")}
