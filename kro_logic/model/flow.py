@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Any, Generic, Protocol, TypeVar
 
@@ -19,26 +20,15 @@ class Part(Protocol[P]):
     def step(self, key: object) -> Flow[P]: ...
 
 
+@dataclass(slots=True, eq=False, repr=False)
 class Flow(Generic[P]):
-    __slots__ = ("built", "constants", "fields", "measured", "parts", "pieces", "sources")
-
-    def __init__(
-        self,
-        fields: tuple[P, ...] = (),
-        sources: tuple[P, ...] = (),
-        measured: tuple[P, ...] = (),
-        constants: tuple[object, ...] = (),
-        parts: tuple[Part[P], ...] = (),
-        built: tuple[tuple[Flow[P], Flow[P]], ...] = (),
-        pieces: tuple[tuple[Flow[P], ...], ...] = (),
-    ) -> None:
-        self.fields = fields  # it may be one of these, as it is
-        self.sources = sources  # or be computed from these
-        self.measured = measured  # or from the size of these
-        self.constants = constants
-        self.parts = parts
-        self.built = built  # the keys and members of a list or map that an expression makes
-        self.pieces = pieces  # each way in which it is joined from other texts
+    fields: tuple[P, ...] = ()  # it may be one of these, as it is
+    sources: tuple[P, ...] = ()  # or be computed from these
+    measured: tuple[P, ...] = ()  # or from the size of these
+    constants: tuple[object, ...] = ()
+    parts: tuple[Part[P], ...] = ()
+    built: tuple[tuple[Flow[P], Flow[P]], ...] = ()  # the keys and members of what it makes
+    pieces: tuple[tuple[Flow[P], ...], ...] = ()  # each way in which it is joined from texts
 
     @property
     def inputs(self) -> tuple[P, ...]:
@@ -108,23 +98,18 @@ class Flow(Generic[P]):
         """Everything in it, however deep, for a function that takes it all."""
         if not self.built and all(field.is_scalar for field in self.fields):
             return self
-        flows = list(self._nested())
+        flows, seen = [self], {self}
+        for flow in flows:
+            for inner in chain.from_iterable(flow.built):
+                if inner not in seen:
+                    seen.add(inner)
+                    flows.append(inner)
         return Flow(
             _distinct(leaf for flow in flows for field in flow.fields for leaf in field.within()),
             _distinct(field for flow in flows for field in flow.sources),
             _distinct(field for flow in flows for field in flow.measured),
             _distinct(constant for flow in flows for constant in flow.constants),
         )
-
-    def _nested(self) -> Iterator[Flow[P]]:
-        seen, pending = {self}, [self]
-        while pending:
-            flow = pending.pop()
-            yield flow
-            for inner in chain.from_iterable(flow.built):
-                if inner not in seen:
-                    seen.add(inner)
-                    pending.append(inner)
 
 
 NOWHERE: Flow[Any] = Flow()  # from no place that is followed

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import NamedTuple
 
 from kro_logic.cel.effects import Effect
 from kro_logic.cel.syntax import Expr
@@ -20,20 +19,10 @@ _BLIND = frozenset({"itself", "present", "fallback", "presence", "test", "truth"
 _OF_SHAPE = frozenset({"member", "members", "flattened", "leaves", "spelt", "blended"})
 
 
-class Trace(NamedTuple):
-    flow: Flow
-    reached: tuple[Field, ...]  # every field that the expression reads, in order
-    rough: frozenset[Field]  # those that it does more with than compare with a constant
-    given: dict[Expr, list[Flow]]  # the operands of each call
-    equations: list[tuple[Flow, str]]  # a joined text, and a constant that it is compared with
-    lookups: list[tuple[Field, Flow]]  # the keys of a map, and a joined text that is sought there
-
-
 def trace(expr: Expr, scope: Scope) -> Trace:
-    tracer = _Tracer()
-    flow = tracer.visit(expr, scope)
-    reached, rough = tuple(tracer.reached), frozenset(tracer.rough)
-    return Trace(flow, reached, rough, tracer.given, tracer.equations, tracer.lookups)
+    found = Trace()
+    found.flow = found.visit(expr, scope)
+    return found
 
 
 def tested(condition: Flow) -> None:
@@ -54,13 +43,14 @@ def _outer(flow: Flow) -> Flow:
     return Flow(inputs, measured=flow.measured, constants=numbers)
 
 
-class _Tracer(Follower[Field]):
+class Trace(Follower[Field]):
     def __init__(self) -> None:
-        self.reached: dict[Field, None] = {}
-        self.rough: set[Field] = set()
-        self.equations: list[tuple[Flow, str]] = []
-        self.lookups: list[tuple[Field, Flow]] = []
-        self.given: dict[Expr, list[Flow]] = {}
+        self.flow: Flow = NOWHERE
+        self.reached: dict[Field, None] = {}  # every field that the expression reads, in order
+        self.rough: set[Field] = set()  # those that it does more with than compare with a constant
+        self.given: dict[Expr, list[Flow]] = {}  # the operands of each call
+        self.equations: list[tuple[Flow, str]] = []  # a joined text, and what it is compared with
+        self.lookups: list[tuple[Field, Flow]] = []  # a map's keys, and a joined text sought there
 
     def arrived(self, node: Expr, flow: Flow) -> Flow:
         for field in flow.fields:

@@ -146,7 +146,7 @@ def test_a_cycle_is_not_followed_for_ever():
     )
     answers = kro_logic.query('template(R, _), set(R, "data.a")', "rgd.yaml")
     assert [row["R"].value for row in answers.rows] == ["one", "two"]
-    assert [each.rule for each in answers.problems] == ["undecided-policies"]
+    assert [each.rule for each in answers.problems] == ["dependency-cycle", "undecided-policies"]
 
 
 def test_a_secret_flows_however_it_is_read():
