@@ -84,7 +84,7 @@ class _Binding:
             except EvalError as error:
                 self._result = error
         if isinstance(self._result, EvalError):
-            raise EvalError(self._result.message, self._result.node)
+            raise EvalError(self._result.message, self._result.node, self._result.kind)
         return self._result
 
 
@@ -146,7 +146,7 @@ class _Compiler:
             if value is MISSING:
                 raise EvalError(f"no such attribute(s): {name}", node, "unbound")
             if type(value) is Failure:
-                raise EvalError(value.message, node)
+                raise EvalError(value.message, node, value.kind)
             return value
 
         return run
@@ -200,7 +200,7 @@ def _variable(node: Expr, slot: int) -> Code:
         if type(value) is _Binding:
             value = value.value(frame)
         if type(value) is Failure:
-            raise EvalError(value.message, node)
+            raise EvalError(value.message, node, value.kind)
         return resolved(value) if type(value) is Optional else value
 
     return run

@@ -12,6 +12,7 @@ from typing import ClassVar, NamedTuple
 from kro_logic.base import limits
 from kro_logic.base.schema import Schema, map_values
 from kro_logic.cel.budget import spend, spend_on_reading, too_deep, within_budget
+from kro_logic.cel.errors import ErrorKind
 from kro_logic.cel.errors import EvalError as EvalError
 from kro_logic.cel.errors import LimitError as LimitError
 from kro_logic.cel.golang import MAX_INT, MIN_INT, decode_base64
@@ -50,6 +51,7 @@ class Failure(NamedTuple):
     """Data that does not fit its schema. It fails only the expression that reads it."""
 
     message: str
+    kind: ErrorKind = "failed"
 
 
 class Opaque:
@@ -195,7 +197,7 @@ def type_name(value: Value) -> str:
 
 def checked(value: Value) -> Value:
     if type(value) is Failure:
-        raise EvalError(value.message)
+        raise EvalError(value.message, kind=value.kind)
     return value
 
 
@@ -205,7 +207,9 @@ def keys_of(mapping: MapValue) -> list[Value]:
 
 def entries_of(mapping: MapValue) -> list[tuple[Value, Value]]:
     if isinstance(mapping, SchemaMap):
-        return [(key, mapping.get(key, Failure(f"no such key: {key}"))) for key in mapping]
+        return [
+            (key, mapping.get(key, Failure(f"no such key: {key}", "no_key"))) for key in mapping
+        ]
     return list(zip(keys_of(mapping), mapping.values(), strict=True))
 
 

@@ -31,14 +31,14 @@ MISBEHAVING = """
 import os, signal, time, kro_logic.base.workers
 from kro_logic.model.scheduling import _compile
 
-def compile_batch(batch, options):
-    names = {rgd.name for rgd, *_ in batch}
+def compile_batch(stages, families, options):
+    names = {compiled.rgd.name for compiled, *_ in families}
     if "killed" in names:
         os.kill(os.getpid(), signal.SIGKILL)
     if "waits" in names:
         os.close(os.open("waiting", os.O_CREAT))
         time.sleep(600)
-    return _compile(batch, options)
+    return _compile(stages, families, options)
 """
 
 

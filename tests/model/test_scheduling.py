@@ -3,7 +3,7 @@
 from workspace import MISSPELT, rgd
 
 import kro_logic
-from kro_logic.search import solving
+from kro_logic.search import hazards
 
 
 def test_a_failed_search_costs_no_verdict(tmp_path, monkeypatch):
@@ -12,7 +12,7 @@ def test_a_failed_search_costs_no_verdict(tmp_path, monkeypatch):
             raise RuntimeError("no model")
 
     monkeypatch.delenv("KRO_LOGIC_TRACEBACK", raising=False)
-    monkeypatch.setattr(solving, "find_hazards", fail)
+    monkeypatch.setattr(hazards, "find_hazards", fail)
     (tmp_path / "a.yaml").write_text(rgd("fragile"))
     (tmp_path / "b.yaml").write_text(rgd("typo", MISSPELT))
     report = kro_logic.check(tmp_path, config=False, ignore=["lint"])

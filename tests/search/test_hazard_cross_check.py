@@ -152,9 +152,9 @@ def rendered_faults(compiled):
             for cause in result.causes:
                 if cause.reason != "evaluation":
                     continue
-                if cause.missing_key in (*FIELDS, "lit"):
-                    faults.add(("absent-value", cause.missing_key))
-                elif cause.missing_key is not None:
+                if (key := cause.detail.removeprefix("no such key: ")) in (*FIELDS, "lit"):
+                    faults.add(("absent-value", key))
+                elif cause.error == "no_key":
                     faults.add(("absent-value", code_of(cause)))
                 else:
                     rule = "index-out-of-range" if "bounds" in cause.detail else "evaluation-error"

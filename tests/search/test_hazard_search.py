@@ -43,9 +43,9 @@ def test_a_witness_meets_no_other_fault_and_has_nothing_to_spare(searched):
     assert list(witnesses["spec.a"]) == ["apiVersion", "kind", "metadata", "spec"]
     runtime = Runtime(analysis.rgds[0])
     results = Run(runtime, runtime.admit(witnesses["spec.b"]).object).resources()
-    assert [(each.state, each.cause and each.cause.missing_key) for each in results.values()] == [
+    assert [(each.state, each.cause and each.cause.detail) for each in results.values()] == [
         ("rendered", None),
-        ("waiting", "b"),
+        ("waiting", "no such key: b"),
     ]
 
 
@@ -117,3 +117,9 @@ def test_showing_notes_changes_no_warning():
 def test_nothing_is_searched_for_a_note_that_is_not_shown(searched, monkeypatch):
     monkeypatch.setattr(hazards, "Search", None)
     assert not searched(rgd([reading("a")], {"a": "string"}), select=("absent-spec",)).findings
+
+
+def test_an_rgd_with_nothing_to_evaluate_is_not_searched(searched, monkeypatch):
+    assert searched(rgd([config_map("a", name="same"), config_map("b", name="same")])).findings
+    monkeypatch.setattr(hazards.Search, "ground", None)
+    assert not searched(rgd([config_map("config", {"a": "b"})])).findings
