@@ -77,7 +77,7 @@ def text_classes(field: Field) -> Classes | None:
             tests["equal", constant] = one_of(constant)
         elif isinstance(constant, str) and (language := passing(name, constant)):
             tests["test", name, constant] = language
-    sizes = field.integers("size")
+    sizes = field.integers("size", "substring", "charAt")
     longer = [lengths(size + more) for size in sizes for more in (0, 1)]
     try:
         return Classes(classes_of(texts_of(field), [*tests.values(), *longer]), [*tests], sizes)

@@ -88,6 +88,12 @@ FAULTS = [
     (named(code("S.a")), {"a": f'{TEXT} pattern="^[A-Z]+$|^a{{9}}$"'}, False),
     ([service(code("S.a"))], {"a": f"{NUMBER} minimum=70000"}, True),
     ([service(code("S.a"))], {"a": "integer | default=70000 minimum=65535"}, False),
+    ([value("S.a.substring(0, 5)")], {"a": f"{TEXT} maxLength=3"}, True),
+    ([value("S.a.substring(0, 2000)")], {"a": TEXT}, False),
+    ([value("[S.a, 'b'][2]")], {"a": TEXT}, True),
+    ([value("{'a': S.a}['b']")], {"a": TEXT}, True),
+    ([value("{'b': ''}[{'a': S.a}['a'].trim() + S.a]")], {"a": "string | default=c"}, False),
+    ([value("S.a", name="same"), config_map("two", name="same")], {"a": "string"}, True),
     ([value("dyn(S.a)")], {"a": NUMBER}, True),
     ([value("S.a.b")], {"a": 'object | default={"b": 1}'}, False),
 ]

@@ -112,7 +112,8 @@ spelt_by(Resource, Part, exactly) :-
     identity_expr(Resource, Part, Expr), exact(Expr), not borrows(Resource, Part).
 spelt_by(Resource, Part, exactly) :-
     identity_part(Resource, Part, value(_)), not borrows(Resource, Part).
-spelt_by(Resource, namespace, exactly) :-
+spelt_by(Resource, Part, value(Value)) :- identity_part(Resource, Part, value(Value)).
+spelt_by(Resource, namespace, (exactly; nowhere)) :-
     steady_object(Resource), resource_schema(Resource, _, cluster).
 spelt_by(Resource, namespace, instance) :-
     identity_part(Resource, namespace, value(_)), borrows(Resource, namespace).
@@ -127,6 +128,14 @@ inevitable(identity(Resource, earlier)) :-
     Other != Resource, fixed_items(Resource), fixed_items(Other),
     spelt_by(Resource, name, Name), spelt_by(Other, name, Name),
     spelt_by(Resource, namespace, Namespace), spelt_by(Other, namespace, Namespace).
+% Two that are spelt alike collide even if another fault hides it from this instance.
+inevitable(identity(Resource, earlier)) :-
+    at_issue(identity(Resource, earlier)), spelt_by(Resource, name, Name), Name != exactly,
+    spelt_by(Other, name, Name), Other != Resource, active(Resource, Rgd), active(Other, Rgd),
+    resource_kind(Resource, Version, Kind), resource_kind(Other, Version, Kind),
+    spelt_by(Resource, namespace, Namespace), spelt_by(Other, namespace, Namespace),
+    Namespace != exactly, steady_object(Resource), steady_object(Other),
+    intends(Resource, _), intends(Other, _).
 inevitable(identity(Resource, items)) :-
     at_issue(identity(Resource, items)), collides(Resource, items), fixed_items(Resource),
     spelt_by(Resource, name, exactly), spelt_by(Resource, namespace, (exactly; instance)).

@@ -53,6 +53,7 @@ holds_member(part(Part), Key, Input) :-
 %   kept(Result)     puts it into a text, list or map, and cannot fail on it
 %   step(Mode, Key)  looks up a constant key or index in it
 %   sized            takes its size
+%   cut(Position)    takes a part of it, and fails if it is too short
 %   unseen           needs nothing
 % or needs one of the aspects that `covers` lists.
 uses_gently(Expr, 1..2, passed) :- weighed_call(Expr, "_?_:_").
@@ -87,6 +88,9 @@ uses_gently(Expr, 0, equal(Constant)) :-
     weighed_call(Expr, "@in"), operand(Expr, 1, List), aggregate(List, list, _),
     operand(List, _, Item), constant(Item, _, Constant),
     constant(Each, _, _) : operand(List, _, Each).
+uses_gently(Expr, 0, cut(Position)) :-
+    weighed_call(Expr, ("substring"; "charAt")), operand(Expr, _, Bound),
+    constant(Bound, _, Position), constant(Each, _, _) : operand(Expr, At, Each), At > 0.
 
 reads_input(Expr, Input) :- names_whole(Expr, Input).
 reads_input(Expr, Child) :-
@@ -112,6 +116,8 @@ conveys(Expr, What) :- names_whole(Expr, What).
 conveys(Expr, What) :- draws_on(Expr, Other, passed), conveys(Other, What).
 conveys(Expr, size(What)) :- draws_on(Expr, Other, sized), conveys(Other, What).
 conveys(Expr, Result) :- draws_on(Expr, Other, kept(Result)), varies_unseen(Other).
+conveys(Expr, text) :- draws_on(Expr, Other, cut(_)), varies_unseen(Other).
+conveys(Expr, text) :- steps_into(Expr, literal, _).
 steps_into(Expr, Parent, Key) :- draws_on(Expr, Other, step(_, Key)), conveys(Other, Parent).
 conveys(Expr, Child) :-
     steps_into(Expr, Parent, Key), holds_member(Parent, Key, Child),
@@ -125,6 +131,8 @@ covered(size(What), type) :- covers(What, type).
 covered(size(What), type) :- covers(size(What), _).
 covered(What, sized) :- covered(size(What), (type; all)).
 covered(What, kept(text; literal)) :- covered(What, type).
+covered(What, cut(Position)) :- covers(size(What), order(Position)).
+covered(literal, step(Mode, Key)) :- draws_on(_, _, step(Mode, Key)).
 covered(What, equal(Constant)) :- covers(What, order(Constant)).
 covered(List, equal(container(list, Handle, 0))) :-
     covers(size(List), order(scalar(int, 0))), constant(_, _, container(list, Handle, 0)).
