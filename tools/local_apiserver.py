@@ -54,9 +54,11 @@ class ApiServer(NamedTuple):
             "Accept": "application/json",
             "Content-Type": f"application/{form or 'json'}",
         }
+        # A patch is read as YAML, which takes no escaped surrogates.
+        content = None if body is None else json.dumps(body, ensure_ascii=False).encode()
         connection = _connection(self.url, self.certificate)
         try:
-            connection.request(method, path, None if body is None else json.dumps(body), headers)
+            connection.request(method, path, content, headers)
             response = connection.getresponse()
             return Answer(response.status, response.read())
         except OSError:

@@ -5,7 +5,8 @@ import copy
 import pytest
 from admission_cases import crd_of, object_of, value_cases
 
-from kro_logic.schema.admission.objects import admit
+from kro_logic.schema.admission.objects import admit, examine
+from kro_logic.schema.admission.violations import TRANSITION, UNKNOWN
 from kro_logic.schema.kinds import built_in, published
 
 FREE = {"type": "object", "x-kubernetes-preserve-unknown-fields": True}
@@ -91,3 +92,63 @@ def test_a_built_in_kind_is_held_to_limits_that_its_schema_does_not_show():
         (("spec", "ports", 0, "port"), "maximum"),
         (("spec", "ports", 1, "port"), "maximum"),
     ]
+
+
+def updated(schema, old, new):
+    kind = published(crd_of(schema))[0]
+    return [(v.path, v.keyword) for v in admit(object_of(new), kind, object_of(old)).violations]
+
+
+FIXED = {"type": "integer", "x-kubernetes-validations": [{"rule": "self == oldSelf"}]}
+
+
+def test_a_transition_rule_sees_the_item_with_the_same_key():
+    item = {
+        "type": "object",
+        "required": ["k"],
+        "properties": {"k": {"type": "string"}, "n": FIXED},
+    }
+    keyed = {"x-kubernetes-list-type": "map", "x-kubernetes-list-map-keys": ["k"]}
+    schema = {"type": "array", "items": item} | keyed
+    old = [{"k": "a", "n": 1}, {"k": "b", "n": 2}]
+    assert updated(schema, old, [{"k": "c", "n": 3}, *old[::-1]]) == []
+    assert updated(schema, old, [{"k": "b", "n": 1}]) == [(("spec", 0, "n"), TRANSITION)]
+
+
+def test_an_update_may_keep_what_the_schema_no_longer_allows():
+    small = {"type": "integer", "maximum": 1}
+    schema = {"type": "object", "properties": {"a": small, "b": small}}
+    assert updated(schema, {"a": 5, "b": 0}, {"a": 5, "b": 1}) == []
+    assert updated(schema, {"a": 5}, {"a": 6}) == [(("spec", "a"), "maximum")]
+
+
+def test_an_unknown_value_on_either_side_breaks_no_transition_rule():
+    schema = {"type": "object", "properties": {"n": FIXED}}
+    assert updated(schema, {"n": UNKNOWN}, {"n": 1}) == []
+    assert updated(schema, {"n": 1}, {"n": UNKNOWN}) == []
+
+
+def test_a_custom_kinds_conditions_stay_open_only_where_an_unknown_value_decides():
+    number = {"type": "integer"}
+    rules = [
+        {"rule": "self.a <= self.b"},
+        {"rule": "self.c > 0"},
+        {"rule": "self.c < 1 || self.a > 0"},
+    ]
+    schema = {
+        "type": "object",
+        "properties": {"a": number, "b": number, "c": number, "fixed": FIXED},
+        "x-kubernetes-validations": rules,
+        "oneOf": [{"required": ["a"]}, {"required": ["d"]}],
+    }
+    data = object_of({"a": UNKNOWN, "b": 1, "c": 0, "fixed": UNKNOWN})
+    found = examine(data, published(crd_of(schema))[0], data)
+    assert [each.keyword for each in examine(data, published(crd_of(schema))[0]).violations] == [
+        "rule"
+    ]
+    assert {(each.keyword, each.rule) for each in found.open} == {
+        ("schema", ""),
+        ("oneOf", ""),
+        ("rule", "self.a <= self.b"),
+        (TRANSITION, "self == oldSelf"),
+    }

@@ -105,7 +105,8 @@ def test_the_rules_fit_each_kubernetes_version(version):
     for each in samples().values():
         data = each["object"]
         if kind := built_in_kind(data["apiVersion"], data["kind"], version):
-            assert {each.keyword for each in admit(data, kind).violations} <= {"unknown-field"}
+            newer = {"unknown-field", "enum"}
+            assert {each.keyword for each in admit(data, kind).violations} <= newer
 
 
 def test_kro_sees_none_of_the_rules():

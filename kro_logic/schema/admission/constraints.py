@@ -15,7 +15,7 @@ from kro_logic.schema.admission.keywords import (
     type_problem,
 )
 from kro_logic.schema.admission.rule_checks import LIST_TYPE, RuleChecker
-from kro_logic.schema.admission.updates import counterpart
+from kro_logic.schema.admission.updates import counterpart, update_rules
 from kro_logic.schema.admission.violations import (
     TRANSITION,
     UNKNOWN,
@@ -38,6 +38,8 @@ class Validator(RuleChecker):
             if value is UNKNOWN:
                 if self._sources.get(path) == (path,):
                     self.open.append(Condition(path, "schema", (path,), schema))
+                if old is not None and (rule := next(update_rules(schema), None)) is not None:
+                    self._leave_open(path, TRANSITION, schema, [path], rule)
                 return
             if problem := type_problem(value, schema, self._built_in, self._as_default):
                 found.append(Violation(path, (*at, "type"), "type", problem))

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from kro_logic.base.json_paths import Path
-from kro_logic.base.schema import Schema, map_values
-from kro_logic.schema.admission.built_in import is_quantity
+from kro_logic.base.schema import RULES, Schema, map_values
+from kro_logic.schema.admission.built_in import demands_of, is_quantity
 from kro_logic.schema.admission.go_types import in_billionths
 from kro_logic.schema.admission.violations import UNKNOWN
 
@@ -75,6 +75,18 @@ def _is_atomic(schema: Schema) -> bool:
 def _member(schema: Schema, name: str) -> Schema:
     properties = schema.get("properties", {})
     return properties[name] if name in properties else map_values(schema) or {}
+
+
+def update_rules(schema: Schema) -> Iterator[str]:
+    """The rules at and below a place that compare with the old value; "" for an immutable field."""
+    demands = demands_of(schema)
+    rules = demands.rules if demands else schema.get(RULES, [])
+    yield from (rule["rule"] for rule in rules if "oldSelf" in rule.get("rule", ""))
+    if demands and demands.immutable:
+        yield ""
+    members = [_member(schema, name) for name in schema.get("properties", ())]
+    for member in filter(None, [*members, schema.get("items"), map_values(schema)]):
+        yield from update_rules(member)
 
 
 def unknown_paths(value: object, path: Path = ()) -> Iterator[Path]:

@@ -100,7 +100,7 @@ FibreChannel:
     rules:
       needs a `lun` from 0 to 255: "has(parent.lun) && parent.lun >= 0 && parent.lun <= 255"
 AzureDisk:
-  defaults: {readOnly: false}
+  defaults: {readOnly: false, kind: Shared}
   .diskURI:
     rules:
       must start with `/subscriptions/` for a managed disk, and otherwise with `https://`:

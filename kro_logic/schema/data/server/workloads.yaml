@@ -181,6 +181,7 @@ PodFailurePolicy:
   .rules:
     maxItems: 20
     each:
+      optional: [onPodConditions]
       one: [onExitCodes, onPodConditions]
       .action:
         rules:
