@@ -133,10 +133,15 @@ def test_crds(suite):
     assert_agreement(theirs, ours)
 
 
-def test_rendering():
-    theirs = {row["kind"]: row["result"] for row in answers("render")}
+@pytest.mark.parametrize(
+    ("suite", "release"),
+    [("render", "0.9.3"), *(("runtimes", each) for each in ("0.8.5", "0.9.2", "0.9.3", "0.9.4"))],
+)
+def test_rendering(suite, release):
+    rows = [row for row in answers(suite) if release in row.get("releases", [release])]
+    theirs = {row["kind"]: row["result"] for row in rows}
     ours = {}
-    for each in kro_logic.render(CASES / "render", config=False, kro_version="0.9.3").instances:
+    for each in kro_logic.render(CASES / suite, config=False, kro_version=release).instances:
         resources = {
             name: {"state": resource.state, "objects": resource.objects}
             for name, resource in each.resources.items()
