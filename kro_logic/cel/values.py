@@ -255,7 +255,7 @@ def from_json(data: Value, schema: Schema | None = None) -> Value:
     return Failure(f"invalid data, expected {declared}, got {type_name(data)}")
 
 
-def to_json(value: Value, features: Features = frozenset(["native_results"])) -> Value:
+def to_json(value: Value, features: Features) -> Value:
     """A result as kro holds it: JSON, but for infinities, `omit()` and what stays native."""
     if type(value) is str:
         return value

@@ -46,7 +46,7 @@ class Batch:
         watch: Watch | None = None,
         additions: Sequence[Addition] = (),
     ) -> None:
-        self.models = [Model(each.rgd, each.kinds, each.providers) for each in models]
+        self.models = [Model(each.rgd, each.kinds, each.providers, options) for each in models]
         self.options = options
         self.watch: Watch = watch or nullcontext  # `with watch(file):` times a user's rule file
         self.selected = checks.selected(options)

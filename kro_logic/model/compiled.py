@@ -8,6 +8,7 @@ from typing import Any
 
 from kro_logic.base.findings import Finding, Span, Verdict
 from kro_logic.base.json_paths import Path
+from kro_logic.base.options import Options
 from kro_logic.base.schema import Schema
 from kro_logic.model.facts.expressions import ExpressionFacts
 from kro_logic.model.facts.rgd import Kinds
@@ -25,6 +26,7 @@ class Model:
     kinds: Kinds
     # The RGDs that define some of those kinds.
     providers: Mapping[KindKey, Document] = field(default_factory=dict)
+    options: Options = field(default_factory=Options)  # under which it is judged, and runs
     findings: list[Finding] = field(default_factory=list)
     # Whether something was left unchecked that no finding of its own tells of.
     is_partial: bool = False

@@ -44,7 +44,7 @@ class Evaluation:
         self._results: dict[str, Value] = {}
 
     def result(self, owner: str, site: Site, scope: Scope, item: int | None = None) -> Value:
-        """The value as Go holds it: JSON, but for bytes, uint, infinities and `omit()`."""
+        """The value as Go holds it: JSON, but for infinities, `omit()` and what stays native."""
         if item is None and site.text in self._results:
             return self._results[site.text]
         if not site.expr:  # kro refuses that, unless the variable's real value is an expression
@@ -54,7 +54,7 @@ class Evaluation:
         try:
             value = self._runtime.program(site)(scope)
             reason = "unwritable"
-            result = to_json(value)
+            result = to_json(value, self._runtime.features)
         except EvalError as error:
             cause = cause_of(error, owner, site, reason, quoted=site.text)
             raise Halt(cause._replace(item=item)) from None

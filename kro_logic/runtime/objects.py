@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from kro_logic.base.json_data import Json
 from kro_logic.base.json_paths import Path
+from kro_logic.cel.times import Duration, Timestamp
 from kro_logic.cel.values import OMIT, UInt, Value
 from kro_logic.runtime.results import Object
 from kro_logic.source.document import text_at
@@ -16,9 +17,11 @@ from kro_logic.source.rgd import Site, mapping_at
 from kro_logic.source.scalars import json_number
 
 INDEX_LABEL = "kro.run/collection-index"
+ORDER_ANNOTATION = "internal.kro.run/apply-order"
 NAME: Path = ("metadata", "name")
 NAMESPACE: Path = ("metadata", "namespace")
 Slots = dict[str | int, "Slots | int"]  # the paths to a template's expressions, and their indexes
+_NATIVE = {bytes: "bytes", UInt: "a uint", Duration: "a duration", Timestamp: "a timestamp"}
 
 
 class Unwritable(Exception):
@@ -49,21 +52,19 @@ def with_metadata(data: Object, **fields: Json) -> Object:
     return {**data, "metadata": {**mapping_at(data, "metadata"), **fields}}
 
 
-def labels_of(data: Object) -> Object:
-    return mapping_at(mapping_at(data, "metadata"), "labels")
+def labels_of(data: Object, field: str = "labels") -> Object:
+    return mapping_at(mapping_at(data, "metadata"), field)
 
 
-def untextual_label(data: Object) -> str | None:
-    labels = labels_of(data).items()
+def untextual_label(data: Object, field: str = "labels") -> str | None:
+    labels = labels_of(data, field).items()
     return next((key for key, value in labels if not isinstance(value, str | None)), None)
 
 
-def with_kros_labels(data: Object, added: dict[str, str]) -> Object:
-    """kro reads labels as strings: null is empty, and any other value loses them all."""
-    kept = labels_of(data) if untextual_label(data) is None else {}
-    return with_metadata(
-        data, labels={**{key: value or "" for key, value in kept.items()}, **added}
-    )
+def with_kros_labels(data: Object, added: dict[str, str], field: str = "labels") -> Object:
+    """kro reads labels or annotations as strings: null is empty, and any other value loses all."""
+    kept = labels_of(data, field) if untextual_label(data, field) is None else {}
+    return with_metadata(data, **{field: {**{key: kept[key] or "" for key in kept}, **added}})
 
 
 def merged(base: Object, over: Object) -> Object:
@@ -108,7 +109,7 @@ def filled(template: Mapping[str, Value], slots: Slots, values: dict[int, Value]
 def written(result: Value, *, strict: bool = False) -> Any:
     """An expression's result as the API server reads it: JSON, or `omit()`. Raises Unwritable.
 
-    `strict` is for status, which kro copies with code that knows neither bytes nor uint.
+    `strict` is for status, which kro copies with code that knows only the types of JSON.
     """
     if isinstance(result, dict):
         return {key: written(value, strict=strict) for key, value in result.items()}
@@ -118,9 +119,13 @@ def written(result: Value, *, strict: bool = False) -> Any:
         if not math.isfinite(result):
             raise Unwritable("JSON has no infinity or NaN")
         return json_number(result)
-    if not isinstance(result, bytes | UInt):
+    if not (native := _NATIVE.get(type(result))):
         return result
-    is_bytes = isinstance(result, bytes)
     if strict:
-        raise Unwritable(f"kro cannot copy {'bytes' if is_bytes else 'a uint'} into a status")
-    return base64.b64encode(result).decode() if isinstance(result, bytes) else int(result)
+        raise Unwritable(f"kro cannot copy {native} into a status")
+    if isinstance(result, Timestamp):
+        return result.text()
+    if isinstance(result, bytes):
+        return base64.b64encode(result).decode()
+    assert isinstance(result, Duration | UInt)
+    return result.nanos if isinstance(result, Duration) else int(result)

@@ -8,8 +8,9 @@ from functools import cached_property
 from kro_logic.base.json_paths import Steps
 from kro_logic.base.schema import Schema
 from kro_logic.cel.evaluator import compile_expression
-from kro_logic.cel.values import Value
+from kro_logic.cel.values import Value, from_json
 from kro_logic.model.compiled import Model
+from kro_logic.rulebook.releases import features_of
 from kro_logic.runtime.objects import Slots, identity, slots_of, with_metadata
 from kro_logic.runtime.outlook import Outlook
 from kro_logic.runtime.places import Address, is_supplied
@@ -32,6 +33,7 @@ class Runtime:
         if compiled.crd is None:
             raise ValueError(f"the RGD `{compiled.rgd.name}` has no CRD, so it cannot run")
         self.compiled = compiled
+        self.features = features_of(compiled.options)
         self.rgd = compiled.rgd
         self.kind: KindSchema = published(compiled.crd)[0]
         self.resources = {resource.id: resource for resource in self.rgd.resources}
@@ -58,7 +60,7 @@ class Runtime:
             types = self.compiled.fixed_operands.get(site.path, {})
             calls = site.expr.walk() if types else ()
             fixed = {call: name for call in calls if (name := types.get((call.start, call.end)))}
-            self._programs[site.index] = compile_expression(site.expr, fixed=fixed)
+            self._programs[site.index] = compile_expression(site.expr, "kro", fixed, self.features)
         return self._programs[site.index]
 
     def references(self, site: Site) -> frozenset[str]:
@@ -73,6 +75,24 @@ class Runtime:
             return self._instance_schema
         kind = self.compiled.schemas.get(name)
         return kind.schema if kind else None
+
+    def value_of(self, name: str, data: Object) -> Value:
+        """The instance, or one object of a resource, as expressions see it."""
+        return from_json(data, None if "plain_objects" in self.features else self.schema(name))
+
+    def allows_items(self, count: int) -> bool:
+        most = self.compiled.options.rgd_max_collection_size
+        return count <= most or "unlimited_collections" in self.features
+
+    @cached_property
+    def waves(self) -> dict[str, int]:
+        """The layer of each resource, from 1. Those that nothing depends on are in the last."""
+        heights = dict.fromkeys(self.position, 0)
+        for name in reversed(self.position):
+            for dependency in self.dependencies(self.resources[name]):
+                heights[dependency] = max(heights[dependency], heights[name] + 1)
+        layers = max(heights.values()) + 1
+        return {name: layers - height for name, height in heights.items()}
 
     def is_namespaced(self, resource: Resource) -> bool:
         kind = self.compiled.schemas.get(resource.id)

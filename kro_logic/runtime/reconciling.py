@@ -15,6 +15,7 @@ from kro_logic.runtime.evaluation import Evaluation, Halt
 from kro_logic.runtime.objects import (
     INDEX_LABEL,
     NAMESPACE,
+    ORDER_ANNOTATION,
     Identity,
     filled,
     identity,
@@ -26,8 +27,6 @@ from kro_logic.runtime.prepared import INSTANCE, Runtime, expressions
 from kro_logic.runtime.results import Cause, Object, Reason, ResourceResult
 from kro_logic.schema.selectors import Requirement, ShapeError, requirements
 from kro_logic.source.rgd import Resource, mapping_at
-
-MOST_ITEMS = 1000  # the default of the controller's limit on a collection
 
 
 class Reconciled(NamedTuple):
@@ -67,9 +66,7 @@ class Run:
         self._controller = controller
         self.instance = runtime.stand_in(INSTANCE).under(instance) if assume_ready else instance
         self.evaluation = Evaluation(runtime)
-        self.scope: dict[str, Value] = {
-            INSTANCE: from_json(self.instance, runtime.schema(INSTANCE))
-        }
+        self.scope: dict[str, Value] = {INSTANCE: runtime.value_of(INSTANCE, self.instance)}
         self._cluster = cluster or Cluster()
         self.assume_ready = assume_ready
         self._assume_rendered = assume_rendered
@@ -111,6 +108,8 @@ class Run:
     def resources(self) -> dict[str, ResourceResult]:
         """Every resource, in kro's order. Of two with one object, the later has failed."""
         results = {name: self.resource(name) for name in self.runtime.position}
+        if "shared_identities" in self.runtime.features:
+            return results
         owners: dict[Identity, str] = {}
         for name, result in results.items():
             resource = self.runtime.resources[name]
@@ -239,7 +238,7 @@ class Run:
             total *= len(dimensions[-1])
             if not total:
                 return
-        if total > MOST_ITEMS:
+        if not self.runtime.allows_items(total):
             site = resource.for_each[-1]
             raise Halt(Cause("too_many_items", "failed", resource.id, site, site.expr, str(total)))
         names = [site.iterator for site in resource.for_each]
@@ -276,6 +275,9 @@ class Run:
 
     def _applied(self, resource: Resource, data: Object) -> Object:
         unset: frozenset[Path] = frozenset()
+        if "apply_order_annotation" in self.runtime.features:
+            wave = {ORDER_ANNOTATION: str(self.runtime.waves[resource.id])}
+            data = with_kros_labels(data, wave, "annotations")
         if self._controller:
             data, unset = self._controller(self, resource, data)
             self.unset.setdefault(resource.id, set()).update(unset)
@@ -293,7 +295,7 @@ class Run:
 
     def _bind(self, resource: Resource, observed: list[Object] | None) -> list[Object] | None:
         if observed is not None:
-            values = [from_json(data, self.runtime.schema(resource.id)) for data in observed]
+            values = [self.runtime.value_of(resource.id, data) for data in observed]
             self.scope[resource.id] = values if resource.is_collection else values[0]
         return observed
 

@@ -10,14 +10,17 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import cache, partial
 
 from kro_logic.base import limits
+from kro_logic.base.options import Options
 from kro_logic.cel.budget import within_budget
 from kro_logic.cel.errors import EvalError, LimitError
 from kro_logic.cel.evaluator import Program, compile_expression
+from kro_logic.cel.printing import print_value
 from kro_logic.cel.syntax import Expr, Kind
 from kro_logic.cel.values import OMIT, Map, Value, to_json
 from kro_logic.engine.terms import quote
 from kro_logic.model.facts.expressions import ExpressionFacts, ExprNode
 from kro_logic.model.facts.store import Facts
+from kro_logic.rulebook.releases import Features, features_of
 from kro_logic.runtime.objects import written
 from kro_logic.search.effort import Effort, Oddness
 from kro_logic.search.ids import Ids
@@ -37,8 +40,10 @@ _PARAMETERS = "abcd"
 
 
 class Lexicon:
-    def __init__(self, facts: Facts) -> None:
+    def __init__(self, facts: Facts, options: Options) -> None:
         self.facts = facts
+        self.features = features_of(options)
+        self._largest = max(_LARGEST_GENERATED, options.rgd_max_collection_size + 1)
         self.values = Values()
         self.ids = Ids(facts)
         self.efforts: dict[ExpressionFacts, Effort] = {}
@@ -50,7 +55,7 @@ class Lexicon:
         counted: list[Function] = [self.apply, self.join, self.gather]
         others: list[Function] = [self.empty, self.cells, self.may_walk, self.may_pass, self.turn]
         others += (self.below, self.against, self.against_size, self.against_key, self.demands)
-        others += (self.never_fits, self.never_suits, self.made_from)
+        others += (self.never_fits, self.never_suits, self.made_from, self.unconverted)
         # The grounder may ask the same thing many times. Each time adds to the ground program.
         remembered: dict[str, Function] = {each.__name__: cache(each) for each in others}
         return remembered | {each.__name__: each for each in counted}
@@ -58,7 +63,7 @@ class Lexicon:
     def constant(self, call: Expr) -> Value:
         """The result of a call with no arguments."""
         try:
-            return _function(call.kind, call.name, 0)({})
+            return _function(call.kind, call.name, 0, self.features)({})
         except EvalError:
             return CLUSTER
 
@@ -69,9 +74,9 @@ class Lexicon:
         if any(value is CLUSTER for value in values):
             return [f"ok({UNKNOWN})"]
         name = node.expr.name
-        if name in _GENERATORS and type(values[0]) is int and values[0] > _LARGEST_GENERATED:
+        if name in _GENERATORS and type(values[0]) is int and values[0] > self._largest:
             return []
-        function = _function(node.expr.kind, name, len(values))
+        function = _function(node.expr.kind, name, len(values), self.features)
         named = dict(zip(_PARAMETERS, values, strict=False))
         return self._outcome(node, "result", arguments, lambda: function(named))
 
@@ -79,6 +84,11 @@ class Lexicon:
         """The text of an interpolation up to its next expression."""
         node = self._node(interpolation)
         before, text = self.values.value(earlier), self.values.value(part)
+        if text is not CLUSTER and "separate_interpolation" in self.features:
+            try:
+                text = print_value(to_json(text, self.features))
+            except EvalError:
+                return ["error(mistyped)"]
         if not isinstance(text, str):
             return [f"ok({UNKNOWN})" if text is CLUSTER else "error(mistyped)"]
         if before is CLUSTER:
@@ -172,10 +182,19 @@ class Lexicon:
 
     def against(self, target: str, scalar: str) -> list[str]:
         value = self.values.value(scalar)
-        as_json = None if value is OMIT else written(to_json(value))
+        if self.unconverted(scalar):
+            return []
+        as_json = None if value is OMIT else written(to_json(value, self.features))
         if value is OMIT and not self._target(target).is_required:
             return []
         return _keywords(self._target(target).keyword_against(as_json))
+
+    def unconverted(self, scalar: str) -> list[str]:
+        try:
+            to_json(self.values.value(scalar), self.features)
+        except EvalError:
+            return ["yes"]
+        return []
 
     def against_size(self, target: str, kind: str, size: str) -> list[str]:
         return _keywords(self._target(target).keyword_against_container(kind, int(size)))
@@ -209,9 +228,9 @@ def _keywords(keyword: str | None) -> list[str]:
 
 
 @cache
-def _function(kind: Kind, name: str, arity: int) -> Program:
+def _function(kind: Kind, name: str, arity: int, features: Features) -> Program:
     parameters = tuple(Expr("ident", letter, (), 0, 0, 0) for letter in _PARAMETERS[:arity])
-    return compile_expression(Expr(kind, name, parameters, 0, 0, 0))
+    return compile_expression(Expr(kind, name, parameters, 0, 0, 0), features=features)
 
 
 def _pieces(text: Expr) -> Iterator[str | None]:

@@ -99,7 +99,7 @@ class Search:
     def __init__(self, batch: Batch, needs: Collection[str]) -> None:
         self.batch = batch
         self._needs = needs
-        self._lexicon = Lexicon(batch.facts)
+        self._lexicon = Lexicon(batch.facts, batch.options)
         self.functions = {name: on_terms(each) for name, each in self._lexicon.functions().items()}
         self._targets = Targets()
         self.spaces = {

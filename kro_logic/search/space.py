@@ -79,7 +79,9 @@ class Space:
         version = compiled.crd["spec"]["versions"][0]
         spec = member(version, "schema", "openAPIV3Schema", "properties", "spec") or {}
         self.instance: Field = instance_field(as_schema(spec))
-        self._candidates: Candidates = Candidates("odd_values" in needs)
+        self._candidates: Candidates = Candidates(
+            "odd_values" in needs, compiled.options.rgd_max_collection_size
+        )
         namespaced = compiled.rgd.namespaced
         self._inputs: Inputs = Inputs(
             lexicon, compiled.id, self._candidates, self.effort, namespaced

@@ -34,7 +34,6 @@ _SMALL_RANGE = 12  # integers that are all tried
 _CONDITION_RANGE = 128
 _NESTED_LISTS = 3  # a list within this many has at most one item, or their number would explode
 _SAMPLE_TRIES = 12
-_LONG_RANGE = 1001  # more items than a collection may have by default
 _LARGE = 10**6
 
 
@@ -46,7 +45,8 @@ class Candidate(NamedTuple):
 
 
 class Candidates:
-    def __init__(self, with_odd: bool) -> None:
+    def __init__(self, with_odd: bool, most_items: int) -> None:
+        self._most_items = most_items  # of a collection
         self.with_odd = with_odd
         self._samples: dict[Field, tuple[list[Json], Iterator[Json]]] = {}
         self._others: dict[Field, list[Candidate]] = {}
@@ -146,7 +146,7 @@ class Candidates:
         if self.with_odd:
             yield from (Candidate(value, "odd", "clash") for value in field.clashing)
             if field.kind in ("integer", "number", "any"):
-                yield from _odd_numbers(field)
+                yield from _odd_numbers(field, self._most_items)
             if field.kind in ("string", "any"):
                 yield from self._odd_texts(field)
             if field.kind == "any":
@@ -405,12 +405,12 @@ def _lengths_beyond(field: Field) -> list[int]:
     return sorted(lengths)
 
 
-def _odd_numbers(field: Field) -> Iterator[Candidate]:
+def _odd_numbers(field: Field, most_items: int) -> Iterator[Candidate]:
     is_computed = bool(field.calls - COMPARISONS) or not all(field.targets.values())
     if not (is_computed or field.targets):
         return
     beyond = [number for target in field.targets for number in _numbers_beyond(target)]
-    beyond += [_LONG_RANGE] * ("lists.range" in field.calls)
+    beyond += [most_items + 1] * ("lists.range" in field.calls)
     yield from (Candidate(number, "odd") for number in (0, 3, *beyond))
     if field.kind == "number":
         yield from (Candidate(number, "odd", "extreme") for number in (0.5, 1e308, -1e308))

@@ -18,6 +18,7 @@ def listing(list_type, items):
     return of("array", items=items, **keys)
 
 
+NATIVE = frozenset(["native_results"])
 ROW = of("object", properties={"key": of("string"), "ratio": of("number")})
 FIELDS = {
     "ratio": (of("number"), 3),
@@ -124,7 +125,7 @@ def evaluate(text, environment="kro"):
 
 @pytest.mark.parametrize(("text", "expected"), VALUES)
 def test_values(text, expected):
-    assert encode_json(to_json(evaluate(text))) == expected
+    assert encode_json(to_json(evaluate(text), NATIVE)) == expected
 
 
 @pytest.mark.parametrize(("marked", "message"), FAILURES)
@@ -160,11 +161,11 @@ def test_the_functions_of_kros_main_branch():
 def test_some_values_have_no_json_form(text):
     value = evaluate(text)
     with pytest.raises(EvalError, match=r"unsupported type|must be string"):
-        to_json(value)
+        to_json(value, NATIVE)
 
 
 def test_omit_survives_conversion():
-    assert to_json(evaluate("{'a': [omit()]}")) == {"a": [OMIT]}
+    assert to_json(evaluate("{'a': [omit()]}"), NATIVE) == {"a": [OMIT]}
 
 
 def test_interpolation_converts_nothing():
@@ -210,7 +211,7 @@ def repeated(first, step, times, last="v"):
 def test_past_a_limit_the_error_names_it(text, limit, monkeypatch):
     monkeypatch.setattr(limits, "CEL_STEPS", 50_000)
     with pytest.raises(LimitError, match=limit):
-        to_json(evaluate(text))
+        to_json(evaluate(text), NATIVE)
 
 
 def test_each_run_has_its_own_budget(monkeypatch):

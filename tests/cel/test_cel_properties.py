@@ -69,7 +69,7 @@ def assert_ends_cleanly(text):
         assert 0 <= error.node.start <= error.node.end <= len(text)
         return "limit" if isinstance(error, LimitError) else "failed"
     with suppress(EvalError):
-        to_json(value)
+        to_json(value, frozenset())
     return "value"
 
 

@@ -14,7 +14,6 @@ from kro_logic.base import limits
 from kro_logic.catalog.cluster import KUBECTL_SECONDS
 from kro_logic.catalog.web import TIMEOUT_SECONDS
 from kro_logic.cel import parser, scanner
-from kro_logic.runtime.reconciling import MOST_ITEMS
 from kro_logic.schema.simple.syntax import MOST_CONTAINERS
 from kro_logic.search.subtyping.relations import MOST_DIFFERENCES
 from kro_logic.values import examples
@@ -235,7 +234,6 @@ def test_the_docs_give_each_limit_once():
         "MAX_LENGTH": parser.MAX_LENGTH,
         "MAX_DEPTH": parser.MAX_DEPTH,
         "MOST_CONTAINERS": MOST_CONTAINERS,
-        "MOST_ITEMS": MOST_ITEMS,
         "MAX_RESCANNED": scanner.MAX_RESCANNED,
         "MOST_VALUES": examples.MOST_VALUES,
         "LONGEST_TEXT": examples.LONGEST_TEXT,

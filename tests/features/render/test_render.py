@@ -93,7 +93,7 @@ def test_a_finding_that_instances_share_is_reported_once(render):
 def test_many_instances_compile_each_expression_once(render, monkeypatch):
     compiled, original = [], prepared.compile_expression
     monkeypatch.setattr(
-        prepared, "compile_expression", lambda expr, fixed: compiled.append(expr) or original(expr)
+        prepared, "compile_expression", lambda expr, *_: compiled.append(expr) or original(expr)
     )
     report = render(DIVIDING, *(instance({"count": n + 1}, f"n{n}") for n in range(1000)))
     assert [each.objects[0]["data"]["part"] for each in report.instances] == [
