@@ -11,7 +11,7 @@ from kro_logic.cel.evaluator import compile_expression
 from kro_logic.cel.values import Value, from_json
 from kro_logic.model.compiled import Model
 from kro_logic.rulebook.releases import features_of
-from kro_logic.runtime.objects import Slots, identity, slots_of, with_metadata
+from kro_logic.runtime.objects import Slots, identity, slots_of, with_kros_labels, with_metadata
 from kro_logic.runtime.outlook import Outlook
 from kro_logic.runtime.places import Address, is_supplied
 from kro_logic.runtime.reads import ReadIndex
@@ -34,6 +34,8 @@ class Runtime:
             raise ValueError(f"the RGD `{compiled.rgd.name}` has no CRD, so it cannot run")
         self.compiled = compiled
         self.features = features_of(compiled.options)
+        # The fields of `metadata` that kro adds to.
+        self.stamped = ["labels", *["annotations"] * ("apply_order_annotation" in self.features)]
         self.rgd = compiled.rgd
         self.kind: KindSchema = published(compiled.crd)[0]
         self.resources = {resource.id: resource for resource in self.rgd.resources}
@@ -79,6 +81,12 @@ class Runtime:
     def value_of(self, name: str, data: Object) -> Value:
         """The instance, or one object of a resource, as expressions see it."""
         return from_json(data, None if "plain_objects" in self.features else self.schema(name))
+
+    def as_sent(self, data: Object) -> Object:
+        """A rendered object as the API server gets it, less what kro adds."""
+        for field in self.stamped:
+            data = with_kros_labels(data, {}, field)
+        return data
 
     def allows_items(self, count: int) -> bool:
         most = self.compiled.options.rgd_max_collection_size

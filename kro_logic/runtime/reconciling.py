@@ -275,7 +275,7 @@ class Run:
 
     def _applied(self, resource: Resource, data: Object) -> Object:
         unset: frozenset[Path] = frozenset()
-        if "apply_order_annotation" in self.runtime.features:
+        if "annotations" in self.runtime.stamped:
             wave = {ORDER_ANNOTATION: str(self.runtime.waves[resource.id])}
             data = with_kros_labels(data, wave, "annotations")
         if self._controller:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from kro_logic.base.json_paths import Path
 from kro_logic.cel.syntax import Expr
-from kro_logic.runtime.objects import NAME, NAMESPACE, filled, slots_of, with_kros_labels
+from kro_logic.runtime.objects import NAME, NAMESPACE, filled, slots_of
 from kro_logic.runtime.reconciling import Run
 from kro_logic.runtime.results import Cause, Object
 from kro_logic.schema.admission.objects import admit
@@ -46,7 +46,7 @@ def holds_a_sample(run: Run, resource: Resource, path: Path) -> bool:
 
 def certain_violations(run: Run, resource: Resource, data: Object) -> list[Violation]:
     """What the API server refuses in an object, whatever stands in place of the samples."""
-    kind, data = run.runtime.compiled.schemas.get(resource.id), with_kros_labels(data, {})
+    kind, data = run.runtime.compiled.schemas.get(resource.id), run.runtime.as_sent(data)
     if not (kind and (found := admit(data, kind).violations)):
         return []
     # A rule may compare a constant with a sample that stands elsewhere.

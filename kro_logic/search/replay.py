@@ -12,7 +12,7 @@ from kro_logic.base.schema import LIST_TYPE
 from kro_logic.engine.terms import Term
 from kro_logic.model.facts.expressions import ExprNode
 from kro_logic.model.facts.store import Facts
-from kro_logic.runtime.objects import untextual_label, with_kros_labels
+from kro_logic.runtime.objects import untextual_label
 from kro_logic.runtime.places import Address
 from kro_logic.runtime.prepared import Runtime
 from kro_logic.runtime.reconciling import Run
@@ -114,10 +114,11 @@ class Replay:
         target = self._space.ids.held(target_id, Target)
         resource = self._owner(site)
         assert resource
-        if target.is_label and keyword == "type" and len(target.path) == 3:
-            labels = filter(None, map(untextual_label, run.resource(resource.id).objects))
-            details = (f"`{key}` is not a string" for key in labels)
-            return next((Evidence("unlabelled", resource.id, each) for each in details), None)
+        for field in run.runtime.stamped if keyword == "type" else ():
+            if target.path[:-1] == ("metadata", field):
+                keys = (untextual_label(data, field) for data in run.resource(resource.id).objects)
+                details = (f"`{key}` is not a string" for key in keys if key)
+                return next((Evidence(f"without_{field}", resource.id, d) for d in details), None)
         own = site.path[len(resource.body_path) :]
         keywords = ("required", "name") if keyword == "required" else (keyword,)
         for violation in self._violations(run, resource):
@@ -168,7 +169,7 @@ class Replay:
 
     def _violations(self, run: Run, resource: Resource) -> Iterable[Violation]:
         for data in run.resource(resource.id).objects:
-            yield from admit(with_kros_labels(data, {}), self._space.kinds[resource]).violations
+            yield from admit(run.runtime.as_sent(data), self._space.kinds[resource]).violations
 
     def _owner(self, site: Site) -> Resource | None:
         is_status = site.role == "status"

@@ -48,7 +48,11 @@ EFFECTS = {
         "have `{resource}` refused by the API server",
         "the instance goes to `ERROR`, and what depends on `{resource}` waits",
     ),
-    "unlabelled": (
+    "without_annotations": (
+        "lose the annotations of `{resource}`",
+        "kro silently drops all of a template's annotations if one is not a string",
+    ),
+    "without_labels": (
         "lose the labels of `{resource}`",
         "kro silently drops all of a template's labels if one is not a string",
     ),
@@ -97,6 +101,7 @@ class Report:
         slots = {"Who": who, "Effect": effect, "Outcome": outcome, "Detail": evidence.detail}
         slots |= {"Resource": evidence.resource, "Other": evidence.other, "Field": name or ""}
         slots |= {"Code": code, "Guarded": guarded}
+        slots["Most"] = f"{self.compiled.options.rgd_max_collection_size:,}"
         traits = [*witness.advice, evidence.effect, *self._traits(place, field, picked)]
         circumstances = Circumstances(slots, traits, related)
         finding = self._wording.finding(witness.goal.fault, place, at, circumstances=circumstances)

@@ -42,6 +42,24 @@ raises(Expr, Env, error(failed)) :-
     encodes(Expr, Env, container(map, Handle, _)), cell_key(Handle, _, scalar(Type, _)),
     Type != string.
 
+% A part of the instance or of a resource, untouched.
+object_part(Expr) :- in_use(Expr), refers_to(Expr, (instance(_); resource(_))).
+object_part(Expr) :- object_part(Operand), select(Expr, Operand, _, _).
+object_part(Expr) :- object_part(Operand), indexing(Expr, _, 0, Operand).
+as_stored(Expr) :- object_part(Expr), enabled(plain_objects).
+
+% A call fails on every value of such a part if the value is still text, where the type says bytes
+% or a time, and `json.encode` does if it is a list or map that has a schema.
+rejects_part(Expr, Operand, mistyped) :-
+    operation(Expr, _, 1), operand(Expr, 0, Operand), as_stored(Operand),
+    has_type(Operand, (timestamp; duration)).
+rejects_part(Expr, Operand, mistyped) :-
+    fixed_operand(Expr, "bytes"), operand(Expr, 0, Operand), as_stored(Operand).
+rejects_part(Expr, Operand, failed) :-
+    operation(Expr, "json.encode", 1), operand(Expr, 0, Operand), object_part(Operand),
+    has_type(Operand, (list(_); map(_, _); object(_, _, _))).
+raises(Expr, Env, error(Kind)) :- rejects_part(Expr, Operand, Kind), evaluates(Operand, Env, _).
+
 applied(Expr, Arity) :- operation(Expr, _, Arity), value_needed(Expr).
 applied(Expr, Arity) :- operation(Expr, _, Arity), may_fail(Expr), not marshals(Expr).
 
@@ -52,7 +70,7 @@ argument(Expr, Env, Arity, Position, scalar(Type, X)) :-
 argument(Expr, Env, Arity, Position, Flat) :-
     given(Expr, Env, Arity, Position, Value), flat(Expr, Value, Flat).
 
-outcome(Expr, Env, @apply(Expr, A)) :- argument(Expr, Env, 1, 0, A).
+outcome(Expr, Env, @apply(Expr, A)) :- argument(Expr, Env, 1, 0, A), not rejects_part(Expr, _, _).
 outcome(Expr, Env, @apply(Expr, A, B)) :-
     argument(Expr, Env, 2, 0, A), argument(Expr, Env, 2, 1, B), not crosses(Expr).
 

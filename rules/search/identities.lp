@@ -41,7 +41,7 @@ claimant(Object, Resource) :- claims(Object, Resource, _).
 claimed_before(Object, Resource) :-
     claimant(Object, Resource), claimant(Object, Earlier), listed_at(Resource, Position),
     listed_at(Earlier, Before), Before < Position.
-collides(Resource, earlier) :- claimed_before(_, Resource).
+collides(Resource, earlier) :- claimed_before(_, Resource), not enabled(shared_identities).
 collides(Resource, items) :-
     claimant(Object, Resource), 2 <= #count { Env : claims(Object, Resource, Env) }.
 

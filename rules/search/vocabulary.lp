@@ -76,6 +76,7 @@
 %! operation(Expr, Function, Arity: Constant): a call that needs all its operands; an interpolation is a `+` of `parts`.
 %! may_fail(Expr): its operands' types do not rule a failure out.
 %! value_needed(Expr): its value is worked out even if it cannot fail.
+%! as_stored(Expr): a part of an object, under a release that hands objects to CEL as plain JSON.
 %! given(Expr, Env, Arity: Constant, Position, Datum): an operand of an operation that is worked out.
 %! outcome(Expr, Env, Result: Word): `ok(Datum)` or `error(Kind)`.
 %! takes_handle(Expr, Position, Kind: Word, Use: Constant): it need not look at each member of such a `list` or `map`.

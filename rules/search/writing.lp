@@ -32,7 +32,17 @@ no_json_form(Site) :-
     input(Item, _, _, container(map, _, _), _),
     cell(Added, Position, container(map, built(_, _), _)), Position < Extent.
 no_json_form(Site) :- writes_under(Site, _, scalar(Type, _), _), Type != string.
-no_json_form(Site) :- writes(Site, _, scalar((uint; bytes), _)), site(Site, _, status, _).
+% What a release keeps as Go's own value, a template can take and a status cannot.
+stays_native(uint; bytes) :- enabled(native_results).
+stays_native(duration; timestamp) :- enabled(native_times).
+untaken(Site, Type) :- checked(Site, _, _), site(Site, _, status, _), stays_native(Type).
+untaken(Site, bytes) :- checked(Site, _, _), not stays_native(bytes).
+no_json_form(Site) :- writes(Site, _, scalar(Type, _)), untaken(Site, Type).
+no_json_form(Site) :- writes(Site, _, scalar(uint, X)), yes = @unconverted(scalar(uint, X)).
+% Of what the cluster supplies only the type is known, such as the bytes of a Secret's data.
+result_type(Site, Type) :- checked(Site, _, Expr), has_type(Expr, Type), not as_stored(Expr).
+result_type(Site, Type) :- result_type(Site, (optional(Type); list(Type))).
+no_json_form(Site) :- writes(Site, _, open(_)), result_type(Site, Type), untaken(Site, Type).
 
 % breaks(Site, Target, Keyword): the value breaks this keyword of the target.
 writes_scalar(Site, Target, scalar(Type, X)) :-

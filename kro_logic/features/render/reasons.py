@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import product
 
 from kro_logic.base.findings import Finding, Related, Span
 from kro_logic.base.json_paths import Path, spelt
@@ -122,12 +123,12 @@ class Reasons:
 
     def lost_labels(self, result: ResourceResult) -> Iterator[Finding]:
         resource = self._runtime.resources[result.id]
-        for data in result.objects:
-            if (key := untextual_label(data)) is not None:
-                span = self.span_within(resource, ("metadata", "labels", key))
+        for data, field in product(result.objects, self._runtime.stamped):
+            if (key := untextual_label(data, field)) is not None:
+                span = self.span_within(resource, ("metadata", field, key))
                 name, named = self._runtime.rgd.name, f"`{identity(data)}`"
-                finding = word("labels_lost", span, name, object=named, key=key)
-                is_doubted = holds_a_sample(self.run, resource, ("metadata", "labels", key))
+                finding = word("labels_lost", span, name, object=named, tag=field[:-1], key=key)
+                is_doubted = holds_a_sample(self.run, resource, ("metadata", field, key))
                 yield finding if is_doubted else self._foresee(finding, result.id)
 
     def overlong_name(self) -> Iterator[Finding]:

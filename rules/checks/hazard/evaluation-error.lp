@@ -13,7 +13,7 @@
 %! help unmarkable: the instance's `metadata` takes no markers: test the value, or its `size()`,
 %!   first
 %! message too_many_items(Site): {Who} {Effect}: `{Resource}` has
-%!   more items than kro's limit of 1,000
+%!   more items than kro's limit of {Most}
 %! label: this gives {Detail} items
 %! help: {Outcome}
 %! help: give the count a `maximum`
@@ -34,6 +34,10 @@ far_fetched(Rgd, failing_call(Expr), read(Site, Expr, failed)) :-
     call_fails(Rgd, Site, Expr), parses(Expr), invented(Site, text).
 
 hazard(Rgd, too_many_items(Site), items(Site)) :-
-    dimension(Resource, _, Site, Expr), runs(Site, top),
-    evaluates(Expr, top, scalar(long(Size), _)), most_items(Most), Size > Most,
-    active(Resource, Rgd).
+    dimension_size(Resource, Site, Size), runs(Site, top), most_items(Most), Size > Most,
+    not enabled(unlimited_collections), active(Resource, Rgd).
+dimension_size(Resource, Site, Size) :-
+    dimension(Resource, _, Site, Expr), evaluates(Expr, top, scalar(long(Size), _)).
+dimension_size(Resource, Site, Size) :-
+    dimension(Resource, _, Site, Expr), evaluates(Expr, top, container(list, _, Size)),
+    most_items(Most), Size > Most.

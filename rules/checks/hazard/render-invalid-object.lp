@@ -7,6 +7,6 @@
 %! message name_unfit_for_label(Name, Problem): the API server would refuse every object of the
 %!   instance `{Name}`
 %! label: kro labels each with the instance's name, and a label's value {Problem}
-%! message labels_lost(Object, Key): kro drops every label of {Object}, because `{Key}` is not a
-%!   string
+%! message labels_lost(Object, Tag, Key): kro drops every {Tag} of {Object}, because `{Key}` is not
+%!   a string
 %! help: convert the value with `string()`

@@ -2,7 +2,8 @@
 %!   the wrong type behind `dyn`.
 %! why: kro checks no type where the target is free-form or the expression is `dyn`, as are the
 %!   fields of an `object` and literals of mixed types. Quantities, URLs, addresses, infinities and
-%!   maps with other keys than strings have no JSON form, and a status takes no bytes or uint.
+%!   maps with other keys than strings have no JSON form. Nor have bytes, since kro 0.9.4; before
+%!   that, a status takes neither bytes nor a uint.
 %! stage: search
 %! needs: writes, proof
 %! message no_json_form(Expr): {Who} {Effect}: kro cannot write this value
@@ -21,8 +22,10 @@
 %! related also: and here
 %! help: {Outcome}
 %! help otherwise: kro converts nothing; use `string()` or `int()`, or give the field a type
-%! says unlabelled: {Who} {Effect}: the label {Detail}
-%! help unlabelled: convert the value with `string()`
+%! says without_labels: {Who} {Effect}: the label {Detail}
+%! help without_labels: convert the value with `string()`
+%! says without_annotations: {Who} {Effect}: the annotation {Detail}
+%! help without_annotations: convert the value with `string()`
 %! help mixed: `{Code}` mixes types, so kro checks none of its members; convert this one with
 %!   `string()` or `int()`
 #program search.
