@@ -41,3 +41,5 @@ EDITOR_SECONDS = 10  # for an answer, or for a file's refusals
 EDITOR_STALE_SECONDS = 2  # that work may go on once nobody waits for it
 EDITOR_WORKER_JOBS = 500  # before a worker is replaced
 EDITOR_MODELS = 64  # that a worker keeps
+CACHED_FROM = 8  # RGDs in a check, for their results to be kept
+CACHED_RUNS = 32  # sets of paths and settings whose results are kept

@@ -45,14 +45,14 @@ class Unparsed(Definition):
     def recall(self, key: KindKey) -> bool:
         """Whether the cache has the kind, which is then at hand."""
         with suppress(OSError):
-            if body := cache.Entry(self._source(), key).read():
+            if body := cache.Entry("schemas", self._source(), key).read():
                 self.at_hand[key] = body
         return key in self.at_hand
 
     def converted(self, key: KindKey, kubernetes_version: str) -> bytes:
         """The kind's cache entry, which is made if need be."""
         source = self._source()
-        entry = cache.Entry(source, key)
+        entry = cache.Entry("schemas", source, key)
         if not (body := entry.read()):
             kind = self._convert(source, key, kubernetes_version)
             entry.write(body := cache.encode(kind, object_meta(kubernetes_version)))

@@ -58,12 +58,11 @@ def analyse(
     progress: Progress | None = None,
     stages: Stages = (),
     memory: Memory | None = None,
-    further: Further | None = None,
 ) -> Analysis:
     resolve_releases(options)  # a wrong option is refused before any file is read
     with phase("read files"):
         inputs = read_inputs(paths, options)
-    return analyse_inputs(inputs, options, progress, stages, memory, further)
+    return analyse_inputs(inputs, options, progress, stages, memory)
 
 
 def analyse_inputs(

@@ -45,6 +45,7 @@ class Settings(NamedTuple):
     color: str = "auto"
     unsafe_fixes: bool = False
     statistics: bool = False
+    cache: bool = True
     verbose: bool = False
     timings: bool = False
     named_rules: tuple[str, ...] = ()  # in the file's `select` and `ignore`
@@ -186,6 +187,7 @@ KEYS: dict[str, Reader[object]] = {
     "color": _one_of("auto", "always", "never"),
     "unsafe-fixes": _flag,
     "statistics": _flag,
+    "cache": _flag,
     "verbose": _flag,
     "timings": _flag,
 }

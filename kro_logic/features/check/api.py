@@ -7,14 +7,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain
 
+from kro_logic.base import limits
 from kro_logic.base.findings import DocumentVerdict, Finding
 from kro_logic.base.options import UsageError
 from kro_logic.base.timings import phase
-from kro_logic.model.analysis import Analysis, Progress, analyse, analyse_inputs
+from kro_logic.model.analysis import Analysis, Progress, analyse_inputs
 from kro_logic.model.scheduling import Memory
 from kro_logic.model.stages import Stage, Stages
 from kro_logic.project.config import Settings, StrPath, load_settings
-from kro_logic.project.inputs import Inputs, PassedOver, with_texts
+from kro_logic.project.inputs import Inputs, PassedOver, read_inputs, with_texts
 from kro_logic.report.outcome import Report
 from kro_logic.report.sources import Sources
 from kro_logic.report.summary import passed_over_counts
@@ -65,9 +66,20 @@ class Checker:
         names = [os.fspath(path) for path in paths]
         if not names:
             raise UsageError("nothing to check: the list of paths is empty")
-        analysis = analyse(
-            names, self.triage.options, progress, self.stages, further=self._rendered
-        )
+        options = self.triage.options
+        resolve_releases(options)  # a wrong option is refused before any file is read
+        with phase("read files"):
+            inputs = read_inputs(names, options)
+        # Policies and Flux's variables come from files that a result does not know of.
+        is_cached = self.settings.cache and not (options.rules or options.flux)
+        if is_cached and sum(each.is_rgd for each in inputs.documents) >= limits.CACHED_FROM:
+            from kro_logic.features.check.results import Results
+
+            results = Results(names, options)
+            analysis = self.judge(inputs, results, progress)
+            results.save()
+        else:
+            analysis = self.judge(inputs, None, progress)
         if not analysis.verdicts and all(each.severity != "error" for each in analysis.findings):
             raise UsageError(_nothing_to_check(names, analysis))
         return analysis
@@ -76,9 +88,11 @@ class Checker:
         """As if some of the files held other text."""
         return self.judge(with_texts(earlier.inputs, texts))
 
-    def judge(self, inputs: Inputs, memory: Memory | None = None) -> Analysis:
+    def judge(
+        self, inputs: Inputs, memory: Memory | None = None, progress: Progress | None = None
+    ) -> Analysis:
         options = self.triage.options
-        return analyse_inputs(inputs, options, None, self.stages, memory, further=self._rendered)
+        return analyse_inputs(inputs, options, progress, self.stages, memory, self._rendered)
 
     def _rendered(self, analysis: Analysis, release: str) -> list[Finding]:
         instances = [
