@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple, cast
 
+from kro_logic.base.json_data import Json
 from kro_logic.base.json_paths import Path
 from kro_logic.base.names import JOB_NAME, SUBDOMAIN, name_rule
 from kro_logic.base.schema import Schema
@@ -21,16 +22,18 @@ from kro_logic.schema.kinds import KindSchema
 
 __all__ = ["Admission", "Violation", "admit", "validate", "validate_default"]
 
+Stored = dict[str, Json]  # shares free-form parts with what was applied
+
 _ASSIGNED_METADATA = ("uid", "resourceVersion", "generation", "creationTimestamp", "managedFields")
 
 
 class Admission(NamedTuple):
-    object: dict[str, Any]  # as it is stored; shares free-form parts with the input
+    object: Stored
     violations: list[Violation]
 
 
 class Examination(NamedTuple):
-    object: dict[str, Any]
+    object: Stored
     violations: list[Violation]  # whatever the unknown values turn out to be
     open: list[Condition]
     unsettled: list[Violation]  # empty values that make each later apply change it, or fail
@@ -43,7 +46,7 @@ def admit(
     return Admission(*examine(data, kind, old)[:2])
 
 
-def stored_form(data: Mapping[str, object], kind: KindSchema) -> dict[str, Any]:
+def stored_form(data: Mapping[str, object], kind: KindSchema) -> Stored:
     """`admit(data, kind).object`, without the checks."""
     return _decoded(data, kind, enforced(kind), None)[0]
 
@@ -111,7 +114,7 @@ def _causes(found: list[Violation], data: object, computed: list[Path]) -> list[
 
 def _decoded(
     data: Mapping[str, object], kind: KindSchema, schema: Schema, former: object
-) -> tuple[dict[str, object], Decoder, list[Violation]]:
+) -> tuple[Stored, Decoder, list[Violation]]:
     given = string_data_moved(data, kind)
     if kind.built_in:
         given.pop("status", None)
@@ -129,7 +132,7 @@ def _decoded(
     stored = decoder.mapping(given, schema)
     if kind.built_in or kind.status_subresource:
         stored.pop("status", None)
-    return stored, decoder, found
+    return cast(Stored, stored), decoder, found
 
 
 def assigned_paths(stored: Mapping[str, object], kind: KindSchema) -> list[Path]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from kro_logic.base.json_paths import Path
 from kro_logic.base.schema import Schema, as_schema, map_values
@@ -110,17 +110,17 @@ def _is_lenient(schema_path: Path) -> bool:
 
 
 class DecodedCrd(NamedTuple):
-    data: dict[str, Any]  # without nulls and unknown fields
+    data: dict[str, object]  # without nulls and unknown fields
     unknown: list[Violation]
     mistyped: list[Violation]  # if there are any, `data` cannot be relied on
 
 
-def fits_a_request(written: dict[str, Any]) -> bool:
+def fits_a_request(written: object) -> bool:
     text = json.dumps(written, ensure_ascii=False, separators=(",", ":"))
     return len(text.encode(errors="replace")) <= REQUEST_BYTES
 
 
-def _is_decoded(value: Any, schema: Schema) -> bool:
+def _is_decoded(value: object, schema: Schema) -> bool:
     """Whether decoding would change nothing and find nothing, which is quicker to see."""
     declared = schema.get("type")
     if declared is None:
@@ -139,7 +139,7 @@ def _is_decoded(value: Any, schema: Schema) -> bool:
     return any(name in declared for name in _SCALAR_TYPES.get(type(value), ()))
 
 
-def decode_crd(written: dict[str, Any]) -> DecodedCrd:
+def decode_crd(written: dict[str, object]) -> DecodedCrd:
     if _is_decoded(written, _CRD):
         return DecodedCrd(written, [], [])
     decoder, validator = Decoder(), Validator()

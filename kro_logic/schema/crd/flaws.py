@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from kro_logic.base import names
 from kro_logic.base.json_paths import Path, spelt
@@ -25,8 +25,8 @@ _WITH_VALUES = frozenset(
     {"pattern", "minimum", "maximum", "enum", "default", "x-kubernetes-embedded-resource"}
 )
 
-Part = dict[str, Any]
-Check = Callable[[Any], str | None]
+Part = dict[str, object]
+Check = Callable[[str], str | None]
 
 
 class Flaw(NamedTuple):
@@ -52,6 +52,10 @@ def _group_problem(group: str) -> str | None:
 def _starting_with(*prefixes: str) -> Check:
     wanted = " or ".join(f"`{prefix}`" for prefix in prefixes)
     return lambda path: None if path.startswith(prefixes) else f"must start with {wanted}"
+
+
+def _within(least: int, most: int, phrase: str) -> Check:
+    return lambda number: None if least <= float(number) <= most else f"must {phrase}"
 
 
 def _warning_problem(text: str) -> str | None:
@@ -89,10 +93,7 @@ _SYNTAX: dict[str, tuple[str, dict[str, Check]]] = {
     "version": ("name", {"name": _LABEL, "deprecationWarning": _warning_problem}),
     "column": (
         "column",
-        {
-            "jsonPath": _starting_with("."),
-            "priority": lambda number: None if -(2**31) <= number < 2**31 else "must fit 32 bits",
-        },
+        {"jsonPath": _starting_with("."), "priority": _within(-(2**31), 2**31 - 1, "fit 32 bits")},
     ),
     "scale": (
         "syntax",
@@ -118,7 +119,7 @@ _SYNTAX: dict[str, tuple[str, dict[str, Check]]] = {
         "syntax",
         {
             "path": _service_path_problem,
-            "port": lambda port: None if 0 < port < 2**16 else "must be from 1 to 65535",
+            "port": _within(1, 65535, "be from 1 to 65535"),
         },
     ),
     "rule": (
@@ -150,22 +151,22 @@ def _field_flaws(role: str, part: Part) -> Iterator[Flaw]:
         for field, check in checks.items():
             given = part.get(field, "")
             for index, value in enumerate(given if isinstance(given, list) else [given]):
-                if given != "" and (problem := check(value)):
+                if given != "" and (problem := check(str(value))):
                     steps = (field, index) if isinstance(given, list) else (field,)
                     yield Flaw(topic, steps, f"`{spelt(steps)}` {problem}")
 
 
-def _without_namespace(metadata: Any) -> Any:
+def _without_namespace(metadata: object) -> object:
     return metadata | {"namespace": ""} if isinstance(metadata, dict) else metadata
 
 
 def _schema_flaws(schema: Part) -> Iterator[Flaw]:
-    if "pattern" in schema and (error := pattern_error(schema["pattern"])):
+    if "pattern" in schema and (error := pattern_error(str(schema["pattern"]))):
         yield Flaw("pattern", ("pattern",), error)
     for bound in ("minimum", "maximum"):
-        if isinstance(schema.get(bound), float) and not math.isfinite(schema[bound]):
+        if isinstance(number := schema.get(bound), float) and not math.isfinite(number):
             yield Flaw("bound", (bound,), bound)
-    for index, value in enumerate(schema.get("enum") or ()):
+    for index, value in enumerate(as_schema(schema).get("enum") or ()):
         if isinstance(value, BadJson):
             yield Flaw("enum_json", ("enum", index), value.text)
     if schema.get("x-kubernetes-embedded-resource"):
