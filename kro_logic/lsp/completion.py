@@ -13,6 +13,7 @@ from lsprotocol.types import CompletionItemKind as Sort
 
 from kro_logic.base.json_data import Json
 from kro_logic.base.json_paths import Path
+from kro_logic.base.names import group_of
 from kro_logic.catalog.definitions import own_definition
 from kro_logic.lsp.hover import markdown, type_of
 from kro_logic.lsp.mending import KEY_GOES_ON, closed, with_cursor
@@ -30,7 +31,22 @@ from kro_logic.source.scalar_text import spelt
 _NAME = re.compile(r"\w*")
 _WORD = re.compile(r"[\w./-]*")
 _HEADING = ("apiVersion", "kind")
+_KEYS = (Sort.Field, Sort.Property)
 _RGD = (f"{KRO_GROUP}/v1alpha1", RGD_KIND)
+
+_SKELETON = f"""\
+apiVersion: {_RGD[0]}
+kind: {RGD_KIND}
+metadata:
+  name: app
+spec:
+  schema:
+    apiVersion: v1alpha1
+    kind: App
+    spec:
+      name: string | required=true
+  resources:
+"""
 
 
 class Choice(NamedTuple):
@@ -65,7 +81,9 @@ def complete(position: types.Position, session: Session) -> list[types.Completio
             detail=each.detail or None,
             documentation=markdown(each.description) if each.description else None,
             sort_text=f"{int(each.sort in (Sort.Function, Sort.Method))}{each.label}",
-            text_edit=types.TextEdit(typed, (each.text or each.label) + colon),
+            text_edit=types.TextEdit(
+                typed, (each.text or each.label) + colon * (each.sort in _KEYS)
+            ),
         )
         for each in choices
     ]
@@ -111,7 +129,11 @@ def _in_expression(scene: Scene, cursor: Cursor, stem: str) -> Iterator[Choice]:
 
 
 def _in_declaration(scene: Scene, cursor: Cursor, stem: str) -> Iterator[Choice]:
-    if "|" in stem:
+    if marker := re.search(r"(?<=[| ])(\w+)=\Z", stem):
+        offers = _offers(scene, cursor, f"{stem[: marker.start()]}{CURSOR}=x")
+        if Offer("marker", marker[1], "boolean") in offers:
+            yield from (Choice(truth, Sort.EnumMember) for truth in ("true", "false"))
+    elif "|" in stem:
         for offer in _offers(scene, cursor, f"{stem}{CURSOR}=x"):
             yield Choice(offer.name, Sort.Property, offer.detail, text=f"{offer.name}=")
     elif parse_declaration(stem + CURSOR).name == CURSOR:
@@ -125,10 +147,16 @@ def _keys(scene: Scene, cursor: Cursor) -> Iterator[Choice]:
     document, path, holder, _ = cursor
     written = holder if isinstance(holder, dict) else {}
     is_template = document.is_rgd and path[1:2] == ("resources",) and path[3:4] == ("template",)
-    if document.is_rgd and not is_template:
+    if len(document.data) == 1 and _NAME.fullmatch(document.text.strip().rstrip(":")):
+        yield Choice(RGD_KIND, Sort.Snippet, "a new RGD", text=_SKELETON)
+    elif not path and not document.kind and group_of(document.api_version) == KRO_GROUP:
+        yield Choice("kind", Sort.Field)
+    elif document.is_rgd and not is_template and path[:1] != ("metadata",):
         offers = _offers(scene, cursor, None)
         yield from (Choice(o.name, Sort.Property) for o in offers if o.name not in written)
     elif shape := _shape(scene, document, path):
+        if path and isinstance(path[-1], int):  # an item that was taken for a mapping
+            yield from _values(shape)
         for name in shape.schema.get("properties", ()):
             is_set_later = name == "status" and not shape.steps
             if name not in written and not is_set_later and (field := shape.below(name)):
@@ -175,7 +203,11 @@ def _offers(scene: Scene, cursor: Cursor, value: str | None) -> list[Offer]:
 
 
 def _shape(scene: Scene, document: Document, path: Path) -> Shape | None:
-    for top, shape in scene.compile(indexed=False).objects(document):
+    scene.compile(indexed=False)
+    if document.is_rgd and path[:1] == ("metadata",):
+        own = scene.kind(_RGD, document)
+        return own.below(*path) if own else None
+    for top, shape in scene.objects(document):
         if path[: len(top)] == top and "externalRef" not in top:
             return shape.below(*path[len(top) :])
     return None

@@ -47,8 +47,8 @@ def with_cursor(text: str, offset: int) -> str:
     else:
         lead = _lead(before)
         whole = lead + json.dumps(re.sub("^[\"']", "", before[len(lead) :]) + CURSOR)
-        lines = [as_typed, whole]
-        whole = as_typed if _reach(as_typed.strip()) == inf else whole
+        lines = [as_typed, before + CURSOR + _flow_closers(before[len(lead) :]), whole]
+        whole = next((each for each in lines if _reach(each.strip()) == inf), whole)
     above, below = text[start:first], text[last:end]
     line = next((each for each in lines if _reach(above + each + below) == inf), whole)
     return mended(text[:start] + above + line + below + text[end:])
@@ -101,6 +101,19 @@ def _without_one(lines: list[str], failing: int) -> Iterator[str]:
         content = line.rstrip("\r\n")
         for kept in dict.fromkeys([_lead(content), ""]):
             yield "".join([*lines[:number], kept + line[len(content) :], *lines[number + 1 :]])
+
+
+def _flow_closers(value: str) -> str:
+    """What ends the `{` and `[` of YAML, and a string, that are open in a value."""
+    pending: list[str] = []
+    for mark in re.findall(r""""[^"]*"|'[^']*'|["'].*|[\[\]{}]""", value):
+        if mark in "]}":
+            del pending[-1:]
+        elif mark in "[{":
+            pending.append("]" if mark == "[" else "}")
+        elif len(mark) == 1 or mark[0] != mark[-1]:
+            pending.append(mark[0])
+    return "".join(reversed(pending))
 
 
 def _lead(line: str) -> str:

@@ -48,6 +48,11 @@ class Name(NamedTuple):
         return self.shape.declared if self.shape else None
 
 
+def prepare(session: Session) -> None:
+    """Compile a file that was just opened, before the first question about it."""
+    Scene(session.project, [session.file]).compile()
+
+
 def name_at(position: types.Position, session: Session) -> Name | None:
     text = session.text
     has_errors = session.project.files.read(session.file).parsed.errors

@@ -19,7 +19,7 @@ from pygls.uris import to_fs_path, uri_scheme
 from kro_logic.base import limits
 from kro_logic.base.paths import display_name
 from kro_logic.base.version import __version__
-from kro_logic.lsp import completion, diagnostics, hover, navigation, outline
+from kro_logic.lsp import completion, diagnostics, hover, names, navigation, outline
 from kro_logic.lsp.buffers import Buffer, State
 from kro_logic.lsp.diagnostics import AT_ONCE, SOURCE, Problem
 from kro_logic.lsp.project import root_of
@@ -45,6 +45,8 @@ class Server(LanguageServer):
         self.answering = Worker(limits.EDITOR_SECONDS)
         self.refusing = Worker(limits.EDITOR_SECONDS)
         self.searching = Worker(limits.WORKER_SECONDS)
+        self.workers = self.answering, self.refusing, self.searching
+        self._warming: asyncio.Task[None] | None = None
         self._checks: dict[str, asyncio.Task[None]] = {}
         self._refused: dict[str, asyncio.Event] = {}
         self._watching: asyncio.Task[None] | None = None
@@ -66,7 +68,9 @@ class Server(LanguageServer):
 
     def edited(self, uri: str, version: int) -> None:
         text = _LONE_SURROGATE.sub("\ufffd", self.workspace.get_text_document(uri).source)
-        self.buffers[file := self.file(uri)] = Buffer(uri, text, version)
+        if (file := self.file(uri)) not in self.buffers and KRO_GROUP in text:
+            self._warming = asyncio.create_task(self.ask(uri, names.prepare))
+        self.buffers[file] = Buffer(uri, text, version)
         self._watching = self._watching or asyncio.create_task(self._watch())
         self.recheck(first=file)
 
@@ -251,10 +255,18 @@ async def _tokens(params: types.SemanticTokensParams) -> types.SemanticTokens | 
     return await server.ask(params.text_document.uri, outline.semantic_tokens)
 
 
+@server.feature(types.SHUTDOWN)
+async def _shut_down(_: None) -> None:
+    for buffer in list(server.buffers.values()):
+        server.closed(buffer.uri)
+    for worker in server.workers:
+        await worker.close()
+
+
 def serve() -> int:
     try:
         server.start_io(stdout=os.fdopen(os.dup(1), "wb"))  # pygls closes the one it is given
     finally:
-        for worker in (server.answering, server.refusing, server.searching):
+        for worker in server.workers:
             worker.stop()
     return 0

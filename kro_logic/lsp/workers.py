@@ -56,6 +56,14 @@ class Worker:
                 self._process.kill()
         self._process, self._jobs = None, 0
 
+    async def close(self) -> None:
+        if process := self._process:
+            with suppress(ProcessLookupError):
+                process.kill()
+            async with self._turn:
+                self.stop()
+                await process.wait()
+
     async def _attempt(
         self, state: State, file: str, job: Callable[..., Result], is_stale: asyncio.Event
     ) -> Result | Failure:

@@ -75,6 +75,13 @@ async def test_in_an_expression(editor, value, words):
         ("sessionAffinity: None", "sessionAffinity: ‸", "ClientIP None"),
         ("sessionAffinity: None", "ports:\n            - ‸", "port targetPort"),
         ("sessionAffinity: None", "publishNotReadyAddresses: ‸", "true false"),
+        ("sessionAffinity: None", "ports: [{name: 'a}', ‸", "port -name"),
+        ("sessionAffinity: None", "ports: [{‸}]", "port"),
+        ("sessionAffinity: None", 'selector: {a: "${schema.‸', "spec"),
+        ("sessionAffinity: None", "ipFamilies:\n            - ‸", "IPv4"),
+        ("  name: app", "  name: app\n  ‸", "labels -name"),
+        ("note: string", "note: string | required=‸", "true false"),
+        ("note: string", "note: string | default=‸", "-true"),
         ("kind: Service", "kind: ‸", "Secret -Deployment"),
         ("v1\n        kind: Service", "‸\n        kind: Deployment", "apps/v1 -v1"),
         ("- id: service", "- id: service\n      ‸", "includeWhen readyWhen forEach -id"),
@@ -143,6 +150,13 @@ async def test_other_kinds_of_the_project(editor):
     assert found["size"].documentation.value == "How large it is."
     found = await editor.completions(widget.replace("image: nginx", "size: ‸"), "stack.yaml")
     assert found["1"].text_edit.new_text in ('"1"', "'1'")
+
+
+async def test_a_new_file(editor):
+    skeleton = (await editor.completions("Res‸\n"))["ResourceGraphDefinition"].text_edit
+    text = applied("Res\n", [skeleton]).rstrip() + "\n    - ‸"
+    check(await editor.completions(text), "id template")
+    check(await editor.completions("apiVersion: kro.run/v1alpha1\n‸"), "kind")
 
 
 async def test_other_yaml_is_left_alone(editor):
