@@ -229,7 +229,12 @@ class Inputs:
                 self._candidates.sample(field.key, at) for at in range(min(count, _MOST_KEYS))
             )
             # Where only declared names will do, any name of ours is an odd one.
-            is_closed = any("properties" in target.schema for target in field.targets)
+            # If none of them takes a scalar, no name will do for a map of scalars.
+            is_closed = any(
+                each.get("type") not in ("object", "array") or not field.element.is_scalar
+                for target in field.targets
+                for each in target.schema.get("properties", {}).values()
+            )
             for each in (*filter(None, samples), *self._candidates.others(field.key)):
                 if self._candidates.with_odd or not is_closed:
                     keys.setdefault(str(each.value), is_closed or each.grade == "odd")

@@ -114,6 +114,8 @@ class Replay:
         target = self._space.ids.held(target_id, Target)
         resource = self._owner(site)
         assert resource
+        if resource.has_selector:
+            return self._halted(run, resource, "bad_selector")
         for field in run.runtime.stamped if keyword == "type" else ():
             if target.path[:-1] == ("metadata", field):
                 keys = (untextual_label(data, field) for data in run.resource(resource.id).objects)

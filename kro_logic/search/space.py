@@ -35,7 +35,7 @@ from kro_logic.source.rgd import Resource, Site
 from kro_logic.values import clashes
 from kro_logic.values.candidates import Candidates, is_free
 from kro_logic.values.fields import COMPARISONS, Field, instance_field
-from kro_logic.values.targets import Target, Targets
+from kro_logic.values.targets import SELECTING, Target, Targets
 
 if TYPE_CHECKING:
     from kro_logic.model.compiled import Model
@@ -220,7 +220,7 @@ class Space:
                 field.note_call("loop")
         scope = {**self.scope, **iterators} if iterators else self.scope
         sites = expressions(resource.fields)
-        root = self._targets.root(self.kinds[resource])
+        root = self._targets.root(SELECTING if resource.has_selector else self.kinds[resource])
         for site in expressions(resource.for_each):
             assert site.expr
             node = self.compiled.expressions.node_of(site.expr, site.text, self.compiled.id)
@@ -228,7 +228,7 @@ class Space:
         is_written = "writes" in self._needs and not resource.external
         for site in sites:
             flow = self._trace(site, scope)
-            if is_written:
+            if is_written or (resource.has_selector and "writes" in self._needs):
                 self._write(site, site.path[len(resource.body_path) :], root, flow)
         slots = slots_of(sites, resource.body_path)
         template = self._templates[resource] = Template(

@@ -38,6 +38,31 @@ _UNKNOWN_KIND: Schema = {
     "properties": {"metadata": _METADATA},
     "x-kubernetes-preserve-unknown-fields": True,
 }
+_TEXT: Schema = {"type": "string"}
+_REQUIREMENT: Schema = {
+    "type": "object",
+    "properties": {
+        "key": _TEXT,
+        "operator": {"type": "string", "enum": ["In", "NotIn", "Exists", "DoesNotExist"]},
+        "values": {"type": "array", "items": _TEXT, "minItems": 1},
+    },
+}
+_SELECTOR: Schema = {  # one that is no mapping selects everything
+    "properties": {
+        "matchLabels": _LABELS,
+        "matchExpressions": {"type": "array", "items": _REQUIREMENT},
+    }
+}
+# What kro itself demands of an `externalRef` that selects.
+SELECTING = KindSchema(
+    "",
+    "",
+    "",
+    None,
+    {"properties": {"metadata": {"properties": {"selector": _SELECTOR}, PRESERVES: True}}},
+)
+_SELECTED_LABELS = ("metadata", "selector", "matchLabels")
+_SELECTED_VALUES = ("metadata", "selector", "matchExpressions", None, "values")
 
 
 class Target(Place):
@@ -165,7 +190,7 @@ class Target(Place):
 
     @cached_property
     def has_qualified_keys(self) -> bool:
-        return bool(
+        return self.path == _SELECTED_LABELS or bool(
             self.owner
             and self.path[-1:] in (("labels",), ("annotations",))
             and _is_metadata(self.owner, self.path[:-1])
@@ -218,4 +243,5 @@ def _naming(kind: KindSchema, path: Steps) -> NameRule | None:
     if path == ("metadata", "namespace"):
         return names.DNS_LABEL
     is_label = path[-2:] == ("labels", None) and _is_metadata(kind, path[:-2])
-    return names.LABEL_VALUE if is_label else None
+    is_selected = path[:-1] in (_SELECTED_LABELS, _SELECTED_VALUES)
+    return names.LABEL_VALUE if is_label or is_selected else None

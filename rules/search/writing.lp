@@ -77,6 +77,10 @@ renders(Resource, Env) :- intends(Resource, Env), not unrendered(Resource).
 
 refused(Site, Target, Keyword) :-
     breaks(Site, Target, Keyword), site(Site, Resource, _, _), intends(Resource, _).
+% kro does the same for a selector.
+refused(Site, Target, Keyword) :-
+    breaks(Site, Target, Keyword), site(Site, Resource, _, _), external(Resource, selector),
+    included(Resource).
 joins_texts(Site, Target, Expr) :-
     breaks(Site, Target, _), checked(Site, Target, Expr), operation(Expr, "_+_", _),
     has_type(Expr, string).

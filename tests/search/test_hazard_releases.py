@@ -141,3 +141,24 @@ def test_others_read_the_order_in_which_an_object_is_applied(tmp_path):
     assert rendering.status == {"first": "1", "second": "2", "third": "3", "alone": "3"}
     (rendering,) = kro_logic.render(file, config=False, kro_version=MIDDLE).instances
     assert rendering.resources["second"].state == "waiting"
+
+
+def having(values):
+    return {"matchExpressions": [{"key": "team", "operator": "In", "values": values}]}
+
+
+@pytest.mark.parametrize(
+    ("selector", "declared", "rule"),
+    [
+        ("${schema.spec.given}", "map[string]string | required=true", "unwritable-value"),
+        ({"matchLabels": "${schema.spec.given}"}, "map[string]string | required=true", None),
+        (having("${schema.spec.given}"), "[]string | required=true", "constraint-violation"),
+        (having("${schema.spec.given}"), "[]string | required=true minItems=1", None),
+        (having(["${schema.spec.given}"]), 'string | default="a" enum="a,a/b"', "invalid-name"),
+        (having(["${schema.spec.given}"]), 'string | default="a" enum="a,b"', None),
+    ],
+)
+def test_a_selector_that_kro_refuses_when_it_runs(tmp_path, selector, declared, rule):
+    reference = {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"selector": selector}}
+    document = rgd([{"id": "found", "externalRef": reference}], {"given": declared})
+    assert [each.rule for each in findings(tmp_path, document)] == [rule] * bool(rule)
