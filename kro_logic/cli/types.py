@@ -6,7 +6,6 @@ import argparse
 import json
 import sys
 from collections.abc import Iterable, Sequence
-from typing import Any
 
 from kro_logic.base.findings import Finding
 from kro_logic.base.options import Options
@@ -109,7 +108,7 @@ def _survey(arguments: argparse.Namespace, options: Options) -> Sequence[Finding
     return survey.unread
 
 
-def _print_json(data: Any) -> None:
+def _print_json(data: object) -> None:
     print(json.dumps(data, indent=2))
 
 

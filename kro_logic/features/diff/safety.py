@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from kro_logic.base.json_data import Json
 from kro_logic.base.options import Options
 from kro_logic.base.schema import Schema
 from kro_logic.features.diff.results import Break
@@ -41,10 +42,11 @@ def _spec_of(kind: KindSchema, side: str) -> Type:
 
 def _safety(answer: Answer, kind: KindSchema) -> Safety:
     metadata = {"name": "example"} | ({"namespace": "default"} if kind.namespaced else {})
-    heading = {"apiVersion": kind.api_version, "kind": kind.kind, "metadata": metadata}
+    heading: dict[str, Json] = {"apiVersion": kind.api_version, "kind": kind.kind}
+    heading["metadata"] = metadata
     breaks = [
-        Break(path, reason, heading | example.value, example.refusal)
-        if example
+        Break(path, reason, {**heading, **example.value}, example.refusal)
+        if example and isinstance(example.value, dict)
         else Break(path, reason)
         for path, reason, example in (*answer.differences, *answer.open)
     ]

@@ -9,9 +9,10 @@ from __future__ import annotations
 import os
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from kro_logic.base.findings import Finding
+from kro_logic.base.json_data import Json
 from kro_logic.base.options import Options, UsageError
 from kro_logic.features.types.classes import TypeClass, partition
 from kro_logic.features.types.meetings import Meetings
@@ -34,7 +35,7 @@ class Comparison(NamedTuple):
     forward: dict[str, Answer]
     backward: dict[str, Answer]
 
-    def as_json(self) -> dict[str, Any]:
+    def as_json(self) -> dict[str, Json]:
         relations = {
             name: {"forward": answer.as_json(), "backward": self.backward[name].as_json()}
             for name, answer in self.forward.items()
@@ -53,9 +54,9 @@ class Survey(NamedTuple):
     unread: tuple[Finding, ...]  # files that cannot be read, and kinds with no schema
 
 
-def resolve_type(reference: str, *, config: StrPath | bool = True, **settings: Any) -> Type:
+def resolve_type(reference: str, *, config: StrPath | bool = True, **settings: object) -> Type:
     """The type that a reference names."""
-    return References(_options((), config, settings)).resolve(reference)
+    return References(load_settings((), config, **settings).options).resolve(reference)
 
 
 def compare(
@@ -64,15 +65,15 @@ def compare(
     *,
     relations: Paths = (),
     config: StrPath | bool = True,
-    **settings: Any,
+    **settings: object,
 ) -> Comparison:
     """Two types under each relation, both ways. `relations` are `.lp` files that add their own."""
-    return compare_under(a, b, _listed(relations), _options((), config, settings))
+    return compare_under(a, b, _listed(relations), load_settings((), config, **settings).options)
 
 
-def type_classes(paths: Paths, *, config: StrPath | bool = True, **settings: Any) -> Partition:
+def type_classes(paths: Paths, *, config: StrPath | bool = True, **settings: object) -> Partition:
     """The types of the RGDs and CRDs at `paths`, and of `schemas`, partitioned by shape."""
-    return classes_under(_listed(paths), _options(_listed(paths), config, settings))
+    return classes_under(_listed(paths), load_settings(_listed(paths), config, **settings).options)
 
 
 def survey(
@@ -81,10 +82,10 @@ def survey(
     pairs: StrPath | None = None,
     relations: Paths = (),
     config: StrPath | bool = True,
-    **settings: Any,
+    **settings: object,
 ) -> Survey:
     """Each assignment and ternary at `paths`, and each pair of a file, under each relation."""
-    options = _options(_listed(paths), config, settings)
+    options = load_settings(_listed(paths), config, **settings).options
     return survey_under(
         _listed(paths), os.fspath(pairs) if pairs else None, _listed(relations), options
     )
@@ -149,7 +150,3 @@ def _listed(paths: Paths) -> list[str]:
     return [
         os.fspath(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)
     ]
-
-
-def _options(paths: Sequence[str], config: StrPath | bool, settings: dict[str, Any]) -> Options:
-    return load_settings(paths, config, **settings).options

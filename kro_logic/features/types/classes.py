@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
+from kro_logic.base.json_data import Json
 from kro_logic.base.json_paths import MEMBERS, Every, spelt
 from kro_logic.base.options import Options
 from kro_logic.base.schema import Schema, as_schema, keywords
@@ -44,7 +45,7 @@ class TypeClass(NamedTuple):
         served = (each.reference for each in self.members if each.origin in ("kubernetes", "crd"))
         return next(served, None) if self.fields and self.members[0].origin == "custom" else None
 
-    def as_json(self) -> dict[str, Any]:
+    def as_json(self) -> dict[str, Json]:
         members = [member._asdict() for member in self.members]
         return {"fields": list(self.fields), "restates": self.restates, "members": members}
 

@@ -87,24 +87,16 @@ class _Reader:
             field = self._facts.thing(slot, Slot)
             name = self._things[resource].name + field.name.removeprefix(field.tree.root.name)
             right = Type(name, self._facts.thing(node, Node).schema, resource in self._built_in)
-            is_refused = (site,) in refused
-            yield Meeting(
-                "assignment", place.span(), place.source.name, place.text, left, right, is_refused
-            )
+            where = place.span(), place.source.name, place.text
+            yield Meeting("assignment", *where, left, right, (site,) in refused)
 
     def ternaries(self) -> Iterator[Meeting]:
         refused = set(self._atoms("refused_ternary", 1))
         for expr, left, right in self._atoms("alternatives", 3):
             for place in self._facts.locate(expr):
+                where = place.span(), place.source.name, place.text
                 sides = self._result(left), self._result(right)
-                yield Meeting(
-                    "ternary",
-                    place.span(),
-                    place.source.name,
-                    place.text,
-                    *sides,
-                    (expr,) in refused,
-                )
+                yield Meeting("ternary", *where, *sides, (expr,) in refused)
 
     def _result(self, cel_type: Term, origin: Term | None = None, expr: Expr | None = None) -> Type:
         """A constant has one value, and a field that is read as it is keeps its constraints."""

@@ -8,7 +8,7 @@ import re
 from kro_logic.base.json_paths import Every, spelt
 from kro_logic.base.options import UsageError
 from kro_logic.base.schema import Schema, map_values
-from kro_logic.rulebook.checks import closest
+from kro_logic.rulebook.checks import spelling_hint
 
 NAME = r"[^.\[\]]+"
 _STEP = re.compile(rf'\.(?P<name>{NAME})|\[(?P<quoted>"(?:[^"\\]|\\["\\])*")\]|\[(?P<any>\*|\d*)\]')
@@ -39,7 +39,4 @@ def _below(start: str, schema: Schema, name: str | None) -> tuple[str | Every, S
         raise UsageError(f"`{start}` is a list; its items are `{start}[]`")
     if name is None:
         raise UsageError(f"`{start}` is not a list or a map")
-    like = closest(name, fields)
-    raise UsageError(
-        f"no field `{name}` in `{start}`" + (f"; did you mean `{like}`?" if like else "")
-    )
+    raise UsageError(f"no field `{name}` in `{start}`{spelling_hint(name, fields)}")

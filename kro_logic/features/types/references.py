@@ -6,8 +6,8 @@ import os
 import re
 from dataclasses import replace
 from functools import cached_property
-from typing import Any
 
+from kro_logic.base.json_data import Json
 from kro_logic.base.options import Options, UsageError
 from kro_logic.base.schema import Schema
 from kro_logic.catalog.lookup import Ambiguous, Catalog
@@ -197,14 +197,14 @@ def _heads(rgd: Rgd) -> set[str]:
     return {"schema", "spec", "status", *resources, *mapping_at(rgd.schema, "types")}
 
 
-def _mapping(text: str) -> Any:
+def _mapping(text: str) -> Json:
     try:
-        return read_documents("literal", f"literal: {text}".encode(errors="replace"))[0].data[
-            "literal"
-        ]
+        document = read_documents("literal", f"literal: {text}".encode(errors="replace"))[0]
     except ReadError as error:
         advice = "a field's type that holds `[`, `{` or `,` needs quotes"
         raise UsageError(f"cannot read `{text}`: {error.message}\nhelp: {advice}") from None
+    written: Json = document.data["literal"]
+    return written
 
 
 def _checked(name: str, schema: Schema, types: Types) -> Type:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from kro_logic.engine import guard
 from kro_logic.engine.guard import Vetted
@@ -84,7 +83,7 @@ def _idle(vetted: Vetted) -> Iterator[Mistake]:
         problem = f"no rule derives `mismatch({head.args[0]}, Left, Right, Why)` or a `doubt`"
         yield guard.mistake_at(vetted, head, f"{problem}, so every answer would be yes")
 
-    sides = {
+    sides: dict[tuple[int, object], Term] = {
         (atom.rule, side): atom.args[0]
         for atom in vetted.uses
         if atom.signature in (_QUESTION, ("kinds", 5)) and atom.args[0] in over
@@ -105,7 +104,7 @@ def _idle(vetted: Vetted) -> Iterator[Mistake]:
             yield guard.mistake_at(vetted, atom, problem)
 
 
-def _argument(atom: Atom, position: int | None) -> Any:
+def _argument(atom: Atom, position: int | None) -> object:
     return atom.args[position] if position is not None and position < len(atom.args) else None
 
 

@@ -6,9 +6,10 @@ import json
 import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from kro_logic.base.findings import Span
+from kro_logic.base.json_data import Json
 from kro_logic.base.options import Options, UsageError
 from kro_logic.features.types.meetings import Form, Meeting
 from kro_logic.features.types.references import References
@@ -16,6 +17,7 @@ from kro_logic.project.inputs import read_inputs
 from kro_logic.search.subtyping.answers import Answer, Type
 
 Gap = Literal["refused-but-sound", "accepted-but-unsound"]
+Verdict = Literal["accepts", "refuses"]
 Relate = Callable[[Sequence[tuple[Type, Type]]], list[dict[str, Answer]]]
 
 
@@ -26,18 +28,22 @@ class Row(NamedTuple):
     expression: str
     left: str
     right: str
-    kro: Literal["accepts", "refuses"]
+    kro: Verdict
     answers: dict[str, Answer]
 
     @property
-    def gap(self) -> Gap | None:
+    def soundness(self) -> Answer:
         """Branches are sound if they have one shape, and a result if it is a subtype."""
-        sound = self.answers["same_shape" if self.form == "ternary" else "subtype"].holds
+        return self.answers["same_shape" if self.form == "ternary" else "subtype"]
+
+    @property
+    def gap(self) -> Gap | None:
+        sound = self.soundness.holds
         if self.kro == "refuses":
             return "refused-but-sound" if sound == "yes" else None
         return "accepted-but-unsound" if sound == "no" and self.form != "ternary" else None
 
-    def as_json(self) -> dict[str, Any]:
+    def as_json(self) -> dict[str, Json]:
         plain = {key: value for key, value in self._asdict().items() if key != "span"}
         answers = {name: answer.as_json() for name, answer in self.answers.items()}
         return {**self.span._asdict(), **plain, "gap": self.gap, "answers": answers}
@@ -47,10 +53,8 @@ def tabulate(meetings: Sequence[Meeting], relate: Relate) -> list[Row]:
     def key(meeting: Meeting) -> object:
         # Every template that writes one field has a type of its own for it, with one schema.
         right = meeting.right
-        return meeting.left, (
-            id(right.schema),
-            right.built_in,
-        ) if meeting.form == "assignment" else right
+        field = id(right.schema), right.built_in
+        return meeting.left, field if meeting.form == "assignment" else right
 
     distinct = {
         key(each): (replace(each.left, label="the left"), replace(each.right, label="the right"))
@@ -62,18 +66,8 @@ def tabulate(meetings: Sequence[Meeting], relate: Relate) -> list[Row]:
         form, span, rgd, text, left, right, refused = meeting
         answers = answered[key(meeting)]
         refused = answers["assignable"].holds == "no" if refused is None else refused
-        rows.append(
-            Row(
-                form,
-                span,
-                rgd,
-                text,
-                left.name,
-                right.name,
-                "refuses" if refused else "accepts",
-                answers,
-            )
-        )
+        kro: Verdict = "refuses" if refused else "accepts"
+        rows.append(Row(form, span, rgd, text, left.name, right.name, kro, answers))
     return rows
 
 
@@ -99,6 +93,6 @@ def listed_pairs(file: str, options: Options) -> Iterator[Meeting]:
             yield Meeting("pair", span, "", "", left, right, None)
 
 
-def _written(reference: Any) -> str:
+def _written(reference: object) -> str:
     """A mapping is a SimpleSchema object."""
     return reference if isinstance(reference, str) else json.dumps(reference, ensure_ascii=False)

@@ -102,7 +102,7 @@ def survey_lines(survey: Survey, everything: bool) -> Iterator[str]:
             (
                 *(f"{row.span.file}:{row.span.line}", row.left, row.right, row.kro),
                 *(answer.holds for answer in row.answers.values()),
-                row.answers["same_shape" if row.form == "ternary" else "subtype"].first or "",
+                row.soundness.first or "",
             )
             for row in shown
         ]
@@ -139,7 +139,7 @@ def write_csv(survey: Survey, stream: TextIO) -> None:
     heading = ("file", "line", "column", "rgd", "form", "expression", "left", "right", "kro")
     writer.writerow((*heading, *survey.relations, "gap", "path", "reason", "counterexample"))
     for row in survey.rows:
-        first = row.answers["same_shape" if row.form == "ternary" else "subtype"].first
+        first = row.soundness.first
         example = first and first.counterexample
         cells: Iterable[object] = (
             *(*row.span[:3], row.rgd, row.form, row.expression, row.left, row.right, row.kro),

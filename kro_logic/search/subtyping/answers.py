@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
+from kro_logic.base.json_data import Json
 from kro_logic.base.schema import Schema
 from kro_logic.engine.terms import Term
 
@@ -28,7 +29,7 @@ class Type:
 class Counterexample(NamedTuple):
     """A value that admission takes for the first type, and why it refuses it for the second."""
 
-    value: Any
+    value: Json
     refusal: str
 
 
@@ -54,7 +55,7 @@ class Answer(NamedTuple):
     def first(self) -> Difference | None:
         return next(iter(self.differences or self.open), None)
 
-    def as_json(self) -> dict[str, Any]:
+    def as_json(self) -> dict[str, Json]:
         return {
             "holds": self.holds,
             "differences": list(map(_difference_json, self.differences)),
@@ -62,6 +63,6 @@ class Answer(NamedTuple):
         }
 
 
-def _difference_json(difference: Difference) -> dict[str, Any]:
+def _difference_json(difference: Difference) -> dict[str, Json]:
     example = difference.counterexample
     return {**difference._asdict(), "counterexample": example and example._asdict()}

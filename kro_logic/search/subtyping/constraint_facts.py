@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import Any
 
 from kro_logic.base.json_data import Json
 from kro_logic.base.schema import PRESERVES, RULES, Schema, as_schema, keywords, only
@@ -23,7 +22,6 @@ from kro_logic.values.outliers import BOUNDS, closed_bound
 ANYTHING: Schema = {PRESERVES: True, "nullable": True}
 MEMBERLESS: Schema = {"nullable": True}
 
-# For each form of value, the keywords of its low and high bound.
 _ON_THE_VALUE_ALONE = ("pattern", "format", "multipleOf")
 _ON_STORED_VALUES = (
     *("allOf", "anyOf", "oneOf", "not", "minProperties", "maxProperties"),
@@ -32,33 +30,36 @@ _ON_STORED_VALUES = (
 
 
 class Constraint(Thing):
-    """A keyword whose meaning the rules do not model. `setting` is one rule, for rules."""
+    """A keyword whose meaning the rules do not model. `demand` has it alone, or one rule."""
 
-    __slots__ = ("keyword", "setting")
+    __slots__ = ("demand", "keyword", "rule")
 
-    def __init__(self, keyword: str, setting: Any) -> None:
+    def __init__(self, keyword: str, setting: object) -> None:
         self.keyword = keyword
-        self.setting = setting
+        self.demand = as_schema({keyword: setting})
+        self.rule = self.demand[RULES][0]["rule"].strip() if keyword == RULES else ""
 
     @property
     def name(self) -> str:
+        setting = keywords(self.demand)[self.keyword]
         if self.keyword == RULES:
-            return f"the rule `{' '.join(self.setting['rule'].split())}`"
+            return f"the rule `{' '.join(self.rule.split())}`"
         if self.keyword in ("pattern", "format"):
-            return f"the {self.keyword} `{self.setting}`"
-        shown = isinstance(self.setting, int | float) and self.setting is not True
-        return f"`{self.keyword}: {self.setting}`" if shown else f"`{self.keyword}`"
+            return f"the {self.keyword} `{setting}`"
+        shown = isinstance(setting, int | float) and setting is not True
+        return f"`{self.keyword}: {setting}`" if shown else f"`{self.keyword}`"
 
-    def alone(self, schema: Schema) -> Schema:
-        """The schema's type with this constraint and no other."""
-        setting = [self.setting] if self.keyword == RULES else self.setting
-        return only(schema, "type", "format") | as_schema({self.keyword: setting})
+    def refuses(self, value: Json, schema: Schema) -> bool:
+        """Whether it does so itself, in a value of the schema."""
+        alone = only(schema, "type", "format", "properties", "additionalProperties", "items")
+        found = validate(value, alone | self.demand)
+        return any(each.schema_path[:1] == (self.keyword,) for each in found)
 
 
 class Value(Thing):
     __slots__ = ("value",)
 
-    def __init__(self, value: Any) -> None:
+    def __init__(self, value: Json) -> None:
         self.value = value
 
 
@@ -85,14 +86,11 @@ class ConstraintFacts:
 
     def trial(self, value_id: int, node_id: int) -> None:
         """State which of a node's patterns, formats and rules refuse one value."""
-        value, node = self._facts.things[value_id], self._facts.things[node_id]
-        assert isinstance(value, Value) and isinstance(node, Node)
+        value, node = self._facts.thing(value_id, Value).value, self._facts.thing(node_id, Node)
         self._facts.add("tried", value_id, node_id)
-        for constraint in constraints_of(node.schema):
-            if validate(value.value, constraint.alone(node.schema)):
-                self._facts.add(
-                    "constraint_refuses", value_id, node_id, self._constraint(constraint)
-                )
+        for each in constraints_of(node.schema):
+            if each.refuses(value, node.schema):
+                self._facts.add("constraint_refuses", value_id, node_id, self._constraint(each))
 
     def _state(self, described: Node) -> None:
         add, node, schema = self._facts.add, described.id, described.schema
@@ -135,13 +133,13 @@ class ConstraintFacts:
         return self._interned[key]
 
     def _constraint(self, constraint: Constraint) -> int:
-        keyword, setting = constraint.keyword, constraint.setting
-        key = _canonical([keyword, setting["rule"].strip() if keyword == RULES else setting])
+        keyword = constraint.keyword
+        key = _canonical([keyword, constraint.rule or constraint.demand])
         if key not in self._interned:
             identity = self._interned[key] = self._facts.new(constraint)
             self._facts.add("constraint_keyword", identity, quote(keyword))
             if keyword not in _ON_THE_VALUE_ALONE:
-                names = _fields_read(setting["rule"]) if keyword == RULES else None
+                names = _fields_read(constraint.rule) if keyword == RULES else None
                 for read in ["everything"] if names is None else map(quote, names):
                     self._facts.add("constraint_reads", identity, read)
         return self._interned[key]
@@ -157,7 +155,7 @@ def constraints_of(schema: Schema) -> Iterator[Constraint]:
     for rule in schema.get(RULES, ()):
         text = rule.get("rule")
         if isinstance(text, str) and (rule.get("optionalOldSelf") or not _is_transition(text)):
-            yield Constraint(RULES, rule)
+            yield Constraint(RULES, [rule])
 
 
 def _is_idle(keyword: str, schema: Schema) -> bool:
@@ -202,5 +200,5 @@ def _fields_read(rule: str) -> set[str] | None:
     return {unescape(node.name) or node.name for node in selections}
 
 
-def _canonical(value: Any) -> str:
+def _canonical(value: object) -> str:
     return json.dumps(value, sort_keys=True, default=repr)

@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice, takewhile
-from typing import Any
 
 from kro_logic.base.json_data import Json
-from kro_logic.base.schema import RULES, Schema, as_schema, map_values
-from kro_logic.engine.terms import Term
-from kro_logic.model.facts.store import Thing
+from kro_logic.base.schema import Schema
+from kro_logic.engine.terms import Term, expect
+from kro_logic.model.facts.store import Facts
 from kro_logic.schema.admission.objects import validate
 from kro_logic.schema.admission.violations import Violation
 from kro_logic.search.subtyping.answers import Counterexample, Type
+from kro_logic.search.subtyping.constraint_facts import Constraint, Value
 from kro_logic.search.subtyping.flaws import Flaw
 from kro_logic.values.examples import field_schema
 from kro_logic.values.outliers import (
@@ -30,69 +30,49 @@ from kro_logic.values.outliers import (
 _WRAPPINGS = 4  # values that show the flaw, for which enclosing values are sought
 
 
-class Builder:
-    """`things` are what the ids in a flaw stand for."""
+def counterexample(facts: Facts, flaw: Flaw, left: Type, right: Type) -> Counterexample | None:
+    *above, pair = flaw.schemas(facts)
+    # The search for an example of a type that requires itself never ends.
+    with suppress(RecursionError):
+        values = _candidates(facts, expect(Term, flaw.why), *pair)
+        telling = (v for v in values if validate(v, pair[1]) and not validate(v, pair[0]))
+        for value in islice(telling, _WRAPPINGS):
+            for whole in _wrapped(value, flaw.steps, above):
+                if replayed := _replayed(whole, left, right, flaw):
+                    return replayed
+    return None
 
-    def __init__(self, things: Sequence[Thing]) -> None:
-        self._things: Sequence[Any] = things
 
-    def counterexample(self, flaw: Flaw, left: Type, right: Type) -> Counterexample | None:
-        pairs = [(self._things[a].schema, self._things[b].schema) for a, b in flaw.pairs]
-        # The search for an example of a type that requires itself never ends.
-        with suppress(RecursionError):
-            telling = _telling(self._candidates(flaw.why, *pairs[-1]), *pairs[-1])
-            for value in islice(telling, _WRAPPINGS):
-                for whole in _wrapped(value, flaw.steps, pairs[:-1]):
-                    if replayed := _replayed(whole, left, right, flaw):
-                        return replayed
-        return None
-
-    def _candidates(self, why: Term, left: Schema, right: Schema) -> Iterable[Json]:
-        argument: Any = why.args[0] if why.args else None
-        match why.name:
-            case "form":
-                return of_form(left, argument.name)
-            case "value":
-                return [self._things[argument].value]
-            case "unlisted":
-                return of_form(left, argument.name, len(right.get("enum", ())) + TRIES)
-            case "bound":
-                return past_bound(left, right, argument.name, why.term(1).name)
-            case "missing":
-                wholes = of_form(left, "object")
-                return (
-                    {k: v for k, v in each.items() if k != argument}
-                    for each in wholes
-                    if isinstance(each, dict)
-                )
-            case "extra":
-                values = chain(examples(field_schema(left, argument)), [None])
-                return (
-                    whole for value in values for whole in holding(value, argument, left, right)
-                )
-            case "extra_keys":
-                values = chain(examples(map_values(left) or {}), [None])
-                key = fresh_key(left, right)
-                return (whole for value in values for whole in holding(value, key, left, right))
-            case "null_field":
-                return holding(None, argument, left, right)
-            case "null_value":
-                return holding(None, fresh_key(left, right), left, right)
-            case "null_item":
-                return holding(None, None, left, right)
-            case "repeats":
-                return repeating(left, right)
-        constraint = self._things[argument]
-        keyword, setting = constraint.keyword, constraint.setting
-        demand = as_schema({keyword: [setting] if keyword == RULES else setting})
-        return (each for each in spread(left, demand) if _breaks(each, right, demand))
+def _candidates(facts: Facts, why: Term, left: Schema, right: Schema) -> Iterable[Json]:
+    match why:
+        case Term("form", (Term(form),)):
+            return of_form(left, form)
+        case Term("value", (value,)):
+            return [facts.thing(value, Value).value]
+        case Term("unlisted", (Term(form),)):
+            return of_form(left, form, len(right.get("enum", ())) + TRIES)
+        case Term("bound", (Term(form), Term(side))):
+            return past_bound(left, right, form, side)
+        case Term("missing", (name,)):
+            wholes = (each for each in of_form(left, "object") if isinstance(each, dict))
+            return ({k: v for k, v in each.items() if k != name} for each in wholes)
+        case Term("extra" | "extra_keys" | "null_field" | "null_value" as kind, names):
+            key = str(names[0]) if names else fresh_key(left, right)
+            values = examples(field_schema(left, key)) if kind.startswith("extra") else ()
+            return (w for each in chain(values, [None]) for w in holding(each, key, left, right))
+        case Term("null_item"):
+            return holding(None, None, left, right)
+        case Term("repeats"):
+            return repeating(left, right)
+    constraint = facts.thing(why.args[0], Constraint)
+    return (each for each in spread(left, constraint.demand) if constraint.refuses(each, right))
 
 
 def _replayed(value: Json, left: Type, right: Type, flaw: Flaw) -> Counterexample | None:
     """Of several refusals, the one that lies nearest the flaw."""
     if validate(value, left.schema, built_in=left.built_in):
         return None
-    steps = (*flaw.steps, *(name for name in flaw.why.args if isinstance(name, str)))
+    steps = (*flaw.steps, *(name for name in expect(Term, flaw.why).args if isinstance(name, str)))
 
     def nearness(refusal: Violation) -> tuple[int, int]:
         pairs = zip(steps, refusal.path, strict=False)
@@ -101,10 +81,6 @@ def _replayed(value: Json, left: Type, right: Type, flaw: Flaw) -> Counterexampl
 
     refusals = validate(value, right.schema, built_in=right.built_in)
     return Counterexample(value, max(refusals, key=nearness).message) if refusals else None
-
-
-def _telling(values: Iterable[Json], left: Schema, right: Schema) -> Iterator[Json]:
-    return (value for value in values if validate(value, right) and not validate(value, left))
 
 
 def _wrapped(
@@ -121,13 +97,3 @@ def _wrapped(
         if (value := next(admitted, None)) is None:
             return
     yield value
-
-
-def _breaks(value: Json, schema: Schema, demand: Schema) -> bool:
-    """Whether this one constraint refuses the value, and not merely something beside it."""
-    at: tuple[str | int, ...] = tuple(demand)
-    for rule in demand.get(RULES, ()):
-        at += (
-            [each.get("rule", "").strip() for each in schema[RULES]].index(rule["rule"].strip()),
-        )
-    return any(each.schema_path[: len(at)] == at for each in validate(value, schema))

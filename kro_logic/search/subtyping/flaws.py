@@ -4,42 +4,49 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from kro_logic.engine.terms import Term
+from kro_logic.base.schema import Schema
+from kro_logic.engine.terms import Value
+from kro_logic.model.facts.schemas import Node
+from kro_logic.model.facts.store import Facts
 from kro_logic.model.phrases import path_text
 
-Atoms = Mapping[str, Sequence[tuple[Any, ...]]]
+Atoms = Mapping[str, Sequence[tuple[Value, ...]]]
+Pair = tuple[Value, Value]
 
 _MOST_WAYS_TO_A_PAIR = 25  # a shared pair may lie on exponentially many paths
 
 
 class Flaw(NamedTuple):
-    steps: tuple[Any, ...]  # field names, and terms such as `item`
-    pairs: tuple[tuple[Any, Any], ...]  # the question's pair, then one for each step
-    why: Any
+    steps: tuple[Value, ...]  # field names, and terms such as `item`
+    pairs: tuple[Pair, ...]  # the question's pair, then one for each step
+    why: Value
     is_doubt: bool
 
     @property
     def path(self) -> str:
         return path_text(self.steps)
 
+    def schemas(self, facts: Facts) -> list[tuple[Schema, Schema]]:
+        return [(facts.thing(a, Node).schema, facts.thing(b, Node).schema) for a, b in self.pairs]
+
 
 class Trails:
     def __init__(self, atoms: Atoms) -> None:
-        self._reasons: defaultdict[Any, list[tuple[Any, bool]]] = defaultdict(list)
-        self._steps: defaultdict[Any, list[tuple[Any, ...]]] = defaultdict(list)
+        self._reasons: defaultdict[tuple[Value, ...], list[tuple[Value, bool]]] = defaultdict(list)
+        self._steps: defaultdict[tuple[Value, ...], list[tuple[Value, ...]]] = defaultdict(list)
         for predicate in ("mismatch", "doubt"):
             for row in atoms[predicate]:
                 self._reasons[row[:3]].append((row[3], predicate == "doubt"))
         for row in atoms["trail"]:
             self._steps[row[:3]].append(row[3:])
 
-    def flaws(self, relation: Term, left: Any, right: Any) -> Iterator[Flaw]:
+    def flaws(self, relation: Value, left: Value, right: Value) -> Iterator[Flaw]:
         """Shallowest first. A path never passes one pair twice, so recursive types end."""
-        pending: deque[tuple[tuple[Any, ...], tuple[tuple[Any, Any], ...]]] = deque()
+        pending: deque[tuple[tuple[Value, ...], tuple[Pair, ...]]] = deque()
         pending.append(((), ((left, right),)))
-        ways: Counter[tuple[Any, Any]] = Counter()
+        ways: Counter[Pair] = Counter()
         while pending:
             steps, pairs = pending.popleft()
             key = (relation, *pairs[-1])

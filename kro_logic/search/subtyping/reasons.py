@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import Any
-
+from kro_logic.base.schema import keywords
 from kro_logic.base.terminal import listed
-from kro_logic.engine.terms import Term
-from kro_logic.model.facts.store import Thing
+from kro_logic.engine.terms import Term, expect
+from kro_logic.model.facts.schemas import Node
+from kro_logic.model.facts.store import Facts
 from kro_logic.model.phrases import path_text
 from kro_logic.schema.admission.violations import shown
 from kro_logic.search.subtyping.answers import Counterexample, Difference, Type
-from kro_logic.search.subtyping.constraint_facts import constraints_of
+from kro_logic.search.subtyping.constraint_facts import Constraint, Value, constraints_of
 from kro_logic.search.subtyping.flaws import Flaw
 from kro_logic.values.outliers import BOUNDS
 
@@ -40,8 +39,8 @@ _PLAIN = {
 
 
 class Reasons:
-    def __init__(self, things: Sequence[Thing], left: Type, right: Type) -> None:
-        self._things: Sequence[Any] = things
+    def __init__(self, facts: Facts, left: Type, right: Type) -> None:
+        self._facts = facts
         self._first = left.label or "the first"
         self._second = right.label or "the second"
 
@@ -67,14 +66,12 @@ class Reasons:
         """No value showed the flaw: name the constraints that stand in the way."""
         difference = self._of_schemas(flaw)
         if flaw.is_doubt:
-            subject = self._things[flaw.why.args[0]].name if flaw.why.args else "uniqueness"
+            about = expect(Term, flaw.why).args
+            subject = self._facts.thing(about[0], Constraint).name if about else "uniqueness"
             reason = f"{subject} of {self._second} may refuse a value that {self._first} admits"
             return difference._replace(reason=reason)
-        names = [
-            constraint.name
-            for left, _ in reversed(flaw.pairs)
-            for constraint in constraints_of(self._things[left].schema)
-        ]
+        lefts = (left for left, _ in reversed(flaw.schemas(self._facts)))
+        names = [each.name for left in lefts for each in constraints_of(left)]
         unless = f"unless {listed(names[:3], 'or')} of {self._first} rules that out"
         return difference._replace(
             reason=f"{difference.reason}, {unless if names else 'but no such value was found'}"
@@ -84,30 +81,29 @@ class Reasons:
         return template.format(first=self._first, second=self._second)
 
     def _of_schemas(self, flaw: Flaw) -> Difference:
-        why, right = flaw.why, self._things[flaw.pairs[-1][1]].schema
-        match why.name:
-            case "form":
-                reason = f"only {self._first} takes {_FORMS[why.args[0].name]}"
-            case "value":
-                reason = f"only {self._first} takes {shown(self._things[why.args[0]].value)}"
-            case "unlisted":
+        match flaw.why:
+            case Term("form", (Term(form),)):
+                reason = f"only {self._first} takes {_FORMS[form]}"
+            case Term("value", (value,)):
+                reason = f"only {self._first} takes {shown(self._facts.thing(value, Value).value)}"
+            case Term("unlisted"):
                 reason = f"{self._first} takes values outside {self._second}'s enum"
-            case "bound":
-                keyword = BOUNDS[why.args[0].name][why.args[1].name == "high"]
-                bound = right[keyword]
+            case Term("bound", (Term(form), Term(side))):
+                keyword = BOUNDS[form][side == "high"]
+                bound = keywords(flaw.schemas(self._facts)[-1][1])[keyword]
                 written = int(bound) if bound % 1 == 0 and abs(bound) < 2**63 else bound
                 reason = f"{self._first} goes past {self._second}'s `{keyword}={written}`"
-            case "constraint":
-                reason = f"{self._first} does not keep to {self._things[why.args[0]].name}"
+            case Term("constraint", (own,)):
+                reason = f"{self._first} does not keep to {self._facts.thing(own, Constraint).name}"
             case _:
                 return self.of_types(flaw)
         return Difference(flaw.path, reason)
 
-    def _constructor(self, side: Any) -> str:
+    def _constructor(self, side: object) -> str:
         if not isinstance(side, Term):
-            is_id = isinstance(side, int) and 0 <= side < len(self._things)
-            schema = getattr(self._things[side], "schema", None) if is_id else None
-            return str(side if schema is None else schema.get("type", "any"))
+            things = self._facts.things
+            node = things[side] if isinstance(side, int) and 0 <= side < len(things) else None
+            return node.schema.get("type", "any") if isinstance(node, Node) else str(side)
         if side.name in ("object", "opaque") and len(side.args) == 1:
             return str(side.args[0])
         return "dyn" if side.name == "free" else side.name

@@ -7,14 +7,14 @@ from itertools import islice
 
 from kro_logic.base.schema import Schema
 from kro_logic.engine.program import Program, Rows
-from kro_logic.engine.terms import Term, Value, quote
+from kro_logic.engine.terms import Term, Value, expect, quote
 from kro_logic.model.facts.schemas import SchemaFacts
 from kro_logic.model.facts.store import Facts
 from kro_logic.model.phrases import is_struct
 from kro_logic.rulebook.files import rule_files
 from kro_logic.search.subtyping.answers import Answer, Difference, Holds, Type
 from kro_logic.search.subtyping.constraint_facts import ConstraintFacts
-from kro_logic.search.subtyping.counterexamples import Builder
+from kro_logic.search.subtyping.counterexamples import counterexample
 from kro_logic.search.subtyping.dialect import enforced
 from kro_logic.search.subtyping.flaws import Atoms, Flaw, Trails
 from kro_logic.search.subtyping.reasons import Reasons
@@ -59,28 +59,25 @@ def _relate(
             questions.facts.add("question", number, relation, *sides)
     atoms = questions.solved(solve)
 
-    trails, things = Trails(atoms), questions.facts.things
+    trails, facts = Trails(atoms), questions.facts
     answers: list[dict[str, Answer]] = [dict.fromkeys(relations, _UNTYPED) for _ in pairs]
-    for number, relation, left, right in atoms["posed"]:
-        flaws = islice(trails.flaws(relation, left, right), _MOST_FLAWS)
-        reasons = Reasons(things, *pairs[number])
-        if relation.name == "subtype":
-            judged = _replayed(flaws, reasons, Builder(things), *pairs[number])
-        else:
-            judged = ((reasons.of_types(flaw), not flaw.is_doubt) for flaw in flaws)
-        answers[number][relation.name] = _answer(judged, most)
+    for question, name, one, other in atoms["posed"]:
+        number = expect(int, question)
+        flaws = islice(trails.flaws(name, one, other), _MOST_FLAWS)
+        judged = (_judged(facts, flaw, str(name), *pairs[number]) for flaw in flaws)
+        answers[number][str(name)] = _answer(judged, most)
     return answers
 
 
-def _replayed(
-    flaws: Iterator[Flaw], reasons: Reasons, builder: Builder, left: Type, right: Type
-) -> Iterator[tuple[Difference, bool]]:
-    """A flaw in subtyping is certain only once admission has confirmed it."""
-    for flaw in flaws:
-        example = builder.counterexample(flaw, left, right)
-        yield (
-            (reasons.refuted(flaw, example), True) if example else (reasons.left_open(flaw), False)
-        )
+def _judged(
+    facts: Facts, flaw: Flaw, relation: str, left: Type, right: Type
+) -> tuple[Difference, bool]:
+    """With whether it is certain, as a flaw in subtyping is once admission has confirmed it."""
+    reasons = Reasons(facts, left, right)
+    if relation != "subtype":
+        return reasons.of_types(flaw), not flaw.is_doubt
+    example = counterexample(facts, flaw, left, right)
+    return (reasons.refuted(flaw, example), True) if example else (reasons.left_open(flaw), False)
 
 
 def _answer(judged: Iterator[tuple[Difference, bool]], most: int) -> Answer:
@@ -110,9 +107,8 @@ class _Questions:
             if subject.cel:
                 self.facts.add("side_given", side, self._numbered(subject.cel, subject))
             else:
-                self.facts.add(
-                    "side_declared", side, quote(subject.name), self._node(subject.schema)
-                )
+                node = self._node(subject.schema)
+                self.facts.add("side_declared", side, quote(subject.name), node)
         return self._sides[subject]
 
     def _numbered(self, part: Value, subject: Type) -> Value:
@@ -131,5 +127,5 @@ class _Questions:
         if not atoms["untried"]:
             return atoms
         for value, node in atoms["untried"]:
-            self._constraints.trial(value, node)
+            self._constraints.trial(expect(int, value), expect(int, node))
         return solve(self.facts.rows)
