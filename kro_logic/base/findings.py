@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
-Category = Literal["refusal", "hazard", "lint", "repository", "policy", "input"]
+Category = Literal["refusal", "hazard", "lint", "repository", "policy", "upgrade", "input"]
 Severity = Literal["error", "warning", "note"]
 Verdict = Literal["accepted", "refused", "unknown"]
 

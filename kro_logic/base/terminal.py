@@ -15,6 +15,7 @@ _CODES = {
     "note": "1;36",
     "frame": "1;34",
     "added": "32",
+    "removed": "31",
     "strong": "1",
 }
 

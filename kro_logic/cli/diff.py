@@ -6,15 +6,31 @@ import argparse
 import sys
 
 from kro_logic.cli import common
+from kro_logic.cli.output import Output, add_output_arguments
 
-HELP = "say what kro does when the new RGDs are applied over the old, and whether that is safe"
+HELP = "say what a change does to the RGDs' CRDs, and to the objects of their instances"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     side = "a file, a folder, a git revision or REVISION:PATH"
     parser.add_argument("old", metavar="OLD", help=f"{side}; or both sides, as A..B or A...B")
     parser.add_argument("new", metavar="NEW", nargs="?", help=f"{side} (default: the working tree)")
-    parser.add_argument("--format", choices=("text", "json"), default="text")
+    parser.add_argument(
+        "--instances",
+        action="append",
+        default=[],
+        metavar="PATH",
+        help="instances for both sides, such as those of `kubectl get -o yaml`; repeatable",
+    )
+    parser.add_argument(
+        "--accept",
+        action="append",
+        default=[],
+        type=_acceptance,
+        metavar="RGD=HARM",
+        help="accept that an RGD's change `stalls`, `fails` or `deletes`; repeatable",
+    )
+    add_output_arguments(parser)
     parser.add_argument(
         "--fail-on",
         choices=("error", "warning", "never"),
@@ -24,19 +40,26 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    import json
-
-    from kro_logic.base.terminal import Paint
     from kro_logic.features.diff.api import configured_by, diff_sides
-    from kro_logic.features.diff.text import diff_text
-    from kro_logic.report.outcome import FAILING
+    from kro_logic.features.diff.output import formatted
 
     arguments.paths = configured_by(arguments.old, arguments.new)
     settings = common.settings_from(arguments)
-    diff = diff_sides(arguments.old, arguments.new, settings.options)
+    output = Output(arguments.output, settings)
+    accept: dict[str, list[str]] = {}
+    for name, harms in arguments.accept:
+        accept.setdefault(name, []).extend(harms)
+    diff = diff_sides(arguments.old, arguments.new, settings, arguments.instances, accept)
+    colour = not output.file and common.wants_colour(settings, sys.stdout)
+    output.write(formatted(diff, arguments.format or "text", colour))
+    common.print_notices(diff.report.notices)
     if arguments.format == "json":
-        print(json.dumps([upgrade.as_json() for upgrade in diff.upgrades], indent=2))
-        common.print_notices(f"{each.span.file}: {each.message}" for each in diff.unread)
-    else:
-        sys.stdout.write(diff_text(diff, Paint(common.wants_colour(settings, sys.stdout))))
-    return int(any(severity in FAILING[settings.fail_on] for severity in diff.severities))
+        common.print_problems(diff.unread)
+    return int(not diff.ok)
+
+
+def _acceptance(text: str) -> tuple[str, list[str]]:
+    name, equals, harms = text.partition("=")
+    if not equals:
+        raise argparse.ArgumentTypeError("expected RGD=HARM, such as `web=deletes`")
+    return name, harms.split(",")

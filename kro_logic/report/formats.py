@@ -15,7 +15,9 @@ _REPORT = r"""(?x)\s*\Z
     | \{\s*"\$schema":\s*"[^"]*sarif[^{]*\{\s*"tool":\s*\{\s*"driver":\s*\{\s*"name":\s*"kro-logic"
     | \[\s*(\]\s*\Z | \{\s*"description":.*\s*"check_name":)
     | <\?xml.*\s*<testsuites\ name="kro-logic"
-    | \#\#\#\ kro-logic\n\n(Checked|Passed|Not|Hid|Found|No)\b
+    | \#\#\#\ kro-logic\n\n(Checked|Compared|Passed|Not|Hid|Found|No)\b
+    | \[\s*\{\s*"name":.*\s*"effect":
+    | (?s:.*\n)?Compared\ \d+\ RGDs?\b.*\.\n\Z
     | ---\ (.+)\n\+\+\+\ \3\n@@
     | (?=Checked|Passed|Not\ checked|Hid|Found|No\ |::|\ *\d+\ \ |.*(error|warning|note)\[)
       (?s:.*\n)?(Found\ \d+\ (error|warning|note).*|No\ (new\ |other\ )?findings)\.\n
@@ -34,10 +36,10 @@ def formatted(report: Report, name: str, colour: bool = False, statistics: bool 
     if name not in ("text", "concise", "github"):
         return _for_programs(report, name)
     counts = summary.statistics(report, colour) if statistics else ""
-    return _findings(report, name, colour, statistics) + counts + summary.summary(report, colour)
+    return findings_as(report, name, colour, statistics) + counts + summary.summary(report, colour)
 
 
-def _findings(report: Report, name: str, colour: bool, statistics: bool) -> str:
+def findings_as(report: Report, name: str, colour: bool, statistics: bool = False) -> str:
     if name == "github":
         from kro_logic.report.ci_formats import github_annotations
 

@@ -23,11 +23,11 @@ def markdown(report: Report) -> str:
     ranked = sorted(report.findings, key=lambda each: FAILING["note"].index(each.severity))
     size = 0
     for position, finding in enumerate(ranked):
-        item = "".join(f"{line}\n" for line in _item(finding))
-        if (size := size + len(item.encode())) > _MOST_BYTES:
+        entry = "".join(f"{line}\n" for line in item(finding))
+        if (size := size + len(entry.encode())) > _MOST_BYTES:
             parts.append(f"- and {counted(len(ranked) - position, 'more finding')}\n")
             break
-        parts.append(item)
+        parts.append(entry)
     return "".join(parts)
 
 
@@ -41,7 +41,7 @@ def text(words: str) -> str:
     return _CODE_OR_SPECIAL.sub(inert, printable(words))
 
 
-def _item(finding: Finding) -> Iterator[str]:
+def item(finding: Finding) -> Iterator[str]:
     title = text(f"`{finding.rule}` at `{place(finding.span)}`: {finding.message}")
     yield f"- **{finding.severity}** {title}"
     yield from (f"  - {text(line)}" for line in advice(finding, with_witness=False))

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from kro_logic.base.json_data import Json
 from kro_logic.base.json_paths import Path
+from kro_logic.base.names import group_of
 from kro_logic.cel.times import Duration, Timestamp
 from kro_logic.cel.values import OMIT, UInt, Value
 from kro_logic.runtime.results import Object
@@ -46,6 +47,10 @@ def identity(data: Object) -> Identity:
         text_at(metadata, "namespace"),
         text_at(metadata, "name"),
     )
+
+
+def in_any_version(named: Identity) -> Identity:
+    return named._replace(api_version=group_of(named.api_version))
 
 
 def with_metadata(data: Object, **fields: Json) -> Object:

@@ -16,7 +16,7 @@ from kro_logic.runtime.outlook import Outlook
 from kro_logic.runtime.places import Address, is_supplied
 from kro_logic.runtime.reads import ReadIndex
 from kro_logic.runtime.results import Object
-from kro_logic.runtime.supplied import StandIn, read_places
+from kro_logic.runtime.supplied import Sampler, StandIn, read_places
 from kro_logic.schema.admission.objects import Admission, admit
 from kro_logic.schema.kinds import KindSchema, published
 from kro_logic.schema.sharing import map_children
@@ -41,6 +41,7 @@ class Runtime:
         self.resources = {resource.id: resource for resource in self.rgd.resources}
         self.position = {name: position for position, name in enumerate(compiled.order)}
         self._instance_schema = _as_kro_reads_it(self.kind.schema)
+        self.sampler: Sampler | None = None  # to be set before the first run
         self._programs: dict[int, Program] = {}
         self._slots: dict[str, Slots] = {}
         self._stand_ins: dict[str, StandIn] = {}
@@ -115,7 +116,7 @@ class Runtime:
         if name not in self._stand_ins:
             resource, schema = self.resources.get(name), self._schemas[name]
             self._stand_ins[name] = StandIn(
-                resource, schema, self.reads.objects[name], self._is_supplied
+                resource, schema, self.reads.objects[name], self._is_supplied, self.sampler
             )
         return self._stand_ins[name]
 

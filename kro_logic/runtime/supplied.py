@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Container
 from functools import cache
 from itertools import islice
+from typing import Literal
 
 from kro_logic.base.json_data import Json
-from kro_logic.base.json_paths import Steps
+from kro_logic.base.json_paths import Path, Steps
 from kro_logic.base.schema import Schema
 from kro_logic.runtime.places import Address, is_supplied, place_of
 from kro_logic.runtime.reads import Wanted, encoded
@@ -21,6 +23,17 @@ _NOT_WHILE_ALIVE = ("deletionTimestamp", "deletionGracePeriodSeconds")
 _LONGEST_LIST = 16
 _MOST_ITEMS = 1000  # in lists within lists, past which the inner ones have one
 _HOPED = {"string": str, "integer": int, "boolean": bool}
+_ARBITRARY = re.compile(rf"example\d*|{_SAMPLE_UID}")
+
+# From an object, a place in it and the sample for that, to the value to use there.
+Sampler = Callable[[Object, Path, Json], Json]
+
+
+def is_arbitrary(sample: Json) -> Literal["plain", "encoded"] | None:
+    """How a sample is written, if it is a text for which any other would do as well."""
+    if isinstance(sample, str) and _ARBITRARY.fullmatch(sample):
+        return "plain"
+    return "encoded" if sample == encoded("example") else None
 
 
 def may_supply(resource: Resource | None, schema: Schema, path: Steps) -> bool:
@@ -48,7 +61,9 @@ class StandIn:
         schema: Schema,
         roots: list[Wanted],
         supplied: Callable[[Address], bool],
+        sampler: Sampler | None = None,
     ) -> None:
+        self._sampler = sampler
         self._sample = _mapping(roots, 0, 1)
         self._supplied = cache(lambda path: supplied(place_of(resource, schema, path)))
 
@@ -80,7 +95,22 @@ class StandIn:
                 return entries(given, sample, path)
             return given
 
-        return entries(data, self._sample, ())
+        def chosen(given: Json, value: Json, path: Path, sampler: Sampler) -> Json:
+            if isinstance(value, dict):
+                own = given if isinstance(given, dict) else {}
+                return {
+                    k: v if v is own.get(k) else chosen(own.get(k), v, (*path, k), sampler)
+                    for k, v in value.items()
+                }
+            if isinstance(value, list):
+                items = given if isinstance(given, list) else [None] * len(value)
+                return [chosen(items[n], v, (*path, n), sampler) for n, v in enumerate(value)]
+            return sampler(data, path, value) if given is None else value
+
+        result = entries(data, self._sample, ())
+        final = chosen(data, result, (), self._sampler) if self._sampler else result
+        assert isinstance(final, dict)
+        return final
 
 
 def _sample(places: list[Wanted], nth: int, copies: int) -> Json:

@@ -96,7 +96,9 @@ class Search:
     atoms hold, and `proved` says what holds of all.
     """
 
-    def __init__(self, batch: Batch, needs: Collection[str]) -> None:
+    def __init__(
+        self, batch: Batch, needs: Collection[str], only: Sequence[Model] | None = None
+    ) -> None:
         self.batch = batch
         self._needs = needs
         self._lexicon = Lexicon(batch.facts, batch.options)
@@ -104,7 +106,7 @@ class Search:
         self._targets = Targets()
         self.spaces = {
             compiled.id: Space(compiled, self._lexicon, self._targets, needs)
-            for compiled in batch.models
+            for compiled in (batch.models if only is None else only)
             if compiled.verdict != "refused" and compiled.crd and compiled.order
         }
         self._aside = {rgd: Term("set_aside", (rgd,)) for rgd in self.spaces}

@@ -24,3 +24,20 @@
 %! avoidable(Expr): the cluster may yet make it unnecessary.
 %! may_end(Wait: Word): the cluster may end the wait for `object(Root)` to exist, or for `value(Expr)` to be there or become true.
 %! steered(Subject: Word): it turns on the cluster whether `object(Root)` is rendered, or `value(Expr)` counts, so a fault there is not certain.
+
+%% Rollouts
+%! succession(Case: Term): two renderings.
+%! reconciled(Case: Term, Side: Word, Instance: Term): kro runs the instance on that side.
+%! cluster_object(Object: Term, Case: Term, Group: Text, Kind): an object that either side renders.
+%! rendered_by(Object: Term, Side: Word, Instance: Term, Id: Name, Position): the resource, and the item, that it comes from.
+%! apply_refused(Object: Term, Side: Word): the API server refuses to create it, or to update it so.
+%! stored_differs(Object: Term): the server would store another object than it has.
+%! halts(Halt: Term, Case: Term, Side: Word, Instance: Term, State: Word): a resource is `waiting` for ever, or has `failed`.
+%! unseen_resource(Case: Term, Side: Word, Instance: Term, Id: Name): samples do not show what the resource becomes.
+%! skipped_on_sample(Case: Term, Side: Word, Instance: Term, Id: Name): the cluster's values may yet include the resource.
+%! swayed(At: Term): the cluster's values have a say in what happens to this object, or in this halt.
+%! rollout_action(Case: Term, Before: Term, After: Term, Action: Word): kro does `create`, `update`, `replace` or `delete`, or leaves an `orphan`.
+%! rollout_harm(Case: Term, At: Term, Effect: Word, Certainty: Word): an object or a halt brings a harm that was not there before.
+%! rollout_effect(Case: Term, Effect: Word): the worst that happens.
+%! ailed_before(Case: Term): something waited for ever, failed or was refused already.
+%! effect_rank(Effect: Word, Number): a higher one is worse.

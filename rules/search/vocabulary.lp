@@ -161,3 +161,12 @@
 %! same_type(Expr: Place): the value may differ, but no type in it does.
 %! steady(Site): kro evaluates the string for an instance just if it does for the stand-in.
 %! unevaluated(Site): it does, and the search knows neither a value nor a failure.
+
+%% Branches
+%! branches_wanted(Site): `takes_branch` is asked of this string.
+%! takes_branch(Site, Expr, Way: Word): on this instance a condition is `true` or `false`; so is whether an optional step finds a value, or a list has items.
+%! side(Expr, Env, Position, Holds: Word): what that operand of `&&` or `||` gives.
+%! ternary(Expr, Condition: Expr): a `?:`.
+%! troubled(Rgd, Id: Term): on this instance that node, string or resource waits or fails.
+%! troubled_write(Rgd, Site): on this instance the API server refuses what the string gives.
+%! unsteady(Resource): an instance may include it where its stand-in does not, or the other way.

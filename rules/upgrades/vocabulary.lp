@@ -17,8 +17,6 @@
 %! sent_default(Node, Json: Text): the same, as kro sends it.
 %! stored_member(Node, Json: Text): a member of its enum, as the API server spells it.
 %! sent_member(Node, Json: Text): the same, as kro sends it.
-%! manages(Upgrade, Side: Word, Id: Name, Kind: Text, Namespace: Text, Name): a template, and what its object is known by.
-%! narrowed_by(Upgrade, Side: Word, Id: Name, Text): an entry of its `includeWhen` or `forEach`.
 
 %% What follows
 %! kro_compares(What: Word): the release looks at this.
@@ -26,5 +24,57 @@
 %! crd_change(Upgrade, Key: Name, Weight: Word): the same for a `crd_setting`.
 %! immutable_change(Upgrade, Key: Name): the API server refuses the edit of this field.
 %! uncompared(Upgrade, Path: Word): a status field that has no known type on one side.
-%! fate(Upgrade, Id: Name, Fate: Word): the old resource's objects are `renamed`, `pruned` or now `conditional`.
 %! upgrade_outcome(Upgrade, Outcome: Word, Why: Word): what kro does with the new RGD.
+%! aligned(Upgrade, Path: Word, Old: Node, New: Node, Sight: Word): two schemas in one place, which kro has `seen` or leaves `unseen`.
+%! differs(Old: Node, New: Node, Change: Word): a real difference, whatever kro makes of it.
+
+%% Stored instances
+%! runs_under(Upgrade, Side: Word): the new templates reach the instances, which have that side's CRD.
+%! shielded(Upgrade): the change reaches no instance.
+%! newcomer(Upgrade, Path: Word, Node): a field for which no stored instance has a value of its own.
+%! reshaped(Upgrade, Path: Word): an expression may find something else there than before.
+%! fixed_field(Upgrade, Path: Word, Json: Constant): each stored instance reads as this there, or as `absent`.
+
+%% Forms
+%! upgrade_pair(Old: Rgd, New: Rgd): two RGDs, of which the second follows the first.
+%! reshaped_path(Rgd, Path: Word): it may find something else at this path of an instance than before.
+%! fixed_form(Rgd, Path: Word, Form: Number): every stored instance has this constant there.
+%! named_form(Name: Word, Form: Number): the form of `true`, of `false` and of what is `absent`.
+%! constant_form(Expr, Form: Number): the form of a literal.
+%! text_before(Expr, Position, Form: Number): the text before an operand of an interpolation, or at its end.
+%! resource_part(Resource, Key: Text, What: Word): a leaf of its template, or a dimension. `What` is `site(Site)`, `form(Form)` or `own_namespace`.
+%! naming_part(Resource, Position, Key: Text): the parts that say which objects it is.
+%! nth_condition(Resource, Position, Site): an entry of its `includeWhen`.
+%! expr_form(Expr, Form: Number): what it means, whatever the spelling.
+%! part_expr(Resource, Key: Text, Expr): the expression of a part.
+%! part_form(Resource, Key: Text, Form: Number): the form of a part.
+%! counterparts(Old: Resource, New: Resource): the two may stand for the same objects.
+%! same_part(Old: Resource, New: Resource, Key: Text): the part has one form in both.
+%! other_part(Old: Resource, New: Resource, Key: Text): it has not.
+%! other_gate(Old: Resource, New: Resource): their conditions, with those that they inherit, differ in form.
+%! without_equal(Old: Rgd, Resource): the other side has no resource of the same form.
+%! reads_reshaped(Old: Rgd): one instance cannot stand for what both sides see.
+
+%% Instances to try
+%! unset_path(Rgd, Path: Word): only the new schema has this field, so no stored instance sets it.
+%! nests_change(Resource): its kind's schema, or the RGD behind that kind, changes.
+%! part_constant(Resource, Key: Text, Value: Datum): a plain value where the other side has an expression.
+
+%% Trials
+%! rollout_of(Upgrade): it is known which templates and which CRD its instances have afterwards.
+%! out_of_reach(Upgrade): no instance that exists gets new templates.
+%! trial(Trial: Term, Upgrade, Origin: Word): an instance that is `stored` (it is among the inputs, and exists), is `added` by the change, or is `possible` under the old schema.
+%! trial_effect(Trial: Term, Effect: Word): the worst that happens to it.
+%! trial_harm(Trial: Term, Effect: Word, Certainty: Word): a harm that is `certain`, or that the cluster makes `possible`.
+%! manifest_refused(Trial: Term): the API server refuses its new manifest.
+%! trial_worked(Trial: Term): it had no fault before.
+%! oddly_named(Trial: Term): the search made up its name or namespace to break something.
+%! same_objects(Upgrade): both sides give the same objects for every instance.
+%! nests(Upgrade, Other: Upgrade): its instances have instances of the other RGD among their objects.
+%! other_surroundings(Upgrade): a schema or an object that it uses changes.
+%! accepts(Where: Word, Effect: Word): the change accepts that harm for `rgd(Upgrade)` or for `trial(Trial)`.
+%! stored_as_it_was(Upgrade): an instance among the inputs exists, and the change does not reach it.
+%! counted_trial(Trial: Term, Upgrade, Origin: Word): one that says something of the change.
+%! upgrade_effect(Upgrade, Scope: Word, Effect: Word): the worst for the `given` instances, or for `any`.
+%! upgrade_basis(Upgrade, Basis: Word): that no object changes is `proved`, or `not_refuted`.
+%! harm_reach(Trial: Term, Effect: Word, Reach: Word): whom the harm is known to meet.

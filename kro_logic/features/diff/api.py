@@ -4,38 +4,53 @@ from __future__ import annotations
 
 import os
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 
 from kro_logic.base.findings import Finding
-from kro_logic.base.options import Options, UsageError
+from kro_logic.base.options import UsageError
 from kro_logic.features.diff import safety
+from kro_logic.features.diff.accepting import HARMS
 from kro_logic.features.diff.comparison import compare, name_span
 from kro_logic.features.diff.conflicts import new_conflicts
 from kro_logic.features.diff.dependents import Instances, broken_parents
+from kro_logic.features.diff.effects import Accepted, with_effects
 from kro_logic.features.diff.facts import allows_breaking, is_edited
+from kro_logic.features.diff.findings import findings_of
 from kro_logic.features.diff.results import Diff, Upgrade
 from kro_logic.features.diff.revisions import opened_sides
 from kro_logic.features.diff.sides import Analysed, paired, unchecked, unread
+from kro_logic.features.diff.trials import Subject, try_instances
 from kro_logic.model.compiled import Model
-from kro_logic.project.config import StrPath, load_settings
+from kro_logic.project.config import Settings, StrPath, load_settings
+from kro_logic.project.inputs import read_inputs
+from kro_logic.report.sources import Sources
+from kro_logic.report.triage import Triage
 from kro_logic.rulebook import checks
 from kro_logic.rulebook.checks import word
-from kro_logic.rulebook.policies import known_rules
 from kro_logic.rulebook.releases import resolve_releases
 from kro_logic.source.rgd import SCHEMA_PATH
 
 
 def diff(
-    old: StrPath, new: StrPath | None = None, *, config: StrPath | bool = True, **settings: object
+    old: StrPath,
+    new: StrPath | None = None,
+    *,
+    instances: Sequence[StrPath] = (),
+    accept: Accepted | None = None,
+    config: StrPath | bool = True,
+    **settings: object,
 ) -> Diff:
     """Compare two sides as `kro-logic diff` does. Each is a path or a git revision.
 
-    `config` and `settings` are those of `check`. Raises `UsageError` where the command would exit
-    with 2.
+    `instances` are further files for both sides, and `accept` names harms by RGD. `config` and
+    `settings` are those of `check`. Raises `UsageError` where the command would exit with 2.
     """
     names = os.fspath(old), None if new is None else os.fspath(new)
-    return diff_sides(*names, load_settings(configured_by(*names), config, **settings).options)
+    loaded = load_settings(configured_by(*names), config, **settings)
+    listed = [instances] if isinstance(instances, str | os.PathLike) else instances
+    return diff_sides(*names, loaded, listed, accept or {})
 
 
 def configured_by(old: str, new: str | None) -> list[str]:
@@ -43,67 +58,123 @@ def configured_by(old: str, new: str | None) -> list[str]:
     return [name for name in (new, old) if new and name and os.path.exists(name)][:1]
 
 
-def diff_sides(old_name: str, new_name: str | None, options: Options) -> Diff:
-    releases, _ = resolve_releases(options)
-    wanted = checks.selected(options, known_rules(options))
+def diff_sides(
+    old_name: str,
+    new_name: str | None,
+    settings: Settings,
+    instances: Sequence[StrPath],
+    accept: Accepted,
+) -> Diff:
+    options = settings.options
+    # A selection that was made for `check` must not turn the comparison off.
+    select = options.select and (*options.select, "upgrade")
+    triage = Triage(settings._replace(options=replace(options, select=select, show_notes=True)))
+    releases, notices = resolve_releases(options)
     shared = (rule for rule in checks.rules().values() if rule.category == "repository")
-    rules = ("refusal", "input", *(rule.name for rule in shared if rule.name in wanted))
+    rules = ("refusal", "input", *(rule.name for rule in shared if rule.name in triage.selected))
     options = replace(options, kro_versions=releases[:1], select=rules, ignore=())
+    more = read_inputs(instances, options)
     with opened_sides(old_name, new_name) as (old_side, new_side):
-        new = Analysed(new_side, options)
-        old = Analysed(old_side, options, new)
-        problems = tuple(unread(old, new, options))
-        if not (old.analysis.rgds or new.analysis.rgds or problems):
+        new = Analysed(new_side, options, old_side.path, more)
+        old = Analysed(old_side, options, new_side.path, more, new)
+        problems = list(unread(old, new, options))
+        subjects = _subjects(old, new)
+        try_instances(subjects, old, new)
+        subjects_named = {each.upgrade.name for each in subjects}
+        if not (
+            any(
+                each.upgrade.is_named or each.trials or each.has_untouched_instance
+                for each in subjects
+            )
+            or problems
+        ):
             raise UsageError("nothing to compare: neither side has an RGD")
-        upgrades = sorted(_upgrades(old, new), key=lambda each: (each.name, each.span))
-        return Diff(tuple(upgrades), problems)
+        _refuse_unknown(accept, subjects_named)
+        upgrades = [
+            each
+            for each in with_effects(subjects, old, new, accept)
+            if each.is_named or each.planned
+        ]
+        texts = {
+            s.side.name_of(f): text
+            for s in (old, new)
+            for f, text in s.analysis.inputs.texts.items()
+        }
+    found = [list(findings_of(each)) for each in upgrades]
+    report = triage.report([*problems, *chain(*found)], Sources(texts))
+    rated = {(each.span, each.rule, each.message): each for each in report.findings}
+
+    def left(findings: list[Finding]) -> tuple[Finding, ...]:
+        return tuple(filter(None, (rated.get((f.span, f.rule, f.message)) for f in findings)))
+
+    upgrades = [
+        replace(each, findings=left(own)) for each, own in zip(upgrades, found, strict=True)
+    ]
+    upgrades.sort(key=lambda each: (each.name, each.span))
+    return Diff(tuple(upgrades), left(problems), replace(report, notices=tuple(notices)))
 
 
-def _upgrades(old: Analysed, new: Analysed) -> Iterator[Upgrade]:
+def _refuse_unknown(accept: Accepted, names: set[str]) -> None:
+    for name, harms in accept.items():
+        if name not in names:
+            raise UsageError(
+                f"cannot accept a harm for `{name}`: neither side has an RGD of that name"
+            )
+        if not set(harms) <= set(HARMS):
+            raise UsageError(f"the harms that can be accepted are {', '.join(HARMS)}")
+
+
+def _subjects(old: Analysed, new: Analysed) -> list[Subject]:
     pairs = list(paired(old, new))
     both = [(before, after) for before, after in pairs if before and after]
     compared = zip(compare(both, new.options), safety.judge(both, new.options), strict=True)
-    owners = {(b.rgd.group, b.rgd.kind): b.rgd.name for b, after in pairs if b and not after}
+    named = {*old.analysis.rgds, *new.analysis.rgds}
+    owners = {
+        (b.rgd.group, b.rgd.kind): b.rgd.name
+        for b, after in pairs
+        if b in named and b and not after
+    }
     conflicts = _conflicts_by_cause(old, new, both)
-    drafts = []
+    subjects = []
     for before, after in pairs:
         if before and after:
-            upgrade, verdict = next(compared)
-            own = tuple(conflicts[id(after)])
-            if own:
-                upgrade = replace(upgrade, reason=f"{upgrade.reason}; there is a new conflict")
-            drafts.append(replace(upgrade, safe=verdict.safe, breaks=verdict.breaks, conflicts=own))
+            subject, verdict = next(compared)
+            subject.upgrade = replace(subject.upgrade, safe=verdict.safe, breaks=verdict.breaks)
         elif after:
-            owner = owners.get((after.rgd.group, after.rgd.kind))
-            span = after.rgd.document.span((*SCHEMA_PATH, "kind"))
-            if (
-                owner
-                and (left := word("left_behind", span, owner=owner)).rule in new.options.select
-            ):
-                conflicts[id(after)].append(left)
-            drafts.append(_added(after, old, new, tuple(conflicts[id(after)])))
-        elif before:
-            drafts.append(_removed(before, old, new))
+            subject = Subject(None, after, _added(after, old, new, bool(conflicts[id(after)])))
+            if owner := owners.get((after.rgd.group, after.rgd.kind)):
+                span = after.rgd.document.span((*SCHEMA_PATH, "kind"))
+                conflicts[id(after)].append(word("left_behind", span, owner=owner))
+        else:
+            assert before
+            subject = Subject(before, None, _removed(before, old, new))
+        own = tuple(each for each in conflicts[id(after)] if each.rule in new.options.select)
+        is_named = not named.isdisjoint((before, after))
+        subject.upgrade = replace(subject.upgrade, conflicts=own, is_named=is_named)
+        if after:
+            subject.lacks(*unchecked(before, after, old, new))
+        subjects.append(subject)
+    _add_dependents(subjects, new)
+    for subject in subjects:
+        subject.upgrade = _with_shown_places(subject.upgrade, new if subject.after else old, new)
+    return subjects
 
+
+def _add_dependents(subjects: list[Subject], new: Analysed) -> None:
     changed = {
-        number: (before, after)
-        for number, ((before, after), draft) in enumerate(zip(pairs, drafts, strict=True))
-        if before and draft.outcome not in ("unchanged", "unknown")
+        each: (each.before, each.after)
+        for each in subjects
+        if each.before and each.upgrade.is_named
+        if each.upgrade.outcome not in ("unchanged", "unknown")
     }
     parents = broken_parents(list(changed.values()), new.analysis, new.options)
     instances = Instances(new.analysis, new.options)
-    for number, ((before, after), draft) in enumerate(zip(pairs, drafts, strict=True)):
-        if before and number in changed:
-            draft = replace(
-                draft,
-                parents=tuple(parents.get(before, ())),
-                instances=tuple(instances.broken(before, after)),
-            )
-        if after:
-            draft = replace(
-                draft, unchecked=(*draft.unchecked, *unchecked(before, after, old, new))
-            )
-        yield _with_shown_places(draft, new if after else old, new)
+    for subject, (before, after) in changed.items():
+        subject.upgrade = replace(
+            subject.upgrade,
+            parents=tuple(parents.get(before, ())),
+            instances=tuple(instances.broken(before, after)),
+        )
 
 
 def _conflicts_by_cause(
@@ -117,7 +188,7 @@ def _conflicts_by_cause(
     return conflicts
 
 
-def _added(after: Model, old: Analysed, new: Analysed, conflicts: tuple[Finding, ...]) -> Upgrade:
+def _added(after: Model, old: Analysed, new: Analysed, conflicts: bool) -> Upgrade:
     name, span = after.rgd.name, name_span(after)
     refusals = tuple(each for each in after.findings if each.category == "refusal")
     if old.cannot_read(after.rgd, new):
@@ -133,7 +204,6 @@ def _added(after: Model, old: Analysed, new: Analysed, conflicts: tuple[Finding,
         "kro refuses it" if refusals else reason,
         span,
         refusals=refusals,
-        conflicts=conflicts,
         allows_breaking=allows_breaking(after.rgd),
     )
 

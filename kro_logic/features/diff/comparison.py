@@ -13,6 +13,7 @@ from kro_logic.base.schema import PRESERVES, RULES, Schema, keywords
 from kro_logic.base.terminal import listed
 from kro_logic.engine.program import Program
 from kro_logic.engine.terms import Term, among
+from kro_logic.features.diff.edits import other_edits
 from kro_logic.features.diff.facts import (
     OVERRIDE,
     SCHEMA_IN_CRD,
@@ -21,16 +22,16 @@ from kro_logic.features.diff.facts import (
     identity_of,
     is_edited,
 )
-from kro_logic.features.diff.identities import Identities
-from kro_logic.features.diff.results import Change, Fate, Outcome, ResourceChange, Upgrade, Weight
+from kro_logic.features.diff.forms import Storage
+from kro_logic.features.diff.results import Change, Outcome, Upgrade, Weight
+from kro_logic.features.diff.trials import Subject
 from kro_logic.model.compiled import Model
 from kro_logic.model.facts.schemas import Node
 from kro_logic.model.facts.store import Facts
 from kro_logic.model.phrases import path_text, unwound
 from kro_logic.rulebook.files import rule_files
 from kro_logic.schema.admission.violations import shown
-from kro_logic.source.document import text_at
-from kro_logic.source.rgd import SCHEMA_PATH, Resource, mapping_at
+from kro_logic.source.rgd import SCHEMA_PATH
 
 Atoms = defaultdict[str, list[Term]]
 
@@ -40,7 +41,11 @@ _READ = {
     "change": 6,
     "crd_change": 3,
     "immutable_change": 2,
-    "fate": 3,
+    "runs_under": 2,
+    "shielded": 1,
+    "newcomer": 3,
+    "reshaped": 2,
+    "fixed_field": 3,
     "uncompared": 2,
 }
 _REASONS = {
@@ -78,7 +83,7 @@ _IN_CRD = {"item": "items", "value": "additionalProperties"}
 _WEIGHTS: tuple[Weight, ...] = ("breaking", "unseen", "harmless")
 
 
-def compare(pairs: Sequence[tuple[Model, Model]], options: Options) -> list[Upgrade]:
+def compare(pairs: Sequence[tuple[Model, Model]], options: Options) -> list[Subject]:
     """What kro does with each pair of an old and a new RGD."""
     stated = UpgradeFacts(options)
     for number, (old, new) in enumerate(pairs):
@@ -91,8 +96,25 @@ def compare(pairs: Sequence[tuple[Model, Model]], options: Options) -> list[Upgr
         for number, *arguments in program.atoms(name, arity):
             derived[number][name].append(Term(name, tuple(arguments)))
     return [
-        _upgrade(*pair, atoms, stated.facts) for pair, atoms in zip(pairs, derived, strict=True)
+        Subject(
+            *pair,
+            _upgrade(*pair, atoms, stated.facts),
+            next((each.term(0).name for each in atoms["runs_under"]), None),
+            bool(atoms["shielded"]),
+            _storage(atoms),
+        )
+        for pair, atoms in zip(pairs, derived, strict=True)
     ]
+
+
+def _storage(atoms: Atoms) -> Storage:
+    newcomers, reshaped = (
+        tuple(each.term(0) for each in atoms[n]) for n in ("newcomer", "reshaped")
+    )
+    fixed = ((each.term(0), each.args[1]) for each in atoms["fixed_field"])
+    return Storage(
+        newcomers, reshaped, tuple((at, v if isinstance(v, str) else None) for at, v in fixed)
+    )
 
 
 def name_span(compiled: Model) -> Span:
@@ -114,21 +136,17 @@ def _upgrade(old: Model, new: Model, atoms: Atoms, facts: Facts) -> Upgrade:
         _reason(old, new, why.name, atoms),
         name_span(new),
         tuple(changes),
-        resources=tuple(
-            _fate(old, new, str(own), among(get_args(Fate), fate))
-            for _, (own, fate) in sorted(atoms["fate"])
-        ),
         refusals=tuple(each for each in new.findings if is_invalid and each.category == "refusal"),
         warnings=_uncompared([path_text(unwound(each.term(0))) for each in atoms["uncompared"]]),
         allows_breaking=allows_breaking(new.rgd),
+        edits=tuple(edits := list(other_edits(old.rgd, new.rgd))),
+        is_edited=bool(edits) or is_edited(old.rgd, new.rgd),
     )
 
 
 def _reason(old: Model, new: Model, why: str, atoms: Atoms) -> str:
     if why == "identity":
         return _fixed(old, new, sorted(each.text(0) for each in atoms["immutable_change"]))
-    if why == "same" and atoms["fate"]:
-        return f"{_REASONS[why]}, but resources change"
     if why in ("same", "still_invalid", "unanalysed") or is_edited(old.rgd, new.rgd):
         return _REASONS[why]
     return f"it is not edited, but {_IF_NOT_EDITED.get(why, _REASONS[why])}"
@@ -196,24 +214,3 @@ def _form(schema: Schema) -> str:
     if schema.get(PRESERVES):
         return "a free-form object" if "type" in schema else "any type"
     return f"`{schema.get('type')}`"
-
-
-def _fate(old: Model, new: Model, own: str, fate: Fate) -> ResourceChange:
-    before = next(each for each in old.rgd.resources if each.id == own and not each.external)
-    subject = f"{before.kind} {_written(before)}"
-    if fate == "pruned":
-        return ResourceChange(own, fate, f"{subject} is pruned")
-    if fate == "conditional":
-        message = f"{subject} is pruned where a new `includeWhen` or `forEach` leaves it out"
-        return ResourceChange(own, fate, message)
-    after = next(each for each in new.rgd.resources if each.id == own and not each.external)
-    name = _written(after)
-    if name == _written(before):  # it reads the name of another resource
-        name = f"`{Identities(new.rgd).of(after).name}`"
-    return ResourceChange(own, fate, f"{subject} is pruned, and created anew as {name}")
-
-
-def _written(resource: Resource) -> str:
-    metadata = mapping_at(resource.body, "metadata")
-    namespace = text_at(metadata, "namespace")
-    return f"`{text_at(metadata, 'name')}`" + (f" in `{namespace}`" if namespace else "")

@@ -6,7 +6,6 @@ from kro_logic.base.options import Options
 from kro_logic.base.schema import Schema, keywords
 from kro_logic.cel.golang import encode_json
 from kro_logic.engine.terms import quote
-from kro_logic.features.diff.identities import Identities
 from kro_logic.model.compiled import Model
 from kro_logic.model.facts.release import state_release
 from kro_logic.model.facts.schemas import Node, SchemaFacts
@@ -84,13 +83,6 @@ class UpgradeFacts:
             add("refusal", upgrade, side, stage)
         elif not compiled.crd:
             add("unanalysed", upgrade)
-        identities = Identities(rgd)
-        for resource in rgd.resources:
-            if not resource.external:
-                own = quote(resource.id)
-                add("manages", upgrade, side, own, *map(quote, identities.of(resource)))
-                for text in identities.selectors(resource):
-                    add("narrowed_by", upgrade, side, own, quote(text))
 
     def _schema(self, schema: Schema) -> int:
         return self.schemas.state(schema, self.schemas.required, self._keywords).id

@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple, get_args
 
 from kro_logic.base.findings import Finding, Span
 from kro_logic.base.json_data import Json
+from kro_logic.report.outcome import Report
+from kro_logic.runtime.objects import Identity
+from kro_logic.runtime.results import Object
+from kro_logic.runtime.rollout import Action, Effect
 from kro_logic.search.subtyping.answers import Holds
 
 # The first five are kro's; `unknown` is for an RGD that one side cannot read or analyse.
@@ -15,6 +19,12 @@ Outcome = Literal[
 ]
 Weight = Literal["breaking", "harmless", "unseen"]
 Fate = Literal["renamed", "pruned", "conditional"]
+Basis = Literal["proved", "not refuted"]
+# Whom a harm meets: an instance among the inputs, each that was tried, or some that the schema
+# allows. A `swayed` one depends on the cluster's own values.
+Reach = Literal["given", "every", "some", "swayed", "accepted"]
+BASES: dict[str, Basis] = {"proved": "proved", "not_refuted": "not refuted"}
+REACHES: dict[str, Reach] = {name: name for name in get_args(Reach)}
 
 
 class Change(NamedTuple):
@@ -39,6 +49,59 @@ class ResourceChange(NamedTuple):
     id: str
     fate: Fate
     message: str
+    span: Span | None = None  # of the resource in the new RGD, if that has it
+
+
+class PlannedInstance(NamedTuple):
+    kind: str
+    namespace: str
+    name: str
+    change: str  # of its manifest: `kept`, `edited`, `added` or `removed`
+    span: Span
+
+    def __str__(self) -> str:
+        return str(Identity("", *self[:3]))
+
+
+class ObjectChange(NamedTuple):
+    action: Action
+    resource: str  # its id
+    api_version: str
+    kind: str
+    namespace: str
+    name: str  # of `replace` and `orphan`, the new one
+    within: str | None  # the nested instance that it belongs to
+    diff: tuple[str, ...]  # lines of YAML after `+`, `-` or a space, with Secrets hidden
+    refused: bool  # by the API server, so that it does not happen
+
+    def __str__(self) -> str:
+        return str(Identity(*self[2:6]))
+
+
+class Harm(NamedTuple):
+    effect: Effect
+    message: str
+    reach: Reach
+    span: Span
+
+
+class Plan(NamedTuple):
+    """For `instances` that change alike, in the first one's names; or for a `witness`."""
+
+    effect: Effect
+    instances: tuple[PlannedInstance, ...]
+    objects: tuple[ObjectChange, ...]
+    harms: tuple[Harm, ...]
+    witness: Object | None = None
+
+    def as_json(self) -> dict[str, Json]:
+        return {
+            "effect": self.effect,
+            "instances": list(map(_placed, self.instances)),
+            "witness": self.witness,
+            "objects": [each._asdict() for each in self.objects],
+            "harms": list(map(_placed, self.harms)),
+        }
 
 
 class Casualty(NamedTuple):
@@ -68,22 +131,32 @@ class Upgrade:
     warnings: tuple[str, ...] = ()
     allows_breaking: bool = False
     unchecked: tuple[Finding, ...] = ()  # why the comparison is not whole
+    # On the instances among the inputs, or on all if there are none; None if it is not known.
+    effect: Effect | None = None
+    possible_effect: Effect | None = None  # on any instance
+    basis: Basis | None = None  # for saying that the new RGD changes no instance's objects
+    plans: tuple[Plan, ...] = ()
+    planned: int = 0  # instances among the inputs that were run
+    edits: tuple[str, ...] = ()  # that show in no object and in no CRD
+    findings: tuple[Finding, ...] = ()  # as the settings leave them
+    is_edited: bool = True  # in more than its layout and comments
+    is_named: bool = True  # False if only its instances are among the compared paths
 
     @property
     def severity(self) -> Literal["error", "warning"] | None:
-        breaks_others = self.safe == "no" or self.parents or self.instances
-        is_stopped = self.outcome in ("refused", "immutable", "ignored") or self.refusals
-        levels = {each.severity for each in (*self.conflicts, *self.unchecked)}
-        if is_stopped or "error" in levels or (breaks_others and not self.allows_breaking):
-            return "error"
-        is_overridden = any(change.weight == "breaking" for change in self.changes)
-        doubts = self.safe == "undecided" or self.outcome in ("removed", "unknown") or self.warnings
-        side_effects = self.resources or "warning" in levels
-        return "warning" if breaks_others or is_overridden or doubts or side_effects else None
+        levels = {each.severity for each in self.findings}
+        return "error" if "error" in levels else "warning" if "warning" in levels else None
+
+    @property
+    def is_unchanged(self) -> bool:
+        return not (self.is_edited or self.plans or self.severity or self.outcome != "unchanged")
 
     def as_json(self) -> dict[str, Json]:
         return {
             "name": self.name,
+            "effect": self.effect,
+            "possible_effect": self.possible_effect,
+            "basis": self.basis,
             "outcome": self.outcome,
             "severity": self.severity,
             "reason": self.reason,
@@ -91,13 +164,18 @@ class Upgrade:
             "changes": list(map(_placed, self.changes)),
             "safe": self.safe,
             "breaks": [each._asdict() for each in self.breaks],
-            "resources": [each._asdict() for each in self.resources],
+            "resources": [
+                dict(zip(("id", "fate", "message"), each, strict=False)) for each in self.resources
+            ],
+            "plans": [each.as_json() for each in self.plans],
+            "edits": list(self.edits),
             "parents": list(map(_placed, self.parents)),
             "instances": list(map(_placed, self.instances)),
             "refusals": list(map(_brief, self.refusals)),
             "conflicts": list(map(_brief, self.conflicts)),
             "unchecked": list(map(_brief, self.unchecked)),
             "warnings": list(self.warnings),
+            "findings": [_brief(each) | {"severity": each.severity} for each in self.findings],
             "allows_breaking": self.allows_breaking,
         }
 
@@ -105,17 +183,17 @@ class Upgrade:
 @dataclass(frozen=True, slots=True)
 class Diff:
     upgrades: tuple[Upgrade, ...]  # by name
-    unread: tuple[Finding, ...] = ()  # files of either side that could not be read
+    unread: tuple[Finding, ...]  # files of either side that could not be read
+    report: Report = field(repr=False)  # all the findings
 
     @property
     def severities(self) -> list[str]:
-        found = [each.severity for each in self.upgrades] + [each.severity for each in self.unread]
-        return [severity for severity in found if severity]
+        return [each.severity for each in self.report.findings if each.severity != "note"]
 
     @property
     def ok(self) -> bool:
         """False where the command exits with 1."""
-        return "error" not in self.severities
+        return self.report.ok
 
     def __getitem__(self, name: str) -> Upgrade:
         for upgrade in self.upgrades:
@@ -128,6 +206,6 @@ def _brief(finding: Finding) -> dict[str, Json]:
     return {"rule": finding.rule, "message": finding.message, **finding.span._asdict()}
 
 
-def _placed(record: Change | Casualty) -> dict[str, Json]:
+def _placed(record: Change | Casualty | PlannedInstance | Harm) -> dict[str, Json]:
     fields = {key: value for key, value in record._asdict().items() if key != "span"}
     return fields | record.span._asdict()

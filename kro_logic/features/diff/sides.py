@@ -4,29 +4,44 @@ from __future__ import annotations
 
 import os
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, zip_longest
+from typing import TypeVar
 
 from kro_logic.base.findings import Finding, Related, Span
 from kro_logic.base.options import Options
 from kro_logic.base.paths import relative
+from kro_logic.base.timings import phase
 from kro_logic.catalog.schema_files import pulled_folders
 from kro_logic.features.diff.checkout import Gap, is_below
+from kro_logic.features.diff.reading import SideReading
 from kro_logic.features.diff.revisions import Side
-from kro_logic.model.analysis import Analysis, analyse
+from kro_logic.model.analysis import Analysis, analyse_inputs
 from kro_logic.model.compiled import Model
 from kro_logic.model.scheduling import Memory
+from kro_logic.project.files import Files
+from kro_logic.project.inputs import Inputs
 from kro_logic.project.walk import excluded
 from kro_logic.rulebook.checks import word
-from kro_logic.source.document import RGD_KIND
+from kro_logic.source.document import RGD_KIND, Document
 from kro_logic.source.rgd import Rgd
 
+Item = TypeVar("Item")
 Pair = tuple[Model | None, Model | None]
 
 
 class Analysed:
-    def __init__(self, side: Side, options: Options, later: Analysed | None = None) -> None:
+    """`apart` is the other side's path, and `more` are further inputs for both."""
+
+    def __init__(
+        self,
+        side: Side,
+        options: Options,
+        apart: str | None,
+        more: Inputs,
+        later: Analysed | None = None,
+    ) -> None:
         self.side = side
         self.options = replace(options, cluster_root=side.counterpart(options.cluster_root))
         if later and side.path and not pulled_folders([os.path.join(side.path, "file")]):
@@ -34,8 +49,13 @@ class Analysed:
             pulled = pulled_folders(later.analysis.inputs.texts)
             self.options = replace(self.options, schemas=(*options.schemas, *pulled))
         self._memory: Memory = later._memory if later else Memory()
-        paths = [side.path] if side.path else []
-        self.analysis: Analysis = analyse(paths, self.options, memory=self._memory)
+        with phase("read files"):
+            inputs = SideReading(
+                [side.path] if side.path else [], self.options, Files(options.flux), apart=apart
+            ).inputs()
+        inputs.documents += (each for each in more.documents if not (each.is_rgd or each.is_crd))
+        inputs.findings, inputs.texts = inputs.findings + more.findings, more.texts | inputs.texts
+        self.analysis: Analysis = analyse_inputs(inputs, self.options, memory=self._memory)
         inputs = self.analysis.inputs
         self._unparsed = {each.name for each in inputs.unread if each.kind == RGD_KIND}
         self._broken = {self.place(each.span.file) for each in inputs.findings}
@@ -61,6 +81,12 @@ class Analysed:
         is_in_gap = bool(gaps) and is_below(other.side.from_top(file), gaps)
         return is_in_gap or rgd.name in self._unparsed or other.place(file) in self._broken
 
+    def may_hold(self, instance: Document, other: Analysed) -> bool:
+        """The same for an instance."""
+        place, gaps = other.place(instance.file), [gap.path for gap in self.side.gaps]
+        is_in_gap = bool(gaps) and is_below(other.side.from_top(instance.file), gaps)
+        return is_in_gap or place in self._broken or place in self._passed_over
+
     def passes_over(self, rgd: Rgd, other: Analysed) -> tuple[Span, str] | None:
         """Where and why, if it left out the file in which the other side has the RGD."""
         if not (passed := self._passed_over.get(other.place(rgd.document.file))):
@@ -72,19 +98,29 @@ def paired(old: Analysed, new: Analysed) -> Iterator[Pair]:
     """By name. Alternatives that share a name are told apart by their files, then by order."""
     named: defaultdict[str, tuple[list[Model], list[Model]]] = defaultdict(lambda: ([], []))
     for position, side in enumerate((old, new)):
-        for compiled in side.analysis.rgds:
+        for compiled in side.analysis.models.values():
             named[compiled.rgd.name][position].append(compiled)
     for befores, afters in named.values():
-        waiting = defaultdict(list)
-        for before in befores:
-            waiting[old.place(before.rgd.document.file)].append(before)
-        moved = []
-        for after in afters:
-            if same_file := waiting[new.place(after.rgd.document.file)]:
-                yield same_file.pop(0), after
-            else:
-                moved.append(after)
-        yield from zip_longest(chain.from_iterable(waiting.values()), moved)
+        yield from side_by_side(befores, afters, old, new, lambda each: each.rgd.document.file)
+
+
+def side_by_side(
+    befores: Sequence[Item],
+    afters: Sequence[Item],
+    old: Analysed,
+    new: Analysed,
+    file_of: Callable[[Item], str],
+) -> Iterator[tuple[Item | None, Item | None]]:
+    waiting = defaultdict(list)
+    for before in befores:
+        waiting[old.place(file_of(before))].append(before)
+    moved = []
+    for after in afters:
+        if same_file := waiting[new.place(file_of(after))]:
+            yield same_file.pop(0), after
+        else:
+            moved.append(after)
+    yield from zip_longest(chain.from_iterable(waiting.values()), moved)
 
 
 def unread(old: Analysed, new: Analysed, options: Options) -> Iterator[Finding]:

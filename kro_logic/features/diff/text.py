@@ -1,106 +1,170 @@
-"""A diff as text."""
+"""A diff for people: each RGD's effect, then its plans, then its findings."""
 
 from __future__ import annotations
 
-import json
 from collections import Counter
 from collections.abc import Iterator
 
-from kro_logic.base.findings import Finding, Span
+from kro_logic.base.findings import Finding
 from kro_logic.base.terminal import Paint, counted, listed, printable
-from kro_logic.features.diff.facts import OVERRIDE
-from kro_logic.features.diff.results import Break, Diff, Upgrade
+from kro_logic.features.diff.object_diff import whole
+from kro_logic.features.diff.results import Diff, ObjectChange, Plan, Upgrade
+from kro_logic.report.summary import unchecked_lines
+from kro_logic.report.text import advice, place, witness_lines
+from kro_logic.runtime.results import Object
 
-_SAFETY = {
-    "yes": "safe: the new schema admits every `spec` that the old one did",
-    "no": "not safe: the new schema refuses instances that the old one admitted",
-    "undecided": "undecided: the new schema may refuse instances that the old one admitted",
+_SIGNS = {"create": "+", "update": "~", "replace": "-/+", "delete": "-", "orphan": "-/+"}
+_STYLES = {"+": "added", "-": "removed"}
+_STATES = {"kept": "", "edited": " (edited)", "added": " (new)", "removed": " (removed)"}
+_DOES = {
+    "updates": "objects change",
+    "stalls": "an instance waits for ever",
+    "fails": "an instance fails",
+    "deletes": "data is deleted",
 }
-_LONGEST_SPEC = 300
+_BASES = {
+    "proved": "no object of any instance changes (proved)",
+    "not refuted": "no object changes in any instance that was tried (not proved)",
+}
+_MOST_LINES = 40  # of a new object
+_MOST_NAMES = 8
+_MOST_OBJECTS = 6  # of one resource in one plan
+_MOST_PLANS = 12  # that only update
 
 
 def diff_text(diff: Diff, paint: Paint) -> str:
-    gaps = [*diff.unread, *(each for upgrade in diff.upgrades for each in upgrade.unchecked)]
-    blocks = list({(each.span, each.message): _finding(each, paint) for each in gaps}.values())
+    blocks = [_finding(each, paint) for each in diff.unread]
+    told: set[object] = set()
     for upgrade in diff.upgrades:
-        if upgrade.outcome != "unchanged" or upgrade.severity:
-            details = ("  " + printable(line) for line in _details(upgrade))
-            blocks.append([_heading(upgrade, paint), *details])
-    blocks.append([_summary(diff)])
+        if not upgrade.is_unchanged:
+            title = paint("strong", printable(headline(upgrade)))
+            lines = (f"  {_painted(printable(line), paint)}".rstrip() for line in details(upgrade))
+            effect = paint(upgrade.severity or "note", effect_of(upgrade))
+            blocks.append([f"{effect}: {title}", f"  --> {place(upgrade.span)}", *lines])
+        blocks += (_finding(each, paint) for each in untold(upgrade, told))
+    blocks.append([*unchecked_lines(diff.report), summary(diff)])
     return "\n\n".join(map("\n".join, blocks)) + "\n"
+
+
+def untold(upgrade: Upgrade, told: set[object]) -> Iterator[Finding]:
+    """Several RGDs may share a finding, such as that of a missing schema."""
+    for finding in upgrade.findings:
+        if (key := (finding.span, finding.message)) not in told:
+            told.add(key)
+            yield finding
+
+
+def effect_of(upgrade: Upgrade) -> str:
+    return upgrade.effect or "unknown"
+
+
+def headline(upgrade: Upgrade) -> str:
+    if upgrade.effect in _DOES:
+        does = _DOES[upgrade.effect]
+    elif upgrade.basis:
+        does = _BASES[upgrade.basis]
+    elif upgrade.possible_effect in _DOES:
+        does = f"no instance here changes, but others can ({upgrade.possible_effect})"
+    elif upgrade.outcome in ("added", "removed"):
+        does = f"the RGD is {upgrade.outcome}"
+    else:
+        does = (
+            "the change reaches no instance"
+            if upgrade.effect
+            else "its instances were not compared"
+        )
+    is_stopped = upgrade.severity == "error" and upgrade.effect in ("none", "updates")
+    return f"`{upgrade.name}`: {does}" + "; the change has errors" * is_stopped
+
+
+def details(upgrade: Upgrade) -> Iterator[str]:
+    """The lines of an object's difference are indented by four, and start with their sign."""
+    if upgrade.outcome != "unchanged" and upgrade.is_named:
+        yield f"RGD {upgrade.outcome}: {upgrade.reason}"
+        for change in upgrade.changes:
+            yield f"  {change.weight}: `{change.path}` {change.message} (line {change.span.line})"
+        if upgrade.safe == "yes" and upgrade.changes:
+            yield "  safe: the new schema admits every `spec` that the old one did"
+    yield from upgrade.edits
+    mild = [plan for plan in upgrade.plans if not plan.harms]
+    left_out = mild[_MOST_PLANS:]
+    for plan in upgrade.plans:
+        if not any(plan is each for each in left_out):
+            yield from ("", *_plan(plan))
+    if left_out:
+        yield from (
+            "",
+            f"and {counted(len(left_out), 'more plan')} with no harm, in `--format json`",
+        )
+    steady = upgrade.planned - sum(len(plan.instances) for plan in upgrade.plans)
+    if steady and upgrade.possible_effect != "none":
+        yield from ("", f"no object changes for {counted(steady, 'instance')} here")
+
+
+def _plan(plan: Plan) -> Iterator[str]:
+    if plan.instances:
+        first, *others = plan.instances
+        yield f"{first}{_STATES[first.change]}: {plan.effect}"
+        names = [str(each).partition(" ")[2] for each in others[:_MOST_NAMES]]
+        names += [f"{len(others) - _MOST_NAMES} more"] * (len(others) > _MOST_NAMES)
+        yield from [f"  and alike: {listed(names)}"] * bool(names)
+    else:
+        yield f"an instance such as this one: {plan.effect}"
+        yield from (f"  {line}" for line in whole("|", _brief(plan)))
+    counts: Counter[object] = Counter()
+    for change in plan.objects:
+        counts[key := (change.within, change.resource, change.action)] += 1
+        if counts[key] <= _MOST_OBJECTS:
+            yield from _object(change)
+    for (_, resource, action), count in ((k, n) for k, n in counts.items() if isinstance(k, tuple)):
+        if count > _MOST_OBJECTS:
+            yield f"  {_SIGNS[action]} {action} {count - _MOST_OBJECTS} more of `{resource}`"
+
+
+def _brief(plan: Plan) -> Object:
+    assert plan.witness
+    return {key: plan.witness[key] for key in ("metadata", "spec") if key in plan.witness}
+
+
+def _object(change: ObjectChange) -> Iterator[str]:
+    verb = "replace, once nothing waits or fails," if change.action == "orphan" else change.action
+    within = f" of the nested {change.within}" if change.within else ""
+    yield (
+        f"  {_SIGNS[change.action]} {verb} {change} (`{change.resource}`{within})"
+        + ": refused" * change.refused
+    )
+    most = _MOST_LINES if change.action == "create" else 10 * _MOST_LINES
+    yield from (f"      {line}" for line in change.diff[:most])
+    if len(change.diff) > most:
+        yield f"        … and {counted(len(change.diff) - most, 'more line')}"
+
+
+def _painted(line: str, paint: Paint) -> str:
+    style = _STYLES.get(line[6:7]) if line.startswith(" " * 6) else None
+    return paint(style, line) if style else line
 
 
 def _finding(finding: Finding, paint: Paint) -> list[str]:
     title = paint(finding.severity, f"{finding.severity}[{finding.rule}]")
-    details = (f"  --> {_at(finding.span)}", *(f"  help: {text}" for text in finding.help))
-    return [f"{title}: {printable(finding.message)}", *map(printable, details)]
+    # A harm's witness heads its plan.
+    lines = [f"--> {place(finding.span)}", *advice(finding, with_witness=False)]
+    if finding.witness and not finding.label:
+        lines += ("witness:", *(f"  | {line}" for line in witness_lines(finding)))
+    return [f"{title}: {printable(finding.message)}", *(f"  {line}" for line in lines)]
 
 
-def _heading(upgrade: Upgrade, paint: Paint) -> str:
-    level = upgrade.severity or "note"
-    title = paint("strong", printable(f"`{upgrade.name}`: {upgrade.reason}"))
-    return f"{paint(level, f'{level}[{upgrade.outcome}]')}: {title}"
-
-
-def _details(upgrade: Upgrade) -> Iterator[str]:
-    yield f"--> {_at(upgrade.span)}"
-    for finding in (*upgrade.refusals, *upgrade.conflicts):
-        yield f"{finding.rule}: {finding.message} ({_at(finding.span)})"
-    for change in upgrade.changes:
-        yield f"{change.weight}: `{change.path}` {change.message} (line {change.span.line})"
-    if upgrade.safe and (upgrade.changes or upgrade.breaks):
-        yield _SAFETY[upgrade.safe]
-    for each in upgrade.breaks:
-        yield from _break(each)
-    for resource in upgrade.resources:
-        yield f"resource `{resource.id}`: {resource.message}"
-    for noun, casualties in (("parent", upgrade.parents), ("instance", upgrade.instances)):
-        for casualty in casualties:
-            yield f"breaks the {noun} `{casualty.name}`: {casualty.message} ({_at(casualty.span)})"
-    yield from (f"warning: {warning}" for warning in upgrade.warnings)
-    if advice := _advice(upgrade):
-        yield f"help: {advice}"
-
-
-def _break(broken: Break) -> Iterator[str]:
-    yield f"  at `{broken.path}`, {broken.message}"
-    if broken.instance:
-        spec = json.dumps(broken.instance.get("spec"), ensure_ascii=False)
-        spec = spec if len(spec) <= _LONGEST_SPEC else spec[:_LONGEST_SPEC] + "…"
-        yield (
-            f"    was valid: spec: {spec}"
-            if "spec" in broken.instance
-            else "    was valid: no spec"
-        )
-        yield f"    and now:   {broken.refusal}"
-
-
-def _advice(upgrade: Upgrade) -> str:
-    if upgrade.outcome == "ignored":
-        return "kro writes the whole CRD once it sees any change, such as an edited description"
-    if upgrade.outcome == "immutable":
-        return "add a second RGD, with another name and kind, and move the instances to it"
-    if advice := [text for conflict in upgrade.conflicts for text in conflict.help]:
-        return advice[0]
-    if upgrade.severity == "error" and not (
-        upgrade.refusals or upgrade.conflicts or upgrade.unchecked
-    ):
-        return f'to accept the break, annotate the RGD with `{OVERRIDE}: "true"`' * (
-            upgrade.outcome != "removed"
-        )
-    return ""
-
-
-def _summary(diff: Diff) -> str:
-    outcomes = Counter(upgrade.outcome for upgrade in diff.upgrades)
+def summary(diff: Diff) -> str:
+    states = Counter("unchanged" if each.is_unchanged else _state(each) for each in diff.upgrades)
+    tally = ", ".join(f"{count} {state}" for state, count in sorted(states.items()))
     levels = Counter(diff.severities)
-    tally = ", ".join(f"{count} {outcome}" for outcome, count in sorted(outcomes.items()))
     found = [counted(levels[level], level) for level in ("error", "warning") if levels[level]]
     if partial := sum(bool(upgrade.unchecked) for upgrade in diff.upgrades):
         found.append(f"{partial} not compared in full")
-    verdict = listed(found, "and") if found else "no problems"
+    verdict = listed(found) or ("no other problems" if diff.report.unchecked else "no problems")
     return f"Compared {counted(len(diff.upgrades), 'RGD')}{f' ({tally})' * bool(tally)}: {verdict}."
 
 
-def _at(span: Span) -> str:
-    return f"{span.file}:{span.line}:{span.column}"
+def _state(upgrade: Upgrade) -> str:
+    if upgrade.outcome in ("added", "removed"):
+        return upgrade.outcome
+    return "with no effect" if upgrade.effect == "none" else effect_of(upgrade)

@@ -9,7 +9,6 @@ from functools import partial
 from typing import NamedTuple
 
 from kro_logic.base.findings import Finding, Related
-from kro_logic.base.names import group_of
 from kro_logic.base.options import Options
 from kro_logic.features.render.renderer import Renderer, Trace
 from kro_logic.model.analysis import Analysis
@@ -17,7 +16,7 @@ from kro_logic.model.jobs import Jobs
 from kro_logic.model.repository import circles_of
 from kro_logic.rulebook.checks import word
 from kro_logic.runtime.cluster import Cluster
-from kro_logic.runtime.objects import NAME, Identity, identity
+from kro_logic.runtime.objects import NAME, Identity, identity, in_any_version
 from kro_logic.source.document import Document
 
 
@@ -91,7 +90,7 @@ def _at_instance(instance: Document, trace: Trace) -> Iterator[Finding]:
 
 
 def objects_of(trace: Trace) -> list[Identity]:
-    return [_in_any_version(named) for run in trace.runs for named, _ in run.objects()]
+    return [in_any_version(named) for run in trace.runs for named, _ in run.objects()]
 
 
 def shared_objects(
@@ -110,7 +109,7 @@ def shared_objects(
             # The server makes up the rest of a name that starts with `generateName`.
             if not named.name or (not instance.name and runs[0].instance.name in str(named)):
                 continue
-            keys = [(circle, _in_any_version(named)) for circle in own]
+            keys = [(circle, in_any_version(named)) for circle in own]
             rival = next(filter(None, map(owners.get, keys)), None)
             # Two resources with one nested instance have been reported as a failure.
             is_told = rival is instance and len({run.instance for run in runs}) < len(runs)
@@ -135,9 +134,5 @@ def _shared(instance: Document, rival: Document, named: Identity, place: Related
 
 
 def _own_identity(instance: Document) -> Identity:
-    named = _in_any_version(identity(instance.data))
+    named = in_any_version(identity(instance.data))
     return named._replace(namespace=named.namespace or "default")
-
-
-def _in_any_version(named: Identity) -> Identity:
-    return named._replace(api_version=group_of(named.api_version))

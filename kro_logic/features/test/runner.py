@@ -17,8 +17,9 @@ from kro_logic.features.render.report import RenderedResource, Rendering
 from kro_logic.features.test import snapshots
 from kro_logic.features.test.cases import Case, ResourceExpectation
 from kro_logic.features.test.comparison import difference, projected
-from kro_logic.features.test.concealing import concealed, salt_of, secrets_in
+from kro_logic.features.test.concealing import concealed, salt_of
 from kro_logic.model.analysis import Analysis
+from kro_logic.report.secrets import secrets_in
 from kro_logic.rulebook.checks import spelling_hint
 from kro_logic.runtime.cluster import Cluster
 from kro_logic.runtime.objects import identity

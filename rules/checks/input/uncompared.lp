@@ -19,3 +19,13 @@
 %! message verdict_left_open: kro's verdict depends on a Flux variable, or on another RGD that
 %!   could not be checked
 %! severity: warning
+%! message rgd_uncompared(Name, Reason): `{Name}`: {Reason}
+%! severity: warning
+%! message no_instance_to_try: found no instance that the old schema allows, so none was tried
+%! severity: warning
+%! help: a legal `default` on each required field with a `validation` rule gives the search a start
+%! message search_cut_short: the search for instances that the change affects met one of its limits
+%! severity: note
+%! message samples_fall_short(Id): `{Id}` needs a value from the cluster for which no sample serves,
+%!   so it and what reads it were not compared
+%! severity: note

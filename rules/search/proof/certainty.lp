@@ -11,7 +11,6 @@ unproved(Rgd, Claim) :- unprovable(Rgd, Claim).
     unproved(Rgd, Claim), legal(Rgd), not odd_instance(Rgd), proving, not set_aside(Rgd).
 #show deliberate(Rgd, Claim) : deliberate(Rgd, Claim), proving.
 
-% unsteady(Resource): an instance may include it where its stand-in does not, or the other way.
 loose_gate(Resource, Site) :-
     on_trial(Rgd), active_site(Site, Rgd, Resource, include_when, Expr), not exact(Expr).
 unsteady(Resource) :- loose_gate(Resource, _).

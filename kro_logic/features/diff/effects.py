@@ -1,0 +1,234 @@
+"""What a change does to instances, as the rules sum it up from the trials."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from kro_logic.base.findings import Span
+from kro_logic.engine.program import Program
+from kro_logic.engine.terms import Term
+from kro_logic.features.diff.accepting import accepted
+from kro_logic.features.diff.plans import grouped, topics
+from kro_logic.features.diff.results import (
+    BASES,
+    REACHES,
+    Harm,
+    Plan,
+    PlannedInstance,
+    Reach,
+    ResourceChange,
+    Upgrade,
+)
+from kro_logic.features.diff.sides import Analysed
+from kro_logic.features.diff.trials import Subject, Trial, is_oddly_named
+from kro_logic.model.facts.store import Facts
+from kro_logic.rulebook.files import rule_files
+from kro_logic.runtime.objects import NAME, identity
+from kro_logic.runtime.rollout import EFFECTS, Applied, Change, Effect
+from kro_logic.source.document import text_at
+from kro_logic.source.rgd import Resource, mapping_at
+
+Accepted = Mapping[str, Sequence[str]]  # harms, by the name of an RGD
+
+
+def with_effects(
+    subjects: Sequence[Subject], old: Analysed, new: Analysed, harms: Accepted
+) -> Iterator[Upgrade]:
+    program = Program()
+    program.ground(
+        rule_files("cluster/effects.lp", "upgrades/instances/effects.lp"),
+        _facts(subjects, harms).take(),
+    )
+    effects = {
+        (own, scope.name): EFFECTS[effect.name]
+        for own, scope, effect in program.atoms("upgrade_effect", 3)
+    }
+    bases = {own: BASES[basis.name] for own, basis in program.atoms("upgrade_basis", 2)}
+    counted = {trial for trial, _, _ in program.atoms("counted_trial", 3)}
+    reaches: dict[Term, dict[str, Reach]] = defaultdict(dict)
+    for trial, effect, reach in program.atoms("harm_reach", 3):
+        reaches[trial][effect.name] = REACHES[reach.name]
+    for own, subject in enumerate(subjects):
+        trials = {Term("", (own, at)): each for at, each in enumerate(subject.trials)}
+        trials = {key: each for key, each in trials.items() if key in counted}
+        plans = [_plan(each, subject, reaches[key], old, new) for key, each in trials.items()]
+        plans = [each for each in plans if each.effect != "none"]
+        given = grouped(each for each in plans if each.instances)
+        given.sort(key=lambda plan: -_gravity(plan.effect))
+        yield replace(
+            subject.upgrade,
+            effect=effects.get((own, "given")),
+            possible_effect=effects.get((own, "any")),
+            basis=bases.get(own),
+            plans=(*given, *_witnesses([each for each in plans if not each.instances], given)),
+            resources=tuple(_fates(subject, list(trials.values()), new.side.shown)),
+            planned=sum(each.origin != "possible" for each in trials.values()),
+        )
+
+
+def _facts(subjects: Sequence[Subject], harms: Accepted) -> Facts:
+    facts, numbers = Facts(), {subject: own for own, subject in enumerate(subjects)}
+    for subject, own in numbers.items():
+        flags = {
+            "rollout_of": subject.runs_under,
+            "out_of_reach": subject.is_shielded or subject.upgrade.outcome in ("added", "removed"),
+            "same_objects": subject.is_same,
+            "other_surroundings": subject.has_other_surroundings,
+            "stored_as_it_was": subject.has_untouched_instance,
+        }
+        for name in (name for name, holds in flags.items() if holds):
+            facts.add(name, own)
+        for child in subject.nested.values():
+            facts.add("nests", own, numbers[child])
+        documents = (
+            side.rgd.document if side else None for side in (subject.before, subject.after)
+        )
+        for effect in accepted(*documents).union(harms.get(subject.upgrade.name, ())):
+            facts.add("accepts", f"rgd({own})", effect)
+        for position, trial in enumerate(subject.trials):
+            _state_trial(facts, Term("", (own, position)), trial)
+    return facts
+
+
+def _state_trial(facts: Facts, key: Term, trial: Trial) -> None:
+    rollout = trial.rollout
+    facts.add("trial", key, key.number(0), trial.origin)
+    facts.add("trial_effect", key, rollout.effect)
+    for harm in rollout.harms:
+        facts.add("trial_harm", key, harm.effect, "certain" if harm.is_certain else "possible")
+    if trial.rehearsed.refusals:
+        facts.add("manifest_refused", key)
+    if rollout.worked:
+        facts.add("trial_worked", key)
+    if is_oddly_named(trial):
+        facts.add("oddly_named", key)
+    for effect in accepted(*trial.instance) if trial.origin != "possible" else ():
+        facts.add("accepts", f"trial({key})", effect)
+
+
+def _plan(
+    trial: Trial, subject: Subject, reaches: Mapping[str, Reach], old: Analysed, new: Analysed
+) -> Plan:
+    instance, rollout, wording = trial.instance, trial.rollout, trial.wording
+    document = instance.document
+    own = (new if instance.after else old).side.shown(document.span(NAME))
+    harms: dict[object, Harm] = {}
+    for violation in trial.rehearsed.refusals[:1]:
+        message = wording.text(f"the API server refuses the manifest: {violation.message}")
+        span = new.side.shown(document.span(violation.path, violation.at_key))
+        harms[span] = Harm("fails", message, reaches["fails"], span)
+    for harm in rollout.harms:
+        message, place = wording.harm(harm)
+        is_own_doing = trial.origin == "stored" and instance.is_edited and not subject.is_edited
+        place = place or _place_of_loss(subject, getattr(harm.at, "before", None))
+        span = own if is_own_doing or not place else new.side.shown(place)
+        reach = (
+            reaches[harm.effect]
+            if harm.is_certain or reaches[harm.effect] == "accepted"
+            else "swayed"
+        )
+        # The items of a collection tend to repeat one refusal. Each loss is told.
+        harms.setdefault(
+            message if harm.effect == "deletes" else span, Harm(harm.effect, message, reach, span)
+        )
+    effect = max([rollout.effect, *(each.effect for each in harms.values())], key=_gravity)
+    ranked = sorted(harms.values(), key=lambda each: -_gravity(each.effect))
+    plan = Plan(effect, (), tuple(map(wording.change, rollout.changes)), tuple(ranked))
+    if trial.origin == "possible":
+        return plan._replace(witness=document.data)
+    runs = [*trial.rehearsed.succession.before, *trial.rehearsed.succession.after]
+    named = identity(runs[0].instance if runs else document.data)
+    change = (
+        "removed"
+        if not instance.after
+        else "added"
+        if trial.origin == "added"
+        else "edited"
+        if instance.is_edited
+        else "kept"
+    )
+    return plan._replace(
+        instances=(PlannedInstance(named.kind, named.namespace, named.name, change, own),)
+    )
+
+
+def _place_of_loss(subject: Subject, lost: Applied | None) -> Span | None:
+    """The resource of the new RGD that no longer gives the object, or else that RGD."""
+    if not (lost and subject.after):
+        return None
+    run, resource = lost.run, lost.resource
+    while run.parent:
+        run, resource = run.parent
+    successor = _successor(subject, resource)
+    return subject.after.rgd.document.span((*successor.path, "id") if successor else NAME)
+
+
+def _successor(subject: Subject, resource: Resource) -> Resource | None:
+    resources = subject.after.rgd.resources if subject.after else ()
+    same = (each for each in resources if (each.id, each.kind) == (resource.id, resource.kind))
+    return next((each for each in same if not each.external), None)
+
+
+def _witnesses(possible: list[Plan], given: list[Plan]) -> list[Plan]:
+    """A smallest instance for each harm, and for each change that no plan before it shows."""
+    told: set[object] = set()
+    chosen: list[Plan] = []
+    possible.sort(key=lambda plan: (-_gravity(plan.effect), len(repr(plan.witness))))
+    for plan in (*given, *possible):
+        objects = tuple(each for each in plan.objects if not told.issuperset(topics(each)))
+        harms = tuple(each for each in plan.harms if (each.effect, each.span) not in told)
+        told.update(topic for each in objects for topic in topics(each))
+        told.update(
+            (each.effect, each.span)
+            for each in harms
+            if each.reach != "accepted" or not plan.instances
+        )
+        if not plan.instances and (harms or objects):
+            effect = max(["updates", *(each.effect for each in harms)], key=_gravity)
+            chosen.append(plan._replace(effect=EFFECTS[effect], objects=objects, harms=harms))
+    return chosen
+
+
+def _fates(
+    subject: Subject, trials: list[Trial], shown: Callable[[Span], Span]
+) -> Iterator[ResourceChange]:
+    """The RGD's own resources whose objects some instance loses through no edit of its own."""
+    changes: dict[Resource, Change] = {}
+    for trial in (each for each in trials if not each.instance.is_edited):
+        for change in trial.rollout.changes:
+            if change.before and change.action != "update" and not change.before.run.parent:
+                changes.setdefault(change.before.resource, change)
+    for resource in subject.before.rgd.resources if subject.before else ():
+        if resource not in changes:
+            continue
+        pruned, after = f"{resource.kind} {_written(resource)} is pruned", changes[resource].after
+        successor = _successor(subject, resource)
+        span = (
+            shown(subject.after.rgd.document.span((*successor.path, "id")))
+            if subject.after and successor
+            else None
+        )
+        if after:
+            name = _written(after.resource)
+            again = "under another name" if name == _written(resource) else f"as {name}"
+            yield ResourceChange(
+                resource.id, "renamed", f"{pruned}, and created anew {again}", span
+            )
+        elif successor:
+            yield ResourceChange(
+                resource.id, "conditional", f"{pruned} where the RGD now leaves it out", span
+            )
+        else:
+            yield ResourceChange(resource.id, "pruned", pruned)
+
+
+def _written(resource: Resource) -> str:
+    metadata = mapping_at(resource.body, "metadata")
+    namespace = text_at(metadata, "namespace")
+    return f"`{text_at(metadata, 'name')}`" + (f" in `{namespace}`" if namespace else "")
+
+
+def _gravity(effect: Effect | str) -> int:
+    return list(EFFECTS).index(effect)

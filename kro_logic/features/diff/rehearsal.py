@@ -1,0 +1,132 @@
+"""Running one instance under the old side, and then as it is stored under the new."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from kro_logic.base.findings import Finding
+from kro_logic.features.diff.committed import Instance
+from kro_logic.features.diff.samples import Samples
+from kro_logic.features.render.renderer import Renderer
+from kro_logic.model.analysis import Analysis
+from kro_logic.model.compiled import Model
+from kro_logic.runtime.cluster import Cluster
+from kro_logic.runtime.objects import Identity, identity, in_any_version
+from kro_logic.runtime.prepared import Runtime
+from kro_logic.runtime.reconciling import Run
+from kro_logic.runtime.results import Object
+from kro_logic.runtime.rollout import Succession
+from kro_logic.schema.admission.objects import Admission, admit
+from kro_logic.schema.admission.updates import applied_over
+from kro_logic.schema.admission.violations import Violation
+from kro_logic.schema.kinds import KindSchema
+from kro_logic.source.document import Document
+
+
+class Rehearsed(NamedTuple):
+    succession: Succession
+    refusals: list[Violation]  # of the instance's new manifest, which then changes nothing
+    unchecked: list[Finding]  # the limits that its runs met
+
+
+class _Record(NamedTuple):
+    applied: Object
+    stored: Object
+
+
+class Rehearsal:
+    """`kept` has the old kind of each new RGD whose CRD kro does not write."""
+
+    def __init__(
+        self,
+        old: Analysis,
+        new: Analysis,
+        kept: Mapping[Model, KindSchema],
+        live: Mapping[Identity, Document],
+    ) -> None:
+        self.samples = Samples()
+        self._records: dict[Identity, _Record] = {}
+        self._old = _Before(old, self.samples, self._records)
+        self._new = _After(new, self.samples, self._records)
+        self._old.live, self._new.kept = live, kept
+
+    def run(self, instance: Instance, before: Model | None, after: Model | None) -> Rehearsed:
+        """An instance that the old CRD refuses never existed, and has no run there."""
+        self._records.clear()
+        self.samples.forget()
+        former, _ = self._old.runs(instance.before, before)
+        if not former:
+            self._records.clear()
+        self._new.refusals = []
+        later, unchecked = self._new.runs(instance.after, after)
+        refusals = self._new.refusals if instance.after and not later else []
+        if refusals and former:
+            later, unchecked = self._new.runs(instance.before, after)
+        return Rehearsed(Succession(former, later), refusals, unchecked)
+
+
+def referenced_objects(analysis: Analysis) -> list[Object]:
+    """The inputs that an `externalRef` may find."""
+    resources = (each for compiled in analysis.models.values() for each in compiled.rgd.resources)
+    kinds = {resource.kind for resource in resources if resource.external}
+    return [each.data for each in analysis.inputs.documents if each.kind in kinds]
+
+
+class _Side(Renderer):
+    def __init__(
+        self, analysis: Analysis, samples: Samples, records: dict[Identity, _Record]
+    ) -> None:
+        super().__init__(analysis, assume_ready=True, recursive=True)
+        self.kept: Mapping[Model, KindSchema] = {}
+        self._samples = samples
+        self._records = records
+        self._cluster = Cluster(referenced_objects(analysis))
+
+    def runtime(self, compiled: Model) -> Runtime | None:
+        if runtime := super().runtime(compiled):
+            runtime.sampler, runtime.kind = self._samples, self.kept.get(compiled, runtime.kind)
+        return runtime
+
+    def runs(
+        self, document: Document | None, compiled: Model | None
+    ) -> tuple[list[Run], list[Finding]]:
+        if not (document and compiled):
+            return [], []
+        trace = self.trace(document, compiled, self._cluster)
+        limits = (each for run in trace.runs for each in run.foreseen if each.category == "input")
+        return [each.run for each in trace.runs], list(limits)
+
+
+class _Before(_Side):
+    live: Mapping[Identity, Document]
+
+    def admit(self, runtime: Runtime, data: Object) -> Admission:
+        admission = super().admit(runtime, data)
+        named = in_any_version(identity(admission.object))
+        if live := self.live.get(named):  # the server has it, whatever its rules say today
+            admission = Admission(super().admit(runtime, live.data).object, [])
+        if not admission.violations:
+            self._records[named] = _Record(data, admission.object)
+        return admission
+
+
+class _After(_Side):
+    refusals: list[Violation]
+
+    def admit(self, runtime: Runtime, data: Object) -> Admission:
+        admission = super().admit(runtime, data)
+        if record := self._records.get(in_any_version(identity(admission.object))):
+            admission = self._updated(runtime, data, record)
+        self.refusals = admission.violations
+        return admission
+
+    def _updated(self, runtime: Runtime, data: Object, record: _Record) -> Admission:
+        """It keeps the defaults that it was given, and is not judged again until it is written."""
+        applied, stored = record
+        if data == applied:
+            return Admission(super().admit(runtime, stored).object, [])
+        merged = applied_over(data, applied, stored, runtime.kind.schema)
+        assert isinstance(merged, dict)
+        violations = admit(merged, runtime.kind, stored).violations
+        return Admission(super().admit(runtime, merged).object, violations)

@@ -1,0 +1,258 @@
+"""What happens on the cluster when one rendering of an instance is followed by another."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple, get_args
+
+from kro_logic.engine.program import Program
+from kro_logic.engine.terms import Term, quote
+from kro_logic.model.facts.store import Facts, Thing
+from kro_logic.rulebook.files import rule_files
+from kro_logic.runtime.objects import (
+    INDEX_LABEL,
+    Identity,
+    identity,
+    in_any_version,
+    labels_of,
+)
+from kro_logic.runtime.reconciling import Run
+from kro_logic.runtime.results import Cause, Object
+from kro_logic.runtime.sampling import has_sampled_identity, holds_a_sample, may_be_a_samples_fault
+from kro_logic.runtime.status import status_of
+from kro_logic.runtime.waits import is_steered, may_resolve
+from kro_logic.schema.admission.objects import admit, stored_form
+from kro_logic.schema.admission.violations import TRANSITION, Violation
+from kro_logic.schema.kinds import KindSchema
+from kro_logic.source.rgd import Resource, mapping_at
+
+Effect = Literal["none", "updates", "stalls", "fails", "deletes"]
+# An `orphan` is no longer rendered, and is deleted once its instance has nothing left to wait for.
+Action = Literal["create", "update", "replace", "delete", "orphan"]
+EFFECTS: dict[str, Effect] = {name: name for name in get_args(Effect)}  # the mildest first
+_ACTIONS: dict[str, Action] = {name: name for name in get_args(Action)}
+
+
+class Applied(NamedTuple):
+    """An object as a run gives it to the API server, less the label of its place in a list."""
+
+    data: Object
+    run: Run
+    resource: Resource
+    position: int  # in a collection
+
+    @property
+    def kind(self) -> KindSchema | None:
+        return self.run.runtime.compiled.schemas.get(self.resource.id)
+
+    def refusals(self, earlier: Applied | None = None) -> list[Violation]:
+        """Without what a sample may have caused, unless it is that the value changes."""
+        if not self.kind:
+            return []
+        return [
+            each
+            for each in admit(self.data, self.kind, earlier and self._like(earlier)).violations
+            if not each.is_undecided
+            if each.keyword == TRANSITION or not holds_a_sample(self.run, self.resource, each.path)
+        ]
+
+    def differs_from(self, earlier: Applied) -> bool:
+        """As they are stored: to spell out a default changes nothing."""
+        former = self._like(earlier)
+        if not self.kind or self.data == former:
+            return self.data != former
+        return admit(self.data, self.kind, former).object != stored_form(former, self.kind)
+
+    def _like(self, earlier: Applied) -> Object:
+        return {**earlier.data, "apiVersion": self.data.get("apiVersion")}
+
+
+class Step(Thing):
+    """One object, with each version of its group taken as the same."""
+
+    __slots__ = ("after", "before", "named", "refusals")
+
+    def __init__(self, named: Identity, before: Applied | None, after: Applied | None) -> None:
+        self.named = named
+        self.before = before
+        self.after = after
+        self.refusals: list[Violation] = []  # of `after`
+
+
+class Halt(Thing):
+    """Where a run's waiting or failing starts."""
+
+    __slots__ = ("cause", "run")
+
+    def __init__(self, run: Run, cause: Cause) -> None:
+        self.run = run
+        self.cause = cause
+
+
+class Change(NamedTuple):
+    action: Action
+    before: Applied | None
+    after: Applied | None  # of `replace`, the object that takes its place
+    is_refused: bool
+
+
+class Harm(NamedTuple):
+    effect: Effect
+    at: Step | Halt
+    is_certain: bool  # False where the cluster's own values have a say
+
+
+class Rollout(NamedTuple):
+    effect: Effect
+    changes: list[Change]
+    harms: list[Harm]
+    worked: bool  # before, nothing waited for ever, failed or was refused
+    unseen: list[Halt]  # where samples kept a run from going on
+
+
+class Succession(NamedTuple):
+    """Each side is an instance's run, then those nested in it. A deleted one has no `after`."""
+
+    before: Sequence[Run]
+    after: Sequence[Run]
+
+
+def roll_out(successions: Sequence[Succession]) -> list[Rollout]:
+    """One grounding serves them all, and costs much more than one of them."""
+    if not successions:
+        return []
+    facts = Facts()
+    unseen = [_Stating(facts, case).state(each) for case, each in enumerate(successions)]
+    program = Program()
+    program.ground(rule_files("cluster/effects.lp", "cluster/rollout.lp"), facts.take())
+
+    def by_case(name: str, arity: int) -> defaultdict[object, list[Term]]:
+        found = defaultdict(list)
+        for row in sorted(program.atoms(name, arity), key=lambda row: str(row[1:2]).zfill(16)):
+            found[row[0]].append(Term(name, row[1:]))
+        return found
+
+    def change(atom: Term) -> Change:
+        before, after = (facts.thing(atom.number(at), Step) for at in (0, 1))
+        action = _ACTIONS[atom.term(2).name]
+        return Change(
+            action, None if action == "create" else before.before, after.after, bool(after.refusals)
+        )
+
+    def harm(atom: Term) -> Harm:
+        at = facts.things[atom.number(0)]
+        assert isinstance(at, Step | Halt)
+        return Harm(EFFECTS[atom.term(1).name], at, atom.term(2).name == "certain")
+
+    effects, actions = by_case("rollout_effect", 2), by_case("rollout_action", 4)
+    harms, ailing = by_case("rollout_harm", 4), by_case("ailed_before", 1)
+    return [
+        Rollout(
+            EFFECTS[effects[case][0].term(0).name],
+            list(map(change, actions[case])),
+            list(map(harm, harms[case])),
+            case not in ailing,
+            unseen[case],
+        )
+        for case in range(len(successions))
+    ]
+
+
+class _Stating:
+    def __init__(self, facts: Facts, case: int) -> None:
+        self._facts = facts
+        self._case = case
+        self._ids: dict[Identity, int] = {}
+
+    def state(self, succession: Succession) -> list[Halt]:
+        """Gives the halts that may be a sample's doing."""
+        self._facts.add("succession", self._case)
+        before, after = (dict(_objects(runs)) for runs in succession)
+        for named in after | before:
+            self._state_step(Step(named, before.get(named), after.get(named)))
+        unseen: list[Halt] = []
+        for side, runs in zip(("before", "after"), succession, strict=True):
+            for run in runs:
+                self._facts.add("reconciled", self._case, side, self._owner(run))
+                unseen += self._state_halts(side, run)
+        return unseen
+
+    def _owner(self, run: Run) -> int | str:
+        return self._ids.get(_own_name(run), "none") if run.parent else "top"
+
+    def _state_step(self, step: Step) -> None:
+        add, before, after = self._facts.add, step.before, step.after
+        own = self._ids[step.named] = self._facts.new(step)
+        add("cluster_object", own, self._case, *map(quote, step.named[:2]))
+        for side, applied in (("before", before), ("after", after)):
+            if applied:
+                run, resource = applied.run, applied.resource
+                add(
+                    "rendered_by", own, side, self._owner(run), quote(resource.id), applied.position
+                )
+        if before and (refusals := before.refusals()):
+            add("apply_refused", own, "before")
+            step.refusals, before = refusals if after and after.data == before.data else [], None
+        if after and not (before and before.data == after.data and before.kind == after.kind):
+            step.refusals = step.refusals or after.refusals(before)
+            if before and after.differs_from(before):
+                add("stored_differs", own)
+        if after and step.refusals:
+            add("apply_refused", own, "after")
+            paths = (each.path for each in step.refusals)
+            is_sampled = all(holds_a_sample(after.run, after.resource, path) for path in paths)
+            if is_sampled or is_steered(after.run, after.resource.id):
+                add("swayed", own)
+        elif before and not after and _is_swayed(before):
+            add("swayed", own)
+
+    def _state_halts(self, side: str, run: Run) -> Iterator[Halt]:
+        add, owner = self._facts.add, self._owner(run)
+        causes = [cause for result in run.resources().values() if (cause := result.cause)]
+        causes += (cause for cause in status_of(run).causes if cause.effect == "failed")
+        for cause in causes:
+            root = cause.root
+            if root.effect == "skipped":
+                if is_steered(run, cause.resource):
+                    add("skipped_on_sample", self._case, side, owner, quote(cause.resource))
+                continue
+            is_waiting = root.effect == "waiting"
+            is_doubted = (may_resolve if is_waiting else may_be_a_samples_fault)(run, root)
+            if is_doubted or root.reason == "limit":
+                add("unseen_resource", self._case, side, owner, quote(cause.resource))
+                yield from [Halt(run, cause)] * (cause is root)
+            elif cause is root:
+                own = self._facts.new(Halt(run, cause))
+                add("halts", own, self._case, side, owner, cause.effect)
+                if is_steered(run, cause.resource, cause.site, cause.node):
+                    add("swayed", own)
+
+
+def _objects(runs: Sequence[Run]) -> Iterator[tuple[Identity, Applied]]:
+    """A nested instance comes before its own objects."""
+    for run in runs:
+        for name, result in run.resources().items():
+            resource = run.runtime.resources[name]
+            identities = run.identities(resource, result.objects)
+            for position, (named, data) in enumerate(zip(identities, result.objects, strict=True)):
+                yield (
+                    in_any_version(named),
+                    Applied(_plain(run.runtime.as_sent(data)), run, resource, position),
+                )
+
+
+def _plain(data: Object) -> Object:
+    labels = {key: value for key, value in labels_of(data).items() if key != INDEX_LABEL}
+    metadata = mapping_at(data, "metadata") | {"labels": labels}
+    return {**data, "metadata": {key: value for key, value in metadata.items() if value != {}}}
+
+
+def _own_name(run: Run) -> Identity:
+    named = in_any_version(identity(run.instance))
+    return named if run.runtime.kind.namespaced else named._replace(namespace="")
+
+
+def _is_swayed(applied: Applied) -> bool:
+    run, resource = applied.run, applied.resource
+    return has_sampled_identity(run, resource) or is_steered(run, resource.id)

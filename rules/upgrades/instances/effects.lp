@@ -1,0 +1,55 @@
+% What a change does to instances, from the trials of some under both sides.
+
+trial_effect(Trial, fails) :- manifest_refused(Trial).
+trial_harm(Trial, fails, certain) :- manifest_refused(Trial).
+
+% Nearly any RGD breaks for some name, so that says nothing of a change.
+beside_the_point(Trial) :- oddly_named(Trial), trial_effect(Trial, (stalls; fails)).
+counted_trial(Trial, Upgrade, Origin) :- trial(Trial, Upgrade, Origin), not beside_the_point(Trial).
+
+% The effect is about the instances among the inputs if there are any, and else about all.
+bears_on(Trial, Upgrade, given) :- counted_trial(Trial, Upgrade, (stored; added)).
+bears_on(Trial, Upgrade, given) :- counted_trial(Trial, Upgrade, possible), not has_stored(Upgrade).
+bears_on(Trial, Upgrade, any) :- counted_trial(Trial, Upgrade, _).
+has_stored(Upgrade) :- trial(_, Upgrade, stored).
+has_stored(Upgrade) :- stored_as_it_was(Upgrade).
+
+seen_effect(Upgrade, (given; any), none) :- rollout_of(Upgrade).
+seen_effect(Upgrade, (given; any), none) :- out_of_reach(Upgrade).
+seen_effect(Upgrade, Scope, Effect) :- bears_on(Trial, Upgrade, Scope), trial_effect(Trial, Effect).
+upgrade_effect(Upgrade, Scope, Effect) :-
+    seen_effect(Upgrade, Scope, Effect), effect_rank(Effect, Gravity),
+    Gravity = #max { Other : seen_effect(Upgrade, Scope, Each), effect_rank(Each, Other) }.
+
+% A trial that shows a difference outweighs a proof.
+unproven(Upgrade) :- nests(_, Upgrade), not rollout_of(Upgrade).
+unproven(Upgrade) :- rollout_of(Upgrade), not same_objects(Upgrade).
+unproven(Upgrade) :- other_surroundings(Upgrade).
+unproven(Upgrade) :- nests(Upgrade, Other), unproven(Other).
+unproven(Upgrade) :- refuted_upgrade(Upgrade).
+refuted_upgrade(Upgrade) :-
+    counted_trial(Trial, Upgrade, possible), trial_effect(Trial, Effect), Effect != none.
+upgrade_basis(Upgrade, proved) :-
+    rollout_of(Upgrade), not unproven(Upgrade), upgrade_effect(Upgrade, any, none).
+upgrade_basis(Upgrade, not_refuted) :-
+    rollout_of(Upgrade), unproven(Upgrade), upgrade_effect(Upgrade, any, none).
+
+escapable(Upgrade) :-
+    counted_trial(Trial, Upgrade, (stored; possible)), trial_worked(Trial),
+    not trial_harm(Trial, _, certain).
+accepted(Trial, Effect) :- accepts(trial(Trial), Effect).
+accepted(Trial, Effect) :- accepts(rgd(Upgrade), Effect), trial(Trial, Upgrade, _).
+unaccepted(Trial, Upgrade, Origin, Effect) :-
+    counted_trial(Trial, Upgrade, Origin), trial_harm(Trial, Effect, _),
+    not accepted(Trial, Effect).
+harm_reach(Trial, Effect, accepted) :- trial_harm(Trial, Effect, _), accepted(Trial, Effect).
+harm_reach(Trial, Effect, given) :-
+    unaccepted(Trial, _, (stored; added), Effect), trial_harm(Trial, Effect, certain).
+harm_reach(Trial, Effect, every) :-
+    unaccepted(Trial, Upgrade, possible, Effect), trial_harm(Trial, Effect, certain),
+    not escapable(Upgrade).
+harm_reach(Trial, Effect, some) :-
+    unaccepted(Trial, Upgrade, possible, Effect), trial_harm(Trial, Effect, certain),
+    escapable(Upgrade).
+harm_reach(Trial, Effect, swayed) :-
+    unaccepted(Trial, _, _, Effect), not trial_harm(Trial, Effect, certain).

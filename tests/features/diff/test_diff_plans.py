@@ -1,0 +1,341 @@
+"""What `kro-logic diff` says of instances: plans, effects, proofs and their formats."""
+
+import json
+from pathlib import Path
+
+import pytest
+from rgd_files import config_map, instance, manifest, rgd, write
+
+import kro_logic
+from kro_logic.base.options import UsageError
+from kro_logic.cli.main import main
+
+pytestmark = pytest.mark.usefixtures("in_repository")
+
+NAME = "${schema.metadata.name}"
+FIELDS = {
+    "stage": 'string | enum="test,staging,live" default=test',
+    "size": "integer | default=1",
+    "zone": "string",
+    "on": "boolean | default=true",
+    "parts": "[]string | default=[] uniqueItems=true",
+    "labels": "map[string]string",
+}
+
+
+def app(*resources, kind="App", **fields):
+    return rgd(list(resources), FIELDS | fields, kind=kind)
+
+
+def value(text, id="main", **directives):
+    return config_map(id, {"a": text}, name=f"{NAME}-{id}", **directives)
+
+
+def claim(name=NAME, id="disk", **directives):
+    spec = {"accessModes": ["ReadWriteOnce"], "resources": {"requests": {"storage": "1Gi"}}}
+    return {"id": id, "template": manifest("PersistentVolumeClaim", name, spec=spec), **directives}
+
+
+def job(image):
+    pod = {"restartPolicy": "Never", "containers": [{"name": "main", "image": image}]}
+    template = manifest("Job", NAME, "batch/v1", spec={"template": {"spec": pod}})
+    return {"id": "job", "template": template}
+
+
+def nested(kind, **spec):
+    return {"id": "child", "template": manifest(kind, NAME, "kro.run/v1alpha1", spec=spec)}
+
+
+def diff(old, new, **settings):
+    write(Path("old/all.yaml"), *old)
+    write(Path("new/all.yaml"), *new)
+    return kro_logic.diff("old", "new", **settings)
+
+
+def each_of(cases):
+    """One run for many pairs of resources, the second with further fields."""
+    old = [app(*before, kind=f"K{n}") for n, (before, *_) in enumerate(cases)]
+    new = [app(*after, kind=f"K{n}", **more) for n, (_, after, more, *_) in enumerate(cases)]
+    found = diff(old, new)
+    return [found[f"k{n}"] for n in range(len(cases))]
+
+
+def when(*conditions):
+    return [claim(includeWhen=[f"${{{each}}}" for each in conditions])]
+
+
+SERVICE = {"id": "front", "template": manifest("Service", NAME, spec={"ports": [{"port": 80}]})}
+REFACTORS = [
+    ([claim(NAME + "-a")], [claim('${schema.metadata.name + "-" + "a"}', id="other")], {}),
+    ([claim(NAME + "-a")], [claim(NAME + "-${schema.spec.end}")], {"end": "string | default=a"}),
+    ([value("80")], [value("${string(schema.spec.port)}")], {"port": "integer | default=80"}),
+    ([value("x")], [value('${schema.spec.?fresh.orValue("x")}')], {"fresh": "string"}),
+    ([claim()], when("schema.spec.keep"), {"keep": "boolean | default=true"}),
+    ([value("${schema.spec.stage}")], [value("${schema.spec.stage}")], {"size": "integer"}),
+    (
+        [value('${has(schema.spec.zone) ? schema.spec.zone : "a"}')],
+        [value('${schema.spec.?zone.orValue("a")}')],
+        {},
+    ),
+    (
+        [value('${schema.spec.parts.map(p, p + "s").join(",")}')],
+        [value('${schema.spec.parts.map(part, part + "s").join(",")}')],
+        {},
+    ),
+    ([claim(), value(NAME)], [claim(), value("${disk.metadata.name}")], {}),
+    (when('schema.spec.stage != "test"'), when('schema.spec.stage in ["staging", "live"]'), {}),
+    (when("schema.spec.size > 2"), when("schema.spec.size >= 3"), {}),
+    (
+        [value('${schema.spec.on ? schema.metadata.name : "b"}')],
+        [value('${!schema.spec.on ? "b" : schema.metadata.name}')],
+        {},
+    ),
+]
+
+
+def test_refactors_are_proved():
+    said = [(each.effect, each.basis, each.resources) for each in each_of(REFACTORS)]
+    assert said == [("none", "proved", ())] * len(REFACTORS)
+
+
+def test_what_is_only_not_refuted_says_so():
+    parts = {"forEach": [{"part": '${["a", "b"]}'}]}
+    cases = [
+        ([claim("a", id="a"), claim("b", id="b")], [claim("${part}", **parts)], {}),
+        (when("schema.spec.size * 2 > 4"), when("schema.spec.size > 2 + 0 * schema.spec.size"), {}),
+    ]
+    unrolled, computed = each_of(cases)
+    assert (unrolled.effect, unrolled.basis) == ("none", "not refuted")
+    assert computed.basis != "proved"  # the old one overflows
+
+
+def labelled(text):
+    return config_map("main", metadata={"labels": {"a": text}})
+
+
+ZONE = '${schema.spec.?zone.orValue("a")}'
+# Old resources, new resources, new fields, the effect, and whether it fails the run.
+CHANGES = [
+    (when("schema.spec.size > 3"), when("schema.spec.size > 5"), {}, "deletes", False),
+    (when("schema.spec.on"), when("schema.spec.on", "schema.spec.size != 7"), {}, "deletes", False),
+    ([claim()], [claim(NAME + "-data")], {}, "deletes", True),
+    ([claim()], [], {}, "deletes", True),
+    (
+        [claim()],
+        [{"id": "disk", "externalRef": manifest("PersistentVolumeClaim", NAME)}],
+        {},
+        "deletes",
+        True,
+    ),
+    (when("true"), when("schema.spec.keep"), {"keep": "boolean | default=false"}, "deletes", True),
+    ([claim(ZONE)], [claim(ZONE)], {"zone": "string | default=b"}, "deletes", False),
+    (
+        [claim("${p}", forEach=[{"p": "${schema.spec.parts}"}])],
+        [claim("${p}", forEach=[{"p": '${schema.spec.parts.filter(p, p != "logs")}'}])],
+        {},
+        "deletes",
+        False,
+    ),
+    ([job("a:1")], [job("a:2")], {}, "fails", True),
+    ([job("a:1")], [job('${schema.spec.stage == "live" ? "a:2" : "a:1"}')], {}, "fails", False),
+    ([labelled("a")], [labelled(ZONE)], {}, "fails", False),
+    ([value("a")], [value("${string(10 / schema.spec.size)}")], {}, "fails", False),
+    ([value("a")], [value("${schema.spec.zone}")], {}, "stalls", False),
+    ([value("a")], [value("${schema.spec.fresh}")], {"fresh": "string"}, "stalls", True),
+    # kro prunes nothing while a resource waits.
+    (
+        [claim(), value("a")],
+        [claim("b"), value("${schema.spec.n}")],
+        {"n": "string"},
+        "stalls",
+        True,
+    ),
+    ([value(ZONE)], [value(ZONE.replace(")}", ").lowerAscii()}"))], {}, "updates", False),
+    ([value("${schema.spec.zone}")], [value("${schema.spec.zone}-b")], {}, "updates", False),
+    ([value("a")], [value("a"), claim()], {}, "updates", False),
+    ([], [claim()], {}, "updates", False),
+    (
+        [SERVICE, value("${front.spec.clusterIP}")],
+        [SERVICE, value("${front.metadata.uid}")],
+        {},
+        "updates",
+        False,
+    ),
+    (
+        [config_map("main")],
+        [config_map("main", metadata={"labels": "${schema.spec.?labels.orValue({})}"})],
+        {},
+        None,
+        False,
+    ),
+]
+
+
+def test_effects_on_all_instances():
+    for case, upgrade in zip(CHANGES, each_of(CHANGES), strict=True):
+        assert upgrade.effect in ([case[3]] if case[3] else ["updates", "fails"]), case
+        assert (upgrade.severity == "error") == case[4], case
+        assert upgrade.plans[0].witness["kind"] == upgrade.name.title()
+
+
+def test_a_witness_is_a_smallest_one():
+    (upgrade,) = each_of(CHANGES[1:2])
+    assert upgrade.plans[0].witness["spec"] == {"size": 7}
+
+
+def test_spelling_out_a_default_changes_nothing():
+    spelt = json.loads(json.dumps(SERVICE))
+    spelt["template"]["spec"] |= {"type": "ClusterIP", "ports": [{"port": 80, "protocol": "TCP"}]}
+    assert diff([app(SERVICE)], [app(spelt)])["app"].effect == "none"
+
+
+def test_instances_that_change_alike_share_a_plan():
+    instances = [instance(name=name) for name in ("one", "two")] + [instance({"size": 2}, "big")]
+    old, new = (app(value(text)) for text in ("a", NAME + "-${string(schema.spec.size)}"))
+    plans = diff([old, *instances], [new, *instances])["app"].plans
+    assert [[each.name for each in plan.instances] for plan in plans] == [["one", "two"], ["big"]]
+    assert plans[0].objects[0].diff == ("  data:", "-   a: a", "+   a: one-1")
+
+
+def test_the_effect_is_about_the_instances_given_and_others_are_a_warning():
+    old, new = (app(*each) for each in CHANGES[0][:2])
+    found = diff([old, instance()], [new, instance()])
+    upgrade = found["app"]
+    assert (upgrade.effect, upgrade.possible_effect, upgrade.severity) == (
+        "none",
+        "deletes",
+        "warning",
+    )
+    assert not diff([old, instance({"size": 4})], [new, instance({"size": 4})]).ok
+
+
+@pytest.mark.parametrize("edit", [{}, {"size": 2}])
+def test_a_stored_instance_keeps_its_defaults(edit):
+    old, new = (app(claim("${schema.spec.disk}"), disk=f"string | default={d}") for d in "ab")
+    assert diff([old, instance()], [new, instance(edit)])["app"].effect == "none"
+    assert diff([old, instance({"disk": "a"})], [new, instance(edit)])["app"].effect == "deletes"
+
+
+def test_instances_that_come_go_or_are_refused():
+    definition = app(claim(), disk="string | immutable=true")
+    gone = diff([definition, instance()], [definition])
+    assert (gone["app"].effect, gone.ok) == ("deletes", False)
+    come = diff([definition], [definition, instance()])
+    assert [each.action for each in come["app"].plans[0].objects] == ["create"] and come.ok
+    edited = diff(*([definition, instance({"disk": each})] for each in "ab"))
+    assert (edited["app"].effect, edited.ok) == ("fails", False)
+    assert not diff([definition], [definition, instance({"size": "big"})]).ok
+
+
+def test_an_instance_that_cannot_be_read_is_not_deleted():
+    diff([app(claim())], [app(claim())])
+    write(Path("old/demo.yaml"), instance())
+    Path("new/demo.yaml").write_text(Path("old/demo.yaml").read_text() + "  oops: [\n")
+    found = kro_logic.diff("old", "new")
+    assert not found.ok and not found["app"].plans
+
+
+def test_new_templates_run_against_a_crd_that_kro_keeps():
+    new = app(value("${schema.spec.fresh}"), fresh="string | default=a", size="string")
+    upgrade = diff([app(value("a")), instance()], [new, instance()])["app"]
+    assert (upgrade.outcome, upgrade.effect) == ("refused", "stalls")
+
+
+def test_through_nested_rgds():
+    parent, top = app(nested("Child"), kind="Parent"), instance(kind="Parent")
+    old, new = (app(claim(name), kind="Child") for name in (NAME, NAME + "-data"))
+    found = diff([parent, old, top], [parent, new, top])
+    (change,) = found["parent"].plans[0].objects
+    assert (change.action, change.within) == ("replace", "Child default/demo")
+    assert found["parent"].effect == found["child"].effect == "deletes"
+    assert diff([parent, old, top], [app(kind="Parent"), old, top])["parent"].effect == "deletes"
+    old, new = (
+        app(claim("${schema.spec.d}"), kind="Child", d=f"string | default={d}") for d in "ab"
+    )
+    kept = diff([parent, old, top], [parent, new, top])["parent"]
+    assert (kept.effect, kept.basis) == ("none", "proved")
+
+
+def test_a_clusters_instances():
+    metadata = {
+        "uid": "1",
+        "resourceVersion": "7",
+        "namespace": "shop",
+        "finalizers": ["kro.run/finalizer"],
+    }
+    live = instance({"size": 4, "stage": "test"}, metadata=metadata, status={"state": "ACTIVE"})
+    write(Path("live.yaml"), {"apiVersion": "v1", "kind": "List", "items": [live]})
+    old, new = ([app(*each)] for each in CHANGES[0][:2])
+    found = diff(old, new, instances=["live.yaml"])
+    assert str(found["app"].plans[0].instances[0]) == "App shop/demo" and not found.ok
+    assert not diff(old, [*new, live]).ok
+
+
+def test_an_edited_object_that_an_rgd_reads():
+    reference = {"id": "shared", "externalRef": manifest("ConfigMap", "shared")}
+    rest = [app(reference, value("${shared.data.a}")), instance()]
+    old, new = ([manifest("ConfigMap", "shared", data={"a": a}), *rest] for a in "xz")
+    assert diff(old, new)["app"].plans[0].objects[0].diff[-1] == "+   a: z"
+
+
+@pytest.mark.parametrize("form", ["text", "json", "markdown", "sarif", "junit", "github"])
+def test_secrets_are_hidden(form, capsys):
+    def side(password, key):
+        data = {"url": "db://me:${schema.spec.zone}@db", key: "literal-" + password}
+        secret = {"id": "secret", "template": manifest("Secret", NAME, stringData=data)}
+        return [app(secret, labelled("${schema.spec.zone}")), instance({"zone": password})]
+
+    diff(side("hunter22", "a"), side("hunter 23", "b"))
+    assert main(["diff", "old", "new", "--format", form]) == 1
+    said = capsys.readouterr().out
+    assert "hunter" not in said and "aHVudGVy" not in said and "metadata.labels.a" in said
+
+
+def test_harm_is_accepted_only_in_the_change_that_says_so():
+    def noted(side, reason):
+        with open(f"{side}/all.yaml", "a") as file:
+            file.write(f"# kro-logic: accept[deletes] {reason}\n")
+
+    assert not diff([app(claim())], [app(claim("other"))]).ok
+    assert kro_logic.diff("old", "new", accept={"app": ["deletes"]}, fail_on="warning").ok
+    assert main(["diff", "old", "new", "--accept", "app=fails"]) == 1
+    with pytest.raises(UsageError, match="neither side has an RGD of that name"):
+        kro_logic.diff("old", "new", accept={"ap": ["deletes"]})
+    noted("new", "the data has been copied")
+    assert kro_logic.diff("old", "new").ok
+    noted("old", "the data has been copied")
+    assert not kro_logic.diff("old", "new").ok
+
+
+def test_a_selection_for_check_does_not_turn_diff_off():
+    assert not diff([app(claim())], [app()], select=["refusal"]).ok
+
+
+def test_unchanged_is_said_only_where_nothing_changes(capsys):
+    diff([app(value("a"))], [app(value("a", readyWhen=['${main.data.a == "a"}']))])
+    assert main(["diff", "old", "new"]) == 0
+    said = capsys.readouterr().out
+    assert said.startswith("none: ") and "`readyWhen` of `main`" in said and "unchanged" not in said
+    assert main(["diff", "old", "old"]) == 0
+    assert capsys.readouterr().out == "Compared 1 RGD (1 unchanged): no problems.\n"
+
+
+def test_markdown_fits_a_comment_and_keeps_text_inert(capsys):
+    def side(word):
+        data = {f"k{n}": f"{word} ``` </details> @all {'x' * 90}" for n in range(150)}
+        return [app(config_map("main", data), kind=f"K{n}") for n in range(12)]
+
+    diff(side("a"), side("b"))
+    assert main(["diff", "old", "new", "--format", "markdown"]) == 0
+    said = capsys.readouterr().out
+    assert 30_000 < len(said) < 65_536 and "````diff" in said
+    assert said.count("<details") == said.count("\n</details>")
+
+
+@pytest.mark.parametrize(
+    "form", ["text", "json", "markdown", "concise", "sarif", "gitlab", "junit"]
+)
+def test_output_replaces_an_earlier_report(form):
+    diff([app(claim())], [app()])
+    assert [main(["diff", "old", "new", "--format", form, "-o", "out"]) for _ in "ab"] == [1, 1]
+    assert "harmful-change" in Path("out").read_text()
