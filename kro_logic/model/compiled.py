@@ -117,7 +117,7 @@ class Model:
         return Generated(self.rgd).span(path)
 
 
-_GIVEN = ("rgd", "kinds", "providers", "schemas")
+_GIVEN = ("rgd", "kinds", "providers", "options", "schemas")
 _DERIVED = [each.name for each in fields(Model) if each.init and each.name not in _GIVEN]
 
 

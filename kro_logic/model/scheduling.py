@@ -149,7 +149,8 @@ class Schedule:
 
     def _begun(self, document: Document) -> Model:
         rgd = self._rgds[document]
-        return Model(rgd, kinds_of(rgd, self._catalog, self._provided), self._providers[document])
+        kinds = kinds_of(rgd, self._catalog, self._provided)
+        return Model(rgd, kinds, self._providers[document], self._options)
 
     def _keep(self, compiled: Model, derived: dict[str, object]) -> None:
         document = compiled.rgd.document
