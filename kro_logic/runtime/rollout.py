@@ -25,6 +25,7 @@ from kro_logic.runtime.waits import is_steered, may_resolve
 from kro_logic.schema.admission.objects import admit, stored_form
 from kro_logic.schema.admission.violations import TRANSITION, Violation
 from kro_logic.schema.kinds import KindSchema
+from kro_logic.source.document import text_at
 from kro_logic.source.rgd import Resource, mapping_at
 
 Effect = Literal["none", "updates", "stalls", "fails", "deletes"]
@@ -191,6 +192,9 @@ class _Stating:
                 add(
                     "rendered_by", own, side, self._owner(run), quote(resource.id), applied.position
                 )
+        if before and "deletion_policies" in before.run.runtime.features:
+            policy = text_at(labels_of(before.data, "annotations"), "kro.run/deletion-policy")
+            add("deletion_policy", own, quote(policy))
         if before and (refusals := before.refusals()):
             add("apply_refused", own, "before")
             step.refusals, before = refusals if after and after.data == before.data else [], None

@@ -29,9 +29,11 @@ dropped(Object, Case, Instance) :-
 
 % kro prunes only when nothing waits and nothing is refused. A deleted instance takes all with it.
 prunes(Case, Instance) :- live(Case, after, Instance), not ailing(Case, after, Instance).
-deleted(Object) :- dropped(Object, Case, Instance), prunes(Case, Instance).
-deleted(Object) :- held(Object, Case, top, _), not reconciled(Case, after, top).
-deleted(Object) :- held(Object, _, Instance, _), deleted(Instance).
+let_go(Object) :- dropped(Object, Case, Instance), prunes(Case, Instance).
+let_go(Object) :- held(Object, Case, top, _), not reconciled(Case, after, top).
+let_go(Object) :- held(Object, _, Instance, _), deleted(Instance).
+spared(Object) :- deletion_policy(Object, "Orphaned").
+deleted(Object) :- let_go(Object), not spared(Object).
 
 created(Object) :-
     taken_in(Object, after), not taken_in(Object, before),
@@ -53,7 +55,8 @@ acts(Object, Object, create) :-
 acts(Object, Object, update) :-
     taken_in(Object, before), sent(Object, after, _), stored_differs(Object), not deleted(Object).
 acts(Object, Object, orphan) :-
-    takes_place(Object, New), taken_in(Object, before), sent(New, after, _), not deleted(Object).
+    takes_place(Object, New), taken_in(Object, before), sent(New, after, _), not deleted(Object),
+    not spared(Object).
 rollout_action(Case, Old, New, Action) :- acts(Old, New, Action), cluster_object(Old, Case, _, _).
 
 % Harm is what was not so before.

@@ -36,6 +36,7 @@
 %! unseen_resource(Case: Term, Side: Word, Instance: Term, Id: Name): samples do not show what the resource becomes.
 %! skipped_on_sample(Case: Term, Side: Word, Instance: Term, Id: Name): the cluster's values may yet include the resource.
 %! swayed(At: Term): the cluster's values have a say in what happens to this object, or in this halt.
+%! deletion_policy(Object: Term, Policy: Term): its `kro.run/deletion-policy`, under a release that heeds it.
 %! rollout_action(Case: Term, Before: Term, After: Term, Action: Word): kro does `create`, `update`, `replace` or `delete`, or leaves an `orphan`.
 %! rollout_harm(Case: Term, At: Term, Effect: Word, Certainty: Word): an object or a halt brings a harm that was not there before.
 %! rollout_effect(Case: Term, Effect: Word): the worst that happens.

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from rgd_files import rgd, write
+from rgd_files import config_map, instance, manifest, rgd, write
 
 import kro_logic
 
@@ -66,3 +66,15 @@ def test_outcome(old, new, version, outcome):
     gates = {gate: True} if gate else {}
     found = kro_logic.diff("old", "new", kro_version=release, feature_gates=gates)
     assert found["app"].outcome == outcome
+
+
+@pytest.mark.parametrize(("policy", "effect"), [("Delete", "deletes"), ("Orphaned", "none")])
+def test_an_orphaned_claim_is_not_deleted(policy, effect):
+    spec = {"accessModes": ["ReadWriteOnce"], "resources": {"requests": {"storage": "1Gi"}}}
+    metadata = {"annotations": {"kro.run/deletion-policy": policy}}
+    claim = manifest("PersistentVolumeClaim", "disk", metadata=metadata, spec=spec)
+    kept = [config_map("kept")]
+    old = write(Path("old.yaml"), rgd([*kept, {"id": "disk", "template": claim}]), instance())
+    new = write(Path("new.yaml"), rgd(kept), instance())
+    found = kro_logic.diff(old, new, kro_version="0.10", feature_gates="DeletionPolicy=true")
+    assert [each.effect for each in found.upgrades] == [effect]
