@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from itertools import count, repeat
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from clingo import ast
 from clingo.ast import AST, ASTType
@@ -42,7 +42,7 @@ class Derivations:
         self,
         program: Program,
         texts: Iterable[tuple[str, str]],
-        functions: Mapping[str, Callable[..., Any]] | None = None,
+        functions: Mapping[str, Callable[..., object]] | None = None,
     ) -> None:
         self._functions = functions
         self._program = program

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from clingo import ast
 from clingo.ast import AST, ASTType
 
-from kro_logic.engine.terms import Term, decode
+from kro_logic.engine.terms import Term, decode, encode
 
 Signature = tuple[str, int]
+Pattern: TypeAlias = "int | str | Function | Variable"  # an argument, as a rule has it
 
 
 class Variable(NamedTuple):
@@ -19,11 +20,22 @@ class Variable(NamedTuple):
     name: str = ""
 
 
+class Function(NamedTuple):
+    """A word, a function term, or (with no name) a tuple."""
+
+    name: str
+    args: tuple[Pattern, ...] = ()
+
+    def __str__(self) -> str:
+        inner = ",".join(map(spelt, self.args)) + "," * (not self.name and len(self.args) == 1)
+        return f"{self.name}({inner})" if inner or not self.name else self.name
+
+
 class Atom(NamedTuple):
     """Lines and columns start at 1, and columns count bytes."""
 
     name: str
-    args: tuple[Any, ...]  # int, str, Term or Variable
+    args: tuple[Pattern, ...]
     line: int
     column: int
     rule: int = 0  # which rule of its file it stands in
@@ -64,15 +76,22 @@ def comparisons_of(rule: AST) -> Iterator[Atom]:
             yield Atom("", tuple(map(_pattern, sides)), begin.line, begin.column)
 
 
-def _pattern(term: AST) -> Any:
+def _pattern(term: AST) -> Pattern:
     match term.ast_type:
         case ASTType.SymbolicTerm:
-            return decode(str(term))
+            value = decode(str(term))
+            return Function(value.name) if isinstance(value, Term) else value
         case ASTType.Function:
-            return Term(term.name, tuple(map(_pattern, term.arguments)))
+            return Function(term.name, tuple(map(_pattern, term.arguments)))
         case ASTType.Variable:
             return Variable(term.name)
     return Variable()
+
+
+def spelt(pattern: Pattern) -> str:
+    if isinstance(pattern, Function):
+        return str(pattern)
+    return pattern.name if isinstance(pattern, Variable) else encode(pattern)
 
 
 def head_symbol(rule: AST) -> AST | None:

@@ -7,13 +7,13 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from kro_logic.base import limits
 from kro_logic.cel import patterns
 from kro_logic.engine.guard import Vetted, mistake_at
-from kro_logic.engine.syntax import Atom, Variable
-from kro_logic.engine.terms import Term, encode, quote
+from kro_logic.engine.syntax import Atom, Function, Pattern, Variable, spelt
+from kro_logic.engine.terms import quote
 from kro_logic.features.policies import sorts
 from kro_logic.features.policies.doubts import DOUBTING
 from kro_logic.model.facts.store import Facts
@@ -41,7 +41,7 @@ class _Reach(NamedTuple):
     parameters: dict[str, set[str]]
     texts: frozenset[str]  # of the file and its parameters
 
-    def of(self, term: Any) -> Collection[Any]:
+    def of(self, term: Pattern) -> Collection[Pattern]:
         if not isinstance(term, Variable):
             return [term]
         for atom in self.body:
@@ -77,7 +77,9 @@ class Demands:
     texts: set[str] = field(default_factory=set)
     predicates: set[str] = field(default_factory=set)
 
-    def add(self, vetted: Vetted, parameters: Mapping[str, Sequence[Any]] | None = None) -> None:
+    def add(
+        self, vetted: Vetted, parameters: Mapping[str, Sequence[str | int]] | None = None
+    ) -> None:
         given = {
             name: {each for each in items if isinstance(each, str)}
             for name, items in (parameters or {}).items()
@@ -86,7 +88,7 @@ class Demands:
         self.texts |= texts
         self.predicates.update(atom.name for atom in vetted.heads + vetted.uses)
         self.constants.update(
-            encode(atom.args[1]) for atom in vetted.uses if atom.signature in _DOUBTED_CONSTANTS
+            spelt(atom.args[1]) for atom in vetted.uses if atom.signature in _DOUBTED_CONSTANTS
         )
         bodies: dict[int, list[Atom]] = defaultdict(list)
         for atom in vetted.uses:
@@ -143,15 +145,15 @@ class Demands:
                 facts.add("starts_with", quote(text), quote(prefix))
 
 
-def _paths(asked: Any, reach: _Reach) -> Iterator[tuple[str, Steps]]:
+def _paths(asked: Pattern, reach: _Reach) -> Iterator[tuple[str, Steps]]:
     """A path is a text, or `(Path, Key)` for a key that is taken as it is."""
-    if isinstance(asked, Term) and not asked.name and len(asked.args) == 2:
+    if isinstance(asked, Function) and not asked.name and len(asked.args) == 2:
         earlier, last = asked.args
         for path, steps in _paths(earlier, reach):
-            for key in map(encode, reach.of(last)):
+            for key in map(spelt, reach.of(last)):
                 yield f"({path},{key})", (*steps, key)
-    for text in reach.of(asked):
-        found = list(_STEP.finditer(text)) if isinstance(text, str) else []
+    for text in (each for each in reach.of(asked) if isinstance(each, str)):
+        found = list(_STEP.finditer(text))
         if found and sum(len(step[0]) for step in found) == len(text):
             yield quote(text), tuple(map(_step, found))
 
@@ -162,7 +164,7 @@ def _step(found: re.Match[str]) -> str:
     return quote(found[1] or found[3])
 
 
-def _variables(asked: Any) -> list[Variable]:
-    if isinstance(asked, Term):
+def _variables(asked: Pattern) -> list[Variable]:
+    if isinstance(asked, Function):
         return [each for argument in asked.args for each in _variables(argument)]
     return [asked] if isinstance(asked, Variable) else []

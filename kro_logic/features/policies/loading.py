@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from kro_logic.base.options import Options
 from kro_logic.engine import guard
 from kro_logic.engine.guard import Vetted
 from kro_logic.engine.program import Program
-from kro_logic.engine.syntax import Atom, Variable
-from kro_logic.engine.terms import Term, quote
+from kro_logic.engine.syntax import Atom, Function, Pattern, Variable
+from kro_logic.engine.terms import Term, Value, quote
 from kro_logic.engine.watchdog import Watch, watched
 from kro_logic.features.policies.demands import Demands
 from kro_logic.features.policies.doubts import DOUBTING, doubting_source
@@ -30,7 +30,7 @@ PARAMETER = ("parameter", 2)
 class Loaded(NamedTuple):
     rule: Rule
     vetted: Vetted
-    values: dict[str, tuple[Any, ...]]
+    values: dict[str, tuple[str | int, ...]]
     doubting: Loaded | None = None  # the same policy, with its tests widened
 
     @property
@@ -46,7 +46,7 @@ class Loaded(NamedTuple):
         for each in self.readings:
             guard.ground(program, each.vetted, each.rows)
 
-    def mistake(self, predicate: str, detail: Any, problem: str) -> RuleError:
+    def mistake(self, predicate: str, detail: Value, problem: str) -> RuleError:
         """For what shows only in a model: at the first rule that could have derived it."""
         heads = [atom for atom in self.vetted.heads if atom.name == predicate]
         name = getattr(detail, "name", None)
@@ -110,13 +110,14 @@ def _head_problem(atom: Atom, arity: int, messages: dict[str, Message]) -> str |
         return problem
     key = {"related": "related", "hint": "help"}.get(atom.name)
     name = atom.args[2] if key else None
-    if isinstance(name, Term) and f"{key} {name}" not in messages[detail.name].entries:
-        return f"the header has no `%! {key} {name}: ...` below the message `{detail.name}`"
+    assert isinstance(detail, Function)
+    if isinstance(name, Function) and f"{key} {name.name}" not in messages[detail.name].entries:
+        return f"the header has no `%! {key} {name.name}: ...` below the message `{detail.name}`"
     return None
 
 
-def message_problem(detail: Any, messages: dict[str, Message]) -> str | None:
-    if not isinstance(detail, Term):
+def message_problem(detail: Pattern | Term, messages: dict[str, Message]) -> str | None:
+    if not isinstance(detail, Term | Function):
         return "the first argument names a message of the header, such as `too_few(Name)`"
     if detail.name not in messages:
         like = closest(detail.name, messages)

@@ -6,18 +6,16 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 from kro_logic.base.findings import Finding, Span
 from kro_logic.base.options import Options, UsageError
 from kro_logic.engine import guard, syntax
 from kro_logic.engine.guard import Vetted
-from kro_logic.engine.terms import Term
+from kro_logic.engine.terms import Term, Value
 from kro_logic.engine.watchdog import WorkLost
 from kro_logic.features.policies.demands import Demands
-from kro_logic.features.policies.program import (
-    PolicyProgram,
-)
+from kro_logic.features.policies.program import PolicyProgram
 from kro_logic.model.analysis import Analysis, analyse
 from kro_logic.model.batch import Batch, Watch
 from kro_logic.model.stages import Stage
@@ -73,7 +71,7 @@ def query(
     paths: StrPath | Sequence[StrPath] = ".",
     *,
     config: StrPath | bool = True,
-    **settings: Any,
+    **settings: object,
 ) -> Answers:
     """Answer a goal such as `container(R, C), absent(C, "resources")`, as `kro-logic query` does.
 
@@ -152,7 +150,7 @@ def vetted_goal(goal: str, watch: Watch) -> tuple[Vetted, list[str]]:
         return guard.vet(_FILE, source, predicates(), PREFIX), variables
 
 
-def cell(model: PolicyProgram, value: Any, predicate: Predicate | None, position: int) -> Cell:
+def cell(model: PolicyProgram, value: Value, predicate: Predicate | None, position: int) -> Cell:
     """`predicate` and `position` say where the value stood, and so whether it is an id."""
     if isinstance(value, str):
         return Cell(value)
@@ -176,7 +174,7 @@ def _answers(goal: str, batch: Batch) -> Answers:
         for position, argument in enumerate(atom.args):
             if isinstance(argument, syntax.Variable) and atom.signature in predicates():
                 roles[argument.name] = predicates()[atom.signature], position
-            elif isinstance(argument, Term) and argument.name == "read":
+            elif isinstance(argument, syntax.Function) and argument.name == "read":
                 for inner in argument.args[:1]:
                     if isinstance(inner, syntax.Variable):
                         roles[inner.name] = predicates()["resource", 3], 0
@@ -193,7 +191,7 @@ def _answers(goal: str, batch: Batch) -> Answers:
     }
     focus = max(reversed(precision), key=precision.__getitem__, default=None)
 
-    def order(row: dict[str, Cell]) -> tuple[Any, ...]:
+    def order(row: dict[str, Cell]) -> tuple[object, ...]:
         return (focus and row[focus].span) or (), [(str(v), span or ()) for v, span in row.values()]
 
     problems = tuple(model.unseen())

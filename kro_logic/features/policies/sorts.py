@@ -8,11 +8,9 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
-from typing import Any
 
 from kro_logic.engine.guard import Vetted, mistake_at
-from kro_logic.engine.syntax import Atom, Signature, Variable
-from kro_logic.engine.terms import Term
+from kro_logic.engine.syntax import Atom, Function, Pattern, Signature, Variable
 from kro_logic.rulebook.mistakes import Mistake
 from kro_logic.rulebook.vocabulary import Predicate, predicates
 from kro_logic.schema.bundled import kind_entries, kubernetes_versions
@@ -55,26 +53,26 @@ def _sort(predicate: Predicate, position: int) -> str | None:
     return {"place": "id", "number": "constant", "mixed": None, "term": None}.get(kind, kind)
 
 
-def _misfit(predicate: Predicate, position: int, argument: Any) -> str | None:
+def _misfit(predicate: Predicate, position: int, argument: Pattern) -> str | None:
     sort, parameter = _sort(predicate, position), predicate.parameters[position]
     about = f"`{parameter}` in `{predicate.name}({', '.join(predicate.parameters)})`"
-    is_word = isinstance(argument, Term) and argument.name and not argument.args
+    word = argument.name if isinstance(argument, Function) and not argument.args else ""
     is_kind = predicate.sorts[position] == "Kind"
     if isinstance(argument, Variable):
         return _meant_as_constant(argument.name, sort, is_kind)
-    if sort == "id" and is_word:
+    if sort == "id" and word:
         return f"{about} is an id, so write a variable; those start with a capital letter"
     if sort == "id" and isinstance(argument, str):
         return f"{about} is an id, never a text" + _advice(predicate.sorts[position])
-    if sort == "text" and is_word:
-        text = _kinds().get(argument.name.lower(), argument.name) if is_kind else argument.name
+    if sort == "text" and word:
+        text = _kinds().get(word.lower(), word) if is_kind else word
         return f'{about} is a text; write `"{text}"`'
     if sort == "word" and isinstance(argument, str):
         return f"{about} has no quotes; write `{argument}`"
     if is_kind and isinstance(argument, str) and argument.islower() and argument in _kinds():
         return f'kinds have capitals; write `"{_kinds()[argument]}"`'
-    is_field_name = predicate.name == "field" and position == 2 and isinstance(argument, str)
-    if is_field_name and argument.startswith("schema."):
+    is_field_name = predicate.name == "field" and position == 2
+    if is_field_name and isinstance(argument, str) and argument.startswith("schema."):
         return (
             f'a field\'s name starts below `schema`; write `"{argument.removeprefix("schema.")}"`'
         )
@@ -116,7 +114,7 @@ def _with_helpers(heads: tuple[Atom, ...], bodies: dict[int, list[Atom]]) -> Sor
         sorts.update(dict.fromkeys(further, "id"))
 
 
-def _ids(body: list[Atom], sorts: Sorts) -> dict[Any, tuple[Atom, int]]:
+def _ids(body: list[Atom], sorts: Sorts) -> dict[Pattern, tuple[Atom, int]]:
     """The variables that hold an id, each with the first argument that makes it so."""
     return {
         argument: (atom, position)
@@ -127,9 +125,10 @@ def _ids(body: list[Atom], sorts: Sorts) -> dict[Any, tuple[Atom, int]]:
     }
 
 
-def _no_text(variable: Variable, origin: Atom, position: int) -> str:
+def _no_text(variable: Pattern, origin: Atom, position: int) -> str:
     predicate = predicates().get(origin.signature)
     advice = _advice(predicate.sorts[position] if predicate else "Value")
+    assert isinstance(variable, Variable)
     return f"`{variable.name}` is an id from `{origin.name}`, never a text or a constant{advice}"
 
 

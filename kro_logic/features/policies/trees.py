@@ -10,13 +10,13 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from kro_logic.base.findings import Finding, Span
 from kro_logic.base.paths import relative
 from kro_logic.engine.derivation import ANYTHING, Derivations, Step
 from kro_logic.engine.program import Program
-from kro_logic.engine.syntax import Variable
+from kro_logic.engine.syntax import Function, Pattern, Variable
 from kro_logic.engine.terms import Term, encode
 from kro_logic.features.policies.program import Places, PolicyPhrases
 from kro_logic.features.policies.queries import ANSWER, PREFIX
@@ -77,7 +77,7 @@ class Tracer:
     texts: list[tuple[str, str]]
     file: str
     shown: re.Pattern[str] | None = None
-    functions: Mapping[str, Callable[..., Any]] | None = None
+    functions: Mapping[str, Callable[..., object]] | None = None
 
     @cached_property
     def _derivations(self) -> Derivations:
@@ -94,7 +94,7 @@ class _Tree:
         self._helpers = tracer.shown
         self._steps = steps
         self._file = tracer.file
-        self._written: dict[Term, list[tuple[Any, ...]]] = defaultdict(list)
+        self._written: dict[Term, list[tuple[Pattern, ...]]] = defaultdict(list)
         for step in (each for each in steps.values() if each.file.startswith(ROOT)):
             for atom, pattern in step.written.items():
                 self._note(atom, pattern.args)
@@ -108,7 +108,7 @@ class _Tree:
             if predicate.holds_id(position) and not isinstance(argument, str)
         }
 
-    def _note(self, term: Term, patterns: tuple[Any, ...]) -> None:
+    def _note(self, term: Term, patterns: tuple[Pattern, ...]) -> None:
         """Keep what a built-in rule has in the place of each argument."""
         if len(patterns) != len(term.args):
             return  # an `@` call, whose result is unlike it
@@ -116,7 +116,7 @@ class _Tree:
         for argument, pattern in zip(term.args, patterns, strict=True):
             if (
                 isinstance(argument, Term)
-                and isinstance(pattern, Term)
+                and isinstance(pattern, Function)
                 and pattern.name == argument.name
             ):
                 self._note(argument, pattern.args)

@@ -6,10 +6,9 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import Any
 
 from kro_logic.base.options import Options
-from kro_logic.engine.terms import Term
+from kro_logic.engine.terms import Term, Value
 from kro_logic.features.policies.program import Places
 from kro_logic.features.policies.trees import Subject, Tracer, subject_of, texts_of
 from kro_logic.model.batch import Batch
@@ -55,7 +54,7 @@ def _tree(
 class _Inputs(Places):
     """An input is called by its field."""
 
-    def name(self, place: Any) -> str:
+    def name(self, place: Value) -> str:
         thing = self.things[place] if type(place) is int and 0 <= place < len(self.things) else None
         field = getattr(thing, "field", None)
         return (field.name or "schema") if field else super().name(place)

@@ -9,8 +9,7 @@ from pathlib import Path
 from kro_logic.engine import guard
 from kro_logic.engine.guard import Vetted
 from kro_logic.engine.program import EngineError, Program, Rows
-from kro_logic.engine.syntax import Atom, Variable, derived_by
-from kro_logic.engine.terms import Term
+from kro_logic.engine.syntax import Atom, Function, Pattern, Variable, derived_by
 from kro_logic.engine.watchdog import Watch, watched
 from kro_logic.rulebook.files import rule_files
 from kro_logic.rulebook.mistakes import Mistake, RuleError, read_source, rule_error
@@ -43,27 +42,29 @@ class RelationFile:
         mistakes = list(_misnamed(vetted, declared, {*taken, *BUILT_IN, *_HELPING}))
         if mistakes := mistakes or list(_idle(vetted)):
             raise rule_error(file, vetted.source, mistakes)
-        self.names: tuple[str, ...] = tuple(name.name for name in declared)
+        self.names: tuple[str, ...] = tuple(map(str, declared))
 
     def solve(self, rows: Rows) -> Atoms:
         return watched(partial(_solve, self._vetted, dict(rows)))
 
 
-def _misnamed(vetted: Vetted, declared: list[Term], taken: set[str]) -> Iterator[Mistake]:
+def _misnamed(vetted: Vetted, declared: list[Pattern], taken: set[str]) -> Iterator[Mistake]:
     """A rule for a misspelt relation would never fail, and every answer would be "yes"."""
-    askable = [*declared, *map(Term, (*BUILT_IN, *_HELPING))]
+    askable = [*declared, *map(Function, (*BUILT_IN, *_HELPING))]
     for atom in (*vetted.heads, *vetted.uses):
         name, problem = atom.args[0] if atom.args else None, ""
         is_head = atom in vetted.heads
         if is_head and atom.signature == _DECLARATION:
-            is_plain = isinstance(name, Term) and name.name.isidentifier() and not name.args
-            if not is_plain or atom.args[1] not in (Term("types"), Term("schemas")):
+            is_plain = isinstance(name, Function) and name.name.isidentifier() and not name.args
+            if not is_plain or atom.args[1] not in (Function("types"), Function("schemas")):
                 problem = f"a relation is declared as {_DECLARED_AS}"
             elif str(name) in taken or declared.count(atom.args[0]) > 1:
                 problem = f"there is a relation `{name}` already"
         elif is_head and atom.signature in _JUDGEMENTS and name not in declared:
             problem = f"the first argument of `{atom.name}` must be a relation of this file"
-        elif atom.signature in (_QUESTION, ("kinds", 5), ("fails", 3)) and isinstance(name, Term):
+        elif atom.signature in (_QUESTION, ("kinds", 5), ("fails", 3)) and isinstance(
+            name, Function
+        ):
             problem = "" if name in askable else f"unknown relation `{name}`"
         if problem:
             yield guard.mistake_at(vetted, atom, problem)
@@ -72,7 +73,7 @@ def _misnamed(vetted: Vetted, declared: list[Term], taken: set[str]) -> Iterator
 def _idle(vetted: Vetted) -> Iterator[Mistake]:
     """Rules that could never tell two types apart."""
     declarations = [head for head in vetted.heads if head.signature == _DECLARATION]
-    over = {head.args[0]: head.args[1].name for head in declarations}
+    over = {head.args[0]: str(head.args[1]) for head in declarations}
     arities = dict(_JUDGEMENTS)
     miscounted = [h for h in vetted.heads if len(h.args) != arities.get(h.name, len(h.args))]
     for head in miscounted:
@@ -83,7 +84,7 @@ def _idle(vetted: Vetted) -> Iterator[Mistake]:
         problem = f"no rule derives `mismatch({head.args[0]}, Left, Right, Why)` or a `doubt`"
         yield guard.mistake_at(vetted, head, f"{problem}, so every answer would be yes")
 
-    sides: dict[tuple[int, object], Term] = {
+    sides: dict[tuple[int, object], Pattern] = {
         (atom.rule, side): atom.args[0]
         for atom in vetted.uses
         if atom.signature in (_QUESTION, ("kinds", 5)) and atom.args[0] in over
