@@ -92,6 +92,8 @@ class Scene:
         self.inputs = project.read(files, named=True, texts=texts)
         self.documents = self.inputs.documents
         self.models: dict[Document, Model] = {}
+        self.kind = cache(self._kind)
+        self._instance = cache(self._instance_of)
 
     def compile(self, indexed: bool = True) -> Scene:
         options, memory = self.project.type_options, self.project.memory
@@ -109,7 +111,7 @@ class Scene:
         self.models = schedule.models
         return self
 
-    def kind(self, key: KindKey, near: Document) -> Shape | None:
+    def _kind(self, key: KindKey, near: Document) -> Shape | None:
         found = self.catalog.lookup(*key, near.file)
         if isinstance(found, KindSchema):
             return Shape(found.schema, cache(partial(self._crd, key, near)))
@@ -135,7 +137,7 @@ class Scene:
             if shape and isinstance(shape.definer, Model):
                 yield (), shape
 
-    def _instance(self, compiled: Model) -> Shape | None:
+    def _instance_of(self, compiled: Model) -> Shape | None:
         if not compiled.root_schema:
             return None
         metadata = object_meta(self.project.type_options.kubernetes_version)

@@ -44,7 +44,7 @@ class Server(LanguageServer):
         self.shown: dict[str, tuple[Buffer, list[Problem]]] = {}
         self.answering = Worker(limits.EDITOR_SECONDS)
         self.refusing = Worker(limits.EDITOR_SECONDS)
-        self.searching = Worker(limits.WORKER_SECONDS)
+        self.searching = Worker(limits.WORKER_SECONDS, niceness=10)
         self.workers = self.answering, self.refusing, self.searching
         self._warming: asyncio.Task[None] | None = None
         self._checks: dict[str, asyncio.Task[None]] = {}

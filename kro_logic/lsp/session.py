@@ -70,6 +70,8 @@ def serve() -> None:
     """The main program of a worker. It ends when the server does."""
     output, sys.stdout = sys.stdout.buffer, sys.stderr
     gc.set_threshold(50_000)
+    if sys.platform != "win32":
+        os.nice(int(sys.argv[1]))
     session = Session()
 
     def answer(work: Callable[[], object]) -> None:

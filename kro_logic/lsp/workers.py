@@ -17,7 +17,7 @@ from kro_logic.lsp.buffers import State
 
 Result = TypeVar("Result")
 
-_SERVE = "import sys; sys.path[:] = sys.argv[1:]; from kro_logic.lsp.session import serve; serve()"
+_SERVE = "import sys; sys.path[:] = sys.argv[2:]; from kro_logic.lsp.session import serve; serve()"
 _SIZE_BYTES = 8
 
 
@@ -28,7 +28,8 @@ class Failure(Exception):
 class Worker:
     """Runs one job at a time. A job is a function of a `Session`, and must pickle."""
 
-    def __init__(self, seconds: float) -> None:
+    def __init__(self, seconds: float, niceness: int = 0) -> None:
+        self._niceness = niceness
         self._seconds = seconds
         self._turn = asyncio.Lock()
         self._process: asyncio.subprocess.Process | None = None
@@ -97,9 +98,9 @@ class Worker:
 
     async def _started(self) -> asyncio.subprocess.Process:
         pipe = asyncio.subprocess.PIPE
-        self._process = self._process or await asyncio.create_subprocess_exec(
-            sys.executable, "-c", _SERVE, *sys.path, stdin=pipe, stdout=pipe
-        )
+        if self._process is None:
+            command = sys.executable, "-c", _SERVE, str(self._niceness), *sys.path
+            self._process = await asyncio.create_subprocess_exec(*command, stdin=pipe, stdout=pipe)
         return self._process
 
     async def _exchange(self, request: object) -> bytes:

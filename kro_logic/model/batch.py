@@ -29,6 +29,7 @@ Watch = Callable[[str], AbstractContextManager[object]]
 
 class Addition(Protocol):
     files: tuple[str, ...]
+    needs_verdict: bool
 
     def state(self, batch: Batch) -> None: ...
 
@@ -51,7 +52,9 @@ class Batch:
         self.watch: Watch = watch or nullcontext  # `with watch(file):` times a user's rule file
         self.selected = checks.selected(options)
         self.facts = Facts()
-        self.files = (*first_step(options), *(file for each in additions for file in each.files))
+        for_verdict = not additions or any(each.needs_verdict for each in additions)
+        added = (file for each in additions for file in each.files)
+        self.files = (*first_step(options, for_verdict), *added)
         self.program = prepared(self.files)
         with phase("state facts"):
             stating = RgdFacts(self.facts, object_meta(options.kubernetes_version))
@@ -73,7 +76,11 @@ class Batch:
             self._read_findings()
             self._read_graph()
             self._read_fixed_operands()
-        self._generate_crds()
+        generated = self._generate_crds()
+        if for_verdict:
+            self._judge_crds(generated)
+        for each in self.models:
+            each.is_partial |= not for_verdict
 
     def apart(self, models: Sequence[Model]) -> Batch:
         """Some of its RGDs in a new program, since one program can hold only one search."""
@@ -111,7 +118,7 @@ class Batch:
                 if own in names
             }
 
-    def _generate_crds(self) -> None:
+    def _generate_crds(self) -> dict[Model, CrdSubject]:
         with phase("generate CRDs"):
             generation = Generation(self.facts, self.program.atoms)
             self.derived = generation.derived
@@ -122,9 +129,11 @@ class Batch:
             }
         for compiled, crd in generated.items():
             compiled.root_schema = crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"]
-        subjects = [CrdSubject(crd, Generated(each.rgd), True) for each, crd in generated.items()]
+        return {each: CrdSubject(crd, Generated(each.rgd), True) for each, crd in generated.items()}
+
+    def _judge_crds(self, generated: dict[Model, CrdSubject]) -> None:
         with phase("judge CRDs"):
-            judgements = judge_crds(subjects, self.options)
+            judgements = judge_crds([*generated.values()], self.options)
         for compiled, findings in zip(generated, judgements, strict=True):
             for finding in findings:
                 compiled.add(finding)

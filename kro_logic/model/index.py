@@ -46,8 +46,10 @@ class Offer(NamedTuple):
 
 
 class Index(NamedTuple):
+    """An RGD that holds CURSOR has offers, and any other has mentions."""
+
     mentions: list[Mention]
-    offers: list[Offer]  # in place of CURSOR
+    offers: list[Offer]
 
     def at(self, path: Path, offset: int) -> Mention | None:
         for mention in self.mentions:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cache, partial
 
 from kro_logic.base.json_data import Json
 from kro_logic.base.json_paths import Path
@@ -26,6 +27,7 @@ _NAMED = ("ident", "select", "optional_select", "has", "call", "method", "macro"
 
 
 class Indexing(Stage[None]):
+    needs_verdict = False
     files = rule_files("index")
 
     def state(self, batch: Batch) -> None:
@@ -43,9 +45,12 @@ class Indexing(Stage[None]):
                     add("template_sets", own, path)
 
     def run(self, batch: Batch) -> Iterable[None]:
-        reader = _Reader(batch)
+        reader = cache(partial(_Reader, batch))
         for compiled in batch.models:
-            compiled.index = Index(list(reader.mentions(compiled)), list(reader.offers(compiled)))
+            if CURSOR in compiled.rgd.document.text:
+                compiled.index = Index([], list(_offers(batch, compiled)))
+            else:
+                compiled.index = Index(list(reader().mentions(compiled)), [])
         return ()
 
 
@@ -116,20 +121,20 @@ class _Reader:
     def _type(self, cel_type: Term | None) -> str | None:
         return self._phrases.type_name(cel_type) if cel_type else None
 
-    def offers(self, compiled: Model) -> Iterator[Offer]:
-        if CURSOR not in compiled.rgd.document.text:
-            return
-        atoms, phrases = self._atoms, self._phrases
-        cursor = next((site.path for site in compiled.rgd.sites if CURSOR in site.text), ())
-        for name, cel_type in atoms("name_offer", 2):
-            yield Offer("variable", name, phrases.type_name(cel_type))
-        for name, cel_type, root, path in atoms("field_offer", 4):
-            origin = _origin(compiled, cursor, root, path)
-            yield Offer("field", name, phrases.type_name(cel_type), origin)
-        for name, style, parameters, result in atoms("function_offer", 4):
-            yield Offer("function", name, phrases.signature(name, style, parameters.args, result))
-        yield from (Offer("marker", name, str(form)) for name, form in atoms("marker_offer", 2))
-        yield from (Offer("key", name) for (name,) in atoms("key_offer", 1))
+
+def _offers(batch: Batch, compiled: Model) -> Iterator[Offer]:
+    atoms = batch.program.atoms
+    phrases = Phrases(batch.facts, atoms)
+    cursor = next((site.path for site in compiled.rgd.sites if CURSOR in site.text), ())
+    for name, cel_type in atoms("name_offer", 2):
+        yield Offer("variable", name, phrases.type_name(cel_type))
+    for name, cel_type, root, path in atoms("field_offer", 4):
+        origin = _origin(compiled, cursor, root, path)
+        yield Offer("field", name, phrases.type_name(cel_type), origin)
+    for name, style, parameters, result in atoms("function_offer", 4):
+        yield Offer("function", name, phrases.signature(name, style, parameters.args, result))
+    yield from (Offer("marker", name, str(form)) for name, form in atoms("marker_offer", 2))
+    yield from (Offer("key", name) for (name,) in atoms("key_offer", 1))
 
 
 def _origin(compiled: Model, site: Path, root: Term, path: Term) -> Origin | None:

@@ -25,6 +25,8 @@ class Stage(Generic[Result]):
     # Whether it runs under each of several kro releases, and not only the first.
     is_per_release = False
 
+    # If no stage of a run does, most checks are left out, and no RGD counts as accepted.
+    needs_verdict = True
     # Rules that must be grounded with the first step, since they ask more of its rules.
     files: tuple[str, ...] = ()
 

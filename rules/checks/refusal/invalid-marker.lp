@@ -1,5 +1,6 @@
 %! invalid-marker (error): a SimpleSchema marker is unknown, malformed or on the wrong type.
 %! why: markers follow the `|` as `key=value`, separated by white space.
+%! stage: declarations
 %! message unknown_marker(Key): unknown marker `{Key}`
 %! help instead: SimpleSchema has {Key:choices}
 %! message spilt_value(Key): the value of `{Key}` holds spaces, and so needs quotes

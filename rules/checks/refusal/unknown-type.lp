@@ -2,6 +2,7 @@
 %!   `types`.
 %! why: the built-in types are `string`, `integer`, `float`, `boolean`, `object`, `[]T` and
 %!   `map[string]T`. A field is one of these as a string, or a mapping of further fields.
+%! stage: declarations
 %! message unknown_type(Name): unknown type `{Name}`
 %! label: not built in, and not under `types`
 %! help list: a list is written `[]string`
