@@ -36,11 +36,13 @@ def usable_cpus() -> int:
 
 
 def run_apart(
-    calls: Sequence[tuple[Callable[[], Result], float]], processes: int
+    calls: Sequence[tuple[Callable[[], Result], float]],
+    processes: int,
+    is_stale: Callable[[], bool] = bool,
 ) -> Iterator[tuple[int, Result | Exception | Lost]]:
     """Each call's position and outcome, as they finish. A call comes with its seconds.
 
-    Calls and results must pickle.
+    Calls and results must pickle. Once `is_stale` says so, their time is up.
     """
     waiting = list(enumerate(calls))[::-1]
     running: dict[int, tuple[_Process, IO[bytes], float]] = {}
@@ -54,7 +56,7 @@ def run_apart(
             time.sleep(_POLL_SECONDS)
             for position, (process, output, deadline) in list(running.items()):
                 status = process.poll()
-                if status is not None or time.monotonic() > deadline:
+                if status is not None or time.monotonic() > deadline or is_stale():
                     outcome = _stop(process) if status is None else _outcome(status, output)
                     output.close()
                     del running[position]

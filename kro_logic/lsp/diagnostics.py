@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from lsprotocol import types
@@ -38,6 +39,10 @@ class Problem(NamedTuple):
 
 def refusals(session: Session) -> list[Problem] | None:
     """None for a file that is no concern of kro's."""
+    return session.in_a_fork(partial(_refusals, session))
+
+
+def _refusals(session: Session) -> list[Problem] | None:
     project = session.project
     inputs = project.read([session.file])
     analysis = analyse_inputs(inputs, project.verdict_options, memory=project.memory)

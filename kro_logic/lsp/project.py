@@ -37,7 +37,7 @@ class Project:
         )
         self.memory = _ExactMemory(most=limits.EDITOR_MODELS)
         self.files = Files(options.flux)
-        self.glimpses: dict[str, Glimpse] = {}
+        self._glimpses: dict[str, Glimpse] = {}
         self._root = root
         self._exclude = excluded(options)
         self._texts: Mapping[str, str] = {}
@@ -54,7 +54,7 @@ class Project:
             self.files, changed = Files(self.settings.options.flux), dict(texts)
         self.files, self._texts = self.files.with_texts(changed), texts
         for file in (*changed, *closed):
-            self.glimpses.pop(file, None)
+            self._glimpses.pop(file, None)
         opened = (f for f in texts if is_within(f, self._root) and not self.is_excluded(f))
         self.manifests = list(dict.fromkeys([*self._on_disk, *opened]))
 
@@ -62,9 +62,7 @@ class Project:
         return bool(self._exclude and self._exclude.decide(file))
 
     def text(self, file: str) -> str:
-        if file in self._texts or file in self.glimpses:
-            return self.files.read(file).text
-        return self.files.glance(file)
+        return self._texts.get(file) or self.files.glance(file)
 
     def read(
         self, files: Iterable[str], named: bool = False, texts: Mapping[str, str] | None = None
@@ -90,9 +88,9 @@ class Project:
         ]
 
     def glimpse(self, file: str) -> Glimpse:
-        if file not in self.glimpses:
-            self.glimpses[file] = Glimpse.of(self.files.glance(file))
-        return self.glimpses[file]
+        if file not in self._glimpses:
+            self._glimpses[file] = Glimpse.of(self.files.glance(file))
+        return self._glimpses[file]
 
 
 @dataclass

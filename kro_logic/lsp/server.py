@@ -5,7 +5,6 @@ from __future__ import annotations
 import asyncio
 import os
 import re
-import time
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -23,7 +22,7 @@ from kro_logic.lsp import completion, diagnostics, hover, names, navigation, out
 from kro_logic.lsp.buffers import Buffer, State
 from kro_logic.lsp.diagnostics import AT_ONCE, SOURCE, Problem
 from kro_logic.lsp.project import root_of
-from kro_logic.lsp.watching import Stamps, stamps
+from kro_logic.lsp.watching import Watcher
 from kro_logic.lsp.workers import Failure, Worker
 from kro_logic.source.document import KRO_GROUP
 from kro_logic.source.lines import lines_of
@@ -31,7 +30,6 @@ from kro_logic.source.lines import lines_of
 Result = TypeVar("Result")
 
 _PAUSE_SECONDS = 0.25  # in the typing, before hazards are sought
-_POLL_SECONDS = 1
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -49,8 +47,7 @@ class Server(LanguageServer):
         self._warming: asyncio.Task[None] | None = None
         self._checks: dict[str, asyncio.Task[None]] = {}
         self._refused: dict[str, asyncio.Event] = {}
-        self._watching: asyncio.Task[None] | None = None
-        self._stamps: dict[str, Stamps] = {}
+        self._watcher = Watcher(self.buffers, self._disk_changed)
         self._epoch = 0
 
     @property
@@ -71,7 +68,6 @@ class Server(LanguageServer):
         if (file := self.file(uri)) not in self.buffers and KRO_GROUP in text:
             self._warming = asyncio.create_task(self.ask(uri, names.prepare))
         self.buffers[file] = Buffer(uri, text, version)
-        self._watching = self._watching or asyncio.create_task(self._watch())
         self.recheck(first=file)
 
     def closed(self, uri: str) -> None:
@@ -116,6 +112,8 @@ class Server(LanguageServer):
 
     async def _check(self, file: str, is_edited: bool) -> None:
         buffer = self.buffers[file]
+        if root := root_of(file, self.state.folders):
+            await self._watcher.include(root)
         try:
             if is_edited:
                 found = await self.refusing.run(self.state, file, diagnostics.refusals)
@@ -161,21 +159,9 @@ class Server(LanguageServer):
             types.PublishDiagnosticsParams(buffer.uri, found, buffer.version)
         )
 
-    async def _watch(self) -> None:
-        """An open file counts as changed once it is closed, since its buffer stands in for it."""
-        while True:
-            began, is_changed = time.monotonic(), False
-            folders = self.state.folders
-            for root in {root for file in self.buffers if (root := root_of(file, folders))}:
-                now = await asyncio.to_thread(stamps, root)
-                before = self._stamps.setdefault(root, now)
-                now |= {file: before[file] for file in self.buffers if file in before}
-                is_changed |= now != before
-                self._stamps[root] = now
-            if is_changed:
-                self._epoch += 1
-                self.recheck()
-            await asyncio.sleep(max(_POLL_SECONDS, 20 * (time.monotonic() - began)))
+    def _disk_changed(self) -> None:
+        self._epoch += 1
+        self.recheck()
 
 
 server = Server()

@@ -5,21 +5,29 @@ from __future__ import annotations
 import gc
 import os
 import pickle
+import signal
 import sys
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from typing import TypeVar
 
 from lsprotocol import types
 
-from kro_logic.base.bounds import memory_capped
+from kro_logic.base import limits
+from kro_logic.base.bounds import Lost, memory_capped
 from kro_logic.base.findings import Edit, Span
 from kro_logic.base.options import UsageError
+from kro_logic.base.workers import can_fork, run_apart
 from kro_logic.engine.program import preparing_again
 from kro_logic.lsp.buffers import State
 from kro_logic.lsp.project import Project, root_of
 from kro_logic.lsp.workers import Failure, framed
+
+Result = TypeVar("Result")
+
+_FORKS_IN_A_ROW = 20
 
 
 class Session:
@@ -31,13 +39,34 @@ class Session:
     def __init__(self) -> None:
         self._projects: dict[str, Project] = {}
         self._epoch = 0
+        self._surroundings: object = None
+        self._edits = 0
+        self.is_stale = False
 
     def turn_to(self, state: State, file: str) -> None:
-        self.state, self.file = state, file
+        self.state, self.file, self.is_stale = state, file, False
         if state.epoch != self._epoch:
             self._projects, self._epoch = {}, state.epoch
             gc.unfreeze()
         self.project.update({file: buffer.text for file, buffer in state.buffers.items()})
+
+    def in_a_fork(self, work: Callable[[], Result]) -> Result:
+        """A fork can be stopped at once, and leaves the prepared rules for the next keystroke.
+
+        It keeps nothing, so work is done here now and then, and when other files have changed.
+        """
+        others = {file: each for file, each in self.state.buffers.items() if file != self.file}
+        surroundings = self.file, self._epoch, others
+        self._edits = self._edits + 1 if surroundings == self._surroundings else 0
+        self._surroundings = surroundings
+        if self._edits % _FORKS_IN_A_ROW == 0 or not can_fork():
+            return work()
+        [(_, outcome)] = run_apart([(work, limits.EDITOR_SECONDS)], 1, lambda: self.is_stale)
+        if isinstance(outcome, Lost):
+            raise UsageError(outcome.detail or f"the analysis ran out of {outcome.cause}")
+        if isinstance(outcome, Exception):
+            raise outcome
+        return outcome
 
     @property
     def project(self) -> Project:
@@ -70,9 +99,10 @@ def serve() -> None:
     """The main program of a worker. It ends when the server does."""
     output, sys.stdout = sys.stdout.buffer, sys.stderr
     gc.set_threshold(50_000)
+    session = Session()
     if sys.platform != "win32":
         os.nice(int(sys.argv[1]))
-    session = Session()
+        signal.signal(signal.SIGUSR1, lambda *_: setattr(session, "is_stale", True))
 
     def answer(work: Callable[[], object]) -> None:
         output.write(framed(_outcome(work)))

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import asyncio
 import os
-from collections.abc import Iterable, Iterator
+import time
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 
 from kro_logic.base.options import UsageError
@@ -13,11 +15,42 @@ from kro_logic.project.walk import EXTENSIONS
 
 _WATCHED = (*EXTENSIONS, ".toml", ".lp", ".gitignore", "Kustomization")
 _PASSED = (".git", ".hg", ".svn", ".venv", "node_modules")
+_POLL_SECONDS = 1
+_REST = 10  # times as long as a look took, in a large project
 
-Stamps = dict[str, tuple[int, int]]
+
+class Watcher:
+    """An open file counts as changed only once it is closed, since its buffer stands in for it."""
+
+    def __init__(self, opened: Collection[str], on_change: Callable[[], None]) -> None:
+        self._opened = opened
+        self._on_change = on_change
+        self._roots: dict[str, tuple[asyncio.Event, asyncio.Task[None]]] = {}
+
+    async def include(self, root: str) -> None:
+        """Any change below the folder from now on will be noticed."""
+        if root not in self._roots:
+            begun = asyncio.Event()
+            self._roots[root] = begun, asyncio.create_task(self._watch(root, begun))
+        await self._roots[root][0].wait()
+
+    async def _watch(self, root: str, begun: asyncio.Event) -> None:
+        before = None
+        while True:
+            start = time.monotonic()
+            try:
+                now = await asyncio.to_thread(_stamps, root)
+            finally:
+                begun.set()
+            if before is not None:
+                now |= {file: before[file] for file in self._opened if file in before}
+                if now != before:
+                    self._on_change()
+            before = now
+            await asyncio.sleep(max(_POLL_SECONDS, _REST * (time.monotonic() - start)))
 
 
-def stamps(root: str) -> Stamps:
+def _stamps(root: str) -> dict[str, tuple[int, int]]:
     """The time and size of each file that a check of the folder may read."""
     paths = [root]
     with suppress(UsageError):  # the diagnostics say what is wrong with it

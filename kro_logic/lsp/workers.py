@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import asyncio
 import pickle
+import signal
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -70,6 +71,9 @@ class Worker:
     ) -> Result | Failure:
         async def abandon() -> None:
             await is_stale.wait()
+            if sys.platform == "linux" and self._process:
+                with suppress(ProcessLookupError):
+                    self._process.send_signal(signal.SIGUSR1)  # ends a fork at once
             await asyncio.sleep(limits.EDITOR_STALE_SECONDS)
             self.stop()
 
