@@ -39,6 +39,11 @@ OF_FIELDS = Notation(value=".*", quote="")
 _PLAIN_KEY = re.compile(r"[^.\[\]\s]+")
 
 
+def general(path: Steps) -> Steps:
+    """The path to the same place in any item of each list on the way."""
+    return tuple(None if isinstance(step, int) else step for step in path)
+
+
 def spelt(steps: Iterable[Step | Every], start: str = "", notation: Notation = USUAL) -> str:
     """Such as `spec.ports[].name`. `start` is a name, or a path that this one goes on from."""
     for step in steps:

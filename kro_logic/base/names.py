@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
+MANAGED_BY = "app.kubernetes.io/managed-by"
+
 
 class NameRule(NamedTuple):
     id: str

@@ -29,6 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     for flag, help in (
         ("--assume-ready", "skip `readyWhen`, and use samples for what the cluster would supply"),
         ("--recursive", "also render the objects that are instances of other RGDs"),
+        ("--stored", "print the objects as the API server stores them, with kro's labels"),
         ("--example", "render a generated minimal instance of each RGD"),
     ):
         rendering.add_argument(flag, action="store_true", help=help)
@@ -60,6 +61,7 @@ def run(arguments: argparse.Namespace) -> int:
         assume_ready=arguments.assume_ready,
         recursive=arguments.recursive,
         example=arguments.example,
+        stored=arguments.stored,
     )
     common.print_notices(report.notices)
     if arguments.format == "json":

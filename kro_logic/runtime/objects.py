@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 
 from kro_logic.base.json_data import Json
 from kro_logic.base.json_paths import Path
-from kro_logic.base.names import group_of
+from kro_logic.base.names import MANAGED_BY, group_of
 from kro_logic.cel.times import Duration, Timestamp
 from kro_logic.cel.values import OMIT, UInt, Value
 from kro_logic.runtime.results import Object
 from kro_logic.source.document import text_at
-from kro_logic.source.rgd import Site, mapping_at
+from kro_logic.source.rgd import Resource, Site, mapping_at
 from kro_logic.source.scalars import json_number
 
 INDEX_LABEL = "kro.run/collection-index"
@@ -70,6 +70,23 @@ def with_kros_labels(data: Object, added: dict[str, str], field: str = "labels")
     """kro reads labels or annotations as strings: null is empty, and any other value loses all."""
     kept = labels_of(data, field) if untextual_label(data, field) is None else {}
     return with_metadata(data, **{field: {**{key: kept[key] or "" for key in kept}, **added}})
+
+
+def kros_labels(instance: Object, resource: Resource, count: int) -> dict[str, str]:
+    """Those on each of a resource's objects, but for the three that only a cluster knows."""
+    named = identity(instance)
+    group, _, version = named.api_version.rpartition("/")
+    own = {
+        "owned": "true",
+        "node-id": resource.id,
+        "instance-name": named.name,
+        "instance-namespace": named.namespace,
+        "instance-group": group,
+        "instance-version": version,
+        "instance-kind": named.kind,
+        "collection-size": str(count) if resource.for_each else "",
+    }
+    return {MANAGED_BY: "kro"} | {f"kro.run/{key}": text for key, text in own.items() if text}
 
 
 def merged(base: Object, over: Object) -> Object:

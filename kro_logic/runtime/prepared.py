@@ -94,6 +94,13 @@ class Runtime:
         return count <= most or "unlimited_collections" in self.features
 
     @cached_property
+    def read_back(self) -> set[str]:
+        """The resources whose objects some expression sees."""
+        nodes = (node for site in self.rgd.sites if site.expr for node in site.expr.walk())
+        named = {node.name.removeprefix(".") for node in nodes if node.kind == "ident"}
+        return named | {each.id for each in self.rgd.resources if each.ready_when}
+
+    @cached_property
     def waves(self) -> dict[str, int]:
         """The layer of each resource, from 1. Those that nothing depends on are in the last."""
         heights = dict.fromkeys(self.position, 0)

@@ -8,7 +8,7 @@ from itertools import product, takewhile
 from typing import NamedTuple
 
 from kro_logic.base import limits
-from kro_logic.base.json_paths import Path
+from kro_logic.base.json_paths import Path, Steps, general
 from kro_logic.cel.values import Value, from_json
 from kro_logic.runtime.cluster import Cluster
 from kro_logic.runtime.evaluation import Evaluation, Halt
@@ -19,21 +19,24 @@ from kro_logic.runtime.objects import (
     Identity,
     filled,
     identity,
+    kros_labels,
     with_kros_labels,
     with_metadata,
 )
 from kro_logic.runtime.outlook import Outlook
 from kro_logic.runtime.prepared import INSTANCE, Runtime, expressions
 from kro_logic.runtime.results import Cause, Object, Reason, ResourceResult
+from kro_logic.schema.admission.applying import unstored_paths
+from kro_logic.schema.admission.objects import stored_form
 from kro_logic.schema.selectors import Requirement, ShapeError, requirements
 from kro_logic.source.rgd import Resource, mapping_at
 
 
 class Reconciled(NamedTuple):
-    """An object after its own controller has run."""
+    """An object after the API server, or its own controller, has had it."""
 
     data: Object
-    unset: frozenset[Path] = frozenset()  # where that controller will never put anything
+    unset: frozenset[Path] = frozenset()  # where nothing will ever stand
 
 
 class Run:
@@ -61,7 +64,7 @@ class Run:
     ) -> None:
         self.runtime = runtime
         self.parent = parent
-        self.unset: dict[str, set[Path]] = {}  # by resource, as `controller` tells
+        self.unset: dict[str, set[Steps]] = {}  # by resource, where nothing will ever stand
         self._placeholders = placeholders
         self._controller = controller
         self.instance = runtime.stand_in(INSTANCE).under(instance) if assume_ready else instance
@@ -256,7 +259,7 @@ class Run:
     def _observe(self, resource: Resource, desired: list[Object]) -> list[Object]:
         namespaced = self.runtime.is_namespaced(resource)
         if not resource.external:
-            return [self._applied(resource, data) for data in desired]
+            return list(self._read_back(resource, desired))
         if resource.has_selector:
             wanted = _requirements(resource, mapping_at(desired[0], "metadata").get("selector"))
             observed = self._cluster.select(identity(desired[0]), namespaced, wanted)
@@ -273,18 +276,32 @@ class Run:
             return list(map(self.runtime.stand_in(resource.id).under, observed))
         return observed
 
-    def _applied(self, resource: Resource, data: Object) -> Object:
-        unset: frozenset[Path] = frozenset()
+    def stored(self, resource: Resource, objects: list[Object]) -> list[Reconciled]:
+        """Rendered objects as the API server stores them, less what only the cluster knows."""
+        labels = kros_labels(self.instance, resource, len(objects))
+        objects = [with_kros_labels(data, labels) for data in objects]
         if "annotations" in self.runtime.stamped:
             wave = {ORDER_ANNOTATION: str(self.runtime.waves[resource.id])}
-            data = with_kros_labels(data, wave, "annotations")
-        if self._controller:
-            data, unset = self._controller(self, resource, data)
-            self.unset.setdefault(resource.id, set()).update(unset)
-        data = self._cluster.applied(data, self.runtime.is_namespaced(resource))
-        if self.assume_ready:
-            return self.runtime.stand_in(resource.id).under(data, unset=unset)
-        return data
+            objects = [with_kros_labels(data, wave, "annotations") for data in objects]
+        if not (kind := self.runtime.compiled.schemas.get(resource.id)):
+            return list(map(Reconciled, objects))
+        pairs = ((data, stored_form(data, kind)) for data in objects)
+        return [
+            Reconciled(kept, frozenset(unstored_paths(data, kept, kind))) for data, kept in pairs
+        ]
+
+    def _read_back(self, resource: Resource, desired: list[Object]) -> Iterator[Object]:
+        is_read = resource.id in self.runtime.read_back
+        for data, unset in self.stored(resource, desired) if is_read else map(Reconciled, desired):
+            if self._controller:
+                data, by_controller = self._controller(self, resource, data)
+                unset |= by_controller
+            never = {*unset, *map(general, unset)}
+            self.unset.setdefault(resource.id, set()).update(never)
+            data = self._cluster.applied(data, self.runtime.is_namespaced(resource))
+            if self.assume_ready and is_read:
+                data = self.runtime.stand_in(resource.id).under(data, unset=never)
+            yield data
 
     def _made_up(self, resource: Resource) -> Object:
         """An object of the resource's kind, with the template's plain values and samples."""

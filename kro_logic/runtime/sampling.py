@@ -7,8 +7,10 @@ from kro_logic.cel.syntax import Expr
 from kro_logic.runtime.objects import NAME, NAMESPACE, filled, slots_of
 from kro_logic.runtime.reconciling import Run
 from kro_logic.runtime.results import Cause, Object
-from kro_logic.schema.admission.objects import admit
+from kro_logic.schema.admission.applying import refused_nulls
+from kro_logic.schema.admission.objects import examine
 from kro_logic.schema.admission.violations import UNKNOWN, Violation
+from kro_logic.schema.kinds import KindSchema
 from kro_logic.source.rgd import Resource, Site
 
 # The part of a template behind each cause that no one expression has.
@@ -45,16 +47,23 @@ def holds_a_sample(run: Run, resource: Resource, path: Path) -> bool:
 
 
 def certain_violations(run: Run, resource: Resource, data: Object) -> list[Violation]:
-    """What the API server refuses in an object, whatever stands in place of the samples."""
+    """What the server refuses or cannot keep still, whatever stands in place of the samples."""
     kind, data = run.runtime.compiled.schemas.get(resource.id), run.runtime.as_sent(data)
-    if not (kind and (found := admit(data, kind).violations)):
+    if not (kind and (found := _faults(data, kind))):
         return []
     # A rule may compare a constant with a sample that stands elsewhere.
     sites = [site for site in resource.fields if reads_a_sample(run, site)]
     if sites:
         unknown: dict[int, object] = {site.index: UNKNOWN for site in sites}
-        found = admit(filled(data, slots_of(sites, resource.body_path), unknown), kind).violations
+        found = _faults(filled(data, slots_of(sites, resource.body_path), unknown), kind)
     return [each for each in found if each.path != NAMESPACE or NAMESPACE not in run.placeholders]
+
+
+def _faults(data: Object, kind: KindSchema) -> list[Violation]:
+    examined = examine(data, kind)
+    places = {each.path for each in examined.violations}
+    nulls = (each for each in refused_nulls(data, kind) if each.path not in places)
+    return [*examined.violations, *nulls, *examined.unsettled]
 
 
 def reads_a_sample(run: Run, site: Site | None, node: Expr | None = None) -> bool:

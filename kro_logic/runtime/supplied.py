@@ -9,7 +9,7 @@ from itertools import islice
 from typing import Literal
 
 from kro_logic.base.json_data import Json
-from kro_logic.base.json_paths import Path, Steps
+from kro_logic.base.json_paths import Path, Steps, general
 from kro_logic.base.schema import Schema
 from kro_logic.runtime.places import Address, is_supplied, place_of
 from kro_logic.runtime.reads import Wanted, encoded
@@ -49,7 +49,7 @@ def within_object(resource: Resource | None, path: Steps) -> Steps:
 def read_places(resource: Resource | None, schema: Schema, roots: list[Wanted]) -> set[Address]:
     """The places that a stand-in is likely to ask about."""
     paths = (within_object(resource, place.path) for root in roots for place in root.subtree())
-    return {place_of(resource, schema, _general(path)) for path in paths}
+    return {place_of(resource, schema, general(path)) for path in paths}
 
 
 class StandIn:
@@ -153,7 +153,3 @@ def _scalar(place: Wanted, hopes: list[Json], nth: int) -> Json:
         return f"example{nth + 1}" if nth else "example"
     values = list(islice(example_values(schema), nth + 1))
     return values[-1] if values else "example"
-
-
-def _general(path: Steps) -> Steps:
-    return tuple(None if isinstance(step, int) else step for step in path)

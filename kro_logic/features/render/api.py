@@ -34,6 +34,7 @@ def render(
     assume_ready: bool = False,
     recursive: bool = False,
     example: bool = False,
+    stored: bool = False,
     config: StrPath | bool = True,
     **settings: object,
 ) -> RenderReport:
@@ -51,6 +52,7 @@ def render(
         assume_ready=assume_ready,
         recursive=recursive,
         example=example,
+        stored=stored,
     )
     report.notices[:0] = loaded.notices
     return report
@@ -64,13 +66,14 @@ def render_with(
     assume_ready: bool,
     recursive: bool,
     example: bool,
+    stored: bool,
 ) -> RenderReport:
     if problem := name_rule("v1", "Namespace").problem(namespace):
         raise UsageError(f"the namespace `{namespace}` {problem}")
     triage = Triage(settings)
     analysis = verdicts_only(paths, settings.options)
     renderer = Renderer(
-        analysis, namespace=namespace, assume_ready=assume_ready, recursive=recursive
+        analysis, namespace=namespace, assume_ready=assume_ready, recursive=recursive, stored=stored
     )
     cluster = Cluster((document.data for document in analysis.inputs.documents), namespace)
     if example:

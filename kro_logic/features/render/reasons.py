@@ -147,7 +147,7 @@ class Reasons:
 
     def _invalid(self, resource: Resource, data: Object, violation: Violation) -> Finding:
         return word(
-            "invalid_object",
+            "restless_object" if violation.keyword == "unsettled" else "invalid_object",
             self.span_within(resource, violation.path, violation.at_key),
             self._runtime.rgd.name,
             object=f"`{identity(data)}`",

@@ -50,11 +50,13 @@ class Renderer:
         namespace: str = "default",
         assume_ready: bool = False,
         recursive: bool = False,
+        stored: bool = False,
     ) -> None:
         self._analysis = analysis
         self._namespace = namespace
         self._assume_ready = assume_ready
         self._recursive = recursive
+        self._shows_stored = stored
         self._runtimes: dict[Document, Runtime | None] = {}
 
     def looking_ahead(self) -> Renderer:
@@ -127,7 +129,10 @@ class Renderer:
         invalid = list(reasons.overlong_name()) if any(r.objects for r in results.values()) else []
         for name, result in results.items():
             found = list(_findings(reasons, result))
-            rendering.resources[name] = _summary(run, result, found)
+            rendering.resources[name] = summary = _summary(run, result, found)
+            if self._shows_stored:
+                kept = [each.data for each in run.stored(runtime.resources[name], result.objects)]
+                rendering.resources[name] = summary._replace(objects=kept)
             rendering.findings += [*found, *reasons.lost_labels(result)]
             invalid += reasons.invalid_objects(result)
         status = status_of(run, apply_refused=bool(invalid))

@@ -10,3 +10,5 @@
 %! message labels_lost(Object, Tag, Key): kro drops every {Tag} of {Object}, because `{Key}` is not
 %!   a string
 %! help: convert the value with `string()`
+%! message restless_object(Object, Problem): {Object} never settles: {Problem}
+%! help: leave the field out
