@@ -13,6 +13,7 @@ from kro_logic.engine.program import prepared
 from kro_logic.model.compiled import Model
 from kro_logic.model.crds import CrdSubject, judge_crds
 from kro_logic.model.facts.lints import state_for_lints
+from kro_logic.model.facts.references import ReferenceFacts
 from kro_logic.model.facts.release import state_release
 from kro_logic.model.facts.rgd import RgdFacts
 from kro_logic.model.facts.store import Facts
@@ -64,6 +65,8 @@ class Batch:
                 stated = stating.state(each.rgd, each.kinds)
                 each.id, each.schema, each.expressions, each.site_ids, each.resource_ids = stated
                 state_for_lints(self.facts, each.rgd, each.id, each.resource_ids, needs)
+                if "references" in needs:
+                    ReferenceFacts(self.facts, each).state()
             state_openings(self)
         self._by_source: dict[object, Model] = {each.rgd.document: each for each in self.models}
         state_release(self.facts, options)

@@ -63,3 +63,18 @@
 %! status_type(Site, Type): the type of a status field; `none` if it has a mistake.
 %! status_struct(Node): an object that goes into the status schema with its fields.
 %! status_member(Node, Name, Type): one of those fields.
+
+%% What objects call each other by
+%! goes_by(Resource, Name: Term, Namespace: Term): its object's name. Each is `spelt(Text, Stem)`: the text with `${…}` for what is not known, and those parts alone.
+%! points_at(Spot, Resource, Kind, Firmness: Word): its template names an object of a kind that the RGD has; `loose` if others often make those, else `firm`.
+%! points_by(Spot, Name: Term, Namespace: Term): the name, and where it is sought.
+%! resembles(Spot, Resource): the name is the resource's but for a slip.
+%! left_to_operator(Spot): a resource of a custom kind holds the name too, or its own name starts it.
+%! of_an_operator(Resource): its kind is a custom one, whose controller may make further objects.
+%! asks_part(Spot, Owner: Place, What: Word, Text: Term): a `key`, `port` or `port_name` is asked of what a reference names, or of a Service's pods.
+%! has_part_named(Resource, What: Word, Text: Term): it has one, and all that it has are stated.
+%! asks_label(Spot, Resource, Key: Name, Value: Term): a label that its selector asks of pods.
+%! makes_pods(Resource, Labels: Word): a workload, whose pods' labels are `listed` or `open`.
+%! pod_label(Resource, Key: Name, Value: Term): one of those.
+%! label_site(Site): it gives all of an object's labels.
+%! manager_label(Spot, Rgd, Text): an object's `app.kubernetes.io/managed-by`, as it is written.

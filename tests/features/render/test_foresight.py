@@ -60,7 +60,7 @@ def rated(findings):
         (out(includeWhen=["${schema.spec.note == ''}"]), "failed", "error"),
         (config_map("out", name="Not ${schema.metadata.name}"), "invalid-object", "error"),
         (out(NOTE, includeWhen=["${site.data.mode == 'on'}"]), "stalled", "warning"),
-        (out("${service.spec.type == 'NodePort' ? schema.spec.note : ''}"), "stalled", "warning"),
+        (out("${service.spec.clusterIP == 'None' ? schema.spec.note : ''}"), "stalled", "warning"),
         (out("${string(ip(site.data.network + '.1'))}"), "failed", "note"),
     ],
 )

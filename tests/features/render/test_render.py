@@ -290,6 +290,50 @@ def test_a_label_that_is_no_string_loses_the_others(render):
     assert finding.message.startswith("kro drops every label")
 
 
+def test_a_sibling_is_read_as_it_is_stored(render):
+    secret = {"id": "login", "template": manifest("Secret", "login", stringData={"user": "app"})}
+    read = {
+        "user": "${string(login.data.user)}",
+        "type": "${service.spec.type}",
+        "manager": "${service.metadata.labels['app.kubernetes.io/managed-by']}",
+    }
+    lost = config_map("lost", {"user": "${login.stringData.user}"})
+    report = render(rgd([SERVICE, secret, config_map("out", read), lost]), instance())
+    resources = report.instances[0].resources
+    assert resources["out"].objects[0]["data"] == {
+        "user": "app",
+        "type": "ClusterIP",
+        "manager": "kro",
+    }
+    assert resources["login"].objects[0]["stringData"] == {"user": "app"}
+    assert (resources["lost"].may_resolve, rules_of(report)) == (False, ["render-stalled"])
+
+
+def test_the_stored_form_is_an_option(command):
+    secret = {"id": "login", "template": manifest("Secret", "login", stringData={"user": "app"})}
+    (stored,) = yaml.safe_load_all(command([rgd([secret]), instance()], "--stored")[1])
+    assert (stored["data"], stored["type"], "stringData" in stored) == (
+        {"user": "YXBw"},
+        "Opaque",
+        False,
+    )
+    assert stored["metadata"]["labels"]["kro.run/instance-name"] == "demo"
+
+
+def test_a_null_is_refused_in_a_custom_kind_unless_it_has_a_default(render):
+    inner = rgd([], {"plain": "string", "preset": "string | default=a"}, "Inner")
+    for field, expected in (("plain", ["render-invalid-object"]), ("preset", [])):
+        child = {"id": "inner", "template": instance({field: "${schema.spec.?note}"}, kind="Inner")}
+        assert rules_of(render(inner, rgd([child], {"note": "string"}), instance())) == expected
+
+
+def test_an_object_that_never_settles_is_an_error(render):
+    spec = {"podSelector": {}, "ingress": []}
+    template = manifest("NetworkPolicy", "deny", "networking.k8s.io/v1", spec=spec)
+    (finding,) = render(rgd([{"id": "deny", "template": template}]), instance()).findings
+    assert "never settles: `spec.ingress` is empty" in finding.message
+
+
 def test_two_resources_cannot_share_an_object(render):
     report = render(rgd([config_map("one", name="x"), config_map("two", name="x")]), instance())
     assert report.instances[0].outcome == "failed"
