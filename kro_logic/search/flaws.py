@@ -1,53 +1,42 @@
-"""What a template's own text breaks, whatever its expressions give."""
+"""What the API server has against a template's own text, and what its expressions decide."""
 
 from __future__ import annotations
 
-from kro_logic.base.json_data import Json
-from kro_logic.base.json_paths import Path
-from kro_logic.model.facts.store import Thing
-from kro_logic.runtime.objects import Slots
-from kro_logic.source.rgd import Resource
-from kro_logic.values.targets import Target
+from collections.abc import Iterator, Sequence
+from functools import partial
 
-_SCALARS = frozenset({str, int, float, bool})
-_OF_THE_WHOLE = ("rule", "oneOf", "anyOf", "not", "x-kubernetes-list-type")
+from kro_logic.base import limits
+from kro_logic.model.facts.store import Thing
+from kro_logic.runtime.objects import Slots, filled
+from kro_logic.runtime.prepared import expressions
+from kro_logic.runtime.results import Object
+from kro_logic.schema.admission.objects import admit, examine
+from kro_logic.schema.admission.violations import UNKNOWN, Violation
+from kro_logic.schema.kinds import KindSchema
+from kro_logic.search.questions import Question
+from kro_logic.source.rgd import Resource, Site
 
 
 class Flaw(Thing):
-    __slots__ = ("keyword", "path", "resource")
-
-    def __init__(self, resource: Resource, path: Path, keyword: str) -> None:
+    def __init__(self, resource: Resource, violation: Violation) -> None:
         self.resource = resource
-        self.path = path  # into the template; for `required`, to the missing field
-        self.keyword = keyword
+        self.violation = violation
 
 
-def flaws_of(resource: Resource, slots: Slots, root: Target) -> list[Flaw]:
-    found: list[tuple[Path, str | None]] = []
+def examined(
+    resource: Resource, kind: KindSchema, slots: Slots, related: Sequence[Site]
+) -> Iterator[Flaw | Question]:
+    """`related` are the strings whose own places demand what no one value shows."""
+    sites = {site.path[len(resource.body_path) :]: site for site in expressions(resource.fields)}
+    template = filled(resource.body, slots, {site.index: UNKNOWN for site in sites.values()})
+    found = examine(template, kind)
+    yield from (Flaw(resource, each) for each in found.violations if not each.is_undecided)
+    read = {path for each in found.open if each.keyword != "schema" for path in each.reads}
+    if asked := [site for path, site in sites.items() if path in read or site in related]:
+        judge = partial(_refusals, kind, {each.path for each in found.violations})
+        yield Question("admission", resource, asked, judge, limits.SEARCH_TRIALS)
 
-    def visit(value: Json, slots: Slots | int | None, target: Target, path: Path) -> None:
-        if target.owner is None or type(slots) is int:
-            return
-        if not isinstance(value, dict | list):
-            found.append((path, target.keyword_against(value)))
-            return
-        is_map = isinstance(value, dict)
-        if target.is_constrained and not slots:
-            # Rules and junctors look at the whole, which is known only if it is all plain text.
-            keyword = target.keyword_against(value)
-            found.append((path, keyword if keyword in _OF_THE_WHOLE else None))
-        if target.counts:
-            kind = "map" if is_map else "list"
-            found.append((path, target.keyword_against_container(kind, len(value))))
-        if is_map:
-            found.extend(((*path, key), "required") for key in target.required if key not in value)
-            if target.allowed or target.has_qualified_keys:
-                found.extend(((*path, key), target.keyword_against_key(key)) for key in value)
-        below = slots if isinstance(slots, dict) else {}
-        for step, member in value.items() if isinstance(value, dict) else enumerate(value):
-            inner = target.at(step)
-            if inner.is_constrained or type(member) not in _SCALARS:
-                visit(member, below.get(step), inner, (*path, step))
 
-    visit(resource.body, slots, root, ())
-    return [Flaw(resource, path, keyword) for path, keyword in found if keyword]
+def _refusals(kind: KindSchema, known: set[object], data: Object) -> list[Violation]:
+    found = admit(data, kind).violations
+    return [each for each in found if each.path not in known and not each.is_undecided]

@@ -28,8 +28,6 @@ _MAPPING = object()
 
 
 class Input(Thing):
-    __slots__ = ("children", "field", "id", "items", "options", "parent", "preset", "usual")
-
     def __init__(self, facts: Facts, field: Field, parent: Input | None, preset: object) -> None:
         self.id = facts.new(self)
         self.field = field
@@ -39,6 +37,28 @@ class Input(Thing):
         self.options: dict[str, Candidate] = {}  # by term; of a value, `_MAPPING` or a `range`
         self.children: dict[str, Input] = {}
         self.items: list[Input] = []
+        self.presence = "certain"  # as `input_member` has it
+
+    @property
+    def alternatives(self) -> list[str]:
+        """The terms that the rules may pick."""
+        terms = [*self.options, *[ABSENT] * (self.presence == "preset")]
+        return [term for term in terms if term != self.usual]
+
+    def is_odd(self, term: str) -> bool:
+        return self.presence == "odd" or (term != ABSENT and self.options[term].grade == "odd")
+
+    def is_there(self, picks: Mapping[Input, str]) -> bool:
+        """Whether all that holds it is, under these picks."""
+        if (parent := self.parent) is None:
+            return True
+        option = parent.options.get(picks.get(parent, parent.usual))
+        if option and isinstance(option.value, range):
+            return self in parent.items[: len(option.value)] and parent.is_there(picks)
+        return bool(option and option.value is _MAPPING) and parent.is_there(picks)
+
+    def lies_in(self, other: Input) -> bool:
+        return self.parent is not None and (self.parent is other or self.parent.lies_in(other))
 
     @property
     def ordinary(self) -> list[object]:
@@ -199,6 +219,7 @@ class Inputs:
             else:
                 presence = "odd" if is_odd else "optional"
                 child.usual = ABSENT
+            child.presence = presence
             add("input_member", own.id, key, child.id, presence)
             self._effort.grade(key, Candidate(name, "odd" if is_odd else "declared"))
             if field.is_opened:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable, Iterable
-from functools import cached_property
 from typing import NamedTuple
 
 from kro_logic.base.json_data import Json
@@ -14,11 +13,11 @@ from kro_logic.model.facts.expressions import ExprNode
 from kro_logic.model.facts.store import Facts
 from kro_logic.runtime.objects import untextual_label
 from kro_logic.runtime.places import Address
-from kro_logic.runtime.prepared import Runtime
 from kro_logic.runtime.reconciling import Run
 from kro_logic.runtime.results import Cause, Object
 from kro_logic.schema.admission.objects import Violation, admit
 from kro_logic.search.flaws import Flaw
+from kro_logic.search.questions import Verdict
 from kro_logic.search.space import Space
 from kro_logic.source.rgd import Resource, Site
 from kro_logic.values.targets import Target
@@ -40,25 +39,21 @@ class Replay:
         self._owners = {resource.path: resource for resource in space.resources.values()}
         self._runs: dict[str, Run | None] = {}
 
-    @cached_property
-    def _runtime(self) -> Runtime:
-        return Runtime(self._space.compiled)
-
     def run(self, witness: Object, sampled: bool = True) -> Run | None:
         """None if the API server refuses the instance."""
         key = f"{sampled}{witness!r}"
         if key not in self._runs:
-            stored, violations = self._runtime.admit(witness)
+            stored, violations = self._space.runtime.admit(witness)
             self._runs[key] = (
                 None
                 if violations
-                else Run(self._runtime, stored, assume_ready=sampled, assume_rendered=sampled)
+                else Run(self._space.runtime, stored, assume_ready=sampled, assume_rendered=sampled)
             )
         return self._runs[key]
 
     def likely_places(self, faults: Iterable[Term]) -> Iterable[Address]:
         """What the samples for replays of faults at these places may ask about."""
-        return () if all(map(self._stands_alone, faults)) else self._runtime.likely_places()
+        return () if all(map(self._stands_alone, faults)) else self._space.runtime.likely_places()
 
     def admits_nothing(self) -> bool:
         """Whether the API server refused every witness so far, and refuses the least instance."""
@@ -78,7 +73,7 @@ class Replay:
 
     def _stands_alone(self, place: Term) -> bool:
         resource = self._owner(self._space.sites[place.number(0)]) if place.name == "read" else None
-        return resource is not None and not self._runtime.dependencies(resource)
+        return resource is not None and not self._space.runtime.dependencies(resource)
 
     def _read(self, run: Run, site_id: int, expr: int, error: Term) -> Evidence | None:
         code = self._facts.thing(expr, ExprNode).code
@@ -133,8 +128,17 @@ class Replay:
     def _flaw(self, run: Run, flaw_id: int) -> Evidence | None:
         flaw = self._facts.thing(flaw_id, Flaw)
         for violation in self._violations(run, flaw.resource):
-            if (violation.path[: len(flaw.path)], violation.keyword) == (flaw.path, flaw.keyword):
+            if _is_alike(violation, flaw.violation):
                 return Evidence("refused", flaw.resource.id, violation.message)
+        return None
+
+    def _judged(self, run: Run, _: int, verdict_id: int) -> Evidence | None:
+        verdict = self._facts.thing(verdict_id, Verdict)
+        resource = verdict.question.resource
+        for data in run.resource(resource.id).objects:
+            for violation in verdict.question.judge(self._space.runtime.as_sent(data)):
+                if _is_alike(violation, verdict.violation):
+                    return Evidence("refused", resource.id, violation.message)
         return None
 
     def _namespace(self, run: Run, resource: int) -> Evidence | None:
@@ -189,6 +193,10 @@ def values_at(values: list[Json], steps: Iterable[object]) -> list[Json]:
         )
         values = [v for key, v in entries if key == step or not isinstance(step, str | int)]
     return values
+
+
+def _is_alike(one: Violation, other: Violation) -> bool:
+    return (one.path, one.keyword) == (other.path, other.keyword)
 
 
 def _evidence(cause: Cause) -> Evidence:

@@ -255,8 +255,9 @@ class Report:
                 return self._facts.locate(Term("within", (site, expr)))
             case "flaw", (flaw_id,):
                 flaw = self._facts.thing(flaw_id, Flaw)
-                is_missing = flaw.keyword == "required"
-                path = (*flaw.resource.body_path, *flaw.path[: -1 if is_missing else None])
+                violation = flaw.violation
+                is_missing = violation.keyword == "required"
+                path = (*flaw.resource.body_path, *violation.path[: -1 if is_missing else None])
                 return [Location(document, path, key=is_missing)]
             case "namespace", (int(resource),):
                 path = resources[resource].body_path

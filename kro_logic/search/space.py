@@ -21,14 +21,15 @@ from kro_logic.model.facts.expressions import ExprNode
 from kro_logic.model.facts.store import Thing
 from kro_logic.model.flow import NOWHERE, POSITION
 from kro_logic.runtime.objects import slots_of
-from kro_logic.runtime.prepared import INSTANCE, expressions
+from kro_logic.runtime.prepared import INSTANCE, Runtime, expressions
 from kro_logic.runtime.results import Object
 from kro_logic.schema.kinds import member
 from kro_logic.search.effort import Dimension, Effort
-from kro_logic.search.flaws import flaws_of
+from kro_logic.search.flaws import Flaw, examined
 from kro_logic.search.flows import Flow, pour, shapes
 from kro_logic.search.inputs import Input, Inputs
 from kro_logic.search.lexicon import Lexicon
+from kro_logic.search.questions import Question, Trials
 from kro_logic.search.templates import Template
 from kro_logic.search.tracing import Trace, tested, trace
 from kro_logic.source.rgd import Resource, Site
@@ -69,7 +70,7 @@ class Space:
             resource: compiled.schemas.get(resource.id) or targets.unknown_kind(resource)
             for resource in compiled.rgd.resources
         }
-        self._facts = lexicon.facts
+        self.facts = lexicon.facts
         self._lexicon = lexicon
         self._targets = targets
         self._needs = needs
@@ -83,15 +84,18 @@ class Space:
             "odd_values" in needs, compiled.options.rgd_max_collection_size
         )
         namespaced = compiled.rgd.namespaced
-        self._inputs: Inputs = Inputs(
+        self.inputs: Inputs = Inputs(
             lexicon, compiled.id, self._candidates, self.effort, namespaced
         )
         self._readers = [self]
         if leader:
             self.instance, self._candidates = leader.instance, leader._candidates
-            self._inputs = leader._inputs
+            self.inputs = leader.inputs
             leader._readers.append(self)
         self._is_flawed = False
+        self.has_odd = "odd_values" in needs
+        self._questions: list[Question] = []
+        self._read: dict[str, set[Site]] = defaultdict(set)  # by other resources, by its own id
         self._by_text: dict[str, Trace] = {}
         self._templates: dict[Resource, Template] = {}
         self.scope: dict[str, Flow] = {INSTANCE: Flow((self.instance,))}
@@ -108,15 +112,38 @@ class Space:
         """Whether it has no expression, no flaw, and no object whose identity could go wrong."""
         kinds = {(each.api_version, each.kind) for each in self._templates}
         is_plain = len(kinds) == len(self._templates) and self.compiled.rgd.namespaced
-        return is_plain and not (self.traces or self._is_flawed)
+        return is_plain and not (self.traces or self._is_flawed or self._questions)
 
     def state(self) -> None:
         self._trace_rules(self.instance)
         for reader in self._readers:
             reader._suggest_values()
-        self._root = self._inputs.state(self.instance)
+        self._root = self.inputs.state(self.instance)
         for reader in self._readers:
             reader._state_reading(self._root)
+        trials = Trials(self)
+        for question in self._questions:
+            trials.state(question)
+
+    def ask(self, question: Question) -> None:
+        question.id = self.facts.new(question)
+        self._questions.append(question)
+        resource = self.compiled.resource_ids[question.resource]
+        self.facts.add("question", question.id, question.topic, resource)
+        for site in question.sites:
+            self.facts.add("question_reads", question.id, self.compiled.site_ids[site])
+
+    @cached_property
+    def runtime(self) -> Runtime:
+        return Runtime(self.compiled)
+
+    def fields_behind(self, site: Site) -> set[Field]:
+        """Those that its value may turn on, also through what it reads of other resources."""
+        found = self.traces[site]
+        fields = {*found.reached, *found.flow.whole().inputs}
+        for name in self.compiled.references.get(site.index, ()):
+            fields.update(*map(self.fields_behind, self._read[name]))
+        return fields
 
     def _suggest_values(self) -> None:
         self._note_echoes()
@@ -126,7 +153,7 @@ class Space:
             self._state_identities()
 
     def _state_reading(self, root: Input) -> None:
-        add, rgd = self._facts.add, self.compiled.id
+        add, rgd = self.facts.add, self.compiled.id
         spec = root.children["spec"]
         add("searched_rgd", rgd, root.id, spec.id)
         add("instance_namespace", rgd, root.children["metadata"].children["namespace"].id)
@@ -145,18 +172,21 @@ class Space:
         """The facts of `rules/search/proof/`."""
         nodes = self.compiled.expressions.nodes
         known = len(nodes())
-        for own in self._inputs.state_coverage():
+        for own in self.inputs.state_coverage():
             for expr, text in _creation_rules(own.field):
-                self._facts.add("sifting_rule", own.id, *self._state_rule(expr, text))
+                self.facts.add("sifting_rule", own.id, *self._state_rule(expr, text))
         self._state_constants(nodes()[known:])
         for node in self.effort.skipped:
             if isinstance(node, ExprNode):
-                self._facts.add("cut_short", node.id)
+                self.facts.add("cut_short", node.id)
 
     def instance_with(self, choices: Iterable[Term]) -> Object:
         """The instance that has these `picks(Input, Value)`, and nothing else to spare."""
-        picks = {self._facts.thing(each.args[0], Input): str(each.args[1]) for each in choices}
-        document, rgd = self._inputs.document(self._root, picks), self.compiled.rgd
+        picks = {self.facts.thing(each.args[0], Input): str(each.args[1]) for each in choices}
+        return self.instance_of(picks)
+
+    def instance_of(self, picks: Mapping[Input, str]) -> Object:
+        document, rgd = self.inputs.document(self._root, picks), self.compiled.rgd
         if self._root.children["spec"] not in picks:
             document.setdefault("spec", {})
         return {"apiVersion": rgd.api_version, "kind": rgd.kind, "metadata": None} | document
@@ -169,7 +199,7 @@ class Space:
     def _estimate(self, site: Site) -> Dimension:
         assert site.expr
         flow, candidates = self.traces[site].flow, self._candidates
-        inputs = [own for own in self._inputs.all if own.field in flow.inputs + flow.measured]
+        inputs = [own for own in self.inputs.all if own.field in flow.inputs + flow.measured]
         sizes = [len(flow.built), *(len(own.items or own.children) for own in inputs)]
         sizes += (each for own in inputs for each in own.ordinary if type(each) is int)
         sizes += (e.value for e in site.expr.walk() if e.kind == "literal" and e.name == "int")
@@ -226,13 +256,14 @@ class Space:
             node = self.compiled.expressions.node_of(site.expr, site.text, self.compiled.id)
             self.effort.loop_sizes[node] = sum(1 for s in sites if s.expr for _ in s.expr.walk())
         is_written = "writes" in self._needs and not resource.external
+        related = []
         for site in sites:
             flow = self._trace(site, scope)
             if is_written or (resource.has_selector and "writes" in self._needs):
-                self._write(site, site.path[len(resource.body_path) :], root, flow)
+                related += [site] * self._write(site, site.path[len(resource.body_path) :], root, flow)
         slots = slots_of(sites, resource.body_path)
         template = self._templates[resource] = Template(
-            self._facts,
+            self.facts,
             self._lexicon.values,
             self.compiled.id,
             resource,
@@ -241,31 +272,47 @@ class Space:
             self._filling,
         )
         own = self.compiled.resource_ids[resource]
-        for flaw in flaws_of(resource, slots, root) if is_written else ():
-            self._is_flawed = True
-            self._facts.add("template_flaw", own, self._facts.new(flaw), quote(flaw.keyword))
+        for each in examined(resource, self.kinds[resource], slots, related) if is_written else ():
+            if isinstance(each, Flaw):
+                self._is_flawed = True
+                keyword = quote(each.violation.keyword)
+                self.facts.add("template_flaw", own, self.facts.new(each), keyword)
+            elif sure := [site for site in each.sites if not self._awaits_cluster(site)]:
+                each.sites = sure
+                self.ask(each)
+        self._read[resource.id].update(expressions(resource.for_each))
         seen = Flow(parts=(template.root,))
         if lists:
             sizes = tuple(field for flow in lists for field in flow.inputs + flow.measured)
             seen = Flow(built=((POSITION, seen),), measured=sizes)
         self.scope[resource.id] = NOWHERE if resource.has_selector else seen
         if not resource.has_selector:
-            self._facts.add("template_root", own, template.root.id)
+            self.facts.add("template_root", own, template.root.id)
 
     def _filling(self, index: int) -> tuple[int, Flow]:
         site = self.compiled.rgd.sites[index]
+        self._read[self.compiled.rgd.resources[int(site.path[2])].id].add(site)
         return self.compiled.site_ids[site], self.traces[site].flow
 
-    def _write(self, site: Site, path: Path, target: Target, flow: Flow) -> None:
+    def _write(self, site: Site, path: Path, target: Target, flow: Flow) -> bool:
+        """Gives whether the value may break what its target alone does not show."""
         for step in path:
             target = target.at(step)
         pour(flow, target)
         demands = "constrained" if target.is_constrained else "typed"
-        self._facts.add("site_target", self.compiled.site_ids[site], self.ids[target], demands)
+        self.facts.add("site_target", self.compiled.site_ids[site], self.ids[target], demands)
+        return target.relates_values
+
+    def _awaits_cluster(self, site: Site) -> bool:
+        assert site.expr
+        names = self.compiled.references.get(site.index, frozenset())
+        if any(each.external and each.id in names for each in self._templates):
+            return True
+        return bool(names) and any(node.name == "status" for node in site.expr.walk())
 
     def _write_anywhere(self, site: Site) -> None:
         if "writes" in self._needs:
-            self._facts.add(
+            self.facts.add(
                 "site_target",
                 self.compiled.site_ids[site],
                 self.ids[self._targets.anywhere],
@@ -277,7 +324,7 @@ class Space:
         for expr, text in _creation_rules(field):
             tested(trace(expr, {"self": Flow((field,))}).flow)
             if not field.is_scalar:
-                self._inputs.rules.setdefault(field, []).append(self._state_rule(expr, text))
+                self.inputs.rules.setdefault(field, []).append(self._state_rule(expr, text))
         if field.element:
             for key in field.schema.get("x-kubernetes-list-map-keys", ()):
                 field.element.member(key)
@@ -285,7 +332,7 @@ class Space:
             self._trace_rules(below)
 
     def _state_rule(self, expr: Expr, text: str) -> tuple[int, int]:
-        scope = self._facts.new(Thing())
+        scope = self.facts.new(Thing())
         return scope, self.compiled.expressions.state(expr, text, scope, None)
 
     def _state_identities(self) -> None:
@@ -315,7 +362,7 @@ class Space:
                 if name == "namespace" and not what.startswith(("site", "value")):
                     what, flow = 'value(scalar(string,""))', namespace
                 if what.startswith(("site", "value")):
-                    self._facts.add("identity_part", own, name, what)
+                    self.facts.add("identity_part", own, name, what)
                     yield name, flow
 
     def _state_constants(self, nodes: Iterable[ExprNode]) -> None:
@@ -331,7 +378,7 @@ class Space:
                 value = [] if expr.kind == "list" else Map()
             term = self._lexicon.values.term(value)
             self.effort.mark(term)
-            self._facts.add("constant", node.id, node.scope, term)
+            self.facts.add("constant", node.id, node.scope, term)
 
 
 def _creation_rules(field: Field) -> Iterator[tuple[Expr, str]]:

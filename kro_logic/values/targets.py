@@ -9,7 +9,7 @@ from kro_logic.base import names
 from kro_logic.base.json_data import Json
 from kro_logic.base.json_paths import Path, Steps
 from kro_logic.base.names import NameRule
-from kro_logic.base.schema import PRESERVES, Schema, keywords, only
+from kro_logic.base.schema import PRESERVES, RULES, Schema, keywords, map_values, only
 from kro_logic.schema.admission.built_in import demands_of, enforced
 from kro_logic.schema.admission.objects import validate
 from kro_logic.schema.kinds import KindSchema
@@ -20,6 +20,8 @@ _LIMITING = frozenset(
     {"enum", "minimum", "maximum", "multipleOf", "minLength", "maxLength", "pattern", "format"}
     | {"oneOf", "anyOf", "allOf", "not", "x-kubernetes-validations"}
 )
+_RELATING = frozenset({"oneOf", "anyOf", "allOf", "not"})
+_CONTAINERS = ("object", "array")
 _COUNTS = {"list": ("minItems", "maxItems"), "map": ("minProperties", "maxProperties")}
 _FREE: Schema = {}
 _UNDECLARED: Schema = {"not": {}}
@@ -118,6 +120,14 @@ class Target(Place):
             return required
         declared = self.schema.get("properties", {})
         return [name for name in required if "default" not in declared.get(name, {})]
+
+    @cached_property
+    def relates_values(self) -> bool:
+        """Whether a demand here or below needs more of the object than one scalar."""
+        demands = demands_of(self.schema)
+        if self.owner is None or not demands:
+            return self.owner is not None and _has_rules(self.schema, self.is_scalar)
+        return bool(demands.rules) or not self.is_scalar or self.is_required
 
     def covers(self, path: Path) -> bool:
         pairs = zip(self.path, path, strict=False)
@@ -231,6 +241,15 @@ class Targets:
     @staticmethod
     def unknown_kind(resource: Resource) -> KindSchema:
         return KindSchema(resource.api_version, resource.kind, "", None, _UNKNOWN_KIND)
+
+
+def _has_rules(schema: Schema, is_scalar: bool = False) -> bool:
+    if not is_scalar and not _RELATING.isdisjoint(schema) and "properties" in schema:
+        return True
+    if "x-kubernetes-list-map-keys" in schema or (not is_scalar and RULES in schema):
+        return True
+    members = (*schema.get("properties", {}).values(), schema.get("items"), map_values(schema))
+    return any(_has_rules(each, each.get("type") not in _CONTAINERS) for each in members if each)
 
 
 def _is_metadata(kind: KindSchema, path: Steps) -> bool:

@@ -6,6 +6,7 @@
 %   result(Site)                     the value has no JSON form
 %   items(Site)                      the collection is too large
 %   written(Site, Target, Keyword)   the API server refuses the value
+%   judged(Site, Verdict)            the judge of a question refuses the whole object
 %   flaw(Flaw)                       it refuses the template's own text
 %   namespace(Resource)              the object has no namespace
 %   identity(Resource, With)         it collides with an `earlier` resource, or among its `items`

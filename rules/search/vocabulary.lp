@@ -142,6 +142,18 @@
 %! claimant(Object: Term, Resource): it renders an object whose name another has too.
 %! collides(Resource, With: Word): with an `earlier` resource, or among its own `items`.
 
+%% Questions about whole objects
+%! question(Question: Term, Topic: Word, Resource): Python judges its objects; `admission` is the API server's own question.
+%! question_reads(Question: Term, Site): the judge sees the string's value.
+%! varied(Question: Term, Input): its trials differ in this input.
+%! trial(Trial: Term, Question: Term): a way to pick those inputs, whose object the judge refuses.
+%! trial_pick(Trial: Term, Input, Datum): one of its picks.
+%! trial_gives(Trial: Term, Site: Place, Verdict: Term, How: Word): the refusal, and the string nearest to it. It lies in the string's `own` value or `beside` it, or is `undecided`.
+%! tried_in_full(Question: Term): every way to pick ordinary values was tried.
+%! is_tried(Question: Term, Seen: Word, How: Word): this instance is a trial that gives `judged(Site, Verdict)`.
+%! judged(Rgd, Question: Term, Seen: Word, How: Word): and it includes the resource.
+%! masked(Seen: Word): the API server never sees the object, since it cannot be rendered.
+
 %% Proofs
 %! claimed(Rgd, Claim: Word, Seen: Word): what is to be proved of all the RGD's instances.
 %! on_trial(Rgd): something is claimed of it.

@@ -1,5 +1,5 @@
 %! constraint-violation (warning): some legal instance makes a value break its target's enum,
-%!   bounds, length, pattern, item count or `required`.
+%!   bounds, length, pattern, item count or `required`, or a rule across an object's fields.
 %! why: kro compares only types when it builds an RGD. The rest of a kind's schema is first checked
 %!   when the object is applied, and the API server then refuses it.
 %! stage: search
@@ -17,6 +17,11 @@
 %! related also: and here
 %! help: {Outcome}
 %! help: give the instance's field a default, or require it too, which is a breaking change
+%! message broken_rule(Site): {Who} {Effect}: {Detail}
+%! label: this value is part of it
+%! related also: and here
+%! help: {Outcome}
+%! help: make the values agree in the template, or give the instance's schema a `validation` rule
 %! message flawed_template(Flaw): {Who} {Effect}: {Detail}
 %! label: no instance can change this
 %! help: {Outcome}
@@ -35,3 +40,15 @@ far_fetched(Rgd, Fault, Place) :- breaks_constraint(Rgd, Site, Fault, Place), in
 
 hazard(Rgd, flawed_template(Flaw), flaw(Flaw)) :-
     meets_flaw(Rgd, Flaw, Keyword), not about_name(Keyword).
+
+% A value that its own place refuses has its finding already.
+refuses_a_part(Question) :- question_reads(Question, Site), refused(Site, _, _).
+breaks_together(Rgd, Question, Site, judged(Site, Verdict), How) :-
+    judged(Rgd, Question, judged(Site, Verdict), How), question(Question, admission, _),
+    How != undecided, not refuses_a_part(Question).
+hazard(Rgd, broken_rule(Site), Place) :- breaks_together(Rgd, _, Site, Place, _).
+asks_origin(Site) :- breaks_together(_, _, Site, _, _).
+far_fetched(Rgd, broken_rule(Site), Place) :-
+    breaks_together(Rgd, _, Site, Place, own), invented(Site, _).
+far_fetched(Rgd, broken_rule(Site), Place) :-
+    breaks_together(Rgd, _, Site, Place, _), invented(Site, made_up).

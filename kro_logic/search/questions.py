@@ -1,0 +1,213 @@
+"""Questions about whole objects, put to each combination of the values that they turn on.
+
+An object is rendered and judged concretely. `rules/search/questions.lp` says which of these trials
+some legal instance is, and `proof/questions.lp` whether they stand for all.
+"""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from itertools import islice, product
+from typing import TYPE_CHECKING, NamedTuple
+
+from kro_logic.base.json_paths import Path
+from kro_logic.cel.values import from_json
+from kro_logic.model.facts.store import Thing
+from kro_logic.runtime.evaluation import Halt
+from kro_logic.runtime.objects import filled, identity, with_metadata
+from kro_logic.runtime.prepared import expressions
+from kro_logic.runtime.reconciling import Run
+from kro_logic.runtime.results import Object
+from kro_logic.schema.admission.objects import stored_form
+from kro_logic.schema.admission.violations import UNDECIDED, UNKNOWN, Violation
+from kro_logic.search.inputs import Input
+from kro_logic.source.rgd import Resource, Site
+from kro_logic.values.fields import Field
+
+if TYPE_CHECKING:
+    from kro_logic.search.space import Space
+
+Picks = tuple[tuple[Input, str], ...]  # in the order of the inputs
+
+_UNEVALUATED = Violation((), (), UNDECIDED, "has a value that only the cluster knows")
+_MOST_ITEMS = 16  # of a collection that are judged
+
+
+class Question(Thing):
+    """`judge` is given an object as it is applied, with UNKNOWN for all but the `sites`."""
+
+    def __init__(
+        self,
+        topic: str,
+        resource: Resource,
+        sites: Sequence[Site],
+        judge: Callable[[Object], Sequence[Violation]],
+        most_trials: int,
+        fields: Collection[Field] = (),
+    ) -> None:
+        self.topic = topic  # by which a check knows its own questions
+        self.resource = resource
+        self.sites = sites
+        self.judge = judge
+        self.most_trials = most_trials
+        self.fields = fields  # that it turns on, besides those that the sites read
+        self.id = -1  # until it is asked
+
+
+class Verdict(Thing):
+    """What a judge had against the object of some trials."""
+
+    def __init__(self, question: Question, violation: Violation) -> None:
+        self.question = question
+        self.violation = violation
+
+
+class Draft(NamedTuple):
+    objects: list[Object]
+    is_whole: bool  # each of the sites had a value, for every item
+
+
+class _Heedless(Run):
+    """Whether a resource is included is for the rules to say."""
+
+    def _decide_inclusion(self, resource: Resource) -> None:
+        pass
+
+    def _await(self, resource: Resource, dependencies: list[str]) -> None:
+        pass
+
+
+class Trials:
+    """The trials of one RGD's questions."""
+
+    def __init__(self, space: Space) -> None:
+        self._space = space
+        self._runs: dict[Picks, Run] = {}
+
+    def state(self, question: Question) -> None:
+        space, facts = self._space, self._space.facts
+        inputs = self.inputs(question.resource, question.sites, question.fields)
+        ordinary = list(islice(assignments(inputs, False), question.most_trials + 1))
+        if len(ordinary) <= question.most_trials:
+            facts.add("tried_in_full", question.id)
+        # Odd values have a budget of their own, so that showing notes changes no warning.
+        odd = islice(assignments(inputs, True), question.most_trials) if space.has_odd else ()
+        judged: dict[str, Sequence[Violation]] = {}
+        verdicts: dict[tuple[Path, str], int] = {}
+        for picks in dict.fromkeys((*ordinary, *odd)):
+            draft = self.draft(question.resource, question.sites, picks)
+            found = [] if draft.is_whole else [_UNEVALUATED]
+            for data in draft.objects:
+                if (key := repr(data)) not in judged:
+                    judged[key] = question.judge(data)
+                found += judged[key]
+            trial = self.state_trial(question, picks) if found else None
+            for each in found:
+                if (each.path, each.keyword) not in verdicts:
+                    verdicts[each.path, each.keyword] = facts.new(Verdict(question, each))
+                site = self._culprit(question, picks, each.path)
+                how = "undecided" if each.is_undecided else _bearing(question, each.path, site)
+                place = space.compiled.site_ids[site] if site else question.id
+                facts.add("trial_gives", trial, place, verdicts[each.path, each.keyword], how)
+        for own in inputs:
+            facts.add("varied", question.id, own.id)
+
+    def state_trial(self, question: Question, picks: Picks) -> int:
+        facts = self._space.facts
+        trial = facts.new(Thing())
+        facts.add("trial", trial, question.id)
+        for own, term in picks:
+            facts.add("trial_pick", trial, own.id, term)
+        return trial
+
+    def inputs(
+        self, resource: Resource, sites: Sequence[Site], fields: Collection[Field] = ()
+    ) -> list[Input]:
+        """Those with a choice that the sites may turn on."""
+        space = self._space
+        if self._is_per_item(resource, sites):
+            sites = [*sites, *expressions(resource.for_each)]
+        reached = {field for site in sites for field in space.fields_behind(site)}
+        held = {holder for field in (*reached, *fields) for holder in field.lineage()}
+        return [own for own in space.inputs.all if own.field in held and own.alternatives]
+
+    def draft(self, resource: Resource, sites: Sequence[Site], picks: Picks) -> Draft:
+        runtime, run = self._space.runtime, self._run(picks)
+        scopes: list[Mapping[str, object]] = [run.scope]
+        is_per_item = self._is_per_item(resource, sites)
+        lists = expressions(resource.for_each) if is_per_item else []
+        for site in (*sites, *lists):
+            for name in sorted(runtime.references(site) & runtime.resources.keys()):
+                run.resource(name)
+        try:
+            if is_per_item:
+                items = [run.evaluation.items(resource.id, site, run.scope) for site in lists]
+                names = [site.iterator for site in lists]
+                chosen = islice(product(*items), _MOST_ITEMS + 1)
+                scopes = [
+                    run.scope | dict(zip(names, map(from_json, c), strict=True)) for c in chosen
+                ]
+        except Halt:
+            return Draft([], False)
+        unknown = {site.index: UNKNOWN for site in expressions(resource.fields)}
+        objects, is_whole = [], len(scopes) <= _MOST_ITEMS
+        for item, scope in enumerate(scopes):
+            at = item if is_per_item else None
+            values, causes = run.evaluation.fields(resource.id, sites, scope, at)
+            is_whole &= not causes
+            data = filled(resource.body, runtime.slots(resource), unknown | values)
+            metadata = data.get("metadata")
+            is_homeless = isinstance(metadata, dict) and not metadata.get("namespace")
+            if is_homeless and runtime.is_namespaced(resource):
+                data = with_metadata(data, namespace=identity(run.instance).namespace)
+            objects.append(data)
+        return Draft(objects, is_whole)
+
+    def _is_per_item(self, resource: Resource, sites: Sequence[Site]) -> bool:
+        iterators = {site.iterator for site in resource.for_each}
+        return any(iterators & self._space.runtime.references(site) for site in sites)
+
+    def _run(self, picks: Picks) -> Run:
+        if picks not in self._runs:
+            runtime = self._space.runtime
+            instance = stored_form(self._space.instance_of(dict(picks)), runtime.kind)
+            self._runs[picks] = _Heedless(runtime, instance)
+        return self._runs[picks]
+
+    def _culprit(self, question: Question, picks: Picks, path: Path) -> Site | None:
+        """The string nearest to the fault, of those that the trial's choices reach."""
+        whole, picked = (*question.resource.body_path, *path), {own.field for own, _ in picks}
+
+        def nearness(site: Site) -> tuple[bool, int]:
+            pairs = enumerate(zip(site.path, whole, strict=False))
+            shared = next((at for at, (one, other) in pairs if one != other), len(whole))
+            return not picked.isdisjoint(self._space.fields_behind(site)), shared
+
+        return max(question.sites, key=nearness, default=None)
+
+
+def assignments(inputs: Sequence[Input], with_odd: bool) -> Iterator[Picks]:
+    """Each way to pick among inputs once, those first that change the fewest things.
+
+    To change what lies inside the last pick is free: an item needs its list.
+    """
+    pending: deque[tuple[Picks, int]] = deque([((), 0)])
+    while pending:
+        picks, start = pending.popleft()
+        yield picks
+        chosen = dict(picks)
+        inside: list[tuple[Picks, int]] = []
+        for position, own in enumerate(inputs[start:], start + 1):
+            for term in own.alternatives if own.is_there(chosen) else ():
+                if with_odd or not own.is_odd(term):
+                    longer = (*picks, (own, term)), position
+                    is_inside = picks and own.lies_in(picks[-1][0])
+                    (inside if is_inside else pending).append(longer)
+        pending.extendleft(reversed(inside))
+
+
+def _bearing(question: Question, path: Path, site: Site | None) -> str:
+    """Whether the fault lies in the string's `own` value, or `beside` it."""
+    whole = (*question.resource.body_path, *path)
+    return "own" if site and whole[: len(site.path)] == site.path else "beside"

@@ -1,0 +1,17 @@
+% Questions about whole objects. Python judges the object of each trial, which is a way to pick the
+% inputs that a question turns on. These rules say which trial an instance is.
+#program search.
+
+off_trial(Trial) :-
+    trial(Trial, Question), varied(Question, Input), repicked(Input),
+    not trial_pick(Trial, Input, _).
+off_trial(Trial) :- trial_pick(Trial, Input, Value), not picks(Input, Value).
+
+is_tried(Question, judged(Site, Verdict), How) :-
+    trial_gives(Trial, Site, Verdict, How), trial(Trial, Question), not off_trial(Trial).
+judged(Rgd, Question, Place, How) :-
+    is_tried(Question, Place, How), question(Question, _, Resource), intends(Resource, _),
+    active(Resource, Rgd).
+
+masked(Place) :-
+    is_tried(Question, Place, _), question(Question, _, Resource), unrendered(Resource).
