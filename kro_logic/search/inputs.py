@@ -284,6 +284,8 @@ class Inputs:
                 terms = [quote(str(each)) for each in arguments[:-1]]
                 terms += map(self._values.term, arguments[-1:])
                 self._facts.add("covers", own.id, f"{name}({','.join(terms)})" if terms else name)
+            if cover.has_all_sizes:
+                self._facts.add("covers", f"size({own.id})", "all")
             for size in cover.sizes:
                 self._facts.add("covers", f"size({own.id})", f"order({self._values.term(size)})")
             for other in filter(None, map(single.get, field.peers if field in single else ())):

@@ -205,7 +205,8 @@ class Lexicon:
     def never_fits(self, target: str, expr: str) -> list[str]:
         from kro_logic.values.text_classes import may_fit
 
-        pieces = tuple(_pieces(self._node(expr).expr))
+        parts = joined_parts(self._node(expr).expr)
+        pieces = [each if isinstance(each, str) else None for each in parts]
         return ["yes"] * (any(pieces) and not may_fit(pieces, self._target(target)))
 
     def never_suits(self, target: str, field: str) -> list[str]:
@@ -233,14 +234,14 @@ def _function(kind: Kind, name: str, arity: int, features: Features) -> Program:
     return compile_expression(Expr(kind, name, parameters, 0, 0, 0), features=features)
 
 
-def _pieces(text: Expr) -> Iterator[str | None]:
-    """The fixed texts that an expression joins, with None for whatever else."""
+def joined_parts(text: Expr) -> Iterator[str | Expr]:
+    """The fixed texts that an expression joins, and the expressions between them."""
     if text.kind == "interpolation" or (text.kind, text.name) == ("call", "_+_"):
         for part in text.args:
-            yield from _pieces(part)
+            yield from joined_parts(part)
     else:
         is_fixed = text.kind == "text" or (text.kind, text.name) == ("literal", "string")
-        yield text.value if is_fixed else None
+        yield text.value if is_fixed else text
 
 
 def _texts_between(interpolation: Expr) -> list[str]:

@@ -44,14 +44,16 @@ class Question(Thing):
         sites: Sequence[Site],
         judge: Callable[[Object], Sequence[Violation]],
         most_trials: int,
-        fields: Collection[Field] = (),
+        may_widen: bool = False,
     ) -> None:
         self.topic = topic  # by which a check knows its own questions
         self.resource = resource
         self.sites = sites
         self.judge = judge
         self.most_trials = most_trials
-        self.fields = fields  # that it turns on, besides those that the sites read
+        # It seeks only witnesses, and its judge asks for a string by an undecided violation there.
+        self.may_widen = may_widen
+        self.fields: Collection[Field] = ()  # that it turns on, besides those that the sites read
         self.id = -1  # until it is asked
 
 
@@ -87,23 +89,15 @@ class Trials:
 
     def state(self, question: Question) -> None:
         space, facts = self._space, self._space.facts
-        inputs = self.inputs(question.resource, question.sites, question.fields)
-        ordinary = list(islice(assignments(inputs, False), question.most_trials + 1))
-        if len(ordinary) <= question.most_trials:
-            facts.add("tried_in_full", question.id)
-        # Odd values have a budget of their own, so that showing notes changes no warning.
-        odd = islice(assignments(inputs, True), question.most_trials) if space.has_odd else ()
-        judged: dict[str, Sequence[Violation]] = {}
+        if question.may_widen:
+            question.sites = [site for site in question.sites if not space.awaits_cluster(site)]
+        if not question.sites and question.may_widen:
+            return
+        inputs, found, is_full = self._tried(question)
         verdicts: dict[tuple[Path, str], int] = {}
-        for picks in dict.fromkeys((*ordinary, *odd)):
-            draft = self.draft(question.resource, question.sites, picks)
-            found = [] if draft.is_whole else [_UNEVALUATED]
-            for data in draft.objects:
-                if (key := repr(data)) not in judged:
-                    judged[key] = question.judge(data)
-                found += judged[key]
-            trial = self.state_trial(question, picks) if found else None
-            for each in found:
+        for picks, violations in found.items():
+            trial = self.state_trial(question, picks)
+            for each in violations:
                 if (each.path, each.keyword) not in verdicts:
                     verdicts[each.path, each.keyword] = facts.new(Verdict(question, each))
                 site = self._culprit(question, picks, each.path)
@@ -112,6 +106,42 @@ class Trials:
                 facts.add("trial_gives", trial, place, verdicts[each.path, each.keyword], how)
         for own in inputs:
             facts.add("varied", question.id, own.id)
+        for site in question.sites:
+            facts.add("question_reads", question.id, space.compiled.site_ids[site])
+        if is_full:
+            facts.add("tried_in_full", question.id)
+
+    def _tried(self, question: Question) -> tuple[list[Input], dict[Picks, list[Violation]], bool]:
+        space, resource, most = self._space, question.resource, question.most_trials
+        inputs = self.inputs(resource, question.sites, question.fields)
+        ordinary = list(islice(assignments(inputs, False), most + 1))
+        # Odd values have a budget of their own, so that showing notes changes no warning.
+        odd = islice(assignments(inputs, True), most) if space.has_odd else ()
+        unread = {
+            site.path[len(resource.body_path) :]: site
+            for site in expressions(resource.fields)
+            if question.may_widen and site not in question.sites and not space.awaits_cluster(site)
+        }
+        judged: dict[str, Sequence[Violation]] = {}
+        found = {}
+        for picks in dict.fromkeys((*ordinary, *odd)):
+            draft = self.draft(resource, question.sites, picks)
+            violations = [] if draft.is_whole else [_UNEVALUATED]
+            for data in draft.objects:
+                if (key := repr(data)) not in judged:
+                    judged[key] = question.judge(data)
+                violations += judged[key]
+            if more := {each.path for each in violations if each.is_undecided} & unread.keys():
+                question.sites = [
+                    *question.sites,
+                    *(unread[path] for path in unread if path in more),
+                ]
+                return self._tried(question)
+            if kept := [
+                each for each in violations if not (question.may_widen and each.is_undecided)
+            ]:
+                found[picks] = kept
+        return inputs, found, len(ordinary) <= most
 
     def state_trial(self, question: Question, picks: Picks) -> int:
         facts = self._space.facts

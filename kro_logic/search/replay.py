@@ -28,6 +28,7 @@ class Evidence(NamedTuple):
     resource: str = ""  # empty for status
     detail: str = ""
     other: str = ""
+    data: Object | None = None  # the object that a judge refused
 
 
 class Replay:
@@ -138,7 +139,7 @@ class Replay:
         for data in run.resource(resource.id).objects:
             for violation in verdict.question.judge(self._space.runtime.as_sent(data)):
                 if _is_alike(violation, verdict.violation):
-                    return Evidence("refused", resource.id, violation.message)
+                    return Evidence("refused", resource.id, violation.message, data=data)
         return None
 
     def _namespace(self, run: Run, resource: int) -> Evidence | None:

@@ -79,7 +79,8 @@ class Space:
         lexicon.turns[compiled.id] = lambda own: self._turns[own]
         version = compiled.crd["spec"]["versions"][0]
         spec = member(version, "schema", "openAPIV3Schema", "properties", "spec") or {}
-        self.instance: Field = instance_field(as_schema(spec))
+        rules = member(version, "schema", "openAPIV3Schema", RULES) or []
+        self.instance: Field = instance_field(as_schema(spec), rules)
         self._candidates: Candidates = Candidates(
             "odd_values" in needs, compiled.options.rgd_max_collection_size
         )
@@ -96,6 +97,7 @@ class Space:
         self.has_odd = "odd_values" in needs
         self._questions: list[Question] = []
         self._read: dict[str, set[Site]] = defaultdict(set)  # by other resources, by its own id
+        self.scopes: dict[Resource, Mapping[str, Flow]] = {}
         self._by_text: dict[str, Trace] = {}
         self._templates: dict[Resource, Template] = {}
         self.scope: dict[str, Flow] = {INSTANCE: Flow((self.instance,))}
@@ -130,8 +132,6 @@ class Space:
         self._questions.append(question)
         resource = self.compiled.resource_ids[question.resource]
         self.facts.add("question", question.id, question.topic, resource)
-        for site in question.sites:
-            self.facts.add("question_reads", question.id, self.compiled.site_ids[site])
 
     @cached_property
     def runtime(self) -> Runtime:
@@ -249,6 +249,7 @@ class Space:
             for field in lists[-1].fields + lists[-1].measured:
                 field.note_call("loop")
         scope = {**self.scope, **iterators} if iterators else self.scope
+        self.scopes[resource] = scope
         sites = expressions(resource.fields)
         root = self._targets.root(SELECTING if resource.has_selector else self.kinds[resource])
         for site in expressions(resource.for_each):
@@ -277,8 +278,7 @@ class Space:
                 self._is_flawed = True
                 keyword = quote(each.violation.keyword)
                 self.facts.add("template_flaw", own, self.facts.new(each), keyword)
-            elif sure := [site for site in each.sites if not self._awaits_cluster(site)]:
-                each.sites = sure
+            else:
                 self.ask(each)
         self._read[resource.id].update(expressions(resource.for_each))
         seen = Flow(parts=(template.root,))
@@ -303,7 +303,7 @@ class Space:
         self.facts.add("site_target", self.compiled.site_ids[site], self.ids[target], demands)
         return target.relates_values
 
-    def _awaits_cluster(self, site: Site) -> bool:
+    def awaits_cluster(self, site: Site) -> bool:
         assert site.expr
         names = self.compiled.references.get(site.index, frozenset())
         if any(each.external and each.id in names for each in self._templates):

@@ -220,12 +220,15 @@ class Candidates:
         patterns += [""] * bool(pattern and (field.targets or field.calls - COMPARISONS))
         tests = [constant for name, constant in met if name in _TESTING]
         # The sample and `around` give both outcomes of one test, unless the sample passes it.
-        if patterns or (tests and (tests[1:] or tests[0] in text or "size" in field.calls)):
+        is_divided = "within" in field.calls or (
+            tests and (tests[1:] or tests[0] in text or "size" in field.calls)
+        )
+        if patterns or is_divided:
             from kro_logic.values.text_classes import one_of_each_class, texts_of, variety
 
             found += (each for sought in patterns for each in variety(texts_of(field), sought)[:4])
             known = [each for each in (text, *found) if is_legal(field, each)]
-            found += one_of_each_class(field, known) if tests else ()
+            found += one_of_each_class(field, known) if tests or is_divided else ()
         yield from (Candidate(each, "made_up") for each in found)
         if field.calls - COMPARISONS and not field.calls & texts.PARSED.keys():
             yield Candidate(text, "plain")
@@ -302,9 +305,14 @@ def listed(field: Field) -> list[Json]:
         return [False, True]
     if schema.get("enum"):
         return list(schema["enum"])
+    if "pattern" in schema and "every" in field.calls:
+        from kro_logic.values.text_classes import all_texts, texts_of
+
+        return [*all_texts(texts_of(field), _CONDITION_RANGE)]
     if field.kind == "integer" and "minimum" in schema and "maximum" in schema:
         # Only with every value tried can a condition that computes be called impossible.
         is_alone = field.is_in_condition and not field.peers and None not in field.path
+        is_alone |= "every" in field.calls
         if schema["maximum"] - schema["minimum"] < (_CONDITION_RANGE if is_alone else _SMALL_RANGE):
             return list(range(int(schema["minimum"]), int(schema["maximum"]) + 1))
     return []

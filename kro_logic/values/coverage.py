@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable, Sequence
 from itertools import product
 from typing import NamedTuple
 
-from kro_logic.base.json_data import Json
+from kro_logic.base import limits
 from kro_logic.base.schema import LIST_TYPE, RULES, Schema, as_schema
 from kro_logic.cel.golang import MAX_INT, MIN_INT
 from kro_logic.schema.admission.objects import validate
@@ -25,8 +25,9 @@ class Cover(NamedTuple):
     `rules/search/proof/coverage.lp` lists the aspects.
     """
 
-    aspects: Sequence[tuple[Json, ...]] = ()  # each is a name, and its arguments
+    aspects: Sequence[tuple[object, ...]] = ()  # each is a name, and its arguments
     sizes: Sequence[int] = ()  # the constants that its size may be compared with
+    has_all_sizes: bool = False
     is_sifted: bool = False  # but for classes whose member the field's `validation` rules refuse
 
 
@@ -51,7 +52,8 @@ def list_cover(field: Field, lengths: Collection[int], distinct: int) -> Cover:
     sizes = sorted({0, *field.integers("size", "_[_]")})
     least, most = field.schema.get("minItems", 0), field.schema.get("maxItems", MAX_INT)
     needed = _ends(sizes, least, most)
-    return Cover(sizes=sizes * (not _missing(sizes, needed, lengths)))
+    is_whole = most < limits.SEARCH_LIST_ITEMS and set(lengths) >= set(range(least, most + 1))
+    return Cover(sizes=sizes * (not _missing(sizes, needed, lengths)), has_all_sizes=is_whole)
 
 
 def is_pair_covered(

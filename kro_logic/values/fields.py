@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Set
 from functools import cached_property
 
 from kro_logic.base.names import DNS_LABEL, LABEL_VALUE, SUBDOMAIN, NameRule
-from kro_logic.base.schema import Schema
+from kro_logic.base.schema import Schema, ValidationRule
 from kro_logic.cel.names import unescape
 from kro_logic.schema.instance import instance_schema
 from kro_logic.schema.places import Place
@@ -133,13 +133,20 @@ class Field(Place):
                 yield from member.within()
 
 
-def instance_field(spec: Schema) -> Field:
+def instance_field(spec: Schema, rules: list[ValidationRule]) -> Field:
     """The whole instance. It always has a `spec`, a name and a place for a namespace."""
     whole = instance_schema({"type": "object", **spec}, namespaced=True)["properties"]
     chosen = {name: whole["metadata"]["properties"][name] for name in _CHOSEN}
     own: Schema = {"properties": chosen | {"generateName": _TEXT}, "required": [*_CHOSEN[:2]]}
     properties = {"metadata": own | {"type": "object"}, "spec": whole["spec"]}
-    root = Field({"type": "object", "required": list(properties), "properties": properties})
+    root = Field(
+        {
+            "type": "object",
+            "required": list(properties),
+            "properties": properties,
+            "x-kubernetes-validations": rules,
+        }
+    )
     metadata = root.member("metadata")
     root.member("spec")
     assert metadata

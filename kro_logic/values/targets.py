@@ -165,8 +165,7 @@ class Target(Place):
             return "unknown-field"
         if value is None and not (self.parent and "items" in self.parent.schema):
             return self._missing() if self.is_required else None
-        needs_text = self.is_required and (self.owner.built_in or self.naming)
-        if value == "" and self.path[-1] == "name" and needs_text:
+        if value == "" and self.is_required and (self.owner.built_in or self.naming):
             return self._missing()
         is_plain_text = type(value) is str and self._takes_any_text
         if not is_plain_text:

@@ -9,10 +9,9 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache, reduce
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
-from kro_logic.base.json_data import Json
 from kro_logic.base.names import NameRule
 from kro_logic.base.schema import RULES, Schema, only
 from kro_logic.values.fields import Field
@@ -34,7 +33,7 @@ _VARIETY = 10  # texts, and the lengths that they are drawn from
 
 class Classes(NamedTuple):
     parts: Sequence[Language]
-    aspects: Sequence[tuple[Json, ...]]  # the tests that divide no part, as `Cover` has them
+    aspects: Sequence[tuple[object, ...]]  # the tests that divide no part, as `Cover` has them
     sizes: Sequence[int]
 
 
@@ -71,10 +70,12 @@ def may_fit(pieces: Sequence[Language | str | None], target: Target) -> bool:
 
 def text_classes(field: Field) -> Classes | None:
     """None if there are too many."""
-    tests: dict[tuple[Json, ...], Language] = {}
+    tests: dict[tuple[object, ...], Language] = {}
     for name, constant in field.met:
         if isinstance(constant, str) and name in _EQUALITIES:
             tests["equal", constant] = one_of(constant)
+        elif isinstance(constant, Language):
+            tests["within", constant] = constant
         elif isinstance(constant, str) and (language := passing(name, constant)):
             tests["test", name, constant] = language
     sizes = field.integers("size", "substring", "charAt")
@@ -100,7 +101,7 @@ def one_of_each_class(field: Field, known: Sequence[str]) -> Iterator[str]:
     found = text_classes(field)
     for part in found.parts if found else ():
         if not any(each in part for each in known):
-            yield from _shortest(part & lengths(1))
+            yield from islice(chain(_shortest(part & lengths(1)), _shortest(part)), 1)
 
 
 @lru_cache(maxsize=256)
@@ -134,6 +135,17 @@ def nearest_in_length(legal: Language, length: int) -> str | None:
     if (text := from_on(length)) is not None:
         return text
     return from_on(bisect_left(range(length), True, key=lambda n: from_on(n) is None) - 1)
+
+
+@lru_cache(maxsize=256)
+def all_texts(legal: Language, most: int) -> list[str]:
+    """Nothing if there are more."""
+    with suppress(TooLarge):
+        texts = list(islice(legal.texts(), most + 1))
+        # Only readable characters are spelt out, and a class may have others.
+        if len(texts) <= most and (legal & ~one_of(*texts)).shortest() is None:
+            return texts
+    return []
 
 
 def _shortest(language: Language) -> Iterator[str]:

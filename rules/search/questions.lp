@@ -13,5 +13,7 @@ judged(Rgd, Question, Place, How) :-
     is_tried(Question, Place, How), question(Question, _, Resource), intends(Resource, _),
     active(Resource, Rgd).
 
+value_needed(Expr) :- question_use(_, Site, _), site(Site, _, _, Expr).
+
 masked(Place) :-
     is_tried(Question, Place, _), question(Question, _, Resource), unrendered(Resource).

@@ -152,6 +152,8 @@
 %! tried_in_full(Question: Term): every way to pick ordinary values was tried.
 %! is_tried(Question: Term, Seen: Word, How: Word): this instance is a trial that gives `judged(Site, Verdict)`.
 %! judged(Rgd, Question: Term, Seen: Word, How: Word): and it includes the resource.
+%! question_use(Question: Term, Site: Place, Use: Word): the judge needs this much of the string's value, or of the instance's `namespace`.
+%! pulled_back(Expr, Use: Word, Operand: Expr, Inner: Word): that use of a sum or a joined text comes to these uses of its parts.
 %! masked(Seen: Word): the API server never sees the object, since it cannot be rendered.
 
 %% Proofs
@@ -168,6 +170,9 @@
 %! draws_on(Expr: Place, Other: Place, Use: Word): what it needs of the other's value; `proof/coverage.lp` lists the uses.
 %! conveys(Expr: Place, What: Term): its value may be that of an input, a size or a part of a template, or a `text` or `literal` with one in it.
 %! varies_unseen(Expr: Place): it conveys something that is not wholly covered.
+%! holds_member(Parent: Term, Key: Datum, Child: Term): a covered input, or a part of a template, has this member.
+%! steps_into(Expr: Place, Parent: Term, Key: Datum): it looks up the key in what another conveys.
+%! steady_object(Resource): an instance has an object of it just if its stand-in does.
 %! rough(Expr: Place): whether it fails, or the shape of what it gives, may differ from the stand-in's.
 %! exact(Expr: Place): it gives the same value as on the stand-in, or fails as it does.
 %! same_type(Expr: Place): the value may differ, but no type in it does.

@@ -51,6 +51,15 @@ def stored_form(data: Mapping[str, object], kind: KindSchema) -> Stored:
     return _decoded(data, kind, enforced(kind), None)[0]
 
 
+def stored_with_sources(
+    data: Mapping[str, object], kind: KindSchema
+) -> tuple[dict[str, Json], dict[Path, tuple[Path, ...]]]:
+    """`stored_form`, and for each UNKNOWN in it the written ones that it comes from."""
+    stored, decoder, _ = _decoded(data, kind, enforced(kind), None)
+    found = decoder.sources.items()
+    return stored, {path: tuple(where_written(each, data) for each in of) for path, of in found}
+
+
 def examine(
     data: Mapping[str, object], kind: KindSchema, old: Mapping[str, object] | None = None
 ) -> Examination:

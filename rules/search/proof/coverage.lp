@@ -12,6 +12,7 @@
 %   equal(Constant)      outcome of `==`
 %   order(Constant)      outcome of any comparison
 %   test(Function, Text) outcome of a method such as `startsWith`
+%   within(Language)     membership of that language
 %   against(Input)       outcome of any comparison with that input
 
 on_trial(Rgd) :- claimed(Rgd, _, _).
@@ -154,9 +155,11 @@ rough(Expr) :- weighed(Expr), evaluates(Expr, _, open(cluster)).
 rough(Expr) :- cut_short(Expr).
 
 % A `validation` rule that is not decided alike may refuse the stand-in of a legal instance. Rules
-% span no more than one field of `spec`.
-doubted(Input) :- weighed_rule(Input, _, Expr), rough(Expr).
-doubted(Input) :- weighed_rule(Input, _, Expr), varies_unseen(Expr).
+% span no more than one field of `spec`, but for those on the whole instance.
+loosely_ruled(Input) :- weighed_rule(Input, _, Expr), rough(Expr).
+loosely_ruled(Input) :- weighed_rule(Input, _, Expr), varies_unseen(Expr).
+rough(Expr) :- refers_to(Expr, instance(Rgd)), searched_rgd(Rgd, Root, _), loosely_ruled(Root).
+doubted(Input) :- loosely_ruled(Input).
 doubted(Parent) :- doubted(Child), input_member(Parent, _, Child, _).
 doubted(List) :- doubted(Child), input_cell(items(List), _, Child).
 rough(Expr) :-

@@ -1,0 +1,140 @@
+"""Does a CEL condition hold of a resource's objects, as they are stored, for all instances?"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache, partial, reduce
+from typing import Literal, NamedTuple
+
+from kro_logic.base import limits
+from kro_logic.base.json_paths import Path
+from kro_logic.cel.evaluator import compile_expression
+from kro_logic.cel.syntax import Expr
+from kro_logic.cel.values import EvalError, LimitError, from_json
+from kro_logic.engine.terms import Term
+from kro_logic.model.batch import Batch
+from kro_logic.model.compiled import Model
+from kro_logic.rulebook.files import rule_files
+from kro_logic.runtime.objects import NAMESPACE, filled, slots_of, with_metadata
+from kro_logic.runtime.prepared import expressions
+from kro_logic.runtime.results import Object
+from kro_logic.schema.admission.objects import stored_form, stored_with_sources
+from kro_logic.schema.admission.violations import UNDECIDED, UNKNOWN, Violation
+from kro_logic.schema.kinds import KindSchema
+from kro_logic.search.pulling import Puller
+from kro_logic.search.questions import Question
+from kro_logic.search.solving import Search
+from kro_logic.search.uses import Hole, Made, uses_of
+from kro_logic.source.rgd import Resource, Site
+from kro_logic.values.targets import Target, Targets
+
+OBJECT = "object"
+
+
+class Condition(NamedTuple):
+    """`tree` reads nothing but `object`. It is evaluated as an admission policy's CEL is."""
+
+    compiled: Model
+    resource: Resource
+    tree: Expr
+    errors_hold: bool = False
+
+
+class Answer(NamedTuple):
+    verdict: Literal["holds", "fails", "undecided"]
+    witness: Object | None = None  # an instance that was replayed until the condition failed
+    data: Object | None = None  # the object that it failed on, as stored
+    sites: Sequence[Site] = ()  # the strings that the condition turns on
+
+
+def ask(batch: Batch, conditions: Sequence[Condition]) -> list[Answer]:
+    """One answer for each. The batch's program is left as it is."""
+    answers = [Answer("undecided")] * len(conditions)
+    targets, uses = Targets(), {}
+    for number, each in enumerate(conditions):
+        template, stored = _templates(each, targets)
+        found = uses_of(each.tree, {OBJECT: stored})
+        if found or _judge(each, template):
+            uses[number] = found
+        else:
+            answers[number] = Answer("holds")
+    models = dict.fromkeys(conditions[number].compiled for number in uses)
+    search = Search(batch.apart(list(models)), ()) if uses else None
+    spaces = {space.compiled.rgd: space for space in search.spaces.values()} if search else {}
+    asked: dict[int, tuple[int, int]] = {}
+    for number, found in uses.items():
+        each, sites = conditions[number], [site for site in found if site]
+        answers[number] = Answer("undecided", sites=sites)
+        if space := spaces.get(each.compiled.rgd):
+            judge, most = partial(_judge, each), limits.SEARCH_PROOF_TRIALS
+            question = Question("condition", each.resource, sites, judge, most)
+            space.ask(question)
+            Puller(space, question, each.tree).want_all(found)
+            asked[question.id] = number, space.compiled.id
+    if not (search and asked):
+        return answers
+    search.ground(rule_files("search/conditions"))
+    for witness in search.witnesses():
+        number, _ = asked.pop(witness.goal.fault.number(0))
+        kind, data = _kind(conditions[number]), witness.evidence.data
+        shown = Answer("fails", witness.instance, data and stored_form(data, kind))
+        answers[number] = shown._replace(sites=answers[number].sites)
+    claims = [(rgd, Term("holds", (own,)), Term("anywhere")) for own, (_, rgd) in asked.items()]
+    for _, claim in search.proved(claims):
+        number, _ = asked[claim.number(0)]
+        answers[number] = answers[number]._replace(verdict="holds")
+    return answers
+
+
+def _kind(condition: Condition) -> KindSchema:
+    resource = condition.resource
+    return condition.compiled.schemas.get(resource.id) or Targets.unknown_kind(resource)
+
+
+def _judge(condition: Condition, data: Object) -> list[Violation]:
+    stored = from_json(stored_form(data, _kind(condition)))
+    try:
+        holds = _program(condition.tree)({OBJECT: stored}) is True
+    except LimitError as error:
+        return [Violation((), (), UNDECIDED, error.message)]
+    except EvalError:
+        holds = condition.errors_hold
+    return [] if holds else [Violation((), (), "rule", "does not meet the condition")]
+
+
+_program = lru_cache(maxsize=256)(partial(compile_expression, environment="kubernetes"))
+
+
+def _templates(condition: Condition, targets: Targets) -> tuple[Object, object]:
+    """The template as it is applied, and as it is stored with a hole for each expression."""
+    resource, kind = condition.resource, _kind(condition)
+    sites = {site.path[len(resource.body_path) :]: site for site in expressions(resource.fields)}
+    unknown: dict[int, object] = {site.index: UNKNOWN for site in sites.values()}
+    data = filled(resource.body, slots_of([*sites.values()], resource.body_path), unknown)
+    metadata = data.get("metadata")
+    if (
+        kind.namespaced is not False
+        and isinstance(metadata, dict)
+        and not metadata.get("namespace")
+    ):
+        data = with_metadata(data, namespace=UNKNOWN)
+    stored, sources = stored_with_sources(data, kind)
+    root = targets.root(kind)
+
+    def holes(path: Path) -> Iterator[Hole]:
+        yield Hole(sites.get(path), reduce(Target.at, path, root))
+        if path in sites and path in (NAMESPACE, NAMESPACE[:1]):  # an empty one is the instance's
+            yield Hole(None, reduce(Target.at, NAMESPACE, root))
+
+    def with_holes(value: object, path: Path) -> object:
+        if value is UNKNOWN:
+            found = [hole for origin in sources.get(path, ()) for hole in holes(origin)]
+            is_own = sources.get(path) == (path,) and len(found) == 1
+            return found[0] if is_own else Made(tuple(found))
+        if isinstance(value, dict):
+            return {key: with_holes(member, (*path, key)) for key, member in value.items()}
+        if isinstance(value, list):
+            return [with_holes(member, (*path, at)) for at, member in enumerate(value)]
+        return value
+
+    return data, with_holes(stored, ())

@@ -1,0 +1,68 @@
+% The answer to a condition on an object: some instance fails it, or none can.
+#program search.
+
+hazard(Rgd, fails_condition(Question), Place) :-
+    judged(Rgd, Question, Place, How), How != undecided.
+
+#program proof.
+
+to_hold(Question, Resource) :- claimed(_, holds(Question), _), question(Question, _, Resource).
+
+% wants(Question, Expr, Use): the answer turns on this much of the node's value. A use is an aspect
+% that `coverage.lp` lists, `present`, or `below(Key, Use)`, `each(Use)` or `sized(Use)`.
+wants(Question, Expr, Use) :-
+    to_hold(Question, _), question_use(Question, Site, Use), site(Site, _, _, Expr).
+wants(Question, Operand, Inner) :-
+    wants(Question, Expr, Use), pulled_back(Expr, Use, Operand, Inner).
+passes_on(Expr) :- draws_on(Expr, _, passed).
+wants(Question, Other, Use) :- wants(Question, Expr, Use), draws_on(Expr, Other, passed).
+wants(Question, Other, Use) :-
+    wants(Question, Expr, _), passes_on(Expr), draws_on(Expr, Other, Use), Use != passed.
+
+% wanted(Question, What, Use): the same of an input, or of what else a node conveys.
+last_node(Question, Expr, Use) :-
+    wants(Question, Expr, Use), not passes_on(Expr), not pulled_back(Expr, Use, _, _).
+wanted(Question, What, Use) :- last_node(Question, Expr, Use), conveys(Expr, What).
+wanted(Question, Input, Use) :-
+    to_hold(Question, Resource), question_use(Question, namespace, Use), active(Resource, Rgd),
+    instance_namespace(Rgd, Input).
+wanted(Question, What, step(optional, Key)) :- wanted(Question, What, below(Key, _)).
+wanted(Question, Child, Use) :-
+    wanted(Question, What, below(Key, Use)), holds_member(What, Key, Child).
+wanted(Question, size(What), Use) :- wanted(Question, What, sized(Use)).
+% Nothing is known of what stands in a literal with a value of the instance in it.
+wanted(Question, literal, all) :- wanted(Question, literal, below(_, _)).
+leads_on(below(Key, Use)) :- wanted(_, _, below(Key, Use)).
+leads_on(sized(Use)) :- wanted(_, _, sized(Use)).
+leads_on(present; unseen).
+
+% unseen_by_trials(Question): an instance may be judged otherwise than its stand-in.
+unseen_by_trials(Question) :- last_node(Question, Expr, _), rough(Expr).
+unseen_by_trials(Question) :-
+    wanted(Question, What, Use), not leads_on(Use), not covered(What, all), not covered(What, Use).
+unseen_by_trials(Question) :- wants(Question, Expr, _), evaluates(Expr, _, open(_)).
+unseen_by_trials(Question) :- wants(Question, Expr, _), cut_short(Expr).
+unseen_by_trials(Question) :-
+    wants(Question, Expr, Use), pulled_back(Expr, Use, _, _), raises(Expr, _, _).
+
+% The trials must have varied each input that the strings read.
+feeds(Question, Expr) :- wants(Question, Expr, _).
+feeds(Question, Other) :- feeds(Question, Expr), draws_on(Expr, Other, _).
+fed_by(Question, Input) :- feeds(Question, Expr), conveys(Expr, Input).
+fed_by(Question, Input) :-
+    feeds(Question, Expr), steps_into(Expr, Parent, Key), holds_member(Parent, Key, Input).
+fed_by(Question, Input) :- wanted(Question, Input, _).
+unseen_by_trials(Question) :-
+    fed_by(Question, Input), alternative(Input, _, _, _), not varied(Question, Input).
+
+% There is no object to judge if the resource is surely skipped, or a string surely fails.
+no_object(Question) :-
+    to_hold(Question, Resource), steady_object(Resource), not intends(Resource, _).
+no_object(Question) :-
+    to_hold(Question, _), question_reads(Question, Site), site(Site, _, _, Expr),
+    fails_in(Expr, top), not rough(Expr).
+
+proved(Rgd, holds(Question)) :-
+    claimed(Rgd, holds(Question), _), tried_in_full(Question), not unseen_by_trials(Question),
+    not is_tried(Question, _, _).
+proved(Rgd, holds(Question)) :- claimed(Rgd, holds(Question), _), no_object(Question).
