@@ -19,6 +19,7 @@ from kro_logic.runtime.objects import NAMESPACE, filled, slots_of, with_metadata
 from kro_logic.runtime.prepared import expressions
 from kro_logic.runtime.results import Object
 from kro_logic.schema.admission.objects import stored_form, stored_with_sources
+from kro_logic.schema.admission.updates import unknown_paths
 from kro_logic.schema.admission.violations import UNDECIDED, UNKNOWN, Violation
 from kro_logic.schema.kinds import KindSchema
 from kro_logic.search.pulling import Puller
@@ -38,12 +39,13 @@ class Condition(NamedTuple):
     resource: Resource
     tree: Expr
     errors_hold: bool = False
+    is_stored: bool = True  # otherwise as rendered: with no defaults, and its zeros kept
 
 
 class Answer(NamedTuple):
     verdict: Literal["holds", "fails", "undecided"]
     witness: Object | None = None  # an instance that was replayed until the condition failed
-    data: Object | None = None  # the object that it failed on, as stored
+    data: Object | None = None  # the object that it failed on, as the condition saw it
     sites: Sequence[Site] = ()  # the strings that the condition turns on
 
 
@@ -76,8 +78,8 @@ def ask(batch: Batch, conditions: Sequence[Condition]) -> list[Answer]:
     search.ground(rule_files("search/conditions"))
     for witness in search.witnesses():
         number, _ = asked.pop(witness.goal.fault.number(0))
-        kind, data = _kind(conditions[number]), witness.evidence.data
-        shown = Answer("fails", witness.instance, data and stored_form(data, kind))
+        data = _seen(conditions[number], witness.evidence.data or {})
+        shown = Answer("fails", witness.instance, data)
         answers[number] = shown._replace(sites=answers[number].sites)
     claims = [(rgd, Term("holds", (own,)), Term("anywhere")) for own, (_, rgd) in asked.items()]
     for _, claim in search.proved(claims):
@@ -91,8 +93,12 @@ def _kind(condition: Condition) -> KindSchema:
     return condition.compiled.schemas.get(resource.id) or Targets.unknown_kind(resource)
 
 
+def _seen(condition: Condition, data: Object) -> Object:
+    return stored_form(data, _kind(condition)) if condition.is_stored else data
+
+
 def _judge(condition: Condition, data: Object) -> list[Violation]:
-    stored = from_json(stored_form(data, _kind(condition)))
+    stored = from_json(_seen(condition, data))
     try:
         holds = _program(condition.tree)({OBJECT: stored}) is True
     except LimitError as error:
@@ -118,7 +124,10 @@ def _templates(condition: Condition, targets: Targets) -> tuple[Object, object]:
         and not metadata.get("namespace")
     ):
         data = with_metadata(data, namespace=UNKNOWN)
-    stored, sources = stored_with_sources(data, kind)
+    stored = data
+    sources: dict[Path, tuple[Path, ...]] = {path: (path,) for path in unknown_paths(data)}
+    if condition.is_stored:
+        stored, sources = stored_with_sources(data, kind)
     root = targets.root(kind)
 
     def holes(path: Path) -> Iterator[Hole]:

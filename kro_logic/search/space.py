@@ -261,7 +261,9 @@ class Space:
         for site in sites:
             flow = self._trace(site, scope)
             if is_written or (resource.has_selector and "writes" in self._needs):
-                related += [site] * self._write(site, site.path[len(resource.body_path) :], root, flow)
+                related += [site] * self._write(
+                    site, site.path[len(resource.body_path) :], root, flow
+                )
         slots = slots_of(sites, resource.body_path)
         template = self._templates[resource] = Template(
             self.facts,
