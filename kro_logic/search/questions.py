@@ -146,7 +146,7 @@ class Trials:
     def state_trial(self, question: Question, picks: Picks) -> int:
         facts = self._space.facts
         trial = facts.new(Thing())
-        facts.add("trial", trial, question.id)
+        facts.add("question_trial", trial, question.id)
         for own, term in picks:
             facts.add("trial_pick", trial, own.id, term)
         return trial

@@ -131,7 +131,7 @@ class Space:
         question.id = self.facts.new(question)
         self._questions.append(question)
         resource = self.compiled.resource_ids[question.resource]
-        self.facts.add("question", question.id, question.topic, resource)
+        self.facts.add("object_question", question.id, question.topic, resource)
 
     @cached_property
     def runtime(self) -> Runtime:

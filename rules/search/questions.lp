@@ -3,17 +3,17 @@
 #program search.
 
 off_trial(Trial) :-
-    trial(Trial, Question), varied(Question, Input), repicked(Input),
+    question_trial(Trial, Question), varied(Question, Input), repicked(Input),
     not trial_pick(Trial, Input, _).
 off_trial(Trial) :- trial_pick(Trial, Input, Value), not picks(Input, Value).
 
 is_tried(Question, judged(Site, Verdict), How) :-
-    trial_gives(Trial, Site, Verdict, How), trial(Trial, Question), not off_trial(Trial).
+    trial_gives(Trial, Site, Verdict, How), question_trial(Trial, Question), not off_trial(Trial).
 judged(Rgd, Question, Place, How) :-
-    is_tried(Question, Place, How), question(Question, _, Resource), intends(Resource, _),
+    is_tried(Question, Place, How), object_question(Question, _, Resource), intends(Resource, _),
     active(Resource, Rgd).
 
 value_needed(Expr) :- question_use(_, Site, _), site(Site, _, _, Expr).
 
 masked(Place) :-
-    is_tried(Question, Place, _), question(Question, _, Resource), unrendered(Resource).
+    is_tried(Question, Place, _), object_question(Question, _, Resource), unrendered(Resource).

@@ -143,16 +143,16 @@
 %! collides(Resource, With: Word): with an `earlier` resource, or among its own `items`.
 
 %% Questions about whole objects
-%! question(Question: Term, Topic: Word, Resource): Python judges its objects; `admission` is the API server's own question.
+%! object_question(Question: Term, Topic: Word, Resource): Python judges its objects; `admission` is the API server's own question.
 %! question_reads(Question: Term, Site): the judge sees the string's value.
 %! varied(Question: Term, Input): its trials differ in this input.
-%! trial(Trial: Term, Question: Term): a way to pick those inputs, whose object the judge refuses.
+%! question_trial(Trial: Term, Question: Term): a way to pick those inputs, whose object the judge refuses.
 %! trial_pick(Trial: Term, Input, Datum): one of its picks.
 %! trial_gives(Trial: Term, Site: Place, Verdict: Term, How: Word): the refusal, and the string nearest to it. It lies in the string's `own` value or `beside` it, or is `undecided`.
 %! tried_in_full(Question: Term): every way to pick ordinary values was tried.
 %! is_tried(Question: Term, Seen: Word, How: Word): this instance is a trial that gives `judged(Site, Verdict)`.
 %! judged(Rgd, Question: Term, Seen: Word, How: Word): and it includes the resource.
-%! question_use(Question: Term, Site: Place, Use: Word): the judge needs this much of the string's value, or of the instance's `namespace`.
+%! question_use(Question: Term, Site: Term, Use: Word): the judge needs this much of the string's value, or of the instance's `namespace`.
 %! pulled_back(Expr, Use: Word, Operand: Expr, Inner: Word): that use of a sum or a joined text comes to these uses of its parts.
 %! masked(Seen: Word): the API server never sees the object, since it cannot be rendered.
 

@@ -44,7 +44,7 @@ hazard(Rgd, flawed_template(Flaw), flaw(Flaw)) :-
 % A value that its own place refuses has its finding already.
 refuses_a_part(Question) :- question_reads(Question, Site), refused(Site, _, _).
 breaks_together(Rgd, Question, Site, judged(Site, Verdict), How) :-
-    judged(Rgd, Question, judged(Site, Verdict), How), question(Question, admission, _),
+    judged(Rgd, Question, judged(Site, Verdict), How), object_question(Question, admission, _),
     How != undecided, not refuses_a_part(Question).
 hazard(Rgd, broken_rule(Site), Place) :- breaks_together(Rgd, _, Site, Place, _).
 asks_origin(Site) :- breaks_together(_, _, Site, _, _).

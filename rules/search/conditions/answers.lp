@@ -6,7 +6,7 @@ hazard(Rgd, fails_condition(Question), Place) :-
 
 #program proof.
 
-to_hold(Question, Resource) :- claimed(_, holds(Question), _), question(Question, _, Resource).
+to_hold(Question, Resource) :- claimed(_, holds(Question), _), object_question(Question, _, Resource).
 
 % wants(Question, Expr, Use): the answer turns on this much of the node's value. A use is an aspect
 % that `coverage.lp` lists, `present`, or `below(Key, Use)`, `each(Use)` or `sized(Use)`.
