@@ -35,7 +35,7 @@ async def test_all_is_as_check_gives_it(editor):
     text = app("${schema.spec.note}")
     policy = "%! no-maps (warning): a ConfigMap.\n%! message found: a ConfigMap\n"
     editor.save({"no-maps.lp": policy + 'finding(found, R) :- template(R, "ConfigMap").'})
-    editor.save({"app.yaml": text, "a-twin.yaml": APP.replace("note: string", "note: integer")})
+    editor.save({"app.yaml": text, "a-twin.yaml": APP.replace("name: app", "name: twin")})
     editor.save({"kro-logic.toml": 'rules = ["./no-maps.lp"]\n[severity]\nabsent-value = "error"'})
     report = kro_logic.check(editor.root)
     wanted = sorted(
