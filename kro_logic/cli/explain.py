@@ -9,9 +9,9 @@ from collections.abc import Iterable
 
 from kro_logic.base.terminal import sentence
 from kro_logic.cli import common
+from kro_logic.project.admission_policies import known_rules
 from kro_logic.rulebook import checks
 from kro_logic.rulebook.checks import Rule
-from kro_logic.rulebook.policies import known_rules
 
 HELP = "list the rules, or say what one finds and why"
 

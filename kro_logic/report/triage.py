@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from kro_logic.base.findings import DocumentVerdict, Finding, Severity, Span
 from kro_logic.base.options import Options, UsageError
+from kro_logic.project.admission_policies import known_rules
 from kro_logic.project.config import Override, Settings
 from kro_logic.project.mistakes import with_helm_source
 from kro_logic.project.walk import Patterns
@@ -14,7 +15,6 @@ from kro_logic.report.ignores import MARKER, Ignores
 from kro_logic.report.outcome import Report, Unchecked
 from kro_logic.report.sources import Sources
 from kro_logic.rulebook import checks
-from kro_logic.rulebook.policies import known_rules
 
 
 class Triage:

@@ -139,11 +139,12 @@ def selected(options: Options, known: Mapping[str, Rule] | None = None) -> froze
 
     Given all the rules that are `known`, it refuses any other name.
     """
-    if known is None:
-        known = rules()
-    else:
+    if known is not None:
         refuse_unknown((*options.select, *options.ignore), known)
+    return among(rules() if known is None else known, options)
 
+
+def among(known: Mapping[str, Rule], options: Options) -> frozenset[str]:
     def wanted(rule: Rule) -> bool:
         for name in (rule.name, rule.category):
             if name in options.ignore or name in options.select:

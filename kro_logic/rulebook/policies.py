@@ -14,7 +14,9 @@ from kro_logic.rulebook.files import rule_files
 from kro_logic.rulebook.mistakes import Mistake, RuleError, read_source, rule_error
 
 SLOT_FORMATS = ("name", "code", "type", "choices")
+POD_SECURITY = ("pod-security-baseline", "pod-security-restricted")  # each stricter than the last
 
+_MANIFESTS = (".yaml", ".yml", ".json")
 _PARAMETER = re.compile(
     r"^%! parameter ([a-z][\w-]*): (.*(?:\n%!  .*)*)(?:\n%! default: (.*(?:\n%!  .*)*))?",
     re.MULTILINE,
@@ -41,7 +43,7 @@ def find_policies(options: Options) -> dict[str, Policy]:
     """By name. They are not vetted yet, so their rules must not reach clingo."""
     found: dict[str, Policy] = {}
     for path in options.rules:
-        for policy in map(read_policy, _files(path)):
+        for policy in map(read_policy, rule_files_at(path)):
             name, file = policy.rule.name, policy.rule.file
             if name in checks.rules() or name in checks.CATEGORIES:
                 raise RuleError(f"{file}:1:1: `{name}` is built in; give the rule another name")
@@ -60,7 +62,8 @@ def known_rules(options: Options) -> dict[str, Rule]:
 
 def in_use(options: Options) -> list[Policy]:
     """The selected policies. `builtin:all` leaves out those that lack a parameter."""
-    found, wanted = find_policies(options), checks.selected(options, known_rules(options))
+    found = find_policies(options)
+    wanted = checks.among({name: each.rule for name, each in found.items()}, options)
     policies = []
     for name, policy in found.items():
         lacking = [key for key, items in policy.values(options).items() if items is None]
@@ -109,25 +112,35 @@ def _pack() -> dict[str, str]:
     return {os.path.basename(file).removesuffix(".lp"): file for file in rule_files("pack")}
 
 
-def _files(path: str) -> list[str]:
+def rule_files_at(path: str) -> list[str]:
     if path.startswith(BUILT_IN):
         name, pack = path.removeprefix(BUILT_IN), _pack()
-        if name != "all" and name not in pack:
-            raise UsageError(f"no built-in policy `{name}`; there are `all`, {_shown(tuple(pack))}")
-        return [pack[name]] if name in pack else list(pack.values())
+        if name not in ("all", *pack, *POD_SECURITY):
+            known = _shown(("all", *pack, *POD_SECURITY))
+            raise UsageError(f"no built-in policy `{name}`; there are {known}")
+        return [file for own, file in pack.items() if name in ("all", own)]
     if not os.path.isdir(path):
         if os.path.exists(path) and not os.path.isfile(path):
             raise UsageError(f"`{path}` is neither a rule file nor a folder")
-        if not os.path.exists(path) and path in (*_pack(), "all"):
+        if not os.path.exists(path) and path in (*_pack(), *POD_SECURITY, "all"):
             raise UsageError(f"`{path}` does not exist; did you mean `{BUILT_IN}{path}`?")
-        return [os.path.normpath(path)]
+        return [] if path.endswith(_MANIFESTS) else [os.path.normpath(path)]
+    return _below(path, (".lp",))
+
+
+def manifests(path: str) -> list[str]:
+    """The files that may hold admission policies, their bindings and their parameters."""
+    if os.path.isdir(path):
+        return _below(path, _MANIFESTS)
+    return [os.path.normpath(path)] if path.endswith(_MANIFESTS) else []
+
+
+def _below(path: str, endings: tuple[str, ...]) -> list[str]:
     files = []
     for folder, folders, names in os.walk(path, onerror=_unlistable):
         folders[:] = sorted(name for name in folders if not name.startswith("."))
-        candidates = (os.path.join(folder, name) for name in sorted(names) if name.endswith(".lp"))
-        files += [os.path.normpath(file) for file in candidates if os.path.isfile(file)]
-    if not files:
-        raise UsageError(f"no `.lp` file in `{path}`; `kro-logic rule new NAME` makes one")
+        found = (os.path.join(folder, name) for name in sorted(names) if name.endswith(endings))
+        files += [os.path.normpath(file) for file in found if os.path.isfile(file)]
     return files
 
 

@@ -14,7 +14,7 @@ from kro_logic.schema.kinds import built_in as built_in_kind
 LIMITS = {"enum", "minimum", "maximum", "maxLength", "minItems", "maxItems", "maxProperties"}
 LIMITS |= {"syntax", "keys", "required", "one", "atMostOne", "some", "unique"}
 LIMITS |= {"immutable", "mutable", "immutableIf"}
-COMPUTED = {"derived", "rewritten", "cleared", "assigned"}
+COMPUTED = {"derived", "rewritten", "cleared", "assigned", "supplied"}
 OTHERS = {"is", "name", "each", "rules", "parses", "optional", "defaults", "reportedAs"}
 OTHERS |= {"mayBeEmpty", "unsettled", "refusedAgain"}
 POD = ("spec", "template", "spec")

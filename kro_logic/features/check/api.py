@@ -6,6 +6,7 @@ import os
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain
+from typing import TYPE_CHECKING
 
 from kro_logic.base import limits
 from kro_logic.base.findings import DocumentVerdict, Finding
@@ -23,6 +24,9 @@ from kro_logic.report.triage import Triage
 from kro_logic.rulebook.releases import resolve_releases
 from kro_logic.search.stage import HAZARDS
 from kro_logic.source.document import RGD_KIND
+
+if TYPE_CHECKING:
+    from kro_logic.features.admission_policies.judging import Judge
 
 
 def check(
@@ -50,11 +54,16 @@ class Checker:
         self.settings = settings
         self.triage = Triage(settings)
         self._policies: list[Stage[Finding]] = []
+        self._judge: Judge | None = None
         if settings.options.rules:
+            from kro_logic.features.admission_policies.judging import Judge
+            from kro_logic.features.admission_policies.stage import AdmissionStage
             from kro_logic.features.policies.judging import Policies
 
             policies = Policies(self.triage.options)
             self._policies = [policies] if policies.loaded else []
+            self._judge = Judge(settings.options)
+            self._policies += [AdmissionStage(self._judge)] if self._judge else []
         self.stages: Stages = [*self._policies, HAZARDS]
         self.baseline = None
         if settings.baseline:
@@ -100,14 +109,19 @@ class Checker:
             for each in analysis.inputs.documents
             if not (each.is_rgd or each.is_crd or each.is_bare_status) and analysis.rgd_of(each)
         ]
+        denied = []
+        if self._judge:
+            from kro_logic.features.admission_policies.instances import committed_denials
+
+            denied = list(committed_denials(self._judge, analysis, instances))
         wanted = map(self.triage.rules.__getitem__, self.triage.selected if instances else ())
         if not any(rule.stage == "render" and rule.category != "input" for rule in wanted):
-            return []
+            return denied
         from kro_logic.features.render.foresight import committed_findings
 
         with phase("render instances"):
             options = replace(self.settings.options, kro_versions=(release,))
-            return committed_findings(analysis, instances, options)
+            return denied + committed_findings(analysis, instances, options)
 
     def report(self, analysis: Analysis, with_baseline: bool = True) -> Report:
         # A file that only lent a definition was not checked, and keeps its place in a baseline.
@@ -128,7 +142,11 @@ class Checker:
         report = replace(
             self.triage.report(findings, sources, documents),
             passed_over=_passed_over(analysis),
-            notices=(*self.settings.notices, *analysis.notices),
+            notices=(
+                *self.settings.notices,
+                *analysis.notices,
+                *(self._judge.notices if self._judge is not None else ()),
+            ),
             kro_versions=tuple(resolve_releases(self.settings.options)[0]),
             contrasts=analysis.contrasts,
         )

@@ -26,8 +26,8 @@ from kro_logic.model.crds import CrdSubject, reported_as, solve_crds
 from kro_logic.model.facts.store import Facts
 from kro_logic.model.repository import solve_repository
 from kro_logic.model.wording import Wording
+from kro_logic.project.admission_policies import known_rules
 from kro_logic.rulebook.checks import Rule
-from kro_logic.rulebook.policies import known_rules
 from kro_logic.schema.simple.origins import Generated
 
 _RULE_NAME = re.compile(r"[a-z][a-z0-9-]*")

@@ -66,11 +66,12 @@ class Demands:
         self.refused_again = ""  # CEL for when that is so, if what goes wrong is a refusal
         self.defaults: dict[str, Json] = {}
         # By field, CEL for: its value if absent; its value always; whether it is removed;
-        # whether the cluster supplies it.
+        # whether the server sets it.
         self.derived: dict[str, str] = {}
         self.rewritten: dict[str, str] = {}
         self.cleared: dict[str, str] = {}
         self.assigned: dict[str, str] = {}
+        self.supplied: dict[str, str] = {}  # the same, by a controller, once the object exists
 
 
 class _Enforced(dict[str, object]):
@@ -256,8 +257,8 @@ def _add(demands: Demands, part: Definition, properties: Mapping[str, Schema]) -
             demands.unsettled = value
         elif key == "refusedAgain":
             demands.refused_again = value
-        elif key == "assigned":
-            demands.assigned |= value
+        elif key in ("assigned", "supplied"):
+            getattr(demands, key).update(value)
         elif key in ("defaults", "derived", "rewritten", "cleared"):
             # An older Kubernetes may lack the field.
             getattr(demands, key).update((n, v) for n, v in value.items() if n in properties)

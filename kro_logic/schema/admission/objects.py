@@ -144,21 +144,33 @@ def _decoded(
     return cast(Stored, stored), decoder, found
 
 
-def assigned_paths(stored: Mapping[str, object], kind: KindSchema) -> list[Path]:
-    """The fields that the cluster sets or adds to, so that the stored form does not tell them."""
+def assigned_paths(
+    stored: Mapping[str, object], kind: KindSchema, *, by_controllers: bool = True
+) -> list[Path]:
+    """The fields that the cluster sets or adds to, so that the stored form does not tell them.
+
+    Without `by_controllers`, only those that are set before the object is admitted.
+    """
     paths: list[Path] = [("metadata", name) for name in _ASSIGNED_METADATA]
-    return [*paths, ("status",), *_assigned(stored, enforced(kind), (), stored)]
+    found = _assigned(stored, enforced(kind), (), stored)
+    return [
+        *paths,
+        ("status",),
+        *(path for path, is_later in found if by_controllers or not is_later),
+    ]
 
 
-def _assigned(value: object, schema: Schema, path: Path, root: object) -> Iterator[Path]:
+def _assigned(
+    value: object, schema: Schema, path: Path, root: object
+) -> Iterator[tuple[Path, bool]]:
     if isinstance(value, list) and "items" in schema:
         for index, item in enumerate(value):
             yield from _assigned(item, schema["items"], (*path, index), root)
     elif isinstance(value, dict) and (demands := demands_of(schema)):
-        for name, text in demands.assigned.items():
+        for name, text in (demands.assigned | demands.supplied).items():
             compiled = compiled_rule(text)
             if compiled and outcome(compiled, {"self": value, "root": root}) is not False:
-                yield (*path, *name.split())
+                yield (*path, *name.split()), name in demands.supplied
         properties = schema.get("properties", {})
         for name, member in value.items():
             if isinstance(member, dict | list) and name in properties:

@@ -184,7 +184,7 @@ Role:
   .rules: {each: PolicyRule}
 ClusterRole:
   is: Role
-  assigned: {rules: has(self.aggregationRule)}
+  supplied: {rules: has(self.aggregationRule)}
   .aggregationRule:
     required: [clusterRoleSelectors]
     .clusterRoleSelectors: {each: LabelSelector}

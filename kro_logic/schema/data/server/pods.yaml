@@ -18,8 +18,8 @@ Pod:
     rewritten:
       terminationGracePeriodSeconds:
         "self.terminationGracePeriodSeconds < 0 ? 1 : self.terminationGracePeriodSeconds"
+    supplied: {nodeName: "!has(self.nodeName)"}
     assigned:
-      nodeName: "!has(self.nodeName)"
       priority: "has(self.priorityClassName)"
       preemptionPolicy: "has(self.priorityClassName)"
       resources requests: "self.?resources.limits.hasValue()"

@@ -162,9 +162,8 @@ PersistentVolumeClaim:
     derived:
       dataSource: "self.?dataSourceRef.namespace.hasValue() ? null : self.?dataSourceRef.orValue(null)"
       dataSourceRef: "self.?dataSource.orValue(null)"
-    assigned:
-      volumeName: "!has(self.volumeName)"
-      storageClassName: "!has(self.storageClassName)"
+    assigned: {storageClassName: "!has(self.storageClassName)"}
+    supplied: {volumeName: "!has(self.volumeName)"}
     .resources:
       immutable: [limits]
       .requests:
@@ -190,7 +189,7 @@ PersistentVolume:
       gcePersistentDisk, glusterfs, hostPath, iscsi, local, nfs, photonPersistentDisk,
       portworxVolume, quobyte, rbd, scaleIO, storageos, vsphereVolume]
     defaults: {persistentVolumeReclaimPolicy: Retain, volumeMode: Filesystem}
-    assigned: {claimRef: "true"}
+    supplied: {claimRef: "true"}
     mutable: [accessModes, capacity, claimRef, csi, mountOptions, nodeAffinity,
       persistentVolumeReclaimPolicy, storageClassName, volumeAttributesClassName]
     immutableIf:

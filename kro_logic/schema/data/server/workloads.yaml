@@ -42,7 +42,7 @@ OnlyWhenRolling:
 
 Deployment:
   is: Object
-  assigned: {metadata annotations deployment.kubernetes.io/revision: "true"}
+  supplied: {metadata annotations deployment.kubernetes.io/revision: "true"}
   .spec:
     is: Replicated
     defaults: {revisionHistoryLimit: 10, progressDeadlineSeconds: 600}
@@ -76,7 +76,7 @@ ReplicationController:
 
 DaemonSet:
   is: Object
-  assigned: {metadata annotations deprecated.daemonset.template.generation: "true"}
+  supplied: {metadata annotations deprecated.daemonset.template.generation: "true"}
   .spec:
     is: Workload
     defaults: {revisionHistoryLimit: 10}
