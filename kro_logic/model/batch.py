@@ -126,12 +126,8 @@ class Batch:
             generation = Generation(self.facts, self.program.atoms)
             self.derived = generation.derived
             generated = {
-                compiled: crd
-                for compiled in self.models
-                if (crd := generation.generate(compiled, compiled.schema, compiled.site_ids))
+                compiled: crd for compiled in self.models if (crd := generation.generate(compiled))
             }
-        for compiled, crd in generated.items():
-            compiled.root_schema = crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"]
         return {each: CrdSubject(crd, Generated(each.rgd), True) for each, crd in generated.items()}
 
     def _judge_crds(self, generated: dict[Model, CrdSubject]) -> None:

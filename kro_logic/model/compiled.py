@@ -14,7 +14,7 @@ from kro_logic.model.facts.expressions import ExpressionFacts
 from kro_logic.model.facts.rgd import Kinds
 from kro_logic.model.index import Index
 from kro_logic.schema.kinds import KindKey, KindSchema, published
-from kro_logic.schema.simple.origins import Generated
+from kro_logic.schema.simple.origins import ROOT, Generated
 from kro_logic.schema.simple.tree import SimpleSchema
 from kro_logic.source.document import Document
 from kro_logic.source.rgd import Resource, Rgd, Site
@@ -113,8 +113,8 @@ class Model:
         return next(iter(published(crd, kubernetes_version)), None)
 
     def locate(self, path: Path) -> Span:
-        """The place in the RGD that a path into its CRD comes from."""
-        return Generated(self.rgd).span(path)
+        """The place in the RGD that a path into its `root_schema` comes from."""
+        return Generated(self.rgd).span((*ROOT, *path))
 
 
 _GIVEN = ("rgd", "kinds", "providers", "options", "schemas")

@@ -13,11 +13,13 @@ from kro_logic.model.compiled import Model
 from kro_logic.model.facts.store import Facts
 from kro_logic.rulebook.checks import rules, word
 from kro_logic.schema.crd.sizes import REQUEST_BYTES
+from kro_logic.schema.kinds import member
 from kro_logic.schema.simple.crd import generate_crd
 from kro_logic.schema.simple.openapi import Declared, Derived, Expansion, TooDeep
+from kro_logic.schema.simple.origins import ROOT
 from kro_logic.schema.simple.status import StatusSchemas
 from kro_logic.schema.simple.tree import SimpleSchema
-from kro_logic.source.rgd import SCHEMA_PATH, Site
+from kro_logic.source.rgd import SCHEMA_PATH
 
 _LEAST_NODE_BYTES = len('"a":{"type":"array"}')
 
@@ -43,13 +45,12 @@ class Generation:
         structs = {node for (node,) in atoms("status_struct", 1)}
         self._statuses = StatusSchemas(structs, members, lambda own: facts.things[own].name)
 
-    def generate(
-        self, compiled: Model, schema: SimpleSchema, site_ids: dict[Site, int]
-    ) -> dict[str, Any] | None:
+    def generate(self, compiled: Model) -> dict[str, Any] | None:
         """The CRD for the API server to judge, less the parts whose mistakes are reported already.
 
         `compiled` gets it only if nothing of `spec` or of its names had to be left out.
         """
+        schema, site_ids = compiled.schema, compiled.site_ids
         spec = self._expand(compiled, schema)
         if spec is None:
             return None
@@ -63,6 +64,7 @@ class Generation:
             status["properties"] = status["properties"] | self._revision_fields
         name = schema.name and Expansion(schema, self.derived).build(schema.name)
         crd = generate_crd(compiled.rgd, spec, status, with_heading, name)
+        compiled.root_schema = member(crd, *ROOT)
         if with_heading:
             compiled.draft_crd, compiled.crd = crd, crd if spec.is_whole else None
         return crd

@@ -23,7 +23,6 @@ from kro_logic.source.rgd import SCHEMA_PATH, list_at
 if TYPE_CHECKING:
     from kro_logic.model.analysis import Analysis
 
-_SCHEMA_IN_CRD = ("spec", "versions", 0, "schema", "openAPIV3Schema")
 _GRAPH = ("kro.run/v1alpha1", "Graph")
 
 
@@ -105,7 +104,7 @@ def instance_findings(
         message = "rule_limit" if violation.is_undecided else "invalid_instance"
         finding = word(message, span, instance.name, problem=violation.message)
         if violation.schema_path:
-            declared = compiled.locate((*_SCHEMA_IN_CRD, *violation.schema_path))
+            declared = compiled.locate(violation.schema_path)
             what = "the fields are" if violation.keyword == "unknown-field" else "it is"
             finding = replace(finding, related=(Related(declared, f"{what} declared here"),))
         if guess:
@@ -116,7 +115,7 @@ def instance_findings(
 
 
 def _lacks_quotes(instance: Document, compiled: Model, violation: Violation) -> bool:
-    declared = member(compiled.crd, *_SCHEMA_IN_CRD, *violation.schema_path)
+    declared = member(compiled.root_schema, *violation.schema_path)
     is_scalar = isinstance(member(instance.data, *violation.path), int | float)
     return violation.keyword == "type" and is_scalar and (declared or "string") == "string"
 

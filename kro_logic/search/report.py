@@ -288,8 +288,8 @@ class Report:
 
 
 def _schema_path(field: Field) -> Path:
-    """Into the generated CRD."""
-    path: Path = ("spec", "versions", 0, "schema", "openAPIV3Schema")
+    """Into the instance's schema."""
+    path: Path = ()
     for each in list(field.lineage())[-2::-1]:
         assert each.parent
         if each.parent.kind == "object":

@@ -16,7 +16,6 @@ from kro_logic.engine.terms import Term, among
 from kro_logic.features.diff.edits import other_edits
 from kro_logic.features.diff.facts import (
     OVERRIDE,
-    SCHEMA_IN_CRD,
     UpgradeFacts,
     allows_breaking,
     identity_of,
@@ -176,7 +175,7 @@ def _change(new: Model, atom: Term, facts: Facts) -> Change:
         if what.name == "added" and weight == "breaking":
             message += ", required and without a default"
         steps.append(subject)
-    at: Path = SCHEMA_IN_CRD
+    at: Path = ()
     for step in steps:
         at += ("properties", step) if isinstance(step, str) else (_IN_CRD[str(step)],)
     return Change(path_text(steps), message, weight, new.locate((*at, *below)))

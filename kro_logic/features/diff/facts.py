@@ -16,7 +16,6 @@ from kro_logic.schema.simple.crd import plural_of
 from kro_logic.source.rgd import Rgd
 
 OVERRIDE = "kro.run/allow-breaking-changes"
-SCHEMA_IN_CRD = ("spec", "versions", 0, "schema", "openAPIV3Schema")
 
 _BOUNDS = ("minimum", "maximum", "minLength", "maxLength", "minItems", "maxItems")
 _STRUCTURE = ("type", "properties", "required", "items")

@@ -5,21 +5,19 @@ from __future__ import annotations
 import json
 from collections.abc import Mapping, Sequence
 
-from kro_logic.base.findings import Edit, Span
 from kro_logic.base.json_data import Json
 from kro_logic.base.json_paths import OF_POLICIES, Path, spelt
 from kro_logic.base.names import group_of
-from kro_logic.base.schema import PRESERVES, Schema, as_schema, keywords
+from kro_logic.base.schema import PRESERVES, Schema, keywords
 from kro_logic.cel.syntax import Expr
 from kro_logic.engine.terms import Value, quote
 from kro_logic.model.compiled import Model
 from kro_logic.model.facts.store import Facts, Location, Spot, Thing, entries
 from kro_logic.schema.instance import instance_schema
-from kro_logic.schema.kinds import member
+from kro_logic.schema.simple.origins import ROOT, Generated
 from kro_logic.source.document import Document
 from kro_logic.source.rgd import SCHEMA_PATH, mapping_at
 
-_CRD_ROOT = ("spec", "versions", 0, "schema", "openAPIV3Schema")
 _STRUCTURE = ("type", "properties", "items", "additionalProperties", "required", PRESERVES)
 _FORMS = {dict: "mapping", list: "list", type(None): "null"}
 
@@ -39,26 +37,10 @@ class Written(Spot):
         return spelt(self.path[2 if self.path[:2] == SCHEMA_PATH else 4 :], "", OF_POLICIES)
 
 
-class _Declarations:
-    """Turns a path into an RGD's CRD into the place of its declaration."""
-
-    def __init__(self, compiled: Model) -> None:
-        self._compiled = compiled
-        self.name = compiled.rgd.name
-
-    def span(self, path: Path, key: bool = False, offsets: tuple[int, int] | None = None) -> Span:
-        return self._compiled.locate(path)
-
-    def edit(
-        self, path: Path, offsets: tuple[int, int], text: str, key: bool = False
-    ) -> Edit | None:
-        return None
-
-
 class Field(Thing):
     __slots__ = ("path", "source", "title")
 
-    def __init__(self, source: _Declarations, path: Path, title: str) -> None:
+    def __init__(self, source: Generated, path: Path, title: str) -> None:
         self.source = source
         self.path = path
         self.title = title
@@ -101,10 +83,9 @@ class PolicyFacts:
         self._written(own, compiled.id, status, sites)
         for node in compiled.expressions.nodes():
             self._expression(node.id, node.expr)
-        if crd := compiled.crd:
-            spec = member(crd["spec"]["versions"][0], *_CRD_ROOT[3:], "properties", "spec")
-            root = instance_schema(as_schema(spec or {"type": "object"}), rgd.namespaced)
-            own = self._field(compiled.id, Field(_Declarations(compiled), _CRD_ROOT, ""), root)
+        if compiled.crd and compiled.root_schema:
+            root = instance_schema(compiled.root_schema["properties"]["spec"], rgd.namespaced)
+            own = self._field(compiled.id, Field(Generated(rgd), ROOT, ""), root)
             add("instance_root", compiled.id, own)
 
     def _written(self, own: int, owner: int, at: Spot, sites: Mapping[Path, int | None]) -> None:

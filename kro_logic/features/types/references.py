@@ -149,11 +149,9 @@ class _Source:
 
     def _status(self, rgd: Rgd) -> Schema:
         compiled = self._analysis.models[rgd.document]
-        if compiled.verdict != "accepted" or not compiled.crd:
+        if compiled.verdict != "accepted" or not compiled.root_schema:
             raise UsageError(f"the status of `{rgd.name}` has no type; `kro-logic check` says why")
-        root = compiled.crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"]
-        status: Schema = root["properties"]["status"]
-        return status
+        return compiled.root_schema["properties"]["status"]
 
     def _kind(
         self, api_version: str | None, kind: str, steps: str, near: str = "", name: str = ""

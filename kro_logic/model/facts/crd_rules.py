@@ -23,9 +23,9 @@ from kro_logic.schema.crd.flaws import Flaw
 from kro_logic.schema.crd.sizes import REQUEST_BYTES, least_bytes, with_resource_fields
 from kro_logic.schema.kinds import member
 from kro_logic.schema.sharing import map_children, share
+from kro_logic.schema.simple.origins import ROOT
 
 _LARGEST_NUMBER = 2**31 - 1  # clingo's, and far above any limit
-_ROOT_DEPTH = len(("spec", "versions", 0, "schema", "openAPIV3Schema"))
 
 _parse = lru_cache(maxsize=1024)(parse)
 
@@ -115,7 +115,7 @@ class RuleFacts:
             cost = once[root] * runs
             self._facts.add("crd_cost", rule, quote(field), _amount(cost), _amount(runs))
             source, path, _ = site.part.occurrences[0]
-            by_schema[source, path[:_ROOT_DEPTH]].append((rule, cost))
+            by_schema[source, path[: len(ROOT)]].append((rule, cost))
         for (source, path), costs in by_schema.items():
             whole = self._facts.new(Spot(source, path, None))
             self._facts.add("crd_total_cost", whole, _amount(sum(cost for _, cost in costs)))

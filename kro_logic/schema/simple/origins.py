@@ -17,7 +17,8 @@ from kro_logic.source.rgd import SCHEMA_PATH, Rgd, mapping_at
 Offsets = tuple[int, int]
 
 _VERSION = ("spec", "versions", 0)
-_FIELDS = (*_VERSION, "schema", "openAPIV3Schema", "properties")
+ROOT = (*_VERSION, "schema", "openAPIV3Schema")
+_FIELDS = (*ROOT, "properties")
 # The first entry that starts a path decides; below one of `_KEPT`, the rest carries over.
 _ORIGINS: tuple[tuple[Path, Path], ...] = (
     (("metadata", "labels"), ("metadata", "labels")),
@@ -32,7 +33,7 @@ _ORIGINS: tuple[tuple[Path, Path], ...] = (
     ((*_VERSION, "name"), ("apiVersion",)),
     ((*_VERSION, "additionalPrinterColumns"), ("additionalPrinterColumns",)),
     ((*_FIELDS, "status"), ("status",)),
-    (_FIELDS[:-1], ("spec",)),
+    (ROOT, ("spec",)),
 )
 _KEPT = ("labels", "annotations", "shortNames", "categories", "additionalPrinterColumns")
 
