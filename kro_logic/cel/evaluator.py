@@ -30,6 +30,7 @@ from kro_logic.cel.values import (
 from kro_logic.rulebook.releases import Features
 
 Program = Callable[[Mapping[str, Value]], Value]
+OnChoice = Callable[[Expr, bool], None]
 Variables = Mapping[str, int]  # a macro variable's slot in the frame
 
 _TYPES = (
@@ -48,13 +49,16 @@ def compile_expression(
     environment: Environment = "kro",
     fixed: Mapping[Expr, str] | None = None,
     features: Features = frozenset(),
+    on_choice: OnChoice | None = None,
 ) -> Program:
     """A function from names to the tree's value. It raises EvalError, with the node that failed.
 
     A call's overload goes by its arguments, unless `fixed` has the checked type of its operand,
-    or of that list's items. `features` are those of a kro release.
+    or of that list's items. `features` are those of a kro release. `on_choice` is told the way that
+    each ternary takes.
     """
     compiler = _Compiler(environment, fixed or {}, features)
+    compiler.on_choice = on_choice
     code = compiler.compile(tree, {})
 
     def program(names: Mapping[str, Value]) -> Value:
@@ -95,6 +99,7 @@ class _Compiler:
         self.environment: Environment = environment
         self.dialect = features | {environment}
         self.fixed = fixed
+        self.on_choice: OnChoice | None = None
         self.slots = 0
         self.nodes = 0
 
@@ -122,6 +127,8 @@ class _Compiler:
             )
         if kind == "interpolation":
             return _interpolation(node, operands)
+        if self.on_choice and node.name == "_?_:_":
+            operands[0] = _watched(node, operands[0], self.on_choice)
         if special := _SPECIAL_CALLS.get((kind, node.name, len(operands))):
             return special(node, *operands)
         if node in self.fixed:
@@ -248,6 +255,15 @@ def _logical(node: Expr, first: Code, second: Code) -> Code:
             if isinstance(result, EvalError):
                 raise result.at(node)
         return not decisive
+
+    return run
+
+
+def _watched(node: Expr, condition: Code, on_choice: OnChoice) -> Code:
+    def run(frame: Frame) -> Value:
+        if type(holds := condition(frame)) is bool:
+            on_choice(node, holds)
+        return holds
 
     return run
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import sys
 
+from kro_logic.base.findings import Finding
 from kro_logic.base.options import UsageError
 from kro_logic.cli import common
 
@@ -16,7 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "paths",
         nargs="*",
         metavar="PATH",
-        help="test files, or folders that hold *.kro-test.yaml (default .)",
+        help="test files, or folders with *.kro-test.yaml; for --generate, RGDs too (default .)",
     )
     tests = parser.add_argument_group("tests")
     tests.add_argument(
@@ -27,12 +28,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="write the snapshots that are missing or differ, and remove those of no test",
     )
+    tests.add_argument(
+        "--coverage", action="store_true", help="name the branches that no test takes"
+    )
+    tests.add_argument(
+        "--generate",
+        action="store_true",
+        help="write tests and snapshots for those branches, in new files",
+    )
     tests.add_argument("--format", choices=("text", "junit"), default="text", help="default: text")
     common.add_analysis_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from kro_logic.features.test.cases import SUFFIXES, find_suite
+    from kro_logic.features.test.cases import SUFFIXES, find_suite, tests_and_rgds
     from kro_logic.features.test.output import as_junit, as_text
     from kro_logic.features.test.runner import Runner
     from kro_logic.features.test.stale import remove, stale_snapshots
@@ -41,17 +50,28 @@ def run(arguments: argparse.Namespace) -> int:
 
     arguments.paths = arguments.paths or ["."]
     settings = common.settings_from(arguments)
-    suite = find_suite(arguments.paths, settings.options)
+    is_about_branches = arguments.coverage or arguments.generate
+    if is_about_branches and arguments.match:
+        raise UsageError("`--coverage` and `--generate` go by all tests, so they take no `--match`")
+    paths, rgds = tests_and_rgds(arguments.paths) if is_about_branches else (arguments.paths, [])
+    suite = find_suite(paths, settings.options)
     cases, malformed = suite.cases, suite.findings
-    if not cases and not malformed:
-        raise UsageError(f"found no test file; their names end in `{SUFFIXES[0]}`")
+    if not (cases or malformed or is_about_branches):
+        advice = "help: `--generate` writes some"
+        raise UsageError(f"found no test file; their names end in `{SUFFIXES[0]}`\n{advice}")
     chosen = [case for case in cases if arguments.match in case.name]
-    if not chosen and not malformed:
+    if cases and not chosen and not malformed:
         raise UsageError(f"no test's name holds `{arguments.match}`")
 
     runner = Runner(settings.options, update=arguments.update)
     results = list(map(runner.run, chosen))
-    unread = Triage(settings).report(runner.unread, Sources())
+    coverage, problems = "", list[Finding]()
+    if is_about_branches:
+        from kro_logic.features.test.generating import measure
+
+        coverage, written, problems = measure(rgds, runner, settings.options, arguments.generate)
+        results += written
+    unread = Triage(settings).report([*runner.unread, *problems], Sources())
     malformed += (each for each in unread.findings if each.severity == "error")
     gaps = [each for each in unread.findings if each.severity != "error"]
     gaps += (each.as_note() for each in unread.unchecked)
@@ -68,4 +88,5 @@ def run(arguments: argparse.Namespace) -> int:
     else:
         colour = common.wants_colour(settings, sys.stdout)
         sys.stdout.write(as_text(results, malformed, len(removed), colour))
+    (sys.stderr if arguments.format == "junit" else sys.stdout).write(coverage)
     return int(not passed)

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
-from functools import cached_property
+from functools import cached_property, partial
 
 from kro_logic.base.json_paths import Steps
 from kro_logic.base.schema import Schema
 from kro_logic.cel.evaluator import compile_expression
+from kro_logic.cel.syntax import Expr
 from kro_logic.cel.values import Value, from_json
 from kro_logic.model.compiled import Model
 from kro_logic.rulebook.releases import features_of
@@ -41,7 +42,9 @@ class Runtime:
         self.resources = {resource.id: resource for resource in self.rgd.resources}
         self.position = {name: position for position, name in enumerate(compiled.order)}
         self._instance_schema = _as_kro_reads_it(self.kind.schema)
-        self.sampler: Sampler | None = None  # to be set before the first run
+        # These two are set before the first run, if at all.
+        self.sampler: Sampler | None = None
+        self.on_choice: Callable[[Site, Expr, bool], None] | None = None
         self._programs: dict[int, Program] = {}
         self._slots: dict[str, Slots] = {}
         self._stand_ins: dict[str, StandIn] = {}
@@ -63,7 +66,10 @@ class Runtime:
             types = self.compiled.fixed_operands.get(site.path, {})
             calls = site.expr.walk() if types else ()
             fixed = {call: name for call in calls if (name := types.get((call.start, call.end)))}
-            self._programs[site.index] = compile_expression(site.expr, "kro", fixed, self.features)
+            told = partial(self.on_choice, site) if self.on_choice else None
+            self._programs[site.index] = compile_expression(
+                site.expr, "kro", fixed, self.features, told
+            )
         return self._programs[site.index]
 
     def references(self, site: Site) -> frozenset[str]:

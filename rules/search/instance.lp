@@ -43,7 +43,6 @@ presence_matters(List)   :- input_item_key(List, _, _, _).
 presence_matters(Parent) :- presence_matters(Child), input_member(Parent, _, Child, _).
 presence_matters(Parent) :- presence_matters(Child), input_cell(items(Parent), _, Child).
 
-% input_present(Input): it and all its parents are there. Derived where `presence_matters`.
 input_present(Root) :- searched_rgd(_, Root, _).
 input_present(Child) :-
     presence_matters(Child), input_member(Parent, _, Child, _), input_present(Parent),

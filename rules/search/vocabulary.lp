@@ -187,3 +187,9 @@
 %! troubled(Rgd, Id: Term): on this instance that node, string or resource waits or fails.
 %! troubled_write(Rgd, Site): on this instance the API server refuses what the string gives.
 %! unsteady(Resource): an instance may include it where its stand-in does not, or the other way.
+%! reached(Site, Expr, Env): on this instance kro evaluates the node of a string in `branches_wanted`.
+%! input_tree_wanted(Rgd): `input_at` is asked of this RGD.
+%! input_at(Input, Rgd, Path: Word): the path to an input, as `at(Path, Step)` from `top`.
+%! optional_path(Number, Rgd, Path: Word): an optional field that tests should set, and leave out.
+%! presence_matters(Input): `input_present` is asked of it.
+%! input_present(Input): it and all its parents are there.

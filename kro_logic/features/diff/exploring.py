@@ -76,7 +76,7 @@ class _Explorer:
             for each in asked:
                 if each.before.id in search.spaces:
                     self._ask(search, each)
-            search.ground(rule_files("search/branches", "upgrades/instances/goals.lp"))
+            search.ground(rule_files("search/branches/branches.lp", "upgrades/instances/goals.lp"))
             found = _instances(search)
             claims = [(rgd, _SAME, Term("anywhere")) for rgd in search.spaces if rgd in unequal]
             proved = search.proved(claims)

@@ -144,6 +144,16 @@ def find_suite(paths: Sequence[str], options: Options) -> Suite:
     return Suite(cases, findings, sound, others)
 
 
+def tests_and_rgds(paths: Sequence[str]) -> tuple[list[str], list[str]]:
+    """Where to look for each. The tests of a named RGD are those in its folder."""
+    rgds = [path for path in paths if not path.endswith(SUFFIXES)]
+    files = [path for path in rgds if os.path.isfile(path)]
+    folders = {os.path.dirname(file) or "." for file in files}
+    beside = (os.path.join(at, name) for at in sorted(folders) for name in sorted(os.listdir(at)))
+    tests = [path for path in paths if path not in files]
+    return [*tests, *(file for file in beside if file.endswith(SUFFIXES))], rgds
+
+
 def _top(file: str) -> Span:
     return Span(file, 1, 1, 1, 1)
 

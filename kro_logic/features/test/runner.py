@@ -12,9 +12,9 @@ from kro_logic.base.json_data import Json
 from kro_logic.base.json_paths import Path
 from kro_logic.base.options import Options, UsageError
 from kro_logic.features.render.preparation import obstacles, unreadable_inputs, verdicts_only
-from kro_logic.features.render.renderer import Renderer
 from kro_logic.features.render.report import RenderedResource, Rendering
 from kro_logic.features.test import snapshots
+from kro_logic.features.test.branches import Branch, Watching
 from kro_logic.features.test.cases import Case, ResourceExpectation
 from kro_logic.features.test.comparison import difference, projected
 from kro_logic.features.test.concealing import concealed, salt_of
@@ -24,6 +24,12 @@ from kro_logic.rulebook.checks import spelling_hint
 from kro_logic.runtime.cluster import Cluster
 from kro_logic.runtime.objects import identity
 from kro_logic.source.document import Document
+
+Coverage = dict[tuple[str, int], set[Branch]]  # by the place of an RGD
+
+
+def place_of(rgd: Document) -> tuple[str, int]:
+    return os.path.realpath(rgd.file), rgd.line
 
 
 class Failure(NamedTuple):
@@ -49,10 +55,11 @@ class Runner:
     def __init__(self, options: Options, *, update: bool = False) -> None:
         self._options = options
         self._update = update
+        self.taken: Coverage = {}
         self._notices: list[str] = []
         self._gaps: list[Finding] = []
         self._analyses: dict[tuple[object, ...], Analysis] = {}
-        self._renderers: dict[tuple[object, ...], Renderer] = {}
+        self._renderers: dict[tuple[object, ...], Watching] = {}
 
     @property
     def notices(self) -> list[str]:
@@ -74,7 +81,11 @@ class Runner:
             return Result(case, [_no_rgd(case)], [])
         namespace = identity(case.instance.data).namespace or "default"
         cluster = Cluster(case.cluster, namespace)
-        rendering = self._renderer(case, analysis).render(case.instance, compiled, cluster)
+        (rendering, _), taken = self._renderer(case, analysis).watch(
+            case.instance, compiled, cluster
+        )
+        for document, branches in taken.items():
+            self.taken.setdefault(place_of(document), set()).update(branches)
         errors = _errors([f for each in rendering.with_nested() for f in each.findings])
         if compiled.verdict == "refused":
             # Otherwise a test that expects a refusal would pass for the wrong reason.
@@ -92,10 +103,10 @@ class Runner:
             self._analyses[key] = verdicts_only(case.rgds, self._options, *wanted)
         return self._analyses[key]
 
-    def _renderer(self, case: Case, analysis: Analysis) -> Renderer:
+    def _renderer(self, case: Case, analysis: Analysis) -> Watching:
         key = id(analysis), case.assume_ready, case.recursive
         if key not in self._renderers:
-            self._renderers[key] = Renderer(
+            self._renderers[key] = Watching(
                 analysis, assume_ready=case.assume_ready, recursive=case.recursive
             )
         return self._renderers[key]

@@ -1,7 +1,6 @@
 % The ways that an instance takes through a string's expression.
 #program search.
 
-% reached(Site, Expr, Env): kro evaluates the node. It may yet leave out a side of `&&` or `||`.
 reached(Site, Expr, Env) :- branches_wanted(Site), runs(Site, Env), site(Site, _, _, Expr).
 reached(Site, Operand, Env) :- reached(Site, Expr, Env), select(Expr, Operand, _, _).
 reached(Site, Operand, Env) :-
@@ -29,3 +28,11 @@ takes_branch(Site, Expr, true) :-
     reached(Site, Expr, Env), evaluates(Expr, Env, container(list, items(_), Length)), Length > 0.
 takes_branch(Site, Expr, false) :-
     reached(Site, Expr, Env), evaluates(Expr, Env, container(list, items(_), 0)).
+
+input_at(Root, Rgd, top) :- input_tree_wanted(Rgd), searched_rgd(Rgd, Root, _).
+input_at(Child, Rgd, at(Path, Name)) :-
+    input_at(Parent, Rgd, Path), input_member(Parent, scalar(string, Name), Child, _).
+input_at(Child, Rgd, at(Path, value)) :-
+    input_at(Parent, Rgd, Path), input_entry(Parent, _, _, Child).
+input_at(Child, Rgd, at(Path, item)) :-
+    input_at(List, Rgd, Path), input_cell(items(List), _, Child).

@@ -2,13 +2,7 @@
 % The new RGD reads the old one's instance. A goal is only a hint: both runs decide what is so.
 #program search.
 
-input_at(Root, Rgd, top) :- upgrade_pair(Rgd, _), searched_rgd(Rgd, Root, _).
-input_at(Child, Rgd, at(Path, Name)) :-
-    input_at(Parent, Rgd, Path), input_member(Parent, scalar(string, Name), Child, _).
-input_at(Child, Rgd, at(Path, value)) :-
-    input_at(Parent, Rgd, Path), input_entry(Parent, _, _, Child).
-input_at(Child, Rgd, at(Path, item)) :-
-    input_at(List, Rgd, Path), input_cell(items(List), _, Child).
+input_tree_wanted(Rgd) :- unset_path(Rgd, _).
 pinned(Input) :- input_at(Input, Rgd, Path), unset_path(Rgd, Path).
 pinned(Child) :- pinned(Parent), input_member(Parent, _, Child, _).
 pinned(Child) :- pinned(List), input_cell(items(List), _, Child).

@@ -249,7 +249,7 @@ def test_a_snapshot_holds_no_value_of_a_secret_wherever_it_goes(run):
     word = "${schema.spec.word}"
     secret = manifest("Secret", "login") | {"stringData": {"a": word, "pin": "1234"}}
     resources = [
-        {"id": "login", "template": secret | {"data": {"b": "${bytes('other-canary')}"}}},
+        {"id": "login", "template": secret | {"data": {"b": "b3RoZXItY2FuYXJ5"}}},
         {"id": "given", "externalRef": manifest("Secret", "given")},
         config_map(
             "out", {"url": f"db://{word}@host", "c": "${string(given.data.c)}", "d": "open"}

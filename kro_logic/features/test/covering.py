@@ -1,0 +1,204 @@
+"""A few instances that between them take an RGD's branches."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from kro_logic.base import limits
+from kro_logic.base.options import Options
+from kro_logic.engine.search import GaveUp
+from kro_logic.engine.terms import Term, encode
+from kro_logic.features.render.renderer import Trace
+from kro_logic.features.test.branches import Branch, Fork, Place, Watching, condition, forks_of
+from kro_logic.model.analysis import Analysis
+from kro_logic.model.batch import Batch
+from kro_logic.model.compiled import Model
+from kro_logic.model.facts.expressions import ExprNode
+from kro_logic.rulebook.files import rule_files
+from kro_logic.runtime.cluster import Cluster
+from kro_logic.runtime.results import Object
+from kro_logic.search.solving import Goal, Search
+from kro_logic.search.surroundings import Setting, other_settings
+from kro_logic.source.document import Document
+from kro_logic.values.examples import NoExample, example_instance
+
+_USUAL = Setting()
+_NEEDS = ("identities", "writes")
+
+
+class Example(NamedTuple):
+    instance: Object
+    setting: Setting
+    outcome: str
+    errors: list[str]  # the names of their rules
+    branches: list[Branch]  # that no earlier test or example takes
+
+
+class Cover(NamedTuple):
+    forks: dict[Fork, Place]
+    examples: list[Example]
+    missed: list[Branch]  # no instance was found that takes these
+
+
+def cover(
+    analysis: Analysis, compiled: Model, taken: set[Branch] | None, options: Options
+) -> Cover:
+    """For the branches that are not `taken` yet. None means no test, so one is needed."""
+    covering = _Covering(analysis, compiled, taken or set())
+    if covering.missing:
+        covering.search(options)
+    if taken is None and not covering.found:
+        with suppress(NoExample):
+            covering.attempt(example_instance(covering.runtime.kind), is_needed=True)
+    return Cover(covering.forks, covering.examples(), list(covering.missing))
+
+
+class _Attempt(NamedTuple):
+    example: Example
+    trace: Trace
+    taken: set[Branch]
+
+
+class _Covering:
+    def __init__(self, analysis: Analysis, compiled: Model, taken: set[Branch]) -> None:
+        self._compiled = compiled
+        self._renderers = {ready: Watching(analysis, assume_ready=ready) for ready in (True, False)}
+        runtime = self._renderers[True].runtime(compiled)
+        assert runtime
+        self.runtime = runtime
+        self.forks = forks_of(runtime)
+        ways = ((fork, holds) for fork in self.forks for holds in (True, False))
+        self.missing = dict.fromkeys(each for each in ways if each not in taken)
+        self._wanted = list(self.missing)
+        self.found: list[_Attempt] = []
+        self._runs = 0
+
+    def attempt(self, instance: Object, setting: Setting = _USUAL, is_needed: bool = False) -> None:
+        """Keeps it if it takes a branch that is missing."""
+        self._runs += 1
+        near = self._compiled.rgd.document
+        document = Document(near.file, near.text, instance, near.start, near.region, near.root)
+        renderer = self._renderers[setting.assume_ready]
+        trace, by_rgd = renderer.watch(document, self._compiled, Cluster(setting.cluster))
+        taken = by_rgd.get(near, set())
+        if trace.runs and (is_needed or not taken.isdisjoint(self.missing)):
+            errors = {each.rule for each in trace.rendering.findings if each.severity == "error"}
+            example = Example(instance, setting, trace.rendering.outcome, sorted(errors), [])
+            self.found.append(_Attempt(example, trace, taken))
+            self.missing = {each: None for each in self.missing if each not in taken}
+
+    def examples(self) -> list[Example]:
+        """Without those that later ones have made needless."""
+        kept = list(self.found)
+        for attempt in sorted(self.found, key=lambda each: not each.example.errors):
+            others = [each for each in kept if each is not attempt]
+            # One that works is not replaced by one that fails.
+            rivals = (each for each in others if attempt.example.errors or not each.example.errors)
+            if others and attempt.taken & set(self._wanted) <= set().union(
+                *(e.taken for e in rivals)
+            ):
+                kept = others
+        wanted = self._wanted
+        for attempt in kept:
+            attempt.example.branches.extend(each for each in wanted if each in attempt.taken)
+            wanted = [each for each in wanted if each not in attempt.taken]
+        return [each.example for each in kept]
+
+    def search(self, options: Options) -> None:
+        aims = _Aims(self._compiled, self.forks, options)
+        for is_sound in (True, False):
+            failed: set[Branch] = set()
+            while goals := aims.among([b for b in self.missing if b not in failed], is_sound):
+                branches, instance = aims.most_of(goals)
+                if instance:
+                    self.attempt(instance)
+                if len(branches) > 1 and all(each in self.missing for each in branches):
+                    for branch in branches:
+                        if alone := aims.most_of({branch: goals[branch]})[1]:
+                            self.attempt(alone)
+                    failed.update(branches)
+                failed.add(branches[0])
+            self._vary_the_cluster(aims, is_sound)
+
+    def _vary_the_cluster(self, aims: _Aims, is_sound: bool) -> None:
+        """From a run that gets to a condition, to one in which the cluster turns it."""
+        tried: set[Branch] = set()
+        while pending := [
+            ((fork, holds), start)
+            for fork, holds in self.missing
+            if (fork, holds) not in tried and self.forks[fork].site
+            for start in [each for each in self.found if (fork, not holds) in each.taken][:1]
+        ]:
+            for branch, start in pending:
+                tried.add(branch)
+                aimed = (
+                    aims.most_of(goals)[1] if (goals := aims.among([branch], is_sound)) else None
+                )
+                _, _, site, node = self.forks[branch[0]]
+                assert site and node
+                settings = other_settings(
+                    start.trace.runs[0].run, start.example.setting, site, node
+                )
+                for setting in settings:
+                    for instance in filter(None, (start.example.instance, aimed)):
+                        if branch in self.missing and self._runs < limits.COVERAGE_RUNS:
+                            self.attempt(instance, setting)
+
+
+class _Aims:
+    """The search's goals by their branches."""
+
+    def __init__(self, compiled: Model, forks: Iterable[Fork], options: Options) -> None:
+        batch = Batch([compiled], options)
+        (own,) = batch.models
+        self._rgd, self._search = own.id, Search(batch, _NEEDS)
+        self._goals: dict[tuple[Branch, bool], Goal] = {}
+        if not self._search.spaces:
+            return
+        fields = [fork for fork in forks if fork.kind == "field"]
+        for number, fork in enumerate(fields):
+            path = "top"
+            for step in fork.key:
+                path = f"at({path},{encode(step) if step else 'item'})"
+            batch.facts.add("optional_path", number, own.id, path)
+        self._search.ground(rule_files("search/branches"))
+        sites = self._search.spaces[own.id].sites
+
+        def fork_of(term: Term) -> Fork:
+            if term.name == "field":
+                return fields[term.number(0)]
+            site = sites[term.number(0)]
+            if term.name == "condition":
+                return condition(site)
+            return Fork("ternary", (site.text, batch.facts.thing(term.number(1), ExprNode).code))
+
+        for goal in self._search.goals().get(own.id, ()):
+            which, holds, how = (goal.fault.term(position) for position in range(3))
+            self._goals.setdefault(
+                ((fork_of(which), holds.name == "true"), how.name == "sound"), goal
+            )
+
+    def among(self, branches: Sequence[Branch], is_sound: bool) -> dict[Branch, Goal]:
+        """One way of each fork, since few instances can take both."""
+        ways = {b[0]: b for b in reversed(branches) if (b, is_sound) in self._goals}
+        return {each: self._goals[each, is_sound] for each in reversed(ways.values())}
+
+    def most_of(self, goals: dict[Branch, Goal]) -> tuple[list[Branch], Object | None]:
+        """An instance that meets the first goal and as many others as go with it."""
+        met: list[Branch] = []
+        instance, pending = None, [list(goals)]
+        while pending:
+            part = pending.pop()
+            if found := self._instance(goals[each] for each in (*met, *part)):
+                met, instance = met + part, found
+            elif len(part) > 1:
+                pending += part[len(part) // 2 :], part[: len(part) // 2]
+        return met or list(goals), instance
+
+    def _instance(self, goals: Iterator[Goal]) -> Object | None:
+        with suppress(GaveUp):
+            assumed = [each for goal in goals for each in goal.assumptions(goal.best)]
+            return self._search.instance(self._rgd, assumed)
+        return None
