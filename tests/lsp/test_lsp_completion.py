@@ -163,3 +163,21 @@ async def test_other_yaml_is_left_alone(editor):
     assert not await editor.completions("apiVersion: v1\nkind: Service\nspec:\n  ‸", "other.yaml")
     assert not await editor.completions("apiVersion: v1\nkind: ‸", "other.yaml")
     assert not await editor.completions("run: ${‸", "other.yaml")
+
+
+async def test_several_documents_in_one_file(editor):
+    text = "---\n".join(["broken: [\n", APP, PARENT.replace("spec.image}", "spec.‸"), INSTANCE])
+    check(await editor.completions(text), "replicas")
+    check(await editor.completions(f"{APP}---\n{INSTANCE}  ‸\n---\n{PARENT}"), "replicas -image")
+
+
+async def test_an_rgd_that_is_escaped_for_flux(editor):
+    editor.save({"kro-logic.toml": "flux = true"})
+    escaped = APP.replace("${", "$${")
+    for value in ("$${schema.spec.‸}", "$${schema.spec.‸", "${cluster}-$${schema.spec.‸}"):
+        check(await editor.completions(escaped.replace("HERE: x", f"a: {value}")), "image")
+
+
+async def test_a_kind_without_a_schema_leaves_the_rest(editor):
+    text = app("${‸}").replace("kind: Service", "kind: Unheard")
+    check(await editor.completions(text), "schema service")

@@ -134,3 +134,25 @@ def test_other_commands_do_not_import_the_protocol():
     code = "import sys; from kro_logic.cli.main import build_parser as b; b(); print(*sys.modules)"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
     assert not {"pygls", "lsprotocol"} & set(done.stdout.split())
+
+
+async def test_a_kustomize_patch_is_passed_over(editor):
+    patch = "apiVersion: kro.run/v1alpha1\nkind: App\nmetadata: {name: shop}\nspec: {note: x}\n"
+    overlay = "resources: [app.yaml, shop.yaml]\npatches:\n  - path: patch.yaml\n"
+    files = {"app.yaml": APP, "shop.yaml": INSTANCE, "patch.yaml": patch}
+    editor.save(files | {"kustomization.yaml": overlay})
+    editor.show(patch, "patch.yaml")
+    editor.show(patch, "alone.yaml")
+    await editor.diagnosed("invalid-instance", "alone.yaml")
+    assert editor.uri("patch.yaml") not in editor.client.diagnostics
+
+
+async def test_a_buffer_that_was_never_saved(editor):
+    editor.uri = lambda name: "untitled:Untitled-1"
+    assert "image" in await editor.completions(app("${schema.spec.x‸}"))
+    await editor.diagnosed("unknown-field")
+
+
+async def test_a_yaml_error_is_shown(editor):
+    editor.show(app("${true ? 'a' : 'b'}"))
+    await editor.diagnosed("unquoted-value")

@@ -142,3 +142,22 @@ async def test_semantic_tokens(editor):
         "'x'": "string",
     }
     assert wanted.items() <= found.items()
+
+
+async def test_a_rename_keeps_the_escapes_for_flux(editor):
+    editor.save({"kro-logic.toml": "flux = true"})
+    text = (
+        app("${cluster}-$${schema.spec.image}")
+        .replace(": ${s", ": $${s")
+        .replace("${con", "$${con")
+    )
+    after = await renamed(editor, {"app.yaml": text}, "im‸age: string", "picture")
+    assert after["app.yaml"] == text.replace(".image", ".picture").replace(
+        "image: str", "picture: str"
+    )
+
+
+async def test_a_rename_into_a_word_that_yaml_reads_otherwise(editor):
+    after = await renamed(editor, FILES, "im‸age: string", "yes")
+    editor.save(after)
+    assert {each.verdict for each in kro_logic.check(editor.root).documents} == {"accepted"}
