@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
+from kro_logic.base.json_data import Json
+
 Category = Literal["refusal", "hazard", "lint", "repository", "policy", "upgrade", "input"]
 Severity = Literal["error", "warning", "note"]
 Verdict = Literal["accepted", "refused", "unknown"]
@@ -53,6 +55,7 @@ class Finding:
     field: str | None = None
     witness: dict[str, Any] | None = None
     undecided: bool = False  # its rule found neither a fault nor a proof
+    edited: dict[str, Json] | None = None  # the witness after an edit, if that is the fault
 
 
 class Caution(str):

@@ -36,7 +36,7 @@ def _document_json(document: DocumentVerdict, report: Report) -> Json:
 
 
 def finding_json(finding: Finding, sources: Sources) -> dict[str, Json]:
-    of_hazards = {"field": finding.field, "witness": finding.witness}
+    of_hazards = {"field": finding.field, "witness": finding.witness, "edited": finding.edited}
     return {
         "rule": finding.rule,
         "category": finding.category,

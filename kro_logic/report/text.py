@@ -95,7 +95,10 @@ def _fix_title(fix: Fix) -> str:
 def witness_lines(finding: Finding) -> list[str]:
     from kro_logic.source.yaml_writer import to_yaml
 
-    return [printable(line) for line in to_yaml(finding.witness).rstrip("\n").split("\n")]
+    text = to_yaml(finding.witness)
+    if finding.edited:
+        text += f"--- # edited to\n{to_yaml(finding.edited)}"
+    return [printable(line) for line in text.rstrip("\n").split("\n")]
 
 
 def fixed_lines(fix: Fix, sources: Sources, shorten: bool = False) -> list[tuple[int, str]]:

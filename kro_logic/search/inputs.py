@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from kro_logic.base import limits
 from kro_logic.base.json_data import Json
+from kro_logic.base.json_paths import Path
 from kro_logic.base.schema import Schema
 from kro_logic.cel.values import MISSING
 from kro_logic.engine.terms import quote
@@ -37,6 +38,7 @@ class Input(Thing):
         self.options: dict[str, Candidate] = {}  # by term; of a value, `_MAPPING` or a `range`
         self.children: dict[str, Input] = {}
         self.items: list[Input] = []
+        self.spare: dict[str, Candidate] = {}  # more options, which only an edit takes
         self.presence = "certain"  # as `input_member` has it
 
     @property
@@ -44,6 +46,13 @@ class Input(Thing):
         """The terms that the rules may pick."""
         terms = [*self.options, *[ABSENT] * (self.presence == "preset")]
         return [term for term in terms if term != self.usual]
+
+    @property
+    def path(self) -> Path:
+        if (parent := self.parent) is None:
+            return ()
+        names = (name for name, child in parent.children.items() if child is self)
+        return *parent.path, next(names) if parent.children else parent.items.index(self)
 
     def is_odd(self, term: str) -> bool:
         return self.presence == "odd" or (term != ABSENT and self.options[term].grade == "odd")
@@ -261,6 +270,17 @@ class Inputs:
                     keys.setdefault(str(each.value), is_closed or each.grade == "odd")
         return {name: (field.element, is_odd) for name, is_odd in keys.items()}
 
+    def other_terms(self, own: Input, picks: Mapping[Input, str]) -> Iterator[tuple[str, bool]]:
+        """What an edit may put in place of the input's value, and whether the RGD names that."""
+        offered = [term for term in (own.usual, *own.alternatives) if not own.is_odd(term)]
+        named = {t: t == ABSENT or own.options[t].grade == "declared" for t in offered}
+        for at in range(2) if own.field.is_scalar else ():
+            if sample := self._candidates.sample(own.field, at):
+                term = self._values.term(sample.value)
+                own.spare[term] = sample
+                named.setdefault(term, sample.grade == "declared")
+        return (each for each in named.items() if each[0] != picks.get(own, own.usual))
+
     def state_coverage(self) -> Iterator[Input]:
         """What the options stand for. Gives the inputs for which that rests on their rules."""
         single = {own.field: own for own in self.all if None not in own.field.path}
@@ -310,7 +330,7 @@ class Inputs:
     def _written(self, own: Input, picks: Mapping[Input, str], changed: set[Input]) -> object:
         if own not in changed and own.default is not MISSING:
             return own.default
-        option = own.options.get(picks.get(own, own.usual))
+        option = (own.spare | own.options).get(picks.get(own, own.usual))
         value = option.value if option else MISSING
         if isinstance(value, range):
             items = [self._written(item, picks, changed) for item in own.items[: len(value)]]

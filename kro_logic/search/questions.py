@@ -163,7 +163,7 @@ class Trials:
         return [own for own in space.inputs.all if own.field in held and own.alternatives]
 
     def draft(self, resource: Resource, sites: Sequence[Site], picks: Picks) -> Draft:
-        runtime, run = self._space.runtime, self._run(picks)
+        runtime, run = self._space.runtime, self.run(picks)
         scopes: list[Mapping[str, object]] = [run.scope]
         is_per_item = self._is_per_item(resource, sites)
         lists = expressions(resource.for_each) if is_per_item else []
@@ -198,7 +198,7 @@ class Trials:
         iterators = {site.iterator for site in resource.for_each}
         return any(iterators & self._space.runtime.references(site) for site in sites)
 
-    def _run(self, picks: Picks) -> Run:
+    def run(self, picks: Picks) -> Run:
         if picks not in self._runs:
             runtime = self._space.runtime
             instance = stored_form(self._space.instance_of(dict(picks)), runtime.kind)

@@ -16,6 +16,7 @@ from kro_logic.runtime.places import Address
 from kro_logic.runtime.reconciling import Run
 from kro_logic.runtime.results import Cause, Object
 from kro_logic.schema.admission.objects import Violation, admit
+from kro_logic.search.edits import Change, harm
 from kro_logic.search.flaws import Flaw
 from kro_logic.search.questions import Verdict
 from kro_logic.search.space import Space
@@ -29,6 +30,7 @@ class Evidence(NamedTuple):
     detail: str = ""
     other: str = ""
     data: Object | None = None  # the object that a judge refused
+    edited: Object | None = None  # the instance after an edit
 
 
 class Replay:
@@ -38,6 +40,7 @@ class Replay:
         self._space = space
         self._facts = facts
         self._owners = {resource.path: resource for resource in space.resources.values()}
+        self._witnesses: dict[Run, Object] = {}
         self._runs: dict[str, Run | None] = {}
 
     def run(self, witness: Object, sampled: bool = True) -> Run | None:
@@ -68,6 +71,7 @@ class Replay:
         for sampled in (False, True) if self._stands_alone(place) else (True,):
             if not (run := self.run(witness, sampled)):
                 return None
+            self._witnesses[run] = witness
             if found := show(run, *place.args):
                 return found
         return None
@@ -141,6 +145,18 @@ class Replay:
                 if _is_alike(violation, verdict.violation):
                     return Evidence("refused", resource.id, violation.message, data=data)
         return None
+
+    def _edited(self, run: Run, _: int, change_id: int) -> Evidence | None:
+        change, runtime = self._facts.thing(change_id, Change), self._space.runtime
+        witness, name = self._witnesses[run], change.resource.id
+        edited = change.made(witness, run.instance)
+        later = self.run(edited)
+        if not later or admit(edited, runtime.kind, witness).violations:
+            return None
+        old, new = ([*map(runtime.as_sent, each.resource(name).objects)] for each in (run, later))
+        if not (found := harm(old, new, self._space.kinds[change.resource])):
+            return None
+        return Evidence(found[0], name, found[1], edited=edited)
 
     def _namespace(self, run: Run, resource: int) -> Evidence | None:
         return self._halted(run, self._space.resources[resource], "no_namespace")

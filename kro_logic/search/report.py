@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Literal
 
-from kro_logic.base.findings import Finding, Related, Span
+from kro_logic.base.findings import Finding, Fix, Related, Span
 from kro_logic.base.json_paths import Path, spelt
 from kro_logic.cel.syntax import Expr
 from kro_logic.engine.terms import Term
@@ -19,7 +19,8 @@ from kro_logic.model.phrases import Phrases
 from kro_logic.model.wording import Circumstances, Wording
 from kro_logic.rulebook.checks import messages, word
 from kro_logic.runtime.prepared import INSTANCE
-from kro_logic.schema.simple.origins import is_inline
+from kro_logic.schema.simple.origins import is_inline, with_marker
+from kro_logic.search.edits import Change
 from kro_logic.search.flaws import Flaw
 from kro_logic.search.inputs import Input
 from kro_logic.search.solving import Goal, Witness
@@ -61,6 +62,10 @@ EFFECTS = {
         "the instance stays `IN_PROGRESS`, and none of its resources is applied",
     ),
     "skipped": ("lose `{resource}`", "the instance still becomes `ACTIVE`, and kro says nothing"),
+    "renames": (
+        "lose the data of `{resource}`",
+        "kro prunes the old object with all that it holds, and the instance stays `ACTIVE`",
+    ),
     "rendered": ("create `{resource}`", "kro applies it as it is"),
 }
 _LONGEST_CODE = 60
@@ -105,7 +110,17 @@ class Report:
         traits = [*witness.advice, evidence.effect, *self._traits(place, field, picked)]
         circumstances = Circumstances(slots, traits, related)
         finding = self._wording.finding(witness.goal.fault, place, at, circumstances=circumstances)
-        return replace(finding, field=name, witness=witness.instance)
+        fix = self._immutable(witness.goal.fault, field) if evidence.edited else None
+        return replace(
+            finding, field=name, witness=witness.instance, edited=evidence.edited, fix=fix
+        )
+
+    def _immutable(self, fault: Term, field: Field | None) -> Fix | None:
+        """An item of a list has no old value to compare with."""
+        if not field or None in field.path:
+            return None
+        edit = with_marker(self._rgd, _schema_path(field), "immutable=true")
+        return edit and Fix(messages()[fault.name].entry("guess"), (edit,), safe=False)
 
     def undecided(self, message: str, goal: Goal) -> Finding:
         """A note in place of a fault that has no witness, or no proof where it needs one."""
@@ -181,6 +196,9 @@ class Report:
                 parent = self._space.ids.held(own, Field)
                 name = parent.spellings.get(name, name)
                 return spelt([name], parent.name), parent.named.get(name)
+        if place.name == "edited":
+            edited = self._facts.thing(place.args[1], Change).field
+            return edited.name, edited
         changed = {holder for field in picked for holder in field.lineage()}
         for suspects in self._suspects(place):
             fields = [field for field in suspects if len(field.path) > 1]

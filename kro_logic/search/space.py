@@ -24,6 +24,7 @@ from kro_logic.runtime.objects import slots_of
 from kro_logic.runtime.prepared import INSTANCE, Runtime, expressions
 from kro_logic.runtime.results import Object
 from kro_logic.schema.kinds import member
+from kro_logic.search.edits import state_edits
 from kro_logic.search.effort import Dimension, Effort
 from kro_logic.search.flaws import Flaw, examined
 from kro_logic.search.flows import Flow, pour, shapes
@@ -126,10 +127,19 @@ class Space:
         trials = Trials(self)
         for question in self._questions:
             trials.state(question)
+        for resource in self._templates if "edits" in self._needs else ():
+            if not resource.external:
+                state_edits(self, trials, resource)
 
     def ask(self, question: Question) -> None:
-        question.id = self.facts.new(question)
         self._questions.append(question)
+        self.state_question(question)
+
+    def target_of(self, resource: Resource) -> Target:
+        return self._targets.root(self.kinds[resource])
+
+    def state_question(self, question: Question) -> None:
+        question.id = self.facts.new(question)
         resource = self.compiled.resource_ids[question.resource]
         self.facts.add("object_question", question.id, question.topic, resource)
 

@@ -12,6 +12,7 @@ from kro_logic.base.names import NameRule
 from kro_logic.base.schema import PRESERVES, RULES, Schema, keywords, map_values, only
 from kro_logic.schema.admission.built_in import demands_of, enforced
 from kro_logic.schema.admission.objects import validate
+from kro_logic.schema.admission.updates import update_rules
 from kro_logic.schema.kinds import KindSchema
 from kro_logic.schema.places import Place
 from kro_logic.source.rgd import Resource
@@ -128,6 +129,16 @@ class Target(Place):
         if self.owner is None or not demands:
             return self.owner is not None and _has_rules(self.schema, self.is_scalar)
         return bool(demands.rules) or not self.is_scalar or self.is_required
+
+    @cached_property
+    def has_update_rules(self) -> bool:
+        return next(update_rules(self.schema), None) is not None
+
+    @property
+    def sways_defaults(self) -> bool:
+        """Whether the server may work out a default from what stands here."""
+        near = (demands_of(each.schema) for each in (self, self.parent) if each)
+        return any(demands and demands.derived for demands in near)
 
     def covers(self, path: Path) -> bool:
         pairs = zip(self.path, path, strict=False)

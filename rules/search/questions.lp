@@ -17,3 +17,8 @@ value_needed(Expr) :- question_use(_, Site, _), site(Site, _, _, Expr).
 
 masked(Place) :-
     is_tried(Question, Place, _), object_question(Question, _, Resource), unrendered(Resource).
+
+% The instance is the one before the edit.
+edit_meets(Rgd, Question, edited(Site, Change), Harm) :-
+    trial_edit(Trial, Site, Change, Harm), question_trial(Trial, Question), not off_trial(Trial),
+    object_question(Question, _, Resource), renders(Resource, _), active(Resource, Rgd).

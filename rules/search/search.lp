@@ -7,6 +7,7 @@
 %   items(Site)                      the collection is too large
 %   written(Site, Target, Keyword)   the API server refuses the value
 %   judged(Site, Verdict)            the judge of a question refuses the whole object
+%   edited(Site, Change)             the change has an object refused, or renames it
 %   flaw(Flaw)                       it refuses the template's own text
 %   namespace(Resource)              the object has no namespace
 %   identity(Resource, With)         it collides with an `earlier` resource, or among its `items`
@@ -33,7 +34,7 @@ masked(flaw(Flaw)) :- template_flaw(Resource, Flaw, _), unrendered(Resource).
 
 refutes(Rgd, all_illegal) :- legal(Rgd), not odd_instance(Rgd).
 % Most RGDs have an instance that meets no fault, and then nothing is to be proved.
-imperilled(Rgd) :- hazard(Rgd, _, _).
+imperilled(Rgd) :- hazard(Rgd, _, Place), not edit_meets(Rgd, _, Place, _).
 imperilled(Rgd) :- troubled(Rgd, _).
 refutes(Rgd, all_faulty) :- legal(Rgd), not odd_instance(Rgd), not imperilled(Rgd).
 

@@ -149,6 +149,9 @@
 %! question_trial(Trial: Term, Question: Term): a way to pick those inputs, whose object the judge refuses.
 %! trial_pick(Trial: Term, Input, Datum): one of its picks.
 %! trial_gives(Trial: Term, Site: Place, Verdict: Term, How: Word): the refusal, and the string nearest to it. It lies in the string's `own` value or `beside` it, or is `undecided`.
+%! trial_edit(Trial: Term, Site, Change: Term, Harm: Word): after this change of the trial's instance, the object is `refused`, or it `renames` it.
+%! edit_meets(Rgd, Question: Term, Seen: Word, Harm: Word): this instance is such a trial, and renders the resource.
+%! first_edited(Question: Term, Harm: Word, Field): the first field whose edit does this to the question's resource.
 %! tried_in_full(Question: Term): every way to pick ordinary values was tried.
 %! is_tried(Question: Term, Seen: Word, How: Word): this instance is a trial that gives `judged(Site, Verdict)`.
 %! judged(Rgd, Question: Term, Seen: Word, How: Word): and it includes the resource.

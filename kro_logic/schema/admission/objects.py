@@ -132,7 +132,7 @@ def _decoded(
         metadata = {name: value for name, value in metadata.items() if name != "namespace"}
     unknown = list(unknown_paths(given))
     rule = name_rule(kind.api_version, kind.kind)
-    if rule is JOB_NAME and value_at(given, ("spec", "manualSelector")):
+    if rule is JOB_NAME and (("spec",) in unknown or value_at(given, ("spec", "manualSelector"))):
         rule = SUBDOMAIN  # the name goes into no label
     metadata, found = admit_metadata(metadata, rule)
     given["metadata"] = {name: value for name, value in metadata.items() if value not in ({}, [])}

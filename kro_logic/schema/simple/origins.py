@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from functools import reduce
-
 from kro_logic.base.findings import Edit, Span
 from kro_logic.base.json_data import Json
 from kro_logic.base.json_paths import Path
@@ -58,9 +56,16 @@ class Generated:
 
 def is_inline(rgd: Rgd, path: Path) -> bool:
     """Whether a field of the CRD is written as a mapping, which has no place for a marker."""
-    *steps, name = _origin(rgd, path)[0]
-    parent = reduce(mapping_at, map(str, steps[len(SCHEMA_PATH) :]), rgd.schema)
-    return isinstance(parent.get(str(name)), dict)
+    return isinstance(member(rgd.document.data, *map(str, _origin(rgd, path)[0])), dict)
+
+
+def with_marker(rgd: Rgd, path: Path, marker: str) -> Edit | None:
+    at = _origin(rgd, path)[0]
+    text = member(rgd.document.data, *map(str, at))
+    if not isinstance(text, str) or marker.partition("=")[0] + "=" in text:
+        return None
+    end = len(text.rstrip())
+    return rgd.document.edit(at, (end, end), f"{' ' if '|' in text else ' | '}{marker}")
 
 
 def declaration_of(rgd: Rgd, steps: Path) -> Path | None:

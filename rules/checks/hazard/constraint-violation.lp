@@ -37,6 +37,9 @@ hazard(Rgd, Fault, Place) :- breaks_constraint(Rgd, _, Fault, Place).
 % That free text or an unbounded number can miss a constraint is true of nearly every RGD.
 asks_origin(Site) :- breaks_constraint(_, Site, _, _).
 far_fetched(Rgd, Fault, Place) :- breaks_constraint(Rgd, Site, Fault, Place), invented(Site, _).
+far_fetched(Rgd, Fault, written(Site, Target, Keyword)) :-
+    breaks_constraint(Rgd, Site, Fault, written(Site, Target, Keyword)), writes(Site, Target, Text),
+    input(Item, Rgd, _, Text, plain), input_cell(_, _, Item), input_value(Item, Text).
 
 hazard(Rgd, flawed_template(Flaw), flaw(Flaw)) :-
     meets_flaw(Rgd, Flaw, Keyword), not about_name(Keyword).

@@ -1,0 +1,165 @@
+"""Edits of one field of an instance that the server refuses in an object, or that rename one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import reduce
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from kro_logic.base import limits
+from kro_logic.base.json_paths import Path
+from kro_logic.base.schema import RULES
+from kro_logic.model.facts.store import Thing
+from kro_logic.runtime.objects import NAME, NAMESPACE, filled, identity
+from kro_logic.runtime.prepared import expressions
+from kro_logic.runtime.results import Object
+from kro_logic.schema.admission.field_paths import value_at
+from kro_logic.schema.admission.objects import admit, examine
+from kro_logic.schema.admission.violations import TRANSITION, UNKNOWN
+from kro_logic.schema.kinds import KindSchema
+from kro_logic.search.inputs import Input
+from kro_logic.search.questions import Picks, Question, Trials, assignments
+from kro_logic.source.rgd import Resource, Site
+from kro_logic.values.candidates import listed
+from kro_logic.values.fields import Field
+from kro_logic.values.targets import Target
+
+if TYPE_CHECKING:
+    from kro_logic.search.space import Space
+
+# The kinds whose names are tried. The check's rules say for which a renaming is a fault.
+_HOLD_DATA = ("PersistentVolumeClaim", "Namespace")
+_MOST_STARTS = 3  # instances from which an edit of one field is tried
+_MOST_VALUES = 4  # that it is changed to
+
+
+class Change(Thing):
+    """A new value at one path of the instance; None removes what is there."""
+
+    def __init__(self, resource: Resource, field: Field, path: Path, value: object) -> None:
+        self.resource = resource
+        self.field = field
+        self.path = path
+        self.value = value
+
+    def made(self, instance: Object, stored: Object) -> Object:
+        """`stored` is the instance with its defaults, which has any list on the way."""
+
+        def changed(node: object, path: Path) -> object:
+            if len(path) == len(self.path):
+                return self.value
+            step, whole = self.path[len(path)], value_at(stored, path)
+            if isinstance(whole, list) and isinstance(step, int):
+                return [*whole[:step], changed(whole[step], (*path, step)), *whole[step + 1 :]]
+            given = node if isinstance(node, dict) else whole if isinstance(whole, dict) else {}
+            members = {**given, step: changed(given.get(step), (*path, step))}
+            return {str(key): each for key, each in members.items() if each is not None}
+
+        result = changed(instance, ())
+        assert isinstance(result, dict)
+        return result
+
+
+def harm(old: Sequence[Object], new: Sequence[Object], kind: KindSchema) -> tuple[str, str] | None:
+    """What an update of a resource's objects comes to, `refused` or `renames`, and its detail."""
+    later = {identity(data): data for data in new}
+    for data in old:
+        if (named := identity(data)) in later and later[named] != data:
+            refusals = admit(later[named], kind, data).violations
+            # A default of the old object stays, and may not suit the new one.
+            anyway = admit(later[named], kind).violations if refusals else []
+            anyway += admit(data, kind, data).violations if refusals else ()
+            for violation in refusals:
+                if violation not in anyway and not violation.is_undecided:
+                    return "refused", violation.message
+    gone = [identity(data) for data in old if identity(data) not in later]
+    return ("renames", str(gone[0])) if gone and len(old) == len(new) else None
+
+
+def state_edits(space: Space, trials: Trials, resource: Resource) -> None:
+    sites = {
+        site.path[len(resource.body_path) :]: site
+        for site in expressions(resource.fields)
+        if not space.awaits_cluster(site)
+    }
+    behind = {site: set(filter(_is_editable, space.fields_behind(site))) for site in sites.values()}
+    if not (any(behind.values()) and (kind := space.compiled.schemas.get(resource.id))):
+        return
+    read = set(_fixed_paths(space, resource, kind))
+    root = space.target_of(resource)
+    for path, site in sites.items():
+        if any(map(listed, behind[site])) and reduce(Target.at, path, root).sways_defaults:
+            read.add(path)
+    if kind.built_in and kind.kind in _HOLD_DATA:
+        read |= {NAME, NAMESPACE, NAME[:1]}
+    fixed = [site for path, site in sites.items() if path in read]
+    editable = set().union(*map(behind.__getitem__, fixed))
+    if not editable:
+        return
+    evaluated = [
+        site
+        for path, site in sites.items()
+        if site in fixed
+        or behind[site] & editable
+        or NAME[: len(path)] == path
+        or path == NAMESPACE
+    ]
+    question = Question("edit", resource, evaluated, lambda _: (), limits.SEARCH_TRIALS)
+    space.state_question(question)
+    inputs = trials.inputs(resource, fixed)
+    starts = list(islice(assignments(inputs, False), limits.SEARCH_TRIALS))
+    for own in inputs:
+        space.facts.add("varied", question.id, own.id)
+    harms: set[str] = set()
+    for own in (each for each in space.inputs.all if each.field in editable):
+        reached = [site for site in fixed if own.field in behind[site]]
+        olds = (picks for picks in starts if own.is_there(dict(picks)))
+        whole = (picks for picks in olds if trials.draft(resource, fixed, picks).is_whole)
+        for picks in islice(whole, _MOST_STARTS):
+            if found := _state_edit(space, trials, question, kind, reached, own, picks):
+                if found not in harms:
+                    harms.add(found)
+                    space.facts.add("first_edited", question.id, found, space.ids[own.field])
+                break
+
+
+def _state_edit(
+    space: Space,
+    trials: Trials,
+    question: Question,
+    kind: KindSchema,
+    sites: list[Site],
+    own: Input,
+    picks: Picks,
+) -> str | None:
+    resource = question.resource
+    old = trials.draft(resource, question.sites, picks).objects
+    for term, is_declared in islice(space.inputs.other_terms(own, dict(picks)), _MOST_VALUES):
+        edited = (*(each for each in picks if each[0] is not own), (own, term))
+        new = trials.draft(resource, question.sites, edited)
+        found = harm(old, new.objects, kind) if new.is_whole else None
+        # A claim may grow. That it may not shrink matters only between values that are named.
+        if found and (is_declared or harm(new.objects, old, kind)):
+            value = value_at(trials.run(edited).instance, own.path)
+            change = space.facts.new(Change(resource, own.field, own.path, value))
+            trial = trials.state_trial(question, picks)
+            space.facts.add(
+                "trial_edit", trial, space.compiled.site_ids[sites[0]], change, found[0]
+            )
+            return found[0]
+    return None
+
+
+def _fixed_paths(space: Space, resource: Resource, kind: KindSchema) -> Iterator[Path]:
+    if space.target_of(resource).has_update_rules:
+        unknown: dict[int, object] = {site.index: UNKNOWN for site in expressions(resource.fields)}
+        template = filled(resource.body, space.runtime.slots(resource), unknown)
+        for condition in examine(template, kind, template).open:
+            yield from condition.reads if condition.keyword == TRANSITION else ()
+
+
+def _is_editable(field: Field) -> bool:
+    rules = (rule for holder in field.lineage() for rule in holder.schema.get(RULES, ()))
+    is_fixed = any(rule.get("rule") == "self == oldSelf" for rule in rules)
+    return field.path[:1] == ("spec",) and len(field.path) > 1 and not is_fixed
