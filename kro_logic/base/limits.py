@@ -30,6 +30,7 @@ SEARCH_PROOF_TRIALS = 1000  # the same for a condition that is to be proved
 SEARCH_CONFLICTS = 20_000  # in one solve
 SEARCH_ISOLATED = 40  # witnesses that avoid other faults; later ones may show several
 SEARCH_WITNESSES = 300  # sought in all
+CLUSTER_STATES = 60  # that `diff` tries for one RGD, beyond the usual samples
 COVERAGE_RUNS = 2000  # of one RGD, in looking for states of the cluster that turn its conditions
 WORKER_SECONDS = 30  # for one document in a worker process; a batch gets more
 WORKER_BYTES = 1536 * 1024 * 1024  # that a worker may allocate, on Linux

@@ -12,6 +12,16 @@ _SHORTEST = 6  # a shorter value, such as `true` or `admin`, stands in other tex
 _VALUE_KEYS = ("data", "stringData")
 
 
+class Numbering:
+    """A mask that shows which hidden values are equal, and so which have changed."""
+
+    def __init__(self) -> None:
+        self._numbers: dict[str, int] = {}
+
+    def mask(self, value: Json) -> str:
+        return f"(hidden value {self._numbers.setdefault(repr(value), len(self._numbers) + 1)})"
+
+
 def secrets_in(data: Json) -> Iterator[str]:
     """The values of the Secrets at any depth, each in the clear and in base64."""
     if isinstance(data, dict):

@@ -7,7 +7,7 @@ from itertools import starmap
 from typing import NamedTuple
 
 from kro_logic.base.json_data import Json
-from kro_logic.base.json_paths import Steps
+from kro_logic.base.json_paths import Steps, spelt
 from kro_logic.cel.syntax import Expr
 from kro_logic.runtime.objects import filled, identity, labels_of, with_metadata
 from kro_logic.runtime.prepared import expressions
@@ -15,6 +15,7 @@ from kro_logic.runtime.reads import encoded
 from kro_logic.runtime.reconciling import Run
 from kro_logic.runtime.results import Object
 from kro_logic.runtime.supplied import within_object
+from kro_logic.schema.admission.violations import shown
 from kro_logic.search.replay import values_at
 from kro_logic.source.document import text_at
 from kro_logic.source.rgd import Resource, Site, list_at, mapping_at
@@ -28,6 +29,7 @@ class Setting(NamedTuple):
 
     assume_ready: bool = True
     cluster: Sequence[Object] = ()
+    changed: tuple[str, ...] = ()  # the values that were put in the cluster, in words
 
 
 def other_settings(run: Run, setting: Setting, site: Site, condition: Expr) -> Iterator[Setting]:
@@ -50,7 +52,15 @@ def other_settings(run: Run, setting: Setting, site: Site, condition: Expr) -> I
             for name, data, applied in _observed(run)
             if not is_sampled or identity(data) in given or any(root == name for root, _ in edit)
         ]
-        yield Setting(is_sampled, [each for each in objects if each])
+        yield Setting(
+            is_sampled,
+            [each for each in objects if each],
+            (*setting.changed, *starmap(_told, edit.items())),
+        )
+
+
+def _told(place: tuple[str, Steps], value: Json) -> str:
+    return f"`{spelt(place[1], place[0])}` is {'missing' if value is _GONE else shown(value)}"
 
 
 def _observed(run: Run) -> Iterator[tuple[str, Object, Object]]:

@@ -10,6 +10,7 @@ from itertools import chain
 
 from kro_logic.base.findings import Finding
 from kro_logic.base.options import UsageError
+from kro_logic.base.terminal import listed
 from kro_logic.features.diff import safety
 from kro_logic.features.diff.accepting import HARMS
 from kro_logic.features.diff.comparison import compare, name_span
@@ -49,8 +50,8 @@ def diff(
     """
     names = os.fspath(old), None if new is None else os.fspath(new)
     loaded = load_settings(configured_by(*names), config, **settings)
-    listed = [instances] if isinstance(instances, str | os.PathLike) else instances
-    return diff_sides(*names, loaded, listed, accept or {})
+    files = [instances] if isinstance(instances, str | os.PathLike) else instances
+    return diff_sides(*names, loaded, files, accept or {})
 
 
 def configured_by(old: str, new: str | None) -> list[str]:
@@ -197,6 +198,7 @@ def _added(after: Model, old: Analysed, new: Analysed, conflicts: bool) -> Upgra
         why = (word("not_read_before", passed[0], name, reason=passed[1]),)
         reason = "the old RGD was not read"
         return Upgrade(name, "unknown", reason, span, refusals=refusals, unchecked=why)
+    kinds = [f"{each.kind} `{each.id}`" for each in after.rgd.resources]
     reason = "it is new, and has a conflict" if conflicts else "kro creates its CRD"
     return Upgrade(
         name,
@@ -205,6 +207,7 @@ def _added(after: Model, old: Analysed, new: Analysed, conflicts: bool) -> Upgra
         span,
         refusals=refusals,
         allows_breaking=allows_breaking(after.rgd),
+        edits=(f"its resources are {listed(kinds)}",) if kinds else (),
     )
 
 

@@ -26,6 +26,10 @@ class Instance(NamedTuple):
     def is_edited(self) -> bool:
         return not (self.before and self.after) or self.before.data != self.after.data
 
+    @property
+    def change(self) -> str:
+        return "removed" if not self.after else "edited" if self.is_edited else "kept"
+
 
 class Committed:
     """An object with a `uid` comes from a cluster: it exists, whichever side has it."""
@@ -42,7 +46,7 @@ class Committed:
                 if named := self._named(document):
                     if mapping_at(document.data, "metadata").get("uid"):
                         self.live[named] = document
-                    elif not document.is_bare_status:
+                    elif not (document.is_bare_status or document.is_test_step):
                         self._manifests[named][position].append(document)
 
     def __iter__(self) -> Iterator[Instance]:

@@ -1,12 +1,16 @@
-"""The edits of an RGD that show in no object and in no CRD."""
+"""The edits of an RGD as it is written, for what shows in no plan and in no CRD."""
 
 from __future__ import annotations
 
 import json
 from collections.abc import Iterator
 
+from kro_logic.base.json_data import Json
 from kro_logic.base.json_paths import spelt
-from kro_logic.source.rgd import Rgd, mapping_at
+from kro_logic.features.diff.object_diff import difference
+from kro_logic.features.diff.results import TemplateEdit
+from kro_logic.report.secrets import Numbering, concealed, secrets_in
+from kro_logic.source.rgd import Resource, Rgd, mapping_at
 
 _LONGEST = 100
 
@@ -33,8 +37,38 @@ def _settings(rgd: Rgd) -> dict[tuple[str, str], object]:
     for resource in rgd.resources:
         found[resource.id, "readyWhen"] = [site.text for site in resource.ready_when] or None
         if resource.external:
-            found[resource.id, "externalRef"] = {resource.kind: resource.body.get("metadata")}
+            found[resource.id, "externalRef"] = _referred(resource)
     return found
+
+
+def _referred(resource: Resource) -> str:
+    metadata = mapping_at(resource.body, "metadata")
+    which = metadata.get("name") or json.dumps(metadata.get("selector"), ensure_ascii=False)
+    return f"{resource.kind} {which}" + f" in {metadata.get('namespace')}" * (
+        "namespace" in metadata
+    )
+
+
+def edited_resources(old: Rgd, new: Rgd) -> dict[str, tuple[Resource | None, Resource | None]]:
+    """By id: those whose objects the text of the change bears on."""
+    before, after = ({each.id: each for each in rgd.resources} for rgd in (old, new))
+    pairs = {name: (before.get(name), after.get(name)) for name in after | before}
+    return {
+        name: pair for name, pair in pairs.items() if _definition(pair[0]) != _definition(pair[1])
+    }
+
+
+def template_edit(name: str, before: Resource | None, after: Resource | None) -> TemplateEdit:
+    sides = [_definition(each) for each in (before, after)]
+    secrets, numbers = frozenset(secrets_in(sides)), Numbering()
+    old, new = (concealed(each, secrets, numbers.mask) for each in sides)
+    action = "removed" if not sides[1] else "edited" if sides[0] else "added"
+    return TemplateEdit(name, action, tuple(difference(old, new)) if sides[1] else ())
+
+
+def _definition(resource: Resource | None) -> dict[str, Json]:
+    entry = resource.entry if resource and not resource.external else {}
+    return {key: entry[key] for key in ("includeWhen", "forEach", "template") if entry.get(key)}
 
 
 def _shown(value: object) -> str:

@@ -10,6 +10,7 @@ from kro_logic.base.findings import Span
 from kro_logic.engine.program import Program
 from kro_logic.engine.terms import Term
 from kro_logic.features.diff.accepting import accepted
+from kro_logic.features.diff.edits import edited_resources, template_edit
 from kro_logic.features.diff.plans import grouped, topics
 from kro_logic.features.diff.results import (
     BASES,
@@ -19,12 +20,14 @@ from kro_logic.features.diff.results import (
     PlannedInstance,
     Reach,
     ResourceChange,
+    TemplateEdit,
     Upgrade,
 )
 from kro_logic.features.diff.sides import Analysed
 from kro_logic.features.diff.trials import Subject, Trial, is_oddly_named
 from kro_logic.model.facts.store import Facts
 from kro_logic.rulebook.files import rule_files
+from kro_logic.runtime import rollout as rollouts
 from kro_logic.runtime.objects import NAME, identity
 from kro_logic.runtime.rollout import EFFECTS, Applied, Change, Effect
 from kro_logic.source.document import text_at
@@ -57,15 +60,36 @@ def with_effects(
         plans = [each for each in plans if each.effect != "none"]
         given = grouped(each for each in plans if each.instances)
         given.sort(key=lambda plan: -_gravity(plan.effect))
+        shown = (*given, *_witnesses([each for each in plans if not each.instances], given))
         yield replace(
             subject.upgrade,
+            templates=() if subject.runs_under and subject.is_same else tuple(_untold(subject)),
             effect=effects.get((own, "given")),
             possible_effect=effects.get((own, "any")),
             basis=bases.get(own),
-            plans=(*given, *_witnesses([each for each in plans if not each.instances], given)),
+            plans=shown,
             resources=tuple(_fates(subject, list(trials.values()), new.side.shown)),
             planned=sum(each.origin != "possible" for each in trials.values()),
         )
+
+
+def _untold(subject: Subject) -> Iterator[TemplateEdit]:
+    if subject.before and subject.after and subject.upgrade.is_named:
+        changes = (change for trial in subject.trials for change in trial.rollout.changes)
+        told = {
+            _own_resource(side).id for each in changes for side in (each.before, each.after) if side
+        }
+        for name, sides in edited_resources(subject.before.rgd, subject.after.rgd).items():
+            if name not in told:
+                yield template_edit(name, *sides)
+
+
+def _own_resource(applied: Applied) -> Resource:
+    """For an object of a nested instance, the resource that this comes from."""
+    run, resource = applied.run, applied.resource
+    while run.parent:
+        run, resource = run.parent
+    return resource
 
 
 def _facts(subjects: Sequence[Subject], harms: Accepted) -> Facts:
@@ -74,6 +98,7 @@ def _facts(subjects: Sequence[Subject], harms: Accepted) -> Facts:
         flags = {
             "rollout_of": subject.runs_under,
             "out_of_reach": subject.is_shielded or subject.upgrade.outcome in ("added", "removed"),
+            "edited": subject.is_edited,
             "same_objects": subject.is_same,
             "other_surroundings": subject.has_other_surroundings,
             "stored_as_it_was": subject.has_untouched_instance,
@@ -97,7 +122,9 @@ def _state_trial(facts: Facts, key: Term, trial: Trial) -> None:
     facts.add("trial", key, key.number(0), trial.origin)
     facts.add("trial_effect", key, rollout.effect)
     for harm in rollout.harms:
-        facts.add("trial_harm", key, harm.effect, "certain" if harm.is_certain else "possible")
+        facts.add(
+            "trial_harm", key, harm.effect, "certain" if _is_certain(harm, trial) else "possible"
+        )
     if trial.rehearsed.refusals:
         facts.add("manifest_refused", key)
     if rollout.worked:
@@ -106,6 +133,10 @@ def _state_trial(facts: Facts, key: Term, trial: Trial) -> None:
         facts.add("oddly_named", key)
     for effect in accepted(*trial.instance) if trial.origin != "possible" else ():
         facts.add("accepts", f"trial({key})", effect)
+
+
+def _is_certain(harm: rollouts.Harm, trial: Trial) -> bool:
+    return harm.is_certain and not trial.rehearsed.setting.changed
 
 
 def _plan(
@@ -122,11 +153,13 @@ def _plan(
     for harm in rollout.harms:
         message, place = wording.harm(harm)
         is_own_doing = trial.origin == "stored" and instance.is_edited and not subject.is_edited
-        place = place or _place_of_loss(subject, getattr(harm.at, "before", None))
+        place = place or _place_of_loss(
+            subject, harm.at.before if isinstance(harm.at, rollouts.Step) else None
+        )
         span = own if is_own_doing or not place else new.side.shown(place)
         reach = (
             reaches[harm.effect]
-            if harm.is_certain or reaches[harm.effect] == "accepted"
+            if _is_certain(harm, trial) or reaches[harm.effect] == "accepted"
             else "swayed"
         )
         # The items of a collection tend to repeat one refusal. Each loss is told.
@@ -137,18 +170,13 @@ def _plan(
     ranked = sorted(harms.values(), key=lambda each: -_gravity(each.effect))
     plan = Plan(effect, (), tuple(map(wording.change, rollout.changes)), tuple(ranked))
     if trial.origin == "possible":
-        return plan._replace(witness=document.data)
+        return plan._replace(
+            witness=document.data,
+            assuming=tuple(map(wording.text, trial.rehearsed.setting.changed)),
+        )
     runs = [*trial.rehearsed.succession.before, *trial.rehearsed.succession.after]
     named = identity(runs[0].instance if runs else document.data)
-    change = (
-        "removed"
-        if not instance.after
-        else "added"
-        if trial.origin == "added"
-        else "edited"
-        if instance.is_edited
-        else "kept"
-    )
+    change = "added" if trial.origin == "added" else instance.change
     return plan._replace(
         instances=(PlannedInstance(named.kind, named.namespace, named.name, change, own),)
     )
@@ -158,10 +186,7 @@ def _place_of_loss(subject: Subject, lost: Applied | None) -> Span | None:
     """The resource of the new RGD that no longer gives the object, or else that RGD."""
     if not (lost and subject.after):
         return None
-    run, resource = lost.run, lost.resource
-    while run.parent:
-        run, resource = run.parent
-    successor = _successor(subject, resource)
+    successor = _successor(subject, _own_resource(lost))
     return subject.after.rgd.document.span((*successor.path, "id") if successor else NAME)
 
 
@@ -175,7 +200,9 @@ def _witnesses(possible: list[Plan], given: list[Plan]) -> list[Plan]:
     """A smallest instance for each harm, and for each change that no plan before it shows."""
     told: set[object] = set()
     chosen: list[Plan] = []
-    possible.sort(key=lambda plan: (-_gravity(plan.effect), len(repr(plan.witness))))
+    possible.sort(
+        key=lambda plan: (-_gravity(plan.effect), len(plan.assuming), len(repr(plan.witness)))
+    )
     for plan in (*given, *possible):
         objects = tuple(each for each in plan.objects if not told.issuperset(topics(each)))
         harms = tuple(each for each in plan.harms if (each.effect, each.span) not in told)

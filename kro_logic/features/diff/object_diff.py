@@ -27,7 +27,7 @@ def _yaml(value: Json) -> list[str]:
 
 def _lines(before: Json, after: Json) -> Iterator[tuple[str, str]]:
     if isinstance(before, dict) and isinstance(after, dict):
-        for key in after | before:
+        for key in before | after:
             if key not in before or key not in after or repr(before[key]) != repr(after[key]):
                 yield from _entry(key, before, after)
     elif isinstance(before, list) and isinstance(after, list):

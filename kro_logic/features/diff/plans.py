@@ -11,7 +11,7 @@ from kro_logic.features.diff.object_diff import difference, whole
 from kro_logic.features.diff.results import ObjectChange, Plan, PlannedInstance
 from kro_logic.features.diff.samples import Samples
 from kro_logic.features.render.reasons import Reasons
-from kro_logic.report.secrets import concealed, parts_of_secrets, secrets_in
+from kro_logic.report.secrets import Numbering, concealed, parts_of_secrets, secrets_in
 from kro_logic.runtime.objects import Identity, identity
 from kro_logic.runtime.rollout import Applied, Change, Halt, Harm, Succession
 from kro_logic.source.rgd import mapping_at
@@ -21,7 +21,7 @@ _TELLING = 20  # characters of a secret, since a message may cut a long value sh
 
 
 class Wording:
-    """For one instance. Hidden values are numbered, so that a change to one shows."""
+    """For one instance."""
 
     def __init__(self, succession: Succession, samples: Samples) -> None:
         runs = [*succession.before, *succession.after]
@@ -35,7 +35,7 @@ class Wording:
         names = {text for data in seen if isinstance(data, dict) for text in identity(data)}
         specs: list[Json] = [run.instance.get("spec") for run in runs]
         self._secrets |= parts_of_secrets(specs, self._secrets) - names
-        self._numbers: dict[str, int] = {}
+        self._numbering = Numbering()
         self._samples = samples
 
     def change(self, change: Change) -> ObjectChange:
@@ -85,10 +85,7 @@ class Wording:
         return self._samples.explained(message)
 
     def _shown(self, applied: Applied) -> Json:
-        return concealed(applied.data, self._secrets, self._mask)
-
-    def _mask(self, value: Json) -> str:
-        return f"(hidden value {self._numbers.setdefault(repr(value), len(self._numbers) + 1)})"
+        return concealed(applied.data, self._secrets, self._numbering.mask)
 
 
 def grouped(plans: Iterable[Plan]) -> list[Plan]:
@@ -98,12 +95,8 @@ def grouped(plans: Iterable[Plan]) -> list[Plan]:
         (instance,) = plan.instances
         harms = [(each.effect, each.message, each.reach) for each in plan.harms]
         key = repr([instance.change, plan.effect, [*map(tuple, plan.objects)], harms])
-        for mark, text in enumerate((instance.name, instance.namespace)):
-            key = (
-                re.sub(rf"(?<![^\W_]){re.escape(text)}(?![^\W_])", f"\0{mark}", key)
-                if text
-                else key
-            )
+        for mark, text in enumerate(filter(None, (instance.name, instance.namespace))):
+            key = re.sub(rf"(?<![^\W_]){re.escape(text)}(?![^\W_])", f"\0{mark}", key)
         groups.setdefault(key, (plan, []))[1].append(instance)
     return [plan._replace(instances=tuple(instances)) for plan, instances in groups.values()]
 

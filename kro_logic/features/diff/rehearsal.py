@@ -21,13 +21,18 @@ from kro_logic.schema.admission.objects import Admission, admit
 from kro_logic.schema.admission.updates import applied_over
 from kro_logic.schema.admission.violations import Violation
 from kro_logic.schema.kinds import KindSchema
+from kro_logic.search.surroundings import Setting
 from kro_logic.source.document import Document
+from kro_logic.source.rgd import mapping_at
+
+_USUAL = Setting()
 
 
 class Rehearsed(NamedTuple):
     succession: Succession
     refusals: list[Violation]  # of the instance's new manifest, which then changes nothing
     unchecked: list[Finding]  # the limits that its runs met
+    setting: Setting
 
 
 class _Record(NamedTuple):
@@ -51,19 +56,25 @@ class Rehearsal:
         self._new = _After(new, self.samples, self._records)
         self._old.live, self._new.kept = live, kept
 
-    def run(self, instance: Instance, before: Model | None, after: Model | None) -> Rehearsed:
+    def run(
+        self,
+        instance: Instance,
+        before: Model | None,
+        after: Model | None,
+        setting: Setting = _USUAL,
+    ) -> Rehearsed:
         """An instance that the old CRD refuses never existed, and has no run there."""
         self._records.clear()
         self.samples.forget()
-        former, _ = self._old.runs(instance.before, before)
+        former, _ = self._old.runs(instance.before, before, setting)
         if not former:
             self._records.clear()
         self._new.refusals = []
-        later, unchecked = self._new.runs(instance.after, after)
+        later, unchecked = self._new.runs(instance.after, after, setting)
         refusals = self._new.refusals if instance.after and not later else []
         if refusals and former:
-            later, unchecked = self._new.runs(instance.before, after)
-        return Rehearsed(Succession(former, later), refusals, unchecked)
+            later, unchecked = self._new.runs(instance.before, after, setting)
+        return Rehearsed(Succession(former, later), refusals, unchecked, setting)
 
 
 def referenced_objects(analysis: Analysis) -> list[Object]:
@@ -81,7 +92,8 @@ class _Side(Renderer):
         self.kept: Mapping[Model, KindSchema] = {}
         self._samples = samples
         self._records = records
-        self._cluster = Cluster(referenced_objects(analysis))
+        self._objects = referenced_objects(analysis)
+        self._cluster = Cluster(self._objects)
 
     def runtime(self, compiled: Model) -> Runtime | None:
         if runtime := super().runtime(compiled):
@@ -89,11 +101,12 @@ class _Side(Renderer):
         return runtime
 
     def runs(
-        self, document: Document | None, compiled: Model | None
+        self, document: Document | None, compiled: Model | None, setting: Setting
     ) -> tuple[list[Run], list[Finding]]:
         if not (document and compiled):
             return [], []
-        trace = self.trace(document, compiled, self._cluster)
+        cluster = Cluster([*self._objects, *setting.cluster]) if setting.cluster else self._cluster
+        trace = self.trace(document, compiled, cluster)
         limits = (each for run in trace.runs for each in run.foreseen if each.category == "input")
         return [each.run for each in trace.runs], list(limits)
 
@@ -126,7 +139,9 @@ class _After(_Side):
         applied, stored = record
         if data == applied:
             return Admission(super().admit(runtime, stored).object, [])
-        merged = applied_over(data, applied, stored, runtime.kind.schema)
+        # Of a cluster's copy it is not known which fields were applied, and which are defaults.
+        is_live = "uid" in mapping_at(applied, "metadata")
+        merged = applied_over(data, {} if is_live else applied, stored, runtime.kind.schema)
         assert isinstance(merged, dict)
         violations = admit(merged, runtime.kind, stored).violations
         return Admission(super().admit(runtime, merged).object, violations)

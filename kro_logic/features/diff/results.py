@@ -93,15 +93,25 @@ class Plan(NamedTuple):
     objects: tuple[ObjectChange, ...]
     harms: tuple[Harm, ...]
     witness: Object | None = None
+    assuming: tuple[str, ...] = ()  # of the values in the cluster
 
     def as_json(self) -> dict[str, Json]:
         return {
             "effect": self.effect,
             "instances": list(map(_placed, self.instances)),
             "witness": self.witness,
+            "assuming": self.assuming,
             "objects": [each._asdict() for each in self.objects],
             "harms": list(map(_placed, self.harms)),
         }
+
+
+class TemplateEdit(NamedTuple):
+    """A resource whose text changes, and of which no plan tells."""
+
+    id: str
+    change: str  # `added`, `removed` or `edited`
+    diff: tuple[str, ...]
 
 
 class Casualty(NamedTuple):
@@ -138,6 +148,7 @@ class Upgrade:
     plans: tuple[Plan, ...] = ()
     planned: int = 0  # instances among the inputs that were run
     edits: tuple[str, ...] = ()  # that show in no object and in no CRD
+    templates: tuple[TemplateEdit, ...] = ()
     findings: tuple[Finding, ...] = ()  # as the settings leave them
     is_edited: bool = True  # in more than its layout and comments
     is_named: bool = True  # False if only its instances are among the compared paths
@@ -168,6 +179,7 @@ class Upgrade:
                 dict(zip(("id", "fate", "message"), each, strict=False)) for each in self.resources
             ],
             "plans": [each.as_json() for each in self.plans],
+            "templates": [each._asdict() for each in self.templates],
             "edits": list(self.edits),
             "parents": list(map(_placed, self.parents)),
             "instances": list(map(_placed, self.instances)),

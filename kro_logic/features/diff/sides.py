@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -22,10 +23,14 @@ from kro_logic.model.compiled import Model
 from kro_logic.model.scheduling import Memory
 from kro_logic.project.files import Files
 from kro_logic.project.inputs import Inputs
+from kro_logic.project.kustomize import KUSTOMIZATIONS
 from kro_logic.project.walk import excluded
 from kro_logic.rulebook.checks import word
-from kro_logic.source.document import RGD_KIND, Document
-from kro_logic.source.rgd import Rgd
+from kro_logic.source.document import RGD_KIND, Document, text_at
+from kro_logic.source.rgd import Rgd, list_at
+from kro_logic.source.yaml_writer import to_yaml
+
+_PATCH_KEYS = ("patches", "patchesStrategicMerge", "patchesJson6902")
 
 Item = TypeVar("Item")
 Pair = tuple[Model | None, Model | None]
@@ -73,6 +78,20 @@ class Analysed:
     def unread(self) -> dict[tuple[str, str], Finding]:
         findings = (*self.analysis.inputs.findings, *self.analysis.catalog.findings)
         return {(self.place(each.span.file), each.message): self.shown(each) for each in findings}
+
+    def patches(self) -> dict[str, tuple[str, str]]:
+        """By place, each kustomization's patches, with the text of the files that they name."""
+        found = {}
+        for each in self.analysis.inputs.documents:
+            if os.path.basename(each.file) in KUSTOMIZATIONS:
+                entries = [entry for key in _PATCH_KEYS for entry in list_at(each.data, key)]
+                names = (
+                    entry if isinstance(entry, str) else text_at(entry, "path") for entry in entries
+                )
+                files = (os.path.join(os.path.dirname(each.file), name) for name in names)
+                texts = (Files().glance(file) for file in files if os.path.isfile(file))
+                found[self.place(each.file)] = each.file, "".join([to_yaml(entries), *texts])
+        return found
 
     def cannot_read(self, rgd: Rgd, other: Analysed) -> bool:
         """Whether it may have the other side's RGD, where it could not look."""
@@ -128,6 +147,7 @@ def unread(old: Analysed, new: Analysed, options: Options) -> Iterator[Finding]:
     now = new.unread()
     yield from (replace(f, severity="warning") for at, f in old.unread().items() if at not in now)
     yield from now.values()
+    yield from _edited_patches(old, new)
     exclude = excluded(options)
     told = set()
     for own, other in ((old, new), (new, old)):
@@ -143,6 +163,18 @@ def unread(old: Analysed, new: Analysed, options: Options) -> Iterator[Finding]:
                     yield word("submodule_not_there", span, commit=gap.stands_for[:12])
                 else:
                     yield word("link_leaves_repository", span, revision=own.side.revision)
+
+
+def _edited_patches(old: Analysed, new: Analysed) -> Iterator[Finding]:
+    """What Kustomize makes of an RGD or an instance is not worked out, so neither is its change."""
+    kinds = {RGD_KIND, *(each.rgd.kind for each in new.analysis.models.values() if each.rgd.kind)}
+    named = re.compile(rf"""kind["']?:\s*["']?(?:{"|".join(map(re.escape, kinds))})\b""")
+    before, after = old.patches(), new.patches()
+    for place in after | before:
+        (_, was), (_, now) = (side.get(place, ("", "")) for side in (before, after))
+        if was != now and named.search(was + now):
+            side, (file, _) = (new, after[place]) if place in after else (old, before[place])
+            yield side.shown(word("patch_not_applied", Span(file, 1, 1, 1, 1)))
 
 
 def _may_hide_a_change(gap: Gap, other: Analysed) -> bool:

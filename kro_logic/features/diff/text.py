@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import json
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from kro_logic.base.findings import Finding
 from kro_logic.base.terminal import Paint, counted, listed, printable
@@ -11,7 +12,9 @@ from kro_logic.features.diff.object_diff import whole
 from kro_logic.features.diff.results import Diff, ObjectChange, Plan, Upgrade
 from kro_logic.report.summary import unchecked_lines
 from kro_logic.report.text import advice, place, witness_lines
+from kro_logic.runtime.objects import identity
 from kro_logic.runtime.results import Object
+from kro_logic.source.rgd import mapping_at
 
 _SIGNS = {"create": "+", "update": "~", "replace": "-/+", "delete": "-", "orphan": "-/+"}
 _STYLES = {"+": "added", "-": "removed"}
@@ -27,6 +30,7 @@ _BASES = {
     "not refuted": "no object changes in any instance that was tried (not proved)",
 }
 _MOST_LINES = 40  # of a new object
+_SHORT_SPEC = 80
 _MOST_NAMES = 8
 _MOST_OBJECTS = 6  # of one resource in one plan
 _MOST_PLANS = 12  # that only update
@@ -78,7 +82,7 @@ def headline(upgrade: Upgrade) -> str:
 
 
 def details(upgrade: Upgrade) -> Iterator[str]:
-    """The lines of an object's difference are indented by four, and start with their sign."""
+    """The lines of an object's difference are indented by six, and start with their sign."""
     if upgrade.outcome != "unchanged" and upgrade.is_named:
         yield f"RGD {upgrade.outcome}: {upgrade.reason}"
         for change in upgrade.changes:
@@ -96,6 +100,15 @@ def details(upgrade: Upgrade) -> Iterator[str]:
             "",
             f"and {counted(len(left_out), 'more plan')} with no harm, in `--format json`",
         )
+    for edit in upgrade.templates:
+        unseen = "; no instance tried shows a difference" * bool(
+            (upgrade.effect and upgrade.plans) or upgrade.basis
+        )
+        yield from (
+            "",
+            f"the resource `{edit.id}` is {edit.change}{unseen}",
+            *_cut(edit.diff, _MOST_LINES),
+        )
     steady = upgrade.planned - sum(len(plan.instances) for plan in upgrade.plans)
     if steady and upgrade.possible_effect != "none":
         yield from ("", f"no object changes for {counted(steady, 'instance')} here")
@@ -109,21 +122,30 @@ def _plan(plan: Plan) -> Iterator[str]:
         names += [f"{len(others) - _MOST_NAMES} more"] * (len(others) > _MOST_NAMES)
         yield from [f"  and alike: {listed(names)}"] * bool(names)
     else:
-        yield f"an instance such as this one: {plan.effect}"
-        yield from (f"  {line}" for line in whole("|", _brief(plan)))
-    counts: Counter[object] = Counter()
+        yield from _witness(plan)
+    counts: Counter[tuple[str | None, str, str]] = Counter()
     for change in plan.objects:
         counts[key := (change.within, change.resource, change.action)] += 1
         if counts[key] <= _MOST_OBJECTS:
             yield from _object(change)
-    for (_, resource, action), count in ((k, n) for k, n in counts.items() if isinstance(k, tuple)):
+    for (_, resource, action), count in counts.items():
         if count > _MOST_OBJECTS:
             yield f"  {_SIGNS[action]} {action} {count - _MOST_OBJECTS} more of `{resource}`"
 
 
-def _brief(plan: Plan) -> Object:
+def _witness(plan: Plan) -> Iterator[str]:
     assert plan.witness
-    return {key: plan.witness[key] for key in ("metadata", "spec") if key in plan.witness}
+    named, spec = identity(plan.witness), json.dumps(plan.witness.get("spec"), ensure_ascii=False)
+    is_plain = mapping_at(plan.witness, "metadata").keys() <= {"name", "namespace"}
+    if is_plain and len(spec) <= _SHORT_SPEC:
+        yield f"a possible {named} with `spec: {spec}`: {plan.effect}"
+    else:
+        yield f"a possible {named}: {plan.effect}"
+        brief: Object = {
+            key: plan.witness[key] for key in ("metadata", "spec") if key in plan.witness
+        }
+        yield from (f"  {line}" for line in whole("|", brief))
+    yield from (f"  where {each}" for each in plan.assuming)
 
 
 def _object(change: ObjectChange) -> Iterator[str]:
@@ -133,10 +155,13 @@ def _object(change: ObjectChange) -> Iterator[str]:
         f"  {_SIGNS[change.action]} {verb} {change} (`{change.resource}`{within})"
         + ": refused" * change.refused
     )
-    most = _MOST_LINES if change.action == "create" else 10 * _MOST_LINES
-    yield from (f"      {line}" for line in change.diff[:most])
-    if len(change.diff) > most:
-        yield f"        … and {counted(len(change.diff) - most, 'more line')}"
+    yield from _cut(change.diff, _MOST_LINES if change.action == "create" else 10 * _MOST_LINES)
+
+
+def _cut(lines: Sequence[str], most: int) -> Iterator[str]:
+    yield from (f"      {line}" for line in lines[:most])
+    if len(lines) > most:
+        yield f"        … and {counted(len(lines) - most, 'more line')}"
 
 
 def _painted(line: str, paint: Paint) -> str:

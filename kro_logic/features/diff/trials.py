@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from typing import Literal, NamedTuple
 
+from kro_logic.base import limits
 from kro_logic.base.findings import Finding
+from kro_logic.cel.syntax import Expr
 from kro_logic.features.diff.committed import Committed, Instance
+from kro_logic.features.diff.edits import edited_resources
 from kro_logic.features.diff.exploring import Exploration, Question, explore
 from kro_logic.features.diff.facts import is_edited
 from kro_logic.features.diff.forms import Storage
@@ -19,9 +24,12 @@ from kro_logic.features.diff.sides import Analysed
 from kro_logic.model.compiled import Model
 from kro_logic.rulebook.checks import word
 from kro_logic.runtime.objects import NAME, identity
+from kro_logic.runtime.reconciling import Run
 from kro_logic.runtime.results import Object
 from kro_logic.runtime.rollout import Rollout, roll_out
+from kro_logic.search.surroundings import other_settings
 from kro_logic.source.document import Document
+from kro_logic.source.rgd import Site
 from kro_logic.values.examples import NoExample, example_instance
 
 Origin = Literal["stored", "added", "possible"]
@@ -75,46 +83,111 @@ def try_instances(subjects: Sequence[Subject], old: Analysed, new: Analysed) -> 
         if (kind := each.before.served(version))
     }
     rehearsal = Rehearsal(old.analysis, new.analysis, kept, committed.live)
-    wanted = [*_given(subjects, committed, touched, old, new), *_possible(touched, new)]
-    rehearsed = [
-        (subject, instance, is_given, rehearsal.run(instance, subject.before, after))
-        for subject, instance, is_given, after in wanted
+    tried = [
+        _Tried(subject, instance, True, rehearsal.run(instance, subject.before, after))
+        for subject, instance, after in _given(subjects, committed, touched, old, new)
     ]
-    rehearsed = [each for each in rehearsed if _counts(*each)]
-    rollouts = roll_out([each[-1].succession for each in rehearsed])
-    for (subject, instance, is_given, ran), rollout in zip(rehearsed, rollouts, strict=True):
-        origin: Origin = (
-            "possible" if not is_given else "stored" if ran.succession.before else "added"
+    for subject, instances in _possible(touched, new):
+        tried += (
+            _Tried(subject, instance, False, ran)
+            for instance, ran in _rehearsed(subject, instances, rehearsal)
         )
-        wording = Wording(ran.succession, rehearsal.samples)
-        subject.trials.append(Trial(origin, instance, ran, rollout, wording))
-        gaps = (each if is_given else replace(each, severity="note") for each in ran.unchecked)
-        subject.lacks(*map(new.shown, gaps))
+    tried = [each for each in tried if each.counts]
+    for each, rollout in zip(tried, roll_out([each.ran.succession for each in tried]), strict=True):
+        wording = Wording(each.ran.succession, rehearsal.samples)
+        each.subject.trials.append(Trial(each.origin, each.instance, each.ran, rollout, wording))
+        gaps = (f if each.is_given else replace(f, severity="note") for f in each.ran.unchecked)
+        each.subject.lacks(*map(new.shown, gaps))
     for subject in touched:
-        if subject.is_same or not subject.after:
+        subject.lacks(*map(new.shown, _untried(subject)))
+
+
+class _Tried(NamedTuple):
+    subject: Subject
+    instance: Instance
+    is_given: bool
+    ran: Rehearsed
+
+    @property
+    def origin(self) -> Origin:
+        if not self.is_given:
+            return "possible"
+        return "stored" if self.ran.succession.before else "added"
+
+    @property
+    def counts(self) -> bool:
+        """One that no CRD admits is for `check` to report, unless the change writes it."""
+        before, after = self.ran.succession
+        if before or not self.is_given:
+            return bool(before)
+        broken = {each.name for each in self.subject.upgrade.instances}
+        is_untold = self.instance.is_edited and self.instance.document.name not in broken
+        return bool(after or (is_untold and self.ran.refusals))
+
+
+def _rehearsed(
+    subject: Subject, instances: list[Instance], rehearsal: Rehearsal
+) -> Iterator[tuple[Instance, Rehearsed]]:
+    """Each instance, and then some again where the cluster's values turn a condition."""
+    assert subject.before and subject.after
+    edited = () if subject.is_same else edited_resources(subject.before.rgd, subject.after.rgd)
+    pending = deque(
+        (each, rehearsal.run(each, subject.before, subject.after)) for each in instances
+    )
+    turned: set[tuple[str, int]] = set()
+    budget = limits.CLUSTER_STATES
+    while pending:
+        instance, ran = pending.popleft()
+        yield instance, ran
+        for run in (*ran.succession.after[:1], *ran.succession.before[:1]):
+            for site, condition in _conditions_met(run, edited):
+                if (key := (site.text, condition.start)) not in turned:
+                    turned.add(key)
+                    settings = other_settings(run, ran.setting, site, condition)
+                    for setting in islice((s for s in settings if s.assume_ready), budget):
+                        budget -= 1
+                        again = rehearsal.run(instance, subject.before, subject.after, setting)
+                        pending.append((instance, again))
+
+
+def _conditions_met(run: Run, edited: Iterable[str]) -> Iterator[tuple[Site, Expr]]:
+    """What keeps each of those resources from being included, or else its own conditions."""
+    for resource in filter(None, map(run.runtime.resources.get, edited)):
+        if cause := run.resource(resource.id).cause:
+            if cause.effect == "skipped" and (site := cause.root.site) and site.expr:
+                yield site, site.expr
             continue
-        rgd = subject.after.rgd
-        if (
-            not any(each.origin == "possible" for each in subject.trials)
-            and subject.upgrade.is_named
-        ):
-            subject.lacks(new.shown(word("no_instance_to_try", rgd.document.span(NAME), rgd.name)))
-        for trial in subject.trials:
-            for halt in trial.rollout.unseen if trial.rollout.effect != "deletes" else ():
-                if halt.run in trial.rehearsed.succession.after[:1]:
-                    span, own = halt.run.runtime.resources, halt.cause.resource
-                    at = rgd.document.span((*span[own].path, "id") if own else NAME)
-                    subject.lacks(
-                        new.shown(word("samples_fall_short", at, rgd.name, id=own or "status"))
-                    )
+        yield from ((site, site.expr) for site in resource.include_when if site.expr)
+        for site in (*resource.for_each, *resource.fields):
+            nodes = site.expr.walk() if site.expr else ()
+            yield from (
+                (site, node.args[0]) for node in nodes if node.name == "_?_:_" and node.args
+            )
 
 
-def _counts(subject: Subject, instance: Instance, is_given: bool, ran: Rehearsed) -> bool:
-    """An instance that no CRD admits is for `check` to report, unless the change writes it."""
-    if ran.succession.before or (is_given and ran.succession.after):
-        return True
-    is_told = any(each.name == instance.document.name for each in subject.upgrade.instances)
-    return is_given and instance.is_edited and bool(ran.refusals) and not is_told
+def _untried(subject: Subject) -> Iterator[Finding]:
+    """Where the trials could not show what an edit does."""
+    assert subject.before and subject.after
+    rgd, depends = subject.after.rgd, subject.after.dependencies
+    if subject.is_same or not subject.upgrade.is_named:
+        return
+    if not any(each.origin == "possible" for each in subject.trials):
+        yield word("no_instance_to_try", rgd.document.span(NAME), rgd.name)
+    reached = set(edited_resources(subject.before.rgd, rgd))
+    for name in subject.after.order:
+        reached |= {name} if reached.intersection(depends.get(name, ())) else set()
+    runs = [run for each in subject.trials for run in each.rehearsed.succession.after[:1]]
+    unseen = {
+        halt.cause.resource
+        for each in subject.trials
+        for halt in each.rollout.unseen
+        if halt.run in runs
+    }
+    for resource in rgd.resources:
+        is_rendered = any(run.resource(resource.id).state == "rendered" for run in runs)
+        if resource.id in reached & unseen and not is_rendered:
+            span = rgd.document.span((*resource.path, "id"))
+            yield word("samples_fall_short", span, rgd.name, id=resource.id)
 
 
 def _touched(subjects: Sequence[Subject], old: Analysed, new: Analysed) -> list[Subject]:
@@ -157,7 +230,7 @@ def _given(
     touched: list[Subject],
     old: Analysed,
     new: Analysed,
-) -> Iterator[tuple[Subject, Instance, bool, Model | None]]:
+) -> Iterator[tuple[Subject, Instance, Model | None]]:
     by_model = {side: each for each in subjects for side in (each.before, each.after) if side}
     reached = set(touched)
     for instance in committed:
@@ -172,12 +245,10 @@ def _given(
         elif not instance.after or (
             after and (subject.runs_under or (is_new and not subject.is_shielded))
         ):
-            yield subject, instance, True, after
+            yield subject, instance, after
 
 
-def _possible(
-    touched: list[Subject], new: Analysed
-) -> Iterator[tuple[Subject, Instance, bool, Model | None]]:
+def _possible(touched: list[Subject], new: Analysed) -> Iterator[tuple[Subject, list[Instance]]]:
     reached, questions = set(touched), []
     for subject in touched:
         assert subject.before and subject.after
@@ -197,9 +268,8 @@ def _possible(
         if not instances and (kind := before.served(new.options.kubernetes_version)):
             with suppress(NoExample):
                 instances.append(example_instance(kind))
-        for data in instances if subject.upgrade.is_named else ():
-            document = _made_up(data, before)
-            yield subject, Instance(document, document), False, after
+        documents = (_made_up(data, before) for data in instances if subject.upgrade.is_named)
+        yield subject, [Instance(each, each) for each in documents]
 
 
 def _made_up(data: Object, compiled: Model) -> Document:
@@ -210,7 +280,5 @@ def _made_up(data: Object, compiled: Model) -> Document:
 
 def is_oddly_named(trial: Trial) -> bool:
     named = identity(trial.instance.document.data)
-    return trial.origin == "possible" and (named.name, named.namespace or "default") != (
-        "example",
-        "default",
-    )
+    is_usual = named.name == "example" and named.namespace in ("default", "")
+    return trial.origin == "possible" and not is_usual

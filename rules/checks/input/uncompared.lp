@@ -29,3 +29,7 @@
 %! message samples_fall_short(Id): `{Id}` needs a value from the cluster for which no sample serves,
 %!   so it and what reads it were not compared
 %! severity: note
+%! message patch_not_applied: patches of an RGD or an instance change here, and `diff` does not apply
+%!   patches
+%! severity: warning
+%! help: compare what `kustomize build` gives for the two sides

@@ -38,7 +38,10 @@ escapable(Upgrade) :-
     counted_trial(Trial, Upgrade, (stored; possible)), trial_worked(Trial),
     not trial_harm(Trial, _, certain).
 accepted(Trial, Effect) :- accepts(trial(Trial), Effect).
-accepted(Trial, Effect) :- accepts(rgd(Upgrade), Effect), trial(Trial, Upgrade, _).
+accepted_for(Upgrade, Effect) :- accepts(rgd(Upgrade), Effect).
+accepted_for(Upgrade, Effect) :-
+    accepted_for(Other, Effect), nests(Upgrade, Other), not edited(Upgrade).
+accepted(Trial, Effect) :- accepted_for(Upgrade, Effect), trial(Trial, Upgrade, _).
 unaccepted(Trial, Upgrade, Origin, Effect) :-
     counted_trial(Trial, Upgrade, Origin), trial_harm(Trial, Effect, _),
     not accepted(Trial, Effect).

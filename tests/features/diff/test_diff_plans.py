@@ -247,6 +247,7 @@ def test_through_nested_rgds():
     found = diff([parent, old, top], [parent, new, top])
     (change,) = found["parent"].plans[0].objects
     assert (change.action, change.within) == ("replace", "Child default/demo")
+    assert kro_logic.diff("old", "new", accept={"child": ["deletes"]}).ok
     assert found["parent"].effect == found["child"].effect == "deletes"
     assert diff([parent, old, top], [app(kind="Parent"), old, top])["parent"].effect == "deletes"
     old, new = (
@@ -276,6 +277,46 @@ def test_an_edited_object_that_an_rgd_reads():
     rest = [app(reference, value("${shared.data.a}")), instance()]
     old, new = ([manifest("ConfigMap", "shared", data={"a": a}), *rest] for a in "xz")
     assert diff(old, new)["app"].plans[0].objects[0].diff[-1] == "+   a: z"
+
+
+SHARED = {"id": "shared", "externalRef": manifest("ConfigMap", "shared")}
+
+
+def test_an_edit_behind_a_condition_on_the_cluster():
+    def side(text):
+        modes = [
+            value(text, mode, includeWhen=[f'${{shared.data.mode == "{mode}"}}']) for mode in "ab"
+        ]
+        return [app(SHARED, *modes)]
+
+    plans = diff(side("x"), side("z"))["app"].plans
+    assert sorted(change.resource for plan in plans for change in plan.objects) == ["a", "b"]
+    assert "`shared.data.mode` is" in plans[1].assuming[0]
+    found = diff([app(SHARED, claim())], [app(SHARED, *when('shared.data.keep == "yes"'))])["app"]
+    assert (found.effect, found.severity) == ("deletes", "warning")
+
+
+def test_an_edit_that_no_instance_shows_is_told_as_it_is_written():
+    old, new = (
+        [app(value(text, includeWhen=["${schema.spec.size * schema.spec.size == 1369}"]))]
+        for text in "ab"
+    )
+    found = diff(old, new)["app"]
+    assert found.plans or (found.basis, found.templates[0].diff[-1]) == (
+        "not refuted",
+        "+     a: b",
+    )
+
+
+def test_an_edited_patch_is_not_passed_in_silence():
+    for side, size in (("old", 1), ("new", 2)):
+        write(Path(side, "patch.yaml"), instance({"size": size}))
+        write(
+            Path(side, "kustomization.yaml"),
+            {"resources": ["all.yaml"], "patches": [{"path": "patch.yaml"}]},
+        )
+    found = diff([app(), instance()], [app(), instance()])
+    assert [each.span.file for each in found.unread] == ["new/kustomization.yaml"]
 
 
 @pytest.mark.parametrize("form", ["text", "json", "markdown", "sarif", "junit", "github"])
