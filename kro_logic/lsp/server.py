@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import gc
 import os
 import re
 from collections.abc import Callable
@@ -250,6 +251,8 @@ async def _shut_down(_: None) -> None:
 
 
 def serve() -> int:
+    gc.set_threshold(700, 10, 10)  # Python's own; a command that soon ends collects far less
+    gc.freeze()
     try:
         server.start_io(stdout=os.fdopen(os.dup(1), "wb"))  # pygls closes the one it is given
     finally:
