@@ -27,7 +27,9 @@ if TYPE_CHECKING:
     from kro_logic.features.types.api import Comparison as Comparison
     from kro_logic.features.types.api import Partition as Partition
     from kro_logic.features.types.api import Survey as Survey
+    from kro_logic.features.types.api import Versions as Versions
     from kro_logic.features.types.api import compare as compare
+    from kro_logic.features.types.api import compare_versions as compare_versions
     from kro_logic.features.types.api import resolve_type as resolve_type
     from kro_logic.features.types.api import survey as survey
     from kro_logic.features.types.api import type_classes as type_classes
@@ -44,6 +46,7 @@ _EXPORTS = {
     "Cell": "features.policies.queries",
     "check": "features.check.api",
     "compare": "features.types.api",
+    "compare_versions": "features.types.api",
     "Comparison": "features.types.api",
     "diff": "features.diff.api",
     "Diff": "features.diff.results",
@@ -68,6 +71,7 @@ _EXPORTS = {
     "type_classes": "features.types.api",
     "Upgrade": "features.diff.results",
     "UsageError": "base.options",
+    "Versions": "features.types.api",
 }
 __all__ = list(_EXPORTS)
 

@@ -65,6 +65,8 @@ Schema = TypedDict(
     total=False,
 )
 
+ANYTHING: Schema = {PRESERVES: True, "nullable": True}
+
 
 def as_schema(written: Mapping[str, object]) -> Schema:
     """For keywords that were checked as they were read, or that were picked from a table."""

@@ -68,7 +68,7 @@ def _pinned(field: object) -> list[str]:
 
 
 def from_json_schema(data: dict[str, object], key: KindKey, metadata: Schema) -> KindSchema:
-    schema = custom_resource(References(data, _as_openapi).resolve("#"), metadata)
+    schema = custom_resource(References(data, as_openapi).resolve("#"), metadata)
     plural, namespaced = member(data, DETAILS, "plural"), member(data, DETAILS, "namespaced")
     return KindSchema(
         *key,
@@ -79,7 +79,7 @@ def from_json_schema(data: dict[str, object], key: KindKey, metadata: Schema) ->
     )
 
 
-def _as_openapi(written: Schema) -> Schema:
+def as_openapi(written: Schema) -> Schema:
     """Undoes what the converters from OpenAPI to JSON Schema do."""
     node = dict(keywords(written))
     if node.get("additionalProperties") is False and "properties" in node:
@@ -90,8 +90,9 @@ def _as_openapi(written: Schema) -> Schema:
         del node["properties"]["additionalProperties"]
     if isinstance(node.get("type"), list):
         listed = node.pop("type")
-        types = [name for name in listed if name != "null"]
-        node["nullable"] = len(types) < len(listed)
+        spare = ("null", "integer") if "number" in listed else ("null",)
+        types = [name for name in listed if name not in spare]
+        node["nullable"] = "null" in listed
         node |= {"type": types[0]} if len(types) == 1 else {"oneOf": [{"type": t} for t in types]}
     if "const" in node:
         node["enum"] = [node["const"]]

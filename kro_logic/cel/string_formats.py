@@ -13,30 +13,23 @@ def _whole(pattern: str) -> Callable[[str], bool]:
     return lambda text: re.fullmatch(pattern, text, re.ASCII) is not None
 
 
-def _uuid(version: str, variant: str) -> Callable[[str], bool]:
-    digit = "[0-9a-f]"
-    parts = (f"{digit}{{8}}", f"{digit}{{4}}", f"{version}{digit}{{3}}", f"{variant}{digit}{{3}}")
-    return _whole("(?i)" + "-?".join((*parts, f"{digit}{{12}}")))
-
-
-def _is_date(text: str) -> bool:
-    from calendar import monthrange
-
-    match = re.fullmatch(r"(\d{4})-(0[1-9]|1[0-2])-(\d\d)", text, re.ASCII)
-    return match is not None and 1 <= int(match[3]) <= monthrange(int(match[1]), int(match[2]))[1]
-
-
-def _is_date_time(text: str) -> bool:
-    date, *rest = text.lower().split("t")
-    clock = _whole(r"([01]\d|2[0-3]):[0-5]\d:[0-5]\d(.\d+)?(z|[+-]\d\d:\d\d)")
-    return bool(rest) and _is_date(date) and clock(rest[0])
+def _uuid(version: str, variant: str) -> str:
+    return "-?".join(
+        (
+            f"{_HEX}{{8}}",
+            f"{_HEX}{{4}}",
+            f"{version}{_HEX}{{3}}",
+            f"{variant}{_HEX}{{3}}",
+            f"{_HEX}{{12}}",
+        )
+    )
 
 
 def _is_duration(text: str) -> bool:
-    """Go's form, or any text in which some number is followed by a known compiled."""
+    """Go's form, or any text in which some number is followed by a known unit."""
     go_form = _whole(r"[+-]?(0|((\d+(\.\d*)?|\.\d+)(ns|[uµμ]s|ms|s|m|h))+)")
-    compiled = _whole(r"(?i)[nuµm]?s|[mhdw]|hr|wk|(nano|micro|milli|sec|min|hour|day|week).*")
-    return go_form(text) or any(map(compiled, re.findall(r"[0-9]\s*([A-Za-zµ]+)", text)))
+    unit = _whole(r"(?i)[nuµm]?s|[mhdw]|hr|wk|(nano|micro|milli|sec|min|hour|day|week).*")
+    return go_form(text) or any(map(unit, re.findall(r"[0-9]\s*([A-Za-zµ]+)", text)))
 
 
 def _is_hostname(text: str) -> bool:
@@ -69,11 +62,6 @@ def _is_cidr(text: str) -> bool:
         return False
     bits = _address_bits(match[1], leading_zeros=True)
     return bits > 0 and int(match[2]) <= bits
-
-
-def _is_mac(text: str) -> bool:
-    grouped = _whole(r"(?i)[\da-f]{2}([:-])[\da-f]{2}(\1[\da-f]{2})*|[\da-f]{4}(\.[\da-f]{4})+")
-    return grouped(text) and len(re.sub("[-:.]", "", text)) in (12, 16, 40)
 
 
 def _is_uri(text: str) -> bool:
@@ -112,31 +100,47 @@ def _is_credit_card(text: str) -> bool:
     return issued(digits) and sum(map(int, digits[::-2] + doubled)) % 10 == 0
 
 
-_CHANNEL = r"\s*(0|[1-9]\d?|1\d\d|2[0-4]\d|25[0-5])\s*"
+_HEX = "[0-9A-Fa-f]"
+_BASE64 = "[A-Za-z0-9+/]"
+_CHANNEL = r"[\t\n\f\r ]*(0|[1-9]\d?|1\d\d|2[0-4]\d|25[0-5])[\t\n\f\r ]*"
+_FOURTH = "(0[48]|[2468][048]|[13579][26])"
+_DATE = (
+    r"(\d{4}-((0[1-9]|1[0-2])-(0[1-9]|1\d|2[0-8])|(0[13-9]|1[0-2])-(29|30)|(0[13578]|1[02])-31)"
+    rf"|(\d\d{_FOURTH}|({_FOURTH}|00)00)-02-29)"
+)
+_CLOCK = r"([01]\d|2[0-3]):[0-5]\d:[0-5]\d([^Tt\n]\d+)?([Zz]|[+-]\d\d:\d\d)"
+# The formats that a pattern describes exactly. Each means the same to Python and to RE2.
+PATTERNS = {
+    "bsonobjectid": f"{_HEX}{{24}}",
+    "byte": f"({_BASE64}{{4}})*{_BASE64}{{2}}(==|{_BASE64}=|{_BASE64}{{2}})",
+    "date": _DATE,
+    "datetime": f"{_DATE}[Tt]{_CLOCK}([Tt](?s:.*))?",
+    "hexcolor": f"#?({_HEX}{{3}}){{1,2}}",
+    "mac": "|".join(
+        f"{_HEX}{{{width}}}([{mark}]{_HEX}{{{width}}}){{{digits // width - 1}}}"
+        for mark, width in ((":", 2), ("-", 2), (".", 4))
+        for digits in (12, 16, 40)
+    ),
+    "rgbcolor": rf"rgb\({_CHANNEL},{_CHANNEL},{_CHANNEL}\)",
+    "ssn": r"\d{3}[- ]\d{2}[- ]\d{4}",
+    "uuid": _uuid(_HEX, _HEX),
+    "uuid3": _uuid("3", _HEX),
+    "uuid4": _uuid("4", "[89ABab]"),
+    "uuid5": _uuid("5", "[89ABab]"),
+}
 _CHECKS: dict[str, Callable[[str], bool]] = {
-    "bsonobjectid": _whole("[0-9A-Fa-f]{24}"),
-    "byte": _whole(r"(?i)(?=.)([a-z\d+/]{4})*([a-z\d+/]{2}==|[a-z\d+/]{3}=)?"),
+    **{name: _whole(pattern) for name, pattern in PATTERNS.items()},
     "cidr": _is_cidr,
     "creditcard": _is_credit_card,
-    "date": _is_date,
-    "datetime": _is_date_time,
     "duration": _is_duration,
     "email": _is_email,
-    "hexcolor": _whole("#?([0-9A-Fa-f]{3}){1,2}"),
     "hostname": _is_hostname,
     "ipv4": lambda text: "." in text and _address_bits(text, leading_zeros=True) > 0,
     "ipv6": lambda text: ":" in text and _address_bits(text, leading_zeros=False) > 0,
     "isbn": lambda text: _is_isbn10(text) or _is_isbn13(text),
     "isbn10": _is_isbn10,
     "isbn13": _is_isbn13,
-    "mac": _is_mac,
-    "rgbcolor": _whole(rf"rgb\({_CHANNEL},{_CHANNEL},{_CHANNEL}\)"),
-    "ssn": _whole(r"\d{3}[- ]\d{2}[- ]\d{4}"),
     "uri": _is_uri,
-    "uuid": _uuid("[0-9a-f]", "[0-9a-f]"),
-    "uuid3": _uuid("3", "[0-9a-f]"),
-    "uuid4": _uuid("4", "[89ab]"),
-    "uuid5": _uuid("5", "[89ab]"),
 }
 # The 1.34 server holds a default to these, and not yet an object.
 _DEFAULT_CHECKS = _CHECKS | {

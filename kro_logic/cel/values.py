@@ -213,7 +213,7 @@ def entries_of(mapping: MapValue) -> list[tuple[Value, Value]]:
     return list(zip(keys_of(mapping), mapping.values(), strict=True))
 
 
-_TEXT_FORMATS: dict[str, Callable[[str], Value]] = {
+TEXT_FORMATS: dict[str, Callable[[str], Value]] = {
     "byte": lambda text: decode_base64(text, b"-_"),
     "duration": parse_kubernetes_duration,
     "date": lambda text: parse_timestamp(f"{text}T00:00:00Z"),
@@ -239,7 +239,7 @@ def from_json(data: Value, schema: Schema | None = None) -> Value:
         has_members = "properties" in schema or type(schema.get("additionalProperties")) is dict
         return SchemaMap(data, schema) if has_members else data
     elif declared == "string" and type(data) is str:
-        if not (read := _TEXT_FORMATS.get(schema.get("format", ""))):
+        if not (read := TEXT_FORMATS.get(schema.get("format", ""))):
             return data
         value = read(data)
         return Failure(f"Invalid {schema['format']} formatted string") if value is None else value

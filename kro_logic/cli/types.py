@@ -34,6 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     compare.add_argument("a", metavar="A", help=_REFERENCE)
     compare.add_argument("b", metavar="B", help="the same")
 
+    versions = action("versions", "compare all versions of each CRD, unserved ones too")
     classes = action("classes", "partition the types of RGDs and CRDs by shape")
     classes.add_argument("--all", action="store_true", help="print every class, with every member")
 
@@ -43,9 +44,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     survey.add_argument("--all", action="store_true", help="print every row, not only the gaps")
 
-    for each in (classes, survey):
+    for each in (versions, classes, survey):
         each.add_argument("paths", nargs="*", metavar="PATH", help="files or folders (default .)")
-    for each in (compare, survey):
+    for each in (compare, versions, survey):
         each.add_argument(
             "--relation",
             action="append",
@@ -57,6 +58,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     actions = {"show": _show, "compare": _compare, "classes": _classes, "survey": _survey}
+    actions["versions"] = _versions
     unread = actions[arguments.action](arguments, common.options_from(arguments))
     return common.print_problems(unread)
 
@@ -82,6 +84,17 @@ def _compare(arguments: argparse.Namespace, options: Options) -> Sequence[Findin
     else:
         _print_lines(text.comparison_lines(comparison))
     return ()
+
+
+def _versions(arguments: argparse.Namespace, options: Options) -> Sequence[Finding]:
+    from kro_logic.features.types import api, text
+
+    crds, unread = api.versions_under(arguments.paths or ["."], arguments.relation, options)
+    if arguments.format == "json":
+        _print_json([each.as_json() for each in crds])
+    else:
+        _print_lines(text.version_lines(crds))
+    return unread
 
 
 def _classes(arguments: argparse.Namespace, options: Options) -> Sequence[Finding]:

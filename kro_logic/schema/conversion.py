@@ -149,7 +149,7 @@ class References:
         cut_before, nodes_before = self._cycles_cut, self._nodes
         self._open.add(reference)
         try:
-            schema = self._convert(self._target(reference), depth)
+            schema = self._convert(pointed_at(self._document, reference), depth)
         finally:
             self._open.remove(reference)
         if self._cycles_cut == cut_before:  # otherwise the result depends on the way here
@@ -177,17 +177,18 @@ class References:
         node = known_keywords(written)
         return share(map_children(node, lambda child: self._convert(child, depth + 1)))
 
-    def _target(self, reference: str) -> object:
-        address, *steps = reference.split("/")
-        if address != "#":
-            raise SchemaError(f"`{reference}` refers to another file")
-        target: Any = self._document
-        for step in steps:
-            name = step.replace("~1", "/").replace("~0", "~")
-            if not isinstance(target, dict) or name not in target:
-                raise SchemaError(f"`{reference}` refers to nothing")
-            target = target[name]
-        return target
+
+def pointed_at(document: object, reference: str) -> object:
+    address, *steps = reference.split("/")
+    if address != "#":
+        raise SchemaError(f"`{reference}` refers to another file")
+    target: Any = document
+    for step in steps:
+        name = step.replace("~1", "/").replace("~0", "~")
+        if not isinstance(target, dict) or name not in target:
+            raise SchemaError(f"`{reference}` refers to nothing")
+        target = target[name]
+    return target
 
 
 def _reference_of(written: object) -> str | None:

@@ -55,14 +55,20 @@ def published(crd: dict[str, Any], kubernetes_version: str = "1.34") -> list[Kin
     ]
 
 
-def served_versions(crd: dict[str, Any]) -> Iterator[tuple[KindKey, dict[str, Any]]]:
+def served_versions(
+    crd: dict[str, Any], unserved_too: bool = False
+) -> Iterator[tuple[KindKey, dict[str, Any]]]:
     group, kind = member(crd, "spec", "group"), member(crd, "spec", "names", "kind")
     versions = member(crd, "spec", "versions")
     if isinstance(group, str) and isinstance(kind, str) and isinstance(versions, list):
         for version in versions:
             name = member(version, "name")
             has_schema = isinstance(member(version, "schema", "openAPIV3Schema"), dict)
-            if isinstance(name, str) and has_schema and version.get("served") is True:
+            if (
+                isinstance(name, str)
+                and has_schema
+                and (unserved_too or version.get("served") is True)
+            ):
                 yield (f"{group}/{name}", kind), version
 
 

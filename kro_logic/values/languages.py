@@ -10,7 +10,7 @@ import string
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache, reduce
 from itertools import chain, count, product
-from typing import Generic, TypeVar
+from typing import TypeVar
 
 from greenery.charclass import Charclass, repartition
 
@@ -29,7 +29,7 @@ class TooLarge(Exception):
     """A question passed the bound on an automaton's size, so its answer is not known."""
 
 
-class Automaton(Generic[State]):
+class Automaton:
     """Numbers its states as they are met. `follow` gives None where nothing can be accepted."""
 
     def __init__(
@@ -40,24 +40,31 @@ class Automaton(Generic[State]):
         accepts: Callable[[State], bool],
     ) -> None:
         self.classes = frozenset(classes)
-        self._follow = follow
-        self._accepts = cache(accepts)
-        self._states = [start]
-        self._numbers = {start: 0}
-        self._steps: dict[tuple[int, str], int] = {}
+        states, numbers = [start], {start: 0}
 
-    def step(self, number: int, character: str) -> int:
-        found = self._steps.get((number, character))
-        if found is None:
-            state = None if number == _DEAD else self._follow(self._states[number], character)
-            found = _DEAD if state is None else self._numbers.setdefault(state, len(self._states))
-            if state is not None and found == len(self._states):
-                self._states.append(state)
-            self._steps[number, character] = found
-        return found
+        @cache
+        def step(number: int, character: str) -> int:
+            state = None if number == _DEAD else follow(states[number], character)
+            if state is None:
+                return _DEAD
+            if numbers.setdefault(state, len(states)) == len(states):
+                states.append(state)
+            return numbers[state]
 
-    def accepts(self, number: int) -> bool:
-        return number != _DEAD and self._accepts(self._states[number])
+        self.step: Callable[[int, str], int] = step
+        self.accepts: Callable[[int], bool] = cache(lambda at: at != _DEAD and accepts(states[at]))
+
+    @cached_property
+    def graph(self) -> tuple[dict[int, dict[str, int]], bool]:
+        """Depth first, so that a graph which the bound cuts short still holds some texts."""
+        alphabet, pending = _alphabet(self.classes), [0]
+        edges: dict[int, dict[str, int]] = {}
+        while pending and len(edges) * len(alphabet) < limits.LANGUAGE_STEPS:
+            if (at := pending.pop()) not in edges:
+                steps = ((alike, self.step(at, alike[0])) for alike in alphabet)
+                edges[at] = {alike: target for alike, target in steps if target != _DEAD}
+                pending += reversed(edges[at].values())
+        return edges, all(at in edges for at in pending)
 
 
 class Language:
@@ -66,8 +73,9 @@ class Language:
     The lengths stand apart because counting them in states would multiply the states.
     """
 
-    def __init__(self, automaton: Automaton[State], least: int = 0, most: int | None = None):
+    def __init__(self, automaton: Automaton, least: int = 0, most: int | None = None):
         self.classes, self.step, self.accepts = automaton.classes, automaton.step, automaton.accepts
+        self._automaton = automaton
         self.least = max(least, 0)
         self.most = most
 
@@ -83,8 +91,12 @@ class Language:
             return self.accepts(pair[0]) and other.accepts(pair[1])
 
         most = min((each.most for each in (self, other) if each.most is not None), default=None)
+        least = max(self.least, other.least)
+        for one, rest in ((self, other), (other, self)):
+            if rest.step == ANY.step:  # lengths alone, so what is known of the automaton is kept
+                return Language(one._automaton, least, most)
         both = Automaton(self.classes | other.classes, (0, 0), follow, accepts)
-        return Language(both, max(self.least, other.least), most)
+        return Language(both, least, most)
 
     def __invert__(self) -> Language:
         if self.step == ANY.step and (self.most is None or not self.least):
@@ -136,7 +148,7 @@ class Language:
         """As `texts`, with the characters that are alike at each position taken together."""
         if self.most is not None and self.least > self.most:
             return
-        edges, is_whole = self._graph
+        edges, is_whole = self._automaton.graph
         sources: dict[int, set[int]] = {at: set() for at in edges}
         for at, leaving in edges.items():
             for target in leaving.values():
@@ -159,18 +171,6 @@ class Language:
                 break
         if not is_whole:
             raise TooLarge
-
-    @cached_property
-    def _graph(self) -> tuple[dict[int, dict[str, int]], bool]:
-        """Depth first, so that a graph which the bound cuts short still holds some texts."""
-        alphabet, pending = _alphabet(self.classes), [0]
-        edges: dict[int, dict[str, int]] = {}
-        while pending and len(edges) * len(alphabet) < limits.LANGUAGE_STEPS:
-            if (at := pending.pop()) not in edges:
-                steps = ((alike, self.step(at, alike[0])) for alike in alphabet)
-                edges[at] = {alike: target for alike, target in steps if target != _DEAD}
-                pending += reversed(edges[at].values())
-        return edges, all(at in edges for at in pending)
 
     @cached_property
     def _counted(self) -> Language:

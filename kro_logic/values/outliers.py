@@ -138,8 +138,7 @@ def spread(left: Schema, demand: Schema) -> Iterator[Json]:
         yield from examples(left | as_schema({RULES: [*left.get(RULES, ()), negated]}))
     if "maxProperties" in demand:
         yield from examples({**left, "minProperties": demand["maxProperties"] + 1})
-    from kro_logic.values.text_classes import refused_by, texts_in
+    from kro_logic.values.text_classes import texts_in
 
-    yield from refused_by(left, demand)
     for length in _LENGTHS:
         yield from islice(texts_in({**left, "minLength": length}), TRIES)

@@ -118,7 +118,7 @@ class _Program:
         )
         self._classes = [test for test in tests if isinstance(test, Charclass)]
 
-    def automaton(self) -> Automaton[Before]:
+    def automaton(self) -> Automaton:
         start: Before = frozenset(), ""
         return Automaton([*self._classes, *self._contexts], start, self._follow, self._accepts)
 

@@ -92,11 +92,6 @@ def texts_in(schema: Schema) -> Iterator[str]:
         yield from (legal_texts(schema).texts & lengths(1)).texts()
 
 
-def refused_by(schema: Schema, other: Schema) -> Iterator[str]:
-    """The shortest text of one schema that another refuses."""
-    return _shortest(legal_texts(schema).texts & ~legal_texts(other).texts)
-
-
 def one_of_each_class(field: Field, known: Sequence[str]) -> Iterator[str]:
     found = text_classes(field)
     for part in found.parts if found else ():

@@ -11,8 +11,9 @@ from typing import NamedTuple
 from kro_logic.base.schema import RULES, Schema
 from kro_logic.cel.parser import parse
 from kro_logic.cel.patterns import PatternError
-from kro_logic.cel.string_formats import is_checked_format
+from kro_logic.cel.string_formats import PATTERNS, is_checked_format
 from kro_logic.cel.syntax import CelSyntaxError, Expr
+from kro_logic.cel.values import TEXT_FORMATS
 from kro_logic.values.languages import ANY, Language, TooLarge, lengths, one_of
 from kro_logic.values.pattern_language import matching
 
@@ -50,6 +51,45 @@ class Legal(NamedTuple):
     is_exact: bool
 
 
+class Near(NamedTuple):
+    """A format takes every text that `within` does, and none that `around` does not."""
+
+    within: Schema
+    around: Schema
+
+
+_OCTET = r"0*(25[0-5]|2[0-4]\d|1?\d?\d)"
+_QUAD = rf"{_OCTET}(\.{_OCTET}){{3}}"
+_COLONS = "[0-9A-Fa-f:.]*:[0-9A-Fa-f:.]*"
+_LABEL = "[a-zA-Z0-9]([-a-zA-Z0-9]*[a-zA-Z0-9])?"
+_WORDS = r"[\w+%-]+(\.[\w+%-]+)*"
+NEAR_FORMATS = {
+    "ipv4": Near({"pattern": f"^{_QUAD}$"}, {"pattern": f"^([0-9A-Fa-f:]*:)?{_QUAD}$"}),
+    "ipv6": Near(
+        {"pattern": "^[0-9A-Fa-f]{1,4}(:[0-9A-Fa-f]{1,4}){7}$"},
+        {"pattern": f"^{_COLONS}$", "minLength": 2, "maxLength": 45},
+    ),
+    "cidr": Near(
+        {"pattern": rf"^{_QUAD}/(3[0-2]|[12]?\d)$"}, {"pattern": rf"^({_QUAD}|{_COLONS})/\d+$"}
+    ),
+    "hostname": Near(
+        {"pattern": rf"^([a-zA-Z0-9]+|({_LABEL}\.)+[a-zA-Z]{{2,}})$", "maxLength": 63},
+        {"pattern": r"^[^\s/:@_]+$", "maxLength": 255},
+    ),
+    "email": Near({"pattern": f"^{_WORDS}@{_WORDS}$"}, {"pattern": "(?s).@."}),
+    "uri": Near(
+        {"pattern": r"^[a-z][a-z0-9+.-]*://[a-zA-Z0-9.-]+(:\d+)?(/[\w.~/-]*)?$"}, {"minLength": 1}
+    ),
+    "duration": Near({"pattern": r"^(\d+(ns|us|ms|s|m|h))+$"}, {"pattern": r"\d"}),
+}
+
+
+def formatted(name: str) -> Language | None:
+    """The texts of a format, if a pattern describes it."""
+    pattern = PATTERNS.get(name.replace("-", ""))
+    return passing("matches", f"^({pattern})$") if pattern else None
+
+
 def legal_texts(schema: Schema) -> Legal:
     """The strings that a schema admits, whatever other types it may."""
     if schema.get("type", "string") != "string" and not schema.get("x-kubernetes-int-or-string"):
@@ -60,8 +100,10 @@ def legal_texts(schema: Schema) -> Legal:
     if "pattern" in schema:
         demands.append(passing("matches", schema["pattern"]))
     if is_checked_format(schema.get("format", "")):
-        demands.append(None)
-    demands += (_of_rule(entry.get("rule", "")) for entry in schema.get(RULES, ()))
+        demands.append(formatted(schema["format"]))
+    is_text = schema.get("format") not in TEXT_FORMATS  # to CEL
+    rules = (entry.get("rule", "") for entry in schema.get(RULES, ()))
+    demands += (_of_rule(rule) if is_text else None for rule in rules)
     demands += map(_exactly, schema.get("allOf", ()))
     if "not" in schema:
         refused = _exactly(schema["not"])

@@ -6,7 +6,7 @@ relation(subtype, schemas).
 
 giving(Left, Right, Form) :- asks(subtype, Left, Right), Left != Right, takes(Left, Form).
 
-mismatch(subtype, Left, Right, form(Form)) :- giving(Left, Right, Form), not offers(Right, Form).
+suspected(Left, Right, Form, form(Form)) :- giving(Left, Right, Form), not offers(Right, Form).
 
 % From here on, one form at a time. `spanning` has too many values to test each.
 shared(Left, Right, Form)   :- giving(Left, Right, Form), offers(Right, Form).
@@ -15,10 +15,10 @@ spanning(Left, Right, Form) :- shared(Left, Right, Form), not finite(Left, Form)
 % Enums and booleans on the left.
 testing(Left, Right, Value, Form) :- shared(Left, Right, Form), member(Left, Value, Form).
 
-mismatch(subtype, Left, Right, value(Value)) :-
-    testing(Left, Right, Value, _), listed(Right, _), not listed(Right, Value).
-mismatch(subtype, Left, Right, value(Value)) :-
-    testing(Left, Right, Value, _), constraint_refuses(Value, Right, _).
+suspected(Left, Right, Form, value(Value)) :-
+    testing(Left, Right, Value, Form), listed(Right, _), not listed(Right, Value).
+suspected(Left, Right, Form, value(Value)) :-
+    testing(Left, Right, Value, Form), constraint_refuses(Value, Right, _).
 
 % Patterns, formats and CEL rules run outside clingo, which then starts again with the results.
 untried(Value, Right) :- testing(_, Right, Value, _), constraint(Right, _), not tried(Value, Right).
@@ -29,29 +29,18 @@ extent(Left, Right, Form, Side, Rank, bound(Form, Side)) :-
 extent(Left, Right, Form, (low; high), Rank, value(Value)) :-
     testing(Left, Right, Value, Form), value_size(Value, Rank).
 
-mismatch(subtype, Left, Right, Why) :-
+suspected(Left, Right, Form, Why) :-
     extent(Left, Right, Form, low, Rank, Why), bound(Right, Form, low, Low), Rank < Low.
-mismatch(subtype, Left, Right, Why) :-
+suspected(Left, Right, Form, Why) :-
     extent(Left, Right, Form, high, Rank, Why), bound(Right, Form, high, High), Rank > High.
-
-% An enum on the right covers a range only by listing each integer in it.
-lists_integer(Node, Rank) :- member(Node, Value, integer), value_size(Value, Rank).
-listed_up_to(Left, Right, Low) :-
-    extent(Left, Right, integer, low, Low, bound(_, _)), lists_integer(Right, Low).
-wanted_next(Left, Right, Next) :- listed_up_to(Left, Right, Rank), next_integer(Rank, Next).
-listed_up_to(Left, Right, Next) :- wanted_next(Left, Right, Next), lists_integer(Right, Next).
-wholly_listed(Left, Right, integer) :-
-    listed_up_to(Left, Right, High), limit(Left, integer, high, High).
-
-mismatch(subtype, Left, Right, unlisted(Form)) :-
-    spanning(Left, Right, Form), finite(Right, Form), not wholly_listed(Left, Right, Form).
+suspected(Left, Right, Form, unlisted(Form)) :- spanning(Left, Right, Form), finite(Right, Form).
 
 % Lists.
 given_items(Left, Right, Item) :- spanning(Left, Right, array), has_items(Left, Item).
 item_pair(Left, Right, Item, Wanted) :- given_items(Left, Right, Item), element(Right, Wanted).
 
-descends(subtype, Left, Right, item, Item, Wanted) :- item_pair(Left, Right, Item, Wanted).
-mismatch(subtype, Left, Right, null_item) :-
+inner_pair_of(Left, Right, array, item, Item, Wanted) :- item_pair(Left, Right, Item, Wanted).
+suspected(Left, Right, array, null_item) :-
     item_pair(Left, Right, Item, Wanted), null_item(Item), not null_item(Wanted).
 
 % Items that differ in some keys differ as wholes, and in any larger set of keys.
@@ -60,7 +49,7 @@ distinct_enough(Left, Right) :-
     needs_distinct(Left, Right), unique_items(Left), not list_key(Right, _).
 distinct_enough(Left, Right) :-
     needs_distinct(Left, Right), list_key(Left, _), list_key(Right, Name) : list_key(Left, Name).
-mismatch(subtype, Left, Right, repeats) :-
+suspected(Left, Right, array, repeats) :-
     needs_distinct(Left, Right), not distinct_enough(Left, Right).
 
 % Objects and maps. A field that a side does not declare falls under its `rest`, if it has one.
@@ -79,15 +68,15 @@ field_pair(Left, Right, Name, Given, Wanted) :-
 given_rest(Left, Right, Given) :- objects(Left, Right), rest(Left, Given).
 rest_pair(Left, Right, Given, Wanted) :- given_rest(Left, Right, Given), rest(Right, Wanted).
 
-descends(subtype, Left, Right, Name, Given, Wanted) :-
+inner_pair_of(Left, Right, object, Name, Given, Wanted) :-
     field_pair(Left, Right, Name, Given, Wanted).
-descends(subtype, Left, Right, value, Given, Wanted) :- rest_pair(Left, Right, Given, Wanted).
+inner_pair_of(Left, Right, object, value, Given, Wanted) :- rest_pair(Left, Right, Given, Wanted).
 
 may_lack(Left, Right, Name) :- objects(Left, Right), demands(Right, Name), not demands(Left, Name).
-mismatch(subtype, Left, Right, missing(Name)) :- may_lack(Left, Right, Name).
-mismatch(subtype, Left, Right, extra(Name)) :-
+suspected(Left, Right, object, missing(Name)) :- may_lack(Left, Right, Name).
+suspected(Left, Right, object, extra(Name)) :-
     objects(Left, Right), property(Left, Name, _), not property(Right, Name, _), not rest(Right, _).
-mismatch(subtype, Left, Right, extra_keys) :- given_rest(Left, Right, _), not rest(Right, _).
+suspected(Left, Right, object, extra_keys) :- given_rest(Left, Right, _), not rest(Right, _).
 
 null_field(Node, Name) :- found(_, _, Name, Node, Child), keeps_null(Child).
 null_field(Node, Name) :-
@@ -96,15 +85,18 @@ null_field(Node, Name) :-
     found(_, _, Name, Node, Child), not nullable(Child), not null_refused(Child),
     not demands(Node, Name).
 null_given(Left, Right, Name) :- field_pair(Left, Right, Name, _, _), null_field(Left, Name).
-mismatch(subtype, Left, Right, null_field(Name)) :-
+suspected(Left, Right, object, null_field(Name)) :-
     null_given(Left, Right, Name), not null_field(Right, Name), not may_lack(Left, Right, Name).
-mismatch(subtype, Left, Right, null_value) :-
+suspected(Left, Right, object, null_field(Name)) :-
+    cleared(Left, Right, object, missing(Name)), field_pair(Left, Right, Name, Given, Wanted),
+    keeps_null(Given), null_refused(Wanted).
+suspected(Left, Right, object, null_value) :-
     rest_pair(Left, Right, Given, Wanted), null_refused(Wanted), not null_refused(Given).
 
-% A pattern, format or rule is met for certain only by having it too.
+% A pattern, format or rule is met by having it too.
 must_meet(Left, Right, Constraint) :-
     spanning(Left, Right, Form), constrains(Right, Form, Constraint).
-doubt(subtype, Left, Right, constraint(Constraint)) :-
+not_implied(Left, Right, constraint(Constraint)) :-
     must_meet(Left, Right, Constraint), not constraint(Left, Constraint).
 
 % Even then both must see one value, and they run after defaults are filled in. So do checks for
@@ -125,11 +117,45 @@ relies_on(Left, Right, repeats, Given, Wanted) :-
     distinct_keys(Left, Right, Item, Other, Name), field_pair(Item, Other, Name, Given, Wanted).
 
 asks(same_reading, Given, Wanted) :- relies_on(_, _, _, Given, Wanted).
-doubt(subtype, Left, Right, Why) :-
+not_implied(Left, Right, Why) :-
     relies_on(Left, Right, Why, Given, Wanted), fails(same_reading, Given, Wanted).
-doubt(subtype, Left, Right, Why) :-
+not_implied(Left, Right, Why) :-
     relies_on(Left, Right, Why, Given, Wanted), other_default(Given, Wanted), Given != Left.
-doubt(subtype, Left, Right, Why) :-
+not_implied(Left, Right, Why) :-
     rule_reading(Left, Right, Why, Name), defaulted(Right, Name), not defaulted(Left, Name).
-doubt(subtype, Left, Right, repeats) :-
+not_implied(Left, Right, repeats) :-
     distinct_items(Left, Right, Item, Wanted), other_default(Item, Wanted).
+doubted_form(Left, Right, array, repeats) :- not_implied(Left, Right, repeats).
+doubted_form(Left, Right, Form, constraint(Constraint)) :-
+    not_implied(Left, Right, constraint(Constraint)), spanning(Left, Right, Form),
+    constrains(Right, Form, Constraint).
+
+% So far the left's constraints have not counted. They clear a suspicion or a doubt if a few values
+% stand in for all that they leave, and the right refuses none of those on that ground.
+cleared(Left, Right, Form, Why) :-
+    stood_in_for(Left, Right, Form, Why), not escapes(Left, Right, Form, Why).
+mismatch(subtype, Left, Right, Why) :-
+    suspected(Left, Right, Form, Why), unanswered(Left, Right),
+    not cleared(Left, Right, Form, Why).
+doubt(subtype, Left, Right, Why) :-
+    doubted_form(Left, Right, Form, Why), unanswered(Left, Right),
+    not cleared(Left, Right, Form, Why).
+descends(subtype, Left, Right, Step, Given, Wanted) :-
+    inner_pair_of(Left, Right, Form, Step, Given, Wanted), unanswered(Left, Right),
+    not cleared(Left, Right, Form, below(Step)).
+
+% Stand-ins are made outside clingo, where they might clear something.
+hedged(Node, Form) :- constrains(Node, Form, _).
+unexamined(Left, Right, Form, Why) :- doubted_form(Left, Right, Form, Why).
+unexamined(Left, Right, Form, Why) :- suspected(Left, Right, Form, Why), hedged(Left, Form).
+unexamined(Left, Right, Form, unlisted(Form)) :-
+    suspected(Left, Right, Form, unlisted(Form)), bound(Left, Form, high, _).
+unexamined(Left, Right, Form, below(Step)) :-
+    inner_pair_of(Left, Right, Form, Step, Given, Wanted), hedged(Left, Form),
+    trail(subtype, Left, Right, Step, Given, Wanted).
+
+% Beside a user's relation, each pair is given the answer that would be printed for it.
+unanswered(Left, Right) :-
+    asks(subtype, Left, Right), constrained(Left), constrained(Right), Left != Right,
+    not answered(Left, Right, _).
+mismatch(subtype, Left, Right, counterexample) :- answered(Left, Right, no).

@@ -5,6 +5,8 @@
 %! side_declared(Side: Number, Name, Node): the schema that gives its CEL type, and what its objects are named from.
 %! side_given(Side: Number, Type): or else its CEL type.
 %! posed(Question: Number, Relation, Left: Term, Right: Term): the pair that answers it.
+%! unanswered(Left: Node, Right: Node): a pair of different schemas that `subtype` is asked about, and is yet to judge.
+%! answered(Left: Node, Right: Node, Holds: Word): what an earlier run made of one: `yes`, `no` or `undecided`.
 %! endless(Node): a list or map of nothing but itself, which has no finite CEL type.
 %! doubt(Relation, Left: Term, Right: Term, Why: Term): the pair may fail by itself.
 %! trail(Relation, Left: Term, Right: Term, Step: Key, InnerLeft: Term, InnerRight: Term): a step towards a mismatch or a doubt.
@@ -22,7 +24,6 @@
 %! list_key(Node, Name): one of those keys.
 %! bound(Node, Form: Word, Side: Word, Rank): the `low` or `high` end of a number or a length, which belongs to the range.
 %! rank_of(Number, Rank): that of 0 or 1.
-%! next_integer(Rank, Next: Rank): two integers that differ by one.
 %! listed(Node, Value: Place): a member of its enum.
 %! refused_member(Node, Value: Place): it refuses this member, or this boolean.
 %! value_form(Value: Place, Json): the value's type.
@@ -33,6 +34,11 @@
 %! untried(Value: Place, Node): the value is yet to be put to the node's constraints.
 %! tried(Value: Place, Node): it has been.
 %! constraint_refuses(Value: Place, Node, Constraint): this one refuses it.
+
+%% Stand-ins
+%! unexamined(Left: Node, Right: Node, Form: Word, Why: Word): stand-ins are wanted for the left's values of this form, against this demand of the right.
+%! stood_in_for(Left: Node, Right: Node, Form: Word, Why: Word): each of those values has a stand-in that the demand treats alike.
+%! escapes(Left: Node, Right: Node, Form: Word, Why: Word): the demand refuses one of the stand-ins.
 
 %% The values of a schema
 %! offers(Node, Form: Word): its type lets in a `boolean`, `integer`, `fraction`, `string`, `array` or `object`.
@@ -60,9 +66,13 @@
 %! field_count(Node, Count: Number): how many it has.
 %! class(Node, Leader: Node): the first of the types that have its shape.
 %! class_field(Leader: Node, Name): a field that they have.
+%! own_type(Node): a custom type, or an object in an RGD's `spec`.
+%! kubernetes_type(Node): one of Kubernetes' named types.
+%! partial_copy(Node, Original: Node): one of those has all its fields, which are two or more, with their types.
 
 %% Surveys
 %! assigned(Site, Resource, Slot, Expr, Result: Type, Node): a string of a template that has a type, and its field's schema.
 %! assigned_origin(Expr, Origin: Word): it gives `field(Root, Node, Name)` as it is, or an `element(Origin)`.
+%! takes_every_value(Expr): it is a constant, or reads a field of `spec` as it is.
 %! refused_site(Site): kro refuses its type.
 %! refused_ternary(Expr): kro refuses its branches.

@@ -130,4 +130,4 @@ def test_what_is_not_simple_is_left_out_and_said():
     legal = legal_texts({"type": "string", "x-kubernetes-validations": rules})
     assert not legal.is_exact
     assert "A" in legal.texts and "a" not in legal.texts
-    assert not legal_texts({"type": "string", "format": "date"}).is_exact
+    assert not legal_texts({"type": "string", "format": "isbn"}).is_exact

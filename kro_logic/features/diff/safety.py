@@ -48,6 +48,6 @@ def _safety(answer: Answer, kind: KindSchema) -> Safety:
         Break(path, reason, {**heading, **example.value}, example.refusal)
         if example and isinstance(example.value, dict)
         else Break(path, reason)
-        for path, reason, example in (*answer.differences, *answer.open)
+        for path, reason, example, _ in (*answer.differences, *answer.open)
     ]
     return Safety(answer.holds, tuple(breaks))

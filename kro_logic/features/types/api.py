@@ -18,6 +18,7 @@ from kro_logic.features.types.classes import TypeClass, partition
 from kro_logic.features.types.meetings import Meetings
 from kro_logic.features.types.references import References
 from kro_logic.features.types.survey import Row, listed_pairs, tabulate
+from kro_logic.features.types.versions import CrdVersions, compare_all
 from kro_logic.model.analysis import analyse
 from kro_logic.project.config import StrPath, load_settings
 from kro_logic.project.inputs import read_inputs
@@ -54,6 +55,11 @@ class Survey(NamedTuple):
     unread: tuple[Finding, ...]  # files that cannot be read, and kinds with no schema
 
 
+class Versions(NamedTuple):
+    crds: tuple[CrdVersions, ...]
+    unread: tuple[Finding, ...]
+
+
 def resolve_type(reference: str, *, config: StrPath | bool = True, **settings: object) -> Type:
     """The type that a reference names."""
     return References(load_settings((), config, **settings).options).resolve(reference)
@@ -69,6 +75,14 @@ def compare(
 ) -> Comparison:
     """Two types under each relation, both ways. `relations` are `.lp` files that add their own."""
     return compare_under(a, b, _listed(relations), load_settings((), config, **settings).options)
+
+
+def compare_versions(
+    paths: Paths, *, relations: Paths = (), config: StrPath | bool = True, **settings: object
+) -> Versions:
+    """Each version of the CRDs at `paths` against each other one, served or not."""
+    options = load_settings(_listed(paths), config, **settings).options
+    return versions_under(_listed(paths), _listed(relations), options)
 
 
 def type_classes(paths: Paths, *, config: StrPath | bool = True, **settings: object) -> Partition:
@@ -95,8 +109,20 @@ def compare_under(a: str | Type, b: str | Type, files: list[str], options: Optio
     references = References(options)
     first, second = (references.resolve(each) if isinstance(each, str) else each for each in (a, b))
     left, right = replace(first, label="A"), replace(second, label="B")
+    if not (isinstance(a, str) and isinstance(b, str)):
+        from kro_logic.features.types.written import restated
+
+        left, right = restated(left, right)
     forward, backward = _Relations(files).relate([(left, right), (right, left)])
     return Comparison(first, second, forward, backward)
+
+
+def versions_under(paths: list[str], files: list[str], options: Options) -> Versions:
+    relations, inputs = _Relations(files), read_inputs(paths, options)
+    crds = [document for document in inputs.documents if document.is_crd]
+    if not crds and not inputs.findings:
+        raise UsageError("found no CRD whose versions to compare")
+    return Versions(tuple(compare_all(crds, options, relations.relate)), tuple(inputs.findings))
 
 
 def classes_under(paths: list[str], options: Options) -> Partition:

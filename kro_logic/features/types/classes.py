@@ -15,6 +15,7 @@ from kro_logic.catalog.schema_files import SchemaFiles, unreadable
 from kro_logic.engine.program import Program
 from kro_logic.engine.terms import quote
 from kro_logic.features.types.custom_types import is_whole, resolve_types
+from kro_logic.features.types.names import named_types, whole
 from kro_logic.model.facts.schemas import Node, SchemaFacts
 from kro_logic.model.facts.store import Facts
 from kro_logic.project.inputs import Inputs
@@ -35,9 +36,18 @@ class Member(NamedTuple):
     origin: Origin
 
 
+class Original(NamedTuple):
+    """A Kubernetes type of which an RGD's has some fields and no others."""
+
+    name: str
+    lacks: tuple[str, ...]  # the fields that the copy leaves out
+
+
 class TypeClass(NamedTuple):
     fields: tuple[str, ...]  # those that CEL can see
     members: tuple[Member, ...]
+    names: tuple[str, ...] = ()  # of the Kubernetes types that have this shape
+    copies: tuple[Original, ...] = ()  # if none has; the closest first
 
     @property
     def restates(self) -> str | None:
@@ -47,7 +57,9 @@ class TypeClass(NamedTuple):
 
     def as_json(self) -> dict[str, Json]:
         members = [member._asdict() for member in self.members]
-        return {"fields": list(self.fields), "restates": self.restates, "members": members}
+        copies = [original._asdict() for original in self.copies]
+        known: dict[str, Json] = {"restates": self.restates, "names": self.names, "copies": copies}
+        return {"fields": self.fields, **known, "members": members}
 
 
 def partition(inputs: Inputs, options: Options) -> list[TypeClass]:
@@ -63,24 +75,47 @@ def partition(inputs: Inputs, options: Options) -> list[TypeClass]:
     members: defaultdict[int, list[Member]] = defaultdict(list)
     for member, schema in _members(inputs, options):
         members[schemas.state(schema, number_fields).id].append(member)
-    for node_id in members:
+    names: defaultdict[int, list[str]] = defaultdict(list)
+    for name, schema in named_types(options.kubernetes_version).items():
+        names[schemas.state(schema, number_fields).id].append(name)
+    for node_id in {*members, *names}:
         facts.add("classified", node_id)
+        if node_id in names:
+            facts.add("kubernetes_type", node_id)
+        if any(member.origin in ("custom", "rgd") for member in members[node_id]):
+            facts.add("own_type", node_id)
 
     program = Program()
     files = rule_files(*TYPE_RULES, "relations/questions.lp", "relations/classes")
     program.ground(files, facts.take())
-    grouped: defaultdict[int, list[Member]] = defaultdict(list)
+    grouped: defaultdict[int, list[int]] = defaultdict(list)
     for node_id, leader in program.atoms("class", 2):
-        grouped[leader] += members[node_id]
+        grouped[leader].append(node_id)
     fields = defaultdict(list)
+    copied: defaultdict[int, list[Original]] = defaultdict(list)
     for leader, name in sorted(program.atoms("class_field", 2)):
         fields[leader].append(name)
-    classes = [
-        TypeClass(tuple(fields[leader]), tuple(sorted(found, key=_plainest)))
-        for leader, found in grouped.items()
-        if any(member.origin != "kubernetes" for member in found)
-    ]
+    for copy, original in program.atoms("partial_copy", 2):
+        every, some = (facts.thing(each, Node).stated for each in (original, copy))
+        lacks = tuple(name for name in every if name not in some)
+        copied[copy] += (Original(name, lacks) for name in names[original])
+    classes = []
+    for leader, nodes in grouped.items():
+        found = sorted((each for node in nodes for each in members[node]), key=_plainest)
+        named = sorted(
+            (each for node in nodes for each in names[node]), key=lambda n: (_is_special(n), n)
+        )
+        copies = {each for node in nodes for each in copied[node] if not named}
+        if any(member.origin != "kubernetes" for member in found):
+            originals = sorted(
+                copies, key=lambda each: (_is_special(each.name), len(each.lacks), each)
+            )
+            classes.append(TypeClass((*fields[leader],), (*found,), (*named,), (*originals,)))
     return sorted(classes, key=lambda each: (-len(each.members), each.members))
+
+
+def _is_special(name: str) -> bool:
+    return not name.startswith(("core/", "meta/"))
 
 
 def _plainest(member: Member) -> tuple[int, int, bool, str]:
@@ -103,7 +138,7 @@ def _members(inputs: Inputs, options: Options) -> Iterator[tuple[Member, Schema]
     for kind in _kinds(inputs, options):
         origin: Origin = "kubernetes" if kind.built_in else "crd"
         seen = set()
-        for field, schema in kind.schema.get("properties", {}).items():
+        for field, schema in whole(kind).get("properties", {}).items():
             if kind.built_in or field != "metadata":
                 reference = spelt([field], f"{kind.api_version}/{kind.kind}")
                 yield from _objects(reference, schema, origin, seen)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from kro_logic.base.findings import Span
-from kro_logic.base.schema import PRESERVES, Schema
+from kro_logic.base.schema import ANYTHING, PRESERVES, Schema
 from kro_logic.cel.names import unescape
 from kro_logic.cel.syntax import Expr
 from kro_logic.engine.terms import Term, Value
@@ -19,7 +19,6 @@ from kro_logic.model.phrases import Phrases, is_struct
 from kro_logic.model.stages import Stage
 from kro_logic.rulebook.files import rule_files
 from kro_logic.search.subtyping.answers import Type
-from kro_logic.search.subtyping.constraint_facts import ANYTHING
 from kro_logic.values.examples import field_schema
 
 Form = Literal["assignment", "ternary", "pair"]
@@ -45,6 +44,7 @@ class Meeting(NamedTuple):
     left: Type
     right: Type
     refused: bool | None  # by kro; None where there is no RGD to ask about
+    is_wider: bool = False  # the left has values that the expression may never give
 
 
 class Meetings(Stage[Meeting]):
@@ -80,6 +80,7 @@ class _Reader:
 
     def assignments(self) -> Iterator[Meeting]:
         refused = set(self._atoms("refused_site", 1))
+        exact = set(self._atoms("takes_every_value", 1))
         origins = dict(self._atoms("assigned_origin", 2))
         for site, resource, slot, expr, result, node in self._atoms("assigned", 6):
             (place,) = self._facts.locate(site)
@@ -88,7 +89,8 @@ class _Reader:
             name = self._things[resource].name + field.name.removeprefix(field.tree.root.name)
             right = Type(name, self._facts.thing(node, Node).schema, resource in self._built_in)
             where = place.span(), place.source.name, place.text
-            yield Meeting("assignment", *where, left, right, (site,) in refused)
+            is_wider = (expr,) not in exact
+            yield Meeting("assignment", *where, left, right, (site,) in refused, is_wider)
 
     def ternaries(self) -> Iterator[Meeting]:
         refused = set(self._atoms("refused_ternary", 1))

@@ -12,6 +12,7 @@ from kro_logic.base.options import Options, UsageError
 from kro_logic.base.schema import Schema
 from kro_logic.catalog.lookup import Ambiguous, Catalog
 from kro_logic.features.types.custom_types import Types, is_whole, resolve_types
+from kro_logic.features.types.names import named_types, whole
 from kro_logic.features.types.paths import NAME, follow
 from kro_logic.model.analysis import Analysis, analyse_inputs
 from kro_logic.model.context import in_context
@@ -19,7 +20,7 @@ from kro_logic.project.inputs import read_inputs
 from kro_logic.rulebook.checks import closest
 from kro_logic.schema.bundled import object_meta
 from kro_logic.schema.instance import instance_schema
-from kro_logic.schema.kinds import KindSchema, served_versions
+from kro_logic.schema.kinds import KindKey, KindSchema, published_version, served_versions
 from kro_logic.search.subtyping.answers import Type
 from kro_logic.source.document import Document
 from kro_logic.source.rgd import Rgd, mapping_at
@@ -29,6 +30,7 @@ _LITERAL = re.compile(
     r"\s*(\{|\[\]|map\[|[^\s.\[|]+\s*\||(string|integer|float|boolean|object)\s*$)"
 )
 _KIND = re.compile(r"(?:((?:[a-z0-9.-]+/)?v\w+)/)?([A-Z]\w*)")
+_TYPE_NAME = re.compile(r"(?:[a-z]+/v\w+\.)?[A-Z]\w*")
 _SPELT_AS = {"int": "integer", "bool": "boolean", "double": "float", "number": "float"}
 _OWN_NAME = "the literal"
 
@@ -96,9 +98,22 @@ class _Source:
             return self._in_rgd(self._only(owners, head), head, text[len(head) :])
         kind = _KIND.match(text)
         found = kind and self._kind(kind[1], kind[2], text[kind.end() :])
+        found = found or self._named(text)
         if not found:
             raise UsageError(self._unknown(text if not kind else kind[0], rgds))
         return found
+
+    def _named(self, text: str) -> Type | None:
+        """One of Kubernetes' own types, as `core/v1.Toleration` or `Toleration`."""
+        if not (given := _TYPE_NAME.match(text)):
+            return None
+        types = named_types(self._options.kubernetes_version)
+        names = [name for name in types if given[0] in (name, name.rpartition(".")[2])]
+        if len(names) > 1:
+            raise UsageError(f"`{given[0]}` may be " + " or ".join(f"`{each}`" for each in names))
+        return (
+            Type(*follow(names[0], types[names[0]], text[given.end() :]), True) if names else None
+        )
 
     def _only(self, rgds: list[Rgd], what: str) -> Rgd:
         if len(rgds) > 1:
@@ -165,6 +180,8 @@ class _Source:
                 raise UsageError(f"`{kind}` may be {choices}")
             api_version = next(iter(versions), "")
         found = self._catalog.lookup(api_version, kind, near or self._path or ".")
+        if not isinstance(found, Ambiguous | Document | KindSchema):
+            found = self._unserved((api_version, kind))
         if isinstance(found, Ambiguous):
             places = ", ".join(f"{span.file}:{span.line}" for span in found.places)
             raise UsageError(f"`{kind}` has several definitions: {places}")
@@ -174,8 +191,15 @@ class _Source:
                 return self._in_rgd(rgd, "status", steps.removeprefix(".status"))
             return self._in_rgd(rgd, "schema", steps)
         if isinstance(found, KindSchema):
-            at = follow(name or f"{api_version}/{kind}", found.schema, steps)
+            at = follow(name or f"{api_version}/{kind}", whole(found), steps)
             return Type(*at, built_in=found.built_in or steps.startswith(".metadata"))
+        return None
+
+    def _unserved(self, wanted: KindKey) -> KindSchema | None:
+        for crd in (each.data for each in self._inputs.documents if each.is_crd):
+            for key, version in served_versions(crd, unserved_too=True):
+                if key == wanted:
+                    return published_version(crd, key, version, self._options.kubernetes_version)
         return None
 
     def _unknown(self, text: str, rgds: list[Rgd]) -> str:

@@ -123,7 +123,8 @@ def _solve(vetted: Vetted, rows: Rows, watch: Watch) -> Atoms:
     with watch(vetted.file):
         guard.ground(program, vetted, rows, rule_files(*RULE_FILES), part="base")
         try:
-            return {name: program.atoms(name, arity) for name, arity in READ.items()}
+            read = READ | {"unanswered": 2}
+            return {name: program.atoms(name, arity) for name, arity in read.items()}
         except EngineError:
             raise RuleError(
                 f"{vetted.file}: the relation depends on itself through `not`, so it has no single "

@@ -30,6 +30,7 @@ class Row(NamedTuple):
     right: str
     kro: Verdict
     answers: dict[str, Answer]
+    approximate: bool = False  # it is no subtype, but its counterexample may never occur
 
     @property
     def soundness(self) -> Answer:
@@ -43,10 +44,20 @@ class Row(NamedTuple):
             return "refused-but-sound" if sound == "yes" else None
         return "accepted-but-unsound" if sound == "no" and self.form != "ternary" else None
 
+    @property
+    def cause(self) -> str | None:
+        """Of a gap: what the value breaks, or what kro has against a sound pair."""
+        if self.gap is None:
+            return None
+        kros = self.answers["nominal" if self.form == "ternary" else "assignable"]
+        first = self.soundness.first or kros.first
+        return first.cause if first else "interpolation"
+
     def as_json(self) -> dict[str, Json]:
         plain = {key: value for key, value in self._asdict().items() if key != "span"}
         answers = {name: answer.as_json() for name, answer in self.answers.items()}
-        return {**self.span._asdict(), **plain, "gap": self.gap, "answers": answers}
+        gap = {"gap": self.gap, "cause": self.cause}
+        return {**self.span._asdict(), **plain, **gap, "answers": answers}
 
 
 def tabulate(meetings: Sequence[Meeting], relate: Relate) -> list[Row]:
@@ -63,11 +74,12 @@ def tabulate(meetings: Sequence[Meeting], relate: Relate) -> list[Row]:
     answered = dict(zip(distinct, relate(list(distinct.values())), strict=True))
     rows = []
     for meeting in sorted(meetings, key=lambda each: (each.span, each.form)):
-        form, span, rgd, text, left, right, refused = meeting
+        form, span, rgd, text, left, right, refused, is_wider = meeting
         answers = answered[key(meeting)]
         refused = answers["assignable"].holds == "no" if refused is None else refused
         kro: Verdict = "refuses" if refused else "accepts"
-        rows.append(Row(form, span, rgd, text, left.name, right.name, kro, answers))
+        approximate = is_wider and answers["subtype"].holds != "yes"
+        rows.append(Row(form, span, rgd, text, left.name, right.name, kro, answers, approximate))
     return rows
 
 

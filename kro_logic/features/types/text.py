@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import csv
 import json
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TextIO
 
 from kro_logic.base.terminal import counted, printable, width
 from kro_logic.features.types.api import Comparison, Survey
 from kro_logic.features.types.classes import TypeClass
+from kro_logic.features.types.survey import Row
+from kro_logic.features.types.versions import CrdVersions
 from kro_logic.search.subtyping.answers import Answer, Difference, Holds
 
 _MOST_SHOWN = 3  # differences of one answer, and members of one origin in a class
@@ -63,17 +65,31 @@ def _value(difference: Difference) -> str:
     return text if len(text) <= _LONGEST_VALUE else text[:_LONGEST_VALUE] + "…"
 
 
+def version_lines(crds: Sequence[CrdVersions]) -> Iterator[str]:
+    for crd in (each for each in crds if each.answers):
+        marked = (
+            each.name + " (storage)" * each.storage + " (not served)" * (not each.served)
+            for each in crd.versions
+        )
+        yield from (f"{crd.name}: {', '.join(marked)}; conversion {crd.conversion}", "")
+        shown = [name for name in next(iter(crd.answers.values())) if name != "nominal"]
+        rows = [(*pair, *(found[n].holds for n in shown)) for pair, found in crd.answers.items()]
+        yield from (*table([("from", "to", *shown), *rows]), "")
+        for (one, other), found in crd.answers.items():
+            for name in shown[shown.index("subtype") :]:
+                if lines := list(_reasons(found[name])):
+                    yield from (f"{name}, {one} to {other}:", *lines, "")
+    several = sum(bool(each.answers) for each in crds)
+    yield f"{counted(len(crds), 'CRD')}, of which {several} with more than one version."
+
+
 def class_lines(classes: Sequence[TypeClass], everything: bool) -> Iterator[str]:
     """Unless `everything`, only the classes in which a custom object type has company."""
     for each in classes:
         origins = Counter(member.origin for member in each.members)
-        has_company = origins["custom"] > 1 or each.restates
+        has_company = origins["custom"] > 1 or each.restates or each.copies
         if everything or (each.fields and has_company):
-            fields = ", ".join(each.fields[:_MOST_FIELDS]) + ", …" * (
-                len(each.fields) > _MOST_FIELDS
-            )
-            restates = f"; restates {each.restates}" if each.restates else ""
-            yield f"{{{fields}}}: {counted(len(each.members), 'type')}{restates}"
+            yield f"{{{_some(each.fields)}}}: {counted(len(each.members), 'type')}{_kin(each)}"
             for origin, count in origins.items():
                 found = [member.reference for member in each.members if member.origin == origin]
                 shown = found if everything or origin == "custom" else found[:_MOST_SHOWN]
@@ -89,24 +105,43 @@ def class_lines(classes: Sequence[TypeClass], everything: bool) -> Iterator[str]
     )
     yield (
         f"{counted(len(members), 'type')} in {counted(len(classes), 'shape')}. "
-        f"Custom types: {len(custom)}, of which {restating} with the shape of a Kubernetes type."
+        f"Custom types: {len(custom)}, of which {restating} with the shape of a Kubernetes type, "
+        f"and {sum(bool(each.copies) for each in custom)} that copy a part of one."
     )
+
+
+def _some(words: Sequence[str], most: int = _MOST_FIELDS) -> str:
+    return ", ".join(words[:most]) + ", …" * (len(words) > most)
+
+
+def _kin(found: TypeClass) -> str:
+    if found.restates:
+        return f"; restates {_some(found.names, _MOST_SHOWN) or found.restates}"
+    if found.copies:
+        (name, lacks), *others = found.copies
+        closest = f"{name} without {_some(lacks, _MOST_SHOWN)}" if lacks else f"narrows {name}"
+        return f"; {closest}" + f"; or {_some([each.name for each in others], 2)}" * bool(others)
+    return f"; the shape of {_some(found.names, _MOST_SHOWN)}" * bool(found.names)
 
 
 def survey_lines(survey: Survey, everything: bool) -> Iterator[str]:
     """Unless `everything`, the rows are those where kro and soundness part."""
-    shown = [row for row in survey.rows if everything or row.gap]
-    if shown:
-        heading = ("place", "left", "right", "kro", *survey.relations, "why")
+    groups: defaultdict[str, list[Row]] = defaultdict(list)
+    for row in (row for row in survey.rows if everything or row.gap):
+        groups[f"{row.gap}, {row.cause}" if row.gap else "no gap"].append(row)
+    for title in sorted(groups, key=lambda title: (title == "no gap", -len(groups[title]), title)):
         rows = [
             (
-                *(f"{row.span.file}:{row.span.line}", row.left, row.right, row.kro),
+                f"{row.span.file}:{row.span.line}",
+                *("~" * row.approximate + row.left, row.right, row.kro),
                 *(answer.holds for answer in row.answers.values()),
                 row.soundness.first or "",
             )
-            for row in shown
+            for row in sorted(groups[title], key=lambda row: row.approximate)
         ]
-        yield from (*table([heading, *rows]), "")
+        yield f"{title}: {counted(len(rows), 'pair')}{_approximate(groups[title])}"
+        heading = ("place", "left", "right", "kro", *survey.relations, "why")
+        yield from (*(f"  {line}" for line in table([heading, *rows])), "")
     totals = Counter((row.form, row.kro) for row in survey.rows)
     counts = Counter(
         (row.form, row.kro, name, answer.holds)
@@ -127,17 +162,26 @@ def survey_lines(survey: Survey, everything: bool) -> Iterator[str]:
     ]
     yield from table([("yes/no/undecided", "kro", "all", *survey.relations), *summary])
     gaps = Counter(row.gap for row in survey.rows)
+    unsound = [row for row in survey.rows if row.gap == "accepted-but-unsound"]
     yield ""
     yield (
         f"Of {counted(len(survey.rows), 'pair')}, kro refuses {gaps['refused-but-sound']} that are "
-        f"sound and accepts {gaps['accepted-but-unsound']} that are not."
+        f"sound and accepts {len(unsound)} that are not{_approximate(unsound)}."
     )
+    if any(row.approximate for rows in groups.values() for row in rows):
+        yield "`~`: the left stands for every value of its type, and some may never occur."
+
+
+def _approximate(rows: Sequence[Row]) -> str:
+    count = sum(row.approximate for row in rows)
+    return f", {count} of them approximate" * bool(count)
 
 
 def write_csv(survey: Survey, stream: TextIO) -> None:
     writer = csv.writer(stream, lineterminator="\n")
     heading = ("file", "line", "column", "rgd", "form", "expression", "left", "right", "kro")
-    writer.writerow((*heading, *survey.relations, "gap", "path", "reason", "counterexample"))
+    about = ("gap", "path", "reason", "counterexample", "cause", "approximate")
+    writer.writerow((*heading, *survey.relations, *about))
     for row in survey.rows:
         first = row.soundness.first
         example = first and first.counterexample
@@ -147,7 +191,7 @@ def write_csv(survey: Survey, stream: TextIO) -> None:
             *(row.gap or "", *(first[:2] if first else ("", ""))),
         )
         value = json.dumps(example.value, ensure_ascii=False) if example else ""
-        writer.writerow((*map(_inert, cells), value))
+        writer.writerow((*map(_inert, cells), value, row.cause, str(row.approximate).lower()))
 
 
 def _inert(cell: object) -> object:

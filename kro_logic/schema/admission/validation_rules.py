@@ -58,6 +58,14 @@ def compiled_rule(text: str) -> CompiledRule | None:
         return None
 
 
+def binds_on_creation(rule: ValidationRule) -> bool:
+    """A rule on `oldSelf` does not, unless that is optional."""
+    if not isinstance(text := rule.get("rule"), str):
+        return False
+    compiled = compiled_rule(text)
+    return bool(rule.get("optionalOldSelf") or not (compiled and compiled.is_transition))
+
+
 def outcome(compiled: CompiledRule, names: Mapping[str, Value]) -> bool | EvalError:
     try:
         return compiled.run(names) is True

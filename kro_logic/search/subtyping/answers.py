@@ -24,6 +24,7 @@ class Type:
     cel: Term | None = None
     nodes: Mapping[int, Schema] = field(default_factory=dict)
     label: str = ""  # what answers call it, instead of "the first" or "the second"
+    unread: tuple[Difference, ...] = ()  # keywords that the schema had, and no relation knows
 
 
 class Counterexample(NamedTuple):
@@ -39,6 +40,7 @@ class Difference(NamedTuple):
     path: str
     reason: str
     counterexample: Counterexample | None = None
+    cause: str = ""  # a word or two that like differences share, such as `pattern`
 
     def __str__(self) -> str:
         return f"at `{self.path}`, {self.reason}" if self.path else self.reason

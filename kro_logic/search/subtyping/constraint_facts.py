@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator
-from itertools import pairwise
 
 from kro_logic.base.json_data import Json
-from kro_logic.base.schema import PRESERVES, RULES, Schema, as_schema, keywords, only
+from kro_logic.base.schema import ANYTHING, PRESERVES, RULES, Schema, as_schema, keywords, only
 from kro_logic.cel.names import unescape
 from kro_logic.cel.parser import parse
 from kro_logic.cel.string_formats import is_checked_format
@@ -16,10 +15,9 @@ from kro_logic.engine.terms import quote
 from kro_logic.model.facts.schemas import Node, SchemaFacts
 from kro_logic.model.facts.store import Facts, Thing, json_type
 from kro_logic.schema.admission.objects import validate
-from kro_logic.schema.admission.validation_rules import compiled_rule
+from kro_logic.schema.admission.validation_rules import binds_on_creation
 from kro_logic.values.outliers import BOUNDS, closed_bound
 
-ANYTHING: Schema = {PRESERVES: True, "nullable": True}
 MEMBERLESS: Schema = {"nullable": True}
 
 _ON_THE_VALUE_ALONE = ("pattern", "format", "multipleOf")
@@ -79,10 +77,7 @@ class ConstraintFacts:
         """State the numbers, each as its rank among all of them."""
         for count in (0, 1):
             self._schemas.ranked("rank_of", count, number=count)
-        ranks = self._schemas.state_ranks()
-        for number, following in pairwise(each for each in ranks if each % 1 == 0):
-            if following - number == 1:
-                self._facts.add("next_integer", ranks[number], ranks[following])
+        self._schemas.state_ranks()
 
     def trial(self, value_id: int, node_id: int) -> None:
         """State which of a node's patterns, formats and rules refuse one value."""
@@ -134,7 +129,7 @@ class ConstraintFacts:
 
     def _constraint(self, constraint: Constraint) -> int:
         keyword = constraint.keyword
-        key = _canonical([keyword, constraint.rule or constraint.demand])
+        key = keyword + _canonical(constraint.rule or keywords(constraint.demand)[keyword])
         if key not in self._interned:
             identity = self._interned[key] = self._facts.new(constraint)
             self._facts.add("constraint_keyword", identity, quote(keyword))
@@ -152,10 +147,9 @@ def constraints_of(schema: Schema) -> Iterator[Constraint]:
             yield Constraint(keyword, keywords(schema)[keyword])
     if schema.get("enum") and not _has_plain_enum(schema):
         yield Constraint("enum", schema["enum"])
-    for rule in schema.get(RULES, ()):
-        text = rule.get("rule")
-        if isinstance(text, str) and (rule.get("optionalOldSelf") or not _is_transition(text)):
-            yield Constraint(RULES, [rule])
+    yield from (
+        Constraint(RULES, [each]) for each in schema.get(RULES, ()) if binds_on_creation(each)
+    )
 
 
 def _is_idle(keyword: str, schema: Schema) -> bool:
@@ -178,11 +172,6 @@ def _has_plain_enum(schema: Schema) -> bool:
     return bool(schema.get("enum")) and all(type(member) in plain for member in schema["enum"])
 
 
-def _is_transition(rule: str) -> bool:
-    compiled = compiled_rule(rule)
-    return bool(compiled and compiled.is_transition)
-
-
 def _fields_read(rule: str) -> set[str] | None:
     """The fields of `self` that a rule selects; None if it uses `self` in any other way."""
     try:
@@ -201,4 +190,7 @@ def _fields_read(rule: str) -> set[str] | None:
 
 
 def _canonical(value: object) -> str:
-    return json.dumps(value, sort_keys=True, default=repr)
+    try:
+        return json.dumps(value, sort_keys=True, default=repr)
+    except ValueError:  # it contains itself, and is taken to equal nothing else
+        return f"#{id(value)}"

@@ -7,7 +7,7 @@ from contextlib import suppress
 from itertools import chain, islice, takewhile
 
 from kro_logic.base.json_data import Json
-from kro_logic.base.schema import Schema
+from kro_logic.base.schema import PRESERVES, Schema, only
 from kro_logic.engine.terms import Term, expect
 from kro_logic.model.facts.store import Facts
 from kro_logic.schema.admission.objects import validate
@@ -15,7 +15,8 @@ from kro_logic.schema.admission.violations import Violation
 from kro_logic.search.subtyping.answers import Counterexample, Type
 from kro_logic.search.subtyping.constraint_facts import Constraint, Value
 from kro_logic.search.subtyping.flaws import Flaw
-from kro_logic.values.examples import field_schema
+from kro_logic.search.subtyping.suspicions import Suspicions
+from kro_logic.values.examples import NoExample, completed, field_schema
 from kro_logic.values.outliers import (
     TRIES,
     examples,
@@ -30,17 +31,41 @@ from kro_logic.values.outliers import (
 _WRAPPINGS = 4  # values that show the flaw, for which enclosing values are sought
 
 
-def counterexample(facts: Facts, flaw: Flaw, left: Type, right: Type) -> Counterexample | None:
-    *above, pair = flaw.schemas(facts)
+def counterexample(
+    facts: Facts, suspicions: Suspicions, flaw: Flaw, left: Type, right: Type
+) -> Counterexample | None:
     # The search for an example of a type that requires itself never ends.
     with suppress(RecursionError):
-        values = _candidates(facts, expect(Term, flaw.why), *pair)
-        telling = (v for v in values if validate(v, pair[1]) and not validate(v, pair[0]))
-        for value in islice(telling, _WRAPPINGS):
-            for whole in _wrapped(value, flaw.steps, above):
-                if replayed := _replayed(whole, left, right, flaw):
-                    return replayed
+        for value in _showing(facts, suspicions, flaw):
+            if replayed := _replayed(value, left, right, flaw):
+                return replayed
     return None
+
+
+def _showing(facts: Facts, suspicions: Suspicions, flaw: Flaw) -> Iterator[Json]:
+    *above, (left, right) = flaw.schemas(facts)
+    escaped = _completed(suspicions.escaped(*flaw.pairs[-1], flaw.why), left)
+    values = chain(_candidates(facts, expect(Term, flaw.why), left, right), escaped)
+    telling = (each for each in values if validate(each, right) and not validate(each, left))
+    for value in islice(telling, _WRAPPINGS):
+        yield from _wrapped(value, flaw.steps, above)
+    if above and (demand := suspicions.demand(flaw.why, right)):
+        # The enclosing value's own constraints may leave few ways to hold one.
+        *steps, step = flaw.steps
+        holders = suspicions.escaped(*flaw.pairs[-2], Term("below", (step,)))
+        alone = only(right, "type", "format") | demand
+        inside: Schema = (
+            {"properties": {step: alone}} if isinstance(step, str) else {"items": alone}
+        )
+        holders = [each for each in holders if validate(each, inside | {PRESERVES: True})]
+        for holder in _completed(holders, above[-1][0]):
+            yield from _wrapped(holder, steps, above[:-1])
+
+
+def _completed(stand_ins: Iterable[Json], schema: Schema) -> Iterator[Json]:
+    for each in islice(stand_ins, TRIES):
+        with suppress(NoExample):
+            yield completed(each, schema)
 
 
 def _candidates(facts: Facts, why: Term, left: Schema, right: Schema) -> Iterable[Json]:

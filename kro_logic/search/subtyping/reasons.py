@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from kro_logic.base.schema import keywords
+from kro_logic.base.schema import RULES, keywords
 from kro_logic.base.terminal import listed
 from kro_logic.engine.terms import Term, expect
 from kro_logic.model.facts.schemas import Node
@@ -36,6 +36,15 @@ _PLAIN = {
     "null_value": "only {first} takes a null value",
     "repeats": "{second} refuses repeats that {first} allows",
 }
+_CAUSES = {
+    **dict.fromkeys(("form", "kind"), "type"),
+    **dict.fromkeys(("extra", "extra_keys", "only_left", "only_right"), "unknown field"),
+    **dict.fromkeys(("null_field", "null_item", "null_value"), "null"),
+    "unlisted": "enum",
+    "missing": "required",
+    "name": "names",
+    RULES: "rule",
+}
 
 
 class Reasons:
@@ -58,6 +67,21 @@ class Reasons:
             )
         is_known = why.name in _PLAIN and not why.args
         return Difference(flaw.path, self._say(_PLAIN[why.name]) if is_known else f"`{why}`")
+
+    def cause(self, flaw: Flaw) -> str:
+        match flaw.why:
+            case Term("bound", (Term(form), Term(side))) if form in BOUNDS:
+                return BOUNDS[form][side == "high"]
+            case Term("constraint", (int(own),)) if isinstance(self._thing(own), Constraint):
+                word = self._facts.thing(own, Constraint).keyword
+            case why:
+                word = why.name if isinstance(why, Term) else str(why)
+        return _CAUSES.get(word, word)
+
+    def _thing(self, own: object) -> object:
+        """A user's relation may give any number."""
+        things = self._facts.things
+        return things[own] if isinstance(own, int) and 0 <= own < len(things) else None
 
     def refuted(self, flaw: Flaw, example: Counterexample) -> Difference:
         return self._of_schemas(flaw)._replace(counterexample=example)
@@ -101,8 +125,7 @@ class Reasons:
 
     def _constructor(self, side: object) -> str:
         if not isinstance(side, Term):
-            things = self._facts.things
-            node = things[side] if isinstance(side, int) and 0 <= side < len(things) else None
+            node = self._thing(side)
             return node.schema.get("type", "any") if isinstance(node, Node) else str(side)
         if side.name in ("object", "opaque") and len(side.args) == 1:
             return str(side.args[0])

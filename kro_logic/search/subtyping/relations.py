@@ -8,7 +8,7 @@ from itertools import islice
 from kro_logic.base.schema import Schema
 from kro_logic.engine.program import Program, Rows
 from kro_logic.engine.terms import Term, Value, expect, quote
-from kro_logic.model.facts.schemas import SchemaFacts
+from kro_logic.model.facts.schemas import Node, SchemaFacts
 from kro_logic.model.facts.store import Facts
 from kro_logic.model.phrases import is_struct
 from kro_logic.rulebook.files import rule_files
@@ -18,66 +18,71 @@ from kro_logic.search.subtyping.counterexamples import counterexample
 from kro_logic.search.subtyping.dialect import enforced
 from kro_logic.search.subtyping.flaws import Atoms, Flaw, Trails
 from kro_logic.search.subtyping.reasons import Reasons
+from kro_logic.search.subtyping.suspicions import Suspicions
 
 BUILT_IN = ("nominal", "same_shape", "assignable", "subtype")
 TYPE_RULES = ("types/cel_types.lp", "types/relations.lp", "types/equivalence.lp")
 RULE_FILES = (*TYPE_RULES, "types/assignability.lp", "types/writability.lp", "relations")
-READ = {"posed": 4, "mismatch": 4, "doubt": 4, "trail": 6, "untried": 2}
+READ = {"posed": 4, "mismatch": 4, "doubt": 4, "trail": 6}
+_WANTED = {"untried": 2, "unexamined": 4}
 MOST_DIFFERENCES = 20
 _PAIRS_AT_ONCE = 400
 _MOST_FLAWS = 200  # looked at for one answer
 _UNTYPED = Answer("undecided", open=(Difference("", "one side has no type"),))
+_TURNS_ON_SUBTYPE = Answer(
+    "undecided", open=(Difference("", "it turns on a subtype that is undecided", cause="subtype"),)
+)
 
 Solver = Callable[[Rows], Atoms]
-
-
-def solve_built_in(rows: Rows) -> Atoms:
-    program = Program()
-    program.ground(rule_files(*RULE_FILES), rows)
-    return {name: program.atoms(name, arity) for name, arity in READ.items()}
 
 
 def relate(
     pairs: Sequence[tuple[Type, Type]],
     relations: Sequence[str] = BUILT_IN,
     most: int = MOST_DIFFERENCES,
-    solve: Solver = solve_built_in,
+    own: Solver | None = None,
 ) -> list[dict[str, Answer]]:
-    """Each pair's answers by relation, with at most `most` differences in each."""
+    """Each pair's answers by relation, with at most `most` differences in each.
+
+    `own` solves a user's relations, and also gives the pairs that are `unanswered`.
+    """
     starts = range(0, len(pairs), _PAIRS_AT_ONCE)
     batches = (pairs[start : start + _PAIRS_AT_ONCE] for start in starts)
-    return [answers for batch in batches for answers in _relate(batch, relations, most, solve)]
+    return [answers for batch in batches for answers in _relate(batch, relations, most, own)]
 
 
 def _relate(
-    pairs: Sequence[tuple[Type, Type]], relations: Sequence[str], most: int, solve: Solver
+    pairs: Sequence[tuple[Type, Type]], relations: Sequence[str], most: int, own: Solver | None
 ) -> list[dict[str, Answer]]:
-    questions = _Questions()
-    for number, (left, right) in enumerate(pairs):
-        sides = questions.side(left), questions.side(right)
-        for relation in relations:
-            questions.facts.add("question", number, relation, *sides)
-    atoms = questions.solved(solve)
-
-    trails, facts = Trails(atoms), questions.facts
-    answers: list[dict[str, Answer]] = [dict.fromkeys(relations, _UNTYPED) for _ in pairs]
-    for question, name, one, other in atoms["posed"]:
-        number = expect(int, question)
-        flaws = islice(trails.flaws(name, one, other), _MOST_FLAWS)
-        judged = (_judged(facts, flaw, str(name), *pairs[number]) for flaw in flaws)
-        answers[number][str(name)] = _answer(judged, most)
-    return answers
+    questions = _Questions(pairs, relations)
+    answers: list[dict[str, Answer]] = [{} for _ in pairs]
+    for atoms in questions.solved_by(own) if own else [questions.solved()]:
+        trails = Trails(atoms)
+        for question, name, one, other in atoms["posed"]:
+            number, relation = expect(int, question), str(name)
+            flaws = islice(trails.flaws(name, one, other), _MOST_FLAWS)
+            judged = (_judged(questions, flaw, relation, *pairs[number]) for flaw in flaws)
+            answer = _answer(judged, most)
+            if answers[number].setdefault(relation, answer).holds != answer.holds:
+                answers[number][relation] = _TURNS_ON_SUBTYPE
+            unread = pairs[number][0].unread + pairs[number][1].unread
+            if unread and isinstance(one, int):  # a relation on schemas
+                answers[number][relation] = Answer("undecided", open=unread[:most])
+    return [{name: each.get(name, _UNTYPED) for name in relations} for each in answers]
 
 
 def _judged(
-    facts: Facts, flaw: Flaw, relation: str, left: Type, right: Type
+    questions: _Questions, flaw: Flaw, relation: str, left: Type, right: Type
 ) -> tuple[Difference, bool]:
     """With whether it is certain, as a flaw in subtyping is once admission has confirmed it."""
-    reasons = Reasons(facts, left, right)
+    reasons = Reasons(questions.facts, left, right)
     if relation != "subtype":
-        return reasons.of_types(flaw), not flaw.is_doubt
-    example = counterexample(facts, flaw, left, right)
-    return (reasons.refuted(flaw, example), True) if example else (reasons.left_open(flaw), False)
+        difference, is_certain = reasons.of_types(flaw), not flaw.is_doubt
+    elif example := counterexample(questions.facts, questions.suspicions, flaw, left, right):
+        difference, is_certain = reasons.refuted(flaw, example), True
+    else:
+        difference, is_certain = reasons.left_open(flaw), False
+    return difference._replace(cause=reasons.cause(flaw)), is_certain
 
 
 def _answer(judged: Iterator[tuple[Difference, bool]], most: int) -> Answer:
@@ -94,13 +99,18 @@ def _answer(judged: Iterator[tuple[Difference, bool]], most: int) -> Answer:
 
 
 class _Questions:
-    def __init__(self) -> None:
+    def __init__(self, pairs: Sequence[tuple[Type, Type]], relations: Sequence[str]) -> None:
         self.facts = Facts()
+        self.suspicions = Suspicions(self.facts)
         self._schemas = SchemaFacts(self.facts)
         self._constraints = ConstraintFacts(self.facts, self._schemas)
         self._sides: dict[Type, int] = {}
+        for number, pair in enumerate(pairs):
+            for relation in relations:
+                self.facts.add("question", number, relation, *map(self._side, pair))
+        self._constraints.finish()
 
-    def side(self, subject: Type) -> int:
+    def _side(self, subject: Type) -> int:
         if subject not in self._sides:
             side = self._sides[subject] = len(self._sides)
             self.facts.add("side_schema", side, self._constraints.state(enforced(subject)).id)
@@ -121,11 +131,28 @@ class _Questions:
     def _node(self, schema: Schema) -> int:
         return self._schemas.state(schema).id
 
-    def solved(self, solve: Solver) -> Atoms:
-        self._constraints.finish()
-        atoms = solve(self.facts.rows)
-        if not atoms["untried"]:
-            return atoms
+    def solved(self) -> Atoms:
+        atoms = self._solve()
         for value, node in atoms["untried"]:
             self._constraints.trial(expect(int, value), expect(int, node))
-        return solve(self.facts.rows)
+        for suspicion in atoms["unexamined"]:
+            self.suspicions.examine(*suspicion)
+        return self._solve() if atoms["untried"] or atoms["unexamined"] else atoms
+
+    def _solve(self) -> Atoms:
+        program = Program()
+        program.ground(rule_files(*RULE_FILES), self.facts.rows)
+        return {name: program.atoms(name, arity) for name, arity in (READ | _WANTED).items()}
+
+    def solved_by(self, solve: Solver) -> Iterator[Atoms]:
+        """Its `subtype` is the printed one. If that is undecided, once more with it failing."""
+        atoms, rows = solve(self.facts.rows), self.facts.rows
+        while asked := atoms["unanswered"]:
+            types = {n: Type("", self.facts.thing(n, Node).schema) for pair in asked for n in pair}
+            found = relate([(types[left], types[right]) for left, right in asked], ["subtype"], 1)
+            for pair, answers in zip(asked, found, strict=True):
+                self.facts.add("answered", *pair, answers["subtype"].holds)
+            atoms = solve(rows)
+        yield atoms
+        if undecided := [(*row[:2], "no") for row in rows["answered"] if row[2] == "undecided"]:
+            yield solve({**rows, "answered": rows["answered"] + undecided})

@@ -26,3 +26,12 @@ read_origin(Expr, element(Origin)) :-
     refers_to(Expr, iterator(Site)), site(Site, _, for_each, Source), read_origin(Source, Origin).
 
 assigned_origin(Expr, Origin) :- assigned(_, _, _, Expr, _, _), read_origin(Expr, Origin).
+
+% An instance can give a field of its `spec` each value of its type.
+spec_read(Expr) :- picks_from(Expr, instance(Rgd), Root, "spec"), instance_schema(Rgd, Root).
+spec_read(Expr) :- picks_field(Expr, Operand, _), spec_read(Operand).
+spec_read(Expr) :- call(Expr, ("_[_]"; "_[?_]"), _, _), operand(Expr, 0, List), spec_read(List).
+spec_read(Expr) :-
+    refers_to(Expr, iterator(Site)), site(Site, _, for_each, Source), spec_read(Source).
+takes_every_value(Expr) :- spec_read(Expr), read_origin(Expr, _).
+takes_every_value(Expr) :- literal(Expr, (string; int; bool)).

@@ -50,6 +50,37 @@ def test_a_relation_built_from_another():
     assert compare(rules, few, "integer").forward["same_values"].holds == "no"
 
 
+WIDER = """
+    relation(within, schemas).
+    asks(subtype, L, R) :- asks(within, L, R).
+    mismatch(within, L, R, wider) :- asks(within, L, R), fails(subtype, L, R).
+"""
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "holds"),
+    [
+        ('string | pattern="^a{3}$"', "string | maxLength=5", "yes"),
+        ("string", 'string | pattern="^a"', "no"),
+        ("integer", 'integer | validation="self * self < 50"', "no"),
+        ('integer | validation="self + 1 < 9"', "integer | maximum=9", "undecided"),
+    ],
+)
+def test_a_relation_sees_the_subtype_that_is_printed(a, b, holds):
+    answers = compare(WIDER, a, b).forward
+    assert answers["within"].holds == answers["subtype"].holds == holds
+
+
+def test_an_internal_name_is_free_for_a_helper():
+    rules = """
+        relation(own, schemas).
+        suspected(L, R, a, b) :- asks(own, L, R).
+        mismatch(own, L, R, x) :- suspected(L, R, _, _).
+    """
+    answers = compare(rules, "string", "string").forward
+    assert (answers["own"].holds, answers["subtype"].holds) == ("no", "yes")
+
+
 OWN = "relation(own, types).\n"
 NODES = "relation(own, schemas).\n"
 MISTAKES = {

@@ -280,3 +280,76 @@ def test_an_unreadable_file_is_named(action, capsys):
 def test_a_near_reference_gets_a_suggestion(reference, meant):
     with pytest.raises(kro_logic.UsageError, match=f"did you mean `{meant}`"):
         kro_logic.resolve_type(reference)
+
+
+def test_kubernetes_types_have_their_names(references):
+    by_name = references.resolve("Toleration.effect")
+    assert by_name.name == "core/v1.Toleration.effect"
+    assert by_name.schema is references.resolve("Pod.spec.tolerations[].effect").schema
+    with pytest.raises(UsageError, match=r"may be `autoscaling/v1\..* or `autoscaling/v2\."):
+        references.resolve("CrossVersionObjectReference")
+
+
+def test_a_recursive_built_in_type_is_whole():
+    deep = "JSONSchemaProps.properties[*].not.allOf[]"
+    assert kro_logic.compare(deep, "JSONSchemaProps").forward["subtype"].holds == "yes"
+    answer = kro_logic.compare("{not: {not: {type: integer}}}", deep).forward["subtype"]
+    assert (answer.holds, answer.first.path) == ("no", "not.not.type")
+
+
+def test_partial_copies_are_found_under_their_real_names():
+    types = {
+        "Limits": {"limits": {"cpu": "string"}, "requests": "map[string]string"},
+        "Check": {"httpGet": {"path": "string", "port": "integer"}, "periodSeconds": "integer"},
+        "Retyped": {"mountPath": "integer", "readOnly": "boolean"},
+        "Added": {"mountPath": "string", "readOnly": "boolean", "size": "string"},
+    }
+    write(Path("copies.yaml"), rgd([], types=types))
+    copies = {
+        each.members[0].reference.rpartition(":")[2]: [original.name for original in each.copies]
+        for each in kro_logic.type_classes("copies.yaml").classes
+    }
+    assert copies["Check"] == ["core/v1.Probe"]
+    assert copies["Check.httpGet"][0] == "core/v1.HTTPGetAction"
+    assert copies["Limits"] == [
+        "core/v1.VolumeResourceRequirements",
+        "core/v1.ResourceRequirements",
+    ]
+    assert copies["Retyped"] == copies["Added"] == []
+
+
+def test_all_versions_of_a_crd_are_compared(capsys):
+    widgets = str(ROOT / "fixtures" / "types" / "widgets.yaml")
+    assert main(["types", "versions", widgets, "--format", "json"]) == 0
+    (found,) = json.loads(capsys.readouterr().out)
+    assert [(each["name"], each["served"]) for each in found["versions"]] == [
+        ("v1beta1", False),
+        ("v1", True),
+    ]
+    holds = {
+        (each["a"], each["b"]): each["relations"]["subtype"]["holds"] for each in found["pairs"]
+    }
+    assert holds == {("v1beta1", "v1"): "no", ("v1", "v1beta1"): "yes"}
+    assert (
+        kro_logic.resolve_type(f"{widgets}#example.com/v1beta1/Widget.spec.size").schema[
+            "multipleOf"
+        ]
+        == 2
+    )
+    with pytest.raises(UsageError, match="found no CRD"):
+        kro_logic.compare_versions(SHOP)
+
+
+def test_a_survey_marks_what_may_never_occur():
+    ports = [
+        {"name": "${schema.spec.names[0]}", "port": "${schema.spec.n}"},
+        {"name": "${schema.metadata.name}", "port": "${schema.spec.n % 10}"},
+    ]
+    service = {"id": "svc", "template": manifest("Service", "svc", "v1", spec={"ports": ports})}
+    write(Path("ports.yaml"), rgd([service], {"n": "integer", "names": "[]string"}))
+    rows = {
+        row.expression: (row.cause, row.approximate) for row in kro_logic.survey("ports.yaml").rows
+    }
+    assert rows["${schema.spec.n}"] == ("maximum", False)
+    assert rows["${schema.spec.n % 10}"] == ("maximum", True)
+    assert rows["${schema.metadata.name}"] == (None, False)

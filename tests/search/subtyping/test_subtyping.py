@@ -64,6 +64,75 @@ SUBTYPES = {
     "a transition rule": (text(), ruled(text(), "self == oldSelf")),
     "one item cannot repeat": (list_of(text(), maxItems=1), list_of(text(), True)),
     "fewer keys": (list_of(KEYED, ["a"]), list_of(KEYED, ["a", "b"])),
+    "a wider pattern": (text(pattern="^a+$"), text(pattern="^[ab]+$")),
+    "a pattern that bounds the length": (text(pattern="^a{3}$"), text(maxLength=5)),
+    "a pattern that an enum lists": (text(pattern="^(on|off)$"), text(enum=["off", "on"])),
+    "only the empty text": (text(maxLength=0), text(enum=[""])),
+    "a format that implies a pattern": (text(format="ipv4"), text(pattern="[.]")),
+    "a narrower format": (text(format="uuid4"), text(format="uuid")),
+    "a pattern within a format": (text(pattern=r"^10\.\d\.0\.0/1[0-6]$"), text(format="cidr")),
+    "leap days": (text(pattern="^20(00|04|24)-02-29$"), text(format="date")),
+    "a few texts and any rule": (
+        text(pattern="^[ab]{2}$"),
+        ruled(text(), "self.upperAscii() < 'C'"),
+    ),
+    "a few numbers and any rule": (whole(minimum=1, maximum=9), ruled(whole(), "self * self < 82")),
+    "a rule in place of a bound": (ruled(whole(), "self < 9"), whole(maximum=9)),
+    "a bound in place of a rule": (whole(maximum=9), ruled(whole(), "self < 50")),
+    "an opaque rule beside the bound": (
+        {**ruled(whole(), "self * self != 4"), "multipleOf": 6},
+        whole(multipleOf=3),
+    ),
+    "large factors": (
+        whole(allOf=[{"multipleOf": 2**20}, {"multipleOf": 999}]),
+        whole(multipleOf=37 * 2**19),
+    ),
+    "factors of numbers": (number(multipleOf=10, maximum=109), number(multipleOf=5, maximum=100)),
+    "remainders": (ruled(whole(minimum=0), "self % 4 == 1"), whole(**{"not": {"multipleOf": 2}})),
+    "a rule for each type": (
+        ruled(INT_OR_STRING, "type(self) == int ? self > 0 : self.endsWith('%')"),
+        {**INT_OR_STRING, "minimum": 1, "pattern": "%$"},
+    ),
+    "a type ruled out": (ruled(INT_OR_STRING, "type(self) == string"), text()),
+    "a rule that requires a field": (
+        ruled(struct(a=text()), "has(self.a)"),
+        struct(["a"], a=text()),
+    ),
+    "a rule that bounds a field": (
+        ruled(struct(["a", "b"], a=whole(), b=whole(maximum=5)), "self.a < self.b"),
+        struct(a=whole(maximum=4), b=whole()),
+    ),
+    "an order through a third field": (
+        ruled(
+            struct("abc", a=whole(), b=number(), c=whole()), "self.a < self.b && self.b < self.c"
+        ),
+        ruled(struct("abc", a=whole(), b=number(), c=whole()), "self.a != self.c"),
+    ),
+    "one field of two": (
+        {**struct(a=text(), b=text()), "oneOf": [{"required": ["a"]}, {"required": ["b"]}]},
+        ruled(struct(a=text(), b=text()), "[has(self.a), has(self.b)].exists_one(x, x)"),
+    ),
+    "a count that the fields give": (
+        struct(a=text(), b=text()),
+        {**map_of(text()), "maxProperties": 2},
+    ),
+    "a count in a rule": (
+        ruled(map_of(text()), "size(self) < 9"),
+        {**map_of(text()), "maxProperties": 8},
+    ),
+    "a rule on all items": (
+        list_of(whole(minimum=1)),
+        ruled(list_of(whole()), "self.all(x, x > 0)"),
+    ),
+    "items bounded by a rule": (
+        ruled(list_of(whole()), "self.all(x, x > 0)"),
+        list_of(whole(minimum=1)),
+    ),
+    "a list that holds an item": (
+        ruled(list_of(text()), "'a' in self"),
+        list_of(text(), minItems=1),
+    ),
+    "a fallback": (struct(a=whole(minimum=1)), ruled(struct(a=whole()), "self.?a.orValue(1) > 0")),
     "a default that the rule does not read": (
         ruled(struct(a=text()), "has(self.a)"),
         ruled(struct(a=text(), b=text(default="x")), "has(self.a)"),
@@ -83,6 +152,29 @@ NOT_SUBTYPES = {
     "a narrower pattern": (text(pattern="^[a-z0-9]+$"), text(pattern="^[a-z]+$"), ""),
     "a new format": (text(), text(format="ipv4"), ""),
     "a new rule": (whole(), ruled(whole(), "self < 500"), ""),
+    "a rare multiple": (
+        whole(multipleOf=999, minimum=1),
+        whole(**{"not": {"multipleOf": 2**20}}),
+        "",
+    ),
+    "a gap between branches": (number(), number(anyOf=[{"maximum": 0.1}, {"minimum": 0.11}]), ""),
+    "no leap day": (text(pattern="^2[01]00-02-29$"), text(format="date"), ""),
+    "bytes are not characters": (
+        ruled(text(format="byte"), "size(self) <= 3"),
+        text(maxLength=3),
+        "",
+    ),
+    "two equal fields": (
+        struct("ab", a=text(pattern="^x+$"), b=text(minLength=7)),
+        ruled(struct("ab", a=text(), b=text()), "self.a != self.b"),
+        "",
+    ),
+    "a field that its neighbour must follow": (
+        ruled(struct("ab", a=whole(), b=whole()), "self.a < self.b"),
+        struct(a=whole(maximum=70), b=whole()),
+        "a",
+    ),
+    "a barred field may be null": (ruled(struct(a=text()), "!has(self.a)"), struct(), "a"),
     "too long": (text(), text(maxLength=63), ""),
     "too few": (list_of(text()), list_of(text(), minItems=1), ""),
     "repeats": (list_of(text()), list_of(text(), True), ""),
@@ -107,11 +199,14 @@ NOT_SUBTYPES = {
 }
 # With the constraint that the answer must name.
 UNDECIDED = {
-    "a wider pattern": (text(pattern="^a+$"), text(pattern="^[ab]+$"), "^[ab]+$"),
-    "a pattern that bounds the length": (text(pattern="^a{3}$"), text(maxLength=5), "^a{3}$"),
-    "a format that implies a pattern": (text(format="ipv4"), text(pattern="[.]"), "[.]"),
-    "a rule in place of a bound": (ruled(whole(), "self < 9"), whole(maximum=9), "self < 9"),
-    "a bound in place of a rule": (whole(maximum=9), ruled(whole(), "self < 50"), "self < 50"),
+    "arithmetic on the left": (ruled(whole(), "self + 1 < 9"), whole(maximum=9), "self + 1 < 9"),
+    "arithmetic on the right": (whole(maximum=9), ruled(whole(), "self / 2 < 50"), "self / 2 < 50"),
+    "a format that is no pattern": (text(format="isbn"), text(minLength=10), "isbn"),
+    "too large an automaton": (
+        text(pattern="^[ab]*a[ab]{20}$"),
+        text(pattern="a.{20}$"),
+        "a.{20}$",
+    ),
 }
 
 
