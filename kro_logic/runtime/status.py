@@ -10,10 +10,11 @@ from kro_logic.cel.calls import CONDITION_FIELDS
 from kro_logic.cel.values import Condition, EvalError, Value, from_json
 from kro_logic.runtime.evaluation import cause_of
 from kro_logic.runtime.objects import Slots, filled, slots_of
-from kro_logic.runtime.prepared import INSTANCE, expressions
+from kro_logic.runtime.prepared import INSTANCE, Runtime, expressions
 from kro_logic.runtime.reconciling import Run
 from kro_logic.runtime.results import Cause, Object, ResourceResult, StatusResult
-from kro_logic.source.rgd import SCHEMA_PATH, Site
+from kro_logic.schema.admission.objects import stored_form
+from kro_logic.source.rgd import SCHEMA_PATH, Site, mapping_at
 
 _STATUS = (*SCHEMA_PATH, "status")
 _KROS_OWN = ("state", "conditions")
@@ -36,6 +37,14 @@ def status_of(run: Run, *, apply_refused: bool = False) -> StatusResult:
             state = "ERROR"
     conditions = [{key: text for key, text in each.items() if text} for each in conditions]
     return StatusResult(fields, failed, tuple(causes), state, conditions)
+
+
+def stored_status(runtime: Runtime, fields: Object) -> Object:
+    """What the API server keeps of the author's fields: no null where the CRD declares a field."""
+    if runtime.compiled.verdict != "accepted":  # its CRD may lack some
+        return fields
+    kind = runtime.kind._replace(status_subresource=False)
+    return mapping_at(stored_form({"status": fields}, kind), "status")
 
 
 def _shown(slots: Slots, values: dict[int, Value]) -> Object:

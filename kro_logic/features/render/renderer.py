@@ -23,7 +23,7 @@ from kro_logic.runtime.objects import identity, merged, with_metadata
 from kro_logic.runtime.prepared import Runtime
 from kro_logic.runtime.reconciling import Reconciled, Run
 from kro_logic.runtime.results import Cause, Object, ResourceResult
-from kro_logic.runtime.status import status_of
+from kro_logic.runtime.status import status_of, stored_status
 from kro_logic.runtime.waits import may_resolve, unset_status
 from kro_logic.schema.admission.objects import Admission
 from kro_logic.source.document import Document
@@ -139,6 +139,8 @@ class Renderer:
         rendering.findings += invalid
         rendering.findings += map(reasons.finding, status.causes)
         rendering.instance, rendering.status = stored, status.fields
+        if self._shows_stored:
+            rendering.status = stored_status(runtime, status.fields)
         rendering.state, rendering.conditions = status.state, status.conditions
         rendering.has_authors_conditions = any(s.role == "condition" for s in runtime.rgd.status)
         rendering.outcome = "failed" if status.failed else _outcome(results)
@@ -168,7 +170,8 @@ class Renderer:
             return Reconciled(data)
         below = Trace(child, trace.runs)
         ran = self._run(below, runtime, admission.object, cluster, parent=(run, resource))
-        status = {**child.status, "state": child.state, "conditions": child.conditions}
+        fields = stored_status(runtime, child.status)
+        status = {**fields, "state": child.state, "conditions": child.conditions}
         return Reconciled(merged(child.instance, {"status": status}), unset_status(*ran))
 
 

@@ -420,3 +420,15 @@ def test_our_own_limits_are_not_blamed_on_kro(render, monkeypatch, limit, value)
     out = config_map("out", {"a": "${lists.range(500).map(n, 'no such key').join()}"})
     report = render(rgd([out]), instance())
     assert (rules_of(report), report.ok) == (["render-incomplete"], False)
+
+
+def test_a_null_is_not_stored_in_a_status(render):
+    status = {"note": "${held.data.?note}", "name": "${held.metadata.name}"}
+    inner = rgd([config_map("held", {"other": "a"})], kind="Inner", status=status)
+    nested = {"id": "inner", "template": manifest("Inner", "one", "kro.run/v1alpha1", spec={})}
+    outer = rgd([nested], status={"fields": "${size(dyn(inner.status))}"})
+    outermost, written = render(inner, outer, instance(), recursive=True).instances
+    assert written.status == {"note": None, "name": "held"}
+    assert outermost.status == {"fields": 3}  # with `state` and `conditions`
+    (stored,) = render(inner, instance(kind="Inner"), stored=True).instances
+    assert stored.status == {"name": "held"}
