@@ -133,7 +133,7 @@ def _of_check(request: Request, rule: Rule, batch: Batch) -> list[str]:
     if rule.stage == "search":
         from kro_logic.features.policies.why_hazards import hazard_subjects
 
-        return _printed(request, hazard_subjects(batch.models, rule, batch.options))
+        return _printed(request, hazard_subjects(batch, rule))
     naming = re.compile(
         rf"^[^%\n]*\b({'|'.join(each.name for each in rule.messages)})\b", re.MULTILINE
     )

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
 
-from kro_logic.base.options import Options
 from kro_logic.engine.terms import Term, Value
 from kro_logic.features.policies.program import Places
 from kro_logic.features.policies.trees import Subject, Tracer, subject_of, texts_of
@@ -25,19 +24,19 @@ _SHOWN = re.compile(
 )
 
 
-def hazard_subjects(rgds: Sequence[Model], rule: Rule, options: Options) -> Iterator[Subject]:
+def hazard_subjects(batch: Batch, rule: Rule) -> Iterator[Subject]:
     numbers: Counter[Model] = Counter()
-    for compiled, finding, witness in hazards(search_for(Batch(rgds, options), [rule])):
+    for compiled, finding, witness in hazards(search_for(batch, [rule])):
         if witness:
-            yield subject_of(finding, partial(_tree, compiled, numbers[compiled], rule, options))
+            yield subject_of(finding, partial(_tree, compiled, numbers[compiled], rule, batch))
             numbers[compiled] += 1
 
 
 def _tree(
-    compiled: Model, number: int, rule: Rule, options: Options, line: int, in_full: bool
+    compiled: Model, number: int, rule: Rule, batch: Batch, line: int, in_full: bool
 ) -> Iterator[str]:
     """The RGD is searched again by itself, since a model holds all the RGDs of its batch."""
-    search = search_for(Batch([compiled], options), [rule])
+    search = search_for(batch.apart([compiled]), [rule])
     for witness in [each for _, _, each in hazards(search) if each][number : number + 1]:
         aim = witness.goal.assumptions(Attempt(witness.grade, witness.place))
         assumed = [*aim, *search.assuming("sharing", search.spaces)]
