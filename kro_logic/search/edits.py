@@ -31,6 +31,7 @@ if TYPE_CHECKING:
 # The kinds whose names are tried. The check's rules say for which a renaming is a fault.
 _HOLD_DATA = ("PersistentVolumeClaim", "Namespace")
 _MOST_STARTS = 3  # instances from which an edit of one field is tried
+_MOST_FIELDS = 3  # of one resource that are shown
 _MOST_VALUES = 4  # that it is changed to
 
 
@@ -66,13 +67,14 @@ def harm(old: Sequence[Object], new: Sequence[Object], kind: KindSchema) -> tupl
     later = {identity(data): data for data in new}
     for data in old:
         if (named := identity(data)) in later and later[named] != data:
-            refusals = admit(later[named], kind, data).violations
+            update = examine(later[named], kind, data)
+            refusals = [each for each in update.violations if each not in update.unsettled]
             # A default of the old object stays, and may not suit the new one.
-            anyway = admit(later[named], kind).violations if refusals else []
-            anyway += admit(data, kind, data).violations if refusals else ()
-            for violation in refusals:
-                if violation not in anyway and not violation.is_undecided:
-                    return "refused", violation.message
+            if any(each.keyword != TRANSITION for each in refusals):
+                anyway = admit(later[named], kind).violations
+                refusals = [each for each in refusals if not (each in anyway or each.is_undecided)]
+            if refusals:
+                return "refused", refusals[0].message
     gone = [identity(data) for data in old if identity(data) not in later]
     return ("renames", str(gone[0])) if gone and len(old) == len(new) else None
 
@@ -86,11 +88,15 @@ def state_edits(space: Space, trials: Trials, resource: Resource) -> None:
     behind = {site: set(filter(_is_editable, space.fields_behind(site))) for site in sites.values()}
     if not (any(behind.values()) and (kind := space.compiled.schemas.get(resource.id))):
         return
-    read = set(_fixed_paths(space, resource, kind))
     root = space.target_of(resource)
-    for path, site in sites.items():
-        if any(map(listed, behind[site])) and reduce(Target.at, path, root).sways_defaults:
-            read.add(path)
+    places = {path: reduce(Target.at, path, root) for path, site in sites.items() if behind[site]}
+    read = {
+        path
+        for path, place in places.items()
+        if place.sways_defaults and any(map(listed, behind[sites[path]]))
+    }
+    if any(place.may_be_fixed for place in places.values()):
+        read.update(_fixed_paths(space, resource, kind))
     if kind.built_in and kind.kind in _HOLD_DATA:
         read |= {NAME, NAMESPACE, NAME[:1]}
     fixed = [site for path, site in sites.items() if path in read]
@@ -111,7 +117,7 @@ def state_edits(space: Space, trials: Trials, resource: Resource) -> None:
     starts = list(islice(assignments(inputs, False), limits.SEARCH_TRIALS))
     for own in inputs:
         space.facts.add("varied", question.id, own.id)
-    harms: set[str] = set()
+    harms: list[str] = []
     for own in (each for each in space.inputs.all if each.field in editable):
         reached = [site for site in fixed if own.field in behind[site]]
         olds = (picks for picks in starts if own.is_there(dict(picks)))
@@ -119,9 +125,11 @@ def state_edits(space: Space, trials: Trials, resource: Resource) -> None:
         for picks in islice(whole, _MOST_STARTS):
             if found := _state_edit(space, trials, question, kind, reached, own, picks):
                 if found not in harms:
-                    harms.add(found)
                     space.facts.add("first_edited", question.id, found, space.ids[own.field])
+                harms.append(found)
                 break
+        if len(harms) == _MOST_FIELDS:
+            return
 
 
 def _state_edit(
@@ -152,11 +160,10 @@ def _state_edit(
 
 
 def _fixed_paths(space: Space, resource: Resource, kind: KindSchema) -> Iterator[Path]:
-    if space.target_of(resource).has_update_rules:
-        unknown: dict[int, object] = {site.index: UNKNOWN for site in expressions(resource.fields)}
-        template = filled(resource.body, space.runtime.slots(resource), unknown)
-        for condition in examine(template, kind, template).open:
-            yield from condition.reads if condition.keyword == TRANSITION else ()
+    unknown: dict[int, object] = {site.index: UNKNOWN for site in expressions(resource.fields)}
+    template = filled(resource.body, space.runtime.slots(resource), unknown)
+    for condition in examine(template, kind, template).open:
+        yield from condition.reads if condition.keyword == TRANSITION else ()
 
 
 def _is_editable(field: Field) -> bool:

@@ -128,10 +128,20 @@ class Target(Place):
         demands = demands_of(self.schema)
         if self.owner is None or not demands:
             return self.owner is not None and _has_rules(self.schema, self.is_scalar)
-        return bool(demands.rules) or not self.is_scalar or self.is_required
+        return bool(demands.rules) or not self.is_scalar
 
     @cached_property
-    def has_update_rules(self) -> bool:
+    def may_be_fixed(self) -> bool:
+        """Whether a rule here, above or below compares with the old object."""
+        for place in self.lineage():
+            holder = place.parent.schema if place.parent else _FREE
+            demands = demands_of(holder)
+            rules = demands.rules if demands else holder.get(RULES, ())
+            fixed = demands.immutable if demands else ()
+            if any("oldSelf" in each.get("rule", "") for each in rules) or any(
+                name == place.path[-1] or when for name, when in fixed
+            ):
+                return True
         return next(update_rules(self.schema), None) is not None
 
     @property
