@@ -30,9 +30,9 @@ if TYPE_CHECKING:
 
 # The kinds whose names are tried. The check's rules say for which a renaming is a fault.
 _HOLD_DATA = ("PersistentVolumeClaim", "Namespace")
-_MOST_STARTS = 3  # instances from which an edit of one field is tried
-_MOST_FIELDS = 3  # of one resource that are shown
-_MOST_VALUES = 4  # that it is changed to
+_MOST_STARTS = 2  # instances from which an edit of one field is tried
+_MOST_FIELDS = 2  # of one resource that are shown
+_MOST_VALUES = 3  # that it is changed to
 
 
 class Change(Thing):

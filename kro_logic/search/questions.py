@@ -86,6 +86,7 @@ class Trials:
     def __init__(self, space: Space) -> None:
         self._space = space
         self._runs: dict[Picks, Run] = {}
+        self._objects: dict[tuple[Resource, str, str], Object] = {}
 
     def state(self, question: Question) -> None:
         space, facts = self._space, self._space.facts
@@ -122,13 +123,13 @@ class Trials:
             for site in expressions(resource.fields)
             if question.may_widen and site not in question.sites and not space.awaits_cluster(site)
         }
-        judged: dict[str, Sequence[Violation]] = {}
+        judged: dict[int, Sequence[Violation]] = {}
         found = {}
         for picks in dict.fromkeys((*ordinary, *odd)):
             draft = self.draft(resource, question.sites, picks)
             violations = [] if draft.is_whole else [_UNEVALUATED]
             for data in draft.objects:
-                if (key := repr(data)) not in judged:
+                if (key := id(data)) not in judged:
                     judged[key] = question.judge(data)
                 violations += judged[key]
             if more := {each.path for each in violations if each.is_undecided} & unread.keys():
@@ -180,19 +181,26 @@ class Trials:
                 ]
         except Halt:
             return Draft([], False)
-        unknown = {site.index: UNKNOWN for site in expressions(resource.fields)}
         objects, is_whole = [], len(scopes) <= _MOST_ITEMS
         for item, scope in enumerate(scopes):
             at = item if is_per_item else None
             values, causes = run.evaluation.fields(resource.id, sites, scope, at)
             is_whole &= not causes
-            data = filled(resource.body, runtime.slots(resource), unknown | values)
-            metadata = data.get("metadata")
-            is_homeless = isinstance(metadata, dict) and not metadata.get("namespace")
-            if is_homeless and runtime.is_namespaced(resource):
-                data = with_metadata(data, namespace=identity(run.instance).namespace)
-            objects.append(data)
+            key = resource, repr(values), identity(run.instance).namespace
+            if key not in self._objects:
+                self._objects[key] = self._object(resource, values, key[2])
+            objects.append(self._objects[key])
         return Draft(objects, is_whole)
+
+    def _object(self, resource: Resource, values: dict[int, object], namespace: str) -> Object:
+        runtime = self._space.runtime
+        unknown = {site.index: UNKNOWN for site in expressions(resource.fields)}
+        data = filled(resource.body, runtime.slots(resource), unknown | values)
+        metadata = data.get("metadata")
+        is_homeless = isinstance(metadata, dict) and not metadata.get("namespace")
+        if is_homeless and runtime.is_namespaced(resource):
+            return with_metadata(data, namespace=namespace)
+        return data
 
     def _is_per_item(self, resource: Resource, sites: Sequence[Site]) -> bool:
         iterators = {site.iterator for site in resource.for_each}

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from kro_logic.base.json_data import Json
 from kro_logic.base.schema import LIST_TYPE
+from kro_logic.cel.values import from_json
 from kro_logic.engine.terms import Term
 from kro_logic.model.facts.expressions import ExprNode
 from kro_logic.model.facts.store import Facts
@@ -88,7 +89,16 @@ class Replay:
                 at = cause.node
                 # A wrong type shows at an operand, which is not the node that needs another.
                 if error.name == "mistyped" or (at and cause.site.text[at.start : at.end] == code):
-                    return _evidence(cause)
+                    return _evidence(self._in_a_condition(run, cause, code) or cause)
+        return None
+
+    def _in_a_condition(self, run: Run, cause: Cause, code: str) -> Cause | None:
+        """The same read in an `includeWhen` fails the instance, where a template would wait."""
+        for resource in self._space.resources.values() if cause.effect == "waiting" else ():
+            if any(code in site.text for site in resource.include_when):
+                other = run.resource(resource.id).cause
+                if other and other.effect == "failed" and other.detail == cause.detail:
+                    return other
         return None
 
     def _gives(self, run: Run, site_id: int, value: Term) -> Evidence | None:
@@ -184,7 +194,13 @@ class Replay:
 
     def _causes(self, run: Run, site_id: int) -> Iterable[Cause]:
         site = self._space.sites[site_id]
-        if resource := self._owner(site):
+        if (resource := self._owner(site)) and site.role == "ready_when":
+            observed = run.resource(resource.id).observed or ()
+            name = "each" if resource.for_each else resource.id
+            scopes = enumerate({name: from_json(data)} for data in observed)
+            results = (run.evaluation.fields(resource.id, [site], s, at) for at, s in scopes)
+            return (cause for _, causes in results for cause in causes)
+        if resource:
             causes = run.resource(resource.id).causes
             return (cause for cause in causes if cause.site is site and not cause.because)
         run.resources()

@@ -43,6 +43,7 @@ if TYPE_CHECKING:
     from kro_logic.model.compiled import Model
 
 _TURNS = 4000  # that `search.lp` has room for
+_TOTAL = ("_&&_", "_||_", "!_", "_?_:_", "_[_]", "_[?_]", "size", "orValue", "hasValue")
 _GUESSED_ITEMS = 4  # of a list that functions make
 
 
@@ -300,6 +301,16 @@ class Space:
         self.scope[resource.id] = NOWHERE if resource.has_selector else seen
         if not resource.has_selector:
             self.facts.add("template_root", own, template.root.id)
+            self._trace_readiness(resource, Flow(parts=(template.root,)))
+
+    def _trace_readiness(self, resource: Resource, seen: Flow) -> None:
+        for site in expressions(resource.ready_when):
+            assert site.expr
+            if any(
+                each.kind in ("call", "method") and _may_fail(each) for each in site.expr.walk()
+            ):
+                self._trace(site, {"each" if resource.for_each else resource.id: seen})
+                self.facts.add("computes_readiness", self.compiled.site_ids[site])
 
     def _filling(self, index: int) -> tuple[int, Flow]:
         site = self.compiled.rgd.sites[index]
@@ -391,6 +402,11 @@ class Space:
             term = self._lexicon.values.term(value)
             self.effort.mark(term)
             self.facts.add("constant", node.id, node.scope, term)
+
+
+def _may_fail(call: Expr) -> bool:
+    """For another reason than that something is not there yet."""
+    return call.name not in COMPARISONS and call.name not in _TOTAL
 
 
 def _creation_rules(field: Field) -> Iterator[tuple[Expr, str]]:

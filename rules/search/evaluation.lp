@@ -11,7 +11,7 @@
 % predicates to be tiny, and would join them on `Env` alone.
 #program search.
 
-% `readyWhen` is never evaluated, and shares a scope with what is.
+% Most of `readyWhen` is never evaluated, and shares a scope with what is.
 in_use(Expr) :- active_site(_, _, _, _, Expr).
 in_use(Expr) :- input_rule(_, _, Expr).
 in_use(Operand) :- in_use(Expr), select(Expr, Operand, _, _).

@@ -5,6 +5,8 @@
 active(Resource, Rgd) :- searched_rgd(Rgd, _, _), resource(Resource, Rgd, _).
 active_site(Site, Rgd, Resource, Role, Expr) :-
     active(Resource, Rgd), site(Site, Resource, Role, Expr), Role != ready_when, not dormant(Site).
+active_site(Site, Rgd, Resource, ready_when, Expr) :-
+    computes_readiness(Site), site(Site, Resource, ready_when, Expr), active(Resource, Rgd).
 
 % A string that only copies from another object's status can do no wrong, and many are like that.
 from_status(Expr) :- select(Expr, Operand, "status", _), refers_to(Operand, resource(_)).
@@ -73,6 +75,14 @@ runs(Site, top) :- body_site(Site, Resource, _), not per_item(Site), included(Re
 runs(Site, Env) :-
     per_item(Site), body_site(Site, Resource, _), collection_item(Resource, Env),
     included(Resource).
+% `readyWhen` sees the resource's own object, or each of a collection's.
+ready_site(Site, Resource) :- active_site(Site, _, Resource, ready_when, _).
+runs(Site, Env) :- ready_site(Site, Resource), renders(Resource, Env).
+frame(ready(Resource), Env) :- ready_site(_, Resource), collection_item(Resource, Env).
+binds(ready(Resource), Env, each(Resource), open(part(Part, Env))) :-
+    frame(ready(Resource), Env), template_root(Resource, Part).
+local_name(Expr, Scope, each(Resource)) :-
+    ready_site(_, Resource), refers_to(Expr, each(Resource)), identifier(Expr, Scope, _).
 % A skipped resource is an unbound name, which leaves a status field out.
 active_site(Site, Rgd, Rgd, status, Expr) :-
     searched_rgd(Rgd, _, _), site(Site, Rgd, status, Expr), not dormant(Site).
@@ -85,7 +95,7 @@ blamed(Site, Operand, OperandEnv) :-
 meets_error(Site, Expr, Error) :- blamed(Site, Expr, Env), raises(Expr, Env, Error).
 stalls(Rgd, Site, Expr, Target, Key) :-
     meets_error(Site, Expr, missing(Target, Key)), active_site(Site, Rgd, _, Role, _),
-    Role != status.
+    Role != status, Role != ready_when.
 
 % What other expressions see of a resource.
 global_value(resource(Resource), open(part(Part, top))) :-

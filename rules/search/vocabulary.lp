@@ -103,6 +103,7 @@
 %! listed_at(Entry: Place, Position): that of an entry of `resources`, `includeWhen` or `forEach`.
 %! most_items(Count: Number): how many items kro allows a collection.
 %! active_site(Site, Rgd, Owner, Role, Expr): a string of one that may go wrong.
+%! computes_readiness(Site): a `readyWhen` entry that does more with what the instance gives than compare it.
 %! condition_of(Resource, Site, Expr): such a string in `includeWhen`.
 %! body_site(Site, Resource, Expr): one in a template or reference.
 %! dimension(Resource, Depth: Position, Site, Expr): one in `forEach`.
@@ -115,7 +116,7 @@
 %! runs(Site, Env): kro evaluates the string.
 %! blamed(Site, Expr, Env): the string fails, through this node.
 %! meets_error(Site, Expr, Error: Word): the failure starts at this node.
-%! stalls(Rgd, Site, Expr, Target: Word, Key: Term): the node finds nothing, outside the status.
+%! stalls(Rgd, Site, Expr, Target: Word, Key: Term): the node finds nothing, outside the status and `readyWhen`.
 %! template_root(Resource, Part: Term): what other expressions read of its template.
 %! template_member(Part: Term, Key: Datum, What: Word): `part(Part)`, `site(Site)`, `value(Datum)`, `missing(Kind)` or `instance_namespace(Rgd)`.
 %! tagged(Part: Term, Tagging: Word): the template has `labels` or `annotations`.

@@ -69,7 +69,7 @@ breaks(Site, Target, "x-kubernetes-list-type") :-
 about_type("type"; "unknown-field").
 about_name("name"; "label").
 
-unrendered(Resource) :- blamed(Site, _, _), site(Site, Resource, _, _).
+unrendered(Resource) :- blamed(Site, _, _), site(Site, Resource, Role, _), Role != ready_when.
 unrendered(Resource) :- no_json_form(Site), site(Site, Resource, _, _).
 intends(Resource, top) :- included(Resource), not collection(Resource), not external(Resource, _).
 intends(Resource, Env) :- included(Resource), collection_item(Resource, Env).

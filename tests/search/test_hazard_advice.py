@@ -206,3 +206,19 @@ def test_only_a_test_of_the_field_itself_makes_a_value_ordinary(found, tested, c
     child = config_map("child", name="${schema.spec.a}")
     status = {"named": "${" + tested + " != ''}"}
     assert len(found([child], {"a": "string | required=true"}, status=status)) == count
+
+
+@pytest.mark.parametrize("each", [False, True])
+@pytest.mark.parametrize(("members", "count"), [("1,2", 0), ("1,two", 1)])
+def test_a_ready_condition_that_fails(found, each, members, count):
+    directives = {"readyWhen": [f"${{int({'each' if each else 'config'}.data.value) > 0}}"]}
+    if each:
+        directives |= {"forEach": [{"zone": "${['a', 'b']}"}], "name": "${zone}"}
+    findings = found([value("S.a", **directives)], {"a": f'string | default=1 enum="{members}"'})
+    assert [f.message.partition(":")[0] for f in findings] == ["an instance can fail"] * count
+
+
+def test_a_read_that_a_condition_meets_too_fails(found):
+    resources = [value("S.a"), config_map("other", includeWhen=["${schema.spec.a == 'b'}"])]
+    (finding,) = found(resources, {"a": "string"})
+    assert "will fail: `spec.a`" in finding.message

@@ -30,6 +30,7 @@ wavering(Site) :- dimension(Resource, _, Site, _), unsteady(Resource).
 wavering(Site) :- dimension(Resource, Depth, Site, _), Depth > 0, uncounted(Resource).
 wavering(Site) :- condition_of(Resource, Site, _), unsteady_below(Resource).
 wavering(Site) :- condition_of(Resource, Site, _), loose_gate(Resource, Other), Other != Site.
+wavering(Site) :- active_site(Site, _, _, ready_when, _).
 wavering(Site) :- site_reads(Site, _, status, Resource), unsteady(Resource).
 steady(Site) :- on_trial(Rgd), active_site(Site, Rgd, _, _, _), not wavering(Site).
 
