@@ -6,9 +6,8 @@ from collections.abc import Iterator
 
 from kro_logic.base.terminal import counted, printable
 from kro_logic.features.diff.results import Diff, Upgrade
-from kro_logic.features.diff.text import details, effect_of, headline, summary, untold
+from kro_logic.features.diff.text import asides, details, effect_of, headline, summary, untold
 from kro_logic.report.markdown import HEADING, item, text
-from kro_logic.report.summary import unchecked_lines
 from kro_logic.runtime.rollout import EFFECTS
 
 _MOST_CHARACTERS = 60_000  # GitHub refuses a comment of more than 65,536
@@ -20,12 +19,10 @@ def diff_markdown(diff: Diff) -> str:
     told: set[object] = set()
     ranked = sorted(diff.upgrades, key=_gravity, reverse=True)
     changed = [each for each in ranked if not each.is_unchanged]
-    findings = [*diff.unread, *(each for upgrade in ranked for each in untold(upgrade, told))]
+    findings = [*diff.unread, *(each for upgrade in changed for each in untold(upgrade, told))]
     findings.sort(key=lambda each: ("error", "warning", "note").index(each.severity))
     page = _Page()
-    page.add(
-        [HEADING, *(f"\n{text(line)}\n" for line in (summary(diff), *unchecked_lines(diff.report)))]
-    )
+    page.add([HEADING, *(f"\n{text(line)}\n" for line in (summary(diff), *asides(diff)))])
     page.add(["\n"])
     page.add([f"- **{effect_of(each)}** {text(headline(each))}\n" for each in changed], "RGD", 0.2)
     page.add(["\n#### Findings\n\n"] * bool(findings))

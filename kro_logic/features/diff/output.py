@@ -7,9 +7,8 @@ from dataclasses import replace
 from kro_logic.base.findings import DocumentVerdict
 from kro_logic.base.terminal import Paint, printable
 from kro_logic.features.diff.results import Diff
-from kro_logic.features.diff.text import diff_text, effect_of, headline, summary
+from kro_logic.features.diff.text import asides, diff_text, effect_of, headline, summary
 from kro_logic.report import formats
-from kro_logic.report.summary import unchecked_lines
 from kro_logic.source.document import RGD_KIND
 
 
@@ -23,13 +22,16 @@ def formatted(diff: Diff, name: str, colour: bool = False) -> str:
         from kro_logic.features.diff.markdown import diff_markdown
 
         return diff_markdown(diff)
+    # A pull request is not the place to annotate what it does not touch.
+    idle = [each for upgrade in diff.upgrades if upgrade.is_unchanged for each in upgrade.findings]
     if name in ("concise", "github"):
+        report = replace(
+            diff.report, findings=tuple(f for f in diff.report.findings if f not in idle)
+        )
         effects = [
             f"{effect_of(u)}: {printable(headline(u))}" for u in diff.upgrades if not u.is_unchanged
         ]
-        ending = "".join(
-            f"{line}\n" for line in (*effects, *unchecked_lines(diff.report), summary(diff))
-        )
-        return formats.findings_as(diff.report, name, colour) + ending
+        ending = "".join(f"{line}\n" for line in (*effects, *asides(diff), summary(diff)))
+        return formats.findings_as(report, name, colour) + ending
     documents = (DocumentVerdict(*u.span[:2], RGD_KIND, u.name, "accepted") for u in diff.upgrades)
     return formats.formatted(replace(diff.report, documents=tuple(documents)), name)

@@ -64,8 +64,14 @@ class Rehearsal:
         setting: Setting = _USUAL,
     ) -> Rehearsed:
         """An instance that the old CRD refuses never existed, and has no run there."""
-        self._records.clear()
         self.samples.forget()
+        first = self._run(instance, before, after, setting)
+        return self._run(instance, before, after, setting) if self.samples.is_revised else first
+
+    def _run(
+        self, instance: Instance, before: Model | None, after: Model | None, setting: Setting
+    ) -> Rehearsed:
+        self._records.clear()
         former, _ = self._old.runs(instance.before, before, setting)
         if not former:
             self._records.clear()
@@ -78,10 +84,13 @@ class Rehearsal:
 
 
 def referenced_objects(analysis: Analysis) -> list[Object]:
-    """The inputs that an `externalRef` may find."""
+    """The inputs that an `externalRef` may find. Rivals, as for several clusters, say nothing."""
     resources = (each for compiled in analysis.models.values() for each in compiled.rgd.resources)
     kinds = {resource.kind for resource in resources if resource.external}
-    return [each.data for each in analysis.inputs.documents if each.kind in kinds]
+    named: dict[Identity, dict[str, Object]] = {}
+    for data in (each.data for each in analysis.inputs.documents if each.kind in kinds):
+        named.setdefault(identity(data), {})[repr(data)] = data
+    return [data for rivals in named.values() if len(rivals) == 1 for data in rivals.values()]
 
 
 class _Side(Renderer):

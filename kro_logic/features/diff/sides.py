@@ -192,11 +192,12 @@ def unchecked(before: Model | None, after: Model, old: Analysed, new: Analysed) 
         return list(map(new.shown, found))
     earlier = {each.message: each for each in _obstacles(before)}
     if before.rgd.document.data.get("spec") == after.rgd.document.data.get("spec"):
-        if before.verdict == after.verdict == "refused":
-            found.append(word("refused_on_both_sides", span, name))
-        elif after.crd and earlier.keys() == {each.message for each in found}:
+        is_refused = before.verdict == after.verdict == "refused"
+        if (after.crd or is_refused) and earlier.keys() == {each.message for each in found}:
             # It lacks on both sides what it would need only if it had changed.
             found = [replace(each, severity="note") for each in found]
+        if is_refused:
+            found.append(word("refused_on_both_sides", span, name))
     if before.verdict == "refused" and after.verdict != "refused":
         found.append(word("old_side_refused", span, name))
     for each in found:

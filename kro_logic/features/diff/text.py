@@ -45,9 +45,27 @@ def diff_text(diff: Diff, paint: Paint) -> str:
             lines = (f"  {_painted(printable(line), paint)}".rstrip() for line in details(upgrade))
             effect = paint(upgrade.severity or "note", effect_of(upgrade))
             blocks.append([f"{effect}: {title}", f"  --> {place(upgrade.span)}", *lines])
-        blocks += (_finding(each, paint) for each in untold(upgrade, told))
-    blocks.append([*unchecked_lines(diff.report), summary(diff)])
+            blocks += (_finding(each, paint) for each in untold(upgrade, told))
+    blocks.append([*asides(diff), summary(diff)])
     return "\n\n".join(map("\n".join, blocks)) + "\n"
+
+
+def asides(diff: Diff) -> Iterator[str]:
+    """What is lacking for the RGDs that stay as they are, each reason once."""
+    names: dict[str, list[str]] = {}
+    for upgrade in (each for each in diff.upgrades if each.is_unchanged):
+        for finding in upgrade.findings:
+            names.setdefault(finding.message, []).append(f"`{upgrade.name}`")
+    for reason, own in list(names.items())[:_MOST_NAMES]:
+        yield printable(f"Not edited, and not checked in full: {_few(own)}: {reason}.")
+    if len(names) > _MOST_NAMES:
+        yield f"And {counted(len(names) - _MOST_NAMES, 'more such reason')}, in `--format json`."
+    yield from unchecked_lines(diff.report)
+
+
+def _few(names: list[str]) -> str:
+    more = len(names) - _MOST_NAMES
+    return listed(names[:_MOST_NAMES] + [f"{more} more"] * (more > 0))
 
 
 def untold(upgrade: Upgrade, told: set[object]) -> Iterator[Finding]:
@@ -117,10 +135,9 @@ def details(upgrade: Upgrade) -> Iterator[str]:
 def _plan(plan: Plan) -> Iterator[str]:
     if plan.instances:
         first, *others = plan.instances
-        yield f"{first}{_STATES[first.change]}: {plan.effect}"
-        names = [str(each).partition(" ")[2] for each in others[:_MOST_NAMES]]
-        names += [f"{len(others) - _MOST_NAMES} more"] * (len(others) > _MOST_NAMES)
-        yield from [f"  and alike: {listed(names)}"] * bool(names)
+        yield f"{first}{_STATES[first.change]}, in {first.span.file}: {plan.effect}"
+        names = [str(each).partition(" ")[2] for each in others]
+        yield from [f"  and alike: {_few(names)}"] * bool(names)
     else:
         yield from _witness(plan)
     counts: Counter[tuple[str | None, str, str]] = Counter()

@@ -27,7 +27,7 @@ from kro_logic.runtime.objects import NAME, identity
 from kro_logic.runtime.reconciling import Run
 from kro_logic.runtime.results import Object
 from kro_logic.runtime.rollout import Rollout, roll_out
-from kro_logic.search.surroundings import other_settings
+from kro_logic.search.surroundings import Setting, other_settings
 from kro_logic.source.document import Document
 from kro_logic.source.rgd import Site
 from kro_logic.values.examples import NoExample, example_instance
@@ -134,20 +134,23 @@ def _rehearsed(
     pending = deque(
         (each, rehearsal.run(each, subject.before, subject.after)) for each in instances
     )
-    turned: set[tuple[str, int]] = set()
+    turned: set[tuple[Instance, str, int]] = set()
     budget = limits.CLUSTER_STATES
     while pending:
         instance, ran = pending.popleft()
         yield instance, ran
-        for run in (*ran.succession.after[:1], *ran.succession.before[:1]):
+        settings: dict[tuple[str, ...], Setting] = {}
+        for run in (*ran.succession.after[:1], *ran.succession.before[:1]) if budget else ():
             for site, condition in _conditions_met(run, edited):
-                if (key := (site.text, condition.start)) not in turned:
+                if (key := (instance, site.text, condition.start)) not in turned:
                     turned.add(key)
-                    settings = other_settings(run, ran.setting, site, condition)
-                    for setting in islice((s for s in settings if s.assume_ready), budget):
-                        budget -= 1
-                        again = rehearsal.run(instance, subject.before, subject.after, setting)
-                        pending.append((instance, again))
+                    others = other_settings(run, ran.setting, site, condition)
+                    settings |= {each.changed: each for each in others if each.assume_ready}
+        for setting in islice(settings.values(), budget):
+            budget -= 1
+            pending.append(
+                (instance, rehearsal.run(instance, subject.before, subject.after, setting))
+            )
 
 
 def _conditions_met(run: Run, edited: Iterable[str]) -> Iterator[tuple[Site, Expr]]:

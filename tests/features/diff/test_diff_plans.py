@@ -296,6 +296,14 @@ def test_an_edit_behind_a_condition_on_the_cluster():
     assert (found.effect, found.severity) == ("deletes", "warning")
 
 
+def test_both_sides_get_a_sample_of_the_form_that_the_new_one_needs():
+    old, new = (
+        [app(SHARED, value(f"${{shared.data.url{end}}}"))] for end in ("", '.split("://")[1]')
+    )
+    upgrade = diff(old, new)["app"]
+    assert (upgrade.effect, upgrade.unchecked) == ("updates", ())
+
+
 def test_an_edit_that_no_instance_shows_is_told_as_it_is_written():
     old, new = (
         [app(value(text, includeWhen=["${schema.spec.size * schema.spec.size == 1369}"]))]
