@@ -95,16 +95,16 @@ class Trials:
         if not question.sites and question.may_widen:
             return
         inputs, found, is_full = self._tried(question)
-        verdicts: dict[tuple[Path, str], int] = {}
+        verdicts: dict[tuple[Path, str], tuple[int, int, str]] = {}
         for picks, violations in found.items():
             trial = self.state_trial(question, picks)
             for each in violations:
-                if (each.path, each.keyword) not in verdicts:
-                    verdicts[each.path, each.keyword] = facts.new(Verdict(question, each))
-                site = self._culprit(question, picks, each.path)
-                how = "undecided" if each.is_undecided else _bearing(question, each.path, site)
-                place = space.compiled.site_ids[site] if site else question.id
-                facts.add("trial_gives", trial, place, verdicts[each.path, each.keyword], how)
+                if (key := (each.path, each.keyword)) not in verdicts:
+                    site = self._culprit(question, picks, each.path)
+                    how = "undecided" if each.is_undecided else _bearing(question, each.path, site)
+                    place = space.compiled.site_ids[site] if site else question.id
+                    verdicts[key] = place, facts.new(Verdict(question, each)), how
+                facts.add("trial_gives", trial, *verdicts[key])
         for own in inputs:
             facts.add("varied", question.id, own.id)
         for site in question.sites:

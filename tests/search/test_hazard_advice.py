@@ -69,6 +69,7 @@ def test_the_pods_of_a_job_are_labelled_with_its_name(found, key, count):
 )
 def test_a_controller_may_fill_an_annotated_config_map(found, metadata, data, severity, says):
     first = config_map("first", data, metadata=metadata)
+    first["template"] = {key: each for key, each in first["template"].items() if each}
     (finding,) = found([first, value("first.data['ca.crt']")], notes=True)
     assert finding.severity == severity
     assert says in finding.message
@@ -138,13 +139,14 @@ def test_what_the_server_demands_of_a_pod(found, kind, api_version, pod, says):
         (f"S.a.{'k' * 70}", "map[string]string | default={}", f"`schema.spec.a.?{'k' * 70}.or"),
         ("S.a", "string", "is a breaking change"),
         ("S.a.b", {"b": "string | required=true"}, "an inline mapping takes no markers"),
+        ("string(S.a.lo)", "Range", "is a breaking change"),
         ("has(S.a) ? 'none' : S.a", "string", "is read where `has()` of it is false"),
         ("string(!has(S.a) && S.a == 'b')", "string", "the wrong way round"),
         ("schema.metadata.name.substring(0, 20)", "string", "takes no markers"),
     ],
 )
 def test_the_advice_fits(found, code, declaration, says):
-    findings = found([value(code)], {"a": declaration})
+    findings = found([value(code)], {"a": declaration}, types=RANGE)
     assert findings
     assert all(says in " ".join((each.message, *each.help)) for each in findings)
 

@@ -54,13 +54,13 @@ class Generated:
         return inside and self._rgd.document.edit(at, inside, text)
 
 
-def is_inline(rgd: Rgd, path: Path) -> bool:
-    """Whether a field of the CRD is written as a mapping, which has no place for a marker."""
-    return isinstance(member(rgd.document.data, *map(str, _origin(rgd, path)[0])), dict)
+def is_inline(rgd: Rgd, steps: Path) -> bool:
+    """Whether a field of `spec` is written as a mapping, which has no place for a marker."""
+    return isinstance(member(rgd.document.data, *map(str, _in_spec(rgd, steps[2:])[0])), dict)
 
 
-def with_marker(rgd: Rgd, path: Path, marker: str) -> Edit | None:
-    at = _origin(rgd, path)[0]
+def with_marker(rgd: Rgd, steps: Path, marker: str) -> Edit | None:
+    at = _in_spec(rgd, steps[2:])[0]
     text = member(rgd.document.data, *map(str, at))
     if not isinstance(text, str) or marker.partition("=")[0] + "=" in text:
         return None
