@@ -44,24 +44,21 @@ def _is_hostname(text: str) -> bool:
     )
 
 
-def _address_bits(text: str, *, leading_zeros: bool) -> int:
-    """The width of an IP address, or 0 if the text is none."""
-    from ipaddress import ip_address
-
-    if leading_zeros:
-        text = re.sub(r"(?<![0-9A-Fa-f])0+(?=[0-9A-Fa-f])", "", text)
-    try:
-        return 0 if "%" in text else ip_address(text).max_prefixlen
-    except ValueError:
-        return 0
+def _ipv4(zeros: str) -> str:
+    octet = rf"{zeros}(25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)"
+    return rf"{octet}(\.{octet}){{3}}"
 
 
-def _is_cidr(text: str) -> bool:
-    match = re.fullmatch(r"(.*)/0*([0-9]{1,3})", text)
-    if match is None:
-        return False
-    bits = _address_bits(match[1], leading_zeros=True)
-    return bits > 0 and int(match[2]) <= bits
+def _ipv6(zeros: str, dotted: bool) -> str:
+    """`::` stands for one group or more. If `dotted`, an IPv4 address stands for the last two."""
+    group, count = f"{zeros}{_HEX}{{1,4}}", 6 if dotted else 8
+    forms = [f"({group}:){{{count}}}" if dotted else f"({group}:){{7}}{group}"]
+    for before in range(count):
+        room = count - before - 1
+        ending = f"(({group}:){{0,{room - 1}}}{group})?" if room else ""
+        after = f"({group}:){{0,{room}}}" if dotted else ending
+        forms.append((f"({group}:){{{before}}}:" if before else "::") + after)
+    return f"({'|'.join(forms)})" + _ipv4(zeros) * dotted
 
 
 def _is_uri(text: str) -> bool:
@@ -113,9 +110,13 @@ _CLOCK = r"([01]\d|2[0-3]):[0-5]\d:[0-5]\d([^Tt\n]\d+)?([Zz]|[+-]\d\d:\d\d)"
 PATTERNS = {
     "bsonobjectid": f"{_HEX}{{24}}",
     "byte": f"({_BASE64}{{4}})*{_BASE64}{{2}}(==|{_BASE64}=|{_BASE64}{{2}})",
+    "cidr": rf"{_ipv4('0*')}/0*(3[0-2]|[12]?\d)"
+    rf"|({_ipv6('0*', False)}|{_ipv6('0*', True)})/0*(12[0-8]|1[01]\d|\d?\d)",
     "date": _DATE,
     "datetime": f"{_DATE}[Tt]{_CLOCK}([Tt](?s:.*))?",
     "hexcolor": f"#?({_HEX}{{3}}){{1,2}}",
+    "ipv4": f"{_ipv4('0*')}|{_ipv6('0*', True)}",
+    "ipv6": f"{_ipv6('', False)}|{_ipv6('', True)}",
     "mac": "|".join(
         f"{_HEX}{{{width}}}([{mark}]{_HEX}{{{width}}}){{{digits // width - 1}}}"
         for mark, width in ((":", 2), ("-", 2), (".", 4))
@@ -130,13 +131,10 @@ PATTERNS = {
 }
 _CHECKS: dict[str, Callable[[str], bool]] = {
     **{name: _whole(pattern) for name, pattern in PATTERNS.items()},
-    "cidr": _is_cidr,
     "creditcard": _is_credit_card,
     "duration": _is_duration,
     "email": _is_email,
     "hostname": _is_hostname,
-    "ipv4": lambda text: "." in text and _address_bits(text, leading_zeros=True) > 0,
-    "ipv6": lambda text: ":" in text and _address_bits(text, leading_zeros=False) > 0,
     "isbn": lambda text: _is_isbn10(text) or _is_isbn13(text),
     "isbn10": _is_isbn10,
     "isbn13": _is_isbn13,

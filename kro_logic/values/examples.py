@@ -34,9 +34,9 @@ def example_value(schema: Schema) -> Json:
     raise NoExample
 
 
-def example_values(schema: Schema) -> Iterator[Json]:
+def example_values(schema: Schema, budget: int = MOST_VALUES) -> Iterator[Json]:
     """Distinct legal values, plainest first; there may be none. Defaults are left unfilled."""
-    return _Search().legal(schema)
+    return _Search(budget).legal(schema)
 
 
 def completed(partial: Json, schema: Schema) -> Json:
@@ -95,14 +95,14 @@ def _has_default(schema: Schema) -> bool:
 
 
 class _Search:
-    def __init__(self) -> None:
-        self._budget = MOST_VALUES
+    def __init__(self, budget: int = MOST_VALUES) -> None:
+        self._budget = budget
 
     def legal(self, schema: Schema, hints: tuple[Json, ...] = ()) -> Iterator[Json]:
         """`hints` are the literals in the rules of the objects that hold this value."""
         seen, misses = set(), 0
         try:
-            for value in self._candidates(schema, (*hints, *_rule_literals(schema))):
+            for value in self._candidates(schema, (*hints, *rule_literals(schema))):
                 self._budget -= 1
                 if self._budget < 0 or misses == _MOST_MISSES:
                     return
@@ -272,7 +272,7 @@ def _rule_nodes(schema: Schema) -> Iterator[Expr]:
             yield from parse(entry.get("rule", "")).walk()
 
 
-def _rule_literals(schema: Schema) -> Iterator[Json]:
+def rule_literals(schema: Schema) -> Iterator[Json]:
     """The values and field names that a schema's validation rules and junctors mention."""
     for node in _rule_nodes(schema):
         if node.kind == "literal" and node.name in ("string", "int", "double"):

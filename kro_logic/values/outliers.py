@@ -10,7 +10,7 @@ from itertools import chain, count, islice
 from kro_logic.base.json_data import Json
 from kro_logic.base.schema import RULES, Schema, ValidationRule, as_schema, keywords
 from kro_logic.schema.admission.keywords import as_compared
-from kro_logic.values.examples import NoExample, completed, example_values
+from kro_logic.values.examples import NoExample, completed, example_values, rule_literals
 from kro_logic.values.texts import troublesome
 
 BOUNDS = {
@@ -20,6 +20,7 @@ BOUNDS = {
     "array": ("minItems", "maxItems"),
 }
 TRIES = 12  # values taken from each source
+_GUESSES = 600  # values built in search of one that breaks a rule
 _TWINS = 4  # items that are repeated
 _ODD_TEXTS = ("", "A", "0", "-", *troublesome("a"), "é", "a" * 64, "a" * 254)
 _ODD_NUMBERS = (0, -1, 0.5, 2**31 - 1, -(2**31))
@@ -117,6 +118,11 @@ def repeating(left: Schema, right: Schema) -> Iterator[Json]:
     keys = [
         *left.get("x-kubernetes-list-map-keys", ()),
         *right.get("x-kubernetes-list-map-keys", ()),
+        *(
+            n
+            for n in rule_literals(right)
+            if isinstance(n, str) and n in schema.get("properties", ())
+        ),
     ]
     if keys:
         schema = {**schema, "required": [*schema.get("required", ()), *keys]}
@@ -132,10 +138,13 @@ def repeating(left: Schema, right: Schema) -> Iterator[Json]:
 
 def spread(left: Schema, demand: Schema) -> Iterator[Json]:
     """Values spread widely over the left side, in the hope that one constraint refuses one."""
-    yield from chain(examples(left), _ODD_TEXTS, _ODD_NUMBERS)
+    if "items" in left:  # most rules on a list ask that its items differ
+        yield from islice(repeating(left, demand), TRIES)
+    yield from chain(islice(example_values(left, _GUESSES), TRIES), _ODD_TEXTS, _ODD_NUMBERS)
     for rule in demand.get(RULES, ()):
         negated: ValidationRule = {"rule": f"!({rule['rule']}\n)"}
-        yield from examples(left | as_schema({RULES: [*left.get(RULES, ()), negated]}))
+        breaking = left | as_schema({RULES: [*left.get(RULES, ()), negated]})
+        yield from islice(example_values(breaking, _GUESSES), TRIES)
     if "maxProperties" in demand:
         yield from examples({**left, "minProperties": demand["maxProperties"] + 1})
     from kro_logic.values.text_classes import texts_in

@@ -6,11 +6,21 @@ Only the questions are read here. How a constraint combines the answers is left 
 from __future__ import annotations
 
 import math
+import operator
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from typing import Literal, NamedTuple
 
 from kro_logic.base.json_paths import Steps
-from kro_logic.base.schema import EMBEDDED, LIST_TYPE, RULES, Schema, keywords, map_values
+from kro_logic.base.schema import (
+    EMBEDDED,
+    LIST_TYPE,
+    RULES,
+    Schema,
+    ValidationRule,
+    keywords,
+    map_values,
+)
 from kro_logic.cel.names import unescape
 from kro_logic.cel.parser import parse
 from kro_logic.cel.string_formats import is_checked_format
@@ -37,6 +47,7 @@ _NUMBERS: dict[str, Question] = {"minimum": "cut", "maximum": "cut", "multipleOf
 _NUMBERS |= dict.fromkeys(SIZES, "size")
 _EQUALITIES = ("_==_", "_!=_")
 _COMPARISONS = (*_EQUALITIES, "_<_", "_<=_", "_>_", "_>=_")
+_UNDONE = {"_+_": operator.sub, "_-_": operator.add, "_*_": operator.floordiv}
 _DEEPEST = 20  # branches within branches, which a recursive schema has without end
 
 
@@ -84,6 +95,15 @@ def probes_of(demand: Schema, typed: Schema, steps: Steps = (), depth: int = 0) 
             yield from _of_rule(parse(rule["rule"]), {"self": _Place(steps, typed)})
         except CelSyntaxError:
             raise Opaque from None
+
+
+def conjuncts(rule: ValidationRule) -> list[ValidationRule]:
+    """The two sides of a rule that is an `&&`, each as a rule."""
+    text = rule.get("rule", "")
+    with suppress(CelSyntaxError):
+        if (tree := parse(text)).name == "_&&_" and tree.kind == "call" and "oldSelf" not in text:
+            return [{"rule": text[side.start : side.end]} for side in tree.args]
+    return []
 
 
 def equal_to(constants: Iterable[object], steps: Steps) -> Iterator[Probe]:
@@ -192,20 +212,26 @@ def _test(expr: Expr, names: Mapping[str, _Place | None]) -> list[Probe] | None:
 def _against_numbers(
     subject: Expr, names: Mapping[str, _Place | None], numbers: list[float]
 ) -> list[Probe] | None:
-    if any(not abs(number) < 2**53 for number in numbers):
+    if not numbers or not all(abs(number) < 2**53 for number in numbers):
         return None  # past that, a number is rounded before it is compared
     if place := _place(subject, names):
-        return [Probe(place.steps, "cut", number) for number in numbers] or None
-    place = (
-        _place(subject.args[0], names)
-        if subject.kind in ("call", "method") and subject.args
-        else None
-    )
-    if place and subject.name == "size":
-        return [Probe(place.steps, "size", number) for number in numbers] or None
-    if place and subject.name == "_%_" and _is_literal(subject.args[1], "int"):
-        return [Probe(place.steps, "modulus", abs(subject.args[1].value) or 1)]
-    return None
+        return [Probe(place.steps, "cut", number) for number in numbers]
+    name, operands = subject.name, subject.args if subject.kind in ("call", "method") else ()
+    if name in ("_+_", "_*_") and operands[0].kind == "literal":
+        operands = operands[::-1]
+    if not operands or not (place := _place(operands[0], names)):
+        return None
+    if name == "size":
+        return [Probe(place.steps, "size", number) for number in numbers]
+    if len(operands) != 2 or not _is_literal(operands[1], "int") or not (by := operands[1].value):
+        return None
+    if name == "_%_":
+        return [Probe(place.steps, "modulus" if any(numbers) else "factor", abs(by))]
+    if name not in _UNDONE:
+        return None
+    # Where the result passes one of the numbers, or overflows.
+    ends = [*map(math.floor, numbers), -(2**63), 2**63 - 1]
+    return list(equal_to((_UNDONE[name](end, by) for end in ends), place.steps))
 
 
 def _compared(name: str, places: list[_Place], operands: tuple[Expr, ...]) -> list[Probe] | None:

@@ -30,7 +30,7 @@ from kro_logic.values.examples import NoExample, example_value, field_schema, ty
 from kro_logic.values.languages import ANY, Language, TooLarge, classes_of, lengths, one_of
 from kro_logic.values.number_classes import fractions, integers
 from kro_logic.values.outliers import closed_bound
-from kro_logic.values.probes import SIZES, Opaque, Probe, equal_to, probes_of
+from kro_logic.values.probes import SIZES, Opaque, Probe, conjuncts, equal_to, probes_of
 from kro_logic.values.text_conditions import NEAR_FORMATS, legal_texts
 
 _Value = TypeVar("_Value")
@@ -119,9 +119,12 @@ class _StandIns:
         parts += schema.get("allOf", ())
         parts += (as_schema({RULES: [rule]}) for rule in schema.get(RULES, ()))
         for part in filter(None, parts):
-            with suppress(Opaque):
-                typed = part if part.keys() - {RULES} else schema
+            typed = part if part.keys() - {RULES} else schema
+            try:
                 yield part, self._answerable(list(probes_of(part, typed, steps)))
+            except Opaque:
+                halves = conjuncts(part[RULES][0]) if typed is schema else ()
+                parts += (as_schema({RULES: [half]}) for half in halves)
 
     def _schema(self, steps: Steps) -> Schema | None:
         return _below(self._left, steps)
@@ -146,7 +149,8 @@ class _StandIns:
             return [_sample(schema)]
         probes, each = self._pooled(steps)
         if any(probe.question == "whole" for probe in probes):
-            found = _few(schema, self._forms(steps)) or []
+            if (found := _few(schema, self._forms(steps))) is None:
+                raise Opaque
         else:
             made = (self._of_form(steps, form, probes, each) for form in self._forms(steps))
             found = _bounded(value for values in made for value in values)

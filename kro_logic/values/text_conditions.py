@@ -58,27 +58,17 @@ class Near(NamedTuple):
     around: Schema
 
 
-_OCTET = r"0*(25[0-5]|2[0-4]\d|1?\d?\d)"
-_QUAD = rf"{_OCTET}(\.{_OCTET}){{3}}"
-_COLONS = "[0-9A-Fa-f:.]*:[0-9A-Fa-f:.]*"
-_LABEL = "[a-zA-Z0-9]([-a-zA-Z0-9]*[a-zA-Z0-9])?"
+_LABEL = "[a-zA-Z0-9]([-a-zA-Z0-9]{0,61}[a-zA-Z0-9])?"
 _WORDS = r"[\w+%-]+(\.[\w+%-]+)*"
 NEAR_FORMATS = {
-    "ipv4": Near({"pattern": f"^{_QUAD}$"}, {"pattern": f"^([0-9A-Fa-f:]*:)?{_QUAD}$"}),
-    "ipv6": Near(
-        {"pattern": "^[0-9A-Fa-f]{1,4}(:[0-9A-Fa-f]{1,4}){7}$"},
-        {"pattern": f"^{_COLONS}$", "minLength": 2, "maxLength": 45},
-    ),
-    "cidr": Near(
-        {"pattern": rf"^{_QUAD}/(3[0-2]|[12]?\d)$"}, {"pattern": rf"^({_QUAD}|{_COLONS})/\d+$"}
-    ),
     "hostname": Near(
-        {"pattern": rf"^([a-zA-Z0-9]+|({_LABEL}\.)+[a-zA-Z]{{2,}})$", "maxLength": 63},
+        {"pattern": rf"^([a-zA-Z0-9]{{1,63}}|({_LABEL}\.)+[a-zA-Z]{{2,63}})$", "maxLength": 255},
         {"pattern": r"^[^\s/:@_]+$", "maxLength": 255},
     ),
     "email": Near({"pattern": f"^{_WORDS}@{_WORDS}$"}, {"pattern": "(?s).@."}),
     "uri": Near(
-        {"pattern": r"^[a-z][a-z0-9+.-]*://[a-zA-Z0-9.-]+(:\d+)?(/[\w.~/-]*)?$"}, {"minLength": 1}
+        {"pattern": r"^[a-z][a-z0-9+.-]*://[a-zA-Z0-9.-]+(:\d+)?(/[\w.~/-]*)?$"},
+        {"pattern": r"^[/*]|:"},
     ),
     "duration": Near({"pattern": r"^(\d+(ns|us|ms|s|m|h))+$"}, {"pattern": r"\d"}),
 }

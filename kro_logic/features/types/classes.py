@@ -15,7 +15,7 @@ from kro_logic.catalog.schema_files import SchemaFiles, unreadable
 from kro_logic.engine.program import Program
 from kro_logic.engine.terms import quote
 from kro_logic.features.types.custom_types import is_whole, resolve_types
-from kro_logic.features.types.names import named_types, whole
+from kro_logic.features.types.names import named_types, rank, whole
 from kro_logic.model.facts.schemas import Node, SchemaFacts
 from kro_logic.model.facts.store import Facts
 from kro_logic.project.inputs import Inputs
@@ -102,20 +102,12 @@ def partition(inputs: Inputs, options: Options) -> list[TypeClass]:
     classes = []
     for leader, nodes in grouped.items():
         found = sorted((each for node in nodes for each in members[node]), key=_plainest)
-        named = sorted(
-            (each for node in nodes for each in names[node]), key=lambda n: (_is_special(n), n)
-        )
+        named = sorted((each for node in nodes for each in names[node]), key=lambda n: (rank(n), n))
         copies = {each for node in nodes for each in copied[node] if not named}
         if any(member.origin != "kubernetes" for member in found):
-            originals = sorted(
-                copies, key=lambda each: (_is_special(each.name), len(each.lacks), each)
-            )
+            originals = sorted(copies, key=lambda each: (rank(each.name), len(each.lacks), each))
             classes.append(TypeClass((*fields[leader],), (*found,), (*named,), (*originals,)))
     return sorted(classes, key=lambda each: (-len(each.members), each.members))
-
-
-def _is_special(name: str) -> bool:
-    return not name.startswith(("core/", "meta/"))
 
 
 def _plainest(member: Member) -> tuple[int, int, bool, str]:

@@ -43,6 +43,12 @@ def named_types(kubernetes_version: str) -> dict[str, Schema]:
     return found
 
 
+def rank(name: str) -> tuple[bool, bool]:
+    """People are likelier to copy a core type, and one that they write themselves."""
+    (entry,) = (each for each in _entries() if each.name == name)
+    return not name.startswith(("core/", "meta/")), entry.path.startswith(".status")
+
+
 _whole: dict[tuple[KindKey, int], Schema] = {}
 
 

@@ -16,7 +16,7 @@ from kro_logic.search.subtyping.answers import Counterexample, Type
 from kro_logic.search.subtyping.constraint_facts import Constraint, Value
 from kro_logic.search.subtyping.flaws import Flaw
 from kro_logic.search.subtyping.suspicions import Suspicions
-from kro_logic.values.examples import NoExample, completed, field_schema
+from kro_logic.values.examples import NoExample, completed, field_schema, type_of
 from kro_logic.values.outliers import (
     TRIES,
     examples,
@@ -45,7 +45,11 @@ def counterexample(
 def _showing(facts: Facts, suspicions: Suspicions, flaw: Flaw) -> Iterator[Json]:
     *above, (left, right) = flaw.schemas(facts)
     escaped = _completed(suspicions.escaped(*flaw.pairs[-1], flaw.why), left)
-    values = chain(_candidates(facts, expect(Term, flaw.why), left, right), escaped)
+    built = _candidates(facts, expect(Term, flaw.why), left, right)
+    # A built scalar looks more like a real one. Building a list or object may take many tries.
+    values = (
+        chain(escaped, built) if type_of(left) in ("array", "object") else chain(built, escaped)
+    )
     telling = (each for each in values if validate(each, right) and not validate(each, left))
     for value in islice(telling, _WRAPPINGS):
         yield from _wrapped(value, flaw.steps, above)

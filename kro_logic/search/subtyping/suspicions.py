@@ -52,11 +52,16 @@ class Suspicions:
                 return {"not": {"required": [name]}}
             case Term("constraint", (own,)):
                 return self._facts.thing(own, Constraint).demand
-            case Term("below", (str(name),)) if _is_scalar(field := field_schema(right, name)):
+            case Term("below", (str(name),)) if _is_flat(field := field_schema(right, name)):
                 return {"properties": {name: field}}
             case Term("below", (Term("item"),)) if _is_scalar(right.get("items", {})):
                 return only(right, "items")
         return None
+
+
+def _is_flat(schema: Schema) -> bool:
+    """As a branch, an object would not refuse unknown fields, and so would demand too little."""
+    return _is_scalar(schema.get("items", {}) if schema.get("type") == "array" else schema)
 
 
 def _is_scalar(schema: Schema) -> bool:

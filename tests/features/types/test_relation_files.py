@@ -63,7 +63,7 @@ WIDER = """
         ('string | pattern="^a{3}$"', "string | maxLength=5", "yes"),
         ("string", 'string | pattern="^a"', "no"),
         ("integer", 'integer | validation="self * self < 50"', "no"),
-        ('integer | validation="self + 1 < 9"', "integer | maximum=9", "undecided"),
+        ('integer | validation="self / 2 < 4"', "integer | maximum=9", "undecided"),
     ],
 )
 def test_a_relation_sees_the_subtype_that_is_printed(a, b, holds):

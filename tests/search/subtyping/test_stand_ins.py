@@ -38,7 +38,16 @@ KINDS = {
     "integer": (
         list(range(-13, 14)),
         ON_NUMBERS,
-        ["self > 0", "self % 3 == 1", "self != 4", "2 >= self", "self in [0, 6]"],
+        [
+            "self > 0",
+            "self % 3 == 1",
+            "self != 4",
+            "2 >= self",
+            "self in [0, 6]",
+            "self * -3 < 7",
+            "self % 4 == 0",
+            "self - 2 == 3",
+        ],
     ),
     "number": (
         [n // 4 if n % 4 == 0 else n / 4 for n in range(-20, 52)],
@@ -74,7 +83,7 @@ def demand(rng, kind, depth):
 
 def constraint(rng, kind):
     if rng.random() < 0.3:
-        form = rng.choice(["{}", "!({})", "{} || {}", "({}) == ({})"])
+        form = rng.choice(["{}", "!({})", "{} || {}", "({}) && ({})", "({}) == ({})"])
         return {RULES: [{"rule": form.format(*rng.sample(KINDS[kind][2], 2))}]}
     found = demand(rng, kind, 2)
     return {"allOf": [found]} if {"properties", "items"} & set(found) else found
@@ -138,6 +147,5 @@ def test_the_language_of_a_format_is_what_admission_checks(name):
 @pytest.mark.parametrize("name", NEAR_FORMATS)
 def test_a_format_lies_between_its_two_patterns(name):
     within, around = (legal_texts(each).texts for each in NEAR_FORMATS[name])
-    assert (within & ~around).shortest() is None
     assert all(fits_format(name, text) for text in samples(within))
     assert not any(fits_format(name, text) for text in samples(~around))

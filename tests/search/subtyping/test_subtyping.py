@@ -71,6 +71,18 @@ SUBTYPES = {
     "a format that implies a pattern": (text(format="ipv4"), text(pattern="[.]")),
     "a narrower format": (text(format="uuid4"), text(format="uuid")),
     "a pattern within a format": (text(pattern=r"^10\.\d\.0\.0/1[0-6]$"), text(format="cidr")),
+    "one format of two": (
+        text(format="ipv4"),
+        text(anyOf=[{"format": "ipv6"}, {"format": "ipv4"}]),
+    ),
+    "a pattern of host names": (text(pattern=r"^([a-z]{1,40}\.){3}com$"), text(format="hostname")),
+    "arithmetic with a constant": (ruled(whole(), "2 * self <= 101"), whole(maximum=50)),
+    "the simple half of a rule": (ruled(whole(), "(self > 0) && self / 2 < 9"), whole(minimum=1)),
+    "a large divisor in a rule": (whole(multipleOf=2**20), ruled(whole(), "self % 4096 == 0")),
+    "a rule on a list's size": (
+        ruled(struct(a=list_of(text())), "!has(self.a) || size(self.a) > 0"),
+        struct(a=list_of(text(), minItems=1)),
+    ),
     "leap days": (text(pattern="^20(00|04|24)-02-29$"), text(format="date")),
     "a few texts and any rule": (
         text(pattern="^[ab]{2}$"),
@@ -158,6 +170,7 @@ NOT_SUBTYPES = {
         "",
     ),
     "a gap between branches": (number(), number(anyOf=[{"maximum": 0.1}, {"minimum": 0.11}]), ""),
+    "a sum that overflows": (whole(minimum=0), ruled(whole(), "self + 1 > 0"), ""),
     "no leap day": (text(pattern="^2[01]00-02-29$"), text(format="date"), ""),
     "bytes are not characters": (
         ruled(text(format="byte"), "size(self) <= 3"),
@@ -199,7 +212,7 @@ NOT_SUBTYPES = {
 }
 # With the constraint that the answer must name.
 UNDECIDED = {
-    "arithmetic on the left": (ruled(whole(), "self + 1 < 9"), whole(maximum=9), "self + 1 < 9"),
+    "arithmetic on the left": (ruled(whole(), "self / 2 < 4"), whole(maximum=9), "self / 2 < 4"),
     "arithmetic on the right": (whole(maximum=9), ruled(whole(), "self / 2 < 50"), "self / 2 < 50"),
     "a format that is no pattern": (text(format="isbn"), text(minLength=10), "isbn"),
     "too large an automaton": (
