@@ -14,6 +14,8 @@ from typing import TypeVar
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
+from pygls.protocol import LanguageServerProtocol
+from pygls.protocol.json_rpc import RPCMessage
 from pygls.uris import to_fs_path, uri_scheme
 
 from kro_logic.base import limits
@@ -34,11 +36,21 @@ _PAUSE_SECONDS = 0.25  # in the typing, before hazards are sought
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
+class _Protocol(LanguageServerProtocol):
+    def handle_message(self, message: RPCMessage) -> None:
+        """pygls keeps the future of each notification for ever, and so each edit's text."""
+        super().handle_message(message)
+        for done in [key for key, future in self._request_futures.items() if future.done()]:
+            del self._request_futures[done]
+
+
 class Server(LanguageServer):
     """Each sort of work has its own worker, so that a long search delays no keystroke."""
 
     def __init__(self) -> None:
-        super().__init__(SOURCE, __version__, types.TextDocumentSyncKind.Full)
+        super().__init__(
+            SOURCE, __version__, types.TextDocumentSyncKind.Full, protocol_cls=_Protocol
+        )
         self.buffers: dict[str, Buffer] = {}
         self.shown: dict[str, tuple[Buffer, list[Problem]]] = {}
         self.answering = Worker(limits.EDITOR_SECONDS)

@@ -3,10 +3,12 @@
 import asyncio
 
 import pytest
+from lsprotocol import types
 from worker_jobs import crash, hang, process_id
 
 from kro_logic.base import limits
 from kro_logic.lsp.buffers import State
+from kro_logic.lsp.server import Server
 from kro_logic.lsp.workers import Failure, Worker
 
 
@@ -39,3 +41,11 @@ async def test_a_worn_worker_is_replaced(run, monkeypatch):
     monkeypatch.setattr(limits, "EDITOR_WORKER_JOBS", 2)
     one, two, three = [await run(process_id) for _ in range(3)]
     assert one == two != three
+
+
+async def test_the_server_keeps_nothing_of_a_notification():
+    protocol = Server().protocol
+    for _ in range(3):
+        params = types.SetTraceParams(types.TraceValue.Off)
+        protocol.handle_message(types.SetTraceNotification(params))
+    assert not protocol._request_futures
