@@ -36,6 +36,7 @@ WORKER_SECONDS = 30  # for one document in a worker process; a batch gets more
 WORKER_BYTES = 1536 * 1024 * 1024  # that a worker may allocate, on Linux
 RULE_FILE_BYTES = 256 * 1024  # of a policy or a relation
 RULE_PATH_STEPS = 5000  # in all the paths that one atom of a policy can stand for
+RULE_STEPS = 2000  # ways to meet rules, in the condition of one finding
 RULE_SECONDS = 10  # for one such file on one batch
 STAND_INS = 4096  # values that stand for all of a type, against one constraint of another
 LANGUAGE_STEPS = 40_000  # states times classes of characters, in one question about texts

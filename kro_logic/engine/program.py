@@ -76,6 +76,9 @@ class Program:
             found.append(expect(Term, decode(text)).args)
         return found
 
+    def holds(self, atom: Term) -> bool:
+        return self.control.symbolic_atoms[clingo.parse_term(str(atom))] is not None
+
 
 _prepared: dict[tuple[str, ...], Program] = {}
 _last: list[tuple[str, ...]] = []

@@ -18,6 +18,8 @@ class Variable(NamedTuple):
     """Stands in an atom's arguments for a variable; with no name, for arithmetic."""
 
     name: str = ""
+    text: str = ""  # of the arithmetic
+    inner: tuple[str, ...] = ()  # its variables
 
 
 class Function(NamedTuple):
@@ -64,7 +66,7 @@ def descendants(node: AST) -> Iterator[AST]:
 def atom_of(symbol: AST) -> Atom:
     """`symbol` is that of a symbolic atom without pools."""
     begin = symbol.location.begin
-    return Atom(symbol.name, tuple(map(_pattern, symbol.arguments)), begin.line, begin.column)
+    return Atom(symbol.name, tuple(map(pattern_of, symbol.arguments)), begin.line, begin.column)
 
 
 def comparisons_of(rule: AST) -> Iterator[Atom]:
@@ -73,25 +75,35 @@ def comparisons_of(rule: AST) -> Iterator[Atom]:
         if literal.ast_type == ASTType.Literal and literal.atom.ast_type == ASTType.Comparison:
             sides = literal.atom.term, literal.atom.guards[0].term
             begin = sides[0].location.begin
-            yield Atom("", tuple(map(_pattern, sides)), begin.line, begin.column)
+            yield Atom("", tuple(map(pattern_of, sides)), begin.line, begin.column)
 
 
-def _pattern(term: AST) -> Pattern:
+def pattern_of(term: AST) -> Pattern:
     match term.ast_type:
         case ASTType.SymbolicTerm:
             value = decode(str(term))
             return Function(value.name) if isinstance(value, Term) else value
         case ASTType.Function:
-            return Function(term.name, tuple(map(_pattern, term.arguments)))
+            return Function(term.name, tuple(map(pattern_of, term.arguments)))
         case ASTType.Variable:
             return Variable(term.name)
-    return Variable()
+    return Variable("", str(term), variable_names(term))
+
+
+def variable_names(node: AST) -> tuple[str, ...]:
+    return tuple(each.name for each in descendants(node) if each.ast_type == ASTType.Variable)
+
+
+def variables_in(pattern: Pattern) -> list[Variable]:
+    if isinstance(pattern, Function):
+        return [each for argument in pattern.args for each in variables_in(argument)]
+    return [pattern] if isinstance(pattern, Variable) else []
 
 
 def spelt(pattern: Pattern) -> str:
     if isinstance(pattern, Function):
         return str(pattern)
-    return pattern.name if isinstance(pattern, Variable) else encode(pattern)
+    return pattern.name or pattern.text if isinstance(pattern, Variable) else encode(pattern)
 
 
 def head_symbol(rule: AST) -> AST | None:

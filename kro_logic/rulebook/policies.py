@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator, Mapping
-from typing import Any, NamedTuple
+from itertools import filterfalse
+from typing import NamedTuple
 
 from kro_logic.base.options import BUILT_IN, Options, UsageError
 from kro_logic.rulebook import checks
@@ -26,7 +27,7 @@ _TYPES = {str: "text", int: "a whole number", bool: "`true` or `false`"}
 
 class Parameter(NamedTuple):
     meaning: str
-    default: tuple[Any, ...] | None  # None: it must be given
+    default: tuple[str | int, ...] | None  # None: it must be given
 
 
 class Policy(NamedTuple):
@@ -34,7 +35,7 @@ class Policy(NamedTuple):
     source: str
     parameters: dict[str, Parameter]
 
-    def values(self, options: Options) -> dict[str, tuple[Any, ...] | None]:
+    def values(self, options: Options) -> dict[str, tuple[str | int, ...] | None]:
         given = {name: items for rule, name, items in options.parameters if rule == self.rule.name}
         return {name: given.get(name, each.default) for name, each in self.parameters.items()}
 
@@ -43,7 +44,7 @@ def find_policies(options: Options) -> dict[str, Policy]:
     """By name. They are not vetted yet, so their rules must not reach clingo."""
     found: dict[str, Policy] = {}
     for path in options.rules:
-        for policy in map(read_policy, rule_files_at(path)):
+        for policy in map(read_policy, filterfalse(is_helper_file, rule_files_at(path))):
             name, file = policy.rule.name, policy.rule.file
             if name in checks.rules() or name in checks.CATEGORIES:
                 raise RuleError(f"{file}:1:1: `{name}` is built in; give the rule another name")
@@ -108,6 +109,12 @@ def read_policy(file: str) -> Policy:
     return Policy(rule._replace(why=why, stage="user"), source, parameters)
 
 
+def is_helper_file(file: str) -> bool:
+    """Whether it is named `_*.lp` and has no header: its rules serve the policies beside it."""
+    is_named = os.path.basename(file).startswith("_") and file.endswith(".lp")
+    return is_named and os.path.isfile(file) and "\n%! " not in "\n" + read_source(file)
+
+
 def _pack() -> dict[str, str]:
     return {os.path.basename(file).removesuffix(".lp"): file for file in rule_files("pack")}
 
@@ -152,7 +159,7 @@ def _joined(entry: str) -> str:
     return " ".join(entry.replace("\n%!", " ").split())
 
 
-def _default(file: str, source: str, found: re.Match[str]) -> tuple[Any, ...] | None:
+def _default(file: str, source: str, found: re.Match[str]) -> tuple[str | int, ...] | None:
     if found[3] is None:
         return None
     import tomllib
@@ -186,7 +193,9 @@ def _slot_mistakes(rule: Rule, source: str) -> Iterator[Mistake]:
             yield Mistake(source.count("\n", 0, at) + 1, at - source.rfind("\n", 0, at), problem)
 
 
-def _check_given(found: Mapping[str, Policy], name: str, key: str, items: tuple[Any, ...]) -> None:
+def _check_given(
+    found: Mapping[str, Policy], name: str, key: str, items: tuple[str | int, ...]
+) -> None:
     if name not in found:
         # The configuration may serve runs with other `--rules`; only a near miss is a mistake.
         if like := closest(name, found) if name not in _pack() else None:
@@ -202,5 +211,5 @@ def _check_given(found: Mapping[str, Policy], name: str, key: str, items: tuple[
             raise UsageError(f"the parameter `{key}` of `{name}` takes {_TYPES[type(usual)]}")
 
 
-def _shown(items: tuple[Any, ...]) -> str:
+def _shown(items: tuple[str | int, ...]) -> str:
     return ", ".join(f"`{str(item).lower() if type(item) is bool else item}`" for item in items)

@@ -9,7 +9,7 @@ from __future__ import annotations
 import string
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache, reduce
-from itertools import chain, count, product
+from itertools import chain, count, product, takewhile
 from typing import TypeVar
 
 from greenery.charclass import Charclass, repartition
@@ -247,6 +247,17 @@ def pieces(parts: Sequence[Language], whole: Language) -> list[str] | None:
         cut = next(n for n in range(len(text) + 1) if text[:n] in part and text[n:] in rest)
         found.append(text[:cut])
         text = text[cut:]
+    return found
+
+
+def starts(language: Language, stops: str, most: int) -> list[str]:
+    """What its texts have before the first of `stops`. Raises TooLarge if there are more."""
+    found: list[str] = []
+    end = one_of("") | one_of(*stops) + ANY
+    while (text := (language & ~(one_of(*found) + end)).shortest()) is not None:
+        found.append("".join(takewhile(lambda character: character not in stops, text)))
+        if len(found) > most:
+            raise TooLarge
     return found
 
 

@@ -28,4 +28,4 @@ spec:
             - name: branch
               image: '${schema.spec.tag == "1" ? "registry.k8s.io/pause" : "busybox"}'  # error: [allowed-registries]
             - name: open
-              image: ${schema.spec.image}  # warning: [allowed-registries] "could not decide"
+              image: ${schema.spec.image}  # error: [allowed-registries]

@@ -38,7 +38,7 @@ spec:
         kind: ConfigMap
         metadata:
           name: follower
-          namespace: ${free.metadata.namespace}  # error: [chosen-namespace] "of `follower`"
+          namespace: ${free.metadata.namespace}
     - id: copies
       forEach:
         - copy: ${schema.spec.copies}

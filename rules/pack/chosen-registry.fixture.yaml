@@ -14,7 +14,7 @@ spec:
       image: string | default="nginx:1.27"
       tag: string | default="1"
       edition: string | enum="ghcr.io/acme/free,ghcr.io/acme/paid" default="ghcr.io/acme/free"
-      ours: string | pattern="^ghcr.io/acme/" default="ghcr.io/acme/app"
+      ours: string | pattern="^ghcr[.]io/acme/" default="ghcr.io/acme/app"
       sidecars: "[]Sidecar | default=[]"
   resources:
     - id: app
@@ -36,7 +36,7 @@ spec:
             - name: branch
               image: '${schema.spec.tag == "" ? "nginx" : schema.spec.image + "-slim"}'  # error: [chosen-registry]
             - name: unfinished
-              image: ghcr.io${schema.spec.tag}  # warning: [chosen-registry] "could not decide"
+              image: ghcr.io${schema.spec.tag}  # error: [chosen-registry]
             - name: patterned
-              image: ${schema.spec.ours}  # warning: [chosen-registry] "could not decide"
+              image: ${schema.spec.ours}
           initContainers: ${schema.spec.sidecars}  # error: [chosen-registry] "`spec.sidecars[*].image`"

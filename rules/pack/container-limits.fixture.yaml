@@ -30,7 +30,7 @@ spec:
               image: app:1
               resources:
                 limits: '${schema.spec.large ? {"memory": "4Gi"} : {"memory": "1Gi"}}'
-            - name: one-branch  # warning: [container-limits] "could not decide"
+            - name: one-branch  # warning: [container-limits]
               image: app:1
               resources:
                 limits: '${schema.spec.large ? {"memory": "4Gi"} : {"cpu": "1"}}'
@@ -42,7 +42,7 @@ spec:
               image: app:1
               resources:
                 limits: ${schema.spec.sized}
-            - name: open  # warning: [container-limits] "could not decide"
+            - name: open  # warning: [container-limits]
               image: app:1
               resources:
                 limits: ${schema.spec.limits}

@@ -6,10 +6,5 @@
 %! help: set `resources.limits.{Resource}`
 
 % Kubernetes allows no resources on an ephemeral container.
-needs(Container, Resource) :-
+forbid(no_limit(Resource), Container, missing(("resources.limits", Resource))) :-
     container_in(_, ("containers"; "initContainers"), Container), parameter("resources", Resource).
-
-finding(no_limit(Resource), Container) :-
-    needs(Container, Resource), absent(Container, ("resources.limits", Resource)).
-undecided(no_limit(Resource), Container) :-
-    needs(Container, Resource), undetermined(Container, ("resources.limits", Resource)).

@@ -28,7 +28,7 @@ spec:
               emptyDir: {}
             - name: logs  # error: [host-access] "mounts a path"
               hostPath: {path: /var/log}
-            - ${schema.spec.volume}  # warning: [host-access] "could not decide"
+            - ${schema.spec.volume}  # error: [host-access]
     - id: mapped
       template:
         apiVersion: v1

@@ -12,7 +12,8 @@ forbid(too_few(Resource, Minimum), Replicas, below(Minimum)) :-
     workload(Resource), value_at(Resource, "spec.replicas", Replicas), parameter("minimum", Minimum).
 
 % An autoscaler sets the number itself.
-autoscaled(Rgd) :- template(Scaler, ("HorizontalPodAutoscaler"; "ScaledObject")), resource(Scaler, Rgd, _).
-finding(unset(Resource), Resource) :-
-    workload(Resource), absent(Resource, "spec.replicas"), parameter("minimum", Minimum), Minimum > 1,
+autoscaled(Rgd) :-
+    resource_kind(Scaler, _, ("HorizontalPodAutoscaler"; "ScaledObject")), resource(Scaler, Rgd, _).
+forbid(unset(Resource), Resource, missing("spec.replicas")) :-
+    workload(Resource), parameter("minimum", Minimum), Minimum > 1,
     resource(Resource, Rgd, _), not autoscaled(Rgd).

@@ -8,6 +8,7 @@ spec:
     kind: Privileges
     spec:
       mode: string
+      text: string | default="{}"
       context: object
       user: integer
   resources:
@@ -32,7 +33,7 @@ spec:
               securityContext: ${schema.spec.context}  # error: [privileged-container] "`spec.context` can make"
             - name: parsed
               image: app:1
-              securityContext: ${json.unmarshal(schema.spec.mode)}  # warning: [privileged-container] "could not decide"
+              securityContext: ${json.unmarshal(schema.spec.text)}  # warning: [privileged-container] "could not decide"
             - name: fixed
               image: app:1
               securityContext: '${{"privileged": dyn(false), "runAsUser": dyn(schema.spec.user)}}'

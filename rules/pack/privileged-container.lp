@@ -5,11 +5,8 @@
 %! related field: declared here
 
 flag(Flag) :- container(_, Container), value_at(Container, "securityContext.privileged", Flag).
-may_be_on(Flag) :- flag(Flag), may_equal(Flag, true), not equals(Flag, true).
-may_be_on(Flag) :- flag(Flag), open_ended(Flag).
-chooses(Field, Flag) :- may_be_on(Flag), influences(Field, Flag), field(Field, _, _), not vague(Flag).
+decides(Field, Flag) :- influences(Field, Flag), field(Field, _, _), not vague(Flag).
 
-finding(always, Flag) :- flag(Flag), equals(Flag, true).
-finding(chosen(Field), Flag) :- chooses(Field, Flag).
-related(chosen(Field), Flag, field, Field) :- chooses(Field, Flag).
-undecided(always, Flag) :- may_be_on(Flag), not chooses(_, Flag).
+forbid(always, Flag, equal(true))        :- flag(Flag), not decides(_, Flag).
+forbid(chosen(Field), Flag, equal(true)) :- flag(Flag), decides(Field, Flag).
+related(chosen(Field), Flag, field, Field) :- flag(Flag), decides(Field, Flag).

@@ -46,14 +46,14 @@ spec:
         metadata:
           name: other
           labels: '${{"a": "1"}.merge({"b": "2"})}'
-    - id: optional  # warning: [required-labels] "could not decide"
+    - id: optional  # error: [required-labels]
       template:
         apiVersion: v1
         kind: ConfigMap
         metadata:
           name: optional
           labels: '${{?"acme.io/team": schema.spec.?team}}'
-    - id: open  # warning: [required-labels] "could not decide"
+    - id: open  # error: [required-labels]
       template:
         apiVersion: v1
         kind: ConfigMap

@@ -4,9 +4,5 @@
 %! message no_label(Resource, Label): `{Resource:name}` has no label `{Label}`
 %! help: add it under `metadata.labels`
 
-needs(Resource, Label) :- template(Resource, _), parameter("labels", Label).
-
-finding(no_label(Resource, Label), Resource) :-
-    needs(Resource, Label), absent(Resource, ("metadata.labels", Label)).
-undecided(no_label(Resource, Label), Resource) :-
-    needs(Resource, Label), undetermined(Resource, ("metadata.labels", Label)).
+forbid(no_label(Resource, Label), Resource, missing(("metadata.labels", Label))) :-
+    template(Resource, _), parameter("labels", Label).

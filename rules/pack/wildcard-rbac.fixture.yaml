@@ -21,5 +21,5 @@ spec:
             resources: ["*"]  # warning: [wildcard-rbac] "in `resources`"
             verbs: [get, list]
           - apiGroups: [apps]
-            resources: ${schema.spec.resources}  # warning: [wildcard-rbac] "could not decide"
+            resources: ${schema.spec.resources}  # warning: [wildcard-rbac]
             verbs: '${schema.spec.admin ? ["*"] : ["get"]}'  # warning: [wildcard-rbac] "in `verbs`"

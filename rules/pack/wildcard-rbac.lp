@@ -3,9 +3,6 @@
 %! message wildcard(Key): this rule grants `*` in `{Key}`
 %! help: list what is needed
 
-granted(Key, Item) :-
+forbid(wildcard(Key), Item, equal("*")) :-
     template(Role, ("Role"; "ClusterRole")), value_at(Role, "rules[*]", Rule),
     Key = ("verbs"; "resources"; "apiGroups"), value_at(Rule, Key, List), entry(List, _, Item).
-
-finding(wildcard(Key), Item)   :- granted(Key, Item), may_equal(Item, "*").
-undecided(wildcard(Key), Item) :- granted(Key, Item), open_ended(Item).

@@ -32,8 +32,8 @@ whole_source(X, Source) :- whole_form(X, Form), has_part(Form, _, Part), whole_s
 
 % own_source(Value, Source): within one RGD, and out of the status of those nested in it.
 own_source(Value, Source) :- takes_form(Value, Form), form_source(Form, Source).
-own_source(inner(Value), Source) :- hides_parts(Value, X), form_source(X, Source).
-own_source(inner(Value), Source) :- hides_parts(Value, _), takes_form(Value, mark(Source)).
+own_source(inner(Value), Source) :- has_form(inner(Value), inside(X)), form_source(X, Source).
+own_source(inner(Value), Source) :- has_form(inner(Value), _), takes_form(Value, mark(Source)).
 
 status_part(Rgd, Key, Value) :-
     instance_of(_, Rgd), status_of(Rgd, Status), entry(Status, Key, Value).
@@ -82,6 +82,7 @@ consults_within(Expr, Source) :-
 
 decided_by(Node, Expr)  :- expression(Node, Expr).
 decided_by(Child, Expr) :- decided_by(Value, Expr), entry(Value, _, Child).
+decided_by(Child, Expr) :- decided_by(Value, Expr), below(Value, _, Child).
 influences(Source, Value) :- flows_to(Source, Value).
 influences(Source, Value) :- expression(Value, Expr), consults(Expr, Source).
 % Inside a result, a member that has data of its own is not blamed on its neighbours'.

@@ -3,10 +3,8 @@
 % gives(X, Form): a form is `nothing`, or gives itself:
 %   a written scalar, mapping or list, a literal, or a call    its id
 %   a field of the instance                                     its id
-%   stored(Node), objects(Resource)                             another resource, as the cluster has
-% it
+%   stored(Node), objects(Resource)                             another resource, on the cluster
 %   inside(X), key_of(Form)                                     some part of what is not known
-% further
 % `mark(Source)` travels with the forms that were read from a resource.
 % The recursion is positive, so that the grounder decides all of it.
 #program policy.
@@ -25,13 +23,15 @@ opaque(Field, Field) :- free_form(Field).
 gives(inside(X), inside(X)) :- opaque(_, X).
 opaque(inside(X), X) :- opaque(_, X).
 
-% Other resources. The cluster may add to any mapping, and a cycle is not followed.
+% Other resources. A cycle is not followed. The cluster may add to any object; what it adds to a
+% map, such as a label, shows only to an expression that names the key.
 in_cycle(Resource) :- cycle_member(_, Resource).
 in_cycle(Resource) :- depends_on(Resource, Resource).
 read_back(Resource) :- refers_to(_, (resource(Resource); each(Resource))), not in_cycle(Resource).
 read_node(Node, Form) :- read_back(Resource), written(Node, Resource, Form), Form = (mapping; list).
 gives(stored(Node), stored(Node)) :- read_node(Node, _).
-opaque(stored(Node), cluster) :- read_node(Node, mapping).
+opaque(stored(Node), cluster) :- read_node(Node, mapping), not written_map(Node).
+finds(stored(Node), Key, inside(cluster)) :- lacks_key(stored(Node), Key), written_map(Node).
 named_part(stored(Node), Key, stored(Child)) :-
     written_entry(Node, Key, Child), read_node(Child, _).
 named_part(stored(Node), Key, Child) :-
@@ -71,7 +71,10 @@ takes_keys(variable(Macro, 0), Range) :-
 gives(Expr, Expr)    :- literal(Expr, Type), Type != null.
 gives(Expr, nothing) :- literal(Expr, null).
 makes_container(Expr) :- aggregate(Expr, (list; map), _).
-named_part(Expr, Position, Item) :- aggregate(Expr, list, _), operand(Expr, Position, Item).
+shifting(Expr) :- aggregate(Expr, list, _), operand(Expr, _, Item), call(Item, "?", _, _).
+named_part(Expr, any, Item) :- shifting(Expr), operand(Expr, _, Item).
+named_part(Expr, Position, Item) :-
+    aggregate(Expr, list, _), operand(Expr, Position, Item), not shifting(Expr).
 map_pair(Expr, Key, Member) :-
     aggregate(Expr, map, _), operand(Expr, Position, Key), Position \ 2 = 0,
     operand(Expr, Position + 1, Member).
@@ -198,17 +201,35 @@ looks_up(Form, Key) :- merge_asks(_, Key, Form).
 finds(Expr, Key, Found)   :- merge_asks(Expr, Key, Form), finds(Form, Key, Found), Found != nothing.
 finds(Expr, Key, nothing) :- merge_falls_back(Expr, Key, Form), finds(Form, Key, nothing).
 
+% The places in a result: one for each key that its forms name, and `member(Value, any)` for all
+% the others. Where the keys are not known, the paths that policies follow get places too.
 takes_form(Node, Form) :- expression(Node, Expr), gives(Expr, Form).
-keyed_member(Value, Key, member(Value, Key)) :-
-    takes_form(Value, Form), has_part(Form, Key, _), Key != any.
+known_key(Value, Key) :- takes_form(Value, Form), has_part(Form, Key, _), Key != any.
+unlisted(Value) :- takes_form(Value, Form), has_part(Form, any, _).
+unlisted(Value) :- takes_form(Value, Form), opaque(Form, _).
+on_the_way(Value, Key) :- on_trail(Value, Trail), trail_step(_, Trail, Key), unlisted(Value).
+keyed_member(Value, Key, member(Value, Key)) :- known_key(Value, Key).
+keyed_member(Value, Key, member(Value, Key)) :- on_the_way(Value, Key), Key != every.
 member_asks(Member, Form, Key) :-
     keyed_member(Value, Key, Member), takes_form(Value, Form), Form != nothing.
 looks_up(Form, Key) :- member_asks(_, Form, Key).
 takes_form(Member, Found) :- member_asks(Member, Form, Key), finds(Form, Key, Found).
-unkeyed_member(Value, X, member(Value, some(X))) :- takes_form(Value, Form), has_part(Form, any, X).
-takes_form(Member, Form)         :- unkeyed_member(_, X, Member), gives(X, Form).
-takes_form(Member, mark(Source)) :-
-    unkeyed_member(Value, _, Member), takes_form(Value, mark(Source)).
+unkeyed_part(member(Value, any), X) :- takes_form(Value, Form), has_part(Form, any, X).
+unkeyed_member(Value, member(Value, any)) :- unkeyed_part(member(Value, any), _).
+unkeyed_member(Value, member(Value, any)) :- on_the_way(Value, every).
+unkeyed_form(Member, Form) :- unkeyed_member(Value, Member), takes_form(Value, Form).
+takes_form(Member, Form)         :- unkeyed_part(Member, X), gives(X, Form).
+takes_form(Member, inside(X))    :- unkeyed_form(Member, Form), opaque(Form, X).
+takes_form(Member, mark(Source)) :- unkeyed_form(Member, mark(Source)).
+
+on_trail(Resource, resource) :- resource(Resource, _, _).
+on_trail(Status, status) :- status_of(_, Status).
+trail_from(Value, Key, Next) :- on_trail(Value, Trail), trail_step(Next, Trail, Key).
+on_trail(Child, Next)  :- trail_from(Value, Key, Next), written_entry(Value, Key, Child).
+on_trail(Child, Next)  :- trail_from(Value, every, Next), written_entry(Value, _, Child).
+on_trail(Member, Next) :- trail_from(Value, Key, Next), keyed_member(Value, Key, Member).
+on_trail(Member, Next) :- trail_from(Value, every, Next), unkeyed_member(Value, Member).
+on_trail(member(Value, Key), Next) :- trail_from(Value, every, Next), known_key(Value, Key).
 
 % A nested RGD's status is followed key by key.
 finds(stored(Resource), "status", status_in(Resource)) :-

@@ -3,6 +3,7 @@
 
 wanted_key(Key) :- route(_, _, Key), Key != every.
 under_key(Value, Key, Child) :- wanted_key(Key), entry(Value, Key, Child).
+under_key(Value, Key, Child) :- wanted_key(Key), below(Value, Key, Child).
 under_key(Value, Key, Child) :-
     entry(Value, any, Child), wanted_key(Key), not keyed_member(Value, Key, _).
 under_key(Value, every, Child) :- route(_, _, every), entry(Value, _, Child).

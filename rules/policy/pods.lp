@@ -30,3 +30,15 @@ pod_spec(Resource, Spec) :-
 container_in(Spec, Key, Container) :-
     pod_spec(_, Spec), container_list(Key), under_key(Spec, Key, List), entry(List, _, Container).
 container(Resource, Container) :- pod_spec(Resource, Spec), container_in(Spec, _, Container).
+
+% The same ways as trails, so that each step has a place even inside a free-form value.
+on_trail(Resource, way_to(workload)) :- built_in_kind(Resource, Group, Kind), workload(Group, Kind).
+on_trail(Resource, way_to(schedule)) :- built_in_kind(Resource, "batch", "CronJob").
+on_trail(Resource, way_to(template)) :- built_in_kind(Resource, "", "PodTemplate").
+on_trail(Resource, way_to(pod))      :- built_in_kind(Resource, "", "Pod").
+on_trail(Spec, pod) :- written_entry(Spec, "containers", _).
+on_trail(Spec, pod) :- known_key(Spec, "containers").
+trail_step(way_to(job), way_to(schedule), "spec"; way_to(workload), way_to(job), "jobTemplate").
+trail_step(way_to(template), way_to(workload), "spec"; way_to(pod), way_to(template), "template").
+trail_step(pod, way_to(pod), "spec"; container, way_to(container), every).
+trail_step(way_to(container), pod, Key) :- container_list(Key).

@@ -12,7 +12,7 @@ spec_field(Field) :- field(Field, _, "spec").
 spec_field(Child) :- spec_field(Field), field_entry(Field, _, Child).
 
 result_member(Value, Key, Member) :- keyed_member(Value, Key, Member).
-result_member(Value, any, Member) :- unkeyed_member(Value, _, Member).
+result_member(Value, any, Member) :- unkeyed_member(Value, Member).
 
 % A place that is known to hold a scalar has nothing below it, whatever gives it.
 place_type(Node, Type) :- expression(Node, Expr), has_type(Expr, Type).
@@ -39,20 +39,26 @@ hides_parts(Value, X)       :- real_form(Value, Form), opaque(Form, X), not flat
 hides_parts(Value, mistake) :- formless(Value), not flat_place(Value).
 has_form(Value, Form) :- real_form(Value, Form).
 has_form(Value, inside(mistake))  :- formless(Value).
-has_form(inner(Value), inside(X)) :- hides_parts(Value, X).
+has_form(inner(Value), inside(X)) :- hides_parts(Value, X), not unkeyed_member(Value, _).
 has_form(Node, Node) :- written(Node, _, (scalar; mapping; list)).
 
-vague(inner(Value)) :- hides_parts(Value, X), not free_form(X).
+obscure(Value) :- hides_parts(Value, X), not free_form(X).
+vague(inner(Value)) :- obscure(Value), has_form(inner(Value), _).
+vague(Member) :- obscure(Value), below(Value, Key, Member), not known_key(Value, Key).
 
 entry(Node, Key, Child)   :- written_entry(Node, Key, Child), has_form(Child, _).
-entry(Value, Key, Member) :- result_member(Value, Key, Member), has_form(Member, _).
-entry(Value, any, inner(Value)) :- hides_parts(Value, _).
-entry(inner(Value), any, inner(Value)) :- hides_parts(Value, _), not flat_inside(Value).
+below(Value, Key, Member) :-
+    result_member(Value, Key, Member), has_form(Member, _), not flat_place(Value).
+entry(Value, Key, Member) :- below(Value, Key, Member), known_key(Value, Key).
+entry(Value, any, Member) :- below(Value, any, Member).
+entry(Value, any, inner(Value)) :- has_form(inner(Value), _).
+entry(inner(Value), any, inner(Value)) :- has_form(inner(Value), _), not flat_inside(Value).
 flat_inside(Value) :-
     hides_parts(Value, _), place_type(Value, (list(Type); map(_, Type))), flat_type(Type).
 
 value(Node, Owner)  :- written(Node, Owner, _), has_form(Node, _).
 value(Child, Owner) :- value(Value, Owner), entry(Value, _, Child).
+value(Child, Owner) :- value(Value, Owner), below(Value, _, Child).
 
 % Constants.
 listed_constant(Form, Constant)  :- written_constant(Form, Constant).

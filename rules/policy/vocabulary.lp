@@ -6,23 +6,28 @@
 %! path_route(Path, Route: Number): a path that a policy names.
 %! wanted_key(Key): `under_key` is wanted for it.
 %! absence_asked(Path): `absent` is wanted for it.
-%! path_doubted(Path): a widened test names it.
-%! constant_asked(Constant): some policy compares a value with it.
-%! perhaps_set(Value, Path): `set`, widened to hold wherever it might.
-%! perhaps_absent(Value, Path): the same for `absent`.
-%! perhaps_equals(Value, Constant): the same for `equals`.
-%! perhaps_may_equal(Value, Constant): the same for `may_equal`.
-%! forbidden_value(Goal: Number, Value, Test: Word): a `forbid` atom of some policy.
-%! goal_state(Goal: Number, State: Word): `met` by a literal, or to be `sought`; also `unsure` if finding no instance proves nothing.
-%! forbidden_at(Site, Goal: Number, Target: Term): the target's schema admits what the goal does not forbid.
-%! forbidden_use(Goal: Number, Depth: Number, Use: Word): the steps from the site's value down to the goal's, and then its test.
+%! trail_step(Next: Term, Earlier: Term, Key): a step that some policy takes; trails start at each `resource`, `status`, `pod` and `container`.
+%! pattern_asked(Pattern: Text): some policy gives it to `matches`.
+%! prefix_asked(Prefix: Text): the same for `starts_with`.
+
+%% For any one instance
+%! can_equal(Value, Constant): `may_equal`, or `its_value(Value)` alone if it is open-ended.
+%! can_hold(Value, Key, Child: Value): `entry`, with `its_key(Child)` for a key that is not known.
+%! can_match(Text: Term, Pattern: Text): `matches`, which anything unsettled may.
+%! can_start(Text: Term, Prefix: Text): the same for `starts_with`.
+%! can_be(Constant): some value or key can be it.
+%! shaped_as(Value, Type: Word): it is a `string`, `int`, `double`, `bool`, `list` or `map`.
+%! spelt_with(Value, Piece: Start): a literal text or a field that goes into it.
+%! apart_from(Member: Value, Key): a place under `any` key does not stand for what is under this one.
 
 %% What is written
 %! written(Value, Owner, Shape: Word): a `scalar`, `mapping`, `list`, `null` or `expression` in a template or a status.
 %! written_entry(Value, Key, Child: Value): one directly below it.
+%! written_map(Value): a written mapping whose schema names no keys, such as `labels`.
 %! written_site(Value, Site): the string of such an expression.
 %! written_constant(Id: Place, Constant): the value of a written scalar, or of a literal in an expression.
 %! leading_text(Expr, Text): an interpolation or a `format` starts with this literal text.
+%! joined_text(Expr, Text): an interpolation has this literal text.
 %! instance_root(Rgd, Field): its instance as a whole.
 %! free_form(Field): it keeps unknown fields.
 
@@ -32,9 +37,13 @@
 %! opaque(Form: Term, From: Term): there may be more in it, which comes from there.
 %! takes_form(Value, Form: Term): a place in an expression's result may have the form.
 %! keyed_member(Value, Key, Member: Value): the place under a known key of one.
-%! unkeyed_member(Value, Giver: Term, Member: Value): a place under a key that is not known.
+%! known_key(Value, Key): one of its forms names the key.
+%! unkeyed_member(Value, Member: Value): the place under all its other keys.
+%! on_trail(Value, Trail: Term): a policy may get to it by that trail.
 %! any_expression(Expr): a node of any expression.
 %! way(Expr, Way: Word, Operand: Expr): what becomes of a call's operand, by its `effect`; a branch that is never taken has none.
+%! made_from(Expr, Operand: Expr): a computed result shows something of the operand.
+%! whole_form(Giver: Term, Form: Term): a form of such an operand, or of a part of it.
 %! computed(Expr): its result is not looked into.
 %! selected_key(Expr, Key): the key that a selection names, unescaped.
 %! by_key(Expr, Operand: Expr, Key): it gives what stands under a constant key of the operand.
@@ -47,11 +56,11 @@
 
 %% Places
 %! has_form(Value, Form: Term): a form that the place really has, so not `nothing` or a mark.
+%! below(Value, Key, Member: Value): a place in a result, also one that only a trail gave it.
+%! doubtful(Value): it may be missing from what holds it.
 %! formless(Value): its expression can only fail, or could not be read.
 %! place_type(Value, Type): a type that its expression or its field gives it.
 %! flat_place(Value): that is a scalar type.
 %! may_hold_parts(Value): it is not known to be a scalar.
-%! hides_parts(Value, From: Term): there may be more below it, for which `inner(Value)` stands.
 %! listed_constant(Form: Term, Constant): one of the few constants that it can be.
 %! under_key(Value, Key, Child: Value): what may stand under a `wanted_key`, or under `every` key.
-%! may_be_set(Value, Path): something may stand there.

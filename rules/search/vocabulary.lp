@@ -180,8 +180,6 @@
 %! rough(Expr: Place): whether it fails, or the shape of what it gives, may differ from the stand-in's.
 %! exact(Expr: Place): it gives the same value as on the stand-in, or fails as it does.
 %! same_type(Expr: Place): the value may differ, but no type in it does.
-%! steady(Site): kro evaluates the string for an instance just if it does for the stand-in.
-%! unevaluated(Site): it does, and the search knows neither a value nor a failure.
 
 %% Branches
 %! branches_wanted(Site): `takes_branch` is asked of this string.

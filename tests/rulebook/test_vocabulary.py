@@ -10,7 +10,7 @@ import pytest
 from rule_atoms import atoms_in
 
 import kro_logic
-from kro_logic.features.policies.loading import REPORTS
+from kro_logic.features.policies.rewriting import REPORTS
 from kro_logic.rulebook.files import ROOT
 from kro_logic.rulebook.vocabulary import (
     declarations,

@@ -55,6 +55,7 @@ class Checker:
         self.triage = Triage(settings)
         self._policies: list[Stage[Finding]] = []
         self._judge: Judge | None = None
+        self._notices: list[str] = [*settings.notices]
         if settings.options.rules:
             from kro_logic.features.admission_policies.judging import Judge
             from kro_logic.features.admission_policies.stage import AdmissionStage
@@ -62,6 +63,7 @@ class Checker:
 
             policies = Policies(self.triage.options)
             self._policies = [policies] if policies.loaded else []
+            self._notices += policies.notices
             self._judge = Judge(settings.options)
             self._policies += [AdmissionStage(self._judge)] if self._judge else []
         self.stages: Stages = [*self._policies, HAZARDS]
@@ -143,7 +145,7 @@ class Checker:
             self.triage.report(findings, sources, documents),
             passed_over=_passed_over(analysis),
             notices=(
-                *self.settings.notices,
+                *self._notices,
                 *analysis.notices,
                 *(self._judge.notices if self._judge is not None else ()),
             ),

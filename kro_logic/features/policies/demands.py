@@ -10,22 +10,19 @@ from itertools import islice
 from typing import NamedTuple
 
 from kro_logic.base import limits
+from kro_logic.base.json_paths import Step, Steps
 from kro_logic.cel import patterns
 from kro_logic.engine.guard import Vetted, mistake_at
-from kro_logic.engine.syntax import Atom, Function, Pattern, Variable, spelt
+from kro_logic.engine.syntax import Atom, Function, Pattern, Variable, spelt, variables_in
 from kro_logic.engine.terms import quote
 from kro_logic.features.policies import sorts
-from kro_logic.features.policies.doubts import DOUBTING
+from kro_logic.features.policies.origins import Origins
 from kro_logic.model.facts.store import Facts
 from kro_logic.rulebook.mistakes import rule_error
-
-Steps = tuple[str, ...]  # keys and positions as clingo writes them
 
 _ASKING = {("value_at", 3)} | {
     (name, 2) for name in ("set", "absent", "undetermined", "matches", "starts_with")
 }
-_ASKING |= {("perhaps_set", 2), ("perhaps_absent", 2)}
-_DOUBTED_CONSTANTS = {("perhaps_equals", 2), ("perhaps_may_equal", 2)}
 _UNBOUND = (
     "this variable must get its value from elsewhere in the rule; `entry` lists a value's keys"
 )
@@ -61,7 +58,7 @@ class _Reach(NamedTuple):
             if position != 1 or atom.signature not in _ASKING
         )
         return variable.name != "_" and (
-            any(variable in _variables(argument) for argument in others)
+            any(variable in variables_in(argument) for argument in others)
             or bool(re.search(rf"\b{variable.name}\s*=|=\s*{variable.name}\b", self.source))
         )
 
@@ -70,41 +67,50 @@ class _Reach(NamedTuple):
 class Demands:
     paths: dict[str, Steps] = field(default_factory=dict)
     absences: set[str] = field(default_factory=set)
-    doubted: set[str] = field(default_factory=set)
-    constants: set[str] = field(default_factory=set)
+    trails: set[tuple[str, Steps]] = field(default_factory=set)  # each from a kind of start
+    reads_keys: bool = False  # whether some rule asks under which key a value stands
     patterns: set[str] = field(default_factory=set)
     prefixes: set[str] = field(default_factory=set)
     texts: set[str] = field(default_factory=set)
     predicates: set[str] = field(default_factory=set)
 
     def add(
-        self, vetted: Vetted, parameters: Mapping[str, Sequence[str | int]] | None = None
-    ) -> None:
+        self, files: Sequence[Vetted], parameters: Mapping[str, Sequence[str | int]] | None = None
+    ) -> Origins:
+        """The files of one policy or goal. Raises RuleError."""
         given = {
             name: {each for each in items if isinstance(each, str)}
             for name, items in (parameters or {}).items()
         }
-        texts = vetted.strings.union(*given.values())
+        texts = frozenset[str]().union(*(each.strings for each in files), *given.values())
         self.texts |= texts
-        self.predicates.update(atom.name for atom in vetted.heads + vetted.uses)
-        self.constants.update(
-            spelt(atom.args[1]) for atom in vetted.uses if atom.signature in _DOUBTED_CONSTANTS
-        )
-        bodies: dict[int, list[Atom]] = defaultdict(list)
-        for atom in vetted.uses:
-            bodies[atom.rule].append(atom)
-        mistakes = [
-            mistake_at(vetted, atom, problem)
-            for atom in vetted.uses
-            if atom.signature in _ASKING
-            and (problem := self._add(atom, _Reach(vetted.source, bodies[atom.rule], given, texts)))
-        ]
-        if mistakes := mistakes or list(sorts.mismatches(vetted)):
-            raise rule_error(vetted.file, vetted.source, mistakes)
+        paths: dict[Atom, list[Steps]] = {}
+        files = [each._replace(uses=(*each.uses, *_implied(each))) for each in files]
+        for vetted in files:
+            atoms = vetted.heads + vetted.uses
+            self.predicates.update(atom.name for atom in atoms)
+            self.predicates.update(["chosen_before"] * ("chosen_before(" in vetted.text))
+            keys = (atom.args[1] for atom in vetted.uses if atom.signature == ("entry", 3))
+            self.reads_keys |= any(key != Variable("_") for key in keys)
+            bodies: dict[int, list[Atom]] = defaultdict(list)
+            for atom in vetted.uses:
+                bodies[atom.rule].append(atom)
+            mistakes = [
+                mistake_at(vetted, atom, problem)
+                for atom in vetted.uses
+                if atom.signature in _ASKING
+                for reach in [_Reach(vetted.source, bodies[atom.rule], given, texts)]
+                if (problem := self._add(atom, reach, paths))
+            ]
+            if mistakes := mistakes or list(sorts.mismatches(vetted)):
+                raise rule_error(vetted.file, vetted.source, mistakes)
+        origins = Origins(files, paths)
+        self.trails |= origins.trails
+        return origins
 
-    def _add(self, atom: Atom, reach: _Reach) -> str | None:
+    def _add(self, atom: Atom, reach: _Reach, asked_for: dict[Atom, list[Steps]]) -> str | None:
         asked = atom.args[1]
-        if not all(map(reach.is_bound, _variables(asked))):
+        if not all(map(reach.is_bound, variables_in(asked))):
             return _UNBOUND
         if atom.name not in ("matches", "starts_with"):
             paths = dict(islice(_paths(asked, reach), limits.RULE_PATH_STEPS + 1))
@@ -112,8 +118,8 @@ class Demands:
                 return f"these paths have more than {limits.RULE_PATH_STEPS} steps in all"
             self.paths |= paths
             self.absences.update(paths if atom.name == "absent" else ())
-            self.doubted.update(paths if atom.signature in DOUBTING else ())
-            return None if paths or _variables(asked) else _PATH_FORM
+            asked_for[atom] = [*paths.values()]
+            return None if paths or variables_in(asked) else _PATH_FORM
         for text in (each for each in reach.of(asked) if isinstance(each, str)):
             if atom.name == "starts_with":
                 self.prefixes.add(text)
@@ -125,18 +131,28 @@ class Demands:
 
     def state(self, facts: Facts, texts: Collection[str]) -> None:
         routes: dict[Steps, int] = {(): 0}
-        for path, steps in sorted(self.paths.items()):
+        for path, steps in sorted(self.paths.items(), key=repr):
             for end in range(1, len(steps) + 1):
                 if steps[:end] not in routes:
                     routes[steps[:end]] = len(routes)
-                    facts.add("route", len(routes) - 1, routes[steps[: end - 1]], steps[end - 1])
+                    facts.add(
+                        "route", len(routes) - 1, routes[steps[: end - 1]], _key(steps[end - 1])
+                    )
             facts.add("path_route", path, routes[steps])
         for path in sorted(self.absences):
             facts.add("absence_asked", path)
-        for path in sorted(self.doubted):
-            facts.add("path_doubted", path)
-        for constant in sorted(self.constants):
-            facts.add("constant_asked", constant)
+        trails: dict[tuple[str, Steps], object] = {}
+        for start, steps in sorted(self.trails, key=repr):
+            earlier: object = start
+            for end, step in enumerate(steps, 1):
+                if (start, steps[:end]) not in trails:
+                    trails[start, steps[:end]] = len(trails)
+                    facts.add("trail_step", len(trails) - 1, earlier, _key(step))
+                earlier = trails[start, steps[:end]]
+        for pattern in sorted(self.patterns):
+            facts.add("pattern_asked", quote(pattern))
+        for prefix in sorted(self.prefixes):
+            facts.add("prefix_asked", quote(prefix))
         for text in sorted({*texts, *self.texts}) if self.patterns or self.prefixes else ():
             for pattern in self.patterns:
                 if patterns.matches(pattern, text):
@@ -150,21 +166,32 @@ def _paths(asked: Pattern, reach: _Reach) -> Iterator[tuple[str, Steps]]:
     if isinstance(asked, Function) and not asked.name and len(asked.args) == 2:
         earlier, last = asked.args
         for path, steps in _paths(earlier, reach):
-            for key in map(spelt, reach.of(last)):
-                yield f"({path},{key})", (*steps, key)
+            for key in (each for each in reach.of(last) if isinstance(each, str | int)):
+                yield f"({path},{spelt(key)})", (*steps, key)
     for text in (each for each in reach.of(asked) if isinstance(each, str)):
         found = list(_STEP.finditer(text))
         if found and sum(len(step[0]) for step in found) == len(text):
             yield quote(text), tuple(map(_step, found))
 
 
-def _step(found: re.Match[str]) -> str:
+def _step(found: re.Match[str]) -> Step:
     if found[2]:
-        return "every" if found[2] == "*" else str(int(found[2]))
-    return quote(found[1] or found[3])
+        return None if found[2] == "*" else int(found[2])
+    return found[1] or found[3]
 
 
-def _variables(asked: Pattern) -> list[Variable]:
-    if isinstance(asked, Function):
-        return [each for argument in asked.args for each in _variables(argument)]
-    return [asked] if isinstance(asked, Variable) else []
+def _key(step: Step) -> str:
+    return "every" if step is None else spelt(step)
+
+
+def _implied(vetted: Vetted) -> Iterator[Atom]:
+    """What the tests `missing` and `lacking` stand for."""
+    for rule, head in enumerate(vetted.heads, 1):
+        match head.args:
+            case _, value, Function("missing" | "lacking" as name, (path, *_)) if (
+                head.name == "forbid"
+            ):
+                found = Variable("__Found")
+                yield Atom("value_at", (value, path, found), head.line, head.column, rule)
+                if name == "lacking":
+                    yield Atom("entry", (found, *[Variable("_")] * 2), head.line, head.column, rule)

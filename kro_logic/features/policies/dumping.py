@@ -13,9 +13,10 @@ from kro_logic.engine.program import Rows
 from kro_logic.engine.terms import quote
 from kro_logic.features.policies.demands import Demands
 from kro_logic.features.policies.facts import Field
-from kro_logic.features.policies.loading import PARAMETER, REPORTS, Loaded, load_policies
+from kro_logic.features.policies.loading import PARAMETER, Loaded, load_policies
 from kro_logic.features.policies.program import ON_DEMAND, PolicyProgram
 from kro_logic.features.policies.queries import asked
+from kro_logic.features.policies.rewriting import REPORTS
 from kro_logic.model.batch import Batch
 from kro_logic.model.facts.store import Spot
 from kro_logic.rulebook.vocabulary import declarations
@@ -30,8 +31,7 @@ def program_text(paths: list[str], options: Options, with_rules: bool) -> tuple[
 
 def _text(policies: list[Loaded], demands: Demands, with_rules: bool, batch: Batch) -> str:
     demands.predicates.update(*ON_DEMAND.values())
-    readings = [each for policy in policies for each in policy.readings]
-    return "\n".join(_lines(PolicyProgram(batch, demands), readings, with_rules))
+    return "\n".join(_lines(PolicyProgram(batch, demands), policies, with_rules))
 
 
 def _lines(model: PolicyProgram, policies: list[Loaded], with_rules: bool) -> Iterator[str]:
@@ -51,9 +51,10 @@ def _lines(model: PolicyProgram, policies: list[Loaded], with_rules: bool) -> It
         yield _STEP.sub("", Path(file).read_text("utf-8"))
     yield "#show finding/2."
     for policy in policies:
-        prefix = policy.vetted.prefix
-        yield policy.vetted.text + "\n#defined {}{}/{}.".format(prefix, *PARAMETER)
-        reported = {atom.name for atom in policy.vetted.heads} & REPORTS.keys()
+        prefix = policy.prefix
+        yield from (each.text for each in policy.files)
+        yield "#defined {}{}/{}.".format(prefix, *PARAMETER)
+        reported = {atom.name for atom in policy.files[0].heads} & REPORTS.keys()
         yield from (f"#show {prefix}{name}/{REPORTS[name]}." for name in sorted(reported))
 
 

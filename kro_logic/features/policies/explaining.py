@@ -15,7 +15,7 @@ from kro_logic.engine.program import Program
 from kro_logic.engine.terms import Term
 from kro_logic.features.policies import queries
 from kro_logic.features.policies.demands import Demands
-from kro_logic.features.policies.findings import Reading
+from kro_logic.features.policies.judging import readings
 from kro_logic.features.policies.loading import Loaded, load_policies
 from kro_logic.features.policies.program import Places, PolicyProgram
 from kro_logic.features.policies.trees import Subject, Tracer, subject_of, texts_of
@@ -93,18 +93,18 @@ def _printed(request: Request, found: Iterable[Subject]) -> list[str]:
     return lines
 
 
-def _tracer(model: PolicyProgram, own: list[guard.Vetted]) -> Tracer:
-    texts = texts_of([*model.batch.files, *model.files]) + [(each.file, each.text) for each in own]
-    return Tracer(model.program, model.places, texts, own[0].file)
+def _tracer(model: PolicyProgram, own: list[tuple[str, str]]) -> Tracer:
+    texts = texts_of([*model.batch.files, *model.files]) + own
+    return Tracer(model.program, model.places, texts, own[0][0])
 
 
 def _of_goal(request: Request, batch: Batch) -> list[str]:
     vetted, demands = queries.vetted_goal(request.target, batch.watch)[0], Demands()
-    demands.add(vetted)
+    demands.add([vetted])
     model = PolicyProgram(batch, demands).derive()
     with batch.watch(vetted.file):
         guard.ground(model.program, vetted, {})
-    name, tracer = queries.PREFIX + queries.ANSWER, _tracer(model, [vetted])
+    name, tracer = queries.PREFIX + queries.ANSWER, _tracer(model, [(vetted.file, vetted.text)])
     subjects = []
     for (row,) in sorted(model.program.atoms(name, 1), key=str):
         lines = [at.span().line for each in row.args for at in model.places.locate(each)]
@@ -117,15 +117,11 @@ def _of_policy(
 ) -> list[str]:
     (policy,) = policies
     model = PolicyProgram(batch, demands).derive()
-    with batch.watch(policy.rule.file):
-        policy.ground(model.program)
-    reading = Reading(model, policy)
-    found = list(reading.derived())
-    if goals := list(reading.goals()):
-        from kro_logic.features.policies.witnesses import seek_witnesses
-
-        found += ((goal.atom, finding) for goal, finding in seek_witnesses(model, goals))
-    tracer = _tracer(model, [each.vetted for each in policy.readings])
+    (reading,) = readings(model, policies)
+    found = list(reading.findings())
+    files = [each.file for each in policy.files]
+    texts = [*(each.text for each in policy.files), *policy.rewritten.texts]
+    tracer = _tracer(model, [*zip(files * 2, texts, strict=True)])
     return _printed(request, (subject_of(f, partial(tracer.lines, atom)) for atom, f in found))
 
 

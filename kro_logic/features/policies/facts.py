@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import json
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from kro_logic.base.json_data import Json
-from kro_logic.base.json_paths import OF_POLICIES, Path, spelt
+from kro_logic.base.json_paths import OF_POLICIES, Path, Step, spelt
 from kro_logic.base.names import group_of
-from kro_logic.base.schema import PRESERVES, Schema, keywords
+from kro_logic.base.schema import PRESERVES, Schema, keywords, map_values
 from kro_logic.cel.syntax import Expr
 from kro_logic.engine.terms import Value, quote
 from kro_logic.model.compiled import Model
@@ -17,6 +18,7 @@ from kro_logic.schema.instance import instance_schema
 from kro_logic.schema.simple.origins import ROOT, Generated
 from kro_logic.source.document import Document
 from kro_logic.source.rgd import SCHEMA_PATH, mapping_at
+from kro_logic.values.examples import field_schema
 
 _STRUCTURE = ("type", "properties", "items", "additionalProperties", "required", PRESERVES)
 _FORMS = {dict: "mapping", list: "list", type(None): "null"}
@@ -25,6 +27,20 @@ _FORMS = {dict: "mapping", list: "list", type(None): "null"}
 def extended(name: str, key: object) -> str:
     """A path's text, one step further. A step that is not known reads `[*]`."""
     return spelt([key if isinstance(key, str | int) else None], name, OF_POLICIES)
+
+
+def schema_below(schema: Schema, step: Step) -> Schema:
+    """Empty if it is not known."""
+    if isinstance(step, str):
+        return field_schema(schema, step)
+    return schema.get("items") or (step is None and map_values(schema)) or {}
+
+
+class Entry(NamedTuple):
+    holder: int
+    key: str | int
+    form: str
+    data: Json
 
 
 class Written(Spot):
@@ -38,7 +54,8 @@ class Written(Spot):
 
 
 class Field(Thing):
-    __slots__ = ("path", "source", "title")
+    __slots__ = ("path", "schema", "source", "title")
+    schema: Schema
 
     def __init__(self, source: Generated, path: Path, title: str) -> None:
         self.source = source
@@ -60,6 +77,9 @@ class PolicyFacts:
         self._facts = facts
         self._rgds = rgds
         self.texts: set[str] = set()
+        self.entries: dict[int, Entry] = {}  # of each written value
+        self.statuses: set[int] = set()
+        self.shifting: dict[int, int] = {}  # of a list, the first position that may be omitted
 
     def state(self, compiled: Model) -> None:
         add, rgd = self._facts.add, compiled.rgd
@@ -76,11 +96,16 @@ class PolicyFacts:
             provider = compiled.providers.get((resource.api_version, resource.kind))
             if provider and provider in self._rgds:  # not one that only serves as context
                 add("instance_of", own, self._rgds[provider])
-            self._written(own, own, Spot(rgd.document, resource.body_path, resource.body), sites)
+            body, kind = (
+                Spot(rgd.document, resource.body_path, resource.body),
+                compiled.schemas.get(resource.id),
+            )
+            self._written(own, own, body, kind.schema if kind else {}, sites)
         status = Written(rgd.document, (*SCHEMA_PATH, "status"), mapping_at(rgd.schema, "status"))
         own = self._facts.new(status)
         add("status_of", compiled.id, own)
-        self._written(own, compiled.id, status, sites)
+        self.statuses.add(own)
+        self._written(own, compiled.id, status, {}, sites)
         for node in compiled.expressions.nodes():
             self._expression(node.id, node.expr)
         if compiled.crd and compiled.root_schema:
@@ -88,7 +113,9 @@ class PolicyFacts:
             own = self._field(compiled.id, Field(Generated(rgd), ROOT, ""), root)
             add("instance_root", compiled.id, own)
 
-    def _written(self, own: int, owner: int, at: Spot, sites: Mapping[Path, int | None]) -> None:
+    def _written(
+        self, own: int, owner: int, at: Spot, schema: Schema, sites: Mapping[Path, int | None]
+    ) -> str:
         add, data = self._facts.add, at.data
         form = "expression" if at.path in sites else _FORMS.get(type(data), "scalar")
         add("written", own, owner, form)
@@ -98,11 +125,17 @@ class PolicyFacts:
         elif form == "scalar":
             add("written_constant", own, self._constant(data))
         elif form != "null":
+            if map_values(schema) is not None:
+                add("written_map", own)
             for key, inner in entries(data):
                 below = Written(at.source, (*at.path, key), inner)
                 child = self._facts.new(below)
                 add("written_entry", own, self._constant(key), child)
-                self._written(child, owner, below, sites)
+                shape = self._written(child, owner, below, schema_below(schema, key), sites)
+                self.entries[child] = Entry(own, key, shape, inner)
+                if isinstance(key, int) and shape == "expression" and "omit" in str(inner):
+                    self.shifting.setdefault(own, key)
+        return form
 
     def _expression(self, own: int, expr: Expr) -> None:
         leading = ""
@@ -112,11 +145,14 @@ class PolicyFacts:
             leading = expr.args[0].value
         elif expr.kind == "method" and expr.name == "format" and expr.args[0].name == "string":
             leading = str(expr.args[0].value or "").partition("%")[0]
+        for part in (each for each in expr.args if each.kind == "text"):
+            self._facts.add("joined_text", own, quote(part.value))
         if leading:
             self._facts.add("leading_text", own, self._text(leading))
 
     def _field(self, rgd: int, field: Field, schema: Schema) -> int:
         add, own = self._facts.add, self._facts.new(field)
+        field.schema = schema
         add("field", own, rgd, self._text(field.title))
         add("field_type", own, schema.get("type") or "none")
         if schema.get(PRESERVES):

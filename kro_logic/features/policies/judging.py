@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from kro_logic.base.findings import Finding
 from kro_logic.base.options import Options
 from kro_logic.base.timings import phase
-from kro_logic.features.policies.findings import Goal, Reading
-from kro_logic.features.policies.loading import load_policies
+from kro_logic.features.policies.addresses import Addresses
+from kro_logic.features.policies.deciding import Deciding
+from kro_logic.features.policies.findings import Reading
+from kro_logic.features.policies.loading import Loaded, load_policies
 from kro_logic.features.policies.program import PolicyProgram
 from kro_logic.model.batch import Batch
 from kro_logic.model.compiled import Model
@@ -27,25 +29,26 @@ class Policies(Stage[Finding]):
     def __init__(self, options: Options) -> None:
         with phase("load policies"):
             self.loaded, self._demands = load_policies(options)
+        self.notices = [notice for policy in self.loaded for notice in policy.notices]
 
     def run(self, batch: Batch) -> Iterable[Finding]:
         with phase("derive the vocabulary"):
             model = PolicyProgram(batch, self._demands).derive()
-        findings = model.unseen()
-        goals: list[Goal] = []
-        with phase("run policies"):
-            for policy in self.loaded:
-                with batch.watch(policy.rule.file):
-                    policy.ground(model.program)
-                    reading = Reading(model, policy)
-                    findings += reading.findings()
-                    goals += reading.goals()
-        if goals:
-            with phase("search for forbidden values"):
-                from kro_logic.features.policies.witnesses import seek_witnesses
-
-                findings += (finding for _, finding in seek_witnesses(model, goals))
-        return findings
+        found = (each for reading in readings(model, self.loaded) for each in reading.findings())
+        return [*model.unseen(), *(finding for _, finding in found)]
 
     def excuse(self, compiled: Model, failure: Finding) -> Iterable[Finding]:
         return [failure]
+
+
+def readings(model: PolicyProgram, policies: Sequence[Loaded]) -> list[Reading]:
+    """With their claims decided, in one search."""
+    addresses, found = Addresses(model), []
+    with phase("run policies"):
+        for policy in policies:
+            with model.batch.watch(policy.rule.file):
+                policy.ground(model.program)
+                found.append(Reading(model, addresses, policy))
+    with phase("search for violations"):
+        Deciding(model).decide([claim for each in found for claim in each.claims.values()])
+    return found

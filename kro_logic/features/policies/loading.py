@@ -6,89 +6,124 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
+from kro_logic.base.findings import Caution
 from kro_logic.base.options import Options
 from kro_logic.engine import guard
+from kro_logic.engine.clauses import Clause, clauses_of
 from kro_logic.engine.guard import Vetted
 from kro_logic.engine.program import Program
 from kro_logic.engine.syntax import Atom, Function, Pattern, Variable
 from kro_logic.engine.terms import Term, Value, quote
 from kro_logic.engine.watchdog import Watch, watched
 from kro_logic.features.policies.demands import Demands
-from kro_logic.features.policies.doubts import DOUBTING, doubting_source
 from kro_logic.features.policies.facts import constant
+from kro_logic.features.policies.forbidding import problem_of
+from kro_logic.features.policies.helpers import vet_with_helpers
+from kro_logic.features.policies.origins import Origins
+from kro_logic.features.policies.rewriting import ATTACHMENTS, OF_ABSENCE, REPORTS, Rewritten
+from kro_logic.features.policies.slips import slips
 from kro_logic.rulebook.checks import Message, Rule, closest
+from kro_logic.rulebook.files import ROOT
 from kro_logic.rulebook.mistakes import Mistake, RuleError, rule_error
 from kro_logic.rulebook.policies import Policy, in_use
-from kro_logic.rulebook.vocabulary import predicates
 
-# What a policy derives for the report. The first argument of each names a message.
-REPORTS = {"finding": 2, "undecided": 2, "forbid": 3}
-ATTACHMENTS = {"related": 4, "hint": 3, "candidate": 3}
 PARAMETER = ("parameter", 2)
 
 
 class Loaded(NamedTuple):
     rule: Rule
-    vetted: Vetted
+    files: list[Vetted]  # its own, and then those of the helpers that it uses
     values: dict[str, tuple[str | int, ...]]
-    doubting: Loaded | None = None  # the same policy, with its tests widened
+    clauses: list[list[Clause]]
+    rewritten: Rewritten
+    notices: list[Caution]
 
     @property
-    def readings(self) -> list[Loaded]:
-        return [self, self.doubting] if self.doubting else [self]
+    def prefix(self) -> str:
+        return self.files[0].prefix
+
+    @property
+    def asks_what_is_known(self) -> bool:
+        names = (atom.name for vetted in self.files for atom in vetted.uses)
+        return not {"open_ended", "undetermined"}.isdisjoint(names)
 
     @property
     def rows(self) -> dict[str, list[tuple[str, str]]]:
         rows = [(quote(name), constant(v)) for name, items in self.values.items() for v in items]
-        return {f"{self.vetted.prefix}parameter": rows}
+        return {f"{self.prefix}parameter": rows}
 
     def ground(self, program: Program) -> None:
-        for each in self.readings:
-            guard.ground(program, each.vetted, each.rows)
+        part = f"{self.prefix}rules"
+        for helpers in self.files[1:]:
+            program.control.add(part, [], helpers.text)
+        guard.ground(program, self.files[0], self.rows)
+        program.control.add(self.rewritten.prefix, [], self.rewritten.steps)
+        for text in self.rewritten.texts[1:]:
+            program.control.add(self.rewritten.prefix, [], text)
+        own = self.files[0]._replace(text=self.rewritten.texts[0])
+        guard.ground(program, own, {}, part=self.rewritten.prefix)
 
     def mistake(self, predicate: str, detail: Value, problem: str) -> RuleError:
         """For what shows only in a model: at the first rule that could have derived it."""
-        heads = [atom for atom in self.vetted.heads if atom.name == predicate]
+        vetted = self.files[0]
+        heads = [atom for atom in vetted.heads if atom.name == predicate]
         name = getattr(detail, "name", None)
         atom = next((each for each in heads if getattr(each.args[0], "name", 0) == name), heads[0])
-        mistake = guard.mistake_at(self.vetted, atom, problem)
-        return rule_error(self.vetted.file, self.vetted.source, [mistake])
+        return rule_error(vetted.file, vetted.source, [guard.mistake_at(vetted, atom, problem)])
 
 
 def load_policies(options: Options) -> tuple[list[Loaded], Demands]:
     policies = in_use(options)
     loaded = watched(partial(_load, policies, options)) if policies else []
     demands = Demands()
-    for each in (reading for policy in loaded for reading in policy.readings):
-        demands.add(each.vetted, each.values)
+    for policy in loaded:
+        origins = demands.add(policy.files, policy.values)
+        if not policy.rule.file.startswith(ROOT):
+            _report_slips(policy, origins, options.kubernetes_version)
     return loaded, demands
 
 
 def _load(policies: Sequence[Policy], options: Options, watch: Watch) -> list[Loaded]:
     loaded = []
     for number, policy in enumerate(policies):
-        file = policy.rule.file
-        with watch(file):
-            vetted = guard.vet(file, policy.source, predicates(), f"p{number}__", given=[PARAMETER])
-        if mistakes := list(_disagreements(policy, vetted)):
-            raise rule_error(file, policy.source, mistakes)
+        prefix, file = f"p{number}__", policy.rule.file
         values = {name: items or () for name, items in policy.values(options).items()}
-        doubting = None
-        if source := doubting_source(vetted):
-            with watch(file):
-                known = {*predicates(), *DOUBTING}
-                widened = guard.vet(file, source, known, f"d{number}__", given=[PARAMETER])
-            doubting = Loaded(policy.rule, widened, values)
-        loaded.append(Loaded(policy.rule, vetted, values, doubting))
+        with watch(file):
+            files = vet_with_helpers(file, policy.source, prefix, PARAMETER)
+            if mistakes := list(_disagreements(policy, files[0], values)):
+                raise rule_error(file, policy.source, mistakes)
+            clauses = [clauses_of(each.text) for each in files]
+            loaded.append(
+                Loaded(policy.rule, files, values, clauses, Rewritten(prefix, clauses), [])
+            )
     return loaded
 
 
-def _disagreements(policy: Policy, vetted: Vetted) -> Iterator[Mistake]:
+def _report_slips(policy: Loaded, origins: Origins, version: str) -> None:
+    for vetted, clauses in zip(origins.files, policy.clauses, strict=True):
+        found = [
+            (each.is_certain, guard.mistake_at(vetted, each.atom, each.problem))
+            for each in slips(vetted, clauses, origins, version)
+        ]
+        if mistakes := [mistake for is_certain, mistake in found if is_certain]:
+            raise rule_error(vetted.file, vetted.source, mistakes)
+        for _, (line, column, problem) in sorted({*found}):
+            policy.notices.append(Caution(f"{vetted.file}:{line}:{column}: {problem}"))
+
+
+def _disagreements(
+    policy: Policy, vetted: Vetted, values: dict[str, tuple[str | int, ...]]
+) -> Iterator[Mistake]:
     messages = {message.name: message for message in policy.rule.messages}
     arities = REPORTS | ATTACHMENTS
     for atom in vetted.heads:
         if atom.name in arities and (problem := _head_problem(atom, arities[atom.name], messages)):
             yield guard.mistake_at(vetted, atom, problem)
+        elif atom.signature == ("forbid", 3):
+            test = atom.args[2]
+            is_absence = isinstance(test, Function) and (test.name, len(test.args)) in OF_ABSENCE
+            if problem := None if is_absence else problem_of(test, values):
+                yield guard.mistake_at(vetted, atom, problem)
     for atom in vetted.uses:
         name = atom.args[0] if atom.signature == PARAMETER else Variable()
         if not isinstance(name, Variable) and name not in policy.parameters:
@@ -116,7 +151,7 @@ def _head_problem(atom: Atom, arity: int, messages: dict[str, Message]) -> str |
     return None
 
 
-def message_problem(detail: Pattern | Term, messages: dict[str, Message]) -> str | None:
+def message_problem(detail: Pattern | Value, messages: dict[str, Message]) -> str | None:
     if not isinstance(detail, Term | Function):
         return "the first argument names a message of the header, such as `too_few(Name)`"
     if detail.name not in messages:

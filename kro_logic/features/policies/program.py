@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from functools import cached_property
 
 from kro_logic.base.findings import Finding
 from kro_logic.engine.program import Atoms
 from kro_logic.engine.terms import Term, Value
 from kro_logic.features.policies.demands import Demands
-from kro_logic.features.policies.doubts import DOUBTING
 from kro_logic.features.policies.facts import PolicyFacts, Written, extended
 from kro_logic.model.batch import Batch
 from kro_logic.model.facts.store import Facts, Location
@@ -18,13 +19,15 @@ from kro_logic.rulebook import checks
 from kro_logic.rulebook.files import rule_files
 
 STAGE = "policy"
+UNSETTLED = ("its_value", "its_key", "its_count")  # terms for what the instance decides
 _LAYERS = ("forms", "values", "paths")
 # Each is grounded only if a rule names one of these predicates.
 ON_DEMAND = {
-    "doubts": {name for name, _ in DOUBTING},
+    "possible": {"finding", "forbid"},
+    "spelling": {"chosen_before"},
     "starts": {"begins_with"},
     "pods": {"pod_spec", "container", "container_in"},
-    "flow": {"flows_to", "influences", "switches", "forbid"},
+    "flow": {"flows_to", "influences", "switches", "chosen_before"},
 }
 
 
@@ -34,12 +37,20 @@ class PolicyProgram:
     def __init__(self, batch: Batch, demands: Demands) -> None:
         self.batch = batch
         self.program = batch.program
+        self.demands = demands
         self.places = Places(batch.facts)
+        self.resources = {
+            own: (compiled, resource)
+            for compiled in batch.models
+            for resource, own in compiled.resource_ids.items()
+        }
         self.phrases = PolicyPhrases(self.places, self.program.atoms)
-        stating = PolicyFacts(batch.facts, {each.rgd.document: each.id for each in batch.models})
+        self.stated = PolicyFacts(
+            batch.facts, {each.rgd.document: each.id for each in batch.models}
+        )
         for compiled in batch.models:
-            stating.state(compiled)
-        demands.state(batch.facts, stating.texts)
+            self.stated.state(compiled)
+        demands.state(batch.facts, self.stated.texts)
         self.rows = batch.facts.take()
         wanted = [name for name, each in ON_DEMAND.items() if each & demands.predicates]
         self.files = [
@@ -50,6 +61,13 @@ class PolicyProgram:
     def derive(self) -> PolicyProgram:
         self.program.ground(self.files, self.rows, STAGE)
         return self
+
+    @cached_property
+    def spelling(self) -> dict[Value, list[Value]]:
+        found = defaultdict(list)
+        for value, source in self.program.atoms("spelt_with", 2):
+            found[value].append(source)
+        return found
 
     def unseen(self) -> list[Finding]:
         """A finding for each RGD of which the vocabulary says less than all."""
@@ -102,23 +120,28 @@ class Places(Facts):
     def code(self, place: Value) -> str:
         return " ".join(word for at in self.locate(place)[:1] for word in at.text.split())
 
-    def written(self, value: Value) -> tuple[Written, tuple[Value | None, ...]] | None:
-        """The string or scalar that gives a value, and the keys from there down to it."""
-        if isinstance(value, Term) and value.name in ("member", "inner") and value.args:
-            above = self.written(value.args[0])
-            return above and (above[0], (*above[1], value.args[1] if value.args[1:] else None))
-        thing = self.things[value] if type(value) is int and self.locate(value) else None
-        return (thing, ()) if isinstance(thing, Written) else None
+    def is_value(self, place: Value) -> bool:
+        if isinstance(place, Term) and place.name in ("member", "inner") and place.args:
+            return self.is_value(place.args[0])
+        return (
+            type(place) is int
+            and bool(self.locate(place))
+            and isinstance(self.things[place], Written)
+        )
 
 
 class PolicyPhrases(Phrases):
     def __init__(self, places: Places, atoms: Atoms) -> None:
         super().__init__(places, atoms)
         self._places = places
+        self.chosen: Mapping[Value, str] = {}  # what a witness has for each unsettled term
 
     def say(
         self, value: Value, form: str | None, nearest: Callable[[Value], Location | None]
     ) -> str:
+        if isinstance(value, Term) and value.name in UNSETTLED:
+            code = self._places.code(value.args[0]) if value.name == "its_value" else "…"
+            return self.chosen.get(value, code)
         if form == "name":
             return self._places.name(value)
         if form is None and isinstance(value, Term) and value.name in ("number", "json"):

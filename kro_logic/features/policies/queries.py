@@ -167,7 +167,7 @@ def cell(model: PolicyProgram, value: Value, predicate: Predicate | None, positi
 def _answers(goal: str, batch: Batch) -> Answers:
     vetted, variables = vetted_goal(goal, batch.watch)
     demands = Demands()
-    demands.add(vetted)
+    demands.add([vetted])
     model = PolicyProgram(batch, demands).derive()
     roles: dict[str, tuple[Predicate | None, int]] = dict.fromkeys(variables, (None, 0))
     for atom in reversed(vetted.uses):

@@ -16,14 +16,10 @@ _RULE = """\
 %! help: add one under `metadata.labels`
 
 % Read `:-` as "if", and a comma as "and". A word in capitals is a variable.
+% The rule is asked of every instance: it is enough that one leaves the label out.
 finding(no_team(Resource), Resource) :-
     template(Resource, "Deployment"),
     absent(Resource, "metadata.labels.team").
-
-% If the labels come from the instance, nobody can know yet.
-undecided(no_team(Resource), Resource) :-
-    template(Resource, "Deployment"),
-    undetermined(Resource, "metadata.labels.team").
 """
 _HEAD = """\
 # Each finding is expected by a comment on its line, or on the line above. Any other fails the test.
@@ -59,7 +55,7 @@ _RESOURCE = """\
 _CASES = (
     ("good", "", "{team: payments}"),
     ("bad", '  # error: [NAME] "has no `team` label"', "{tier: web}"),
-    ("unclear", '  # warning: [NAME] "could not decide"', "${schema.spec.labels}"),
+    ("chosen", '  # error: [NAME] "has no `team` label"', "${schema.spec.labels}"),
 )
 
 

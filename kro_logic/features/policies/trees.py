@@ -24,7 +24,7 @@ from kro_logic.report.text import place
 from kro_logic.rulebook.files import ROOT
 from kro_logic.rulebook.vocabulary import Predicate, predicates
 
-_PRIVATE = re.compile(r"^([pd]\d+|q)__")
+_PRIVATE = re.compile(r"^([pcn]\d+|q)__")
 _POLICY_RULES = os.path.join(ROOT, "policy", "")
 _PLACES = ("token", "within", "operand", "key", "body", "defined_kind", "value")
 # These say why something was derived at all, not why it holds.
@@ -167,9 +167,7 @@ class _Tree:
                 words.append("_")
             elif is_id and not isinstance(argument, str):
                 words.append(f"<{places.name(argument)}>")
-                rank = (
-                    predicate.precision(position) if predicate else bool(places.written(argument))
-                )
+                rank = predicate.precision(position) if predicate else places.is_value(argument)
                 located = (at.span() for at in places.locate(argument))
                 spans += [(rank, position, -abs(span.line - near), span) for span in located]
             elif predicate and predicate.holds_cel_type(position):

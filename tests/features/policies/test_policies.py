@@ -172,19 +172,19 @@ LACKS, IS_A = 'absent(R, "data.team")', 'value_at(R, "data.team", V), equals(V, 
     [
         (LACKS, "{team: a}", []),
         (LACKS, "{tier: a}", ["error"]),
-        (LACKS, EITHER, ["warning"]),
-        (f"lacks(R). lacks(R) :- {LACKS}", EITHER, ["warning"]),
+        (LACKS, EITHER, ["error"]),
+        (f"lacks(R). lacks(R) :- {LACKS}", EITHER, ["error"]),
         (f'{LACKS}, not undetermined(R, "data.team")', EITHER, []),
-        (f'{LACKS}, not ok(R). ok(R) :- set(R, "data.team")', EITHER, ["warning"]),
-        ('set(R, "data.team")', EITHER, ["warning"]),
+        (f'{LACKS}, not ok(R). ok(R) :- set(R, "data.team")', EITHER, ["error"]),
+        ('set(R, "data.team")', EITHER, ["error"]),
         ('not set(R, "data.team")', EITHER, ["error"]),
         (IS_A, "{team: b}", []),
         (IS_A, "{team: a}", ["error"]),
-        (IS_A, "{team: '${schema.spec.name}'}", ["warning"]),
+        (IS_A, "{team: '${schema.spec.name}'}", ["error"]),
         (f"{IS_A}, not open_ended(V)", "{team: '${schema.spec.name}'}", []),
     ],
 )
-def test_a_policy_says_what_it_could_not_decide_unasked(body, data, severities):
+def test_a_rule_is_asked_of_every_instance(body, data, severities):
     web = rgd().partition("data:\n          value")[0] + f"data: {data}\n"
     rule = f'finding(found(R), R) :- template(R, "ConfigMap"), {body}.'
     write({"web.yaml": web, "policies/no-maps.lp": HEADER + rule})

@@ -148,7 +148,8 @@ def test_why_shows_only_the_forbidden_values_that_were_found(capsys):
 
 def test_why_traces_what_could_not_be_decided(capsys):
     head = "%! odd (error): x.\n%! message odd: it is odd\n"
-    write({"odd.lp": head + 'finding(odd, V) :- equals(V, "odd").', "web.yaml": rgd()})
+    web = rgd(value="${base64.encode(hash.md5(schema.spec.name))}")
+    write({"odd.lp": head + 'finding(odd, V) :- equals(V, "odd").', "web.yaml": web})
     assert main(["why", "odd", "--rules", "odd.lp", "--line", "20"]) == 0
     printed = capsys.readouterr().out
     assert "could not decide whether it is odd" in printed and "open_ended(<data.value>)" in printed
@@ -164,14 +165,14 @@ def test_why_traces_a_goal_in_full(capsys):
 
 def test_plain_clingo_finds_the_same_in_the_dump(capsys):
     write({"web.yaml": rgd(value=MISSPELT)})
-    policy = ["--rules", "builtin:required-labels", "--parameter", "required-labels.labels=a.b"]
+    policy = ["--rules", "builtin:allowed-kinds", "--parameter", "allowed-kinds.kinds=Pod"]
     assert main(["facts", *policy]) == 0
     program = capsys.readouterr().out
     solver = [sys.executable, "-m", "clingo", "0", "--outf=2"]
     solved = subprocess.run(solver, input=program, capture_output=True, text=True)
     assert not solved.stderr
     (model,) = json.loads(solved.stdout)["Call"][0]["Witnesses"]
-    refusal, label = sorted(model["Value"])
+    refusal, kind = sorted(model["Value"])
     assert refusal.startswith("finding(no_field(") and '"nmae"' in refusal
-    resource = re.fullmatch(r'p0__finding\(no_label\((\d+),"a.b"\),\1\)', label)[1]
-    assert f'source({resource},"web.yaml",13,11).' in program
+    place = re.fullmatch(r'p0__finding\(not_allowed\("ConfigMap"\),(\d+)\)', kind)[1]
+    assert f'source({place},"web.yaml",16,15).' in program

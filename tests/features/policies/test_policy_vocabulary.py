@@ -218,8 +218,12 @@ def test_a_witness_renders_the_forbidden_value(data, test, shown):
         assert json.dumps(rendering.objects[0]["data"]["a"]) == shown
 
 
-def test_a_value_under_a_key_that_the_instance_chooses_is_undecided():
+def test_a_value_under_a_key_that_the_instance_chooses_has_a_witness():
     write_rgd(config_map("only", "${schema.spec.pairs}"))
-    assert [each.message for each in forbidden('equal("root")')] == [
-        "could not decide whether it is bad"
-    ]
+    (finding,) = forbidden('equal("root")')
+    assert finding.witness["spec"]["pairs"] == {"a": "root"}
+
+
+def test_a_map_that_is_copied_from_a_sibling_has_its_keys_and_no_other():
+    write_rgd(config_map("first", {"a": "x"}), config_map("second", "${first.data}"))
+    assert ask('value_at(R, "data", _V), entry(_V, Key, _)') == {("first", "a"), ("second", "a")}
