@@ -13,11 +13,11 @@ from pathlib import Path
 
 from local_apiserver import ApiServer, local_apiserver
 
+from kro_logic.base.json_data import member
 from kro_logic.base.json_paths import MEMBERS, spelt
 from kro_logic.catalog.openapi import declared_kinds
 from kro_logic.features.types.names import NAMES_FILE
 from kro_logic.schema.bundled import kind_entries
-from kro_logic.schema.kinds import member
 
 
 def named_types(server: ApiServer) -> list[tuple[str, str, str, str, list[str]]]:

@@ -2,8 +2,53 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from typing import TypeAlias
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, TypeAlias
 
 # The containers are abstract so that `list[str]` is JSON too. At run time they are dict and list.
 Json: TypeAlias = "Mapping[str, Json] | Sequence[Json] | str | int | float | bool | None"
+JSON_TYPES: dict[type, str] = {
+    str: "string",
+    int: "integer",
+    float: "number",
+    bool: "boolean",
+    list: "array",
+    dict: "object",
+    type(None): "null",
+}
+
+
+def member(data: object, *keys: str | int) -> Any:
+    """The value at a path of keys, or None where the data has another shape."""
+    for key in keys:
+        if isinstance(data, dict):
+            data = data.get(key)
+        else:
+            data = data[int(key)] if isinstance(data, list) and key in range(len(data)) else None
+    return data
+
+
+def mapping_at(node: object, key: str) -> dict[str, Any]:
+    value = node.get(key) if isinstance(node, dict) else None
+    return value if isinstance(value, dict) else {}
+
+
+def list_at(node: object, key: str) -> list[Any]:
+    value = node.get(key) if isinstance(node, dict) else None
+    return value if isinstance(value, list) else []
+
+
+def text_at(node: object, key: str, default: str = "") -> str:
+    value = node.get(key) if isinstance(node, dict) else None
+    return value if isinstance(value, str) else default
+
+
+def entries(value: Json) -> Iterable[tuple[str | int, Json]]:
+    """Those of a mapping or a list; any other value has none."""
+    if isinstance(value, dict):
+        return value.items()
+    return enumerate(value) if isinstance(value, list) else ()
+
+
+def json_type(value: Json) -> str:
+    return JSON_TYPES[type(value)]

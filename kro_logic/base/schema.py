@@ -86,3 +86,9 @@ def map_values(schema: Schema) -> Schema | None:
     """The schema of a map's values; None also where `additionalProperties` is a boolean."""
     values = schema.get("additionalProperties")
     return None if isinstance(values, bool) else values
+
+
+def field_schema(schema: Schema, name: str) -> Schema:
+    """The schema of a property or a map's value; empty if anything goes, or nothing does."""
+    found = schema.get("properties", {}).get(name, schema.get("additionalProperties"))
+    return found if isinstance(found, dict) else {}

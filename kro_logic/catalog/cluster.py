@@ -7,9 +7,10 @@ import re
 import subprocess
 from urllib.parse import urlsplit
 
+from kro_logic.base.json_data import member
 from kro_logic.catalog.openapi import OpenApiDocument
 from kro_logic.catalog.pull import FetchError
-from kro_logic.schema.kinds import KindKey, KindSchema, member
+from kro_logic.schema.kinds import KindKey, KindSchema
 
 KUBECTL_SECONDS = 300  # a credential plugin may wait for a login in a browser
 

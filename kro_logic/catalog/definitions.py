@@ -6,18 +6,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 
 from kro_logic.base.findings import Span
+from kro_logic.base.json_data import member
 from kro_logic.base.json_paths import Path
 from kro_logic.catalog import json_schema
 from kro_logic.catalog.openapi import OpenApiDocument
 from kro_logic.schema.bundled import object_meta
 from kro_logic.schema.conversion import SchemaError
-from kro_logic.schema.kinds import (
-    KindKey,
-    KindSchema,
-    member,
-    published_version,
-    served_versions,
-)
+from kro_logic.schema.kinds import KindKey, KindSchema, published_version, served_versions
 from kro_logic.source.document import Document
 from kro_logic.source.yaml_reader import ReadError
 

@@ -6,10 +6,11 @@ import os
 import re
 from typing import NamedTuple
 
+from kro_logic.base.json_data import member
 from kro_logic.base.schema import Schema, as_schema, keywords
 from kro_logic.catalog.openapi import GROUP_VERSION_KIND, declared_kinds
 from kro_logic.schema.conversion import BARE_OBJECT, References, custom_resource
-from kro_logic.schema.kinds import KindKey, KindSchema, member
+from kro_logic.schema.kinds import KindKey, KindSchema
 from kro_logic.schema.plural import pluralize
 
 DETAILS = "x-kro-logic"  # what a JSON schema has no keyword for

@@ -9,6 +9,7 @@ from contextlib import suppress
 from typing import Literal, NamedTuple
 
 from kro_logic.base.findings import Finding, Span
+from kro_logic.base.json_data import member
 from kro_logic.base.options import Options
 from kro_logic.base.paths import lineage
 from kro_logic.catalog.definitions import READ_ERRORS, Definition, own_definition
@@ -16,7 +17,7 @@ from kro_logic.catalog.schema_files import KeptFiles, SchemaFiles, pulled_folder
 from kro_logic.rulebook.checks import closest
 from kro_logic.rulebook.releases import resolve_releases
 from kro_logic.schema import bundled
-from kro_logic.schema.kinds import KindKey, KindSchema, built_in, kro_kind, member
+from kro_logic.schema.kinds import KindKey, KindSchema, built_in, kro_kind
 from kro_logic.source.document import Document
 
 MAX_SIMILAR = 3

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Final, NamedTuple
 
+from kro_logic.base.json_data import entries, mapping_at, member
 from kro_logic.base.schema import Schema
 from kro_logic.schema.conversion import References
-from kro_logic.schema.kinds import KindKey, KindSchema, member
+from kro_logic.schema.kinds import KindKey, KindSchema
 from kro_logic.schema.plural import pluralize
 
 GROUP_VERSION_KIND: Final = "x-kubernetes-group-version-kind"
@@ -36,7 +37,7 @@ class OpenApiDocument:
         section = ("components", "schemas") if self.is_v3 else ("definitions",)
         self._references = {
             key: "/".join(("#", *section, name.replace("~", "~0").replace("/", "~1")))
-            for name, definition in _entries(member(data, *section))
+            for name, definition in mapping_at(member(data, *section[:-1]), section[-1]).items()
             for key in declared_kinds(definition)
             # Lists, options and events have definitions too, but no route of their own.
             if key in self._routes or not self._routes
@@ -66,19 +67,15 @@ def _as_v3(written: Schema) -> Schema:
 def _routes(data: dict[str, object]) -> dict[KindKey, Route]:
     """Plurals and scopes, from paths such as `/apis/apps/v1/namespaces/{namespace}/deployments`."""
     routes: dict[KindKey, Route] = {}
-    paths = dict(_entries(data.get("paths")))
+    paths = mapping_at(data, "paths")
     for path, operations in paths.items():
         if "{name}" in path or "/watch/" in path:
             continue
         route = Route(
             path.rpartition("/")[2], "{namespace}" in path, f"{path}/{{name}}/status" in paths
         )
-        for _, operation in _entries(operations):
+        for _, operation in entries(operations):
             for key in declared_kinds(operation):
                 if route.namespaced or key not in routes:
                     routes[key] = route
     return routes
-
-
-def _entries(mapping: object) -> list[tuple[str, object]]:
-    return list(mapping.items()) if isinstance(mapping, dict) else []

@@ -10,6 +10,7 @@ from functools import cached_property, partial
 
 from kro_logic.base import limits, workers
 from kro_logic.base.findings import Span
+from kro_logic.base.json_data import member
 from kro_logic.base.options import Options
 from kro_logic.catalog import cache, crd_text, json_schema
 from kro_logic.catalog.definitions import (
@@ -20,7 +21,7 @@ from kro_logic.catalog.definitions import (
     crd_definitions,
 )
 from kro_logic.schema.bundled import object_meta
-from kro_logic.schema.kinds import KindKey, KindSchema, member
+from kro_logic.schema.kinds import KindKey, KindSchema
 from kro_logic.source.document import Document
 from kro_logic.source.yaml_reader import ReadError, read_documents
 

@@ -126,8 +126,8 @@ def _write_files(made: list[_Made], arguments: argparse.Namespace) -> None:
 
 def _is_generated(file: str) -> bool:
     """Whether it holds one CRD or JSON Schema with kro's own status, under no comment."""
+    from kro_logic.base.json_data import member
     from kro_logic.project.files import Files
-    from kro_logic.schema.kinds import member
 
     documents = Files().read(file).parsed.documents
     if len(documents) != 1 or documents[0].text.lstrip().startswith("#"):

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from lsprotocol import types
 from lsprotocol.types import CompletionItemKind as Sort
 
-from kro_logic.base.json_data import Json
+from kro_logic.base.json_data import Json, entries, mapping_at, text_at
 from kro_logic.base.json_paths import Path
 from kro_logic.base.names import group_of
 from kro_logic.catalog.definitions import own_definition
@@ -19,13 +19,12 @@ from kro_logic.lsp.hover import markdown, type_of
 from kro_logic.lsp.mending import KEY_GOES_ON, closed, with_cursor
 from kro_logic.lsp.scene import Scene, Shape
 from kro_logic.lsp.session import Session
-from kro_logic.model.facts.store import entries
 from kro_logic.model.index import CURSOR, Offer
 from kro_logic.schema.kinds import KindKey
 from kro_logic.schema.simple.syntax import BUILT_IN_TYPES, parse_declaration
-from kro_logic.source.document import KRO_GROUP, RGD_KIND, Document, text_at
+from kro_logic.source.document import KRO_GROUP, RGD_KIND, Document
 from kro_logic.source.lines import lines_of
-from kro_logic.source.rgd import SCHEMA_PATH, Rgd, mapping_at
+from kro_logic.source.rgd import SCHEMA_PATH, Rgd
 from kro_logic.source.scalar_text import spelt
 
 _NAME = re.compile(r"\w*")

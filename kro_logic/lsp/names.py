@@ -10,7 +10,7 @@ from typing import NamedTuple
 from lsprotocol import types
 
 from kro_logic.base.findings import Span
-from kro_logic.base.json_data import Json
+from kro_logic.base.json_data import Json, entries, list_at, member, text_at
 from kro_logic.base.json_paths import Path
 from kro_logic.base.schema import RULES
 from kro_logic.cel.names import unescape
@@ -20,13 +20,11 @@ from kro_logic.lsp.mending import mended
 from kro_logic.lsp.scene import Scene, Shape, Symbol
 from kro_logic.lsp.session import Session
 from kro_logic.model.compiled import Model
-from kro_logic.model.facts.store import entries
 from kro_logic.model.index import Mention, Origin, Place
-from kro_logic.schema.kinds import member
 from kro_logic.schema.simple.origins import rule_place
-from kro_logic.source.document import Document, text_at
+from kro_logic.source.document import Document
 from kro_logic.source.lines import lines_of
-from kro_logic.source.rgd import SCHEMA_PATH, list_at
+from kro_logic.source.rgd import SCHEMA_PATH
 
 
 class Name(NamedTuple):

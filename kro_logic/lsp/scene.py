@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache, partial
 from typing import NamedTuple
 
+from kro_logic.base.json_data import member
 from kro_logic.base.json_paths import Path
 from kro_logic.base.options import UsageError
 from kro_logic.base.schema import Schema, map_values
@@ -18,7 +19,7 @@ from kro_logic.model.indexing import INDEXING
 from kro_logic.model.scheduling import Schedule
 from kro_logic.schema.bundled import object_meta
 from kro_logic.schema.conversion import custom_resource
-from kro_logic.schema.kinds import KindKey, KindSchema, member, served_versions
+from kro_logic.schema.kinds import KindKey, KindSchema, served_versions
 from kro_logic.schema.simple.origins import declaration_of
 from kro_logic.source.document import Document
 from kro_logic.source.rgd import SCHEMA_PATH, Rgd

@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from typing import Any
 
 from kro_logic.base import limits
+from kro_logic.base.json_data import member
 from kro_logic.base.schema import Schema
 from kro_logic.engine.program import Atoms
 from kro_logic.engine.terms import Term
@@ -13,7 +14,6 @@ from kro_logic.model.compiled import Model
 from kro_logic.model.facts.store import Facts
 from kro_logic.rulebook.checks import rules, word
 from kro_logic.schema.crd.sizes import REQUEST_BYTES
-from kro_logic.schema.kinds import member
 from kro_logic.schema.simple.crd import generate_crd
 from kro_logic.schema.simple.openapi import Declared, Derived, Expansion, TooDeep
 from kro_logic.schema.simple.origins import ROOT

@@ -8,6 +8,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from kro_logic.base.findings import DocumentVerdict, Finding, Fix, Related, Verdict
+from kro_logic.base.json_data import list_at, member
 from kro_logic.base.json_paths import Path
 from kro_logic.base.names import group_of
 from kro_logic.base.options import Options
@@ -16,9 +17,9 @@ from kro_logic.model.compiled import Model
 from kro_logic.rulebook.checks import closest, word
 from kro_logic.schema.admission.objects import admit
 from kro_logic.schema.admission.violations import Violation
-from kro_logic.schema.kinds import KindSchema, member
+from kro_logic.schema.kinds import KindSchema
 from kro_logic.source.document import KRO_GROUP, Document
-from kro_logic.source.rgd import SCHEMA_PATH, list_at
+from kro_logic.source.rgd import SCHEMA_PATH
 
 if TYPE_CHECKING:
     from kro_logic.model.analysis import Analysis

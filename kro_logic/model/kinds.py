@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from kro_logic.base.findings import Finding, Related, Span
+from kro_logic.base.json_data import mapping_at, text_at
 from kro_logic.base.names import group_of
 from kro_logic.base.options import Options
 from kro_logic.base.terminal import counted
@@ -17,8 +18,8 @@ from kro_logic.project.inputs import Inputs
 from kro_logic.rulebook.checks import word
 from kro_logic.schema import bundled
 from kro_logic.schema.kinds import KindKey, KindSchema
-from kro_logic.source.document import Document, text_at
-from kro_logic.source.rgd import Resource, Rgd, mapping_at
+from kro_logic.source.document import Document
+from kro_logic.source.rgd import Resource, Rgd
 
 Provided = Mapping[Document, KindSchema]
 

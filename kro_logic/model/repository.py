@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from kro_logic.base.findings import Finding
+from kro_logic.base.json_data import member
 from kro_logic.base.options import Options
 from kro_logic.engine.program import Program
 from kro_logic.engine.terms import Value, quote
@@ -16,7 +17,6 @@ from kro_logic.model.wording import Wording
 from kro_logic.project.walk import Patterns
 from kro_logic.rulebook import checks
 from kro_logic.rulebook.files import rule_files
-from kro_logic.schema.kinds import member
 from kro_logic.schema.simple.crd import plural_of
 from kro_logic.source.document import Document
 from kro_logic.source.rgd import Resource

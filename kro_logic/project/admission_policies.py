@@ -8,14 +8,13 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from kro_logic.base.findings import Severity
-from kro_logic.base.json_data import Json
+from kro_logic.base.json_data import Json, list_at, mapping_at, text_at
 from kro_logic.base.options import BUILT_IN, Options, UsageError
 from kro_logic.project.files import read_content
 from kro_logic.rulebook import checks, policies
 from kro_logic.rulebook.checks import Message, Rule
 from kro_logic.rulebook.mistakes import RuleError
-from kro_logic.source.document import Document, text_at
-from kro_logic.source.rgd import list_at, mapping_at
+from kro_logic.source.document import Document
 from kro_logic.source.yaml_reader import ReadError, read_documents
 
 POLICY, BINDING = "ValidatingAdmissionPolicy", "ValidatingAdmissionPolicyBinding"

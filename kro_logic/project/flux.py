@@ -9,10 +9,10 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from kro_logic.base.findings import Edit, Finding, Fix, Related, Span
+from kro_logic.base.json_data import list_at, mapping_at, text_at
 from kro_logic.base.json_paths import Path
 from kro_logic.rulebook.checks import word
-from kro_logic.source.document import Document, text_at
-from kro_logic.source.rgd import list_at, mapping_at
+from kro_logic.source.document import Document
 
 _OPT_OUT = "kustomize.toolkit.fluxcd.io/substitute"
 # `${NAME}`, `${#NAME}`, and the forms with an operator: `${NAME:=x}`, `${NAME%.y}`, `${NAME^^}`.

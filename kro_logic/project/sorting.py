@@ -10,6 +10,7 @@ from functools import partial
 from typing import NamedTuple
 
 from kro_logic.base.findings import DocumentVerdict, Finding, Related, Span
+from kro_logic.base.json_data import text_at
 from kro_logic.base.paths import relative
 from kro_logic.project import mistakes, templates
 from kro_logic.project.files import Contents, Files
@@ -17,7 +18,7 @@ from kro_logic.project.kustomize import Overlays
 from kro_logic.project.suites import Suites
 from kro_logic.project.walk import is_manifest
 from kro_logic.rulebook.checks import word
-from kro_logic.source.document import CRD_KIND, KRO_GROUP, RGD_KIND, Document, text_at
+from kro_logic.source.document import CRD_KIND, KRO_GROUP, RGD_KIND, Document
 from kro_logic.source.headings import Heading, headings
 from kro_logic.source.lines import lines_of
 

@@ -7,10 +7,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
+from kro_logic.base.json_data import list_at, mapping_at, text_at
 from kro_logic.base.json_paths import Path
 from kro_logic.base.paths import is_within, lineage, repository_root
-from kro_logic.source.document import Document, set_paths, text_at
-from kro_logic.source.rgd import list_at, mapping_at
+from kro_logic.source.document import Document, set_paths
 
 CHAINSAW, KUTTL = "chainsaw.kyverno.io/", "kuttl.dev/"
 TEST_FILES = ("kuttl-test.yaml", "chainsaw-test.yaml", "chainsaw-test.yml")

@@ -6,13 +6,13 @@ import os
 import re
 from collections.abc import Iterator
 
+from kro_logic.base.json_data import mapping_at, text_at
 from kro_logic.base.json_paths import Path
 from kro_logic.base.paths import lineage
 from kro_logic.project.files import Contents
 from kro_logic.project.suites import expects_refusal
-from kro_logic.source.document import RGD_KIND, Document, text_at
+from kro_logic.source.document import RGD_KIND, Document
 from kro_logic.source.headings import Heading, headings
-from kro_logic.source.rgd import mapping_at
 
 OVERLAY = "ytt overlay"
 

@@ -7,14 +7,13 @@ import math
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from kro_logic.base.json_data import Json
+from kro_logic.base.json_data import Json, mapping_at, text_at
 from kro_logic.base.json_paths import Path
 from kro_logic.base.names import MANAGED_BY, group_of
 from kro_logic.cel.times import Duration, Timestamp
 from kro_logic.cel.values import OMIT, UInt, Value
 from kro_logic.runtime.results import Object
-from kro_logic.source.document import text_at
-from kro_logic.source.rgd import Resource, Site, mapping_at
+from kro_logic.source.rgd import Resource, Site
 from kro_logic.source.scalars import json_number
 
 INDEX_LABEL = "kro.run/collection-index"

@@ -6,13 +6,12 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from kro_logic.base.json_paths import Step, Steps
-from kro_logic.base.schema import Schema
+from kro_logic.base.schema import Schema, field_schema
 from kro_logic.engine.program import Program
 from kro_logic.engine.terms import quote
 from kro_logic.model.facts.store import Facts, Thing
 from kro_logic.rulebook.files import rule_files
 from kro_logic.source.rgd import Resource
-from kro_logic.values.examples import field_schema
 
 SUPPLY_RULES = "cluster/supply.lp"
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property, partial
 
+from kro_logic.base.json_data import text_at
 from kro_logic.base.json_paths import Steps
 from kro_logic.base.schema import Schema
 from kro_logic.cel.evaluator import compile_expression
@@ -21,7 +22,6 @@ from kro_logic.runtime.supplied import Sampler, StandIn, read_places
 from kro_logic.schema.admission.objects import Admission, admit
 from kro_logic.schema.kinds import KindSchema, published
 from kro_logic.schema.sharing import map_children
-from kro_logic.source.document import text_at
 from kro_logic.source.rgd import Resource, Site
 
 Program = Callable[[Mapping[str, Value]], Value]

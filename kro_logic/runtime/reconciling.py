@@ -8,6 +8,7 @@ from itertools import product, takewhile
 from typing import NamedTuple
 
 from kro_logic.base import limits
+from kro_logic.base.json_data import mapping_at
 from kro_logic.base.json_paths import Path, Steps, general
 from kro_logic.cel.values import Value, from_json
 from kro_logic.runtime.cluster import Cluster
@@ -29,7 +30,7 @@ from kro_logic.runtime.results import Cause, Object, Reason, ResourceResult
 from kro_logic.schema.admission.applying import unstored_paths
 from kro_logic.schema.admission.objects import stored_form
 from kro_logic.schema.selectors import Requirement, ShapeError, requirements
-from kro_logic.source.rgd import Resource, mapping_at
+from kro_logic.source.rgd import Resource
 
 
 class Reconciled(NamedTuple):

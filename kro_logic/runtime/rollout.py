@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple, get_args
 
+from kro_logic.base.json_data import mapping_at, text_at
 from kro_logic.engine.program import Program
 from kro_logic.engine.terms import Term, quote
 from kro_logic.model.facts.store import Facts, Thing
@@ -25,8 +26,7 @@ from kro_logic.runtime.waits import is_steered, may_resolve
 from kro_logic.schema.admission.objects import admit, stored_form
 from kro_logic.schema.admission.violations import TRANSITION, Violation
 from kro_logic.schema.kinds import KindSchema
-from kro_logic.source.document import text_at
-from kro_logic.source.rgd import Resource, mapping_at
+from kro_logic.source.rgd import Resource
 
 Effect = Literal["none", "updates", "stalls", "fails", "deletes"]
 # An `orphan` is no longer rendered, and is deleted once its instance has nothing left to wait for.

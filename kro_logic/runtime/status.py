@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable
 
+from kro_logic.base.json_data import mapping_at
 from kro_logic.base.schema import Schema
 from kro_logic.cel.calls import CONDITION_FIELDS
 from kro_logic.cel.values import Condition, EvalError, Value, from_json
@@ -14,7 +15,7 @@ from kro_logic.runtime.prepared import INSTANCE, Runtime, expressions
 from kro_logic.runtime.reconciling import Run
 from kro_logic.runtime.results import Cause, Object, ResourceResult, StatusResult
 from kro_logic.schema.admission.objects import stored_form
-from kro_logic.source.rgd import SCHEMA_PATH, Site, mapping_at
+from kro_logic.source.rgd import SCHEMA_PATH, Site
 
 _STATUS = (*SCHEMA_PATH, "status")
 _KROS_OWN = ("state", "conditions")

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from kro_logic.base.json_data import member
 from kro_logic.base.schema import Schema
 from kro_logic.schema import bundled
 from kro_logic.schema.conversion import custom_resource, known_keywords
@@ -92,13 +93,3 @@ def published_version(
         status_subresource=member(version, "subresources", "status") is not None,
         name_schemas=name_schemas or None,
     )
-
-
-def member(data: object, *keys: str | int) -> Any:
-    """The value at a path of keys, or None where the data has another shape."""
-    for key in keys:
-        if isinstance(data, dict):
-            data = data.get(key)
-        else:
-            data = data[int(key)] if isinstance(data, list) and key in range(len(data)) else None
-    return data

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import Self
 
 from kro_logic.base.json_paths import OF_FIELDS, Every, Step, Steps, spelt
-from kro_logic.base.schema import PRESERVES, Schema, map_values
+from kro_logic.base.schema import PRESERVES, Schema, field_schema, map_values
 from kro_logic.cel.names import unescape
 
 
@@ -35,8 +35,7 @@ class Place:
             declared = self.schema.get("properties", {})
             if name not in declared and (plain := unescape(name)) and plain in declared:
                 return self.member(plain)
-            schema = declared.get(name) or map_values(self.schema) or {}
-            self.named[name] = type(self)(schema, self, name)
+            self.named[name] = type(self)(field_schema(self.schema, name), self, name)
         return self.named[name]
 
     def items(self) -> Self | None:

@@ -8,13 +8,13 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from kro_logic.base import limits
+from kro_logic.base.json_data import member
 from kro_logic.base.json_paths import Path
 from kro_logic.base.schema import RULES
 from kro_logic.model.facts.store import Thing
 from kro_logic.runtime.objects import NAME, NAMESPACE, filled, identity
 from kro_logic.runtime.prepared import expressions
 from kro_logic.runtime.results import Object
-from kro_logic.schema.admission.field_paths import value_at
 from kro_logic.schema.admission.objects import admit, examine
 from kro_logic.schema.admission.violations import TRANSITION, UNKNOWN
 from kro_logic.schema.kinds import KindSchema
@@ -50,7 +50,7 @@ class Change(Thing):
         def changed(node: object, path: Path) -> object:
             if len(path) == len(self.path):
                 return self.value
-            step, whole = self.path[len(path)], value_at(stored, path)
+            step, whole = self.path[len(path)], member(stored, *path)
             if isinstance(whole, list) and isinstance(step, int):
                 return [*whole[:step], changed(whole[step], (*path, step)), *whole[step + 1 :]]
             given = node if isinstance(node, dict) else whole if isinstance(whole, dict) else {}
@@ -149,7 +149,7 @@ def _state_edit(
         found = harm(old, new.objects, kind) if new.is_whole else None
         # A claim may grow. That it may not shrink matters only between values that are named.
         if found and (is_declared or harm(new.objects, old, kind)):
-            value = value_at(trials.run(edited).instance, own.path)
+            value = member(trials.run(edited).instance, *own.path)
             change = space.facts.new(Change(resource, own.field, own.path, value))
             trial = trials.state_trial(question, picks)
             space.facts.add(

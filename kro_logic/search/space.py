@@ -11,6 +11,7 @@ from math import prod
 from typing import TYPE_CHECKING
 
 from kro_logic.base import limits
+from kro_logic.base.json_data import member
 from kro_logic.base.json_paths import Path
 from kro_logic.base.schema import RULES, as_schema
 from kro_logic.cel.parser import parse
@@ -23,7 +24,6 @@ from kro_logic.model.flow import NOWHERE, POSITION
 from kro_logic.runtime.objects import slots_of
 from kro_logic.runtime.prepared import INSTANCE, Runtime, expressions
 from kro_logic.runtime.results import Object
-from kro_logic.schema.kinds import member
 from kro_logic.search.edits import state_edits
 from kro_logic.search.effort import Dimension, Effort
 from kro_logic.search.flaws import Flaw, examined

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import starmap
 from typing import NamedTuple
 
-from kro_logic.base.json_data import Json
+from kro_logic.base.json_data import Json, list_at, mapping_at, text_at
 from kro_logic.base.json_paths import Steps, spelt
 from kro_logic.cel.syntax import Expr
 from kro_logic.runtime.objects import filled, identity, labels_of, with_metadata
@@ -17,8 +17,7 @@ from kro_logic.runtime.results import Object
 from kro_logic.runtime.supplied import within_object
 from kro_logic.schema.admission.violations import shown
 from kro_logic.search.replay import values_at
-from kro_logic.source.document import text_at
-from kro_logic.source.rgd import Resource, Site, list_at, mapping_at
+from kro_logic.source.rgd import Resource, Site
 
 _GONE = "\0"  # in place of a value that is taken away
 _HEADING = ("apiVersion", "kind", "metadata")

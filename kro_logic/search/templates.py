@@ -4,18 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 
-from kro_logic.base.json_data import Json
+from kro_logic.base.json_data import Json, member
 from kro_logic.base.json_paths import Path
-from kro_logic.base.schema import Schema
+from kro_logic.base.schema import Schema, field_schema
 from kro_logic.model.facts.store import Facts, Thing
 from kro_logic.model.flow import NOWHERE
 from kro_logic.runtime.objects import Slots
 from kro_logic.runtime.supplied import may_supply
-from kro_logic.schema.kinds import KindSchema, member
+from kro_logic.schema.kinds import KindSchema
 from kro_logic.search.flows import Flow
 from kro_logic.search.values import Values
 from kro_logic.source.rgd import Resource
-from kro_logic.values.examples import field_schema
 
 _CONVERTED = ("byte", "date", "date-time", "duration")  # CEL does not see these as text
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from kro_logic.base.findings import Edit, Finding, Span
+from kro_logic.base.json_data import text_at
 from kro_logic.base.json_paths import Path
 from kro_logic.source import scalar_text
 from kro_logic.source.lines import LINE_BREAK, lines_of
@@ -207,8 +208,3 @@ def _nodes_in(node: Node) -> Iterator[Node]:
     for key, value in () if node.shared else node.children.values():
         yield from (key,) if key else ()
         yield from _nodes_in(value)
-
-
-def text_at(node: object, key: str, default: str = "") -> str:
-    value = node.get(key) if isinstance(node, dict) else None
-    return value if isinstance(value, str) else default

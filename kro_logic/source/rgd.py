@@ -8,10 +8,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
 
+from kro_logic.base.json_data import list_at, mapping_at, text_at
 from kro_logic.base.json_paths import Path
 from kro_logic.cel.scanner import parse_apart, parse_template
 from kro_logic.cel.syntax import CelSyntaxError, Expr
-from kro_logic.source.document import KRO_GROUP, Document, text_at
+from kro_logic.source.document import KRO_GROUP, Document
 
 Role = Literal[
     "template", "external_ref", "include_when", "ready_when", "for_each", "status", "condition"
@@ -181,13 +182,3 @@ def is_standalone(text: str) -> bool:
         return parse_template(text)[1]
     except CelSyntaxError:
         return True
-
-
-def mapping_at(node: object, key: str) -> dict[str, Any]:
-    value = node.get(key) if isinstance(node, dict) else None
-    return value if isinstance(value, dict) else {}
-
-
-def list_at(node: object, key: str) -> list[Any]:
-    value = node.get(key) if isinstance(node, dict) else None
-    return value if isinstance(value, list) else []

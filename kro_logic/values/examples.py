@@ -9,7 +9,7 @@ from contextlib import suppress
 from itertools import chain, count, islice, permutations
 
 from kro_logic.base.json_data import Json
-from kro_logic.base.schema import RULES, Schema, keywords, only
+from kro_logic.base.schema import RULES, Schema, field_schema, keywords, only
 from kro_logic.cel.parser import parse
 from kro_logic.cel.string_formats import is_checked_format
 from kro_logic.cel.syntax import CelSyntaxError, Expr
@@ -62,12 +62,6 @@ def example_instance(
     )
     spec = example_value({"type": "object", **field_schema(kind.schema, "spec")})
     return {"apiVersion": kind.api_version, "kind": kind.kind, "metadata": metadata, "spec": spec}
-
-
-def field_schema(schema: Schema, name: str) -> Schema:
-    """The schema of a property or a map's value; empty if anything goes, or nothing does."""
-    found = schema.get("properties", {}).get(name, schema.get("additionalProperties"))
-    return found if isinstance(found, dict) else {}
 
 
 def type_of(schema: Schema) -> str:

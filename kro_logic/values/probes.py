@@ -18,6 +18,7 @@ from kro_logic.base.schema import (
     RULES,
     Schema,
     ValidationRule,
+    field_schema,
     keywords,
     map_values,
 )
@@ -27,7 +28,6 @@ from kro_logic.cel.string_formats import is_checked_format
 from kro_logic.cel.syntax import CelSyntaxError, Expr
 from kro_logic.cel.values import TEXT_FORMATS
 from kro_logic.schema.admission.validation_rules import binds_on_creation
-from kro_logic.values.examples import field_schema
 from kro_logic.values.languages import Language, one_of
 from kro_logic.values.text_conditions import formatted, passing
 

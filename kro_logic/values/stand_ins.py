@@ -22,11 +22,12 @@ from kro_logic.base.schema import (
     RULES,
     Schema,
     as_schema,
+    field_schema,
     map_values,
     only,
 )
 from kro_logic.schema.admission.objects import validate
-from kro_logic.values.examples import NoExample, example_value, field_schema, type_of
+from kro_logic.values.examples import NoExample, example_value, type_of
 from kro_logic.values.languages import ANY, Language, TooLarge, classes_of, lengths, one_of
 from kro_logic.values.number_classes import fractions, integers
 from kro_logic.values.outliers import closed_bound

@@ -7,8 +7,8 @@ from functools import cache
 import yaml
 from checkout import ROOT
 
+from kro_logic.base.json_data import member
 from kro_logic.schema.admission.built_in import enforced
-from kro_logic.schema.admission.field_paths import value_at
 from kro_logic.schema.admission.objects import assigned_paths
 from kro_logic.schema.kinds import built_in
 
@@ -45,7 +45,7 @@ def _merged(value, patch):
 def patched(data, place, patch):
     """A JSON merge patch at a dotted place. `{$repeat: [text, times]}` is a long text."""
     path = [int(step) if step.isdigit() else step for step in place.split(".") if step]
-    return replaced(data, path, _merged(value_at(data, path), patch))
+    return replaced(data, path, _merged(member(data, *path), patch))
 
 
 def replaced(data, path, value):
@@ -77,10 +77,10 @@ def places(value, schema, path=()):
         for index, item in enumerate(value):
             yield from places(item, schema["items"], (*path, index))
     elif isinstance(value, dict) and (schema.get("properties") or "additionalProperties" in schema):
-        for name, member in value.items():
+        for name, field in value.items():
             if path or name not in ("apiVersion", "kind", "metadata"):
                 below = schema.get("additionalProperties") or schema["properties"][name]
-                yield from places(member, below, (*path, name))
+                yield from places(field, below, (*path, name))
 
 
 def _odd_values(name, value, schema):
@@ -117,10 +117,10 @@ def comparable(stored, ours):
     """Without what the cluster assigns, and without nulls and empty mappings of assigned keys."""
     stored = deepcopy(stored)
     for path in [*assigned_paths(ours, kind_of(ours)), ("metadata", "namespace")]:
-        if isinstance(holder := value_at(stored, path[:-1]), dict):
+        if isinstance(holder := member(stored, *path[:-1]), dict):
             holder.pop(path[-1], None)
             if not holder and path[-2:-1] in (("labels",), ("annotations",)):
-                del value_at(stored, path[:-2])[path[-2]]
+                del member(stored, *path[:-2])[path[-2]]
     return _without_nulls(stored)
 
 

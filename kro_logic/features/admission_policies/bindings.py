@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from kro_logic.base.findings import Severity
-from kro_logic.base.json_data import Json
+from kro_logic.base.json_data import Json, list_at, mapping_at, text_at
 from kro_logic.base.options import Options
 from kro_logic.cel.partial import unknowable
 from kro_logic.cel.values import Value
@@ -21,8 +21,7 @@ from kro_logic.project.admission_policies import (
 )
 from kro_logic.rulebook import checks
 from kro_logic.schema.selectors import ShapeError, requirements
-from kro_logic.source.document import Document, text_at
-from kro_logic.source.rgd import list_at, mapping_at
+from kro_logic.source.document import Document
 
 # The controllers to which Kyverno extends a policy for pods, with their kinds and templates.
 _CONTROLLERS = {

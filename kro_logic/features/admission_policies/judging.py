@@ -8,7 +8,7 @@ from functools import cache
 from typing import NamedTuple
 
 from kro_logic.base.findings import Caution, Severity
-from kro_logic.base.json_data import Json
+from kro_logic.base.json_data import Json, list_at, mapping_at, text_at
 from kro_logic.base.json_paths import Path
 from kro_logic.base.options import Options
 from kro_logic.cel.parser import parse
@@ -25,8 +25,6 @@ from kro_logic.project.admission_policies import (
     mistake_in,
     stated,
 )
-from kro_logic.source.document import text_at
-from kro_logic.source.rgd import list_at, mapping_at
 
 _NO_CALLS = ("_&&_", "_||_", "_?_:_", "_[_]", "_[?_]", "or", "orValue")
 _VARIABLE = "variables."

@@ -5,13 +5,11 @@ from __future__ import annotations
 import json
 from collections.abc import Mapping
 
-from kro_logic.base.json_data import Json
+from kro_logic.base.json_data import Json, list_at, text_at
 from kro_logic.base.names import group_of
 from kro_logic.features.admission_policies.requests import Request
 from kro_logic.schema.kinds import built_in
 from kro_logic.schema.selectors import Requirement, requirements
-from kro_logic.source.document import text_at
-from kro_logic.source.rgd import list_at
 
 _NAME_LABEL = "kubernetes.io/metadata.name"
 # The server converts the object to a version that a rule names, which cannot be done here.

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from kro_logic.base.json_data import mapping_at, member
 from kro_logic.base.json_paths import Path, spelt
 from kro_logic.base.names import group_of
 from kro_logic.base.schema import Schema, map_values
@@ -18,12 +19,11 @@ from kro_logic.runtime.reconciling import Run
 from kro_logic.runtime.results import Object
 from kro_logic.runtime.sampling import reads_a_sample
 from kro_logic.schema.admission.built_in import demands_of, enforced
-from kro_logic.schema.admission.field_paths import value_at
 from kro_logic.schema.admission.objects import assigned_paths, stored_form
 from kro_logic.schema.admission.violations import UNKNOWN
 from kro_logic.schema.kinds import KindSchema
 from kro_logic.schema.plural import pluralize
-from kro_logic.source.rgd import Resource, Site, mapping_at
+from kro_logic.source.rgd import Resource, Site
 from kro_logic.values.targets import Targets
 
 _OBJECT = make("ident", "object")
@@ -73,9 +73,9 @@ class Request(NamedTuple):
         }
 
     def _metadata(self, name: str) -> Value:
-        metadata = value_at(self.object.members, ("metadata",))
+        metadata = member(self.object.members, "metadata")
         if isinstance(metadata, Part):
-            return value_at(metadata.members, (name,)) or ""
+            return member(metadata.members, name) or ""
         return Residual(_place(("metadata", name)), True)
 
     def _namespace(self) -> Part:

@@ -6,10 +6,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from kro_logic.base.json_data import mapping_at
 from kro_logic.features.diff.sides import Analysed, side_by_side
 from kro_logic.runtime.objects import Identity, identity, in_any_version
 from kro_logic.source.document import Document
-from kro_logic.source.rgd import mapping_at
 
 
 class Instance(NamedTuple):

@@ -5,12 +5,12 @@ from __future__ import annotations
 import json
 from collections.abc import Iterator
 
-from kro_logic.base.json_data import Json
+from kro_logic.base.json_data import Json, mapping_at
 from kro_logic.base.json_paths import spelt
 from kro_logic.features.diff.object_diff import difference
 from kro_logic.features.diff.results import TemplateEdit
 from kro_logic.report.secrets import Numbering, concealed, secrets_in
-from kro_logic.source.rgd import Resource, Rgd, mapping_at
+from kro_logic.source.rgd import Resource, Rgd
 
 _LONGEST = 100
 

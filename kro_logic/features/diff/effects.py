@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from kro_logic.base.findings import Span
+from kro_logic.base.json_data import mapping_at, text_at
 from kro_logic.engine.program import Program
 from kro_logic.engine.terms import Term
 from kro_logic.features.diff.accepting import accepted
@@ -30,8 +31,7 @@ from kro_logic.rulebook.files import rule_files
 from kro_logic.runtime import rollout as rollouts
 from kro_logic.runtime.objects import NAME, identity
 from kro_logic.runtime.rollout import EFFECTS, Applied, Change, Effect
-from kro_logic.source.document import text_at
-from kro_logic.source.rgd import Resource, mapping_at
+from kro_logic.source.rgd import Resource
 
 Accepted = Mapping[str, Sequence[str]]  # harms, by the name of an RGD
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from kro_logic.base.json_data import member
 from kro_logic.base.options import Options
 from kro_logic.base.schema import Schema, keywords
 from kro_logic.cel.golang import encode_json
@@ -11,7 +12,6 @@ from kro_logic.model.facts.release import state_release
 from kro_logic.model.facts.schemas import Node, SchemaFacts
 from kro_logic.model.facts.store import Facts
 from kro_logic.model.facts.versions import priority
-from kro_logic.schema.kinds import member
 from kro_logic.schema.simple.crd import plural_of
 from kro_logic.source.rgd import Rgd
 

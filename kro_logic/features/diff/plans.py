@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from kro_logic.base.findings import Span
-from kro_logic.base.json_data import Json
+from kro_logic.base.json_data import Json, mapping_at
 from kro_logic.features.diff.object_diff import difference, whole
 from kro_logic.features.diff.results import ObjectChange, Plan, PlannedInstance
 from kro_logic.features.diff.samples import Samples
@@ -14,7 +14,6 @@ from kro_logic.features.render.reasons import Reasons
 from kro_logic.report.secrets import Numbering, concealed, parts_of_secrets, secrets_in
 from kro_logic.runtime.objects import Identity, identity
 from kro_logic.runtime.rollout import Applied, Change, Halt, Harm, Succession
-from kro_logic.source.rgd import mapping_at
 
 _QUOTED = re.compile("`[^`]*`")
 _TELLING = 20  # characters of a secret, since a message may cut a long value short

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from kro_logic.base.findings import Finding
+from kro_logic.base.json_data import mapping_at
 from kro_logic.features.diff.committed import Instance
 from kro_logic.features.diff.samples import Samples
 from kro_logic.features.render.renderer import Renderer
@@ -23,7 +24,6 @@ from kro_logic.schema.admission.violations import Violation
 from kro_logic.schema.kinds import KindSchema
 from kro_logic.search.surroundings import Setting
 from kro_logic.source.document import Document
-from kro_logic.source.rgd import mapping_at
 
 _USUAL = Setting()
 

@@ -11,6 +11,7 @@ from itertools import chain, zip_longest
 from typing import TypeVar
 
 from kro_logic.base.findings import Finding, Related, Span
+from kro_logic.base.json_data import list_at, text_at
 from kro_logic.base.options import Options
 from kro_logic.base.paths import relative
 from kro_logic.base.timings import phase
@@ -26,8 +27,8 @@ from kro_logic.project.inputs import Inputs
 from kro_logic.project.kustomize import KUSTOMIZATIONS
 from kro_logic.project.walk import excluded
 from kro_logic.rulebook.checks import word
-from kro_logic.source.document import RGD_KIND, Document, text_at
-from kro_logic.source.rgd import Rgd, list_at
+from kro_logic.source.document import RGD_KIND, Document
+from kro_logic.source.rgd import Rgd
 from kro_logic.source.yaml_writer import to_yaml
 
 _PATCH_KEYS = ("patches", "patchesStrategicMerge", "patchesJson6902")

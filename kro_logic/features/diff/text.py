@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from kro_logic.base.findings import Finding
+from kro_logic.base.json_data import mapping_at
 from kro_logic.base.terminal import Paint, counted, listed, printable
 from kro_logic.features.diff.object_diff import whole
 from kro_logic.features.diff.results import Diff, ObjectChange, Plan, Upgrade
@@ -14,7 +15,6 @@ from kro_logic.report.summary import unchecked_lines
 from kro_logic.report.text import advice, place, witness_lines
 from kro_logic.runtime.objects import identity
 from kro_logic.runtime.results import Object
-from kro_logic.source.rgd import mapping_at
 
 _SIGNS = {"create": "+", "update": "~", "replace": "-/+", "delete": "-", "orphan": "-/+"}
 _STYLES = {"+": "added", "-": "removed"}

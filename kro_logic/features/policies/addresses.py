@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
-from kro_logic.base.json_data import Json
+from kro_logic.base.json_data import Json, json_type
 from kro_logic.base.json_paths import Steps
 from kro_logic.base.schema import Schema
 from kro_logic.cel.errors import EvalError
@@ -27,7 +27,6 @@ from kro_logic.features.policies.formulas import (
     one,
 )
 from kro_logic.features.policies.program import PolicyProgram
-from kro_logic.model.facts.store import json_type
 
 _TYPES = {"string": "string", "integer": "int", "number": "double", "boolean": "bool"}
 _TYPES |= {"array": "list", "object": "map"}

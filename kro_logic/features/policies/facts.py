@@ -6,19 +6,18 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from kro_logic.base.json_data import Json
+from kro_logic.base.json_data import Json, entries, mapping_at
 from kro_logic.base.json_paths import OF_POLICIES, Path, Step, spelt
 from kro_logic.base.names import group_of
-from kro_logic.base.schema import PRESERVES, Schema, keywords, map_values
+from kro_logic.base.schema import PRESERVES, Schema, field_schema, keywords, map_values
 from kro_logic.cel.syntax import Expr
 from kro_logic.engine.terms import Value, quote
 from kro_logic.model.compiled import Model
-from kro_logic.model.facts.store import Facts, Location, Spot, Thing, entries
+from kro_logic.model.facts.store import Facts, Location, Spot, Thing
 from kro_logic.schema.instance import instance_schema
 from kro_logic.schema.simple.origins import ROOT, Generated
 from kro_logic.source.document import Document
-from kro_logic.source.rgd import SCHEMA_PATH, mapping_at
-from kro_logic.values.examples import field_schema
+from kro_logic.source.rgd import SCHEMA_PATH
 
 _STRUCTURE = ("type", "properties", "items", "additionalProperties", "required", PRESERVES)
 _FORMS = {dict: "mapping", list: "list", type(None): "null"}

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from typing import Any
 
+from kro_logic.base.json_data import list_at, mapping_at
 from kro_logic.base.schema import Schema, as_schema, keywords
 from kro_logic.features.render.javascript_patterns import for_javascript
 from kro_logic.runtime.results import Object
 from kro_logic.schema.bundled import object_meta
 from kro_logic.schema.kinds import published
 from kro_logic.schema.sharing import map_children
-from kro_logic.source.rgd import list_at, mapping_at
 
 _DIALECT = "http://json-schema.org/draft-07/schema#"
 

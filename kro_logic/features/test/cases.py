@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypedDict, get_args
 
 from kro_logic.base.findings import Finding, Span
-from kro_logic.base.json_data import Json
+from kro_logic.base.json_data import Json, list_at, member
 from kro_logic.base.json_paths import Path
 from kro_logic.base.options import Options, UsageError
 from kro_logic.base.paths import display_name, repository_root, stays_within
@@ -18,10 +18,8 @@ from kro_logic.project.walk import excluded, walk
 from kro_logic.rulebook.checks import with_spelling, word
 from kro_logic.runtime.results import Object, State
 from kro_logic.schema.admission.objects import Violation, validate
-from kro_logic.schema.kinds import member
 from kro_logic.source.document import Document
 from kro_logic.source.lines import lines_of
-from kro_logic.source.rgd import list_at
 
 SUFFIXES = (snapshots.TEST_SUFFIX, ".kro-test.yml")
 

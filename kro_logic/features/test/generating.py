@@ -9,7 +9,7 @@ from itertools import count
 from typing import NamedTuple
 
 from kro_logic.base.findings import Finding
-from kro_logic.base.json_data import Json
+from kro_logic.base.json_data import Json, member
 from kro_logic.base.options import Options, UsageError
 from kro_logic.base.paths import display_name, relative
 from kro_logic.base.terminal import counted, printable
@@ -24,7 +24,6 @@ from kro_logic.model.analysis import Analysis
 from kro_logic.model.compiled import Model
 from kro_logic.model.jobs import Jobs
 from kro_logic.report.text import place
-from kro_logic.schema.kinds import member
 from kro_logic.source.yaml_writer import comment, to_yaml
 
 _HEADING = "Made by `kro-logic test --generate`. It records what the RGD does: review it."

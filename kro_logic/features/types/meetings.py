@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from kro_logic.base.findings import Span
-from kro_logic.base.schema import ANYTHING, PRESERVES, Schema
+from kro_logic.base.schema import ANYTHING, PRESERVES, Schema, field_schema
 from kro_logic.cel.names import unescape
 from kro_logic.cel.syntax import Expr
 from kro_logic.engine.terms import Term, Value
@@ -19,7 +19,6 @@ from kro_logic.model.phrases import Phrases, is_struct
 from kro_logic.model.stages import Stage
 from kro_logic.rulebook.files import rule_files
 from kro_logic.search.subtyping.answers import Type
-from kro_logic.values.examples import field_schema
 
 Form = Literal["assignment", "ternary", "pair"]
 

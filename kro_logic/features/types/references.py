@@ -7,7 +7,7 @@ import re
 from dataclasses import replace
 from functools import cached_property
 
-from kro_logic.base.json_data import Json
+from kro_logic.base.json_data import Json, mapping_at
 from kro_logic.base.options import Options, UsageError
 from kro_logic.base.schema import Schema
 from kro_logic.catalog.lookup import Ambiguous, Catalog
@@ -23,7 +23,7 @@ from kro_logic.schema.instance import instance_schema
 from kro_logic.schema.kinds import KindKey, KindSchema, published_version, served_versions
 from kro_logic.search.subtyping.answers import Type
 from kro_logic.source.document import Document
-from kro_logic.source.rgd import Rgd, mapping_at
+from kro_logic.source.rgd import Rgd
 from kro_logic.source.yaml_reader import ReadError, read_documents
 
 _LITERAL = re.compile(

@@ -6,12 +6,12 @@ from collections.abc import Iterable
 from itertools import permutations
 from typing import NamedTuple
 
-from kro_logic.base.json_data import Json
+from kro_logic.base.json_data import Json, member
 from kro_logic.base.options import Options
 from kro_logic.base.schema import Schema
 from kro_logic.features.types.survey import Relate
 from kro_logic.schema.admission.defaulting import RESOURCE_FIELDS
-from kro_logic.schema.kinds import member, published_version, served_versions
+from kro_logic.schema.kinds import published_version, served_versions
 from kro_logic.search.subtyping.answers import Answer, Type
 from kro_logic.source.document import Document
 

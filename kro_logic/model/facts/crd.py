@@ -6,7 +6,7 @@ import re
 from collections.abc import Hashable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from kro_logic.base.json_data import Json
+from kro_logic.base.json_data import Json, member
 from kro_logic.base.json_paths import Path
 from kro_logic.base.schema import Schema, as_schema
 from kro_logic.engine.terms import Value, expect, quote
@@ -15,7 +15,6 @@ from kro_logic.schema.admission.defaulting import RESOURCE_FIELDS
 from kro_logic.schema.admission.field_paths import field_steps
 from kro_logic.schema.crd.flaws import Flaw, approval_of, flaw_of, flaws_of
 from kro_logic.schema.crd.sizes import declared_count
-from kro_logic.schema.kinds import member
 
 API_VERSION = "apiextensions.k8s.io/v1"
 _JUNCTORS = ("allOf", "anyOf", "oneOf", "not")

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
+from kro_logic.base.json_data import member
 from kro_logic.base.json_paths import Path
 from kro_logic.base.schema import Schema
 from kro_logic.cel.parser import parse
@@ -21,7 +22,6 @@ from kro_logic.schema.crd.constants import constant_problem
 from kro_logic.schema.crd.cost import estimate_cost
 from kro_logic.schema.crd.flaws import Flaw
 from kro_logic.schema.crd.sizes import REQUEST_BYTES, least_bytes, with_resource_fields
-from kro_logic.schema.kinds import member
 from kro_logic.schema.sharing import map_children, share
 from kro_logic.schema.simple.origins import ROOT
 

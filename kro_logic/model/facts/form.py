@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from kro_logic.base import names
-from kro_logic.base.json_data import Json
+from kro_logic.base.json_data import Json, list_at, mapping_at
 from kro_logic.cel.golang import WHITE_SPACE
 from kro_logic.engine.terms import Value, quote
 from kro_logic.model.facts.schemas import SchemaFacts
@@ -14,7 +14,7 @@ from kro_logic.model.facts.slots import Slot, SlotTree, form_of
 from kro_logic.model.facts.store import Facts, Location, Spot, Thing, locate_below
 from kro_logic.model.facts.versions import VERSION
 from kro_logic.schema.admission.metadata import admit_metadata
-from kro_logic.source.rgd import SCHEMA_PATH, Rgd, list_at, mapping_at
+from kro_logic.source.rgd import SCHEMA_PATH, Rgd
 
 _STATED_ELSEWHERE = frozenset(
     (

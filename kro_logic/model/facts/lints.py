@@ -5,13 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterator, Mapping
 
-from kro_logic.base.json_data import Json
+from kro_logic.base.json_data import Json, entries, list_at, mapping_at, text_at
 from kro_logic.base.json_paths import Path
 from kro_logic.base.names import LABEL_VALUE
 from kro_logic.engine.terms import quote
-from kro_logic.model.facts.store import Facts, Spot, entries
-from kro_logic.source.document import text_at
-from kro_logic.source.rgd import SCHEMA_PATH, Resource, Rgd, list_at, mapping_at
+from kro_logic.model.facts.store import Facts, Spot
+from kro_logic.source.rgd import SCHEMA_PATH, Resource, Rgd
 
 
 def state_for_lints(

@@ -6,12 +6,13 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
+from kro_logic.base.json_data import entries
 from kro_logic.base.json_paths import Path
 from kro_logic.base.names import MANAGED_BY, group_of
 from kro_logic.base.spelling import is_slip
 from kro_logic.engine.terms import quote
 from kro_logic.model.compiled import Model
-from kro_logic.model.facts.store import Facts, Spot, entries
+from kro_logic.model.facts.store import Facts, Spot
 from kro_logic.source.rgd import Resource, Site
 from kro_logic.source.spellings import Spelling, Spellings, matches
 

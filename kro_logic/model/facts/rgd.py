@@ -8,7 +8,7 @@ from contextlib import suppress
 from itertools import chain
 from typing import NamedTuple
 
-from kro_logic.base.json_data import Json
+from kro_logic.base.json_data import Json, list_at, mapping_at
 from kro_logic.base.names import group_of, kind_problem
 from kro_logic.base.schema import Schema
 from kro_logic.engine.terms import Value, quote
@@ -26,7 +26,7 @@ from kro_logic.schema.kinds import KindKey, KindSchema
 from kro_logic.schema.selectors import Requirement, ShapeError, requirements
 from kro_logic.schema.simple.status import reread
 from kro_logic.schema.simple.tree import SimpleSchema
-from kro_logic.source.rgd import SCHEMA_PATH, Resource, Rgd, Site, list_at, mapping_at
+from kro_logic.source.rgd import SCHEMA_PATH, Resource, Rgd, Site
 
 # For a kind without a schema, the known kinds that it may be a slip for; None if it is defined.
 Kinds = Mapping[KindKey, KindSchema | Sequence[KindKey] | None]

@@ -6,14 +6,13 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 
-from kro_logic.base.json_data import Json
+from kro_logic.base.json_data import Json, json_type, member
 from kro_logic.base.json_paths import Path
 from kro_logic.cel.golang import WHITE_SPACE, parse_bool, parse_float, parse_int
 from kro_logic.cel.patterns import pattern_error
 from kro_logic.engine.terms import Value, expect, quote
 from kro_logic.model.facts.schemas import SchemaFacts
-from kro_logic.model.facts.store import Facts, Location, Source, Thing, json_type, locate_below
-from kro_logic.schema.kinds import member
+from kro_logic.model.facts.store import Facts, Location, Source, Thing, locate_below
 from kro_logic.schema.simple.rewriting import from_openapi
 from kro_logic.schema.simple.syntax import (
     BUILT_IN_TYPES,

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from kro_logic.base.json_data import Json
+from kro_logic.base.json_data import Json, entries, mapping_at
 from kro_logic.base.json_paths import Path
 from kro_logic.cel.names import RESERVED
 from kro_logic.cel.parser import parse_range
@@ -15,10 +15,10 @@ from kro_logic.cel.syntax import CelSyntaxError, Expr
 from kro_logic.engine.terms import Value, expect, quote
 from kro_logic.model.facts.expressions import SHELL_EXPANSION, ExpressionFacts, Scope
 from kro_logic.model.facts.slots import form_of
-from kro_logic.model.facts.store import Facts, Location, Spot, entries
+from kro_logic.model.facts.store import Facts, Location, Spot
 from kro_logic.schema.simple.status import reread
 from kro_logic.source.document import Document
-from kro_logic.source.rgd import SCHEMA_PATH, Rgd, Site, is_standalone, mapping_at
+from kro_logic.source.rgd import SCHEMA_PATH, Rgd, Site, is_standalone
 
 
 class SiteSpot(Spot):

@@ -5,19 +5,11 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from kro_logic.base.json_data import Json
+from kro_logic.base.json_data import JSON_TYPES, Json, entries
 from kro_logic.base.json_paths import Every, Path, spelt
 from kro_logic.engine.terms import Value, quote
 from kro_logic.model.facts.schemas import Node, SchemaFacts
-from kro_logic.model.facts.store import (
-    JSON_TYPES,
-    Facts,
-    Location,
-    Source,
-    Thing,
-    entries,
-    locate_below,
-)
+from kro_logic.model.facts.store import Facts, Location, Source, Thing, locate_below
 from kro_logic.source.rgd import is_standalone
 
 Occurrence = tuple[Source, Path, Json]

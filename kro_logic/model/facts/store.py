@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Protocol, TypeVar
 
 from kro_logic.base.findings import Edit, Span
-from kro_logic.base.json_data import Json
+from kro_logic.base.json_data import Json, member
 from kro_logic.base.json_paths import Path
 from kro_logic.engine.terms import Term, Value, expect
 
@@ -93,12 +93,8 @@ def locate_below(
     source: Source, path: Path, data: Json, part: str, steps: Sequence[Value]
 ) -> Location:
     """The key or value that `steps` lead to from `data`, which is at `path`."""
-    for step in (each if isinstance(each, int) else expect(str, each) for each in steps):
-        path = (*path, step)
-        if isinstance(data, list) and isinstance(step, int):
-            data = data[step] if step < len(data) else None
-        else:
-            data = data.get(step) if isinstance(data, dict) else None
+    below = [each if isinstance(each, int) else expect(str, each) for each in steps]
+    path, data = (*path, *below), member(data, *below)
     if part == "key":
         return Location(source, path, str(path[-1]), key=True)
     return Location(source, path, data if isinstance(data, str) else "")
@@ -144,25 +140,3 @@ class Facts:
                 extents[id(at.source), at.path].append(at.offsets)
             return [at for at in inner if any(map(at.is_within, extents[id(at.source), at.path]))]
         return self.things[place.number(0)].locate(place.name, place.args[1:])
-
-
-def entries(value: Json) -> Iterable[tuple[str | int, Json]]:
-    """Those of a mapping or a list; any other value has none."""
-    if isinstance(value, dict):
-        return value.items()
-    return enumerate(value) if isinstance(value, list) else ()
-
-
-def json_type(value: Json) -> str:
-    return JSON_TYPES[type(value)]
-
-
-JSON_TYPES = {
-    dict: "object",
-    list: "array",
-    str: "string",
-    bool: "boolean",
-    int: "integer",
-    float: "number",
-    type(None): "null",
-}

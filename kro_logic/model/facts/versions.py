@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 
+from kro_logic.base.json_data import list_at, text_at
 from kro_logic.model.facts.store import Facts, Spot
-from kro_logic.source.document import text_at
-from kro_logic.source.rgd import SCHEMA_PATH, Rgd, list_at
+from kro_logic.source.rgd import SCHEMA_PATH, Rgd
 
 VERSION = re.compile("v([0-9]+)(?:(alpha|beta)([0-9]+))?")
 

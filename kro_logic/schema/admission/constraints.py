@@ -4,16 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 
+from kro_logic.base.json_data import JSON_TYPES
 from kro_logic.base.json_paths import Path
 from kro_logic.base.schema import RULES, Schema
 from kro_logic.schema.admission.built_in import Demands, demands_of
-from kro_logic.schema.admission.keywords import (
-    JSON_TYPES,
-    LIMITS,
-    enum_problem,
-    limit_problems,
-    type_problem,
-)
+from kro_logic.schema.admission.keywords import LIMITS, enum_problem, limit_problems, type_problem
 from kro_logic.schema.admission.rule_checks import LIST_TYPE, RuleChecker
 from kro_logic.schema.admission.updates import counterpart, update_rules
 from kro_logic.schema.admission.violations import (

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import re
 
-from kro_logic.base.json_paths import Path
-
 _STEP = r"\.([^.\[\]]+)|\['((?:[^'\\]|\\.)*)'\]"
 
 
@@ -14,13 +12,3 @@ def field_steps(path: str, *, brackets: bool) -> list[str] | None:
     if not re.fullmatch(f"(?:{_STEP})+", path) or ("[" in path and not brackets):
         return None
     return [plain or re.sub(r"\\(.)", r"\1", quoted) for plain, quoted in re.findall(_STEP, path)]
-
-
-def value_at(value: object, path: Path) -> object:
-    """None where the value has nothing."""
-    for step in path:
-        if isinstance(value, list) and isinstance(step, int):
-            value = value[step] if step < len(value) else None
-        else:
-            value = value.get(step) if isinstance(value, dict) else None
-    return value

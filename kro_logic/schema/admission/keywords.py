@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence, Sized
 
+from kro_logic.base.json_data import JSON_TYPES
 from kro_logic.base.schema import Schema, keywords
 from kro_logic.cel.patterns import matches, pattern_error
 from kro_logic.cel.string_formats import fits_format
@@ -20,15 +21,6 @@ TYPE_NAMES = {
     "array": "a list",
     "object": "a mapping",
     "null": "null",
-}
-JSON_TYPES: dict[type, str] = {
-    str: "string",
-    int: "integer",
-    float: "number",
-    bool: "boolean",
-    list: "array",
-    dict: "object",
-    type(None): "null",
 }
 _SIZES: dict[type, tuple[str, str, str]] = {
     str: ("minLength", "maxLength", "character"),

@@ -5,14 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple, cast
 
-from kro_logic.base.json_data import Json
+from kro_logic.base.json_data import Json, member
 from kro_logic.base.json_paths import Path
 from kro_logic.base.names import JOB_NAME, SUBDOMAIN, name_rule
 from kro_logic.base.schema import Schema
 from kro_logic.schema.admission.built_in import OLD_ROOT, demands_of, enforced, zero_of
 from kro_logic.schema.admission.constraints import Validator
 from kro_logic.schema.admission.defaulting import Decoder
-from kro_logic.schema.admission.field_paths import value_at
 from kro_logic.schema.admission.metadata import admit_metadata, embedded_violations
 from kro_logic.schema.admission.secrets import string_data_moved, where_written
 from kro_logic.schema.admission.updates import applied_over, unknown_paths
@@ -78,7 +77,7 @@ def examine(
     )
     validator.check(stored, schema, old=former)
     for name in ("annotations", "finalizers") if kind.built_in else ():
-        if given := value_at(stored, ("metadata", name)):
+        if given := member(stored, "metadata", name):
             declared = schema["properties"]["metadata"]["properties"][name]
             validator.check(given, declared, ("metadata", name))
     if kind.name_schemas:
@@ -113,7 +112,7 @@ def _causes(found: list[Violation], data: object, computed: list[Path]) -> list[
         if each.keyword == "oneOf" and each.path in misspelt:
             return True
         is_computed = any(each.path[: len(path)] == path for path in computed)
-        return each.is_undecided or (is_computed and value_at(data, each.path) is None)
+        return each.is_undecided or (is_computed and member(data, *each.path) is None)
 
     firsts: dict[tuple[Path, bool], Violation] = {}
     for each in [each for each in found if not follows(each)] or found:
@@ -132,7 +131,7 @@ def _decoded(
         metadata = {name: value for name, value in metadata.items() if name != "namespace"}
     unknown = list(unknown_paths(given))
     rule = name_rule(kind.api_version, kind.kind)
-    if rule is JOB_NAME and (("spec",) in unknown or value_at(given, ("spec", "manualSelector"))):
+    if rule is JOB_NAME and (("spec",) in unknown or member(given, "spec", "manualSelector")):
         rule = SUBDOMAIN  # the name goes into no label
     metadata, found = admit_metadata(metadata, rule)
     given["metadata"] = {name: value for name, value in metadata.items() if value not in ({}, [])}
@@ -172,9 +171,9 @@ def _assigned(
             if compiled and outcome(compiled, {"self": value, "root": root}) is not False:
                 yield (*path, *name.split()), name in demands.supplied
         properties = schema.get("properties", {})
-        for name, member in value.items():
-            if isinstance(member, dict | list) and name in properties:
-                yield from _assigned(member, properties[name], (*path, name), root)
+        for name, field in value.items():
+            if isinstance(field, dict | list) and name in properties:
+                yield from _assigned(field, properties[name], (*path, name), root)
 
 
 def validate(value: object, schema: Schema, *, built_in: bool = False) -> list[Violation]:

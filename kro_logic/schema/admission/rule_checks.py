@@ -5,11 +5,12 @@ from __future__ import annotations
 import json
 from collections.abc import Iterable, Mapping, Sequence
 
+from kro_logic.base.json_data import member
 from kro_logic.base.json_paths import Path, spelt
 from kro_logic.base.schema import RULES, Schema, ValidationRule
 from kro_logic.cel.values import NONE, Optional, Value, from_json
 from kro_logic.schema.admission.built_in import KEY, OLD_ROOT, Choice, demands_of
-from kro_logic.schema.admission.field_paths import field_steps, value_at
+from kro_logic.schema.admission.field_paths import field_steps
 from kro_logic.schema.admission.updates import differences, unknown_paths
 from kro_logic.schema.admission.validation_rules import (
     CompiledRule,
@@ -70,9 +71,9 @@ class RuleChecker:
     def _check_unchanged(
         self, holder: object, old: object, schema: Schema, path: Path, when: str
     ) -> None:
-        value = value_at(holder, path[-1:])
-        member = schema["properties"].get(str(path[-1]), {})
-        changed = next(differences(value, value_at(old, path[-1:]), member, path), None)
+        value = member(holder, path[-1])
+        field = schema["properties"].get(str(path[-1]), {})
+        changed = next(differences(value, member(old, path[-1]), field, path), None)
         if not (changed or self._sources):
             return
         names = {"self": holder, "oldSelf": old, OLD_ROOT: self._old_root}
@@ -120,7 +121,7 @@ class RuleChecker:
                         names[name] = self._old_root
                     else:
                         places[name] = path[: demands.scope[name]]
-                        names[name] = value_at(self._root, places[name])
+                        names[name] = member(self._root, *places[name])
             if faulty and any(compiled.reached(faulty, places)):
                 continue
             for former in self._old_selves(rule, compiled, names["self"], old, typed):

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Mapping
 from typing import NamedTuple, TypeAlias
 
 from kro_logic.base import names
 from kro_logic.base.names import NameRule
+from kro_logic.cel.string_formats import fits_format
 from kro_logic.schema.admission.schedules import schedule_problem, zone_problem
 
 
@@ -21,25 +21,13 @@ class Parsed(NamedTuple):
 Syntax: TypeAlias = NameRule | Parsed
 
 
-def _address_bits(text: str) -> int | None:
-    """These fields are older than the server's strict parser: it takes leading zeros there."""
-    from ipaddress import ip_address
-
-    plain = re.sub(r"(?<![0-9a-fA-F])0+(?=[0-9a-fA-F])", "", text)
-    try:
-        return None if "%" in text else ip_address(plain).max_prefixlen
-    except ValueError:
-        return None
-
-
 def _ip_problem(text: str) -> str | None:
-    return None if _address_bits(text) else "must be an IP address"
+    """These fields are older than the server's strict parser: it takes leading zeros there."""
+    return None if fits_format("cidr", f"{text}/0") else "must be an IP address"
 
 
 def _cidr_problem(text: str) -> str | None:
-    address, _, length = text.partition("/")
-    bits = _address_bits(address)
-    fits = bits and re.fullmatch("0*[0-9]{1,3}", length) and int(length[-3:]) <= bits
+    fits = fits_format("cidr", text)
     return None if fits else "must be a range of addresses such as `10.0.0.0/24`"
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from kro_logic.base.json_paths import Path
-from kro_logic.base.schema import RULES, Schema, map_values
+from kro_logic.base.schema import RULES, Schema, field_schema, map_values
 from kro_logic.schema.admission.built_in import demands_of, is_quantity
 from kro_logic.schema.admission.go_types import in_billionths
 from kro_logic.schema.admission.violations import UNKNOWN
@@ -46,7 +46,7 @@ def applied_over(new: object, applied: object, stored: object, schema: Schema) -
         if name not in applied and not list(unknown_paths(kept))
     }
     for name, given in new.items():
-        member = _member(schema, name)
+        member = field_schema(schema, name)
         result[name] = applied_over(given, applied.get(name), stored.get(name), member)
         if given == result[name] == {} and applied.get(name) and not _is_atomic(member):
             del result[name]  # a mapping goes with its last member
@@ -59,7 +59,7 @@ def differences(new: object, old: object, schema: Schema, path: Path = ()) -> It
         return
     if isinstance(new, dict) and isinstance(old, dict):
         for name in new | old:
-            below = _member(schema, name)
+            below = field_schema(schema, name)
             yield from differences(new.get(name), old.get(name), below, (*path, name))
     elif isinstance(new, list) and isinstance(old, list) and len(new) == len(old):
         for index, (item, former) in enumerate(zip(new, old, strict=True)):
@@ -72,11 +72,6 @@ def _is_atomic(schema: Schema) -> bool:
     return schema.get("x-kubernetes-map-type") == "atomic"
 
 
-def _member(schema: Schema, name: str) -> Schema:
-    properties = schema.get("properties", {})
-    return properties[name] if name in properties else map_values(schema) or {}
-
-
 def update_rules(schema: Schema) -> Iterator[str]:
     """The rules at and below a place that compare with the old value; "" for an immutable field."""
     demands = demands_of(schema)
@@ -84,7 +79,7 @@ def update_rules(schema: Schema) -> Iterator[str]:
     yield from (rule["rule"] for rule in rules if "oldSelf" in rule.get("rule", ""))
     if demands and demands.immutable:
         yield ""
-    members = [_member(schema, name) for name in schema.get("properties", ())]
+    members = [field_schema(schema, name) for name in schema.get("properties", ())]
     for member in filter(None, [*members, schema.get("items"), map_values(schema)]):
         yield from update_rules(member)
 

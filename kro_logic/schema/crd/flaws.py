@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from kro_logic.base import names
+from kro_logic.base.json_data import member
 from kro_logic.base.json_paths import Path, spelt
 from kro_logic.base.schema import as_schema
 from kro_logic.cel.patterns import pattern_error
@@ -17,7 +18,6 @@ from kro_logic.schema.admission.metadata import admit_metadata, embedded_violati
 from kro_logic.schema.admission.objects import validate_default
 from kro_logic.schema.admission.violations import Violation
 from kro_logic.schema.bad_json import BadJson
-from kro_logic.schema.kinds import member
 
 APPROVAL = "api-approved.kubernetes.io"
 _LONGEST_WARNING = 256

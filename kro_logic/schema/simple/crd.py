@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
+from kro_logic.base.json_data import list_at, mapping_at, text_at
 from kro_logic.base.schema import Schema
 from kro_logic.schema.plural import pluralize
 from kro_logic.schema.simple.openapi import Declared
-from kro_logic.source.document import text_at
-from kro_logic.source.rgd import Rgd, list_at, mapping_at
+from kro_logic.source.rgd import Rgd
 
 _COLUMN_FIELDS = ("name", "type", "format", "description", "priority", "jsonPath")
 _COLUMNS = [

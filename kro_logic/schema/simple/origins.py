@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from kro_logic.base.findings import Edit, Span
-from kro_logic.base.json_data import Json
+from kro_logic.base.json_data import Json, mapping_at, member
 from kro_logic.base.json_paths import Path
 from kro_logic.base.schema import LIST_KEYS, RULES
 from kro_logic.cel.golang import parse_bool
-from kro_logic.schema.kinds import member
 from kro_logic.schema.simple.openapi import KEYWORDS
 from kro_logic.schema.simple.syntax import BUILT_IN_TYPES, Marker, parse_declaration
-from kro_logic.source.rgd import SCHEMA_PATH, Rgd, mapping_at
+from kro_logic.source.rgd import SCHEMA_PATH, Rgd
 
 Offsets = tuple[int, int]
 

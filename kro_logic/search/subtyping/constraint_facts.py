@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Iterator
 
-from kro_logic.base.json_data import Json
+from kro_logic.base.json_data import Json, json_type
 from kro_logic.base.schema import ANYTHING, PRESERVES, RULES, Schema, as_schema, keywords, only
 from kro_logic.cel.names import unescape
 from kro_logic.cel.parser import parse
@@ -13,7 +13,7 @@ from kro_logic.cel.string_formats import is_checked_format
 from kro_logic.cel.syntax import CelSyntaxError
 from kro_logic.engine.terms import quote
 from kro_logic.model.facts.schemas import Node, SchemaFacts
-from kro_logic.model.facts.store import Facts, Thing, json_type
+from kro_logic.model.facts.store import Facts, Thing
 from kro_logic.schema.admission.objects import validate
 from kro_logic.schema.admission.validation_rules import binds_on_creation
 from kro_logic.values.outliers import BOUNDS, closed_bound

@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from kro_logic.base.json_data import Json
-from kro_logic.base.schema import Schema, only
+from kro_logic.base.schema import Schema, field_schema, only
 from kro_logic.engine.terms import Term, Value
 from kro_logic.model.facts.schemas import Node
 from kro_logic.model.facts.store import Facts
 from kro_logic.search.subtyping.constraint_facts import Constraint
-from kro_logic.values.examples import field_schema
 from kro_logic.values.outliers import BOUNDS
 
 _SCALARS = ("string", "integer", "number", "boolean")
