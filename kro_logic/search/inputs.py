@@ -54,6 +54,14 @@ class Input(Thing):
         names = (name for name, child in parent.children.items() if child is self)
         return *parent.path, next(names) if parent.children else parent.items.index(self)
 
+    @property
+    def is_behind_the_first(self) -> bool:
+        """Whether it lies in a later item of a list that nothing indexes."""
+        if (parent := self.parent) is None:
+            return False
+        is_later = self in parent.items[1:] and not parent.field.integers("_[_]")
+        return is_later or parent.is_behind_the_first
+
     def is_odd(self, term: str) -> bool:
         return self.presence == "odd" or (term != ABSENT and self.options[term].grade == "odd")
 

@@ -2,27 +2,56 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+import math
+import operator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from itertools import islice, product
+from itertools import chain, islice, product
+from typing import NamedTuple
 
+from kro_logic.base.schema import RULES, keywords
 from kro_logic.cel.syntax import Expr
 from kro_logic.model.facts.expressions import Scope
+from kro_logic.runtime.prepared import INSTANCE, expressions
 from kro_logic.search.flows import Flow
 from kro_logic.search.lexicon import joined_parts
 from kro_logic.search.questions import Question
 from kro_logic.search.space import Space
 from kro_logic.search.tracing import trace
-from kro_logic.search.uses import EACH, SIZE, Use
+from kro_logic.search.uses import EACH, FIRST, SIZE, Hole, Use, uses_of
 from kro_logic.source.rgd import Site
 from kro_logic.values.candidates import is_legal, listed
 from kro_logic.values.fields import Field
 from kro_logic.values.languages import ANY, Language, TooLarge, lengths, one_of, pieces
+from kro_logic.values.targets import Target
 from kro_logic.values.text_classes import texts_of
 
 _MOST_WAYS = 32  # in which the parts of a text that have few values combine
 _MOST_CONSTANTS = 24  # of a condition, that a field is given to try
 _PRESENT = Use(test="present")
+_EMPTINESS = Use((SIZE,), "order", 0)
+_STEPS = {SIZE: "sized", EACH: "each", FIRST: "first"}
+_ARITHMETIC = {"_+_": operator.add, "_-_": operator.sub, "_*_": operator.mul}
+
+
+class Node(NamedTuple):
+    """An expression where it stands. `items` has the list that each variable walks."""
+
+    expr: Expr
+    text: str
+    scope: Scope
+    items: Mapping[str, Node]
+
+    def part(self, expr: Expr) -> Node:
+        return self._replace(expr=expr)
+
+    @property
+    def function(self) -> str:
+        return self.expr.name if self.expr.kind in ("call", "method", "macro") else ""
+
+
+# What a use of a node comes to: None if that is not known, and nothing if all values are alike.
+Needs = list[tuple[Node, Use]] | None
 
 
 class Puller:
@@ -33,82 +62,197 @@ class Puller:
         self._question = question
         literals = (node.value for node in condition.walk() if node.kind == "literal")
         self._constants = list(islice(dict.fromkeys(literals), _MOST_CONSTANTS))
-        resource, compiled = question.resource, space.compiled
-        own = compiled.resource_ids[resource]
-        self._scope: Scope = f"item({own})" if resource.for_each else compiled.id
-        self._names = space.scopes[resource]
         self._fields: list[Field] = []
         question.fields = self._fields
+        self._has_one_list = True
 
     def want_all(self, uses: Mapping[Site | None, Sequence[Use]]) -> None:
-        space = self._space
+        space, resource = self._space, self._question.resource
+        own, rgd = space.compiled.resource_ids[resource], space.compiled.id
+        steps = [{step for use in found for step in use.steps} for found in uses.values()]
+        self._has_one_list = sum(not each.isdisjoint(_STEPS) for each in steps) <= 1
+        # An object turns on one item of its collection, unless a loop needs another.
+        lists = expressions(resource.for_each)
+        is_single = len(lists) == 1 and not any(FIRST in each for each in steps)
+        items = {s.iterator: Node(s.expr, s.text, rgd, {}) for s in lists if s.expr and is_single}
         for site, found in uses.items():
             place = space.compiled.site_ids[site] if site else "namespace"
             for use in found:
                 space.facts.add("question_use", self._question.id, place, self._term(use))
                 if site and site.expr:
-                    self._want(site, site.expr, use)
+                    self._want(
+                        Node(site.expr, site.text, f"item({own})" if lists else rgd, items), use
+                    )
                 else:
                     self._suggest(Flow((space.instance.named["metadata"].named["namespace"],)), use)
 
-    def _want(self, site: Site, node: Expr, use: Use) -> None:
-        name = node.name if node.kind in ("call", "method") else ""
-        if name in ("_?_:_", "orValue", "dyn"):
-            for operand in node.args[name == "_?_:_" :]:
-                self._want(site, operand, use)
+    def _want(self, node: Node, use: Use) -> None:
+        if node.function in ("_?_:_", "orValue", "dyn", "optional.of"):
+            for branch in node.expr.args[node.function == "_?_:_" :]:
+                self._want(node.part(branch), use)
             return
         needs = None
         with suppress(TooLarge):
-            needs = self._through_text(node, use) or _through_sum(node, use)
+            ways = (self._through_loops, self._through_literal, self._through_text)
+            found = (way(node, use) for way in (*ways, self._through_numbers))
+            needs = next((each for each in found if each is not None), None)
         if needs is None:
-            found = trace(node, self._names)
-            self._suggest(found.flow, use)
-            for field in found.rough:
+            traced = trace(node.expr, self._names(node))
+            self._suggest(traced.flow, use)
+            for field in traced.rough:
                 field.note_call("every")
             return
-        own = self._space.compiled.expressions.node_of(node, site.text, self._scope).id
+        add, own = self._space.facts.add, self._id(node)
+        add("pulled", own, self._term(use))
         for operand, inner in needs:
-            other = self._space.compiled.expressions.node_of(operand, site.text, self._scope).id
-            self._space.facts.add("pulled_back", own, self._term(use), other, self._term(inner))
-            self._want(site, operand, inner)
+            add("pulled_back", own, self._term(use), self._id(operand), self._term(inner))
+            self._want(operand, inner)
 
-    def _through_text(self, node: Expr, use: Use) -> list[tuple[Expr, Use]] | None:
-        parts = list(joined_parts(node))
+    def _through_loops(self, node: Node, use: Use) -> Needs:
+        """The item that matters may be taken to come first in each list that it goes through."""
+        expr = node.expr
+        if expr.kind == "ident" and expr.name in node.items:
+            source = node.items[expr.name]
+            return [(source, _below(FIRST, use))] if self._field(source) else None
+        if expr.kind == "select" and self._field(node) and _root(expr).name in node.items:
+            return [(node.part(expr.args[0]), _below(expr.name, use))]
+        if expr.kind != "macro" or expr.name not in ("map", "filter") or len(expr.args) != 2:
+            return None
+        source = node.part(expr.args[0])
+        if use == _PRESENT or not (field := self._field(source)):
+            return [] if use == _PRESENT else None
+        if expr.name == "map" and use.steps[:1] == (FIRST,):
+            items = {**node.items, expr.value[0]: source}
+            body = Node(expr.args[1], node.text, self._id(node), items)
+            return [(source, _EMPTINESS), (body, use._replace(steps=use.steps[1:]))]
+        if expr.name == "map":
+            return [(source, use)] if use.steps == (SIZE,) else None
+        names = {each.name for each in expr.args[1].walk() if each.kind == "ident"}
+        is_free = field.schema.get("minItems", 0) <= 1 and RULES not in field.schema
+        is_sized = use == _EMPTINESS and is_free and self._has_one_list
+        if not (names <= {expr.value[0]} and (is_sized or use.steps[:1] == (FIRST,))):
+            return None
+        item = Hole(None, Target(field.schema.get("items", {})))
+        tests = uses_of(expr.args[1], {expr.value[0]: item}, sign=0).get(None, ())
+        return [(source, use), *((source, _below(FIRST, each)) for each in tests)]
+
+    def _through_literal(self, node: Node, use: Use) -> Needs:
+        expr, (step, *_), inner = node.expr, use.steps or [""], use._replace(steps=use.steps[1:])
+        if node.function == "merge" and use.steps and isinstance(step, str):
+            under, over = map(node.part, expr.args)
+            return [(over, use)] + [(under, use)] * (step not in (_entries(over.expr) or ()))
+        if node.function == "merge" and use == _PRESENT:
+            return []
+        if node.function == "merge" and use == _EMPTINESS:
+            return [] if any(map(_entries, expr.args)) else [(node.part(e), use) for e in expr.args]
+        if expr.kind == "list" and all(each.kind != "optional_element" for each in expr.args):
+            members = list(expr.args)
+        elif (entries := _entries(expr)) is not None and step not in (EACH, FIRST):
+            members = [each for key, each in entries.items() if key == step or step is SIZE]
+        else:
+            return None
+        if not use.steps:
+            return [] if use == _PRESENT else None
+        # The server may leave out a member that is null.
+        return [(node.part(each), _PRESENT if step is SIZE else inner) for each in members]
+
+    def _through_text(self, node: Node, use: Use) -> Needs:
+        parts = list(_formatted(node.expr) or joined_parts(node.expr))
         holes = [each for each in parts if isinstance(each, Expr)]
-        is_text = node.kind == "interpolation" or len(holes) < len(parts)
+        is_text = node.expr.kind == "interpolation" or len(holes) < len(parts)
         if not (is_text and holes and (tests := _languages(use)) is not None):
             return None
-        fields = {each: self._field(each) for each in holes}
+        fields = {each: self._field(node.part(each)) for each in holes}
         few = {each: _few_texts(field) for each, field in fields.items()}
         many = [each for each in holes if not few[each]]
         choices = [[each] if isinstance(each, str) else few[each] or [""] for each in parts]
         ways = list(islice(product(*choices), _MOST_WAYS + 1))
-        needs = [(each, Use() if few[each] else _PRESENT) for each in holes]
+        needs = [(node.part(each), Use()) for each in holes if few[each]]
+        if not (many and tests):
+            return needs if tests else []
+        texts = [one_of(e) if isinstance(e, str) else _texts(fields[e]) for e in parts]
+        sides = [[pieces(texts, side) for side in (test, ~test)] for test in tests]
+        if not any(map(all, sides)):
+            return []
         if len(many) == 1 and len(ways) <= _MOST_WAYS:
             at = parts.index(many[0])
             around = (("".join(way[:at]), "".join(way[at + 1 :])) for way in ways)
             inner = (test.between(*ends) for ends, test in product(around, tests))
-            return needs + [(many[0], Use((), "within", each)) for each in inner]
-        if not many:
-            return needs
-        # A test that all such texts pass, or all fail, needs nothing of the parts.
-        texts = [
-            one_of(each) if isinstance(each, str) else texts_of(f) if (f := fields[each]) else ANY
-            for each in parts
-        ]
-        sides = [[pieces(texts, side) for side in (test, ~test)] for test in tests]
-        for found in (each for pair in sides if all(pair) for each in pair):
-            for part, text in zip(parts, found or (), strict=True):
+            return needs + [(node.part(many[0]), Use((), "within", each)) for each in inner]
+        for found in chain.from_iterable(sides):
+            for part, text in zip(parts, found or (), strict=False):
                 if isinstance(part, Expr) and (field := fields[part]):
                     field.note_call("_==_", [text])
-        return None if any(map(all, sides)) else [(each, _PRESENT) for each in holes]
+        return None
 
-    def _field(self, node: Expr) -> Field | None:
-        """The string field of which the node is a plain path."""
-        if node.kind == "ident":
-            return self._space.instance if node.name == "schema" else None
-        holder = self._field(node.args[0]) if node.kind == "select" else None
-        return holder.named.get(node.name) if holder and holder.kind == "object" else None
+    def _through_numbers(self, node: Node, use: Use) -> Needs:
+        """An integer plus, minus or times a constant keeps its order."""
+        expr, bound = node.expr, use.operand
+        if node.function not in (*_ARITHMETIC, "_/_", "_%_", "size") or use.steps:
+            return None
+        span = self._span(node)
+        if use == _PRESENT:
+            return [] if span or any(map(_is_integer, expr.args)) else None
+        if not isinstance(bound, int):
+            return None
+        if span and not span[0] <= bound <= span[1]:
+            return []
+        for operand, other in (expr.args, expr.args[::-1]) if node.function in _ARITHMETIC else ():
+            if _is_integer(other):
+                term = other.value
+                points = {
+                    "_+_": [bound - term],
+                    "_-_": [bound + term if operand is expr.args[0] else term - bound],
+                    "_*_": [bound // (term or 1), bound // (term or 1) + 1],
+                }
+                return [(node.part(operand), Use((), "order", c)) for c in points[node.function]]
+        return None
+
+    def _span(self, node: Node) -> tuple[int, int] | None:
+        """The least and the greatest that an integer can be."""
+        expr, name = node.expr, node.function
+        if _is_integer(expr):
+            return expr.value, expr.value
+        if name == "size":
+            fields = [self._field(node.part(each)) for each in _summands(expr.args[0])]
+            spans = [_bounds(f, "array", "minItems", "maxItems") for f in fields]
+            known = [each for each in spans if each]
+            return (sum(s[0] for s in known), sum(s[1] for s in known)) if all(spans) else None
+        source = node.items.get(expr.name) if expr.kind == "ident" else None
+        if source and source.function == "lists.range":
+            count = self._span(source.part(source.expr.args[0]))
+            return count and (0, max(count[1] - 1, 0))
+        if name not in (*_ARITHMETIC, "_/_", "_%_"):
+            return _bounds(self._field(node), "integer", "minimum", "maximum")
+        left, right = (self._span(node.part(each)) for each in expr.args)
+        if not (left and right) or (name not in _ARITHMETIC and (left[0] < 0 or right[0] <= 0)):
+            return None
+        if name == "_%_":
+            return left if left[1] < right[0] else (0, right[1] - 1)
+        ends = [_ARITHMETIC.get(name, operator.floordiv)(*pair) for pair in product(left, right)]
+        return min(ends), max(ends)
+
+    def _field(self, node: Node) -> Field | None:
+        """The field of which the node is a plain path, or whose items it filters."""
+        expr = node.expr
+        if expr.kind == "ident" and expr.name in node.items:
+            source = self._field(node.items[expr.name])
+            return source.element if source and source.kind == "array" else None
+        if expr.kind == "ident":
+            return self._space.instance if expr.name == INSTANCE else None
+        if expr.kind == "macro" and expr.name == "filter":
+            source = self._field(node.part(expr.args[0]))
+            return source if source and source.kind == "array" else None
+        holder = self._field(node.part(expr.args[0])) if expr.kind == "select" else None
+        return holder.named.get(expr.name) if holder and holder.kind == "object" else None
+
+    def _id(self, node: Node) -> int:
+        return self._space.compiled.expressions.node_of(node.expr, node.text, node.scope).id
+
+    def _names(self, node: Node) -> Mapping[str, Flow]:
+        names = self._space.scopes[self._question.resource]
+        walked = {name: trace(each.expr, self._names(each)) for name, each in node.items.items()}
+        return {**names, **{name: each.flow.members() for name, each in walked.items()}}
 
     def _suggest(self, flow: Flow, use: Use) -> None:
         for step in use.steps:
@@ -119,12 +263,13 @@ class Puller:
                     field.opened()
                 flow = Flow(measured=flow.inputs + flow.measured)
             else:
-                flow = flow.members() if step is EACH else flow.step(step)
+                flow = flow.members() if step in (EACH, FIRST) else flow.step(step)
         flow = flow.whole() if use.test == "all" else flow
         self._fields += flow.inputs + flow.measured
         for field in flow.measured:
             most = field.schema.get("maxItems", 0)
             field.note_constants("size", range(most + 1) if use.test == "all" else [use.operand])
+            field.note_call("size")
         for field in flow.inputs:
             if use.test == "all" or field in flow.sources:
                 field.note_call("every")
@@ -136,9 +281,43 @@ class Puller:
         term = self._space.values.term
         text = use.test if use.operand is None else f"{use.test}({term(use.operand)})"
         for step in reversed(use.steps):
-            name = "sized" if step is SIZE else "each" if step is EACH else "below"
-            text = f"below({term(step)},{text})" if name == "below" else f"{name}({text})"
+            text = f"{_STEPS[step]}({text})" if step in _STEPS else f"below({term(step)},{text})"
         return text
+
+
+def _below(step: object, use: Use) -> Use:
+    return use._replace(steps=(step, *use.steps))
+
+
+def _root(expr: Expr) -> Expr:
+    return _root(expr.args[0]) if expr.kind == "select" else expr
+
+
+def _is_integer(expr: Expr) -> bool:
+    return (expr.kind, expr.name) == ("literal", "int")
+
+
+def _summands(expr: Expr) -> Iterator[Expr]:
+    is_sum = (expr.kind, expr.name) == ("call", "_+_")
+    return chain.from_iterable(map(_summands, expr.args)) if is_sum else iter([expr])
+
+
+def _entries(expr: Expr) -> dict[object, Expr] | None:
+    """Of a map that is written out, with constant keys."""
+    is_plain = (each.kind == "entry" and each.args[0].kind == "literal" for each in expr.args)
+    if expr.kind != "map" or not all(is_plain):
+        return None
+    return {each.args[0].value: each.args[1] for each in expr.args}
+
+
+def _formatted(expr: Expr) -> list[str | Expr]:
+    """The parts of a `format` that has only `%s`."""
+    if (expr.kind, expr.name) != ("method", "format") or expr.args[0].kind != "literal":
+        return []
+    texts, given = expr.args[0].value.split("%s"), expr.args[1]
+    if given.kind != "list" or len(given.args) != len(texts) - 1 or "%" in "".join(texts):
+        return []
+    return [*chain.from_iterable(zip(texts, given.args, strict=False)), texts[-1]]
 
 
 def _languages(use: Use) -> list[Language] | None:
@@ -152,23 +331,15 @@ def _languages(use: Use) -> list[Language] | None:
     return None
 
 
+def _texts(field: Field | None) -> Language:
+    return texts_of(field) if field and field.kind == "string" else ANY
+
+
 def _few_texts(field: Field | None) -> list[str]:
     return [each for each in listed(field) if isinstance(each, str)] if field else []
 
 
-def _through_sum(node: Expr, use: Use) -> list[tuple[Expr, Use]] | None:
-    """An integer plus, minus or times a constant keeps its order."""
-    if node.kind != "call" or node.name not in ("_+_", "_-_", "_*_") or use.steps:
-        return None
-    for operand, other in (node.args, node.args[::-1]):
-        if (other.kind, other.name) == ("literal", "int") and isinstance(use.operand, int):
-            bound, term = use.operand, other.value
-            points = {
-                "_+_": [bound - term],
-                "_-_": [bound + term if operand is node.args[0] else term - bound],
-                "_*_": [bound // (term or 1), bound // (term or 1) + 1],
-            }
-            return [(operand, Use((), "order", each)) for each in points[node.name]]
-        if (other.kind, other.name) == ("literal", "int") and use == _PRESENT:
-            return [(operand, use)]
-    return None
+def _bounds(field: Field | None, kind: str, least: str, most: str) -> tuple[int, int] | None:
+    ends = keywords(field.schema) if field and field.kind == kind else {}
+    low = 0 if kind == "array" else ends.get(least)  # a filter may leave a list shorter
+    return (math.floor(low), math.ceil(ends[most])) if low is not None and most in ends else None

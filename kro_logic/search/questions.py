@@ -159,9 +159,11 @@ class Trials:
         space = self._space
         if self._is_per_item(resource, sites):
             sites = [*sites, *expressions(resource.for_each)]
-        reached = {field for site in sites for field in space.fields_behind(site)}
+        # A question that names its fields needs no others of a list or mapping that is copied.
+        reached = {f for site in sites for f in space.fields_behind(site, whole=not fields)}
         held = {holder for field in (*reached, *fields) for holder in field.lineage()}
-        return [own for own in space.inputs.all if own.field in held and own.alternatives]
+        inputs = [own for own in space.inputs.all if own.field in held and own.alternatives]
+        return [own for own in inputs if not (fields and own.is_behind_the_first)]
 
     def draft(self, resource: Resource, sites: Sequence[Site], picks: Picks) -> Draft:
         runtime, run = self._space.runtime, self.run(picks)

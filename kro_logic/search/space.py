@@ -148,10 +148,10 @@ class Space:
     def runtime(self) -> Runtime:
         return Runtime(self.compiled)
 
-    def fields_behind(self, site: Site) -> set[Field]:
+    def fields_behind(self, site: Site, whole: bool = True) -> set[Field]:
         """Those that its value may turn on, also through what it reads of other resources."""
         found = self.traces[site]
-        fields = {*found.reached, *found.flow.whole().inputs}
+        fields = {*found.reached, *(found.flow.whole().inputs if whole else ())}
         for name in self.compiled.references.get(site.index, ()):
             fields.update(*map(self.fields_behind, self._read[name]))
         return fields

@@ -21,7 +21,9 @@ from kro_logic.values.languages import Language
 from kro_logic.values.targets import Target
 from kro_logic.values.text_conditions import passing
 
-SIZE, EACH = object(), None  # steps to a value's size, and to any of its items
+# Steps to a value's size, to any of its items, and to the one item that makes a condition fail,
+# which may as well come first.
+SIZE, EACH, FIRST = object(), None, object()
 _UNSURE = object()  # any value that the uses noted so far decide
 _MOST_WAYS = 32  # values that one node may have
 _QUANTIFIERS = {"all": False, "exists": True}
@@ -50,13 +52,24 @@ class Made(NamedTuple):
     sources: tuple[Hole, ...]
 
 
+class _Spread(NamedTuple):
+    """The items of a list that the instance decides, in a sum of lists."""
+
+    hole: Hole
+
+
 class _Some(list[object]):
     """A list that holds some of these, as the uses noted so far decide."""
 
 
-def uses_of(condition: Expr, names: Mapping[str, object]) -> dict[Site | None, list[Use]]:
+def uses_of(
+    condition: Expr, names: Mapping[str, object], sign: int = 1
+) -> dict[Site | None, list[Use]]:
+    """`sign` is 1 if only its failing matters, -1 if only its holding, and 0 if both do."""
     reader = _Reader()
-    reader.take(reader.visit(condition, {name: [value] for name, value in names.items()}))
+    reader.take(reader.visit(condition, {name: [value] for name, value in names.items()}, sign))
+    if reader.needs_several:
+        return uses_of(condition, names, 0)
     found: dict[Site | None, list[Use]] = {}
     for site, use in dict.fromkeys(reader.uses):
         found.setdefault(site, []).append(use)
@@ -66,10 +79,12 @@ def uses_of(condition: Expr, names: Mapping[str, object]) -> dict[Site | None, l
 class _Reader:
     def __init__(self) -> None:
         self.uses: list[tuple[Site | None, Use]] = []
+        self.needs_several = False  # items at once, in order to fail
+        self._firsts = 0  # loops so far that were taken to turn on one item
         self._languages: dict[tuple[str, str], Language | None] = {}
 
-    def visit(self, node: Expr, scope: Mapping[str, Ways]) -> Ways:
-        ways = self._ways(node, scope)
+    def visit(self, node: Expr, scope: Mapping[str, Ways], sign: int = 0) -> Ways:
+        ways = self._ways(node, scope, sign)
         return ways if len(ways) <= _MOST_WAYS else self.take(ways)
 
     def take(self, ways: Ways) -> Ways:
@@ -81,23 +96,25 @@ class _Reader:
         assert operand is None or isinstance(operand, int | float | Language)
         self.uses.append((hole.site, Use(hole.steps, test, operand)))
 
-    def _ways(self, node: Expr, scope: Mapping[str, Ways]) -> Ways:
+    def _ways(self, node: Expr, scope: Mapping[str, Ways], sign: int) -> Ways:
         kind, name = node.kind, node.name
         if kind == "literal":
             return [UInt(node.value) if name == "uint" else node.value]
         if kind == "ident":
             return scope.get(name, [_UNSURE])
         if kind == "macro":
-            return self._macro(node, scope)
+            return self._macro(node, scope, sign)
         if name in _JUNCTIONS and kind == "call":
-            return self._decided(_JUNCTIONS[name], [(each, scope) for each in node.args])
+            return self._decided(_JUNCTIONS[name], [(each, scope) for each in node.args], sign)
         if name == "_?_:_" and kind == "call":
             holds = self.visit(node.args[0], scope)
             if _is_fixed(holds):
-                return self.visit(node.args[1 if holds[0] is True else 2], scope)
+                return self.visit(node.args[1 if holds[0] is True else 2], scope, sign)
             self.take(holds)
-            return _uncertain(self.visit(node.args[1], scope) + self.visit(node.args[2], scope))
-        operands = [self.visit(each, scope) for each in node.args]
+            return _uncertain(
+                [way for each in node.args[1:] for way in self.visit(each, scope, sign)]
+            )
+        operands = [self.visit(each, scope, -sign * (name == "!_")) for each in node.args]
         if kind in ("select", "optional_select", "has"):
             return self._steps(operands[0], name, kind)
         if kind == "list" and all(each.kind != "optional_element" for each in node.args):
@@ -106,19 +123,24 @@ class _Reader:
         if kind == "map" and not operands:
             return [Map()]
         if kind in ("call", "method"):
-            return self._call(node, operands)
+            return self._call(node, operands, sign)
         return self.take([way for each in operands for way in each])
 
-    def _decided(self, decisive: bool, parts: list[tuple[Expr, Mapping[str, Ways]]]) -> Ways:
+    def _decided(
+        self, decisive: bool, parts: list[tuple[Expr, Mapping[str, Ways]]], sign: int
+    ) -> Ways:
         """`&&`, `||`, `all` or `exists`: one part that settles it makes the others needless."""
-        noted, is_sure = len(self.uses), True
+        noted, is_sure, looping = len(self.uses), True, 0
         for part, scope in parts:
-            ways = self.visit(part, scope)
+            firsts = self._firsts
+            ways = self.visit(part, scope, sign)
+            looping += self._firsts > firsts
             if _is_fixed(ways) and ways[0] is decisive:
                 del self.uses[noted:]
                 return ways
             is_sure &= _is_fixed(ways) and type(ways[0]) is bool
             self.take(ways)
+        self.needs_several |= looping > 1 and decisive == (sign > 0)
         return [not decisive if is_sure else _UNSURE]
 
     def _steps(self, ways: Ways, key: object, kind: str) -> Ways:
@@ -170,7 +192,7 @@ class _Reader:
         else:
             self._note(hole)
 
-    def _call(self, node: Expr, operands: list[Ways]) -> Ways:
+    def _call(self, node: Expr, operands: list[Ways], sign: int) -> Ways:
         name, first = node.name, operands[0] if operands else []
         if all(map(_is_fixed, operands)):
             values = {f"v{at}": each[0] for at, each in enumerate(operands)}
@@ -191,10 +213,10 @@ class _Reader:
         if name == "_+_" and all(_is_list(way) for each in operands for way in each):
             ways = [way for each in operands for way in each]
             is_sure = len(ways) == 2 and all(operands) and all(type(way) is list for way in ways)
-            members = (member for way in ways for member in self._members(way, True))
+            members = (m for way in ways for m in (way if isinstance(way, list) else _spread(way)))
             return [(list if is_sure else _Some)(members)]
         if name == "@in":
-            return self._search(first, operands[1])
+            return self._search(first, operands[1], sign < 0)
         if len(operands) == 2:
             return self._test(name, first, operands[1])
         return self.take([way for each in operands for way in each])
@@ -207,14 +229,14 @@ class _Reader:
             return len(way) if _has_sure_members(way) else _UNSURE
         return way is not NONE if isinstance(way, Optional) else _UNSURE
 
-    def _search(self, sought: Ways, containers: Ways) -> Ways:
+    def _search(self, sought: Ways, containers: Ways, by_one: bool) -> Ways:
         results: Ways = []
         for way in containers:
             is_map = isinstance(way, dict) or (isinstance(way, Hole) and not _is_list(way))
             if is_map and _is_fixed(sought):
                 results += self._step(way, sought[0], "has")
             else:
-                results += self._test("_==_", sought, self._members(way, False))
+                results += self._test("_==_", sought, self._members(way, False, by_one))
         return results
 
     def _test(self, name: str, left: Ways, right: Ways) -> Ways:
@@ -241,34 +263,44 @@ class _Reader:
             self._languages[key] = passing(*key)
         return self._languages[key]
 
-    def _members(self, way: object, is_counted: bool) -> Ways:
+    def _members(self, way: object, is_counted: bool, by_one: bool = False) -> Ways:
         """What a loop's one variable takes. Unless `is_counted`, repeats change nothing."""
         if isinstance(way, Hole) and _is_list(way):
             size = way._replace(steps=(*way.steps, SIZE))
             self._note(size, *(() if is_counted else ("order", 0)))
-            return [Hole(way.site, way.target.at(EACH), (*way.steps, EACH))]
+            self._firsts += by_one
+            return [Hole(way.site, way.target.at(EACH), (*way.steps, FIRST if by_one else EACH))]
         if not isinstance(way, dict | list):
             return self.take([way])
         for member in way.values() if isinstance(way, dict) else way:
             if isinstance(member, Hole):
                 self._note_presence(member)
-        return list(way)
+        spread = (
+            self._members(m.hole, is_counted, by_one) if type(m) is _Spread else [m] for m in way
+        )
+        return [member for members in spread for member in members]
 
-    def _macro(self, node: Expr, scope: Mapping[str, Ways]) -> Ways:
+    def _macro(self, node: Expr, scope: Mapping[str, Ways], sign: int) -> Ways:
         name, source, bodies = node.name, self.visit(node.args[0], scope), node.args[1:]
         if name == "cel.bind":
-            return self.visit(bodies[0], {**scope, node.value[0]: source})
+            return self.visit(bodies[0], {**scope, node.value[0]: source}, sign)
         if len(node.value) > 1 or name not in (*_QUANTIFIERS, "map", "filter"):
             inner = {**scope, **dict.fromkeys(node.value, self.take(source))}
             return self.take([way for body in bodies for way in self.visit(body, inner)])
-        members = [each for way in source for each in self._members(way, name not in _QUANTIFIERS)]
+        by_one = bool(sign) and _QUANTIFIERS.get(name) is (sign < 0)
+        is_counted = name not in _QUANTIFIERS
+        members = [each for way in source for each in self._members(way, is_counted, by_one)]
         scopes = [{**scope, node.value[0]: [member]} for member in members]
         is_sure = len(source) == 1 and _has_sure_members(source[0])
         if name in _QUANTIFIERS and is_sure:
-            return self._decided(_QUANTIFIERS[name], [(bodies[0], each) for each in scopes])
+            return self._decided(_QUANTIFIERS[name], [(bodies[0], each) for each in scopes], sign)
         kept: Ways = []
         for member, inner in zip(members, scopes, strict=True):
-            holds: Ways = self.visit(bodies[0], inner) if name != "map" or bodies[1:] else [True]
+            holds: Ways = (
+                self.visit(bodies[0], inner, sign * by_one)
+                if name != "map" or bodies[1:]
+                else [True]
+            )
             if not (_is_fixed(holds) and holds[0] is False):
                 ways = self.visit(bodies[-1], inner) if name == "map" else [member]
                 is_sure &= _is_fixed(holds) and len(ways) == 1 and not isinstance(ways[0], Hole)
@@ -283,9 +315,16 @@ def _function(kind: Kind, name: str, arity: int) -> Program:
     return compile_expression(Expr(kind, name, parameters, 0, 0, 0), "kubernetes")
 
 
+def _spread(way: object) -> Ways:
+    assert isinstance(way, Hole)
+    return [_Spread(way)]
+
+
 def _holes(value: object) -> Iterator[Hole]:
     if isinstance(value, Hole):
         yield value
+    elif isinstance(value, _Spread):
+        yield value.hole
     elif isinstance(value, Made):
         yield from value.sources
     elif isinstance(value, Optional):

@@ -157,7 +157,8 @@
 %! is_tried(Question: Term, Seen: Word, How: Word): this instance is a trial that gives `judged(Site, Verdict)`.
 %! judged(Rgd, Question: Term, Seen: Word, How: Word): and it includes the resource.
 %! question_use(Question: Term, Site: Term, Use: Word): the judge needs this much of the string's value, or of the instance's `namespace`.
-%! pulled_back(Expr, Use: Word, Operand: Expr, Inner: Word): that use of a sum or a joined text comes to these uses of its parts.
+%! pulled(Expr, Use: Word): the node's own text shows what that use of it comes to; nothing, if all its values are alike in it.
+%! pulled_back(Expr, Use: Word, Operand: Expr, Inner: Word): it comes to this use of a part, or of the list that a variable walks.
 %! masked(Seen: Word): the API server never sees the object, since it cannot be rendered.
 
 %% Proofs

@@ -17,6 +17,7 @@ FLAG = "boolean | default=true"
 EACH = "object.spec.template.spec.containers.all(c, {})".format
 OURS = EACH("['ours.io/', 'hub.io/ours/'].exists(r, c.image.startsWith(r))")
 TAGGED = EACH("!c.image.endsWith(':latest') && c.image.matches(':[^/]+$')")
+NO_STAR = EACH("!('*' in c.?args.orValue([]))")
 FEW = "object.spec.replicas >= 2 && object.spec.replicas <= 10"
 TEAM = "object.metadata.?labels.?team.orValue('').matches('^team-[a-z]{2,4}$')"
 
@@ -30,6 +31,10 @@ def deployment(image="ours.io/app:1", replicas=2, labels=None, container=None, *
     }
     template = manifest("Deployment", "web", "apps/v1", {"labels": labels or {}}, spec=spec)
     return {"id": "web", "template": template, **directives}
+
+
+def running(args, **directives):
+    return deployment(container={"name": "app", "image": "app", "args": args}, **directives)
 
 
 # `«a|b»` is `a` where some instance fails the condition, and `b` where none does.
@@ -56,6 +61,15 @@ TWINS = [
     (TEAM, {"a": f'{TEXT} pattern="^[a-z]+$" minLength=2 maxLength=«5|4»'}, deployment(labels={"team": "team-${S.a}"})),
     ("object.metadata.namespace != 'kube-system'", {}, deployment(includeWhen=["${schema.metadata.namespace.startsWith('«k|t»')}"])),
     ("has(object.spec.template.spec.containers[0].workingDir)", {"a": f"{TEXT} minLength=«0|1»"}, deployment(container={"name": "a", "image": "a", "workingDir": "${S.a}"})),
+    (OURS, {"a": TEXT, "b": TEXT}, deployment("${'«%s|ours.io/%s»/app:%s'.format([S.a, S.b])}")),
+    (FEW, {"a": f"{NUMBER} minimum=101 maximum=«1024|1000»"}, deployment(replicas="${(S.a + 99) / 100}")),
+    (FEW, dict.fromkeys("ab", "[]string | required=true maxItems=«5|4»"), deployment(replicas="${size(S.a + S.b) + 2}")),
+    (TEAM, {"a": "map[string]string | default={}"}, deployment(labels="${«{'team': 'team-ab'}.merge(S.a)|S.a.merge({'team': 'team-ab'})»}")),
+    (NO_STAR, {"a": "[]«string|Word» | default=[]"}, running("${S.a}")),
+    (NO_STAR, {"a": "[]string | default=[]"}, running("${S.a.filter(x, x != '«*a|*»')}")),
+    (NO_STAR, {"a": "[]string | default=[]"}, running("${S.a.map(x, '«|a»' + x)}")),
+    (NO_STAR, {"a": "[]User | default=[]"}, running("${S.a.map(u, u.«email|login»)}")),
+    (OURS, {"a": "[]string | default=[]"}, deployment("${each1}", forEach=[{"each1": "${S.a.filter(x, x.«contains|startsWith»('ours.io/'))}"}])),
 ]  # fmt: skip
 
 # Some instance fails each, and none of those that are tried need to.
@@ -65,6 +79,9 @@ NEVER_PASSED = [
     (OURS, {"a": TEXT}, deployment("${S.a.replace('qq', '') == 'z' && S.a != 'z' ? 'a' : 'ours.io/a'}")),
     (FEW, {"a": "[]integer | default=[]"}, deployment(replicas="${S.a.sum() == 4321 ? 0 : 2}")),
     (EACH("!c.image.split('/').exists(p, p.size() == 77)"), {"a": TEXT}, deployment("${S.a}")),
+    (EACH("!has(c.args) || !('p' in c.args && 'q' in c.args)"), {"a": "[]string | default=[]"}, running("${S.a}")),
+    (EACH("c.?args.orValue([]).filter(x, x == 'p').size() < 4"), {"a": "[]string | default=[]"}, running("${S.a}")),
+    (NO_STAR, {"a": "[]string | required=true minItems=1"}, running("${S.a}", includeWhen=["${S.a[0] == 'p'}"])),
 ]  # fmt: skip
 
 

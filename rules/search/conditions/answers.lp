@@ -9,7 +9,8 @@ hazard(Rgd, fails_condition(Question), Place) :-
 to_hold(Question, Resource) :- claimed(_, holds(Question), _), object_question(Question, _, Resource).
 
 % wants(Question, Expr, Use): the answer turns on this much of the node's value. A use is an aspect
-% that `coverage.lp` lists, `present`, or `below(Key, Use)`, `each(Use)` or `sized(Use)`.
+% that `coverage.lp` lists, `present`, or `below(Key, Use)`, `first(Use)`, `each(Use)` or
+% `sized(Use)`.
 wants(Question, Expr, Use) :-
     to_hold(Question, _), question_use(Question, Site, Use), site(Site, _, _, Expr).
 wants(Question, Operand, Inner) :-
@@ -21,7 +22,7 @@ wants(Question, Other, Use) :-
 
 % wanted(Question, What, Use): the same of an input, or of what else a node conveys.
 last_node(Question, Expr, Use) :-
-    wants(Question, Expr, Use), not passes_on(Expr), not pulled_back(Expr, Use, _, _).
+    wants(Question, Expr, Use), not passes_on(Expr), not pulled(Expr, Use).
 wanted(Question, What, Use) :- last_node(Question, Expr, Use), conveys(Expr, What).
 wanted(Question, Input, Use) :-
     to_hold(Question, Resource), question_use(Question, namespace, Use), active(Resource, Rgd),
@@ -30,10 +31,20 @@ wanted(Question, What, step(optional, Key)) :- wanted(Question, What, below(Key,
 wanted(Question, Child, Use) :-
     wanted(Question, What, below(Key, Use)), holds_member(What, Key, Child).
 wanted(Question, size(What), Use) :- wanted(Question, What, sized(Use)).
+% The one item that matters can be moved to the front, unless something reads items by position.
+wanted(Question, List, step(optional, scalar(int, 0))) :- wanted(Question, List, first(_)).
+wanted(Question, Item, Use) :-
+    wanted(Question, List, first(Use)), holds_member(List, scalar(int, 0), Item).
+wanted(Question, List, all) :- wanted(Question, List, first(_)), steps_into(_, List, _).
+wanted(Question, List, all) :-
+    wanted(Question, List, first(_)), wanted(Question, List, below(_, _)).
+wanted(Question, literal, all) :- wanted(Question, literal, first(_)).
+wanted(Question, part(Part), all) :- wanted(Question, part(Part), (first(_); below(_, _))).
 % Nothing is known of what stands in a literal with a value of the instance in it.
 wanted(Question, literal, all) :- wanted(Question, literal, below(_, _)).
 leads_on(below(Key, Use)) :- wanted(_, _, below(Key, Use)).
 leads_on(sized(Use)) :- wanted(_, _, sized(Use)).
+leads_on(first(Use)) :- wanted(_, _, first(Use)).
 leads_on(present; unseen).
 
 % unseen_by_trials(Question): an instance may be judged otherwise than its stand-in.
@@ -43,10 +54,10 @@ unseen_by_trials(Question) :-
 unseen_by_trials(Question) :- wants(Question, Expr, _), evaluates(Expr, _, open(_)).
 unseen_by_trials(Question) :- wants(Question, Expr, _), cut_short(Expr).
 unseen_by_trials(Question) :-
-    wants(Question, Expr, Use), pulled_back(Expr, Use, _, _), raises(Expr, _, _).
+    wants(Question, Expr, Use), pulled(Expr, Use), raises(Expr, _, error(_)).
 
 % The trials must have varied each input that the strings read.
-feeds(Question, Expr) :- wants(Question, Expr, _).
+feeds(Question, Expr) :- wants(Question, Expr, Use), not pulled(Expr, Use).
 feeds(Question, Other) :- feeds(Question, Expr), draws_on(Expr, Other, _).
 fed_by(Question, Input) :- feeds(Question, Expr), conveys(Expr, Input).
 fed_by(Question, Input) :-
