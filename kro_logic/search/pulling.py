@@ -195,7 +195,7 @@ class Puller:
             return [] if span or any(map(_is_integer, expr.args)) else None
         if not isinstance(bound, int):
             return None
-        if span and not span[0] <= bound <= span[1]:
+        if span and not span[0] < bound - use.tie / 2 < span[1] and (use.tie or bound not in span):
             return []
         for operand, other in (expr.args, expr.args[::-1]) if node.function in _ARITHMETIC else ():
             if _is_integer(other):
@@ -280,6 +280,7 @@ class Puller:
     def _term(self, use: Use) -> str:
         term = self._space.values.term
         text = use.test if use.operand is None else f"{use.test}({term(use.operand)})"
+        text = f"tied({use.tie},{text})" if use.tie else text
         for step in reversed(use.steps):
             text = f"{_STEPS[step]}({text})" if step in _STEPS else f"below({term(step)},{text})"
         return text

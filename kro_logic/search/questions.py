@@ -68,6 +68,7 @@ class Verdict(Thing):
 class Draft(NamedTuple):
     objects: list[Object]
     is_whole: bool  # each of the sites had a value, for every item
+    has_gaps: bool = False  # some site had none
 
 
 class _Heedless(Run):
@@ -128,7 +129,7 @@ class Trials:
         for picks in dict.fromkeys((*ordinary, *odd)):
             draft = self.draft(resource, question.sites, picks)
             violations = [] if draft.is_whole else [_UNEVALUATED]
-            for data in draft.objects:
+            for data in draft.objects if question.may_widen or not draft.has_gaps else ():
                 if (key := id(data)) not in judged:
                     judged[key] = question.judge(data)
                 violations += judged[key]
@@ -183,16 +184,16 @@ class Trials:
                 ]
         except Halt:
             return Draft([], False)
-        objects, is_whole = [], len(scopes) <= _MOST_ITEMS
+        objects, has_gaps = [], False
         for item, scope in enumerate(scopes):
             at = item if is_per_item else None
             values, causes = run.evaluation.fields(resource.id, sites, scope, at)
-            is_whole &= not causes
+            has_gaps |= bool(causes)
             key = resource, repr(values), identity(run.instance).namespace
             if key not in self._objects:
                 self._objects[key] = self._object(resource, values, key[2])
             objects.append(self._objects[key])
-        return Draft(objects, is_whole)
+        return Draft(objects, len(scopes) <= _MOST_ITEMS and not has_gaps, has_gaps)
 
     def _object(self, resource: Resource, values: dict[int, object], namespace: str) -> Object:
         runtime = self._space.runtime

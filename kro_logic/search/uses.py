@@ -27,6 +27,7 @@ SIZE, EACH, FIRST = object(), None, object()
 _UNSURE = object()  # any value that the uses noted so far decide
 _MOST_WAYS = 32  # values that one node may have
 _QUANTIFIERS = {"all": False, "exists": True}
+_TIES = {"_<_": 1, "_>=_": 1, "_>_": -1, "_<=_": -1}
 _JUNCTIONS = {"_&&_": False, "_||_": True}
 
 Ways = list[object]  # each value that a node may have; none if it fails
@@ -36,6 +37,7 @@ class Use(NamedTuple):
     steps: tuple[object, ...] = ()
     test: str = "all"  # or `present`, `order` or `within`
     operand: int | float | Language | None = None
+    tie: int = 0  # -1 if an integer that equals the operand counts as less, 1 if as greater
 
 
 class Hole(NamedTuple):
@@ -92,9 +94,9 @@ class _Reader:
             self._note(hole)
         return [_UNSURE]
 
-    def _note(self, hole: Hole, test: str = "all", operand: object = None) -> None:
+    def _note(self, hole: Hole, test: str = "all", operand: object = None, tie: int = 0) -> None:
         assert operand is None or isinstance(operand, int | float | Language)
-        self.uses.append((hole.site, Use(hole.steps, test, operand)))
+        self.uses.append((hole.site, Use(hole.steps, test, operand, tie)))
 
     def _ways(self, node: Expr, scope: Mapping[str, Ways], sign: int) -> Ways:
         kind, name = node.kind, node.name
@@ -244,13 +246,14 @@ class _Reader:
             for other in right:
                 is_mirrored = name in COMPARISONS and isinstance(other, Hole)
                 hole, constant = (other, one) if is_mirrored else (one, other)
-                if not (isinstance(hole, Hole) and self._note_test(hole, name, constant)):
+                tie = _TIES.get(name, 0) * (-1 if is_mirrored else 1)
+                if not (isinstance(hole, Hole) and self._note_test(hole, name, constant, tie)):
                     self.take([one, other] if constant is not None else [])
         return [_UNSURE]
 
-    def _note_test(self, hole: Hole, name: str, constant: object) -> bool:
+    def _note_test(self, hole: Hole, name: str, constant: object, tie: int) -> bool:
         if name in COMPARISONS and type(constant) in (int, float):
-            self._note(hole, "order", constant)
+            self._note(hole, "order", constant, tie * (hole.target.kind == "integer"))
         elif isinstance(constant, str) and (language := self._language(name, constant)):
             self._note(hole, "within", language)
         else:

@@ -9,8 +9,8 @@ hazard(Rgd, fails_condition(Question), Place) :-
 to_hold(Question, Resource) :- claimed(_, holds(Question), _), object_question(Question, _, Resource).
 
 % wants(Question, Expr, Use): the answer turns on this much of the node's value. A use is an aspect
-% that `coverage.lp` lists, `present`, or `below(Key, Use)`, `first(Use)`, `each(Use)` or
-% `sized(Use)`.
+% that `coverage.lp` lists, `present`, or `below(Key, Use)`, `first(Use)`, `each(Use)`,
+% `sized(Use)` or `tied(Side, Use)`.
 wants(Question, Expr, Use) :-
     to_hold(Question, _), question_use(Question, Site, Use), site(Site, _, _, Expr).
 wants(Question, Operand, Inner) :-
@@ -30,6 +30,7 @@ wanted(Question, Input, Use) :-
 wanted(Question, What, step(optional, Key)) :- wanted(Question, What, below(Key, _)).
 wanted(Question, Child, Use) :-
     wanted(Question, What, below(Key, Use)), holds_member(What, Key, Child).
+wanted(Question, What, Use) :- wanted(Question, What, tied(_, Use)).
 wanted(Question, size(What), Use) :- wanted(Question, What, sized(Use)).
 % The one item that matters can be moved to the front, unless something reads items by position.
 wanted(Question, List, step(optional, scalar(int, 0))) :- wanted(Question, List, first(_)).
@@ -45,6 +46,7 @@ wanted(Question, literal, all) :- wanted(Question, literal, below(_, _)).
 leads_on(below(Key, Use)) :- wanted(_, _, below(Key, Use)).
 leads_on(sized(Use)) :- wanted(_, _, sized(Use)).
 leads_on(first(Use)) :- wanted(_, _, first(Use)).
+leads_on(tied(Side, Use)) :- wanted(_, _, tied(Side, Use)).
 leads_on(present; unseen).
 
 % unseen_by_trials(Question): an instance may be judged otherwise than its stand-in.
