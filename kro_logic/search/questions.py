@@ -32,6 +32,7 @@ Picks = tuple[tuple[Input, str], ...]  # in the order of the inputs
 
 _UNEVALUATED = Violation((), (), UNDECIDED, "has a value that only the cluster knows")
 _MOST_ITEMS = 16  # of a collection that are judged
+_MOST_UNPROVING = 128  # trials, where they cannot all be made and so only seek a witness
 
 
 class Question(Thing):
@@ -117,6 +118,8 @@ class Trials:
         space, resource, most = self._space, question.resource, question.most_trials
         inputs = self.inputs(resource, question.sites, question.fields)
         ordinary = list(islice(assignments(inputs, False), most + 1))
+        is_full = len(ordinary) <= most
+        ordinary = ordinary if is_full else ordinary[:_MOST_UNPROVING]
         # Odd values have a budget of their own, so that showing notes changes no warning.
         odd = islice(assignments(inputs, True), most) if space.has_odd else ()
         unread = {
@@ -143,7 +146,7 @@ class Trials:
                 each for each in violations if not (question.may_widen and each.is_undecided)
             ]:
                 found[picks] = kept
-        return inputs, found, len(ordinary) <= most
+        return inputs, found, is_full
 
     def state_trial(self, question: Question, picks: Picks) -> int:
         facts = self._space.facts
@@ -233,19 +236,23 @@ def assignments(inputs: Sequence[Input], with_odd: bool) -> Iterator[Picks]:
 
     To change what lies inside the last pick is free: an item needs its list.
     """
-    pending: deque[tuple[Picks, int]] = deque([((), 0)])
-    while pending:
-        picks, start = pending.popleft()
-        yield picks
+
+    def longer(picks: Picks, start: int, inside: bool) -> Iterator[tuple[Picks, int]]:
         chosen = dict(picks)
-        inside: list[tuple[Picks, int]] = []
         for position, own in enumerate(inputs[start:], start + 1):
-            for term in own.alternatives if own.is_there(chosen) else ():
-                if with_odd or not own.is_odd(term):
-                    longer = (*picks, (own, term)), position
-                    is_inside = picks and own.lies_in(picks[-1][0])
-                    (inside if is_inside else pending).append(longer)
-        pending.extendleft(reversed(inside))
+            if bool(picks and own.lies_in(picks[-1][0])) == inside and own.is_there(chosen):
+                for term in own.alternatives:
+                    if with_odd or not own.is_odd(term):
+                        yield (*picks, (own, term)), position
+
+    pending: deque[Iterator[tuple[Picks, int]]] = deque([iter([((), 0)])])
+    while pending:
+        if found := next(pending[0], None):
+            yield found[0]
+            pending.appendleft(longer(*found, inside=True))
+            pending.append(longer(*found, inside=False))
+        else:
+            pending.popleft()
 
 
 def _bearing(question: Question, path: Path, site: Site | None) -> str:
