@@ -223,9 +223,15 @@ def one_of(*texts: str) -> Language:
 def classes_of(legal: Language, tests: Sequence[Language]) -> list[Language]:
     """The parts of `legal` that are not empty and that no test divides. Raises TooLarge."""
     parts = [legal] if legal.shortest() is not None else []
+    steps = 0
     for test in tests:
-        halves = (part & side for part in parts for side in (test, ~test))
-        parts = [half for half in halves if half.shortest() is not None]
+        halves = [part & side for part in parts for side in (test, ~test)]
+        parts = []
+        for half in halves:
+            parts += [half] if half.shortest() is not None else []
+            steps += sum(map(len, half._automaton.graph[0].values()))
+            if steps > limits.LANGUAGE_STEPS:
+                raise TooLarge
         if len(parts) > limits.SEARCH_CANDIDATES:
             raise TooLarge
     return parts

@@ -73,17 +73,25 @@ def text_classes(field: Field) -> Classes | None:
     tests: dict[tuple[object, ...], Language] = {}
     for name, constant in field.met:
         if isinstance(constant, str) and name in _EQUALITIES:
-            tests["equal", constant] = one_of(constant)
+            tests["equal", constant] = passing("_==_", constant) or one_of(constant)
         elif isinstance(constant, Language):
             tests["within", constant] = constant
         elif isinstance(constant, str) and (language := passing(name, constant)):
             tests["test", name, constant] = language
     sizes = field.integers("size", "substring", "charAt")
+    parts = _parts(texts_of(field), tuple(tests.values()), tuple(sizes))
+    return None if parts is None else Classes(parts, [*tests], sizes)
+
+
+@lru_cache(maxsize=256)
+def _parts(
+    legal: Language, tests: tuple[Language, ...], sizes: tuple[int, ...]
+) -> list[Language] | None:
+    """Policies put the same tests to many fields."""
     longer = [lengths(size + more) for size in sizes for more in (0, 1)]
-    try:
-        return Classes(classes_of(texts_of(field), [*tests.values(), *longer]), [*tests], sizes)
-    except TooLarge:
-        return None
+    with suppress(TooLarge):
+        return classes_of(legal, [*tests, *longer])
+    return None
 
 
 def texts_in(schema: Schema) -> Iterator[str]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable
 from contextlib import suppress
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import NamedTuple
 
 from kro_logic.base.schema import RULES, Schema
@@ -104,6 +104,7 @@ def legal_texts(schema: Schema) -> Legal:
     return Legal(reduce(operator.and_, filter(None, demands)), all(demands))
 
 
+@lru_cache(maxsize=1024)
 def passing(function: str, constant: str) -> Language | None:
     """The texts for which `text.function(constant)` is true; None if that is not known."""
     with suppress(PatternError, TooLarge):

@@ -29,6 +29,8 @@ from kro_logic.project.admission_policies import (
 _NO_CALLS = ("_&&_", "_||_", "_?_:_", "_[_]", "_[?_]", "or", "orValue")
 _VARIABLE = "variables."
 
+Key = tuple[int, int]  # the number of a bound policy, and the position of one of its validations
+
 
 class Objection(NamedTuple):
     """A validation that the request is not known to pass."""
@@ -41,7 +43,7 @@ class Objection(NamedTuple):
     passes: Expr | None
 
     @property
-    def key(self) -> tuple[int, int]:
+    def key(self) -> Key:
         return self.bound.number, self.position
 
     @property

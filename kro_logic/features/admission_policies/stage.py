@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 
 from kro_logic.base.findings import Finding
+from kro_logic.base.schema import Schema
 from kro_logic.base.timings import phase
-from kro_logic.cel.partial import literal, make, unknowables
-from kro_logic.cel.syntax import Expr
-from kro_logic.features.admission_policies.judging import Judge, Objection
+from kro_logic.cel.partial import literal
+from kro_logic.features.admission_policies.conditions import (
+    independent_parts,
+    shape_of,
+    whatever_else,
+)
+from kro_logic.features.admission_policies.judging import Judge, Key, Objection
 from kro_logic.features.admission_policies.requests import rendered, templated
 from kro_logic.features.admission_policies.wording import finding_of, span_in, undecided
 from kro_logic.model.batch import Batch
@@ -20,11 +25,10 @@ from kro_logic.model.stages import Stage
 from kro_logic.runtime.prepared import Runtime
 from kro_logic.runtime.reconciling import Run
 from kro_logic.runtime.results import Object
-from kro_logic.search.conditions import Condition, ask
+from kro_logic.schema.sharing import map_children
+from kro_logic.search.conditions import Answer, Condition, ask
 from kro_logic.source.rgd import Resource
 from kro_logic.values.examples import NoExample, example_instance
-
-Doubt = tuple[Resource, Objection]
 
 
 class AdmissionStage(Stage[Finding]):
@@ -38,15 +42,12 @@ class AdmissionStage(Stage[Finding]):
         with phase("run admission policies"):
             trials = [_Trial(self.judge, compiled) for compiled in runnable]
             for trial in trials:
-                trial.try_least()
+                trial.try_examples()
         with phase("search for denied objects"):
             asked = [(trial, *each) for trial in trials for each in trial.conditions()]
-            answers = ask(batch, [condition for *_, condition in asked]) if asked else []
-            for (trial, doubt, _), answer in zip(asked, answers, strict=True):
-                if answer.verdict == "holds":
-                    trial.settle(doubt)
-                elif answer.witness:
-                    trial.replay(answer.witness)
+            answers = ask(batch, [condition for _, condition, _ in asked]) if asked else []
+            for (trial, condition, keys), answer in zip(asked, answers, strict=True):
+                trial.take(answer, condition.resource, keys)
         return [finding for trial in trials for finding in trial.findings()]
 
     def excuse(self, compiled: Model, failure: Finding) -> Iterable[Finding]:
@@ -60,7 +61,7 @@ class _Trial:
         self._judge = judge
         self._compiled = compiled
         self._found: list[Finding] = []
-        self._replayed: list[Object] = []
+        self._unproved: set[tuple[Resource, Key]] = set()
         self._doubts = {
             resource: {each.key: each for each in judge.objections(templated(compiled, resource))}
             for resource in compiled.rgd.resources
@@ -71,47 +72,53 @@ class _Trial:
     def _runtime(self) -> Runtime:
         return Runtime(self._compiled)
 
-    def try_least(self) -> None:
-        """Most denials are of every instance, and need no search."""
-        if any(self._doubts.values()):
-            with suppress(NoExample):
-                self.replay(example_instance(self._runtime.kind))
+    def try_examples(self) -> None:
+        """Most denials are of every instance that gets as far as the object, and need no search."""
+        for shape in (None, _filled):
+            if any(self._doubts.values()):
+                kind = self._runtime.kind
+                with suppress(NoExample):
+                    schema = shape(kind.schema) if shape else kind.schema
+                    self._replay(example_instance(kind._replace(schema=schema)), self._doubts)
 
-    def replay(self, instance: Object) -> None:
-        if instance in self._replayed:
-            return
-        self._replayed.append(instance)
+    def _replay(self, instance: Object, wanted: Mapping[Resource, Iterable[Key]]) -> None:
         stored, violations = self._runtime.admit(instance)
         if violations:
             return
         run = Run(self._runtime, stored, assume_ready=True, assume_rendered=True)
-        for resource, doubts in self._doubts.items():
-            for data in run.resource(resource.id).objects if doubts else ():
-                request, only = rendered(run, resource, data), {number for number, _ in doubts}
-                for objection in self._judge.objections(request, only):
+        for resource, keys in wanted.items():
+            doubts = self._doubts[resource]
+            only = {key[0] for key in keys if key in doubts}
+            for data in run.resource(resource.id).objects if only else ():
+                for objection in self._judge.objections(rendered(run, resource, data), only):
                     if objection.passes is None and (doubt := doubts.pop(objection.key, None)):
                         finding = self._finding(resource, objection, is_certain=not doubt.passes)
                         self._found.append(replace(finding, witness=instance))
 
-    def conditions(self) -> Iterator[tuple[Doubt, Condition]]:
+    def conditions(self) -> Iterator[tuple[Condition, list[Key]]]:
+        """Policies often ask the same, most of all whether the resource is ever made."""
         for resource, doubts in self._doubts.items():
-            for each in list(doubts.values()):
-                tree = _whatever_else(each.passes, True) if each.passes else literal(False)
-                if tree.kind != "literal" or not each.passes:
-                    condition = Condition(self._compiled, resource, tree, each.bound.ignores_errors)
-                    yield (resource, each), condition
-                elif tree.value:
-                    self.settle((resource, each))
+            alike: dict[object, tuple[Condition, list[Key]]] = {}
+            for key, each in doubts.items():
+                tree = whatever_else(each.passes) if each.passes else literal(False)
+                for part in independent_parts(tree):
+                    condition = Condition(self._compiled, resource, part, each.bound.ignores_errors)
+                    same = shape_of(part), condition.errors_hold
+                    alike.setdefault(same, (condition, []))[1].append(key)
+            yield from alike.values()
 
-    def settle(self, doubt: Doubt) -> None:
-        resource, objection = doubt
-        self._doubts[resource].pop(objection.key, None)
+    def take(self, answer: Answer, resource: Resource, keys: list[Key]) -> None:
+        if answer.verdict != "holds":
+            self._unproved.update((resource, key) for key in keys)
+        if answer.witness and not self._doubts[resource].keys().isdisjoint(keys):
+            self._replay(answer.witness, {resource: keys})
 
     def findings(self) -> Iterator[Finding]:
         yield from self._found
         for resource, doubts in self._doubts.items():
+            left = (each for key, each in doubts.items() if (resource, key) in self._unproved)
             # One is enough to say that a policy is not decided for a resource.
-            for each in {each.bound.policy.name: each for each in doubts.values()}.values():
+            for each in {each.bound.policy.name: each for each in left}.values():
                 reason = "no instance was found, but not all could be tried"
                 yield undecided(self._finding(resource, each, is_certain=False), each, reason)
 
@@ -121,30 +128,9 @@ class _Trial:
         return finding_of(objection, subject, span_in(rgd.document, resource, objection), rgd.name)
 
 
-def _whatever_else(tree: Expr, wanted: bool) -> Expr:
-    """A condition under which the tree has that value, whatever the unknowables in it are."""
-    if not unknowables(tree):
-        if tree.kind == "literal":
-            return literal(tree.value is wanted)
-        return tree if wanted else make("call", "!_", tree)
-    first, *others = tree.args or [tree]
-    if tree.name == "!_":
-        return _whatever_else(first, not wanted)
-    if tree.name in ("_&&_", "_||_"):
-        needs_all = (tree.name == "_&&_") == wanted
-        return _joined(needs_all, *(_whatever_else(each, wanted) for each in tree.args))
-    if tree.name == "_?_:_":
-        ways = zip((False, True), others, strict=True)
-        left, right = (
-            _joined(False, _whatever_else(first, is_other), _whatever_else(branch, wanted))
-            for is_other, branch in ways
-        )
-        return _joined(True, left, right)
-    return literal(False)
-
-
-def _joined(needs_all: bool, left: Expr, right: Expr) -> Expr:
-    for one, other in ((left, right), (right, left)):
-        if one.kind == "literal":
-            return other if one.value is needs_all else one
-    return make("call", "_&&_" if needs_all else "_||_", left, right)
+def _filled(schema: Schema) -> Schema:
+    """A schema that demands each field that has no default, and that each switch is on."""
+    if schema.get("type") == "boolean":
+        return {"type": "boolean", "enum": [True]}
+    filled = map_children(schema, _filled)
+    return filled | {"required": [*filled["properties"]]} if "properties" in filled else filled
