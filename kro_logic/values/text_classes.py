@@ -6,7 +6,7 @@ import json
 import operator
 import re
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache, reduce
 from itertools import chain, islice
@@ -70,6 +70,12 @@ def may_fit(pieces: Sequence[Language | str | None], target: Target) -> bool:
 
 def text_classes(field: Field) -> Classes | None:
     """None if there are too many."""
+    tests, sizes = _tests(field), field.integers("size", "substring", "charAt")
+    parts = _parts(texts_of(field), tuple(tests.values()), tuple(sizes))
+    return None if parts is None else Classes(parts, [*tests], sizes)
+
+
+def _tests(field: Field) -> dict[tuple[object, ...], Language]:
     tests: dict[tuple[object, ...], Language] = {}
     for name, constant in field.met:
         if isinstance(constant, str) and name in _EQUALITIES:
@@ -78,9 +84,7 @@ def text_classes(field: Field) -> Classes | None:
             tests["within", constant] = constant
         elif isinstance(constant, str) and (language := passing(name, constant)):
             tests["test", name, constant] = language
-    sizes = field.integers("size", "substring", "charAt")
-    parts = _parts(texts_of(field), tuple(tests.values()), tuple(sizes))
-    return None if parts is None else Classes(parts, [*tests], sizes)
+    return tests
 
 
 @lru_cache(maxsize=256)
@@ -94,6 +98,9 @@ def _parts(
     return None
 
 
+_both: Callable[[Language, Language], Language] = lru_cache(maxsize=256)(operator.and_)
+
+
 def texts_in(schema: Schema) -> Iterator[str]:
     """Shortest first, without the empty one. A rule that is not simple may still refuse them."""
     with suppress(TooLarge):
@@ -101,8 +108,10 @@ def texts_in(schema: Schema) -> Iterator[str]:
 
 
 def one_of_each_class(field: Field, known: Sequence[str]) -> Iterator[str]:
+    """If there are too many classes, one text that passes each test."""
     found = text_classes(field)
-    for part in found.parts if found else ():
+    passers = (_both(texts_of(field), test) for test in _tests(field).values())
+    for part in found.parts if found else passers:
         if not any(each in part for each in known):
             yield from islice(chain(_shortest(part & lengths(1)), _shortest(part)), 1)
 
