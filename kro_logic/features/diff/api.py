@@ -76,7 +76,7 @@ def diff_sides(
     options = replace(options, kro_versions=releases[:1], select=rules, ignore=())
     more = read_inputs(instances, options)
     with opened_sides(old_name, new_name) as (old_side, new_side):
-        new = Analysed(new_side, options, old_side.path, more)
+        new = Analysed(new_side, options, old_side.path, more, is_cached=settings.cache)
         old = Analysed(old_side, options, new_side.path, more, new)
         problems = list(unread(old, new, options))
         subjects = _subjects(old, new)

@@ -139,7 +139,7 @@ def _upgrade(old: Model, new: Model, atoms: Atoms, facts: Facts) -> Upgrade:
         warnings=_uncompared([path_text(unwound(each.term(0))) for each in atoms["uncompared"]]),
         allows_breaking=allows_breaking(new.rgd),
         edits=tuple(edits := list(other_edits(old.rgd, new.rgd))),
-        is_edited=bool(edits) or is_edited(old.rgd, new.rgd),
+        is_edited=bool(edits) or old.crd != new.crd or is_edited(old.rgd, new.rgd),
     )
 
 

@@ -16,6 +16,8 @@ _LONGEST = 100
 
 
 def other_edits(old: Rgd, new: Rgd) -> Iterator[str]:
+    if old.document.data == new.document.data:
+        return
     before, after = _settings(old), _settings(new)
     ids = [{resource.id for resource in rgd.resources} for rgd in (old, new)]
     for key in after | before:

@@ -74,7 +74,7 @@ def with_effects(
 
 
 def _untold(subject: Subject) -> Iterator[TemplateEdit]:
-    if subject.before and subject.after and subject.upgrade.is_named:
+    if subject.before and subject.after and subject.upgrade.is_named and subject.is_edited:
         changes = (change for trial in subject.trials for change in trial.rollout.changes)
         told = {
             _own_resource(side).id for each in changes for side in (each.before, each.after) if side

@@ -150,7 +150,7 @@ class Upgrade:
     edits: tuple[str, ...] = ()  # that show in no object and in no CRD
     templates: tuple[TemplateEdit, ...] = ()
     findings: tuple[Finding, ...] = ()  # as the settings leave them
-    is_edited: bool = True  # in more than its layout and comments
+    is_edited: bool = True  # its CRD differs, or more of its text than layout and comments
     is_named: bool = True  # False if only its instances are among the compared paths
 
     @property
@@ -160,7 +160,8 @@ class Upgrade:
 
     @property
     def is_unchanged(self) -> bool:
-        return not (self.is_edited or self.plans or self.severity or self.outcome != "unchanged")
+        is_idle = self.outcome in ("unchanged", "applied") and self.basis != "not refuted"
+        return is_idle and not (self.is_edited or self.plans or self.severity)
 
     def as_json(self) -> dict[str, Json]:
         return {

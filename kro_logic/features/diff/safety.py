@@ -24,8 +24,12 @@ def judge(pairs: Sequence[tuple[Model, Model]], options: Options) -> list[Safety
     verdicts = [Safety()] * len(pairs)
     edited: dict[int, tuple[KindSchema, KindSchema]] = {}
     for number, (old, new) in enumerate(pairs):
+        if old.verdict == "refused":
+            continue
         before, after = (each.served(options.kubernetes_version) for each in (old, new))
-        if before and after and old.verdict != "refused":
+        if before and before == after:
+            verdicts[number] = Safety("yes")
+        elif before and after:
             edited[number] = before, after
     questions = [(_spec_of(old, "old"), _spec_of(new, "new")) for old, new in edited.values()]
     answers = relate(questions, ["subtype"])

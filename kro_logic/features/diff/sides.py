@@ -6,10 +6,12 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from copy import copy
 from dataclasses import replace
 from itertools import chain, zip_longest
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
+from kro_logic.base import limits
 from kro_logic.base.findings import Finding, Related, Span
 from kro_logic.base.json_data import list_at, text_at
 from kro_logic.base.options import Options
@@ -22,6 +24,7 @@ from kro_logic.features.diff.revisions import Side
 from kro_logic.model.analysis import Analysis, analyse_inputs
 from kro_logic.model.compiled import Model
 from kro_logic.model.scheduling import Memory
+from kro_logic.model.stages import Stages
 from kro_logic.project.files import Files
 from kro_logic.project.inputs import Inputs
 from kro_logic.project.kustomize import KUSTOMIZATIONS
@@ -31,10 +34,31 @@ from kro_logic.source.document import RGD_KIND, Document
 from kro_logic.source.rgd import Rgd
 from kro_logic.source.yaml_writer import to_yaml
 
+if TYPE_CHECKING:
+    from kro_logic.features.check.results import Results
+
 _PATCH_KEYS = ("patches", "patchesStrategicMerge", "patchesJson6902")
 
 Item = TypeVar("Item")
 Pair = tuple[Model | None, Model | None]
+
+
+class _BothSides(Memory):
+    """The new side may draw on the last run, and the old side on the new."""
+
+    stored: Results | None = None
+
+    def recall(self, begun: Model, stages: Stages) -> dict[str, object] | None:
+        if not self.stored:
+            return super().recall(begun, stages)
+        if derived := self.stored.recall(begun, stages):
+            super().keep(copy(begun).completed(derived), stages)
+        return derived
+
+    def keep(self, compiled: Model, stages: Stages) -> None:
+        super().keep(compiled, stages)
+        if self.stored:
+            self.stored.keep(compiled, stages)
 
 
 class Analysed:
@@ -47,6 +71,7 @@ class Analysed:
         apart: str | None,
         more: Inputs,
         later: Analysed | None = None,
+        is_cached: bool = False,
     ) -> None:
         self.side = side
         self.options = replace(options, cluster_root=side.counterpart(options.cluster_root))
@@ -54,14 +79,22 @@ class Analysed:
             # Schemas pulled since then serve the old side too.
             pulled = pulled_folders(later.analysis.inputs.texts)
             self.options = replace(self.options, schemas=(*options.schemas, *pulled))
-        self._memory: Memory = later._memory if later else Memory()
         with phase("read files"):
             inputs = SideReading(
                 [side.path] if side.path else [], self.options, Files(options.flux), apart=apart
             ).inputs()
         inputs.documents += (each for each in more.documents if not (each.is_rgd or each.is_crd))
         inputs.findings, inputs.texts = inputs.findings + more.findings, more.texts | inputs.texts
+        self._memory: _BothSides = later._memory if later else _BothSides()
+        is_large = sum(each.is_rgd for each in inputs.documents) >= limits.CACHED_FROM
+        if is_cached and is_large and side.path and not (side.copy or options.flux):
+            from kro_logic.features.check.results import Results
+
+            self._memory.stored = Results(["diff", side.path], options)
         self.analysis: Analysis = analyse_inputs(inputs, self.options, memory=self._memory)
+        if self._memory.stored:
+            self._memory.stored.save()
+            self._memory.stored = None
         inputs = self.analysis.inputs
         self._unparsed = {each.name for each in inputs.unread if each.kind == RGD_KIND}
         self._broken = {self.place(each.span.file) for each in inputs.findings}

@@ -46,7 +46,13 @@ EDITS = [
     ('string | enum="a&b"', 'string | enum="a&b"', "refused", "yes", "error"),
     ('string | enum="a"', 'string | enum="a,a&b"', "applied", "yes", None),
     ("integer | minimum=1", 'integer | enum="1,2"', "applied", "no", "error"),
-    ("integer | maximum=9", 'integer | validation="self < 50"', "applied", "undecided", "warning"),
+    (
+        "integer | maximum=9",
+        'integer | validation="self / 2 < 50"',
+        "applied",
+        "undecided",
+        "warning",
+    ),
     ("float | default=1.0", "float | default=1.0", "applied", "yes", None),
     ("float | default=1e3", "float | default=1000", "unchanged", "yes", None),
     ("float | default=0.0000001", "float | default=1e-7", "unchanged", "yes", None),
@@ -332,3 +338,11 @@ def test_an_rgd_that_is_passed_over_is_not_removed():
     found = diff([app()], [app({"other": "string"})])
     assert (found["app"].outcome, found.ok) == ("unknown", False)
     assert kro_logic.diff("new", "old")["app"].outcome == "unknown"
+
+
+def test_a_second_run_draws_on_the_first_and_still_sees_edits():
+    old = [app({"a": "float | default=1.0"}, kind=f"K{n}") for n in range(9)]
+    first = diff(old, old)
+    assert all(each.is_unchanged for each in first.upgrades)
+    assert kro_logic.diff("old", "new").upgrades == first.upgrades
+    assert diff(old, [app(kind="K0"), *old[1:]])["k0"].outcome == "refused"
