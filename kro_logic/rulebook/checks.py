@@ -22,7 +22,10 @@ _MESSAGE = re.compile(r"message (\w+)(?:\(([\w, ]*)\))?: (.+)", re.DOTALL)
 _FIELD = re.compile(r"(\w+(?: \w+)?):\s(.*)", re.DOTALL)
 _OF_RULE = ("why", "unchecked", "stage", "needs")
 # What `needs` may name; docs/design.md and docs/hazards.md say what each is.
-NEEDS = frozenset({"absent_spec", "edits", "identities", "keys", "proof", "references", "writes"})
+NEEDS = frozenset(
+    {"absent_spec", "edits", "health", "identities", "keys", "names", "objects", "proof"}
+    | {"references", "writes"}
+)
 _OF_MESSAGE = ("severity", "says", "label", "help", "similar", "fix", "guess", "related")
 
 

@@ -65,7 +65,54 @@ class Read(NamedTuple):
     derived: bool  # the value was computed from the one at the path, or chosen by it
 
 
-class ReadIndex(Follower[Wanted]):
+class Reads(Follower[Wanted]):
+    """Grows the places that an expression reads, and notes what it hopes to find there."""
+
+    def decides(self, way: str, flow: Flow[Wanted]) -> Flow[Wanted]:
+        return NOWHERE if way == "entries" else computed(flow if way == "walked" else flow.whole())
+
+    def index(self, container: Flow[Wanted], key: Flow[Wanted]) -> Flow[Wanted]:
+        for position in (each for each in key.constants if type(each) is int):
+            _lengthen(container.measured, position + 1)
+        return either(super().index(container, key), *map(container.step, key.constants))
+
+    def call(self, node: Expr, effect: Effect, operands: list[Flow[Wanted]]) -> Flow[Wanted]:
+        flow = super().call(node, effect, operands)
+        if not operands:
+            return flow
+        name, first, last = node.name, operands[0], operands[-1]
+        if name in _MARGINS:
+            _hope_beside(first, last, _MARGINS[name])
+            _hope_beside(last, first, -_MARGINS[name])
+        elif name == "@in":
+            _hope(first, *last.whole().constants[:1])
+            for key in first.constants:
+                if any(place.kind == "array" for place in last.fields):
+                    _hope(last.members(), key)
+                else:
+                    last.step(key)
+        elif name == "json.unmarshal":
+            return either(flow, _decoded(first, {}, json.dumps))
+        elif name == "base64.decode":
+            if any(place.schema.get("format") == "byte" for place in _much_as_is(first)):
+                _hope(first, "plain text")  # few Secrets hold what was encoded twice
+                return flow
+            decoded = _decoded(first, {"type": "string"}, encoded)
+            return either(flow, Flow(pieces=((decoded,),)))
+        elif name in PARSED:
+            _hope(first, parsable(name))
+        for constant in (each for operand in operands[1:] for each in operand.constants):
+            if name == "split" and isinstance(constant, str):
+                return either(flow, _decoded(first, _TEXTS, _joiner(constant), length=3))
+            if effect.ways[0] == "members" and type(constant) is int:
+                for place in first.fields + first.measured:
+                    place.spare = max(place.spare, constant + 1)
+            elif any(place.root != "schema" for place in _much_as_is(first)):
+                _hope(first, *_text_for(name, constant))
+        return flow
+
+
+class ReadIndex(Reads):
     """`objects` has the places in the instance and in each resource's objects."""
 
     def __init__(self, rgd: Rgd, schemas: Mapping[str, Schema]) -> None:
@@ -104,46 +151,6 @@ class ReadIndex(Follower[Wanted]):
         if len(flow.fields) > _MOST_FIELDS:
             flow = computed(flow.whole())
         self._flows[self._site, node] = flow
-        return flow
-
-    def decides(self, way: str, flow: Flow[Wanted]) -> Flow[Wanted]:
-        return NOWHERE if way == "entries" else computed(flow if way == "walked" else flow.whole())
-
-    def index(self, container: Flow[Wanted], key: Flow[Wanted]) -> Flow[Wanted]:
-        for position in (each for each in key.constants if type(each) is int):
-            _lengthen(container.measured, position + 1)
-        return either(super().index(container, key), *map(container.step, key.constants))
-
-    def call(self, node: Expr, effect: Effect, operands: list[Flow[Wanted]]) -> Flow[Wanted]:
-        flow = super().call(node, effect, operands)
-        if not operands:
-            return flow
-        name, first, last = node.name, operands[0], operands[-1]
-        if name in _MARGINS:
-            _hope_beside(first, last, _MARGINS[name])
-            _hope_beside(last, first, -_MARGINS[name])
-        elif name == "@in":
-            _hope(first, *last.whole().constants[:1])
-            for key in first.constants:
-                if any(place.kind == "array" for place in last.fields):
-                    _hope(last.members(), key)
-                else:
-                    last.step(key)
-        elif name == "json.unmarshal":
-            return either(flow, _decoded(first, {}, json.dumps))
-        elif name == "base64.decode":
-            decoded = _decoded(first, {"type": "string"}, encoded)
-            return either(flow, Flow(pieces=((decoded,),)))
-        elif name in PARSED:
-            _hope(first, parsable(name))
-        for constant in (each for operand in operands[1:] for each in operand.constants):
-            if name == "split" and isinstance(constant, str):
-                return either(flow, _decoded(first, _TEXTS, _joiner(constant), length=3))
-            if effect.ways[0] == "members" and type(constant) is int:
-                for place in first.fields + first.measured:
-                    place.spare = max(place.spare, constant + 1)
-            elif any(place.root != "schema" for place in _much_as_is(first)):
-                _hope(first, *_text_for(name, constant))
         return flow
 
     def _enter(self, site: Site, scope: Mapping[str, Flow[Wanted]]) -> Flow[Wanted]:

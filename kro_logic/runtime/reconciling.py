@@ -214,7 +214,7 @@ class Run:
             data = self._counted(resource, filled(resource.body, slots, values))
             return [self._in_namespace(resource, data)]
         objects, scope = [], dict(self.scope)
-        for item, bindings in enumerate(self._combinations(resource)):
+        for item, bindings in enumerate(self.combinations(resource)):
             scope.update(bindings)
             own, causes = self.evaluation.fields(resource.id, looping, scope, item)
             if causes:
@@ -232,7 +232,7 @@ class Run:
             raise Halt(Cause("limit", "failed", resource.id, detail=detail))
         return data
 
-    def _combinations(self, resource: Resource) -> Iterator[dict[str, Value]]:
+    def combinations(self, resource: Resource) -> Iterator[dict[str, Value]]:
         dimensions, total = [], 1
         for site in resource.for_each:
             # An iterator is plain JSON: it has lost its schema.

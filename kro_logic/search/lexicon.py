@@ -22,6 +22,8 @@ from kro_logic.model.facts.expressions import ExpressionFacts, ExprNode
 from kro_logic.model.facts.store import Facts
 from kro_logic.rulebook.releases import Features, features_of
 from kro_logic.runtime.objects import written
+from kro_logic.schema.admission.applying import refuses_null
+from kro_logic.schema.admission.built_in import demands_of
 from kro_logic.search.effort import Effort, Oddness
 from kro_logic.search.ids import Ids
 from kro_logic.search.values import CLUSTER, UNKNOWN, Values, weight
@@ -55,6 +57,7 @@ class Lexicon:
         counted: list[Function] = [self.apply, self.join, self.gather]
         others: list[Function] = [self.empty, self.cells, self.may_walk, self.may_pass, self.turn]
         others += (self.below, self.against, self.against_size, self.against_key, self.demands)
+        others += (self.refuses_null, self.is_restless)
         others += (self.never_fits, self.never_suits, self.made_from, self.unconverted)
         # The grounder may ask the same thing many times. Each time adds to the ground program.
         remembered: dict[str, Function] = {each.__name__: cache(each) for each in others}
@@ -169,6 +172,18 @@ class Lexicon:
         effort = self.efforts[node.owner]
         most = limits.SEARCH_CANDIDATES if len(node.expr.args) == 2 else _MOST_OF_THREE
         return ["yes"] * effort.has_room(node, ("argument", position), value, most)
+
+    def refuses_null(self, target: str) -> list[str]:
+        at = self._target(target)
+        is_custom = at.owner and not at.owner.built_in and at.path[:1] != ("metadata",)
+        is_item = at.parent and at.parent.kind == "array"  # and so of the wrong type anyway
+        return ["yes"] * bool(is_custom and not is_item and refuses_null(at.schema))
+
+    def is_restless(self, target: str) -> list[str]:
+        """Not where that turns on the rest of the object."""
+        demands = demands_of(self._target(target).schema)
+        is_plain = demands and (not demands.refused_again or demands.refused_again == "true")
+        return ["yes"] * bool(is_plain and demands and demands.unsettled and demands.drops_zero)
 
     def made_from(self, site: str) -> list[str]:
         return list(map(str, self.sources[int(site)]()))

@@ -168,6 +168,11 @@ class Replay:
             return None
         return Evidence(found[0], name, found[1], edited=edited)
 
+    def _pitfall(self, run: Run, at: int, own: int, name: Term) -> Evidence | None:
+        pitfalls, resource = self._space.pitfalls, self._space.resources[own]
+        shown = pitfalls.shown(name.name, run, at, resource, self.run)
+        return shown and Evidence(shown[0], resource.id, shown[1])
+
     def _namespace(self, run: Run, resource: int) -> Evidence | None:
         return self._halted(run, self._space.resources[resource], "no_namespace")
 
@@ -233,4 +238,5 @@ def _is_alike(one: Violation, other: Violation) -> bool:
 
 
 def _evidence(cause: Cause) -> Evidence:
-    return Evidence(cause.effect if cause.resource else "statusless", cause.resource, cause.detail)
+    in_status = "unset" if cause.effect == "waiting" else "statusless"
+    return Evidence(cause.effect if cause.resource else in_status, cause.resource, cause.detail)

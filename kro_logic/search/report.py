@@ -61,6 +61,28 @@ EFFECTS = {
         "stall",
         "the instance stays `IN_PROGRESS`, and none of its resources is applied",
     ),
+    "unset": ("lack a status field", "kro leaves the field out, and says nothing"),
+    "unready": (
+        "never have `{resource}` ready",
+        "the instance stays `IN_PROGRESS` with no error, and what depends on `{resource}` waits",
+    ),
+    "restless": (
+        "keep kro applying `{resource}` without end",
+        "each apply counts as a change and wakes kro again, and the instance never becomes ready",
+    ),
+    "refused_again": (
+        "have `{resource}` refused on its second apply",
+        "the object is created, and the instance then goes to `ERROR`",
+    ),
+    "renamed": (
+        "with different names",
+        "the second fails; put `${{schema.metadata.name}}` in the object's name",
+    ),
+    "moved": (
+        "with one name in two namespaces",
+        "the second fails; put `${{schema.metadata.namespace}}` in the object's name, or give the"
+        " RGD `scope: Cluster`",
+    ),
     "skipped": ("lose `{resource}`", "the instance still becomes `ACTIVE`, and kro says nothing"),
     "renames": (
         "lose the data of `{resource}`",
@@ -234,7 +256,7 @@ class Report:
                 for site in self._space.resources[place.number(position)].fields
                 if site.expr and site.path[4:] in (("metadata", "name"), ("metadata", "namespace"))
             ]
-        return [] if place.name == "flaw" else [self._space.sites[place.number(0)]]
+        return list(filter(None, [self._space.sites.get(place.number(0))]))
 
     def _code(self, place: Term) -> tuple[str, str]:
         """The failing expression, and the read around it with that step made optional."""
@@ -277,6 +299,8 @@ class Report:
                 is_missing = violation.keyword == "required"
                 path = (*flaw.resource.body_path, *violation.path[: -1 if is_missing else None])
                 return [Location(document, path, key=is_missing)]
+            case "pitfall", (at, *_) if at not in self._space.sites:
+                return self._facts.locate(at)
             case "namespace", (int(resource),):
                 path = resources[resource].body_path
                 return [Location(document, (*path, "metadata", "namespace"))]

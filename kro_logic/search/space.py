@@ -30,6 +30,7 @@ from kro_logic.search.flaws import Flaw, examined
 from kro_logic.search.flows import Flow, pour, shapes
 from kro_logic.search.inputs import Input, Inputs
 from kro_logic.search.lexicon import Lexicon
+from kro_logic.search.pitfalls import Pitfalls
 from kro_logic.search.questions import Question, Trials
 from kro_logic.search.templates import Template
 from kro_logic.search.tracing import Trace, tested, trace
@@ -110,13 +111,18 @@ class Space:
             if site.role == "status" and site.path[3] not in ("state", "conditions"):
                 self._trace(site, self.scope)
                 self._write_anywhere(site)
+        self.pitfalls = Pitfalls(self, needs)
 
     @property
     def is_idle(self) -> bool:
         """Whether it has no expression, no flaw, and no object whose identity could go wrong."""
         kinds = {(each.api_version, each.kind) for each in self._templates}
         is_plain = len(kinds) == len(self._templates) and self.compiled.rgd.namespaced
-        return is_plain and not (self.traces or self._is_flawed or self._questions)
+        return (
+            not self.pitfalls.is_suspect
+            and is_plain
+            and not (self.traces or self._is_flawed or self._questions)
+        )
 
     def state(self) -> None:
         self._trace_rules(self.instance)
@@ -125,6 +131,7 @@ class Space:
         self._root = self.inputs.state(self.instance)
         for reader in self._readers:
             reader._state_reading(self._root)
+        self.pitfalls.state_names()
         trials = Trials(self)
         for question in self._questions:
             trials.state(question)

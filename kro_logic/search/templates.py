@@ -3,18 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
+from functools import cached_property
 
 from kro_logic.base.json_data import Json, member
 from kro_logic.base.json_paths import Path
 from kro_logic.base.schema import Schema, field_schema
 from kro_logic.model.facts.store import Facts, Thing
 from kro_logic.model.flow import NOWHERE
-from kro_logic.runtime.objects import Slots
+from kro_logic.runtime.objects import Slots, filled
+from kro_logic.runtime.results import Object
 from kro_logic.runtime.supplied import may_supply
+from kro_logic.schema.admission.applying import unstored_paths
+from kro_logic.schema.admission.built_in import zero_of
+from kro_logic.schema.admission.objects import stored_form
+from kro_logic.schema.admission.violations import UNKNOWN
 from kro_logic.schema.kinds import KindSchema
 from kro_logic.search.flows import Flow
 from kro_logic.search.values import Values
 from kro_logic.source.rgd import Resource
+from kro_logic.source.spellings import matches
 
 _CONVERTED = ("byte", "date", "date-time", "duration")  # CEL does not see these as text
 
@@ -46,6 +53,29 @@ class Template:
         data, slots = self.resource.body.get("metadata"), self.slots.get("metadata", {})
         if isinstance(data, dict) and isinstance(slots, dict):
             yield Part(self, ("metadata",), data, slots, {})
+
+    def unstored(self, path: Path, values: Mapping[int, Json] | None = None) -> list[Path]:
+        """Where the server drops what is written, with these values for some expressions."""
+        if not self.kind.built_in or path[0] == "metadata":
+            return []
+        written, stored = self._forms(values) if values else self._plain_forms
+        return unstored_paths(written, stored, self.kind)
+
+    def stored_scalar(self, path: Path, written: Json) -> Json:
+        """With the server's default, or in the server's spelling."""
+        if not self.kind.built_in or path[0] == "metadata" or self.resource.external:
+            return written
+        stored = next((found for _, found in matches(self._plain_forms[1], path)), None)
+        return stored if isinstance(stored, str | int | float) else written
+
+    @cached_property
+    def _plain_forms(self) -> tuple[Object, Object]:
+        return self._forms({})
+
+    def _forms(self, values: Mapping[int, Json]) -> tuple[Object, Object]:
+        unknown = dict.fromkeys((site.index for site in self.resource.fields), UNKNOWN)
+        written = filled(self.resource.body, self.slots, {**unknown, **values})
+        return written, stored_form(written, self.kind)
 
     def state_tags(self) -> None:
         for tagging in ("labels", "annotations"):
@@ -98,12 +128,22 @@ class Part(Thing):
             return "", NOWHERE
         path, is_list = (*self._path, key), isinstance(data, list)
         below = self._slots.get(key, {})
+        if path in template.unstored(path):
+            return "missing(unstored)", NOWHERE
         if isinstance(below, int):
             site, flow = template.filling(below)
+            if path in template.unstored(path, {below: zero_of(schema)}):
+                template.facts.add("drops_zero", site)
+                for field in flow.fields:
+                    if field.kind == "boolean" or field.schema.get("minimum") == 0:
+                        field.note_call("_==_", [zero_of(field.schema)])
+                    elif not field.is_scalar:
+                        field.note_call("size", [0])
             return ("", NOWHERE) if schema.get("format") in _CONVERTED else (f"site({site})", flow)
         if isinstance(value, dict | list):
             part = Part(template, path, value, below, schema)
             return f"part({part.id})", Flow(parts=(part,))
+        value = template.stored_scalar(path, value)
         if value is not None:
             if schema.get("format") in _CONVERTED:
                 return "", NOWHERE

@@ -42,3 +42,15 @@
 %! rollout_effect(Case: Term, Effect: Word): the worst that happens.
 %! ailed_before(Case: Term): something waited for ever, failed or was refused already.
 %! effect_rank(Effect: Word, Number): a higher one is worse.
+
+%% What goes wrong under a controller
+%! reference_name(Resource, Site): the name of an `externalRef`.
+%! writes_null(Resource, At: Place): the template's own text has a null that a server-side apply refuses.
+%! writes_empty(Resource, At: Place): it has an empty value that the server takes for a change each time.
+%! restless_field(Resource, Site): the server would do so if this string gave an empty mapping.
+%! reads_written_status(Resource, Site, At: Place): the string reads this value of the template's `status`, which the server ignores.
+%! drops_zero(Site): the server stores nothing if the string's value is empty or zero.
+%! never_holds(Resource, Spot): this entry of `readyWhen` holds of no healthy object, beside the earlier ones.
+%! never_holds_if(Resource, Spot, Site, Datum): the same, where this string of the template has the value.
+%! names_object(Resource, Twin: Word, Kind, Namespace: Text, Name): an object of the `first` instance, which has only its required fields, or of one like it that is `renamed` or `moved`.
+%! named_at(Resource, Name: Place, Namespace: Place): where its template has those; the name again if it has no namespace.

@@ -154,4 +154,17 @@ observed(Site, Item, open(cluster)) :-
     site_gives(Site, Item, (none; scalar(omit, _); container(map, _, _))).
 observed(Site, Item, open(cluster)) :- site_read(Site, Expr), fails_in(Expr, Item).
 gets(Expr, Env, Mode, found(Value)) :-
-    reads_template(Expr, Env, Mode, _, site(Site), Item), observed(Site, Item, Value).
+    reads_template(Expr, Env, Mode, _, site(Site), Item), observed(Site, Item, Value),
+    not drops_zero(Site).
+
+% The server stores no zero in some fields.
+vanishes(Site, Item) :-
+    drops_zero(Site), site_gives(Site, Item, scalar(_, Zero)), Zero = (""; 0; false).
+vanishes(Site, Item) :-
+    drops_zero(Site), site_gives(Site, Item, container(_, Handle, Extent)),
+    counted(Handle, Extent, 0).
+gets(Expr, Env, Mode, found(Value)) :-
+    reads_template(Expr, Env, Mode, _, site(Site), Item), observed(Site, Item, Value),
+    drops_zero(Site), not vanishes(Site, Item).
+gets(Expr, Env, Mode, missing(unstored, Key)) :-
+    reads_template(Expr, Env, Mode, Key, site(Site), Item), vanishes(Site, Item).

@@ -12,6 +12,7 @@
 %   namespace(Resource)              the object has no namespace
 %   identity(Resource, With)         it collides with an `earlier` resource, or among its `items`
 %   mention(Resource, Via, Skipped)  the resource is skipped, since it mentions `Via`
+%   pitfall(At, Resource, Name)      what `search/pitfalls.py` shows under that name
 %   condition(Resource)              its `includeWhen` is false
 #program search.
 

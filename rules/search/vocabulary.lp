@@ -8,6 +8,7 @@
 %! advice(Rgd, Fault: Detail, Seen: Word, Entry: Word): the message's entries of that name fit this instance.
 %! asks_origin(Site): `origin` and `invented` are wanted for it.
 %! proved(Rgd, Claim: Word): it holds of all that this instance stands for.
+%! inevitable(Seen: Word): every instance that this one stands for goes wrong there.
 %! unprovable(Rgd, Claim: Word): no proof of it counts.
 %! deliberate(Rgd, Claim: Word): the fault is certain, and no error.
 

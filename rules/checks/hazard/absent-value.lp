@@ -61,7 +61,8 @@ hazard(Rgd, absent_field(member(Field, Name)), read(Site, Expr, no_key)) :-
 hazard(Rgd, absent_entry(member(Field, Name)), read(Site, Expr, no_key)) :-
     absent_member(Rgd, Site, Expr, Parent, Field, Name), input_closed(Parent).
 hazard(Rgd, absent_key(Expr), read(Site, Expr, no_key)) :-
-    stalls(Rgd, Site, Expr, Target, _), Target != list, not absent_member(Rgd, Site, Expr, _, _, _),
+    stalls(Rgd, Site, Expr, Target, _), Target != list, Target != unstored,
+    not absent_member(Rgd, Site, Expr, _, _, _),
     not awaits_controller(Expr, _).
 
 % A `has()` of the same field stands in a guard above the read, or in the resource's conditions.

@@ -112,6 +112,10 @@ draws_on(Expr, Other, Use) :- names_other(Expr, Other, Use).
 draws_on(Expr, Other, passed) :-
     steps_into(Expr, part(Part), Key), template_member(Part, Key, site(Site)),
     site(Site, _, _, Other).
+% Whether the server stores the value turns on what it is.
+draws_on(Expr, Other, all) :-
+    steps_into(Expr, part(Part), Key), template_member(Part, Key, site(Site)), drops_zero(Site),
+    site(Site, _, _, Other).
 
 conveys(Expr, What) :- names_whole(Expr, What).
 conveys(Expr, What) :- draws_on(Expr, Other, passed), conveys(Other, What).

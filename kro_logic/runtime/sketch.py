@@ -1,0 +1,60 @@
+"""Which objects an instance names, without rendering the rest of them."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+from kro_logic.cel.values import Value, from_json
+from kro_logic.runtime.evaluation import Halt
+from kro_logic.runtime.objects import NAME, NAMESPACE, Identity, filled, identity, with_metadata
+from kro_logic.runtime.prepared import Runtime, expressions
+from kro_logic.runtime.reconciling import Run
+from kro_logic.runtime.results import Object
+from kro_logic.schema.admission.violations import UNKNOWN
+from kro_logic.source.rgd import Resource, Site, mapping_at
+
+
+class Sketch:
+    """Every resource counts as included, and nothing comes from a cluster."""
+
+    def __init__(self, runtime: Runtime, instance: Object) -> None:
+        self._runtime = runtime
+        self._run = Run(runtime, instance)
+
+    def identities(self, resource: Resource) -> list[Identity]:
+        """Those that are known."""
+        start = len(resource.body_path)
+        sites = [s for s in resource.fields if s.path[start:] in (NAME, NAMESPACE, NAME[:1])]
+        known = [
+            data
+            for data in self._objects(resource, expressions(sites))
+            if identity(data).name and mapping_at(data, "metadata").get("namespace") is not UNKNOWN
+        ]
+        return self._run.identities(resource, known)
+
+    def _objects(self, resource: Resource, sites: list[Site]) -> list[Object]:
+        runtime, scope = self._runtime, self._run.scope
+        for site in (*resource.for_each, *sites):
+            for name in runtime.references(site) & (runtime.resources.keys() - scope.keys()):
+                other = runtime.resources[name]
+                seen = [from_json(each) for each in self._objects(other, expressions(other.fields))]
+                scope[name] = (
+                    seen
+                    if other.for_each
+                    else seen[0]
+                    if seen and not other.has_selector
+                    else UNKNOWN
+                )
+        objects = []
+        unknown: dict[int, Value] = {site.index: UNKNOWN for site in resource.fields}
+        with suppress(Halt):
+            for item, bindings in enumerate(self._run.combinations(resource)):
+                position = item if resource.for_each else None
+                values, _ = self._run.evaluation.fields(
+                    resource.id, sites, scope | bindings, position
+                )
+                data = filled(resource.body, runtime.slots(resource), unknown | values)
+                if not mapping_at(data, "metadata").get("namespace"):
+                    data = with_metadata(data, namespace=identity(self._run.instance).namespace)
+                objects.append(data)
+        return objects

@@ -1,0 +1,22 @@
+%! shared-name (warning): two ordinary instances render the same object.
+%! why: An object belongs to the instance that applies it first, and kro fails the other; two
+%!   collections keep taking it from each other. The two instances here have only their required
+%!   fields, and differ in those and in their name or their namespace. Ignore this for an RGD that is
+%!   meant to have one instance.
+%! stage: search
+%! needs: names
+%! message named_alike(Rgd): two instances {Effect} both render `{Detail}`
+%! label: this does not tell them apart
+%! related also: nor does this
+%! help: {Outcome}
+#program search.
+
+shared_with(Resource, Twin) :-
+    names_object(Resource, first, Kind, Space, Name),
+    names_object(Resource, Twin, Kind, Space, Name), Twin != first.
+chooses_more(Rgd) :-
+    shared_with(Resource, _), active(Resource, Rgd), input(Input, Rgd, _, _, _), repicked(Input).
+alike_at(Resource, At) :- shared_with(Resource, renamed), named_at(Resource, At, _).
+alike_at(Resource, At) :- shared_with(Resource, moved), named_at(Resource, _, At).
+hazard(Rgd, named_alike(Rgd), pitfall(At, Resource, shared)) :-
+    alike_at(Resource, At), renders(Resource, _), active(Resource, Rgd), not chooses_more(Rgd).
