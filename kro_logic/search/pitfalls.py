@@ -70,6 +70,9 @@ class Pitfalls:
         twinned = {each: None for group in self._shareable.values() for each in group}
         if "names" not in self._needs or not (twinned or placed):
             return
+        for resource in self._made:
+            for field in self._naming_fields(resource):
+                self._add("named_by", resource, self._space.ids[field])
         least = self._space.instance_with(())
         for twin, resources in {"first": [*waiting, *placed, *twinned], **self._shareable}.items():
             stored, violations = self._space.runtime.admit(self._twin(least, twin))
@@ -80,7 +83,9 @@ class Pitfalls:
                     self._add("names_object", resource, twin, *names)
                 if twin == "first":
                     space = NAMESPACE if any(matches(resource.body, NAMESPACE)) else NAME
-                    self._add("named_at", resource, self._at(resource, NAME), self._at(resource, space))
+                    self._add(
+                        "named_at", resource, self._at(resource, NAME), self._at(resource, space)
+                    )
 
     def _twin(self, instance: Object, how: str) -> Object:
         if how not in _TWINS:
@@ -99,9 +104,7 @@ class Pitfalls:
         for resource in self._made if spellings else ():
             assert spellings
             name, kind = spellings.at(resource, NAME), self._space.kinds[resource]
-            sites = filter(None, (_site_at(resource, path) for path in (NAME, NAMESPACE)))
-            fields = (field for site in sites for field in self._space.traces[site].flow.inputs)
-            if not name or any(map(_is_demanded, fields)):
+            if not name or any(map(_is_demanded, self._naming_fields(resource))):
                 continue
             space = () if kind.namespaced is False else spellings.namespace(resource).stem
             if OWN_NAME.stem[0] not in name.stem + space:
@@ -109,6 +112,11 @@ class Pitfalls:
             elif self._compiled.rgd.namespaced and OWN_NAMESPACE.stem[0] not in name.stem + space:
                 found.setdefault("moved", []).append(resource)
         return found
+
+    def _naming_fields(self, resource: Resource) -> list[Field]:
+        sites = filter(None, (_site_at(resource, path) for path in (NAME, NAMESPACE)))
+        fields = (field for site in sites for field in self._space.traces[site].flow.inputs)
+        return [field for field in fields if field.path[:1] == ("spec",)]
 
     def _state_template(self, resource: Resource) -> None:
         kind, status = self._space.kinds[resource], resource.body.get("status")
@@ -264,7 +272,7 @@ def _nodes(sites: list[Site]) -> Iterator[Expr]:
 def _is_demanded(field: Field) -> bool:
     """Whether every instance must write it, and so can be expected to choose its own."""
     steps = [each for each in field.lineage() if each.parent and each.parent.parent]
-    return field.path[:1] == ("spec",) and all(
+    return all(
         "default" not in each.schema
         and each.parent
         and each.path[-1] in each.parent.schema.get("required", ())

@@ -53,4 +53,5 @@
 %! never_holds(Resource, Spot): this entry of `readyWhen` holds of no healthy object, beside the earlier ones.
 %! never_holds_if(Resource, Spot, Site, Datum): the same, where this string of the template has the value.
 %! names_object(Resource, Twin: Word, Kind, Namespace: Text, Name): an object of the `first` instance, which has only its required fields, or of one like it that is `renamed` or `moved`.
+%! named_by(Resource, Field): its name or namespace is made from this field of `spec`.
 %! named_at(Resource, Name: Place, Namespace: Place): where its template has those; the name again if it has no namespace.

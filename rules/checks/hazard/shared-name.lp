@@ -20,3 +20,14 @@ alike_at(Resource, At) :- shared_with(Resource, renamed), named_at(Resource, At,
 alike_at(Resource, At) :- shared_with(Resource, moved), named_at(Resource, _, At).
 hazard(Rgd, named_alike(Rgd), pitfall(At, Resource, shared)) :-
     alike_at(Resource, At), renders(Resource, _), active(Resource, Rgd), not chooses_more(Rgd).
+
+% A field that names several objects, or a Namespace, is what users tell instances apart by. A CRD
+% can have no other name.
+names_the_whole(Field) :- named_by(One, Field), named_by(Other, Field), One < Other.
+names_the_whole(Field) :- named_by(Resource, Field), resource_kind(Resource, "v1", "Namespace").
+meant_so(Resource) :-
+    shared_with(Resource, renamed), named_by(Resource, Field), names_the_whole(Field).
+meant_so(Resource) :-
+    shared_with(Resource, _), resource_kind(Resource, _, "CustomResourceDefinition").
+far_fetched(Rgd, named_alike(Rgd), pitfall(At, Resource, shared)) :-
+    meant_so(Resource), alike_at(Resource, At), active(Resource, Rgd).
