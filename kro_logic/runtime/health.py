@@ -10,6 +10,7 @@ from collections.abc import Iterator, Mapping
 from itertools import islice, product
 from typing import NamedTuple
 
+from kro_logic.base.json_data import mapping_at
 from kro_logic.base.json_paths import Path, Steps
 from kro_logic.base.schema import Schema
 from kro_logic.cel.evaluator import compile_expression
@@ -19,7 +20,7 @@ from kro_logic.model.compiled import Model
 from kro_logic.model.flow import Flow
 from kro_logic.runtime.reads import Reads, Wanted
 from kro_logic.schema.admission.violations import UNKNOWN
-from kro_logic.source.rgd import Resource, Site, mapping_at
+from kro_logic.source.rgd import Resource, Site
 
 # What is known of a place is a tuple of all its values, a list of items, or POSITIVE.
 Known = Mapping[Steps, object]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from contextlib import suppress
 
+from kro_logic.base.json_data import mapping_at
 from kro_logic.cel.values import Value, from_json
 from kro_logic.runtime.evaluation import Halt
 from kro_logic.runtime.objects import NAME, NAMESPACE, Identity, filled, identity, with_metadata
@@ -11,7 +12,7 @@ from kro_logic.runtime.prepared import Runtime, expressions
 from kro_logic.runtime.reconciling import Run
 from kro_logic.runtime.results import Object
 from kro_logic.schema.admission.violations import UNKNOWN
-from kro_logic.source.rgd import Resource, Site, mapping_at
+from kro_logic.source.rgd import Resource, Site
 
 
 class Sketch:

@@ -9,9 +9,9 @@ from collections.abc import Callable, Collection, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from kro_logic.base.json_data import Json
+from kro_logic.base.json_data import Json, mapping_at
 from kro_logic.base.json_paths import Path, spelt
-from kro_logic.base.schema import Schema
+from kro_logic.base.schema import Schema, field_schema
 from kro_logic.cel.syntax import Expr
 from kro_logic.engine.terms import quote
 from kro_logic.model.facts.store import Spot
@@ -24,9 +24,9 @@ from kro_logic.runtime.sketch import Sketch
 from kro_logic.schema.admission.applying import refused_nulls, unstored_paths
 from kro_logic.schema.admission.objects import examine, stored_form
 from kro_logic.schema.admission.violations import TRANSITION, UNKNOWN
-from kro_logic.source.rgd import Resource, Site, mapping_at
+from kro_logic.source.rgd import Resource, Site
 from kro_logic.source.spellings import OWN_NAME, OWN_NAMESPACE, Spellings, matches
-from kro_logic.values.examples import example_values, field_schema
+from kro_logic.values.examples import example_values
 from kro_logic.values.fields import Field
 
 if TYPE_CHECKING:

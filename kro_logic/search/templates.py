@@ -129,7 +129,9 @@ class Part(Thing):
         path, is_list = (*self._path, key), isinstance(data, list)
         below = self._slots.get(key, {})
         if path in template.unstored(path):
-            return "missing(unstored)", NOWHERE
+            if value != {} or may_supply(template.resource, template.kind.schema, path):
+                return "missing(unstored)", NOWHERE
+            value = None  # it may be there for a controller to fill
         if isinstance(below, int):
             site, flow = template.filling(below)
             if path in template.unstored(path, {below: zero_of(schema)}):

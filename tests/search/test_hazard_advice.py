@@ -16,7 +16,9 @@ CONTAINER = {"name": "app", "image": "app"}
 def found(tmp_path):
     def run(resources, spec=None, select="hazard", notes=False, **schema):
         file = write(tmp_path / "rgd.yaml", rgd(resources, spec, **schema))
-        options = Options(select=(select,), ignore=("absent-spec",), show_notes=notes, jobs=1)
+        options = Options(
+            select=(select,), ignore=("absent-spec", "shared-name"), show_notes=notes, jobs=1
+        )
         analysis = analyse([file], options, stages=[HAZARDS])
         assert analysis.rgds[0].verdict == "accepted"
         return [each for each in analysis.findings if notes or each.severity != "note"]

@@ -140,7 +140,7 @@ CONDITIONS = [
 
 
 def checked(folder, documents, **options):
-    options = Options(select=("hazard",), ignore=("absent-spec",), jobs=1, **options)
+    options = Options(select=("hazard",), ignore=("absent-spec", "shared-name"), jobs=1, **options)
     models = analyse([write(folder / "rgds.yaml", *documents)], options, stages=[HAZARDS]).rgds
     assert [each.findings for each in models if each.verdict != "accepted"] == []
     return models

@@ -207,7 +207,9 @@ def spared_by_errors(compiled):
 def compared(folder, seed, count):
     chance = random.Random(seed)
     documents = [random_rgd(chance, f"Random{number}") for number in range(count)]
-    options = Options(select=("hazard",), ignore=("absent-spec",), show_notes=True, jobs=1)
+    options = Options(
+        select=("hazard",), ignore=("absent-spec", "shared-name"), show_notes=True, jobs=1
+    )
     for compiled in analyse(
         [write(folder / "random.yaml", *documents)], options, stages=[HAZARDS]
     ).rgds:

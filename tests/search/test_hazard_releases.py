@@ -28,7 +28,9 @@ def in_status(code):
 
 def findings(tmp_path, document, **options):
     file = write(tmp_path / "rgd.yaml", document)
-    report = kro_logic.check(file, config=False, select="hazard", jobs=1, **options)
+    report = kro_logic.check(
+        file, config=False, select="hazard", ignore="shared-name", jobs=1, **options
+    )
     assert report.documents[0].verdict == "accepted" and not report.unchecked
     assert all(each.witness for each in report.findings)
     return report.findings

@@ -18,7 +18,11 @@ FIXTURES = ROOT / "fixtures" / "checks" / "hazard"
 def searched(tmp_path):
     def run(*documents, select=("hazard",), **options):
         file = write(tmp_path / "rgd.yaml", *documents)
-        return analyse([file], Options(select=select, jobs=1, **options), stages=[HAZARDS])
+        return analyse(
+            [file],
+            Options(select=select, ignore=("shared-name",), jobs=1, **options),
+            stages=[HAZARDS],
+        )
 
     return run
 
@@ -107,7 +111,9 @@ def test_a_solver_that_gives_up_says_so_and_spares_the_other_rgds(searched, monk
 def test_showing_notes_changes_no_warning():
     def warnings(show_notes):
         files = [str(file) for file in FIXTURES.glob("*.yaml") if "render-" not in file.name]
-        options = Options(select=("hazard",), show_notes=show_notes, jobs=1)
+        options = Options(
+            select=("hazard",), ignore=("shared-name",), show_notes=show_notes, jobs=1
+        )
         found = analyse(files, options, stages=[HAZARDS]).findings
         return sorted((f.span, f.rule, f.field or "") for f in found if f.severity != "note")
 

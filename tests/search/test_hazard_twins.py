@@ -21,7 +21,9 @@ def test_twins(rule, tmp_path):
         for number, case in enumerate(TWINS[rule])
         for is_broken in (True, False)
     ]
-    options = Options(select=("hazard",), ignore=("absent-spec",), show_notes=True, jobs=1)
+    options = Options(
+        select=("hazard",), ignore=("absent-spec", "shared-name"), show_notes=True, jobs=1
+    )
     analysis = analyse(
         [write(tmp_path / "twins.yaml", WIDGET_CRD, *twins)], options, stages=[HAZARDS]
     )
