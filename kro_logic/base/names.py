@@ -54,18 +54,6 @@ PATH_SEGMENT = NameRule(
 )
 LABEL_VALUE = NameRule("label_value", f"(?:{_WORD})?", 63, _WORD_SYNTAX)
 KEY_NAME = NameRule("key_name", _WORD, 63, _WORD_SYNTAX)
-DATA_KEY = NameRule(
-    "data_key",
-    r"\.?[-A-Za-z0-9_][-.A-Za-z0-9_]*",
-    253,
-    "be letters, digits, `-`, `_` and `.`, and neither be `.` nor start with `..`",
-)
-PORT_NAME = NameRule(
-    "port_name",
-    "(?:[0-9]+-)*[0-9]*[a-z][a-z0-9]*(?:-[a-z0-9]+)*",
-    15,
-    "be lower-case letters and digits, with at least one letter, joined by single `-`",
-)
 
 _RBAC = "rbac.authorization.k8s.io"
 # By group and kind; every other kind takes a SUBDOMAIN.

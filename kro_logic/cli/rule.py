@@ -55,7 +55,7 @@ def _rule_named(path: str, usual: list[str]) -> str:
 
 
 def _test(arguments: argparse.Namespace) -> int:
-    from kro_logic.features.policies.fixtures import fixture_outcomes
+    from kro_logic.features.check.fixtures import fixture_outcomes
 
     configured = common.options_from(arguments)
     usual = [path for path in configured.rules if not path.startswith(BUILT_IN)]

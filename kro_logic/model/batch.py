@@ -67,7 +67,7 @@ class Batch:
                 state_for_lints(self.facts, each.rgd, each.id, each.resource_ids, needs)
                 if "references" in needs:
                     ReferenceFacts(self.facts, each).state()
-            state_openings(self)
+            state_openings(self.facts, self.models)
         self._by_source: dict[object, Model] = {each.rgd.document: each for each in self.models}
         state_release(self.facts, options)
         for addition in additions:
@@ -92,7 +92,7 @@ class Batch:
     def _read_findings(self) -> None:
         for source, finding in Wording(self.facts, self.program.atoms).findings():
             self._by_source[source].add(finding)
-        name_the_cause(self)
+        name_the_cause(self.program.atoms, self.models)
 
     def _read_fixed_operands(self) -> None:
         for own, name in self.program.atoms("fixed_operand", 2):

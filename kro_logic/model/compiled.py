@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import graphlib
+import heapq
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields
-from typing import Any
+from typing import Any, TypeVar
 
 from kro_logic.base.findings import Finding, Span, Verdict
 from kro_logic.base.json_paths import Path
@@ -18,6 +20,27 @@ from kro_logic.schema.simple.origins import ROOT, Generated
 from kro_logic.schema.simple.tree import SimpleSchema
 from kro_logic.source.document import Document
 from kro_logic.source.rgd import Resource, Rgd, Site
+
+_Name = TypeVar("_Name")
+
+
+def apply_order(needs: Mapping[_Name, Iterable[_Name]]) -> list[_Name]:
+    """As in kro: always the earliest one whose needs are all placed. Empty if there is a cycle."""
+    names = list(needs)
+    positions = {name: position for position, name in enumerate(names)}
+    sorter = graphlib.TopologicalSorter(needs)
+    try:
+        sorter.prepare()
+    except graphlib.CycleError:
+        return []
+    ready: list[int] = []
+    order = []
+    while sorter.is_active():
+        for name in sorter.get_ready():
+            heapq.heappush(ready, positions[name])
+        order.append(names[heapq.heappop(ready)])
+        sorter.done(order[-1])
+    return order
 
 
 @dataclass(slots=True, eq=False)
@@ -88,24 +111,7 @@ class Model:
     @property
     def order(self) -> list[str]:
         """Resource ids in the order that kro applies them; empty if there is a cycle."""
-        import graphlib
-        import heapq
-
-        ids = list(dict.fromkeys(resource.id for resource in self.rgd.resources))
-        positions = {name: position for position, name in enumerate(ids)}
-        sorter = graphlib.TopologicalSorter({name: self.dependencies.get(name, ()) for name in ids})
-        try:
-            sorter.prepare()
-        except graphlib.CycleError:
-            return []
-        ready: list[int] = []
-        order = []
-        while sorter.is_active():
-            for name in sorter.get_ready():
-                heapq.heappush(ready, positions[name])
-            order.append(ids[heapq.heappop(ready)])
-            sorter.done(order[-1])
-        return order
+        return apply_order({r.id: self.dependencies.get(r.id, ()) for r in self.rgd.resources})
 
     def served(self, kubernetes_version: str) -> KindSchema | None:
         """Its instances' kind. A mistake among its resources leaves that fit to check against."""

@@ -3,29 +3,27 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from kro_logic.base.findings import Related, Span
+from kro_logic.engine.program import Atoms
+from kro_logic.model.compiled import Model
+from kro_logic.model.facts.store import Facts
 from kro_logic.rulebook.checks import word
 
-if TYPE_CHECKING:
-    from kro_logic.model.batch import Batch
-    from kro_logic.model.compiled import Model
 
-
-def state_openings(batch: Batch) -> None:
-    for compiled in batch.models:
-        if not batch.options.flux and any("$${" in site.text for site in compiled.site_ids):
+def state_openings(facts: Facts, models: list[Model]) -> None:
+    for compiled in models:
+        if not compiled.options.flux and any("$${" in site.text for site in compiled.site_ids):
             from kro_logic.project.flux import openings
 
             for site in compiled.site_ids:
                 for opening in openings(site.text):
-                    batch.facts.add("flux_opening", compiled.id, opening)
+                    facts.add("flux_opening", compiled.id, opening)
 
 
-def name_the_cause(batch: Batch) -> None:
-    for_flux = {own for (own,) in batch.program.atoms("written_for_flux", 1)}
-    for compiled in batch.models:
+def name_the_cause(atoms: Atoms, models: list[Model]) -> None:
+    for_flux = {own for (own,) in atoms("written_for_flux", 1)}
+    for compiled in models:
         if compiled.id in for_flux:
             _fold(compiled)
         if unescaped := compiled.rgd.document.escaping():

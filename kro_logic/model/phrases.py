@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from itertools import pairwise
@@ -14,6 +14,7 @@ from kro_logic.cel.names import unescape
 from kro_logic.engine.program import Atoms
 from kro_logic.engine.terms import Term, Value, expect
 from kro_logic.model.facts.store import Facts, Location
+from kro_logic.model.trails import Trails
 
 if TYPE_CHECKING:
     import networkx
@@ -45,8 +46,6 @@ _MOST_CHOICES = 6
 _CONTAINERS = {"item": "[]", "value": "map[string]"}
 _EVERY: dict[str, Every | str] = {"item": Every.ITEM, "value": Every.VALUE}
 _SUFFIXES = {"key": " (its keys)", "content": ""}
-
-Pair = tuple[Term, Term, Term]  # a relation and two types
 
 
 def unwound(nested: Term) -> list[Value]:
@@ -211,36 +210,19 @@ class Phrases:
 
     def difference(self, relation: Term, left: Term, right: Term) -> str:
         """The shortest path at which a relation between two types fails, and why."""
-        reasons, steps = self._failures
-        pending = deque([((relation, left, right), "")])
-        seen = set()
-        while pending:
-            pair, path = pending.popleft()
-            if pair in reasons:
-                return self._reason(reasons[pair], pair[1], pair[2], path)
-            for step, inner_left, inner_right in steps[pair]:
-                inner = (relation, inner_left, inner_right)
-                if inner not in seen:
-                    seen.add(inner)
-                    pending.append((inner, path_text([step], path)))
-        return ""
-
-    def _reason(self, why: Term, left: Term, right: Term, path: str) -> str:
+        flaw = next(self._trails.flaws(relation, left, right), None)
+        if flaw is None:
+            return ""
+        why, path = expect(Term, flaw.why), path_text(flaw.steps)
         if why.name in ("only_left", "only_right"):
             side = "first" if why.name == "only_left" else "second"
             return f"only the {side} has `{path_text(why.args[:1], path)}`"
         if why.name == "extra":
             name = unescape(why.text(0)) or why.args[0]
             return f"the target has no `{path_text([name], path)}`"
-        types = f"`{self.type_name(left)}` against `{self.type_name(right)}`"
+        types = " against ".join(f"`{self.type_name(expect(Term, t))}`" for t in flaw.pairs[-1])
         return f"at `{path}`, {types}" if path else types
 
     @cached_property
-    def _failures(
-        self,
-    ) -> tuple[dict[Pair, Term], defaultdict[Pair, list[tuple[Value, Term, Term]]]]:
-        reasons = {r[:3]: r[3] for r in sorted(self._atoms("mismatch", 4), key=str, reverse=True)}
-        steps = defaultdict(list)
-        for row in sorted(self._atoms("fails_below", 6), key=lambda row: str(row[3])):
-            steps[row[:3]].append(row[3:])
-        return reasons, steps
+    def _trails(self) -> Trails:
+        return Trails(self._atoms("fails_below", 6), self._atoms("mismatch", 4))

@@ -23,11 +23,11 @@
 %! own_mapping(Owner, Mapping): the resource's entry, or the RGD's `spec` or `spec.schema`.
 %! metadata_flaw(Place, Problem: Text): the API server refuses this part of the RGD's `metadata`.
 %! metadata_choice(Place, Name): a field that is known there.
-%! misspelt(Spot, Rgd, Field: Name): a text under `spec.schema` breaks the syntax of its field.
+%! misspelt(Spot, Field: Name): a text under `spec.schema` breaks the syntax of its field.
 %! scope_written(Rgd, Text): its `spec.schema.scope`.
 %! strategy_written(Rgd, Text): its `spec.rollout.strategy`.
-%! own_version(Rgd, Priority: Number): how Kubernetes ranks its `apiVersion`; newer is higher.
-%! previous_version(Entry: Spot, Rgd, Priority: Number): an entry of `previousVersions`, ranked likewise.
+%! own_version(Rgd, Priority: Term): how Kubernetes ranks its `apiVersion`; newer is higher.
+%! previous_version(Entry: Spot, Rgd, Priority: Term): an entry of `previousVersions`, ranked likewise.
 %! previous_status_expression(Entry: Spot): the entry's `status` holds an expression.
 %! column_step(Rgd, Name): a printer column's path into `spec` has this step.
 %! status_key(Spot, Name): a top-level status field whose name kro may keep for itself.

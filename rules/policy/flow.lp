@@ -1,7 +1,6 @@
 % Where the data of a field or of another resource can end up.
 #program policy.
 
-% made_from(Expr, Operand): a computed result shows something of the operand.
 concealing(test; compared; examined; digested; size; presence; walked).
 reveals(Expr, Operand) :- way(Expr, Way, Operand), not concealing(Way).
 conceals(Expr, Operand) :- way(Expr, _, Operand), not reveals(Expr, Operand).

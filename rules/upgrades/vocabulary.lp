@@ -3,7 +3,7 @@
 %! edited(Upgrade): kro sees an edit.
 %! allows_breaking(Upgrade): the new RGD has the annotation that allows breaking changes.
 %! identity(Upgrade, Side: Word, Key: Name, Text): a field of `spec.schema` that names the kind or its scope.
-%! version_rank(Upgrade, Side: Word, Priority: Number): how Kubernetes ranks the `apiVersion`; newer is higher.
+%! version_rank(Upgrade, Side: Word, Priority: Term): how Kubernetes ranks the `apiVersion`; newer is higher.
 %! renames_crd(Upgrade): the plural differs.
 %! refusal(Upgrade, Side: Word, Stage: Word): kro refuses that side's `rgd`, or the API server its `crd`.
 %! unanalysed(Upgrade): a side is not refused, and has no CRD.

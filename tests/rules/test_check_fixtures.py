@@ -14,8 +14,8 @@ from checkout import ROOT
 from kro_logic.base.findings import Finding, Span
 from kro_logic.cli.common import settings_from
 from kro_logic.cli.main import main, parse_arguments
+from kro_logic.features.check.annotations import Fixture
 from kro_logic.features.check.api import Checker
-from kro_logic.features.policies.annotations import Fixture
 from kro_logic.rulebook.checks import rules
 
 CHECKS = ROOT / "fixtures" / "checks"

@@ -13,6 +13,7 @@ from kro_logic.model.facts.schemas import Node, SchemaFacts
 from kro_logic.model.facts.store import Facts
 from kro_logic.model.facts.versions import priority
 from kro_logic.schema.simple.crd import plural_of
+from kro_logic.schema.simple.origins import ROOT
 from kro_logic.source.rgd import Rgd
 
 OVERRIDE = "kro.run/allow-breaking-changes"
@@ -36,8 +37,8 @@ def identity_of(rgd: Rgd) -> dict[str, str]:
 
 
 def root_schema(compiled: Model) -> Schema | None:
-    crd = compiled.crd
-    return crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"] if crd else None
+    root: Schema | None = member(compiled.crd, *ROOT)
+    return root
 
 
 class UpgradeFacts:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import networkx
 
-from kro_logic.model.compiled import Model
+from kro_logic.model.compiled import Model, apply_order
 from kro_logic.model.repository import KindUse, kind_uses
 from kro_logic.source.rgd import Resource, Site
 
@@ -43,8 +43,7 @@ class Diagram:
         graph.add_edges_from((edge.first, edge.then) for edge in edges)
         self._cycles = networkx.condensation(graph)  # each as one node
         self.cyclic = [edge for edge in edges if len(set(self._ends(edge))) == 1]
-        # As in kro: always the earliest one whose dependencies are all placed.
-        self.order = [] if self.cyclic else list(networkx.lexicographical_topological_sort(graph))
+        self.order = apply_order(graph.pred)
 
     def implied_edges(self) -> set[Edge]:
         """Those outside cycles whose order a longer way gives too."""

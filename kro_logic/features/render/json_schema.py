@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from typing import Any
 
-from kro_logic.base.json_data import list_at, mapping_at
+from kro_logic.base.json_data import list_at, member
 from kro_logic.base.schema import Schema, as_schema, keywords
 from kro_logic.features.render.javascript_patterns import for_javascript
 from kro_logic.runtime.results import Object
 from kro_logic.schema.bundled import object_meta
 from kro_logic.schema.kinds import published
 from kro_logic.schema.sharing import map_children
+from kro_logic.schema.simple.origins import ROOT
 
 _DIALECT = "http://json-schema.org/draft-07/schema#"
 
@@ -42,7 +43,7 @@ def _type_meta(crd: Object) -> dict[str, Any]:
 
 
 def _instance(crd: Object) -> Object:
-    written = mapping_at(crd, "spec")["versions"][0]["schema"]["openAPIV3Schema"]
+    written = member(crd, *ROOT)
     properties = {**written["properties"], "metadata": object_meta()}
     schema = _converted(as_schema({**written, "properties": properties, "required": ["metadata"]}))
     schema["properties"]["metadata"]["type"] = "object"

@@ -14,13 +14,12 @@ from kro_logic.model.compiled import Model
 from kro_logic.runtime.cluster import Cluster
 from kro_logic.runtime.prepared import INSTANCE, Runtime, expressions
 from kro_logic.runtime.reconciling import Run
-from kro_logic.schema.simple.origins import Generated
+from kro_logic.schema.simple.origins import ROOT, Generated
 from kro_logic.search.replay import values_at
 from kro_logic.source.document import Document
 from kro_logic.source.rgd import Site
 
 TERNARY = "_?_:_"
-_IN_CRD = ("spec", "versions", 0, "schema", "openAPIV3Schema")
 _LONGEST = 60
 
 
@@ -58,7 +57,7 @@ def forks_of(runtime: Runtime) -> dict[Fork, Place]:
             found.setdefault(ternary(site, node), Place(span, f"`{_code(site, test)}`", site, test))
     for path in _optional_fields(runtime):
         steps = (part for step in path for part in (("properties", step) if step else ("items",)))
-        span = Generated(rgd).span((*_IN_CRD, *steps))
+        span = Generated(rgd).span((*ROOT, *steps))
         found[Fork("field", path)] = Place(span, f"`{spelt(path)}`")
     return found
 

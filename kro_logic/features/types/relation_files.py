@@ -14,8 +14,7 @@ from kro_logic.engine.watchdog import Watch, watched
 from kro_logic.rulebook.files import rule_files
 from kro_logic.rulebook.mistakes import Mistake, RuleError, read_source, rule_error
 from kro_logic.rulebook.vocabulary import declared_in
-from kro_logic.search.subtyping.flaws import Atoms
-from kro_logic.search.subtyping.relations import BUILT_IN, READ, RULE_FILES
+from kro_logic.search.subtyping.relations import BUILT_IN, READ, RULE_FILES, Atoms
 
 _DECLARATION = ("relation", 2)
 _JUDGEMENTS = (("mismatch", 4), ("doubt", 4), ("descends", 6))

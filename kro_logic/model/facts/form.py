@@ -73,7 +73,7 @@ class FormFacts(SlotTree):
             add("strategy_written", rgd_id, quote(strategy))
         for field, path, text in _misspelt(rgd):
             spot = self.facts.new(Spot(document, (*SCHEMA_PATH, *path), text))
-            add("misspelt", spot, rgd_id, quote(field))
+            add("misspelt", spot, quote(field))
         metadata = document.data.get("metadata")
         if metadata is None or isinstance(metadata, dict):
             given = {key: value for key, value in (metadata or {}).items() if key != "namespace"}

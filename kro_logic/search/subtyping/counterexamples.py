@@ -10,11 +10,11 @@ from kro_logic.base.json_data import Json
 from kro_logic.base.schema import PRESERVES, Schema, field_schema, only
 from kro_logic.engine.terms import Term, expect
 from kro_logic.model.facts.store import Facts
+from kro_logic.model.trails import Flaw
 from kro_logic.schema.admission.objects import validate
 from kro_logic.schema.admission.violations import Violation
 from kro_logic.search.subtyping.answers import Counterexample, Type
 from kro_logic.search.subtyping.constraint_facts import Constraint, Value
-from kro_logic.search.subtyping.flaws import Flaw
 from kro_logic.search.subtyping.suspicions import Suspicions
 from kro_logic.values.examples import NoExample, completed, type_of
 from kro_logic.values.outliers import (

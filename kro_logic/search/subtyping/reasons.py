@@ -8,10 +8,10 @@ from kro_logic.engine.terms import Term, expect
 from kro_logic.model.facts.schemas import Node
 from kro_logic.model.facts.store import Facts
 from kro_logic.model.phrases import path_text
+from kro_logic.model.trails import Flaw
 from kro_logic.schema.admission.violations import shown
 from kro_logic.search.subtyping.answers import Counterexample, Difference, Type
 from kro_logic.search.subtyping.constraint_facts import Constraint, Value, constraints_of
-from kro_logic.search.subtyping.flaws import Flaw
 from kro_logic.values.outliers import BOUNDS
 
 _FORMS = {
@@ -57,16 +57,18 @@ class Reasons:
         """A user's relation may give any term as its reason, which is then shown as written."""
         why = flaw.why
         if not isinstance(why, Term):
-            return Difference(flaw.path, str(why))
+            return Difference(path_text(flaw.steps), str(why))
         if why == Term("kind"):
             first, second = (self._constructor(side) for side in flaw.pairs[-1])
-            return Difference(flaw.path, f"`{first}` against `{second}`")
+            return Difference(path_text(flaw.steps), f"`{first}` against `{second}`")
         if why.name in _OF_A_FIELD and len(why.args) == 1:
             return Difference(
                 path_text((*flaw.steps, why.args[0])), self._say(_OF_A_FIELD[why.name])
             )
         is_known = why.name in _PLAIN and not why.args
-        return Difference(flaw.path, self._say(_PLAIN[why.name]) if is_known else f"`{why}`")
+        return Difference(
+            path_text(flaw.steps), self._say(_PLAIN[why.name]) if is_known else f"`{why}`"
+        )
 
     def cause(self, flaw: Flaw) -> str:
         match flaw.why:
@@ -121,7 +123,7 @@ class Reasons:
                 reason = f"{self._first} does not keep to {self._facts.thing(own, Constraint).name}"
             case _:
                 return self.of_types(flaw)
-        return Difference(flaw.path, reason)
+        return Difference(path_text(flaw.steps), reason)
 
     def _constructor(self, side: object) -> str:
         if not isinstance(side, Term):

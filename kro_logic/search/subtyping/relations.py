@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import islice
 
 from kro_logic.base.schema import Schema
@@ -11,12 +11,12 @@ from kro_logic.engine.terms import Term, Value, expect, quote
 from kro_logic.model.facts.schemas import Node, SchemaFacts
 from kro_logic.model.facts.store import Facts
 from kro_logic.model.phrases import is_struct
+from kro_logic.model.trails import Flaw, Trails
 from kro_logic.rulebook.files import rule_files
 from kro_logic.search.subtyping.answers import Answer, Difference, Holds, Type
 from kro_logic.search.subtyping.constraint_facts import ConstraintFacts
 from kro_logic.search.subtyping.counterexamples import counterexample
 from kro_logic.search.subtyping.dialect import enforced
-from kro_logic.search.subtyping.flaws import Atoms, Flaw, Trails
 from kro_logic.search.subtyping.reasons import Reasons
 from kro_logic.search.subtyping.suspicions import Suspicions
 
@@ -33,6 +33,7 @@ _TURNS_ON_SUBTYPE = Answer(
     "undecided", open=(Difference("", "it turns on a subtype that is undecided", cause="subtype"),)
 )
 
+Atoms = Mapping[str, Sequence[tuple[Value, ...]]]
 Solver = Callable[[Rows], Atoms]
 
 
@@ -57,7 +58,7 @@ def _relate(
     questions = _Questions(pairs, relations)
     answers: list[dict[str, Answer]] = [{} for _ in pairs]
     for atoms in questions.solved_by(own) if own else [questions.solved()]:
-        trails = Trails(atoms)
+        trails = Trails(atoms["trail"], atoms["mismatch"], atoms["doubt"])
         for question, name, one, other in atoms["posed"]:
             number, relation = expect(int, question), str(name)
             flaws = islice(trails.flaws(name, one, other), _MOST_FLAWS)

@@ -40,13 +40,13 @@ candidate(rgd_metadata(Problem), Place, Choice) :-
 finding(long_rgd_name(Length), value(Rgd, "metadata", "name")) :-
     rgd_heading(Rgd, _, _, Length), 63 < Length <= 253.
 
-finding(instance_kind, Spot)    :- misspelt(Spot, _, "kind").
-finding(instance_version, Spot) :- misspelt(Spot, _, "apiVersion").
-finding(column_priority, Spot)  :- misspelt(Spot, _, "priority").
+finding(instance_kind, Spot)    :- misspelt(Spot, "kind").
+finding(instance_version, Spot) :- misspelt(Spot, "apiVersion").
+finding(column_priority, Spot)  :- misspelt(Spot, "priority").
 finding(instance_alias(Field), Spot) :-
-    misspelt(Spot, _, Field), Field = ("shortNames"; "categories"), enabled(field(schema, Field)).
-finding(instance_plural, Spot) :- misspelt(Spot, _, "plural"), enabled(field(schema, "plural")).
-finding(long_deprecation_warning, Spot) :- misspelt(Spot, _, "deprecationWarning").
+    misspelt(Spot, Field), Field = ("shortNames"; "categories"), enabled(field(schema, Field)).
+finding(instance_plural, Spot) :- misspelt(Spot, "plural"), enabled(field(schema, "plural")).
+finding(long_deprecation_warning, Spot) :- misspelt(Spot, "deprecationWarning").
 
 strategy_name("Latest"; "Manual").
 finding(unknown_strategy, value(Rgd, "spec", "rollout", "strategy")) :-

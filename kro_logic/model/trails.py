@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict, deque
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from kro_logic.base.schema import Schema
 from kro_logic.engine.terms import Value
 from kro_logic.model.facts.schemas import Node
 from kro_logic.model.facts.store import Facts
-from kro_logic.model.phrases import path_text
 
-Atoms = Mapping[str, Sequence[tuple[Value, ...]]]
+Rows = Iterable[tuple[Value, ...]]
 Pair = tuple[Value, Value]
 
 _MOST_WAYS_TO_A_PAIR = 25  # a shared pair may lie on exponentially many paths
@@ -24,22 +23,18 @@ class Flaw(NamedTuple):
     why: Value
     is_doubt: bool
 
-    @property
-    def path(self) -> str:
-        return path_text(self.steps)
-
     def schemas(self, facts: Facts) -> list[tuple[Schema, Schema]]:
         return [(facts.thing(a, Node).schema, facts.thing(b, Node).schema) for a, b in self.pairs]
 
 
 class Trails:
-    def __init__(self, atoms: Atoms) -> None:
+    def __init__(self, steps: Rows, mismatches: Rows, doubts: Rows = ()) -> None:
         self._reasons: defaultdict[tuple[Value, ...], list[tuple[Value, bool]]] = defaultdict(list)
         self._steps: defaultdict[tuple[Value, ...], list[tuple[Value, ...]]] = defaultdict(list)
-        for predicate in ("mismatch", "doubt"):
-            for row in atoms[predicate]:
-                self._reasons[row[:3]].append((row[3], predicate == "doubt"))
-        for row in atoms["trail"]:
+        for rows, is_doubt in ((mismatches, False), (doubts, True)):
+            for row in rows:
+                self._reasons[row[:3]].append((row[3], is_doubt))
+        for row in steps:
             self._steps[row[:3]].append(row[3:])
 
     def flaws(self, relation: Value, left: Value, right: Value) -> Iterator[Flaw]:

@@ -8,8 +8,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from kro_logic.base.options import Options
+from kro_logic.features.check.annotations import Fixture
 from kro_logic.features.check.api import Checker
-from kro_logic.features.policies.annotations import Fixture
 from kro_logic.project.config import Settings
 from kro_logic.project.walk import FIXTURE_SUFFIX, rule_of_fixture
 from kro_logic.rulebook.checks import Rule
