@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeAlias
+
+from kro_logic.base.json_paths import Path
 
 # The containers are abstract so that `list[str]` is JSON too. At run time they are dict and list.
 Json: TypeAlias = "Mapping[str, Json] | Sequence[Json] | str | int | float | bool | None"
@@ -48,6 +50,15 @@ def entries(value: Json) -> Iterable[tuple[str | int, Json]]:
     if isinstance(value, dict):
         return value.items()
     return enumerate(value) if isinstance(value, list) else ()
+
+
+def leaves(value: Json, path: Path = ()) -> Iterator[tuple[Path, Json]]:
+    """Each scalar, and each empty mapping or list, with its path."""
+    if value and isinstance(value, dict | list):
+        for step, inner in entries(value):
+            yield from leaves(inner, (*path, step))
+    else:
+        yield path, value
 
 
 def json_type(value: Json) -> str:

@@ -6,7 +6,7 @@ import os
 import re
 from collections.abc import Iterator
 
-from kro_logic.base.json_data import mapping_at, text_at
+from kro_logic.base.json_data import entries, mapping_at, text_at
 from kro_logic.base.json_paths import Path
 from kro_logic.base.paths import lineage
 from kro_logic.project.files import Contents
@@ -80,5 +80,5 @@ def _objects(key: object, node: object, path: Path) -> Iterator[tuple[Heading, P
     elif text_at(node, "apiVersion") and text_at(node, "kind") and mapping_at(node, "spec"):
         yield Heading(text_at(node, "apiVersion"), text_at(node, "kind")), (*path, "kind")
     elif isinstance(node, dict | list) and not expects_refusal(node):
-        for step, value in node.items() if isinstance(node, dict) else enumerate(node):
+        for step, value in entries(node):
             yield from _objects(step, value, (*path, step))

@@ -245,8 +245,8 @@ class Pitfalls:
 
 
 def _site_at(resource: Resource, path: Path) -> Site | None:
-    whole = (*resource.body_path, *path)
-    return next((site for site in resource.fields if site.path == whole and site.expr), None)
+    site = resource.site_at(path)
+    return site if site and site.expr else None
 
 
 def _outline(resource: Resource, values: dict[int, object] | None = None) -> Object:

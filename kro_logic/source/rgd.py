@@ -80,6 +80,11 @@ class Resource:
     def for_each(self) -> list[Site]:
         return self._rgd.sites_of(self, "for_each")
 
+    def site_at(self, path: Path) -> Site | None:
+        """The one at this path in its body."""
+        whole = (*self.body_path, *path)
+        return next((site for site in self.fields if site.path == whole), None)
+
 
 class Rgd:
     """Expressions are parsed when a site is first asked for, as the release finds them."""

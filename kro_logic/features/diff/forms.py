@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from itertools import count
 from typing import NamedTuple
 
+from kro_logic.base.json_data import leaves
 from kro_logic.base.json_paths import Path, spelt
 from kro_logic.engine.terms import Term, quote
 from kro_logic.model.compiled import Model
@@ -77,7 +78,7 @@ class Forms:
             site.path[len(resource.body_path) :]: site for site in resource.fields if site.expr
         }
         parts: dict[Path, object] = {
-            path: sites.get(path, value) for path, value in _leaves(resource.body, ())
+            path: sites.get(path, value) for path, value in leaves(resource.body)
         }
         parts |= {("forEach", depth): site for depth, site in enumerate(resource.for_each)}
         kind = compiled.schemas.get(resource.id)
@@ -135,11 +136,3 @@ class Forms:
 
 
 _OWN_NAMESPACE = object()
-
-
-def _leaves(value: object, path: Path) -> Iterator[tuple[Path, object]]:
-    if value and isinstance(value, dict | list):
-        for step, member in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from _leaves(member, (*path, step))
-    else:
-        yield path, value

@@ -14,7 +14,7 @@ from kro_logic.engine.guard import Vetted
 from kro_logic.engine.syntax import Atom, Function, Pattern
 from kro_logic.features.policies.facts import schema_below
 from kro_logic.features.policies.origins import Origin, Origins
-from kro_logic.rulebook.checks import closest
+from kro_logic.rulebook.checks import spelling_hint
 from kro_logic.schema import bundled
 
 _IN_A_POD: dict[str, Steps] = {"pod": ("spec",), "container": ("spec", "containers", None)}
@@ -81,8 +81,8 @@ def _stray(atom: Atom, origin: Origin, path: Steps, version: str) -> Slip | None
             if schema.get("type") == "object" and (step is None or "properties" not in schema):
                 return None
             where = spelt((*origin.steps, *path[: at + 1]), "", OF_POLICIES)
-            like = closest(step, schema.get("properties", ())) if isinstance(step, str) else None
-            hint = f"; did you mean `{like}`?" if like else ""
+            known = schema.get("properties", ())
+            hint = spelling_hint(step, known) if isinstance(step, str) else ""
             hint = "; write `[*]` for a list's items" if "items" in schema else hint
             slip = Slip(atom, f"no {_owner(origin)} has `{where}`{hint}", bool(hint))
             break

@@ -6,14 +6,14 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
-from kro_logic.base.json_data import entries
+from kro_logic.base.json_data import leaves
 from kro_logic.base.json_paths import Path
 from kro_logic.base.names import MANAGED_BY, group_of
 from kro_logic.base.spelling import is_slip
 from kro_logic.engine.terms import quote
 from kro_logic.model.compiled import Model
 from kro_logic.model.facts.store import Facts, Spot
-from kro_logic.source.rgd import Resource, Site
+from kro_logic.source.rgd import Resource
 from kro_logic.source.spellings import Spelling, Spellings, matches
 
 NAME, _LABELS = ("metadata", "name"), ("metadata", "labels")
@@ -141,7 +141,7 @@ class ReferenceFacts:
                 self._facts.add(
                     "manager_label", spot, self._compiled.id, quote(str(labels[MANAGED_BY]))
                 )
-            elif isinstance(labels, str) and (site := _site_at(resource, _LABELS)) and site.expr:
+            elif isinstance(labels, str) and (site := resource.site_at(_LABELS)) and site.expr:
                 self._facts.add("label_site", self._compiled.site_ids[site])
 
     def _state_references(self, resource: Resource, start: Path, reference: Reference) -> None:
@@ -175,7 +175,8 @@ class ReferenceFacts:
             if other and (is_slip(name.fixed, other.fixed) or is_slip(other.fixed, name.fixed)):
                 self._facts.add("resembles", own, self._ids[target])
         for custom in self._customs:
-            texts = (self._spellings.at(custom, path) for path in _leaves(custom.body))
+            paths = (path for path, value in leaves(custom.body) if isinstance(value, str))
+            texts = (self._spellings.at(custom, path) for path in paths)
             stem = self._spellings.at(custom, NAME)
             if name in texts or (stem and stem.fixed and name.text.startswith(stem.text)):
                 self._facts.add("left_to_operator", own)
@@ -254,7 +255,7 @@ class ReferenceFacts:
 
     def _labels(self, resource: Resource, path: Path) -> dict[str, tuple[Path, Spelling]] | None:
         """Each with where it is written; None if they are computed."""
-        site = _site_at(resource, path)
+        site = resource.site_at(path)
         if site and site.expr and (source := self._spellings.copied(site.expr)):
             copied = self._labels(*source) if source[0] is not resource else None
             if copied is None:
@@ -279,10 +280,6 @@ class ReferenceFacts:
         return self._facts.new(Spot(self._rgd.document, (*resource.body_path, *path), text))
 
 
-def _site_at(resource: Resource, path: Path) -> Site | None:
-    return next((s for s in resource.fields if s.path == (*resource.body_path, *path)), None)
-
-
 def _is_standard(resource: Resource) -> bool:
     group = group_of(resource.api_version)
     return "." not in group or group.endswith(".k8s.io")
@@ -292,14 +289,6 @@ def _is_computed(body: object, pattern: Path) -> Iterator[bool]:
     """For each list or item on the way, whether an expression gives it."""
     for length in range(1, len(pattern) + 2):
         yield from (isinstance(v, str) for _, v in matches(body, (*pattern, "*")[:length]))
-
-
-def _leaves(node: object, path: Path = ()) -> Iterator[Path]:
-    if isinstance(node, str):
-        yield path
-    elif isinstance(node, dict | list):
-        for step, value in entries(node):
-            yield from _leaves(value, (*path, step))
 
 
 def _term(spelling: Spelling) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from kro_logic.base.json_data import entries
 from kro_logic.base.json_paths import Path
 from kro_logic.base.schema import RULES, Schema, field_schema, map_values
 from kro_logic.schema.admission.built_in import demands_of, is_quantity
@@ -88,6 +89,6 @@ def unknown_paths(value: object, path: Path = ()) -> Iterator[Path]:
     if value is UNKNOWN:
         yield path
     elif isinstance(value, dict | list):
-        for step, member in value.items() if isinstance(value, dict) else enumerate(value):
+        for step, member in entries(value):
             if type(member) is not str:
                 yield from unknown_paths(member, (*path, step))
