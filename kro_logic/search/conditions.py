@@ -138,8 +138,9 @@ def _templates(condition: Condition, targets: Targets) -> tuple[Object, object]:
     def with_holes(value: object, path: Path) -> object:
         if value is UNKNOWN:
             found = [hole for origin in sources.get(path, ()) for hole in holes(origin)]
-            is_own = sources.get(path) == (path,) and len(found) == 1
-            return found[0] if is_own else Made(tuple(found))
+            is_own = sources.get(path) == (path,)
+            is_choice = is_own and path == NAMESPACE
+            return found[0] if is_own and len(found) == 1 else Made(tuple(found), is_choice)
         if isinstance(value, dict):
             return {key: with_holes(member, (*path, key)) for key, member in value.items()}
         if isinstance(value, list):

@@ -18,7 +18,7 @@ from kro_logic.search.lexicon import joined_parts
 from kro_logic.search.questions import Question
 from kro_logic.search.space import Space
 from kro_logic.search.tracing import trace
-from kro_logic.search.uses import EACH, FIRST, SIZE, Hole, Use, uses_of
+from kro_logic.search.uses import EACH, FIRST, KEY, SIZE, Hole, Use, uses_of
 from kro_logic.source.rgd import Site
 from kro_logic.values.candidates import is_legal, listed
 from kro_logic.values.fields import Field
@@ -30,7 +30,10 @@ _MOST_WAYS = 32  # in which the parts of a text that have few values combine
 _MOST_CONSTANTS = 24  # of a condition, that a field is given to try
 _PRESENT = Use(test="present")
 _EMPTINESS = Use((SIZE,), "order", 0)
-_STEPS = {SIZE: "sized", EACH: "each", FIRST: "first"}
+_STEPS = {SIZE: "sized", EACH: "each", FIRST: "first", KEY: "keyed"}
+_NEVER_NULL = frozenset(
+    {"join", "split", "replace", "format", "trim", "lowerAscii", "upperAscii", "string", "int"}
+)
 _ARITHMETIC = {"_+_": operator.add, "_-_": operator.sub, "_*_": operator.mul}
 
 
@@ -99,8 +102,10 @@ class Puller:
         if needs is None:
             traced = trace(node.expr, self._names(node))
             self._suggest(traced.flow, use)
+            self._fields += traced.rough
+            self._fields += (f.element for f in traced.reached if f.element and f.element.met)
             for field in traced.rough:
-                field.note_call("every")
+                self._widen(field)
             return
         add, own = self._space.facts.add, self._id(node)
         add("pulled", own, self._term(use))
@@ -141,13 +146,19 @@ class Puller:
         if node.function == "merge" and use.steps and isinstance(step, str):
             under, over = map(node.part, expr.args)
             return [(over, use)] + [(under, use)] * (step not in (_entries(over.expr) or ()))
-        if node.function == "merge" and use == _PRESENT:
+        if (node.function in (*_NEVER_NULL, "merge") or expr.kind == "map") and use == _PRESENT:
             return []
+        if expr.kind == "map" and all(each.kind == "entry" for each in expr.args):
+            values = [(node.part(each.args[1]), _PRESENT) for each in expr.args]
+            if step is KEY:
+                return values + [(node.part(each.args[0]), inner) for each in expr.args]
+            if use == _EMPTINESS:
+                return values
         if node.function == "merge" and use == _EMPTINESS:
             return [] if any(map(_entries, expr.args)) else [(node.part(e), use) for e in expr.args]
         if expr.kind == "list" and all(each.kind != "optional_element" for each in expr.args):
             members = list(expr.args)
-        elif (entries := _entries(expr)) is not None and step not in (EACH, FIRST):
+        elif (entries := _entries(expr)) is not None and step not in (EACH, FIRST, KEY):
             members = [each for key, each in entries.items() if key == step or step is SIZE]
         else:
             return None
@@ -163,7 +174,7 @@ class Puller:
         if not (is_text and holes and (tests := _languages(use)) is not None):
             return None
         fields = {each: self._field(node.part(each)) for each in holes}
-        few = {each: _few_texts(field) for each, field in fields.items()}
+        few = {each: _few_texts(field) or _branches(each) for each, field in fields.items()}
         many = [each for each in holes if not few[each]]
         choices = [[each] if isinstance(each, str) else few[each] or [""] for each in parts]
         ways = list(islice(product(*choices), _MOST_WAYS + 1))
@@ -262,6 +273,10 @@ class Puller:
                     field.note_call("size")
                     field.opened()
                 flow = Flow(measured=flow.inputs + flow.measured)
+            elif step is KEY:
+                for field in flow.fields:
+                    field.opened()
+                flow = Flow(tuple(field.key for field in flow.fields if field.kind == "map"))
             else:
                 flow = flow.members() if step in (EACH, FIRST) else flow.step(step)
         flow = flow.whole() if use.test == "all" else flow
@@ -272,10 +287,13 @@ class Puller:
             field.note_call("size")
         for field in flow.inputs:
             if use.test == "all" or field in flow.sources:
-                field.note_call("every")
-                field.note_call("_==_", [each for each in self._constants if is_legal(field, each)])
+                self._widen(field)
             if use.operand is not None:
                 field.note_call("within" if use.test == "within" else "_<_", [use.operand])
+
+    def _widen(self, field: Field) -> None:
+        field.note_call("every")
+        field.note_call("_==_", [each for each in self._constants if is_legal(field, each)])
 
     def _term(self, use: Use) -> str:
         term = self._space.values.term
@@ -338,6 +356,14 @@ def _texts(field: Field | None) -> Language:
 
 def _few_texts(field: Field | None) -> list[str]:
     return [each for each in listed(field) if isinstance(each, str)] if field else []
+
+
+def _branches(expr: Expr) -> list[str]:
+    """The texts of a choice among constants."""
+    if (expr.kind, expr.name) == ("call", "_?_:_"):
+        first, second = map(_branches, expr.args[1:])
+        return first + second if first and second else []
+    return [expr.value] if (expr.kind, expr.name) == ("literal", "string") else []
 
 
 def _bounds(field: Field | None, kind: str, least: str, most: str) -> tuple[int, int] | None:

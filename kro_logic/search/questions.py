@@ -15,7 +15,7 @@ from kro_logic.base.json_paths import Path
 from kro_logic.cel.values import from_json
 from kro_logic.model.facts.store import Thing
 from kro_logic.runtime.evaluation import Halt
-from kro_logic.runtime.objects import filled, identity, with_metadata
+from kro_logic.runtime.objects import filled, identity, labels_of, with_metadata
 from kro_logic.runtime.prepared import expressions
 from kro_logic.runtime.reconciling import Run
 from kro_logic.runtime.results import Object
@@ -202,6 +202,11 @@ class Trials:
         runtime = self._space.runtime
         unknown = {site.index: UNKNOWN for site in expressions(resource.fields)}
         data = filled(resource.body, runtime.slots(resource), unknown | values)
+        for field in runtime.stamped:
+            if nulls := [key for key, each in labels_of(data, field).items() if each is None]:
+                data = with_metadata(
+                    data, **{field: labels_of(data, field) | dict.fromkeys(nulls, "")}
+                )
         metadata = data.get("metadata")
         is_homeless = isinstance(metadata, dict) and not metadata.get("namespace")
         if is_homeless and runtime.is_namespaced(resource):

@@ -22,8 +22,8 @@ from kro_logic.values.targets import Target
 from kro_logic.values.text_conditions import passing
 
 # Steps to a value's size, to any of its items, and to the one item that makes a condition fail,
-# which may as well come first.
-SIZE, EACH, FIRST = object(), None, object()
+# which may as well come first; and to any key of a map.
+SIZE, EACH, FIRST, KEY = object(), None, object(), object()
 _UNSURE = object()  # any value that the uses noted so far decide
 _MOST_WAYS = 32  # values that one node may have
 _QUANTIFIERS = {"all": False, "exists": True}
@@ -52,6 +52,7 @@ class Made(NamedTuple):
     """A value that the server makes from others."""
 
     sources: tuple[Hole, ...]
+    is_choice: bool = False  # it is the first of them that is not empty
 
 
 class _Spread(NamedTuple):
@@ -167,6 +168,9 @@ class _Reader:
             return [False if kind == "has" else NONE] * (kind != "select")
         else:
             return self.take([way])
+        if isinstance(member, Made) and member.is_choice:
+            self._note(member.sources[0], "within", self._language("_==_", ""))
+            return [_UNSURE] if kind == "has" else [*member.sources]
         if isinstance(member, Made):
             return self.take([member])
         if isinstance(member, Hole):
@@ -273,6 +277,9 @@ class _Reader:
             self._note(size, *(() if is_counted else ("order", 0)))
             self._firsts += by_one
             return [Hole(way.site, way.target.at(EACH), (*way.steps, FIRST if by_one else EACH))]
+        if isinstance(way, Hole) and way.target.kind == "map" and by_one:
+            self._firsts += 1
+            return [Hole(way.site, Target({"type": "string"}), (*way.steps, KEY))]
         if not isinstance(way, dict | list):
             return self.take([way])
         for member in way.values() if isinstance(way, dict) else way:

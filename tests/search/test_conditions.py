@@ -30,6 +30,8 @@ def deployment(image="ours.io/app:1", replicas=2, labels=None, container=None, *
         "template": {"metadata": {"labels": {"a": "b"}}, "spec": pod},
     }
     template = manifest("Deployment", "web", "apps/v1", {"labels": labels or {}}, spec=spec)
+    if "namespace" in directives:
+        template["metadata"]["namespace"] = directives.pop("namespace")
     return {"id": "web", "template": template, **directives}
 
 
@@ -65,15 +67,21 @@ TWINS = [
     (FEW, {"a": f"{NUMBER} minimum=101 maximum=«1024|1000»"}, deployment(replicas="${(S.a + 99) / 100}")),
     (FEW, dict.fromkeys("ab", "[]string | required=true maxItems=«5|4»"), deployment(replicas="${size(S.a + S.b) + 2}")),
     (TEAM, {"a": "map[string]string | default={}"}, deployment(labels="${«{'team': 'team-ab'}.merge(S.a)|S.a.merge({'team': 'team-ab'})»}")),
+    ("object.metadata.labels.team != ''", {"a": "string | minLength=1 required=«false|true»"}, deployment(labels={"team": "${S.?a}"})),
     (NO_STAR, {"a": "[]«string|Word» | default=[]"}, running("${S.a}")),
     (NO_STAR, {"a": "[]string | default=[]"}, running("${S.a.filter(x, x != '«*a|*»')}")),
     (NO_STAR, {"a": "[]string | default=[]"}, running("${S.a.map(x, '«|a»' + x)}")),
     (NO_STAR, {"a": "[]User | default=[]"}, running("${S.a.map(u, u.«email|login»)}")),
     (OURS, {"a": "[]string | default=[]"}, deployment("${each1}", forEach=[{"each1": "${S.a.filter(x, x.«contains|startsWith»('ours.io/'))}"}])),
+    ("object.metadata.namespace != 'kube-system'", {"a": f'{TEXT} pattern="^[«a|l»-z]+$"'}, deployment(namespace="${S.a}-system")),
+    ("object.metadata.namespace != 'kube-system'", {"a": f'{TEXT} pattern="^[a-z]«*|+»$"'}, deployment(namespace="${S.a}")),
+    ("!object.metadata.labels.exists(k, k.endsWith('-xy'))", {"a": f'{TEXT} pattern="^[a-z«-|»]+$"'}, deployment(labels="${{'a/' + S.a: 'b'}}")),
+    (OURS, {"a": "boolean | default=true", "b": TEXT}, deployment("${S.a ? 'ours.io' : '«ours|ours.io/a»'}/${S.b}")),
 ]  # fmt: skip
 
 # Some instance fails each, and none of those that are tried need to.
 NEVER_PASSED = [
+    (EACH("'p' in c.args"), {"a": "[]string | default=[]"}, running("${['p', 'q'].filter(x, !(x in S.a))}")),
     (FEW, {"a": f"{NUMBER} minimum=0"}, deployment(replicas="${S.a * S.a == 15129 ? 0 : 2}")),
     (OURS, {"a": TEXT}, deployment("a", includeWhen=["${S.a.lowerAscii().size() == 2000}"])),
     (OURS, {"a": TEXT}, deployment("${S.a.replace('qq', '') == 'z' && S.a != 'z' ? 'a' : 'ours.io/a'}")),

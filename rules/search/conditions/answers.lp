@@ -10,7 +10,7 @@ to_hold(Question, Resource) :- claimed(_, holds(Question), _), object_question(Q
 
 % wants(Question, Expr, Use): the answer turns on this much of the node's value. A use is an aspect
 % that `coverage.lp` lists, `present`, or `below(Key, Use)`, `first(Use)`, `each(Use)`,
-% `sized(Use)` or `tied(Side, Use)`.
+% `keyed(Use)`, `sized(Use)` or `tied(Side, Use)`.
 wants(Question, Expr, Use) :-
     to_hold(Question, _), question_use(Question, Site, Use), site(Site, _, _, Expr).
 wants(Question, Operand, Inner) :-
