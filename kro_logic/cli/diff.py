@@ -44,6 +44,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="neither use nor keep results of earlier runs",
     )
     common.add_analysis_arguments(parser)
+    common.add_policy_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Literal, NamedTuple, get_args
 
 from kro_logic.base.json_data import mapping_at, text_at
@@ -69,6 +69,10 @@ class Applied(NamedTuple):
         return {**earlier.data, "apiVersion": self.data.get("apiVersion")}
 
 
+# Why admission policies keep an object from being applied, over an earlier one or as a new one.
+Denials = Callable[[Applied, Applied | None], list[Violation]]
+
+
 class Step(Thing):
     """One object, with each version of its group taken as the same."""
 
@@ -119,12 +123,12 @@ class Succession(NamedTuple):
     after: Sequence[Run]
 
 
-def roll_out(successions: Sequence[Succession]) -> list[Rollout]:
+def roll_out(successions: Sequence[Succession], denials: Denials | None = None) -> list[Rollout]:
     """One grounding serves them all, and costs much more than one of them."""
     if not successions:
         return []
     facts = Facts()
-    unseen = [_Stating(facts, case).state(each) for case, each in enumerate(successions)]
+    unseen = [_Stating(facts, case, denials).state(each) for case, each in enumerate(successions)]
     program = Program()
     program.ground(rule_files("cluster/effects.lp", "cluster/rollout.lp"), facts.take())
 
@@ -161,7 +165,8 @@ def roll_out(successions: Sequence[Succession]) -> list[Rollout]:
 
 
 class _Stating:
-    def __init__(self, facts: Facts, case: int) -> None:
+    def __init__(self, facts: Facts, case: int, denials: Denials | None) -> None:
+        self._denials = denials
         self._facts = facts
         self._case = case
         self._ids: dict[Identity, int] = {}
@@ -195,21 +200,31 @@ class _Stating:
         if before and "deletion_policies" in before.run.runtime.features:
             policy = text_at(labels_of(before.data, "annotations"), "kro.run/deletion-policy")
             add("deletion_policy", own, quote(policy))
-        if before and (refusals := before.refusals()):
+        if before and (
+            refusals := [each for each in self._refusals(before) if not each.is_undecided]
+        ):
             add("apply_refused", own, "before")
             step.refusals, before = refusals if after and after.data == before.data else [], None
         if after and not (before and before.data == after.data and before.kind == after.kind):
-            step.refusals = step.refusals or after.refusals(before)
+            step.refusals = step.refusals or self._refusals(after, before)
             if before and after.differs_from(before):
                 add("stored_differs", own)
         if after and step.refusals:
             add("apply_refused", own, "after")
             paths = (each.path for each in step.refusals)
             is_sampled = all(holds_a_sample(after.run, after.resource, path) for path in paths)
-            if is_sampled or is_steered(after.run, after.resource.id):
+            is_doubted = is_sampled or all(each.is_undecided for each in step.refusals)
+            if is_doubted or is_steered(after.run, after.resource.id):
                 add("swayed", own)
         elif before and not after and _is_swayed(before):
             add("swayed", own)
+
+    def _refusals(self, applied: Applied, earlier: Applied | None = None) -> list[Violation]:
+        """The server validates an object before any policy sees it."""
+        found = applied.refusals(earlier)
+        if found or not self._denials:
+            return found
+        return sorted(self._denials(applied, earlier), key=lambda each: each.is_undecided)
 
     def _state_halts(self, side: str, run: Run) -> Iterator[Halt]:
         add, owner = self._facts.add, self._owner(run)

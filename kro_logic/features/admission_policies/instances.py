@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 
 from kro_logic.base.findings import Finding
+from kro_logic.base.options import Options
 from kro_logic.features.admission_policies.judging import Judge
 from kro_logic.features.admission_policies.requests import Request, rendered, subject
 from kro_logic.features.admission_policies.wording import (
@@ -17,7 +19,7 @@ from kro_logic.features.render.renderer import Renderer
 from kro_logic.model.analysis import Analysis
 from kro_logic.runtime.cluster import Cluster
 from kro_logic.runtime.reconciling import Run
-from kro_logic.runtime.rollout import Applied
+from kro_logic.runtime.rollout import Applied, Denials
 from kro_logic.schema.admission.objects import admit
 from kro_logic.schema.admission.violations import UNDECIDED, Violation
 from kro_logic.source.document import Document
@@ -63,14 +65,21 @@ def _of_objects(judge: Judge, instance: Document, run: Run) -> Iterator[Finding]
             yield finding_of(each, what, span_in(rgd.document, resource, each), rgd.name)
 
 
-def denials(judge: Judge, after: Applied, before: Applied | None) -> list[Violation]:
-    """Why the policies keep an object from being applied, over `before` or as a new one."""
-    data = after.data
-    if before and after.kind:
-        data = admit(data, after.kind, before.data).object
-    request = rendered(after.run, after.resource, data)
+def denials_of(options: Options) -> Denials | None:
+    judge = Judge(options)
+    return partial(_denials, judge) if judge else None
+
+
+def _denials(judge: Judge, after: Applied, before: Applied | None) -> list[Violation]:
+    """A doubt that the old object raised too is not the change's, and is left to `check`."""
+    data = (
+        admit(after.data, after.kind, before.data).object if before and after.kind else after.data
+    )
+    request, doubted = rendered(after.run, after.resource, data), set()
     if before:
-        request = request._replace(old=rendered(before.run, before.resource, before.data).object)
+        creation = rendered(before.run, before.resource, before.data)
+        request = request._replace(old=creation.object)
+        doubted = {each.key for each in judge.objections(creation) if each.passes}
     return [
         Violation(
             each.path,
@@ -80,5 +89,5 @@ def denials(judge: Judge, after: Applied, before: Applied | None) -> list[Violat
             + each.message,
         )
         for each in judge.objections(request)
-        if each.severity == "error"
+        if each.severity == "error" and not (each.passes and each.key in doubted)
     ]

@@ -74,13 +74,18 @@ def diff_sides(
     shared = (rule for rule in checks.rules().values() if rule.category == "repository")
     rules = ("refusal", "input", *(rule.name for rule in shared if rule.name in triage.selected))
     options = replace(options, kro_versions=releases[:1], select=rules, ignore=())
+    denials = None
+    if options.rules:
+        from kro_logic.features.admission_policies.instances import denials_of
+
+        denials = denials_of(settings.options)
     more = read_inputs(instances, options)
     with opened_sides(old_name, new_name) as (old_side, new_side):
         new = Analysed(new_side, options, old_side.path, more, is_cached=settings.cache)
         old = Analysed(old_side, options, new_side.path, more, new)
         problems = list(unread(old, new, options))
         subjects = _subjects(old, new)
-        try_instances(subjects, old, new)
+        try_instances(subjects, old, new, denials)
         subjects_named = {each.upgrade.name for each in subjects}
         if not (
             any(

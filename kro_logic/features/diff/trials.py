@@ -26,7 +26,7 @@ from kro_logic.rulebook.checks import word
 from kro_logic.runtime.objects import NAME, identity
 from kro_logic.runtime.reconciling import Run
 from kro_logic.runtime.results import Object
-from kro_logic.runtime.rollout import Rollout, roll_out
+from kro_logic.runtime.rollout import Denials, Rollout, roll_out
 from kro_logic.search.surroundings import Setting, other_settings
 from kro_logic.source.document import Document
 from kro_logic.source.rgd import Site
@@ -71,7 +71,9 @@ class Trial(NamedTuple):
     wording: Wording
 
 
-def try_instances(subjects: Sequence[Subject], old: Analysed, new: Analysed) -> None:
+def try_instances(
+    subjects: Sequence[Subject], old: Analysed, new: Analysed, denials: Denials | None = None
+) -> None:
     """Only what the change can reach is run."""
     touched = _touched(subjects, old, new)
     committed = Committed(old, new)
@@ -93,7 +95,8 @@ def try_instances(subjects: Sequence[Subject], old: Analysed, new: Analysed) -> 
             for instance, ran in _rehearsed(subject, instances, rehearsal)
         )
     tried = [each for each in tried if each.counts]
-    for each, rollout in zip(tried, roll_out([each.ran.succession for each in tried]), strict=True):
+    rollouts = roll_out([each.ran.succession for each in tried], denials)
+    for each, rollout in zip(tried, rollouts, strict=True):
         wording = Wording(each.ran.succession, rehearsal.samples)
         each.subject.trials.append(Trial(each.origin, each.instance, each.ran, rollout, wording))
         gaps = (f if each.is_given else replace(f, severity="note") for f in each.ran.unchecked)
