@@ -32,7 +32,20 @@ def _cidr_problem(text: str) -> str | None:
 
 
 _SYNTAXES: tuple[Syntax, ...] = (
-    *(rule for rule in vars(names).values() if isinstance(rule, NameRule)),
+    *(names.SUBDOMAIN, names.DNS_LABEL, names.LETTER_LABEL, names.PATH_SEGMENT),
+    *(names.LABEL_VALUE, names.KEY_NAME),
+    NameRule(
+        "data_key",
+        r"\.?[-A-Za-z0-9_][-.A-Za-z0-9_]*",
+        253,
+        "be letters, digits, `-`, `_` and `.`, and neither be `.` nor start with `..`",
+    ),
+    NameRule(
+        "port_name",
+        "(?:[0-9]+-)*[0-9]*[a-z][a-z0-9]*(?:-[a-z0-9]+)*",
+        15,
+        "be lower-case letters and digits, with at least one letter, joined by single `-`",
+    ),
     Parsed("qualified_name", names.qualified_name_problem),
     Parsed("any_case_qualified_name", lambda text: names.qualified_name_problem(text.lower())),
     Parsed("ip", _ip_problem),
