@@ -87,7 +87,10 @@ class Batch:
 
     def apart(self, models: Sequence[Model]) -> Batch:
         """Some of its RGDs in a new program, since one program can hold only one search."""
-        return Batch(models, self.options, self.watch)
+        batch = Batch(models, self.options, self.watch)
+        for own, given in zip(batch.models, models, strict=True):
+            own.instance_rules = given.instance_rules
+        return batch
 
     def _read_findings(self) -> None:
         for source, finding in Wording(self.facts, self.program.atoms).findings():

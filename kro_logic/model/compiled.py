@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 from kro_logic.base.findings import Finding, Span, Verdict
 from kro_logic.base.json_paths import Path
 from kro_logic.base.options import Options
-from kro_logic.base.schema import Schema
+from kro_logic.base.schema import Schema, ValidationRule
 from kro_logic.model.facts.expressions import ExpressionFacts
 from kro_logic.model.facts.rgd import Kinds
 from kro_logic.model.index import Index
@@ -79,6 +79,8 @@ class Model:
     expressions: ExpressionFacts = field(init=False, repr=False)
     site_ids: dict[Site, int] = field(init=False, repr=False)
     resource_ids: dict[Resource, int] = field(init=False, repr=False)
+    # What admission policies demand of its instances, beyond the CRD. A stage sets it for the rest.
+    instance_rules: list[ValidationRule] = field(init=False, repr=False, default_factory=list)
 
     def __post_init__(self) -> None:
         for resource in self.rgd.resources:

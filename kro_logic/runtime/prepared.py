@@ -7,7 +7,7 @@ from functools import cached_property, partial
 
 from kro_logic.base.json_data import text_at
 from kro_logic.base.json_paths import Steps
-from kro_logic.base.schema import Schema
+from kro_logic.base.schema import RULES, Schema, as_schema
 from kro_logic.cel.evaluator import compile_expression
 from kro_logic.cel.syntax import Expr
 from kro_logic.cel.values import Value, from_json
@@ -39,6 +39,9 @@ class Runtime:
         self.stamped = ["labels", *["annotations"] * ("apply_order_annotation" in self.features)]
         self.rgd = compiled.rgd
         self.kind: KindSchema = published(compiled.crd)[0]
+        if compiled.instance_rules:
+            rules = [*self.kind.schema.get(RULES, ()), *compiled.instance_rules]
+            self.kind = self.kind._replace(schema=self.kind.schema | as_schema({RULES: rules}))
         self.resources = {resource.id: resource for resource in self.rgd.resources}
         self.position = {name: position for position, name in enumerate(compiled.order)}
         self._instance_schema = _as_kro_reads_it(self.kind.schema)

@@ -83,6 +83,7 @@ class Space:
         version = compiled.crd["spec"]["versions"][0]
         spec = member(version, "schema", "openAPIV3Schema", "properties", "spec") or {}
         rules = member(version, "schema", "openAPIV3Schema", RULES) or []
+        rules = [*rules, *compiled.instance_rules]
         self.instance: Field = instance_field(as_schema(spec), rules)
         self._candidates: Candidates = Candidates(
             "odd_values" in needs, compiled.options.rgd_max_collection_size
