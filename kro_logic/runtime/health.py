@@ -113,20 +113,29 @@ class Obstacle(NamedTuple):
 
 
 def obstacle(
-    resource: Resource, schema: Schema, health: Health, decided: object, unstored: list[Path]
+    resource: Resource, schema: Schema, health: Health, decided: object, written: Known
 ) -> Obstacle | None:
-    """The first condition that cannot hold beside the earlier ones. `decided` may be UNKNOWN."""
+    """The first condition that cannot hold beside the earlier ones.
+
+    `decided` may be UNKNOWN, and `written` is what the template tells of other fields.
+    """
     status = {**health.status, **health.cases.get(decided, {})}
     known: dict[Steps, object] = {("status", *path.split()): each for path, each in status.items()}
-    known |= dict.fromkeys(unstored, (ABSENT,))
+    known |= written
     if health.decider and decided is not UNKNOWN:
         known[health.decider] = (decided,)
-    judge = _Judge("each" if resource.is_collection else resource.id, schema, known)
-    for site in resource.ready_when:
-        for part in _conjuncts(site.expr) if site.expr else ():
-            judge.absent = None
-            if not judge.can_be(part, True):
-                return Obstacle(site, judge.absent or part, judge.absent is not None)
+    parts = [
+        (site, part) for site in resource.ready_when if site.expr for part in _conjuncts(site.expr)
+    ]
+    literals = (node.value for _, part in parts for node in part.walk() if node.kind == "literal")
+    named = (each for each in (2, decided, *literals) if isinstance(each, int))
+    numbers = sorted({each + step for each in named for step in (-1, 0, 1)})
+    judge = _Judge("each" if resource.is_collection else resource.id, schema, known, numbers)
+    for position, (site, part) in enumerate(parts, 1):
+        judge.absent = None
+        if not judge.can_be(part, True):
+            return Obstacle(site, judge.absent or part, judge.absent is not None)
+        if position < len(parts):
             judge.assume(part)
     return None
 
@@ -140,20 +149,37 @@ def _conjuncts(node: Expr) -> Iterator[Expr]:
 
 
 class _Judge:
-    def __init__(self, name: str, schema: Schema, known: dict[Steps, object]) -> None:
+    def __init__(
+        self, name: str, schema: Schema, known: dict[Steps, object], numbers: list[int]
+    ) -> None:
+        self._numbers = numbers  # they stand for all, in comparisons with constants
         self.absent: Expr | None = None  # a read that found nothing, in every form
         self._name = name
         self._schema = schema
         self._known = known
 
     def assume(self, node: Expr) -> None:
-        """A field that must equal a constant has that value for the other conditions."""
-        for read, constant in (node.args, node.args[::-1]) if node.name == "_==_" else ():
-            steps: list[str] = []
+        """Narrow a field to the values that pass its comparison with constants."""
+        is_comparison = node.name in ("_==_", "@in", "_<_", "_<=_", "_>_", "_>=_")
+        for read, other in (node.args, node.args[::-1]) if is_comparison else ():
+            steps: Path = ()
             while read.kind == "select":
-                steps, read = [read.name, *steps], read.args[0]
-            if read.kind == "ident" and constant.kind == "literal" and constant.name != "double":
-                self._known[tuple(steps)] = (constant.value,)
+                steps, read = (read.name, *steps), read.args[0]
+            constants = other.args if other.kind == "list" and other is node.args[1] else [other]
+            if read.kind != "ident" or any(each.kind != "literal" for each in constants):
+                continue
+            values = [each.value for each in constants]
+            if node.name not in ("_==_", "@in"):
+                values = self._numbers if type(other.value) is int else []
+            earlier = self._known.get(steps)
+            if isinstance(earlier, tuple):
+                values = list(earlier)
+            passing = []
+            for value in values:
+                self._known[steps] = (value,)
+                passing += [value] * self.can_be(node, True)
+            if passing:
+                self._known[steps] = tuple(passing)
 
     def can_be(self, node: Expr, wanted: bool) -> bool:
         if node.kind == "call" and node.name == "!_":
@@ -169,10 +195,12 @@ class _Judge:
         if forms == [UNKNOWN] or len(forms) > _MOST_FORMS:
             return True
         program = compile_expression(node)
+        # The numbers tried stand for all only while nothing is computed with them.
+        computes = any(each.name in ("_+_", "_-_", "_*_", "_/_", "_%_") for each in node.walk())
         absences: list[Expr | None] = []
         for form in (each for each in forms if each is not ABSENT):
             try:
-                if bool(to_json(program({self._name: form}), frozenset())) == wanted:
+                if bool(to_json(program({self._name: form}), frozenset())) == wanted or computes:
                     return True
                 absences.append(None)
             except EvalError as error:
@@ -188,7 +216,7 @@ class _Judge:
         if isinstance(own, tuple):
             return list(own)
         if own is POSITIVE:
-            return [1, 2, 3, *(n for n in place.hopes if type(n) is int and n > 0)]
+            return [number for number in self._numbers if number > 0]
         if (item := place.element) and not place.positions and place.kind == "array":
             if isinstance(own, list):
                 each = [

@@ -10,12 +10,12 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from kro_logic.base.json_data import Json, mapping_at
-from kro_logic.base.json_paths import Path, spelt
+from kro_logic.base.json_paths import Path, Steps, spelt
 from kro_logic.base.schema import Schema, field_schema
 from kro_logic.cel.syntax import Expr
 from kro_logic.engine.terms import quote
 from kro_logic.model.facts.store import Spot
-from kro_logic.runtime.health import Obstacle, health_of, obstacle
+from kro_logic.runtime.health import ABSENT, Obstacle, health_of, obstacle
 from kro_logic.runtime.objects import NAME, NAMESPACE, filled, identity, slots_of, with_metadata
 from kro_logic.runtime.prepared import expressions
 from kro_logic.runtime.reconciling import Run
@@ -109,7 +109,7 @@ class Pitfalls:
             space = () if kind.namespaced is False else spellings.namespace(resource).stem
             if OWN_NAME.stem[0] not in name.stem + space:
                 found.setdefault("renamed", []).append(resource)
-            elif self._compiled.rgd.namespaced and OWN_NAMESPACE.stem[0] not in name.stem + space:
+            if self._compiled.rgd.namespaced and OWN_NAMESPACE.stem[0] not in name.stem + space:
                 found.setdefault("moved", []).append(resource)
         return found
 
@@ -163,13 +163,15 @@ class Pitfalls:
     def _obstacle(self, resource: Resource, data: Object) -> Obstacle | None:
         kind, health = self._space.kinds[resource], health_of(self._compiled, resource)
         decided: object = UNKNOWN
-        unstored: list[Path] = []
+        written: dict[Steps, object] = {}
         if not resource.external and kind.built_in and data.get("spec") is not UNKNOWN:
             decided = next((found for _, found in matches(data, health.decider)), health.usual)
             decided = decided if health.decider and isinstance(decided, str | int) else UNKNOWN
             if any(node.name in data.keys() - {"metadata"} for node in _nodes(resource.ready_when)):
-                unstored = unstored_paths(data, stored_form(data, kind), kind)
-        return obstacle(resource, kind.schema, health, decided, unstored)
+                stored = stored_form(data, kind)
+                written = dict.fromkeys(unstored_paths(data, stored, kind), (ABSENT,))
+                written |= {path: (value,) for path, value in _kept_texts(data, stored)}
+        return obstacle(resource, kind.schema, health, decided, written)
 
     def _add(self, predicate: str, resource: Resource, *arguments: int | str) -> None:
         self._space.facts.add(predicate, self._ids[resource], *arguments)
@@ -263,6 +265,14 @@ def _has_empty(value: object) -> bool:
         and type(value) is not str
         and (not value or any(map(_has_empty, members)))
     )
+
+
+def _kept_texts(written: object, stored: object, path: Path = ()) -> Iterator[tuple[Path, str]]:
+    if isinstance(written, dict) and isinstance(stored, dict):
+        for key in written.keys() - {"metadata"}:
+            yield from _kept_texts(written[key], stored.get(key), (*path, key))
+    elif isinstance(stored, str) and written == stored:
+        yield path, stored
 
 
 def _nodes(sites: list[Site]) -> Iterator[Expr]:

@@ -25,6 +25,7 @@ from kro_logic.schema.simple.tree import Definition, SimpleSchema
 _CONTAINER_TYPES = {"items": "array", "values": "object"}
 _OF_A_NAME = "string | "
 
+_READS = re.compile(r"\$\{[^}]*\w\.\??(metadata|spec|status|data)\b")
 Readings = tuple[tuple[str, tuple[str, ...]], ...]  # each marker's key, and what its value reads as
 
 
@@ -221,7 +222,7 @@ def _forms(key: str, value: str) -> tuple[str, ...]:
     forms = ("integer",) * (parse_int(value) is not None)
     forms += ("number",) * (parse_float(value) is not None)
     # `${HOME}` is meant for a shell, and `${a.b}` may be for another program.
-    forms += ("expression",) * bool("${" in value and re.search(r"\$\{[^}]*\bschema\.", value))
+    forms += ("expression",) * bool("${" in value and _READS.search(value))
     if (truth := parse_bool(value)) is not None:
         forms += ("boolean", "true") if truth else ("boolean",)
     return forms
