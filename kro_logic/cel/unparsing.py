@@ -21,8 +21,7 @@ def source_of(node: Expr) -> str:
     if kind in ("entry", "optional_entry", "optional_element"):
         return "?" * (kind != "entry") + ": ".join(parts)
     if kind in ("select", "optional_select", "has"):
-        field = name if name.isidentifier() else f"`{name}`"
-        read = f"{parts[0]}.{'?' * (kind == 'optional_select')}{field}"
+        read = f"{parts[0]}.{'?' * (kind == 'optional_select')}{name}"
         return f"has({read})" if kind == "has" else read
     if name == "cel.bind":
         return f"{name}({node.value[0]}, {', '.join(parts)})"

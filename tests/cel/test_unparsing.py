@@ -9,7 +9,7 @@ from kro_logic.cel.unparsing import source_of
     [
         "!(a || b) && -c.d[0] * (1 - -2) % 3u < 1.5e30 ? null : true",
         r"""'a"\n\\é😀\x00' + string(b'\xff') in ['', ?x.?y[?'z']]""",
-        "has(a.`b-c`) && {'a': 1, ?2: b}.all(k, v, k.startsWith(v))",
+        "has(a.b) && {'a': 1, ?2: b}.all(k, v, k.startsWith(v))",
         "cel.bind(x, [1].map(y, y > 0, y), size(x) != optional.of(x).optMap(z, z).value())",
     ],
 )

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pytest
+from policy_files import NOT_LIVE, matched, policy
 from rgd_files import config_map, instance, manifest, rgd, write
 
 import kro_logic
@@ -10,30 +11,13 @@ from kro_logic.base.options import UsageError
 
 pytestmark = pytest.mark.usefixtures("in_repository")
 
-GROUP = "admissionregistration.k8s.io/v1"
 NAME = "${schema.metadata.name}"
-NOT_LIVE = "object.data.a != 'live'"
 FIELDS = {
     "stage": 'string | enum="test,live" default=test',
     "calm": 'string | enum="test,dev" default=test',
     "size": "integer | default=1 minimum=1 maximum=9",
     "on": "boolean | default=false",
 }
-
-
-def matched(resource="configmaps", group="", operations=("CREATE", "UPDATE"), **more):
-    rule = {"apiGroups": [group], "apiVersions": ["*"], "operations": [*operations]}
-    return {"resourceRules": [rule | {"resources": [resource]} | more]}
-
-
-def policy(expression=NOT_LIVE, name="guard", binding=None, message=None, **spec):
-    validation = {"expression": expression, **(message or {"message": "not so"})}
-    spec = {"matchConstraints": matched(), "validations": [validation], **spec}
-    bound = {"policyName": name, "validationActions": ["Deny"], **(binding or {})}
-    return [
-        manifest("ValidatingAdmissionPolicy", name, GROUP, spec=spec),
-        manifest("ValidatingAdmissionPolicyBinding", name, GROUP, spec=bound),
-    ]
 
 
 def app(text="${schema.spec.stage}", **directives):
