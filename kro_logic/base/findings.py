@@ -58,6 +58,13 @@ class Finding:
     edited: dict[str, Json] | None = None  # the witness after an edit, if that is the fault
 
 
+class Handed(NamedTuple):
+    """A finding in a nested RGD, and the places in other RGDs that decide what it is about."""
+
+    finding: Finding
+    causes: tuple[Related, ...]
+
+
 class Caution(str):
     """A notice about the run that is shown as a warning."""
 

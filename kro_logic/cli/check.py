@@ -74,7 +74,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=None,
         help="neither use nor keep results of earlier runs",
     )
-    common.add_policy_arguments(parser)
+    common.add_policy_arguments(parser).add_argument(
+        "--enforce",
+        action="extend",
+        type=lambda names: names.split(","),
+        metavar="RULE",
+        help="report these rules or categories whatever the repository's comments, baseline "
+        "and configuration say",
+    )
     common.add_analysis_arguments(parser)
 
 

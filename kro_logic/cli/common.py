@@ -97,7 +97,7 @@ def add_analysis_arguments(parser: argparse.ArgumentParser) -> None:
     run.add_argument("--color", choices=("auto", "always", "never"), help="default: on a terminal")
 
 
-def add_policy_arguments(parser: argparse.ArgumentParser) -> None:
+def add_policy_arguments(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:
     policies = parser.add_argument_group("policies")
     policies.add_argument(
         "--rules",
@@ -113,6 +113,7 @@ def add_policy_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="RULE.NAME=VALUE",
         help="a policy's parameter; repeat it for a list",
     )
+    return policies
 
 
 def settings_from(arguments: argparse.Namespace, without: Iterable[str] = ("format",)) -> Settings:

@@ -7,7 +7,7 @@ import argparse
 from kro_logic.base.terminal import printable
 from kro_logic.cli import common
 
-HELP = "print how a finding or an answer was derived, down to source lines"
+HELP = "print how a finding or an answer was derived, or why a policy passes"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -21,12 +21,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from kro_logic.features.policies.explaining import Request, why
+    from kro_logic.features.policies.explaining import PASSED, Request, why
 
     arguments.paths = arguments.paths or ["."]
     options = common.question_options(arguments)
     request = Request(arguments.target, arguments.line, max(arguments.limit, 1), arguments.full)
     lines, problems = why(request, arguments.paths, options)
     status = common.print_problems(problems)
-    print("\n".join(map(printable, lines)).rstrip() or "Nothing of that is derived here.")
-    return status if lines else 1
+    print("\n".join(map(printable, lines)).rstrip() or PASSED)
+    return status if lines and lines[0] != PASSED else 1

@@ -84,7 +84,11 @@ class Schedule:
         else:
             # Nested RGDs come again beside their parents, whose facts need their kinds first.
             self._in_waves([each for each in documents if each in self._nested], (), _unseen)
-            (self._together if "all" in needs else self._wave)(documents, stages, advance)
+            if "all_and_nested" in needs:
+                nested = dict.fromkeys(chain(documents, *map(self._family, documents)))
+                self._together([*nested], stages, advance)
+            else:
+                (self._together if "all" in needs else self._wave)(documents, stages, advance)
         return [self.models[document] for document in documents]
 
     def _in_waves(self, waiting: list[Document], stages: Stages, advance: Advance) -> None:

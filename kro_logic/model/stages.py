@@ -18,8 +18,9 @@ Result = TypeVar("Result", covariant=True)
 class Stage(Generic[Result]):
     """It may run in a worker, so it must pickle, and so must its results."""
 
-    # The RGDs whose facts it needs beside an RGD's own: those nested in it, or all of the run.
-    needs: Literal["own", "nested", "all"] = "own"
+    # The RGDs whose facts it needs beside an RGD's own: those nested in it, or all of the run,
+    # without or with those of the project that are nested in them.
+    needs: Literal["own", "nested", "all", "all_and_nested"] = "own"
     # Whether it grounds users' rules, and so needs a process that `Batch.watch` can stop.
     is_watched = False
     # Whether it runs under each of several kro releases, and not only the first.

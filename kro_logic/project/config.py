@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import fields
+from dataclasses import fields, replace
 from typing import Any, Literal, NamedTuple, TypeVar, get_args
 
 from kro_logic.base.findings import Severity
@@ -51,6 +51,9 @@ class Settings(NamedTuple):
     named_rules: tuple[str, ...] = ()  # in the file's `select` and `ignore`
     file: str | None = None  # the configuration file that was read
     notices: tuple[str, ...] = ()  # about the settings themselves
+    enforce: tuple[str, ...] = ()  # rules or categories
+    enforcing: Options | None = None  # what they run with
+    enforced_from: FailOn = "error"
 
 
 class _Invalid(Exception):
@@ -177,6 +180,7 @@ KEYS: dict[str, Reader[object]] = {
     "clusters": lambda value, folder: tuple(_table_of(_texts)(value, folder).items()),
     "rules": _list_of(_rule_path),
     "parameters": _parameters,
+    "enforce": _texts,
     "show-notes": _flag,
     "jobs": _count,
     "severity": _severities,
@@ -192,8 +196,10 @@ KEYS: dict[str, Reader[object]] = {
     "timings": _flag,
 }
 # Given on the command line as well, these add to the file's value; any other replaces it.
-_ADDED = ("schemas", "ignore", "exclude", "overrides", "rules")
+_ADDED = ("schemas", "ignore", "exclude", "overrides", "rules", "enforce")
 _MERGED = ("feature_gates", "severity", "parameters")
+# All that a file which was found, and not named, may say to the rules of `--enforce`.
+_OF_THE_CLUSTER = ("schemas", "kro_version", "feature_gates", "kubernetes_version")
 
 
 def load_settings(
@@ -210,12 +216,27 @@ def load_settings(
         # With no repository to end the search, the file may be someone else's.
         if file.startswith("../") and not repository_root(file):
             values["notices"] = (f"using the settings in {file}; `--isolated` uses none",)
-    root = (os.path.dirname(file) or ".") if file else "."
     keywords = {key.replace("-", "_"): reader for key, reader in KEYS.items()}
     try:
         flags = _record({k: item for k, item in given.items() if item is not None}, ".", keywords)
     except _Invalid as error:
         raise UsageError(str(error)) from None
+    if "baseline" not in values | flags and config is not False:
+        values["baseline"] = _find_above(paths, BASELINE_FILE) or False
+    settings = _combined({**values}, flags, file, config is not False)
+    if not settings.enforce:
+        return settings
+    if config is True and "enforce" in flags:
+        values = {key: values[key] for key in _OF_THE_CLUSTER if key in values}
+    trusted = _combined(values, flags, file, config is not False)
+    enforcing = replace(trusted.options, select=trusted.enforce, ignore=())
+    return settings._replace(enforcing=enforcing, enforced_from=trusted.fail_on)
+
+
+def _combined(
+    values: dict[str, Any], flags: dict[str, Any], file: str | None, in_project: bool
+) -> Settings:
+    root = (os.path.dirname(file) or ".") if file else "."
     if named := values.get("select", ()) + values.get("ignore", ()):
         values["named_rules"] = named
     values["ignore"] = tuple(
@@ -227,8 +248,6 @@ def load_settings(
         elif key in _MERGED and key in values:
             value = values[key] | value
         values[key] = value
-    if "baseline" not in values and config is not False:
-        values["baseline"] = _find_above(paths, BASELINE_FILE) or False
     if versions := values.pop("kro_version", None):
         values["kro_versions"] = tuple(dict.fromkeys(versions))
     values["feature_gates"] = tuple(
@@ -240,7 +259,7 @@ def load_settings(
     of_options = {
         each.name: values.pop(each.name) for each in fields(Options) if each.name in values
     }
-    options = Options(**of_options, cluster_root=root, in_project=config is not False)
+    options = Options(**of_options, cluster_root=root, in_project=in_project)
     values["notices"] = (*values.get("notices", ()), *resolve_releases(options)[1])
     return Settings(options, file=file, **values)
 

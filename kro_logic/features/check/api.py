@@ -3,30 +3,35 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 from typing import TYPE_CHECKING
 
 from kro_logic.base import limits
-from kro_logic.base.findings import DocumentVerdict, Finding
+from kro_logic.base.findings import DocumentVerdict, Finding, Handed
 from kro_logic.base.options import UsageError
 from kro_logic.base.timings import phase
 from kro_logic.model.analysis import Analysis, Progress, analyse_inputs
 from kro_logic.model.scheduling import Memory
 from kro_logic.model.stages import Stage, Stages
+from kro_logic.project.admission_policies import known_rules
 from kro_logic.project.config import Settings, StrPath, load_settings
 from kro_logic.project.inputs import Inputs, PassedOver, read_inputs, with_texts
 from kro_logic.report.outcome import Report
 from kro_logic.report.sources import Sources
 from kro_logic.report.summary import passed_over_counts
 from kro_logic.report.triage import Triage
+from kro_logic.rulebook.checks import CATEGORIES, spelling_hint
 from kro_logic.rulebook.releases import resolve_releases
 from kro_logic.search.stage import HAZARDS
 from kro_logic.source.document import RGD_KIND
 
 if TYPE_CHECKING:
     from kro_logic.features.admission_policies.judging import Judge
+
+
+_OF_READING = ("exclude", "flux", "clusters")  # options
 
 
 def check(
@@ -53,7 +58,7 @@ class Checker:
     def __init__(self, settings: Settings, new_baseline: bool = False) -> None:
         self.settings = settings
         self.triage = Triage(settings)
-        self._policies: list[Stage[Finding]] = []
+        self._policies: list[Stage[Finding | Handed]] = []
         self._judge: Judge | None = None
         self._notices: list[str] = [*settings.notices]
         if settings.options.rules:
@@ -67,6 +72,8 @@ class Checker:
             self._judge = Judge(settings.options)
             self._policies += [AdmissionStage(self._judge)] if self._judge else []
         self.stages: Stages = [*self._policies, HAZARDS]
+        self._paths: list[str] = []
+        self._enforcer = _enforcer(settings) if settings.enforcing else None
         self.baseline = None
         if settings.baseline:
             from kro_logic.report.baseline import Baseline
@@ -74,7 +81,7 @@ class Checker:
             self.baseline = Baseline(settings.baseline, must_exist=not new_baseline)
 
     def analyse(self, paths: Sequence[StrPath], progress: Progress | None = None) -> Analysis:
-        names = [os.fspath(path) for path in paths]
+        names = self._paths = [os.fspath(path) for path in paths]
         if not names:
             raise UsageError("nothing to check: the list of paths is empty")
         options = self.triage.options
@@ -131,12 +138,8 @@ class Checker:
         lent = {each.file for each in inputs.context} - {each.file for each in inputs.documents}
         sources = Sources({file: text for file, text in inputs.texts.items() if file not in lent})
         documents = sorted([*_verdicts(analysis), *analysis.inputs.unread])
-        context = {document.file for document in analysis.inputs.context}
-        findings = analysis.findings + [
-            each  # policies also run on nested RGDs that were not named
-            for each in chain(*map(analysis.results_of, self._policies))
-            if not context >= {each.span.file, *(related.span.file for related in each.related)}
-        ]
+        results = [*chain(*map(analysis.results_of, self._policies))]
+        findings = [*analysis.findings, *_of_named(results, lent)]
         if self.settings.options.flux:
             from kro_logic.project.flux import with_escaped_help
 
@@ -153,8 +156,40 @@ class Checker:
             contrasts=analysis.contrasts,
         )
         if self.baseline and with_baseline:
-            return self.baseline.apply(report, self.triage.complete)
+            report = self.baseline.apply(report, self.triage.complete)
+        if enforcer := self._enforcer:
+            from kro_logic.features.check.enforcing import with_enforced
+
+            options = enforcer.triage.options
+            if any(getattr(options, k) != getattr(self.settings.options, k) for k in _OF_READING):
+                inputs = read_inputs(self._paths, options, texts=dict(inputs.texts))
+            enforced = enforcer.report(enforcer.judge(inputs))
+            report = with_enforced(report, enforced, options.select)
         return report
+
+
+def _enforcer(settings: Settings) -> Checker:
+    assert settings.enforcing
+    known = {*known_rules(settings.enforcing), *CATEGORIES}
+    for name in (each for each in settings.enforcing.select if each not in known):
+        raise UsageError(
+            f"no rule `{name}` to enforce{spelling_hint(name, known)}\n"
+            "help: a policy must be loaded by `--rules`, since the repository can change its own"
+        )
+    if "policy" in settings.enforcing.select and not settings.enforcing.rules:
+        raise UsageError("no policy to enforce; load some with `--rules`")
+    return Checker(Settings(settings.enforcing, fail_on=settings.enforced_from))
+
+
+def _of_named(results: list[Finding | Handed], context: set[str]) -> Iterator[Finding]:
+    """Policies also run on nested RGDs that were not named. Only what a named one does counts."""
+    for each in results:
+        finding = each.finding if isinstance(each, Handed) else each
+        if not context >= {finding.span.file, *(at.span.file for at in finding.related)}:
+            yield finding
+        elif isinstance(each, Handed):
+            causes = [at for at in each.causes if at.span.file not in context]
+            yield from [replace(finding, related=(*finding.related, *causes))] * bool(causes)
 
 
 def _verdicts(analysis: Analysis) -> list[DocumentVerdict]:

@@ -84,7 +84,7 @@ class Deciding:
         pending = [each for each in pending if each[0].verdict != "violated"]
         answers = self._answers([question for *_, questions in pending for question in questions])
         for claim, way, case, questions in pending:
-            claim.asked += (f"{self._name(own)}: {text}" for own, text in questions)
+            claim.asked += (f"on `{self._name(own)}`: {text}" for own, text in questions)
             found = [(own, answers[own, text]) for own, text in questions if (own, text) in answers]
             if claim.verdict == "violated" or any(each.verdict == "holds" for _, each in found):
                 continue

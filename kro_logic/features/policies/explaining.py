@@ -17,6 +17,7 @@ from kro_logic.features.policies import queries
 from kro_logic.features.policies.demands import Demands
 from kro_logic.features.policies.judging import readings
 from kro_logic.features.policies.loading import Loaded, load_policies
+from kro_logic.features.policies.passes import passes
 from kro_logic.features.policies.program import Places, PolicyProgram
 from kro_logic.features.policies.trees import Subject, Tracer, subject_of, texts_of
 from kro_logic.model import crds
@@ -35,6 +36,7 @@ _UNTRACED = {
     "admission": "comes from checking one instance, and `check` shows all that there is to it",
     "render": "comes from rendering one instance; `kro-logic render` shows each step",
 }
+PASSED = "Nothing of that is derived here."
 _ALL = re.compile(".*")
 
 
@@ -46,7 +48,7 @@ class Request(NamedTuple):
 
 
 def why(request: Request, paths: list[str], options: Options) -> tuple[list[str], list[Finding]]:
-    """The lines to print, none if the target does not hold; and what could not be read."""
+    """The lines to print, and what could not be read. If nothing holds, any start with PASSED."""
     if not _RULE_NAME.fullmatch(request.target):
         return queries.asked(partial(_of_goal, request), paths, options)
     options = replace(options, select=(request.target,), ignore=())
@@ -77,7 +79,7 @@ def _rule(name: str, options: Options) -> Rule:
 def _printed(request: Request, found: Iterable[Subject]) -> list[str]:
     subjects = sorted(
         (each for each in found if request.line is None or request.line in each.lines),
-        key=lambda each: (each.lines, each.heading),
+        key=lambda each: (not each.lines, each.lines, each.heading),
     )
     lines = []
     for subject in subjects[: request.most]:
@@ -122,7 +124,11 @@ def _of_policy(
     files = [each.file for each in policy.files]
     texts = [*(each.text for each in policy.files), *policy.rewritten.texts]
     tracer = _tracer(model, [*zip(files * 2, texts, strict=True)])
-    return _printed(request, (subject_of(f, partial(tracer.lines, atom)) for atom, f in found))
+    subjects = (subject_of(f, partial(tracer.lines, atom)) for atom, f in found)
+    if lines := _printed(request, subjects):
+        return lines
+    lines = _printed(request, passes(model, policy, reading, tracer))
+    return [PASSED, "", *lines]
 
 
 def _of_check(request: Request, rule: Rule, batch: Batch) -> list[str]:

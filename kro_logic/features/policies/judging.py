@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from kro_logic.base.findings import Finding
+from kro_logic.base.findings import Finding, Handed, Related
 from kro_logic.base.options import Options
 from kro_logic.base.timings import phase
 from kro_logic.features.policies.addresses import Addresses
@@ -16,8 +17,10 @@ from kro_logic.model.batch import Batch
 from kro_logic.model.compiled import Model
 from kro_logic.model.stages import Stage
 
+_HANDED = "the outer RGD sets it here"
 
-class Policies(Stage[Finding]):
+
+class Policies(Stage[Finding | Handed]):
     """Loading and running them raise `RuleError` for a mistake in one.
 
     An RGD that is nested in others is in their batches too, so findings may repeat.
@@ -31,11 +34,15 @@ class Policies(Stage[Finding]):
             self.loaded, self._demands = load_policies(options)
         self.notices = [notice for policy in self.loaded for notice in policy.notices]
 
-    def run(self, batch: Batch) -> Iterable[Finding]:
+    def run(self, batch: Batch) -> Iterable[Finding | Handed]:
         with phase("derive the vocabulary"):
             model = PolicyProgram(batch, self._demands).derive()
         found = (each for reading in readings(model, self.loaded) for each in reading.findings())
-        return [*model.unseen(), *(finding for _, finding in found)]
+        causes: dict[object, list[Related]] = defaultdict(list)
+        for given, value in model.program.atoms("handed", 2):
+            causes[value] += (Related(at.span(), _HANDED) for at in model.places.locate(given))
+        handed = (Handed(f, tuple(sorted(causes[a.args[:2][-1]]))) for a, f in found)
+        return [*model.unseen(), *(each if each.causes else each.finding for each in handed)]
 
     def excuse(self, compiled: Model, failure: Finding) -> Iterable[Finding]:
         return [failure]

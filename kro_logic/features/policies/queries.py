@@ -56,11 +56,11 @@ class Answers:
 class Question(Stage[Result]):
     """Work on one program that holds all the RGDs of a run."""
 
-    needs = "all"
     is_watched = True
 
-    def __init__(self, work: Callable[[Batch], Result]) -> None:
+    def __init__(self, work: Callable[[Batch], Result], with_nested: bool) -> None:
         self._work = work
+        self.needs = "all_and_nested" if with_nested else "all"
 
     def run(self, batch: Batch) -> Iterable[Result]:
         return [self._work(batch)]
@@ -106,12 +106,15 @@ def asked(
     work: Callable[[Batch], Result],
     paths: Sequence[StrPath],
     options: Options,
-    rule: str = "refusal",
+    rule: str | None = None,
 ) -> tuple[Result, list[Finding]]:
-    """Its result, and the findings that tell what could not be read."""
-    question = Question(work)
+    """Its result, and the findings that tell what could not be read.
+
+    Unless it is about a built-in `rule`, it sees the project's RGDs that are nested in these.
+    """
+    question = Question(work, with_nested=not rule)
     try:
-        analysis = analyse(paths, narrowed(options, rule), stages=[question])
+        analysis = analyse(paths, narrowed(options, rule or "refusal"), stages=[question])
     except WorkLost as error:
         raise UsageError(f"{error}; ask about fewer files") from None
     except RuleError as error:

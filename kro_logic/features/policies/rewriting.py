@@ -8,7 +8,7 @@ can put back what was dropped. Where that cannot be exact, the rules derive a `d
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 from typing import NamedTuple
@@ -102,7 +102,7 @@ class Rewritten:
         name = self.own_name(head)
         is_report = name in ("finding", "forbid")
         if clause in self._stated:
-            yield _rule(self._spelt(head, "stated"), map(_as_written, literals))
+            yield _rule(self._spelt(head, "stated"), map(as_written, literals))
         if clause not in self._rewritten:
             return
         arguments, literals = self._plain(head.args, literals)
@@ -241,7 +241,7 @@ class Rewritten:
                 else:
                     others = {each: self._fresh() for each in inherited & {*names_in(argument)}}
                     found += (Comparison(Variable(n), "=", other) for n, other in others.items())
-                    arguments[at] = _substituted(argument, others)
+                    arguments[at] = substituted(argument, others)
             found[number] = atom._replace(args=tuple(arguments))
         return found
 
@@ -344,7 +344,7 @@ def _some(*conditions: str) -> str:
     return f"1<=#count{{{';'.join(f'1:{each}' for each in conditions)}}}"
 
 
-def _as_written(literal: Literal) -> str:
+def as_written(literal: Literal) -> str:
     if isinstance(literal, Atom):
         return str(Function(literal.name, literal.args))
     if isinstance(literal, Comparison):
@@ -357,10 +357,10 @@ def _loose(pattern: Pattern) -> Pattern:
 
 
 def _renamed(atom: Atom, names: dict[str, Variable]) -> Atom:
-    return atom._replace(args=tuple(_substituted(each, names) for each in atom.args))
+    return atom._replace(args=tuple(substituted(each, names) for each in atom.args))
 
 
-def _substituted(pattern: Pattern, names: dict[str, Variable]) -> Pattern:
+def substituted(pattern: Pattern, names: Mapping[str, Pattern]) -> Pattern:
     if isinstance(pattern, Function):
-        return pattern._replace(args=tuple(_substituted(each, names) for each in pattern.args))
+        return pattern._replace(args=tuple(substituted(each, names) for each in pattern.args))
     return names.get(name_of(pattern), pattern)

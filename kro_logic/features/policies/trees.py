@@ -138,7 +138,7 @@ class _Tree:
                 span = None  # the heading has a better place
             near = span.line if span else near
             at = f"  at {place(span)}" if span else ""
-            by = f"  by {_short(step.file)}:{step.line}" if step else ""
+            by = f"  by {short(step.file)}:{step.line}" if step else ""
             yield f"{'  ' * depth}{text}{at}{by}"
         if step is None:
             return
@@ -202,5 +202,5 @@ def _declared(atom: Term) -> Predicate | None:
     return predicates().get((atom.name, len(atom.args)))
 
 
-def _short(file: str) -> str:
+def short(file: str) -> str:
     return relative(file, os.path.dirname(ROOT)) if file.startswith(ROOT) else file
