@@ -203,7 +203,7 @@ class Rewritten:
                     _rule(f"{self.prefix}doubt({own})", [*given, f"left_to_instance({own})"])
                 )
                 tests += [
-                    f"{name}=#min{{{own}:not left_to_instance({own});0:left_to_instance({own})}}"
+                    f"{name}=#min{{__Any:__Any={own},not left_to_instance({own});0:left_to_instance({own})}}"
                 ]
             tests.append(f"not left_to_instance({own})")
         step = self._step(body, {})

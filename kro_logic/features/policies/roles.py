@@ -31,7 +31,8 @@ class Roles:
         self.varying = _VALUE_TESTS | _TEXT_TESTS | _WAYS
         # The arguments that may be a constant or key which the instance chooses.
         self.unsettled: set[Position] = {(("entry", 3), 1), (("may_equal", 2), 1)}
-        self.unsettled |= {(("equals", 2), 1), *((each, 0) for each in _TEXT_TESTS)}
+        self.unsettled |= {(("equals", 2), 1), (("can_be", 1), 0)}
+        self.unsettled |= {(each, 0) for each in _TEXT_TESTS}
         # Those of them that range over all such, so that a plain join with one is exact.
         self.sifting: set[Position] = {(each, 0) for each in _TEXT_TESTS}
         self.placed: set[Position] = {

@@ -46,7 +46,7 @@ POLICIES = {
     f'{ITEM}, may_equal(V, T), not fine(T). fine("b"). fine(T) :- matches(T, "^a")': (
         lambda s: any(each != "b" and each[0] != "a" for each in s["items"])
     ),
-    'template(R, _), not has_a(R). has_a(R) :- value_at(R, "spec.items[*]", V), may_equal(V, "a")': (
+    'template(R, _), not has(R). has(R) :- value_at(R, "spec.items[*]", V), may_equal(V, "a")': (
         lambda s: "a" not in s["items"]
     ),
     'template(R, _), may_equal(V, "a") : value_at(R, "spec.items[*]", V)': (
@@ -148,7 +148,8 @@ def test_no_instance_contradicts_a_verdict(seed):
     rng = random.Random(seed)
     names = [f"r{number}" for number in range(10)]
     schema = {"apiVersion": "v1", "kind": "Sample", "types": TYPES, "spec": SPEC}
-    spec = {"schema": schema, "resources": [resource(rng, name) for name in names]}
+    resources = {name: resource(rng, name) for name in names}
+    spec = {"schema": schema, "resources": [*resources.values()]}
     rgd = yaml.safe_dump({**HEADING, "metadata": {"name": "sample"}, "spec": spec})
     write({"rgd.yaml": rgd, "crd.yaml": yaml.safe_dump(gadget_crd())})
     for number, body in enumerate(POLICIES):
@@ -163,5 +164,5 @@ def test_no_instance_contradicts_a_verdict(seed):
         doubts = {(rule, f"could not decide whether {each}") for each in (name, "bad")}
         verdict = True if (rule, name) in said else None if doubts & said else False
         tally[verdict] += 1
-        assert verdict in (None, any(map(violates, specs[name]))), (body, name, rgd)
+        assert verdict in (None, any(map(violates, specs[name]))), (body, resources[name])
     assert min(tally[True], tally[False]) > 20, tally
