@@ -60,7 +60,7 @@ class Checker:
         self.triage = Triage(settings)
         self._policies: list[Stage[Finding | Handed]] = []
         self._judge: Judge | None = None
-        self._notices: list[str] = [*settings.notices]
+        self._notices: list[str] = []
         if settings.options.rules:
             from kro_logic.features.admission_policies.judging import Judge
             from kro_logic.features.admission_policies.stage import AdmissionStage
@@ -98,6 +98,7 @@ class Checker:
             results.save()
         else:
             analysis = self.judge(inputs, None, progress)
+        analysis.notices += self._notices
         if not analysis.verdicts and all(each.severity != "error" for each in analysis.findings):
             raise UsageError(_nothing_to_check(names, analysis))
         return analysis
@@ -148,7 +149,7 @@ class Checker:
             self.triage.report(findings, sources, documents),
             passed_over=_passed_over(analysis),
             notices=(
-                *self._notices,
+                *self.settings.notices,
                 *analysis.notices,
                 *(self._judge.notices if self._judge is not None else ()),
             ),

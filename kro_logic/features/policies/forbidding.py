@@ -118,8 +118,7 @@ class Forbidding(NamedTuple):
             others = [self._operand(each) for each in operands]
             known = all_of(there for there, _ in others)
             if name in _ORDERS:
-                is_quantity = test.args[0] == Term("quantity", _arguments(test.args[0]))
-                found = any_of(_ordered(value, _ORDERS[name], o, is_quantity) for _, o in others)
+                found = any_of(_ordered(value, _ORDERS[name], o) for _, o in others)
             else:
                 found = any_of(compared(value, "=", other) for _, other in others)
         return all_of([known, found if name == test.name else negation(found)])
@@ -129,27 +128,24 @@ class Forbidding(NamedTuple):
         if isinstance(term, Term) and term.name == "value":
             address = self.conditions.address(term.args[0])
             return address.there, address.operand
-        is_quantity = isinstance(term, Term) and term.name == "quantity"
-        found = self.conditions.operand(_arguments(term)[0] if is_quantity else term)
+        if isinstance(term, Term) and term.name == "quantity":
+            return True, constant(str(term.args[0]))
+        found = self.conditions.operand(term)
         return bool(found), found or constant(0)
 
 
-def _arguments(term: Value) -> tuple[Value, ...]:
-    return term.args if isinstance(term, Term) else ()
-
-
-def _ordered(value: Operand, operator: str, other: Operand, is_quantity: bool) -> Formula:
-    """Two values of which one may be a text are compared as quantities."""
+def _ordered(value: Operand, operator: str, other: Operand) -> Formula:
+    """If either is a text, both are read as quantities."""
     numbers = all_of(map(is_number, (value, other)))
-    if numbers is True or not (is_quantity or not other.is_constant or other.type == "string"):
-        return numbers and all_of([numbers, tested(f"{{}} {operator} {{}}", value, other)])
+    plainly = numbers and all_of([numbers, tested(f"{{}} {operator} {{}}", value, other)])
+    if numbers is True:
+        return plainly
     texts = [
-        each
-        if each.type == "string"
-        else Operand(f"string({each.code})", "string", each.is_constant)
+        each if each.type == "string" else each._replace(code=f"string({each.code})")
         for each in (value, other)
     ]
-    are_quantities = all_of(tested("isQuantity({})", each) for each in texts)
+    known = [any_of(is_of(each, "string") for each in (value, other))]
+    known += (tested("isQuantity({})", each) for each in texts)
     method = "isLessThan" if operator == "<" else "isGreaterThan"
     test = tested(f"quantity({{}}).{method}(quantity({{}}))", *texts)
-    return are_quantities and all_of([are_quantities, test])
+    return any_of([plainly, all_of([*known, test])])

@@ -202,9 +202,8 @@ class Rewritten:
                 self._steps.append(
                     _rule(f"{self.prefix}doubt({own})", [*given, f"left_to_instance({own})"])
                 )
-                tests += [
-                    f"{name}=#min{{__Any:__Any={own},not left_to_instance({own});0:left_to_instance({own})}}"
-                ]
+                settled = f"__Any:__Any={own},not left_to_instance({own})"
+                tests.append(f"{name}=#min{{{settled};0:left_to_instance({own})}}")
             tests.append(f"not left_to_instance({own})")
         step = self._step(body, {})
         self._steps.append(_rule(step, [*wanted, *given, *tests]))

@@ -202,7 +202,7 @@ def test_the_repository_cannot_silence_what_is_enforced(files, capsys):
 
 def test_an_admission_policy_can_be_enforced():
     write({"app.yaml": "# kro-logic: ignore-file[policy]\n" + POD})
-    check = ["check", "--rules", "builtin:pod-security-restricted"]
+    check = ["check", "--rules", "builtin:pod-security-restricted", "--select", "policy"]
     assert (main(check), main([*check, "--enforce", "pod-security-restricted"])) == (0, 1)
 
 
@@ -234,7 +234,7 @@ def test_data_is_followed_into_a_nested_rgd_that_was_not_named(capsys):
     assert {row["V"].value for row in kro_logic.query(goal, "a")} == {"spec.name", "data.value"}
     assert main(["why", "bad", "a", "--rules", "bad.lp"]) == main(["facts", "a"]) == 0
     assert "instance_of(" in capsys.readouterr().out
-    (finding,) = kro_logic.check("a", rules="bad.lp", select="policy").findings
+    _, finding = kro_logic.check("a", rules="bad.lp", select="policy").findings
     assert (finding.span.file, finding.related[-1].span[:2]) == (
         "b/inner.yaml",
         ("a/outer.yaml", 20),

@@ -26,6 +26,8 @@ def test_the_tutorial(capsys):
     for file, language, text in BLOCK.findall(TUTORIAL):
         if file:
             write({file: text})
+        elif language == "sh":
+            continue
         elif language == "python":
             exec(text, {})
             assert capsys.readouterr().out == text.rpartition("# ")[2]
