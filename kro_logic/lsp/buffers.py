@@ -44,6 +44,9 @@ class State(NamedTuple):
         before = lines.line(position.line + 1).encode(codec)[: position.character * width]
         return lines.offset(position.line + 1, len(before.decode(codec, "ignore")) + 1)
 
+    def offsets(self, text: str, extent: types.Range) -> tuple[int, int]:
+        return self.offset(text, extent.start), self.offset(text, extent.end)
+
     def _position(self, text: str, line: int, column: int) -> types.Position:
         codec, width = _CODECS[self.encoding]
         before = lines_of(text).line(line)[: column - 1]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from lsprotocol import types
@@ -29,6 +29,7 @@ from kro_logic.source.scalar_text import spelt
 
 _NAME = re.compile(r"\w*")
 _WORD = re.compile(r"[\w./-]*")
+_COMPARED_TEXT = re.compile(r"""(?<=[=!]=)\s*["'][\w./-]*\Z""")
 _HEADING = ("apiVersion", "kind")
 _KEYS = (Sort.Field, Sort.Property)
 _RGD = (f"{KRO_GROUP}/v1alpha1", RGD_KIND)
@@ -71,7 +72,8 @@ def complete(position: types.Position, session: Session) -> list[types.Completio
         return []
     word, choices = _choices(scene, cursor)
     start = offset - _length(word, text[max(offset - 500, 0) : offset])
-    typed = session.range(lines_of(text).span(session.file, start, offset))
+    rest = word.match(text, offset) if start < offset else None  # of a word that is retyped
+    typed = session.range(lines_of(text).span(session.file, start, rest.end() if rest else offset))
     colon = ": " * (cursor.before is None and not KEY_GOES_ON.match(text, offset))
     return [
         types.CompletionItem(
@@ -98,9 +100,13 @@ def _choices(scene: Scene, cursor: Cursor) -> tuple[re.Pattern[str], Iterable[Ch
     if before is None:
         return _WORD, _keys(scene, cursor)
     stem = before[: len(before) - _length(_NAME, before)]
+    if is_declaration and (default := re.search(r'(?<=[| ])default="?[\w./-]*\Z', before)):
+        return _WORD, _defaults(scene, cursor, default)
     if is_declaration:
         return _NAME, _in_declaration(scene, cursor, stem)
     if document.is_rgd and "${" in before:
+        if quoted := _COMPARED_TEXT.search(before):
+            return _WORD, _compared(scene, cursor, before[: quoted.start()])
         return _NAME, _in_expression(scene, cursor, stem)
     if path[-1] in _HEADING and _is_object(document, path[:-1]):
         return _WORD, _headings(scene.compile(indexed=False), cursor)
@@ -114,9 +120,10 @@ def _in_expression(scene: Scene, cursor: Cursor, stem: str) -> Iterator[Choice]:
     prefix = namespace[1] if namespace else ""
     overloads = defaultdict(set)
     for offer in _offers(scene, cursor, expression):
-        if offer.sort != "function":
-            compiled = scene.models[cursor.document]
-            shape = scene.field(compiled, offer.origin) if offer.origin else None
+        shape = _shape_of(offer, scene, cursor)
+        if offer.sort == "value":
+            yield from _values(shape, lambda text: json.dumps(text, ensure_ascii=False))
+        elif offer.sort != "function":
             sort = Sort.Field if offer.sort == "field" else Sort.Variable
             yield Choice(offer.name, sort, offer.detail, shape.description if shape else "")
         elif offer.name[0].isalpha():
@@ -125,6 +132,28 @@ def _in_expression(scene: Scene, cursor: Cursor, stem: str) -> Iterator[Choice]:
                 overloads[offer.name.removeprefix(prefix)].add(offer.detail)
     for name, signatures in overloads.items():
         yield Choice(name, Sort.Method if prefix else Sort.Function, "; ".join(sorted(signatures)))
+
+
+def _compared(scene: Scene, cursor: Cursor, stem: str) -> Iterator[Choice]:
+    """Inside the quotes of a text that a field is compared with."""
+    for offer in _offers(scene, cursor, expression) if (expression := closed(stem)) else ():
+        if offer.sort == "value":
+            yield from _values(_shape_of(offer, scene, cursor), str)
+
+
+def _shape_of(offer: Offer, scene: Scene, cursor: Cursor) -> Shape | None:
+    return scene.field(scene.models[cursor.document], offer.origin) if offer.origin else None
+
+
+def _defaults(scene: Scene, cursor: Cursor, marker: re.Match[str]) -> Iterator[Choice]:
+    """What the rest of the declaration allows, on either side of the cursor."""
+    written = str(dict(entries(cursor.holder))[cursor.path[-1]])
+    enums = [each.value for each in parse_declaration(written).markers if each.key == "enum"]
+    for value in filter(None, map(str.strip, enums[0].split(","))) if enums else ():
+        is_plain = '"' in marker[0] or _WORD.fullmatch(value)
+        yield Choice(value, Sort.EnumMember, text=value if is_plain else f'"{value}"')
+    if not enums:
+        yield from _in_declaration(scene, cursor, marker.string[: marker.start()] + "default=")
 
 
 def _in_declaration(scene: Scene, cursor: Cursor, stem: str) -> Iterator[Choice]:
@@ -146,8 +175,11 @@ def _keys(scene: Scene, cursor: Cursor) -> Iterator[Choice]:
     document, path, holder, _ = cursor
     written = holder if isinstance(holder, dict) else {}
     is_template = document.is_rgd and path[1:2] == ("resources",) and path[3:4] == ("template",)
-    if len(document.data) == 1 and _NAME.fullmatch(document.text.strip().rstrip(":")):
+    if not path and len(written) == 1 and not any(written.values()):
         yield Choice(RGD_KIND, Sort.Snippet, "a new RGD", text=_SKELETON)
+        yield Choice("apiVersion", Sort.Snippet, _RGD[0], text=f"apiVersion: {_RGD[0]}")
+    elif not path and document.kind == RGD_KIND and not document.api_version:
+        yield Choice("apiVersion", Sort.Field)
     elif not path and not document.kind and group_of(document.api_version) == KRO_GROUP:
         yield Choice("kind", Sort.Field)
     elif document.is_rgd and not is_template and path[:1] != ("metadata",):
@@ -165,11 +197,13 @@ def _keys(scene: Scene, cursor: Cursor) -> Iterator[Choice]:
         yield from (Choice(name, Sort.Field) for name in _HEADING if name not in written)
 
 
-def _values(shape: Shape | None) -> Iterator[Choice]:
+def _values(
+    shape: Shape | None, spelling: Callable[[str], str] = lambda text: spelt(text, False)
+) -> Iterator[Choice]:
     schema = shape.schema if shape else {}
     for value in schema.get("enum", [True, False] if schema.get("type") == "boolean" else []):
         label = value if isinstance(value, str) else json.dumps(value)
-        text = spelt(label, False) if isinstance(value, str) else label
+        text = spelling(label) if isinstance(value, str) else label
         yield Choice(label or text, Sort.EnumMember, "", shape.description if shape else "", text)
 
 
@@ -197,8 +231,22 @@ def _offers(scene: Scene, cursor: Cursor, value: str | None) -> list[Offer]:
         holder[CURSOR] = holder.pop(next(key for key in holder if CURSOR in key))
     elif isinstance(holder, dict | list):
         holder[cursor.path[-1]] = value  # type: ignore[index]
+    _strip(Rgd(cursor.document), cursor.path, value or "")
     index = scene.compile().models[cursor.document].index
     return index.offers if index else []
+
+
+def _strip(rgd: Rgd, cursor: Path, expression: str) -> None:
+    """Most of the rules' time would go to templates and conditions that bear on no offer."""
+    receivers = set(re.findall(r"\w+", expression))
+    for resource in rgd.resources:
+        is_elsewhere = cursor[:3] != resource.path
+        for key in ("includeWhen", "readyWhen") if is_elsewhere else ():
+            resource.entry.pop(key, None)
+        if is_elsewhere and resource.id not in receivers and resource.body_path[-1] == "template":
+            resource.entry["template"] = {"apiVersion": resource.api_version, "kind": resource.kind}
+    if cursor[:3] != (*SCHEMA_PATH, "status"):
+        rgd.schema.pop("status", None)
 
 
 def _shape(scene: Scene, document: Document, path: Path) -> Shape | None:

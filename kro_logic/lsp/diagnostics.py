@@ -4,8 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from copy import copy
 from dataclasses import replace
 from functools import partial
+from itertools import takewhile
+from operator import eq
 from typing import NamedTuple
 
 from lsprotocol import types
@@ -94,6 +97,24 @@ def _diagnostic(finding: Finding, session: Session) -> types.Diagnostic:
     )
 
 
+def carried_over(problems: list[Problem], old: str, new: str) -> Iterator[Problem]:
+    """A hazard moves with its lines until the next search, lest it flicker, unless they change."""
+    problems = [each for each in problems if each.finding.category not in AT_ONCE]
+    before, after = (LINE_BREAK.split(text) if problems else [] for text in (old, new))
+    same_above = sum(takewhile(bool, map(eq, before, after)))
+    for finding, diagnostic in problems:
+        span, start, end = finding.span, diagnostic.range.start, diagnostic.range.end
+        down = 0 if end.line < same_above else len(after) - len(before)
+        first, last = start.line + down, end.line + down
+        if first >= 0 and before[start.line : end.line + 1] == after[first : last + 1]:
+            moved = copy(diagnostic)
+            moved.range = types.Range(
+                types.Position(first, start.character), types.Position(last, end.character)
+            )
+            span = span._replace(line=span.line + down, end_line=span.end_line + down)
+            yield Problem(replace(finding, span=span, fix=None), moved)
+
+
 def actions(problems: list[Problem], session: Session) -> list[types.CodeAction]:
     def action(title: str, problem: Problem, edits: tuple[Edit, ...]) -> types.CodeAction:
         changes: dict[str, list[types.TextEdit]] = {}
@@ -102,15 +123,15 @@ def actions(problems: list[Problem], session: Session) -> list[types.CodeAction]
         fix = types.CodeActionKind.QuickFix
         return types.CodeAction(title, fix, [problem.diagnostic], edit=types.WorkspaceEdit(changes))
 
-    fixes, ignores = [], []
+    fixes, ignores = [], {}
     for problem in problems:
         finding = problem.finding
         if fix := finding.fix:
             fixes.append(action(fix.message[:1].upper() + fix.message[1:], problem, fix.edits))
             fixes[-1].is_preferred = fix.safe
         if comment := next(_ignore_comments(finding, session.text), None):
-            ignores.append(action(f"Ignore `{finding.rule}` here", problem, (comment,)))
-    return fixes + ignores
+            ignores[comment] = action(f"Ignore `{finding.rule}` here", problem, (comment,))
+    return [*fixes, *ignores.values()]
 
 
 def _ignore_comments(finding: Finding, text: str) -> Iterator[Edit]:

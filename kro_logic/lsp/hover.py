@@ -7,9 +7,11 @@ import re
 
 from lsprotocol import types
 
+from kro_logic.base.json_data import entries, member
 from kro_logic.base.schema import Schema, map_values
-from kro_logic.lsp.names import name_at
+from kro_logic.lsp.names import Name, name_at
 from kro_logic.lsp.session import Session
+from kro_logic.source.rgd import SCHEMA_PATH
 
 
 def hover(position: types.Position, session: Session) -> types.Hover | None:
@@ -21,7 +23,7 @@ def hover(position: types.Position, session: Session) -> types.Hover | None:
         code = "\n".join(mention.signatures)
     elif typed := (mention and mention.type) or (shape and type_of(shape.schema)):
         code = f"{name.text}: {typed}"
-    else:
+    elif not (code := _custom_type(name)):
         return None
     remarks = []
     if mention and mention.may_be_absent:
@@ -36,6 +38,17 @@ def hover(position: types.Position, session: Session) -> types.Hover | None:
         remarks.append(f"One of {', '.join(map(_json, shape.schema['enum']))}.")
     paragraphs = filter(None, [" ".join(remarks), shape and shape.description])
     return types.Hover(markdown("\n\n".join(paragraphs), code), session.range(name.span))
+
+
+def _custom_type(name: Name) -> str:
+    """Its definition, one level deep."""
+    if not name.declared_at or name.declared_at.path[:-1] != (*SCHEMA_PATH, "types"):
+        return ""
+    written = member(name.at.document.data, *map(str, name.declared_at.path))
+    if not isinstance(written, dict):
+        return f"{name.text}: {written}"
+    fields = (f"  {key}: {v if isinstance(v, str) else 'object'}" for key, v in entries(written))
+    return "\n".join([f"{name.text}:", *fields])
 
 
 def markdown(text: str, code: str = "") -> types.MarkupContent:

@@ -6,6 +6,7 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 from math import inf
 
 from kro_logic.cel.scanner import parse_template, scan
@@ -122,6 +123,7 @@ def _lead(line: str) -> str:
     return found[0] if found else ""
 
 
+@lru_cache(maxsize=8)
 def _reach(source: str) -> float:
     """The line on which the parser fails."""
     try:

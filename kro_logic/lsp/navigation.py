@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Mapping
 
 from lsprotocol import types
 
+from kro_logic.base.findings import Edit, Finding
 from kro_logic.base.options import UsageError
 from kro_logic.cel.names import RESERVED, escape
 from kro_logic.lsp.names import Name, name_at, names_in
 from kro_logic.lsp.scene import Scene, Symbol
 from kro_logic.lsp.session import Session
+from kro_logic.model.analysis import analyse_inputs
+from kro_logic.source.edits import edited
+from kro_logic.source.lines import lines_of
 from kro_logic.source.rgd import SCHEMA_PATH, Rgd
 
 
@@ -54,6 +59,7 @@ def rename(position: types.Position, new: str, session: Session) -> types.Worksp
         if edit is None:
             raise UsageError(f"a YAML alias repeats the use at {use.span.file}:{use.span.line}")
         edits[document.file].add(edit)
+    _refuse_harm(edits, session)
     return types.WorkspaceEdit(
         {
             session.state.uri(file): [session.edit(edit) for edit in sorted(found)]
@@ -99,6 +105,25 @@ def _is_taken(scene: Scene, declared: Symbol, new: str, is_field: bool) -> bool:
             if place.path[:-1] == declared.place.path[:-1] if is_field else is_variable:
                 return True
     return False
+
+
+def _refuse_harm(edits: Mapping[str, set[Edit]], session: Session) -> None:
+    """The rules know which names kro takes, so the renamed files are put to them."""
+    project = session.project
+
+    def refusals(texts: Mapping[str, str]) -> list[Finding]:
+        inputs = project.read(edits, named=True, texts=texts)
+        analysis = analyse_inputs(inputs, project.verdict_options, memory=project.memory)
+        return [each for each in analysis.findings if each.category == "refusal"]
+
+    def places(found: list[Finding]) -> Counter[tuple[str, str, int]]:
+        return Counter((each.rule, each.span.file, each.span.line) for each in found)
+
+    after = refusals({file: edited(lines_of(project.text(file)), edits[file]) for file in edits})
+    added = places(after) - places(refusals({})) if after else {}
+    for each in after:
+        if places([each]).keys() <= added.keys():
+            raise UsageError(f"kro would refuse the result: {each.message}")
 
 
 def _refuse_unread(scene: Scene, name: str) -> None:

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 import asyncio
 import gc
+import logging
 import os
 import re
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
-from pygls.protocol import LanguageServerProtocol
+from pygls.protocol import LanguageServerProtocol, lsp_method
 from pygls.protocol.json_rpc import RPCMessage
 from pygls.uris import to_fs_path, uri_scheme
 
@@ -23,12 +23,11 @@ from kro_logic.base.paths import display_name
 from kro_logic.base.version import __version__
 from kro_logic.lsp import completion, diagnostics, hover, names, navigation, outline
 from kro_logic.lsp.buffers import Buffer, State
-from kro_logic.lsp.diagnostics import AT_ONCE, SOURCE, Problem
+from kro_logic.lsp.diagnostics import SOURCE, Problem
 from kro_logic.lsp.project import root_of
 from kro_logic.lsp.watching import Watcher
 from kro_logic.lsp.workers import Failure, Worker
 from kro_logic.source.document import KRO_GROUP
-from kro_logic.source.lines import lines_of
 
 Result = TypeVar("Result")
 
@@ -43,14 +42,17 @@ class _Protocol(LanguageServerProtocol):
         for done in [key for key, future in self._request_futures.items() if future.done()]:
             del self._request_futures[done]
 
+    @lsp_method(types.TEXT_DOCUMENT_DID_CHANGE)
+    def lsp_text_document__did_change(self, params: types.DidChangeTextDocumentParams) -> None:
+        """In place of pygls' own, which takes a form feed or U+2028 for the end of a line."""
+        server.changed(params)
+
 
 class Server(LanguageServer):
     """Each sort of work has its own worker, so that a long search delays no keystroke."""
 
     def __init__(self) -> None:
-        super().__init__(
-            SOURCE, __version__, types.TextDocumentSyncKind.Full, protocol_cls=_Protocol
-        )
+        super().__init__(SOURCE, __version__, protocol_cls=_Protocol)
         self.buffers: dict[str, Buffer] = {}
         self.shown: dict[str, tuple[Buffer, list[Problem]]] = {}
         self.answering = Worker(limits.EDITOR_SECONDS)
@@ -76,8 +78,18 @@ class Server(LanguageServer):
         folder = "" if path else next(iter(self.state.folders), os.getcwd())
         return display_name(path or os.path.join(folder, re.sub(r"\W", "-", uri) + ".yaml"))
 
-    def edited(self, uri: str, version: int) -> None:
-        text = _LONE_SURROGATE.sub("\ufffd", self.workspace.get_text_document(uri).source)
+    def changed(self, params: types.DidChangeTextDocumentParams) -> None:
+        document, state = params.text_document, self.state
+        if buffer := self.buffers.get(self.file(document.uri)):
+            text = buffer.text
+            for change in params.content_changes:
+                start, end = 0, len(text)
+                if isinstance(change, types.TextDocumentContentChangePartial):
+                    start, end = state.offsets(text, change.range)
+                text = text[:start] + _whole_characters(change.text) + text[end:]
+            self.edited(document.uri, text, document.version)
+
+    def edited(self, uri: str, text: str, version: int) -> None:
         if (file := self.file(uri)) not in self.buffers and KRO_GROUP in text:
             self._warming = asyncio.create_task(self.ask(uri, names.prepare))
         self.buffers[file] = Buffer(uri, text, version)
@@ -141,15 +153,8 @@ class Server(LanguageServer):
             self._refused[file].set()
 
     def _still_true(self, file: str, buffer: Buffer) -> list[Problem]:
-        """A hazard stays until the next search if its lines have not changed, lest it flicker."""
         earlier, problems = self.shown.get(file, (buffer, []))
-        old, new = lines_of(earlier.text), lines_of(buffer.text)
-        return [
-            Problem(replace(finding, fix=None), diagnostic)
-            for finding, diagnostic in problems
-            if finding.category not in AT_ONCE
-            and all(old.line(n) == new.line(n) for n in (finding.span.line, finding.span.end_line))
-        ]
+        return list(diagnostics.carried_over(problems, earlier.text, buffer.text))
 
     def _show(self, file: str, buffer: Buffer, found: list[Problem] | None) -> None:
         earlier = self.shown.pop(file, None)
@@ -177,17 +182,17 @@ class Server(LanguageServer):
         self.recheck()
 
 
+def _whole_characters(text: str) -> str:
+    return _LONE_SURROGATE.sub("\ufffd", text)
+
+
 server = Server()
 
 
 @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
 def _opened(params: types.DidOpenTextDocumentParams) -> None:
-    server.edited(params.text_document.uri, params.text_document.version)
-
-
-@server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
-def _changed(params: types.DidChangeTextDocumentParams) -> None:
-    server.edited(params.text_document.uri, params.text_document.version)
+    document = params.text_document
+    server.edited(document.uri, _whole_characters(document.text), document.version)
 
 
 @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
@@ -262,7 +267,13 @@ async def _shut_down(_: None) -> None:
         await worker.close()
 
 
+def _is_unforeseen(record: logging.LogRecord) -> bool:
+    """pygls logs a traceback for each request that is turned down, such as a rename."""
+    return not (record.exc_info and type(record.exc_info[1]) is JsonRpcException)
+
+
 def serve() -> int:
+    logging.getLogger("pygls.protocol.json_rpc").addFilter(_is_unforeseen)
     gc.set_threshold(700, 10, 10)  # Python's own; a command that soon ends collects far less
     gc.freeze()
     try:

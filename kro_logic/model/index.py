@@ -39,8 +39,8 @@ class Mention(NamedTuple):
 
 
 class Offer(NamedTuple):
-    sort: Literal["variable", "field", "function", "marker", "key"]
-    name: str
+    sort: Literal["variable", "field", "function", "marker", "key", "value"]
+    name: str  # none for a `value`, which is any of the field at `origin`
     detail: str = ""  # a type, or a function's signature
     origin: Origin | None = None
 

@@ -8,7 +8,7 @@ from functools import cache, partial
 
 from kro_logic.base.json_data import Json
 from kro_logic.base.json_paths import Path
-from kro_logic.cel.names import unescape
+from kro_logic.cel.names import escape, unescape
 from kro_logic.cel.syntax import Expr
 from kro_logic.cel.tokens import tokenize
 from kro_logic.engine.terms import Term, quote
@@ -78,7 +78,16 @@ class _Reader:
                     yield self._mention(compiled, node, path, text, expr)
                     for position, place in enumerate(_variables(path, text, expr)):
                         bound = self._bound.get(Term("variable", (node.id, position)))
-                        yield Mention(place, expr.value[position], self._type(bound), place)
+                        typed = self._type(bound, compiled, path)
+                        yield Mention(place, expr.value[position], typed, place)
+        for resource, own in compiled.resource_ids.items():
+            names = [(Place((*resource.path, "id")), resource.id, Term("resource", (own,)))]
+            for site in resource.for_each:
+                binding = Term("iterator", (compiled.site_ids.get(site, 0),))
+                names.append((Place(site.path, True), site.iterator, binding))
+            for place, name, binding in names:
+                if name and (typed := self._type(self._bound.get(binding), compiled, place.path)):
+                    yield Mention(place, name, typed, place)
         for reference, definition in self._atoms("resolves_to", 2):
             for at in self._facts.locate(Term("type_name", (reference,))):
                 if at.source is compiled.rgd.document:
@@ -94,7 +103,7 @@ class _Reader:
         return Mention(
             place,
             expr.name,
-            self._type(self._types.get(node.id)),
+            self._type(self._types.get(node.id), compiled, path),
             self._declaration(binding, path, start) if binding else None,
             _origin(compiled, path, *field) if field else None,
             node.id in self._absent,
@@ -118,8 +127,20 @@ class _Reader:
                         return _variables(path, text, expr)[position]
         return None
 
-    def _type(self, cel_type: Term | None) -> str | None:
-        return self._phrases.type_name(cel_type) if cel_type else None
+    def _type(self, cel_type: Term | None, compiled: Model, site: Path) -> str | None:
+        return _type_name(self._phrases, cel_type, compiled, site) if cel_type else None
+
+
+def _type_name(phrases: Phrases, cel_type: Term, compiled: Model, site: Path) -> str:
+    """A whole object goes by its kind, since `config: config` would say nothing."""
+    match cel_type:
+        case Term("list", (Term() as item,)):
+            return f"list({_type_name(phrases, item, compiled, site)})"
+        case Term("object", (Term() as root, Term() as path, _)):
+            if (origin := _origin(compiled, site, root, path)) and not origin.steps:
+                rgd = compiled.rgd
+                return (rgd if origin.resource is None else rgd.resources[origin.resource]).kind
+    return phrases.type_name(cel_type)
 
 
 def _offers(batch: Batch, compiled: Model) -> Iterator[Offer]:
@@ -127,7 +148,12 @@ def _offers(batch: Batch, compiled: Model) -> Iterator[Offer]:
     phrases = Phrases(batch.facts, atoms)
     cursor = next((site.path for site in compiled.rgd.sites if CURSOR in site.text), ())
     for name, cel_type in atoms("name_offer", 2):
-        yield Offer("variable", name, phrases.type_name(cel_type))
+        yield Offer("variable", name, _type_name(phrases, cel_type, compiled, cursor))
+    for name, cel_type in atoms("entry_offer", 2):
+        if escape(name) == name:
+            yield Offer("field", name, phrases.type_name(cel_type))
+    for root, path in atoms("value_offer", 2):
+        yield Offer("value", "", origin=_origin(compiled, cursor, root, path))
     for name, cel_type, root, path in atoms("field_offer", 4):
         origin = _origin(compiled, cursor, root, path)
         yield Offer("field", name, phrases.type_name(cel_type), origin)
@@ -143,7 +169,7 @@ def _origin(compiled: Model, site: Path, root: Term, path: Term) -> Origin | Non
         return Origin(None, tuple(steps))
     for position, (resource, own) in enumerate(compiled.resource_ids.items()):
         if root.args == (own,) or (root.name == "each" and resource.path == site[:3]):
-            return Origin(position, tuple(steps[steps[0] is None :]))  # a collection is a list
+            return Origin(position, tuple(steps[steps[:1] == [None] :]))  # a collection is a list
     return None
 
 

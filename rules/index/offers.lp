@@ -41,6 +41,10 @@ function_offer(Function, global, (), var(a)) :-
     begins_call, in_release(Function, _, _, _), binding_style(Function, value).
 function_offer("has", global, (dyn,), bool) :- cursor_name(_, _).
 
+value_offer(Root, Path) :-
+    cursor_name(Expr, _), operand(Call, _, Expr), call(Call, ("_==_"; "_!=_"), _, _),
+    operand(Call, _, Other), reads_field(Other, Root, Path).
+
 %% After a dot
 
 cursor_receiver(Operand) :- cursor(Name), select(_, Operand, Name, _).
@@ -54,6 +58,11 @@ field_offer(Name, Type, Root, at(Path, Name)) :-
     offers_fields(object(Root, Path, Node)), readable(Node, Name, Child), cel_type(Child, Type),
     not escaped_keyword(Name).
 name_offer(Name, Type) :- offers_fields(object(Library)), library_field(Library, Name, Type).
+
+% A map has the keys that its template writes.
+entry_offer(Key, Type) :-
+    cursor_receiver(Map), has_type(Map, map(string, Type)),
+    reads_field(Map, resource(Resource), Path), template_sets(Resource, at(Path, Key)).
 
 % A method fits if its first parameter matches, as in any call.
 cursor_called :- cursor(Name), select(_, _, Name, plain).

@@ -10,6 +10,8 @@
 %! cursor(Name): the name that is written in place of the cursor.
 %! name_offer(Name, Type): a name, or a field of a library's type, that may stand there.
 %! field_offer(Name, Type, Root: Term, Path: Word): a field of a schema that may.
+%! entry_offer(Name, Type): a key of a map that may.
+%! value_offer(Root: Term, Path: Word): any value of this field may, since the two are compared.
 %! function_offer(Function, Style, Parameters: Term, Result: Type): an overload that may.
 %! marker_offer(Name, Reading: Word): a marker that may, and how its value must read.
 %! key_offer(Name): a key of the RGD itself that may.

@@ -60,6 +60,10 @@ def check(found, words):
         ("${'schema.‸'}", "-spec -schema"),
         ("${schema.spec.image} schema.‸", "-spec -schema"),
         ("x # ${schema.‸", "-spec"),
+        ("${schema.spec.main.protocol == ‸", "TCP UDP schema"),
+        ("${schema.spec.main.protocol != 'T‸'}", "TCP UDP -schema"),
+        ('${schema.spec.ports.all(p, p.protocol == "‸', "TCP"),
+        ("${schema.spec.image == '‸'}", "-TCP -schema"),
     ],
 )
 async def test_in_an_expression(editor, value, words):
@@ -82,6 +86,10 @@ async def test_in_an_expression(editor, value, words):
         ("  name: app", "  name: app\n  ‸", "labels -name"),
         ("note: string", "note: string | required=‸", "true false"),
         ("note: string", "note: string | default=‸", "-true"),
+        ("note: string", "note: boolean | default=‸", "true false"),
+        ("default=TCP", "default=‸", "TCP UDP"),
+        ("default=TCP", 'default="U‸"', "UDP"),
+        ("${config.metadata.name}", "${config.data.‸}", "image size -name"),
         ("kind: Service", "kind: ‸", "Secret -Deployment"),
         ("v1\n        kind: Service", "‸\n        kind: Deployment", "apps/v1 -v1"),
         ("- id: service", "- id: service\n      ‸", "includeWhen readyWhen forEach -id"),
@@ -127,6 +135,26 @@ async def test_a_choice_replaces_what_is_typed(editor):
     assert (item.detail, item.documentation.value) == ("string", r"What \*it\* runs")
 
 
+@pytest.mark.parametrize(
+    ("marked", "label", "result"),
+    [
+        ("${schema.spec.i‸mage}", "note", "${schema.spec.note}"),
+        ("${‸schema.spec.image}", "size", "${sizeschema.spec.image}"),
+        ("session‸Affinity: None", "type", "type: None"),
+    ],
+)
+async def test_a_choice_within_a_word_replaces_all_of_it(editor, marked, label, result):
+    plain = marked.replace("‸", "")
+    item = (await editor.completions(APP.replace(plain, marked)))[label]
+    assert applied(APP, [item.text_edit]) == APP.replace(plain, result)
+
+
+async def test_a_compared_value_is_quoted_once(editor):
+    for typed, inserted in (("‸", '"TCP"'), ("'‸'", "TCP")):
+        found = await editor.completions(app("${schema.spec.main.protocol == " + typed + "}"))
+        assert found["TCP"].text_edit.new_text == inserted
+
+
 async def test_functions_are_those_of_the_release(editor):
     editor.save({"kro-logic.toml": 'kro-version = "0.8.5"'})
     check(await editor.completions(app("${‸}")), "size -json.marshal")
@@ -157,6 +185,9 @@ async def test_a_new_file(editor):
     text = applied("Res\n", [skeleton]).rstrip() + "\n    - ‸"
     check(await editor.completions(text), "id template")
     check(await editor.completions("apiVersion: kro.run/v1alpha1\n‸"), "kind")
+    check(await editor.completions("kind: ResourceGraphDefinition\n‸"), "apiVersion")
+    for above in ("", "# A comment\n", APP + "---\n"):
+        check(await editor.completions(above + "‸"), "ResourceGraphDefinition apiVersion")
 
 
 async def test_other_yaml_is_left_alone(editor):

@@ -5,10 +5,12 @@ import subprocess
 import sys
 
 import pytest
-from editing import APP, INSTANCE, PARENT, app, applied, covered
+from editing import APP, INSTANCE, PARENT, app, applied, covered, position
 from lsprotocol import types
 
 import kro_logic
+from kro_logic.base.findings import Finding, Span
+from kro_logic.lsp.diagnostics import Problem, carried_over
 
 
 def without(rule):
@@ -156,3 +158,37 @@ async def test_a_buffer_that_was_never_saved(editor):
 async def test_a_yaml_error_is_shown(editor):
     editor.show(app("${true ? 'a' : 'b'}"))
     await editor.diagnosed("unquoted-value")
+
+
+async def test_changes_to_parts_of_the_text(editor):
+    text = app('"😀\u2028${schema.spec.image}"').replace("\n", "\r\n")
+    editor.show(text)
+    changes = []
+    for old, new in (('image}"', 'imag}"'), ("metadata:", "\r\n\r\nmetadata:")):
+        start = text.index(old)
+        extent = types.Range(position(text, start), position(text, start + len(old)))
+        changes.append(types.TextDocumentContentChangePartial(extent, new))
+        text = text.replace(old, new, 1)
+    document = types.VersionedTextDocumentIdentifier(99, editor.uri("app.yaml"))
+    editor.client.text_document_did_change(types.DidChangeTextDocumentParams(document, changes))
+    (found,) = await editor.diagnosed("unknown-field")
+    assert covered(text, found.range) == "imag"
+
+
+@pytest.mark.parametrize(
+    ("new", "lines"),
+    [("a\nb\nc\nd", [1]), ("\n\na\nb\nc", [3]), ("b\nc", [0]), ("a\nB\nc", []), ("c", [])],
+)
+def test_a_hazard_moves_with_its_line(new, lines):
+    finding = Finding("absent-value", "hazard", "warning", "", Span("a.yaml", 2, 1, 2, 2))
+    extent = types.Range(types.Position(1, 0), types.Position(1, 1))
+    kept = list(carried_over([Problem(finding, types.Diagnostic(extent, ""))], "a\nb\nc", new))
+    assert [each.diagnostic.range.start.line for each in kept] == lines
+    assert [each.finding.span.line - 1 for each in kept] == lines
+
+
+async def test_one_comment_is_offered_once(editor):
+    at = editor.show(APP + "    - id:\n")
+    first, _ = await editor.diagnosed("rgd-field")
+    params = types.CodeActionParams(at["text_document"], first.range, types.CodeActionContext([]))
+    assert len(await editor.client.text_document_code_action_async(params)) == 1

@@ -37,6 +37,25 @@ async def test_hover(editor, value, parts):
 
 
 @pytest.mark.parametrize(
+    ("marked", "part"),
+    [
+        ("id: con‸fig", "config: list(ConfigMap)"),
+        ("id: ser‸vice", "service: Service"),
+        ("${sch‸ema", "schema: App"),
+        ("${ea‸ch", "each: ConfigMap"),
+        ("- po‸rt: $", "port: Port"),
+        ("[]Po‸rt", "Port:\n  number: integer | required=true"),
+        ("Po‸rt:", "  protocol: string"),
+    ],
+)
+async def test_hover_on_what_is_declared(editor, marked, part):
+    loop = "forEach:\n        - port: ${schema.spec.ports}\n      readyWhen: ['${each.immutable}']"
+    text = APP.replace("- id: config", f"- id: config\n      {loop}")
+    params = types.HoverParams(**editor.show(pointing(text, marked)))
+    assert part in (await editor.client.text_document_hover_async(params)).contents.value
+
+
+@pytest.mark.parametrize(
     ("file", "marked", "target", "line"),
     [
         ("app.yaml", "${con‸fig.", "app.yaml", "- id: config"),
@@ -106,6 +125,10 @@ async def test_a_rename_keeps_all_accepted(editor, marked, new, count):
         ("x", "im‸age: string", "note", "declared already"),
         ("x", "id: con‸fig", "service", "declared already"),
         ("x", "id: con‸fig", "my-config", "cannot be written"),
+        ("x", "id: con‸fig", "Config", "kro would refuse"),
+        ("x", "id: con‸fig", "spec", "kro would refuse"),
+        ("x", "Po‸rt:", "string", "kro would refuse"),
+        ("x", "kind: A‸pp", "app", "kro would refuse"),
         ("x", "spec.cluster‸IP", "ip", "only a name that an RGD declares"),
         ("x", "${sch‸ema", "other", "only a name that an RGD declares"),
         ("${schema.spec.image +}", "im‸age: string", "picture", "may hide a use"),
@@ -114,6 +137,11 @@ async def test_a_rename_keeps_all_accepted(editor, marked, new, count):
 async def test_a_rename_that_could_do_harm_is_refused(editor, value, marked, new, reason):
     with pytest.raises(JsonRpcException, match=reason):
         await renamed(editor, {"app.yaml": app(value)}, marked, new)
+
+
+async def test_a_refusal_that_was_there_does_not_stop_a_rename(editor):
+    after = await renamed(editor, {"app.yaml": app("${config.dta}")}, "id: con‸fig", "settings")
+    assert "${settings.dta}" in after["app.yaml"]
 
 
 async def test_outline(editor):
