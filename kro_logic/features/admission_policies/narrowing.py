@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
+from kro_logic.base.options import Options
 from kro_logic.base.schema import ValidationRule
 from kro_logic.cel.partial import Part, Residual, literal, make, unknowable
 from kro_logic.cel.syntax import Expr
@@ -23,8 +25,9 @@ _UNSEEN = ("namespace", "labels", "annotations", "generateName", "finalizers", "
 class Narrowing(Stage[None]):
     is_per_release = True
 
-    def __init__(self, judge: Judge) -> None:
-        self.judge = judge
+    def __init__(self, options: Options) -> None:
+        """A cluster has the policies whether or not their own findings are selected."""
+        self.judge = Judge(replace(options, select=(), ignore=()))
 
     def run(self, batch: Batch) -> Iterable[None]:
         for compiled in batch.models:

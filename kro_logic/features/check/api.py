@@ -61,8 +61,10 @@ class Checker:
         self._policies: list[Stage[Finding | Handed]] = []
         self._judge: Judge | None = None
         self._notices: list[str] = []
+        narrowing: Stages = []
         if settings.options.rules:
             from kro_logic.features.admission_policies.judging import Judge
+            from kro_logic.features.admission_policies.narrowing import Narrowing
             from kro_logic.features.admission_policies.stage import AdmissionStage
             from kro_logic.features.policies.judging import Policies
 
@@ -71,7 +73,8 @@ class Checker:
             self._notices += policies.notices
             self._judge = Judge(settings.options)
             self._policies += [AdmissionStage(self._judge)] if self._judge else []
-        self.stages: Stages = [*self._policies, HAZARDS]
+            narrowing = [stage] if (stage := Narrowing(settings.options)).judge else []
+        self.stages: Stages = [*narrowing, *self._policies, HAZARDS]
         self._paths: list[str] = []
         self._enforcer = _enforcer(settings) if settings.enforcing else None
         self.baseline = None

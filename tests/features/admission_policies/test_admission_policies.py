@@ -187,6 +187,15 @@ def test_a_policy_on_the_rgds_kind_narrows_its_instances(more, expected):
     assert answer(policy() + narrowing, app()) == expected
 
 
+def test_it_narrows_by_any_field_that_the_instance_has():
+    fields = {"namespace": "string | default=a", "labels": "map[string]string | default={}"}
+    text = "${schema.spec.namespace + schema.spec.labels.?tier.orValue('')}"
+    document = rgd([config_map("main", {"a": text}, name=NAME)], fields)
+    narrowing = own_kind("object.spec.namespace == 'live' && !has(object.spec.labels.tier)")
+    (found,) = check(policy() + narrowing, document).findings
+    assert found.witness["spec"] == {"namespace": "live"}
+
+
 def test_it_narrows_them_for_hazards_too():
     divides = app("${string(10 / (schema.spec.size - 5))}")
 
