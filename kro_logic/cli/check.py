@@ -27,12 +27,7 @@ HELP = "say what kro would refuse, and what could go wrong in what it accepts"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "paths",
-        nargs="*",
-        metavar="PATH",
-        help="files, folders, or - for standard input (default .)",
-    )
+    common.add_paths(parser, "files, folders, or - for standard input")
     output = parser.add_argument_group("output")
     add_output_arguments(output)
     output.add_argument(
@@ -89,7 +84,7 @@ def run(arguments: argparse.Namespace) -> int:
     from kro_logic.engine.program import preparing
     from kro_logic.model.first_step import first_step
 
-    paths = arguments.paths = arguments.paths or ["."]
+    paths = arguments.paths
     if arguments.fix and not arguments.diff and any(map(is_stream, paths)):
         raise UsageError("standard input or a pipe cannot be fixed in place; add `--diff`")
     if arguments.write_baseline and (arguments.diff or arguments.baseline is False):

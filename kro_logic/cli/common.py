@@ -29,6 +29,11 @@ def add_switch(group: argparse._ActionsContainer, flag: str, help: str) -> None:
     )
 
 
+def add_paths(parser: argparse.ArgumentParser, help: str = "files or folders") -> None:
+    parser.add_argument("paths", nargs="*", metavar="PATH", help=f"{help} (default .)")
+    parser.set_defaults(usual_paths=["."])  # for `main`, which collects the last of them
+
+
 def add_analysis_arguments(parser: argparse.ArgumentParser) -> None:
     cluster = parser.add_argument_group("the cluster")
     cluster.add_argument(

@@ -31,9 +31,7 @@ class _Made(NamedTuple):
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "paths", nargs="*", metavar="PATH", help="files or folders that hold RGDs (default .)"
-    )
+    common.add_paths(parser, "files or folders that hold RGDs")
     output = parser.add_argument_group("output")
     output.add_argument("--format", choices=("yaml", "json"), help="default: yaml")
     output.add_argument(
@@ -48,7 +46,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     from kro_logic.features.render.preparation import obstacles, unreadable_inputs, verdicts_only
 
-    arguments.paths = arguments.paths or ["."]
     settings = common.settings_from(arguments)
     analysis = verdicts_only(arguments.paths, settings.options)
     common.print_notices(analysis.notices)

@@ -12,7 +12,7 @@ HELP = "print the facts of RGDs and the rules on them, as a program that clingo 
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("paths", nargs="*", metavar="PATH", help="files or folders (default .)")
+    common.add_paths(parser)
     parser.add_argument("--bare", action="store_true", help="leave the rules out")
     common.add_policy_arguments(parser)
     common.add_analysis_arguments(parser)
@@ -21,7 +21,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     from kro_logic.features.policies.dumping import program_text
 
-    arguments.paths = arguments.paths or ["."]
     options = common.question_options(arguments)
     text, problems = program_text(arguments.paths, options, with_rules=not arguments.bare)
     # clingo has no escape for a control, so the backslash of ours is escaped in turn.

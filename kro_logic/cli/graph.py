@@ -17,9 +17,7 @@ HELP = "draw an RGD's resources, or a repository's RGDs, with the order to apply
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "paths", nargs="*", metavar="PATH", help="files or folders that hold RGDs (default .)"
-    )
+    common.add_paths(parser, "files or folders that hold RGDs")
     parser.add_argument(
         "--rgd",
         metavar="NAME",
@@ -43,7 +41,6 @@ def run(arguments: argparse.Namespace) -> int:
     from kro_logic.features.graph.mermaid import flowchart
     from kro_logic.features.render.preparation import verdicts_only
 
-    arguments.paths = arguments.paths or ["."]
     settings = common.settings_from(arguments)
     # No arrow depends on a schema that is missing.
     analysis = verdicts_only(

@@ -68,8 +68,8 @@ def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
     if unknown or (rest and not hasattr(arguments, "paths")):
         name = (unknown or rest)[0]
         raise UsageError(f"unexpected argument `{name}`; see `kro-logic {words[0]} --help`")
-    if rest:
-        arguments.paths = [*arguments.paths, *rest]
+    if hasattr(arguments, "paths"):
+        arguments.paths = [*arguments.paths, *rest] or getattr(arguments, "usual_paths", [])
     return arguments
 
 

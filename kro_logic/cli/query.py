@@ -18,7 +18,7 @@ HELP = "answer a question about RGDs, written as the body of a rule"
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("goal", metavar="GOAL", help="such as 'template(Resource, Kind)'")
-    parser.add_argument("paths", nargs="*", metavar="PATH", help="files or folders (default .)")
+    common.add_paths(parser)
     parser.add_argument("--format", choices=("text", "json"), default="text", help="default: text")
     common.add_analysis_arguments(parser)
 
@@ -26,7 +26,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     from kro_logic.features.policies import queries
 
-    arguments.paths = arguments.paths or ["."]
     answers = queries.answers(arguments.goal, arguments.paths, common.question_options(arguments))
     status = common.print_problems(answers.problems)
     if arguments.format == "json":

@@ -12,12 +12,7 @@ HELP = "print the objects that kro would apply for each instance"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "paths",
-        nargs="*",
-        metavar="PATH",
-        help="RGDs, instances, and objects that stand for the cluster (default .)",
-    )
+    common.add_paths(parser, "RGDs, instances, and objects that stand for the cluster")
     rendering = parser.add_argument_group("rendering")
     rendering.add_argument(
         "--namespace",
@@ -52,7 +47,6 @@ def run(arguments: argparse.Namespace) -> int:
     from kro_logic.report.formats import to_json
     from kro_logic.report.text import full_text
 
-    arguments.paths = arguments.paths or ["."]
     settings = common.settings_from(arguments)
     report = render_with(
         settings,

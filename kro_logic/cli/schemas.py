@@ -28,7 +28,7 @@ _PULL_HELP = (
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     actions = parser.add_subparsers(dest="action", metavar="ACTION", required=True)
     pull = actions.add_parser("pull", help=_PULL_HELP, description=_PULL_HELP, allow_abbrev=False)
-    pull.add_argument("paths", nargs="*", metavar="PATH", help="where the RGDs are (default .)")
+    common.add_paths(pull, "where the RGDs are")
     pull.add_argument(
         "--from",
         dest="templates",
@@ -53,7 +53,6 @@ def run(arguments: argparse.Namespace) -> int:
 
     if arguments.templates and (arguments.context or arguments.kubeconfig):
         raise UsageError("`--from` does not go with `--context` or `--kubeconfig`")
-    arguments.paths = arguments.paths or ["."]
     settings = common.settings_from(arguments)
     inputs = read_inputs(arguments.paths, settings.options)
     shown = common.print_findings(inputs.findings, inputs.texts, settings, sys.stderr)

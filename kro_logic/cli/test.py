@@ -13,11 +13,8 @@ HELP = "render the instances in test files, and compare them with what is expect
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "paths",
-        nargs="*",
-        metavar="PATH",
-        help="test files, or folders with *.kro-test.yaml; for --generate, RGDs too (default .)",
+    common.add_paths(
+        parser, "test files, or folders with *.kro-test.yaml; for --generate, RGDs too"
     )
     tests = parser.add_argument_group("tests")
     tests.add_argument(
@@ -48,7 +45,6 @@ def run(arguments: argparse.Namespace) -> int:
     from kro_logic.report.sources import Sources
     from kro_logic.report.triage import Triage
 
-    arguments.paths = arguments.paths or ["."]
     settings = common.settings_from(arguments)
     is_about_branches = arguments.coverage or arguments.generate
     if is_about_branches and arguments.match:

@@ -45,7 +45,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     survey.add_argument("--all", action="store_true", help="print every row, not only the gaps")
 
     for each in (versions, classes, survey):
-        each.add_argument("paths", nargs="*", metavar="PATH", help="files or folders (default .)")
+        common.add_paths(each)
+    survey.set_defaults(usual_paths=[])  # `--pairs` alone reads no others
     for each in (compare, versions, survey):
         each.add_argument(
             "--relation",
@@ -89,7 +90,7 @@ def _compare(arguments: argparse.Namespace, options: Options) -> Sequence[Findin
 def _versions(arguments: argparse.Namespace, options: Options) -> Sequence[Finding]:
     from kro_logic.features.types import api, text
 
-    crds, unread = api.versions_under(arguments.paths or ["."], arguments.relation, options)
+    crds, unread = api.versions_under(arguments.paths, arguments.relation, options)
     if arguments.format == "json":
         _print_json([each.as_json() for each in crds])
     else:
@@ -100,7 +101,7 @@ def _versions(arguments: argparse.Namespace, options: Options) -> Sequence[Findi
 def _classes(arguments: argparse.Namespace, options: Options) -> Sequence[Finding]:
     from kro_logic.features.types import api, text
 
-    classes, unread = api.classes_under(arguments.paths or ["."], options)
+    classes, unread = api.classes_under(arguments.paths, options)
     if arguments.format == "json":
         _print_json([each.as_json() for each in classes])
     else:

@@ -12,7 +12,7 @@ HELP = "print how a finding or an answer was derived, or why a policy passes"
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("target", metavar="RULE|GOAL", help="a rule's name, or a goal as for query")
-    parser.add_argument("paths", nargs="*", metavar="PATH", help="files or folders (default .)")
+    common.add_paths(parser)
     parser.add_argument("--line", type=int, metavar="N", help="only what is found on this line")
     parser.add_argument("--limit", type=int, default=3, metavar="N", help="how many (default 3)")
     parser.add_argument("--full", action="store_true", help="show the built-in helpers too")
@@ -23,7 +23,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     from kro_logic.features.policies.explaining import PASSED, Request, why
 
-    arguments.paths = arguments.paths or ["."]
     options = common.question_options(arguments)
     request = Request(arguments.target, arguments.line, max(arguments.limit, 1), arguments.full)
     lines, problems = why(request, arguments.paths, options)
