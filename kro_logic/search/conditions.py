@@ -70,6 +70,7 @@ def ask(batch: Batch, conditions: Sequence[Condition]) -> list[Answer]:
         if space := spaces.get(each.compiled.rgd):
             judge, most = partial(_judge, each), limits.SEARCH_PROOF_TRIALS
             question = Question("condition", each.resource, sites, judge, most)
+            question.is_as_sent = each.is_stored
             space.ask(question)
             Puller(space, question, each.tree).want_all(found)
             asked[question.id] = number, space.compiled.id

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import operator
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import chain, islice, product
 from typing import NamedTuple
@@ -17,12 +17,15 @@ from kro_logic.search.flows import Flow
 from kro_logic.search.lexicon import joined_parts
 from kro_logic.search.questions import Question
 from kro_logic.search.space import Space
+from kro_logic.search.sums import narrowed
 from kro_logic.search.tracing import trace
 from kro_logic.search.uses import EACH, FIRST, KEY, SIZE, Hole, Use, uses_of
 from kro_logic.source.rgd import Site
 from kro_logic.values.candidates import is_legal, listed
 from kro_logic.values.fields import Field
-from kro_logic.values.languages import ANY, Language, TooLarge, lengths, one_of, pieces
+from kro_logic.values.languages import ANY, Language, TooLarge, classes_of, lengths, one_of, pieces
+from kro_logic.values.pattern_language import matching
+from kro_logic.values.preimages import free_of, integers_below, with_item
 from kro_logic.values.targets import Target
 from kro_logic.values.text_classes import texts_of
 
@@ -68,6 +71,7 @@ class Puller:
         self._fields: list[Field] = []
         question.fields = self._fields
         self._has_one_list = True
+        self._item_tests: dict[Expr, list[Language]] = {}  # of each `split`, so far
 
     def want_all(self, uses: Mapping[Site | None, Sequence[Use]]) -> None:
         space, resource = self._space, self._question.resource
@@ -96,7 +100,9 @@ class Puller:
             return
         needs = None
         with suppress(TooLarge):
+            ways: tuple[Callable[[Node, Use], Needs], ...]
             ways = (self._through_loops, self._through_literal, self._through_text)
+            ways += (self._through_split, self._through_parsing)
             found = (way(node, use) for way in (*ways, self._through_numbers))
             needs = next((each for each in found if each is not None), None)
         if needs is None:
@@ -196,6 +202,49 @@ class Puller:
                     field.note_call("_==_", [text])
         return None
 
+    def _through_split(self, node: Node, use: Use) -> Needs:
+        expr, position = node.expr, None
+        if node.function == "_[_]" and _is_integer(expr.args[1]):
+            expr, position = expr.args[0], expr.args[1].value
+        elif use.steps and type(use.steps[0]) is int:
+            position, use = use.steps[0], use._replace(steps=use.steps[1:])
+        if (expr.kind, expr.name, len(expr.args)) != ("method", "split", 2):
+            return None
+        separator = "".join(_branches(expr.args[1]))
+        if len(separator) != 1 or expr.args[1].kind != "literal":
+            return None
+        if position is not None:
+            tests = _languages(use) if 0 <= position < _MOST_WAYS else None
+            parts = None if tests is None else [ANY, *tests]
+        elif use.steps == (SIZE,) and use.operand == 0:
+            return []
+        elif use.steps[:1] in ((EACH,), (FIRST,)):
+            # An item must pass or fail all the tests as one of the stand-in's does.
+            tests = _languages(use._replace(steps=use.steps[1:]))
+            known = self._item_tests.setdefault(expr, [])
+            known += tests or ()
+            parts = (
+                None if tests is None else classes_of(free_of(separator), known) if tests else []
+            )
+        else:
+            return None
+        if parts is None:
+            return None
+        whole = (with_item(each, separator, position) for each in parts)
+        return [(node.part(expr.args[0]), Use((), "within", each)) for each in whole]
+
+    def _through_parsing(self, node: Node, use: Use) -> Needs:
+        if node.function != "int" or use.steps or type(use.operand) is not int:
+            return None
+        operand = node.part(node.expr.args[0])
+        field = self._field(operand)
+        is_item = operand.function == "_[_]" and operand.expr.args[0].name == "split"
+        if not (is_item or (field and field.kind == "string")):
+            return None
+        tests = [integers_below(use.operand + step) for step in (0, 1)]
+        tests.append(matching("^[-+]?[0-9]{1,18}$"))
+        return [(operand, Use((), "within", each)) for each in tests]
+
     def _through_numbers(self, node: Node, use: Use) -> Needs:
         """An integer plus, minus or times a constant keeps its order."""
         expr, bound = node.expr, use.operand
@@ -241,7 +290,7 @@ class Puller:
         if name == "_%_":
             return left if left[1] < right[0] else (0, right[1] - 1)
         ends = [_ARITHMETIC.get(name, operator.floordiv)(*pair) for pair in product(left, right)]
-        return min(ends), max(ends)
+        return narrowed((min(ends), max(ends)), expr, lambda each: self._field(node.part(each)))
 
     def _field(self, node: Node) -> Field | None:
         """The field of which the node is a plain path, or whose items it filters."""
@@ -330,7 +379,11 @@ def _entries(expr: Expr) -> dict[object, Expr] | None:
 
 
 def _formatted(expr: Expr) -> list[str | Expr]:
-    """The parts of a `format` that has only `%s`."""
+    """The parts of a `format` that has only `%s`, or of a constant with a constant replaced."""
+    if (expr.kind, expr.name, len(expr.args)) == ("method", "replace", 3):
+        text, old = (each.value if each.kind == "literal" else "" for each in expr.args[:2])
+        rests = text.split(old) if text and old else []
+        return [part for each in rests for part in (expr.args[2], each)][1:]
     if (expr.kind, expr.name) != ("method", "format") or expr.args[0].kind != "literal":
         return []
     texts, given = expr.args[0].value.split("%s"), expr.args[1]

@@ -55,6 +55,7 @@ class Question(Thing):
         # It seeks only witnesses, and its judge asks for a string by an undecided violation there.
         self.may_widen = may_widen
         self.fields: Collection[Field] = ()  # that it turns on, besides those that the sites read
+        self.is_as_sent = True  # otherwise a null label stays null
         self.id = -1  # until it is asked
 
 
@@ -130,7 +131,7 @@ class Trials:
         judged: dict[int, Sequence[Violation]] = {}
         found = {}
         for picks in dict.fromkeys((*ordinary, *odd)):
-            draft = self.draft(resource, question.sites, picks)
+            draft = self.draft(resource, question.sites, picks, question.is_as_sent)
             violations = [] if draft.is_whole else [_UNEVALUATED]
             for data in draft.objects if question.may_widen or not draft.has_gaps else ():
                 if (key := id(data)) not in judged:
@@ -169,7 +170,9 @@ class Trials:
         inputs = [own for own in space.inputs.all if own.field in held and own.alternatives]
         return [own for own in inputs if not (fields and own.is_behind_the_first)]
 
-    def draft(self, resource: Resource, sites: Sequence[Site], picks: Picks) -> Draft:
+    def draft(
+        self, resource: Resource, sites: Sequence[Site], picks: Picks, as_sent: bool = True
+    ) -> Draft:
         runtime, run = self._space.runtime, self.run(picks)
         scopes: list[Mapping[str, object]] = [run.scope]
         is_per_item = self._is_per_item(resource, sites)
@@ -192,17 +195,19 @@ class Trials:
             at = item if is_per_item else None
             values, causes = run.evaluation.fields(resource.id, sites, scope, at)
             has_gaps |= bool(causes)
-            key = resource, repr(values), identity(run.instance).namespace
+            key = resource, f"{as_sent}{values!r}", identity(run.instance).namespace
             if key not in self._objects:
-                self._objects[key] = self._object(resource, values, key[2])
+                self._objects[key] = self._object(resource, values, key[2], as_sent)
             objects.append(self._objects[key])
         return Draft(objects, len(scopes) <= _MOST_ITEMS and not has_gaps, has_gaps)
 
-    def _object(self, resource: Resource, values: dict[int, object], namespace: str) -> Object:
+    def _object(
+        self, resource: Resource, values: dict[int, object], namespace: str, as_sent: bool
+    ) -> Object:
         runtime = self._space.runtime
         unknown = {site.index: UNKNOWN for site in expressions(resource.fields)}
         data = filled(resource.body, runtime.slots(resource), unknown | values)
-        for field in runtime.stamped:
+        for field in runtime.stamped if as_sent else ():
             if nulls := [key for key, each in labels_of(data, field).items() if each is None]:
                 data = with_metadata(
                     data, **{field: labels_of(data, field) | dict.fromkeys(nulls, "")}

@@ -151,7 +151,8 @@ class Replay:
         verdict = self._facts.thing(verdict_id, Verdict)
         resource = verdict.question.resource
         for data in run.resource(resource.id).objects:
-            for violation in verdict.question.judge(self._space.runtime.as_sent(data)):
+            sent = self._space.runtime.as_sent(data) if verdict.question.is_as_sent else data
+            for violation in verdict.question.judge(sent):
                 if _is_alike(violation, verdict.violation):
                     return Evidence("refused", resource.id, violation.message, data=data)
         return None
