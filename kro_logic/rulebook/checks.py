@@ -24,7 +24,7 @@ _OF_RULE = ("why", "unchecked", "stage", "needs")
 # What `needs` may name; docs/design.md and docs/hazards.md say what each is.
 NEEDS = frozenset(
     {"absent_spec", "edits", "health", "identities", "keys", "names", "objects", "proof"}
-    | {"references", "writes"}
+    | {"references", "twins", "writes"}
 )
 _OF_MESSAGE = ("severity", "says", "label", "help", "similar", "fix", "guess", "related")
 

@@ -100,7 +100,7 @@ class Pitfalls:
     def _shareable(self) -> dict[str, list[Resource]]:
         """By twin, the resources whose names do not plainly hold what tells it apart."""
         found: dict[str, list[Resource]] = {}
-        spellings = Spellings(self._compiled.rgd) if "names" in self._needs else None
+        spellings = Spellings(self._compiled.rgd) if "twins" in self._needs else None
         for resource in self._made if spellings else ():
             assert spellings
             name, kind = spellings.at(resource, NAME), self._space.kinds[resource]

@@ -4,7 +4,7 @@
 %!   fields, and differ in those and in their name or their namespace. Ignore this for an RGD that is
 %!   meant to have one instance.
 %! stage: search
-%! needs: names
+%! needs: names, twins
 %! message named_alike(Rgd): two instances {Effect} both render `{Detail}`
 %! label: this does not tell them apart
 %! related also: nor does this
