@@ -21,6 +21,11 @@ class Span(NamedTuple):
     end_line: int
     end_column: int
 
+    @classmethod
+    def unquoted(cls, file: str, line: int = 1) -> Span:
+        """A line that reports name, and do not show."""
+        return cls(file, line, 1, line, 1)
+
 
 class Related(NamedTuple):
     span: Span

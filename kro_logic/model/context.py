@@ -6,8 +6,10 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache
+from itertools import pairwise
 
 from kro_logic.base.findings import DocumentVerdict, Finding, Fix, Related, Span
+from kro_logic.base.json_data import mapping_at
 from kro_logic.base.names import group_of
 from kro_logic.base.options import Options
 from kro_logic.base.spelling import is_slip
@@ -15,13 +17,16 @@ from kro_logic.catalog.definitions import own_definition
 from kro_logic.catalog.lookup import Catalog, used_kinds
 from kro_logic.catalog.schema_files import KeptFiles, pulled_folders
 from kro_logic.project.inputs import Inputs, Reading
+from kro_logic.project.mistakes import separator
 from kro_logic.project.sorting import Sorted
 from kro_logic.rulebook.checks import word
 from kro_logic.schema import bundled
 from kro_logic.schema.kinds import KindKey
-from kro_logic.source.document import CRD_KIND, KRO_GROUP, Document
+from kro_logic.source.document import KRO_GROUP, RGD_KIND, Document
 from kro_logic.source.lines import lines_of
 from kro_logic.source.rgd import SCHEMA_PATH, Rgd
+
+_NESTED_KIND = re.compile(r"(?m)^[ \t\xa0+]{2,}kind:[ \xa0]*(\w+)")
 
 
 def in_context(
@@ -51,12 +56,12 @@ def in_context(
                 catalog = Catalog(
                     documents, replace(options, schemas=(*options.schemas, *more)), kept
                 )
-    _report_near_misses(inputs, catalog, known, broken)
+    _report_near_misses(inputs, catalog, known, broken, options)
     return inputs, catalog
 
 
 def _report_near_misses(
-    inputs: Inputs, catalog: Catalog, known: set[KindKey], broken: dict[str, Span]
+    inputs: Inputs, catalog: Catalog, known: set[KindKey], broken: dict[str, Span], options: Options
 ) -> None:
     rgds = [Rgd(each) for each in (*inputs.documents, *inputs.context) if each.is_rgd]
     foreign = known - {(rgd.api_version, rgd.kind) for rgd in rgds}
@@ -65,21 +70,33 @@ def _report_near_misses(
 
     @cache
     def meant(key: KindKey) -> Rgd | None:
-        return None if key in foreign else next((r for r in rgds if _resembles(key, r)), None)
+        if key in foreign:
+            return None
+        built_in = bundled.kind_entries(options.kubernetes_version)
+        # No CRD adds a kind to a built-in group, so such an `apiVersion` was copied from elsewhere.
+        if any(key[0] == at for at, _ in built_in) and all(key[1] != k for _, k in built_in):
+            key = "", key[1]
+        return next((rgd for rgd in rgds if _resembles(key, rgd)), None)
 
     inputs.settle(lambda heading: meant(heading[:2]) is not None)
-    missed = {}
+    # A heading with nothing below it has lost the rest to a stray `---`, and says whose that is.
+    cut = {each.file for each in inputs.documents if each.data.keys() == {"apiVersion", "kind"}}
+    missed, in_run = {}, cache(lambda: _broken_kinds(inputs))
     for each in inputs.documents:
         key = each.api_version, each.kind
+        if not (each.is_rgd or any(key) or each.file in cut):
+            inputs.findings = [*inputs.findings, *_headless(each, rgds, inputs.findings)]
         if each.is_rgd or not all(key) or key in known or (group_of(key[0]), key[1]) in defined:
             continue
-        rgd, cause = meant(key), broken.get(each.kind)
+        rgd, cause = meant(key), broken.get(each.kind) or in_run().get(each.kind)
         if not (rgd or cause) or catalog.lookup(*key, each.file) is not None:
             continue
         if rgd and not each.is_unknown(each.span(("kind",))):
             missed[each] = _misspelt(each, rgd)
         elif cause:
-            finding = word("rgd_unreadable", each.span(("kind",)), each.name)
+            # Beside the RGD's own error, a note is enough.
+            message = "rgd_unreadable" if each.kind in broken else "instance_of_unread"
+            finding = word(message, each.span(("kind",)), each.name)
             missed[each] = replace(finding, related=(Related(cause, "defined here"),))
     inputs.documents = [each for each in inputs.documents if each not in missed]
     inputs.findings = list(dict.fromkeys([*inputs.findings, *missed.values()]))
@@ -87,11 +104,40 @@ def _report_near_misses(
     inputs.unread = inputs.unread + unread
 
 
+def _headless(document: Document, rgds: list[Rgd], reported: list[Finding]) -> list[Finding]:
+    """An object that has lost its `apiVersion` and `kind` is known by its `spec`."""
+    spec = document.data.get("spec")
+    if not (document.name and isinstance(spec, dict)):
+        return []
+    span = separator(document.file, document.text, document.region[0])
+    if any(finding.span == span for finding in reported):
+        return []
+    if spec and any(spec.keys() <= mapping_at(rgd.schema, "spec").keys() for rgd in rgds):
+        return [word("no_heading", span, None, Key="`apiVersion` and no `kind`")]
+    return [word("instance_without_heading", span, document.name)]
+
+
+def _broken_kinds(found: Sorted) -> dict[str, Span]:
+    """Where RGDs that cannot be read, or that a repeated key has lost, name their kinds."""
+    failing = dict.fromkeys(each.span.file for each in found.findings if each.severity == "error")
+    files = [file for file in failing if RGD_KIND in found.texts.get(file, "")]
+    files += (each.file for each in found.documents if each.is_rgd and not own_definition(each))
+    kinds = {}
+    for file in files:
+        text = found.texts[file]
+        # The first `kind` below a `schema`, or else below the margin; others are of resources.
+        starts = [each.end() for each in re.finditer(r"(?m)^[ \t+]+schema:", text)] or [0]
+        for start, end in pairwise([*starts, len(text)]):
+            if kind := _NESTED_KIND.search(text, start, end):
+                kinds[kind[1]] = lines_of(text).span(file, *kind.span(1))
+    return kinds
+
+
 def _needed(
     reading: Reading, inputs: Inputs, strange: set[KindKey], catalog: Catalog
 ) -> tuple[list[Document], dict[str, str], dict[str, Span]]:
     """The project's definitions, their texts, and where a broken RGD names a wanted kind."""
-    own, names = _defined(inputs.documents), {kind for _, kind in strange if kind}
+    own, names = _defined(inputs.documents), {_letters(kind) for _, kind in strange if kind}
     wanted, context, found = {kind for _, kind in _lacking(inputs.documents, catalog)}, [], Sorted()
     asked = None
 
@@ -108,15 +154,7 @@ def _needed(
             or keys & strange
         ]
         wanted |= {kind for _, kind in _lacking(context, catalog)}
-    files = [each.file for each in found.unread if each.kind != CRD_KIND]
-    files += (each.file for each in found.documents if each.is_rgd and not own_definition(each))
-    broken = {
-        kind[1]: lines_of(found.texts[file]).span(file, *kind.span(1))
-        for file in files
-        # The first `kind` below the margin is the schema's; later ones are those of resources.
-        if (kind := re.search(r"(?m)^[ \t]{2,}kind: *(\w+)", found.texts[file]))
-    }
-    return context, {each.file: each.text for each in context}, broken
+    return context, {each.file: each.text for each in context}, _broken_kinds(found)
 
 
 def _defined(documents: Iterable[Document]) -> set[KindKey]:
@@ -132,10 +170,15 @@ def _resembles(key: KindKey, rgd: Rgd) -> bool:
     """Whether these can only be the RGD's `apiVersion` and kind, with at most one of them wrong."""
     group, kind = group_of(key[0]), key[1]
     if group == rgd.group:
-        return bool(rgd.kind) and (not kind or is_slip(kind, rgd.kind))
+        return bool(rgd.kind) and (not kind or is_slip(_letters(kind), rgd.kind))
     is_near = group in ("", KRO_GROUP) or is_slip(group, rgd.group)
     has_other_ending = group.rsplit(".", 1)[0] == rgd.group.rsplit(".", 1)[0]
     return kind == rgd.kind != "" and (is_near or has_other_ending)
+
+
+def _letters(kind: str) -> str:
+    """Without the curly quotes, spaces or hyphens that no kind has."""
+    return re.sub(r"[\s_\-`\u2018\u2019\u201c\u201d,;]", "", kind)
 
 
 def _misspelt(document: Document, rgd: Rgd) -> Finding:

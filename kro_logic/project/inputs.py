@@ -5,13 +5,13 @@ from __future__ import annotations
 import os
 import re
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
 from kro_logic.base import limits
-from kro_logic.base.findings import Finding
+from kro_logic.base.findings import Finding, Span
 from kro_logic.base.options import Options, UsageError
 from kro_logic.base.paths import (
     display_name,
@@ -21,6 +21,7 @@ from kro_logic.base.paths import (
     relative,
     repository_root,
 )
+from kro_logic.base.terminal import counted
 from kro_logic.project.config import project_root
 from kro_logic.project.files import STDIN, Files
 from kro_logic.project.kustomize import KUSTOMIZATIONS
@@ -28,7 +29,8 @@ from kro_logic.project.sorting import PassedOver as PassedOver
 from kro_logic.project.sorting import Sorted, Sorter, cannot_open
 from kro_logic.project.suites import CHAINSAW, KUTTL, TEST_FILES
 from kro_logic.project.templates import has_other_extension
-from kro_logic.project.walk import excluded, is_manifest, walk
+from kro_logic.project.walk import absent_below, excluded, is_manifest, walk
+from kro_logic.rulebook.checks import word
 from kro_logic.source.document import CRD_KIND, RGD_KIND, Document
 from kro_logic.source.rgd import Rgd
 
@@ -165,6 +167,16 @@ class Reading:
                 raise UsageError(f"`{path}` does not exist")
         self.names = dict(found.values())
         self.unlistable = [cannot_open(display_name(e.filename), str(e.strerror)) for e in errors]
+        self.unlistable += dict.fromkeys(self.not_checked_out())
+
+    def not_checked_out(self) -> Iterator[Finding]:
+        for folder in filter(os.path.isdir, self.paths):
+            submodules, manifests = absent_below(folder, excluded(self.options))
+            for path in submodules:
+                yield word("submodule_absent", Span.unquoted(display_name(path)))
+            if manifests:
+                span = Span.unquoted(display_name(manifests[0]))
+                yield word("sparse_checkout", span, Files=counted(len(manifests), "file"))
 
     def evidence(self) -> list[str]:
         """The kustomizations and tests that may own files in the named folders."""

@@ -15,6 +15,7 @@ from kro_logic.source.scalar_text import in_quotes
 from kro_logic.source.yaml_reader import ReadError, regions
 
 _HELM_SOURCE = re.compile(r"\s*# Source: (\S+)")
+_CONFLICT = r"(?m)^(?:<{7}|>{7}|={7})(?!\S)"
 
 
 def unparsed(error: ReadError, text: str, chart: str | None) -> Finding:
@@ -24,16 +25,26 @@ def unparsed(error: ReadError, text: str, chart: str | None) -> Finding:
         return word("unrendered_template", error.span, Chart=shell_path(chart))
     start, end = lines_of(text).offsets(error.span)
     first, last = error.extent or next(each[:2] for each in regions(text) if start <= each[1])
-    if any(each.kind == "Secret" for each in headings(text, first, last)):
+    # A document's extent starts after its `---` line, which may hold text too.
+    if _may_be_secret(text[text.rfind("\n", 0, first) + 1 : last]):
         # Reports quote the place and the reason, and either could hold a value.
-        beside = separator(error.span.file, text, first or (last if last < len(text) else 0))
-        return word("invalid_secret", beside, Line=error.span.line)
+        return word("invalid_secret", Span.unquoted(error.span.file, error.span.line))
+    if marker := re.search(_CONFLICT, text[first:last]):
+        span = lines_of(text).span(error.span.file, first + marker.start(), first + marker.end())
+        return word("merge_conflict", span)
     if not error.unquoted:
         return word("invalid_yaml", error.span, Reason=error.message)
     edit = Edit(error.span, in_quotes(text[start:end]))
     # Where plain text should end is a guess; an expression ends at its brace.
     fix = Fix("put the value in quotes", (edit,), safe=error.unquoted != "text")
     return replace(word(f"unquoted_{error.unquoted}_in_yaml", error.span), fix=fix)
+
+
+def _may_be_secret(source: str) -> bool:
+    """The mistake may be in the very words that say so."""
+    kinds = {each.kind for each in headings(source)}
+    has_signs = re.search(r"(?i)\b(?:secret|stringData)\b", source)
+    return "Secret" in kinds or bool(has_signs and kinds <= {"", "secret"})
 
 
 def separator(file: str, text: str, start: int) -> Span:

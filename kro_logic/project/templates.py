@@ -9,8 +9,10 @@ from collections.abc import Iterator
 from kro_logic.base.json_data import entries, mapping_at, text_at
 from kro_logic.base.json_paths import Path
 from kro_logic.base.paths import lineage
+from kro_logic.base.spelling import is_slip
 from kro_logic.project.files import Contents
 from kro_logic.project.suites import expects_refusal
+from kro_logic.project.walk import EXTENSIONS
 from kro_logic.source.document import RGD_KIND, Document
 from kro_logic.source.headings import Heading, headings
 
@@ -18,8 +20,9 @@ OVERLAY = "ytt overlay"
 
 _OTHER_EXTENSIONS = frozenset(
     {".gotmpl", ".tpl", ".tmpl", ".template", ".tftpl", ".j2", ".jinja", ".jinja2", ".njk", ".in"}
-    | {".envsubst", ".jsonnet", ".libsonnet", ".cue", ".kyaml", ".yam", ".ymal", ".rgd", ""}
+    | {".envsubst", ".jsonnet", ".libsonnet", ".cue", ".kyaml", ".rgd", ".txt", ""}
 )
+_INNER_EXTENSION = re.compile(r"(?i)[^.#].*\.ya?ml")
 _HELM_ACTION = r"\{\{-?\s*(?:\$?\.(?:Values|Release|Chart)\b|include |template )"
 _YTT_CODE = r"(?m)^ *#@(?: *load\(|overlay/|data/values| (?:def|if|for)\b)|[:-] +#@ \w"
 _YTT_OVERLAY = r"(?m)^#@overlay/match\b"
@@ -30,7 +33,15 @@ _NEVER_WHOLE = frozenset({"assert", "error", "delete", "patch", "patches", "patc
 
 def has_other_extension(file: str) -> bool:
     """Whether a file that kubectl would not pick up may still be the source of a manifest."""
-    return os.path.splitext(file)[1].lower() in _OTHER_EXTENSIONS
+    name = os.path.basename(file)
+    ending = os.path.splitext(name)[1].lower()
+    if ending in _OTHER_EXTENSIONS:
+        return name != "NOTES.txt"  # Helm prints it
+    if ending in EXTENSIONS:  # the walk has its reasons
+        return False
+    if inner := _INNER_EXTENSION.match(name):  # beside its original, it is a backup
+        return not os.path.exists(os.path.join(os.path.dirname(file), inner[0]))
+    return ending.startswith(".y") and any(is_slip(ending, each) for each in EXTENSIONS)
 
 
 def chart_of(file: str, contents: Contents) -> str | None:

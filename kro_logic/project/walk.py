@@ -49,6 +49,13 @@ class Patterns(NamedTuple):
         return self.spec.check_file(relative).include if relative else None
 
 
+class Absent(NamedTuple):
+    """What git tracks below a folder, and the work tree does not have."""
+
+    submodules: list[str]
+    manifests: list[str]  # that a sparse checkout leaves out
+
+
 def excluded(options: Options) -> Patterns | None:
     return Patterns.parse(options.cluster_root, options.exclude) if options.exclude else None
 
@@ -107,6 +114,34 @@ def walk(
                 yield path
         pending += reversed(below)
     yield from linked_files
+
+
+def absent_below(folder: str, exclude: Patterns | None) -> Absent:
+    absent, root = Absent([], []), repository_root(folder)
+    # Listing a large index is slow. In a linked work tree `.git` is a file, and tells nothing.
+    signs = (".gitmodules", os.path.join(".git", "info", "sparse-checkout"), ".git")
+    if not root or not any(os.path.isfile(os.path.join(root, sign)) for sign in signs):
+        return absent
+    if exclude and exclude.decide(folder, is_folder=True):
+        exclude = None  # as for a walk
+    for row in _ask_git(folder, "--stage", "-t"):
+        entry, _, name = row.partition("\t")
+        is_submodule = entry[2:].startswith("160000")
+        if not (is_submodule or entry.startswith("S")):
+            continue
+        path = os.path.normpath(os.path.join(folder, name))
+        if exclude and exclude.decide(path, is_submodule):
+            continue
+        if not is_submodule:
+            if is_manifest(path) and not os.path.lexists(path):
+                absent.manifests.append(path)
+        elif os.path.exists(os.path.join(path, ".git")):
+            inner = absent_below(path, exclude)
+            absent.submodules.extend(inner.submodules)
+            absent.manifests.extend(inner.manifests)
+        else:
+            absent.submodules.append(path)
+    return absent
 
 
 def rule_of_fixture(file: str) -> str | None:

@@ -62,7 +62,8 @@ def _finding(finding: Finding, sources: Sources, paint: Paint) -> Iterator[str]:
         if position:
             yield paint("frame", f"{margin} |")
         yield f"{margin}{paint('frame', ':::' if position else '-->')} {place(group[0].span)}"
-        if sources.lines(file).text:
+        group = [mark for mark in group if mark.span != Span.unquoted(file, mark.span.line)]
+        if group and sources.lines(file).text:
             yield from snippet(sources.lines(file), group, gutter, paint)
 
     def note(title: str, text: str) -> str:

@@ -97,12 +97,14 @@ class Triage:
 
     def _severity(self, finding: Finding) -> Severity | None:
         """None if the finding's rule is turned off for its file."""
-        if finding.rule in self.rules and finding.rule not in self.selected:
+        rule = self.rules.get(finding.rule)
+        if rule and rule.name not in self.selected:
             return None
         severity = finding.severity
         tables = [self._settings.severity]
         for override in self._overrides_of(finding.span.file):
-            if finding.rule in override.ignore or finding.category in override.ignore:
+            is_named = finding.rule in override.ignore or finding.category in override.ignore
+            if is_named and (not rule or rule.is_ignored_by(override.ignore)):
                 return None
             tables.append(override.severity)
         for table in tables:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from functools import cache
 from typing import Any, NamedTuple, cast, get_args
@@ -20,7 +20,7 @@ _ENTRY = re.compile(r"^%! (\S.*(?:\n%!(?:  .*)?$)*)", re.MULTILINE)
 _TITLE = re.compile(r"([a-z][a-z0-9-]*) \((error|warning|note)\): (.+)", re.DOTALL)
 _MESSAGE = re.compile(r"message (\w+)(?:\(([\w, ]*)\))?: (.+)", re.DOTALL)
 _FIELD = re.compile(r"(\w+(?: \w+)?):\s(.*)", re.DOTALL)
-_OF_RULE = ("why", "unchecked", "stage", "needs")
+_OF_RULE = ("why", "unchecked", "unreadable", "stage", "needs")
 # What `needs` may name; docs/design.md and docs/hazards.md say what each is.
 NEEDS = frozenset(
     {"absent_spec", "edits", "health", "identities", "keys", "names", "objects", "proof"}
@@ -63,6 +63,10 @@ class Rule(NamedTuple):
     messages: tuple[Message, ...]
     leaves_unchecked: bool = False  # as every `input` rule does; no baseline records it
     needs: frozenset[str] = frozenset()  # the facts that are stated only for checks that ask
+    finds_unreadable: bool = False  # only its own name turns it off
+
+    def is_ignored_by(self, names: Collection[str]) -> bool:
+        return self.name in names or (self.category in names and not self.finds_unreadable)
 
 
 def read_rule(file: str, text: str, category: Category) -> Rule:
@@ -101,7 +105,9 @@ def read_rule(file: str, text: str, category: Category) -> Rule:
     rule = Rule(name, category, severity, title[3], why, stage, file, tuple(messages))
     needs = frozenset(of_rule.get("needs", "").replace(",", " ").split())
     return rule._replace(
-        leaves_unchecked=category == "input" or "unchecked" in of_rule, needs=needs
+        leaves_unchecked=category == "input" or "unchecked" in of_rule,
+        needs=needs,
+        finds_unreadable="unreadable" in of_rule,
     )
 
 
@@ -149,6 +155,8 @@ def selected(options: Options, known: Mapping[str, Rule] | None = None) -> froze
 
 def among(known: Mapping[str, Rule], options: Options) -> frozenset[str]:
     def wanted(rule: Rule) -> bool:
+        if rule.finds_unreadable:
+            return not rule.is_ignored_by(options.ignore)
         for name in (rule.name, rule.category):
             if name in options.ignore or name in options.select:
                 return name not in options.ignore

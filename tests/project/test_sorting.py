@@ -1,6 +1,7 @@
 """Nothing that may be an RGD or an instance passes unseen, and other tools' files stay quiet."""
 
 import json
+import subprocess
 import textwrap
 
 import pytest
@@ -9,6 +10,7 @@ from workspace import MISSPELT, rgd, write
 
 from kro_logic import check, render
 from kro_logic.cli.main import main
+from kro_logic.project.config import FORMATS
 
 pytestmark = pytest.mark.usefixtures("in_repository")
 
@@ -42,6 +44,7 @@ def mistakes(text):
     as_json = json.dumps(yaml.safe_load(text), indent=1)
     yield from (
         "".join(lines[1:]),
+        "".join(lines[2:]),
         "".join([lines[0], *lines[2:]]),
         text.replace("\nkind:", "\nKind:"),
         text.replace("\nkind:", "\n kind:"),
@@ -94,6 +97,9 @@ def test_other_tools_files_stay_quiet():
         "role.yaml": "apiVersion: v1\nkind: Pod\nowner:\n  kind: ResourceGraphDefinition\n[",
         "same.yaml": instance("name: a\n  name: a") + "---\n# the end\n...\n",
         "notes.md": API,
+        "web.yaml.orig": WEB,
+        "web.yaml~": WEB,
+        "old.yaml": instance(kind="Deployment", api_version="batch/v1"),
         "report.json": '[{"kind": "Web", "name": "one", "outcome": "rendered"}]',
         "bin/tool": b"\0" + API.encode(),
     }
@@ -110,6 +116,11 @@ SET = "apiVersion: fluxcd.controlplane.io/v1\nkind: ResourceSet\nspec:\n"
         {"a.yaml.gotmpl": TEMPLATED},
         {"a.yml.j2": SHOP},
         {"a": API},
+        {"a.txt": SHOP},
+        {"a.yaml ": SHOP},
+        {"a.yaml.new": API},
+        {"a.ylm": API},
+        {"a.yaml": "metadata: {name: a}\nspec: {other: 1}"},
         {"a.yaml": API + "#@overlay/match by=overlay.all\n---\nmetadata: {labels: {a: b}}"},
         {"a.yaml": API.replace("name: api", "name: ${{ values.name }}")},
         {"chart/files/a.yaml": TEMPLATED, "chart/Chart.yaml": ""},
@@ -182,6 +193,8 @@ def test_fragments_stay_quiet(files):
     "files",
     [
         {"01-assert.yaml": BAD},
+        {"a.yaml": instance(api_version="apps/v1")},
+        {"a.yaml": instance(kind="\u201cWeb\u201d")},
         {"a.yaml": "#@author me\n" + BAD},
         {"a.yaml": TEMPLATED},
         {"a.yaml": API.replace("ResourceGraphDefinition", "ResourceDefinition")},
@@ -235,6 +248,61 @@ def test_a_secret_that_does_not_parse_is_not_quoted(value, capsys):
     for name in ("text", "json", "sarif"):
         assert main(["check", "--format", name]) == 1
     assert "canary" not in "".join(capsys.readouterr())
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"apiVersion":"v1","kind":"Secret","data":{"a":"canary" "b":""}}',
+        '{"apiVersion":"v1" "kind":"Secret","data":{"a":"canary"}}',
+        '{"data":{"a":"canary},"kind":"Secret"}',
+        "--- {apiVersion: v1, kind: Secret, data: {a: canary}}",
+    ],
+)
+def test_nor_is_a_named_secret_of_one_line(text, capsys):
+    write({"a.json": text})
+    for name in FORMATS:
+        assert main(["check", "a.json", "--format", name]) == 1
+    assert "canary" not in "".join(capsys.readouterr())
+
+
+def test_a_merge_conflict_is_called_one():
+    write({"a.yaml": API.replace("  name: api", "<<<<<<< HEAD\n  name: a\n=======\n>>>>>>> b")})
+    (finding,) = check().findings
+    assert ("merge conflict" in finding.message, finding.span.line) == (True, 4)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        WEB + "\t[",
+        WEB + "apiVersion: v1\nkind: Pod\nspec: {}",
+        WEB.replace("\nspec", "\nspecs"),
+        f"{API}---\n{WEB}[",
+    ],
+)
+def test_an_instance_is_told_that_its_rgd_is_broken_and_not_missing(text):
+    files = {"web.yaml": text, "a.yaml": instance()}
+    assert found(files) == {("error", "web.yaml")}
+    assert "cannot be read" in next(e.reason for e in check().unchecked if e.file == "a.yaml")
+    assert found(files, "a.yaml") == {("error", "a.yaml")}
+
+
+def git(*words):
+    subprocess.run(["git", "-c", "user.name=a", "-c", "user.email=a@a", *words], check=True)
+
+
+def test_what_is_not_checked_out_is_named():
+    files = {"far/a.yaml": API, "far/b.yaml": SHOP, "text/a.md": "", ".gitmodules": ""}
+    assert found(files) == set()
+    git("init", "-q")
+    git("add", ".")
+    git("update-index", "--add", "--cacheinfo", f"160000,{'1' * 40},vendor")
+    git("commit", "-qm", "all")
+    assert found({}) == {("warning", "vendor")}
+    git("sparse-checkout", "set", "--cone", "near")
+    assert found({}) == {("warning", "vendor"), ("warning", "far/a.yaml")}
+    assert not check(select="input", exclude=["far/", "vendor/"]).findings
 
 
 def test_findings_in_helm_output_name_their_template():

@@ -16,7 +16,7 @@ BROKEN = rgd("gap") + "  oops: [\n"
 @pytest.mark.parametrize(
     ("text", "configuration"),
     [
-        (BROKEN, "ignore = ['input', 'lint']"),
+        (BROKEN, "ignore = ['invalid-yaml', 'lint']"),
         (BROKEN, "severity = { input = 'note' }"),
         (UNKNOWN + "# kro-logic: ignore-file[missing-schema, lint]\n", ""),
         (UNKNOWN, "[[overrides]]\npaths = 'gap.yaml'\nignore = ['input', 'lint']"),
@@ -31,6 +31,25 @@ def test_in_every_format(text, configuration):
     for name in FORMATS:
         assert "gap.yaml" in formatted(report, name), name
     assert "<skipped" in formatted(report, "junit")
+
+
+@pytest.mark.parametrize(
+    ("text", "rule"),
+    [
+        (BROKEN, "invalid-yaml"),
+        (rgd("gap", "${true ? 'a' : 'b'}"), "unquoted-value"),
+        (rgd("gap") + "kind: ConfigMap\n", "repeated-key"),
+        (rgd("gap").replace("\nspec:", "\nspecs:"), "rgd-field"),
+        (rgd("gap").replace("Definition", "Defintion"), "rgd-value"),
+    ],
+)
+def test_only_its_own_name_turns_off_the_rule_for_an_unreadable_rgd(text, rule):
+    write({"web.yaml": rgd(), "gap.yaml": text})
+    assert not check(select="hazard").ok
+    assert not check(ignore=["input", "refusal"]).ok
+    assert check(select="hazard", ignore=rule).ok
+    write({"kro-logic.toml": "[[overrides]]\npaths = 'gap.yaml'\nignore = ['input', 'refusal']"})
+    assert not check().ok
 
 
 def test_a_warning_that_leaves_something_unchecked_is_no_pass_in_junit():

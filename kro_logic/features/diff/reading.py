@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
+from kro_logic.base.findings import Finding
 from kro_logic.base.paths import is_within
 from kro_logic.project.inputs import Reading
 from kro_logic.project.kustomize import KUSTOMIZATIONS
@@ -30,6 +32,10 @@ class SideReading(Reading):
     @cached_property
     def others(self) -> list[str]:
         return [file for file in super().others if not self._is_apart(file)]
+
+    def not_checked_out(self) -> Iterator[Finding]:
+        """A comparison has its own account of these, by whether they change."""
+        return iter(())
 
     def _is_apart(self, file: str) -> bool:
         """A side that lies within the other keeps its own files."""

@@ -4,6 +4,7 @@
 %!
 %!     size: ${schema.spec.large ? 10 : 1}      # not YAML
 %!     size: "${schema.spec.large ? 10 : 1}"    # still an integer once kro has evaluated it
+%! unreadable: the document
 %! message unquoted_ternary_in_yaml: a ternary must be quoted, since YAML reads its `: ` as the end
 %!   of a key
 %! label: not YAML without quotes

@@ -1,6 +1,7 @@
 %! rgd-field (error): a field of the RGD itself is unknown, missing or of the wrong type.
 %! why: the API server checks an RGD against kro's own CRD before kro sees it.
 %! stage: form
+%! unreadable: the RGD
 %! message unknown_rgd_field(Parent, Name): unknown field `{Name}` in {Parent:within}
 %! label: not a field of an RGD
 %! help order: kro orders resources by the expressions that read them

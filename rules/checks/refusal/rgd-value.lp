@@ -1,6 +1,7 @@
 %! rgd-value (error): a name, version or scope of the RGD is not one that kro takes.
 %! why: kro's own CRD has a pattern or a list of values for each of these.
 %! stage: form
+%! unreadable: the RGD
 %! message former_kind: `ResourceGroup` is the former name of `ResourceGraphDefinition`
 %! fix: rename it
 %! message misspelt_rgd_kind: an RGD's `kind` is `ResourceGraphDefinition`

@@ -14,6 +14,10 @@
 %! message instance_of_refused(Rgd): kro refuses the RGD `{Rgd}`, so a cluster would not know this
 %!   kind
 %! severity: note
+%! message instance_of_unread: the RGD of this kind cannot be read, so this was not checked
+%! severity: note
+%! message instance_without_heading: this may be an instance, but has no `apiVersion` and no `kind`,
+%!   so it was not checked
 %! message instance_completed: this instance fails as it stands, and the patches that complete it
 %!   were not applied
 %! severity: note

@@ -309,7 +309,7 @@ def test_an_rgd_that_cannot_be_read_fails_the_run(run):
     Path("broken.yaml").write_text(Path("app.yaml").read_text() + "  oops: [\n")
     status, out = run([case({"outcome": "rendered"})], "--format", "junit")
     assert (status, 'name="broken.yaml"' in out) == (1, True)
-    status, out = run([case({"outcome": "rendered"})], "--ignore", "input")
+    status, out = run([case({"outcome": "rendered"})], "--ignore", "invalid-yaml")
     assert (status, "broken.yaml" in out) == (0, True)
 
 
