@@ -36,15 +36,24 @@ class Unparsed(Definition):
         self._end = end
         self.size = end - start
         self.at_hand: dict[KindKey, bytes] = {}  # cache entries that `provide` need not fetch
+        self._provided: dict[tuple[KindKey, str], KindSchema | None] = {}  # for later analyses
+
+    def __getstate__(self) -> dict[str, object]:
+        return {**self.__dict__, "_provided": {}}  # a worker has shared objects of its own
 
     def provide(self, key: KindKey, kubernetes_version: str) -> KindSchema | None:
         if not self.may_define(key):
             return None
-        body = self.at_hand.pop(key, None) or self.converted(key, kubernetes_version)
-        return cache.decode(body, object_meta(kubernetes_version))
+        if (key, kubernetes_version) not in self._provided:
+            body = self.at_hand.pop(key, None) or self.converted(key, kubernetes_version)
+            kind = cache.decode(body, object_meta(kubernetes_version))
+            self._provided[key, kubernetes_version] = kind
+        return self._provided[key, kubernetes_version]
 
-    def recall(self, key: KindKey) -> bool:
+    def recall(self, key: KindKey, kubernetes_version: str) -> bool:
         """Whether the cache has the kind, which is then at hand."""
+        if (key, kubernetes_version) in self._provided:
+            return True
         with suppress(OSError):
             if body := cache.Entry("schemas", self._source(), key).read():
                 self.at_hand[key] = body
@@ -183,7 +192,7 @@ def convert_ahead(wanted: Iterable[tuple[Definition, KindKey]], options: Options
         for definition, key in wanted
         if isinstance(definition, Unparsed)
         and definition.may_define(key)
-        and not definition.recall(key)
+        and not definition.recall(key, options.kubernetes_version)
     ]
     missing.sort(key=lambda pair: -pair[0].size)
     worthwhile = sum(definition.size for definition, _ in missing) // BYTES_A_PROCESS

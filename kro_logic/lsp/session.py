@@ -59,6 +59,9 @@ class Session:
         surroundings = self.file, self._epoch, others
         self._edits = self._edits + 1 if surroundings == self._surroundings else 0
         self._surroundings = surroundings
+        if self.is_stale:  # it became so while the rules were being prepared
+            self._edits -= 1
+            raise UsageError("the text has changed since")
         if self._edits % _FORKS_IN_A_ROW == 0 or not can_fork():
             return work()
         [(_, outcome)] = run_apart([(work, limits.EDITOR_SECONDS)], 1, lambda: self.is_stale)

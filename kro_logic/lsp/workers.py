@@ -63,8 +63,8 @@ class Worker:
             with suppress(ProcessLookupError):
                 process.kill()
             async with self._turn:
-                self.stop()
                 await process.wait()
+                self.stop()
 
     async def _attempt(
         self, state: State, file: str, job: Callable[..., Result], is_stale: asyncio.Event
