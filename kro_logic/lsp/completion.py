@@ -15,8 +15,10 @@ from kro_logic.base.json_data import Json, entries, mapping_at, text_at
 from kro_logic.base.json_paths import Path
 from kro_logic.base.names import group_of
 from kro_logic.catalog.definitions import own_definition
+from kro_logic.cel.names import RESERVED
 from kro_logic.lsp.hover import markdown, type_of
 from kro_logic.lsp.mending import KEY_GOES_ON, closed, with_cursor
+from kro_logic.lsp.names import as_field
 from kro_logic.lsp.scene import Scene, Shape
 from kro_logic.lsp.session import Session
 from kro_logic.model.index import CURSOR, Offer
@@ -125,7 +127,9 @@ def _in_expression(scene: Scene, cursor: Cursor, stem: str) -> Iterator[Choice]:
             yield from _values(shape, lambda text: json.dumps(text, ensure_ascii=False))
         elif offer.sort != "function":
             sort = Sort.Field if offer.sort == "field" else Sort.Variable
-            yield Choice(offer.name, sort, offer.detail, shape.description if shape else "")
+            text = as_field(offer.name) if offer.name in RESERVED else None
+            description = shape.description if shape else ""
+            yield Choice(offer.name, sort, offer.detail, description, text or "")
         elif offer.name[0].isalpha():
             is_global = offer.detail.startswith(offer.name + "(")
             if not is_global or offer.name.startswith(prefix):
@@ -175,7 +179,8 @@ def _keys(scene: Scene, cursor: Cursor) -> Iterator[Choice]:
     document, path, holder, _ = cursor
     written = holder if isinstance(holder, dict) else {}
     is_template = document.is_rgd and path[1:2] == ("resources",) and path[3:4] == ("template",)
-    if not path and len(written) == 1 and not any(written.values()):
+    is_new = not path and len(written) == 1 and not any(written.values())
+    if is_new and (KRO_GROUP in document.text or "kind:" not in document.text):
         yield Choice(RGD_KIND, Sort.Snippet, "a new RGD", text=_SKELETON)
         yield Choice("apiVersion", Sort.Snippet, _RGD[0], text=f"apiVersion: {_RGD[0]}")
     elif not path and document.kind == RGD_KIND and not document.api_version:

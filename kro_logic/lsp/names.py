@@ -13,9 +13,10 @@ from kro_logic.base.findings import Span
 from kro_logic.base.json_data import Json, entries, list_at, member, text_at
 from kro_logic.base.json_paths import Path
 from kro_logic.base.schema import RULES
-from kro_logic.cel.names import unescape
+from kro_logic.cel.names import RESERVED, escape, unescape
 from kro_logic.cel.parser import parse
 from kro_logic.cel.syntax import CelSyntaxError, Expr
+from kro_logic.cel.tokens import tokenize
 from kro_logic.lsp.mending import mended
 from kro_logic.lsp.scene import Scene, Shape, Symbol
 from kro_logic.lsp.session import Session
@@ -44,6 +45,12 @@ class Name(NamedTuple):
         if self.declared_at:
             return Symbol(self.at.document, self.declared_at)
         return self.shape.declared if self.shape else None
+
+
+def as_field(key: str) -> str | None:
+    """A reserved word may follow a dot as it is, unless CEL's syntax uses it, as it does `in`."""
+    is_plain = key in RESERVED and next(iter(tokenize(key, 0, len(key))))[0] == "name"
+    return key if is_plain else escape(key)
 
 
 def prepare(session: Session) -> None:

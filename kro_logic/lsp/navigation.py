@@ -9,8 +9,8 @@ from lsprotocol import types
 
 from kro_logic.base.findings import Edit, Finding
 from kro_logic.base.options import UsageError
-from kro_logic.cel.names import RESERVED, escape
-from kro_logic.lsp.names import Name, name_at, names_in
+from kro_logic.cel.names import escape
+from kro_logic.lsp.names import Name, as_field, name_at, names_in
 from kro_logic.lsp.scene import Scene, Symbol
 from kro_logic.lsp.session import Session
 from kro_logic.model.analysis import analyse_inputs
@@ -47,7 +47,7 @@ def rename(position: types.Position, new: str, session: Session) -> types.Worksp
     scene = _scene_of(declared, session)
     _refuse_unread(scene, name.text)
     is_field = declared.place.path[:2] == SCHEMA_PATH and declared.place.offsets is None
-    spelling = new if is_field and new in RESERVED else escape(new)
+    spelling = as_field(new) if is_field else escape(new)
     if not spelling or (spelling != new and not is_field):
         raise UsageError(f"`{new}` cannot be written as a name in an expression")
     if new != name.text and _is_taken(scene, declared, new, is_field):

@@ -155,6 +155,12 @@ async def test_a_compared_value_is_quoted_once(editor):
         assert found["TCP"].text_edit.new_text == inserted
 
 
+async def test_a_reserved_word_is_escaped_only_if_it_must_be(editor):
+    text = app("${schema.spec.‸}").replace("note:", "in: string\n      namespace:")
+    found = await editor.completions(text)
+    assert [found[key].text_edit.new_text for key in ("in", "namespace")] == ["__in__", "namespace"]
+
+
 async def test_functions_are_those_of_the_release(editor):
     editor.save({"kro-logic.toml": 'kro-version = "0.8.5"'})
     check(await editor.completions(app("${‸}")), "size -json.marshal")
@@ -194,6 +200,7 @@ async def test_other_yaml_is_left_alone(editor):
     assert not await editor.completions("apiVersion: v1\nkind: Service\nspec:\n  ‸", "other.yaml")
     assert not await editor.completions("apiVersion: v1\nkind: ‸", "other.yaml")
     assert not await editor.completions("run: ${‸", "other.yaml")
+    assert not await editor.completions("apiVersion: v1\nkind: Service\n---\n‸", "other.yaml")
 
 
 async def test_several_documents_in_one_file(editor):

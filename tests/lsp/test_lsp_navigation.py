@@ -144,6 +144,12 @@ async def test_a_refusal_that_was_there_does_not_stop_a_rename(editor):
     assert "${settings.dta}" in after["app.yaml"]
 
 
+@pytest.mark.parametrize(("new", "field"), [("in", "__in__"), ("namespace", "namespace")])
+async def test_a_rename_into_a_reserved_word(editor, new, field):
+    after = await renamed(editor, {"app.yaml": APP}, "im‸age: string", new)
+    assert "${schema.spec." + field + "}" in after["app.yaml"]
+
+
 async def test_outline(editor):
     params = types.DocumentSymbolParams(editor.show(app("{ broken"))["text_document"])
     (rgd,) = await editor.client.text_document_document_symbol_async(params)
