@@ -7,8 +7,8 @@
 %! message open: an instance can choose the registry of this image
 
 image(Image) :- container(_, Container), value_at(Container, "image", Image).
-leads(Field, Image) :- begins_with(Image, Field), spec_field(Field).
-reached(Image) :- flows_to(Field, Image), spec_field(Field).
+leads(Field, Image) :- image(Image), begins_with(Image, Field), spec_field(Field).
+reached(Image) :- image(Image), flows_to(Field, Image), spec_field(Field).
 
 % A name's first part is a registry if it has a `.` or a port, or is `localhost`.
 foreign(both(matching("^(localhost|[^/:@]*[.][^/:@]*)(:[0-9]+)?/"), chosen_before("/:@"))).

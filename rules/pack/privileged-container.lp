@@ -5,8 +5,8 @@
 %! related field: declared here
 
 flag(Flag) :- container(_, Container), value_at(Container, "securityContext.privileged", Flag).
-decides(Field, Flag) :- influences(Field, Flag), field(Field, _, _), not vague(Flag).
+decides(Field, Flag) :- flag(Flag), influences(Field, Flag), field(Field, _, _), not vague(Flag).
 
 forbid(always, Flag, equal(true))        :- flag(Flag), not decides(_, Flag).
-forbid(chosen(Field), Flag, equal(true)) :- flag(Flag), decides(Field, Flag).
-related(chosen(Field), Flag, field, Field) :- flag(Flag), decides(Field, Flag).
+forbid(chosen(Field), Flag, equal(true)) :- decides(Field, Flag).
+related(chosen(Field), Flag, field, Field) :- decides(Field, Flag).

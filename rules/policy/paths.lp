@@ -1,24 +1,34 @@
-% What stands at the paths that policies name.
+% What stands at the paths that policies name, from the values that they may name them of.
 #program policy.
 
-wanted_key(Key) :- route(_, _, Key), Key != every.
-under_key(Value, Key, Child) :- wanted_key(Key), entry(Value, Key, Child).
-under_key(Value, Key, Child) :- wanted_key(Key), below(Value, Key, Child).
-under_key(Value, Key, Child) :-
-    entry(Value, any, Child), wanted_key(Key), not keyed_member(Value, Key, _).
-under_key(Value, every, Child) :- route(_, _, every), entry(Value, _, Child).
+starts_route(Value, Route) :- route_from(Route, Trail), on_trail(Value, Trail).
+starts_route(Value, Route) :- route_from(Route, anywhere), value(Value, _).
+looked_at(Value) :- examined_at(Trail), on_trail(Value, Trail).
+looked_at(Value) :- examined_at(anywhere), value(Value, _).
 
-surely_under(Value, Key, Child) :- wanted_key(Key), entry(Value, Key, Child), not doubtful(Child).
+% takes_step(Value, Route, Between, Key): the route from the value goes on from there by the key.
+takes_step(Value, Route, Value, Key) :- starts_route(Value, Route), route(Route, 0, Key).
+takes_step(Value, Route, Between, Key) :-
+    route_finds(Value, Earlier, Between), route(Route, Earlier, Key).
+wanted_under(Between, Key) :- takes_step(_, _, Between, Key).
+route_finds(Value, Route, Found) :-
+    takes_step(Value, Route, Between, Key), under_key(Between, Key, Found).
+
+under_key(Value, Key, Child) :- wanted_under(Value, Key), entry(Value, Key, Child).
+under_key(Value, Key, Child) :- wanted_under(Value, Key), below(Value, Key, Child).
+under_key(Value, Key, Child) :-
+    wanted_under(Value, Key), entry(Value, any, Child), not keyed_member(Value, Key, _).
+under_key(Value, every, Child) :- wanted_under(Value, every), entry(Value, _, Child).
+
+surely_under(Value, Key, Child) :-
+    wanted_under(Value, Key), entry(Value, Key, Child), not doubtful(Child).
 surely_under(Value, every, Child) :-
-    route(_, _, every), entry(Value, Key, Child), Key != any, not doubtful(Child).
+    wanted_under(Value, every), entry(Value, Key, Child), Key != any, not doubtful(Child).
 doubtful(Value) :- takes_form(Value, nothing).
 doubtful(Value) :- formless(Value).
 
-route_finds(Value, Route, Found) :- route(Route, 0, Key), under_key(Value, Key, Found).
-route_finds(Value, Route, Found) :-
-    route_finds(Value, Earlier, Between), route(Route, Earlier, Key),
-    under_key(Between, Key, Found).
-route_surely_finds(Value, Route, Found) :- route(Route, 0, Key), surely_under(Value, Key, Found).
+route_surely_finds(Value, Route, Found) :-
+    starts_route(Value, Route), route(Route, 0, Key), surely_under(Value, Key, Found).
 route_surely_finds(Value, Route, Found) :-
     route_surely_finds(Value, Earlier, Between), route(Route, Earlier, Key),
     surely_under(Between, Key, Found).
@@ -28,4 +38,6 @@ set(Value, Path) :- route_surely_finds(Value, Route, _), path_route(Path, Route)
 may_be_set(Value, Path) :- value_at(Value, Path, _).
 undetermined(Value, Path) :- may_be_set(Value, Path), not set(Value, Path).
 may_hold_parts(Value) :- value(Value, _), not written(Value, _, scalar), not flat_place(Value).
-absent(Value, Path) :- absence_asked(Path), may_hold_parts(Value), not may_be_set(Value, Path).
+absent(Value, Path) :-
+    starts_route(Value, First), absence_asked(Path, First), may_hold_parts(Value),
+    not may_be_set(Value, Path).

@@ -2,8 +2,10 @@
 #program policy.
 
 container_list("containers"; "initContainers"; "ephemeralContainers").
-wanted_key(Key) :- container_list(Key).
-wanted_key("spec"; "template"; "jobTemplate").
+pod_key(Key) :- container_list(Key).
+pod_key("spec"; "template"; "jobTemplate").
+part_at(Value, Key, Child) :- pod_key(Key), entry(Value, Key, Child).
+part_at(Value, Key, Child) :- pod_key(Key), below(Value, Key, Child).
 
 % Built-in workloads have theirs at a known path, even if one expression gives it all.
 workload("", "ReplicationController"; "batch", "Job").
@@ -11,15 +13,15 @@ workload("apps", ("Deployment"; "StatefulSet"; "DaemonSet"; "ReplicaSet")).
 built_in_kind(Resource, Group, Kind) :- template(Resource, Kind), api_group(Resource, Group).
 workload_at(Resource, Resource) :- built_in_kind(Resource, Group, Kind), workload(Group, Kind).
 workload_at(Resource, Job) :-
-    built_in_kind(Resource, "batch", "CronJob"), under_key(Resource, "spec", Spec),
-    under_key(Spec, "jobTemplate", Job).
+    built_in_kind(Resource, "batch", "CronJob"), part_at(Resource, "spec", Spec),
+    part_at(Spec, "jobTemplate", Job).
 pod_at(Resource, Resource) :- built_in_kind(Resource, "", "Pod").
 pod_at(Resource, Pod) :-
-    built_in_kind(Resource, "", "PodTemplate"), under_key(Resource, "template", Pod).
+    built_in_kind(Resource, "", "PodTemplate"), part_at(Resource, "template", Pod).
 pod_at(Resource, Pod) :-
-    workload_at(Resource, Workload), under_key(Workload, "spec", Spec),
-    under_key(Spec, "template", Pod).
-pod_spec(Resource, Spec) :- pod_at(Resource, Pod), under_key(Pod, "spec", Spec).
+    workload_at(Resource, Workload), part_at(Workload, "spec", Spec),
+    part_at(Spec, "template", Pod).
+pod_spec(Resource, Spec) :- pod_at(Resource, Pod), part_at(Pod, "spec", Spec).
 
 % What a nested RGD makes of its own `containers` is for that RGD's templates to show.
 pod_spec(Resource, Spec) :-
@@ -28,7 +30,7 @@ pod_spec(Resource, Spec) :-
     template(Resource, _), not instance_of(Resource, _), not pod_at(Resource, _).
 
 container_in(Spec, Key, Container) :-
-    pod_spec(_, Spec), container_list(Key), under_key(Spec, Key, List), entry(List, _, Container).
+    pod_spec(_, Spec), container_list(Key), part_at(Spec, Key, List), entry(List, _, Container).
 container(Resource, Container) :- pod_spec(Resource, Spec), container_in(Spec, _, Container).
 
 % The same ways as trails, so that each step has a place even inside a free-form value.

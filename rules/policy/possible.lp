@@ -2,9 +2,10 @@
 % `its_value(Value)` or `its_key(Value)`, which may pass every test.
 #program policy.
 
-can_equal(Value, Constant) :- may_equal(Value, Constant), not open_ended(Value).
-can_equal(Value, its_value(Value)) :- open_ended(Value), takes_form(Value, _), not compound(Value).
-can_equal(Value, its_value(Value)) :- has_form(Value, inside(_)), not compound(Value).
+can_equal(Value, Constant) :- looked_at(Value), may_equal(Value, Constant), not open_ended(Value).
+can_equal(Value, its_value(Value)) :-
+    looked_at(Value), open_ended(Value), not written(Value, _, mapping), not written(Value, _, list),
+    not compound(Value).
 compound(Value) :- shaped_as(Value, (list; map)).
 can_hold(Value, Key, Child) :- entry(Value, Key, Child), Key != any.
 can_hold(Value, its_key(Child), Child) :- entry(Value, any, Child).
@@ -21,7 +22,7 @@ several(Child) :- several(Value), below(Value, _, Child).
 apart_from(Member, Key) :- entry(Value, any, Member), known_key(Value, Key).
 
 can_be(Constant) :- can_equal(_, Constant).
-can_be(Key)      :- can_hold(_, Key, _).
+can_be(Key) :- can_hold(_, Key, _).
 
 shaped_as(Value, Type) :- place_type(Value, Type), Type = (string; int; double; bool).
 shaped_as(Value, list) :- place_type(Value, list(_)).

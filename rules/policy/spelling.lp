@@ -1,7 +1,7 @@
 % The texts and fields that the RGD puts into a value.
 #program policy.
 
-spelling_node(Value, Form) :- can_equal(Value, _), has_form(Value, Form).
+spelling_node(Value, Form) :- looked_at(Value), has_form(Value, Form).
 spelling_node(Value, Form) :-
     spelling_node(Value, Expr), made_from(Expr, Operand), whole_form(Operand, Form).
 spelling_node(Value, Form) :-

@@ -10,7 +10,7 @@ leads_with(Expr, First) :-
     call(Expr, "format", member, 2), not leading_text(Expr, _), operand(Expr, 0, Format),
     literal_text(Format, _),
     operand(Expr, 1, List), aggregate(List, list, _), operand(List, 0, First).
-leading_form(Value, Form) :- has_form(Value, Form).
+leading_form(Value, Form) :- looked_at(Value), has_form(Value, Form).
 leading_form(Value, Next) :-
     leading_form(Value, Form), leads_with(Form, First), gives(First, Next), gives(Next, Next).
 form_start(Form, Constant) :- listed_constant(Form, Constant).

@@ -4,8 +4,10 @@
 %% What policies ask
 %! route(Route: Number, Earlier: Number, Key): a path is a route, which is an earlier one and a key; 0 is the start, and `every` is `[*]`.
 %! path_route(Path, Route: Number): a path that a policy names.
-%! wanted_key(Key): `under_key` is wanted for it.
-%! absence_asked(Path): `absent` is wanted for it.
+%! route_from(Route: Number, Trail: Term): a first step is taken from the values at the end of a trail, or from `anywhere`.
+%! examined_at(Trail: Term): the same for a question about what a value is.
+%! looked_at(Value): such a question may be asked of it.
+%! absence_asked(Path, First: Number): `absent` is wanted for it, whose first step is that route.
 %! trail_step(Next: Term, Earlier: Term, Key): a step that some policy takes; trails start at each `resource`, `status`, `pod` and `container`.
 %! pattern_asked(Pattern: Text): some policy gives it to `matches`.
 %! prefix_asked(Prefix: Text): the same for `starts_with`.
@@ -65,4 +67,3 @@
 %! flat_place(Value): that is a scalar type.
 %! may_hold_parts(Value): it is not known to be a scalar.
 %! listed_constant(Form: Term, Constant): one of the few constants that it can be.
-%! under_key(Value, Key, Child: Value): what may stand under a `wanted_key`, or under `every` key.

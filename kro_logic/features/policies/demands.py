@@ -6,7 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import islice, product
 from typing import NamedTuple
 
 from kro_logic.base import limits
@@ -20,6 +20,9 @@ from kro_logic.features.policies.origins import Origins
 from kro_logic.model.facts.store import Facts
 from kro_logic.rulebook.mistakes import rule_error
 
+Trail = tuple[str, Steps]  # from a kind of start
+
+_OF_A_VALUE = ("may_equal", "equals", "begins_with", "forbid")
 _ASKING = {("value_at", 3)} | {
     (name, 2) for name in ("set", "absent", "undetermined", "matches", "starts_with")
 }
@@ -67,7 +70,10 @@ class _Reach(NamedTuple):
 class Demands:
     paths: dict[str, Steps] = field(default_factory=dict)
     absences: set[str] = field(default_factory=set)
-    trails: set[tuple[str, Steps]] = field(default_factory=set)  # each from a kind of start
+    trails: set[Trail] = field(default_factory=set)
+    # Where a path's first step is taken, and where a value's text is asked about. None is anywhere.
+    starts: set[tuple[Step, Trail | None]] = field(default_factory=set)
+    examined: set[Trail | None] = field(default_factory=set)
     reads_keys: bool = False  # whether some rule asks under which key a value stands
     patterns: set[str] = field(default_factory=set)
     prefixes: set[str] = field(default_factory=set)
@@ -106,6 +112,15 @@ class Demands:
                 raise rule_error(vetted.file, vetted.source, mistakes)
         origins = Origins(files, paths)
         self.trails |= origins.trails
+        for vetted in files:
+            heads = (head._replace(rule=rule) for rule, head in enumerate(vetted.heads, 1))
+            for atom in (each for each in (*vetted.uses, *heads) if each.args):
+                value = atom.args[atom.signature == ("forbid", 3)]
+                found = origins.of(vetted.file, atom.rule, value)
+                starts = {None if each.is_guess else (each.start, each.steps) for each in found}
+                self.starts.update(product((steps[0] for steps in paths.get(atom, ())), starts))
+                if atom.name in _OF_A_VALUE:
+                    self.examined |= starts
         return origins
 
     def _add(self, atom: Atom, reach: _Reach, asked_for: dict[Atom, list[Steps]]) -> str | None:
@@ -140,8 +155,9 @@ class Demands:
                     )
             facts.add("path_route", path, routes[steps])
         for path in sorted(self.absences):
-            facts.add("absence_asked", path)
-        trails: dict[tuple[str, Steps], object] = {}
+            facts.add("absence_asked", path, routes[self.paths[path][:1]])
+        trails: dict[Trail | None, object] = {None: "anywhere"}
+        trails |= {(start, ()): start for start in ("resource", "pod", "container", "status")}
         for start, steps in sorted(self.trails, key=repr):
             earlier: object = start
             for end, step in enumerate(steps, 1):
@@ -149,6 +165,10 @@ class Demands:
                     trails[start, steps[:end]] = len(trails)
                     facts.add("trail_step", len(trails) - 1, earlier, _key(step))
                 earlier = trails[start, steps[:end]]
+        for step, trail in sorted(self.starts, key=repr):
+            facts.add("route_from", routes[step,], trails[trail])
+        for trail in sorted(self.examined, key=repr):
+            facts.add("examined_at", trails[trail])
         for pattern in sorted(self.patterns):
             facts.add("pattern_asked", quote(pattern))
         for prefix in sorted(self.prefixes):
@@ -194,4 +214,6 @@ def _implied(vetted: Vetted) -> Iterator[Atom]:
                 found = Variable("__Found")
                 yield Atom("value_at", (value, path, found), head.line, head.column, rule)
                 if name == "lacking":
-                    yield Atom("entry", (found, *[Variable("_")] * 2), head.line, head.column, rule)
+                    item = Variable("__Item")
+                    yield Atom("entry", (found, Variable("_"), item), head.line, head.column, rule)
+                    yield Atom("may_equal", (item, Variable("_")), head.line, head.column, rule)

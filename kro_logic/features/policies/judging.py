@@ -52,9 +52,12 @@ def readings(model: PolicyProgram, policies: Sequence[Loaded]) -> list[Reading]:
     """With their claims decided, in one search."""
     addresses, found = Addresses(model), []
     with phase("run policies"):
+        if pack := [policy for policy in policies if policy.is_built_in]:
+            pack[0].ground(model.program, pack[1:])
         for policy in policies:
             with model.batch.watch(policy.rule.file):
-                policy.ground(model.program)
+                if not policy.is_built_in:
+                    policy.ground(model.program)
                 found.append(Reading(model, addresses, policy))
     with phase("search for violations"):
         Deciding(model).decide([claim for each in found for claim in each.claims.values()])

@@ -43,6 +43,10 @@ class Loaded(NamedTuple):
         return self.files[0].prefix
 
     @property
+    def is_built_in(self) -> bool:
+        return self.rule.file.startswith(ROOT)
+
+    @property
     def asks_what_is_known(self) -> bool:
         names = (atom.name for vetted in self.files for atom in vetted.uses)
         return not {"open_ended", "undetermined"}.isdisjoint(names)
@@ -52,16 +56,13 @@ class Loaded(NamedTuple):
         rows = [(quote(name), constant(v)) for name, items in self.values.items() for v in items]
         return {f"{self.prefix}parameter": rows}
 
-    def ground(self, program: Program) -> None:
-        part = f"{self.prefix}rules"
-        for helpers in self.files[1:]:
-            program.control.add(part, [], helpers.text)
-        guard.ground(program, self.files[0], self.rows)
-        program.control.add(self.rewritten.prefix, [], self.rewritten.steps)
-        for text in self.rewritten.texts[1:]:
-            program.control.add(self.rewritten.prefix, [], text)
-        own = self.files[0]._replace(text=self.rewritten.texts[0])
-        guard.ground(program, own, {}, part=self.rewritten.prefix)
+    def ground(self, program: Program, others: Sequence[Loaded] = ()) -> None:
+        """Each step costs time, so `others` that need no watching of their own may share it."""
+        policies = (self, *others)
+        texts = [t for p in policies for t in (*(f.text for f in p.files), *p.rewritten.texts)]
+        for text in texts[1:]:
+            program.control.add(f"{self.prefix}rules", [], text)
+        guard.ground(program, self.files[0], {n: r for p in policies for n, r in p.rows.items()})
 
     def mistake(self, predicate: str, detail: Value, problem: str) -> RuleError:
         """For what shows only in a model: at the first rule that could have derived it."""
@@ -78,7 +79,7 @@ def load_policies(options: Options) -> tuple[list[Loaded], Demands]:
     demands = Demands()
     for policy in loaded:
         origins = demands.add(policy.files, policy.values)
-        if not policy.rule.file.startswith(ROOT):
+        if not policy.is_built_in:
             _report_slips(policy, origins, options.kubernetes_version)
     return loaded, demands
 

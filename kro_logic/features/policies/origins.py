@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import islice
 from typing import NamedTuple
 
 from kro_logic.base.json_paths import Steps
@@ -29,7 +28,7 @@ _UNKNOWN = [Origin(start, is_guess=True) for start in ("resource", "pod", "conta
 
 
 class Origins:
-    """A miss here leaves a finding undecided, and never passes it."""
+    """A variable has a guess among its origins unless they are all that it can have."""
 
     def __init__(self, files: Sequence[Vetted], paths: Mapping[Atom, list[Steps]]) -> None:
         self.files = files
@@ -62,7 +61,7 @@ class Origins:
             predicate = predicates().get(atom.signature)
             for at, argument in enumerate(atom.args):
                 if argument in kinds and isinstance(kind := kinds[argument], str):
-                    given[argument].append(Origin("resource", kind, is_guess=is_grouped))
+                    given[argument].append(Origin("resource", "" if is_grouped else kind))
                 elif not predicate:
                     given[argument] += self._helpers[atom.signature, at]
                 elif (atom.name, at) in _STARTS:
@@ -72,23 +71,38 @@ class Origins:
                 elif (atom.name, at) in (("value_at", 2), ("entry", 2)):
                     given[argument] += ()
         given.pop(Variable("_"), None)
-        for atom in body:
-            for argument in atom.args:
-                _add(self.of(file, rule, argument), given.get(argument, _UNKNOWN))
+        sure = {
+            argument
+            for atom in body
+            for at, argument in enumerate(atom.args)
+            if atom.is_positive and argument in given and _gives(atom, at)
+        }
+        for argument in (each for atom in (*body, head) for each in atom.args):
+            unknown = [] if argument in sure else _UNKNOWN
+            _add(self.of(file, rule, argument), [*given.get(argument, ()), *unknown])
         for atom in (each for each in body if each in self.paths or each.signature == ("entry", 3)):
             reached = [
                 origin._replace(steps=(*origin.steps, *steps))
-                for origin in sorted(self.of(file, rule, atom.args[0]), key=repr)
+                for origin in self.of(file, rule, atom.args[0])
                 for steps in self.paths.get(atom, [(None,)])
-                if len(origin.steps) < _DEEPEST
             ]
-            self.trails.update((each.start, each.steps) for each in reached)
+            # A walk over every value of an object needs no trail.
+            is_walk = atom not in self.paths and self.of(file, rule, atom.args[0]) >= {*_UNKNOWN}
+            near = [each for each in reached if len(each.steps) < _DEEPEST and not is_walk]
+            self.trails.update((each.start, each.steps) for each in near)
             for found in (each for each in atom.args[2:] if each in given):
-                _add(self.of(file, rule, found), reached)
+                _add(self.of(file, rule, found), near if near == reached else [*near, *_UNKNOWN])
         for at, argument in enumerate(head.args):
             _add(self._helpers[head.signature, at], self.of(file, rule, argument))
 
 
+def _gives(atom: Atom, at: int) -> bool:
+    predicate = predicates().get(atom.signature)
+    is_found = (atom.name, at) in (*_STARTS, ("value_at", 2), ("entry", 2))
+    return not predicate or is_found or predicate.sorts[at] == "Resource"
+
+
 def _add(known: set[Origin], more: Iterable[Origin]) -> None:
     fresh = sorted({*more} - known, key=lambda each: (len(each.steps), repr(each)))
-    known.update(islice(fresh, max(_MOST - len(known), 0)))
+    room = max(_MOST - len(known), 0)
+    known.update(fresh[:room], _UNKNOWN if fresh[room:] else ())

@@ -75,9 +75,9 @@ class Rewritten:
         for clauses in files:
             lines: dict[int, str] = defaultdict(str)
             for clause in clauses:
-                lines[clause.head.line] += "".join(self._rules(clause))
+                lines[clause.head.line] += "".join([*self._rules(clause), *self._steps])
+                self._steps.clear()
             self.texts.append("\n".join(lines[n + 1] for n in range(max(lines, default=0))))
-        self.steps = "\n".join(self._steps)
 
     def own_name(self, atom: Atom) -> str:
         return atom.name.removeprefix(self._given)

@@ -28,7 +28,7 @@ _PRIVATE = re.compile(r"^([pcn]\d+|q)__")
 _POLICY_RULES = os.path.join(ROOT, "policy", "")
 _PLACES = ("token", "within", "operand", "key", "body", "defined_kind", "value")
 # These say why something was derived at all, not why it holds.
-_DEMANDS = ("looks_up", "used_whole", "wanted_key")
+_DEMANDS = ("looks_up", "used_whole", "wanted_under", "starts_route", "looked_at")
 # A helper has no declaration, so its ids are known by the built-in rules' names for them.
 _ID_NAMES = frozenset(
     {
