@@ -124,7 +124,11 @@ def _of_policy(
     files = [each.file for each in policy.files]
     texts = [*(each.text for each in policy.files), *policy.rewritten.texts]
     tracer = _tracer(model, [*zip(files * 2, texts, strict=True)])
-    subjects = (subject_of(f, partial(tracer.lines, atom)) for atom, f in found)
+    asked = {each.atom: each.asked for each in reading.claims.values() if each.reason}
+    subjects = [subject_of(f, partial(tracer.lines, atom)) for atom, f in found]
+    for subject, (atom, finding) in zip(subjects, found, strict=True):
+        texts = dict.fromkeys(asked.get(atom, ())) if finding.undecided else ()
+        subject.heading.extend(f"  sought {each}" for each in texts)
     if lines := _printed(request, subjects):
         return lines
     lines = _printed(request, passes(model, policy, reading, tracer))

@@ -63,7 +63,7 @@ class Rewritten:
         self.texts: list[str] = []  # for each file, with each rule on the line that it came from
         self._steps: list[str] = []
         self._numbers = count()
-        files = [[*map(self._with_absence, clauses)] for clauses in files]
+        files = [[self._with_absence(_by_prefix(each)) for each in clauses] for clauses in files]
         every = [clause for clauses in files for clause in clauses]
         self.roles = roles = Roles(every)
         named = [(self.own_name(each.head), each) for each in every]
@@ -192,19 +192,17 @@ class Rewritten:
                 tests.append(denial.text)
 
         # Arithmetic on what is unsettled is undefined, whichever literal the grounder takes first.
-        raw = {name: self._fresh() for name in sorted(rigid & body.unsettled & bound)}
+        for alias in body.aliases * len(body.aliases):
+            rigid |= names_of([alias]) if rigid & names_of([alias]) else set()
+        rigid &= body.unsettled & {*inherited, *names_of(atoms)}
+        raw = {name: self._fresh() for name in sorted(rigid)}
         given = [self._spelt(_renamed(atom, raw)) for atom in atoms]
         given += [self._step(outer, raw)] if outer else []
-        for name in raw.keys() - names_of(atoms) - {*inherited}:  # an alias
-            tests += [f"{spelt(raw[name])}={name}"]
-        for name, own in ((name, spelt(own)) for name, own in raw.items()):
-            if name in names_of(atoms) or name in inherited:
-                self._steps.append(
-                    _rule(f"{self.prefix}doubt({own})", [*given, f"left_to_instance({own})"])
-                )
-                settled = f"__Any:__Any={own},not left_to_instance({own})"
-                tests.append(f"{name}=#min{{{settled};0:left_to_instance({own})}}")
-            tests.append(f"not left_to_instance({own})")
+        for name, own in raw.items():
+            chosen = f"left_to_instance({own.name})"
+            self._steps.append(_rule(f"{self.prefix}doubt({own.name})", [*given, chosen]))
+            tests.append(f"{name}=#min{{__Any:__Any={own.name},not {chosen};0:{chosen}}}")
+            tests.append(f"not {chosen}")
         step = self._step(body, {})
         self._steps.append(_rule(step, [*wanted, *given, *tests]))
         for atom in (each for each in body.atoms if each.name.startswith(self._given)):
@@ -329,6 +327,20 @@ class Rewritten:
 
     def _fresh(self) -> Variable:
         return Variable(f"__Own{next(self._numbers)}")
+
+
+def _by_prefix(clause: Clause) -> Clause:
+    """If all that a rule asks of a text's first piece is its prefix, it asks that of the text."""
+    body = list(clause.body)
+    for at, atom in enumerate(body):
+        if isinstance(atom, Atom) and atom.signature == ("begins_with", 2):
+            name = name_of(atom.args[1])
+            others = tuple(each for each in body if each is not atom and name in names_of([each]))
+            uses = [each for each in atoms_in(others) if name in names_of([each])]
+            are_atoms = all(isinstance(each, Atom | NoneOf) for each in others)
+            if uses and are_atoms and all(each.name == "starts_with" for each in uses):
+                body[at] = atom._replace(name="may_equal")
+    return clause._replace(body=tuple(body))
 
 
 def _atom(name: str, *arguments: Pattern) -> Atom:

@@ -18,7 +18,7 @@ from kro_logic.engine.derivation import ANYTHING, Derivations, Step
 from kro_logic.engine.program import Program
 from kro_logic.engine.syntax import Function, Pattern, Variable
 from kro_logic.engine.terms import Term, encode
-from kro_logic.features.policies.program import Places, PolicyPhrases
+from kro_logic.features.policies.program import UNSETTLED, Places, PolicyPhrases
 from kro_logic.features.policies.queries import ANSWER, PREFIX
 from kro_logic.report.text import place
 from kro_logic.rulebook.files import ROOT
@@ -183,6 +183,8 @@ class _Tree:
             return f"<{self._places.name(term)}>"
         if not isinstance(term, Term) or not term.args:
             return encode(term)
+        if term.name in UNSETTLED[:2]:
+            return f"{term.name}(<{self._places.name(term.args[0])}>)"
         if term.name == "scalar":
             return encode(term.args[-1])
         return f"{term.name}({', '.join(self._detail(term, at) for at in range(len(term.args)))})"

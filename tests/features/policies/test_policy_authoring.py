@@ -88,7 +88,8 @@ def test_what_can_be_forbidden(path, violated, passed):
 
 
 def test_arithmetic_on_what_the_instance_chooses_is_undecided_and_on_a_literal_is_not():
-    rule = 'finding(bad, V) :- container(_, C), value_at(C, "{}", V), may_equal(V, N), N * 2 > 17.'
+    rule = 'finding(bad, V) :- container(_, C), value_at(C, "{}", V), may_equal(V, N), '
+    rule += "M = N, M > 4 * 2, M * 2 > 17."
     assert verdict(rule.format("securityContext.runAsUser")) == "undecided"
     assert verdict(rule.format("securityContext.runAsGroup")) == "violates"
 
@@ -96,6 +97,12 @@ def test_arithmetic_on_what_the_instance_chooses_is_undecided_and_on_a_literal_i
 def test_a_rule_that_contrasts_instances_is_read_as_it_is_written():
     rule = 'finding(bad, V) :- value_at(_, "{}", V), may_equal(V, "web"), not equals(V, "web").'
     assert verdict(rule.format("spec.containers[0].name")) == "violates"
+
+
+def test_a_prefix_of_the_first_piece_is_asked_of_the_whole_text():
+    rule = 'finding(bad, V) :- container(_, C), value_at(C, "image", V), begins_with(V, S), {}.'
+    assert verdict(rule.format('starts_with(S, "ghcr.io/acme/api")')) == "violates"
+    assert verdict(rule.format('not starts_with(S, "ghcr.io/acme/")')) == "passes"
 
 
 def test_a_message_tells_what_the_witness_renders():
