@@ -55,7 +55,7 @@ def ask(batch: Batch, conditions: Sequence[Condition]) -> list[Answer]:
     targets, uses = Targets(), {}
     for number, each in enumerate(conditions):
         template, stored = _templates(each, targets)
-        found = uses_of(each.tree, {OBJECT: stored})
+        found = uses_of(each.tree, {OBJECT: stored}, is_stored=each.is_stored)
         if found or _judge(each, template):
             uses[number] = found
         else:

@@ -242,7 +242,7 @@ class Puller:
         if not (is_item or (field and field.kind == "string")):
             return None
         tests = [integers_below(use.operand + step) for step in (0, 1)]
-        tests.append(matching("^[-+]?[0-9]{1,18}$"))
+        tests.append(matching("^[-+]?[0-9]+$"))
         return [(operand, Use((), "within", each)) for each in tests]
 
     def _through_numbers(self, node: Node, use: Use) -> Needs:

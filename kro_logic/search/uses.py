@@ -66,13 +66,13 @@ class _Some(list[object]):
 
 
 def uses_of(
-    condition: Expr, names: Mapping[str, object], sign: int = 1
+    condition: Expr, names: Mapping[str, object], sign: int = 1, is_stored: bool = True
 ) -> dict[Site | None, list[Use]]:
     """`sign` is 1 if only its failing matters, -1 if only its holding, and 0 if both do."""
-    reader = _Reader()
+    reader = _Reader(is_stored)
     reader.take(reader.visit(condition, {name: [value] for name, value in names.items()}, sign))
     if reader.needs_several:
-        return uses_of(condition, names, 0)
+        return uses_of(condition, names, 0, is_stored)
     found: dict[Site | None, list[Use]] = {}
     for site, use in dict.fromkeys(reader.uses):
         found.setdefault(site, []).append(use)
@@ -80,7 +80,8 @@ def uses_of(
 
 
 class _Reader:
-    def __init__(self) -> None:
+    def __init__(self, is_stored: bool) -> None:
+        self._is_stored = is_stored  # otherwise the server has changed nothing yet
         self.uses: list[tuple[Site | None, Use]] = []
         self.needs_several = False  # items at once, in order to fail
         self._firsts = 0  # loops so far that were taken to turn on one item
@@ -179,14 +180,14 @@ class _Reader:
         return [True if kind == "has" else Optional(member) if kind != "select" else member]
 
     def _below(self, hole: Hole, key: object) -> Hole | Made:
-        demands = demands_of(hole.target.schema)
+        demands = self._is_stored and demands_of(hole.target.schema)
         if demands and key in demands.derived | demands.rewritten | demands.cleared:
             return Made((hole,))
         return Hole(hole.site, hole.target.at(key), (*hole.steps, key))
 
     def _note_presence(self, hole: Hole) -> None:
         """The server drops a zero, and may put a default in its place."""
-        demands, kind = demands_of(hole.target.schema), hole.target.kind
+        demands, kind = self._is_stored and demands_of(hole.target.schema), hole.target.kind
         if not (demands and (demands.drops_zero or demands.is_quantity)):
             self._note(hole, "present")
         elif kind == "string":

@@ -127,8 +127,8 @@ def _of_policy(
     asked = {each.atom: each.asked for each in reading.claims.values() if each.reason}
     subjects = [subject_of(f, partial(tracer.lines, atom)) for atom, f in found]
     for subject, (atom, finding) in zip(subjects, found, strict=True):
-        texts = dict.fromkeys(asked.get(atom, ())) if finding.undecided else ()
-        subject.heading.extend(f"  sought {each}" for each in texts)
+        sought = dict.fromkeys(asked.get(atom, ()) if finding.undecided else ())
+        subject.heading.extend(f"  sought {each}" for each in sought)
     if lines := _printed(request, subjects):
         return lines
     lines = _printed(request, passes(model, policy, reading, tracer))

@@ -198,10 +198,10 @@ class Rewritten:
         raw = {name: self._fresh() for name in sorted(rigid)}
         given = [self._spelt(_renamed(atom, raw)) for atom in atoms]
         given += [self._step(outer, raw)] if outer else []
-        for name, own in raw.items():
-            chosen = f"left_to_instance({own.name})"
-            self._steps.append(_rule(f"{self.prefix}doubt({own.name})", [*given, chosen]))
-            tests.append(f"{name}=#min{{__Any:__Any={own.name},not {chosen};0:{chosen}}}")
+        for name, stand_in in raw.items():
+            chosen = f"left_to_instance({stand_in.name})"
+            self._steps.append(_rule(f"{self.prefix}doubt({stand_in.name})", [*given, chosen]))
+            tests.append(f"{name}=#min{{__Any:__Any={stand_in.name},not {chosen};0:{chosen}}}")
             tests.append(f"not {chosen}")
         step = self._step(body, {})
         self._steps.append(_rule(step, [*wanted, *given, *tests]))
