@@ -51,6 +51,11 @@ spoils(Operand, Env, Expr, Env) :-
 truth(Expr, Env, Holds) :- tested(Expr), evaluates(Expr, Env, scalar(bool, Holds)).
 left_open(Expr, Env) :- tested(Expr), evaluates(Expr, Env, open(_)).
 { assumed_false(Expr, Env) } :- left_open(Expr, Env).
+% Whatever the cluster holds, exactly one of `a == b` and `a != b` is true.
+open_test(Function, Left, Right, Env, Expr) :-
+    left_open(Expr, Env), call(Expr, Function, _, _), operand(Expr, 0, Left), operand(Expr, 1, Right).
+:- open_test("_==_", Left, Right, Env, Equal), open_test("_!=_", Left, Right, Env, Unequal),
+    1 != #count { Expr : assumed_false(Expr, Env), Expr = (Equal; Unequal) }.
 truth(Expr, Env, false) :- assumed_false(Expr, Env).
 truth(Expr, Env, true)  :- left_open(Expr, Env), not assumed_false(Expr, Env).
 opposite(true, false; false, true).

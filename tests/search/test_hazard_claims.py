@@ -204,3 +204,15 @@ def test_a_proof_about_what_flux_completes_makes_no_error(tmp_path, default, sev
     assert [each.severity for each in analyse([file], options, stages=[HAZARDS]).findings] == [
         severity
     ]
+
+
+@pytest.mark.parametrize(("test", "may_collide"), [("!= 'a'", False), ("!= 'b'", True)])
+def test_opposite_tests_of_the_cluster_exclude_each_other(tmp_path, test, may_collide):
+    reference = {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "settings"}}
+    twins = [
+        config_map(id, {"a": "b"}, code("schema.metadata.name"), **when(f"other.data.mode {each}"))
+        for id, each in (("one", "== 'a'"), ("two", test))
+    ]
+    file = write(tmp_path / "rgd.yaml", rgd([{"id": "other", "externalRef": reference}, *twins]))
+    found = analyse([file], Options(jobs=1), stages=[HAZARDS]).findings
+    assert any(each.rule == "identity-collision" for each in found) == may_collide
