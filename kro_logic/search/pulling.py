@@ -327,6 +327,11 @@ class Puller:
                     field.opened()
                 flow = Flow(tuple(field.key for field in flow.fields if field.kind == "map"))
             else:
+                # The server drops empty labels, so those that lack a key need another.
+                for field in (
+                    f for f in flow.fields if (f.kind, *f.path[:1]) == ("map", "metadata")
+                ):
+                    field.opened()
                 flow = flow.members() if step in (EACH, FIRST) else flow.step(step)
         flow = flow.whole() if use.test == "all" else flow
         self._fields += flow.inputs + flow.measured

@@ -2,9 +2,9 @@
 % `its_value(Value)` or `its_key(Value)`, which may pass every test.
 #program policy.
 
-can_equal(Value, Constant) :- looked_at(Value), may_equal(Value, Constant), not open_ended(Value).
+can_equal(Value, Constant) :- may_equal(Value, Constant), not open_ended(Value).
 can_equal(Value, its_value(Value)) :-
-    looked_at(Value), open_ended(Value), not written(Value, _, mapping), not written(Value, _, list),
+    open_ended(Value), not written(Value, _, mapping), not written(Value, _, list),
     not compound(Value).
 compound(Value) :- shaped_as(Value, (list; map)).
 can_hold(Value, Key, Child) :- entry(Value, Key, Child), Key != any.

@@ -65,9 +65,10 @@ listed_constant(Form, Constant)  :- written_constant(Form, Constant).
 listed_constant(Field, Constant) :- field_marker(Field, "enum", Constant).
 listed_constant(Field, (true; false)) :- field_type(Field, boolean).
 listed_constant(Expr, (true; false))  :- computed(Expr), has_type(Expr, bool).
-may_equal(Value, Constant) :- has_form(Value, Form), listed_constant(Form, Constant).
-may_equal(Value, Constant) :- real_form(Value, Field), field_marker(Field, "default", Constant).
-open_ended(Value) :- has_form(Value, Form), not listed_constant(Form, _).
+may_equal(Value, Constant) :- looked_at(Value), has_form(Value, Form), listed_constant(Form, Constant).
+may_equal(Value, Constant) :-
+    looked_at(Value), real_form(Value, Field), field_marker(Field, "default", Constant).
+open_ended(Value) :- looked_at(Value), has_form(Value, Form), not listed_constant(Form, _).
 has_two_constants(Value) :- may_equal(Value, One), may_equal(Value, Other), One < Other.
 equals(Value, Constant) :-
     may_equal(Value, Constant), not open_ended(Value), not has_two_constants(Value).

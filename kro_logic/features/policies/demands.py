@@ -22,7 +22,7 @@ from kro_logic.rulebook.mistakes import rule_error
 
 Trail = tuple[str, Steps]  # from a kind of start
 
-_OF_A_VALUE = ("may_equal", "equals", "begins_with", "forbid")
+_OF_A_VALUE = ("may_equal", "equals", "open_ended", "begins_with", "forbid")
 _ASKING = {("value_at", 3)} | {
     (name, 2) for name in ("set", "absent", "undetermined", "matches", "starts_with")
 }
