@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain
 from typing import NamedTuple
@@ -28,7 +28,6 @@ _MODES = ("surveying", "witnessing", "sharing", "required_only", "proving")
 _GRADES = ("conjecture", "warning", "note")  # of `meets`, in the order that they are tried
 
 Claim = tuple[int, Term]  # an RGD, and something said of its instances
-Confirm = Callable[[Replay, Object, Term], Evidence | None]  # whether an instance meets a place
 
 
 class Attempt(NamedTuple):
@@ -130,7 +129,7 @@ class Search:
         program.ground([*rule_files("search"), *files], facts.take(), STAGE, self.functions)
         self.solver = Solver(program, limits.SEARCH_CONFLICTS)
 
-    def witnesses(self, confirm: Confirm = Replay.evidence) -> list[Witness]:
+    def witnesses(self) -> list[Witness]:
         """One for each fault that a replay shows."""
         found: list[Witness] = []
         pending = self.goals()
@@ -142,7 +141,7 @@ class Search:
         )
 
         def show(goal: Goal, attempt: Attempt, instance: Object, atoms: list[Term]) -> bool:
-            if evidence := confirm(replays[goal.rgd], instance, attempt.place):
+            if evidence := replays[goal.rgd].evidence(instance, attempt.place):
                 about = goal.fault, attempt.place
                 advice = sorted(each.term(2).name for each in atoms if each.args[:2] == about)
                 found.append(Witness(goal, *attempt[:2], instance, evidence, _picks(atoms), advice))
