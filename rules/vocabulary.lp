@@ -24,7 +24,7 @@
 %% Values
 %! value(Value, Owner): a place in what a resource or an RGD's status renders to, also inside the result of an expression. A resource is the value of its whole template or `externalRef`.
 %! status_of(Rgd, Value): its `status` block.
-%! entry(Value, Key, Child: Value): what may stand directly below a mapping or list. `Key` is a text, a position counted from 0, or `any` if that is not known.
+%! entry(Value, Key, Child: Value): what may stand directly below a mapping or list. `Key` is a text, a position counted from 0, or `any` for one place that stands for all whose keys are not known.
 %! value_at(Value, Path, Found: Value): what may stand at a path below a value.
 %! set(Value, Path): something other than `null` stands there, for every instance.
 %! absent(Value, Path): nothing stands there, for every instance.

@@ -25,7 +25,8 @@ Each argument has a [sort](#sorts), which is its name or stands after a colon. A
 value, field, site or expression is an id, and each id is also a place for a finding. Text is in
 double quotes, and words such as `true` or `any` are not. An expression or a schema node that is
 written twice has one id, so a finding on it is reported at each place; values and fields have one
-place each.
+place each. The meanings here are over all instances at once; a policy's rules
+[are asked of each](policies.md#how-a-rule-is-read).
 """
 
 
