@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from kro_logic.base import limits
+from kro_logic.source.document import Document
 from kro_logic.source.scalars import Dialect
 from kro_logic.source.yaml_reader import Parsed, ReadError, decode, parse
 
@@ -27,6 +28,13 @@ class Files:
         self.flux = flux
         self._given = {os.path.abspath(file): content for file, content in (given or {}).items()}
         self._read: dict[str, Contents] = {}
+        self._twins: dict[str, Parsed] = {}  # by text
+
+    def apart(self) -> Files:
+        """For another copy of the tree, where a text that was read here is not parsed again."""
+        files = Files(self.flux)
+        files._twins = {c.text: c.parsed for c in self._read.values() if not c.parsed.errors}
+        return files
 
     def with_texts(self, texts: Mapping[str, str]) -> Files:
         changed = {os.path.abspath(file): text.encode() for file, text in texts.items()}
@@ -63,6 +71,9 @@ class Files:
             return Contents("", Parsed([], [], [], []), (error.strerror or str(error)).lower())
         except ReadError as error:
             return Contents(error.source, Parsed([], [error], [], []))
+        if twin := self._twins.get(text):
+            own = [Document(file, text, d.data, d.start, d.region, d.root) for d in twin.documents]
+            return Contents(text, twin._replace(documents=own))
         return Contents(text, parse(file, text, dialect))
 
 

@@ -14,6 +14,8 @@ _COMMENT = re.compile(r"#[ \t]*kro-logic:[ \t]*accept[ \t]*\[([^\]\r\n]*)\][^\r\
 
 def accepted(before: Document | None, after: Document | None) -> set[str]:
     """One that the old side has too was meant for an earlier change."""
+    if before and after and (before.text, before.region) == (after.text, after.region):
+        return set()
     added = _comments(after) - _comments(before)
     return {name for names, _ in added for name in re.findall(r"\w+", names) if name in HARMS}
 

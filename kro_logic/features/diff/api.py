@@ -158,7 +158,7 @@ def _subjects(old: Analysed, new: Analysed) -> list[Subject]:
         is_named = not named.isdisjoint((before, after))
         subject.upgrade = replace(subject.upgrade, conflicts=own, is_named=is_named)
         if after:
-            subject.lacks(*unchecked(before, after, old, new))
+            subject.lacks(*unchecked(before, after, subject.upgrade.span, old, new))
         subjects.append(subject)
     _add_dependents(subjects, new)
     for subject in subjects:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import get_args
@@ -13,7 +14,7 @@ from kro_logic.base.schema import PRESERVES, RULES, Schema, keywords
 from kro_logic.base.terminal import listed
 from kro_logic.engine.program import Program
 from kro_logic.engine.terms import Term, among
-from kro_logic.features.diff.edits import other_edits
+from kro_logic.features.diff.edits import other_edits, refusal_edits, schema_edit
 from kro_logic.features.diff.facts import (
     OVERRIDE,
     UpgradeFacts,
@@ -29,11 +30,15 @@ from kro_logic.model.facts.schemas import Node
 from kro_logic.model.facts.store import Facts
 from kro_logic.model.phrases import path_text, unwound
 from kro_logic.rulebook.files import rule_files
+from kro_logic.runtime.objects import NAME
 from kro_logic.schema.admission.violations import shown
+from kro_logic.source.document import Document
+from kro_logic.source.nodes import compose
 from kro_logic.source.rgd import SCHEMA_PATH
 
 Atoms = defaultdict[str, list[Term]]
 
+_HEAD = re.compile(r"(?m)^metadata:.*\n(?:[ #\r].*\n|\n)*(?=spec:)")
 _FILES = ("versions", "graph/releases.lp", "upgrades")
 _READ = {
     "upgrade_outcome": 3,
@@ -117,7 +122,14 @@ def _storage(atoms: Atoms) -> Storage:
 
 
 def name_span(compiled: Model) -> Span:
-    return compiled.rgd.document.span(("metadata", "name"))
+    """Every RGD needs one, so only the text above its `spec` is parsed where that is enough."""
+    own = compiled.rgd.document
+    start, end, dialect = own.region
+    if not own.root and (head := _HEAD.search(own.text, start, end)):
+        above = Document(own.file, own.text, own.data, own.start, (start, head.end(), dialect))
+        if compose(own.text, *above.region).children:
+            return above.span(NAME)
+    return own.span(NAME)
 
 
 def _upgrade(old: Model, new: Model, atoms: Atoms, facts: Facts) -> Upgrade:
@@ -128,7 +140,10 @@ def _upgrade(old: Model, new: Model, atoms: Atoms, facts: Facts) -> Upgrade:
         span = new.rgd.document.span((*SCHEMA_PATH, str(key)))
         changes.append(Change(str(key), "change", among(_WEIGHTS, weight), span))
     changes.sort(key=lambda change: (_WEIGHTS.index(change.weight), change[:2]))
-    is_invalid = why.name == "invalid"
+    is_invalid, was_refused = why.name == "invalid", old.verdict == "refused"
+    edits = list(other_edits(old.rgd, new.rgd))
+    is_own_edit = is_edited(old.rgd, new.rgd)
+    lacks_a_crd = was_refused or is_invalid or not (old.crd and new.crd)
     return Upgrade(
         new.rgd.name,
         among(get_args(Outcome), outcome),
@@ -138,14 +153,18 @@ def _upgrade(old: Model, new: Model, atoms: Atoms, facts: Facts) -> Upgrade:
         refusals=tuple(each for each in new.findings if is_invalid and each.category == "refusal"),
         warnings=_uncompared([path_text(unwound(each.term(0))) for each in atoms["uncompared"]]),
         allows_breaking=allows_breaking(new.rgd),
-        edits=tuple(edits := list(other_edits(old.rgd, new.rgd))),
-        is_edited=bool(edits) or old.crd != new.crd or is_edited(old.rgd, new.rgd),
+        was_refused=was_refused,
+        edits=(*edits, *(refusal_edits(old, new) if was_refused and is_own_edit else ())),
+        schema_diff=schema_edit(old.rgd, new.rgd) if lacks_a_crd and not changes else (),
+        is_edited=bool(edits) or old.crd != new.crd or is_own_edit,
     )
 
 
 def _reason(old: Model, new: Model, why: str, atoms: Atoms) -> str:
     if why == "identity":
         return _fixed(old, new, sorted(each.text(0) for each in atoms["immutable_change"]))
+    if why == "invalid" and old.verdict == "refused":
+        return "kro refuses it before the change and after"
     if why in ("same", "still_invalid", "unanalysed") or is_edited(old.rgd, new.rgd):
         return _REASONS[why]
     return f"it is not edited, but {_IF_NOT_EDITED.get(why, _REASONS[why])}"

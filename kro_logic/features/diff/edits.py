@@ -9,6 +9,7 @@ from kro_logic.base.json_data import Json, mapping_at
 from kro_logic.base.json_paths import spelt
 from kro_logic.features.diff.object_diff import difference
 from kro_logic.features.diff.results import TemplateEdit
+from kro_logic.model.compiled import Model
 from kro_logic.report.secrets import Numbering, concealed, secrets_in
 from kro_logic.source.rgd import Resource, Rgd
 
@@ -26,9 +27,29 @@ def other_edits(old: Rgd, new: Rgd) -> Iterator[str]:
         if was != now and (not owner or name == "externalRef" or owner in ids[0] & ids[1]):
             subject = f"`{name}`" + f" of `{owner}`" * bool(owner)
             if was and now:
-                yield f"{subject} changes from {_shown(was)} to {_shown(now)}"
+                yield f"{subject} changes from {' to '.join(_contrasted(was, now))}"
             else:
-                yield f"{subject} is added: {_shown(now)}" if now else f"{subject} is removed"
+                yield (
+                    f"{subject} is added: {_shown(_text(now))}" if now else f"{subject} is removed"
+                )
+
+
+def refusal_edits(old: Model, new: Model) -> Iterator[str]:
+    before, after = (
+        dict.fromkeys(each.message for each in side.findings if each.category == "refusal")
+        for side in (old, new)
+    )
+    yield from (f"no longer reported: {each}" for each in before if each not in after)
+    yield from (f"newly reported: {each}" for each in after if each not in before)
+
+
+def schema_edit(old: Rgd, new: Rgd) -> tuple[str, ...]:
+    """Without the parts that `other_edits` lists."""
+    before, after = (
+        {key: value for key, value in rgd.schema.items() if key not in ("status", "metadata")}
+        for rgd in (old, new)
+    )
+    return () if before == after else tuple(difference(before, after))
 
 
 def _settings(rgd: Rgd) -> dict[tuple[str, str], object]:
@@ -73,9 +94,21 @@ def _definition(resource: Resource | None) -> dict[str, Json]:
     return {key: entry[key] for key in ("includeWhen", "forEach", "template") if entry.get(key)}
 
 
-def _shown(value: object) -> str:
+def _contrasted(was: object, now: object) -> list[str]:
+    """Long texts are shown from just before the place at which they part."""
+    texts = [_text(was), _text(now)]
+    parting = (at for at, (one, other) in enumerate(zip(*texts, strict=False)) if one != other)
+    start = next(parting, min(map(len, texts))) - _LONGEST // 4
+    is_cut = start > 0 and max(map(len, texts)) > _LONGEST
+    return [_shown(f"…{text[start:]}" if is_cut else text) for text in texts]
+
+
+def _text(value: object) -> str:
     value = " and ".join(map(str, value)) if isinstance(value, list) else value
-    text = (
+    return (
         " ".join(value.split()) if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
     )
+
+
+def _shown(text: str) -> str:
     return f"`{text[:_LONGEST]}{'…' * (len(text) > _LONGEST)}`"

@@ -56,11 +56,13 @@ class UpgradeFacts:
             add("allows_breaking", upgrade)
         for side, compiled in (("old", old), ("new", new)):
             self._rgd(upgrade, side, compiled)
-        if plural_of(old.rgd) != plural_of(new.rgd):
+        if is_edited(old.rgd, new.rgd) and plural_of(old.rgd) != plural_of(new.rgd):
             add("renames_crd", upgrade)
         before, after = root_schema(old), root_schema(new)
         if before and after and old.verdict != "refused" and _stage(new) != "rgd":
-            add("schemas", upgrade, *(self._schema(_with_name(each)) for each in (before, after)))
+            if old.rgd.document.data != new.rgd.document.data or not _is_steady(before, after):
+                roots = (self._schema(_with_name(each)) for each in (before, after))
+                add("schemas", upgrade, *roots)
             for side, crd in (("old", old.crd or {}), ("new", new.crd or {})):
                 columns = crd["spec"]["versions"][0]["additionalPrinterColumns"]
                 add("crd_setting", upgrade, side, '"names"', _text(crd["spec"]["names"]))
@@ -107,6 +109,22 @@ class UpgradeFacts:
         for value, text in zip(schema.get("enum", ()), raw.get("enum", ()), strict=True):
             add("stored_member", node.id, _text(value))
             add("sent_member", node.id, quote(text))
+
+
+def _is_steady(before: Schema, after: Schema) -> bool:
+    """Whether the facts of the two would be the same, both as sent and as stored."""
+    return before == after and not _is_respelt(after)
+
+
+def _is_respelt(schema: Schema) -> bool:
+    raw = getattr(schema, "raw", {})
+    sent = [*raw.get("enum", ()), *([raw["default"]] if "default" in raw else ())]
+    stored = [*schema.get("enum", ()), *([schema["default"]] if "default" in schema else ())]
+    members = [*schema.get("properties", {}).values(), schema.get("items")]
+    members.append(schema.get("additionalProperties"))
+    return list(map(quote, sent)) != list(map(_text, stored)) or any(
+        _is_respelt(each) for each in members if isinstance(each, dict)
+    )
 
 
 def _with_name(root: Schema) -> Schema:

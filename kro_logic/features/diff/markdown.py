@@ -19,7 +19,8 @@ def diff_markdown(diff: Diff) -> str:
     told: set[object] = set()
     ranked = sorted(diff.upgrades, key=_gravity, reverse=True)
     changed = [each for each in ranked if not each.is_unchanged]
-    findings = [*diff.unread, *(each for upgrade in changed for each in untold(upgrade, told))]
+    findings = [each for each in diff.unread if each.severity != "note"]
+    findings += (each for upgrade in changed for each in untold(upgrade, told))
     findings.sort(key=lambda each: ("error", "warning", "note").index(each.severity))
     page = _Page()
     page.add([HEADING, *(f"\n{text(line)}\n" for line in (summary(diff), *asides(diff)))])

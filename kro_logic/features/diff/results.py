@@ -138,6 +138,7 @@ class Upgrade:
     instances: tuple[Casualty, ...] = ()
     refusals: tuple[Finding, ...] = ()  # why kro refuses the new RGD by itself
     conflicts: tuple[Finding, ...] = ()  # with other RGDs or CRDs, which the old side did not have
+    was_refused: bool = False  # kro refuses the old RGD by itself
     warnings: tuple[str, ...] = ()
     allows_breaking: bool = False
     unchecked: tuple[Finding, ...] = ()  # why the comparison is not whole
@@ -149,6 +150,7 @@ class Upgrade:
     planned: int = 0  # instances among the inputs that were run
     edits: tuple[str, ...] = ()  # that show in no object and in no CRD
     templates: tuple[TemplateEdit, ...] = ()
+    schema_diff: tuple[str, ...] = ()  # as it is written, where there are no two CRDs to compare
     findings: tuple[Finding, ...] = ()  # as the settings leave them
     is_edited: bool = True  # its CRD differs, or more of its text than layout and comments
     is_named: bool = True  # False if only its instances are among the compared paths
@@ -182,6 +184,7 @@ class Upgrade:
             "plans": [each.as_json() for each in self.plans],
             "templates": [each._asdict() for each in self.templates],
             "edits": list(self.edits),
+            "schema_diff": list(self.schema_diff),
             "parents": list(map(_placed, self.parents)),
             "instances": list(map(_placed, self.instances)),
             "refusals": list(map(_brief, self.refusals)),

@@ -26,6 +26,9 @@ def judge(pairs: Sequence[tuple[Model, Model]], options: Options) -> list[Safety
     for number, (old, new) in enumerate(pairs):
         if old.verdict == "refused":
             continue
+        if old.crd and old.crd == new.crd:
+            verdicts[number] = Safety("yes")
+            continue
         before, after = (each.served(options.kubernetes_version) for each in (old, new))
         if before and before == after:
             verdicts[number] = Safety("yes")

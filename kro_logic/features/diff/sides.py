@@ -74,14 +74,16 @@ class Analysed:
         is_cached: bool = False,
     ) -> None:
         self.side = side
+        self._places: dict[str, str] = {}
         self.options = replace(options, cluster_root=side.counterpart(options.cluster_root))
         if later and side.path and not pulled_folders([os.path.join(side.path, "file")]):
             # Schemas pulled since then serve the old side too.
             pulled = pulled_folders(later.analysis.inputs.texts)
             self.options = replace(self.options, schemas=(*options.schemas, *pulled))
+        self._files: Files = later._files.apart() if later else Files(options.flux)
         with phase("read files"):
             inputs = SideReading(
-                [side.path] if side.path else [], self.options, Files(options.flux), apart=apart
+                [side.path] if side.path else [], self.options, self._files, apart=apart
             ).inputs()
         inputs.documents += (each for each in more.documents if not (each.is_rgd or each.is_crd))
         inputs.findings, inputs.texts = inputs.findings + more.findings, more.texts | inputs.texts
@@ -107,7 +109,9 @@ class Analysed:
 
     def place(self, file: str) -> str:
         """The same for a file on both sides."""
-        return relative(file, self.side.path or ".")
+        if file not in self._places:
+            self._places[file] = relative(file, self.side.path or ".")
+        return self._places[file]
 
     def unread(self) -> dict[tuple[str, str], Finding]:
         findings = (*self.analysis.inputs.findings, *self.analysis.catalog.findings)
@@ -177,10 +181,18 @@ def side_by_side(
 
 
 def unread(old: Analysed, new: Analysed, options: Options) -> Iterator[Finding]:
-    """A file that the change repairs or removes is not held against it."""
-    now = new.unread()
-    yield from (replace(f, severity="warning") for at, f in old.unread().items() if at not in now)
-    yield from now.values()
+    """A file that the change repairs or removes is not held against it, nor an earlier warning."""
+    before, now = old.unread(), new.unread()
+    yield from (replace(f, severity="warning") for at, f in before.items() if at not in now)
+    texts = {old.place(file): text for file, text in old.analysis.inputs.texts.items()}
+    edited = {
+        new.place(file)
+        for file, text in new.analysis.inputs.texts.items()
+        if texts.get(new.place(file)) != text
+    }
+    for at, finding in now.items():
+        is_earlier = finding.severity == "warning" and at in before and at[0] not in edited
+        yield replace(finding, severity="note") if is_earlier else finding
     yield from _edited_patches(old, new)
     exclude = excluded(options)
     told = set()
@@ -218,10 +230,11 @@ def _may_hide_a_change(gap: Gap, other: Analysed) -> bool:
     return any(is_below(other.side.from_top(file), [gap.path]) for file in files)
 
 
-def unchecked(before: Model | None, after: Model, old: Analysed, new: Analysed) -> list[Finding]:
-    """What keeps the comparison of an RGD from being whole."""
-    span, name = after.rgd.document.span(("metadata", "name")), after.rgd.name
-    found = _obstacles(after)
+def unchecked(
+    before: Model | None, after: Model, span: Span, old: Analysed, new: Analysed
+) -> list[Finding]:
+    """What keeps the comparison of an RGD from being whole. `span` is that of its new name."""
+    name, found = after.rgd.name, _obstacles(after)
     if not before:
         return list(map(new.shown, found))
     earlier = {each.message: each for each in _obstacles(before)}
@@ -232,6 +245,8 @@ def unchecked(before: Model | None, after: Model, old: Analysed, new: Analysed) 
             found = [replace(each, severity="note") for each in found]
         if is_refused:
             found.append(word("refused_on_both_sides", span, name))
+    elif before.verdict == after.verdict == "refused":
+        found.append(word("refused_before_too", span, name))
     if before.verdict == "refused" and after.verdict != "refused":
         found.append(word("old_side_refused", span, name))
     for each in found:

@@ -32,12 +32,13 @@ _BASES = {
 _MOST_LINES = 40  # of a new object
 _SHORT_SPEC = 80
 _MOST_NAMES = 8
+_MOST_ASIDES = 3  # reasons, and names for each
 _MOST_OBJECTS = 6  # of one resource in one plan
 _MOST_PLANS = 12  # that only update
 
 
 def diff_text(diff: Diff, paint: Paint) -> str:
-    blocks = [_finding(each, paint) for each in diff.unread]
+    blocks = [_finding(each, paint) for each in diff.unread if each.severity == "error"]
     told: set[object] = set()
     for upgrade in diff.upgrades:
         if not upgrade.is_unchanged:
@@ -46,26 +47,29 @@ def diff_text(diff: Diff, paint: Paint) -> str:
             effect = paint(upgrade.severity or "note", effect_of(upgrade))
             blocks.append([f"{effect}: {title}", f"  --> {place(upgrade.span)}", *lines])
             blocks += (_finding(each, paint) for each in untold(upgrade, told))
+    blocks += (_finding(each, paint) for each in diff.unread if each.severity == "warning")
     blocks.append([*asides(diff), summary(diff)])
     return "\n\n".join(map("\n".join, blocks)) + "\n"
 
 
 def asides(diff: Diff) -> Iterator[str]:
-    """What is lacking for the RGDs that stay as they are, each reason once."""
+    """What is lacking for the RGDs and files that stay as they are, the commonest reasons first."""
+    lacks = [(f, each.name) for each in diff.upgrades if each.is_unchanged for f in each.findings]
+    lacks += ((each, each.span.file) for each in diff.unread if each.severity == "note")
     names: dict[str, list[str]] = {}
-    for upgrade in (each for each in diff.upgrades if each.is_unchanged):
-        for finding in upgrade.findings:
-            names.setdefault(finding.message, []).append(f"`{upgrade.name}`")
-    for reason, own in list(names.items())[:_MOST_NAMES]:
-        yield printable(f"Not edited, and not checked in full: {_few(own)}: {reason}.")
-    if len(names) > _MOST_NAMES:
-        yield f"And {counted(len(names) - _MOST_NAMES, 'more such reason')}, in `--format json`."
+    for finding, name in lacks:
+        names.setdefault(finding.message, []).append(f"`{name}`")
+    for reason, own in sorted(names.items(), key=lambda each: -len(each[1]))[:_MOST_ASIDES]:
+        few = _few(list(dict.fromkeys(own)), _MOST_ASIDES)
+        yield printable(f"Not edited, and not checked in full: {few}: {reason}.")
+    if len(names) > _MOST_ASIDES:
+        yield f"And {counted(len(names) - _MOST_ASIDES, 'more such reason')}, which `check` gives."
     yield from unchecked_lines(diff.report)
 
 
-def _few(names: list[str]) -> str:
-    more = len(names) - _MOST_NAMES
-    return listed(names[:_MOST_NAMES] + [f"{more} more"] * (more > 0))
+def _few(names: list[str], most: int = _MOST_NAMES) -> str:
+    more = len(names) - most
+    return listed(names[:most] + [f"{more} more"] * (more > 0))
 
 
 def untold(upgrade: Upgrade, told: set[object]) -> Iterator[Finding]:
@@ -81,6 +85,8 @@ def effect_of(upgrade: Upgrade) -> str:
 
 
 def headline(upgrade: Upgrade) -> str:
+    if upgrade.was_refused and upgrade.refusals and upgrade.effect not in _DOES:
+        return f"`{upgrade.name}`: there is no plan, since kro refuses both sides"
     if upgrade.effect in _DOES:
         does = _DOES[upgrade.effect]
     elif upgrade.basis:
@@ -107,7 +113,10 @@ def details(upgrade: Upgrade) -> Iterator[str]:
             yield f"  {change.weight}: `{change.path}` {change.message} (line {change.span.line})"
         if upgrade.safe == "yes" and upgrade.changes:
             yield "  safe: the new schema admits every `spec` that the old one did"
-    yield from upgrade.edits
+    told = {f"`{change.path}` {change.message}" for change in upgrade.changes}
+    yield from (edit for edit in upgrade.edits if edit not in told)
+    if upgrade.schema_diff:
+        yield from ("", "the schema is edited", *_cut(upgrade.schema_diff, _MOST_LINES))
     mild = [plan for plan in upgrade.plans if not plan.harms]
     left_out = mild[_MOST_PLANS:]
     for plan in upgrade.plans:
@@ -209,4 +218,6 @@ def summary(diff: Diff) -> str:
 def _state(upgrade: Upgrade) -> str:
     if upgrade.outcome in ("added", "removed"):
         return upgrade.outcome
+    if upgrade.effect == "none" and upgrade.outcome in ("refused", "immutable"):
+        return "refused"
     return "with no effect" if upgrade.effect == "none" else effect_of(upgrade)

@@ -56,6 +56,11 @@ class Subject:
         before, after = self.before, self.after
         return not (before and after) or is_edited(before.rgd, after.rgd)
 
+    def is_swayed_by(self, change: str) -> None:
+        self.has_other_surroundings = True
+        if change not in self.upgrade.edits:
+            self.upgrade = replace(self.upgrade, edits=(*self.upgrade.edits, change))
+
     def lacks(self, *findings: Finding) -> None:
         unchecked = {
             (each.span, each.message): each for each in (*self.upgrade.unchecked, *findings)
@@ -217,10 +222,10 @@ def _touched(subjects: Sequence[Subject], old: Analysed, new: Analysed) -> list[
             is_other = (
                 subject.before.kinds.get(key, subject.after.kinds[key]) != subject.after.kinds[key]
             )
-            if (is_other and not (child and child.upgrade.safe == "yes")) or (
-                resource.external and resource.kind in other_kinds
-            ):
-                subject.has_other_surroundings = True
+            if is_other and not (child and child.upgrade.safe == "yes"):
+                subject.is_swayed_by(f"it uses `{resource.kind}`, whose schema changes")
+            if resource.external and resource.kind in other_kinds:
+                subject.is_swayed_by(f"it reads `{resource.kind}` objects, and some change")
     touched = dict.fromkeys(s for s in running if s.is_edited or s.has_other_surroundings)
     pending = list(touched)
     while pending:

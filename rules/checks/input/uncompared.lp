@@ -14,6 +14,9 @@
 %!   an earlier one
 %! severity: warning
 %! help: compare with the last revision that kro accepted
+%! message refused_before_too: kro refuses the old RGD too, so there is no plan for its instances
+%! severity: warning
+%! help: if the cluster runs the old RGD, name its release of kro with `--kro-version`
 %! message refused_on_both_sides: kro refuses this RGD on both sides; `check` says why
 %! severity: note
 %! message verdict_left_open: kro's verdict depends on a Flux variable, or on another RGD that

@@ -388,3 +388,64 @@ def test_output_replaces_an_earlier_report(form):
     diff([app(claim())], [app()])
     assert [main(["diff", "old", "new", "--format", form, "-o", "out"]) for _ in "ab"] == [1, 1]
     assert "harmful-change" in Path("out").read_text()
+
+
+def text_of(capsys, status):
+    assert main(["diff", "old", "new"]) == status
+    return capsys.readouterr().out
+
+
+def test_an_rgd_refused_on_both_sides_shows_its_edits_and_no_plan(capsys):
+    broken = value("${schema.spec.nothing}")
+    diff([app(broken, value("${gone}", "b"))], [app(broken, value("x", "b"), size="float")])
+    said = text_of(capsys, 1)
+    assert "there is no plan, since kro refuses both sides" in said and "(1 refused)" in said
+    assert "-   size: integer | default=1" in said and "+   size: float" in said
+    assert "no longer reported: " in said and "--kro-version" in said
+
+
+def test_a_mended_schema_is_shown_as_written():
+    found = diff([app(value("a"), size="number")], [app(value("a"), size="float")])["app"]
+    assert found.as_json()["schema_diff"] == ["  spec:", "-   size: number", "+   size: float"]
+
+
+def test_only_edited_files_are_warned_about(capsys):
+    def side(folder, word):
+        for name, stage in (("kept", "test"), ("edited", word)):
+            held = manifest("Holder", name, "example.com/v1", spec=instance({"stage": stage}))
+            write(Path(folder, f"{name}.yaml"), held)
+
+    side("old", "test"), side("new", "live")
+    found = diff([app(value("a"))], [app(value("b"))])
+    assert {each.span.file: each.severity for each in found.unread} == {
+        "new/kept.yaml": "note",
+        "new/edited.yaml": "warning",
+    }
+    said = text_of(capsys, 0)
+    assert said.startswith("updates: ") and "not checked in full: `new/kept.yaml`" in said
+
+
+def test_long_expressions_are_shown_where_they_differ():
+    def side(end):
+        status = {"note": f'${{main.data.a + "{"x" * 200}{end}"}}'}
+        return [rgd([value("a")], FIELDS, status=status)]
+
+    (edit,) = diff(side("one"), side("two"))["app"].edits
+    assert "xone" in edit and "xtwo" in edit
+
+
+def test_an_unedited_rgd_says_what_reaches_it():
+    reader = app({"id": "shared", "externalRef": manifest("ConfigMap", "shared")})
+    old, new = ([reader, manifest("ConfigMap", "shared", data={"a": each})] for each in "xy")
+    assert diff(old, new)["app"].edits == ("it reads `ConfigMap` objects, and some change",)
+
+
+@pytest.mark.parametrize(
+    "metadata", ["\n  name: app", " {name: app}", '\n  a: "\nspec: "\n  name: app']
+)
+def test_the_place_of_an_rgd_is_its_name(metadata):
+    body = json.dumps(app(value("a"))["spec"])
+    text = f"apiVersion: kro.run/v1alpha1\nkind: ResourceGraphDefinition\nmetadata:{metadata}\n"
+    Path("app.yaml").write_text(f"{text}spec: {body}\n")
+    span = kro_logic.diff("app.yaml", "app.yaml")["app"].span
+    assert text.splitlines()[span.line - 1][span.column - 1 :].startswith("app")
