@@ -18,7 +18,7 @@ from kro_logic.source.rgd import Resource
 from kro_logic.values.examples import example_values, type_of
 
 _SAMPLE_UID = "00000000-0000-4000-8000-000000000000"
-_ANY_KEY = "example"  # of a map that is read by no constant key
+ANY_KEY = "example"  # of a map that is read by no constant key
 _NOT_WHILE_ALIVE = ("deletionTimestamp", "deletionGracePeriodSeconds")
 _LONGEST_LIST = 16
 _MOST_ITEMS = 1000  # in lists within lists, past which the inner ones have one
@@ -82,7 +82,7 @@ class StandIn:
             for key, value in sample.items():
                 if given.get(key) is not None:
                     result[key] = filled(given[key], value, (*path, key))
-                elif not (given and sample.keys() == {_ANY_KEY}) and takes_sample((*path, key)):
+                elif not (given and sample.keys() == {ANY_KEY}) and takes_sample((*path, key)):
                     result[key] = filled(
                         {} if isinstance(value, dict) else value, value, (*path, key)
                     )
@@ -138,7 +138,7 @@ def _mapping(places: list[Wanted], nth: int, copies: int) -> Object:
         name: _sample([p.named[name] for p in places if name in p.named] + shared, nth, copies)
         for name in sorted({name for place in places for name in place.named})
     }
-    return result or ({_ANY_KEY: _sample(shared, nth, copies)} if shared else {})
+    return result or ({ANY_KEY: _sample(shared, nth, copies)} if shared else {})
 
 
 def _scalar(place: Wanted, hopes: list[Json], nth: int) -> Json:

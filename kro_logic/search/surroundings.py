@@ -10,11 +10,11 @@ from kro_logic.base.json_data import Json, list_at, mapping_at, text_at
 from kro_logic.base.json_paths import Steps, spelt
 from kro_logic.cel.syntax import Expr
 from kro_logic.runtime.objects import filled, identity, labels_of, with_metadata
-from kro_logic.runtime.prepared import expressions
+from kro_logic.runtime.prepared import INSTANCE, expressions
 from kro_logic.runtime.reads import encoded
 from kro_logic.runtime.reconciling import Run
 from kro_logic.runtime.results import Object
-from kro_logic.runtime.supplied import within_object
+from kro_logic.runtime.supplied import ANY_KEY, within_object
 from kro_logic.schema.admission.violations import shown
 from kro_logic.search.replay import values_at
 from kro_logic.source.rgd import Resource, Site
@@ -42,7 +42,17 @@ def other_settings(run: Run, setting: Setting, site: Site, condition: Expr) -> I
     ways = [[_GONE, *_others(run, *place, constants)] for place in places]
     edits = [{place: value} for place, values in zip(places, ways, strict=True) for value in values]
     edits += (dict(zip(places, values, strict=True)) for values in zip(*ways, strict=False))
-    for edit in sorted(edits, key=lambda each: _GONE in each.values()):
+    for root, read in _maps_asked(run, site, condition):
+        if (resource := run.runtime.resources.get(root)) and resource.external:
+            at = within_object(resource, read)
+            if values_at([*(run.resource(root).observed or ())], at)[:1] == [{}]:
+                edits.append({(root, at): {ANY_KEY: "example"}})
+    edits.sort(key=lambda each: _GONE in each.values())
+    # What a text is split at decides what the conditions on its parts see.
+    splits = (node for node in (site.expr or condition).walk() if node.name == "split")
+    marks = [*dict.fromkeys(n.value for s in splits for n in s.args[1:] if n.name == "string")]
+    edits += ({at: v} for at in places for v in _others(run, *at, marks) if v in marks)
+    for edit in edits:
         # Samples would fill in what is gone, so then every object has to be given.
         is_sampled = setting.assume_ready and _GONE not in edit.values()
         given = {identity(data) for data in setting.cluster}
@@ -56,6 +66,32 @@ def other_settings(run: Run, setting: Setting, site: Site, condition: Expr) -> I
             [each for each in objects if each],
             (*setting.changed, *starmap(_told, edit.items())),
         )
+    yield from _empty_selections(run, setting, site, condition)
+
+
+def with_sample_keys(run: Run, instance: Object, site: Site, condition: Expr) -> Iterator[Object]:
+    """A key that is worked out from the cluster's samples, in each map that is asked for one."""
+    for root, path in _maps_asked(run, site, condition):
+        if root == INSTANCE and path[:1] == ("spec",) and all(isinstance(s, str) for s in path):
+            yield _with_key(instance, (*map(str, path), ANY_KEY))
+
+
+def _maps_asked(run: Run, site: Site, condition: Expr) -> Iterator[tuple[str, Steps]]:
+    for node in (each for each in condition.walk() if each.name == "@in"):
+        yield from ((root, path) for root, path, _ in run.runtime.reads.at(site, node.args[1]))
+
+
+def _with_key(node: Json, path: Sequence[str]) -> Object:
+    own = node if isinstance(node, dict) else {}
+    return {**own, path[0]: _with_key(own.get(path[0]), path[1:]) if path[1:] else "example"}
+
+
+def _empty_selections(run: Run, setting: Setting, site: Site, condition: Expr) -> Iterator[Setting]:
+    reads = (read for node in condition.walk() for read in run.runtime.reads.at(site, node))
+    for root in dict.fromkeys(root for root, _, _ in reads):
+        if (resource := run.runtime.resources.get(root)) and resource.has_selector:
+            rest = (_supplied(data, own, {}) for name, data, own in _observed(run) if name != root)
+            yield Setting(False, [*filter(None, rest)], (*setting.changed, f"`{root}` is empty"))
 
 
 def _told(place: tuple[str, Steps], value: Json) -> str:
@@ -106,6 +142,8 @@ def _others(run: Run, root: str, path: Steps, constants: list[Json]) -> list[Jso
             list: [[]],
         }
         found = [*plain.get(type(value), ()), *(c for c in constants if type(c) is type(value))]
+        if isinstance(value, dict) and value.keys() == {ANY_KEY}:
+            found.append({"other": value[ANY_KEY]})  # an empty map would get its sample back
         found += (
             each + step
             for each in constants

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from itertools import pairwise
 from typing import NamedTuple
 
 from kro_logic.base import limits
@@ -18,13 +19,15 @@ from kro_logic.model.compiled import Model
 from kro_logic.model.facts.expressions import ExprNode
 from kro_logic.rulebook.files import rule_files
 from kro_logic.runtime.cluster import Cluster
+from kro_logic.runtime.prepared import INSTANCE
 from kro_logic.runtime.results import Object
 from kro_logic.search.solving import Goal, Search
-from kro_logic.search.surroundings import Setting, other_settings
+from kro_logic.search.surroundings import Setting, other_settings, with_sample_keys
 from kro_logic.source.document import Document
 from kro_logic.values.examples import NoExample, example_instance
 
 _USUAL = Setting()
+_STARTS = 3  # of the first and of the last runs to take a fork, from which to turn it
 _NEEDS = ("identities", "writes")
 
 
@@ -73,20 +76,28 @@ class _Covering:
         self.missing = dict.fromkeys(each for each in ways if each not in taken)
         self._wanted = list(self.missing)
         self.found: list[_Attempt] = []
+        self._routes: dict[frozenset[Branch], _Attempt] = {}  # the first run to go each way
         self._runs = 0
 
     def attempt(self, instance: Object, setting: Setting = _USUAL, is_needed: bool = False) -> None:
         """Keeps it if it takes a branch that is missing."""
         self._runs += 1
+        if not setting.assume_ready:  # a stored instance has its `uid`, ready or not
+            stored = self.runtime.stand_in(INSTANCE).under(instance)
+            instance = {**instance, "metadata": stored["metadata"]}
         near = self._compiled.rgd.document
         document = Document(near.file, near.text, instance, near.start, near.region, near.root)
         renderer = self._renderers[setting.assume_ready]
         trace, by_rgd = renderer.watch(document, self._compiled, Cluster(setting.cluster))
         taken = by_rgd.get(near, set())
-        if trace.runs and (is_needed or not taken.isdisjoint(self.missing)):
-            errors = {each.rule for each in trace.rendering.findings if each.severity == "error"}
-            example = Example(instance, setting, trace.rendering.outcome, sorted(errors), [])
-            self.found.append(_Attempt(example, trace, taken))
+        if not trace.runs:
+            return
+        errors = {each.rule for each in trace.rendering.findings if each.severity == "error"}
+        example = Example(instance, setting, trace.rendering.outcome, sorted(errors), [])
+        attempt = _Attempt(example, trace, taken)
+        self._routes.setdefault(frozenset(taken), attempt)
+        if is_needed or not taken.isdisjoint(self.missing):
+            self.found.append(attempt)
             self.missing = {each: None for each in self.missing if each not in taken}
 
     def examples(self) -> list[Example]:
@@ -124,27 +135,45 @@ class _Covering:
 
     def _vary_the_cluster(self, aims: _Aims, is_sound: bool) -> None:
         """From a run that gets to a condition, to one in which the cluster turns it."""
-        tried: set[Branch] = set()
+        tried: set[tuple[Branch, int]] = set()
         while pending := [
-            ((fork, holds), start)
-            for fork, holds in self.missing
-            if (fork, holds) not in tried and self.forks[fork].site
-            for start in [each for each in self.found if (fork, not holds) in each.taken][:1]
+            (branch, need, start)
+            for branch, need in self._steps()
+            for start in self._starts((branch[0], not branch[1]))
+            if (branch, id(start)) not in tried
         ]:
-            for branch, start in pending:
-                tried.add(branch)
-                aimed = (
-                    aims.most_of(goals)[1] if (goals := aims.among([branch], is_sound)) else None
-                )
-                _, _, site, node = self.forks[branch[0]]
-                assert site and node
-                settings = other_settings(
-                    start.trace.runs[0].run, start.example.setting, site, node
-                )
-                for setting in settings:
-                    for instance in filter(None, (start.example.instance, aimed)):
-                        if branch in self.missing and self._runs < limits.COVERAGE_RUNS:
-                            self.attempt(instance, setting)
+            for branch, need, start in pending:
+                tried.add((branch, id(start)))
+                if need not in self.missing or self._runs >= limits.COVERAGE_RUNS:
+                    continue
+                for instance, setting in self._near(start, branch, aims, is_sound):
+                    self.attempt(instance, setting)
+                    if need not in self.missing or self._runs >= limits.COVERAGE_RUNS:
+                        break
+
+    def _steps(self) -> Iterator[tuple[Branch, Branch]]:
+        """Each missing branch, and then the `else` before it, which may lead there otherwise."""
+        yield from ((each, each) for each in self.missing if self.forks[each[0]].site)
+        earlier = {fork: before for before, fork in pairwise(self.forks)}
+        for each in self.missing:
+            site, before = self.forks[each[0]].site, earlier.get(each[0])
+            if site and before and self.forks[before].site is site:
+                yield (before, False), each
+
+    def _starts(self, branch: Branch) -> list[_Attempt]:
+        takers = [each for taken, each in self._routes.items() if branch in taken]
+        return takers[:_STARTS] + takers[_STARTS:][-_STARTS:]
+
+    def _near(
+        self, start: _Attempt, branch: Branch, aims: _Aims, is_sound: bool
+    ) -> Iterator[tuple[Object, Setting]]:
+        _, _, site, node = self.forks[branch[0]]
+        assert site and node
+        run, own, usual = start.trace.runs[0].run, start.example.instance, start.example.setting
+        yield from ((each, usual) for each in with_sample_keys(run, own, site, node))
+        if settings := list(other_settings(run, usual, site, node)):
+            aimed = aims.most_of(goals)[1] if (goals := aims.among([branch], is_sound)) else None
+            yield from ((each, setting) for setting in settings for each in (own, aimed) if each)
 
 
 class _Aims:

@@ -98,3 +98,25 @@ def test_an_rgd_without_branches_gets_one_test_and_a_refused_one_an_error(capsys
     assert "nope" in said(capsys, "--generate", status=1)
     assert len(generated()) == 1 and not Path("bad.kro-test.yaml").exists()
     assert "written" not in said(capsys, "--generate", "app.yaml")
+
+
+def test_an_empty_selection_is_reached_past_the_instances_uid(capsys):
+    selector = {"metadata": {"selector": {"matchLabels": {"team": "a"}}}}
+    listed = {"id": "all", "externalRef": manifest("ConfigMap", "all") | selector}
+    data = {"uid": "${schema.metadata.uid}", "a": '${all.size() > 0 ? "some" : "none"}'}
+    write(Path("app.yaml"), rgd([listed, config_map("main", data)]))
+    assert "take 2 of 2 branches" in said(capsys, "--generate", "app.yaml")
+    assert all(each["expect"]["outcome"] == "rendered" for each in generated())
+    assert "take 2 of 2 branches" in said(capsys, "--coverage")
+
+
+def test_a_key_from_the_cluster_is_looked_for_along_a_chain_of_maps(capsys):
+    references = [{"id": n, "externalRef": manifest("ConfigMap", n)} for n in ("key", "one", "two")]
+    maps = ("one.data", "two.data", "schema.spec.tags")
+    chain = "".join(f'key.data.name in {each} ? "{each}" : ' for each in maps)
+    main_map = config_map("main", {"a": f'${{{chain}"none"}}'})
+    write(
+        Path("app.yaml"), rgd([*references, main_map], {"tags": "map[string]string | default={}"})
+    )
+    assert "take 6 of 6 branches" in said(capsys, "--generate", "app.yaml")
+    assert "take 6 of 6 branches" in said(capsys, "--coverage")
