@@ -121,9 +121,9 @@ def _is_respelt(schema: Schema) -> bool:
     sent = [*raw.get("enum", ()), *([raw["default"]] if "default" in raw else ())]
     stored = [*schema.get("enum", ()), *([schema["default"]] if "default" in schema else ())]
     members = [*schema.get("properties", {}).values(), schema.get("items")]
-    members.append(schema.get("additionalProperties"))
+    values = schema.get("additionalProperties")
     return list(map(quote, sent)) != list(map(_text, stored)) or any(
-        _is_respelt(each) for each in members if isinstance(each, dict)
+        _is_respelt(each) for each in (*members, values) if isinstance(each, dict)
     )
 
 
