@@ -29,6 +29,23 @@ pod_spec(Resource, Spec) :-
     value(Spec, Resource),
     template(Resource, _), not instance_of(Resource, _), not pod_at(Resource, _).
 
+% Where a custom resource takes a value of unknown shape, any part of it may be a pod spec, and any
+% part of that a container. Nothing is exact there, so what a policy finds in it is undecided.
+within_room(Resource, Node) :-
+    room_for_pods(Node), written(Node, Resource, _), template(Resource, _),
+    not instance_of(Resource, _).
+within_room(Resource, Child) :- within_room(Resource, Value), entry(Value, _, Child).
+% What the cluster adds to a copy of another template is not the RGD's doing.
+has_unknown_part(Value) :- has_form(inner(Value), inside(X)), X != cluster, X != mistake.
+has_unknown_part(Value) :-
+    has_form(Value, inside(cluster)), takes_form(Value, mark(read(Other, _))), external(Other, _).
+unknown_pod(Resource, inner(Value)) :-
+    within_room(Resource, Value), entry(inner(Value), any, inner(Value)), has_unknown_part(Value).
+pod_spec(Resource, Spec) :- unknown_pod(Resource, Spec).
+container_in(Spec, Key, Spec) :- unknown_pod(_, Spec), container_list(Key).
+starts_route(Spec, Route) :- unknown_pod(_, Spec), route_from(Route, _).
+looked_at(Spec) :- unknown_pod(_, Spec).
+
 container_in(Spec, Key, Container) :-
     pod_spec(_, Spec), container_list(Key), part_at(Spec, Key, List), entry(List, _, Container).
 container(Resource, Container) :- pod_spec(Resource, Spec), container_in(Spec, _, Container).

@@ -7,6 +7,7 @@
 %! route_from(Route: Number, Trail: Term): a first step is taken from the values at the end of a trail, or from `anywhere`.
 %! examined_at(Trail: Term): the same for a question about what a value is.
 %! looked_at(Value): such a question may be asked of it.
+%! starts_route(Value, Route: Number): that first step is taken from it.
 %! absence_asked(Path, First: Number): `absent` is wanted for it, whose first step is that route.
 %! trail_step(Next: Term, Earlier: Term, Key): a step that some policy takes; trails start at each `resource`, `status`, `pod` and `container`.
 %! pattern_asked(Pattern: Text): some policy gives it to `matches`.
@@ -29,6 +30,7 @@
 %! written_entry(Value, Key, Child: Value): one directly below it.
 %! written_map(Value): a written mapping whose schema names no keys, such as `labels`.
 %! written_site(Value, Site): the string of such an expression.
+%! room_for_pods(Value): an expression in a custom resource, at or below which the schema names `containers` or takes any key.
 %! written_constant(Id: Place, Constant): the value of a written scalar, or of a literal in an expression.
 %! leading_text(Expr, Text): an interpolation or a `format` starts with this literal text.
 %! joined_text(Expr, Text): an interpolation has this literal text.

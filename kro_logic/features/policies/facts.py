@@ -35,6 +35,13 @@ def schema_below(schema: Schema, step: Step) -> Schema:
     return schema.get("items") or (step is None and map_values(schema)) or {}
 
 
+def _has_room_for_pods(schema: Schema) -> bool:
+    if not schema or schema.get(PRESERVES) or "containers" in schema.get("properties", {}):
+        return True
+    parts = (*schema.get("properties", {}).values(), schema.get("items"), map_values(schema))
+    return any(_has_room_for_pods(part) for part in parts if part is not None)
+
+
 class Entry(NamedTuple):
     holder: int
     key: str | int
@@ -75,6 +82,7 @@ class PolicyFacts:
     def __init__(self, facts: Facts, rgds: Mapping[Document, int]) -> None:
         self._facts = facts
         self._rgds = rgds
+        self._is_custom = False  # whether a custom resource is being stated
         self.texts: set[str] = set()
         self.entries: dict[int, Entry] = {}  # of each written value
         self.statuses: set[int] = set()
@@ -99,7 +107,9 @@ class PolicyFacts:
                 Spot(rgd.document, resource.body_path, resource.body),
                 compiled.schemas.get(resource.id),
             )
+            self._is_custom = not (kind and kind.built_in)
             self._written(own, own, body, kind.schema if kind else {}, sites)
+        self._is_custom = False
         status = Written(rgd.document, (*SCHEMA_PATH, "status"), mapping_at(rgd.schema, "status"))
         own = self._facts.new(status)
         add("status_of", compiled.id, own)
@@ -121,6 +131,8 @@ class PolicyFacts:
         if form == "expression":
             if (site := sites[at.path]) is not None:
                 add("written_site", own, site)
+                if self._is_custom and _has_room_for_pods(schema):
+                    add("room_for_pods", own)
         elif form == "scalar":
             add("written_constant", own, self._constant(data))
         elif form != "null":

@@ -250,3 +250,52 @@ def test_data_is_followed_into_a_nested_rgd_that_was_not_named(capsys):
         {"bad.lp": HEADER + 'finding(bad, V) :- template(M, "ConfigMap"), value_at(M, "kind", V).'}
     )
     assert kro_logic.check("a", rules="bad.lp", select="policy").findings == ()
+
+
+def custom(place, value):
+    """A kind with this schema at `spec.part`, and an RGD that puts the value there."""
+    spec = {"type": "object", "properties": {"part": place}}
+    schema = {"openAPIV3Schema": {"type": "object", "properties": {"spec": spec}}}
+    version = {"name": "v1", "served": True, "storage": True, "schema": schema}
+    names = {"kind": "Runner", "plural": "runners"}
+    spec = {"group": "acme.io", "scope": "Namespaced", "names": names, "versions": [version]}
+    crd = {"apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition"}
+    crd |= {"metadata": {"name": "runners.acme.io"}, "spec": spec}
+    text = rgd(value=value).replace(
+        "v1\n        kind: ConfigMap", "acme.io/v1\n        kind: Runner"
+    )
+    text = text.replace("data:\n          value", "spec:\n          part")
+    fields = "free: object\n      tags: map[string]string"
+    write(
+        {
+            "crd.yaml": json.dumps(crd),
+            "web.yaml": text.replace("port: integer | default=80", fields),
+        }
+    )
+
+
+ANYTHING = {"type": "object", "x-kubernetes-preserve-unknown-fields": True}
+CONTAINERS = {"type": "object", "properties": {"containers": {"type": "array", "items": ANYTHING}}}
+
+
+@pytest.mark.parametrize(
+    ("place", "value", "is_doubted"),
+    [
+        (ANYTHING, "${schema.spec.free}", True),
+        (ANYTHING, """'${{"pod": schema.spec.free}}'""", True),
+        (ANYTHING, "${schema.spec.free.pod}", True),
+        (ANYTHING, "${json.unmarshal(schema.spec.name)}", True),
+        ({"type": "object", "properties": {"spec": CONTAINERS}}, "${schema.spec.free}", True),
+        ({"type": "object", "properties": {"a": {"type": "string"}}}, "${schema.spec.free}", False),
+        (ANYTHING, "${schema.spec.tags}", False),
+        (ANYTHING, "{a: '${schema.spec.name}'}", False),
+    ],
+)
+def test_containers_may_lie_in_a_free_form_value(place, value, is_doubted):
+    custom(place, value)
+    names = {"privileged-container", "host-access", "container-limits", "unpinned-image"}
+    names.add("chosen-registry")
+    report = kro_logic.check(".", rules=[f"builtin:{name}" for name in names], select="policy")
+    assert {each.verdict for each in report.documents} == {"accepted"}
+    assert {each.rule for each in report.findings} == (names if is_doubted else set())
+    assert all(each.undecided or each.witness for each in report.findings)
