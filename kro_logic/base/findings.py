@@ -31,6 +31,10 @@ class Related(NamedTuple):
     span: Span
     message: str
 
+    @classmethod
+    def handed(cls, span: Span) -> Related:
+        return cls(span, "the outer RGD sets it here")
+
 
 class Edit(NamedTuple):
     span: Span

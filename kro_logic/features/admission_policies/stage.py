@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 
-from kro_logic.base.findings import Finding
+from kro_logic.base.findings import Finding, Handed
 from kro_logic.base.schema import Schema
 from kro_logic.base.timings import phase
 from kro_logic.cel.partial import literal
+from kro_logic.features.admission_policies.causes import causes_of
 from kro_logic.features.admission_policies.conditions import (
     independent_parts,
     shape_of,
@@ -31,13 +32,15 @@ from kro_logic.source.rgd import Resource
 from kro_logic.values.examples import NoExample, example_instance
 
 
-class AdmissionStage(Stage[Finding]):
+class AdmissionStage(Stage[Finding | Handed]):
     """What a template's own text decides is evaluated once, and the rest is asked of the search."""
+
+    needs = "nested"  # an RGD can make one that is nested in it render what is denied
 
     def __init__(self, judge: Judge) -> None:
         self.judge = judge
 
-    def run(self, batch: Batch) -> Iterable[Finding]:
+    def run(self, batch: Batch) -> Iterable[Finding | Handed]:
         runnable = (m for m in batch.models if m.verdict != "refused" and m.crd and m.order)
         with phase("run admission policies"):
             trials = [_Trial(self.judge, compiled) for compiled in runnable]
@@ -48,7 +51,7 @@ class AdmissionStage(Stage[Finding]):
             answers = ask(batch, [condition for _, condition, _ in asked]) if asked else []
             for (trial, condition, keys), answer in zip(asked, answers, strict=True):
                 trial.take(answer, condition.resource, keys)
-        return [finding for trial in trials for finding in trial.findings()]
+        return [finding for trial in trials for finding in trial.findings(batch.models)]
 
     def excuse(self, compiled: Model, failure: Finding) -> Iterable[Finding]:
         return [failure]
@@ -60,7 +63,7 @@ class _Trial:
     def __init__(self, judge: Judge, compiled: Model) -> None:
         self._judge = judge
         self._compiled = compiled
-        self._found: list[Finding] = []
+        self._found: list[tuple[Finding, Resource, Objection]] = []
         self._unproved: set[tuple[Resource, Key]] = set()
         self._doubts = {
             resource: {each.key: each for each in judge.objections(templated(compiled, resource))}
@@ -93,7 +96,7 @@ class _Trial:
                 for objection in self._judge.objections(rendered(run, resource, data), only):
                     if objection.passes is None and (doubt := doubts.pop(objection.key, None)):
                         finding = self._finding(resource, objection, is_certain=not doubt.passes)
-                        self._found.append(replace(finding, witness=instance))
+                        self._found.append((replace(finding, witness=instance), resource, doubt))
 
     def conditions(self) -> Iterator[tuple[Condition, list[Key]]]:
         """Policies often ask the same, most of all whether the resource is ever made."""
@@ -113,14 +116,19 @@ class _Trial:
         if answer.witness and not self._doubts[resource].keys().isdisjoint(keys):
             self._replay(answer.witness, {resource: keys})
 
-    def findings(self) -> Iterator[Finding]:
-        yield from self._found
+    def findings(self, models: Sequence[Model]) -> Iterator[Finding | Handed]:
+        for finding, resource, doubt in (*self._found, *self._undecided()):
+            causes = causes_of(models, self._compiled, resource, doubt.passes)
+            yield Handed(finding, causes) if causes else finding
+
+    def _undecided(self) -> Iterator[tuple[Finding, Resource, Objection]]:
         for resource, doubts in self._doubts.items():
             left = (each for key, each in doubts.items() if (resource, key) in self._unproved)
             # One is enough to say that a policy is not decided for a resource.
             for each in {each.bound.policy.name: each for each in left}.values():
                 reason = "no instance was found, but not all could be tried"
-                yield undecided(self._finding(resource, each, is_certain=False), each, reason)
+                finding = self._finding(resource, each, is_certain=False)
+                yield undecided(finding, each, reason), resource, each
 
     def _finding(self, resource: Resource, objection: Objection, *, is_certain: bool) -> Finding:
         rgd = self._compiled.rgd

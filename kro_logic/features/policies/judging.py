@@ -17,8 +17,6 @@ from kro_logic.model.batch import Batch
 from kro_logic.model.compiled import Model
 from kro_logic.model.stages import Stage
 
-_HANDED = "the outer RGD sets it here"
-
 
 class Policies(Stage[Finding | Handed]):
     """Loading and running them raise `RuleError` for a mistake in one.
@@ -40,7 +38,7 @@ class Policies(Stage[Finding | Handed]):
         found = (each for reading in readings(model, self.loaded) for each in reading.findings())
         causes: dict[object, list[Related]] = defaultdict(list)
         for given, value in model.program.atoms("handed", 2):
-            causes[value] += (Related(at.span(), _HANDED) for at in model.places.locate(given))
+            causes[value] += (Related.handed(at.span()) for at in model.places.locate(given))
         handed = (Handed(f, tuple(sorted(causes[a.args[:2][-1]]))) for a, f in found)
         return [*model.unseen(), *(each if each.causes else each.finding for each in handed)]
 

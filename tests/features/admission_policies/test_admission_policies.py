@@ -245,3 +245,31 @@ def test_a_kind_of_policy_that_is_not_run_is_named():
     other = manifest("ClusterPolicy", "old", "kyverno.io/v1")
     (notice,) = check([*policy(), other], app()).notices
     assert "the ClusterPolicy `old` is of a kind that is not run" in str(notice)
+
+
+def holder(kind, inner, spec):
+    template = manifest(inner, NAME, "kro.run/v1alpha1", spec=spec)
+    return rgd([{"id": "inner", "template": template}], FIELDS, kind)
+
+
+@pytest.mark.parametrize(
+    ("inner", "through", "given", "is_reported"),
+    [
+        (app(), "App", {"stage": "live"}, True),
+        (app(), "App", {"size": 2}, False),
+        (app(), "Middle", {"stage": "live"}, True),
+        (app(), "Middle", {"size": 2}, False),
+        (app("${schema.spec.?stage.orValue('')}"), "App", {"stage": "live"}, True),
+        (app("${schema.spec.?stage.orValue('')}"), "App", {"size": 2}, False),
+        (app("live", includeWhen=["${schema.spec.on}"]), "App", {"on": True}, True),
+        (app("live"), "App", {"stage": "live"}, False),
+    ],
+)
+def test_a_denial_in_a_nested_rgd_that_was_not_named(inner, through, given, is_reported):
+    write(Path("b/inner.yaml"), inner, holder("Middle", "App", {"stage": "${schema.spec.stage}"}))
+    write(Path("a/outer.yaml"), holder("Outer", through, given))
+    rules = [write(Path("policies/all.yaml"), *policy())]
+    found = kro_logic.check("a", rules=rules, select="policy").findings
+    places = [(each.span.file, [at.span.file for at in each.related]) for each in found]
+    assert places == [("b/inner.yaml", ["a/outer.yaml"])] * is_reported
+    assert len(kro_logic.check(["a", "b"], rules=rules, select="policy").findings) == 1
