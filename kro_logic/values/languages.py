@@ -220,8 +220,11 @@ def one_of(*texts: str) -> Language:
     )
 
 
-def classes_of(legal: Language, tests: Sequence[Language]) -> list[Language]:
-    """The parts of `legal` that are not empty and that no test divides. Raises TooLarge."""
+def classes_of(legal: Language, tests: Sequence[Language], effort: int = 1) -> list[Language]:
+    """The parts of `legal` that are not empty and that no test divides. Raises TooLarge.
+
+    All of them together may cost as much as `effort` single questions.
+    """
     parts = [legal] if legal.shortest() is not None else []
     steps = 0
     for test in tests:
@@ -230,7 +233,7 @@ def classes_of(legal: Language, tests: Sequence[Language]) -> list[Language]:
         for half in halves:
             parts += [half] if half.shortest() is not None else []
             steps += sum(map(len, half._automaton.graph[0].values()))
-            if steps > limits.LANGUAGE_STEPS:
+            if steps > effort * limits.LANGUAGE_STEPS:
                 raise TooLarge
         if len(parts) > limits.SEARCH_CANDIDATES:
             raise TooLarge

@@ -206,7 +206,8 @@ class _StandIns:
             elif probe.question == "size":
                 edges = math.ceil(probe.number), math.floor(probe.number) + 1
                 tests |= {edge: lengths(edge) for edge in edges}
-        for part in classes_of(legal, list(tests.values())):
+        # Formats make large automata, and a comparison of types has time for each half of each.
+        for part in classes_of(legal, list(tests.values()), effort=2 * len(tests) + 1):
             found: list[str] = []
             while len(found) < each and (text := _another(part, found)) is not None:
                 found.append(text)

@@ -103,7 +103,7 @@ def test_select_does_not_hide_an_unreadable_file():
 
 def test_a_bug_is_no_traceback_and_no_success(monkeypatch, capsys):
     monkeypatch.delenv("KRO_LOGIC_TRACEBACK", raising=False)
-    monkeypatch.setattr(api, "analyse", lambda *_, **__: 1 / 0)
+    monkeypatch.setattr(api, "analyse_inputs", lambda *_, **__: 1 / 0)
     assert main(["check"]) == 2
     assert "internal error: ZeroDivisionError" in capsys.readouterr().err
 

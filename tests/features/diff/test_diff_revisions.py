@@ -96,11 +96,12 @@ def test_places_and_exclusions_at_a_revision(monkeypatch):
         (["base..HEAD", "base"], "only a path can follow it"),
         (["../nowhere", "rgds"], "neither a path nor a git revision"),
         (["rgds"], "name the side to compare it with"),
-        (["store", "store"], "neither side has an RGD"),
+        (["store/empty", "store/empty"], "neither side has an RGD"),
         (["base:rgsd", "rgds"], "`rgsd` is not in `base`"),
     ],
 )
 def test_sides_that_cannot_be_compared(sides, message):
+    Path("store/empty").mkdir()
     with pytest.raises(UsageError, match=message):
         kro_logic.diff(*sides)
 
