@@ -20,7 +20,24 @@ def with_enforced(report: Report, enforced: Report, names: tuple[str, ...]) -> R
     def others(findings: tuple[Finding, ...]) -> tuple[Finding, ...]:
         return tuple(each for each in findings if not is_enforced(each))
 
-    own = [*filter(is_enforced, (*enforced.findings, *enforced.ignored))]
+    policies = {
+        name: rule
+        for name, rule in enforced.rules.items()
+        if rule.category == "policy" and (name in names or "policy" in names)
+    }
+    grave = {
+        name
+        for name, rule in policies.items()
+        if "error" in (rule.severity, *(message.severity for message in rule.messages))
+    }
+
+    def rated(finding: Finding) -> Finding:
+        """What is not proved fails wherever a violation would."""
+        is_open = finding.rule in gaps or (finding.undecided and finding.rule in grave)
+        is_raised = grave and is_open and finding.severity == "warning"
+        return replace(finding, severity="error") if is_raised else finding
+
+    own = [*map(rated, filter(is_enforced, (*enforced.findings, *enforced.ignored)))]
     levels = [report.fail_on, *(enforced.fail_on for f in own if fails(f, enforced.fail_on))]
     findings = sorted((*others(report.findings), *own), key=lambda each: (each.span, each.rule))
     known = {each[:4] for each in report.documents}

@@ -273,3 +273,9 @@ def test_a_denial_in_a_nested_rgd_that_was_not_named(inner, through, given, is_r
     places = [(each.span.file, [at.span.file for at in each.related]) for each in found]
     assert places == [("b/inner.yaml", ["a/outer.yaml"])] * is_reported
     assert len(kro_logic.check(["a", "b"], rules=rules, select="policy").findings) == 1
+
+
+def test_an_enforced_policy_that_is_undecided_fails():
+    assert check(policy(), app("${schema.metadata.uid}")).ok
+    report = kro_logic.check("app.yaml", rules="policies", enforce="guard", select="policy")
+    assert [(each.severity, each.undecided) for each in report.findings] == [("error", True)]

@@ -299,3 +299,14 @@ def test_containers_may_lie_in_a_free_form_value(place, value, is_doubted):
     assert {each.verdict for each in report.documents} == {"accepted"}
     assert {each.rule for each in report.findings} == (names if is_doubted else set())
     assert all(each.undecided or each.witness for each in report.findings)
+
+
+@pytest.mark.parametrize(("severity", "status"), [("error", 1), ("warning", 0)])
+@pytest.mark.parametrize("value", ["${schema.metadata.uid}", "${schema.spec.nmae}"])
+def test_an_enforced_policy_that_is_not_proved_fails_as_a_violation_would(value, severity, status):
+    rule = 'forbid(bad, V, equal("x")) :- template(R, _), value_at(R, "data.value", V).'
+    write({"web.yaml": rgd(value=value), "bad.lp": HEADER.replace("error", severity) + rule})
+    check = ["check", "--rules", "bad.lp", "--select", "policy"]
+    assert main(check) == 0
+    assert main([*check, "--enforce", "bad"]) == main([*check, "--enforce", "policy"]) == status
+    assert main([*check, "--enforce", "bad", "--fail-on", "warning"]) == 1
