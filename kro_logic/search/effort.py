@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from kro_logic.base import limits
 from kro_logic.model.facts.expressions import ExprNode
+from kro_logic.source.rgd import Resource
 from kro_logic.values.candidates import Candidate
 from kro_logic.values.fields import Field
 
@@ -40,6 +41,7 @@ class Effort:
             ExprNode | Field, None
         ] = {}  # the expressions and fields that were cut short
         self.skipped_odd: dict[ExprNode | Field, None] = {}  # the same, for odd values only
+        self.untried: list[Resource] = []  # with more objects to try than `SEARCH_TRIALS`
         self._oddness: dict[str, Oddness] = {}
         self.loop_sizes: dict[ExprNode, int] = {}  # the nodes that one turn evaluates
         self.longest: dict[ExprNode, int] = {}  # the lists of a `forEach` that are walked

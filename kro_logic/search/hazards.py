@@ -73,6 +73,7 @@ def hazards(search: Search) -> Iterator[tuple[Model, Finding, Witness | None]]:
         yield report.compiled, replace(report.undecided("unconfirmed_fault", goal), rule=rule), None
     for rgd, report in reports.items():
         effort = search.spaces[rgd].effort
+        yield from ((report.compiled, report.untried(each), None) for each in effort.untried)
         if rgd in search.unsearched:
             yield report.compiled, report.unsearched(), None
         elif effort.skipped or rgd in search.abandoned:

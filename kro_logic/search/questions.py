@@ -114,6 +114,8 @@ class Trials:
             facts.add("question_reads", question.id, space.compiled.site_ids[site])
         if is_full:
             facts.add("tried_in_full", question.id)
+        elif question.may_widen:  # any other question is then undecided
+            space.effort.untried.append(question.resource)
 
     def _tried(self, question: Question) -> tuple[list[Input], dict[Picks, list[Violation]], bool]:
         space, resource, most = self._space, question.resource, question.most_trials

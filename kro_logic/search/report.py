@@ -175,6 +175,10 @@ class Report:
             return word("unanalysed_field", span, self._rgd.name, field=fields[0].name, more=more)
         return word("unanalysed_rgd", self._name_span(), self._rgd.name)
 
+    def untried(self, resource: Resource) -> Finding:
+        span = self._rgd.document.span((*resource.path, "id"))
+        return word("untried_objects", span, self._rgd.name, id=resource.id)
+
     def unsearched(self) -> Finding:
         fields = (each for each in self._space.effort.skipped if isinstance(each, Field))
         span = next(filter(None, map(self._declaration, fields)), self._name_span())

@@ -216,3 +216,15 @@ def test_opposite_tests_of_the_cluster_exclude_each_other(tmp_path, test, may_co
     file = write(tmp_path / "rgd.yaml", rgd([{"id": "other", "externalRef": reference}, *twins]))
     found = analyse([file], Options(jobs=1), stages=[HAZARDS]).findings
     assert any(each.rule == "identity-collision" for each in found) == may_collide
+
+
+@pytest.mark.parametrize(("count", "expected"), [(1, []), (5, ["note"])])
+def test_objects_that_were_not_tried_get_a_note(tmp_path, count, expected):
+    fields = {f"p{n}": f'integer | default={n}1 enum="{n}1,{n}2,{n}3"' for n in range(1, count + 1)}
+    web = service(80)
+    ports = [{"name": name, "port": code(f"S.{name}")} for name in fields]
+    web["template"]["spec"]["ports"] = [{"name": "http", "port": 80}, *ports]
+    (compiled,) = checked(tmp_path, [rgd([web], fields)])
+    notes = [each for each in compiled.findings if each.rule == "search-limit"]
+    assert [each.severity for each in notes] == expected
+    assert all("only some objects of `web`" in each.message for each in notes)

@@ -11,6 +11,10 @@
 %! message unanalysed_field(Field, More): the search for hazards left out `{Field}`{More}
 %! label: it has too many values, or none that could be found
 %! help: give the field a legal `default`, or a lower `minItems`
+%! message untried_objects(Id): only some objects of `{Id}` were held to the rules across its fields
+%! severity: note
+%! label: its inputs combine in too many ways
+%! help: those that change the fewest fields were tried; check the instances that you commit
 %! message search_failed(Reason): the search for hazards did not finish
 %! label: {Reason}
 %! help: the verdict stands; split the RGD, or check the instances that you commit
