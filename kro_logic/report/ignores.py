@@ -52,7 +52,7 @@ class Ignores:
                 self._by_line[line].append(ignore)
 
     def hides(self, finding: Finding) -> bool:
-        names = (finding.rule, finding.category)
+        names = checks.names_for(finding)
         covering = [each for each in self._by_line[finding.span.line] if each.name in names]
         self._used.update(covering)
         return bool(covering)

@@ -101,15 +101,14 @@ class Triage:
         if rule and rule.name not in self.selected:
             return None
         severity = finding.severity
-        tables = [self._settings.severity]
+        tables, names = [self._settings.severity], checks.names_for(finding)
         for override in self._overrides_of(finding.span.file):
-            is_named = finding.rule in override.ignore or finding.category in override.ignore
-            if is_named and (not rule or rule.is_ignored_by(override.ignore)):
+            if any(name in override.ignore for name in names):
                 return None
             tables.append(override.severity)
         for table in tables:
             # A category's severity would otherwise turn all of its notes into failures.
-            if finding.severity != "note":
+            if finding.severity != "note" and finding.category in names:
                 severity = table.get(finding.category, severity)
             severity = table.get(finding.rule, severity)
         return severity

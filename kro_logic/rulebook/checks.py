@@ -214,3 +214,9 @@ def spelling_hint(name: str, candidates: Iterable[str]) -> str:
 def with_spelling(finding: Finding, name: str, candidates: Iterable[str]) -> Finding:
     hint = spelling_hint(name, candidates).removeprefix("; ")
     return replace(finding, help=(hint,)) if hint else finding
+
+
+def names_for(finding: Finding) -> tuple[str, ...]:
+    """Those by which it can be hidden or given another severity."""
+    rule = rules().get(finding.rule)
+    return (finding.rule,) if rule and rule.finds_unreadable else (finding.rule, finding.category)

@@ -17,7 +17,7 @@ BROKEN = rgd("gap") + "  oops: [\n"
     ("text", "configuration"),
     [
         (BROKEN, "ignore = ['invalid-yaml', 'lint']"),
-        (BROKEN, "severity = { input = 'note' }"),
+        (BROKEN, "severity = { invalid-yaml = 'note' }"),
         (UNKNOWN + "# kro-logic: ignore-file[missing-schema, lint]\n", ""),
         (UNKNOWN, "[[overrides]]\npaths = 'gap.yaml'\nignore = ['input', 'lint']"),
         (rgd("gap", MISSPELT), "select = 'hazard'"),
@@ -50,6 +50,11 @@ def test_only_its_own_name_turns_off_the_rule_for_an_unreadable_rgd(text, rule):
     assert check(select="hazard", ignore=rule).ok
     write({"kro-logic.toml": "[[overrides]]\npaths = 'gap.yaml'\nignore = ['input', 'refusal']"})
     assert not check().ok
+    write({"kro-logic.toml": "severity = { input = 'note', refusal = 'warning' }"})
+    assert not check().ok
+    for names, is_hidden in (("input, refusal", False), (rule, True)):
+        write({"kro-logic.toml": "", "gap.yaml": f"# kro-logic: ignore-file[{names}]\n{text}"})
+        assert check(select="hazard").ok == is_hidden
 
 
 def test_a_warning_that_leaves_something_unchecked_is_no_pass_in_junit():
