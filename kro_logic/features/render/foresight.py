@@ -129,8 +129,13 @@ def _shared(instance: Document, rival: Document, named: Identity, place: Related
     other = Related(rival.span(NAME), "the other instance")
     if _own_identity(instance) == _own_identity(rival):
         return replace(word("instance_repeated", span, name, name=name), related=(other,))
-    finding = word("object_shared", span, name, name=name, other=rival.name, object=named)
+    own, theirs = (name, rival.name) if name != rival.name else map(_in_full, (instance, rival))
+    finding = word("object_shared", span, name, name=own, other=theirs, object=named)
     return replace(finding, related=(other, place))
+
+
+def _in_full(instance: Document) -> str:
+    return str(identity(instance.data))
 
 
 def _own_identity(instance: Document) -> Identity:
