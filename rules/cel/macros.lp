@@ -18,9 +18,10 @@ signature(two_variables, "transformMapEntry", macro(2), Parameters, map(var(a), 
     Parameters = ((dyn, map(var(a), var(b))); (dyn, bool, map(var(a), var(b)))).
 
 binding_style("cel.bind", value; ("optMap"; "optFlatMap"), content; "sortBy", item).
-range_style(Macro, Style) :- call(Macro, Function, macro(_), _), binding_style(Function, Style).
+range_style(Macro, Style) :-
+    call(Macro, Function, macro(_Count), _Arity), binding_style(Function, Style).
 range_style(Macro, loop(Count)) :-
-    call(Macro, Function, macro(Count), _), not binding_style(Function, _).
+    call(Macro, Function, macro(Count), _Arity), not binding_style(Function, _).
 
 ranging(Macro, Style, Type) :- range_style(Macro, Style), operand_type(Macro, 0, Type).
 

@@ -2,7 +2,7 @@
 
 unselected(Expr, Name, Type) :-
     selecting(Expr, Name, Type, Mode), not selected(Expr, _, _), not last_resort(Expr, Mode).
-last_resort(Expr, Mode) :- selecting(Expr, _, optional(_), Mode), Mode != chained.
+last_resort(Expr, Mode) :- selecting(Expr, _Name, optional(_Inner), Mode), Mode != chained.
 
 yaml_boolean(("y"; "Y"; "yes"; "on"), "true"; ("n"; "N"; "no"; "off"), "false").
 
@@ -21,7 +21,7 @@ absent_namespace("math"; "regex"; "format"; "maps"; "optional"; "cel").
 absent_namespace(Name) :- namespace_of(Name, _).
 
 unknown_call(Expr, Function) :-
-    called(Function, _), not known(Function), call(Expr, Function, _, _).
+    called(Function, _), not known(Function), call(Expr, Function, _Style, _Arity).
 in_namespace(Expr, Namespace) :-
     call(Expr, _, member, _), operand(Expr, 0, Receiver),
     undeclared(Receiver, _, Namespace), absent_namespace(Namespace).
@@ -46,12 +46,12 @@ searched(Scope, Name) :- binds_unseen(_, Scope, Name).
 leftmost(Expr, Expr) :- like_shell(Expr).
 leftmost(Right, Right) :- like_hyphen(Expr), operand(Expr, 1, Right).
 leftmost(Expr, Inner) :- leftmost(Expr, Outer), operand(Outer, 0, Inner).
-leftmost(Expr, Inner) :- leftmost(Expr, Outer), select(Outer, Inner, _, _).
+leftmost(Expr, Inner) :- leftmost(Expr, Outer), select(Outer, Inner, _Field, _Mode).
 
 shell_misread(Expr) :- like_shell(Expr), leftmost(Expr, First), undeclared(First, _, _).
 
 hyphenated(Left, First) :-
-    like_hyphen(Expr), operand(Expr, 0, Left), select(Left, _, _, _),
+    like_hyphen(Expr), operand(Expr, 0, Left), select(Left, _Operand, _Field, _Mode),
     operand(Expr, 1, Right), leftmost(Right, First), undeclared(First, _, _).
 
 shell_argument(Expr, Position) :-
@@ -64,10 +64,11 @@ formatted(Call, Position, Verb, Value) :-
     format_clause(Call, Position, Verb), format_values(Call, List, _),
     operand(List, Position, Value).
 formatted(Call, Position, "s", Inner) :-
-    formatted(Call, Position, "s", Value), aggregate(Value, (list; map), _),
-    operand(Value, _, Inner).
+    formatted(Call, Position, "s", Value), aggregate(Value, (list; map), _Size),
+    operand(Value, _Position, Inner).
 formatted(Call, Position, "s", Inner) :-
-    formatted(Call, Position, "s", Value), call(Value, "?", _, _), operand(Value, 0, Inner).
+    formatted(Call, Position, "s", Value), call(Value, "?", _Style, _Arity),
+    operand(Value, 0, Inner).
 
 formats(("d"; "f"; "e"), (int; uint; double)).
 formats(("x"; "X"), (int; uint; string; bytes)).

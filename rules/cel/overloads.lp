@@ -1,7 +1,7 @@
 % Overload resolution, once for each function and list of argument types.
 % A list of types is `()` or `(Earlier, Last)`. Macros are functions here too (macros.lp).
 
-called(Function, Style) :- call(_, Function, Style, _).
+called(Function, Style) :- call(_Expr, Function, Style, _Arity).
 offered(Function, Style, Parameters, Result) :-
     called(Function, Style), signature(Library, Function, Style, Parameters, Result),
     enabled(library(Library)).
@@ -36,7 +36,7 @@ fixed_result(Function, Style, Arity, Result) :-
 matching_lists(Parameters, Arguments) :- attempt(_, Parameters, Arguments, _).
 matching_lists(Patterns, Types) :- matching_lists((Patterns, _), (Types, _)).
 matching(Pattern, Type) :-
-    matching_lists((Patterns, Pattern), (Types, Type)), matched(Patterns, Types, _, _).
+    matching_lists((Patterns, Pattern), (Types, Type)), matched(Patterns, Types, _A, _B).
 matched((), (), free, free).
 mismatched((Patterns, Pattern), (Types, Type)) :-
     matching_lists((Patterns, Pattern), (Types, Type)), mismatched(Patterns, Types).
@@ -50,8 +50,10 @@ unifying(A, LaterA; B, LaterB) :- rebinding(_, _, A, B, LaterA, LaterB).
 matched(Patterns, Types, BoundA, BoundB) :-
     rebinding(Patterns, Types, A, B, LaterA, LaterB),
     unified(A, LaterA, BoundA), unified(B, LaterB, BoundB).
-mismatched(Patterns, Types) :- rebinding(Patterns, Types, A, _, LaterA, _), clashes(A, LaterA).
-mismatched(Patterns, Types) :- rebinding(Patterns, Types, _, B, _, LaterB), clashes(B, LaterB).
+mismatched(Patterns, Types) :-
+    rebinding(Patterns, Types, A, _B, LaterA, _LaterB), clashes(A, LaterA).
+mismatched(Patterns, Types) :-
+    rebinding(Patterns, Types, _A, B, _LaterA, LaterB), clashes(B, LaterB).
 
 matched(var(a), Type, Type, free) :- matching(var(a), Type).
 matched(var(b), Type, free, Type) :- matching(var(b), Type).

@@ -4,7 +4,7 @@
 declares(Macro, Name, variable(Macro, Position)) :- variable(Macro, Position, Name).
 scope_parent(Macro, Scope) :- macro_scope(Macro, Scope).
 
-searched(Scope, Name) :- identifier(_, Scope, Name).
+searched(Scope, Name) :- identifier(_Expr, Scope, Name).
 searched(Outer, Name) :-
     searched(Scope, Name), not declares(Scope, Name, _), scope_parent(Scope, Outer).
 
@@ -16,5 +16,5 @@ visible(Scope, Name, Binding) :-
 refers_to(Expr, Binding) :- identifier(Expr, Scope, Name), visible(Scope, Name, Binding).
 undeclared(Expr, Scope, Name) :- identifier(Expr, Scope, Name), not visible(Scope, Name, _).
 
-subexpression(Expr, Operand) :- operand(Expr, _, Operand).
-subexpression(Expr, Operand) :- select(Expr, Operand, _, _).
+subexpression(Expr, Operand) :- operand(Expr, _Position, Operand).
+subexpression(Expr, Operand) :- select(Expr, Operand, _Field, _Mode).

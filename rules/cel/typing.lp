@@ -23,15 +23,15 @@ declared_field(Node, Name) :-
 reading(Expr, Mode, Root, at(Path, Name), Type) :-
     selecting(Expr, Name, object(Root, Path, Node), Mode),
     readable(Node, Name, Child), cel_type(Child, Type), not unclear_fields(Child).
-naming(Root, Path, Type) :- reading(_, _, Root, Path, Type), nominal(Type).
+naming(Root, Path, Type) :- reading(_Expr, _Mode, Root, Path, Type), nominal(Type).
 
-selected(Expr, Mode, Type)  :- reading(Expr, Mode, _, _, Type), not nominal(Type).
+selected(Expr, Mode, Type)  :- reading(Expr, Mode, _Root, _Path, Type), not nominal(Type).
 selected(Expr, Mode, Named) :-
     reading(Expr, Mode, Root, Path, Type), named(Root, Path, Type, Named).
-selected(Expr, Mode, Value) :- selecting(Expr, _, map(_, Value), Mode).
-selected(Expr, Mode, dyn)   :- selecting(Expr, _, (dyn; free), Mode).
+selected(Expr, Mode, Value) :- selecting(Expr, _Name, map(_Key, Value), Mode).
+selected(Expr, Mode, dyn)   :- selecting(Expr, _Name, (dyn; free), Mode).
 selected(Expr, Mode, dyn) :-
-    selecting(Expr, Name, object(_, _, Node), Mode),
+    selecting(Expr, Name, object(_Root, _Path, Node), Mode),
     node_flag(Node, preserves_unknown), not declared_field(Node, Name), enabled(open_objects).
 selected(Expr, Mode, Type) :-
     selecting(Expr, Name, object(Library), Mode), library_field(Library, Name, Type).
@@ -47,7 +47,7 @@ has_type(Expr, bool)           :- select(Expr, _, _, test).
 joined_as_text(Expr) :- adjacent(Expr), enabled(separate_interpolation).
 has_type(Expr, string) :- joined_as_text(Expr).
 
-arguments(Expr, 0, ()) :- call(Expr, _, (global; member), _), not joined_as_text(Expr).
+arguments(Expr, 0, ()) :- call(Expr, _Function, (global; member), _Arity), not joined_as_text(Expr).
 arguments(Expr, Position + 1, (Earlier, Type)) :-
     arguments(Expr, Position, Earlier), operand_type(Expr, Position, Type).
 
@@ -70,8 +70,8 @@ has_type(Expr, Left) :- alternatives(Expr, Left, Right), other_object(Left, Righ
 signature(standard, "?", global, (optional(var(a)),), var(a)).
 
 % List and map literals. A map's operands are its keys and values in turn.
-stride(Expr, 1) :- aggregate(Expr, list, _).
-stride(Expr, 2) :- aggregate(Expr, map, _).
+stride(Expr, 1) :- aggregate(Expr, list, _Size).
+stride(Expr, 2) :- aggregate(Expr, map, _Size).
 
 joined(Expr, Position, Type) :-
     stride(Expr, Stride), operand_type(Expr, Position, Type), Position < Stride.

@@ -52,7 +52,7 @@ fallback(Branch, Test) :- chooses_by(Expr, Test), not calls(Test, "!_"), operand
 fallback(Branch, Test) :- chooses_by(Expr, Test), calls(Test, "!_"), operand(Expr, 1, Branch).
 
 avoidable(Expr) :- fallback(Expr, Test), from_resource(Test).
-avoidable(Operand) :- avoidable(Expr), operand(Expr, _, Operand).
+avoidable(Operand) :- avoidable(Expr), operand(Expr, _Position, Operand).
 
 gated_by_cluster(Root) :- included_if(Root, Expr), from_cluster(Expr).
 gated_by_cluster(Root) :- waits_on(Root, Other), gated_by_cluster(Other).
@@ -65,4 +65,4 @@ steered(value(Later)) :-
     operand(Expr, Position, Later), Position > 0.
 steered(value(First)) :-
     calls(Expr, ("_&&_"; "_||_")), operand(Expr, 0, First), operand(Expr, 1, Test), from_cluster(Test).
-steered(value(Operand)) :- steered(value(Expr)), operand(Expr, _, Operand).
+steered(value(Operand)) :- steered(value(Expr)), operand(Expr, _Position, Operand).

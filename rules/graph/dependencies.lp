@@ -1,7 +1,7 @@
 % What each expression mentions, and the dependencies and cycles that follow.
 
 binding_name(instance(Rgd), "schema")  :- rgd(Rgd).
-binding_name(resource(Resource), Id)   :- resource(Resource, _, Id).
+binding_name(resource(Resource), Id)   :- resource(Resource, _Rgd, Id).
 binding_name(iterator(Site), Name)     :- iterator(Site, _, Name).
 binding_name(each(Resource), "each")   :- iterates(Resource, _).
 binding_name(runtime, "runtime").
@@ -13,11 +13,11 @@ hidden_in(Macro, Binding) :-
     binding_name(Binding, Name), not range_style(Macro, content).
 in_range(Range)   :- variable(Macro, _, _), operand(Macro, 0, Range).
 in_range(Operand) :- in_range(Expr), subexpression(Expr, Operand).
-mentions_name(Expr, Name) :- in_range(Expr), identifier(Expr, _, Name).
+mentions_name(Expr, Name) :- in_range(Expr), identifier(Expr, _Scope, Name).
 mentions_name(Expr, Name) :-
     mentions_name(Operand, Name), subexpression(Expr, Operand), in_range(Expr).
 
-mentions(Expr, Binding) :- refers_to(Expr, Binding), binding_name(Binding, _).
+mentions(Expr, Binding) :- refers_to(Expr, Binding), binding_name(Binding, _Name).
 mentions(Expr, Binding) :-
     mentions(Operand, Binding), subexpression(Expr, Operand), not hidden_in(Expr, Binding).
 
@@ -29,12 +29,14 @@ dependency_at(Resource, Other, Site) :- site_reads(Site, Resource, Role, Other),
 depends_on(Resource, Other) :- dependency_at(Resource, Other, _).
 
 % The names that kro's runtime looks for in a string.
-site_names(Site, Id) :- site_reads(Site, _, Role, Other), orders(Role), resource(Other, _, Id).
+site_names(Site, Id) :-
+    site_reads(Site, _Owner, Role, Other), orders(Role), resource(Other, _Rgd, Id).
 site_names(Site, Name) :-
-    mentions(Expr, iterator(Iterator)), site(Site, _, _, Expr), iterator(Iterator, _, Name).
+    mentions(Expr, iterator(Iterator)), site(Site, _Owner, _Role, Expr),
+    iterator(Iterator, _, Name).
 
 link(Resource, Other) :- depends_on(Resource, Other), Resource != Other.
 
 % The parts of a string's expression, for the strings that a check asks about.
-part_of(Site, Expr) :- searched_site(Site), site(Site, _, _, Expr).
+part_of(Site, Expr) :- searched_site(Site), site(Site, _Owner, _Role, Expr).
 part_of(Site, Part) :- part_of(Site, Expr), subexpression(Expr, Part).

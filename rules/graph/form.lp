@@ -59,7 +59,7 @@ slot_form(Slot, Inner) :- slot_form(Parent, list(Inner)), slot(Slot, Parent, ite
 slot_form(Slot, Inner) :- slot_form(Parent, map(Inner)), slot(Slot, Parent, Key), Key != item.
 
 in_selector(Slot) :- slot_form(Slot, selector).
-in_selector(Slot) :- in_selector(Parent), slot(Slot, Parent, _).
+in_selector(Slot) :- in_selector(Parent), slot(Slot, Parent, _Step).
 
 % Where kro itself asks for a name or a selector, it takes a name of white space for none.
 nameless_reference(Mapping) :-

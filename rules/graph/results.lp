@@ -3,10 +3,10 @@
 alone(include_when; ready_when; for_each).
 alone(condition) :- not enabled(ordinary_conditions).
 
-not_lone(Site, Role) :- interpolated(Site), site(Site, _, Role, _), alone(Role).
+not_lone(Site, Role) :- interpolated(Site), site(Site, _Owner, Role, _Expr), alone(Role).
 
 % Where the field takes text, the white space is part of the value, and no fix may drop it.
-padded_value(Site) :- padded(Site), site(Site, _, _, Expr), non_text(Expr, _, _).
+padded_value(Site) :- padded(Site), site(Site, _Owner, _Role, Expr), non_text(Expr, _, _).
 padded_into(Site, Node) :- padded_value(Site), target(Site, Slot), slot_node(Slot, Node).
 takes_only_text(Site) :- padded_into(Site, Node), node_type(Node, string), not stated_type(Node, _).
 trimmable(Site) :- not_lone(Site, _), padded(Site).
@@ -15,8 +15,8 @@ trimmable(Site) :- padded_into(Site, Node), stated_type(Node, (integer; number))
 wrongly_padded(Site) :- trimmable(Site).
 wrongly_padded(Site) :- padded_value(Site), not takes_only_text(Site).
 
-text_part(Expr, Position) :- aggregate(Expr, interpolation, _), operand(Expr, Position, _).
-text_part(Expr, Position) :- joined_as_text(Expr), operand(Expr, Position, _).
+text_part(Expr, Position) :- aggregate(Expr, interpolation, _), operand(Expr, Position, _Operand).
+text_part(Expr, Position) :- joined_as_text(Expr), operand(Expr, Position, _Operand).
 
 textual(string; dyn; free).
 textual(optional(string; dyn; free)) :- enabled(separate_interpolation).
@@ -32,7 +32,8 @@ exempt(Site) :- interpolated(Site), reported_whole(Site).
 exempt(Site) :- interpolated(Site), enabled(separate_interpolation).
 
 % A call with a mistake in it may have been meant as another.
-misses_its_overload(Site) :- rejected(Expr), not alternatives(Expr, _, _), site(Site, _, _, Expr).
+misses_its_overload(Site) :-
+    rejected(Expr), not alternatives(Expr, _, _), site(Site, _Owner, _Role, Expr).
 exempt(Site) :- misses_its_overload(Site).
 
 nameless(Site) :- assignment(Site, _, Slot, _, _), unnamed(Slot).

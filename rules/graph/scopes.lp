@@ -13,7 +13,7 @@ declares(Rgd, "runtime", runtime) :- rgd(Rgd), enabled(library(runtime)).
 declares(Rgd, Id, resource(Resource)) :-
     resource(Resource, Rgd, Id), not repeated_id(Rgd, Id), not own_name(Id).
 declares(Rgd, Id, unclear) :- repeated_id(Rgd, Id), not own_name(Id).
-declares(Rgd, "each", unclear) :- resource(_, Rgd, "each").
+declares(Rgd, "each", unclear) :- resource(_Resource, Rgd, "each").
 
 iterates(Resource, Name) :- iterator(_, Resource, Name).
 repeated_iterator(Resource, Name) :-
@@ -24,17 +24,18 @@ declares(item(Resource), Name, unclear) :- repeated_iterator(Resource, Name).
 declares(item(Resource), Name, unclear) :- iterates(Resource, Name), own_name(Name).
 declares(ready(Resource), "each", each(Resource)) :- iterates(Resource, _).
 scope_parent((item(Resource); ready(Resource)), Rgd) :-
-    iterates(Resource, _), resource(Resource, Rgd, _).
+    iterates(Resource, _), resource(Resource, Rgd, _Id).
 
 binding_type(instance(Rgd), object(instance(Rgd), top, Node)) :- instance_schema(Rgd, Node).
 binding_type(runtime, object("kro.run.Runtime")).
 binding_type(resource(Resource), object(resource(Resource), top, Node)) :-
-    resource_schema(Resource, Node, _), not collection(Resource).
+    resource_schema(Resource, Node, _Scope), not collection(Resource).
 binding_type(resource(Resource), list(object(resource(Resource), at(top, item), Node))) :-
-    resource_schema(Resource, Node, _), collection(Resource).
+    resource_schema(Resource, Node, _Scope), collection(Resource).
 binding_type(each(Resource), object(each, top, Node)) :-
-    iterates(Resource, _), resource_schema(Resource, Node, _).
-binding_type(iterator(Site), Item) :- site(Site, _, for_each, Expr), has_type(Expr, list(Item)).
+    iterates(Resource, _), resource_schema(Resource, Node, _Scope).
+binding_type(iterator(Site), Item) :-
+    site(Site, _Owner, for_each, Expr), has_type(Expr, list(Item)).
 
 % kro registers the type of a collection, but not that of its items.
 unresolved_root(resource(Resource)) :- collection(Resource).

@@ -23,7 +23,7 @@ always_set(Top, at(Top, ("apiVersion"; "kind"; "metadata"))) :- object_top(Top).
 always_set(Top, at(at(Top, "metadata"), ("name"; "namespace"; "uid"))) :- object_top(Top).
 
 may_be_absent(Expr) :- selected(Expr, _, _), not assured(Expr).
-may_be_absent(Expr) :- select(Expr, Operand, _, _), may_be_absent(Operand).
+may_be_absent(Expr) :- select(Expr, Operand, _Field, _Mode), may_be_absent(Operand).
 
 % The overloads that a call's arguments fit, or else all of its function's.
 fitted(Expr, Parameters) :- applies(Expr, Use), succeeded(Use, Parameters, _, _, _).

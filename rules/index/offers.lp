@@ -12,7 +12,7 @@ cursor_site(Owner, Role) :- holds_cursor(Expr), site(_, Owner, Role, Expr).
 
 % kro declares more names than it allows in a place.
 barred(Binding) :-
-    cursor_site(Owner, ready_when), in_sight(_, Binding), binding_name(Binding, _),
+    cursor_site(Owner, ready_when), in_sight(_, Binding), binding_name(Binding, _Name),
     Binding != resource(Owner), Binding != each(Owner).
 barred(resource(Owner)) :- cursor_site(Owner, ready_when), iterates(Owner, _).
 barred(resource(Owner)) :- cursor_site(Owner, Role), orders(Role).
@@ -42,8 +42,8 @@ function_offer(Function, global, (), var(a)) :-
 function_offer("has", global, (dyn,), bool) :- cursor_name(_, _).
 
 value_offer(Root, Path) :-
-    cursor_name(Expr, _), operand(Call, _, Expr), call(Call, ("_==_"; "_!=_"), _, _),
-    operand(Call, _, Other), reads_field(Other, Root, Path).
+    cursor_name(Expr, _), operand(Call, _Position, Expr), call(Call, ("_==_"; "_!=_"), _, _),
+    operand(Call, _OtherPosition, Other), reads_field(Other, Root, Path).
 
 %% After a dot
 
@@ -76,7 +76,7 @@ pattern(First) :- first_parameter(_, First).
 matching(First, Type) :- first_parameter(_, First), receiver_type(Type).
 function_offer(Function, member, Parameters, Result) :-
     method_form(Function, Parameters, Result), first_parameter(Parameters, First),
-    receiver_type(Type), matched(First, Type, _, _).
+    receiver_type(Type), matched(First, Type, _A, _B).
 
 receiver_suits((item; loop)) :- receiver_type((list(_); dyn)).
 receiver_suits(loop)    :- receiver_type(map(_, _)).

@@ -18,9 +18,10 @@ mismatch(same_reading, Left, Right, Trait) :-
 mismatch(same_reading, Left, Right, Trait) :-
     reading_pair(Left, Right), trait(Right, Trait), not trait(Left, Trait).
 mismatch(same_reading, Left, Right, declares(Name)) :-
-    reading_pair(Left, Right), rest(Left, _), property(Right, Name, _), not property(Left, Name, _).
+    reading_pair(Left, Right), rest(Left, _), property(Right, Name, _Child),
+    not property(Left, Name, _).
 mismatch(same_reading, Left, Right, declares(Name)) :-
-    reading_pair(Left, Right), property(Left, Name, _), not property(Right, Name, _).
+    reading_pair(Left, Right), property(Left, Name, _Child), not property(Right, Name, _).
 
 descends(same_reading, Left, Right, Name, Given, Wanted) :-
     reading_pair(Left, Right), property(Left, Name, Given), property(Right, Name, Wanted).

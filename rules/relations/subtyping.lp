@@ -54,8 +54,8 @@ suspected(Left, Right, array, repeats) :-
 
 % Objects and maps. A field that a side does not declare falls under its `rest`, if it has one.
 objects(Left, Right) :- spanning(Left, Right, object).
-named_field(Left, Right, Name) :- objects(Left, Right), property(Left, Name, _).
-named_field(Left, Right, Name) :- objects(Left, Right), property(Right, Name, _).
+named_field(Left, Right, Name) :- objects(Left, Right), property(Left, Name, _Child).
+named_field(Left, Right, Name) :- objects(Left, Right), property(Right, Name, _Child).
 named_field(Left, Right, Name) :- objects(Left, Right), demands(Right, Name).
 
 looked_up(Left, Right, Name, (Left; Right)) :- named_field(Left, Right, Name).
@@ -75,7 +75,8 @@ inner_pair_of(Left, Right, object, value, Given, Wanted) :- rest_pair(Left, Righ
 may_lack(Left, Right, Name) :- objects(Left, Right), demands(Right, Name), not demands(Left, Name).
 suspected(Left, Right, object, missing(Name)) :- may_lack(Left, Right, Name).
 suspected(Left, Right, object, extra(Name)) :-
-    objects(Left, Right), property(Left, Name, _), not property(Right, Name, _), not rest(Right, _).
+    objects(Left, Right), property(Left, Name, _Child), not property(Right, Name, _),
+    not rest(Right, _).
 suspected(Left, Right, object, extra_keys) :- given_rest(Left, Right, _), not rest(Right, _).
 
 null_field(Node, Name) :- found(_, _, Name, Node, Child), keeps_null(Child).

@@ -17,20 +17,22 @@ total(("_+_"; "join"; "bytes"; "lowerAscii"; "upperAscii"; "trim"; "replace"), s
 total("string", (string; int; bool; double); "join", list(string); "base64.encode", bytes).
 total(("hash.md5"; "hash.sha256"; "hash.fnv64a"), string).
 suits(Expr, Operand) :-
-    operation(Expr, Function, _), operand(Expr, _, Operand), has_type(Operand, Type),
+    operation(Expr, Function, _Arity), operand(Expr, _Position, Operand), has_type(Operand, Type),
     total(Function, Type).
-may_fail(Expr) :- operation(Expr, _, _), operand(Expr, _, Operand), not suits(Expr, Operand).
-value_needed(Operand) :- may_fail(Expr), operand(Expr, _, Operand).
-value_needed(Operand) :- value_needed(Expr), operand(Expr, _, Operand).
-value_needed(Operand) :- in_use(Expr), aggregate(Expr, (list; map), _), operand(Expr, _, Operand).
-value_needed(Operand) :- macro(Expr, _, _, _), operand(Expr, _, Operand).
+may_fail(Expr) :-
+    operation(Expr, _Function, _Arity), operand(Expr, _Position, Operand), not suits(Expr, Operand).
+value_needed(Operand) :- may_fail(Expr), operand(Expr, _Position, Operand).
+value_needed(Operand) :- value_needed(Expr), operand(Expr, _Position, Operand).
+value_needed(Operand) :-
+    in_use(Expr), aggregate(Expr, (list; map), _Size), operand(Expr, _Position, Operand).
+value_needed(Operand) :- macro(Expr, _, _, _), operand(Expr, _Position, Operand).
 value_needed(Operand) :- indexing(_, _, _, Operand).
 value_needed(Operand) :-
-    on_optional(Function), call(Expr, Function, _, _), operand(Expr, 0, Operand).
+    on_optional(Function), call(Expr, Function, _Style, _Arity), operand(Expr, 0, Operand).
 value_needed(Expr) :- tested(Expr).
 
 % Nor is the text of `json.marshal` worked out only to see whether it fails.
-marshals(Expr) :- operation(Expr, "json.marshal", _), not value_needed(Expr).
+marshals(Expr) :- operation(Expr, "json.marshal", _Arity), not value_needed(Expr).
 encodes(Expr, Env, Value) :-
     marshals(Expr), operand(Expr, 0, Operand), evaluates(Operand, Env, Value).
 encodes(Expr, Env, Value) :- encodes(Expr, Env, some(Value)).
@@ -43,25 +45,25 @@ raises(Expr, Env, error(failed)) :-
     Type != string.
 
 % A part of the instance or of a resource, untouched.
-object_part(Expr) :- in_use(Expr), refers_to(Expr, (instance(_); resource(_))).
-object_part(Expr) :- object_part(Operand), select(Expr, Operand, _, _).
+object_part(Expr) :- in_use(Expr), refers_to(Expr, (instance(_Rgd); resource(_Resource))).
+object_part(Expr) :- object_part(Operand), select(Expr, Operand, _Field, _Mode).
 object_part(Expr) :- object_part(Operand), indexing(Expr, _, 0, Operand).
 as_stored(Expr) :- object_part(Expr), enabled(plain_objects).
 
 % A call fails on every value of such a part if the value is still text, where the type says bytes
 % or a time, and `json.encode` does if it is a list or map that has a schema.
 rejects_part(Expr, Operand, mistyped) :-
-    operation(Expr, _, 1), operand(Expr, 0, Operand), as_stored(Operand),
+    operation(Expr, _Function, 1), operand(Expr, 0, Operand), as_stored(Operand),
     has_type(Operand, (timestamp; duration)).
 rejects_part(Expr, Operand, mistyped) :-
     fixed_operand(Expr, "bytes"), operand(Expr, 0, Operand), as_stored(Operand).
 rejects_part(Expr, Operand, failed) :-
     operation(Expr, "json.encode", 1), operand(Expr, 0, Operand), object_part(Operand),
-    has_type(Operand, (list(_); map(_, _); object(_, _, _))).
+    has_type(Operand, (list(_Item); map(_Key, _Member); object(_Root, _Path, _Node))).
 raises(Expr, Env, error(Kind)) :- rejects_part(Expr, Operand, Kind), evaluates(Operand, Env, _).
 
-applied(Expr, Arity) :- operation(Expr, _, Arity), value_needed(Expr).
-applied(Expr, Arity) :- operation(Expr, _, Arity), may_fail(Expr), not marshals(Expr).
+applied(Expr, Arity) :- operation(Expr, _Function, Arity), value_needed(Expr).
+applied(Expr, Arity) :- operation(Expr, _Function, Arity), may_fail(Expr), not marshals(Expr).
 
 given(Expr, Env, Arity, Position, Value) :-
     applied(Expr, Arity), operand(Expr, Position, Operand), evaluates(Operand, Env, Value).
@@ -95,7 +97,7 @@ outcome(Expr, Env, @apply(Expr, A, B, C, D)) :-
 text_so_far(Expr, Env, 1, @join(Expr, 0, none, Part)) :- argument(Expr, Env, parts, 0, Part).
 text_so_far(Expr, Env, Position + 1, @join(Expr, Position, Text, Part)) :-
     text_so_far(Expr, Env, Position, ok(Text)), argument(Expr, Env, parts, Position, Part).
-outcome(Expr, Env, Result) :- text_so_far(Expr, Env, Size, Result), aggregate(Expr, _, Size).
+outcome(Expr, Env, Result) :- text_so_far(Expr, Env, Size, Result), aggregate(Expr, _Kind, Size).
 outcome(Expr, Env, error(Kind)) :- text_so_far(Expr, Env, _, error(Kind)).
 
 evaluates(Expr, Env, Value) :- outcome(Expr, Env, ok(Value)).
@@ -105,13 +107,13 @@ raises(Expr, Env, error(Kind)) :- outcome(Expr, Env, error(Kind)).
 flattening(Expr, container(Kind, Handle, Extent)) :-
     given(Expr, _, _, Position, container(Kind, Handle, Extent)),
     not takes_handle(Expr, Position, Kind, _).
-flattening(Expr, some(Value)) :- given(Expr, _, _, _, some(Value)).
+flattening(Expr, some(Value)) :- given(Expr, _Env, _Arity, _Position, some(Value)).
 flattening(Expr, Value) :- flattening(Expr, some(Value)).
 flattening(Expr, Value) :- flattened_cell(Expr, _, _, _, Value).
 
-flat(Expr, open(Part), open(cluster)) :- given(Expr, _, _, _, open(Part)).
+flat(Expr, open(Part), open(cluster)) :- given(Expr, _Env, _Arity, _Position, open(Part)).
 flat(Expr, open(Part), open(cluster)) :- flattening(Expr, open(Part)).
-flat(Expr, none, none) :- given(Expr, _, _, _, none).
+flat(Expr, none, none) :- given(Expr, _Env, _Arity, _Position, none).
 flat(Expr, none, none) :- flattening(Expr, none).
 flat(Expr, scalar(Type, X), scalar(Type, X)) :- flattening(Expr, scalar(Type, X)).
 flat(Expr, some(Value), some(Flat)) :- flattening(Expr, some(Value)), flat(Expr, Value, Flat).

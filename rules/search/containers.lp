@@ -10,13 +10,15 @@ counted(Handle, Position + 1, Count) :-
     counted(Handle, Position, Count), cell(Handle, Position, absent).
 
 % A function's result.
-concrete(container(Kind, data(N), Extent)) :- outcome(_, _, ok(container(Kind, data(N), Extent))).
-concrete(container(Kind, data(N), Extent)) :- constant(_, _, container(Kind, data(N), Extent)).
-concrete(container(Kind, data(N), Extent)) :- input_value(_, container(Kind, data(N), Extent)).
+concrete(container(Kind, data(N), Extent)) :-
+    outcome(_Expr, _Env, ok(container(Kind, data(N), Extent))).
+concrete(container(Kind, data(N), Extent)) :-
+    constant(_Expr, _Scope, container(Kind, data(N), Extent)).
+concrete(container(Kind, data(N), Extent)) :- input_value(_Input, container(Kind, data(N), Extent)).
 concrete(container(Kind, data(N), Extent)) :-
     data_cell(_, (_, _, container(Kind, data(N), Extent))).
 concrete(container(Kind, data(N), Extent)) :-
-    outcome(_, _, ok(some(container(Kind, data(N), Extent)))).
+    outcome(_Expr, _Env, ok(some(container(Kind, data(N), Extent)))).
 data_cell(Handle, @cells(container(Kind, Handle, Extent))) :-
     concrete(container(Kind, Handle, Extent)).
 cell(Handle, Position, Value)   :- data_cell(Handle, (Position, _, Value)).
@@ -29,10 +31,12 @@ made(built(Expr, Env)) :- builds(Expr, Env, _, _).
 counted(Handle, 0, 0) :- made(Handle).
 
 literal_part(Expr, Env, Kind, Position, Value) :-
-    aggregate(Expr, Kind, _), Kind != interpolation, operand(Expr, Position, Operand),
+    aggregate(Expr, Kind, _Size), Kind != interpolation, operand(Expr, Position, Operand),
     evaluates(Operand, Env, Value).
-builds(Expr, Env, list, Size)    :- literal_part(Expr, Env, list, 0, _), aggregate(Expr, _, Size).
-builds(Expr, Env, map, Size / 2) :- literal_part(Expr, Env, map, 0, _), aggregate(Expr, _, Size).
+builds(Expr, Env, list, Size) :-
+    literal_part(Expr, Env, list, 0, _), aggregate(Expr, _Kind, Size).
+builds(Expr, Env, map, Size / 2) :-
+    literal_part(Expr, Env, map, 0, _), aggregate(Expr, _Kind, Size).
 cell(built(Expr, Env), Position, Value) :- literal_part(Expr, Env, list, Position, Value).
 cell(built(Expr, Env), Position, Value) :- literal_part(Expr, Env, map, 2 * Position + 1, Value).
 made_key(built(Expr, Env), Position, Key) :- literal_part(Expr, Env, map, 2 * Position, Key).
@@ -44,7 +48,7 @@ has_entry(Handle, Key, Value) :-
 has_key(Handle, Key) :-
     cell_key(Handle, Position, Key), cell(Handle, Position, Value), Value != absent.
 unmatched(Expr, Env, Mode, Handle, scalar(Type, X)) :-
-    looks_into(Expr, Env, Mode, container(map, Handle, _), scalar(Type, X)), made(Handle),
+    looks_into(Expr, Env, Mode, container(map, Handle, _Extent), scalar(Type, X)), made(Handle),
     not has_key(Handle, scalar(Type, X)).
 gets(Expr, Env, Mode, missing(map(Handle), Key)) :-
     unmatched(Expr, Env, Mode, Handle, Key), not has_key(Handle, open(cluster)).
@@ -64,7 +68,7 @@ gets(Expr, Env, Mode, missing(list, Index)) :- indexes(Expr, Env, Mode, _, _, In
 % `size`, `in`, `+` and `merge` need not look at every member.
 shallow("size", 0, (list; map); "@in", 1, map; "_+_", (0; 1), list; "merge", (0; 1), map).
 takes_handle(Expr, Position, Kind, Function) :-
-    shallow(Function, Position, Kind), operation(Expr, Function, _).
+    shallow(Function, Position, Kind), operation(Expr, Function, _Arity).
 takes_shallow(Expr, Env, Use, Position, container(Kind, Handle, Extent)) :-
     given(Expr, Env, _, Position, container(Kind, Handle, Extent)),
     takes_handle(Expr, Position, Kind, Use).
@@ -72,8 +76,9 @@ takes_shallow(Expr, Env, Use, Position, container(Kind, Handle, Extent)) :-
 % Nor need a comparison with `null`, `[]` or `{}`.
 equality("_==_", true; "_!=_", false).
 compared_with(Expr, 1 - Position, Equal, Constant) :-
-    equality(Function, Equal), operation(Expr, Function, _), operand(Expr, Position, Operand),
-    constant(Operand, _, Constant), operand(Expr, 1 - Position, Other), not constant(Other, _, _).
+    equality(Function, Equal), operation(Expr, Function, _Arity), operand(Expr, Position, Operand),
+    constant(Operand, _Scope, Constant), operand(Expr, 1 - Position, Other),
+    not constant(Other, _, _).
 takes_handle(Expr, Position, (list; map), with_null(Equal)) :-
     compared_with(Expr, Position, Equal, scalar(null, _)).
 takes_handle(Expr, Position, Kind, with_empty(Equal)) :-
@@ -91,7 +96,7 @@ evaluates(Expr, Env, scalar(int, Size)) :-
     takes_shallow(Expr, Env, "size", 0, container(_, Handle, Extent)),
     counted(Handle, Extent, Size).
 looks_into(Expr, Env, test, Map, Key) :-
-    takes_shallow(Expr, Env, "@in", 1, Map), given(Expr, Env, _, 0, Key).
+    takes_shallow(Expr, Env, "@in", 1, Map), given(Expr, Env, _Arity, 0, Key).
 
 would_walk(Expr, Env, both(Kind, Left, Offset, Right), (Left, Right), Offset + Extent) :-
     takes_shallow(Expr, Env, _, 0, container(Kind, Left, Offset)),

@@ -2,7 +2,7 @@
 #program search.
 
 identity_expr(Resource, Part, Expr) :-
-    identity_part(Resource, Part, site(Site)), site(Site, _, _, Expr).
+    identity_part(Resource, Part, site(Site)), site(Site, _Owner, _Role, Expr).
 value_needed(Expr) :- identity_expr(_, _, Expr).
 
 spelt(Resource, Env, Part, Value) :-

@@ -5,13 +5,14 @@
 % Legality is derived, not demanded: an RGD with no legal instance must not sink the others.
 #program search.
 
-usually_absent(Input) :- input_member(_, _, Input, (optional; odd)).
+usually_absent(Input) :- input_member(_Parent, _Key, Input, (optional; odd)).
 usual(Input, absent) :- usually_absent(Input).
-usual(Input, Sample) :- input(Input, _, _, Sample, _), not usually_absent(Input).
+usual(Input, Sample) :- input(Input, _Rgd, _Field, Sample, _Grade), not usually_absent(Input).
 
 alternative(Input, Value, Grade, Rank) :- input_candidate(Input, Value, Grade, Rank).
-alternative(Input, Sample, Grade, 1) :- usually_absent(Input), input(Input, _, _, Sample, Grade).
-alternative(Input, absent, declared, 1) :- input_member(_, _, Input, preset).
+alternative(Input, Sample, Grade, 1) :-
+    usually_absent(Input), input(Input, _Rgd, _Field, Sample, Grade).
+alternative(Input, absent, declared, 1) :- input_member(_Parent, _Key, Input, preset).
 alternative(Spec, absent, odd, 39) :- spec_may_be_absent(Spec).
 
 variable_input(Input) :- alternative(Input, _, _, _).
@@ -22,12 +23,15 @@ input_value(Input, Value) :- picks(Input, Value).
 input_value(Input, Value) :- usual(Input, Value), not repicked(Input).
 
 odd_instance(Rgd) :-
-    picks(Input, Value), alternative(Input, Value, odd, _), input(Input, Rgd, _, _, _).
-odd_instance(Rgd) :- repicked(Input), input_member(_, _, Input, odd), input(Input, Rgd, _, _, _).
+    picks(Input, Value), alternative(Input, Value, odd, _),
+    input(Input, Rgd, _Field, _Sample, _Grade).
+odd_instance(Rgd) :-
+    repicked(Input), input_member(_Parent, _Key, Input, odd),
+    input(Input, Rgd, _Field, _Sample, _Grade).
 
 % What expressions see of it.
 has_entry(fields(Parent), Key, Value) :-
-    input_member(Parent, Key, Child, _), input_value(Child, Value).
+    input_member(Parent, Key, Child, _Presence), input_value(Child, Value).
 has_entry(fields(Parent), Key, Value) :- input_alias(Parent, Key, Child), input_value(Child, Value).
 has_entry(fields(Parent), Key, open(cluster)) :- input_supplied(Parent, Key).
 
@@ -35,17 +39,17 @@ cell(fields(Parent), Position, Value) :-
     input_entry(Parent, Position, _, Child), input_value(Child, Value).
 cell_key(fields(Parent), Position, Key) :- input_entry(Parent, Position, Key, _).
 cell(Handle, Position, Value) :- input_cell(Handle, Position, Child), input_value(Child, Value).
-counted(Handle, 0, 0) :- input(_, _, _, container(_, Handle, _), _).
+counted(Handle, 0, 0) :- input(_Input, _Rgd, _Field, container(_Kind, Handle, _Extent), _Grade).
 
 % Admission. Markers have been applied to the candidates; what spans several inputs is here.
 presence_matters(Input)  :- input_rule(Input, _, _).
 presence_matters(List)   :- input_item_key(List, _, _, _).
-presence_matters(Parent) :- presence_matters(Child), input_member(Parent, _, Child, _).
+presence_matters(Parent) :- presence_matters(Child), input_member(Parent, _Key, Child, _Presence).
 presence_matters(Parent) :- presence_matters(Child), input_cell(items(Parent), _, Child).
 
 input_present(Root) :- searched_rgd(_, Root, _).
 input_present(Child) :-
-    presence_matters(Child), input_member(Parent, _, Child, _), input_present(Parent),
+    presence_matters(Child), input_member(Parent, _Key, Child, _Presence), input_present(Parent),
     not input_value(Child, absent).
 input_present(Child) :-
     presence_matters(Child), input_cell(items(List), Position, Child), input_present(List),
@@ -57,7 +61,8 @@ binds(Scope, self(Input), self, Value) :-
 tested(Expr) :- input_rule(_, _, Expr).
 breaks_rule(Input) :- input_rule(Input, _, Expr), truth(Expr, self(Input), false).
 breaks_rule(Input) :- input_rule(Input, _, Expr), fails_in(Expr, self(Input)).
-illegal(Rgd) :- breaks_rule(Input), input_present(Input), input(Input, Rgd, _, _, _).
+illegal(Rgd) :-
+    breaks_rule(Input), input_present(Input), input(Input, Rgd, _Field, _Sample, _Grade).
 
 items_differ(List, One, Other) :-
     input_item_key(List, One, Number, Left), input_item_key(List, Other, Number, Right),
@@ -65,6 +70,6 @@ items_differ(List, One, Other) :-
 illegal(Rgd) :-
     input_item_key(List, One, 0, _), input_item_key(List, Other, 0, _), One < Other,
     input_present(List), input_value(List, container(list, _, Length)), Other < Length,
-    not items_differ(List, One, Other), input(List, Rgd, _, _, _).
+    not items_differ(List, One, Other), input(List, Rgd, _Field, _Sample, _Grade).
 
 legal(Rgd) :- searched_rgd(Rgd, _, Spec), not illegal(Rgd), not picks(Spec, absent).

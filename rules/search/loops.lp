@@ -79,7 +79,7 @@ evaluates(Macro, Env, scalar(bool, Result)) :-
 keeps_members("filter"; "exists_one"; "existsOne").
 transforms("map", list; "transformList", list; "transformMap", map; "transformMapEntry", entries).
 loop_filter(Macro, Filter) :- macro(Macro, Name, _, Filter), keeps_members(Name).
-loop_filter(Macro, Filter) :- call(Macro, _, macro(_), 3), operand(Macro, 1, Filter).
+loop_filter(Macro, Filter) :- call(Macro, _Function, macro(_Count), 3), operand(Macro, 1, Filter).
 loop_result(Macro, Body) :- macro(Macro, Name, _, Body), transforms(Name, _).
 loop_result(Macro, Body) :- macro(Macro, "sortBy", _, Body).
 tested(Filter) :- loop_filter(_, Filter).

@@ -13,7 +13,7 @@ judged(Rgd, Question, Place, How) :-
     is_tried(Question, Place, How), object_question(Question, _, Resource), intends(Resource, _),
     active(Resource, Rgd).
 
-value_needed(Expr) :- question_use(_, Site, _), site(Site, _, _, Expr).
+value_needed(Expr) :- question_use(_, Site, _), site(Site, _Owner, _Role, Expr).
 
 masked(Place) :-
     is_tried(Question, Place, _), object_question(Question, _, Resource), unrendered(Resource).

@@ -30,7 +30,7 @@ beyond_hope(written(Site, Target, Keyword)) :-
     hopeless(Site, Target), refused(Site, Target, Keyword).
 % The API server never sees an object that cannot be rendered.
 masked(written(Site, Target, Keyword)) :-
-    refused(Site, Target, Keyword), site(Site, Resource, _, _), unrendered(Resource).
+    refused(Site, Target, Keyword), site(Site, Resource, _Role, _Expr), unrendered(Resource).
 masked(flaw(Flaw)) :- template_flaw(Resource, Flaw, _), unrendered(Resource).
 
 refutes(Rgd, all_illegal) :- legal(Rgd), not odd_instance(Rgd).
@@ -40,10 +40,10 @@ imperilled(Rgd) :- troubled(Rgd, _).
 refutes(Rgd, all_faulty) :- legal(Rgd), not odd_instance(Rgd), not imperilled(Rgd).
 
 origin(Site, @made_from(Site)) :- asks_origin(Site).
-graded(Field, Input, Value, plain) :- origin(_, Field), input(Input, _, Field, Value, plain).
+graded(Field, Input, Value, plain) :- origin(_, Field), input(Input, _Rgd, Field, Value, plain).
 graded(Field, Input, Value, Grade) :-
-    origin(_, Field), input(Input, _, Field, _, _), input_candidate(Input, Value, Grade, _),
-    Grade = (plain; made_up).
+    origin(_, Field), input(Input, _Rgd, Field, _Sample, _Grade),
+    input_candidate(Input, Value, Grade, _), Grade = (plain; made_up).
 invents(Field, Grade) :- graded(Field, Input, Value, Grade), input_value(Input, Value).
 invents(Field, text) :-
     graded(Field, Input, scalar(string, Text), _), input_value(Input, scalar(string, Text)).
@@ -55,7 +55,7 @@ invented(Site, How) :- origin(Site, Field), invents(Field, How).
 seeking :- witnessing.
 seeking :- sharing.
 { set_aside(Rgd) } :- searched_rgd(Rgd, _, _).
-:- set_aside(Rgd), repicked(Input), input(Input, Rgd, _, _, _).
+:- set_aside(Rgd), repicked(Input), input(Input, Rgd, _Field, _Sample, _Grade).
 :- required_only, repicked(_).
 :- required_only, assumed_false(_, _).
 
@@ -63,7 +63,8 @@ examined(Rgd) :- searched_rgd(Rgd, _, _), not set_aside(Rgd), not seeking, not p
 #show meets(Rgd, Fault, Place, Severity) : meets(Rgd, Fault, Place, Severity), examined(Rgd).
 #show refutes(Rgd, Fault) : refutes(Rgd, Fault), legal(Rgd), examined(Rgd), surveying.
 #show yields_to(Rgd, Fault, Claim) : yields_to(Rgd, Fault, Claim), examined(Rgd), surveying.
-#show (Rgd, picks(Input, Value)) : picks(Input, Value), input(Input, Rgd, _, _, _), seeking.
+#show (Rgd, picks(Input, Value)) : picks(Input, Value), input(Input, Rgd, _Field, _Sample, _Grade),
+    seeking.
 #show (Rgd, advice(Fault, Place, Name)) : advice(Rgd, Fault, Place, Name), seeking.
 
 % A survey takes fewer models if each meets as many faults as it can.
@@ -72,21 +73,23 @@ examined(Rgd) :- searched_rgd(Rgd, _, _), not set_aside(Rgd), not seeking, not p
 % The smallest witness tends to trip over another fault first. So a witness has ordinary values if
 % it can, then meets as few other faults as it can, and only then is as small as it can be.
 % Within a tier the order is that of the text, so that the other RGDs of a batch decide nothing.
-trouble(Rgd, Expr, Site) :- meets_error(Site, Expr, error(_)), active_site(Site, Rgd, _, _, _).
+trouble(Rgd, Expr, Site) :-
+    meets_error(Site, Expr, error(_)), active_site(Site, Rgd, _Owner, _Role, _Expr).
 trouble(Rgd, Expr, Site) :- stalls(Rgd, Site, Expr, _, _).
-trouble(Rgd, Site, result) :- no_json_form(Site), active_site(Site, Rgd, _, _, _).
+trouble(Rgd, Site, result) :- no_json_form(Site), active_site(Site, Rgd, _Owner, _Role, _Expr).
 trouble(Rgd, Resource, With) :- collides(Resource, With), active(Resource, Rgd).
 trouble(Rgd, Resource, namespace) :- homeless(Resource), active(Resource, Rgd).
 % A string shows only its first error, so a second attempt at a witness assumes this false.
 crowded(Site) :-
-    trouble(_, _, Site), site(Site, _, _, _), 2 <= #count { Expr : trouble(_, Expr, Site) }.
+    trouble(_, _, Site), site(Site, _Owner, _Role, _Expr),
+    2 <= #count { Expr : trouble(_, Expr, Site) }.
 
 % No two preferences of an RGD share a level, or the solver's history would choose between them. A
 % level is its own priority too, for atoms that the solver finds equivalent and merges. `@turn`
 % counts an RGD's resources, strings and nodes up to 4000, and `input_turn` its inputs up to 500.
 troubled(Rgd, Id) :- trouble(Rgd, Id, _).
-troubled_site(Rgd, Site) :- trouble(Rgd, _, Site), site(Site, _, _, _).
-troubled_write(Rgd, Site) :- refused(Site, _, _), active_site(Site, Rgd, _, _, _).
+troubled_site(Rgd, Site) :- trouble(Rgd, _, Site), site(Site, _Owner, _Role, _Expr).
+troubled_write(Rgd, Site) :- refused(Site, _, _), active_site(Site, Rgd, _Owner, _Role, _Expr).
 #heuristic assumed_false(Expr, Env) : seeking. [32001@32001, false]
 #heuristic odd_instance(Rgd) : seeking. [32000@32000, false]
 #heuristic troubled(Rgd, Id) : witnessing, Level = 28000 + @turn(Rgd, Id). [Level@Level, false]

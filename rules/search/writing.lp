@@ -4,10 +4,11 @@
 
 % A value of a plain type is sure to suit a place that asks for no more than its type.
 plainly_typed(Site) :-
-    site_target(Site, _, typed), site(Site, _, _, Expr), has_type(Expr, (string; int; bool)).
+    site_target(Site, _Target, typed), site(Site, _Owner, _Role, Expr),
+    has_type(Expr, (string; int; bool)).
 checked(Site, Target, Expr) :-
-    site_target(Site, Target, _), not plainly_typed(Site), site(Site, _, _, Expr).
-value_needed(Expr) :- checked(_, _, Expr).
+    site_target(Site, Target, _Demands), not plainly_typed(Site), site(Site, _Owner, _Role, Expr).
+value_needed(Expr) :- checked(_Site, _Target, Expr).
 
 writes(Site, Target, Value) :-
     checked(Site, Target, Expr), runs(Site, Env), evaluates(Expr, Env, Value).
@@ -23,24 +24,25 @@ writes_under(Site, Target, Key, Value) :-
 writes(Site, @below(Target, Key), Value) :- writes_under(Site, Target, Key, Value).
 
 has_json_form(string; int; bool; null; double; duration; timestamp; omit; uint; bytes).
-no_json_form(Site) :- writes(Site, _, scalar((opaque; nonfinite), _)).
+no_json_form(Site) :- writes(Site, _Target, scalar((opaque; nonfinite), _X)).
 % A list of the instance holds the items that are added to it against its own schema, which no
 % map literal meets.
 no_json_form(Site) :-
     writes(Site, _, container(list, built(Expr, Env), _)),
     appends(Expr, Env, list, items(List), _, Added, Extent), input_cell(items(List), 0, Item),
-    input(Item, _, _, container(map, _, _), _),
+    input(Item, _Rgd, _Field, container(map, _Handle, _Extent), _Grade),
     cell(Added, Position, container(map, built(_, _), _)), Position < Extent.
 no_json_form(Site) :- writes_under(Site, _, scalar(Type, _), _), Type != string.
 % What a release keeps as Go's own value, a template can take and a status cannot.
 stays_native(uint; bytes) :- enabled(native_results).
 stays_native(duration; timestamp) :- enabled(native_times).
-untaken(Site, Type) :- checked(Site, _, _), site(Site, _, status, _), stays_native(Type).
-untaken(Site, bytes) :- checked(Site, _, _), not stays_native(bytes).
+untaken(Site, Type) :-
+    checked(Site, _Target, _Expr), site(Site, _Owner, status, _OtherExpr), stays_native(Type).
+untaken(Site, bytes) :- checked(Site, _Target, _Expr), not stays_native(bytes).
 no_json_form(Site) :- writes(Site, _, scalar(Type, _)), untaken(Site, Type).
 no_json_form(Site) :- writes(Site, _, scalar(uint, X)), yes = @unconverted(scalar(uint, X)).
 % Of what the cluster supplies only the type is known, such as the bytes of a Secret's data.
-result_type(Site, Type) :- checked(Site, _, Expr), has_type(Expr, Type), not as_stored(Expr).
+result_type(Site, Type) :- checked(Site, _Target, Expr), has_type(Expr, Type), not as_stored(Expr).
 result_type(Site, Type) :- result_type(Site, (optional(Type); list(Type))).
 no_json_form(Site) :- writes(Site, _, open(_)), result_type(Site, Type), untaken(Site, Type).
 
@@ -49,14 +51,14 @@ writes_scalar(Site, Target, scalar(Type, X)) :-
     writes(Site, Target, scalar(Type, X)), has_json_form(Type).
 writes_size(Site, Target, Kind, Size) :-
     writes(Site, Target, container(Kind, Handle, Extent)), counted(Handle, Extent, Size).
-writes_size(Site, Target, list, Size) :- writes(Site, Target, scalar(long(Size), _)).
+writes_size(Site, Target, list, Size) :- writes(Site, Target, scalar(long(Size), _X)).
 breaks(Site, Target, @against(Target, Value)) :- writes_scalar(Site, Target, Value).
 breaks(Site, Target, @against_size(Target, Kind, Size)) :- writes_size(Site, Target, Kind, Size).
 breaks(Site, Target, @against_key(Target, scalar(string, Key))) :-
     writes_under(Site, Target, scalar(string, Key), _).
 
 demanded(Site, Target, Kind, Handle, @demands(Target)) :-
-    writes(Site, Target, container(Kind, Handle, _)).
+    writes(Site, Target, container(Kind, Handle, _Extent)).
 lacks(Site, Target, Key) :-
     demanded(Site, Target, map, Handle, key(Key)), not has_key(Handle, Key),
     not has_key(Handle, open(cluster)).
@@ -69,20 +71,20 @@ breaks(Site, Target, "x-kubernetes-list-type") :-
 about_type("type"; "unknown-field").
 about_name("name"; "label").
 
-unrendered(Resource) :- blamed(Site, _, _), site(Site, Resource, Role, _), Role != ready_when.
-unrendered(Resource) :- no_json_form(Site), site(Site, Resource, _, _).
+unrendered(Resource) :- blamed(Site, _, _), site(Site, Resource, Role, _Expr), Role != ready_when.
+unrendered(Resource) :- no_json_form(Site), site(Site, Resource, _Role, _Expr).
 intends(Resource, top) :- included(Resource), not collection(Resource), not external(Resource, _).
 intends(Resource, Env) :- included(Resource), collection_item(Resource, Env).
 renders(Resource, Env) :- intends(Resource, Env), not unrendered(Resource).
 
 refused(Site, Target, Keyword) :-
-    breaks(Site, Target, Keyword), site(Site, Resource, _, _), intends(Resource, _).
+    breaks(Site, Target, Keyword), site(Site, Resource, _Role, _Expr), intends(Resource, _).
 % kro does the same for a selector.
 refused(Site, Target, Keyword) :-
-    breaks(Site, Target, Keyword), site(Site, Resource, _, _), external(Resource, selector),
+    breaks(Site, Target, Keyword), site(Site, Resource, _Role, _Expr), external(Resource, selector),
     included(Resource).
 joins_texts(Site, Target, Expr) :-
-    breaks(Site, Target, _), checked(Site, Target, Expr), operation(Expr, "_+_", _),
+    breaks(Site, Target, _), checked(Site, Target, Expr), operation(Expr, "_+_", _Arity),
     has_type(Expr, string).
 hopeless(Site, Target) :- joins_texts(Site, Target, Expr), yes = @never_fits(Target, Expr).
 meets_flaw(Rgd, Flaw, Keyword) :-

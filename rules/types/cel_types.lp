@@ -30,7 +30,7 @@ cel_member(Node, Spelling, Child) :-
     property(Node, Name, Child), cel_spelling(Name, Spelling), Spelling != none.
 
 % Objects are named by the path that leads to them, and only where an expression goes.
-nominal(object(anonymous, top, Node)) :- cel_type(_, object(anonymous, top, Node)).
+nominal(object(anonymous, top, Node)) :- cel_type(_Node, object(anonymous, top, Node)).
 nominal(list(Type))        :- cel_type(_, list(Type)), nominal(Type).
 nominal(map(string, Type)) :- cel_type(_, map(string, Type)), nominal(Type).
 

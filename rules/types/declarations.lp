@@ -18,7 +18,7 @@ suspect(Object) :-
     suspect(Field), property(Fields, _, Field), property(Object, "properties", Fields).
 suspect(Object) :- suspect(Item), property(Object, "items", Item).
 like_openapi(Object) :-
-    suspect(Object), property(Object, "type", _),
-    #count { Name : property(Object, Name, _), not openapi_keyword(Name) } = 0.
+    suspect(Object), property(Object, "type", _OtherChild),
+    #count { Name : property(Object, Name, _Child), not openapi_keyword(Name) } = 0.
 within_openapi(Child) :- like_openapi(Object), property(Object, _, Child).
 within_openapi(Child) :- within_openapi(Object), property(Object, _, Child).

@@ -3,7 +3,8 @@
 resolves_to(Reference, Definition) :-
     type_reference(Reference, Rgd, Name), custom_type(Rgd, Name, Definition).
 
-underlying(Reference, Definition) :- resolves_to(Reference, Definition), node_type(Definition, _).
+underlying(Reference, Definition) :-
+    resolves_to(Reference, Definition), node_type(Definition, _Type).
 underlying(Reference, Node) :- resolves_to(Reference, Alias), underlying(Alias, Node).
 
 % `Trail` is the way from a definition down to a node in its own text, fields and containers only.

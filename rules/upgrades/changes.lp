@@ -30,15 +30,15 @@ differs(Old, New, setting(Keyword)) :-
 differs(Old, New, setting(Keyword)) :-
     pair(Old, New), setting(New, Keyword, Text), not setting(Old, Keyword, Text).
 differs(Old, New, removed(Name)) :-
-    pair(Old, New), property(Old, Name, _), not property(New, Name, _).
+    pair(Old, New), property(Old, Name, _Child), not property(New, Name, _).
 differs(Old, New, added(Name)) :-
-    pair(Old, New), property(New, Name, _), not property(Old, Name, _).
+    pair(Old, New), property(New, Name, _Child), not property(Old, Name, _).
 differs(Old, New, required(Name)) :-
     pair(Old, New), required_field(New, Name), not required_field(Old, Name),
-    property(Old, Name, _).
+    property(Old, Name, _Child).
 differs(Old, New, optional(Name)) :-
     pair(Old, New), required_field(Old, Name), not required_field(New, Name),
-    property(New, Name, _).
+    property(New, Name, _Child).
 
 % What kro notices.
 noticed(Old, New, Change) :-

@@ -11,6 +11,6 @@
 
 specless_read(Rgd, Field, Site, Expr) :-
     stalls(Rgd, Site, Expr, map(fields(Root)), scalar(string, "spec")),
-    searched_rgd(Rgd, Root, _), input(Root, _, Field, _, _).
+    searched_rgd(Rgd, Root, _), input(Root, _Rgd, Field, _Sample, _Grade).
 hazard_without_spec(Rgd, absent_spec(member(Field, "spec")), read(Site, Expr, no_key)) :-
     specless_read(Rgd, Field, Site, Expr).

@@ -50,11 +50,11 @@
 #program search.
 
 % A key that is spelt out in the expression makes one fault, however many places read it.
-fixed_key(Expr, Name) :- stalls(_, _, Expr, _, _), select(Expr, _, Name, _).
+fixed_key(Expr, Name) :- stalls(_, _, Expr, _, _), select(Expr, _Operand, Name, _Mode).
 fixed_key(Expr, Name) :- stalls(_, _, Expr, _, _), operand(Expr, 1, Key), literal_text(Key, Name).
 absent_member(Rgd, Site, Expr, Parent, Field, Name) :-
     stalls(Rgd, Site, Expr, map(fields(Parent)), _), fixed_key(Expr, Name),
-    input(Parent, _, Field, _, _).
+    input(Parent, _Rgd, Field, _Sample, _Grade).
 
 hazard(Rgd, absent_field(member(Field, Name)), read(Site, Expr, no_key)) :-
     absent_member(Rgd, Site, Expr, Parent, Field, Name), not input_closed(Parent).
@@ -70,16 +70,17 @@ holds_test(Test, Expr) :-
     absent_member(_, _, Expr, _, _, _), select(Expr, Operand, Name, plain),
     select(Test, Operand, Name, test).
 holds_test(Outer, Expr) :- holds_test(Inner, Expr), subexpression(Outer, Inner).
-tested_at(Site, Expr) :- holds_test(Guard, Expr), lazy(Guard, _), blamed(Site, Guard, _).
+tested_at(Site, Expr) :- holds_test(Guard, Expr), lazy(Guard, _), blamed(Site, Guard, _Env).
 tested_at(Site, Expr) :-
-    holds_test(Condition, Expr), condition_of(Resource, _, Condition), body_site(Site, Resource, _).
+    holds_test(Condition, Expr), condition_of(Resource, _, Condition),
+    body_site(Site, Resource, _Expr).
 advice(Rgd, Fault, read(Site, Expr, no_key), tested) :-
     tested_at(Site, Expr), hazard(Rgd, Fault, read(Site, Expr, no_key)).
 
 % Either may ask a controller to fill a ConfigMap. One that is empty is most likely there for that.
 in_data(Expr, Part) :-
     tagged(Part, _), template_root(Resource, Part), resource_kind(Resource, "v1", "ConfigMap"),
-    mentions(Expr, resource(Resource)), select(Expr, _, ("data"; "binaryData"), _).
+    mentions(Expr, resource(Resource)), select(Expr, _Operand, ("data"; "binaryData"), _Mode).
 may_be_filled(Expr, Part) :- in_data(Expr, Part).
 may_be_filled(Expr, Part) :- in_data(Holder, Part), subexpression(Expr, Holder).
 awaits_controller(Expr, maybe) :- may_be_filled(Expr, Part), tagged(Part, annotations).
@@ -90,7 +91,7 @@ far_fetched(Rgd, awaited_key(Expr), read(Site, Expr, no_key)) :-
     stalls(Rgd, Site, Expr, _, _), awaits_controller(Expr, likely).
 
 hazard(Rgd, empty_optional(Expr), read(Site, Expr, failed)) :-
-    meets_error(Site, Expr, error(empty)), active_site(Site, Rgd, _, _, _).
+    meets_error(Site, Expr, error(empty)), active_site(Site, Rgd, _Owner, _Role, _Expr).
 
 % What is parsed from a made-up text has made-up keys.
 asks_origin(Site) :- stalls(_, Site, _, (map(data(_)); nothing), _).

@@ -29,9 +29,9 @@
 
 breaks_constraint(Rgd, Site, broken_constraint(Expr, Target), written(Site, Target, Keyword)) :-
     refused(Site, Target, Keyword), not about_type(Keyword), not about_name(Keyword),
-    Keyword != "required", active_site(Site, Rgd, _, _, Expr).
+    Keyword != "required", active_site(Site, Rgd, _Owner, _Role, Expr).
 breaks_constraint(Rgd, Site, lacks_required(Expr), written(Site, Target, "required")) :-
-    refused(Site, Target, "required"), active_site(Site, Rgd, _, _, Expr).
+    refused(Site, Target, "required"), active_site(Site, Rgd, _Owner, _Role, Expr).
 hazard(Rgd, Fault, Place) :- breaks_constraint(Rgd, _, Fault, Place).
 
 % That free text or an unbounded number can miss a constraint is true of nearly every RGD.
@@ -39,7 +39,7 @@ asks_origin(Site) :- breaks_constraint(_, Site, _, _).
 far_fetched(Rgd, Fault, Place) :- breaks_constraint(Rgd, Site, Fault, Place), invented(Site, _).
 far_fetched(Rgd, Fault, written(Site, Target, Keyword)) :-
     breaks_constraint(Rgd, Site, Fault, written(Site, Target, Keyword)), writes(Site, Target, Text),
-    input(Item, Rgd, _, Text, plain), input_cell(_, _, Item), input_value(Item, Text).
+    input(Item, Rgd, _Field, Text, plain), input_cell(_, _, Item), input_value(Item, Text).
 
 hazard(Rgd, flawed_template(Flaw), flaw(Flaw)) :-
     meets_flaw(Rgd, Flaw, Keyword), not about_name(Keyword).

@@ -9,9 +9,9 @@
 %! help: skip the reference with an `includeWhen` that tests the name, or fall back on another name
 #program search.
 
-value_needed(Expr) :- reference_name(_, Site), site(Site, _, _, Expr).
+value_needed(Expr) :- reference_name(_, Site), site(Site, _Owner, _Role, Expr).
 sought_by(Resource, Site, Value) :-
-    reference_name(Resource, Site), site(Site, _, _, Expr), runs(Site, Env),
+    reference_name(Resource, Site), site(Site, _Owner, _Role, Expr), runs(Site, Env),
     evaluates(Expr, Env, Value).
 sought_by(Resource, Site, Value) :- sought_by(Resource, Site, some(Value)).
 hazard(Rgd, nameless_external(Resource), pitfall(Site, Resource, nameless)) :-

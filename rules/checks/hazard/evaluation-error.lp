@@ -20,14 +20,14 @@
 #program search.
 
 call_fails(Rgd, Site, Expr) :-
-    meets_error(Site, Expr, error(failed)), active_site(Site, Rgd, _, _, _).
+    meets_error(Site, Expr, error(failed)), active_site(Site, Rgd, _Owner, _Role, _Expr).
 hazard(Rgd, failing_call(Expr), read(Site, Expr, failed)) :- call_fails(Rgd, Site, Expr).
 
 % Anyone might give zero, an empty list or a short text. Free text that does not parse is another
 % matter.
 parses(Expr) :-
     call_fails(_, _, Expr), operand(Expr, 0, Operand),
-    has_type(Operand, (string; bytes; dyn; opaque(_))), not call(Expr, "substring", _, _),
+    has_type(Operand, (string; bytes; dyn; opaque(_Name))), not call(Expr, "substring", _, _),
     not call(Expr, "charAt", _, _).
 asks_origin(Site) :- call_fails(_, Site, Expr), parses(Expr).
 far_fetched(Rgd, failing_call(Expr), read(Site, Expr, failed)) :-

@@ -17,7 +17,7 @@
 
 % The pieces of one text are one fault, however many of them are read.
 reads_piece(Expr, Split) :-
-    stalls(_, _, Expr, list, _), operand(Expr, 0, Split), call(Split, "split", _, _).
+    stalls(_, _, Expr, list, _), operand(Expr, 0, Split), call(Split, "split", _Style, _Arity).
 hazard(Rgd, out_of_range(Split), read(Site, Expr, no_index)) :-
     stalls(Rgd, Site, Expr, list, _), reads_piece(Expr, Split).
 hazard(Rgd, out_of_range(Expr), read(Site, Expr, no_index)) :-
@@ -27,7 +27,9 @@ hazard(Rgd, out_of_range(Expr), read(Site, Expr, no_index)) :-
 asks_origin(Site) :- stalls(_, Site, Expr, list, _), reads_piece(Expr, _).
 far_fetched(Rgd, out_of_range(Split), read(Site, Expr, no_index)) :-
     stalls(Rgd, Site, Expr, list, _), reads_piece(Expr, Split), origin(Site, Field),
-    invents(Field, text), input(_, _, Field, scalar(string, Default), declared), Default != "".
+    invents(Field, text), input(_, _, Field, scalar(string, Default), declared),
+    Default != "".
 
 advice(Rgd, out_of_range(Expr), read(Site, Expr, no_index), unmarkable) :-
-    stalls(Rgd, Site, Expr, list, _), operand(Expr, 0, List), call(List, "filter", macro(_), _).
+    stalls(Rgd, Site, Expr, list, _), operand(Expr, 0, List),
+    call(List, "filter", macro(_Count), _Arity).

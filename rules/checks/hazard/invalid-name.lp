@@ -28,11 +28,12 @@ asks_origin(Site) :- refused(Site, _, Keyword), about_name(Keyword).
 several_origins(Site) :- origin(Site, One), origin(Site, Other), One != Other.
 sole_origin(Site, Field) :- origin(Site, Field), not several_origins(Site).
 name_culprit(Site, Field) :- sole_origin(Site, Field).
-name_culprit(Site, Expr) :- asks_origin(Site), site(Site, _, _, Expr), not sole_origin(Site, _).
+name_culprit(Site, Expr) :-
+    asks_origin(Site), site(Site, _Owner, _Role, Expr), not sole_origin(Site, _).
 
 misspells(Rgd, Site, misspelt_name(Culprit), written(Site, Target, Keyword)) :-
     refused(Site, Target, Keyword), about_name(Keyword), name_culprit(Site, Culprit),
-    active_site(Site, Rgd, _, _, _).
+    active_site(Site, Rgd, _Owner, _Role, _Expr).
 hazard(Rgd, Fault, Place) :- misspells(Rgd, _, Fault, Place).
 
 % A plain word suits any name, so a name that it spoils is at fault itself.

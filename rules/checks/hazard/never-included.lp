@@ -63,4 +63,4 @@ never(Rgd, never_together(Resource), Resource) :- claimed(Rgd, never_together(Re
 proved(Rgd, Fault) :- never(Rgd, Fault, Resource), shut_out(Resource).
 deliberate(Rgd, Fault) :-
     never(Rgd, Fault, Resource), condition_of(Resource, _, Expr),
-    constant(Expr, _, scalar(bool, false)).
+    constant(Expr, _Scope, scalar(bool, false)).

@@ -11,10 +11,10 @@
 %!   conditions that the kind has
 #program search.
 
-value_needed(Expr) :- never_holds_if(_, _, Site, _), site(Site, _, _, Expr).
+value_needed(Expr) :- never_holds_if(_, _, Site, _), site(Site, _Owner, _Role, Expr).
 stuck_at(Resource, Spot) :- never_holds(Resource, Spot).
 stuck_at(Resource, Spot) :-
-    never_holds_if(Resource, Spot, Site, Value), site(Site, _, _, Expr), runs(Site, Env),
+    never_holds_if(Resource, Spot, Site, Value), site(Site, _Owner, _Role, Expr), runs(Site, Env),
     evaluates(Expr, Env, Value).
 has_object(Resource) :- renders(Resource, _).
 has_object(Resource) :- external(Resource, _), included(Resource), not unrendered(Resource).

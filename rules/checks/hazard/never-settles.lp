@@ -15,9 +15,9 @@
 empty_at(Resource, Spot) :- writes_empty(Resource, Spot).
 empty_at(Resource, Site) :-
     writes(Site, Target, container(_, Handle, Extent)), counted(Handle, Extent, 0),
-    yes = @is_restless(Target), site(Site, Resource, template, _).
+    yes = @is_restless(Target), site(Site, Resource, template, _Expr).
 empty_at(Resource, Site) :-
-    restless_field(Resource, Site), site_target(Site, Target, _),
+    restless_field(Resource, Site), site_target(Site, Target, _Demands),
     writes(Site, Target, container(_, Handle, Extent)), counted(Handle, Extent, 0).
 hazard(Rgd, empty_written(Resource), pitfall(At, Resource, empty)) :-
     empty_at(Resource, At), renders(Resource, _), active(Resource, Rgd).

@@ -15,7 +15,7 @@
 null_at(Resource, Spot) :- writes_null(Resource, Spot), intends(Resource, _).
 null_at(Resource, Site) :-
     writes(Site, Target, scalar(null, null)), yes = @refuses_null(Target),
-    site(Site, Resource, template, _),
+    site(Site, Resource, template, _Expr),
     intends(Resource, _).
 % The nulls of one resource are one fault.
 hazard(Rgd, null_written(Resource), pitfall(At, Resource, null)) :-

@@ -15,7 +15,8 @@ shared_with(Resource, Twin) :-
     names_object(Resource, first, Kind, Space, Name),
     names_object(Resource, Twin, Kind, Space, Name), Twin != first.
 chooses_more(Rgd) :-
-    shared_with(Resource, _), active(Resource, Rgd), input(Input, Rgd, _, _, _), repicked(Input).
+    shared_with(Resource, _), active(Resource, Rgd), input(Input, Rgd, _Field, _Sample, _Grade),
+    repicked(Input).
 alike_at(Resource, At) :- shared_with(Resource, renamed), named_at(Resource, At, _).
 alike_at(Resource, At) :- shared_with(Resource, moved), named_at(Resource, _, At).
 hazard(Rgd, named_alike(Rgd), pitfall(At, Resource, shared)) :-

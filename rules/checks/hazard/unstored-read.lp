@@ -18,10 +18,12 @@
 #program search.
 
 hazard(Rgd, reads_unstored(Expr), read(Site, Expr, no_key)) :-
-    meets_error(Site, Expr, missing(unstored, _)), active_site(Site, Rgd, _, _, _).
+    meets_error(Site, Expr, missing(unstored, _)), active_site(Site, Rgd, _Owner, _Role, _Expr).
 
-gets_to(Site) :- reads_written_status(_, Site, _), site(Site, Reader, _, _), included(Reader).
-gets_to(Site) :- reads_written_status(_, Site, _), site(Site, Rgd, _, _), searched_rgd(Rgd, _, _).
+gets_to(Site) :-
+    reads_written_status(_, Site, _), site(Site, Reader, _Role, _Expr), included(Reader).
+gets_to(Site) :-
+    reads_written_status(_, Site, _), site(Site, Rgd, _Role, _Expr), searched_rgd(Rgd, _, _).
 hazard(Rgd, reads_own_status(At), pitfall(At, Resource, status)) :-
     reads_written_status(Resource, Site, At), gets_to(Site), renders(Resource, _),
     active(Resource, Rgd).

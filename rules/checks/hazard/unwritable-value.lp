@@ -31,12 +31,13 @@
 #program search.
 
 hazard(Rgd, no_json_form(Expr), result(Site)) :-
-    no_json_form(Site), active_site(Site, Rgd, _, _, Expr).
+    no_json_form(Site), active_site(Site, Rgd, _Owner, _Role, Expr).
 
 mistypes(Rgd, Site, mistyped_operand(Expr), read(Site, Expr, mistyped)) :-
-    meets_error(Site, Expr, error(mistyped)), active_site(Site, Rgd, _, _, _).
+    meets_error(Site, Expr, error(mistyped)), active_site(Site, Rgd, _Owner, _Role, _Expr).
 mistypes(Rgd, Site, mistyped_value(Expr, Target), written(Site, Target, Keyword)) :-
-    refused(Site, Target, Keyword), about_type(Keyword), active_site(Site, Rgd, _, _, Expr).
+    refused(Site, Target, Keyword), about_type(Keyword),
+    active_site(Site, Rgd, _Owner, _Role, Expr).
 hazard(Rgd, Fault, Place) :- mistypes(Rgd, _, Fault, Place).
 
 % A member of an `object` field can have any type, in every RGD that reads one.

@@ -13,7 +13,7 @@
 
 unseen(unseen_schema, value(Rgd, "spec", "schema")) :- rgd(Rgd), not instance_root(Rgd, _).
 unseen_in(Rgd, Node) :-
-    unreadable_node(Node), written(Node, Resource, _), resource(Resource, Rgd, _).
+    unreadable_node(Node), written(Node, Resource, _), resource(Resource, Rgd, _Id).
 unseen_in(Rgd, Node) :- unreadable_node(Node), written(Node, Rgd, _), rgd(Rgd).
 unreadable_node(Node) :- written(Node, _, expression), not expression(Node, _).
 unreadable_node(Node) :- expression(Node, Expr), holds_unknown_name(Expr).

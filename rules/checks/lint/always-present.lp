@@ -16,8 +16,8 @@
 %! help implied: the object gets `default: {}` because one of its fields has a default
 
 tests_field(Expr, Node, Name, Child) :-
-    selecting(Expr, Name, object(instance(Rgd), _, Node), test), not selecting(Expr, _, _, chained),
-    not instance_schema(Rgd, Node), property(Node, Name, Child).
+    selecting(Expr, Name, object(instance(Rgd), _Path, Node), test),
+    not selecting(Expr, _, _, chained), not instance_schema(Rgd, Node), property(Node, Name, Child).
 needless_test(tests_defaulted_field(Name), Expr, Node, Name, Child) :-
     tests_field(Expr, Node, Name, Child), has_default(Child).
 needless_test(tests_required_field(Name), Expr, Node, Name, Child) :-
@@ -25,7 +25,8 @@ needless_test(tests_required_field(Name), Expr, Node, Name, Child) :-
 
 % The habit runs through an RGD, so it is one finding, at the first test.
 needless_in(Rgd, Expr) :-
-    needless_test(_, Expr, _, _, _), selecting(Expr, _, object(instance(Rgd), _, _), test).
+    needless_test(_, Expr, _, _, _),
+    selecting(Expr, _Name, object(instance(Rgd), _Path, _Node), test).
 first_needless(Rgd, First) :- needless_in(Rgd, _), First = #min { Expr : needless_in(Rgd, Expr) }.
 reported_test(Rgd, Detail, earliest(Expr), key(Node, Name), Child) :-
     first_needless(Rgd, Expr), needless_test(Detail, Expr, Node, Name, Child).

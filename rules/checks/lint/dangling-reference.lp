@@ -21,8 +21,8 @@
 named_otherwise(Spot, Other) :- points_by(Spot, spelt(Text, Stem), _), candidate_for(Spot, Other),
     goes_by(Other, spelt(Own, Stem), _), Own != Text.
 candidate_for(Spot, Other) :-
-    points_at(Spot, Resource, Kind, _), resource(Resource, Rgd, _), resource(Other, Rgd, _),
-    resource_kind(Other, _, Kind), goes_by(Other, _, _).
+    points_at(Spot, Resource, Kind, _), resource(Resource, Rgd, _Id),
+    resource(Other, Rgd, _OtherId), resource_kind(Other, _ApiVersion, Kind), goes_by(Other, _, _).
 may_hit(Spot) :- candidate_for(Spot, Other), not named_otherwise(Spot, Other).
 beside(Spot, Other) :-
     candidate_for(Spot, Other), points_by(Spot, _, Space), goes_by(Other, _, Space).
@@ -32,9 +32,9 @@ in_demand(Other) :- candidate_for(Spot, Other), not named_otherwise(Spot, Other)
 
 % A name that is not a slip of a sibling's is suspect if both are made from the same field, and
 % nothing else uses that sibling. An operator may well make a ConfigMap or a Secret of such a name.
-has_operator(Rgd) :- of_an_operator(Resource), resource(Resource, Rgd, _).
+has_operator(Rgd) :- of_an_operator(Resource), resource(Resource, Rgd, _Id).
 may_be_made(Spot) :-
-    points_at(Spot, Resource, ("ConfigMap"; "Secret"), _), resource(Resource, Rgd, _),
+    points_at(Spot, Resource, ("ConfigMap"; "Secret"), _), resource(Resource, Rgd, _Id),
     has_operator(Rgd).
 likely_meant(Spot, Other) :- resembles(Spot, Other).
 likely_meant(Spot, Other) :-
@@ -50,7 +50,7 @@ finding(misses_sibling(Kind, Text, Other, Own), Spot) :-
 % Selectors.
 selector_of(Resource) :- asks_label(_, Resource, _, _).
 pods_beside(Resource, Workload) :-
-    selector_of(Resource), resource(Resource, Rgd, _), resource(Workload, Rgd, _),
+    selector_of(Resource), resource(Resource, Rgd, _Id), resource(Workload, Rgd, _OtherId),
     makes_pods(Workload, _).
 unmet(Spot, Workload) :-
     asks_label(Spot, Resource, Key, _), pods_beside(Resource, Workload),
@@ -62,7 +62,8 @@ unmet(Spot, Workload) :-
 controllers_label("StatefulSet", ("statefulset.kubernetes.io/pod-name"; "apps.kubernetes.io/pod-index")).
 controllers_label(("Job"; "CronJob"), ("job-name"; "batch.kubernetes.io/job-name")).
 set_on_pods(Workload, Key) :-
-    makes_pods(Workload, _), resource_kind(Workload, _, Kind), controllers_label(Kind, Key).
+    makes_pods(Workload, _), resource_kind(Workload, _ApiVersion, Kind),
+    controllers_label(Kind, Key).
 controllers_label("Pod", ("app.kubernetes.io/managed-by"; "kro.run/owned"; "kro.run/node-id")).
 controllers_label("Pod", ("kro.run/instance-name"; "kro.run/instance-namespace"; "kro.run/instance-id")).
 passes_over(Resource, Workload) :- unmet(Spot, Workload), asks_label(Spot, Resource, _, _).
@@ -74,7 +75,7 @@ shares_label(Resource, Workload) :-
     pod_label(Workload, Key, Value).
 aims_at(Resource, Workload) :- shares_label(Resource, Workload).
 aims_at(Resource, Workload) :-
-    pods_beside(Resource, Workload), resource(Resource, Rgd, _), not has_operator(Rgd),
+    pods_beside(Resource, Workload), resource(Resource, Rgd, _Id), not has_operator(Rgd),
     1 = #count { Each : pods_beside(Resource, Each) }.
 missed(Resource, Workload) :-
     aims_at(Resource, Workload), not may_select(Resource, _), goes_by(Resource, _, Space),

@@ -5,7 +5,8 @@
 %! label: `dyn()` hides this from kro
 %! help: the API server will refuse the object whenever this value is chosen
 
-unwrapped(Site, Wanted, Expr) :- assignment(Site, _, _, dyn, Wanted), site(Site, _, _, Expr).
+unwrapped(Site, Wanted, Expr) :-
+    assignment(Site, _, _, dyn, Wanted), site(Site, _Owner, _Role, Expr).
 unwrapped(Site, Wanted, Inner) :-
     unwrapped(Site, Wanted, Expr), call(Expr, "dyn", global, 1), operand(Expr, 0, Inner).
 unwrapped(Site, Wanted, Branch) :-

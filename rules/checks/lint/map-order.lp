@@ -13,22 +13,23 @@ ignores_order("sort"; "sortBy"; "size"; "@in"; "sum"; "min"; "max"; "all"; "exis
 ignores_order("existsOne"; "transformMapEntry"; "cel.bind").
 
 in_map_order(token(Walk), Walk) :-
-    makes_list(Name), call(Walk, Name, macro(_), _), operand(Walk, 0, Range),
-    has_type(Range, map(_, _)).
-takes_map_order(Place, Expr) :- in_map_order(Place, Operand), operand(Expr, _, Operand).
+    makes_list(Name), call(Walk, Name, macro(_Count), _Arity), operand(Walk, 0, Range),
+    has_type(Range, map(_Key, _Member)).
+takes_map_order(Place, Expr) :- in_map_order(Place, Operand), operand(Expr, _Position, Operand).
 in_map_order(Place, Expr) :-
-    takes_map_order(Place, Expr), call(Expr, Name, _, _), keeps_order(Name).
-in_map_order(Place, Expr) :- takes_map_order(Place, Expr), aggregate(Expr, _, _).
+    takes_map_order(Place, Expr), call(Expr, Name, _Style, _Arity), keeps_order(Name).
+in_map_order(Place, Expr) :- takes_map_order(Place, Expr), aggregate(Expr, _Kind, _Size).
 % `cel.bind` hands the list to its variable, and gives the value of its body.
 in_map_order(Expr, Expr) :-
-    in_map_order(_, Value), call(Bind, "cel.bind", _, _), operand(Bind, 0, Value),
+    in_map_order(_, Value), call(Bind, "cel.bind", _Style, _Arity), operand(Bind, 0, Value),
     refers_to(Expr, variable(Bind, 0)).
 in_map_order(Place, Bind) :-
-    in_map_order(Place, Body), call(Bind, "cel.bind", _, _), operand(Bind, 1, Body).
+    in_map_order(Place, Body), call(Bind, "cel.bind", _Style, _Arity), operand(Bind, 1, Body).
 
 % Equal text is one node, which may be sorted elsewhere. Only the use that shows is reported.
 finding(list_in_map_order, within(Site, Place)) :-
-    in_map_order(Place, Expr), site(Site, _, Role, Expr), Role != for_each.
+    in_map_order(Place, Expr), site(Site, _Owner, Role, Expr), Role != for_each.
 finding(list_in_map_order, within(operand(Expr, Position), Place)) :-
-    in_map_order(Place, Operand), operand(Expr, Position, Operand), call(Expr, Name, _, _),
-    not keeps_order(Name), not ignores_order(Name), not has_type(Expr, bool).
+    in_map_order(Place, Operand), operand(Expr, Position, Operand),
+    call(Expr, Name, _Style, _Arity), not keeps_order(Name), not ignores_order(Name),
+    not has_type(Expr, bool).

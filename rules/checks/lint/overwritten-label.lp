@@ -8,12 +8,13 @@
 %! help: remove the label, or use another, such as `app.kubernetes.io/part-of`
 
 % Labels that an expression gives, in a map that it spells out.
-in_labels(Site, Expr) :- label_site(Site), site(Site, _, _, Expr).
-in_labels(Site, Inner) :- in_labels(Site, Expr), operand(Expr, _, Inner).
+in_labels(Site, Expr) :- label_site(Site), site(Site, _Owner, _Role, Expr).
+in_labels(Site, Inner) :- in_labels(Site, Expr), operand(Expr, _Position, Inner).
 lost_label(Rgd, within(Site, Key)) :-
-    in_labels(Site, Map), aggregate(Map, map, _), operand(Map, Position, Key), Position \ 2 = 0,
+    in_labels(Site, Map), aggregate(Map, map, _Size), operand(Map, Position, Key), Position \ 2 = 0,
     literal_text(Key, "app.kubernetes.io/managed-by"), operand(Map, Position + 1, Value),
-    not literal_text(Value, "kro"), site(Site, Resource, _, _), resource(Resource, Rgd, _).
+    not literal_text(Value, "kro"), site(Site, Resource, _Role, _Expr),
+    resource(Resource, Rgd, _Id).
 lost_label(Rgd, Spot) :- manager_label(Spot, Rgd, Text), Text != "kro".
 
 % The objects of an RGD tend to share their labels.

@@ -9,7 +9,7 @@
 % carries(Expr, Node): the value is, or holds, an object of the instance.
 instance_type(Type, Node) :- named(instance(_), _, _, Type), Type = object(_, _, Node).
 instance_type(object(instance(Rgd), top, Node), Node) :- instance_schema(Rgd, Node).
-wraps_type(Expr, Inner) :- has_type(Expr, (list(Inner); map(_, Inner); optional(Inner))).
+wraps_type(Expr, Inner) :- has_type(Expr, (list(Inner); map(_Key, Inner); optional(Inner))).
 wraps_type(Expr, Inner) :- wraps_type(Expr, (list(Inner); map(_, Inner); optional(Inner))).
 carries(Expr, Node) :- instance_type(Type, Node), has_type(Expr, Type).
 carries(Expr, Node) :- instance_type(Type, Node), wraps_type(Expr, Type).
@@ -19,7 +19,7 @@ looks_at_outside("size"; "hasValue").
 followed(Expr, Position) :-
     carries(Operand, Node), operand(Expr, Position, Operand), carries(Expr, Node).
 followed(Expr, 0) :- macro_scope(Expr, _).
-followed(Expr, 0) :- looks_at_outside(Function), call(Expr, Function, _, _).
+followed(Expr, 0) :- looks_at_outside(Function), call(Expr, Function, _Style, _Arity).
 wholly_used(Node) :-
     carries(Operand, Node), operand(Expr, Position, Operand), not followed(Expr, Position).
 wholly_used(Node) :- carries(Expr, Node), site(_, _, Role, Expr), Role != for_each.
@@ -28,9 +28,10 @@ wholly_used(Inner) :- wholly_used(Node), items(Node, Inner).
 wholly_used(Inner) :- wholly_used(Node), values(Node, Inner).
 wholly_used(Inner) :- wholly_used(Node), resolves_to(Node, Inner).
 
-selects_member(Rgd, Node, Name) :- selecting(_, Name, object(instance(Rgd), _, Node), _).
-read_field(Node, Name) :- selects_member(_, Node, Name).
-read_field(Node, Name) :- selects_member(_, Node, Spelling), cel_spelling(Name, Spelling).
+selects_member(Rgd, Node, Name) :-
+    selecting(_Expr, Name, object(instance(Rgd), _Path, Node), _Mode).
+read_field(Node, Name) :- selects_member(_Rgd, Node, Name).
+read_field(Node, Name) :- selects_member(_Rgd, Node, Spelling), cel_spelling(Name, Spelling).
 
 ruled_by_name(Node, Name) :- rule_step(Node, Name).
 ruled_by_name(Inner, Name) :- ruled_by_name(Node, Name), property(Node, _, Inner).
@@ -50,9 +51,9 @@ reads_unclearly(Rgd) :-
 reads_unclearly(Scope) :- undeclared(_, Scope, _).
 reads_unclearly(Outer) :- reads_unclearly(Scope), scope_parent(Scope, Outer).
 reads_unclearly(Rgd) :- has_unparsed_site(Rgd).
-reads_unclearly(Rgd) :- resource(Resource, Rgd, _), malformed_name(Resource, _).
+reads_unclearly(Rgd) :- resource(Resource, Rgd, _Id), malformed_name(Resource, _).
 reads_unclearly(Rgd) :- resource(_, Rgd, Id), reserved(Id).
 
 finding(unused_field(Name), key(Node, Name)) :-
     entered(Rgd, Node), resource(_, Rgd, _), not wholly_used(Node), not reads_unclearly(Rgd),
-    property(Node, Name, _), not read_field(Node, Name), not column_step(Rgd, Name).
+    property(Node, Name, _Child), not read_field(Node, Name), not column_step(Rgd, Name).

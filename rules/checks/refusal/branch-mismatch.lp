@@ -33,7 +33,7 @@ encloses_ternary(Outer, Expr) :- encloses_ternary(Inner, Expr), subexpression(Ou
 misused_result(Expr) :- encloses_ternary(Outer, Expr), Outer != Expr, rejected(Outer).
 misused_result(Expr) :- encloses_ternary(Outer, Expr), unselected(Outer, _, _).
 misused_result(Expr) :-
-    encloses_ternary(Outer, Expr), site(Site, _, _, Outer), unfit(Site, _, _, _, _).
+    encloses_ternary(Outer, Expr), site(Site, _Owner, _Role, Outer), unfit(Site, _, _, _, _).
 
 must_stay_list(Expr) :- same_but_for_names(Expr, _), site(_, _, for_each, Expr).
 closing(Expr, ") + []") :- must_stay_list(Expr).
@@ -47,4 +47,4 @@ unlike(Expr, different_branches(Left, Right, (same_shape, Left, Right))) :-
     branches(Expr, Left, Right), fails(same_shape, Left, Right).
 finding(Detail, Expr) :- unlike(Expr, Detail).
 hint(Detail, Expr, null)     :- unlike(Expr, Detail), operand_type(Expr, 1..2, null).
-hint(Detail, Expr, optional) :- unlike(Expr, Detail), operand_type(Expr, 1..2, optional(_)).
+hint(Detail, Expr, optional) :- unlike(Expr, Detail), operand_type(Expr, 1..2, optional(_Inner)).

@@ -20,5 +20,5 @@ shell_part(delimited(Expr)) :- shell_misread(Expr).
 shell_part(delimited(Expr, Position)) :- shell_argument(Expr, Position).
 
 finding(entangled_parts, Site) :-
-    enabled(separate_interpolation), interpolated(Site), site(Site, _, _, Expr),
+    enabled(separate_interpolation), interpolated(Site), site(Site, _Owner, _Role, Expr),
     not aggregate(Expr, interpolation, _), not adjacent(Expr).

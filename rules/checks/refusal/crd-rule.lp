@@ -37,7 +37,7 @@ crd_within(Root, Operand) :- crd_within(Root, Expr), subexpression(Expr, Operand
 
 crd_mistake(Expr, crd_rule_reads_schema, Expr) :- refers_to(Expr, unclear).
 crd_mistake(Expr, crd_rule_untyped_field(Name), token(Expr)) :-
-    selecting(Expr, Name, object(_, _, Schema), _), readable(Schema, Name, Field),
+    selecting(Expr, Name, object(_Root, _Path, Schema), _Mode), readable(Schema, Name, Field),
     crd_invisible(Field), not typeless(Field).
 
 crd_mistake(Expr, crd_bad_constant(Problem), operand(Expr, 0)) :-
@@ -97,7 +97,7 @@ finding(crd_rule_on_untyped, value(Rule, "rule")) :-
 % `oldSelf` needs an old value that the server can pair with the new one.
 crd_transition(Rule) :-
     crd_compiled(Rule, "rule"), crd_expression(Rule, "rule", Root),
-    crd_within(Root, Expr), identifier(Expr, _, "oldSelf").
+    crd_within(Root, Expr), identifier(Expr, _Scope, "oldSelf").
 crd_above(Node, Rule)  :- crd_transition(Rule), crd_rule(Node, Rule).
 crd_above(Outer, Rule) :- crd_above(Inner, Rule), crd_holds(Outer, Inner).
 crd_unkeyed(Rule, List) :-

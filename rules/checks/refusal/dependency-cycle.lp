@@ -10,12 +10,12 @@
 %! help: no order of creation satisfies them all; compute one of the values from `schema` instead
 
 finding(self_reference(Id), within(Site, Expr)) :-
-    dependency_at(Resource, Resource, Site), resource(Resource, _, Id),
+    dependency_at(Resource, Resource, Site), resource(Resource, _Rgd, Id),
     refers_to(Expr, resource(Resource)), part_of(Site, Expr).
 searched_site(Site) :- dependency_at(Resource, Resource, Site).
 
-cyclic_edge(Resource, Other) :- cyclic_link(Resource, Other), resource(Resource, _, _).
-cycle_step(Resource, Other, Id) :- cyclic_edge(Resource, Other), resource(Other, _, Id).
+cyclic_edge(Resource, Other) :- cyclic_link(Resource, Other), resource(Resource, _Rgd, _Id).
+cycle_step(Resource, Other, Id) :- cyclic_edge(Resource, Other), resource(Other, _Rgd, Id).
 
 % One finding for each group of resources that reach each other, at the first of them.
 cycle_start(Resource) :- cyclic_edge(Resource, _), cycle_member(Resource, Resource).

@@ -49,6 +49,6 @@ hint(Detail, Site, bytes)  :- mistyped(Site, string, bytes, Detail), interpolate
 hint(Detail, Site, sum)    :- mistyped(Site, _, string, Detail), interpolated(Site).
 edit(Detail, Site, within(Site, Expr), wrap(Function, ")")) :-
     mistyped(Site, Result, Wanted, Detail), converts(Result, Wanted, Function),
-    site(Site, _, _, Expr), not interpolated(Site), not encoded_already(Expr, Wanted).
+    site(Site, _Owner, _Role, Expr), not interpolated(Site), not encoded_already(Expr, Wanted).
 % Bytes are written as base64, so this would be encoded twice.
-encoded_already(Expr, bytes) :- call(Expr, "base64.encode", _, _).
+encoded_already(Expr, bytes) :- call(Expr, "base64.encode", _Style, _Arity).

@@ -13,7 +13,8 @@
 %! help json: `json.marshal(…)` turns any value into text
 %! help join: `.join(",")` turns a list of strings into text
 
-joined_in(Site, Expr) :- interpolated(Site), site(Site, _, _, Expr), not reported_whole(Site).
+joined_in(Site, Expr) :-
+    interpolated(Site), site(Site, _Owner, _Role, Expr), not reported_whole(Site).
 joined_in(Site, Left) :-
     joined_in(Site, Expr), adjacent(Expr), operand(Expr, 0, Left), adjacent(Left).
 bad_part(within(Site, operand(Expr, Position)), Type) :-
@@ -30,7 +31,7 @@ hint(unprintable_part(Type), Place, optional) :-
 hint(unprintable_part(optional(Type)), Place, both) :-
     bad_part(Place, optional(Type)), printable(Type).
 hint(unprintable_part(Type), Place, openapi) :-
-    bad_part(Place, Type), Type = object(instance(_), _, Node), property(Node, "type", _).
+    bad_part(Place, Type), Type = object(instance(_), _, Node), property(Node, "type", _Child).
 hint(unprintable_part(Type), Place, join) :- bad_part(Place, Type), Type = list(string).
 hint(unprintable_part(Type), Place, json) :-
     bad_part(Place, Type), Type = (list(_); map(_, _); object(_, _, _)), enabled(library(json)).

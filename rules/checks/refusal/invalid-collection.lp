@@ -16,7 +16,7 @@ identifies(Site, Resource) :-
     identity_site(Site, Resource, namespace), iterates(Resource, _),
     not resource_schema(Resource, _, cluster).
 in_identity(Iterator) :-
-    identifies(Site, _), site(Site, _, _, Expr), mentions(Expr, iterator(Iterator)).
+    identifies(Site, _), site(Site, _Owner, _Role, Expr), mentions(Expr, iterator(Iterator)).
 
 % A name with a mistake in it may have been meant to use the iterator.
 unclear_identity(Resource) :- identifies(Site, Resource), unparsed_site(Site).

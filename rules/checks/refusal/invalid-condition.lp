@@ -25,7 +25,7 @@ needs(ordinary_conditions, condition_result(Type), Site) :-
 
 searched_site(Site) :- condition_site(Site, _, _).
 runtime_call(Site, Call, Method) :-
-    condition_site(Site, _, _), part_of(Site, Call), call(Call, Method, member, _),
+    condition_site(Site, _, _), part_of(Site, Call), call(Call, Method, member, _Arity),
     operand(Call, 0, Receiver), refers_to(Receiver, runtime).
 condition_literal(Site, Field, Text, within(Site, Value)) :-
     runtime_call(Site, Call, "newCondition"), operand(Call, 1, Fields),
@@ -47,5 +47,5 @@ related(condition_repeated(Name), Place, first, First) :- declared_again(Name, P
 built_in_condition("InstanceManaged"; "GraphResolved"; "ResourcesReady"; "Ready").
 finding(condition_unknown(Name), within(Site, Literal)) :-
     runtime_call(Site, Call, "condition"), operand(Call, 1, Subject),
-    identifier(Subject, _, "schema"),
+    identifier(Subject, _Scope, "schema"),
     operand(Call, 2, Literal), literal_text(Literal, Name), not built_in_condition(Name).

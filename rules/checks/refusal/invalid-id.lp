@@ -14,7 +14,7 @@
 finding(malformed_id(Better), Place) :- malformed_name(Place, Better).
 
 % Under a name that is declared anywhere in the RGD, a read could come to mean something else.
-renaming(Rgd, Resource, Better) :- malformed_name(Resource, Better), resource(Resource, Rgd, _).
+renaming(Rgd, Resource, Better) :- malformed_name(Resource, Better), resource(Resource, Rgd, _Id).
 renaming_scope(Rgd, Rgd) :- renaming(Rgd, _, _).
 renaming_scope(Rgd, Scope) :- renaming_scope(Rgd, Outer), scope_parent(Scope, Outer).
 spoken_for(Rgd, Name) :- renaming_scope(Rgd, Scope), declares(Scope, Name, _).
@@ -22,7 +22,7 @@ spoken_for(Rgd, Name) :- renaming(Rgd, Resource, Name), renaming(Rgd, Other, Nam
 edit(malformed_id(Better), Resource, every(named(Resource)), replace(Better)) :-
     renaming(Rgd, Resource, Better), not spoken_for(Rgd, Better), not reserved(Better).
 
-finding(reserved_id(Name), Resource)  :- reserved(Name), resource(Resource, _, Name).
+finding(reserved_id(Name), Resource)  :- reserved(Name), resource(Resource, _Rgd, Name).
 finding(reserved_id(Name), key(Site)) :- reserved(Name), iterator(Site, _, Name).
 
 hint(reserved_id(Name), key(Site), yaml) :- Name = ("true"; "false"), iterator(Site, _, Name).
@@ -34,7 +34,7 @@ taken(Name, key(Later), key(First)) :-
     repeated_iterator(Resource, Name), iterator(Later, Resource, Name),
     First = #min { Each : iterator(Each, Resource, Name) }, First < Later.
 taken(Name, key(Site), Other) :-
-    iterator(Site, Resource, Name), resource(Resource, Rgd, _), resource(Other, Rgd, Name).
+    iterator(Site, Resource, Name), resource(Resource, Rgd, _Id), resource(Other, Rgd, Name).
 
 finding(taken_id(Name), Place) :- taken(Name, Place, _).
 related(taken_id(Name), Place, first, First) :- taken(Name, Place, First).

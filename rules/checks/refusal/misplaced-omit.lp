@@ -9,7 +9,7 @@
 
 omits(Call, Call) :- call(Call, "omit", global, 0), enabled(library(omit)).
 omits(Expr, Call) :- omits(Operand, Call), subexpression(Expr, Operand).
-omit_at(Site, Role, within(Site, Call)) :- omits(Expr, Call), site(Site, _, Role, Expr).
+omit_at(Site, Role, within(Site, Call)) :- omits(Expr, Call), site(Site, _Owner, Role, Expr).
 
 may_omit(template; external_ref; include_when).
 finding(omit_outside(Role), Place) :- omit_at(_, Role, Place), not may_omit(Role).
@@ -17,7 +17,7 @@ finding(omit_outside(Role), Place) :- omit_at(_, Role, Place), not may_omit(Role
 vital(Site, name) :- omit_at(Site, _, _), identity_site(Site, _, name).
 vital(Site, namespace) :-
     omit_at(Site, _, _), identity_site(Site, Resource, namespace),
-    resource_schema(Resource, _, namespaced), resource(Resource, Rgd, _),
+    resource_schema(Resource, _, namespaced), resource(Resource, Rgd, _Id),
     instance_scope(Rgd, cluster).
 finding(omit_identity(Field), Place) :- omit_at(Site, _, Place), vital(Site, Field).
 

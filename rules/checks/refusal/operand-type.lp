@@ -24,11 +24,12 @@
 %! help optional: an optional needs `.orValue(…)` first
 
 % Where a condition is due.
-condition(Expr, 0) :- rejected(Expr), call(Expr, ("!_"; "_?_:_"; "_&&_"; "_||_"), _, _).
-condition(Expr, 1) :- rejected(Expr), call(Expr, ("_&&_"; "_||_"), _, _).
+condition(Expr, 0) :- rejected(Expr), call(Expr, ("!_"; "_?_:_"; "_&&_"; "_||_"), _Style, _Arity).
+condition(Expr, 1) :- rejected(Expr), call(Expr, ("_&&_"; "_||_"), _Style, _Arity).
 condition(Expr, 1) :-
-    rejected(Expr), call(Expr, ("all"; "exists"; "exists_one"; "existsOne"; "filter"), macro(_), _).
-condition(Expr, 1) :- rejected(Expr), call(Expr, _, macro(_), 3).
+    rejected(Expr),
+    call(Expr, ("all"; "exists"; "exists_one"; "existsOne"; "filter"), macro(_Count), _Arity).
+condition(Expr, 1) :- rejected(Expr), call(Expr, _Function, macro(_Count), 3).
 boolean(bool; dyn; free).
 non_boolean(Expr, Position, Type) :-
     condition(Expr, Position), operand_type(Expr, Position, Type), not boolean(Type).
@@ -38,7 +39,8 @@ hint(not_boolean(optional(Type)), operand(Expr, Position), optional) :-
     non_boolean(Expr, Position, optional(Type)).
 
 no_range(Macro, Function, Type) :-
-    ranging(Macro, _, Type), not binding_type(variable(Macro, 0), _), call(Macro, Function, _, _).
+    ranging(Macro, _, Type), not binding_type(variable(Macro, 0), _),
+    call(Macro, Function, _Style, _Arity).
 finding(not_iterable(Function, Type), operand(Macro, 0)) :- no_range(Macro, Function, Type).
 hint(not_iterable(Function, Type), operand(Macro, 0), object) :-
     no_range(Macro, Function, Type), Type = object(_, _, _).
@@ -70,14 +72,14 @@ enters_scope(Expr) :- enters_scope(Operand), subexpression(Expr, Operand), besid
 turn(Expr, Operand, Position) :-
     holds_mixed(Expr), operand(Expr, Position, Operand), 0 < Position.
 turn(Expr, Operand, Arity) :-
-    holds_mixed(Expr), operand(Expr, 0, Operand), call(Expr, _, member, Arity).
+    holds_mixed(Expr), operand(Expr, 0, Operand), call(Expr, _Function, member, Arity).
 turn(Expr, Operand, 0) :-
     holds_mixed(Expr), operand(Expr, 0, Operand), not call(Expr, _, member, _).
-turn(Expr, Operand, 0) :- holds_mixed(Expr), select(Expr, Operand, _, _).
+turn(Expr, Operand, 0) :- holds_mixed(Expr), select(Expr, Operand, _Field, _Mode).
 first_scope(Expr, Turn) :- turn(Expr, Operand, Turn), enters_scope(Operand).
 first_scope(Expr, 0) :- holds_mixed(Expr), variable(Expr, _, _).
 
-before_scope(Site, Expr) :- holds_mixed(Expr), site(Site, _, _, Expr).
+before_scope(Site, Expr) :- holds_mixed(Expr), site(Site, _Owner, _Role, Expr).
 before_scope(Site, Operand) :-
     before_scope(Site, Expr), turn(Expr, Operand, Turn), holds_mixed(Operand),
     Turn <= #min { First : first_scope(Expr, First) }.
@@ -86,7 +88,7 @@ banned(Site, Expr) :- before_scope(Site, Expr), mixed(Expr), not enters_scope(Ex
 % cel-go cannot plan an index by one of these literals, even on `dyn`.
 finding(unplannable_index(Type), operand(Expr, 1)) :-
     literal(Key, Type), Type = (null; bytes), operand(Expr, 1, Key),
-    call(Expr, ("_[_]"; "_[?_]"), _, _), not rejected(Expr).
+    call(Expr, ("_[_]"; "_[?_]"), _Style, _Arity), not rejected(Expr).
 
 operator("_+_"; "_-_"; "_*_"; "_/_"; "_%_"; "_<_"; "_<=_"; "_>_"; "_>=_"; "_==_"; "_!=_").
 symbolic(Function) :- operator(Function).
@@ -102,18 +104,18 @@ hint(Detail, token(Expr), convert) :-
     unresolved_call(Expr, Function, (((), Left), Right), Detail), operator(Function),
     convertible(Left), convertible(Right), Left != Right.
 hint(Detail, token(Expr), optional) :-
-    unresolved_call(Expr, Function, _, Detail), operand_type(Expr, _, optional(_)), Function != "orValue",
-    Function != "or".
+    unresolved_call(Expr, Function, _, Detail), operand_type(Expr, _Position, optional(_Inner)),
+    Function != "orValue", Function != "or".
 hint(Detail, token(Expr), bytes) :- unresolved_call(Expr, "base64.encode", ((), string), Detail).
 decodes_bytes(Expr) :- unresolved_call(Expr, "base64.decode", ((), bytes), _).
 hint(Detail, token(Expr), decoded) :- decodes_bytes(Expr), unresolved_call(Expr, _, _, Detail).
 hint(Detail, token(Expr), null) :-
-    unresolved_call(Expr, ("_==_"; "_!=_"), _, Detail), operand_type(Expr, _, null).
+    unresolved_call(Expr, ("_==_"; "_!=_"), _, Detail), operand_type(Expr, _Position, null).
 hint(Detail, token(Expr), object) :-
     unresolved_call(Expr, ("_[_]"; "_[?_]"; "@in"; "size"; "merge"), _, Detail),
-    operand_type(Expr, _, object(_, _, _)).
+    operand_type(Expr, _Position, object(_Root, _Path, _Node)).
 hint(Detail, token(Expr), contains) :-
-    unresolved_call(Expr, "contains", _, Detail), operand_type(Expr, 0, list(_)).
+    unresolved_call(Expr, "contains", _, Detail), operand_type(Expr, 0, list(_Item)).
 
 paired(Expr, Detail, Left, Right) :-
     unresolved_call(Expr, ("_==_"; "_!=_"; "_+_"), (((), Left), Right), Detail), Left != Right.

@@ -18,19 +18,19 @@ ready_reads(Site, Resource, Binding) :-
     site(Site, Resource, ready_when, Expr), mentions(Expr, Binding).
 ready_subject(Resource, each(Resource), "each") :- iterates(Resource, _).
 ready_subject(Resource, resource(Resource), Id) :-
-    ready_reads(_, Resource, _), resource(Resource, _, Id), not iterates(Resource, _).
+    ready_reads(_, Resource, _), resource(Resource, _Rgd, Id), not iterates(Resource, _).
 
 misread(Site, Binding, not_in_ready(Name, Own)) :-
     ready_reads(Site, Resource, Binding), ready_subject(Resource, Subject, Own),
     Binding != Subject, binding_name(Binding, Name).
 misread(Site, runtime, runtime_outside) :-
-    mentions(Expr, runtime), site(Site, _, Role, Expr), Role != condition, Role != ready_when,
+    mentions(Expr, runtime), site(Site, _Owner, Role, Expr), Role != condition, Role != ready_when,
     Role != below_conditions.
 finding(Detail, within(Site, Expr)) :-
     misread(Site, Binding, Detail), refers_to(Expr, Binding), part_of(Site, Expr).
 
 restricted(conditions_on_resources, Site, resource(Other), resource_in_include(Id)) :-
-    site_reads(Site, _, include_when, Other), resource(Other, _, Id).
+    site_reads(Site, _Owner, include_when, Other), resource(Other, _Rgd, Id).
 restricted(schema_in_status, Site, instance(Rgd), schema_in_status) :-
     not enabled(schema_in_status), status_site(Site, Rgd, Expr), mentions(Expr, instance(Rgd)).
 needs(Feature, Detail, within(Site, Expr)) :-
@@ -44,7 +44,7 @@ like_type(Resource, Rgd, Id) :- type_name(Id), resource(Resource, Rgd, Id).
 needs(ids_named_like_types, id_like_type(Id), Resource) :-
     like_type(Resource, Rgd, Id), site(_, Rgd, _, _).
 needs(ids_named_like_types, id_like_type(Id), Resource) :-
-    like_type(Resource, Rgd, Id), resource(Other, Rgd, _), site(_, Other, _, _).
+    like_type(Resource, Rgd, Id), resource(Other, Rgd, _Id), site(_, Other, _, _).
 needs(ids_named_like_types, id_like_type(Name), key(Site)) :-
     type_name(Name), iterator(Site, _, Name).
 
@@ -56,21 +56,21 @@ loops_with(Macro, Name) :-
 forgets(Macro, Name) :- loops_with(Macro, Name).
 forgets(Expr, Name)  :- forgets(Operand, Name), subexpression(Expr, Operand).
 awaits(Expr, Name) :-
-    not enabled(reused_variables), refers_to(Expr, variable(_, _)), identifier(Expr, _, Name).
+    not enabled(reused_variables), refers_to(Expr, variable(_, _)), identifier(Expr, _Scope, Name).
 awaits(Macro, Name) :- binds_unseen(Macro, Scope, Name), visible(Scope, Name, variable(_, _)).
 awaits(Expr, Name) :-
     awaits(Operand, Name), subexpression(Expr, Operand), not loops_with(Expr, Name).
 visit(Expr, Position, Position) :-
-    forgets(Expr, _), operand(Expr, Position, _), not call(Expr, _, member, _).
+    forgets(Expr, _), operand(Expr, Position, _Operand), not call(Expr, _, member, _).
 visit(Expr, Position, (Position + Arity - 1) \ Arity) :-
-    forgets(Expr, _), operand(Expr, Position, _), call(Expr, _, member, Arity).
+    forgets(Expr, _), operand(Expr, Position, _Operand), call(Expr, _Function, member, Arity).
 forgotten_at(Expr, Name, Turn) :-
     forgets(Operand, Name), operand(Expr, Position, Operand), visit(Expr, Position, Turn).
 needs(reused_variables, forgotten_variable(Name), operand(Expr, Position)) :-
     forgotten_at(Expr, Name, Earlier), visit(Expr, Position, Turn), Earlier < Turn,
     operand(Expr, Position, Operand), awaits(Operand, Name).
 needs(reused_variables, forgotten_variable(Name), token(Macro)) :-
-    forgotten_at(Macro, Name, _), call(Macro, "filter", macro(1), _), variable(Macro, 0, Name).
+    forgotten_at(Macro, Name, _), call(Macro, "filter", macro(1), _Arity), variable(Macro, 0, Name).
 
 % kro picks one collection's type at random, so only a failure under every choice is certain.
 borrowed_part(Site, Lender, Expr) :- borrowed(Site, Lender, Expr).
@@ -89,8 +89,8 @@ unsound_site(Site) :- borrowed(Site, _, _), part_of(Site, Expr), unselected(Expr
 unsound_site(Site) :- borrowed(Site, _, _), part_of(Site, Expr), rejected(Expr).
 sound_site(Site)   :- borrowed(Site, _, _), not unsound_site(Site).
 
-fit_lender(Rgd) :- borrowed(_, Lender, _), resource(Lender, Rgd, _), not unfit_lender(_, Lender).
+fit_lender(Rgd) :- borrowed(_, Lender, _), resource(Lender, Rgd, _Id), not unfit_lender(_, Lender).
 each_clash(Rgd, Site) :-
-    unfit_lender(Site, Lender), resource(Lender, Rgd, _), enabled(one_type_for_each).
+    unfit_lender(Site, Lender), resource(Lender, Rgd, _Id), enabled(one_type_for_each).
 finding(each_conflict, Site) :-
     each_clash(Rgd, _), not fit_lender(Rgd), Site = #max { Each : each_clash(Rgd, Each) }.

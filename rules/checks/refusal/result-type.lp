@@ -12,7 +12,7 @@
 %! help count: `lists.range(…)` counts from 0
 
 wrong_condition(Site, Role, Type) :-
-    Role = (include_when; ready_when), site(Site, _, Role, Expr), has_type(Expr, Type),
+    Role = (include_when; ready_when), site(Site, _Owner, Role, Expr), has_type(Expr, Type),
     not condition_type(Type), not interpolated(Site), not misses_its_overload(Site).
 finding(not_a_condition(Role, Type), Site) :- wrong_condition(Site, Role, Type).
 hint(not_a_condition(Role, Type), Site, dyn) :-
@@ -21,7 +21,7 @@ hint(not_a_condition(Role, Type), Site, compare) :-
     wrong_condition(Site, Role, Type), Type = (string; int).
 
 wrong_source(Site, Type) :-
-    site(Site, _, for_each, Expr), has_type(Expr, Type), not has_type(Expr, list(_)),
+    site(Site, _Owner, for_each, Expr), has_type(Expr, Type), not has_type(Expr, list(_)),
     not interpolated(Site).
 finding(not_a_list(Type), Site) :- wrong_source(Site, Type).
 hint(not_a_list(dyn), Site, dyn)       :- wrong_source(Site, dyn).

@@ -40,7 +40,8 @@ wrong_form(Slot, Wanted, Json, holding(Slot, Held)) :-
     slot_form(Slot, Form), form_json(Form, Wanted), form_holds(Slot, Held), as_json(Held, Json),
     Json != Wanted, (Form, Held) != (string, split).
 wrong_form(Slot, Wanted, null, holding(Slot, null)) :-
-    form_holds(Slot, null), slot(Slot, _, item), slot_form(Slot, Form), form_json(Form, Wanted).
+    form_holds(Slot, null), slot(Slot, _Parent, item), slot_form(Slot, Form),
+    form_json(Form, Wanted).
 in_free_selector(holding(Slot, Held)) :-
     in_selector(Slot), form_holds(Slot, Held), Held = (expression; null).
 finding(mistyped_rgd_field(Slot, Wanted, Json), Place) :-
@@ -73,13 +74,13 @@ unclear_fields(Spec) :-
     may_have_meant(Rgd, ("schema"; "spec")), instance_schema(Rgd, Root),
     property(Root, "spec", Spec).
 unclear_names(Rgd) :- may_have_meant(Rgd, "resources").
-unclear_names(Rgd) :- may_have_meant(Resource, "id"), resource(Resource, Rgd, _).
+unclear_names(Rgd) :- may_have_meant(Resource, "id"), resource(Resource, Rgd, _Id).
 told_with_other(Expr) :- unclear_names(Rgd), undeclared(Expr, Rgd, _).
 
 may_iterate(Site) :-
     may_have_meant(Resource, "forEach"), own_mapping(Resource, Mapping), mapping_key(Mapping, Key),
     not form_field(resource, Key, _), not field_advice(resource, Key, _),
     slot_form(Parent, resource), slot(Slot, Parent, Key), form_holds(Slot, array),
-    slot(Item, Slot, item), form_holds(Item, object), site(Site, Resource, _, _).
+    slot(Item, Slot, item), form_holds(Item, object), site(Site, Resource, _Role, _Expr).
 searched_site(Site) :- may_iterate(Site).
 told_with_other(Expr) :- may_iterate(Site), part_of(Site, Expr), undeclared(Expr, _, _).

@@ -23,7 +23,7 @@ heading(Resource, "metadata", Form) :- metadata_form(Resource, Form).
 finding(heading_absent(Field), body(Resource)) :- heading(Resource, Field, absent).
 % Where keys are checked, a misspelt one is reported as unknown.
 checks_keys(Resource) :-
-    metadata_form(Resource, _), resource_schema(Resource, Node, _), root_slot(Root, Node),
+    metadata_form(Resource, _), resource_schema(Resource, Node, _Scope), root_slot(Root, Node),
     not unchecked(Root).
 finding(heading_misspelt(Field), body_key(Resource, Key)) :-
     heading(Resource, Field, misspelt(Key)), not checks_keys(Resource).
@@ -58,4 +58,4 @@ finding(unserved_kind(ApiVersion, Kind), body(Resource, "kind")) :-
 candidate(unserved_kind(ApiVersion, Kind), body(Resource, "kind"), Other) :-
     unserved(Resource, ApiVersion, Kind), similar_kind(Resource, _, Other).
 
-finding(expression_in_crd, Site) :- beyond_metadata(Site), site(Site, _, template, _).
+finding(expression_in_crd, Site) :- beyond_metadata(Site), site(Site, _Owner, template, _Expr).

@@ -38,10 +38,10 @@ hint(no_field(Type, "namespace"), token(Expr), namespace) :-
 
 hint(no_field(object(Root, Path, Node), Name), token(Expr), below) :-
     missing_field(Expr, Name, object(Root, Path, Node)),
-    property(Node, ("spec"; "status"; "metadata"), Inner), property(Inner, Name, _).
+    property(Node, ("spec"; "status"; "metadata"), Inner), property(Inner, Name, _Child).
 hint(no_field(object(Root, Path, Node), Name), token(Expr), yaml) :-
     missing_field(Expr, Name, object(Root, Path, Node)), yaml_boolean(Name, Key),
-    property(Node, Key, _).
+    property(Node, Key, _Child).
 
 finding(typeless_field(object(Root, Path, Node), Name), token(Expr)) :-
     unselected(Expr, Name, object(Root, Path, Node)), readable(Node, Name, Child), typeless(Child).

@@ -16,7 +16,7 @@
 %! help: it is written {Style:choices}
 
 finding(unknown_namespace(Namespace, Function), Expr) :-
-    in_namespace(Expr, Namespace), call(Expr, Function, _, _).
+    in_namespace(Expr, Namespace), call(Expr, Function, _Style, _Arity).
 finding(unknown_function(Function), token(Expr)) :-
     unknown_call(Expr, Function), not on_undeclared(Expr).
 on_undeclared(Expr) :-
@@ -26,13 +26,13 @@ choice(Namespace, Other) :-
     in_namespace(_, Namespace), namespace(Namespace, Library),
     signature(Library, Other, global, _, _).
 hint(unknown_namespace(Namespace, Function), Expr, others) :-
-    in_namespace(Expr, Namespace), call(Expr, Function, _, _), namespace(Namespace, _).
+    in_namespace(Expr, Namespace), call(Expr, Function, _Style, _Arity), namespace(Namespace, _).
 hint(unknown_namespace(Namespace, Function), Expr, absent) :-
-    in_namespace(Expr, Namespace), call(Expr, Function, _, _), absent_library(Namespace).
+    in_namespace(Expr, Namespace), call(Expr, Function, _Style, _Arity), absent_library(Namespace).
 absent_library(Name) :-
     absent_namespace(Name), not namespace(Name, _), Name != "optional", Name != "cel".
 candidate(unknown_function(Function), token(Expr), Other) :-
-    unknown_call(Expr, Function), not choice(Function, _), call(Expr, _, Style, _),
+    unknown_call(Expr, Function), not choice(Function, _), call(Expr, _Function, Style, _Arity),
     signature(Library, Other, Form, _, _), enabled(library(Library)), written_as(Form, Style).
 written_as(global, global; (member; macro(1; 2)), member).
 
@@ -59,7 +59,7 @@ choice(forms(Function), form(Function, Style, Parameters)) :-
     enabled(library(Library)).
 
 needs(binding_macros, unavailable_function(Function), token(Expr)) :-
-    call(Expr, Function, macro(_), _), Function = ("optMap"; "optFlatMap"; "sortBy"),
+    call(Expr, Function, macro(_Count), _Arity), Function = ("optMap"; "optFlatMap"; "sortBy"),
     not rebinds(Expr).
 rebinds(Macro) :- binds_unseen(Macro, Scope, Name), visible(Scope, Name, _).
 
@@ -67,11 +67,11 @@ rebinds(Macro) :- binds_unseen(Macro, Scope, Name), visible(Scope, Name, _).
 qualified(("optional.of"; "optional.ofNonZeroValue"; "optional.none"), "optional").
 qualified("optional.unwrap", "optional"; "strings.quote", "strings").
 calls_qualified(Call, Call, Function) :-
-    not enabled(qualified_functions), qualified(Function, _), call(Call, Function, global, _).
+    not enabled(qualified_functions), qualified(Function, _), call(Call, Function, global, _Arity).
 calls_qualified(Expr, Call, Function) :-
     calls_qualified(Operand, Call, Function), subexpression(Expr, Operand).
 owned_by(Rgd, Rgd) :- calls_qualified(_, _, _), rgd(Rgd).
-owned_by(Resource, Rgd) :- owned_by(Rgd, Rgd), resource(Resource, Rgd, _).
+owned_by(Resource, Rgd) :- owned_by(Rgd, Rgd), resource(Resource, Rgd, _Id).
 needs(qualified_functions, unavailable_function(Function), within(Site, token(Call))) :-
-    calls_qualified(Expr, Call, Function), site(Site, Owner, _, Expr), owned_by(Owner, Rgd),
+    calls_qualified(Expr, Call, Function), site(Site, Owner, _Role, Expr), owned_by(Owner, Rgd),
     qualified(Function, Namespace), not resource(_, Rgd, Namespace).

@@ -31,11 +31,11 @@ told_with_other(Expr) :-
     undeclared(Expr, _, "runtime"), operand(Call, 0, Expr), elsewhere(Call, _, runtime).
 
 % So are the variables of a macro that is misspelt, or has the wrong number of arguments.
-misused_macro(Call) :- macro_name(Function), call(Call, Function, member, _).
-misused_macro(Call) :- unknown_call(Call, _), call(Call, _, member, Arity), Arity > 2.
+misused_macro(Call) :- macro_name(Function), call(Call, Function, member, _Arity).
+misused_macro(Call) :- unknown_call(Call, _), call(Call, _Function, member, Arity), Arity > 2.
 told_with_other(Expr) :- misused_macro(Call), operand(Call, 1, Expr), undeclared(Expr, _, _).
 told_with_other(Expr) :-
-    misused_macro(Call), call(Call, _, _, Arity), Arity > 3, operand(Call, 2, Expr),
+    misused_macro(Call), call(Call, _Function, _Style, Arity), Arity > 3, operand(Call, 2, Expr),
     undeclared(Expr, _, _).
 
 told_with_other(Expr) :- shell_misread(Expr).
@@ -43,12 +43,12 @@ told_with_other(Part) :- told_with_other(Expr), subexpression(Expr, Part).
 
 told_with_other(First) :- hyphenated(_, First).
 finding(hyphenated_field(Field, Name), token(Left)) :-
-    hyphenated(Left, First), select(Left, _, Field, _), identifier(First, _, Name).
+    hyphenated(Left, First), select(Left, _Operand, Field, _Mode), identifier(First, _Scope, Name).
 
 whole_part(Expr) :- unknown_name(Expr, _, _), site(_, _, (template; external_ref), Expr).
 whole_part(Expr) :-
-    unknown_name(Expr, _, _), operand(Whole, _, Expr), aggregate(Whole, interpolation, _).
-whole_part(Expr) :- unknown_name(Expr, _, _), operand(Whole, _, Expr), adjacent(Whole).
+    unknown_name(Expr, _, _), operand(Whole, _Position, Expr), aggregate(Whole, interpolation, _).
+whole_part(Expr) :- unknown_name(Expr, _, _), operand(Whole, _Position, Expr), adjacent(Whole).
 from_shell(Expr) :- whole_part(Expr), in_capitals(Expr).
 
 finding(shell_variable(Name), Expr) :- unknown_name(Expr, _, Name), from_shell(Expr).
@@ -71,22 +71,23 @@ candidate(unknown_identifier(Name), Expr, Namespace) :-
     stray(Expr, _, Name), operand(Call, 0, Expr), unknown_call(Call, _), namespace(Namespace, _).
 
 stray_in(Expr, Name, Rgd) :- encloses(Expr, Name, Rgd), rgd(Rgd).
-in_text(Expr) :- stray(Expr, _, _), operand(Whole, _, Expr), aggregate(Whole, interpolation, _).
+in_text(Expr) :-
+    stray(Expr, _, _), operand(Whole, _Position, Expr), aggregate(Whole, interpolation, _).
 hint(unknown_identifier(Name), Expr, literal) :- stray(Expr, _, Name), in_text(Expr).
 % A name that the RGD has elsewhere was meant as an expression.
 meant_as_cel(Expr) :- hint(unknown_identifier(_), Expr, (spec; instance; each; iterator; yaml)).
 meant_as_cel(Expr) :-
-    stray_in(Expr, Name, Rgd), resource(Resource, Rgd, _), malformed_name(Resource, Name).
+    stray_in(Expr, Name, Rgd), resource(Resource, Rgd, _Id), malformed_name(Resource, Name).
 edit(Detail, Expr, delimited(Expr), wrap("${\"", "\"}")) :-
     stray(Expr, _, Name), Detail = unknown_identifier(Name), in_text(Expr), not meant_as_cel(Expr).
 hint(unknown_identifier(Name), Expr, type) :- stray_in(Expr, Name, _), type_name(Name).
 hint(unknown_identifier(Name), Expr, spec) :-
     stray_in(Expr, Name, Rgd), instance_schema(Rgd, Root),
-    property(Root, "spec", Spec), property(Spec, Name, _).
+    property(Root, "spec", Spec), property(Spec, Name, _Child).
 hint(unknown_identifier(Name), Expr, instance) :-
     stray_in(Expr, Name, _), Name = ("spec"; "metadata").
 hint(unknown_identifier("each"), Expr, each) :- stray_in(Expr, "each", _).
 hint(unknown_identifier(Name), Expr, iterator) :-
-    stray_in(Expr, Name, Rgd), resource(Resource, Rgd, _), iterator(_, Resource, Name).
+    stray_in(Expr, Name, Rgd), resource(Resource, Rgd, _Id), iterator(_, Resource, Name).
 hint(unknown_identifier(Name), Expr, yaml) :-
     encloses(Expr, Name, Scope), yaml_boolean(Name, Key), declares(Scope, Key, _).

@@ -4,8 +4,8 @@
 % Only the types that have its first two fields are looked at further.
 has_two_of(Node, Original) :-
     own_type(Node), nth_field(Node, 0, First), original_field(First, Original),
-    nth_field(Node, 1, Second), property(Original, Second, _).
-original_field(Name, Original) :- kubernetes_type(Original), property(Original, Name, _).
+    nth_field(Node, 1, Second), property(Original, Second, _Child).
+original_field(Name, Original) :- kubernetes_type(Original), property(Original, Name, _Child).
 asks(copies, Node, Original) :- has_two_of(Node, Original).
 
 copying(Copy, Original, Type) :-
@@ -13,7 +13,7 @@ copying(Copy, Original, Type) :-
 mismatch(copies, Copy, Original, kind) :-
     asks(copies, Copy, Original), not node_type(Original, none), not copying(Copy, Original, _).
 mismatch(copies, Copy, Original, only_left(Name)) :-
-    copying(Copy, Original, object), property(Copy, Name, _), not property(Original, Name, _),
+    copying(Copy, Original, object), property(Copy, Name, _Child), not property(Original, Name, _),
     not values(Original, _).
 mismatch(copies, Copy, Original, kind) :-
     copying(Copy, Original, object), values(Copy, _), not values(Original, _).

@@ -5,7 +5,7 @@
 refused_site(Site) :- unfit(Site, _, _, _, _).
 refused_site(Site) :- reported_whole(Site).
 assigned(Site, Resource, Slot, Expr, Result, Node) :-
-    target(Site, Slot), site(Site, Resource, _, Expr), has_type(Expr, Result),
+    target(Site, Slot), site(Site, Resource, _Role, Expr), has_type(Expr, Result),
     slot_node(Slot, Node).
 
 refused_ternary(Expr) :- alternatives(Expr, Left, Right), clashes(Left, Right).

@@ -8,10 +8,11 @@ takes_fork(Rgd, condition(Site), Holds) :-
     active_site(Site, Rgd, _, include_when, _), runs(Site, top), gate(Site, Holds).
 takes_fork(Rgd, ternary(Site, Expr), Holds) :-
     reached(Site, Expr, Env), ternary(Expr, Condition), truth(Condition, Env, Holds),
-    active_site(Site, Rgd, _, _, _).
+    active_site(Site, Rgd, _Owner, _Role, _Expr).
 
 optional_input(Rgd, Number, Holder, Input) :-
-    optional_path(Number, Rgd, Path), input_at(Input, Rgd, Path), input_member(Holder, _, Input, _).
+    optional_path(Number, Rgd, Path), input_at(Input, Rgd, Path),
+    input_member(Holder, _Key, Input, _Presence).
 presence_matters(Input) :- optional_input(_, _, _, Input).
 takes_fork(Rgd, field(Number), true) :- optional_input(Rgd, Number, _, Input), input_present(Input).
 takes_fork(Rgd, field(Number), false) :-

@@ -12,7 +12,7 @@ to_hold(Question, Resource) :- claimed(_, holds(Question), _), object_question(Q
 % that `coverage.lp` lists, `present`, or `below(Key, Use)`, `first(Use)`, `each(Use)`,
 % `keyed(Use)`, `sized(Use)` or `tied(Side, Use)`.
 wants(Question, Expr, Use) :-
-    to_hold(Question, _), question_use(Question, Site, Use), site(Site, _, _, Expr).
+    to_hold(Question, _), question_use(Question, Site, Use), site(Site, _Owner, _Role, Expr).
 wants(Question, Operand, Inner) :-
     wants(Question, Expr, Use), pulled_back(Expr, Use, Operand, Inner).
 passes_on(Expr) :- draws_on(Expr, _, passed).
@@ -72,7 +72,7 @@ unseen_by_trials(Question) :-
 no_object(Question) :-
     to_hold(Question, Resource), steady_object(Resource), not intends(Resource, _).
 no_object(Question) :-
-    to_hold(Question, _), question_reads(Question, Site), site(Site, _, _, Expr),
+    to_hold(Question, _), question_reads(Question, Site), site(Site, _Owner, _Role, Expr),
     fails_in(Expr, top), not rough(Expr).
 
 proved(Rgd, holds(Question)) :-

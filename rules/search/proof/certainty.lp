@@ -24,28 +24,28 @@ uncounted(Resource) :-
 steady_object(Resource) :-
     on_trial(Rgd), active(Resource, Rgd), not unsteady(Resource), not uncounted(Resource).
 
-wavering(Site) :- body_site(Site, Resource, _), unsteady(Resource).
-wavering(Site) :- body_site(Site, Resource, _), per_item(Site), uncounted(Resource).
+wavering(Site) :- body_site(Site, Resource, _Expr), unsteady(Resource).
+wavering(Site) :- body_site(Site, Resource, _Expr), per_item(Site), uncounted(Resource).
 wavering(Site) :- dimension(Resource, _, Site, _), unsteady(Resource).
 wavering(Site) :- dimension(Resource, Depth, Site, _), Depth > 0, uncounted(Resource).
 wavering(Site) :- condition_of(Resource, Site, _), unsteady_below(Resource).
 wavering(Site) :- condition_of(Resource, Site, _), loose_gate(Resource, Other), Other != Site.
 wavering(Site) :- active_site(Site, _, _, ready_when, _).
 wavering(Site) :- site_reads(Site, _, status, Resource), unsteady(Resource).
-steady(Site) :- on_trial(Rgd), active_site(Site, Rgd, _, _, _), not wavering(Site).
+steady(Site) :- on_trial(Rgd), active_site(Site, Rgd, _Owner, _Role, _Expr), not wavering(Site).
 
 % stands_for_all(Site): every value that it can give, and every failure, has been seen.
 proved(Rgd, stands_for_all(Site)) :-
-    claimed(Rgd, stands_for_all(Site), _), steady(Site), site(Site, _, _, Expr), exact(Expr),
-    not unevaluated(Site).
+    claimed(Rgd, stands_for_all(Site), _), steady(Site), site(Site, _Owner, _Role, Expr),
+    exact(Expr), not unevaluated(Site).
 unevaluated(Site) :-
-    steady(Site), runs(Site, Env), site(Site, _, _, Expr), not fails_in(Expr, Env),
+    steady(Site), runs(Site, Env), site(Site, _Owner, _Role, Expr), not fails_in(Expr, Env),
     not evaluates(Expr, Env, _).
 
 % may_dodge(Expr, Operand): an instance may skip or absorb the operand where its stand-in does not.
 may_dodge(Expr, Operand) :-
-    weighed(Expr), lazy(Expr, Position), operand(Expr, Position, Operand), operand(Expr, _, Other),
-    Other != Operand, tested(Other), not exact(Other).
+    weighed(Expr), lazy(Expr, Position), operand(Expr, Position, Operand),
+    operand(Expr, _Position, Other), Other != Operand, tested(Other), not exact(Other).
 may_dodge(Macro, Body) :- weighed(Macro), quantifier(Macro, Body, _), not exact(Body).
 may_dodge(Expr, Operand) :-
     lazy(Expr, Position), Position > 0, operand(Expr, Position, Operand), operand(Expr, 0, First),
@@ -54,7 +54,8 @@ may_dodge(Macro, Body) :-
     macro(Macro, _, _, _), not binder(Macro), operand(Macro, 0, Range), varies_unseen(Range),
     operand(Macro, Position, Body), Position > 0.
 
-surely_blamed(Site, Expr, Env) :- steady(Site), blamed(Site, Expr, Env), site(Site, _, _, Expr).
+surely_blamed(Site, Expr, Env) :-
+    steady(Site), blamed(Site, Expr, Env), site(Site, _Owner, _Role, Expr).
 surely_blamed(Site, Operand, OperandEnv) :-
     surely_blamed(Site, Expr, Env), spoils(Operand, OperandEnv, Expr, Env),
     not may_dodge(Expr, Operand).
@@ -62,8 +63,8 @@ surely_blamed(Site, Operand, OperandEnv) :-
 % fails_alike(Expr, Env): if it fails on the stand-in, it does on the instance.
 fails_alike(Expr, Env) :- surely_blamed(_, Expr, Env), not rough(Expr).
 fails_alike(Expr, Env) :-
-    raises(Expr, Env, error(mistyped)), weighed(Expr), operation(Expr, _, _),
-    same_type(Operand) : operand(Expr, _, Operand).
+    raises(Expr, Env, error(mistyped)), weighed(Expr), operation(Expr, _Function, _Arity),
+    same_type(Operand) : operand(Expr, _Position, Operand).
 exact_second(Expr, Env, Function, Number) :-
     weighed_call(Expr, Function), operand(Expr, 1, Operand), exact(Operand),
     evaluates(Operand, Env, scalar(int, Number)).
@@ -77,12 +78,12 @@ inevitable(read(Site, Expr, Error)) :-
     at_issue(read(Site, Expr, Error)), surely_blamed(Site, Expr, Env), fails_alike(Expr, Env),
     not left_out(Site).
 inevitable(result(Site)) :-
-    at_issue(result(Site)), no_json_form(Site), steady(Site), site(Site, _, _, Expr),
+    at_issue(result(Site)), no_json_form(Site), steady(Site), site(Site, _Owner, _Role, Expr),
     same_type(Expr).
 about_value(items(Site), Site) :- at_issue(items(Site)).
 about_value(gives(Site, Value), Site) :- at_issue(gives(Site, Value)).
 inevitable(Place) :-
-    about_value(Place, Site), hazard(_, _, Place), steady(Site), site(Site, _, _, Expr),
+    about_value(Place, Site), hazard(_, _, Place), steady(Site), site(Site, _Owner, _Role, Expr),
     exact(Expr).
 inevitable(flaw(Flaw)) :-
     at_issue(flaw(Flaw)), meets_flaw(_, Flaw, _), template_flaw(Resource, Flaw, _),
@@ -90,14 +91,14 @@ inevitable(flaw(Flaw)) :-
 
 surely_written(written(Site, Target, Keyword), Expr) :-
     at_issue(written(Site, Target, Keyword)), refused(Site, Target, Keyword),
-    site(Site, Resource, _, Expr), steady_object(Resource).
+    site(Site, Resource, _Role, Expr), steady_object(Resource).
 inevitable(Place) :- surely_written(Place, Expr), exact(Expr).
 inevitable(written(Site, Target, Keyword)) :-
     surely_written(written(Site, Target, Keyword), Expr), reads_input(Expr, Input),
-    input(Input, _, Field, _, _), yes = @never_suits(Target, Field).
+    input(Input, _Rgd, Field, _Sample, _Grade), yes = @never_suits(Target, Field).
 inevitable(written(Site, Target, Keyword)) :-
     at_issue(written(Site, Target, Keyword)), checked(Site, Target, Expr), has_type(Expr, string),
-    site(Site, Resource, _, _), intends(Resource, _), steady_object(Resource),
+    site(Site, Resource, _Role, _Expr), intends(Resource, _), steady_object(Resource),
     yes = @never_fits(Target, Expr).
 inevitable(written(Site, Target, Keyword)) :-
     surely_written(written(Site, Target, Keyword), Expr), about_type(Keyword), same_type(Expr).
@@ -107,7 +108,7 @@ inevitable(written(Site, Target, "required")) :-
 
 % spelt_by(Resource, Part, How): two objects with one `How` agree in the part if their stand-ins do.
 spelt_by(Resource, Part, Expr) :-
-    identity_part(Resource, Part, site(Site)), not per_item(Site), site(Site, _, _, Expr).
+    identity_part(Resource, Part, site(Site)), not per_item(Site), site(Site, _Owner, _Role, Expr).
 spelt_by(Resource, Part, exactly) :-
     identity_expr(Resource, Part, Expr), exact(Expr), not borrows(Resource, Part).
 spelt_by(Resource, Part, exactly) :-

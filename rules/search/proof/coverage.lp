@@ -18,12 +18,12 @@
 on_trial(Rgd) :- claimed(Rgd, _, _).
 weighed_rule(Input, Scope, Expr) :- sifting_rule(Input, Scope, Expr).
 weighed_rule(Input, Scope, Expr) :-
-    on_trial(Rgd), input(Input, Rgd, _, _, _), input_rule(Input, Scope, Expr).
+    on_trial(Rgd), input(Input, Rgd, _Field, _Sample, _Grade), input_rule(Input, Scope, Expr).
 weighed(Expr) :- on_trial(Rgd), active_site(_, Rgd, _, _, Expr).
 weighed(Expr) :- weighed_rule(_, _, Expr).
-weighed(Operand) :- weighed(Expr), select(Expr, Operand, _, _).
-weighed(Operand) :- weighed(Expr), operand(Expr, _, Operand).
-weighed_call(Expr, Function) :- weighed(Expr), call(Expr, Function, _, _).
+weighed(Operand) :- weighed(Expr), select(Expr, Operand, _Field, _Mode).
+weighed(Operand) :- weighed(Expr), operand(Expr, _Position, Operand).
+weighed_call(Expr, Function) :- weighed(Expr), call(Expr, Function, _Style, _Arity).
 
 % What a name stands for: an input, `part(Part)` of a template, or another expression.
 names_whole(Expr, Root) :-
@@ -38,7 +38,7 @@ names_other(Expr, Value, passed) :-
 names_other(Expr, Range, all) :-
     weighed(Expr), refers_to(Expr, variable(Macro, _)), not binder(Macro), operand(Macro, 0, Range).
 names_other(Expr, List, all) :-
-    weighed(Expr), refers_to(Expr, iterator(Site)), site(Site, _, _, List).
+    weighed(Expr), refers_to(Expr, iterator(Site)), site(Site, _Owner, _Role, List).
 
 holds_member(Parent, Key, Child) :-
     covers(Parent, members), input_member(Parent, Key, Child, Presence), Presence != odd.
@@ -65,14 +65,15 @@ uses_gently(Macro, 0, unseen) :- binder(Macro).
 uses_gently(Macro, 1, passed) :- binder(Macro).
 uses_gently(Expr, 0, sized) :- weighed_call(Expr, "size").
 uses_gently(Expr, Position, kept(text)) :-
-    weighed(Expr), operation(Expr, _, _), not may_fail(Expr), operand(Expr, Position, _).
+    weighed(Expr), operation(Expr, _Function, _Arity), not may_fail(Expr),
+    operand(Expr, Position, _Operand).
 uses_gently(Expr, 0..Size - 1, kept(literal)) :- weighed(Expr), aggregate(Expr, list, Size).
 uses_gently(Expr, 2 * (1..Size / 2) - 1, kept(literal)) :-
     weighed(Expr), aggregate(Expr, map, Size).
 
 beside_constant(Expr, Function, 1 - Position, Constant) :-
     weighed_call(Expr, Function), call(Expr, _, _, 2), operand(Expr, Position, Operand),
-    constant(Operand, _, Constant).
+    constant(Operand, _Scope, Constant).
 ordering("_<_"; "_<=_"; "_>_"; "_>=_").
 uses_gently(Expr, Position, equal(Constant)) :-
     beside_constant(Expr, Function, Position, Constant), equality(Function, _).
@@ -87,11 +88,11 @@ uses_gently(Expr, 1, step(test, scalar(string, Key))) :-
     beside_constant(Expr, "@in", 1, scalar(string, Key)).
 uses_gently(Expr, 0, equal(Constant)) :-
     weighed_call(Expr, "@in"), operand(Expr, 1, List), aggregate(List, list, _),
-    operand(List, _, Item), constant(Item, _, Constant),
-    constant(Each, _, _) : operand(List, _, Each).
+    operand(List, _Position, Item), constant(Item, _Scope, Constant),
+    constant(Each, _, _) : operand(List, _OtherPosition, Each).
 uses_gently(Expr, 0, cut(Position)) :-
-    weighed_call(Expr, ("substring"; "charAt")), operand(Expr, _, Bound),
-    constant(Bound, _, Position), constant(Each, _, _) : operand(Expr, At, Each), At > 0.
+    weighed_call(Expr, ("substring"; "charAt")), operand(Expr, _Position, Bound),
+    constant(Bound, _Scope, Position), constant(Each, _, _) : operand(Expr, At, Each), At > 0.
 
 reads_input(Expr, Input) :- names_whole(Expr, Input).
 reads_input(Expr, Child) :-
@@ -111,11 +112,11 @@ draws_on(Expr, Operand, step(Mode, scalar(string, Name))) :-
 draws_on(Expr, Other, Use) :- names_other(Expr, Other, Use).
 draws_on(Expr, Other, passed) :-
     steps_into(Expr, part(Part), Key), template_member(Part, Key, site(Site)),
-    site(Site, _, _, Other).
+    site(Site, _Owner, _Role, Other).
 % Whether the server stores the value turns on what it is.
 draws_on(Expr, Other, all) :-
     steps_into(Expr, part(Part), Key), template_member(Part, Key, site(Site)), drops_zero(Site),
-    site(Site, _, _, Other).
+    site(Site, _Owner, _Role, Other).
 
 conveys(Expr, What) :- names_whole(Expr, What).
 conveys(Expr, What) :- draws_on(Expr, Other, passed), conveys(Other, What).
@@ -164,7 +165,7 @@ loosely_ruled(Input) :- weighed_rule(Input, _, Expr), rough(Expr).
 loosely_ruled(Input) :- weighed_rule(Input, _, Expr), varies_unseen(Expr).
 rough(Expr) :- refers_to(Expr, instance(Rgd)), searched_rgd(Rgd, Root, _), loosely_ruled(Root).
 doubted(Input) :- loosely_ruled(Input).
-doubted(Parent) :- doubted(Child), input_member(Parent, _, Child, _).
+doubted(Parent) :- doubted(Child), input_member(Parent, _Key, Child, _Presence).
 doubted(List) :- doubted(Child), input_cell(items(List), _, Child).
 rough(Expr) :-
     steps_into(Expr, Spec, Key), searched_rgd(_, _, Spec), holds_member(Spec, Key, Field),

@@ -21,12 +21,12 @@ plain_read(Expr) :- plain_read(Operand), select(Expr, Operand, _, plain).
 holds_reshaped(Rgd, Path) :- reshaped_path(Rgd, at(Path, _)).
 holds_reshaped(Rgd, Path) :- holds_reshaped(Rgd, at(Path, _)).
 within_reshaped(Expr) :- read_path(Expr, Rgd, Path), reshaped_path(Rgd, Path).
-within_reshaped(Expr) :- within_reshaped(Operand), select(Expr, Operand, _, _).
+within_reshaped(Expr) :- within_reshaped(Operand), select(Expr, Operand, _Field, _Mode).
 reads_otherwise(Expr) :- within_reshaped(Expr).
 reads_otherwise(Expr) :-
     read_path(Expr, Rgd, Path), holds_reshaped(Rgd, Path), not select(Expr, _, _, test).
 reads_fixed(Expr, Form) :-
-    read_path(Expr, Rgd, Path), fixed_form(Rgd, Path, Form), select(Expr, Operand, _, _),
+    read_path(Expr, Rgd, Path), fixed_form(Rgd, Path, Form), select(Expr, Operand, _Field, _Mode),
     plain_read(Operand).
 
 % selects(Expr, Form): what a selection would give if it were a plain one.
@@ -112,12 +112,13 @@ partial_form(Expr, Position + 1, Arity, @form((Earlier, Form))) :-
 expr_form(Expr, Form) :- partial_form(Expr, Arity, Arity, Form).
 
 % Resources.
-part_expr(Resource, Key, Expr) :- resource_part(Resource, Key, site(Site)), site(Site, _, _, Expr).
+part_expr(Resource, Key, Expr) :-
+    resource_part(Resource, Key, site(Site)), site(Site, _Owner, _Role, Expr).
 part_form(Resource, Key, Form) :- part_expr(Resource, Key, Expr), expr_form(Expr, Form).
 part_form(Resource, Key, Form) :- resource_part(Resource, Key, form(Form)).
 part_form(Resource, Key, @form(step(step(instance, "metadata"), "namespace"))) :-
     resource_part(Resource, Key, own_namespace).
-name_so_far(Resource, 0, @form(object)) :- resource(Resource, _, _).
+name_so_far(Resource, 0, @form(object)) :- resource(Resource, _Rgd, _Id).
 name_so_far(Resource, Position + 1, @form((Earlier, Key, Form))) :-
     name_so_far(Resource, Position, Earlier), naming_part(Resource, Position, Key),
     part_form(Resource, Key, Form).
@@ -125,10 +126,10 @@ identity_form(Resource, Form) :-
     name_so_far(Resource, Position, Form), not naming_part(Resource, Position, _).
 
 % The order of its own conditions counts, since one may guard the next.
-gate_so_far(Resource, 0, open) :- resource(Resource, _, _).
+gate_so_far(Resource, 0, open) :- resource(Resource, _Rgd, _Id).
 gate_step(Resource, Position + 1, Earlier, Form) :-
     gate_so_far(Resource, Position, Earlier), nth_condition(Resource, Position, Site),
-    site(Site, _, _, Expr), expr_form(Expr, Form).
+    site(Site, _Owner, _Role, Expr), expr_form(Expr, Form).
 gate_so_far(Resource, Next, Earlier) :-
     gate_step(Resource, Next, Earlier, Form), named_form(true, Form).
 gate_so_far(Resource, Next, @form((Earlier, Form))) :-
@@ -136,14 +137,14 @@ gate_so_far(Resource, Next, @form((Earlier, Form))) :-
 own_gate(Resource, Form) :-
     gate_so_far(Resource, Position, Form), not nth_condition(Resource, Position, _).
 gated_by(Resource, Form) :- own_gate(Resource, Form).
-gated_by(Resource, unknown(Resource)) :- resource(Resource, _, _), not own_gate(Resource, _).
+gated_by(Resource, unknown(Resource)) :- resource(Resource, _Rgd, _Id), not own_gate(Resource, _).
 gated_by(Resource, Form) :- gated_by(Other, Form), depends_on(Resource, Other).
 
 facing(Old, New) :-
-    upgrade_pair(Before, After), resource(Old, Before, _), resource(New, After, _),
-    resource_kind(Old, _, Kind), resource_kind(New, _, Kind).
+    upgrade_pair(Before, After), resource(Old, Before, _Id), resource(New, After, _OtherId),
+    resource_kind(Old, _ApiVersion, Kind), resource_kind(New, _OtherApiVersion, Kind).
 counterparts(Old, New) :- facing(Old, New), identity_form(Old, Form), identity_form(New, Form).
-counterparts(Old, New) :- facing(Old, New), resource(Old, _, Id), resource(New, _, Id).
+counterparts(Old, New) :- facing(Old, New), resource(Old, _Rgd, Id), resource(New, _OtherRgd, Id).
 
 same_part(Old, New, Key) :-
     counterparts(Old, New), part_form(Old, Key, Form), part_form(New, Key, Form).
@@ -161,10 +162,10 @@ equal_resources(Old, New) :-
 
 % No object rests on a reference that is no longer read.
 without_equal(Before, Old) :-
-    upgrade_pair(Before, _), resource(Old, Before, _), not equal_resources(Old, _),
+    upgrade_pair(Before, _), resource(Old, Before, _Id), not equal_resources(Old, _),
     not external(Old, _).
 without_equal(Before, New) :-
-    upgrade_pair(Before, After), resource(New, After, _), not equal_resources(_, New).
+    upgrade_pair(Before, After), resource(New, After, _Id), not equal_resources(_, New).
 
 whole_read(Expr) :- site(_, _, _, Expr).
 whole_read(Expr) :- operand(_, _, Expr).

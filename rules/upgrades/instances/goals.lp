@@ -4,14 +4,14 @@
 
 input_tree_wanted(Rgd) :- unset_path(Rgd, _).
 pinned(Input) :- input_at(Input, Rgd, Path), unset_path(Rgd, Path).
-pinned(Child) :- pinned(Parent), input_member(Parent, _, Child, _).
+pinned(Child) :- pinned(Parent), input_member(Parent, _Key, Child, _Presence).
 pinned(Child) :- pinned(List), input_cell(items(List), _, Child).
 :- pinned(Input), repicked(Input).
 
 % in_question(Rgd, Resource): it may give other objects than before, or reads a resource that may.
 in_question(Rgd, Resource) :- without_equal(Rgd, Resource).
 in_question(Rgd, Resource) :-
-    upgrade_pair(Rgd, After), resource(Resource, After, _), nests_change(Resource).
+    upgrade_pair(Rgd, After), resource(Resource, After, _Id), nests_change(Resource).
 reads_suspect(Rgd, Site) :- in_question(Rgd, Other), site_reads(Site, _, _, Other).
 in_question(Rgd, Resource) :- in_question(Rgd, Other), depends_on(Resource, Other).
 
@@ -45,7 +45,7 @@ weighed_side((Old; New), Key) :- weighed_part(_, Old, New, Key).
 value_needed(Expr) :- weighed_side(Resource, Key), part_expr(Resource, Key, Expr).
 part_value(Resource, Key, Env, Value) :-
     weighed_side(Resource, Key), resource_part(Resource, Key, site(Site)), runs(Site, Env),
-    site(Site, _, _, Expr), evaluates(Expr, Env, Value).
+    site(Site, _Owner, _Role, Expr), evaluates(Expr, Env, Value).
 part_value(Resource, Key, top, Value) :-
     part_constant(Resource, Key, Value), makes_object(Resource).
 part_value(Resource, Key, Env, Value) :- part_value(Resource, Key, Env, some(Value)).
