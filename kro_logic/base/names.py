@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 MANAGED_BY = "app.kubernetes.io/managed-by"
@@ -14,6 +15,7 @@ class NameRule(NamedTuple):
     max_length: int | None
     syntax: str  # completes "must ..."
 
+    @lru_cache(maxsize=4096)  # noqa: B019 (a rule is a constant)
     def problem(self, text: str) -> str | None:
         """What is wrong with `text`, as a phrase that starts with "must"."""
         if self.max_length is not None and len(text) > self.max_length:
@@ -83,6 +85,7 @@ def name_rule(api_version: str, kind: str) -> NameRule:
     return NAME_RULES.get((group_of(api_version), kind), SUBDOMAIN)
 
 
+@lru_cache(maxsize=4096)
 def qualified_name_problem(key: str) -> str | None:
     """For label keys and finalizers: a name, after an optional subdomain and a slash."""
     prefix, slash, name = key.rpartition("/")

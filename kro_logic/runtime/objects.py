@@ -21,6 +21,7 @@ ORDER_ANNOTATION = "internal.kro.run/apply-order"
 NAME: Path = ("metadata", "name")
 NAMESPACE: Path = ("metadata", "namespace")
 Slots = dict[str | int, "Slots | int"]  # the paths to a template's expressions, and their indexes
+_NO_SLOTS: Slots = {}
 _NATIVE = {bytes: "bytes", UInt: "a uint", Duration: "a duration", Timestamp: "a timestamp"}
 
 
@@ -112,16 +113,15 @@ def slots_of(sites: list[Site], root: Path) -> Slots:
 def filled(template: Mapping[str, Value], slots: Slots, values: dict[int, Value]) -> Object:
     """A copy of the template with each site's value in its place, and what is omitted left out."""
 
-    def copy(node: Value, below: Slots | int) -> Any:
-        if isinstance(below, int):
-            return copy(values.get(below, OMIT), {})
-        if isinstance(node, dict):
-            fields = ((key, copy(value, below.get(key, {}))) for key, value in node.items())
-            return {key: value for key, value in fields if value is not OMIT}
-        if isinstance(node, list):
-            items = (copy(value, below.get(index, {})) for index, value in enumerate(node))
-            return [value for value in items if value is not OMIT]
-        return node
+    def copy(node: Mapping[str, Value] | list[Value], below: Slots) -> Any:
+        result = {}
+        for key, value in enumerate(node) if isinstance(node, list) else node.items():
+            inner = below.get(key, _NO_SLOTS)
+            if isinstance(inner, int):
+                value, inner = values.get(inner, OMIT), _NO_SLOTS
+            if value is not OMIT:
+                result[key] = copy(value, inner) if isinstance(value, (dict, list)) else value
+        return list(result.values()) if isinstance(node, list) else result
 
     result: Object = copy(template, slots)
     return result

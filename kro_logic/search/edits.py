@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from functools import reduce
+from functools import cache, reduce
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -85,7 +85,8 @@ def state_edits(space: Space, trials: Trials, resource: Resource) -> None:
         for site in expressions(resource.fields)
         if not space.awaits_cluster(site)
     }
-    behind = {site: set(filter(_is_editable, space.fields_behind(site))) for site in sites.values()}
+    is_editable = cache(_is_editable)
+    behind = {site: set(filter(is_editable, space.fields_behind(site))) for site in sites.values()}
     if not (any(behind.values()) and (kind := space.compiled.schemas.get(resource.id))):
         return
     root = space.target_of(resource)

@@ -340,7 +340,7 @@ def _plain(field: Field, is_choosy: bool) -> Iterator[Json]:
                 yield from ("1", "2")
     if is_text and "pattern" not in field.schema:
         fits = is_legal(field, word := next(words)) and (not is_choosy or _suits(field, word))
-        yield from (word, *words) if fits else ()
+        yield from chain([word], words) if fits else ()
     if is_text:
         yield from islice(texts.words(name[:3]), 3)
     if field.kind != "any":

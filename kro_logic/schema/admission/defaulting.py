@@ -47,7 +47,7 @@ class Decoder:
         self, value: object, schema: Schema, path: Path = (), at: Path = (), keep: bool = False
     ) -> object:
         """`keep` is set on the items of a list that preserves unknown fields."""
-        if not isinstance(value, dict | list):
+        if not isinstance(value, (dict, list)):
             if "oneOf" in schema and type(value) in (str, int, float):
                 return _scalar(value, schema, at)
             return value

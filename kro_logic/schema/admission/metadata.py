@@ -47,21 +47,38 @@ def admit_metadata(
     given: object, rule: names.NameRule, path: Path = ("metadata",), *, needs_name: bool = True
 ) -> tuple[dict[str, object], list[Violation]]:
     """The metadata as stored, and what is wrong with it."""
-    decoder, validator = Decoder(built_in=True), Validator(built_in=True)
+    metadata, found = decoded_metadata(given, rule, path, needs_name)
+    return metadata, list(found)
+
+
+def decoded_metadata(
+    given: object, rule: names.NameRule, path: Path = ("metadata",), needs_name: bool = True
+) -> tuple[dict[str, object], Iterator[Violation]]:
+    """The same, but the checks run only when the violations are read."""
+    decoder = Decoder(built_in=True)
     metadata = decoder.decode({} if given is None else given, _METADATA, path)
-    validator.check(metadata, _METADATA, path)
-    found = [item._replace(schema_path=()) for item in decoder.unknown + validator.violations]
+    found = _violations(metadata, decoder.unknown, rule, path, needs_name)
     if not isinstance(metadata, dict):
         return {}, found
     for field in ("labels", "annotations"):
         if isinstance(entries := metadata.get(field), dict):
             metadata[field] = {key: "" if text is None else text for key, text in entries.items()}
-    if needs_name and metadata.get("name", "") == metadata.get("generateName", "") == "":
-        found.append(Violation((*path, "name"), (), "name", "is required"))
-    found += _name_violations(metadata, rule, path)
-    found += _label_violations(metadata, path)
-    found += _ownership_violations(metadata, path)
     return metadata, found
+
+
+def _violations(
+    metadata: object, unknown: list[Violation], rule: names.NameRule, path: Path, needs_name: bool
+) -> Iterator[Violation]:
+    validator = Validator(built_in=True)
+    validator.check(metadata, _METADATA, path)
+    yield from (item._replace(schema_path=()) for item in unknown + validator.violations)
+    if not isinstance(metadata, dict):
+        return
+    if needs_name and metadata.get("name", "") == metadata.get("generateName", "") == "":
+        yield Violation((*path, "name"), (), "name", "is required")
+    yield from _name_violations(metadata, rule, path)
+    yield from _label_violations(metadata, path)
+    yield from _ownership_violations(metadata, path)
 
 
 def _name_violations(

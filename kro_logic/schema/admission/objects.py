@@ -12,7 +12,7 @@ from kro_logic.base.schema import Schema
 from kro_logic.schema.admission.built_in import OLD_ROOT, demands_of, enforced, zero_of
 from kro_logic.schema.admission.constraints import Validator
 from kro_logic.schema.admission.defaulting import Decoder
-from kro_logic.schema.admission.metadata import admit_metadata, embedded_violations
+from kro_logic.schema.admission.metadata import decoded_metadata, embedded_violations
 from kro_logic.schema.admission.secrets import string_data_moved, where_written
 from kro_logic.schema.admission.updates import applied_over, unknown_paths
 from kro_logic.schema.admission.validation_rules import compiled_rule, outcome
@@ -71,7 +71,8 @@ def examine(
     if old is not None:
         merged = applied_over(dict(data), string_data_moved(old, kind) | dict(old), former, schema)
         data = merged if isinstance(merged, dict) else data
-    stored, decoder, found = _decoded(data, kind, schema, former)
+    stored, decoder, of_metadata = _decoded(data, kind, schema, former)
+    found = list(of_metadata)
     validator = Validator(
         built_in=kind.built_in, root=stored, old_root=former, sources=decoder.sources
     )
@@ -122,7 +123,7 @@ def _causes(found: list[Violation], data: object, computed: list[Path]) -> list[
 
 def _decoded(
     data: Mapping[str, object], kind: KindSchema, schema: Schema, former: object
-) -> tuple[Stored, Decoder, list[Violation]]:
+) -> tuple[Stored, Decoder, Iterator[Violation]]:
     given = string_data_moved(data, kind)
     if kind.built_in:
         given.pop("status", None)
@@ -133,7 +134,7 @@ def _decoded(
     rule = name_rule(kind.api_version, kind.kind)
     if rule is JOB_NAME and (("spec",) in unknown or member(given, "spec", "manualSelector")):
         rule = SUBDOMAIN  # the name goes into no label
-    metadata, found = admit_metadata(metadata, rule)
+    metadata, found = decoded_metadata(metadata, rule)
     given["metadata"] = {name: value for name, value in metadata.items() if value not in ({}, [])}
     whole = {"root": given, OLD_ROOT: former}
     decoder = Decoder(built_in=kind.built_in, whole=whole, unknown=unknown)

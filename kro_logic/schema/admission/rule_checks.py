@@ -129,9 +129,11 @@ class RuleChecker:
                 result = outcome(compiled, names)
                 if result is True and not self._sources:
                     continue
+                unknown = list(compiled.reached(self._sources, places))
+                if result is True and not unknown:
+                    continue
                 is_transition = compiled.is_transition and old is not None
                 below = field_steps(str(rule.get("fieldPath", "")), brackets=True) or ()
-                unknown = list(compiled.reached(self._sources, places))
                 # A list or map that holds an unknown value may compare either way.
                 if unknown and (type(result) is not bool or any(inside for _, inside in unknown)):
                     keyword = TRANSITION if is_transition else "rule"

@@ -47,6 +47,9 @@ def applied_over(new: object, applied: object, stored: object, schema: Schema) -
         if name not in applied and not list(unknown_paths(kept))
     }
     for name, given in new.items():
+        if not isinstance(given, (dict, list)):
+            result[name] = given
+            continue
         member = field_schema(schema, name)
         result[name] = applied_over(given, applied.get(name), stored.get(name), member)
         if given == result[name] == {} and applied.get(name) and not _is_atomic(member):
@@ -88,7 +91,9 @@ def update_rules(schema: Schema) -> Iterator[str]:
 def unknown_paths(value: object, path: Path = ()) -> Iterator[Path]:
     if value is UNKNOWN:
         yield path
-    elif isinstance(value, dict | list):
+    elif isinstance(value, (dict, list)):
         for step, member in entries(value):
-            if type(member) is not str:
+            if member is UNKNOWN:
+                yield (*path, step)
+            elif isinstance(member, (dict, list)):
                 yield from unknown_paths(member, (*path, step))
