@@ -30,7 +30,7 @@
 %! written_entry(Value, Key, Child: Value): one directly below it.
 %! written_map(Value): a written mapping whose schema names no keys, such as `labels`.
 %! written_site(Value, Site): the string of such an expression.
-%! room_for_pods(Value): an expression in a custom resource, at or below which the schema names `containers` or takes any key.
+%! room_for_pods(Value): an expression in a custom resource, outside its `metadata`, at or below which the schema names `containers` or takes any key.
 %! written_constant(Id: Place, Constant): the value of a written scalar, or of a literal in an expression.
 %! leading_text(Expr, Text): an interpolation or a `format` starts with this literal text.
 %! joined_text(Expr, Text): an interpolation has this literal text.

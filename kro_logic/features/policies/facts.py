@@ -131,7 +131,7 @@ class PolicyFacts:
         if form == "expression":
             if (site := sites[at.path]) is not None:
                 add("written_site", own, site)
-                if self._is_custom and _has_room_for_pods(schema):
+                if self._is_custom and at.path[4] != "metadata" and _has_room_for_pods(schema):
                     add("room_for_pods", own)
         elif form == "scalar":
             add("written_constant", own, self._constant(data))

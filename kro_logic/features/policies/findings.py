@@ -76,9 +76,14 @@ class Reading:
         stated = atoms(f"{prefix}stated", 2)
         for row in stated:
             yield from ((Term(f"{prefix}stated", row), f) for f in self.worded("finding", *row))
+        unshaped = set()  # one doubt is enough for a value whose shape is not known
         for claim in (each for each in self.claims.values() if each.verdict != "passed"):
             for finding in self.told(claim):
                 if claim.verdict == "undecided":
+                    if isinstance(place := claim.atom.args[1], Term) and place.name == "inner":
+                        if finding.span in unshaped:
+                            continue
+                        unshaped.add(finding.span)
                     finding = undecided(finding, claim.reason)
                 elif (finding.span.file, finding.document) in doubted and self._rules.aggregated:
                     finding = undecided(finding, _COMPUTED)

@@ -297,7 +297,7 @@ def test_containers_may_lie_in_a_free_form_value(place, value, is_doubted):
     names.add("chosen-registry")
     report = kro_logic.check(".", rules=[f"builtin:{name}" for name in names], select="policy")
     assert {each.verdict for each in report.documents} == {"accepted"}
-    assert {each.rule for each in report.findings} == (names if is_doubted else set())
+    assert sorted(each.rule for each in report.findings) == sorted(names) * is_doubted
     assert all(each.undecided or each.witness for each in report.findings)
 
 
@@ -310,3 +310,11 @@ def test_an_enforced_policy_that_is_not_proved_fails_as_a_violation_would(value,
     assert main(check) == 0
     assert main([*check, "--enforce", "bad"]) == main([*check, "--enforce", "policy"]) == status
     assert main([*check, "--enforce", "bad", "--fail-on", "warning"]) == 1
+
+
+def test_no_container_lies_in_metadata():
+    text = rgd().replace("apiVersion: v1\n", "apiVersion: acme.io/v1\n")
+    text = text.replace("${schema.metadata.name}", "${json.unmarshal(schema.spec.name)}")
+    write({"web.yaml": text})
+    found = kro_logic.check(".", rules="builtin:host-access", select="policy").findings
+    assert [each.rule for each in found] == ["missing-schema"]
