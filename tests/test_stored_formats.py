@@ -14,6 +14,9 @@ from kro_logic.project.config import load_settings
 
 pytestmark = pytest.mark.usefixtures("in_repository")
 
+# The default of 0.1.0. The sample writes `bytes`, on which kro 0.9.4 itself fails.
+TEST = ["test", "--kro-version", "0.9.3"]
+
 
 def take(sample):
     shutil.copytree(ROOT / "fixtures/stored" / sample, ".", dirs_exist_ok=True)
@@ -55,7 +58,7 @@ def test_a_test_file_and_its_snapshot_pass_untouched(capsys):
     take("tests")
     (snapshot,) = Path("__snapshots__").glob("*/*.yaml")
     before = snapshot.read_bytes()
-    assert main(["test"]) == 0 and "2 passed" in capsys.readouterr().out
+    assert main(TEST) == 0 and "2 passed" in capsys.readouterr().out
     assert snapshot.read_bytes() == before
 
 
@@ -63,7 +66,7 @@ def test_a_test_file_and_its_snapshot_pass_untouched(capsys):
 def test_a_snapshot_in_the_clear_still_sees_a_changed_secret(file):
     take("tests")
     edit(file, "dummy-", "other-")
-    assert main(["test"]) == 1
+    assert main(TEST) == 1
 
 
 def test_pulled_schemas_are_found_and_read():
@@ -74,7 +77,7 @@ def test_pulled_schemas_are_found_and_read():
 
 def test_update_conceals_what_a_first_snapshot_held_in_the_clear():
     take("tests")
-    assert main(["test", "--update"]) == main(["test"]) == 0
+    assert main([*TEST, "--update"]) == main(TEST) == 0
     (snapshot,) = Path("__snapshots__").glob("*/*.yaml")
     assert "dummy" not in snapshot.read_text() and "ZHVtbXk" not in snapshot.read_text()
 

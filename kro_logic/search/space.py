@@ -132,6 +132,8 @@ class Space:
         self._root = self.inputs.state(self.instance)
         for reader in self._readers:
             reader._state_reading(self._root)
+        if len(self.inputs.all) > limits.SEARCH_VALUES:
+            return  # what follows writes whole instances; `search-limit` says what was left out
         self.pitfalls.state_names()
         trials = Trials(self)
         for question in self._questions:

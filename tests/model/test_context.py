@@ -38,6 +38,7 @@ def instance(kind="Web", api_version="kro.run/v1alpha1", spec="{}"):
 def user(name, api_version, kind, field="name"):
     head = rgd(name).partition("        apiVersion: v1\n")[0]
     body = instance(kind, api_version, f"{{{field}: a}}")
+    body = body.replace("name: one", 'name: "${schema.metadata.name}"')
     return head + "".join(f"        {line}\n" for line in body.splitlines())
 
 
@@ -157,10 +158,11 @@ def test_other_commands_use_the_project_too(capsys):
     for command in (
         "crd y",
         "graph y",
-        "facts y",
         "test t",
         f"check y {labels}",
     ):
         assert main(command.split()) == 0
     assert "x/inner.yaml" not in capsys.readouterr().out
+    # Data flows on into a nested RGD, so its facts belong to the answer.
+    assert main(["facts", "y"]) == 0 and "x/inner.yaml" in capsys.readouterr().out
     assert main(["types", "show", "y#settings"]) == 0

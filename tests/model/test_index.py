@@ -18,4 +18,7 @@ def test_types_and_references(tmp_path):
     types = [index.type_at(VALUE, text.index(word)) for word in ("ports", "p.n", "number", "0")]
     assert types == ["list(Port)", "Port", "int", None]
     uses = index.references(Place(("spec", "resources", 0, "id")))
-    assert [each.place.path[2:] for each in uses] == [(1, "template", "metadata", "name")]
+    assert [each.place.path[2:] for each in uses] == [
+        (1, "template", "metadata", "name"),
+        (0, "id"),
+    ]

@@ -33,7 +33,9 @@ def scaled(kind, bounds):
         "spec": {"containers": [{"name": "a", "image": "a"}]},
     }
     spec = {"replicas": "${schema.spec.count}", "selector": {"matchLabels": {"a": "b"}}}
-    template = manifest("Deployment", "web", "apps/v1", spec=spec | {"template": pod})
+    template = manifest(
+        "Deployment", "${schema.metadata.name}", "apps/v1", spec=spec | {"template": pod}
+    )
     return rgd([{"id": "web", "template": template}], {"count": f"integer | {bounds}"}, kind)
 
 

@@ -22,7 +22,10 @@ def test_twins(rule, tmp_path):
         for is_broken in (True, False)
     ]
     options = Options(
-        select=("hazard",), ignore=("absent-spec", "shared-name"), show_notes=True, jobs=1
+        select=("hazard",),
+        ignore=("absent-spec", "shared-name", "immutable-field"),
+        show_notes=True,
+        jobs=1,
     )
     analysis = analyse(
         [write(tmp_path / "twins.yaml", WIDGET_CRD, *twins)], options, stages=[HAZARDS]
