@@ -9,7 +9,8 @@ handed(Given, Value) :-
 handed(Given, Value) :-
     supplies(_, Given, Field), switches(Field, Resource), value(Value, Resource),
     written(Given, _, (scalar; expression)).
-handed(Given, Holder) :- handed(Given, Value), entry(Holder, _, Value).
+handed_below(Given, Value)  :- handed(Given, Value).
+handed_below(Given, Holder) :- handed_below(Given, Value), entry(Holder, _, Value).
 
 inside_of(Member, Node)  :- instance_of(Resource, _), written(Node, Resource, _), below(Node, _, Member).
 inside_of(Further, Node) :- inside_of(Member, Node), below(Member, _, Further).

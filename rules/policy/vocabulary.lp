@@ -21,7 +21,8 @@
 %! can_be(Constant): some value or key can be it.
 %! shaped_as(Value, Type: Word): it is a `string`, `int`, `double`, `bool`, `list` or `map`.
 %! spelt_with(Value, Piece: Start): a literal text or a field that goes into it.
-%! handed(Given: Value, Value): what an RGD writes into a nested instance decides something at or below a value of that RGD.
+%! handed(Given: Value, Value): what an RGD writes into a nested instance decides a value of that RGD.
+%! handed_below(Given: Value, Value): it decides that value, or one below it.
 %! supplies(Resource, Value, Field): a value of a nested instance becomes this field of it.
 %! apart_from(Member: Value, Key): a place under `any` key does not stand for what is under this one.
 

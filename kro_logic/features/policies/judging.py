@@ -36,14 +36,24 @@ class Policies(Stage[Finding | Handed]):
         with phase("derive the vocabulary"):
             model = PolicyProgram(batch, self._demands).derive()
         found = (each for reading in readings(model, self.loaded) for each in reading.findings())
-        causes: dict[object, list[Related]] = defaultdict(list)
-        for given, value in model.program.atoms("handed", 2):
-            causes[value] += (Related.handed(at.span()) for at in model.places.locate(given))
-        handed = (Handed(f, tuple(sorted(causes[a.args[:2][-1]]))) for a, f in found)
+        own = _causes(model, model.program.atoms("handed", 2))
+        below = _causes(model, model.program.atoms("handed_below", 2))
+        # What every instance of the inner RGD renders does not turn on the values below it.
+        handed = (
+            Handed(f, tuple(sorted((below if f.witness or f.undecided else own)[a.args[:2][-1]])))
+            for a, f in found
+        )
         return [*model.unseen(), *(each if each.causes else each.finding for each in handed)]
 
     def excuse(self, compiled: Model, failure: Finding) -> Iterable[Finding]:
         return [failure]
+
+
+def _causes(model: PolicyProgram, rows: Iterable[tuple[int, ...]]) -> dict[object, list[Related]]:
+    causes: dict[object, list[Related]] = defaultdict(list)
+    for given, value in rows:
+        causes[value] += (Related.handed(at.span()) for at in model.places.locate(given))
+    return causes
 
 
 def readings(model: PolicyProgram, policies: Sequence[Loaded]) -> list[Reading]:
