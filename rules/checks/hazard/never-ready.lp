@@ -3,7 +3,7 @@
 %!   that never comes. Each kind has its own phases and types of condition, and only a Service of
 %!   type `LoadBalancer` gets an ingress. All entries of `readyWhen` must hold at once.
 %! stage: search
-%! needs: health
+%! needs: health, writes
 %! message unready_for_good(Whose): {Who} {Effect}: {Detail}
 %! label: this never holds
 %! help: {Outcome}
