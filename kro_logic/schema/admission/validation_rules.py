@@ -37,16 +37,19 @@ class CompiledRule:
         self, paths: Collection[Path], places: Mapping[str, Path]
     ) -> Iterator[tuple[Path, bool]]:
         """Each of the paths that it reads, and whether only as part of a larger value."""
-        reads = self._reads
         for name in sorted(self.names.intersection(places)):
             start = places[name]
-            depth, anywhere = len(start), reads.get((name,), []) + reads.get((name, None), [])
+            depth = len(start)
             for path in paths:
                 if path[:depth] == start:
-                    below = path[depth:]
-                    for read in anywhere + reads.get((name, *below[:1]), []):
-                        if read.reaches(below):
-                            yield path, len(below) > len(read.steps)
+                    for is_inside in self._reaching(name, path[depth:]):
+                        yield path, is_inside
+
+    @lru_cache(maxsize=4096)  # noqa: B019 (`compiled_rule` keeps the rules anyway)
+    def _reaching(self, name: str, below: Path) -> list[bool]:
+        keys = (name,), (name, None), (name, *below[:1])
+        reads = (read for key in keys for read in self._reads.get(key, ()))
+        return [len(below) > len(read.steps) for read in reads if read.reaches(below)]
 
 
 @lru_cache(maxsize=4096)
