@@ -5,6 +5,7 @@
 %   a field of the instance                                     its id
 %   stored(Node), objects(Resource)                             another resource, on the cluster
 %   inside(X), key_of(Form)                                     some part of what is not known
+% `null` comes with `nothing`, but also passes a selection, a fallback or a merge, as a value does.
 % `mark(Source)` travels with the forms that were read from a resource.
 % The recursion is positive, so that the grounder decides all of it.
 #program policy.
@@ -69,7 +70,8 @@ takes_keys(variable(Macro, 0), Range) :-
 
 % Literals.
 gives(Expr, Expr)    :- literal(Expr, Type), Type != null.
-gives(Expr, nothing) :- literal(Expr, null).
+gives(Expr, null)    :- literal(Expr, null).
+gives(X, nothing)    :- gives(X, null).
 makes_container(Expr) :- aggregate(Expr, (list; map), _).
 shifting(Expr) :- aggregate(Expr, list, _), operand(Expr, _, Item), call(Item, "?", _, _).
 named_part(Expr, any, Item) :- shifting(Expr), operand(Expr, _, Item).
@@ -171,6 +173,7 @@ walks_over(X, Form) :- takes_items(X, Range), gives(Range, Form).
 gives(X, Item) :-
     walks_over(X, Form), has_part(Form, _, Part), gives(Part, Item), Item != nothing.
 gives(X, inside(From)) :- walks_over(X, Form), opaque(Form, From).
+gives(X, null) :- walks_over(X, Form), opaque(Form, From), free_form(From).
 gives(X, mark(Source)) :- walks_over(X, mark(Source)).
 gives(X, mark(read(Resource, Key))) :-
     walks_over(X, stored(Resource)), top_level_key(Resource, Key).
@@ -185,6 +188,7 @@ lacks_key(Form, Key) :-
 finds(Form, Key, nothing)   :- lacks_key(Form, Key).
 finds(Form, Key, Found)     :- lacks_key(Form, Key), has_part(Form, any, X), gives(X, Found).
 finds(Form, Key, inside(X)) :- lacks_key(Form, Key), opaque(Form, X).
+finds(Form, Key, null)      :- lacks_key(Form, Key), opaque(Form, X), free_form(X).
 finds(nothing, Key, nothing) :- looks_up(nothing, Key).
 finds(mark(Source), Key, mark(Source)) :- looks_up(mark(Source), Key).
 finds(stored(Resource), Key, mark(read(Resource, Key))) :-
@@ -214,6 +218,7 @@ member_asks(Member, Form, Key) :-
     keyed_member(Value, Key, Member), takes_form(Value, Form), Form != nothing.
 looks_up(Form, Key) :- member_asks(_, Form, Key).
 takes_form(Member, Found) :- member_asks(Member, Form, Key), finds(Form, Key, Found).
+takes_form(Member, nothing) :- takes_form(Member, null).
 unkeyed_part(member(Value, any), X) :- takes_form(Value, Form), has_part(Form, any, X).
 unkeyed_member(Value, member(Value, any)) :- unkeyed_part(member(Value, any), _).
 unkeyed_member(Value, member(Value, any)) :- on_the_way(Value, every).

@@ -1,0 +1,75 @@
+"""Values that are easy to mistake: each bad twin is reported, and no good twin is violated."""
+
+import pytest
+import yaml
+from workspace import write
+
+import kro_logic
+
+pytestmark = pytest.mark.usefixtures("in_repository")
+
+SPEC = {
+    "flag": "boolean | default=false",
+    "key": 'string | required=true enum="a,b"',
+    "size": "integer | required=true maximum=6",
+    "free": "object | required=true",
+}
+VALUE = 'template(R, "Gadget"), value_at(R, "spec.v", V)'
+UNSET = 'template(R, "Gadget"), absent(R, "spec.v")'
+
+
+def verdict(body, value, sibling=None):
+    """Of a policy with this body, on a Gadget whose `spec.v` is the value."""
+    free = {"type": "object", "x-kubernetes-preserve-unknown-fields": True}
+    schema = {"openAPIV3Schema": {"type": "object", "properties": {"spec": free}}}
+    crd = {
+        "apiVersion": "apiextensions.k8s.io/v1",
+        "kind": "CustomResourceDefinition",
+        "metadata": {"name": "gadgets.acme.io"},
+        "spec": {
+            "group": "acme.io",
+            "scope": "Namespaced",
+            "names": {"kind": "Gadget", "plural": "gadgets"},
+            "versions": [{"name": "v1", "served": True, "storage": True, "schema": schema}],
+        },
+    }
+    templates = {"gadget": {"apiVersion": "acme.io/v1", "kind": "Gadget", "spec": {"v": value}}}
+    templates |= {"other": {"apiVersion": "v1", **sibling}} if sibling else {}
+    resources = [
+        {"id": name, "template": {**each, "metadata": {"name": name}}}
+        for name, each in templates.items()
+    ]
+    rgd = {
+        "apiVersion": "kro.run/v1alpha1",
+        "kind": "ResourceGraphDefinition",
+        "metadata": {"name": "sample"},
+        "spec": {
+            "schema": {"apiVersion": "v1", "kind": "Sample", "spec": SPEC},
+            "resources": resources,
+        },
+    }
+    policy = f"%! p (error): bad.\n%! message bad: bad\nfinding(bad, R) :- {body}."
+    write({"rgd.yaml": yaml.safe_dump(rgd), "crd.yaml": yaml.safe_dump(crd), "rules/p.lp": policy})
+    report = kro_logic.check("rgd.yaml", rules="rules", select="policy")
+    assert [each.verdict for each in report.documents] == ["accepted"]
+    if not report.findings:
+        return "passed"
+    return "undecided" if all(each.undecided for each in report.findings) else "violated"
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        '${{"a": dyn("x")}.merge({"a": dyn(IT)}).a}',
+        '${[dyn("x"), dyn(IT)][schema.spec.flag ? 1 : 0]}',
+        '${optional.of(schema.spec.flag ? dyn(IT) : dyn("x")).orValue("y")}',
+    ],
+)
+def test_a_null_is_absent_wherever_it_comes_from(value):
+    assert verdict(UNSET, value.replace("IT", "null")) == "violated"
+    assert verdict(UNSET, value.replace("IT", '"z"')) == "passed"
+
+
+def test_a_null_in_a_merge_hides_what_lies_under_it():
+    body = f'{VALUE}, absent(V, "a")'
+    assert verdict(body, '${{"a": dyn("x")}.merge({"a": dyn(null)})}') == "violated"
