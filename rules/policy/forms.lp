@@ -183,6 +183,9 @@ gives(key_of(Form), key_of(Form)) :- gives(_, key_of(Form)).
 % finds(Form, Key, Found): what stands under a key that something looks up.
 has_part(Form, Key, X) :- named_part(Form, Key, X).
 finds(Form, Key, Found) :- looks_up(Form, Key), named_part(Form, Key, X), gives(X, Found).
+% A key that is computed may repeat one that is written, and then replaces it.
+finds(Form, Key, Found) :-
+    looks_up(Form, Key), map_pair(Form, _, _), named_part(Form, any, X), gives(X, Found).
 lacks_key(Form, Key) :-
     looks_up(Form, Key), gives(Form, Form), not named_part(Form, Key, _), not merge_call(Form).
 finds(Form, Key, nothing)   :- lacks_key(Form, Key).

@@ -73,3 +73,9 @@ def test_a_null_is_absent_wherever_it_comes_from(value):
 def test_a_null_in_a_merge_hides_what_lies_under_it():
     body = f'{VALUE}, absent(V, "a")'
     assert verdict(body, '${{"a": dyn("x")}.merge({"a": dyn(null)})}') == "violated"
+
+
+def test_a_computed_key_can_replace_a_written_one():
+    body = f'{VALUE}, value_at(V, "a", A), may_equal(A, "bad")'
+    assert verdict(body, '${{"a": "fine", schema.spec.key: "bad"}}') == "violated"
+    assert verdict(body, '${{"a": "fine", schema.spec.key + "x": "bad"}}') != "violated"
