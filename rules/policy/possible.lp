@@ -2,9 +2,12 @@
 % `its_value(Value)` or `its_key(Value)`, which may pass every test.
 #program policy.
 
-can_equal(Value, Constant) :- may_equal(Value, Constant), not open_ended(Value).
+% A fraction or a large number counts as chosen, since clingo orders its term after every integer.
+beyond_terms(Value) :- open_ended(Value).
+beyond_terms(Value) :- may_equal(Value, number(_)).
+can_equal(Value, Constant) :- may_equal(Value, Constant), not beyond_terms(Value).
 can_equal(Value, its_value(Value)) :-
-    open_ended(Value), not written(Value, _, mapping), not written(Value, _, list),
+    beyond_terms(Value), not written(Value, _, mapping), not written(Value, _, list),
     not compound(Value).
 compound(Value) :- shaped_as(Value, (list; map)).
 can_hold(Value, Key, Child) :- entry(Value, Key, Child), Key != any.

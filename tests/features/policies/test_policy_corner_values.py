@@ -79,3 +79,13 @@ def test_a_computed_key_can_replace_a_written_one():
     body = f'{VALUE}, value_at(V, "a", A), may_equal(A, "bad")'
     assert verdict(body, '${{"a": "fine", schema.spec.key: "bad"}}') == "violated"
     assert verdict(body, '${{"a": "fine", schema.spec.key + "x": "bad"}}') != "violated"
+
+
+@pytest.mark.parametrize(
+    ("low", "high"),
+    [(0.5, 2.5), (-5_000_000_000, 5_000_000_000), ("${schema.spec.flag ? 0.5 : 1.0}", "${2.5}")],
+)
+def test_numbers_that_clingo_lacks_are_compared_by_value(low, high):
+    below, above = (f"{VALUE}, may_equal(V, N), N {sign} 2" for sign in "<>")
+    assert [verdict(below, low), verdict(below, high)] == ["violated", "passed"]
+    assert [verdict(above, low), verdict(above, high)] == ["passed", "violated"]
