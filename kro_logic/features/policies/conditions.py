@@ -87,7 +87,8 @@ class Conditions:
             for step in (each for body in outer.body.denied for each in self.steps(body, outer)):
                 self._spent, self._open = 0, []
                 with suppress(Inexact):
-                    if isinstance(self._within(step), bool):
+                    met, is_chosen = self._within(step), any(map(_is_chosen, step.values.values()))
+                    if met is False or (met is True and not is_chosen):
                         continue
                 places = (
                     step.values[name] for name in step.body.variables if name in step.body.places

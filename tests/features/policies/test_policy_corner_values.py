@@ -89,3 +89,10 @@ def test_numbers_that_clingo_lacks_are_compared_by_value(low, high):
     below, above = (f"{VALUE}, may_equal(V, N), N {sign} 2" for sign in "<>")
     assert [verdict(below, low), verdict(below, high)] == ["violated", "passed"]
     assert [verdict(above, low), verdict(above, high)] == ["passed", "violated"]
+
+
+@pytest.mark.parametrize("aggregate", ["#max", "#sum"])
+def test_an_aggregate_over_a_chosen_value_is_undecided(aggregate):
+    body = f"{VALUE}, {aggregate} {{ N : entry(V, _, I), may_equal(I, N) }} > 5"
+    assert verdict(body, [1, "${schema.spec.size}"]) == "undecided"
+    assert verdict(body, [1, 2]) == "passed"
