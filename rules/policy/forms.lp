@@ -37,6 +37,16 @@ named_part(stored(Node), Key, stored(Child)) :-
     written_entry(Node, Key, Child), read_node(Child, _).
 named_part(stored(Node), Key, Child) :-
     read_node(Node, _), written_entry(Node, Key, Child), not read_node(Child, _).
+% The server may drop a field whose value is empty, and then give it a default.
+empty_constant(""; 0; false).
+never_empty(Form) :- written_constant(Form, Constant), not empty_constant(Constant).
+never_empty(Form) :- written_entry(Form, _, _).
+stored_field(Node, Key, Form) :-
+    looks_up(stored(Node), Key), written(Node, _, mapping), not written_map(Node),
+    written_entry(Node, Key, Child), gives(Child, Form), gives(Form, Form).
+finds(stored(Node), Key, nothing) :- stored_field(Node, Key, Form), not never_empty(Form).
+finds(stored(Node), Key, inside(cluster)) :-
+    stored_field(Node, Key, Form), listed_constant(Form, (""; 0)).
 top_level_key(Resource, Key) :-
     read_back(Resource), resource_schema(Resource, Schema, _), property(Schema, Key, _).
 top_level_key(Resource, Key) :- read_back(Resource), written_entry(Resource, Key, _).

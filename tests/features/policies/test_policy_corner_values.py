@@ -96,3 +96,11 @@ def test_an_aggregate_over_a_chosen_value_is_undecided(aggregate):
     body = f"{VALUE}, {aggregate} {{ N : entry(V, _, I), may_equal(I, N) }} > 5"
     assert verdict(body, [1, "${schema.spec.size}"]) == "undecided"
     assert verdict(body, [1, 2]) == "passed"
+
+
+def test_the_server_drops_or_defaults_an_empty_field_of_a_sibling():
+    empty, full = ({"kind": "ConfigMap", "data": each} for each in ({}, {"a": "b"}))
+    assert verdict(UNSET, "${other.?data}", empty) != "passed"
+    assert verdict(UNSET, "${other.?data}", full) == "passed"
+    service = {"kind": "Service", "spec": {"type": "", "ports": [{"port": 80}]}}
+    assert verdict(f'{VALUE}, may_equal(V, "ClusterIP")', "${other.spec.type}", service) != "passed"
