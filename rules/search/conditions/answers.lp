@@ -53,6 +53,9 @@ leads_on(present; unseen).
 unseen_by_trials(Question) :- last_node(Question, Expr, _), rough(Expr).
 unseen_by_trials(Question) :-
     wanted(Question, What, Use), not leads_on(Use), not covered(What, all), not covered(What, Use).
+% A member of a free-form value may be null, which no trial is.
+unseen_by_trials(Question) :-
+    wanted(Question, Input, present), input(Input, _, Field, _, _), untyped_field(Field).
 unseen_by_trials(Question) :- wants(Question, Expr, _), evaluates(Expr, _, open(_)).
 unseen_by_trials(Question) :- wants(Question, Expr, _), cut_short(Expr).
 unseen_by_trials(Question) :-

@@ -104,3 +104,16 @@ def test_the_server_drops_or_defaults_an_empty_field_of_a_sibling():
     assert verdict(UNSET, "${other.?data}", full) == "passed"
     service = {"kind": "Service", "spec": {"type": "", "ports": [{"port": 80}]}}
     assert verdict(f'{VALUE}, may_equal(V, "ClusterIP")', "${other.spec.type}", service) != "passed"
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        "${schema.spec.free.a}",
+        '${schema.spec.free.?a.orValue("x")}',
+        '${has(schema.spec.free.a) ? schema.spec.free.a : "x"}',
+        "${schema.spec.free.a[0]}",
+    ],
+)
+def test_a_free_form_field_can_hold_a_null(value):
+    assert verdict(UNSET, value) != "passed"
