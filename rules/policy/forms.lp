@@ -46,6 +46,8 @@ stored_field(Node, Key, Form) :-
     written_entry(Node, Key, Child), gives(Child, Form), gives(Form, Form).
 finds(stored(Node), Key, nothing) :- stored_field(Node, Key, Form), not never_empty(Form).
 finds(stored(Node), Key, inside(cluster)) :-
+    looks_up(stored(Node), Key), written_entry(Node, Key, Child), gives(Child, nothing).
+finds(stored(Node), Key, inside(cluster)) :-
     stored_field(Node, Key, Form), listed_constant(Form, (""; 0)).
 top_level_key(Resource, Key) :-
     read_back(Resource), resource_schema(Resource, Schema, _), property(Schema, Key, _).

@@ -117,3 +117,9 @@ def test_the_server_drops_or_defaults_an_empty_field_of_a_sibling():
 )
 def test_a_free_form_field_can_hold_a_null(value):
     assert verdict(UNSET, value) != "passed"
+
+
+def test_the_server_defaults_an_optional_field_of_a_sibling():
+    spec = {"type": '${schema.spec.flag ? optional.of("NodePort") : optional.none()}'}
+    service = {"kind": "Service", "spec": {**spec, "ports": [{"port": 80}]}}
+    assert verdict(f'{VALUE}, may_equal(V, "ClusterIP")', "${other.spec.type}", service) != "passed"
