@@ -178,6 +178,9 @@ gives(Expr, nothing) :- computed(Expr), has_type(Expr, optional(_)).
 flat_type(string; int; uint; double; bool; bytes; timestamp; duration).
 flat_expression(Expr) :- has_type(Expr, Type), flat_type(Type).
 opaque(Expr, Expr) :- computed(Expr), not flat_expression(Expr).
+may_hold_null(Field) :- free_form(Field).
+may_hold_null(Expr)  :- computed(Expr), has_type(Expr, dyn).
+gives(Expr, null)    :- computed(Expr), may_hold_null(Expr).
 
 gives(X, Form) :- passes(X, Other), gives(Other, Form).
 gives(X, Form) :- passes_present(X, Other), gives(Other, Form), Form != nothing.
@@ -185,7 +188,7 @@ walks_over(X, Form) :- takes_items(X, Range), gives(Range, Form).
 gives(X, Item) :-
     walks_over(X, Form), has_part(Form, _, Part), gives(Part, Item), Item != nothing.
 gives(X, inside(From)) :- walks_over(X, Form), opaque(Form, From).
-gives(X, null) :- walks_over(X, Form), opaque(Form, From), free_form(From).
+gives(X, null) :- walks_over(X, Form), opaque(Form, From), may_hold_null(From).
 gives(X, mark(Source)) :- walks_over(X, mark(Source)).
 gives(X, mark(read(Resource, Key))) :-
     walks_over(X, stored(Resource)), top_level_key(Resource, Key).
@@ -203,7 +206,7 @@ lacks_key(Form, Key) :-
 finds(Form, Key, nothing)   :- lacks_key(Form, Key).
 finds(Form, Key, Found)     :- lacks_key(Form, Key), has_part(Form, any, X), gives(X, Found).
 finds(Form, Key, inside(X)) :- lacks_key(Form, Key), opaque(Form, X).
-finds(Form, Key, null)      :- lacks_key(Form, Key), opaque(Form, X), free_form(X).
+finds(Form, Key, null)      :- lacks_key(Form, Key), opaque(Form, X), may_hold_null(X).
 finds(nothing, Key, nothing) :- looks_up(nothing, Key).
 finds(mark(Source), Key, mark(Source)) :- looks_up(mark(Source), Key).
 finds(stored(Resource), Key, mark(read(Resource, Key))) :-

@@ -123,3 +123,11 @@ def test_the_server_defaults_an_optional_field_of_a_sibling():
     spec = {"type": '${schema.spec.flag ? optional.of("NodePort") : optional.none()}'}
     service = {"kind": "Service", "spec": {**spec, "ports": [{"port": 80}]}}
     assert verdict(f'{VALUE}, may_equal(V, "ClusterIP")', "${other.spec.type}", service) != "passed"
+
+
+@pytest.mark.parametrize(
+    "value", ["${json.unmarshal('IT')}", """${json.unmarshal('{"a": IT}').a}"""]
+)
+def test_a_computed_value_can_hold_a_null(value):
+    assert verdict(UNSET, value.replace("IT", "null")) != "passed"
+    assert verdict(UNSET, value.replace("IT", "1")) != "violated"
