@@ -86,6 +86,12 @@ gives(Expr, null)    :- literal(Expr, null).
 gives(X, nothing)    :- gives(X, null).
 makes_container(Expr) :- aggregate(Expr, (list; map), _).
 shifting(Expr) :- aggregate(Expr, list, _), operand(Expr, _, Item), call(Item, "?", _, _).
+% What `omit()` stands for leaves its list or map only when the result is written.
+may_be_omitted(Expr) :- call(Expr, "omit", _, _).
+may_be_omitted(Expr) :- passes(Expr, Other), may_be_omitted(Other).
+may_be_omitted(Expr) :- passes_present(Expr, Other), may_be_omitted(Other).
+gives(Expr, null) :- call(Expr, "omit", _, _).
+shifting(Expr) :- aggregate(Expr, list, _), operand(Expr, _, Item), may_be_omitted(Item).
 named_part(Expr, any, Item) :- shifting(Expr), operand(Expr, _, Item).
 named_part(Expr, Position, Item) :-
     aggregate(Expr, list, _), operand(Expr, Position, Item), not shifting(Expr).

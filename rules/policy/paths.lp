@@ -20,8 +20,23 @@ under_key(Value, Key, Child) :-
     wanted_under(Value, Key), entry(Value, any, Child), not keyed_member(Value, Key, _).
 under_key(Value, every, Child) :- wanted_under(Value, every), entry(Value, _, Child).
 
+% In a written list, the items after one that is omitted move up.
+under_key(List, Position, Item) :-
+    wanted_under(List, Position), omitted_at(List, First), First <= Position,
+    entry(List, Later, Item), Position < Later.
+on_trail(Item, Next) :-
+    trail_from(List, Position, Next), omitted_at(List, First), First <= Position,
+    written_entry(List, Later, Item), Position < Later.
+omitted_at(List, Position) :-
+    may_be_omitted(Expr), expression(Item, Expr), written_entry(List, Position, Item),
+    written(List, _, list).
+followed_in_list(Item) :-
+    omitted_at(List, Position), written_entry(List, Position, Item),
+    written_entry(List, Position + 1, _).
+may_move(Item) :- omitted_at(List, First), written_entry(List, Later, Item), First < Later.
+
 surely_under(Value, Key, Child) :-
-    wanted_under(Value, Key), entry(Value, Key, Child), not doubtful(Child).
+    wanted_under(Value, Key), entry(Value, Key, Child), not doubtful(Child), not may_move(Child).
 surely_under(Value, every, Child) :-
     wanted_under(Value, every), entry(Value, Key, Child), Key != any, not doubtful(Child).
 doubtful(Value) :- takes_form(Value, nothing).

@@ -64,6 +64,9 @@
 %% Places
 %! has_form(Value, Form: Term): a form that the place really has, so not `nothing` or a mark.
 %! below(Value, Key, Member: Value): a place in a result, also one that only a trail gave it.
+%! may_be_omitted(Expr): its result may be that of `omit()`.
+%! trail_from(Value, Key, Next: Term): a path of some policy goes on from the value by this key.
+%! followed_in_list(Value): a written item that may be omitted, so that the next takes its place.
 %! doubtful(Value): it may be missing from what holds it.
 %! formless(Value): its expression can only fail, or could not be read.
 %! place_type(Value, Type): a type that its expression or its field gives it.

@@ -32,6 +32,7 @@ _TYPES = {"string": "string", "integer": "int", "number": "double", "boolean": "
 _TYPES |= {"array": "list", "object": "map"}
 _NUMBERS = ("int", "double")
 _OPERATORS = {"=": "=="}
+SHIFTED = "an item of its list may be omitted"
 _PLAIN_KEY = re.compile("[a-zA-Z][a-zA-Z0-9]*")
 
 
@@ -101,8 +102,9 @@ class Addresses:
         above = self.of(holder)
         assert above
         if isinstance(key, int) and holder in self._model.stated.shifting:
-            is_late = key > self._model.stated.shifting[holder]
-            above = above._replace(flaw="an item before it may be omitted") if is_late else above
+            first = self._model.stated.shifting[holder]
+            is_followed = key == first and self.holds("followed_in_list", own)
+            above = above._replace(flaw=SHIFTED) if key > first or is_followed else above
         if form == "expression":
             return self._member(above, key, own)
         code = _step(above.operand, key)

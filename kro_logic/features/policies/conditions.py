@@ -13,6 +13,7 @@ from kro_logic.engine.clauses import Comparison, Literal
 from kro_logic.engine.syntax import Atom, Function, Pattern, Variable
 from kro_logic.engine.terms import Term, Value, encode
 from kro_logic.features.policies.addresses import (
+    SHIFTED,
     Address,
     Addresses,
     Operand,
@@ -154,7 +155,10 @@ class Conditions:
                 return self.address(place).there
             case Term("value_at", (start, path, place)):
                 steps = self.address(place).steps[len(self.address(start).steps) :]
-                named = zip(self._paths[encode(path)], steps, strict=True)
+                named = [*zip(self._paths[encode(path)], steps, strict=True)]
+                is_by_position = any(isinstance(own, int) for own, _ in named)
+                if is_by_position and self.address(place).flaw == SHIFTED:
+                    raise Inexact(SHIFTED)
                 if any(own is not None and own != step for own, step in named):
                     raise Inexact("the policy looks into a map whose keys the instance chooses")
                 return self.address(place).there

@@ -36,7 +36,7 @@ def verdict(body, value, sibling=None):
     templates = {"gadget": {"apiVersion": "acme.io/v1", "kind": "Gadget", "spec": {"v": value}}}
     templates |= {"other": {"apiVersion": "v1", **sibling}} if sibling else {}
     resources = [
-        {"id": name, "template": {**each, "metadata": {"name": name}}}
+        {"id": name, "template": {**each, "metadata": {"name": name, "labels": {"a": "b"}}}}
         for name, each in templates.items()
     ]
     rgd = {
@@ -50,6 +50,7 @@ def verdict(body, value, sibling=None):
     }
     policy = f"%! p (error): bad.\n%! message bad: bad\nfinding(bad, R) :- {body}."
     write({"rgd.yaml": yaml.safe_dump(rgd), "crd.yaml": yaml.safe_dump(crd), "rules/p.lp": policy})
+    write({"kro-logic.toml": "feature-gates = {CELOmitFunction = true}"})
     report = kro_logic.check("rgd.yaml", rules="rules", select="policy")
     assert [each.verdict for each in report.documents] == ["accepted"]
     if not report.findings:
@@ -131,3 +132,25 @@ def test_the_server_defaults_an_optional_field_of_a_sibling():
 def test_a_computed_value_can_hold_a_null(value):
     assert verdict(UNSET, value.replace("IT", "null")) != "passed"
     assert verdict(UNSET, value.replace("IT", "1")) != "violated"
+
+
+OMITTED = '${schema.spec.flag ? omit() : "ok"}'
+FIRST_IS_BAD = 'template(R, "Gadget"), value_at(R, "spec.v[0]", V), may_equal(V, "bad")'
+
+
+@pytest.mark.parametrize(
+    ("body", "value"),
+    [
+        (FIRST_IS_BAD, [OMITTED, "bad"]),
+        (FIRST_IS_BAD, '${[schema.spec.flag ? omit() : dyn("ok"), dyn("bad")]}'),
+        ('template(R, "Gadget"), absent(R, "spec.v[1]")', [OMITTED, "ok"]),
+        (f"{VALUE}, #count {{ I : entry(V, _, I) }} < 2", [OMITTED, "ok"]),
+        ('template(R, "Gadget"), absent(R, "spec.v.a")', '${{"a": dyn(1)}.merge({"a": omit()})}'),
+    ],
+)
+def test_what_is_omitted_leaves_its_list_or_map(body, value):
+    assert verdict(body, value) != "passed"
+
+
+def test_an_item_before_an_omitted_one_stays_in_place():
+    assert verdict(FIRST_IS_BAD, ["ok", OMITTED, "bad"]) == "passed"
