@@ -25,7 +25,7 @@ gives(inside(X), inside(X)) :- opaque(_, X).
 opaque(inside(X), X) :- opaque(_, X).
 
 % Other resources. A cycle is not followed. The cluster may add to any object; what it adds to a
-% map, such as a label, shows only to an expression that names the key.
+% map other than the labels shows only to an expression that names the key.
 in_cycle(Resource) :- cycle_member(_, Resource).
 in_cycle(Resource) :- depends_on(Resource, Resource).
 read_back(Resource) :- refers_to(_, (resource(Resource); each(Resource))), not in_cycle(Resource).
@@ -33,6 +33,10 @@ read_node(Node, Form) :- read_back(Resource), written(Node, Resource, Form), For
 gives(stored(Node), stored(Node)) :- read_node(Node, _).
 opaque(stored(Node), cluster) :- read_node(Node, mapping), not written_map(Node).
 finds(stored(Node), Key, inside(cluster)) :- lacks_key(stored(Node), Key), written_map(Node).
+% kro adds labels of its own to every object, and these show in a copy of the whole map.
+opaque(stored(Labels), cluster) :-
+    read_back(Resource), written_entry(Resource, "metadata", Metadata),
+    written_entry(Metadata, "labels", Labels), read_node(Labels, mapping).
 named_part(stored(Node), Key, stored(Child)) :-
     written_entry(Node, Key, Child), read_node(Child, _).
 named_part(stored(Node), Key, Child) :-

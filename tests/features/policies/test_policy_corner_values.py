@@ -154,3 +154,10 @@ def test_what_is_omitted_leaves_its_list_or_map(body, value):
 
 def test_an_item_before_an_omitted_one_stays_in_place():
     assert verdict(FIRST_IS_BAD, ["ok", OMITTED, "bad"]) == "passed"
+
+
+def test_a_copy_of_the_labels_of_a_sibling_holds_those_of_kro():
+    body = f'{VALUE}, entry(V, K, _), starts_with(K, "kro.run/")'
+    sibling = {"kind": "ConfigMap", "data": {"a": "b"}}
+    assert verdict(body, "${other.metadata.labels}", sibling) != "passed"
+    assert verdict(body, "${other.data}", sibling) == "passed"
