@@ -53,6 +53,9 @@ finds(stored(Node), Key, inside(cluster)) :-
     looks_up(stored(Node), Key), written_entry(Node, Key, Child), gives(Child, nothing).
 finds(stored(Node), Key, inside(cluster)) :-
     stored_field(Node, Key, Form), listed_constant(Form, (""; 0)).
+% It stores a quantity in its shortest form.
+finds(stored(Node), Key, inside(cluster)) :-
+    looks_up(stored(Node), Key), written_entry(Node, Key, Child), written_quantity(Child).
 top_level_key(Resource, Key) :-
     read_back(Resource), resource_schema(Resource, Schema, _), property(Schema, Key, _).
 top_level_key(Resource, Key) :- read_back(Resource), written_entry(Resource, Key, _).

@@ -14,6 +14,7 @@ from kro_logic.cel.syntax import Expr
 from kro_logic.engine.terms import Value, quote
 from kro_logic.model.compiled import Model
 from kro_logic.model.facts.store import Facts, Location, Spot, Thing
+from kro_logic.schema.admission.built_in import is_quantity
 from kro_logic.schema.instance import instance_schema
 from kro_logic.schema.simple.origins import ROOT, Generated
 from kro_logic.source.document import Document
@@ -128,6 +129,8 @@ class PolicyFacts:
         add, data = self._facts.add, at.data
         form = "expression" if at.path in sites else _FORMS.get(type(data), "scalar")
         add("written", own, owner, form)
+        if is_quantity(schema):
+            add("written_quantity", own)
         if form == "expression":
             if (site := sites[at.path]) is not None:
                 add("written_site", own, site)

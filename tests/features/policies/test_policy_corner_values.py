@@ -161,3 +161,10 @@ def test_a_copy_of_the_labels_of_a_sibling_holds_those_of_kro():
     sibling = {"kind": "ConfigMap", "data": {"a": "b"}}
     assert verdict(body, "${other.metadata.labels}", sibling) != "passed"
     assert verdict(body, "${other.data}", sibling) == "passed"
+
+
+def test_the_server_shortens_a_quantity_of_a_sibling():
+    container = {"name": "a", "image": "a", "resources": {"limits": {"memory": "1024Mi"}}}
+    pod = {"kind": "Pod", "spec": {"containers": [container]}}
+    value = "${other.spec.containers[0].resources.limits.memory}"
+    assert verdict(f'{VALUE}, may_equal(V, "1Gi")', value, pod) != "passed"
