@@ -167,7 +167,7 @@ def rendered_faults(compiled):
 def searched_faults(compiled):
     faults = set()
     for finding in compiled.findings:
-        if finding.undecided:
+        if finding.undecided or (finding.rule, finding.severity) == ("search-limit", "note"):
             continue
         about = None
         if finding.rule == "never-included":
