@@ -51,7 +51,13 @@ unmatched(Expr, Env, Mode, Handle, scalar(Type, X)) :-
     looks_into(Expr, Env, Mode, container(map, Handle, _Extent), scalar(Type, X)), made(Handle),
     not has_key(Handle, scalar(Type, X)).
 gets(Expr, Env, Mode, missing(map(Handle), Key)) :-
-    unmatched(Expr, Env, Mode, Handle, Key), not has_key(Handle, open(cluster)).
+    unmatched(Expr, Env, Mode, Handle, Key), not has_key(Handle, open(cluster)),
+    not finds_across_types(Expr, Env).
+% Through `dyn`, a number finds the key of another type that equals it.
+finds_across_types(Expr, Env) :-
+    unmatched(Expr, Env, _, Handle, scalar(Type, _)), Type = (int; uint; double),
+    has_key(Handle, scalar(Other, _)), Other = (int; uint; double), Other != Type.
+gets(Expr, Env, Mode, unknown) :- finds_across_types(Expr, Env), unmatched(Expr, Env, Mode, _, _).
 gets(Expr, Env, Mode, unknown) :-
     unmatched(Expr, Env, Mode, Handle, _), has_key(Handle, open(cluster)).
 

@@ -168,3 +168,8 @@ def test_the_server_shortens_a_quantity_of_a_sibling():
     pod = {"kind": "Pod", "spec": {"containers": [container]}}
     value = "${other.spec.containers[0].resources.limits.memory}"
     assert verdict(f'{VALUE}, may_equal(V, "1Gi")', value, pod) != "passed"
+
+
+@pytest.mark.parametrize("key", ["1u", "1.0"])
+def test_a_number_finds_an_equal_key_of_another_type(key):
+    assert verdict(UNSET, f"${{{{1: dyn(null), 2: dyn(1)}}[dyn({key})]}}") != "passed"
