@@ -227,14 +227,23 @@ def classes_of(legal: Language, tests: Sequence[Language], effort: int = 1) -> l
     """
     parts = [legal] if legal.shortest() is not None else []
     steps = 0
+
+    def has_texts(half: Language) -> bool:
+        nonlocal steps
+        found = half.shortest() is not None
+        steps += sum(map(len, half._automaton.graph[0].values()))
+        if steps > effort * limits.LANGUAGE_STEPS:
+            raise TooLarge
+        return found
+
     for test in tests:
-        halves = [part & side for part in parts for side in (test, ~test)]
-        parts = []
-        for half in halves:
-            parts += [half] if half.shortest() is not None else []
-            steps += sum(map(len, half._automaton.graph[0].values()))
-            if steps > effort * limits.LANGUAGE_STEPS:
-                raise TooLarge
+        # A part that the test does not divide stays as it is, which keeps its automaton small.
+        halved = [(part, [part & test, part & ~test]) for part in parts]
+        parts = [
+            each
+            for part, halves in halved
+            for each in (halves if all(map(has_texts, halves)) else [part])
+        ]
         if len(parts) > limits.SEARCH_CANDIDATES:
             raise TooLarge
     return parts
