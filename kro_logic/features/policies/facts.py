@@ -129,7 +129,7 @@ class PolicyFacts:
         add, data = self._facts.add, at.data
         form = "expression" if at.path in sites else _FORMS.get(type(data), "scalar")
         add("written", own, owner, form)
-        if is_quantity(schema):
+        if is_quantity(schema) or (form == "expression" and _holds_a_quantity(schema)):
             add("written_quantity", own)
         if form == "expression":
             if (site := sites[at.path]) is not None:
@@ -210,3 +210,10 @@ def constant(value: Json) -> str:
         is_small = abs(value) < 2**31 and value == int(value)
         return str(int(value)) if is_small else f"number({quote(str(value))})"
     return f"json({quote(json.dumps(value, default=str))})"
+
+
+def _holds_a_quantity(schema: Schema | None) -> bool:
+    if not schema:
+        return False
+    below = (*schema.get("properties", {}).values(), schema.get("items"), map_values(schema))
+    return is_quantity(schema) or any(map(_holds_a_quantity, below))

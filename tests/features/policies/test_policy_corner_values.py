@@ -36,7 +36,7 @@ def verdict(body, value, sibling=None):
     templates = {"gadget": {"apiVersion": "acme.io/v1", "kind": "Gadget", "spec": {"v": value}}}
     templates |= {"other": {"apiVersion": "v1", **sibling}} if sibling else {}
     resources = [
-        {"id": name, "template": {**each, "metadata": {"name": name, "labels": {"a": "b"}}}}
+        {"id": name, "template": {"metadata": {"name": name, "labels": {"a": "b"}}, **each}}
         for name, each in templates.items()
     ]
     rgd = {
@@ -163,8 +163,15 @@ def test_a_copy_of_the_labels_of_a_sibling_holds_those_of_kro():
     assert verdict(body, "${other.data}", sibling) == "passed"
 
 
-def test_the_server_shortens_a_quantity_of_a_sibling():
-    container = {"name": "a", "image": "a", "resources": {"limits": {"memory": "1024Mi"}}}
+def test_labels_that_are_one_expression_get_those_of_kro_too():
+    body = f'{VALUE}, entry(V, K, _), starts_with(K, "kro.run/")'
+    sibling = {"kind": "ConfigMap", "metadata": {"name": "other", "labels": "${{'a': 'b'}}"}}
+    assert verdict(body, "${other.metadata.labels}", sibling) != "passed"
+
+
+@pytest.mark.parametrize("limits", [{"memory": "1024Mi"}, "${{'memory': '1024Mi'}}"])
+def test_the_server_shortens_a_quantity_of_a_sibling(limits):
+    container = {"name": "a", "image": "a", "resources": {"limits": limits}}
     pod = {"kind": "Pod", "spec": {"containers": [container]}}
     value = "${other.spec.containers[0].resources.limits.memory}"
     assert verdict(f'{VALUE}, may_equal(V, "1Gi")', value, pod) != "passed"
