@@ -37,10 +37,10 @@ finds(stored(Node), Key, inside(cluster)) :- lacks_key(stored(Node), Key), writt
 opaque(stored(Labels), cluster) :-
     read_back(Resource), written_entry(Resource, "metadata", Metadata),
     written_entry(Metadata, "labels", Labels), read_node(Labels, mapping).
-finds(stored(Metadata), "labels", inside(cluster)) :-
+opaque(Form, cluster) :-
     looks_up(stored(Metadata), "labels"), read_back(Resource),
     written_entry(Resource, "metadata", Metadata), written_entry(Metadata, "labels", Labels),
-    written(Labels, _Owner, expression).
+    written(Labels, _Owner, expression), gives(Labels, Form), Form != nothing.
 named_part(stored(Node), Key, stored(Child)) :-
     written_entry(Node, Key, Child), read_node(Child, _).
 named_part(stored(Node), Key, Child) :-
