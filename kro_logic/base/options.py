@@ -3,12 +3,23 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 BUILT_IN = "builtin:"  # before a name in `rules`, for a policy of the pack
 
 
 class UsageError(Exception):
     """The run cannot start as asked; the command line exits with 2."""
+
+
+class Chart(NamedTuple):
+    """One way to render a Helm chart. What is left empty is Helm's to choose."""
+
+    path: str
+    values: tuple[str, ...] = ()
+    release: str = ""
+    namespace: str = ""
+    api_versions: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +37,8 @@ class Options:
     exclude: tuple[str, ...] = ()  # gitignore patterns for folder walks
     # Each cluster's name, with gitignore patterns below `cluster_root` for the files that it gets.
     clusters: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    charts: tuple[Chart, ...] = ()
+    overlays: tuple[str, ...] = ()  # folders with a kustomization
     cluster_root: str = "."
     in_project: bool = False  # whether to look for what the paths lack in their project
     rules: tuple[str, ...] = ()  # files and folders of policies

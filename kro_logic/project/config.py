@@ -9,7 +9,7 @@ from dataclasses import fields, replace
 from typing import Any, Literal, NamedTuple, TypeVar, get_args
 
 from kro_logic.base.findings import Severity
-from kro_logic.base.options import BUILT_IN, Options, UsageError
+from kro_logic.base.options import BUILT_IN, Chart, Options, UsageError
 from kro_logic.base.paths import is_within, lineage, relative, repository_root
 from kro_logic.base.spelling import Spellings
 from kro_logic.project.walk import BASELINE_FILE, EXTENSIONS
@@ -154,6 +154,16 @@ def _override(value: object, folder: str) -> Override:
     return Override(**record)
 
 
+def _chart(value: object, folder: str) -> Chart:
+    """A table, or a path alone."""
+    names = {"release": _text, "namespace": _text, "api-versions": _texts}
+    table = value if isinstance(value, Mapping) else {"path": value}
+    record = _record(table, folder, {"path": _path, "values": _list_of(_path), **names})
+    if "path" not in record:
+        raise _Invalid("needs `path`")
+    return Chart(**record)
+
+
 _flag = _where(lambda value: type(value) is bool, "`true` or `false`")
 _text = _where(lambda value: type(value) is str, "a string in quotes")
 _count = _where(lambda value: type(value) is int and value > 0, "a whole number, 1 or more")
@@ -178,6 +188,8 @@ KEYS: dict[str, Reader[object]] = {
     "ignore": _texts,
     "exclude": _texts,
     "clusters": lambda value, folder: tuple(_table_of(_texts)(value, folder).items()),
+    "charts": _list_of(_chart),
+    "overlays": _list_of(_path),
     "rules": _list_of(_rule_path),
     "parameters": _parameters,
     "enforce": _texts,
