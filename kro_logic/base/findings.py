@@ -49,6 +49,15 @@ class Fix(NamedTuple):
     safe: bool
 
 
+class Listed(NamedTuple):
+    """How the text report tells a finding as one line of a list, under a shared heading."""
+
+    heading: str  # with `{count}` to fill in
+    item: str
+    help: tuple[str, ...]  # if there is any, it stands for that of all the findings
+    spans_run: bool  # one list for the run, and not one for each document
+
+
 @dataclass(frozen=True, slots=True)
 class Finding:
     rule: str
@@ -65,6 +74,7 @@ class Finding:
     witness: dict[str, Any] | None = None
     undecided: bool = False  # its rule found neither a fault nor a proof
     edited: dict[str, Json] | None = None  # the witness after an edit, if that is the fault
+    listed: Listed | None = None
 
 
 class Handed(NamedTuple):

@@ -36,7 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="the mildest severity that exits with 1 (default error)",
     )
     common.add_switch(output, "--statistics", "count the findings of each rule")
-    common.add_switch(output, "--verbose", "list what was passed over")
+    common.add_switch(output, "--verbose", "show each finding in full, and what was passed over")
     output.add_argument(
         "-v", dest="verbose", action="store_true", default=None, help=argparse.SUPPRESS
     )

@@ -39,7 +39,9 @@ class Output:
 
         settings = self._settings
         colour = not self.file and wants_colour(settings, sys.stdout)
-        self.write(formatted(report, settings.format, colour, settings.statistics))
+        self.write(
+            formatted(report, settings.format, colour, settings.statistics, settings.verbose)
+        )
         if self.file:
             sys.stderr.write(summary(report, wants_colour(settings, sys.stderr)))
 

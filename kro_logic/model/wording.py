@@ -123,6 +123,7 @@ class Wording:
             tuple(filter(None, advice)),
             tuple(sorted(related)),
             fix,
+            listed=None if message.entry(f"says {trait}") else message.listed(fill),
         )
 
     def _meant(

@@ -29,28 +29,33 @@ def is_report(text: str) -> bool:
     return bool(re.match(_REPORT, text))
 
 
-def formatted(report: Report, name: str, colour: bool = False, statistics: bool = False) -> str:
+def formatted(
+    report: Report, name: str, colour: bool = False, statistics: bool = False, verbose: bool = False
+) -> str:
     """With `statistics`, the formats for a terminal count each rule instead of listing."""
     narrowed = (replace(each, span=report.sources.narrowed(each.span)) for each in report.findings)
     report = replace(report, findings=tuple(narrowed))
     if name not in ("text", "concise", "github"):
         return _for_programs(report, name)
     counts = summary.statistics(report, colour) if statistics else ""
-    return findings_as(report, name, colour, statistics) + counts + summary.summary(report, colour)
+    findings = findings_as(report, name, colour, statistics, verbose)
+    return findings + counts + summary.summary(report, colour)
 
 
-def findings_as(report: Report, name: str, colour: bool, statistics: bool = False) -> str:
+def findings_as(
+    report: Report, name: str, colour: bool, statistics: bool = False, verbose: bool = False
+) -> str:
     if name == "github":
         from kro_logic.report.ci_formats import github_annotations
 
         return github_annotations(report)
     if statistics or not report.findings:
         return ""
-    from kro_logic.report.text import concise_text, full_text
+    from kro_logic.report.text import concise_text, grouped_text
 
     if name == "concise":
         return concise_text(report.findings, colour)
-    return full_text(report.findings, report.sources, colour)
+    return grouped_text(report.findings, report.sources, colour, verbose)
 
 
 def _for_programs(report: Report, name: str) -> str:

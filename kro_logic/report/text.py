@@ -1,9 +1,12 @@
-"""Findings for people: in full, as rustc writes them, or one a line."""
+"""Findings for people: as rustc writes them, in full or in groups, or one a line."""
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import starmap
 
 from kro_logic.base.findings import Finding, Fix, Span
 from kro_logic.base.terminal import Paint, counted, printable
@@ -13,11 +16,70 @@ from kro_logic.source.edits import edited
 from kro_logic.source.lines import LINE_BREAK
 
 _MOST_RELATED = 5
+_LONGEST_WITNESS = 800
+_RANKS = {"note": 0, "warning": 1, "error": 2}
 
 
 def full_text(findings: Iterable[Finding], sources: Sources, colour: bool = False) -> str:
     paint = Paint(colour)
     return "".join("\n".join(_finding(finding, sources, paint)) + "\n\n" for finding in findings)
+
+
+def grouped_text(
+    findings: Sequence[Finding], sources: Sources, colour: bool = False, verbose: bool = False
+) -> str:
+    """A document's findings of one rule stand together. Errors come last, where the eye lands."""
+    findings = sorted(findings, key=lambda each: (_RANKS[each.severity], _spans_run(each)))
+    if verbose:
+        return full_text(findings, sources, colour)
+    groups: dict[object, list[Finding]] = defaultdict(list)
+    for each in findings:
+        document = None if _spans_run(each) else (each.span.file, each.document)
+        groups[each.rule, each.severity, document, each.listed and each.listed.heading].append(each)
+    paint, text, is_short = Paint(colour), [], False
+    for group in groups.values():
+        is_list, brief = bool(group[0].listed and group[1:]), group[0].severity != "error"
+        lines = _list(group, paint) if is_list else _sharing_help(group, sources, paint, brief)
+        text.append("\n".join(lines) + "\n\n")
+        is_short |= is_list or (brief and any(each.related or each.witness for each in group))
+    return "".join(text) + "`--verbose` shows each finding in full.\n" * is_short
+
+
+def _spans_run(finding: Finding) -> bool:
+    return bool(finding.listed and finding.listed.spans_run)
+
+
+def _sharing_help(
+    group: Sequence[Finding], sources: Sources, paint: Paint, brief: bool
+) -> Iterator[str]:
+    """Each line of help is given once, with the last finding that has it."""
+    last = {text: each for each in group for text in each.help}
+    gutter = _gutter(group, sources)
+    for each in group:
+        own = tuple(text for text in each.help if last[text] is each)
+        yield from _finding(replace(each, help=own), sources, paint, brief, gutter)
+
+
+def _list(group: Sequence[Finding], paint: Paint) -> Iterator[str]:
+    """A line for each finding, and then what they have in common."""
+    first, note = group[0], partial(_note, paint, "  ")
+    assert first.listed
+    heading = first.listed.heading.replace("{count}", str(len(group)))
+    yield _headline(replace(first, message=heading), paint)
+    common = [text for text in first.help if all(text in each.help for each in group)]
+    for each in group:
+        assert each.listed
+        item = printable(each.listed.item) + _elsewhere(len(each.related) * _spans_run(each))
+        yield f"  {paint('frame', '-->')} {place(each.span)}: {item}"
+        own = () if each.listed.help else (text for text in each.help if text not in common)
+        yield from (_note(paint, "     ", "help", text) for text in own)
+    yield from (note("help", text) for text in first.listed.help or common)
+    fixes = Counter((_fix_title(each.fix), each.fix.message) for each in group if each.fix)
+    for (title, message), count in fixes.items():
+        yield note(f"{title} for {'each' if count == len(group) else f'{count} of them'}", message)
+    if shown := next((each for each in group if each.witness is not None), None):
+        about = f"`{shown.field}`" if shown.field else f"line {shown.span.line}"
+        yield from starmap(note, _short_witness(shown, f"witness for {about}"))
 
 
 def concise_text(findings: Iterable[Finding], colour: bool = False) -> str:
@@ -46,15 +108,16 @@ def _headline(finding: Finding, paint: Paint) -> str:
     return kind + paint("strong", f": {printable(finding.message)}")
 
 
-def _finding(finding: Finding, sources: Sources, paint: Paint) -> Iterator[str]:
+def _finding(
+    finding: Finding, sources: Sources, paint: Paint, brief: bool = False, gutter: int = 0
+) -> Iterator[str]:
+    """A brief one quotes only its own place, and has its witness on one line."""
     marks: dict[str, list[Mark]] = defaultdict(list)
     own = sources.narrowed(finding.span)
     marks[own.file].append(Mark(own, finding.label, finding.severity))
-    for span, message in finding.related[:_MOST_RELATED]:
+    for span, message in () if brief else finding.related[:_MOST_RELATED]:
         marks[span.file].append(Mark(span, message, "frame"))
-    spans = [mark.span for group in marks.values() for mark in group]
-    spans += [edit.span for edit in finding.fix.edits] if finding.fix else []
-    gutter = len(str(max(span.end_line for span in spans)))
+    gutter = gutter or _gutter([finding], sources)
     margin = " " * gutter
 
     yield _headline(finding, paint)
@@ -66,11 +129,9 @@ def _finding(finding: Finding, sources: Sources, paint: Paint) -> Iterator[str]:
         if group and sources.lines(file).text:
             yield from snippet(sources.lines(file), group, gutter, paint)
 
-    def note(title: str, text: str) -> str:
-        return f"{margin} {paint('frame', '=')} {paint('strong', title)}: {printable(text)}"
-
+    note = partial(_note, paint, margin)
     notes = [note("help", text) for text in finding.help]
-    if (more := len(finding.related) - _MOST_RELATED) > 0:
+    if not brief and (more := len(finding.related) - _MOST_RELATED) > 0:
         notes.insert(
             0, note("note", f"and {counted(more, 'more place')}, listed by `--format json`")
         )
@@ -80,13 +141,52 @@ def _finding(finding: Finding, sources: Sources, paint: Paint) -> Iterator[str]:
             f"{paint('frame', f'{number:>{gutter}}')} {paint('added', f'+ {line}')}"
             for number, line in fixed_lines(finding.fix, sources, shorten=True)
         ]
-    if finding.witness is not None:
+    if brief:
+        labelled: dict[str, list[Span]] = defaultdict(list)
+        for span, message in finding.related:
+            labelled[message].append(span)
+        for message, (first, *others) in list(labelled.items())[:_MOST_RELATED]:
+            said = printable(message) + _elsewhere(len(others))
+            yield f"{margin}{paint('frame', ':::')} {place(first)}: {said}"
+        notes += starmap(note, _short_witness(finding))
+    elif finding.witness is not None:
         # No frame beside it, so that it can be pasted as it stands.
         notes += [note("witness", "this instance shows it"), ""]
         notes += [f"{margin}   {line}" for line in witness_lines(finding)]
-    if notes:
+    if notes and not brief:
         yield paint("frame", f"{margin} |")
-        yield from notes
+    yield from notes
+
+
+def _gutter(findings: Iterable[Finding], sources: Sources) -> int:
+    """The width of the highest line number that may be quoted."""
+    spans: list[Span] = []
+    for each in findings:
+        spans += [sources.narrowed(each.span), *(at for at, _ in each.related[:_MOST_RELATED])]
+        spans += [edit.span for edit in each.fix.edits] if each.fix else []
+    return len(str(max(span.end_line for span in spans)))
+
+
+def _note(paint: Paint, margin: str, title: str, text: str) -> str:
+    return f"{margin} {paint('frame', '=')} {paint('strong', printable(title))}: {printable(text)}"
+
+
+def _elsewhere(count: int) -> str:
+    return f" (and {counted(count, 'more place')})" if count else ""
+
+
+def _short_witness(finding: Finding, title: str = "witness") -> Iterator[tuple[str, str]]:
+    """Its `spec` and `metadata` on a line, and on another what an edit changes of them."""
+    if finding.witness is None:
+        return
+    from kro_logic.source.yaml_writer import to_yaml
+
+    body = {key: finding.witness[key] for key in ("spec", "metadata") if key in finding.witness}
+    changed = {k: v for k, v in (finding.edited or {}).items() if v != finding.witness.get(k)}
+    for name, data in ((title, body), ("edited to", changed)):
+        if data:
+            line = to_yaml(data, one_line=True).strip()
+            yield name, excerpt(line, 0, _LONGEST_WITNESS)
 
 
 def _fix_title(fix: Fix) -> str:

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import replace
 from functools import cache
 from typing import Any, NamedTuple, cast, get_args
 
-from kro_logic.base.findings import Category, Finding, Severity, Span
+from kro_logic.base.findings import Category, Finding, Listed, Severity, Span
 from kro_logic.base.options import Options, UsageError
 from kro_logic.base.spelling import Spellings
 from kro_logic.rulebook.files import ROOT, rule_files
@@ -27,6 +27,7 @@ NEEDS = frozenset(
     | {"references", "twins", "writes"}
 )
 _OF_MESSAGE = ("severity", "says", "label", "help", "similar", "fix", "guess", "related")
+_OF_LIST = ("list", "item")
 
 
 class HeaderError(Exception):
@@ -50,6 +51,13 @@ class Message(NamedTuple):
 
     def entry(self, key: str) -> str:
         return self.entries.get(key, [""])[0]
+
+    def listed(self, fill: Callable[[str], str]) -> Listed | None:
+        heading = self.entry("list") or self.entry("list run")
+        if not heading:
+            return None
+        item, advice = self.entry("item") or self.text, self.entries.get("help list", ())
+        return Listed(fill(heading), fill(item), tuple(map(fill, advice)), not self.entry("list"))
 
 
 class Rule(NamedTuple):
@@ -90,8 +98,8 @@ def read_rule(file: str, text: str, category: Category) -> Rule:
             raise HeaderError(file, line, f"a check may need {', '.join(sorted(NEEDS))}")
         if found and found[1] in _OF_RULE:
             of_rule[found[1]] = found[2]
-        elif not found or found[1].split()[0] not in _OF_MESSAGE:
-            known = ", ".join(("message", *_OF_RULE, *_OF_MESSAGE))
+        elif not found or found[1].split()[0] not in (*_OF_MESSAGE, *_OF_LIST):
+            known = ", ".join(("message", *_OF_RULE, *_OF_MESSAGE, *_OF_LIST))
             raise HeaderError(file, line, f"a header entry is `key: text`, with one of {known}")
         elif not messages:
             raise HeaderError(file, line, f"`{found[1]}` belongs below a `message`")
@@ -198,6 +206,7 @@ def word(message_name: str, span: Span, document: str | None = None, **slots: An
         document,
         fill(message.entry("label")),
         tuple(filter(None, map(fill, message.entries.get("help", ())))),
+        listed=message.listed(fill),
     )
 
 

@@ -13,16 +13,17 @@ from kro_logic.source.scalars import resolve_plain
 _NO_FOLDING = 2**30
 _NEEDS_ESCAPE = re.compile(f"[\r\x85\u2028\u2029{DIRECTIONS}]")
 _MAPPING = yaml.MappingStartEvent(None, None, True), yaml.MappingEndEvent()
+_FLOW_MAPPING = yaml.MappingStartEvent(None, None, True, flow_style=True)
 _SEQUENCE = yaml.SequenceStartEvent(None, None, True), yaml.SequenceEndEvent()
 
 
-def to_yaml(data: object, *, sort_keys: bool = False) -> str:
+def to_yaml(data: object, *, sort_keys: bool = False, one_line: bool = False) -> str:
     """PyYAML's emitter, fed directly: its representer is slower, and nests less deeply."""
     events: list[yaml.Event] = [yaml.StreamStartEvent(), yaml.DocumentStartEvent()]
 
     def add(value: object) -> None:
         if isinstance(value, dict):
-            events.append(_MAPPING[0])
+            events.append(_FLOW_MAPPING if one_line else _MAPPING[0])
             for key in sorted(value) if sort_keys else value:
                 events.append(_scalar(key))
                 add(value[key])

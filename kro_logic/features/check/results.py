@@ -12,7 +12,7 @@ from contextlib import suppress
 from hashlib import sha256
 
 from kro_logic.base import limits
-from kro_logic.base.findings import Edit, Finding, Fix, Related, Span
+from kro_logic.base.findings import Edit, Finding, Fix, Listed, Related, Span
 from kro_logic.base.options import Options
 from kro_logic.catalog.cache import Entry
 from kro_logic.model.compiled import Model
@@ -25,7 +25,7 @@ from kro_logic.schema.simple.openapi import Declared
 
 _PLAIN_DATA = {
     (each.__module__, each.__name__): each
-    for each in (Finding, Span, Related, Fix, Edit, Declared, BadJson)
+    for each in (Finding, Span, Related, Fix, Edit, Listed, Declared, BadJson)
 }
 
 

@@ -14,6 +14,11 @@
 %! help otherwise: give it a `default`, or guard the read, as in `{Guarded}`
 %! help otherwise: `required=true` works too, but is a breaking change, which kro refuses for an RGD
 %!   that is installed
+%! list: {count} optional fields are read without a guard
+%! item: without `{Field}`, {Who} {Effect}
+%! help list: give each a `default`, or guard its reads, as in `{Guarded}`
+%! help list: `required=true` works too, but is a breaking change, which kro refuses for an RGD
+%!   that is installed
 %! help inline: guard the read, as in `{Guarded}`
 %! help inline: an inline mapping takes no markers; it is always there if one of its fields has a
 %!   `default` and none is required

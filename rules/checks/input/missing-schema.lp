@@ -3,6 +3,8 @@
 %!   of the RGD is still checked. `--ignore-missing-schemas` makes this a warning.
 %! message missing_schema(ApiVersion, Kind): no schema for `{Kind}` in `{ApiVersion}`
 %! label: unknown kind
+%! list run: {count} kinds have no schema
+%! item: `{Kind}` in `{ApiVersion}`
 %! help: pass its CRD with `--schemas PATH`, or save it with `kro-logic schemas pull` from your
 %!   cluster or, with `--from URL`, from a catalogue; if an RGD defines it, name that too
 %! help: `--ignore-missing-schemas` makes this a warning

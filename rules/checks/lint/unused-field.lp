@@ -5,6 +5,9 @@
 %! message unused_field(Name): nothing reads the field `{Name}`
 %! label: setting it has no effect
 %! help: use it in a template, or remove it; removing a field is a breaking change to the CRD
+%! list: nothing reads these {count} fields, so setting them has no effect
+%! item: `{Name}`
+%! help list: use each in a template, or remove it; removing a field is a breaking change to the CRD
 
 % carries(Expr, Node): the value is, or holds, an object of the instance.
 instance_type(Type, Node) :- named(instance(_), _, _, Type), Type = object(_, _, Node).
