@@ -31,7 +31,7 @@ class Options:
     rgd_max_collection_dimension_size: int = 10
     kubernetes_version: str = "1.34"
     flux: bool = False
-    ignore_missing_schemas: bool = False
+    ignore_missing_schemas: bool | tuple[str, ...] = False  # or only for `group/version/Kind`
     select: tuple[str, ...] = ()  # rules or categories; none means every default rule
     ignore: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()  # gitignore patterns for folder walks
@@ -45,3 +45,7 @@ class Options:
     parameters: tuple[tuple[str, str, tuple[str | int, ...]], ...] = ()  # a rule, a name, values
     show_notes: bool = False
     jobs: int | None = None  # None: the CPUs that the process may use
+
+    def may_lack_schema(self, api_version: str, kind: str) -> bool:
+        ignored = self.ignore_missing_schemas
+        return ignored if isinstance(ignored, bool) else f"{api_version}/{kind}" in ignored

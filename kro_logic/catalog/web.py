@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Sequence
 from http import HTTPStatus
@@ -20,6 +21,9 @@ from kro_logic.catalog.pull import FetchError
 from kro_logic.schema.kinds import KindKey, KindSchema
 from kro_logic.source.yaml_reader import ReadError, read_documents
 
+MIRROR_VARIABLE = "KRO_LOGIC_CATALOG"
+_PUBLIC = "https://raw.githubusercontent.com/datreeio/CRDs-catalog/main"
+_PUBLIC_LAYOUT = "/{{.Group}}/{{.ResourceKind}}_{{.ResourceAPIVersion}}.json"
 TIMEOUT_SECONDS = 60
 RETRIES = urllib3.Retry(
     total=None,
@@ -48,13 +52,15 @@ class Catalogue:
         self._kubernetes_version = kubernetes_version
         self._templates = [
             each if "{{" in each or each.endswith("json") else each + _KUBECONFORM_LAYOUT
-            for each in templates
+            for each in map(_spelt_out, templates)
         ]
         known = self._placeholders(("v1", "Pod"))
         for template in self._templates:
             names = _PLACEHOLDER.findall(template)
             if not template.startswith(("https://", "http://")):
-                raise UsageError("`--from` takes a URL that starts with https:// or http://")
+                raise UsageError(
+                    "`--from` takes `catalog`, or a URL that starts with https:// or http://"
+                )
             is_read = template.count("{{") == len(names) and known.keys() >= set(names)
             if "ResourceKind" not in names or not is_read:
                 listed = ", ".join(f"{{{{.{name}}}}}" for name in known)
@@ -99,6 +105,16 @@ class Catalogue:
             "NormalizedKubernetesVersion": "v" + ".".join(numbers),
             "StrictSuffix": "",  # unknown fields are refused whatever the schema says
         }
+
+
+def _spelt_out(source: str) -> str:
+    """A mirror is no setting of the repository: a pull request could aim that at any server."""
+    if source not in ("catalog", "catalogue"):
+        return source
+    address = os.environ.get(MIRROR_VARIABLE, "").strip() or _PUBLIC
+    if not address.startswith(("https://", "http://")):
+        raise UsageError(f"{MIRROR_VARIABLE} must be a URL that starts with https:// or http://")
+    return address if "{{" in address else address.rstrip("/") + _PUBLIC_LAYOUT
 
 
 def _definitions(content: bytes, key: KindKey) -> list[Definition]:

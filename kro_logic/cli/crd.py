@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
-from kro_logic.base.options import UsageError
+from kro_logic.base.options import Options, UsageError
 from kro_logic.base.paths import relative
 from kro_logic.base.terminal import counted, printable
 from kro_logic.cli import common
@@ -59,7 +59,7 @@ def run(arguments: argparse.Namespace) -> int:
     made = [
         _Made(each.rgd, each.crd)
         for each in analysis.rgds
-        if each.crd and _is_complete(each, settings.options.ignore_missing_schemas)
+        if each.crd and _is_complete(each, settings.options)
     ]
     if arguments.output_dir is not None:
         _write_files(made, arguments)
@@ -70,10 +70,13 @@ def run(arguments: argparse.Namespace) -> int:
     return int(has_errors or missing > 0)
 
 
-def _is_complete(compiled: Model, ignore_missing_schemas: bool) -> bool:
+def _is_complete(compiled: Model, options: Options) -> bool:
     """Of a CRD, only the status depends on the schemas of other kinds."""
-    if compiled.verdict == "unknown" and compiled.is_partial and ignore_missing_schemas:
-        unknown = {resource.id for resource in compiled.rgd.resources} - compiled.schemas.keys()
+    if compiled.verdict == "unknown" and compiled.is_partial:
+        lacking = [each for each in compiled.rgd.resources if each.id not in compiled.schemas]
+        if not all(options.may_lack_schema(each.api_version, each.kind) for each in lacking):
+            return False
+        unknown = {each.id for each in lacking}
         nodes = (node for site in compiled.rgd.status if site.expr for node in site.expr.walk())
         return unknown.isdisjoint(node.name.lstrip(".") for node in nodes if node.kind == "ident")
     return compiled.verdict == "accepted"

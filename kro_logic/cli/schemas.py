@@ -33,8 +33,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--from",
         dest="templates",
         action="append",
-        metavar="URL",
-        help="a URL template as for kubeconform, such as https://example.com/{{.Group}}/"
+        metavar="SOURCE",
+        help="`catalog` for the public CRD catalogue (or its mirror at $KRO_LOGIC_CATALOG), or a "
+        "URL template as for kubeconform, such as https://example.com/{{.Group}}/"
         "{{.ResourceKind}}_{{.ResourceAPIVersion}}.json; repeatable",
     )
     pull.add_argument("--context", metavar="NAME", help="kubectl's context")
@@ -85,7 +86,10 @@ def run(arguments: argparse.Namespace) -> int:
     if states["not found"]:
         _say(
             f"{counted(states['not found'], 'kind')} not found: check the spelling, "
-            f"or pull again with another `{'--from' if arguments.templates else '--context'}`."
+            f"or pull again with another `{'--from' if arguments.templates else '--context'}`, "
+            "or commit the CRD.",
+            "To go on without a schema, run `kro-logic init --baseline`: it lists the kind under "
+            "`ignore-missing-schemas`, and `check` then only warns of it.",
         )
     if states["failed"]:
         raise UsageError(f"{counted(states['failed'], 'kind')} could not be pulled")
@@ -135,7 +139,7 @@ def _from_cluster(
         if lacking:
             raise UsageError(
                 f"cannot read the cluster's schemas: {error}\n"
-                "help: without a cluster, pull `--from` a catalogue, or pass `--schemas PATH`"
+                "help: without a cluster, pull `--from catalog`, or pass `--schemas PATH`"
             ) from None
         common.print_notices([f"cannot tell whether the cluster's kinds are newer: {error}"])
         return (), bundled
@@ -144,5 +148,5 @@ def _from_cluster(
     return chain(*outcomes), lacking + newer
 
 
-def _say(line: str) -> None:
-    print(printable(line), flush=True)
+def _say(*lines: str) -> None:
+    print(*map(printable, lines), sep="\n", flush=True)

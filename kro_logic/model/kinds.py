@@ -79,7 +79,7 @@ def unknown_kinds(rgds: Sequence[Model], catalog: Catalog, options: Options) -> 
                 for version in bundled.kubernetes_versions()
                 if key in bundled.kind_entries(version)
             ][:1]
-            severity = "warning" if options.ignore_missing_schemas else finding.severity
+            severity = "warning" if options.may_lack_schema(*key) else finding.severity
             finding = replace(finding, severity=severity, help=(*guesses, *finding.help))
         for compiled in dict.fromkeys(compiled for compiled, _ in places):
             compiled.findings.append(finding)

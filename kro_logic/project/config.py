@@ -166,6 +166,10 @@ def _chart(value: object, folder: str) -> Chart:
 
 _flag = _where(lambda value: type(value) is bool, "`true` or `false`")
 _text = _where(lambda value: type(value) is str, "a string in quotes")
+_kind = _where(
+    lambda value: type(value) is str and value.count("/") == 2,
+    '`true`, `false`, or a list of kinds like "example.com/v1/Queue"',
+)
 _count = _where(lambda value: type(value) is int and value > 0, "a whole number, 1 or more")
 _parameter = _where(
     lambda value: isinstance(value, str | int),
@@ -183,7 +187,9 @@ KEYS: dict[str, Reader[object]] = {
     "rgd-max-collection-dimension-size": _count,
     "kubernetes-version": _text,
     "flux": _flag,
-    "ignore-missing-schemas": _flag,
+    "ignore-missing-schemas": lambda value, folder: (
+        value if type(value) is bool else _list_of(_kind)(value, folder)
+    ),
     "select": _texts,
     "ignore": _texts,
     "exclude": _texts,

@@ -317,3 +317,37 @@ def test_kubectl_fails(pull, kubectl, script, message):
     status, said = pull()
     assert status == 2
     assert message in said and "without a cluster" in said
+
+
+@pytest.mark.parametrize("ending", ["", "/", "/{{.Group}}/{{.ResourceKind}}_v1.json"])
+def test_catalog_is_read_from_its_mirror(pull, web, monkeypatch, ending):
+    monkeypatch.setenv("KRO_LOGIC_CATALOG", web.url + ending)
+    assert (pull("--from", "catalog")[0], web.asked) == (0, [QUEUE_PAGE])
+    assert spec_of(pulled()) == {"size": INTEGER}
+
+
+def test_catalog_is_the_public_one_without_a_mirror(pull, monkeypatch):
+    asked = []
+    monkeypatch.delenv("KRO_LOGIC_CATALOG", raising=False)
+    monkeypatch.setattr("kro_logic.catalog.web._download", asked.append)
+    status, said = pull("--from", "catalog")
+    assert asked == ["https://raw.githubusercontent.com/datreeio/CRDs-catalog/main" + QUEUE_PAGE]
+    assert status == 1 and "ignore-missing-schemas" in said
+
+
+def test_a_mirror_that_is_no_url_is_named(pull, monkeypatch):
+    monkeypatch.setenv("KRO_LOGIC_CATALOG", "/srv/schemas")
+    status, said = pull("--from", "catalog")
+    assert status == 2 and "KRO_LOGIC_CATALOG must be a URL" in said
+
+
+@pytest.mark.parametrize("command", ["check", "crd"])
+def test_only_the_listed_kinds_may_lack_a_schema(command, capfd):
+    Path("kro-logic.toml").write_text('ignore-missing-schemas = ["example.com/v1/Queue"]')
+    save({"app.yaml": user_of(QUEUE)})
+    assert main([command]) == 0
+    assert command == "crd" or "warning[missing-schema]" in capfd.readouterr().out
+    save({"app.yaml": user_of(QUEUE, TOPIC)})
+    assert main([command]) == 1
+    Path("kro-logic.toml").write_text('ignore-missing-schemas = ["Queue"]')
+    assert main([command]) == 2
