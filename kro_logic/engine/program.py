@@ -29,6 +29,8 @@ class Program:
         # A predicate may well have no atoms. Tests and `guard` find a misspelt one.
         arguments = ["--warn=no-atom-undefined", *arguments]
         self.control = clingo.Control(arguments, logger=lambda _, text: messages.append(text))
+        # To be set before the first step. Otherwise no atom reaches the solver, which is faster.
+        self.is_for_solving = False
         self._steps = 0
         self._loaded: tuple[str, ...] = ()
 
@@ -43,6 +45,8 @@ class Program:
 
         The rules may call each of `functions` as `@name(…)`.
         """
+        if not (self._steps or self.is_for_solving):
+            self.control.register_observer(clingo.Observer(), replace=True)
         self._steps += 1
         loader = f"facts{self._steps}"
         stated = {name: table for name, table in rows.items() if table}
@@ -115,11 +119,11 @@ class _Tables:
 
     def rows(self, name: clingo.Symbol) -> Sequence[clingo.Symbol]:
         table = self._rows[name.name]
-        row = "(" + "%s," * len(table[0]) + "),"
+        row = f"{name.name}({','.join(['%s'] * len(table[0]))}),"
         return clingo.parse_term("(" + "".join([row % values for values in table]) + ")").arguments
 
 
 def _loader(table: tuple[str, Sequence[tuple[object, ...]]]) -> str:
     name, rows = table
-    variables = ",".join(f"X{position}" for position in range(len(rows[0])))
-    return f"{name}({variables}) :- ({variables},) = @rows({name})."
+    atom = f"{name}({','.join(f'X{position}' for position in range(len(rows[0])))})"
+    return f"{atom} :- {atom} = @rows({name})."

@@ -29,6 +29,7 @@ class Solver:
     """Answers are the shown terms. The limit counts conflicts, so it is the same on any machine."""
 
     def __init__(self, program: Program, conflicts: int) -> None:
+        assert program.is_for_solving
         self._control = program.control
         self._control.enable_cleanup = False
         configuration: Any = self._control.configuration

@@ -47,6 +47,7 @@ class Batch:
         options: Options,
         watch: Watch | None = None,
         additions: Sequence[Addition] = (),
+        is_searched: bool = True,
     ) -> None:
         self.models = [Model(each.rgd, each.kinds, each.providers, options) for each in models]
         self.options = options
@@ -57,6 +58,7 @@ class Batch:
         added = (file for each in additions for file in each.files)
         self.files = (*first_step(options, for_verdict), *added)
         self.program = prepared(self.files)
+        self.program.is_for_solving = is_searched
         with phase("state facts"):
             stating = RgdFacts(self.facts, object_meta(options.kubernetes_version))
             self.schemas = stating.schemas

@@ -8,6 +8,7 @@ from functools import cache, partial
 
 from kro_logic.base.json_data import Json
 from kro_logic.base.json_paths import Path
+from kro_logic.base.options import Options
 from kro_logic.cel.names import escape, unescape
 from kro_logic.cel.syntax import Expr
 from kro_logic.cel.tokens import tokenize
@@ -29,6 +30,9 @@ _NAMED = ("ident", "select", "optional_select", "has", "call", "method", "macro"
 class Indexing(Stage[None]):
     needs_verdict = False
     files = rule_files("index")
+
+    def searches(self, options: Options) -> bool:
+        return False
 
     def state(self, batch: Batch) -> None:
         add = batch.facts.add

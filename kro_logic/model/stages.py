@@ -31,6 +31,10 @@ class Stage(Generic[Result]):
     # Rules that must be grounded with the first step, since they ask more of its rules.
     files: tuple[str, ...] = ()
 
+    def searches(self, options: Options) -> bool:
+        """Whether it may solve the batch's program, which grounds faster if no stage does."""
+        return True
+
     def state(self, batch: Batch) -> None:
         """May add facts for those, before anything is grounded."""
 
@@ -59,6 +63,6 @@ def run_batch(models: Sequence[Model], options: Options, stages: Stages) -> Outc
 
 
 def _run(models: Sequence[Model], options: Options, stages: Stages, watch: Watch | None) -> Outcome:
-    batch = Batch(models, options, watch, stages)
+    batch = Batch(models, options, watch, stages, any(each.searches(options) for each in stages))
     results = [list(stage.run(batch)) for stage in stages]
     return [compiled.derived() for compiled in batch.models], results

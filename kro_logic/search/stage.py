@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from kro_logic.base.findings import Finding
+from kro_logic.base.options import Options
 from kro_logic.base.timings import phase
 from kro_logic.model.batch import Batch
 from kro_logic.model.compiled import Model
@@ -15,8 +16,11 @@ from kro_logic.rulebook import checks
 class Hazards(Stage[None]):
     is_per_release = True
 
+    def searches(self, options: Options) -> bool:
+        return bool(checks.check_files("search", checks.selected(options)))
+
     def run(self, batch: Batch) -> Iterable[None]:
-        if checks.check_files("search", batch.selected):
+        if self.searches(batch.options):
             with phase("search instances"):
                 from kro_logic.search.hazards import find_hazards
 
