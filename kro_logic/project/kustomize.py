@@ -42,11 +42,13 @@ class Overlays:
         self.members = {each for members in self._members.values() for each in members}
         # By a resource's file, all the patches of each build that holds it.
         self._builds: defaultdict[str, list[list[_Patch]]] = defaultdict(list)
+        self.tops: dict[str, set[str]] = {}  # the layers that none includes, and all they reach
         for top in self._members.keys() - self.members:
             reached, pending = {top}, [top]
             for layer in pending:
                 pending += set(self._members.get(layer, ())) - reached
                 reached.update(self._members.get(layer, ()))
+            self.tops[top] = reached
             patches = [patch for layer in reached for patch in self._patches.get(layer, ())]
             for member in reached:
                 self._builds[member].append(patches)

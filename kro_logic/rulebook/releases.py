@@ -41,6 +41,10 @@ def known_releases() -> list[str]:
     return list(_releases())
 
 
+def known_gates() -> list[str]:
+    return sorted({gate for features in _releases().values() for gate, _ in features if gate})
+
+
 def features_of(options: Options) -> Features:
     """What the first release asked for has, under the gates that are on."""
     return _features(options.kro_versions[0], options.feature_gates)
@@ -53,7 +57,7 @@ def _features(asked: str, gates: tuple[str, ...]) -> Features:
 
 def resolve_releases(options: Options) -> tuple[tuple[str, ...], list[str]]:
     """The known release for each one asked for, and what a run under them should say."""
-    gates = sorted({gate for features in _releases().values() for gate, _ in features if gate})
+    gates = known_gates()
     for gate in options.feature_gates:
         if gate not in gates:
             known = ", ".join(gates)
