@@ -31,6 +31,26 @@ def is_alone() -> bool:
     return threading is None or threading.active_count() == 1
 
 
+@contextmanager
+def meanwhile(work: Callable[[], object]) -> Iterator[None]:
+    """Use another core beside the block. Either must be in clingo, which lets Python run.
+
+    The work only saves time: if it fails, whoever needs it does it again, and says why.
+    """
+    from threading import Thread
+
+    def attempt() -> None:
+        with suppress(Exception):
+            work()
+
+    thread = Thread(target=attempt)
+    with ExitStack() as stack:
+        with suppress(RuntimeError):  # no more threads are allowed
+            thread.start()
+            stack.callback(thread.join)
+        yield
+
+
 def run_here(call: Callable[[], Result], seconds: float) -> Result | Exception | Lost:
     """The limits are those of the whole process, so they are not set beside other threads."""
     try:

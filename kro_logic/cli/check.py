@@ -82,7 +82,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     from kro_logic.engine.program import preparing
-    from kro_logic.model.first_step import first_step
+    from kro_logic.model.first_step import first_step, hazard_step
 
     paths = arguments.paths
     if arguments.fix and not arguments.diff and any(map(is_stream, paths)):
@@ -98,7 +98,8 @@ def run(arguments: argparse.Namespace) -> int:
         # The checker loads policies, and says which file holds a wrong rule name.
         with suppress(UsageError):
             if not settings.options.rules:
-                stack.enter_context(preparing(first_step(settings.options)))
+                files = *first_step(settings.options), *hazard_step(settings.options)
+                stack.enter_context(preparing(files))
         from kro_logic.features.check.api import Checker
     checker = Checker(settings, new_baseline=arguments.write_baseline)
     with ProgressBar(sys.stderr) as progress:

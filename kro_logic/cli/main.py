@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import argparse
-import gc
+import atexit
 import io
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 from typing import NoReturn
 
@@ -128,13 +129,21 @@ def _stand_in_for_closed_streams() -> None:
 
 
 def run_as_program() -> NoReturn:
-    # A run keeps most of what it allocates, so frequent collections only cost time.
-    gc.set_threshold(200_000, 20, 100)
+    statuses: list[int] = []
+    atexit.register(_leave, statuses)  # the first to be registered runs last
     _stand_in_for_closed_streams()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             encoding = None if stream.isatty() else "utf-8"
             stream.reconfigure(encoding=encoding, errors="backslashreplace")
-    status = main()
-    gc.freeze()  # spares the collection at exit
-    sys.exit(status)
+    statuses.append(main())
+    sys.exit(*statuses)
+
+
+def _leave(statuses: list[int]) -> None:
+    """Spares freeing every object and logic program one by one."""
+    with suppress(OSError, ValueError):  # Python's own exit then reports it
+        for status in statuses:
+            sys.stdout.flush()
+            sys.stderr.flush()
+            os._exit(status)

@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
-from threading import Thread
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from functools import partial
 from typing import Any
 
 import clingo
 
+from kro_logic.base.bounds import meanwhile
 from kro_logic.engine.terms import Term, decode, expect, quote
 
 Rows = Mapping[str, Sequence[tuple[object, ...]]]
 # The vocabulary gives the sorts of a predicate's arguments.
 Atoms = Callable[[str, int], Sequence[tuple[Any, ...]]]
+
+# So few facts go in as text. That is slower for each, but grounding then never waits for Python.
+_FEW_FACTS = 2000
 
 
 class EngineError(Exception):
@@ -50,11 +54,12 @@ class Program:
         self._steps += 1
         loader = f"facts{self._steps}"
         stated = {name: table for name, table in rows.items() if table}
+        spell = _loader if functions or sum(map(len, stated.values())) > _FEW_FACTS else _facts
         try:
             for file in files:
                 if file not in self._loaded:
                     self.control.load(file)
-            self.control.add(loader, [], "#show." + "".join(map(_loader, stated.items())))
+            self.control.add(loader, [], "#show." + "".join(map(spell, stated.items())))
             self.control.ground([(loader, []), (part, [])], _Tables(stated, functions or {}))
         except RuntimeError as error:
             raise EngineError("\n".join(self._messages) or str(error)) from error
@@ -64,11 +69,10 @@ class Program:
 
     def _prepare(self, files: tuple[str, ...]) -> None:
         # Two calls in all, since each must wait for the interpreter's lock afterwards.
-        with suppress(RuntimeError):  # the program is then not offered, and `ground` says why
-            self.control.add("base", [], "".join(f"#include {quote(file)}." for file in files))
-            self.control.ground([])
-            self._loaded = files
-            _prepared[files] = self
+        self.control.add("base", [], "".join(f"#include {quote(file)}." for file in files))
+        self.control.ground([])
+        self._loaded = files
+        _prepared[files] = self
 
     def atoms(self, name: str, arity: int) -> list[tuple[Any, ...]]:
         """The arguments of a predicate's atoms, which stratified rules decide while grounding."""
@@ -85,29 +89,27 @@ class Program:
 
 
 _prepared: dict[tuple[str, ...], Program] = {}
-_last: list[tuple[str, ...]] = []
+# Taking a program apart is slow, and most processes end before they need another.
+_last: dict[tuple[str, ...], Program] = {}
 
 
-@contextmanager
-def preparing(files: tuple[str, ...]) -> Iterator[None]:
-    """Have clingo read rule files on another core while the block runs."""
-    thread = Thread(target=Program()._prepare, args=(files,))
-    thread.start()
-    try:
-        yield
-    finally:
-        thread.join()
+def preparing(files: tuple[str, ...]) -> AbstractContextManager[None]:
+    """Have clingo read rule files, of any steps, on another core while the block runs."""
+    return meanwhile(partial(Program()._prepare, files))
 
 
 def prepared(files: tuple[str, ...]) -> Program:
     """A program for these files, which has read them if `preparing` was given them."""
-    _last[:] = [files]
-    return _prepared.pop(files, None) or Program()
+    _last.clear()
+    _last[files] = _prepared.pop(files) if files in _prepared else Program()
+    return _last[files]
 
 
 def preparing_again() -> AbstractContextManager[None]:
     """For a process that is asked the same again and again: prepare the program last used."""
-    return preparing(_last[0]) if _last and _last[0] not in _prepared else nullcontext()
+    for files in _last.keys() - _prepared.keys():
+        return preparing(files)
+    return nullcontext()
 
 
 class _Tables:
@@ -127,3 +129,9 @@ def _loader(table: tuple[str, Sequence[tuple[object, ...]]]) -> str:
     name, rows = table
     atom = f"{name}({','.join(f'X{position}' for position in range(len(rows[0])))})"
     return f"{atom} :- {atom} = @rows({name})."
+
+
+def _facts(table: tuple[str, Sequence[tuple[object, ...]]]) -> str:
+    name, rows = table
+    fact = f"{name}({','.join(['%s'] * len(rows[0]))})."
+    return "".join([fact % values for values in rows])

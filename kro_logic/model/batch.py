@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
+from functools import partial
 from typing import Protocol
 
+from kro_logic.base.bounds import meanwhile
 from kro_logic.base.options import Options
 from kro_logic.base.timings import phase
 from kro_logic.engine.program import prepared
@@ -32,6 +34,8 @@ class Addition(Protocol):
     files: tuple[str, ...]
     needs_verdict: bool
 
+    def later_files(self, options: Options) -> tuple[str, ...]: ...
+    def get_ready(self, options: Options) -> None: ...
     def state(self, batch: Batch) -> None: ...
 
 
@@ -57,7 +61,8 @@ class Batch:
         for_verdict = not additions or any(each.needs_verdict for each in additions)
         added = (file for each in additions for file in each.files)
         self.files = (*first_step(options, for_verdict), *added)
-        self.program = prepared(self.files)
+        later = (file for each in additions for file in each.later_files(options))
+        self.program = prepared((*self.files, *later))
         self.program.is_for_solving = is_searched
         with phase("state facts"):
             stating = RgdFacts(self.facts, object_meta(options.kubernetes_version))
@@ -75,7 +80,7 @@ class Batch:
         for addition in additions:
             addition.state(self)
         self.rows = self.facts.take()
-        with phase("ground rules"):
+        with phase("ground rules"), meanwhile(partial(self._get_ready, additions)):
             self.program.ground(self.files, self.rows)
         with phase("read the model"):
             self._read_findings()
@@ -93,6 +98,10 @@ class Batch:
         for own, given in zip(batch.models, models, strict=True):
             own.instance_rules = given.instance_rules
         return batch
+
+    def _get_ready(self, additions: Sequence[Addition]) -> None:
+        for addition in additions:
+            addition.get_ready(self.options)
 
     def _read_findings(self) -> None:
         for source, finding in Wording(self.facts, self.program.atoms).findings():

@@ -35,6 +35,13 @@ class Stage(Generic[Result]):
         """Whether it may solve the batch's program, which grounds faster if no stage does."""
         return True
 
+    def later_files(self, options: Options) -> tuple[str, ...]:
+        """Rules that `run` is sure to want if it grounds any, and that may be read ahead."""
+        return ()
+
+    def get_ready(self, options: Options) -> None:
+        """May import what `run` needs. Another thread calls it, while the first step grounds."""
+
     def state(self, batch: Batch) -> None:
         """May add facts for those, before anything is grounded."""
 

@@ -9,20 +9,16 @@ from kro_logic.base.findings import Finding
 from kro_logic.engine.terms import Term
 from kro_logic.model.batch import Batch
 from kro_logic.model.compiled import Model
+from kro_logic.model.first_step import hazard_rules
 from kro_logic.rulebook import checks
 from kro_logic.rulebook.checks import Rule
 from kro_logic.search.report import Reach, Report
-from kro_logic.search.solving import STAGE, Search, Witness
+from kro_logic.search.solving import Search, Witness
 
 
 def find_hazards(batch: Batch) -> None:
     """Add the findings of the selected hazard rules to the RGDs that kro does not refuse."""
-    wanted = [
-        rule
-        for rule in map(checks.rules().__getitem__, sorted(batch.selected))
-        if rule.stage == STAGE and (batch.options.show_notes or rule.severity != "note")
-    ]
-    if not all(rule.leaves_unchecked for rule in wanted):
+    if wanted := hazard_rules(batch.options):
         for compiled, finding, _ in hazards(search_for(batch, wanted)):
             compiled.add(finding)
 

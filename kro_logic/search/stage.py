@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from importlib import import_module
 
 from kro_logic.base.findings import Finding
 from kro_logic.base.options import Options
 from kro_logic.base.timings import phase
 from kro_logic.model.batch import Batch
 from kro_logic.model.compiled import Model
+from kro_logic.model.first_step import hazard_rules, hazard_step
 from kro_logic.model.stages import Stage
 from kro_logic.rulebook import checks
 
@@ -17,7 +19,14 @@ class Hazards(Stage[None]):
     is_per_release = True
 
     def searches(self, options: Options) -> bool:
-        return bool(checks.check_files("search", checks.selected(options)))
+        return bool(hazard_rules(options))
+
+    def later_files(self, options: Options) -> tuple[str, ...]:
+        return hazard_step(options)
+
+    def get_ready(self, options: Options) -> None:
+        if self.searches(options):
+            import_module("kro_logic.search.hazards")
 
     def run(self, batch: Batch) -> Iterable[None]:
         if self.searches(batch.options):
