@@ -48,7 +48,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from kro_logic.features.diff.api import configured_by, diff_sides
+    from kro_logic.features.diff.api import configured_by, diff
     from kro_logic.features.diff.output import formatted
 
     arguments.paths = configured_by(arguments.old, arguments.new)
@@ -57,13 +57,15 @@ def run(arguments: argparse.Namespace) -> int:
     accept: dict[str, list[str]] = {}
     for name, harms in arguments.accept:
         accept.setdefault(name, []).extend(harms)
-    diff = diff_sides(arguments.old, arguments.new, settings, arguments.instances, accept)
+    found = diff(
+        arguments.old, arguments.new, instances=arguments.instances, accept=accept, config=settings
+    )
     colour = not output.file and common.wants_colour(settings, sys.stdout)
-    output.write(formatted(diff, arguments.format or "text", colour))
-    common.print_notices(diff.report.notices)
+    output.write(formatted(found, arguments.format or "text", colour))
+    common.print_notices(found.report.notices)
     if arguments.format == "json":
-        common.print_problems(diff.unread)
-    return int(not diff.ok)
+        common.print_problems(found.unread)
+    return int(not found.ok)
 
 
 def _acceptance(text: str) -> tuple[str, list[str]]:

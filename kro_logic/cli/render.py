@@ -42,15 +42,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from kro_logic.features.render.api import render_with
+    from kro_logic.features.render.api import render
     from kro_logic.features.render.output import report_json, report_yaml
     from kro_logic.report.formats import to_json
     from kro_logic.report.text import full_text
 
     settings = common.settings_from(arguments)
-    report = render_with(
-        settings,
+    report = render(
         arguments.paths,
+        config=settings._replace(notices=()),  # they have been printed
         namespace=arguments.namespace,
         assume_ready=arguments.assume_ready,
         recursive=arguments.recursive,

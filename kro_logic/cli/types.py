@@ -8,9 +8,9 @@ import sys
 from collections.abc import Iterable, Sequence
 
 from kro_logic.base.findings import Finding
-from kro_logic.base.options import Options
 from kro_logic.base.terminal import printable
 from kro_logic.cli import common
+from kro_logic.project.config import Settings
 
 HELP = "show, compare, classify and survey types"
 
@@ -50,6 +50,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     for each in (compare, versions, survey):
         each.add_argument(
             "--relation",
+            dest="files",
             action="append",
             default=[],
             metavar="FILE",
@@ -60,15 +61,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     actions = {"show": _show, "compare": _compare, "classes": _classes, "survey": _survey}
     actions["versions"] = _versions
-    unread = actions[arguments.action](arguments, common.options_from(arguments))
+    unread = actions[arguments.action](arguments, common.settings_from(arguments))
     return common.print_problems(unread)
 
 
-def _show(arguments: argparse.Namespace, options: Options) -> Sequence[Finding]:
+def _show(arguments: argparse.Namespace, settings: Settings) -> Sequence[Finding]:
     from kro_logic.features.types.display import as_openapi, outline
     from kro_logic.features.types.references import References
 
-    found = References(options).resolve(arguments.reference)
+    found = References(settings.options).resolve(arguments.reference)
     if arguments.format == "json":
         _print_json({"name": found.name, "schema": as_openapi(found.schema)})
     else:
@@ -76,10 +77,10 @@ def _show(arguments: argparse.Namespace, options: Options) -> Sequence[Finding]:
     return ()
 
 
-def _compare(arguments: argparse.Namespace, options: Options) -> Sequence[Finding]:
+def _compare(arguments: argparse.Namespace, settings: Settings) -> Sequence[Finding]:
     from kro_logic.features.types import api, text
 
-    comparison = api.compare_under(arguments.a, arguments.b, arguments.relation, options)
+    comparison = api.compare(arguments.a, arguments.b, relations=arguments.files, config=settings)
     if arguments.format == "json":
         _print_json(comparison.as_json())
     else:
@@ -87,10 +88,10 @@ def _compare(arguments: argparse.Namespace, options: Options) -> Sequence[Findin
     return ()
 
 
-def _versions(arguments: argparse.Namespace, options: Options) -> Sequence[Finding]:
+def _versions(arguments: argparse.Namespace, settings: Settings) -> Sequence[Finding]:
     from kro_logic.features.types import api, text
 
-    crds, unread = api.versions_under(arguments.paths, arguments.relation, options)
+    crds, unread = api.compare_versions(arguments.paths, relations=arguments.files, config=settings)
     if arguments.format == "json":
         _print_json([each.as_json() for each in crds])
     else:
@@ -98,10 +99,10 @@ def _versions(arguments: argparse.Namespace, options: Options) -> Sequence[Findi
     return unread
 
 
-def _classes(arguments: argparse.Namespace, options: Options) -> Sequence[Finding]:
+def _classes(arguments: argparse.Namespace, settings: Settings) -> Sequence[Finding]:
     from kro_logic.features.types import api, text
 
-    classes, unread = api.classes_under(arguments.paths, options)
+    classes, unread = api.type_classes(arguments.paths, config=settings)
     if arguments.format == "json":
         _print_json([each.as_json() for each in classes])
     else:
@@ -109,10 +110,12 @@ def _classes(arguments: argparse.Namespace, options: Options) -> Sequence[Findin
     return unread
 
 
-def _survey(arguments: argparse.Namespace, options: Options) -> Sequence[Finding]:
+def _survey(arguments: argparse.Namespace, settings: Settings) -> Sequence[Finding]:
     from kro_logic.features.types import api, text
 
-    survey = api.survey_under(arguments.paths, arguments.pairs, arguments.relation, options)
+    survey = api.survey(
+        arguments.paths, pairs=arguments.pairs, relations=arguments.files, config=settings
+    )
     if arguments.format == "json":
         _print_json([row.as_json() for row in survey.rows])
     elif arguments.format == "csv":

@@ -32,7 +32,7 @@ class Jobs(Generic[Item, Result]):
         self,
         judge: Callable[[list[Item], Options], list[Result]],
         options: Options,
-        advance: Callable[[int], None],
+        advance: Callable[[int], None] = lambda _: None,
     ) -> None:
         self._judge = judge
         self._options = options

@@ -56,6 +56,9 @@ class Settings(NamedTuple):
     enforced_from: FailOn = "error"
 
 
+Config = StrPath | bool | Settings
+
+
 class _Invalid(Exception):
     pass
 
@@ -221,9 +224,14 @@ _OF_THE_CLUSTER = ("schemas", "kro_version", "feature_gates", "kubernetes_versio
 
 
 def load_settings(
-    paths: Sequence[StrPath] = (), config: StrPath | bool = True, **given: object
+    paths: Sequence[StrPath] = (), config: Config = True, **given: object
 ) -> Settings:
-    """`config` is a file, True to look for one above the paths, or False for none."""
+    """`config` is a file, True to look for one above the paths, or False for none.
+
+    A command has its settings already, and passes those.
+    """
+    if isinstance(config, Settings):
+        return config
     file = (
         _find_above(paths, CONFIG_FILE) if config is True else os.fspath(config) if config else None
     )

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from kro_logic.base.options import Options
 from kro_logic.base.paths import repository_root
+from kro_logic.project.git import STAGED, SUBMODULE, absent, ls_files
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
@@ -19,8 +20,6 @@ EXTENSIONS = (".yaml", ".yml", ".json")
 
 _NEVER_ENTERED = frozenset({".git", ".hg", ".svn", PULLED_FOLDER})
 _ENTERED_IF_TRACKED = frozenset({".venv", "node_modules"})
-# A hook sets these for the top of its own work tree, and they mislead git anywhere else.
-_OF_A_HOOK = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
 
 
 class Patterns(NamedTuple):
@@ -47,13 +46,6 @@ class Patterns(NamedTuple):
         whole = os.path.abspath(path) + os.sep * is_folder
         relative = whole.removeprefix(os.path.join(self.folder, ""))
         return self.spec.check_file(relative).include if relative else None
-
-
-class Absent(NamedTuple):
-    """What git tracks below a folder, and the work tree does not have."""
-
-    submodules: list[str]
-    manifests: list[str]  # that a sparse checkout leaves out
 
 
 def excluded(options: Options) -> Patterns | None:
@@ -93,7 +85,7 @@ def walk(
             errors.append(error)
             continue
         if is_start or any(entry.name == ".git" for entry in entries):
-            names = _ask_git(real, "--others", "--ignored", "--exclude-standard", "--directory")
+            names = ls_files(real, "--others", "--ignored", "--exclude-standard", "--directory")
             ignored |= {os.path.normpath(os.path.join(real, name)) for name in names}
         below: list[str] = []
         for entry in entries:
@@ -116,32 +108,21 @@ def walk(
     yield from linked_files
 
 
-def absent_below(folder: str, exclude: Patterns | None) -> Absent:
-    absent, root = Absent([], []), repository_root(folder)
+def absent_below(folder: str, exclude: Patterns | None) -> tuple[list[str], list[str]]:
+    """The submodules and the manifests that git tracks, and the work tree does not have."""
+    root = repository_root(folder)
     # Listing a large index is slow. In a linked work tree `.git` is a file, and tells nothing.
     signs = (".gitmodules", os.path.join(".git", "info", "sparse-checkout"), ".git")
     if not root or not any(os.path.isfile(os.path.join(root, sign)) for sign in signs):
-        return absent
+        return [], []
     if exclude and exclude.decide(folder, is_folder=True):
         exclude = None  # as for a walk
-    for row in _ask_git(folder, "--stage", "-t"):
-        entry, _, name = row.partition("\t")
-        is_submodule = entry[2:].startswith("160000")
-        if not (is_submodule or entry.startswith("S")):
-            continue
+    submodules, others = list[str](), list[str]()
+    for mode, _, name in absent(folder, ls_files(folder, *STAGED)):
         path = os.path.normpath(os.path.join(folder, name))
-        if exclude and exclude.decide(path, is_submodule):
-            continue
-        if not is_submodule:
-            if is_manifest(path) and not os.path.lexists(path):
-                absent.manifests.append(path)
-        elif os.path.exists(os.path.join(path, ".git")):
-            inner = absent_below(path, exclude)
-            absent.submodules.extend(inner.submodules)
-            absent.manifests.extend(inner.manifests)
-        else:
-            absent.submodules.append(path)
-    return absent
+        if not (exclude and exclude.decide(path, mode == SUBMODULE)):
+            (submodules if mode == SUBMODULE else others).append(path)
+    return submodules, list(filter(is_manifest, others))
 
 
 def rule_of_fixture(file: str) -> str | None:
@@ -155,20 +136,4 @@ def rule_of_fixture(file: str) -> str | None:
 
 def _is_entered(folder: str) -> bool:
     name = os.path.basename(folder)
-    return bool(_ask_git(folder)) if name in _ENTERED_IF_TRACKED else name not in _NEVER_ENTERED
-
-
-def _ask_git(folder: str, *arguments: str) -> list[str]:
-    """What `git ls-files` lists there. Where git cannot say, nothing is ignored."""
-    if not (root := repository_root(folder)):
-        return []
-    import subprocess
-
-    command = ["git", "-c", "core.fsmonitor=", "ls-files", "-z", *arguments]
-    environment = {name: value for name, value in os.environ.items() if name not in _OF_A_HOOK}
-    environment["GIT_CEILING_DIRECTORIES"] = os.path.dirname(root)
-    try:
-        listed = subprocess.run(command, cwd=folder, env=environment, capture_output=True).stdout
-    except OSError:
-        return []
-    return os.fsdecode(listed).split("\0")[:-1]
+    return bool(ls_files(folder)) if name in _ENTERED_IF_TRACKED else name not in _NEVER_ENTERED

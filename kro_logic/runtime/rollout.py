@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple, get_args
 
 from kro_logic.base.json_data import mapping_at, text_at
 from kro_logic.engine.program import Program
-from kro_logic.engine.terms import Term, quote
+from kro_logic.engine.terms import Term, among, quote
 from kro_logic.model.facts.store import Facts, Thing
 from kro_logic.rulebook.files import rule_files
 from kro_logic.runtime.objects import (
@@ -31,8 +31,7 @@ from kro_logic.source.rgd import Resource
 Effect = Literal["none", "updates", "stalls", "fails", "deletes"]
 # An `orphan` is no longer rendered, and is deleted once its instance has nothing left to wait for.
 Action = Literal["create", "update", "replace", "delete", "orphan"]
-EFFECTS: dict[str, Effect] = {name: name for name in get_args(Effect)}  # the mildest first
-_ACTIONS: dict[str, Action] = {name: name for name in get_args(Action)}
+EFFECTS: tuple[Effect, ...] = get_args(Effect)  # the mildest first
 
 
 class Applied(NamedTuple):
@@ -140,7 +139,7 @@ def roll_out(successions: Sequence[Succession], denials: Denials | None = None) 
 
     def change(atom: Term) -> Change:
         before, after = (facts.thing(atom.number(at), Step) for at in (0, 1))
-        action = _ACTIONS[atom.term(2).name]
+        action: Action = among(get_args(Action), atom.term(2))
         return Change(
             action, None if action == "create" else before.before, after.after, bool(after.refusals)
         )
@@ -148,13 +147,13 @@ def roll_out(successions: Sequence[Succession], denials: Denials | None = None) 
     def harm(atom: Term) -> Harm:
         at = facts.things[atom.number(0)]
         assert isinstance(at, Step | Halt)
-        return Harm(EFFECTS[atom.term(1).name], at, atom.term(2).name == "certain")
+        return Harm(among(EFFECTS, atom.term(1)), at, atom.term(2).name == "certain")
 
     effects, actions = by_case("rollout_effect", 2), by_case("rollout_action", 4)
     harms, ailing = by_case("rollout_harm", 4), by_case("ailed_before", 1)
     return [
         Rollout(
-            EFFECTS[effects[case][0].term(0).name],
+            among(EFFECTS, effects[case][0].term(0)),
             list(map(change, actions[case])),
             list(map(harm, harms[case])),
             case not in ailing,

@@ -59,6 +59,10 @@ class Document:
     def __repr__(self) -> str:
         return f"<Document {self.kind} {self.name!r} in {self.file}>"
 
+    def holding(self, data: dict[str, Any], *below: str | int) -> Document:
+        """Other data in its place, or in that of a part of it."""
+        return Document(self.file, self.text, data, self.start, self.region, (*self.root, *below))
+
     @property
     def is_crd(self) -> bool:
         return self.kind == CRD_KIND

@@ -51,3 +51,9 @@ ends(Upgrade, 15, unchanged, same) :- upgrade(Upgrade).
 
 upgrade_outcome(Upgrade, Outcome, Why) :-
     ends(Upgrade, Step, Outcome, Why), Step = #min { Other : ends(Upgrade, Other, _, _) }.
+
+% A CRD outlives its RGD, and kro takes over none that bears another RGD's name.
+lone_kind(Upgrade, Side, Group, Kind) :-
+    only_side(Upgrade, Side), identity(Upgrade, Side, "group", Group),
+    identity(Upgrade, Side, "kind", Kind).
+left_behind(Added, Removed) :- lone_kind(Added, new, Group, Kind), lone_kind(Removed, old, Group, Kind).

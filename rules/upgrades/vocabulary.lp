@@ -1,5 +1,6 @@
 %% What is compared
 %! upgrade(Upgrade): a pair to compare. Its sides are `old` and `new`.
+%! only_side(Upgrade, Side: Word): the other side has no RGD of this name.
 %! edited(Upgrade): kro sees an edit.
 %! allows_breaking(Upgrade): the new RGD has the annotation that allows breaking changes.
 %! identity(Upgrade, Side: Word, Key: Name, Text): a field of `spec.schema` that names the kind or its scope.
@@ -25,6 +26,7 @@
 %! immutable_change(Upgrade, Key: Name): the API server refuses the edit of this field.
 %! uncompared(Upgrade, Path: Word): a status field that has no known type on one side.
 %! upgrade_outcome(Upgrade, Outcome: Word, Why: Word): what kro does with the new RGD.
+%! left_behind(Added: Upgrade, Removed: Upgrade): the CRD of a new RGD's kind belongs to one that is removed.
 %! aligned(Upgrade, Path: Word, Old: Node, New: Node, Sight: Word): two schemas in one place, which kro has `seen` or leaves `unseen`.
 %! differs(Old: Node, New: Node, Change: Word): a real difference, whatever kro makes of it.
 

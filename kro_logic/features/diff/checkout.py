@@ -4,19 +4,18 @@ from __future__ import annotations
 
 import os
 import shutil
-from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Literal, NamedTuple
 
-from kro_logic.features.diff.git import GitError, Repository, inside, repository_at
+from kro_logic.features.diff.repository import Repository, inside, repository_at
 from kro_logic.project.config import CONFIG_FILE
+from kro_logic.project.git import LINK, STAGED, SUBMODULE, Entry, GitError, absent
 from kro_logic.project.walk import PULLED_FOLDER
 from kro_logic.source.document import CRD_KIND, RGD_KIND
 
 _MANIFESTS = (".yaml", ".yml", ".json", "kustomization")
-_LINK, _SUBMODULE = "120000", "160000"
 # An index of our own is plain and whole, and writing it wakes nothing.
-_OFF = ("core.sparseCheckout", "index.sparse", "core.splitIndex", "core.fsmonitor")
+_OFF = ("core.sparseCheckout", "index.sparse", "core.splitIndex")
 _SETTINGS = (*(f"{name}=false" for name in _OFF), f"core.hooksPath={os.devnull}")
 _PLAIN = tuple(word for setting in _SETTINGS for word in ("-c", setting))
 
@@ -29,19 +28,13 @@ class Gap(NamedTuple):
     stands_for: str
 
 
-class _Entry(NamedTuple):
-    mode: str
-    object: str
-    path: str
-
-
 class _Tree:
     """One repository's part of a checkout. `prefix` is the way to it from the top."""
 
     def __init__(self, repository: Repository, tree: str, prefix: str, index: str) -> None:
         self.repository, self.tree, self.prefix, self._index = repository, tree, prefix, index
         repository.run(*_PLAIN, "read-tree", tree, index=index)
-        self.entries = list(_entries(repository.listing("ls-tree", "-r", "-z", tree), 2))
+        self.entries = list(map(Entry.of, repository.listing("ls-tree", "-r", "-z", tree)))
 
     def write(self, paths: list[str], folder: str) -> None:
         """git does it, so that a file comes out as its filters and attributes make it."""
@@ -86,7 +79,7 @@ class Checkout:
             files = [
                 path
                 for mode, _, path in each.entries
-                if mode not in (_LINK, _SUBMODULE)
+                if mode not in (LINK, SUBMODULE)
                 if path in defining or _is_wanted(each.prefix + path, roots)
             ]
             each.write(files, self.folder)
@@ -95,7 +88,7 @@ class Checkout:
         """Make it the working tree, but for the files that a sparse checkout has left out."""
         for each in self._trees[:1]:
             for mode, _, path in each.entries:
-                if mode != _SUBMODULE and path not in left_out:
+                if mode != SUBMODULE and path not in left_out:
                     with suppress(FileNotFoundError):
                         os.remove(os.path.join(self.folder, path))
         listed = self._repository.listing("ls-files", "-z", "-co", "--exclude-standard")
@@ -112,12 +105,12 @@ class Checkout:
         index = os.path.join(self._scratch, f".index{len(self._trees)}")
         opened = _Tree(repository, tree, prefix, index)
         self._trees.append(opened)
-        links = [path for mode, _, path in opened.entries if mode == _LINK]
+        links = [path for mode, _, path in opened.entries if mode == LINK]
         opened.write(links, self.folder)
         for path in links:
             self._confine(prefix + path)
         for mode, commit, path in opened.entries:
-            if mode == _SUBMODULE:
+            if mode == SUBMODULE:
                 if module := _submodule(repository, path, commit):
                     self._open(module, commit, f"{prefix}{path}/")
                 else:
@@ -152,14 +145,11 @@ class Checkout:
 
 def absent_files(repository: Repository, place: str) -> tuple[set[str], list[Gap]]:
     """The manifests that a sparse checkout leaves out, and the submodules that are not there."""
-    rows = repository.listing("ls-files", "-z", "--stage", "-t")
     left_out, gaps = set(), []
-    for row, (mode, commit, path) in zip(rows, _entries((r[2:] for r in rows), 1), strict=True):
-        here = os.path.join(repository.top, path)
-        if mode == _SUBMODULE:
-            if is_below(path, [place]) and not os.path.exists(os.path.join(here, ".git")):
-                gaps.append(Gap(path, "submodule", commit))
-        elif row[0] == "S" and _is_wanted(path, ["."]) and not os.path.lexists(here):
+    for mode, commit, path in absent(repository.top, repository.listing("ls-files", "-z", *STAGED)):
+        if mode == SUBMODULE and is_below(path, [place]):
+            gaps.append(Gap(path, "submodule", commit))
+        elif mode != SUBMODULE and _is_wanted(path, ["."]):
             left_out.add(path)
     return left_out, gaps
 
@@ -170,13 +160,6 @@ def _submodule(repository: Repository, path: str, commit: str) -> Repository | N
         if module.top != repository.top and module.object(commit, "tree"):
             return module
     return None
-
-
-def _entries(rows: Iterable[str], object_at: int) -> Iterator[_Entry]:
-    for row in rows:
-        heading, _, path = row.partition("\t")
-        words = heading.split()
-        yield _Entry(words[0], words[object_at], path)
 
 
 def is_below(path: str, roots: list[str]) -> bool:

@@ -53,7 +53,8 @@ class Committed:
         old, new = self._old, self._new
         for named, (befores, afters) in self._manifests.items():
             for before, after in side_by_side(befores, afters, old, new, lambda each: each.file):
-                if before and not after and new.may_hold(before, old):
+                lost = None if after else before
+                if lost and (new.cannot_read(lost, old) or new.passes_over(lost, old)):
                     continue
                 # One of several copies, as for several clusters, is not the instance's end.
                 if after or not afters:

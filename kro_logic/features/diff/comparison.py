@@ -5,15 +5,16 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import get_args
 
 from kro_logic.base.findings import Span
 from kro_logic.base.json_paths import Path
-from kro_logic.base.options import Options
 from kro_logic.base.schema import PRESERVES, RULES, Schema, keywords
 from kro_logic.base.terminal import listed
 from kro_logic.engine.program import Program
 from kro_logic.engine.terms import Term, among
+from kro_logic.features.diff.conflicts import new_conflicts
 from kro_logic.features.diff.edits import other_edits, refusal_edits, schema_edit
 from kro_logic.features.diff.facts import (
     OVERRIDE,
@@ -21,14 +22,17 @@ from kro_logic.features.diff.facts import (
     allows_breaking,
     identity_of,
     is_edited,
+    refusals_of,
 )
 from kro_logic.features.diff.forms import Storage
 from kro_logic.features.diff.results import Change, Outcome, Upgrade, Weight
+from kro_logic.features.diff.sides import Analysed, Pair
 from kro_logic.features.diff.trials import Subject
 from kro_logic.model.compiled import Model
 from kro_logic.model.facts.schemas import Node
 from kro_logic.model.facts.store import Facts
 from kro_logic.model.phrases import path_text, unwound
+from kro_logic.rulebook.checks import word
 from kro_logic.rulebook.files import rule_files
 from kro_logic.runtime.objects import NAME
 from kro_logic.schema.admission.violations import shown
@@ -51,6 +55,7 @@ _READ = {
     "reshaped": 2,
     "fixed_field": 3,
     "uncompared": 2,
+    "left_behind": 2,
 }
 _REASONS = {
     "still_invalid": "kro refuses this RGD on both sides",
@@ -87,11 +92,14 @@ _IN_CRD = {"item": "items", "value": "additionalProperties"}
 _WEIGHTS: tuple[Weight, ...] = ("breaking", "unseen", "harmless")
 
 
-def compare(pairs: Sequence[tuple[Model, Model]], options: Options) -> list[Subject]:
-    """What kro does with each pair of an old and a new RGD."""
-    stated = UpgradeFacts(options)
-    for number, (old, new) in enumerate(pairs):
-        stated.state(number, old, new)
+def compare(pairs: Sequence[Pair], old: Analysed, new: Analysed) -> list[Subject]:
+    """What kro does with each pair of an old and a new RGD, of which one may be missing."""
+    stated, named = UpgradeFacts(new.options), {*old.analysis.rgds, *new.analysis.rgds}
+    for number, (before, after) in enumerate(pairs):
+        if before and after:
+            stated.state(number, before, after)
+        elif after or before in named:
+            stated.state_alone(number, "new" if after else "old", _either(before, after))
     stated.schemas.state_ranks()
     program = Program()
     program.ground(rule_files(*_FILES), stated.facts.take())
@@ -99,16 +107,66 @@ def compare(pairs: Sequence[tuple[Model, Model]], options: Options) -> list[Subj
     for name, arity in _READ.items():
         for number, *arguments in program.atoms(name, arity):
             derived[number][name].append(Term(name, tuple(arguments)))
-    return [
-        Subject(
-            *pair,
-            _upgrade(*pair, atoms, stated.facts),
-            next((each.term(0).name for each in atoms["runs_under"]), None),
-            bool(atoms["shielded"]),
-            _storage(atoms),
+    untouched = {two for one, two in pairs if one and two and not is_edited(one.rgd, two.rgd)}
+    conflicts = new_conflicts(old.analysis, new.analysis, untouched)
+    subjects = []
+    for (before, after), atoms in zip(pairs, derived, strict=True):
+        found = conflicts[after] if after else []
+        if before and after:
+            upgrade = _upgrade(before, after, atoms, stated.facts)
+        elif after:
+            upgrade = _unread(after, old, new, "old") or _added(after, bool(found))
+            upgrade = replace(upgrade, refusals=refusals_of(after))
+            for owner in (_either(*pairs[each.number(0)]).rgd for each in atoms["left_behind"][:1]):
+                span = after.rgd.document.span((*SCHEMA_PATH, "kind"))
+                found.append(word("left_behind", span, owner=owner.name))
+        else:
+            assert before
+            removed = Upgrade(
+                before.rgd.name,
+                "removed",
+                "kro stops reconciling its instances",
+                _name_span(before),
+            )
+            upgrade = _unread(before, new, old, "new") or removed
+        own = tuple(each for each in found if each.rule in new.options.select)
+        upgrade = replace(upgrade, conflicts=own, is_named=not named.isdisjoint((before, after)))
+        under = next((each.term(0).name for each in atoms["runs_under"]), None)
+        subjects.append(
+            Subject(before, after, upgrade, under, bool(atoms["shielded"]), _storage(atoms))
         )
-        for pair, atoms in zip(pairs, derived, strict=True)
-    ]
+    return subjects
+
+
+def _either(before: Model | None, after: Model | None) -> Model:
+    found = after or before
+    assert found
+    return found
+
+
+def _unread(compiled: Model, lacking: Analysed, home: Analysed, side: str) -> Upgrade | None:
+    """For an RGD that the `lacking` side may have after all."""
+    name, span, document = compiled.rgd.name, _name_span(compiled), compiled.rgd.document
+    if lacking.cannot_read(document, home):
+        return Upgrade(name, "unknown", f"the {side} RGD cannot be read", span)
+    if not (passed := lacking.passes_over(document, home)):
+        return None
+    message = "not_read_before" if side == "old" else "no_longer_read"
+    why = word(message, Span.unquoted(passed.file, passed.line or 1), name, reason=passed.reason)
+    return Upgrade(name, "unknown", f"the {side} RGD was not read", span, unchecked=(why,))
+
+
+def _added(after: Model, conflicts: bool) -> Upgrade:
+    kinds = [f"{each.kind} `{each.id}`" for each in after.rgd.resources]
+    reason = "it is new, and has a conflict" if conflicts else "kro creates its CRD"
+    return Upgrade(
+        after.rgd.name,
+        "added",
+        "kro refuses it" if after.verdict == "refused" else reason,
+        _name_span(after),
+        allows_breaking=allows_breaking(after.rgd),
+        edits=(f"its resources are {listed(kinds)}",) if kinds else (),
+    )
 
 
 def _storage(atoms: Atoms) -> Storage:
@@ -121,7 +179,7 @@ def _storage(atoms: Atoms) -> Storage:
     )
 
 
-def name_span(compiled: Model) -> Span:
+def _name_span(compiled: Model) -> Span:
     """Every RGD needs one, so only the text above its `spec` is parsed where that is enough."""
     own = compiled.rgd.document
     start, end, dialect = own.region
@@ -148,9 +206,9 @@ def _upgrade(old: Model, new: Model, atoms: Atoms, facts: Facts) -> Upgrade:
         new.rgd.name,
         among(get_args(Outcome), outcome),
         _reason(old, new, why.name, atoms),
-        name_span(new),
+        _name_span(new),
         tuple(changes),
-        refusals=tuple(each for each in new.findings if is_invalid and each.category == "refusal"),
+        refusals=refusals_of(new) if is_invalid else (),
         warnings=_uncompared([path_text(unwound(each.term(0))) for each in atoms["uncompared"]]),
         allows_breaking=allows_breaking(new.rgd),
         was_refused=was_refused,

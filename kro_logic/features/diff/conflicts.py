@@ -3,21 +3,25 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from kro_logic.base.findings import Finding, Span
 from kro_logic.model.analysis import Analysis
 from kro_logic.model.compiled import Model
 
 
-def new_conflicts(old: Analysis, new: Analysis) -> Iterator[tuple[Finding, list[Model]]]:
-    """Each with the new side's RGDs that take part in it."""
+def new_conflicts(
+    old: Analysis, new: Analysis, untouched: Container[Model]
+) -> defaultdict[Model, list[Finding]]:
+    """Each under the first of the new side's RGDs in it that the change adds or edits."""
     # Not by message or place, which depend on the order of the files.
     known = Counter(_identity(*each) for each in _conflicts(old))
-    for conflict in _conflicts(new):
-        known[identity := _identity(*conflict)] -= 1
+    found = defaultdict(list)
+    for finding, parties in _conflicts(new):
+        known[identity := _identity(finding, parties)] -= 1
         if known[identity] < 0:
-            yield conflict
+            found[min(parties, key=untouched.__contains__)].append(finding)
+    return found
 
 
 def _identity(finding: Finding, parties: list[Model]) -> object:

@@ -10,6 +10,7 @@ from dataclasses import replace
 from kro_logic.base.findings import Finding
 from kro_logic.base.options import Options
 from kro_logic.features.diff.results import Casualty
+from kro_logic.features.diff.trials import Subject
 from kro_logic.model.analysis import Analysis
 from kro_logic.model.batch import Batch
 from kro_logic.model.compiled import Model
@@ -23,43 +24,53 @@ from kro_logic.source.document import Document
 from kro_logic.source.rgd import Rgd
 
 
-def kind_of(compiled: Model) -> KindKey:
+def add_dependents(subjects: Sequence[Subject], new: Analysis, options: Options) -> None:
+    changed = {
+        each: (each.before, each.after)
+        for each in subjects
+        if each.before and each.upgrade.is_named
+        if each.upgrade.outcome not in ("unchanged", "unknown")
+    }
+    parents = _broken_parents(list(changed.values()), new, options)
+    # Those of the new side: one that was brought up to date with its RGD is not broken.
+    instances: defaultdict[KindKey, list[Document]] = defaultdict(list)
+    for document in new.inputs.documents:
+        instances[document.api_version, document.kind].append(document)
+    for subject, (before, after) in changed.items():
+        own = instances[_kind_of(before)]
+        broken = _broken_instances(own, before, after, new, options) if own else ()
+        subject.upgrade = replace(
+            subject.upgrade, parents=(*parents[before],), instances=(*broken,)
+        )
+
+
+def _kind_of(compiled: Model) -> KindKey:
     return compiled.rgd.api_version, compiled.rgd.kind
 
 
-class Instances:
-    """Those of the new side: one that was brought up to date with its RGD is not broken."""
-
-    def __init__(self, analysis: Analysis, options: Options) -> None:
-        self._analysis = analysis
-        self._version = options.kubernetes_version
-        self._by_kind: defaultdict[KindKey, list[Document]] = defaultdict(list)
-        for document in analysis.inputs.documents:
-            self._by_kind[document.api_version, document.kind].append(document)
-
-    def broken(self, old: Model, new: Model | None) -> Iterator[Casualty]:
-        documents = self._by_kind[kind_of(old)]
-        before = old.served(self._version) if documents else None
-        after = new.served(self._version) if documents and new else None
-        for document in documents:
-            if not before or admit(document.data, before).violations:
-                continue
-            if self._analysis.catalog.lookup(*kind_of(old), document.file) is None:
-                message = f"nothing defines `{document.kind}` of `{document.api_version}` any more"
-                yield Casualty(document.kind, document.name, message, document.span(("kind",)))
-            elif after and self._analysis.rgd_of(document) is new:
-                for violation in admit(document.data, after).violations:
-                    span = document.span(violation.path, violation.at_key)
-                    yield Casualty(document.kind, document.name, violation.message, span)
+def _broken_instances(
+    documents: list[Document], old: Model, new: Model | None, analysis: Analysis, options: Options
+) -> Iterator[Casualty]:
+    before, after = (each and each.served(options.kubernetes_version) for each in (old, new))
+    for document in documents:
+        if not before or admit(document.data, before).violations:
+            continue
+        if analysis.catalog.lookup(*_kind_of(old), document.file) is None:
+            message = f"nothing defines `{document.kind}` of `{document.api_version}` any more"
+            yield Casualty(document.kind, document.name, message, document.span(("kind",)))
+        elif after and analysis.rgd_of(document) is new:
+            for violation in admit(document.data, after).violations:
+                span = document.span(violation.path, violation.at_key)
+                yield Casualty(document.kind, document.name, violation.message, span)
 
 
-def broken_parents(
+def _broken_parents(
     changed: Sequence[tuple[Model, Model | None]], new: Analysis, options: Options
 ) -> dict[Model, list[Casualty]]:
     """By the old RGD: the findings that a parent has, and would not have with the old kind."""
     trials: dict[tuple[Model, Model | None], Model] = {}
     for before, after in changed:
-        key, provider = kind_of(before), after and after.rgd.document
+        key, provider = _kind_of(before), after and after.rgd.document
         for parent in new.rgds:
             if key in parent.kinds and parent.providers.get(key) in (provider, None):
                 kinds = {**parent.kinds, key: before.served(options.kubernetes_version)}
@@ -67,7 +78,7 @@ def broken_parents(
                 trials[parent, before] = _among(parent, kinds)
     options = replace(options, select=("refusal", "hazard"))
     items = [(each.rgd.document, each) for each in trials.values()]
-    outcomes = Jobs(_findings, options, lambda _: None).run(items)
+    outcomes = Jobs(_findings, options).run(items)
 
     def found(parent: Model, before: Model | None) -> list[Finding]:
         outcome = outcomes[trials[parent, before].rgd.document]
@@ -79,7 +90,7 @@ def broken_parents(
             known = {(each.rule, each.message) for each in found(parent, cause)}
             broken[cause] += (
                 Casualty(parent.rgd.document.kind, parent.rgd.name, each.message, each.span)
-                for each in (*found(parent, None), *_undefined(parent, kind_of(cause)))
+                for each in (*found(parent, None), *_undefined(parent, _kind_of(cause)))
                 if (each.rule, each.message) not in known and each.severity != "note"
             )
     return broken

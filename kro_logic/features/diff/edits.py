@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from kro_logic.base.json_data import Json, mapping_at
 from kro_logic.base.json_paths import spelt
+from kro_logic.features.diff.facts import refusals_of
 from kro_logic.features.diff.object_diff import difference
 from kro_logic.features.diff.results import TemplateEdit
 from kro_logic.model.compiled import Model
@@ -35,10 +36,7 @@ def other_edits(old: Rgd, new: Rgd) -> Iterator[str]:
 
 
 def refusal_edits(old: Model, new: Model) -> Iterator[str]:
-    before, after = (
-        dict.fromkeys(each.message for each in side.findings if each.category == "refusal")
-        for side in (old, new)
-    )
+    before, after = (dict.fromkeys(f.message for f in refusals_of(each)) for each in (old, new))
     yield from (f"no longer reported: {each}" for each in before if each not in after)
     yield from (f"newly reported: {each}" for each in after if each not in before)
 

@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from typing import get_args
 
 from kro_logic.base.findings import Span
 from kro_logic.base.json_data import mapping_at, text_at
 from kro_logic.engine.program import Program
-from kro_logic.engine.terms import Term
+from kro_logic.engine.terms import Term, among
 from kro_logic.features.diff.accepting import accepted
 from kro_logic.features.diff.edits import edited_resources, template_edit
-from kro_logic.features.diff.plans import grouped, topics
+from kro_logic.features.diff.plans import Wording, grouped, topics
 from kro_logic.features.diff.results import (
     BASES,
-    REACHES,
     Harm,
     Plan,
     PlannedInstance,
@@ -24,42 +24,42 @@ from kro_logic.features.diff.results import (
     TemplateEdit,
     Upgrade,
 )
-from kro_logic.features.diff.sides import Analysed
 from kro_logic.features.diff.trials import Subject, Trial, is_oddly_named
 from kro_logic.model.facts.store import Facts
 from kro_logic.rulebook.files import rule_files
 from kro_logic.runtime import rollout as rollouts
 from kro_logic.runtime.objects import NAME, identity
-from kro_logic.runtime.rollout import EFFECTS, Applied, Change, Effect
+from kro_logic.runtime.rollout import EFFECTS, Applied, Change
 from kro_logic.source.rgd import Resource
 
 Accepted = Mapping[str, Sequence[str]]  # harms, by the name of an RGD
 
 
-def with_effects(
-    subjects: Sequence[Subject], old: Analysed, new: Analysed, harms: Accepted
-) -> Iterator[Upgrade]:
+def with_effects(subjects: Sequence[Subject], harms: Accepted) -> Iterator[Upgrade]:
     program = Program()
     program.ground(
         rule_files("cluster/effects.lp", "upgrades/instances/effects.lp"),
         _facts(subjects, harms).take(),
     )
     effects = {
-        (own, scope.name): EFFECTS[effect.name]
+        (own, scope.name): among(EFFECTS, effect)
         for own, scope, effect in program.atoms("upgrade_effect", 3)
     }
     bases = {own: BASES[basis.name] for own, basis in program.atoms("upgrade_basis", 2)}
     counted = {trial for trial, _, _ in program.atoms("counted_trial", 3)}
     reaches: dict[Term, dict[str, Reach]] = defaultdict(dict)
     for trial, effect, reach in program.atoms("harm_reach", 3):
-        reaches[trial][effect.name] = REACHES[reach.name]
+        reaches[trial][effect.name] = among(get_args(Reach), reach)
     for own, subject in enumerate(subjects):
         trials = {Term("", (own, at)): each for at, each in enumerate(subject.trials)}
         trials = {key: each for key, each in trials.items() if key in counted}
-        plans = [_plan(each, subject, reaches[key], old, new) for key, each in trials.items()]
-        plans = [each for each in plans if each.effect != "none"]
+        plans = [
+            _plan(each, subject, reaches[key])
+            for key, each in trials.items()
+            if each.rollout.effect != "none" or each.rehearsed.refusals
+        ]
         given = grouped(each for each in plans if each.instances)
-        given.sort(key=lambda plan: -_gravity(plan.effect))
+        given.sort(key=lambda plan: -EFFECTS.index(plan.effect))
         shown = (*given, *_witnesses([each for each in plans if not each.instances], given))
         yield replace(
             subject.upgrade,
@@ -68,7 +68,7 @@ def with_effects(
             possible_effect=effects.get((own, "any")),
             basis=bases.get(own),
             plans=shown,
-            resources=tuple(_fates(subject, list(trials.values()), new.side.shown)),
+            resources=tuple(_fates(subject, list(trials.values()))),
             planned=sum(each.origin != "possible" for each in trials.values()),
         )
 
@@ -139,35 +139,32 @@ def _is_certain(harm: rollouts.Harm, trial: Trial) -> bool:
     return harm.is_certain and not trial.rehearsed.setting.changed
 
 
-def _plan(
-    trial: Trial, subject: Subject, reaches: Mapping[str, Reach], old: Analysed, new: Analysed
-) -> Plan:
-    instance, rollout, wording = trial.instance, trial.rollout, trial.wording
+def _plan(trial: Trial, subject: Subject, reaches: Mapping[str, Reach]) -> Plan:
+    instance, rollout = trial.instance, trial.rollout
+    wording = Wording(trial.rehearsed.succession, trial.rehearsed.samples)
     document = instance.document
-    own = (new if instance.after else old).side.shown(document.span(NAME))
+    own = document.span(NAME)
     harms: dict[object, Harm] = {}
     for violation in trial.rehearsed.refusals[:1]:
         message = wording.text(f"the API server refuses the manifest: {violation.message}")
-        span = new.side.shown(document.span(violation.path, violation.at_key))
+        span = document.span(violation.path, violation.at_key)
         harms[span] = Harm("fails", message, reaches["fails"], span)
     for harm in rollout.harms:
         message, place = wording.harm(harm)
         is_own_doing = trial.origin == "stored" and instance.is_edited and not subject.is_edited
-        place = place or _place_of_loss(
-            subject, harm.at.before if isinstance(harm.at, rollouts.Step) else None
-        )
-        span = own if is_own_doing or not place else new.side.shown(place)
-        reach = (
-            reaches[harm.effect]
-            if _is_certain(harm, trial) or reaches[harm.effect] == "accepted"
-            else "swayed"
-        )
+        if isinstance(at := harm.at, rollouts.Step) and at.before and subject.after and not place:
+            # The resource that no longer gives the object, or else its RGD.
+            place = _successor(subject, _own_resource(at.before)) or subject.upgrade.span
+        span = own if is_own_doing or not place else place
+        reach = reaches[harm.effect]
+        if reach != "accepted" and not _is_certain(harm, trial):
+            reach = "swayed"
         # The items of a collection tend to repeat one refusal. Each loss is told.
         harms.setdefault(
             message if harm.effect == "deletes" else span, Harm(harm.effect, message, reach, span)
         )
-    effect = max([rollout.effect, *(each.effect for each in harms.values())], key=_gravity)
-    ranked = sorted(harms.values(), key=lambda each: -_gravity(each.effect))
+    effect = max([rollout.effect, *(each.effect for each in harms.values())], key=EFFECTS.index)
+    ranked = sorted(harms.values(), key=lambda each: -EFFECTS.index(each.effect))
     plan = Plan(effect, (), tuple(map(wording.change, rollout.changes)), tuple(ranked))
     if trial.origin == "possible":
         return plan._replace(
@@ -182,18 +179,12 @@ def _plan(
     )
 
 
-def _place_of_loss(subject: Subject, lost: Applied | None) -> Span | None:
-    """The resource of the new RGD that no longer gives the object, or else that RGD."""
-    if not (lost and subject.after):
-        return None
-    successor = _successor(subject, _own_resource(lost))
-    return subject.after.rgd.document.span((*successor.path, "id") if successor else NAME)
-
-
-def _successor(subject: Subject, resource: Resource) -> Resource | None:
-    resources = subject.after.rgd.resources if subject.after else ()
-    same = (each for each in resources if (each.id, each.kind) == (resource.id, resource.kind))
-    return next((each for each in same if not each.external), None)
+def _successor(subject: Subject, resource: Resource) -> Span | None:
+    """The place of an old resource in the new RGD."""
+    for each in (rgd := subject.after.rgd).resources if subject.after else ():
+        if (each.id, each.kind) == (resource.id, resource.kind) and not each.external:
+            return rgd.document.span((*each.path, "id"))
+    return None
 
 
 def _witnesses(possible: list[Plan], given: list[Plan]) -> list[Plan]:
@@ -201,7 +192,7 @@ def _witnesses(possible: list[Plan], given: list[Plan]) -> list[Plan]:
     told: set[object] = set()
     chosen: list[Plan] = []
     possible.sort(
-        key=lambda plan: (-_gravity(plan.effect), len(plan.assuming), len(repr(plan.witness)))
+        key=lambda plan: (-EFFECTS.index(plan.effect), len(plan.assuming), len(repr(plan.witness)))
     )
     for plan in (*given, *possible):
         objects = tuple(each for each in plan.objects if not told.issuperset(topics(each)))
@@ -213,14 +204,12 @@ def _witnesses(possible: list[Plan], given: list[Plan]) -> list[Plan]:
             if each.reach != "accepted" or not plan.instances
         )
         if not plan.instances and (harms or objects):
-            effect = max(["updates", *(each.effect for each in harms)], key=_gravity)
-            chosen.append(plan._replace(effect=EFFECTS[effect], objects=objects, harms=harms))
+            effect = max((each.effect for each in harms), key=EFFECTS.index, default=None)
+            chosen.append(plan._replace(effect=effect or "updates", objects=objects, harms=harms))
     return chosen
 
 
-def _fates(
-    subject: Subject, trials: list[Trial], shown: Callable[[Span], Span]
-) -> Iterator[ResourceChange]:
+def _fates(subject: Subject, trials: list[Trial]) -> Iterator[ResourceChange]:
     """The RGD's own resources whose objects some instance loses through no edit of its own."""
     changes: dict[Resource, Change] = {}
     for trial in (each for each in trials if not each.instance.is_edited):
@@ -231,22 +220,16 @@ def _fates(
         if resource not in changes:
             continue
         pruned, after = f"{resource.kind} {_written(resource)} is pruned", changes[resource].after
-        successor = _successor(subject, resource)
-        span = (
-            shown(subject.after.rgd.document.span((*successor.path, "id")))
-            if subject.after and successor
-            else None
-        )
+        span = _successor(subject, resource)
         if after:
             name = _written(after.resource)
             again = "under another name" if name == _written(resource) else f"as {name}"
             yield ResourceChange(
                 resource.id, "renamed", f"{pruned}, and created anew {again}", span
             )
-        elif successor:
-            yield ResourceChange(
-                resource.id, "conditional", f"{pruned} where the RGD now leaves it out", span
-            )
+        elif span:
+            message = f"{pruned} where the RGD now leaves it out"
+            yield ResourceChange(resource.id, "conditional", message, span)
         else:
             yield ResourceChange(resource.id, "pruned", pruned)
 
@@ -255,7 +238,3 @@ def _written(resource: Resource) -> str:
     metadata = mapping_at(resource.body, "metadata")
     namespace = text_at(metadata, "namespace")
     return f"`{text_at(metadata, 'name')}`" + (f" in `{namespace}`" if namespace else "")
-
-
-def _gravity(effect: Effect | str) -> int:
-    return list(EFFECTS).index(effect)

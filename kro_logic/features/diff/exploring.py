@@ -44,7 +44,7 @@ class Exploration(NamedTuple):
 def explore(questions: Sequence[Question], options: Options) -> list[Exploration | Finding]:
     """A finding stands for a search that failed."""
     items = [(each.after.rgd.document, each) for each in questions]
-    outcomes = Jobs(_explored, options, lambda _: None).run(items)
+    outcomes = Jobs(_explored, options).run(items)
     return [outcomes[document] for document, _ in items]
 
 

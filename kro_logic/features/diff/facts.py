@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from kro_logic.base.findings import Finding
 from kro_logic.base.json_data import member
 from kro_logic.base.options import Options
 from kro_logic.base.schema import Schema, keywords
@@ -28,6 +29,10 @@ def is_edited(old: Rgd, new: Rgd) -> bool:
 
 def allows_breaking(rgd: Rgd) -> bool:
     return bool(member(rgd.document.data, "metadata", "annotations", OVERRIDE) == "true")
+
+
+def refusals_of(compiled: Model) -> tuple[Finding, ...]:
+    return tuple(each for each in compiled.findings if each.category == "refusal")
 
 
 def identity_of(rgd: Rgd) -> dict[str, str]:
@@ -68,10 +73,17 @@ class UpgradeFacts:
                 add("crd_setting", upgrade, side, '"names"', _text(crd["spec"]["names"]))
                 add("crd_setting", upgrade, side, '"additionalPrinterColumns"', _text(columns))
 
+    def state_alone(self, upgrade: int, side: str, compiled: Model) -> None:
+        self.facts.add("only_side", upgrade, side)
+        self._identity(upgrade, side, compiled.rgd)
+
+    def _identity(self, upgrade: int, side: str, rgd: Rgd) -> None:
+        for key, text in identity_of(rgd).items():
+            self.facts.add("identity", upgrade, side, quote(key), quote(text))
+
     def _rgd(self, upgrade: int, side: str, compiled: Model) -> None:
         add, rgd = self.facts.add, compiled.rgd
-        for key, text in identity_of(rgd).items():
-            add("identity", upgrade, side, quote(key), quote(text))
+        self._identity(upgrade, side, rgd)
         if rank := priority(rgd.version):
             add("version_rank", upgrade, side, rank)
         for key in ("validation", "previousVersions"):
@@ -138,8 +150,7 @@ def _stage(compiled: Model) -> str | None:
     """`crd` if only the API server refuses it, once sent the CRD; `rgd` for any other refusal."""
     if compiled.verdict != "refused":
         return None
-    refusals = [each for each in compiled.findings if each.category == "refusal"]
-    return "crd" if refusals == compiled.crd_refusals else "rgd"
+    return "crd" if list(refusals_of(compiled)) == compiled.crd_refusals else "rgd"
 
 
 def _text(value: object) -> str:

@@ -73,4 +73,4 @@ def _section(upgrade: Upgrade, lines: list[str], room: int) -> Iterator[str]:
 
 
 def _gravity(upgrade: Upgrade) -> tuple[int, int]:
-    return _SEVERITIES.index(upgrade.severity), list(EFFECTS).index(upgrade.effect or "none")
+    return _SEVERITIES.index(upgrade.severity), EFFECTS.index(upgrade.effect or "none")

@@ -33,6 +33,7 @@ class Rehearsed(NamedTuple):
     refusals: list[Violation]  # of the instance's new manifest, which then changes nothing
     unchecked: list[Finding]  # the limits that its runs met
     setting: Setting
+    samples: Samples
 
 
 class _Record(NamedTuple):
@@ -80,7 +81,7 @@ class Rehearsal:
         refusals = self._new.refusals if instance.after and not later else []
         if refusals and former:
             later, unchecked = self._new.runs(instance.before, after, setting)
-        return Rehearsed(Succession(former, later), refusals, unchecked, setting)
+        return Rehearsed(Succession(former, later), refusals, unchecked, setting, self.samples)
 
 
 def referenced_objects(analysis: Analysis) -> list[Object]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple, get_args
+from typing import Literal, NamedTuple
 
 from kro_logic.base.findings import Finding, Span
 from kro_logic.base.json_data import Json
@@ -24,7 +24,6 @@ Basis = Literal["proved", "not refuted"]
 # allows. A `swayed` one depends on the cluster's own values.
 Reach = Literal["given", "every", "some", "swayed", "accepted"]
 BASES: dict[str, Basis] = {"proved": "proved", "not_refuted": "not refuted"}
-REACHES: dict[str, Reach] = {name: name for name in get_args(Reach)}
 
 
 class Change(NamedTuple):

@@ -4,21 +4,26 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import fields, replace
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar, cast
 
-from kro_logic.base.findings import Span
+from kro_logic.base.findings import Finding, Fix, Span
 from kro_logic.base.options import UsageError
 from kro_logic.base.paths import display_name, relative
 from kro_logic.features.diff.checkout import Checkout, Gap, absent_files
-from kro_logic.features.diff.git import GitError, Repository, inside, repository_of
+from kro_logic.features.diff.repository import Repository, inside, repository_of
+from kro_logic.features.diff.results import Upgrade
+from kro_logic.project.git import GitError
 
 # git looks for the colon of REVISION:PATH and the dots of a range outside of braces and `:/text`.
 _REVISION = r":/.*|(?:\{[^}]*\}|[^:])*?"
 _WITH_PATH = re.compile(rf"({_REVISION})(?::(.*))?", re.DOTALL)
 _RANGE = re.compile(r"((?:\{[^}]*\}|[^:{])*?)(?<!/)(\.\.\.?)(?![/.])(.*)", re.DOTALL)
+
+Item = TypeVar("Item")
 
 
 class Side(NamedTuple):
@@ -37,9 +42,6 @@ class Side(NamedTuple):
             return f"{self.revision}:{place}"
         return display_name(relative(os.path.join(self.repository.top, place)))
 
-    def shown(self, span: Span) -> Span:
-        return span._replace(file=self.name_of(span.file))
-
     def from_top(self, file: str) -> str:
         """A file's path in the repository; empty if it has none."""
         if self.copy:
@@ -50,6 +52,23 @@ class Side(NamedTuple):
         """Where a path of the working tree is on this side."""
         place = self.repository.place_of(path) if self.repository and self.copy else None
         return os.path.normpath(os.path.join(self.copy, place)) if place else path
+
+
+def as_shown(value: Item, sides: Sequence[Side]) -> Item:
+    """With each place in it under its file's own name, and no fix, which would edit a copy."""
+
+    def shown(part: object) -> object:
+        if isinstance(part, Span):
+            return part._replace(file=sides[0].name_of(sides[1].name_of(part.file)))
+        if isinstance(part, Finding | Upgrade):
+            return replace(
+                part, **{f.name: as_shown(getattr(part, f.name), sides) for f in fields(part)}
+            )
+        if isinstance(part, tuple) and not isinstance(part, Fix):
+            return tuple.__new__(type(part), map(shown, part))
+        return None if isinstance(part, Fix) else part
+
+    return cast(Item, shown(value))
 
 
 class _Named(NamedTuple):

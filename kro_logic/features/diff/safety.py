@@ -3,42 +3,34 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import replace
 
 from kro_logic.base.json_data import Json
 from kro_logic.base.options import Options
 from kro_logic.base.schema import Schema
 from kro_logic.features.diff.results import Break
-from kro_logic.model.compiled import Model
+from kro_logic.features.diff.trials import Subject
 from kro_logic.schema.kinds import KindSchema
-from kro_logic.search.subtyping.answers import Answer, Holds, Type
+from kro_logic.search.subtyping.answers import Answer, Type
 from kro_logic.search.subtyping.relations import relate
 
 
-class Safety(NamedTuple):
-    safe: Holds | None = None
-    breaks: tuple[Break, ...] = ()
-
-
-def judge(pairs: Sequence[tuple[Model, Model]], options: Options) -> list[Safety]:
-    verdicts = [Safety()] * len(pairs)
-    edited: dict[int, tuple[KindSchema, KindSchema]] = {}
-    for number, (old, new) in enumerate(pairs):
-        if old.verdict == "refused":
+def judge_safety(subjects: Sequence[Subject], options: Options) -> None:
+    edited: dict[Subject, tuple[KindSchema, KindSchema]] = {}
+    for subject in subjects:
+        old, new = subject.before, subject.after
+        if not (old and new) or old.verdict == "refused":
             continue
-        if old.crd and old.crd == new.crd:
-            verdicts[number] = Safety("yes")
-            continue
-        before, after = (each.served(options.kubernetes_version) for each in (old, new))
-        if before and before == after:
-            verdicts[number] = Safety("yes")
-        elif before and after:
-            edited[number] = before, after
+        if not (is_same := bool(old.crd) and old.crd == new.crd):
+            before, after = (each.served(options.kubernetes_version) for each in (old, new))
+            if before and after and not (is_same := before == after):
+                edited[subject] = before, after
+        if is_same:
+            subject.upgrade = replace(subject.upgrade, safe="yes")
     questions = [(_spec_of(old, "old"), _spec_of(new, "new")) for old, new in edited.values()]
-    answers = relate(questions, ["subtype"])
-    for (number, kinds), answer in zip(edited.items(), answers, strict=True):
-        verdicts[number] = _safety(answer["subtype"], kinds[0])
-    return verdicts
+    for subject, answers in zip(edited, relate(questions, ["subtype"]), strict=True):
+        breaks = _breaks(answers["subtype"], edited[subject][0])
+        subject.upgrade = replace(subject.upgrade, safe=answers["subtype"].holds, breaks=breaks)
 
 
 def _spec_of(kind: KindSchema, side: str) -> Type:
@@ -47,14 +39,13 @@ def _spec_of(kind: KindSchema, side: str) -> Type:
     return Type(kind.kind, around, label=f"the {side} schema")
 
 
-def _safety(answer: Answer, kind: KindSchema) -> Safety:
+def _breaks(answer: Answer, kind: KindSchema) -> tuple[Break, ...]:
     metadata = {"name": "example"} | ({"namespace": "default"} if kind.namespaced else {})
     heading: dict[str, Json] = {"apiVersion": kind.api_version, "kind": kind.kind}
     heading["metadata"] = metadata
-    breaks = [
+    return tuple(
         Break(path, reason, {**heading, **example.value}, example.refusal)
         if example and isinstance(example.value, dict)
         else Break(path, reason)
         for path, reason, example, _ in (*answer.differences, *answer.open)
-    ]
-    return Safety(answer.holds, tuple(breaks))
+    )

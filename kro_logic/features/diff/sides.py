@@ -12,7 +12,7 @@ from itertools import chain, zip_longest
 from typing import TYPE_CHECKING, TypeVar
 
 from kro_logic.base import limits
-from kro_logic.base.findings import Finding, Related, Span
+from kro_logic.base.findings import Finding, Span
 from kro_logic.base.json_data import list_at, text_at
 from kro_logic.base.options import Options
 from kro_logic.base.paths import relative
@@ -28,10 +28,10 @@ from kro_logic.model.stages import Stages
 from kro_logic.project.files import Files
 from kro_logic.project.inputs import Inputs
 from kro_logic.project.kustomize import KUSTOMIZATIONS
+from kro_logic.project.sorting import PassedOver
 from kro_logic.project.walk import excluded
 from kro_logic.rulebook.checks import word
 from kro_logic.source.document import RGD_KIND, Document
-from kro_logic.source.rgd import Rgd
 from kro_logic.source.yaml_writer import to_yaml
 
 if TYPE_CHECKING:
@@ -102,11 +102,6 @@ class Analysed:
         self._broken = {self.place(each.span.file) for each in inputs.findings}
         self._passed_over = {self.place(each.file): each for each in inputs.passed_over}
 
-    def shown(self, finding: Finding) -> Finding:
-        related = (Related(self.side.shown(each.span), each.message) for each in finding.related)
-        span = self.side.shown(finding.span)
-        return replace(finding, span=span, related=tuple(related), fix=None)
-
     def place(self, file: str) -> str:
         """The same for a file on both sides."""
         if file not in self._places:
@@ -115,7 +110,7 @@ class Analysed:
 
     def unread(self) -> dict[tuple[str, str], Finding]:
         findings = (*self.analysis.inputs.findings, *self.analysis.catalog.findings)
-        return {(self.place(each.span.file), each.message): self.shown(each) for each in findings}
+        return {(self.place(each.span.file), each.message): each for each in findings}
 
     def patches(self) -> dict[str, tuple[str, str]]:
         """By place, each kustomization's patches, with the text of the files that they name."""
@@ -131,24 +126,16 @@ class Analysed:
                 found[self.place(each.file)] = each.file, "".join([to_yaml(entries), *texts])
         return found
 
-    def cannot_read(self, rgd: Rgd, other: Analysed) -> bool:
-        """Whether it may have the other side's RGD, where it could not look."""
-        file = rgd.document.file
+    def cannot_read(self, document: Document, other: Analysed) -> bool:
+        """Whether it may have the other side's document, where it could not look."""
         gaps = [gap.path for gap in self.side.gaps]
-        is_in_gap = bool(gaps) and is_below(other.side.from_top(file), gaps)
-        return is_in_gap or rgd.name in self._unparsed or other.place(file) in self._broken
+        is_in_gap = bool(gaps) and is_below(other.side.from_top(document.file), gaps)
+        is_unparsed = document.is_rgd and document.name in self._unparsed
+        return is_in_gap or is_unparsed or other.place(document.file) in self._broken
 
-    def may_hold(self, instance: Document, other: Analysed) -> bool:
-        """The same for an instance."""
-        place, gaps = other.place(instance.file), [gap.path for gap in self.side.gaps]
-        is_in_gap = bool(gaps) and is_below(other.side.from_top(instance.file), gaps)
-        return is_in_gap or place in self._broken or place in self._passed_over
-
-    def passes_over(self, rgd: Rgd, other: Analysed) -> tuple[Span, str] | None:
-        """Where and why, if it left out the file in which the other side has the RGD."""
-        if not (passed := self._passed_over.get(other.place(rgd.document.file))):
-            return None
-        return self.side.shown(Span(passed.file, *[passed.line or 1, 1] * 2)), passed.reason
+    def passes_over(self, document: Document, other: Analysed) -> PassedOver | None:
+        """Whether it left out the file in which the other side has the document."""
+        return self._passed_over.get(other.place(document.file))
 
 
 def paired(old: Analysed, new: Analysed) -> Iterator[Pair]:
@@ -204,7 +191,7 @@ def unread(old: Analysed, new: Analysed, options: Options) -> Iterator[Finding]:
                 continue
             if gap.path not in told and _may_hide_a_change(gap, other):
                 told.add(gap.path)
-                span = Span(relative(path), 1, 1, 1, 1)
+                span = Span.unquoted(relative(path))
                 if gap.kind == "submodule":
                     yield word("submodule_not_there", span, commit=gap.stands_for[:12])
                 else:
@@ -219,8 +206,7 @@ def _edited_patches(old: Analysed, new: Analysed) -> Iterator[Finding]:
     for place in after | before:
         (_, was), (_, now) = (side.get(place, ("", "")) for side in (before, after))
         if was != now and named.search(was + now):
-            side, (file, _) = (new, after[place]) if place in after else (old, before[place])
-            yield side.shown(word("patch_not_applied", Span(file, 1, 1, 1, 1)))
+            yield word("patch_not_applied", Span.unquoted((before | after)[place][0]))
 
 
 def _may_hide_a_change(gap: Gap, other: Analysed) -> bool:
@@ -230,13 +216,11 @@ def _may_hide_a_change(gap: Gap, other: Analysed) -> bool:
     return any(is_below(other.side.from_top(file), [gap.path]) for file in files)
 
 
-def unchecked(
-    before: Model | None, after: Model, span: Span, old: Analysed, new: Analysed
-) -> list[Finding]:
+def unchecked(before: Model | None, after: Model, span: Span) -> list[Finding]:
     """What keeps the comparison of an RGD from being whole. `span` is that of its new name."""
     name, found = after.rgd.name, _obstacles(after)
     if not before:
-        return list(map(new.shown, found))
+        return found
     earlier = {each.message: each for each in _obstacles(before)}
     if before.rgd.document.data.get("spec") == after.rgd.document.data.get("spec"):
         is_refused = before.verdict == after.verdict == "refused"
@@ -253,7 +237,7 @@ def unchecked(
         earlier.pop(each.message, None)
     # With a CRD there is something to compare, and the change has mended the rest.
     rest = (replace(each, severity="warning") if before.crd else each for each in earlier.values())
-    return [*map(new.shown, found), *map(old.shown, rest)]
+    return [*found, *rest]
 
 
 def _obstacles(compiled: Model) -> list[Finding]:

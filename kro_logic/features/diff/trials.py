@@ -17,7 +17,6 @@ from kro_logic.features.diff.edits import edited_resources
 from kro_logic.features.diff.exploring import Exploration, Question, explore
 from kro_logic.features.diff.facts import is_edited
 from kro_logic.features.diff.forms import Storage
-from kro_logic.features.diff.plans import Wording
 from kro_logic.features.diff.rehearsal import Rehearsal, Rehearsed, referenced_objects
 from kro_logic.features.diff.results import Upgrade
 from kro_logic.features.diff.sides import Analysed
@@ -25,10 +24,8 @@ from kro_logic.model.compiled import Model
 from kro_logic.rulebook.checks import word
 from kro_logic.runtime.objects import NAME, identity
 from kro_logic.runtime.reconciling import Run
-from kro_logic.runtime.results import Object
 from kro_logic.runtime.rollout import Denials, Rollout, roll_out
 from kro_logic.search.surroundings import Setting, other_settings
-from kro_logic.source.document import Document
 from kro_logic.source.rgd import Site
 from kro_logic.values.examples import NoExample, example_instance
 
@@ -73,7 +70,6 @@ class Trial(NamedTuple):
     instance: Instance
     rehearsed: Rehearsed
     rollout: Rollout
-    wording: Wording
 
 
 def try_instances(
@@ -90,47 +86,27 @@ def try_instances(
         if (kind := each.before.served(version))
     }
     rehearsal = Rehearsal(old.analysis, new.analysis, kept, committed.live)
-    tried = [
-        _Tried(subject, instance, True, rehearsal.run(instance, subject.before, after))
-        for subject, instance, after in _given(subjects, committed, touched, old, new)
-    ]
+    tried: list[tuple[Subject, Origin, Instance, Rehearsed]] = []
+    for subject, instance, after in _given(subjects, committed, touched, old, new):
+        ran = rehearsal.run(instance, subject.before, after)
+        # One that no CRD admits is for `check` to report, unless the change writes it.
+        told = (each.name for each in subject.upgrade.instances)
+        if any(ran.succession) or (
+            ran.refusals and instance.is_edited and instance.document.name not in told
+        ):
+            tried.append((subject, "stored" if ran.succession.before else "added", instance, ran))
     for subject, instances in _possible(touched, new):
-        tried += (
-            _Tried(subject, instance, False, ran)
-            for instance, ran in _rehearsed(subject, instances, rehearsal)
+        for instance, ran in _rehearsed(subject, instances, rehearsal):
+            if ran.succession.before:
+                tried.append((subject, "possible", instance, ran))
+    rollouts = roll_out([ran.succession for *_, ran in tried], denials)
+    for (subject, origin, instance, ran), rollout in zip(tried, rollouts, strict=True):
+        subject.trials.append(Trial(origin, instance, ran, rollout))
+        subject.lacks(
+            *(replace(f, severity="note") if origin == "possible" else f for f in ran.unchecked)
         )
-    tried = [each for each in tried if each.counts]
-    rollouts = roll_out([each.ran.succession for each in tried], denials)
-    for each, rollout in zip(tried, rollouts, strict=True):
-        wording = Wording(each.ran.succession, rehearsal.samples)
-        each.subject.trials.append(Trial(each.origin, each.instance, each.ran, rollout, wording))
-        gaps = (f if each.is_given else replace(f, severity="note") for f in each.ran.unchecked)
-        each.subject.lacks(*map(new.shown, gaps))
     for subject in touched:
-        subject.lacks(*map(new.shown, _untried(subject)))
-
-
-class _Tried(NamedTuple):
-    subject: Subject
-    instance: Instance
-    is_given: bool
-    ran: Rehearsed
-
-    @property
-    def origin(self) -> Origin:
-        if not self.is_given:
-            return "possible"
-        return "stored" if self.ran.succession.before else "added"
-
-    @property
-    def counts(self) -> bool:
-        """One that no CRD admits is for `check` to report, unless the change writes it."""
-        before, after = self.ran.succession
-        if before or not self.is_given:
-            return bool(before)
-        broken = {each.name for each in self.subject.upgrade.instances}
-        is_untold = self.instance.is_edited and self.instance.document.name not in broken
-        return bool(after or (is_untold and self.ran.refusals))
+        subject.lacks(*_untried(subject))
 
 
 def _rehearsed(
@@ -269,24 +245,19 @@ def _possible(touched: list[Subject], new: Analysed) -> Iterator[tuple[Subject, 
         touched, questions, explore(questions, new.options), strict=True
     ):
         if isinstance(found, Finding):
-            subject.lacks(new.shown(found))
+            subject.lacks(found)
             found = Exploration()
         elif found.is_cut_short:
             span = after.rgd.document.span(NAME)
-            subject.lacks(new.shown(word("search_cut_short", span, after.rgd.name)))
+            subject.lacks(word("search_cut_short", span, after.rgd.name))
         subject.is_same = found.is_same
         instances = list(found.instances)
         if not instances and (kind := before.served(new.options.kubernetes_version)):
             with suppress(NoExample):
                 instances.append(example_instance(kind))
-        documents = (_made_up(data, before) for data in instances if subject.upgrade.is_named)
+        # Each stands at its RGD's place, which is where any finding about it belongs.
+        documents = map(before.rgd.document.holding, instances if subject.upgrade.is_named else ())
         yield subject, [Instance(each, each) for each in documents]
-
-
-def _made_up(data: Object, compiled: Model) -> Document:
-    """It stands at its RGD's place, which is where any finding about it belongs."""
-    near = compiled.rgd.document
-    return Document(near.file, near.text, data, near.start, near.region, near.root)
 
 
 def is_oddly_named(trial: Trial) -> bool:

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import os
 from collections import defaultdict
-from collections.abc import Sequence
 from dataclasses import replace
 
 from kro_logic.base.findings import Finding, Related
 from kro_logic.base.names import name_rule
 from kro_logic.base.options import Options, UsageError
+from kro_logic.base.paths import Paths, path_list
 from kro_logic.base.terminal import counted
 from kro_logic.features.render.foresight import Foresight, objects_of, shared_objects
 from kro_logic.features.render.preparation import unreadable_inputs, verdicts_only
@@ -17,7 +16,7 @@ from kro_logic.features.render.renderer import Renderer, Trace
 from kro_logic.features.render.report import Rendering, RenderReport
 from kro_logic.model.analysis import Analysis
 from kro_logic.model.instances import completed_elsewhere
-from kro_logic.project.config import Settings, StrPath, load_settings
+from kro_logic.project.config import Config, load_settings
 from kro_logic.report.sources import Sources
 from kro_logic.report.summary import unchecked_lines
 from kro_logic.report.triage import Triage
@@ -28,14 +27,14 @@ from kro_logic.source.document import Document
 
 
 def render(
-    paths: StrPath | Sequence[StrPath] = ".",
+    paths: Paths = ".",
     *,
     namespace: str = "default",
     assume_ready: bool = False,
     recursive: bool = False,
     example: bool = False,
     stored: bool = False,
-    config: StrPath | bool = True,
+    config: Config = True,
     **settings: object,
 ) -> RenderReport:
     """Render the instances in files and folders as `kro-logic render` does.
@@ -43,35 +42,12 @@ def render(
     `config` and `settings` are those of `check`, but notes are reported unless `show_notes` is
     False. Raises `UsageError` where the command would exit with 2.
     """
-    listed = [paths] if isinstance(paths, str | os.PathLike) else paths
+    listed = path_list(paths)
     loaded = load_settings(listed, config, **{"show_notes": True, **settings})
-    report = render_with(
-        loaded,
-        [os.fspath(path) for path in listed],
-        namespace=namespace,
-        assume_ready=assume_ready,
-        recursive=recursive,
-        example=example,
-        stored=stored,
-    )
-    report.notices[:0] = loaded.notices
-    return report
-
-
-def render_with(
-    settings: Settings,
-    paths: Sequence[str],
-    *,
-    namespace: str,
-    assume_ready: bool,
-    recursive: bool,
-    example: bool,
-    stored: bool,
-) -> RenderReport:
     if problem := name_rule("v1", "Namespace").problem(namespace):
         raise UsageError(f"the namespace `{namespace}` {problem}")
-    triage = Triage(settings)
-    analysis = verdicts_only(paths, settings.options)
+    triage = Triage(loaded)
+    analysis = verdicts_only(listed, loaded.options)
     renderer = Renderer(
         analysis, namespace=namespace, assume_ready=assume_ready, recursive=recursive, stored=stored
     )
@@ -84,14 +60,14 @@ def render_with(
         traces = _render_instances(analysis, renderer, cluster)
         renderings = [trace.rendering for trace in traces.values()]
         foresight = Foresight(analysis, cluster, renderer)
-        findings = _findings(traces, foresight, settings.options)
+        findings = _findings(traces, foresight, loaded.options)
         findings += analysis.findings
     if not renderings and all(finding.severity != "error" for finding in findings):
         raise UsageError(_nothing_to_render(analysis, findings))
     sources = Sources(analysis.inputs.texts)
     report = triage.report(findings, sources)
     flattened = [part for each in renderings for part in each.with_nested()]
-    notices = [*analysis.notices, *unchecked_lines(report)]
+    notices = [*loaded.notices, *analysis.notices, *unchecked_lines(report)]
     return RenderReport(flattened, list(report.findings), notices, sources)
 
 

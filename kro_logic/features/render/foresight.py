@@ -51,7 +51,7 @@ def committed_findings(
     analysis: Analysis, instances: list[Document], options: Options
 ) -> list[Finding]:
     """For `check`. No input stands for the cluster, since it may be meant for another."""
-    jobs = Jobs(partial(_prospects, analysis), options, lambda _: None)
+    jobs = Jobs(partial(_prospects, analysis), options)
     results = jobs.run([(each, each) for each in instances], apart=True)
     findings = [each for each in results.values() if isinstance(each, Finding)]
     prospects = {each: found for each in instances if isinstance(found := results[each], Prospect)}

@@ -129,7 +129,12 @@ def find_suite(paths: Sequence[str], options: Options) -> Suite:
         for file in found:
             files.setdefault(os.path.realpath(file), display_name(file))
     findings = [
-        word("test_file_unread", _top(e.filename), file=e.filename, reason=str(e.strerror).lower())
+        word(
+            "test_file_unread",
+            Span.unquoted(e.filename),
+            file=e.filename,
+            reason=str(e.strerror).lower(),
+        )
         for e in errors
     ]
     cases, sound, named = [], [], set(map(display_name, paths))
@@ -152,15 +157,11 @@ def tests_and_rgds(paths: Sequence[str]) -> tuple[list[str], list[str]]:
     return [*tests, *(file for file in beside if file.endswith(SUFFIXES))], rgds
 
 
-def _top(file: str) -> Span:
-    return Span(file, 1, 1, 1, 1)
-
-
 def _read_cases(file: str, is_named: bool) -> tuple[list[Case], list[Finding]]:
     cases: dict[str, Case] = {}
     findings: list[Finding] = []
     try:
-        documents = _documents(file, _top(file))
+        documents = _documents(file, Span.unquoted(file))
     except BadTest as bad:
         return [], list(bad.findings)
     for document in documents:
@@ -248,8 +249,7 @@ def _objects(document: Document, path: Path, entry: str | Object) -> Iterator[Do
     if isinstance(entry, str):
         found = _documents(_beside(document, entry), document.span(path))
     else:
-        place = document.start, document.region, (*document.root, *path)
-        found = [Document(document.file, document.text, entry, *place)]
+        found = [document.holding(entry, *path)]
     for each in found:
         is_inline_instance = path[-1] == "instance" and each.data is entry
         if not (is_inline_instance or (each.api_version and each.kind and each.name)):

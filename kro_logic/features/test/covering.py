@@ -23,7 +23,6 @@ from kro_logic.runtime.prepared import INSTANCE
 from kro_logic.runtime.results import Object
 from kro_logic.search.solving import Goal, Search
 from kro_logic.search.surroundings import Setting, other_settings, with_sample_keys
-from kro_logic.source.document import Document
 from kro_logic.values.examples import NoExample, example_instance
 
 _USUAL = Setting()
@@ -86,9 +85,10 @@ class _Covering:
             stored = self.runtime.stand_in(INSTANCE).under(instance)
             instance = {**instance, "metadata": stored["metadata"]}
         near = self._compiled.rgd.document
-        document = Document(near.file, near.text, instance, near.start, near.region, near.root)
         renderer = self._renderers[setting.assume_ready]
-        trace, by_rgd = renderer.watch(document, self._compiled, Cluster(setting.cluster))
+        trace, by_rgd = renderer.watch(
+            near.holding(instance), self._compiled, Cluster(setting.cluster)
+        )
         taken = by_rgd.get(near, set())
         if not trace.runs:
             return

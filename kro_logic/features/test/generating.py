@@ -65,7 +65,7 @@ def _gaps_in(
     problems = [*unreadable_inputs(analysis), *(f for c in analysis.rgds for f in obstacles(c))]
     fit = [each for each in analysis.rgds if each.crd and not _is_stopped(each)]
     items = [(each.rgd.document, (each, taken.get(place_of(each.rgd.document)))) for each in fit]
-    results = Jobs(partial(_covers, analysis), options, lambda _: None).run(items)
+    results = Jobs(partial(_covers, analysis), options).run(items)
     gaps = []
     for compiled in fit:
         if isinstance(result := results[compiled.rgd.document], Finding):

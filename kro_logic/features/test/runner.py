@@ -246,9 +246,7 @@ def _with_heading(instance: Document, analysis: Analysis) -> Document:
     data = {**heading, **instance.data}
     if isinstance(metadata := data.get("metadata") or {}, dict):
         data["metadata"] = {"name": "test", **metadata}
-    return Document(
-        instance.file, instance.text, data, instance.start, instance.region, instance.root
-    )
+    return instance.holding(data)
 
 
 def _no_rgd(case: Case) -> Failure:

@@ -13,19 +13,18 @@ from typing import NamedTuple
 
 from kro_logic.base.findings import Finding
 from kro_logic.base.json_data import Json
-from kro_logic.base.options import Options, UsageError
+from kro_logic.base.options import UsageError
+from kro_logic.base.paths import Paths, path_list
 from kro_logic.features.types.classes import TypeClass, partition
 from kro_logic.features.types.meetings import Meetings
 from kro_logic.features.types.references import References
 from kro_logic.features.types.survey import Row, listed_pairs, tabulate
 from kro_logic.features.types.versions import CrdVersions, compare_all
 from kro_logic.model.analysis import analyse
-from kro_logic.project.config import StrPath, load_settings
+from kro_logic.project.config import Config, StrPath, load_settings
 from kro_logic.project.inputs import read_inputs
 from kro_logic.search.subtyping.answers import Answer, Type
 from kro_logic.search.subtyping.relations import BUILT_IN, MOST_DIFFERENCES, relate
-
-Paths = StrPath | Sequence[StrPath]
 
 
 class Comparison(NamedTuple):
@@ -60,7 +59,7 @@ class Versions(NamedTuple):
     unread: tuple[Finding, ...]
 
 
-def resolve_type(reference: str, *, config: StrPath | bool = True, **settings: object) -> Type:
+def resolve_type(reference: str, *, config: Config = True, **settings: object) -> Type:
     """The type that a reference names."""
     return References(load_settings((), config, **settings).options).resolve(reference)
 
@@ -70,24 +69,41 @@ def compare(
     b: str | Type,
     *,
     relations: Paths = (),
-    config: StrPath | bool = True,
+    config: Config = True,
     **settings: object,
 ) -> Comparison:
     """Two types under each relation, both ways. `relations` are `.lp` files that add their own."""
-    return compare_under(a, b, _listed(relations), load_settings((), config, **settings).options)
+    references = References(load_settings((), config, **settings).options)
+    first, second = (references.resolve(each) if isinstance(each, str) else each for each in (a, b))
+    left, right = replace(first, label="A"), replace(second, label="B")
+    if not (isinstance(a, str) and isinstance(b, str)):
+        from kro_logic.features.types.written import restated
+
+        left, right = restated(left, right)
+    forward, backward = _Relations(relations).relate([(left, right), (right, left)])
+    return Comparison(first, second, forward, backward)
 
 
 def compare_versions(
-    paths: Paths, *, relations: Paths = (), config: StrPath | bool = True, **settings: object
+    paths: Paths, *, relations: Paths = (), config: Config = True, **settings: object
 ) -> Versions:
     """Each version of the CRDs at `paths` against each other one, served or not."""
-    options = load_settings(_listed(paths), config, **settings).options
-    return versions_under(_listed(paths), _listed(relations), options)
+    options = load_settings(listed := path_list(paths), config, **settings).options
+    known, inputs = _Relations(relations), read_inputs(listed, options)
+    crds = [document for document in inputs.documents if document.is_crd]
+    if not crds and not inputs.findings:
+        raise UsageError("found no CRD whose versions to compare")
+    return Versions(tuple(compare_all(crds, options, known.relate)), tuple(inputs.findings))
 
 
-def type_classes(paths: Paths, *, config: StrPath | bool = True, **settings: object) -> Partition:
+def type_classes(paths: Paths, *, config: Config = True, **settings: object) -> Partition:
     """The types of the RGDs and CRDs at `paths`, and of `schemas`, partitioned by shape."""
-    return classes_under(_listed(paths), load_settings(_listed(paths), config, **settings).options)
+    options = load_settings(listed := path_list(paths), config, **settings).options
+    inputs = read_inputs(listed, options)
+    classes = partition(inputs, options)
+    if not classes and not inputs.findings:
+        raise UsageError("found no RGD or CRD with types to classify")
+    return Partition(tuple(classes), tuple(inputs.findings))
 
 
 def survey(
@@ -95,66 +111,32 @@ def survey(
     *,
     pairs: StrPath | None = None,
     relations: Paths = (),
-    config: StrPath | bool = True,
+    config: Config = True,
     **settings: object,
 ) -> Survey:
     """Each assignment and ternary at `paths`, and each pair of a file, under each relation."""
-    options = load_settings(_listed(paths), config, **settings).options
-    return survey_under(
-        _listed(paths), os.fspath(pairs) if pairs else None, _listed(relations), options
-    )
-
-
-def compare_under(a: str | Type, b: str | Type, files: list[str], options: Options) -> Comparison:
-    references = References(options)
-    first, second = (references.resolve(each) if isinstance(each, str) else each for each in (a, b))
-    left, right = replace(first, label="A"), replace(second, label="B")
-    if not (isinstance(a, str) and isinstance(b, str)):
-        from kro_logic.features.types.written import restated
-
-        left, right = restated(left, right)
-    forward, backward = _Relations(files).relate([(left, right), (right, left)])
-    return Comparison(first, second, forward, backward)
-
-
-def versions_under(paths: list[str], files: list[str], options: Options) -> Versions:
-    relations, inputs = _Relations(files), read_inputs(paths, options)
-    crds = [document for document in inputs.documents if document.is_crd]
-    if not crds and not inputs.findings:
-        raise UsageError("found no CRD whose versions to compare")
-    return Versions(tuple(compare_all(crds, options, relations.relate)), tuple(inputs.findings))
-
-
-def classes_under(paths: list[str], options: Options) -> Partition:
-    inputs = read_inputs(paths, options)
-    classes = partition(inputs, options)
-    if not classes and not inputs.findings:
-        raise UsageError("found no RGD or CRD with types to classify")
-    return Partition(tuple(classes), tuple(inputs.findings))
-
-
-def survey_under(paths: list[str], pairs: str | None, files: list[str], options: Options) -> Survey:
-    relations = _Relations(files)
-    met = list(listed_pairs(pairs, options)) if pairs else []
+    options = load_settings(listed := path_list(paths), config, **settings).options
+    known = _Relations(relations)
+    met = list(listed_pairs(os.fspath(pairs), options)) if pairs else []
     unread: list[Finding] = []
-    if paths or not pairs:
+    if listed or not pairs:
         options = replace(options, select=("refusal",), ignore=())
-        analysis = analyse(paths or ["."], options, stages=[stage := Meetings()])
+        analysis = analyse(listed or ["."], options, stages=[stage := Meetings()])
         unread = [finding for finding in analysis.findings if finding.category == "input"]
         if not analysis.rgds and not unread:
             raise UsageError("found no RGD to survey")
         met += analysis.results_of(stage)
-    rows = tabulate(met, lambda distinct: relations.relate(distinct, most=1))
-    return Survey(relations.names, tuple(rows), tuple(unread))
+    rows = tabulate(met, lambda distinct: known.relate(distinct, most=1))
+    return Survey(known.names, tuple(rows), tuple(unread))
 
 
 class _Relations:
     """A user's file runs in a program of its own, so it cannot change another relation's answer."""
 
-    def __init__(self, files: list[str]) -> None:
+    def __init__(self, files: Paths) -> None:
         self._added = []
         self.names: tuple[str, ...] = BUILT_IN
-        for file in files:
+        for file in path_list(files):
             from kro_logic.features.types.relation_files import RelationFile
 
             self._added.append(added := RelationFile(file, self.names))
@@ -170,9 +152,3 @@ class _Relations:
             ):
                 known |= more
         return answers
-
-
-def _listed(paths: Paths) -> list[str]:
-    return [
-        os.fspath(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)
-    ]

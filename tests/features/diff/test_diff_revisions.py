@@ -167,6 +167,17 @@ class TestInARepository:
         assert not kro_logic.diff("HEAD~1").ok and not kro_logic.diff("HEAD~1..HEAD").ok
         assert kro_logic.diff("HEAD~1", exclude=["vendor"]).ok
 
+    def test_an_absent_submodule_of_a_submodule_that_stays_as_it_is(self):
+        for name in ("inner", "outer"):
+            write(Path(f"../{name}/{name}.yaml"), app(kind=name.title()))
+            git("init", "--quiet", folder=f"../{name}")
+        commit("../inner")
+        git("submodule", "-q", "add", str(Path("../inner").resolve()), "inner", folder="../outer")
+        commit("../outer")
+        git("submodule", "-q", "add", str(Path("../outer").resolve()), "vendor")
+        commit()
+        assert outcomes("HEAD") == {"outer": "unchanged"} and kro_logic.diff("HEAD").ok
+
     def test_files_come_through_their_filters(self):
         git("config", "filter.turned.clean", "tr a-y b-z")
         git("config", "filter.turned.smudge", "tr b-z a-y")

@@ -1,20 +1,14 @@
-"""Asking git about a repository, whatever a hook or a wrapper has put in the environment."""
+"""The git repository whose revisions a diff compares."""
 
 from __future__ import annotations
 
 import os
-import subprocess
+import shutil
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from kro_logic.base.options import UsageError
-
-# These tie git to one repository, and would mislead it in any other folder.
-_LOCAL = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
-
-
-class GitError(Exception):
-    """What git said."""
+from kro_logic.project.git import LOCAL, GitError, git
 
 
 class Repository(NamedTuple):
@@ -25,7 +19,7 @@ class Repository(NamedTuple):
         """`given` are paths for `--stdin -z`. `index` is a file to use in place of its own."""
         local = {"GIT_DIR": self.git_dir, "GIT_WORK_TREE": self.top}
         local |= {"GIT_INDEX_FILE": index} if index else {}
-        return _git(self.top, words, _neutral() | local, "".join(f"{path}\0" for path in given))
+        return git(self.top, words, given, **local)
 
     def listing(self, *words: str) -> list[str]:
         """The entries that a command prints under `-z`."""
@@ -46,9 +40,13 @@ class Repository(NamedTuple):
         return inside(os.path.realpath(path), self.top)
 
 
-def repository_at(folder: str) -> Repository:
-    """The nearest one."""
-    return _found(folder, _neutral())
+def repository_at(folder: str, **local: str) -> Repository:
+    """The nearest one, unless `local` names another."""
+    top, git_dir = (
+        os.path.realpath(git(folder, ("rev-parse", option), **local).removesuffix("\n"))
+        for option in ("--show-toplevel", "--absolute-git-dir")
+    )
+    return Repository(top, git_dir)
 
 
 def repository_of(path: str) -> Repository:
@@ -56,7 +54,10 @@ def repository_of(path: str) -> Repository:
     near = os.path.realpath(path)
     while not os.path.isdir(near):
         near = os.path.dirname(near)
-    named = _found(".", dict(os.environ)) if _is_named() else None
+    if not shutil.which("git"):
+        raise UsageError("a side that is not a path needs `git`, which is not installed")
+    local = {name: os.environ[name] for name in LOCAL if name in os.environ}
+    named = repository_at(".", **local) if os.path.exists(local.get("GIT_DIR", "")) else None
     try:
         found = repository_at(near)
     except GitError:
@@ -64,7 +65,7 @@ def repository_of(path: str) -> Repository:
             return named
         raise
     while not inside(os.getcwd(), found.top) and (
-        above := _git(found.top, ("rev-parse", "--show-superproject-working-tree"), _neutral())
+        above := git(found.top, ("rev-parse", "--show-superproject-working-tree"))
     ):
         found = repository_at(above.removesuffix("\n"))
     # Under GIT_DIR alone, git takes the working folder for the top, even if it is not.
@@ -78,34 +79,3 @@ def inside(path: str, folder: str) -> str | None:
         return "."
     below = path.removeprefix(os.path.join(folder, ""))
     return None if below == path else below.replace(os.sep, "/")
-
-
-def _is_named() -> bool:
-    return "GIT_DIR" in os.environ and os.path.exists(os.environ["GIT_DIR"])
-
-
-def _found(folder: str, environment: dict[str, str]) -> Repository:
-    top, git_dir = (
-        os.path.realpath(_git(folder, ("rev-parse", option), environment).removesuffix("\n"))
-        for option in ("--show-toplevel", "--absolute-git-dir")
-    )
-    return Repository(top, git_dir)
-
-
-def _neutral() -> dict[str, str]:
-    return {name: value for name, value in os.environ.items() if name not in _LOCAL}
-
-
-def _git(folder: str, words: Iterable[str], environment: dict[str, str], given: str = "") -> str:
-    try:
-        done = subprocess.run(
-            ["git", "-C", folder, *words],
-            input=os.fsencode(given),
-            capture_output=True,
-            env=environment,
-        )
-    except FileNotFoundError:
-        raise UsageError("a side that is not a path needs `git`, which is not installed") from None
-    if done.returncode:
-        raise GitError(os.fsdecode(done.stderr).strip().removeprefix("fatal: "))
-    return os.fsdecode(done.stdout)
