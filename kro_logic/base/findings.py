@@ -60,6 +60,8 @@ class Listed(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Finding:
+    """What one rule says of one place."""
+
     rule: str
     category: Category
     severity: Severity

@@ -24,6 +24,8 @@ class Chart(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Options:
+    """`kro-logic.toml` has a key for most, with hyphens."""
+
     schemas: tuple[str, ...] = ()
     kro_versions: tuple[str, ...] = ("0.9.4",)
     feature_gates: tuple[str, ...] = ()  # the gates that are on

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 # Controls, line separators, direction overrides and lone surrogates.
 DIRECTIONS = "\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069"
-_UNSAFE = re.compile(f"[\x00-\x1f\x7f-\x9f\u2028\u2029{DIRECTIONS}\ud800-\udfff\ufffe\uffff]")
+_UNSAFE = f"[\x00-\x1f\x7f-\x9f\u2028\u2029{DIRECTIONS}\ud800-\udfff\ufffe\uffff]"
 _CODES = {
     "error": "1;31",
     "warning": "1;33",
@@ -22,7 +22,9 @@ _CODES = {
 
 def printable(text: str, before: str = "") -> str:
     """One line, with each control character spelt as an escape, after `before`."""
-    return _UNSAFE.sub(lambda match: before + ascii(match[0])[1:-1], text)
+    if text.isprintable():
+        return text
+    return re.sub(_UNSAFE, lambda match: before + ascii(match[0])[1:-1], text)
 
 
 def printable_lines(text: str) -> str:

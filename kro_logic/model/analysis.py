@@ -13,12 +13,8 @@ from kro_logic.base.timings import phase
 from kro_logic.catalog.lookup import Catalog
 from kro_logic.model.compiled import Model, verdict_of
 from kro_logic.model.context import in_context
-from kro_logic.model.contrast import contrasts, merged_findings, worst_verdicts
-from kro_logic.model.crds import CrdSubject, judge_crds
-from kro_logic.model.instances import check_instances
 from kro_logic.model.jobs import Jobs
 from kro_logic.model.kinds import unknown_kinds, weighed
-from kro_logic.model.repository import repository_findings
 from kro_logic.model.scheduling import Memory, Schedule
 from kro_logic.model.stages import Stage, Stages
 from kro_logic.project.inputs import Inputs, read_inputs
@@ -31,8 +27,10 @@ Progress = Callable[[int, int], None]
 Further = Callable[["Analysis", str], list[Finding]]  # more findings under one release
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class Analysis:
+    """All that was found, before settings hide or rate any of it."""
+
     inputs: Inputs
     catalog: Catalog
     rgds: list[Model]
@@ -90,6 +88,8 @@ def analyse_inputs(
         if all(finding.category != "input" for finding in each.findings)
     ]
     if len(releases) > 1:
+        from kro_logic.model.contrast import contrasts, merged_findings, worst_verdicts
+
         findings = {release: each.findings for release, each in analyses.items()}
         verdicts = {release: each.verdicts for release, each in analyses.items()}
         analysis.findings, analysis.verdicts = merged_findings(findings), worst_verdicts(verdicts)
@@ -132,6 +132,10 @@ def _under(
         of_crds[document] = certain
         verdicts.append(_verdict(document, verdict_of(certain, is_partial)))
     findings += weighed(of_crds, inputs, analysis.rgds)
+    # Late, since what they need is then there: `Batch` imports it while clingo works.
+    from kro_logic.model.instances import check_instances
+    from kro_logic.model.repository import repository_findings
+
     with phase("check instances"):
         instance_findings, instance_verdicts = check_instances(analysis, options)
     with phase("check the repository"):
@@ -142,6 +146,8 @@ def _under(
 
 
 def _judge_files(documents: list[Document], options: Options) -> list[list[Finding]]:
+    from kro_logic.model.crds import CrdSubject, judge_crds
+
     with phase("judge CRDs"):
         return judge_crds([CrdSubject.of_file(document) for document in documents], options)
 

@@ -6,14 +6,14 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from functools import partial
-from typing import Protocol
+from importlib import import_module
+from typing import TYPE_CHECKING, Protocol
 
 from kro_logic.base.bounds import meanwhile
 from kro_logic.base.options import Options
 from kro_logic.base.timings import phase
 from kro_logic.engine.program import prepared
 from kro_logic.model.compiled import Model
-from kro_logic.model.crds import CrdSubject, judge_crds
 from kro_logic.model.facts.lints import state_for_lints
 from kro_logic.model.facts.references import ReferenceFacts
 from kro_logic.model.facts.release import state_release
@@ -21,11 +21,15 @@ from kro_logic.model.facts.rgd import RgdFacts
 from kro_logic.model.facts.store import Facts
 from kro_logic.model.first_step import first_step
 from kro_logic.model.flux import name_the_cause, state_openings
-from kro_logic.model.generation import Generation
-from kro_logic.model.wording import Wording
 from kro_logic.rulebook import checks
 from kro_logic.schema.bundled import object_meta
 from kro_logic.schema.simple.origins import Generated
+
+if TYPE_CHECKING:
+    from kro_logic.model.crds import CrdSubject
+
+# These read what was derived, so they are imported while it is.
+_READERS = ("wording", "generation", "crds")
 
 Watch = Callable[[str], AbstractContextManager[object]]
 
@@ -100,10 +104,14 @@ class Batch:
         return batch
 
     def _get_ready(self, additions: Sequence[Addition]) -> None:
+        for name in _READERS:
+            import_module(f"kro_logic.model.{name}")
         for addition in additions:
             addition.get_ready(self.options)
 
     def _read_findings(self) -> None:
+        from kro_logic.model.wording import Wording
+
         for source, finding in Wording(self.facts, self.program.atoms).findings():
             self._by_source[source].add(finding)
         name_the_cause(self.program.atoms, self.models)
@@ -136,6 +144,9 @@ class Batch:
             }
 
     def _generate_crds(self) -> dict[Model, CrdSubject]:
+        from kro_logic.model.crds import CrdSubject
+        from kro_logic.model.generation import Generation
+
         with phase("generate CRDs"):
             generation = Generation(self.facts, self.program.atoms)
             self.derived = generation.derived
@@ -145,6 +156,8 @@ class Batch:
         return {each: CrdSubject(crd, Generated(each.rgd), True) for each, crd in generated.items()}
 
     def _judge_crds(self, generated: dict[Model, CrdSubject]) -> None:
+        from kro_logic.model.crds import judge_crds
+
         with phase("judge CRDs"):
             judgements = judge_crds([*generated.values()], self.options)
         for compiled, findings in zip(generated, judgements, strict=True):

@@ -43,8 +43,10 @@ def apply_order(needs: Mapping[_Name, Iterable[_Name]]) -> list[_Name]:
     return order
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class Model:
+    """Its first four fields are given, and a `Batch` fills in the rest."""
+
     rgd: Rgd
     kinds: Kinds
     # The RGDs that define some of those kinds.
@@ -74,13 +76,13 @@ class Model:
     index: Index | None = None  # only the stage `Indexing` makes it
 
     # The ids of its parts. Only stages have them, since they mean nothing outside one batch.
-    id: int = field(init=False, repr=False)
-    schema: SimpleSchema = field(init=False, repr=False)
-    expressions: ExpressionFacts = field(init=False, repr=False)
-    site_ids: dict[Site, int] = field(init=False, repr=False)
-    resource_ids: dict[Resource, int] = field(init=False, repr=False)
+    id: int = field(init=False)
+    schema: SimpleSchema = field(init=False)
+    expressions: ExpressionFacts = field(init=False)
+    site_ids: dict[Site, int] = field(init=False)
+    resource_ids: dict[Resource, int] = field(init=False)
     # What admission policies demand of its instances, beyond the CRD. A stage sets it for the rest.
-    instance_rules: list[ValidationRule] = field(init=False, repr=False, default_factory=list)
+    instance_rules: list[ValidationRule] = field(init=False, default_factory=list)
 
     def __post_init__(self) -> None:
         for resource in self.rgd.resources:

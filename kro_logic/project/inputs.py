@@ -37,8 +37,10 @@ from kro_logic.source.rgd import Rgd
 _KIND = re.compile(r"""kind["']?: *["']?(?:&\S+ +)?(\w+)""")
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class Inputs(Sorted):
+    """What a run checks, and the way to read more."""
+
     reading: Reading | None = None
     # The project's RGDs and CRDs that the documents need. They are used, and not reported on.
     context: list[Document] = field(default_factory=list)
@@ -93,7 +95,7 @@ def with_texts(inputs: Inputs, texts: Mapping[str, str]) -> Inputs:
     return replace(inputs.reading, files=inputs.reading.files.with_texts(texts)).inputs()
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Reading:
     """The files that a run was given, and the rest of their project."""
 

@@ -42,8 +42,10 @@ class Doubt(NamedTuple):
     unparsed: str | None = None  # the file, if it is broken
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class Sorted:
+    """Every part of every file ends in one of these."""
+
     documents: list[Document] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
     passed_over: list[PassedOver] = field(default_factory=list)

@@ -16,7 +16,8 @@ from kro_logic.rulebook.files import ROOT, rule_files
 
 CATEGORIES: tuple[Category, ...] = get_args(Category)
 SLOT = re.compile(r"\{([A-Z]\w*|here)(?::(\w+))?\}")
-_ENTRY = re.compile(r"^%! (\S.*(?:\n%!(?:  .*)?$)*)", re.MULTILINE)
+# At the start of a line; `^` would have the search try every character.
+_ENTRY = re.compile(r"%!(?<![^\n]%!) (\S.*(?:\n%!(?:  .*)?$)*)", re.MULTILINE)
 _TITLE = re.compile(r"([a-z][a-z0-9-]*) \((error|warning|note)\): (.+)", re.DOTALL)
 _MESSAGE = re.compile(r"message (\w+)(?:\(([\w, ]*)\))?: (.+)", re.DOTALL)
 _FIELD = re.compile(r"(\w+(?: \w+)?):\s(.*)", re.DOTALL)

@@ -24,6 +24,8 @@ _SEPARATOR = re.compile(r"\n---([^\n]*)")
 
 @dataclass(eq=False)
 class ReadError(Exception):
+    """Why a file, or one of its documents, has no data."""
+
     message: str
     span: Span
     limit: bool = False  # the text may be well formed, and is only too large to read

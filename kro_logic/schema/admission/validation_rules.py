@@ -7,7 +7,6 @@ from functools import cached_property, lru_cache
 
 from kro_logic.base.json_paths import Path
 from kro_logic.base.schema import ValidationRule
-from kro_logic.cel.evaluator import compile_expression
 from kro_logic.cel.parser import parse
 from kro_logic.cel.syntax import CelSyntaxError, Expr
 from kro_logic.cel.values import EvalError, LimitError, Value
@@ -20,6 +19,8 @@ _KRO_MESSAGE = "validation failed"  # says nothing that the rule does not
 
 class CompiledRule:
     def __init__(self, tree: Expr) -> None:
+        from kro_logic.cel.evaluator import compile_expression
+
         self._tree = tree
         self.run = compile_expression(tree, environment="kubernetes")
         self.names = frozenset(node.name for node in tree.walk() if node.kind == "ident")
