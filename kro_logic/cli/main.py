@@ -19,6 +19,7 @@ from kro_logic.base.version import __version__
 
 # Each is a module of this package with `HELP`, `add_arguments(parser)` and `run(arguments)`.
 COMMANDS = (
+    "init",
     "check",
     "render",
     "test",

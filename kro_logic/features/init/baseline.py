@@ -1,0 +1,45 @@
+"""Accepting what a repository has wrong today, so that its gate fails only on what is new.
+
+No baseline may hide that something went unchecked. Such errors become warnings, and stay on show.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from kro_logic.base.terminal import counted
+from kro_logic.features.init.entries import Entry, pattern_of, some
+from kro_logic.model.analysis import Analysis
+from kro_logic.report.outcome import Report
+
+
+def excuses(analysis: Analysis, report: Report) -> Iterator[Entry]:
+    missing = {
+        model.rgd.document.span((*each.body_path, "kind")): f"{each.api_version}/{each.kind}"
+        for model in analysis.rgds
+        for each in map(model.rgd.resources.__getitem__, model.missing)
+    }
+    kinds: set[str] = set()
+    files: dict[str, set[str]] = defaultdict(set)
+    for each in report.findings:
+        if each.severity == "error" and report.leaves_unchecked(each):
+            if each.span in missing:
+                kinds.add(missing[each.span])
+            else:
+                files[each.rule].add(each.span.file)
+    if kinds:
+        yield Entry(
+            f"No schema for {counted(len(kinds), 'kind')}: {some(sorted(kinds))}. Each run warns "
+            "that these are not checked, until their schemas are pulled or committed.",
+            {"ignore-missing-schemas": sorted(kinds)},
+        )
+    root = analysis.inputs.reading.options.cluster_root if analysis.inputs.reading else "."
+    for rule in sorted(files):
+        paths = sorted(files[rule])
+        yield Entry(
+            f"Not checked in full, because of `{rule}`: {some(paths)}. That is only a warning "
+            "there, and a new fault can pass behind it. Mend it, and remove the override.",
+            {"paths": [pattern_of(path, root) for path in paths], "severity": {rule: "warning"}},
+            "overrides",
+        )
