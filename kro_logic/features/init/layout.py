@@ -6,17 +6,18 @@ import os
 import re
 from collections.abc import Iterator
 
-from kro_logic.base.json_data import Json, leaves, list_at, mapping_at, member, text_at
-from kro_logic.base.options import Chart, Options
+from kro_logic.base.json_data import leaves, list_at, member, text_at
+from kro_logic.base.options import Options
 from kro_logic.base.paths import lineage, relative
 from kro_logic.base.terminal import counted
 from kro_logic.features.init.controller import is_kros_chart
 from kro_logic.features.init.entries import Entry, pattern_of, some
+from kro_logic.features.init.helm_values import ways_to_render
 from kro_logic.project.files import Files
 from kro_logic.project.flux import FluxDocument
 from kro_logic.project.inputs import Glimpse, read_inputs
 from kro_logic.project.kustomize import KUSTOMIZATIONS, Overlays
-from kro_logic.source.document import CRD_KIND, KRO_GROUP, RGD_KIND, Document
+from kro_logic.source.document import CRD_KIND, KRO_GROUP, RGD_KIND
 from kro_logic.source.headings import headings
 
 _VENDORED = {
@@ -29,10 +30,6 @@ _VENDORED = {
     "3rdparty",
 }
 _DEFINED_KIND = re.compile(r"""(?m)^( +)schema:.*\n(?:\1 .*\n|\s*\n)*?\1 +kind: *["']?(\w+)""")
-_OTHER_VALUES = re.compile(
-    r"(?:values[-_.][^/]+|[^/]+[-_.]values|(?:values|ci|envs?|environments)/.+)\.ya?ml"
-)
-_DEMANDS_VALUES = re.compile(r"[{(|]-? *(?:required|fail) ")
 
 
 class Layout:
@@ -85,7 +82,7 @@ class Layout:
             said = f"{counted(len(overlays), 'overlay')} with RGDs or instances: {some(overlays)}."
             yield Entry(said, {"overlays": overlays})
         for folder in self._charts_with(own):
-            ways = self._ways(folder)
+            ways = ways_to_render(folder, self._documents, self._texts)
             values = list(dict.fromkeys(file for way in ways for file in way.values))
             said = f"A chart with RGDs or instances: {folder}"
             said += f", with {some(values)}." if values else "."
@@ -174,39 +171,6 @@ class Layout:
                 found.add(chart)
         libraries = {_folder(d.file) for d in self._documents if d.data.get("type") == "library"}
         return sorted(found - libraries)
-
-    def _ways(self, chart: str) -> list[Chart]:
-        """As the repository deploys it, or else with each file of values that it comes with."""
-        deployed = [way for each in self._documents for way in _releases(each) if way.path == chart]
-        if deployed := [way for way in deployed if all(map(self._texts.__contains__, way.values))]:
-            return list(dict.fromkeys(deployed))
-        below = {relative(file, chart): file for file in self._texts if _is_below(file, chart)}
-        ways = [Chart(chart, (below[name],)) for name in below if _OTHER_VALUES.fullmatch(name)]
-        templates = (self._texts[below[name]] for name in below if name.startswith("templates/"))
-        needs_values = ways and any(map(_DEMANDS_VALUES.search, templates))
-        return ways if needs_values else [Chart(chart), *ways]
-
-
-def _releases(document: Document) -> Iterator[Chart]:
-    """The local charts that an Argo Application, a Flux HelmRelease or a helmfile installs."""
-
-    def paths(folder: str, *names: Json) -> tuple[str, ...]:
-        """From the top of the repository come `/a` and Argo's `$source/a`."""
-        texts = (re.subn(r"^(?:\$\w+)?/", "", each) for each in names if isinstance(each, str))
-        return tuple(relative(os.path.join("." if top else folder, n)) for n, top in texts)
-
-    spec, folder = mapping_at(document.data, "spec"), _folder(document.file)
-    if document.kind == "Application":
-        for source in (spec.get("source"), *list_at(spec, "sources")):
-            for chart in paths(".", member(source, "path")):
-                yield Chart(chart, paths(chart, *list_at(member(source, "helm"), "valueFiles")))
-    elif document.kind == "HelmRelease":
-        source = member(spec, "chart", "spec")
-        for chart in paths(".", member(source, "chart")):
-            yield Chart(chart, paths(".", *list_at(source, "valuesFiles")))
-    for release in list_at(document.data, "releases") if "helmfile" in document.file else ():
-        for chart in paths(folder, member(release, "chart")):
-            yield Chart(chart, paths(folder, *list_at(release, "values")))
 
 
 def _folder(path: str) -> str:

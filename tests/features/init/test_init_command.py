@@ -109,6 +109,16 @@ def test_overlays_are_the_tops_that_reach_an_rgd_or_an_instance():
         ),
         (
             {
+                **dict.fromkeys(["a/one.yaml", "a/two.yaml", "b/one.yaml", "b/two.yaml"], "a: b"),
+                "app.yaml": "apiVersion: argoproj.io/v1alpha1\nkind: ApplicationSet\n"
+                "spec: {template: {spec: {sources: [{path: '{{.base}}chart', helm: {"
+                "ignoreMissingValueFiles: true, valueFiles: ["
+                "'$v/{{.base}}{{.env}}/one.yaml', none.yaml, '$v/{{.env}}/two.yaml']}}]}}}",
+            },
+            [["a/one.yaml", "a/two.yaml"], ["b/one.yaml", "b/two.yaml"]],
+        ),
+        (
+            {
                 "env/a.yaml": "name: a",
                 "env/helmfile.yaml": "releases: [{chart: ../chart, values: [a.yaml]}]",
             },
