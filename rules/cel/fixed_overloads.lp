@@ -5,9 +5,12 @@
 lost_in_json("uint", uint; "double", double; "bytes", bytes).
 lost_in_json("timestamp", timestamp; "duration", duration).
 
+conversion("string"; "bytes"; "int"; "uint"; "double"; "timestamp"; "duration").
+goes_by_items("sum"; "min"; "max"; "sort"; "isSorted").
+
 fixed_operand(Expr, Name) :-
-    call(Expr, Function, global, 1), operand_type(Expr, 0, Type), lost_in_json(Name, Type),
-    Function = ("string"; "bytes"; "int"; "uint"; "double"; "timestamp"; "duration").
+    conversion(Function), lost_in_json(Name, Type),
+    applies(Expr, use(Function, global, 1, ((), Type))).
 fixed_operand(Expr, Name) :-
-    call(Expr, Function, member, 1), operand_type(Expr, 0, list(Type)), lost_in_json(Name, Type),
-    Function = ("sum"; "min"; "max"; "sort"; "isSorted").
+    goes_by_items(Function), lost_in_json(Name, Type),
+    applies(Expr, use(Function, member, 1, ((), list(Type)))).

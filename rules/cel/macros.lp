@@ -23,7 +23,8 @@ range_style(Macro, Style) :-
 range_style(Macro, loop(Count)) :-
     call(Macro, Function, macro(Count), _Arity), not binding_style(Function, _).
 
-ranging(Macro, Style, Type) :- range_style(Macro, Style), operand_type(Macro, 0, Type).
+ranging(Macro, Style, Type) :-
+    range_style(Macro, Style), operand(Macro, 0, Range), has_type(Range, Type).
 
 binding_type(variable(Macro, 0), Type)    :- ranging(Macro, value, Type).
 binding_type(variable(Macro, 0), Content) :- ranging(Macro, content, optional(Content)).

@@ -20,10 +20,11 @@ namespace_of("random", (random_string; random_int); "strings", strings; "sets", 
 absent_namespace("math"; "regex"; "format"; "maps"; "optional"; "cel").
 absent_namespace(Name) :- namespace_of(Name, _).
 
+is_method(Expr) :- call(Expr, _Function, member, _Arity).
 unknown_call(Expr, Function) :-
     called(Function, _), not known(Function), call(Expr, Function, _Style, _Arity).
 in_namespace(Expr, Namespace) :-
-    call(Expr, _, member, _), operand(Expr, 0, Receiver),
+    is_method(Expr), operand(Expr, 0, Receiver),
     undeclared(Receiver, _, Namespace), absent_namespace(Namespace).
 
 % A function of another library, or another release.
@@ -55,7 +56,7 @@ hyphenated(Left, First) :-
     operand(Expr, 1, Right), leftmost(Right, First), undeclared(First, _, _).
 
 shell_argument(Expr, Position) :-
-    aggregate(Expr, interpolation, _), operand(Expr, Position, Part), literal(Part, int).
+    aggregate(Expr, interpolation, _Size), operand(Expr, Position, Part), literal(Part, int).
 
 format_values(Call, List, Size) :-
     call(Call, "format", member, 2), operand(Call, 1, List), aggregate(List, list, Size).

@@ -33,7 +33,7 @@ fixed_result(Function, Style, Arity, Result) :-
     overload(Function, Style, Arity, _, Result), not generic(Result),
     #count { Other : overload(Function, Style, Arity, _, Other) } = 1.
 
-matching_lists(Parameters, Arguments) :- attempt(_, Parameters, Arguments, _).
+matching_lists(Parameters, Arguments) :- attempt(_Use, Parameters, Arguments, _Result).
 matching_lists(Patterns, Types) :- matching_lists((Patterns, _), (Types, _)).
 matching(Pattern, Type) :-
     matching_lists((Patterns, Pattern), (Types, Type)), matched(Patterns, Types, _A, _B).
@@ -65,11 +65,12 @@ outline(optional(Content), optional(free)) :- generic(optional(Content)).
 outline(map(Key, Value), map(free, free))  :- generic(map(Key, Value)).
 
 outlining(Pattern, Type, Outline) :- matching(Pattern, Type), outline(Pattern, Outline).
-unifying(Outline, Type) :- outlining(_, Type, Outline).
+unifying(Outline, Type) :- outlining(_Pattern, Type, Outline).
 mismatched(Pattern, Type) :- outlining(Pattern, Type, Outline), clashes(Outline, Type).
-matched(Pattern, Type, free, free) :- outlining(Pattern, Type, Pattern), unified(Pattern, Type, _).
 matched(Pattern, Type, free, free) :-
-    outlining(Pattern, Type, Outline), Type = (dyn; free; null), unified(Outline, Type, _).
+    outlining(Pattern, Type, Pattern), unified(Pattern, Type, _Unified).
+matched(Pattern, Type, free, free) :-
+    outlining(Pattern, Type, Outline), Type = (dyn; free; null), unified(Outline, Type, _Unified).
 
 matching_inside(list(Pattern), list(Type), ((), Pattern), ((), Type)) :-
     matching(list(Pattern), list(Type)), generic(Pattern).
@@ -91,7 +92,7 @@ attempt(use(Function, Style, Arity, Arguments), Parameters, Arguments, Result) :
 succeeded(Use, Parameters, Result, A, B) :-
     attempt(Use, Parameters, Arguments, Result), matched(Parameters, Arguments, A, B).
 overload_fails(Use, Parameters) :-
-    attempt(Use, Parameters, Arguments, _), mismatched(Parameters, Arguments).
+    attempt(Use, Parameters, Arguments, _Result), mismatched(Parameters, Arguments).
 
 filling(Result, A, B) :- succeeded(_, _, Result, A, B).
 filling(Part, A, B)   :- filling(Pattern, A, B), generic(Pattern), pattern_part(Pattern, Part).

@@ -5,20 +5,12 @@
 
 has_type(Expr, Type) :- literal(Expr, Type).
 has_type(Expr, Type) :- refers_to(Expr, Binding), binding_type(Binding, Type).
-has_type(Expr, string) :- aggregate(Expr, interpolation, _).
-
-operand_type(Expr, Position, Type) :- operand(Expr, Position, Operand), has_type(Operand, Type).
+has_type(Expr, string) :- aggregate(Expr, interpolation, _Size).
 
 % Selection. A field of an optional is optional.
 selecting(Expr, Name, Type, Mode) :- select(Expr, Operand, Name, Mode), has_type(Operand, Type).
 selecting(Expr, Name, Type, chained) :-
     selecting(Expr, Name, optional(Type), Mode), Mode != chained.
-
-% A reserved word may be selected as it is, or escaped.
-readable(Node, Name, Child) :- cel_member(Node, Name, Child).
-readable(Node, Name, Child) :- cel_keyword(Name), property(Node, Name, Child).
-declared_field(Node, Name) :-
-    node_flag(Node, preserves_unknown), readable(Node, Name, Child), not typeless(Child).
 
 reading(Expr, Mode, Root, at(Path, Name), Type) :-
     selecting(Expr, Name, object(Root, Path, Node), Mode),
@@ -32,28 +24,32 @@ selected(Expr, Mode, Value) :- selecting(Expr, _Name, map(_Key, Value), Mode).
 selected(Expr, Mode, dyn)   :- selecting(Expr, _Name, (dyn; free), Mode).
 selected(Expr, Mode, dyn) :-
     selecting(Expr, Name, object(_Root, _Path, Node), Mode),
-    node_flag(Node, preserves_unknown), not declared_field(Node, Name), enabled(open_objects).
+    node_flag(Node, preserves_unknown), not has_field(Node, Name), enabled(open_objects).
 selected(Expr, Mode, Type) :-
     selecting(Expr, Name, object(Library), Mode), library_field(Library, Name, Type).
 
 library_field("kro.run.Condition", ("type"; "status"; "reason"; "message"), string).
 
+presence_test(Expr) :- select(Expr, _Operand, _Field, test).
 has_type(Expr, Type)           :- selected(Expr, plain, Type).
 has_type(Expr, optional(Type)) :- selected(Expr, optional, Type).
-has_type(Expr, optional(Type)) :- selected(Expr, chained, Type), not select(Expr, _, _, test).
-has_type(Expr, bool)           :- select(Expr, _, _, test).
+has_type(Expr, optional(Type)) :- selected(Expr, chained, Type), not presence_test(Expr).
+has_type(Expr, bool)           :- presence_test(Expr).
 
 % Calls.
 joined_as_text(Expr) :- adjacent(Expr), enabled(separate_interpolation).
 has_type(Expr, string) :- joined_as_text(Expr).
 
-arguments(Expr, 0, ()) :- call(Expr, _Function, (global; member), _Arity), not joined_as_text(Expr).
+arguments(Expr, 0, ()) :- call(Expr, _Function, global, 0).
+arguments(Expr, 1, ((), Type)) :-
+    call(Expr, _Function, (global; member), _Arity), not joined_as_text(Expr),
+    operand(Expr, 0, Operand), has_type(Operand, Type).
 arguments(Expr, Position + 1, (Earlier, Type)) :-
-    arguments(Expr, Position, Earlier), operand_type(Expr, Position, Type).
+    arguments(Expr, Position, Earlier), operand(Expr, Position, Operand), has_type(Operand, Type).
 
 applies(Expr, use(Function, Style, Arity, Arguments)) :-
     call(Expr, Function, Style, Arity), arguments(Expr, Arity, Arguments).
-resolving(Use) :- applies(_, Use).
+resolving(Use) :- applies(_Expr, Use).
 
 has_type(Expr, Type) :- applies(Expr, Use), resolved(Use, Type).
 has_type(Expr, Type) :-
@@ -73,11 +69,16 @@ signature(standard, "?", global, (optional(var(a)),), var(a)).
 stride(Expr, 1) :- aggregate(Expr, list, _Size).
 stride(Expr, 2) :- aggregate(Expr, map, _Size).
 
+literal_member(Expr, Position, Operand) :- stride(Expr, _Stride), operand(Expr, Position, Operand).
+literal_member(Expr, Position, Operand) :- message(Expr, _Name), operand(Expr, Position, Operand).
+member_type(Expr, Position, Type) :-
+    literal_member(Expr, Position, Operand), has_type(Operand, Type).
+
 joined(Expr, Position, Type) :-
-    stride(Expr, Stride), operand_type(Expr, Position, Type), Position < Stride.
+    member_type(Expr, Position, Type), stride(Expr, Stride), Position < Stride.
 joining(Expr, Position + Stride, Later, Earlier) :-
     joined(Expr, Position, Earlier), stride(Expr, Stride),
-    operand_type(Expr, Position + Stride, Later).
+    member_type(Expr, Position + Stride, Later).
 % cel-go prefers the later element, where for a type variable it prefers the earlier binding.
 unifying(Later, Earlier) :- joining(_, _, Later, Earlier).
 joined(Expr, Position, Type) :-
@@ -127,9 +128,11 @@ message_wants(Expr, Position, Type) :-
     well_known_field(Name, Field, Type).
 message_wants(Expr, Position, Type) :-
     message_field(Expr, Position, like(Read)), has_type(Read, Type).
-unifying(Wanted, Type) :- message_wants(Expr, Position, Wanted), operand_type(Expr, Position, Type).
+unifying(Wanted, Type) :- message_wants(Expr, Position, Wanted), member_type(Expr, Position, Type).
 
 rejected(Expr) :- applies(Expr, Use), not resolved(Use, _).
+operand_type(Expr, Position, Type) :-
+    rejected(Expr), operand(Expr, Position, Operand), has_type(Operand, Type).
 
 % The names of types, which are values only where an environment declares them.
 type_name(("int"; "uint"; "double"; "bool"; "string"; "bytes"; "list"; "map"; "type"; "null_type")).

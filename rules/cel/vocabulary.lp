@@ -6,7 +6,6 @@
 %! like_shell(Expr): a `%` or `/` that fills a `${…}` as a shell's expansion would.
 %! like_hyphen(Expr): a `-` between two words, with no space.
 %! format_clause(Call: Expr, Position, Verb: Text): a clause of its literal format.
-%! cel_keyword(Name): a field's name that CEL reserves.
 
 %% Functions
 %! signature(Library: Word, Function, Style, Parameters: Term, Result: Type): an overload; `var(a)` and `var(b)` are type variables.
@@ -33,11 +32,12 @@
 %! type_name(Name): the name of a CEL type.
 
 %% Typing
-%! operand_type(Expr, Position, Type): the type of an operand.
+%! operand_type(Expr, Position, Type): the type of an operand of a `rejected` call.
+%! member_type(Expr, Position, Type): the type of an operand of a list, map or message literal.
+%! is_method(Expr): a call with a receiver.
 %! selecting(Expr, Name, From: Type, Mode: Word): a selection; it is also `chained` from the content of an optional.
 %! reading(Expr, Mode: Word, Root: Term, Path: Word, Type): it finds a field of a schema, whose objects are yet to be named.
 %! selected(Expr, Mode: Word, Type): the type of the field that it finds.
-%! readable(Node, Name, Child: Node): CEL can select the field by this name.
 %! joined_as_text(Expr): the `+` stands for an interpolation, under this release.
 %! arguments(Expr, Count: Number, Types: Term): the types of its first arguments, as `()` or `(Earlier, Last)`.
 %! applies(Expr, Use: Word): a call whose arguments all have types, as `use(Function, Style, Arity, Types)`.

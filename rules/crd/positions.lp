@@ -1,20 +1,20 @@
 % Where each part of a CustomResourceDefinition stands. model/facts/crd.py states the parts.
 
-crd_has(Part, Field) :- crd_field(Part, Field, _).
-crd_has(Part, Field) :- crd_child(Part, Field, _, _).
+crd_has(Part, Field) :- crd_field(Part, Field, _Value).
+crd_has(Part, Field) :- crd_child(Part, Field, _Key, _Child).
 
 crd_type(Node, Type)           :- crd_field(Node, "type", Type).
 crd_property(Node, Name, Child) :- crd_child(Node, "properties", Name, Child).
 crd_items(Node, Item)          :- crd_child(Node, "items", only, Item).
 crd_values(Node, Value)        :- crd_child(Node, "additionalProperties", only, Value).
-crd_root(Node)                 :- crd_child(_, "openAPIV3Schema", only, Node).
+crd_root(Node)                 :- crd_child(_Part, "openAPIV3Schema", only, Node).
 
 crd_list_type(Node, Type) :- crd_field(Node, "x-kubernetes-list-type", Type).
 crd_embedded(Node)        :- crd_field(Node, "x-kubernetes-embedded-resource", true).
 
 % The schema's skeleton says what a value holds; the branches of junctors only constrain it.
 crd_holds(Node, Child) :-
-    crd_child(Node, ("properties"; "items"; "additionalProperties"), _, Child).
+    crd_child(Node, ("properties"; "items"; "additionalProperties"), _Key, Child).
 crd_skeleton(Node)  :- crd_root(Node).
 crd_skeleton(Child) :- crd_skeleton(Node), crd_holds(Node, Child).
 
@@ -33,7 +33,7 @@ crd_accepts(rule, "reason", ("FieldValueDuplicate"; "FieldValueForbidden"; "Fiel
 
 crd_enumerated(Role, Field) :- crd_accepts(Role, Field, _).
 crd_unsupported(Part, Role, Field) :-
-    crd_enumerated(Role, Field), crd_field(Part, Field, Value), crd_part(Part, Role, _),
+    crd_enumerated(Role, Field), crd_field(Part, Field, Value), crd_part(Part, Role, _Origin),
     not crd_accepts(Role, Field, Value).
 
 crd_free(Node) :-

@@ -26,7 +26,7 @@ site_reads(Site, Owner, Role, Other) :-
 
 orders(template; external_ref; for_each; include_when).
 dependency_at(Resource, Other, Site) :- site_reads(Site, Resource, Role, Other), orders(Role).
-depends_on(Resource, Other) :- dependency_at(Resource, Other, _).
+depends_on(Resource, Other) :- dependency_at(Resource, Other, _Site).
 
 % The names that kro's runtime looks for in a string.
 site_names(Site, Id) :-

@@ -15,13 +15,14 @@ trimmable(Site) :- padded_into(Site, Node), stated_type(Node, (integer; number))
 wrongly_padded(Site) :- trimmable(Site).
 wrongly_padded(Site) :- padded_value(Site), not takes_only_text(Site).
 
-text_part(Expr, Position) :- aggregate(Expr, interpolation, _), operand(Expr, Position, _Operand).
-text_part(Expr, Position) :- joined_as_text(Expr), operand(Expr, Position, _Operand).
+text_part(Expr, Position, Part) :-
+    aggregate(Expr, interpolation, _Size), operand(Expr, Position, Part).
+text_part(Expr, Position, Part) :- joined_as_text(Expr), operand(Expr, Position, Part).
 
 textual(string; dyn; free).
 textual(optional(string; dyn; free)) :- enabled(separate_interpolation).
 non_text(Expr, Position, Type) :-
-    text_part(Expr, Position), operand_type(Expr, Position, Type), not textual(Type).
+    text_part(Expr, Position, Part), has_type(Part, Type), not textual(Type).
 
 % A string that may not be text at all is reported for that.
 reported_whole(Site) :- not_lone(Site, _).

@@ -9,8 +9,9 @@ condition_site(Site, Rgd, Expr) :-
 revision_field("graphRevision"; "targetGraphRevision") :- enabled(pinned_revisions).
 
 % `none` for an expression with a mistake.
-status_type(Site, Type) :- status_site(Site, _, Expr), has_type(Expr, Type).
-status_type(Site, none) :- status_site(Site, _, Expr), not has_type(Expr, _).
+typed_status(Site, Type) :- status_site(Site, _Rgd, Expr), has_type(Expr, Type).
+status_type(Site, Type) :- typed_status(Site, Type).
+status_type(Site, none) :- status_site(Site, _Rgd, _Expr), not typed_status(Site, _).
 
 in_status(Type)  :- status_type(_, Type).
 in_status(Item)  :- in_status(list(Item)).
@@ -20,4 +21,4 @@ in_status(Type)  :- status_member(_, _, Type).
 % Here kro looks an object up by its whole name, which finds those of a collection too.
 status_struct(Node) :- in_status(object(_, _, Node)), not enabled(open_status_objects).
 status_member(Node, Name, Type) :-
-    status_struct(Node), cel_member(Node, Name, Child), cel_type(Child, Type).
+    status_struct(Node), readable(Node, Name, Child), not cel_keyword(Name), cel_type(Child, Type).

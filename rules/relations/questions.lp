@@ -27,7 +27,8 @@ unfolds(endless(Node), list(endless(Item)))         :- endless(Node), items(Node
 unfolds(endless(Node), map(string, endless(Value))) :- endless(Node), values(Node, Value).
 
 type_field(object(Root, Path, Node), Name, endless(Child)) :-
-    compared(object(Root, Path, Node)), cel_member(Node, Name, Child), endless(Child).
+    compared(object(Root, Path, Node)), readable(Node, Name, Child), not cel_keyword(Name),
+    endless(Child).
 descends(Relation, Left, Right, content, Type, Right) :-
     asks(Relation, Left, Right), unfolds(Left, Type).
 descends(Relation, Left, Right, content, Left, Type) :-

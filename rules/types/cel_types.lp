@@ -25,14 +25,16 @@ typeless(Node) :- typed_as(Node, none).
 typeless(Node) :- typed_as(Node, array), not items(Node, _).
 typeless(Node) :- typed_as(Node, array), items(Node, Item), typeless(Item).
 
-cel_member(Node, Name, Child) :- property(Node, Name, Child), not cel_spelling(Name, _).
-cel_member(Node, Spelling, Child) :-
+% A reserved word may be selected as it is, though the field of the type is the escaped one.
+readable(Node, Name, Child) :- property(Node, Name, Child), not cel_spelling(Name, _).
+readable(Node, Name, Child) :- property(Node, Name, Child), cel_keyword(Name).
+readable(Node, Spelling, Child) :-
     property(Node, Name, Child), cel_spelling(Name, Spelling), Spelling != none.
 
 % Objects are named by the path that leads to them, and only where an expression goes.
 nominal(object(anonymous, top, Node)) :- cel_type(_Node, object(anonymous, top, Node)).
-nominal(list(Type))        :- cel_type(_, list(Type)), nominal(Type).
-nominal(map(string, Type)) :- cel_type(_, map(string, Type)), nominal(Type).
+nominal(list(Type))        :- cel_type(_Node, list(Type)), nominal(Type).
+nominal(map(string, Type)) :- cel_type(_Node, map(string, Type)), nominal(Type).
 
 naming(Root, at(Path, item), Type)  :- naming(Root, Path, list(Type)).
 naming(Root, at(Path, value), Type) :- naming(Root, Path, map(string, Type)).

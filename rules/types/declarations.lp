@@ -15,10 +15,10 @@ suspect(Object) :-
     mistaken(Child), property(Object, Name, Child), openapi_keyword(Name), Name != "type".
 suspect(Object) :- unresolved(Child, _, ("array"; "number")), property(Object, "type", Child).
 suspect(Object) :-
-    suspect(Field), property(Fields, _, Field), property(Object, "properties", Fields).
+    suspect(Field), property(Fields, _Key, Field), property(Object, "properties", Fields).
 suspect(Object) :- suspect(Item), property(Object, "items", Item).
 like_openapi(Object) :-
     suspect(Object), property(Object, "type", _OtherChild),
     #count { Name : property(Object, Name, _Child), not openapi_keyword(Name) } = 0.
-within_openapi(Child) :- like_openapi(Object), property(Object, _, Child).
-within_openapi(Child) :- within_openapi(Object), property(Object, _, Child).
+within_openapi(Child) :- like_openapi(Object), property(Object, _Key, Child).
+within_openapi(Child) :- within_openapi(Object), property(Object, _Key, Child).

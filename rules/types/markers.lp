@@ -9,12 +9,13 @@ declared_type(Node, Type) :-
 requirement(Node, Position) :- marker(Node, Position, "required"), reads_as(Node, Position, true).
 requirement(Node, alias)    :- resolves_to(Node, Alias), required_field(Alias).
 required_field(Node) :- requirement(Node, _).
-has_required(Object) :- required_field(Child), property(Object, _, Child).
+has_required(Object) :- required_field(Child), property(Object, _Key, Child).
 
 has_default(Node) :- marker(Node, _, "default").
 has_default(Node) :- resolves_to(Node, Definition), has_default(Definition).
 has_default(Node) :- implied_default(Node).
-implied_default(Object) :- has_default(Child), property(Object, _, Child), not has_required(Object).
+implied_default(Object) :-
+    has_default(Child), property(Object, _Key, Child), not has_required(Object).
 
 % An inherited list type or key stands before all markers.
 sets_list_type(Node, Position, Type) :-

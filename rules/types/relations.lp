@@ -36,10 +36,11 @@ type_part(optional(Content), content, Content) :- compared(optional(Content)).
 type_part(Object, Name, Type)                  :- type_field(Object, Name, Type).
 
 type_field(object(Root, Path, Node), Name, Type) :-
-    compared(object(Root, Path, Node)), cel_member(Node, Name, Child), cel_type(Child, Type).
+    compared(object(Root, Path, Node)), readable(Node, Name, Child), not cel_keyword(Name),
+    cel_type(Child, Type).
 
 kinds(Relation, Left, Right, LeftKind, RightKind) :-
     asks(Relation, Left, Right), type_kind(Left, LeftKind), type_kind(Right, RightKind).
 
 % Settled by the schema alone, so relations may negate them.
-has_field(Node, Name) :- cel_member(Node, Name, Child), not typeless(Child).
+has_field(Node, Name) :- readable(Node, Name, Child), not typeless(Child).

@@ -21,7 +21,8 @@
 %% The CEL types of schemas
 %! branch(Node, Group: Word, Json): a type in its `one_of` or `any_of`; `constrained` or `none` where a branch has none.
 %! cel_spelling(Name, Spelling: Constant): how CEL escapes a field's name; `none` if it cannot.
-%! cel_member(Node, Name, Child: Node): a field, as CEL spells it.
+%! cel_keyword(Name): a field's name that CEL reserves.
+%! readable(Node, Name, Child: Node): CEL can select the field by this name.
 %! has_field(Node, Name): it has such a field, and CEL can see that.
 %! typed_as(Node, Json): its `type`, unless it is int-or-string.
 %! typeless(Node): it has no CEL type.

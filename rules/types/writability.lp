@@ -13,9 +13,11 @@ mismatch(writable, Result, Target, kind) :-
     kinds(writable, Result, Target, ResultKind, TargetKind),
     json_form(ResultKind, Form), json_form(TargetKind, Wanted), not form_fits(Form, Wanted).
 
+typeless_member(Node, Name) :- typeless(Child), readable(Node, Name, Child).
 mismatch(writable, Result, object(Root, Path, Node), extra(Name)) :-
     asks(writable, Result, object(Root, Path, Node)), type_field(Result, Name, _),
-    not node_flag(Node, preserves_unknown), not cel_member(Node, Name, _).
+    not node_flag(Node, preserves_unknown), not has_field(Node, Name),
+    not typeless_member(Node, Name).
 
 descends(writable, Result, Target, Step, Inner, Wanted) :-
     asks(writable, Result, Target), type_part(Result, Step, Inner), type_part(Target, Step, Wanted).

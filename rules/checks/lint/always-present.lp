@@ -15,9 +15,10 @@
 %!   something
 %! help implied: the object gets `default: {}` because one of its fields has a default
 
+through_optional(Expr) :- selecting(Expr, _Name, _Type, chained).
 tests_field(Expr, Node, Name, Child) :-
     selecting(Expr, Name, object(instance(Rgd), _Path, Node), test),
-    not selecting(Expr, _, _, chained), not instance_schema(Rgd, Node), property(Node, Name, Child).
+    not through_optional(Expr), not instance_schema(Rgd, Node), property(Node, Name, Child).
 needless_test(tests_defaulted_field(Name), Expr, Node, Name, Child) :-
     tests_field(Expr, Node, Name, Child), has_default(Child).
 needless_test(tests_required_field(Name), Expr, Node, Name, Child) :-

@@ -26,7 +26,7 @@ candidate_for(Spot, Other) :-
 may_hit(Spot) :- candidate_for(Spot, Other), not named_otherwise(Spot, Other).
 beside(Spot, Other) :-
     candidate_for(Spot, Other), points_by(Spot, _, Space), goes_by(Other, _, Space).
-beside(Spot, Other) :- candidate_for(Spot, Other), resource_schema(Other, _, cluster).
+beside(Spot, Other) :- candidate_for(Spot, Other), resource_schema(Other, _Node, cluster).
 hits(Spot, Other) :- beside(Spot, Other), points_by(Spot, Name, _), goes_by(Other, Name, _).
 in_demand(Other) :- candidate_for(Spot, Other), not named_otherwise(Spot, Other).
 

@@ -25,8 +25,8 @@ followed(Expr, 0) :- macro_scope(Expr, _).
 followed(Expr, 0) :- looks_at_outside(Function), call(Expr, Function, _Style, _Arity).
 wholly_used(Node) :-
     carries(Operand, Node), operand(Expr, Position, Operand), not followed(Expr, Position).
-wholly_used(Node) :- carries(Expr, Node), site(_, _, Role, Expr), Role != for_each.
-wholly_used(Inner) :- wholly_used(Node), property(Node, _, Inner).
+wholly_used(Node) :- carries(Expr, Node), site(_Site, _Owner, Role, Expr), Role != for_each.
+wholly_used(Inner) :- wholly_used(Node), property(Node, _Key, Inner).
 wholly_used(Inner) :- wholly_used(Node), items(Node, Inner).
 wholly_used(Inner) :- wholly_used(Node), values(Node, Inner).
 wholly_used(Inner) :- wholly_used(Node), resolves_to(Node, Inner).
@@ -37,7 +37,7 @@ read_field(Node, Name) :- selects_member(_Rgd, Node, Name).
 read_field(Node, Name) :- selects_member(_Rgd, Node, Spelling), cel_spelling(Name, Spelling).
 
 ruled_by_name(Node, Name) :- rule_step(Node, Name).
-ruled_by_name(Inner, Name) :- ruled_by_name(Node, Name), property(Node, _, Inner).
+ruled_by_name(Inner, Name) :- ruled_by_name(Node, Name), property(Node, _Key, Inner).
 ruled_by_name(Inner, Name) :- ruled_by_name(Node, Name), items(Node, Inner).
 ruled_by_name(Inner, Name) :- ruled_by_name(Node, Name), values(Node, Inner).
 ruled_by_name(Inner, Name) :- ruled_by_name(Node, Name), resolves_to(Node, Inner).
@@ -50,12 +50,12 @@ entered(Rgd, Node) :- selects_member(Rgd, Node, _), not instance_schema(Rgd, Nod
 
 % A misspelt or unreadable expression may be the one that was meant to read it.
 reads_unclearly(Rgd) :-
-    selects_member(Rgd, Node, Name), not readable(Node, Name, _), not node_flag(Node, _).
+    selects_member(Rgd, Node, Name), not has_field(Node, Name), not node_flag(Node, _).
 reads_unclearly(Scope) :- undeclared(_, Scope, _).
 reads_unclearly(Outer) :- reads_unclearly(Scope), scope_parent(Scope, Outer).
 reads_unclearly(Rgd) :- has_unparsed_site(Rgd).
 reads_unclearly(Rgd) :- resource(Resource, Rgd, _Id), malformed_name(Resource, _).
-reads_unclearly(Rgd) :- resource(_, Rgd, Id), reserved(Id).
+reads_unclearly(Rgd) :- resource(_Resource, Rgd, Id), reserved(Id).
 
 finding(unused_field(Name), key(Node, Name)) :-
     entered(Rgd, Node), resource(_, Rgd, _), not wholly_used(Node), not reads_unclearly(Rgd),

@@ -7,7 +7,7 @@
 
 used_in_spec(Spec) :-
     custom_type(Rgd, _, _), instance_schema(Rgd, Node), property(Node, "spec", Spec).
-used_in_spec(Inner) :- used_in_spec(Node), property(Node, _, Inner).
+used_in_spec(Inner) :- used_in_spec(Node), property(Node, _Key, Inner).
 used_in_spec(Inner) :- used_in_spec(Node), items(Node, Inner).
 used_in_spec(Inner) :- used_in_spec(Node), values(Node, Inner).
 used_in_spec(Inner) :- used_in_spec(Node), resolves_to(Node, Inner).

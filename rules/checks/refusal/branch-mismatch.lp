@@ -35,13 +35,13 @@ misused_result(Expr) :- encloses_ternary(Outer, Expr), unselected(Outer, _, _).
 misused_result(Expr) :-
     encloses_ternary(Outer, Expr), site(Site, _Owner, _Role, Outer), unfit(Site, _, _, _, _).
 
-must_stay_list(Expr) :- same_but_for_names(Expr, _), site(_, _, for_each, Expr).
+must_stay_list(Expr) :- same_but_for_names(Expr, _), site(_Site, _Owner, for_each, Expr).
 closing(Expr, ") + []") :- must_stay_list(Expr).
 closing(Expr, ")") :- same_but_for_names(Expr, _), not must_stay_list(Expr).
 edit(Detail, Expr, operand(Expr, 1..2), wrap("dyn(", Closing)) :-
     same_but_for_names(Expr, Detail), closing(Expr, Closing), not misused_result(Expr).
 hint(Detail, Expr, list) :- same_but_for_names(Expr, Detail), must_stay_list(Expr).
-hint(Detail, Expr, status) :- same_but_for_names(Expr, Detail), site(_, _, status, Expr).
+hint(Detail, Expr, status) :- same_but_for_names(Expr, Detail), site(_Site, _Owner, status, Expr).
 
 unlike(Expr, different_branches(Left, Right, (same_shape, Left, Right))) :-
     branches(Expr, Left, Right), fails(same_shape, Left, Right).

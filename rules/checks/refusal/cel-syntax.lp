@@ -21,4 +21,4 @@ shell_part(delimited(Expr, Position)) :- shell_argument(Expr, Position).
 
 finding(entangled_parts, Site) :-
     enabled(separate_interpolation), interpolated(Site), site(Site, _Owner, _Role, Expr),
-    not aggregate(Expr, interpolation, _), not adjacent(Expr).
+    not adjacent(Expr), #count { Size : aggregate(Expr, interpolation, Size) } = 0.

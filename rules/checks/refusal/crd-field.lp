@@ -30,7 +30,7 @@ crd_requires(column, ("name"; "type"; "jsonPath"); scale, ("specReplicasPath"; "
 crd_requires(service, ("name"; "namespace"); rule, "rule").
 
 finding(crd_missing_field(Field), value(Part, Field)) :-
-    crd_requires(Role, Field), crd_part(Part, Role, _),
+    crd_requires(Role, Field), crd_part(Part, Role, _Origin),
     not crd_has(Part, Field), not crd_misspelt(Part).
 
 crd_kro_float(Part) :- crd_type(Part, "float"), crd_part(Part, schema, generated).

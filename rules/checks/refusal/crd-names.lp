@@ -21,7 +21,7 @@ crd_names(Crd, Names) :- crd_spec(Crd, Spec), crd_child(Spec, "names", only, Nam
 
 % Names that follow from the kind share its fault.
 crd_derived(Names, ("plural"; "singular"; "listKind")) :- crd_part(Names, names, generated).
-crd_derived(Names, "listKind") :- crd_part(Names, names, _), not crd_has(Names, "listKind").
+crd_derived(Names, "listKind") :- crd_part(Names, names, _Origin), not crd_has(Names, "listKind").
 crd_long(Names, Length) :-
     crd_kind_length(Names, Length), Length > 59, crd_derived(Names, "listKind").
 crd_bad_kind(Names) :- crd_flaw(Names, _, name, "kind", _).

@@ -52,8 +52,8 @@ crd_unformatted(Root)    :- crd_within(Root, Root).
 crd_unformatted(Operand) :-
     crd_unformatted(Expr), subexpression(Expr, Operand), not call(Expr, "format", _, _).
 crd_beside(Expr, Position, First, Other) :-
-    crd_unformatted(Expr), stride(Expr, Stride), operand_type(Expr, Position, Other),
-    operand_type(Expr, Position \ Stride, First), First != Other.
+    crd_unformatted(Expr), stride(Expr, Stride), member_type(Expr, Position, Other),
+    member_type(Expr, Position \ Stride, First), First != Other.
 % An empty literal takes its type from its neighbours.
 crd_comparing(First, Other) :- crd_beside(_, _, First, Other).
 crd_comparing(Inner, Other) :- crd_inner(_, _, Inner, Other).

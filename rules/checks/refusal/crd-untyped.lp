@@ -17,7 +17,7 @@
 %! help: say what it holds, such as `items: {type: string}`
 
 crd_called(Node, "the schema")        :- crd_untyped(Node), crd_root(Node).
-crd_called(Node, "this field")        :- crd_untyped(Node), crd_property(_, _, Node).
+crd_called(Node, "this field")        :- crd_untyped(Node), crd_property(_Owner, _Name, Node).
 crd_called(Node, "this list's item")  :- crd_untyped(Node), crd_items(_, Node).
 crd_called(Node, "this map's value")  :- crd_untyped(Node), crd_values(_, Node).
 
@@ -27,7 +27,8 @@ crd_wraps(Outer, Node) :-
     crd_wraps(Inner, Node), crd_child(Outer, ("items"; "additionalProperties"), only, Inner).
 crd_cut_in(Owner, Name, Node) :- crd_wraps(Field, Node), crd_property(Owner, Name, Field).
 crd_cut_in(Outer, Name, Node) :- crd_cut_in(Inner, Name, Node), crd_holds(Outer, Inner).
-crd_repeats(Node, Name, Field) :- crd_cut_in(Field, Name, Node), crd_property(_, Name, Field).
+crd_repeats(Node, Name, Field) :-
+    crd_cut_in(Field, Name, Node), crd_property(_Owner, Name, Field).
 
 finding(crd_untyped(What), Node) :- crd_called(Node, What), not crd_repeats(Node, _, _).
 finding(crd_recursion_cut(What, Name), Node) :- crd_called(Node, What), crd_repeats(Node, Name, _).

@@ -14,7 +14,7 @@
 identifies(Site, Resource) :- identity_site(Site, Resource, name), iterates(Resource, _).
 identifies(Site, Resource) :-
     identity_site(Site, Resource, namespace), iterates(Resource, _),
-    not resource_schema(Resource, _, cluster).
+    #count { Node : resource_schema(Resource, Node, cluster) } = 0.
 in_identity(Iterator) :-
     identifies(Site, _), site(Site, _Owner, _Role, Expr), mentions(Expr, iterator(Iterator)).
 

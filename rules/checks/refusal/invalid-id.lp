@@ -17,7 +17,7 @@ finding(malformed_id(Better), Place) :- malformed_name(Place, Better).
 renaming(Rgd, Resource, Better) :- malformed_name(Resource, Better), resource(Resource, Rgd, _Id).
 renaming_scope(Rgd, Rgd) :- renaming(Rgd, _, _).
 renaming_scope(Rgd, Scope) :- renaming_scope(Rgd, Outer), scope_parent(Scope, Outer).
-spoken_for(Rgd, Name) :- renaming_scope(Rgd, Scope), declares(Scope, Name, _).
+spoken_for(Rgd, Name) :- renaming_scope(Rgd, Scope), declares(Scope, Name, _Binding).
 spoken_for(Rgd, Name) :- renaming(Rgd, Resource, Name), renaming(Rgd, Other, Name), Other != Resource.
 edit(malformed_id(Better), Resource, every(named(Resource)), replace(Better)) :-
     renaming(Rgd, Resource, Better), not spoken_for(Rgd, Better), not reserved(Better).

@@ -14,7 +14,7 @@
 %! message unknown_message_field(Field): the message has no field `{Field}`
 
 finding(uncompilable_pattern(Reason), operand(Call, 1)) :-
-    bad_pattern(Call, Reason), not call(Call, "matches", _, _).
+    bad_pattern(Call, Reason), call(Call, Function, _Style, _Arity), Function != "matches".
 finding(uncompilable_pattern(Reason), operand(Call, 1)) :-
     bad_pattern(Call, Reason), enabled(checked_patterns).
 
@@ -30,9 +30,11 @@ finding(unformattable(Verb, Type), operand(Call, 1)) :-
 finding(unformattable("s", Type), operand(Call, 1)) :-
     formatting(Call, "s", Type), Type = (object(_, _, _); object(_); opaque(_); optional(_)).
 
-finding(unknown_message, token(Expr)) :- message(Expr, _), not has_type(Expr, _).
+known_message(Expr) :- message(Expr, _), has_type(Expr, _Type).
+finding(unknown_message, token(Expr)) :- message(Expr, _), not known_message(Expr).
 finding(unknown_message_field(Field), Expr) :-
-    message_field(Expr, Position, Field), has_type(Expr, _), not message_wants(Expr, Position, _).
+    message_field(Expr, Position, Field), known_message(Expr),
+    not message_wants(Expr, Position, _).
 finding(message_field_type(Wanted, Type), operand(Expr, Position)) :-
-    message_wants(Expr, Position, Wanted), operand_type(Expr, Position, Type),
+    message_wants(Expr, Position, Wanted), member_type(Expr, Position, Type),
     clashes(Wanted, Type).

@@ -14,10 +14,10 @@ omit_at(Site, Role, within(Site, Call)) :- omits(Expr, Call), site(Site, _Owner,
 may_omit(template; external_ref; include_when).
 finding(omit_outside(Role), Place) :- omit_at(_, Role, Place), not may_omit(Role).
 
-vital(Site, name) :- omit_at(Site, _, _), identity_site(Site, _, name).
+vital(Site, name) :- omit_at(Site, _, _), identity_site(Site, _Resource, name).
 vital(Site, namespace) :-
     omit_at(Site, _, _), identity_site(Site, Resource, namespace),
-    resource_schema(Resource, _, namespaced), resource(Resource, Rgd, _Id),
+    resource_schema(Resource, _Node, namespaced), resource(Resource, Rgd, _Id),
     instance_scope(Rgd, cluster).
 finding(omit_identity(Field), Place) :- omit_at(Site, _, Place), vital(Site, Field).
 

@@ -39,7 +39,7 @@ hint(not_boolean(optional(Type)), operand(Expr, Position), optional) :-
     non_boolean(Expr, Position, optional(Type)).
 
 no_range(Macro, Function, Type) :-
-    ranging(Macro, _, Type), not binding_type(variable(Macro, 0), _),
+    ranging(Macro, _, Type), #count { Item : binding_type(variable(Macro, 0), Item) } = 0,
     call(Macro, Function, _Style, _Arity).
 finding(not_iterable(Function, Type), operand(Macro, 0)) :- no_range(Macro, Function, Type).
 hint(not_iterable(Function, Type), operand(Macro, 0), object) :-
@@ -74,7 +74,7 @@ turn(Expr, Operand, Position) :-
 turn(Expr, Operand, Arity) :-
     holds_mixed(Expr), operand(Expr, 0, Operand), call(Expr, _Function, member, Arity).
 turn(Expr, Operand, 0) :-
-    holds_mixed(Expr), operand(Expr, 0, Operand), not call(Expr, _, member, _).
+    holds_mixed(Expr), operand(Expr, 0, Operand), not is_method(Expr).
 turn(Expr, Operand, 0) :- holds_mixed(Expr), select(Expr, Operand, _Field, _Mode).
 first_scope(Expr, Turn) :- turn(Expr, Operand, Turn), enters_scope(Operand).
 first_scope(Expr, 0) :- holds_mixed(Expr), variable(Expr, _, _).

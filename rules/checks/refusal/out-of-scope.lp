@@ -42,9 +42,9 @@ searched_site(Site) :- restricted(Feature, Site, _, _), not enabled(Feature).
 % The clash shows when any expression is checked, whether or not it uses the name.
 like_type(Resource, Rgd, Id) :- type_name(Id), resource(Resource, Rgd, Id).
 needs(ids_named_like_types, id_like_type(Id), Resource) :-
-    like_type(Resource, Rgd, Id), site(_, Rgd, _, _).
+    like_type(Resource, Rgd, Id), site(_Site, Rgd, _Role, _Expr).
 needs(ids_named_like_types, id_like_type(Id), Resource) :-
-    like_type(Resource, Rgd, Id), resource(Other, Rgd, _Id), site(_, Other, _, _).
+    like_type(Resource, Rgd, Id), resource(Other, Rgd, _Id), site(_Site, Other, _Role, _Expr).
 needs(ids_named_like_types, id_like_type(Name), key(Site)) :-
     type_name(Name), iterator(Site, _, Name).
 
@@ -61,7 +61,7 @@ awaits(Macro, Name) :- binds_unseen(Macro, Scope, Name), visible(Scope, Name, va
 awaits(Expr, Name) :-
     awaits(Operand, Name), subexpression(Expr, Operand), not loops_with(Expr, Name).
 visit(Expr, Position, Position) :-
-    forgets(Expr, _), operand(Expr, Position, _Operand), not call(Expr, _, member, _).
+    forgets(Expr, _), operand(Expr, Position, _Operand), not is_method(Expr).
 visit(Expr, Position, (Position + Arity - 1) \ Arity) :-
     forgets(Expr, _), operand(Expr, Position, _Operand), call(Expr, _Function, member, Arity).
 forgotten_at(Expr, Name, Turn) :-
@@ -75,18 +75,17 @@ needs(reused_variables, forgotten_variable(Name), token(Macro)) :-
 % kro picks one collection's type at random, so only a failure under every choice is certain.
 borrowed_part(Site, Lender, Expr) :- borrowed(Site, Lender, Expr).
 borrowed_part(Site, Lender, Part) :- borrowed_part(Site, Lender, Expr), subexpression(Expr, Part).
-unfit_lender(Site, Lender) :-
-    borrowed_part(Site, Lender, Expr), not has_type(Expr, _), sound_site(Site).
-unfit_lender(Site, Lender) :- borrowed_part(Site, Lender, Expr), rejected(Expr), sound_site(Site).
-unfit_lender(Site, Lender) :-
-    borrowed_part(Site, Lender, Expr), unselected(Expr, _, _), sound_site(Site).
+unfit_lender(Site, Lender) :- borrowed_part(Site, Lender, Expr), unsound(Expr), sound_site(Site).
 unfit_lender(Site, Lender) :-
     borrowed(Site, Lender, Expr), has_type(Expr, Type), not condition_type(Type), sound_site(Site).
 
 searched_site(Site) :- borrowed(Site, _, _).
-unsound_site(Site) :- borrowed(Site, _, _), part_of(Site, Expr), not has_type(Expr, _).
-unsound_site(Site) :- borrowed(Site, _, _), part_of(Site, Expr), unselected(Expr, _, _).
-unsound_site(Site) :- borrowed(Site, _, _), part_of(Site, Expr), rejected(Expr).
+at_stake(Expr) :- borrowed_part(_, _, Expr).
+at_stake(Expr) :- borrowed(Site, _, _), part_of(Site, Expr).
+unsound(Expr) :- at_stake(Expr), #count { Type : has_type(Expr, Type) } = 0.
+unsound(Expr) :- at_stake(Expr), unselected(Expr, _, _).
+unsound(Expr) :- at_stake(Expr), rejected(Expr).
+unsound_site(Site) :- borrowed(Site, _, _), part_of(Site, Expr), unsound(Expr).
 sound_site(Site)   :- borrowed(Site, _, _), not unsound_site(Site).
 
 fit_lender(Rgd) :- borrowed(_, Lender, _), resource(Lender, Rgd, _Id), not unfit_lender(_, Lender).

@@ -14,13 +14,13 @@
 sets_namespace(Resource) :- namespace_form(Resource, _), not external(Resource, _).
 sets_namespace(Resource) :- namespace_form(Resource, Form), Form != empty, Form != null.
 finding(namespace_on_cluster_kind(Kind), body_key(Resource, "metadata", "namespace")) :-
-    sets_namespace(Resource), resource_schema(Resource, _, cluster),
+    sets_namespace(Resource), resource_schema(Resource, _Node, cluster),
     resource_kind(Resource, _ApiVersion, Kind).
 
 has_namespace(Resource) :- namespace_form(Resource, (string; expression)).
 finding(namespace_needed(Kind), body(Resource, "metadata", "namespace")) :-
     instance_scope(Rgd, cluster), resource(Resource, Rgd, _Id),
-    resource_schema(Resource, _, namespaced),
+    resource_schema(Resource, _Node, namespaced),
     resource_kind(Resource, _ApiVersion, Kind), not has_namespace(Resource),
     not external(Resource, selector), not metadata_form(Resource, _).
 

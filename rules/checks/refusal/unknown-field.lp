@@ -22,8 +22,8 @@
 
 % A field whose own declaration has a mistake is reported there.
 missing_field(Expr, Name, object(Root, Path, Node)) :-
-    unselected(Expr, Name, object(Root, Path, Node)), not readable(Node, Name, _),
-    not unclear_fields(Node), not hyphenated(Expr, _).
+    unselected(Expr, Name, object(Root, Path, Node)), not unclear_fields(Node),
+    not hyphenated(Expr, _), #count { Child : readable(Node, Name, Child) } = 0.
 missing_field(Expr, Name, object(Library)) :- unselected(Expr, Name, object(Library)).
 
 finding(no_field(Type, Name), token(Expr)) :- missing_field(Expr, Name, Type).

@@ -20,7 +20,7 @@ finding(unknown_namespace(Namespace, Function), Expr) :-
 finding(unknown_function(Function), token(Expr)) :-
     unknown_call(Expr, Function), not on_undeclared(Expr).
 on_undeclared(Expr) :-
-    unknown_call(Expr, _), call(Expr, _, member, _), operand(Expr, 0, Receiver),
+    unknown_call(Expr, _), is_method(Expr), operand(Expr, 0, Receiver),
     undeclared(Receiver, _, _).
 choice(Namespace, Other) :-
     in_namespace(_, Namespace), namespace(Namespace, Library),
@@ -61,7 +61,7 @@ choice(forms(Function), form(Function, Style, Parameters)) :-
 needs(binding_macros, unavailable_function(Function), token(Expr)) :-
     call(Expr, Function, macro(_Count), _Arity), Function = ("optMap"; "optFlatMap"; "sortBy"),
     not rebinds(Expr).
-rebinds(Macro) :- binds_unseen(Macro, Scope, Name), visible(Scope, Name, _).
+rebinds(Macro) :- binds_unseen(Macro, Scope, Name), visible(Scope, Name, _Binding).
 
 % An old release takes the part before the dot for a resource, and so needs one of that name.
 qualified(("optional.of"; "optional.ofNonZeroValue"; "optional.none"), "optional").
@@ -74,4 +74,4 @@ owned_by(Rgd, Rgd) :- calls_qualified(_, _, _), rgd(Rgd).
 owned_by(Resource, Rgd) :- owned_by(Rgd, Rgd), resource(Resource, Rgd, _Id).
 needs(qualified_functions, unavailable_function(Function), within(Site, token(Call))) :-
     calls_qualified(Expr, Call, Function), site(Site, Owner, _Role, Expr), owned_by(Owner, Rgd),
-    qualified(Function, Namespace), not resource(_, Rgd, Namespace).
+    qualified(Function, Namespace), #count { Each : resource(Each, Rgd, Namespace) } = 0.

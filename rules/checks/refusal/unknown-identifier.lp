@@ -25,8 +25,7 @@ unknown_name(Expr, Scope, Name) :- undeclared(Expr, Scope, Name), not told_with_
 
 % A namespace such as `math` is reported with its function.
 told_with_other(Expr) :-
-    undeclared(Expr, _, Name), absent_namespace(Name), operand(Call, 0, Expr),
-    call(Call, _, member, _).
+    undeclared(Expr, _, Name), absent_namespace(Name), operand(Call, 0, Expr), is_method(Call).
 told_with_other(Expr) :-
     undeclared(Expr, _, "runtime"), operand(Call, 0, Expr), elsewhere(Call, _, runtime).
 
@@ -45,9 +44,10 @@ told_with_other(First) :- hyphenated(_, First).
 finding(hyphenated_field(Field, Name), token(Left)) :-
     hyphenated(Left, First), select(Left, _Operand, Field, _Mode), identifier(First, _Scope, Name).
 
-whole_part(Expr) :- unknown_name(Expr, _, _), site(_, _, (template; external_ref), Expr).
+whole_part(Expr) :- unknown_name(Expr, _, _), site(_Site, _Owner, (template; external_ref), Expr).
 whole_part(Expr) :-
-    unknown_name(Expr, _, _), operand(Whole, _Position, Expr), aggregate(Whole, interpolation, _).
+    unknown_name(Expr, _, _), operand(Whole, _Position, Expr),
+    aggregate(Whole, interpolation, _Size).
 whole_part(Expr) :- unknown_name(Expr, _, _), operand(Whole, _Position, Expr), adjacent(Whole).
 from_shell(Expr) :- whole_part(Expr), in_capitals(Expr).
 
@@ -72,7 +72,7 @@ candidate(unknown_identifier(Name), Expr, Namespace) :-
 
 stray_in(Expr, Name, Rgd) :- encloses(Expr, Name, Rgd), rgd(Rgd).
 in_text(Expr) :-
-    stray(Expr, _, _), operand(Whole, _Position, Expr), aggregate(Whole, interpolation, _).
+    stray(Expr, _, _), operand(Whole, _Position, Expr), aggregate(Whole, interpolation, _Size).
 hint(unknown_identifier(Name), Expr, literal) :- stray(Expr, _, Name), in_text(Expr).
 % A name that the RGD has elsewhere was meant as an expression.
 meant_as_cel(Expr) :- hint(unknown_identifier(_), Expr, (spec; instance; each; iterator; yaml)).
@@ -90,4 +90,4 @@ hint(unknown_identifier("each"), Expr, each) :- stray_in(Expr, "each", _).
 hint(unknown_identifier(Name), Expr, iterator) :-
     stray_in(Expr, Name, Rgd), resource(Resource, Rgd, _Id), iterator(_, Resource, Name).
 hint(unknown_identifier(Name), Expr, yaml) :-
-    encloses(Expr, Name, Scope), yaml_boolean(Name, Key), declares(Scope, Key, _).
+    encloses(Expr, Name, Scope), yaml_boolean(Name, Key), declares(Scope, Key, _Binding).

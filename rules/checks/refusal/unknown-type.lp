@@ -62,7 +62,7 @@ finding(Flaw, flaw(Node, Position)) :-
 % Only what `spec` uses reaches the API server.
 in_spec(Rgd, Spec) :-
     not enabled(float_fields), instance_schema(Rgd, Root), property(Root, "spec", Spec).
-in_spec(Rgd, Child) :- in_spec(Rgd, Node), property(Node, _, Child).
+in_spec(Rgd, Child) :- in_spec(Rgd, Node), property(Node, _Key, Child).
 in_spec(Rgd, Child) :- in_spec(Rgd, Node), items(Node, Child).
 in_spec(Rgd, Child) :- in_spec(Rgd, Node), values(Node, Child).
 in_spec(Rgd, Child) :- in_spec(Rgd, Node), resolves_to(Node, Child).
