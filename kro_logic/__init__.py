@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from kro_logic.features.policies.queries import Answers as Answers
     from kro_logic.features.policies.queries import Cell as Cell
     from kro_logic.features.policies.queries import query as query
+    from kro_logic.features.rbac.api import LeastRole as LeastRole
+    from kro_logic.features.rbac.api import rbac as rbac
     from kro_logic.features.render.api import render as render
     from kro_logic.features.render.report import RenderedResource as RenderedResource
     from kro_logic.features.render.report import Rendering as Rendering
@@ -47,6 +49,7 @@ _NAMES = {
     "features.diff.api": ("diff",),
     "features.diff.results": ("Diff", "Upgrade"),
     "features.policies.queries": ("Answers", "Cell", "query"),
+    "features.rbac.api": ("LeastRole", "rbac"),
     "features.render.api": ("render",),
     "features.render.report": ("RenderedResource", "Rendering", "RenderReport"),
     "features.types.api": (

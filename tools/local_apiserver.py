@@ -38,6 +38,7 @@ class ApiServer(NamedTuple):
     url: str
     token: str
     folder: Path
+    user: str = ""  # empty for the administrator
 
     @property
     def certificate(self) -> Path:
@@ -45,7 +46,17 @@ class ApiServer(NamedTuple):
 
     @property
     def kubeconfig(self) -> Path:
-        return self.folder / "kubeconfig"
+        return self.folder / f"kubeconfig{self.user}"
+
+    def as_account(self, namespace: str, name: str) -> ApiServer:
+        """The server as a service account of an existing namespace sees it, under RBAC."""
+        accounts = f"/api/v1/namespaces/{namespace}/serviceaccounts"
+        self.send("POST", accounts, {"metadata": {"name": name}})
+        answer = self.send("POST", f"{accounts}/{name}/token", {"spec": {}})
+        token = json.loads(answer.body)["status"]["token"]
+        account = self._replace(token=token, user=f"-{namespace}-{name}")
+        _write_kubeconfig(account)
+        return account
 
     def send(self, method: str, path: str, body: object = None, form: str = "") -> Answer:
         """`form` is the media type of a patch, such as `apply-patch+yaml`."""
@@ -110,9 +121,9 @@ def local_apiserver(bin_folders: Sequence[str]) -> Iterator[ApiServer]:
             # No controller creates the accounts, and no storage class is behind a claim.
             "disable-admission-plugins": "ServiceAccount,PersistentVolumeClaimResize",
         }
-        stack.enter_context(_running("etcd", etcd_flags, bin_folders, folder))
+        stack.enter_context(running("etcd", etcd_flags, bin_folders, folder))
         process = stack.enter_context(
-            _running("kube-apiserver", apiserver_flags, bin_folders, folder)
+            running("kube-apiserver", apiserver_flags, bin_folders, folder)
         )
         _wait_until_ready(server, process)
         yield server
@@ -127,6 +138,10 @@ def _write_credentials(server: ApiServer) -> None:
     key = server.folder / "accounts.key"
     subprocess.run(["openssl", "genrsa", "-out", key, "2048"], check=True, capture_output=True)
     (server.folder / "tokens.csv").write_text(f"{server.token},admin,admin,system:masters\n")
+    _write_kubeconfig(server)
+
+
+def _write_kubeconfig(server: ApiServer) -> None:
     cluster = {"server": server.url, "certificate-authority": str(server.certificate)}
     config = {
         "apiVersion": "v1",
@@ -140,7 +155,7 @@ def _write_credentials(server: ApiServer) -> None:
 
 
 @contextmanager
-def _running(
+def running(
     name: str, flags: dict[str, object], bin_folders: Sequence[str], folder: Path
 ) -> Iterator[subprocess.Popen[bytes]]:
     program = shutil.which(name, path=os.pathsep.join(bin_folders))

@@ -11,6 +11,7 @@ CEL_STEPS = 5_000_000  # in one evaluation: an operation in a loop, an item, or 
 CEL_STRING_LENGTH = 4_000_000  # of a string or bytes that an expression makes
 CEL_COLLECTION_SIZE = 1_000_000  # of a list or map that an expression makes
 CEL_RESULT_NESTING = 256
+RIGHTS_OF_A_RULE = 10_000  # in a role's rule; past it, the rule counts as not written out
 SHOWN_TYPE_NODES = 200_000  # that `types show` prints
 SCHEMA_NODES = 100_000  # of a SimpleSchema, once every custom type is expanded
 SCHEMA_DEPTH = 128  # levels of objects, lists, maps and aliases in it

@@ -26,6 +26,7 @@ COMMANDS = (
     "crd",
     "diff",
     "graph",
+    "rbac",
     "types",
     "schemas",
     "rule",

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
 
 FORMATS = (
     *("type", "types", "code", "name", "json", "function", "cycle", "difference", "choices"),
-    *("field", "within", "place", "value"),
+    *("field", "within", "place", "value", "rules"),
 )
 _LONGEST_CODE = 60
 _JSON = {
@@ -115,6 +116,8 @@ class Phrases:
                 return self.difference(*map(expect(Term, value).term, range(3)))
             case "choices":
                 return self._choices(value)
+            case "rules":
+                return self._rules(value)
         return str(value)
 
     def _name(self, thing: Value) -> str:
@@ -172,6 +175,14 @@ class Phrases:
         """The `choice(Topic, X)` atoms, as alternatives."""
         found = sorted({self._choice(each) for each in self._choices_by_topic[topic]})
         return listed(found if len(found) <= _MOST_CHOICES else [*found[:_MOST_CHOICES], "…"], "or")
+
+    def _rules(self, topic: Value) -> str:
+        """The rights that are `choice(Topic, Right)`, as the rules of a role."""
+        from kro_logic.model.policy_rules import policy_rules
+
+        rules = policy_rules(expect(Term, each).args for each in self._choices_by_topic[topic])
+        fields = ((f"{key}: {json.dumps(each[key])}" for key in each) for each in rules)
+        return listed([f"`- {{{', '.join(each)}}}`" for each in fields])
 
     @cached_property
     def _choices_by_topic(self) -> defaultdict[Value, list[Value]]:

@@ -14,6 +14,7 @@ from kro_logic.engine.terms import Value, quote
 from kro_logic.model.compiled import Model
 from kro_logic.model.facts.store import Facts, Location, Spot
 from kro_logic.model.wording import Wording
+from kro_logic.project.roles import roles_of
 from kro_logic.project.walk import Patterns
 from kro_logic.rulebook import checks
 from kro_logic.rulebook.files import rule_files
@@ -62,8 +63,18 @@ def solve_repository(
     circles = circles_of(options)
     for crd in _crds(analysis):
         _state_crd(facts, crd, circles)
-    _state_rgds(facts, analysis, circles)
+    models = state_rgds(facts, analysis, circles)
     program, files = Program(), [*rule_files("findings.lp", "repository"), *check_files]
+    of_roles = {rule.file for rule in checks.rules().values() if "roles" in rule.needs}
+    if of_roles.intersection(files) and (roles := roles_of(analysis.inputs)):
+        from kro_logic.model.facts.rbac import state_roles, state_uses
+
+        state_roles(facts, roles, circles)
+        for own, compiled in models.items():
+            state_uses(facts, own, compiled)
+        files += rule_files("rbac/needs.lp", "rbac/grants.lp")
+    else:
+        files = [file for file in files if file not in of_roles]
     program.ground(files, facts.take())
     return facts, program, files
 
@@ -123,7 +134,8 @@ def _state_crd(facts: Facts, document: Document, circles: Circles) -> None:
             facts.add("run_crd_label", crd, quote(key), quote(str(value)))
 
 
-def _state_rgds(facts: Facts, analysis: Analysis, circles: Circles) -> None:
+def state_rgds(facts: Facts, analysis: Analysis, circles: Circles) -> dict[int, Model]:
+    """The RGDs of the run and of its context, by their ids."""
     context = [analysis.models[each] for each in analysis.inputs.context if each.is_rgd]
     rgds = [*analysis.rgds, *context]
     ids = [_state_definer(facts, each.rgd.document, circles) for each in rgds]
@@ -140,3 +152,4 @@ def _state_rgds(facts: Facts, analysis: Analysis, circles: Circles) -> None:
         for position, (_, provider, (first, *_)) in enumerate(uses):
             use = facts.new(Spot(rgd.document, first.body_path, first.body))
             facts.add("run_provider", own, position, ids[provider], use)
+    return dict(zip(ids, rgds, strict=True))

@@ -25,7 +25,7 @@ _OF_RULE = ("why", "unchecked", "unreadable", "stage", "needs")
 # What `needs` may name; docs/design.md and docs/hazards.md say what each is.
 NEEDS = frozenset(
     {"absent_spec", "edits", "health", "identities", "keys", "names", "objects", "proof"}
-    | {"references", "twins", "writes"}
+    | {"references", "roles", "twins", "writes"}
 )
 _OF_MESSAGE = ("severity", "says", "label", "help", "similar", "fix", "guess", "related")
 _OF_LIST = ("list", "item")

@@ -20,6 +20,7 @@ COMMANDS = [
     ["crd"],
     ["graph"],
     ["graph", "--format", "order"],
+    ["rbac"],
     ["query", "template(R, K)"],
     ["facts", "--bare"],
     ["why", "template(R, K)"],

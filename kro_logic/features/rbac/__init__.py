@@ -1,0 +1,1 @@
+"""`kro-logic rbac`."""

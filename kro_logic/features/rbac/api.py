@@ -1,0 +1,100 @@
+"""The least ClusterRole that kro needs for some RGDs."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from kro_logic.base.findings import Finding
+from kro_logic.base.json_data import Json
+from kro_logic.base.options import Options, UsageError
+from kro_logic.engine.program import Program
+from kro_logic.features.render.preparation import unreadable_inputs, verdicts_only
+from kro_logic.model.compiled import Model
+from kro_logic.model.facts.rbac import state_uses
+from kro_logic.model.facts.store import Facts, Spot
+from kro_logic.model.policy_rules import policy_rules
+from kro_logic.model.repository import circles_of, state_rgds
+from kro_logic.project.config import StrPath, load_settings
+from kro_logic.project.roles import AGGREGATION_LABEL, RBAC_GROUP
+from kro_logic.rulebook.files import rule_files
+from kro_logic.rulebook.releases import features_of
+
+_SWEEPS = {
+    "bind": "needs `bind` on roles that may give any right",
+    "escalate": "needs `escalate`, with which kro can write any right into a role",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class LeastRole:
+    manifest: dict[str, Json]
+    gaps: tuple[str, ...]  # why it may not suffice
+    cautions: tuple[str, ...]  # what it allows beyond the RGDs' own needs
+    notices: tuple[str, ...]  # about the run itself
+
+    @property
+    def ok(self) -> bool:
+        return not self.gaps
+
+
+def rbac(
+    paths: StrPath | Sequence[StrPath] = ".",
+    *,
+    name: str | None = None,
+    config: StrPath | bool = True,
+    **settings: object,
+) -> LeastRole:
+    """The role that `kro-logic rbac` prints. `config` and `settings` are as for `check`."""
+    listed = [os.fspath(p) for p in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
+    return least_role(listed, load_settings(listed, config, **settings).options, name)
+
+
+def least_role(paths: Sequence[str], options: Options, name: str | None) -> LeastRole:
+    if name is not None and (name in ("", ".", "..") or "/" in name or "%" in name):
+        raise UsageError(f"a ClusterRole cannot be named `{name}`")
+    analysis = verdicts_only(paths, replace(options, ignore_missing_schemas=True))
+    unread = [_told(each) for each in unreadable_inputs(analysis) if each.severity != "note"]
+    if not analysis.rgds:
+        raise UsageError("\nnote: ".join(["found no RGD", *unread]))
+    facts, program = Facts(), Program()
+    models = state_rgds(facts, analysis, circles_of(options))
+    for own, compiled in models.items():
+        state_uses(facts, own, compiled)
+    program.ground(rule_files("rbac/needs.lp", "rbac/least.lp"), facts.take())
+
+    def about(use: int, text: str) -> str:
+        spot = facts.thing(use, Spot)
+        return f"`{spot.name}` of `{spot.source.name}` {text}"
+
+    counted = [models[own] for (own,) in program.atoms("counted_rgd", 1)]
+    gaps = {*unread, *(gap for compiled in counted for gap in _gaps(compiled))}
+    gaps.update(
+        f"the plural `{plural}` in the group `{group}` is a guess; supply its CRD"
+        for _, group, plural in program.atoms("counted_guess", 3)
+    )
+    cautions = {about(use, _SWEEPS[verb]) for use, verb in program.atoms("sweeping", 2)}
+    if name is None:
+        only = analysis.rgds[0].rgd.name if len(analysis.rgds) == 1 else ""
+        name = f"kro:controller:{only or 'rgds'}"
+    manifest: dict[str, Json] = {
+        "apiVersion": f"{RBAC_GROUP}/v1",
+        "kind": "ClusterRole",
+        "metadata": {"name": name, "labels": {AGGREGATION_LABEL: "true"}},
+        "rules": policy_rules(program.atoms("least_right", 4)),
+    }
+    notices = [*analysis.notices]
+    if "uncompared" in features_of(options):
+        notices.append("the verbs are those that kro 0.9.4 uses; a later release may need others")
+    return LeastRole(manifest, tuple(sorted(gaps)), tuple(sorted(cautions)), tuple(notices))
+
+
+def _told(finding: Finding) -> str:
+    return f"{finding.span.file}:{finding.span.line}: {finding.message}"
+
+
+def _gaps(compiled: Model) -> Iterator[str]:
+    if compiled.verdict != "accepted":
+        state = "is refused by kro" if compiled.verdict == "refused" else "has no verdict"
+        yield f"the RGD `{compiled.rgd.name}` {state}; `kro-logic check` says why"

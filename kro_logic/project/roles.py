@@ -1,0 +1,54 @@
+"""The roles and bindings of a project, if some of them may be kro's."""
+
+from __future__ import annotations
+
+import os
+import re
+from typing import NamedTuple
+
+from kro_logic.project.inputs import Inputs
+from kro_logic.project.sorting import Sorted, Sorter
+from kro_logic.project.walk import is_manifest
+from kro_logic.source.document import Document
+
+RBAC_GROUP = "rbac.authorization.k8s.io"
+AGGREGATION_LABEL = "rbac.kro.run/aggregate-to-controller"
+_ACCOUNT = r"""name["']?: *["']?kro(?![\w.:-])"""
+
+
+class Roles(NamedTuple):
+    documents: list[Document]
+    unread: list[str]  # files with a labelled role that is no plain YAML, such as Helm's templates
+
+
+def roles_of(inputs: Inputs) -> Roles | None:
+    """A run on single files reads no more of the project unless they hold such a role."""
+    reading, texts = inputs.reading, dict(inputs.texts)
+    is_named = any(map(_may_be_kros, texts.values()))
+    others = {}
+    if reading and (is_named or any(map(os.path.isdir, reading.paths))):
+        glances = ((file, reading.files.glance(file)) for file in reading.others)
+        others = {file: text for file, text in glances if RBAC_GROUP in text}
+    if not (is_named or any(map(_may_be_kros, others.values()))):
+        return None
+    found = Sorted()
+    if reading and others:
+        tests = (file for file in reading.others if reading.glimpse(file).is_test)
+        evidence = [*tests, *reading.kustomizations, *filter(is_manifest, reading.names)]
+        Sorter(reading.files, dict.fromkeys(others, False), evidence).sort_into(found)
+    documents = [*inputs.documents, *found.documents]
+    read = {each.file for each in documents}
+    return Roles(
+        [each for each in documents if each.api_version == f"{RBAC_GROUP}/v1"],
+        [file for file, text in (texts | others).items() if file not in read and _adds_role(text)],
+    )
+
+
+def _may_be_kros(text: str) -> bool:
+    return AGGREGATION_LABEL in text or bool("RoleBinding" in text and re.search(_ACCOUNT, text))
+
+
+def _adds_role(text: str) -> bool:
+    """kro's own chart, which selects by the label, adds nothing that the rules do not know."""
+    lines = (line for line in text.splitlines() if not line.lstrip().startswith("#"))
+    return "clusterRoleSelectors" not in text and any(AGGREGATION_LABEL in line for line in lines)
