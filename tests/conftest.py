@@ -13,4 +13,5 @@ def own_cache(tmp_path_factory):
     """No test reads or writes the user's cache of converted schemas."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        patch.delenv("KRO_LOGIC_CACHE_KEY", raising=False)
         yield

@@ -1,59 +1,161 @@
 """Converted schemas and results on disk, keyed by what they were made from.
 
-An entry is a checksum and a body. One that cannot be read or written is simply made again.
+An entry is a signature and a body. Only the same user and the same code accept the signature, and
+an entry that cannot be read, believed or written is simply made again.
 """
 
 from __future__ import annotations
 
+import hmac
 import json
 import os
+import re
+import sys
+from collections.abc import Iterable
 from contextlib import suppress
+from functools import cache, partial
 from hashlib import sha256
+from typing import Literal
 
+from kro_logic.base import limits
 from kro_logic.base.schema import Schema
 from kro_logic.base.version import __version__
-from kro_logic.schema.kinds import KindKey, KindSchema
+from kro_logic.rulebook.files import ROOT
+from kro_logic.schema.bundled import object_meta
+from kro_logic.schema.kinds import KindKey, KindSchema, Unread
 from kro_logic.schema.sharing import Table, read_rows
 
-FORMAT = 2  # raise it when conversion changes within a release
+Shelf = Literal["schemas", "results"]
+
+KEY_VARIABLE = "KRO_LOGIC_CACHE_KEY"
+_KEY_BYTES = 32
+_PACKAGE = os.path.dirname(os.path.dirname(__file__))
+_CONVERTERS = ("base", "source", "schema", "catalog")  # the packages that a schema depends on
+_OWN_NAME = r"[0-9a-f]{64}(\.[0-9a-f]{12})?"
+# Neither a link nor a pipe in an entry's place is followed or waited for.
+_CAREFULLY = getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0)
 
 
 class Entry:
     """The place of what is made from `source` and `key`, on a shelf of things of its sort."""
 
-    def __init__(self, shelf: str, source: bytes, key: KindKey | None = None) -> None:
-        digest = sha256(json.dumps([FORMAT, __version__, key]).encode())
+    def __init__(self, shelf: Shelf, source: bytes, key: KindKey | None = None) -> None:
+        digest = sha256(json.dumps([__version__, key]).encode())
         digest.update(source)
-        self._name = digest.hexdigest()
-        self._path = os.path.join(_folder(), shelf, self._name)
+        self._shelf, self._folder, self._name = shelf, _folder(), digest.hexdigest()
+        self._path = os.path.join(self._folder, shelf, self._name)
 
     def read(self) -> bytes | None:
-        with suppress(OSError), open(self._path, "rb") as file:
-            checksum, body = file.readline(), file.read()
-            if checksum == self._checksum(body):
+        with suppress(OSError):
+            signature, _, body = _read(self._path)[0].partition(b"\n")
+            if hmac.compare_digest(signature, self._signature(body)):
+                with suppress(OSError):
+                    os.utime(self._path)  # what is in use is the last to be dropped
                 return body
         return None
 
     def write(self, body: bytes) -> None:
-        partial = f"{self._path}.{os.urandom(6).hex()}"
-        try:
-            os.makedirs(os.path.dirname(self._path), mode=0o700, exist_ok=True)
-            with open(partial, "xb") as file:
-                file.write(self._checksum(body) + body)
-            os.replace(partial, self._path)
-        except OSError:
-            with suppress(OSError):
-                os.remove(partial)
-
-    def keep_newest(self, count: int) -> None:
-        """Clear all other entries from its shelf."""
         with suppress(OSError):
-            entries = os.scandir(os.path.dirname(self._path))
-            for each in sorted(entries, key=lambda each: each.stat().st_mtime)[:-count]:
-                os.remove(each)
+            _make_private(self._folder)
+            _make_private(os.path.dirname(self._path))
+            _write(self._path, self._signature(body) + b"\n" + body)
 
-    def _checksum(self, body: bytes) -> bytes:
-        return sha256(self._name.encode() + body).hexdigest().encode() + b"\n"
+    def _signature(self, body: bytes) -> bytes:
+        secret = os.fsencode(os.environ.get(KEY_VARIABLE, "")) or _secret_of(self._folder)
+        signature = hmac.new(secret, _program(self._shelf) + self._name.encode(), sha256)
+        signature.update(body)
+        return signature.hexdigest().encode()
+
+
+def trim(shelf: Shelf, most: int) -> None:
+    """Drop the entries that were used longest ago, down to the limits on number and size."""
+    with suppress(OSError):
+        entries = os.scandir(os.path.join(_folder(), shelf))
+        own = [each for each in entries if re.fullmatch(_OWN_NAME, each.name)]
+        own.sort(key=lambda each: -each.stat(follow_symlinks=False).st_mtime_ns)
+        size = 0
+        for position, each in enumerate(own):
+            size += each.stat(follow_symlinks=False).st_size
+            if position >= most or size > limits.CACHED_BYTES:
+                with suppress(OSError):
+                    os.remove(each)
+
+
+def digest_of(files: Iterable[str]) -> bytes:
+    """Of their names and contents."""
+    digest = sha256()
+    for file in files:
+        with open(file, "rb", buffering=0) as stream:
+            content = stream.read()
+        digest.update(os.fsencode(f"{os.path.basename(file)}\0{len(content)}\0") + content)
+    return digest.digest()
+
+
+@cache
+def _program(shelf: Shelf) -> bytes:
+    """The content of the code and rules that fill a shelf, and the versions of all they run on."""
+    parts = _CONVERTERS if shelf == "schemas" else sorted({*os.listdir(_PACKAGE), "rules"})
+    own = (_part(ROOT if name == "rules" else os.path.join(_PACKAGE, name)) for name in parts)
+    places = (at for at in sys.path if os.path.isdir(at) and os.access(at, os.R_OK))
+    installed = (name for at in places for name in os.listdir(at))
+    versions = sorted(name for name in installed if name.endswith((".dist-info", ".egg-info")))
+    return sha256(repr([sys.version, versions, *filter(None, own)]).encode()).digest()
+
+
+@cache
+def _part(path: str) -> bytes:
+    if not os.path.isdir(path):
+        return digest_of([path])
+    if os.path.basename(path) == "__pycache__":
+        return b""
+    entries = sorted(os.scandir(path), key=lambda each: each.name)
+    files = digest_of(each.path for each in entries if each.is_file())
+    return files + b"".join(_part(each.path) for each in entries if each.is_dir())
+
+
+@cache
+def _secret_of(folder: str) -> bytes:
+    """A random key, bound to its own file: in a copy of the folder, it signs differently."""
+    path = os.path.join(folder, "key")
+    with suppress(OSError):
+        return _bound_key(path)
+    _make_private(folder)
+    _write(path, os.urandom(_KEY_BYTES))
+    return _bound_key(path)
+
+
+def _bound_key(path: str) -> bytes:
+    key, status = _read(path)
+    is_private = sys.platform == "win32" or (status.st_uid, status.st_mode & 0o77) == (
+        os.geteuid(),
+        0,
+    )
+    if len(key) != _KEY_BYTES or not is_private:
+        raise PermissionError(path)
+    return key + f"{status.st_ino} {status.st_ctime_ns}".encode()
+
+
+def _read(path: str) -> tuple[bytes, os.stat_result]:
+    with open(path, "rb", opener=lambda path, flags: os.open(path, flags | _CAREFULLY)) as file:
+        status = os.fstat(file.fileno())
+        return file.read(min(status.st_size, limits.CACHED_BYTES)), status
+
+
+def _write(path: str, content: bytes) -> None:
+    unfinished = f"{path}.{os.urandom(6).hex()}"
+    try:
+        with open(unfinished, "xb", opener=partial(os.open, mode=0o600)) as file:
+            file.write(content)
+        os.replace(unfinished, path)
+    finally:
+        with suppress(OSError):
+            os.remove(unfinished)
+
+
+def _make_private(folder: str) -> None:
+    os.makedirs(folder, mode=0o700, exist_ok=True)
+    with suppress(OSError):  # it may be another user's, and the files are private anyway
+        os.chmod(folder, 0o700)
 
 
 def _folder() -> str:
@@ -66,13 +168,17 @@ def _folder() -> str:
 def encode(kind: KindSchema | None, metadata: Schema) -> bytes:
     """ObjectMeta is left out, so that one entry serves every Kubernetes version."""
     table = Table(given=metadata)
-    fields = kind and {**kind._asdict(), "schema": table.add(kind.schema)}
-    return json.dumps([fields, table.rows], separators=(",", ":")).encode()
+    lines = kind and kind._asdict() | {"held": table.add(kind.schema)}, table.rows
+    return "\n".join(json.dumps(line, separators=(",", ":")) for line in lines).encode()
 
 
-def decode(body: bytes, metadata: Schema) -> KindSchema | None:
-    fields, rows = json.loads(body)
-    if fields is None:
+def decode(body: bytes, kubernetes_version: str) -> KindSchema | None:
+    heading, rows = body.split(b"\n")
+    if (fields := json.loads(heading)) is None:
         return None
-    fields["schema"] = read_rows(rows.__getitem__, given=metadata)(fields["schema"])
-    return KindSchema(**fields)
+    read = partial(_schema, rows, fields.pop("held"), kubernetes_version)
+    return KindSchema(**fields, held=Unread(sha256(body).hexdigest() + kubernetes_version, read))
+
+
+def _schema(rows: bytes, root: int, kubernetes_version: str) -> Schema:
+    return read_rows(json.loads(rows).__getitem__, given=object_meta(kubernetes_version))(root)

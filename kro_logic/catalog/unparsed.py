@@ -46,7 +46,7 @@ class Unparsed(Definition):
             return None
         if (key, kubernetes_version) not in self._provided:
             body = self.at_hand.pop(key, None) or self.converted(key, kubernetes_version)
-            kind = cache.decode(body, object_meta(kubernetes_version))
+            kind = cache.decode(body, kubernetes_version)
             self._provided[key, kubernetes_version] = kind
         return self._provided[key, kubernetes_version]
 
@@ -194,6 +194,8 @@ def convert_ahead(wanted: Iterable[tuple[Definition, KindKey]], options: Options
         and definition.may_define(key)
         and not definition.recall(key, options.kubernetes_version)
     ]
+    if missing:
+        cache.trim("schemas", limits.CACHED_SCHEMAS)
     missing.sort(key=lambda pair: -pair[0].size)
     worthwhile = sum(definition.size for definition, _ in missing) // BYTES_A_PROCESS
     processes = min(options.jobs or workers.usable_cpus(), worthwhile, len(missing))

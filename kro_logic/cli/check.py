@@ -62,13 +62,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="record today's findings, so that only new ones fail",
     )
-    parser.add_argument(
-        "--no-cache",
-        dest="cache",
-        action="store_false",
-        default=None,
-        help="neither use nor keep results of earlier runs",
-    )
+    common.add_no_cache(parser)
     common.add_policy_arguments(parser).add_argument(
         "--enforce",
         action="extend",

@@ -102,6 +102,11 @@ def add_analysis_arguments(parser: argparse.ArgumentParser) -> None:
     run.add_argument("--color", choices=("auto", "always", "never"), help="default: on a terminal")
 
 
+def add_no_cache(parser: argparse.ArgumentParser) -> None:
+    help = "neither use nor keep results of earlier runs"
+    parser.add_argument("--no-cache", dest="cache", action="store_false", default=None, help=help)
+
+
 def add_policy_arguments(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:
     policies = parser.add_argument_group("policies")
     policies.add_argument(

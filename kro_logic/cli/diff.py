@@ -36,13 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         choices=("error", "warning", "never"),
         help="the least severity that exits with 1 (default error)",
     )
-    parser.add_argument(
-        "--no-cache",
-        dest="cache",
-        action="store_false",
-        default=None,
-        help="neither use nor keep results of earlier runs",
-    )
+    common.add_no_cache(parser)
     common.add_analysis_arguments(parser)
     common.add_policy_arguments(parser)
 

@@ -15,7 +15,7 @@ from kro_logic.model.compiled import Model, verdict_of
 from kro_logic.model.context import in_context
 from kro_logic.model.jobs import Jobs
 from kro_logic.model.kinds import unknown_kinds, weighed
-from kro_logic.model.scheduling import Memory, Schedule
+from kro_logic.model.scheduling import Judged, Memory, Schedule
 from kro_logic.model.stages import Stage, Stages
 from kro_logic.project.inputs import Inputs, read_inputs
 from kro_logic.rulebook.releases import resolve_releases
@@ -78,7 +78,6 @@ def analyse_inputs(
         one = replace(options, kro_versions=(release,))
         analysis = analyses[release] = _under(inputs, one, progress, stages, memory)
         analysis.findings += further(analysis, release) if further else ()
-        memory = None  # it serves one release
         stages = [stage for stage in stages if stage.is_per_release]
     analysis = analyses[releases[0]]
     analysis.notices = kubernetes_notices(options.kubernetes_version) + [
@@ -107,7 +106,7 @@ def _under(
     with phase("load schemas"):
         inputs, catalog = in_context(inputs, options, memory.schema_files if memory else None)
     rgds = [document for document in inputs.documents if document.is_rgd]
-    crds = [(document, document) for document in inputs.documents if document.is_crd]
+    crds = [document for document in inputs.documents if document.is_crd]
     context = [document for document in inputs.context if document.is_rgd]
     done = 0
 
@@ -117,6 +116,9 @@ def _under(
         if progress:
             progress(done, len(rgds) + len(crds))
 
+    def judge(documents: list[Document]) -> Judged:
+        return Jobs(_judge_files, options, advance).run([(each, each) for each in documents])
+
     schedule = Schedule([*rgds, *context], catalog, options, memory)
     models = schedule.compile(rgds, stages, advance)
     analysis = Analysis(inputs, catalog, models, schedule.results, models=schedule.models)
@@ -125,7 +127,7 @@ def _under(
     unknown_kinds([schedule.models[each] for each in context], catalog, options)  # for `render`
     of_crds = {}
     verdicts = [_verdict(compiled.rgd.document, compiled.verdict) for compiled in analysis.rgds]
-    for document, result in Jobs(_judge_files, options, advance).run(crds).items():
+    for document, result in (memory.judged(crds, judge) if memory else judge(crds)).items():
         found = [result] if isinstance(result, Finding) else result
         certain = [finding for finding in found if not document.is_unknown(finding.span)]
         is_partial = len(certain) < len(found)

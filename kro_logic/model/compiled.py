@@ -74,6 +74,8 @@ class Model:
     # By a site's path and a call's offsets, the checked type that fixes the call's overload.
     fixed_operands: dict[Path, dict[tuple[int, int], str]] = field(default_factory=dict)
     index: Index | None = None  # only the stage `Indexing` makes it
+    # By stage, its share of a run's results, for a `Memory` to keep with it.
+    results: list[list[object]] = field(default_factory=list)
 
     # The ids of its parts. Only stages have them, since they mean nothing outside one batch.
     id: int = field(init=False)

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from functools import partial
 from itertools import chain
 
-from kro_logic.base.findings import Finding
+from kro_logic.base.findings import Finding, Handed
 from kro_logic.base.options import Options
 from kro_logic.catalog.lookup import Catalog
 from kro_logic.catalog.schema_files import KeptFiles
@@ -23,6 +23,7 @@ from kro_logic.source.rgd import Rgd
 
 Advance = Callable[[int], None]
 Compiled = tuple[dict[str, object], list[list[object]]]  # and the results of its batch, if first
+Judged = Mapping[Document, list[Finding] | Finding]  # a lone finding says why it could not be
 
 
 class Memory:
@@ -41,17 +42,24 @@ class Memory:
         return repr(document.data)
 
     def recall(self, begun: Model, stages: Stages) -> dict[str, object] | None:
-        key = self.key(begun.rgd.document), *stages
+        key = self.key(begun.rgd.document), begun.options.kro_versions, *stages
         if key not in self._known or self._known[key][0] != begun.kinds:
             return None
         self._known[key] = self._known.pop(key)
         return _with_own_lists(self._known[key][1])
 
     def keep(self, compiled: Model, stages: Stages) -> None:
-        key = self.key(compiled.rgd.document), *stages
+        key = self.key(compiled.rgd.document), compiled.options.kro_versions, *stages
         self._known[key] = compiled.kinds, _with_own_lists(compiled.derived())
         if self._most and len(self._known) > self._most:
             del self._known[next(iter(self._known))]
+
+    def among(self, begun: Mapping[Document, Model], named: Collection[Document]) -> Memory | None:
+        """One for stages that see what is nested. `begun` has the families of the `named`."""
+        return None
+
+    def judged(self, crds: list[Document], judge: Callable[[list[Document]], Judged]) -> Judged:
+        return judge(crds)
 
 
 class Schedule:
@@ -109,24 +117,30 @@ class Schedule:
         """Gives the failure of each RGD that could not be compiled even without the stages."""
         with_nested = any(stage.needs == "nested" for stage in stages)
         families = {each: self._family(each) if with_nested else [each] for each in documents}
-        memory = None if with_nested else self._memory  # it does not know what is nested
         begun = {each: self._begun(each) for each in dict.fromkeys(chain(*families.values()))}
+        memory = self._memory and (
+            self._memory.among(begun, families) if with_nested else self._memory
+        )
         for document in documents:
             if memory and (derived := memory.recall(begun[document], stages)):
                 self._keep(begun[document], derived)
+                self._collect(stages, begun[document].results)
                 del families[document]
                 advance(1)
         items = [(each, [*map(begun.__getitem__, family)]) for each, family in families.items()]
         outcomes = Jobs(partial(_compile, stages), self._options, advance).run(items, apart)
-        failures = {}
+        failures, found = {}, []
         for document in families:
             if isinstance(outcome := outcomes[document], Finding):
                 failures[document] = outcome
                 outcome = {"findings": [outcome]}, []
             self._keep(begun[document], outcome[0])
             self._collect(stages, outcome[1])
-            if memory and document not in failures and not any(map(self.results.get, stages)):
-                memory.keep(begun[document], stages)
+            found.append(outcome[1])
+        done = {begun[each]: family for each, family in families.items() if each not in failures}
+        if memory and (_share_out(found, done) if with_nested else not any(chain(*found))):
+            for compiled in done:
+                memory.keep(compiled, stages)
         if not (failures and stages):
             return failures
         # A failure in a stage need not cost an RGD its verdict.
@@ -166,6 +180,20 @@ class Schedule:
     def _collect(self, stages: Stages, results: list[list[object]]) -> None:
         for stage, found in zip(stages, results, strict=False):
             self.results[stage] += found
+
+
+def _share_out(found: list[list[list[object]]], families: Mapping[Model, list[Document]]) -> bool:
+    """Give each result of some batches to an RGD whose family it lies in. False if one has none."""
+    owners = {each.file: compiled for compiled, family in families.items() for each in family}
+    for by_stage in found:
+        for position, results in enumerate(by_stage):
+            for each in results:
+                finding = each.finding if isinstance(each, Handed) else each
+                if not (isinstance(finding, Finding) and (owner := owners.get(finding.span.file))):
+                    return False
+                owner.results = owner.results or [[] for _ in by_stage]
+                owner.results[position].append(each)
+    return True
 
 
 def _with_own_lists(derived: dict[str, object]) -> dict[str, object]:

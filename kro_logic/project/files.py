@@ -3,16 +3,21 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from kro_logic.base import limits
-from kro_logic.source.document import Document
+from kro_logic.base.json_data import Json
+from kro_logic.base.json_paths import Path
+from kro_logic.source.document import Document, Region
 from kro_logic.source.scalars import Dialect
 from kro_logic.source.yaml_reader import Parsed, ReadError, decode, parse
 
 STDIN = "<stdin>"
 _USUAL_BYTES = 1 << 16
+
+# What a text that parses without a doubt holds, in any file: each document's data and place.
+Twin = list[tuple[dict[str, Json], int, Region, Path]]
 
 
 class Contents(NamedTuple):
@@ -28,13 +33,21 @@ class Files:
         self.flux = flux
         self._given = {os.path.abspath(file): content for file, content in (given or {}).items()}
         self._read: dict[str, Contents] = {}
-        self._twins: dict[str, Parsed] = {}  # by text
+        self.twin_of: Callable[[str], Twin | None] = lambda _: None  # spares a text its parsing
 
     def apart(self) -> Files:
         """For another copy of the tree, where a text that was read here is not parsed again."""
         files = Files(self.flux)
-        files._twins = {c.text: c.parsed for c in self._read.values() if not c.parsed.errors}
+        files.twin_of = self.twins(lambda _: True).get
         return files
+
+    def twins(self, is_wanted: Callable[[Document], bool]) -> dict[str, Twin]:
+        """By text, those of the files that were read and have only wanted documents."""
+        return {
+            text: [(each.data, each.start, each.region, each.root) for each in documents]
+            for text, (documents, *doubts), _ in self._read.values()
+            if documents and not any(doubts) and all(map(is_wanted, documents))
+        }
 
     def with_texts(self, texts: Mapping[str, str]) -> Files:
         changed = {os.path.abspath(file): text.encode() for file, text in texts.items()}
@@ -71,9 +84,10 @@ class Files:
             return Contents("", Parsed([], [], [], []), (error.strerror or str(error)).lower())
         except ReadError as error:
             return Contents(error.source, Parsed([], [error], [], []))
-        if twin := self._twins.get(text):
-            own = [Document(file, text, d.data, d.start, d.region, d.root) for d in twin.documents]
-            return Contents(text, twin._replace(documents=own))
+        if twin := self.twin_of(text):
+            return Contents(
+                text, Parsed([Document(file, text, *each) for each in twin], [], [], [])
+            )
         return Contents(text, parse(file, text, dialect))
 
 

@@ -23,7 +23,7 @@ from kro_logic.base.paths import (
 )
 from kro_logic.base.terminal import counted
 from kro_logic.project.config import project_root
-from kro_logic.project.files import STDIN, Files
+from kro_logic.project.files import STDIN, Files, Twin
 from kro_logic.project.kustomize import KUSTOMIZATIONS
 from kro_logic.project.sorting import PassedOver as PassedOver
 from kro_logic.project.sorting import Sorted, Sorter, cannot_open
@@ -73,11 +73,13 @@ def read_inputs(
     paths: Sequence[str | os.PathLike[str]],
     options: Options,
     texts: Mapping[str, str] | None = None,
+    twin_of: Callable[[str], Twin | None] | None = None,
 ) -> Inputs:
     """Read files, folders and `-`. `texts` are read in place of those files on the disk."""
     names = [os.fspath(path) for path in paths]
     given = {STDIN: _standard_input()} if "-" in names else {}
     files = Files(options.flux, given).with_texts(texts or {})
+    files.twin_of = twin_of or files.twin_of
     reading = Reading(names, options, files)
     for file in reading.names:
         if file == STDIN or (reading.names[file] and is_stream(file) and file != os.devnull):

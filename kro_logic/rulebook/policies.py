@@ -135,6 +135,15 @@ def rule_files_at(path: str) -> list[str]:
     return _below(path, (".lp",))
 
 
+def files_behind(options: Options) -> list[str]:
+    """Every file that the policies of a run may be read from."""
+    named = [file for path in options.rules for file in rule_files_at(path)]
+    folders = sorted({os.path.dirname(file) or "." for file in named})
+    beside = (os.path.join(at, name) for at in folders for name in sorted(os.listdir(at)))
+    others = (file for path in options.rules for file in manifests(path))
+    return [*named, *filter(is_helper_file, beside), *others]
+
+
 def manifests(path: str) -> list[str]:
     """The files that may hold admission policies, their bindings and their parameters."""
     if os.path.isdir(path):

@@ -41,7 +41,7 @@ class Runtime:
         self.kind: KindSchema = published(compiled.crd)[0]
         if compiled.instance_rules:
             rules = [*self.kind.schema.get(RULES, ()), *compiled.instance_rules]
-            self.kind = self.kind._replace(schema=self.kind.schema | as_schema({RULES: rules}))
+            self.kind = self.kind._replace(held=self.kind.schema | as_schema({RULES: rules}))
         self.resources = {resource.id: resource for resource in self.rgd.resources}
         self.position = {name: position for position, name in enumerate(compiled.order)}
         self._instance_schema = _as_kro_reads_it(self.kind.schema)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 from kro_logic.base.json_data import member
@@ -14,18 +15,42 @@ from kro_logic.schema.plural import pluralize
 KindKey = tuple[str, str]  # apiVersion and kind
 
 
-class KindSchema(NamedTuple):
-    """`schema` is OpenAPI with no references, cycles or prose. It is shared: never change it."""
+class Unread:
+    """A stored schema, read when first needed. Until then, `name` stands for its content."""
 
+    def __init__(self, name: str, read: Callable[[], Schema]) -> None:
+        self._name = name
+        self._read = read
+
+    @cached_property
+    def schema(self) -> Schema:
+        return self._read()
+
+    def __repr__(self) -> str:
+        return self._name
+
+    def __eq__(self, other: object) -> bool:
+        return self._name == other._name if isinstance(other, Unread) else self.schema == other
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Unread, (self._name, self._read)  # a worker has shared objects of its own
+
+
+class KindSchema(NamedTuple):
     api_version: str
     kind: str
     plural: str
     namespaced: bool | None  # None if the source does not say
-    schema: Schema
+    held: Schema | Unread
     built_in: bool = False
     status_subresource: bool = False  # of a CRD: the server ignores `status` on creation
     # A CRD's own limits on `metadata.name` and `generateName`: enforced, but not published.
     name_schemas: dict[str, Schema] | None = None
+
+    @property
+    def schema(self) -> Schema:
+        """OpenAPI with no references, cycles or prose. It is shared: never change it."""
+        return self.held.schema if isinstance(self.held, Unread) else self.held
 
 
 def built_in(api_version: str, kind: str, kubernetes_version: str = "1.34") -> KindSchema | None:
@@ -33,7 +58,8 @@ def built_in(api_version: str, kind: str, kubernetes_version: str = "1.34") -> K
     if entry is None:
         return None
     plural, namespaced, row = entry
-    return KindSchema(api_version, kind, plural, namespaced, bundled.schema_at(row), built_in=True)
+    held = Unread(f"bundled {row}", partial(bundled.schema_at, row))
+    return KindSchema(api_version, kind, plural, namespaced, held, built_in=True)
 
 
 def kro_kind(

@@ -3,6 +3,7 @@
 import json
 import os
 import pickle
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -10,7 +11,7 @@ import pytest
 from schema_samples import QUEUE, STRING, catalog, crd, save, spec_of, user_of, version
 
 from kro_logic.base import workers
-from kro_logic.catalog import unparsed
+from kro_logic.catalog import cache, unparsed
 from kro_logic.catalog.unparsed import UnparsedCrd
 from kro_logic.schema.bundled import object_meta
 from kro_logic.schema.kinds import published
@@ -85,6 +86,72 @@ def test_entry_under_another_name_is_not_believed(folder):
     assert queue() == expected
 
 
+def test_entries_are_private(folder):
+    folder.mkdir(parents=True)
+    folder.parent.chmod(0o777)
+    queue()
+    files = [folder.parent, *folder.parent.rglob("*")]
+    assert [each.stat().st_mode & 0o77 for each in files] == [0] * 4
+
+
+def forged_copy(folder, monkeypatch):
+    """A whole cache, with its key, in which someone has signed another schema."""
+    queue()
+    entry = cache.Entry("schemas", Path("crd.yaml").read_bytes(), QUEUE)
+    entry.write(entry.read().replace(b"size", b"lies"))
+    assert list(spec_of(queue())) == ["lies"]
+    shutil.copytree(folder.parent.parent, "restored")
+    monkeypatch.setenv("XDG_CACHE_HOME", os.path.abspath("restored"))
+
+
+def test_copy_of_a_cache_is_not_believed(folder, monkeypatch):
+    forged_copy(folder, monkeypatch)
+    assert list(spec_of(queue())) == ["size"]
+
+
+@pytest.mark.parametrize(("key", "fields"), [("theirs", ["lies"]), ("ours", ["size"])])
+def test_copy_is_believed_by_those_who_share_its_key(folder, monkeypatch, key, fields):
+    monkeypatch.setenv(cache.KEY_VARIABLE, "theirs")
+    forged_copy(folder, monkeypatch)
+    monkeypatch.setenv(cache.KEY_VARIABLE, key)
+    assert list(spec_of(queue())) == fields
+
+
+@pytest.mark.parametrize("damage", [lambda key: key.chmod(0o644), lambda key: key.write_text("")])
+def test_exposed_or_damaged_key_is_replaced(folder, conversions, damage):
+    queue()
+    key = folder.parent / "key"
+    old = key.read_bytes()
+    damage(key)
+    cache._secret_of.cache_clear()
+    assert queue() == queue()
+    assert len(conversions) == 2
+    assert len(key.read_bytes()) == len(old) and key.read_bytes() != old
+
+
+def test_pipe_in_place_of_an_entry_is_not_waited_for(folder):
+    expected = queue()
+    [entry] = folder.iterdir()
+    entry.unlink()
+    os.mkfifo(entry)
+    assert queue() == expected
+
+
+def test_what_was_used_longest_ago_is_dropped_and_nothing_else(folder, monkeypatch):
+    entries = [cache.Entry("schemas", bytes([number])) for number in range(4)]
+    for age, entry in enumerate(entries):
+        entry.write(b"x" * 1000)
+        os.utime(entry._path, (100 - age, 100 - age))
+    (folder / "notes.txt").touch()
+    entries[3].read()
+    cache.trim("schemas", 3)
+    assert [os.path.exists(each._path) for each in entries] == [True, True, False, True]
+    monkeypatch.setattr("kro_logic.base.limits.CACHED_BYTES", 2500)
+    cache.trim("schemas", 3)
+    assert [os.path.exists(each._path) for each in entries] == [True, False, False, True]
+    assert (folder / "notes.txt").exists()
+
+
 class Trap:
     def __reduce__(self):
         return os.mkdir, ("ran",)
@@ -94,7 +161,7 @@ def test_entry_is_json_and_loading_runs_no_code(folder):
     expected = queue()
     [entry] = folder.iterdir()
     checksum, body = entry.read_bytes().split(b"\n", 1)
-    assert json.loads(body)[0]["plural"] == "queues"
+    assert json.loads(body.splitlines()[0])["plural"] == "queues"
     for content in (pickle.dumps(Trap()), checksum + b"\n" + pickle.dumps(Trap())):
         entry.write_bytes(content)
         assert queue() == expected

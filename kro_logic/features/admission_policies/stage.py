@@ -82,7 +82,7 @@ class _Trial:
                 kind = self._runtime.kind
                 with suppress(NoExample):
                     schema = shape(kind.schema) if shape else kind.schema
-                    self._replay(example_instance(kind._replace(schema=schema)), self._doubts)
+                    self._replay(example_instance(kind._replace(held=schema)), self._doubts)
 
     def _replay(self, instance: Object, wanted: Mapping[Resource, Iterable[Key]]) -> None:
         stored, violations = self._runtime.admit(instance)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from kro_logic.base import limits
 from kro_logic.base.findings import DocumentVerdict, Finding, Handed
-from kro_logic.base.options import UsageError
+from kro_logic.base.options import Options, UsageError
 from kro_logic.base.timings import phase
 from kro_logic.model.analysis import Analysis, Progress, analyse_inputs
 from kro_logic.model.scheduling import Memory
@@ -29,6 +29,7 @@ from kro_logic.source.document import RGD_KIND
 
 if TYPE_CHECKING:
     from kro_logic.features.admission_policies.judging import Judge
+    from kro_logic.features.check.results import Results
 
 
 _OF_READING = ("exclude", "flux", "clusters")  # options
@@ -76,6 +77,7 @@ class Checker:
             narrowing = [stage] if (stage := Narrowing(settings.options)).judge else []
         self.stages: Stages = [*narrowing, *self._policies, HAZARDS]
         self._paths: list[str] = []
+        self._memory: Memory | None = None
         self._enforcer = _enforcer(settings) if settings.enforcing else None
         self.baseline = None
         if settings.baseline:
@@ -89,14 +91,15 @@ class Checker:
             raise UsageError("nothing to check: the list of paths is empty")
         options = self.triage.options
         resolve_releases(options)  # a wrong option is refused before any file is read
+        results = None
+        if self.settings.cache and (len(names) > 1 or os.path.isdir(names[0])):
+            results = _results(names, options)
         with phase("read files"):
-            inputs = read_inputs(names, options)
-        # Policies and Flux's variables come from files that a result does not know of.
-        is_cached = self.settings.cache and not (options.rules or options.flux)
-        if is_cached and sum(each.is_rgd for each in inputs.documents) >= limits.CACHED_FROM:
-            from kro_logic.features.check.results import Results
-
-            results = Results(names, options)
+            inputs = read_inputs(names, options, twin_of=results.twin if results else None)
+        definitions = sum(each.is_rgd or each.is_crd for each in inputs.documents)
+        if self.settings.cache and definitions >= limits.CACHED_FROM and inputs.reading:
+            results = self._memory = results or _results(names, options)
+            results.keep_parsed(inputs.reading.files)
             analysis = self.judge(inputs, results, progress)
             results.save()
         else:
@@ -108,7 +111,7 @@ class Checker:
 
     def reanalyse(self, earlier: Analysis, texts: dict[str, str]) -> Analysis:
         """As if some of the files held other text."""
-        return self.judge(with_texts(earlier.inputs, texts))
+        return self.judge(with_texts(earlier.inputs, texts), self._memory)
 
     def judge(
         self, inputs: Inputs, memory: Memory | None = None, progress: Progress | None = None
@@ -170,6 +173,12 @@ class Checker:
             enforced = enforcer.report(enforcer.judge(inputs))
             report = with_enforced(report, enforced, options.select)
         return report
+
+
+def _results(paths: list[str], options: Options) -> Results:
+    from kro_logic.features.check.results import Results  # which one small file does without
+
+    return Results(paths, options)
 
 
 def _enforcer(settings: Settings) -> Checker:

@@ -89,7 +89,7 @@ class Analysed:
         inputs.findings, inputs.texts = inputs.findings + more.findings, more.texts | inputs.texts
         self._memory: _BothSides = later._memory if later else _BothSides()
         is_large = sum(each.is_rgd for each in inputs.documents) >= limits.CACHED_FROM
-        if is_cached and is_large and side.path and not (side.copy or options.flux):
+        if is_cached and is_large and side.path and not side.copy:
             from kro_logic.features.check.results import Results
 
             self._memory.stored = Results(["diff", side.path], options)

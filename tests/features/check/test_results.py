@@ -8,8 +8,10 @@ import pytest
 from workspace import MISSPELT, rgd, write
 
 import kro_logic
+from kro_logic.catalog import cache
 from kro_logic.features.check import results
 from kro_logic.model import scheduling
+from kro_logic.project import files
 
 pytestmark = pytest.mark.usefixtures("in_repository")
 
@@ -61,8 +63,45 @@ def test_a_parent_follows_its_child(compiled):
 
 def test_other_settings_or_another_program_start_afresh(compiled, monkeypatch):
     assert len(compiled(kro_version="0.9.2")) == 3
-    monkeypatch.setattr(results, "_installed_files", lambda: [("upgraded", 0, 0)])
+    assert compiled(jobs=1) == []
+    monkeypatch.setattr(cache, "_program", lambda shelf: b"upgraded")
     assert len(compiled()) == 3
+
+
+def test_the_program_is_known_by_content_and_not_by_size_or_time(tmp_path, monkeypatch):
+    write({"rules/checks/one.lp": "a."})
+    monkeypatch.setattr(cache, "ROOT", str(tmp_path / "rules"))
+    monkeypatch.setattr(cache, "_part", cache._part.__wrapped__)
+    rule, program = Path("rules/checks/one.lp"), cache._program.__wrapped__
+    before, status = program("results"), rule.stat()
+    os.utime(rule, (1, 1))
+    assert program("results") == before
+    rule.write_text("b.")
+    os.utime(rule, ns=(status.st_atime_ns, status.st_mtime_ns))
+    assert program("results") != before
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [{"flux": True}, {"kro_version": ["0.9.2", "0.9.4"]}, {"rules": ["builtin:host-access"]}],
+    ids=str,
+)
+def test_results_are_kept_under_any_settings(compiled, settings):
+    assert compiled(**settings)
+    assert compiled(**settings) == []
+    write({"typo.yaml": rgd("typo")})
+    assert set(compiled(**settings)) == {"typo"}
+
+
+def test_unchanged_definitions_are_not_parsed_and_other_documents_not_kept(compiled, monkeypatch):
+    secret = "apiVersion: v1\nkind: Secret\nmetadata: {name: s}\nstringData: {a: hunter2}\n"
+    write({"secret.yaml": secret, "typo.yaml": rgd("typo")})
+    parsed, parse = [], files.parse
+    monkeypatch.setattr(files, "parse", lambda *given: parsed.append(given[0]) or parse(*given))
+    kro_logic.check(".")
+    assert parsed == ["secret.yaml", "typo.yaml"]
+    (entry,) = Path(".git/cache/kro-logic/results").iterdir()
+    assert b"hunter2" not in entry.read_bytes()
 
 
 def test_a_damaged_cache_costs_only_time(compiled):
