@@ -58,6 +58,14 @@ class Listed(NamedTuple):
     spans_run: bool  # one list for the run, and not one for each document
 
 
+class Occurrence(NamedTuple):
+    """A build that has a finding, and the file and name of the document that has it there."""
+
+    build: str
+    file: str
+    name: str
+
+
 @dataclass(frozen=True, slots=True)
 class Finding:
     """What one rule says of one place."""
@@ -77,6 +85,16 @@ class Finding:
     undecided: bool = False  # its rule found neither a fault nor a proof
     edited: dict[str, Json] | None = None  # the witness after an edit, if that is the fault
     listed: Listed | None = None
+    builds: tuple[Occurrence, ...] = ()
+
+    @property
+    def build_names(self) -> list[str]:
+        return sorted({each.build for each in self.builds})
+
+    @property
+    def owners(self) -> set[tuple[str, str]]:
+        """The file and name of each document that has it. A patch lies apart from its document."""
+        return {(self.span.file, self.document or ""), *((b.file, b.name) for b in self.builds)}
 
 
 class Handed(NamedTuple):

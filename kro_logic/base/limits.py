@@ -33,6 +33,7 @@ SEARCH_ISOLATED = 40  # witnesses that avoid other faults; later ones may show s
 SEARCH_WITNESSES = 300  # sought in all
 CLUSTER_STATES = 60  # that `diff` tries for one RGD, beyond the usual samples
 COVERAGE_RUNS = 2000  # of one RGD, in looking for states of the cluster that turn its conditions
+BUILD_SECONDS = 120  # for one run of `helm` or `kustomize`
 WORKER_SECONDS = 30  # for one document in a worker process; a batch gets more
 WORKER_BYTES = 1536 * 1024 * 1024  # that a worker may allocate, on Linux
 RULE_FILE_BYTES = 256 * 1024  # of a policy or a relation

@@ -41,6 +41,8 @@ class Options:
     clusters: tuple[tuple[str, tuple[str, ...]], ...] = ()
     charts: tuple[Chart, ...] = ()
     overlays: tuple[str, ...] = ()  # folders with a kustomization
+    build: bool = False  # whether to build those; no file can set this, or the next
+    kustomize_args: tuple[str, ...] = ()
     cluster_root: str = "."
     in_project: bool = False  # whether to look for what the paths lack in their project
     rules: tuple[str, ...] = ()  # files and folders of policies

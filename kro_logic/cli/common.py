@@ -12,7 +12,14 @@ from typing import TextIO
 from kro_logic.base.findings import Caution, Finding
 from kro_logic.base.options import Options
 from kro_logic.base.terminal import printable
-from kro_logic.project.config import CONFIG_FILE, KEYS, Settings, load_settings, parse_gates
+from kro_logic.project.config import (
+    CONFIG_FILE,
+    FLAGS_ONLY,
+    KEYS,
+    Settings,
+    load_settings,
+    parse_gates,
+)
 
 _DEFAULTS = Options()
 
@@ -85,6 +92,22 @@ def add_analysis_arguments(parser: argparse.ArgumentParser) -> None:
         help="leave what matches this gitignore pattern out of folder walks; repeatable",
     )
 
+    builds = parser.add_argument_group("Helm and Kustomize")
+    builds.add_argument(
+        "--build",
+        action="store_true",
+        default=None,
+        help=f"run helm and kustomize on the charts and overlays in {CONFIG_FILE}, "
+        "and read what they print",
+    )
+    builds.add_argument(
+        "--kustomize-arg",
+        dest="kustomize_args",
+        action="append",
+        metavar="ARG",
+        help="pass this to kustomize, as in --kustomize-arg=--enable-helm; repeatable",
+    )
+
     run = parser.add_argument_group("the run")
     source = run.add_mutually_exclusive_group()
     source.add_argument(
@@ -128,7 +151,7 @@ def add_policy_arguments(parser: argparse.ArgumentParser) -> argparse._ArgumentG
 
 def settings_from(arguments: argparse.Namespace, without: Iterable[str] = ("format",)) -> Settings:
     """The configuration with the flags on top. `without` are flags with a meaning of their own."""
-    names = {key.replace("-", "_") for key in KEYS} - set(without)
+    names = {key.replace("-", "_") for key in KEYS | FLAGS_ONLY} - set(without)
     given = {
         name: value
         for name, value in vars(arguments).items()

@@ -70,7 +70,8 @@ class Project:
         """Unless `named`, patches and templates are passed over, as in a check of the folder."""
         names = dict.fromkeys(files, named)
         given = self.files.with_texts(texts) if texts else self.files
-        return _Part([*names], self.settings.options, given, names, project=self).inputs()
+        options = replace(self.settings.options, charts=(), overlays=())  # an editor builds nothing
+        return _Part([*names], options, given, names, project=self).inputs()
 
     def mentioning(self, kinds: Iterable[str], names: Iterable[str] = ()) -> list[str]:
         """The files that may use or define one of the kinds, or hold an RGD of one of the names."""

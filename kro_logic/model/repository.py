@@ -14,6 +14,7 @@ from kro_logic.engine.terms import Value, quote
 from kro_logic.model.compiled import Model
 from kro_logic.model.facts.store import Facts, Location, Spot
 from kro_logic.model.wording import Wording
+from kro_logic.project.files import BUILT, is_built
 from kro_logic.project.roles import roles_of
 from kro_logic.project.walk import Patterns
 from kro_logic.rulebook import checks
@@ -102,8 +103,10 @@ def circles_of(options: Options) -> Circles:
     }
 
     def circles(file: str) -> list[str]:
-        folder = f"folder({quote(os.path.dirname(os.path.abspath(file)))})"
-        return [folder, *(term for term, patterns in clusters.items() if patterns.decide(file))]
+        place = file if is_built(file) else os.path.dirname(os.path.abspath(file))
+        # The builds of one chart are alternatives, which no pattern for its folder tells apart.
+        named = {} if is_built(file) and not file.endswith(f"{BUILT}>") else clusters
+        return [f"folder({quote(place)})", *(term for term in named if named[term].decide(file))]
 
     return circles
 
@@ -119,6 +122,8 @@ def _state_definer(facts: Facts, document: Document, circles: Circles) -> int:
     definer = facts.new(_Definer(document, (), document.data, document.name))
     for circle in circles(document.file):
         facts.add("run_together", definer, circle)
+    if is_built(document.file):
+        facts.add("run_built", definer)
     return definer
 
 

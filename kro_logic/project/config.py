@@ -164,7 +164,7 @@ def _chart(value: object, folder: str) -> Chart:
     record = _record(table, folder, {"path": _path, "values": _list_of(_path), **names})
     if "path" not in record:
         raise _Invalid("needs `path`")
-    return Chart(**record)
+    return Chart(**{**record, "path": os.path.normpath(record["path"])})
 
 
 _flag = _where(lambda value: type(value) is bool, "`true` or `false`")
@@ -221,6 +221,9 @@ _ADDED = ("schemas", "ignore", "exclude", "overrides", "rules", "enforce")
 _MERGED = ("feature_gates", "severity", "parameters")
 # All that a file which was found, and not named, may say to the rules of `--enforce`.
 _OF_THE_CLUSTER = ("schemas", "kro_version", "feature_gates", "kubernetes_version")
+_OF_BUILDS = ("charts", "overlays")
+# A build can reach the network, so no file may ask for one.
+FLAGS_ONLY: dict[str, Reader[object]] = {"build": _flag, "kustomize_args": _texts}
 
 
 def load_settings(
@@ -239,10 +242,13 @@ def load_settings(
     if file and config is True:
         policies = [each for each in values.get("rules", ()) if not each.startswith(BUILT_IN)]
         _confine(file, *values.get("schemas", ()), *policies, values.get("baseline") or file)
+        if given.get("build"):
+            of_charts = (path for c in values.get("charts", ()) for path in (c.path, *c.values))
+            _confine(file, *of_charts, *values.get("overlays", ()))
         # With no repository to end the search, the file may be someone else's.
         if file.startswith("../") and not repository_root(file):
             values["notices"] = (f"using the settings in {file}; `--isolated` uses none",)
-    keywords = {key.replace("-", "_"): reader for key, reader in KEYS.items()}
+    keywords = {key.replace("-", "_"): reader for key, reader in KEYS.items()} | FLAGS_ONLY
     try:
         flags = _record({k: item for k, item in given.items() if item is not None}, ".", keywords)
     except _Invalid as error:
@@ -253,7 +259,7 @@ def load_settings(
     if not settings.enforce:
         return settings
     if config is True and "enforce" in flags:
-        values = {key: values[key] for key in _OF_THE_CLUSTER if key in values}
+        values = {key: values[key] for key in (*_OF_THE_CLUSTER, *_OF_BUILDS) if key in values}
     trusted = _combined(values, flags, file, config is not False)
     enforcing = replace(trusted.options, select=trusted.enforce, ignore=())
     return settings._replace(enforcing=enforcing, enforced_from=trusted.fail_on)
@@ -287,6 +293,8 @@ def _combined(
     }
     options = Options(**of_options, cluster_root=root, in_project=in_project)
     values["notices"] = (*values.get("notices", ()), *resolve_releases(options)[1])
+    if options.build and not (options.charts or options.overlays):
+        values["notices"] += (f"nothing to build: no `charts` or `overlays` in {CONFIG_FILE}",)
     return Settings(options, file=file, **values)
 
 

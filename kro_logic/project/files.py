@@ -14,6 +14,7 @@ from kro_logic.source.scalars import Dialect
 from kro_logic.source.yaml_reader import Parsed, ReadError, decode, parse
 
 STDIN = "<stdin>"
+BUILT = "<built"  # starts the name of a build's output, as if that lay in its folder
 _USUAL_BYTES = 1 << 16
 
 # What a text that parses without a doubt holds, in any file: each document's data and place.
@@ -89,6 +90,10 @@ class Files:
                 text, Parsed([Document(file, text, *each) for each in twin], [], [], [])
             )
         return Contents(text, parse(file, text, dialect))
+
+
+def is_built(file: str) -> bool:
+    return file.endswith(">") and os.path.basename(file).startswith(BUILT)
 
 
 def read_content(file: str, whole: bool = True) -> bytes:

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from kro_logic.base import limits
 from kro_logic.base.findings import Finding, Span
@@ -33,6 +33,9 @@ from kro_logic.project.walk import absent_below, excluded, is_manifest, walk
 from kro_logic.rulebook.checks import word
 from kro_logic.source.document import CRD_KIND, RGD_KIND, Document
 from kro_logic.source.rgd import Rgd
+
+if TYPE_CHECKING:
+    from kro_logic.project.builds.reading import Builds
 
 _KIND = re.compile(r"""kind["']?: *["']?(?:&\S+ +)?(\w+)""")
 
@@ -106,6 +109,7 @@ class Reading:
     files: Files
     names: dict[str, bool] = field(default_factory=dict)  # and whether each was named itself
     unlistable: list[Finding] = field(default_factory=list)
+    builds: Builds | None = None
 
     def __post_init__(self) -> None:
         if not (self.names or self.unlistable):
@@ -113,7 +117,13 @@ class Reading:
 
     def inputs(self) -> Inputs:
         inputs = Inputs(findings=list(self.unlistable), reading=self)
-        Sorter(self.files, self.names, self.evidence()).sort_into(inputs)
+        if self.paths and (self.options.charts or self.options.overlays):
+            from kro_logic.project.builds.reading import Builds
+
+            self.builds = Builds(self.paths, self.names, self.options, self.files, self.builds)
+        Sorter(self.files, self.names, self.evidence()).sort_into(inputs, self.builds)
+        if self.builds:
+            self.builds.add_to(inputs)
         return inputs
 
     def definitions(self, is_wanted: Callable[[str], bool]) -> Sorted:
@@ -122,7 +132,9 @@ class Reading:
         wanted = set(filter(is_wanted, set().union(*kinds.values())))
         if names := {file: False for file in kinds if kinds[file] & wanted}:
             evidence = [*tests, *self.kustomizations, *filter(is_manifest, self.names)]
-            Sorter(self.files, names, evidence).sort_into(found)
+            Sorter(self.files, names, evidence).sort_into(found, self.builds)
+        if self.builds:
+            self.builds.lend_to(found)
         return found
 
     @cached_property

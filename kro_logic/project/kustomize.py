@@ -15,8 +15,8 @@ from kro_logic.source.document import Document, set_paths
 from kro_logic.source.yaml_reader import Parsed, parse
 
 KUSTOMIZATIONS = ("kustomization.yaml", "kustomization.yml", "Kustomization")
-_MEMBERS = ("resources", "bases", "components", "transformers")
-_PATCHES = ("patches", "patchesStrategicMerge", "patchesJson6902")
+MEMBERS = ("resources", "bases", "components", "transformers")
+PATCHES = ("patchesStrategicMerge", "patches", "patchesJson6902")  # as they are applied
 _FLUX_GROUP = "kustomize.toolkit.fluxcd.io/"
 
 
@@ -26,7 +26,7 @@ class _Patch(NamedTuple):
     paths: list[Path]
 
     def selects(self, document: Document) -> bool:
-        return _fits(self.kind, document.kind) and _fits(self.name, document.name)
+        return fits(self.kind, document.kind) and fits(self.name, document.name)
 
 
 class Overlays:
@@ -74,8 +74,8 @@ class Overlays:
             self._members[layer].append(_beside(top, text_at(spec, "path").lstrip("/")))
             entries = list_at(spec, "patches")
         elif name in KUSTOMIZATIONS:
-            layer, entries = folder, [each for key in _PATCHES for each in list_at(data, key)]
-            names = [each for key in _MEMBERS for each in list_at(data, key)]
+            layer, entries = folder, [each for key in PATCHES for each in list_at(data, key)]
+            names = [each for key in MEMBERS for each in list_at(data, key)]
             self._members[layer] += [_beside(folder, n) for n in names if isinstance(n, str)]
             marks = [("annotations", key) for key in mapping_at(data, "commonAnnotations")]
             pairs = [mapping_at(each, "pairs") for each in list_at(data, "labels")]
@@ -103,8 +103,7 @@ class Overlays:
         for value in _values(self._parsed(folder, path) if path else parse("", inline)):
             named = target or {**mapping_at(value, "metadata"), "kind": text_at(value, "kind")}
             if operation := text_at(value, "op"):
-                steps = text_at(value, "path").split("/")[1:]
-                at = tuple(step.replace("~1", "/").replace("~0", "~") for step in steps)
+                at = pointer_steps(text_at(value, "path"))
                 below = set_paths(mapping_at(value, "value"), at) if operation == "add" else []
                 paths = [] if operation == "test" else below or [at]
             else:
@@ -114,6 +113,10 @@ class Overlays:
     def _parsed(self, folder: str, name: str) -> Parsed:
         file = _beside(folder, name)
         return self._files.read(file).parsed if os.path.isfile(file) else parse("", "")
+
+
+def pointer_steps(pointer: str) -> Path:
+    return tuple(step.replace("~1", "/").replace("~0", "~") for step in pointer.split("/")[1:])
 
 
 def _replacements(entry: object) -> Iterator[_Patch]:
@@ -133,7 +136,7 @@ def _beside(folder: str, name: str) -> str:
     return os.path.normpath(os.path.join(folder, name))
 
 
-def _fits(pattern: str, text: str) -> bool:
+def fits(pattern: str, text: str) -> bool:
     if pattern in ("", text) or pattern.replace("-", "").isalnum():
         return pattern in ("", text)
     from kro_logic.cel.patterns import matches, pattern_error

@@ -8,13 +8,14 @@ from dataclasses import replace
 
 from kro_logic.base.findings import Edit, Finding, Fix, Span
 from kro_logic.base.paths import relative
+from kro_logic.project.files import is_built
 from kro_logic.rulebook.checks import word
 from kro_logic.source.headings import headings
 from kro_logic.source.lines import lines_of
 from kro_logic.source.scalar_text import in_quotes
 from kro_logic.source.yaml_reader import ReadError, regions
 
-_HELM_SOURCE = re.compile(r"\s*# Source: (\S+)")
+HELM_SOURCE = re.compile(r"\s*# Source: (.*\S)")
 _CONFLICT = r"(?m)^(?:<{7}|>{7}|={7})(?!\S)"
 
 
@@ -69,7 +70,8 @@ def with_helm_source(findings: Iterable[Finding], texts: Mapping[str, str]) -> I
         file, text = finding.span.file, texts.get(finding.span.file, "")
         if file not in sources:
             starts = [start for start, *_ in regions(text)] if "# Source: " in text else []
-            found = ((at, _HELM_SOURCE.match(text, at)) for at in starts)
+            starts = [] if is_built(file) else starts
+            found = ((at, HELM_SOURCE.match(text, at)) for at in starts)
             sources[file] = [(lines_of(text).position(at)[0], m[1] if m else "") for at, m in found]
         above = (name for line, name in reversed(sources[file]) if line <= finding.span.line)
         template = next(above, "")

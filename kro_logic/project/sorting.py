@@ -7,11 +7,11 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from kro_logic.base.findings import DocumentVerdict, Finding, Related, Span
 from kro_logic.base.json_data import text_at
-from kro_logic.base.paths import relative
+from kro_logic.base.paths import is_within, relative
 from kro_logic.project import mistakes, templates
 from kro_logic.project.files import Contents, Files
 from kro_logic.project.kustomize import Overlays
@@ -21,6 +21,9 @@ from kro_logic.rulebook.checks import word
 from kro_logic.source.document import CRD_KIND, KRO_GROUP, RGD_KIND, Document
 from kro_logic.source.headings import Heading, headings
 from kro_logic.source.lines import lines_of
+
+if TYPE_CHECKING:
+    from kro_logic.project.builds.reading import Builds
 
 Placed = tuple[Heading, Callable[[], Span]]  # few places are ever asked for
 
@@ -92,17 +95,24 @@ class Sorter:
         }
         self._charts: defaultdict[str, list[str]] = defaultdict(list)
 
-    def sort_into(self, found: Sorted) -> None:
+    def sort_into(self, found: Sorted, builds: Builds | None = None) -> None:
         self._found = found
         for file, named in self._names.items():
-            if named or is_manifest(file) or os.path.abspath(file) in self._overlays.members:
+            if builds and file in builds.covered:
+                found.texts[file] = self._files.glance(file)
+                found.passed_over.append(PassedOver(file, "build source"))
+            elif named or is_manifest(file) or os.path.abspath(file) in self._overlays.members:
                 self._add_file(file, named, self._files.read(file))
             elif "kind" in (text := self._files.glance(file, whole=False)) and "\0" not in text:
                 self._found.texts[file] = text
                 self._doubt([file], partial(_at_first, "other_extension"))
         for chart, files in self._charts.items():
-            shown = mistakes.shell_path(chart)
-            self._doubt(files, partial(_at_first, "templated_chart", Chart=shown))
+            if builds and any(is_within(chart, each) for each in builds.rendered):
+                for file in files:
+                    self._doubt([file], partial(_at_first, "template_switched_off"))
+            else:
+                shown = mistakes.shell_path(chart)
+                self._doubt(files, partial(_at_first, "templated_chart", Chart=shown))
         found.settle(is_kros)
 
     def _add_file(self, file: str, named: bool, contents: Contents) -> None:

@@ -13,6 +13,7 @@ from kro_logic.base.findings import Finding
 from kro_logic.base.options import UsageError
 from kro_logic.base.paths import relative
 from kro_logic.base.writing import write_atomically
+from kro_logic.project.files import is_built
 from kro_logic.report.formats import to_json
 from kro_logic.report.identity import content_hash, fault_hashes
 from kro_logic.report.outcome import FAILING, Report, Unchecked
@@ -115,7 +116,9 @@ class Baseline:
 
     def _within(self, report: Report, complete: Complete) -> Iterable[Entry]:
         """The entries that this run could have found again, and those of deleted files."""
-        read = {relative(file, self._folder) for file in report.sources.texts}
+        placing = report.sources.placing
+        unbuilt = placing.sources(unchecked=True) if placing else ()
+        read = {relative(f, self._folder) for f in report.sources.texts if f not in unbuilt}
         rules = {accepted: complete(accepted) for accepted in (True, False)}
         cut_short = {
             (relative(document.file, self._folder), document.name)
@@ -133,7 +136,8 @@ class Baseline:
         ]
 
     def _exists(self, file: str) -> bool:
-        return os.path.exists(os.path.join(self._folder, file))
+        stored = os.path.dirname(file) if is_built(file) else file
+        return os.path.exists(os.path.join(self._folder, stored or "."))
 
     def _read(self) -> None:
         advice = "delete it and run `kro-logic check --write-baseline`"

@@ -11,7 +11,7 @@ from kro_logic.base.terminal import printable
 from kro_logic.report.identity import fingerprints, published_file
 from kro_logic.report.junit import Case
 from kro_logic.report.outcome import Report, fails
-from kro_logic.report.text import advice, full_text, place
+from kro_logic.report.text import advice, full_text, in_builds, place
 
 _GITHUB_LEVELS = {"error": "error", "warning": "warning", "note": "notice"}
 _GITLAB_SEVERITIES = {"error": "major", "warning": "minor", "note": "info"}
@@ -53,7 +53,7 @@ def gitlab_issues(report: Report) -> list[dict[str, Json]]:
     prints = fingerprints(findings, report.sources)
     return [
         {
-            "description": printable(finding.message),
+            "description": printable(finding.message + in_builds(finding)),
             "check_name": finding.rule,
             "fingerprint": fingerprint,
             "severity": _GITLAB_SEVERITIES[finding.severity],
@@ -80,7 +80,7 @@ def junit_cases(report: Report) -> Iterator[Case]:
         yield Case(file, name, failure, details, line, finding.message if is_skipped else None)
     for file, line, reason in report.unchecked:
         yield Case(file, f"unchecked at {line}", line=line, skipped=reason)
-    reported = {(finding.span.file, finding.document or "") for finding in report.findings}
+    reported = {owner for finding in report.findings for owner in finding.owners}
     for file, line, kind, name, verdict in report.documents:
         if (file, name) not in reported and verdict != "unknown":
             skipped = "it is refused, and its findings are hidden" if verdict == "refused" else None

@@ -48,6 +48,7 @@ def finding_json(finding: Finding, sources: Sources) -> dict[str, Json]:
         "help": list(finding.help),
         "related": [{"message": message, **span._asdict()} for span, message in finding.related],
         "fix": finding.fix and _fix_json(finding.fix, sources),
+        **({"builds": finding.build_names} if finding.builds else {}),
         **{key: value for key, value in of_hazards.items() if value is not None},
     }
 

@@ -5,13 +5,18 @@ from __future__ import annotations
 import os
 from bisect import bisect_right
 from collections.abc import Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from kro_logic.base.findings import Span
-from kro_logic.project.files import Files
+from kro_logic.project.files import Files, is_built
 from kro_logic.source.document import Region
 from kro_logic.source.lines import Lines
 from kro_logic.source.nodes import Node, compose
 from kro_logic.source.yaml_reader import read_text
+
+if TYPE_CHECKING:
+    from kro_logic.report.placing import Placing
 
 _MOST_LINES, _FIRST_LINES = 12, 3
 
@@ -23,6 +28,15 @@ class Sources:
         self.texts = texts or {}
         self._lines: dict[str, Lines] = {}
         self._regions: dict[str, list[Region]] = {}
+
+    @cached_property
+    def placing(self) -> Placing | None:
+        """If the run has charts or overlays."""
+        if not any(map(is_built, self.texts)):
+            return None
+        from kro_logic.report.placing import Placing
+
+        return Placing(self.texts)
 
     def lines(self, file: str) -> Lines:
         if file not in self._lines:

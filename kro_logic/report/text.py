@@ -65,11 +65,12 @@ def _list(group: Sequence[Finding], paint: Paint) -> Iterator[str]:
     first, note = group[0], partial(_note, paint, "  ")
     assert first.listed
     heading = first.listed.heading.replace("{count}", str(len(group)))
-    yield _headline(replace(first, message=heading), paint)
+    yield _headline(replace(first, message=heading, builds=()), paint)
     common = [text for text in first.help if all(text in each.help for each in group)]
     for each in group:
         assert each.listed
-        item = printable(each.listed.item) + _elsewhere(len(each.related) * _spans_run(each))
+        item = printable(each.listed.item + in_builds(each))
+        item += _elsewhere(len(each.related) * _spans_run(each))
         yield f"  {paint('frame', '-->')} {place(each.span)}: {item}"
         own = () if each.listed.help else (text for text in each.help if text not in common)
         yield from (_note(paint, "     ", "help", text) for text in own)
@@ -98,6 +99,7 @@ def advice(finding: Finding, with_related: bool = True, with_witness: bool = Tru
     related = [f"{place(span)}: {message}" for span, message in finding.related[:_MOST_RELATED]]
     fix = [f"{_fix_title(finding.fix)}: {finding.fix.message}"] if finding.fix else []
     lines = [*(related if with_related else ()), *(f"help: {text}" for text in finding.help), *fix]
+    lines[:0] = [f"in the build of {', '.join(finding.build_names)}"] * bool(finding.builds)
     if with_witness and finding.witness is not None:
         lines += ["witness:", *witness_lines(finding)]
     return [printable(line) for line in lines]
@@ -105,7 +107,11 @@ def advice(finding: Finding, with_related: bool = True, with_witness: bool = Tru
 
 def _headline(finding: Finding, paint: Paint) -> str:
     kind = paint(finding.severity, f"{finding.severity}[{printable(finding.rule)}]")
-    return kind + paint("strong", f": {printable(finding.message)}")
+    return kind + paint("strong", f": {printable(finding.message)}") + printable(in_builds(finding))
+
+
+def in_builds(finding: Finding) -> str:
+    return f" (in the build of {', '.join(finding.build_names)})" if finding.builds else ""
 
 
 def _finding(

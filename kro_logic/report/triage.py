@@ -51,6 +51,10 @@ class Triage:
     ) -> Report:
         """Settings can hide a finding, but not that something went unchecked."""
         findings = list(with_helm_source(findings, sources.texts))
+        of_builds: set[str] = set()  # a comment there may be meant for other values
+        if placing := sources.placing:
+            findings, documents = placing.findings(findings), placing.verdicts(documents)
+            of_builds = placing.sources()
         ignores = {
             file: Ignores(file, text) for file, text in sources.texts.items() if MARKER in text
         }
@@ -62,7 +66,8 @@ class Triage:
         # Only where a document was checked can a comment be known to hide nothing.
         cut_short = {document.file for document in documents if document.verdict != "accepted"}
         for file in ignores.keys() & {document.file for document in documents}:
-            shown += ignores[file].mistakes(self.rules, self.complete(file not in cut_short))
+            complete = () if file in of_builds else self.complete(file not in cut_short)
+            shown += ignores[file].mistakes(self.rules, complete)
         off = {_order(f) for f in findings if f.category == "refusal" and not self._severity(f)}
         report = Report(
             tuple(documents),
@@ -126,7 +131,7 @@ def _unchecked(report: Report, findings: list[Finding]) -> Iterator[Unchecked]:
     gaps = list(filter(report.leaves_unchecked, findings))
     yield from (Unchecked.of(each) for each in gaps if _order(each) not in shown)
     refusals = (each for each in (*report.findings, *report.ignored) if each.category == "refusal")
-    told = {(each.span.file, each.document or "") for each in (*gaps, *refusals)}
+    told = {owner for each in (*gaps, *refusals) for owner in each.owners}
     # One finding stands for all that lack the same thing, and not every format shows its places.
     shared = {span.file: each.message for each in gaps for span, _ in each.related}
     for file, line, _, name, verdict in report.documents:

@@ -21,7 +21,7 @@ RGD_KIND = "ResourceGraphDefinition"
 FORMER_RGD_KIND = "ResourceGroup"
 CRD_KIND = "CustomResourceDefinition"
 
-_IDENTITY = (("apiVersion",), ("kind",), ("metadata", "name"), ("metadata", "namespace"))
+IDENTITY = (("apiVersion",), ("kind",), ("metadata", "name"), ("metadata", "namespace"))
 _AFTER_KEY = re.compile(r"([ \t]*:)([ \t]+#[^\r\n]*)?\s*")
 
 
@@ -189,7 +189,7 @@ def set_paths(data: object, above: Path = ()) -> list[Path]:
     if not isinstance(data, dict) or "$patch" in data:
         return [above]
     paths = (path for key, value in data.items() for path in set_paths(value, (*above, key)))
-    return [path for path in paths if path not in _IDENTITY]
+    return [path for path in paths if path not in IDENTITY]
 
 
 def _is_meant_as_rgd(document: Document) -> bool:

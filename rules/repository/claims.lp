@@ -16,13 +16,17 @@ claim(Doc, plural(Group, Plural)) :- lays_claim(Doc), run_kind(Doc, Group, _, Pl
 is_claimed(Claim) :- claim(_, Claim).
 contested(Claim) :- is_claimed(Claim), #count { Doc : claim(Doc, Claim) } > 1.
 contender(Doc, Claim) :- contested(Claim), claim(Doc, Claim).
-claim_in(run, Claim, Doc) :- contender(Doc, Claim).
+claim_in(run, Claim, Doc) :- contender(Doc, Claim), not run_built(Doc).
 claim_in(Circle, Claim, Doc) :- contender(Doc, Claim), run_together(Doc, Circle).
 contested_in(Circle, Claim) :- claim_in(Circle, Claim, _).
 first_claim(Circle, Claim, First) :-
     contested_in(Circle, Claim), First = #min { Doc : claim_in(Circle, Claim, Doc) }.
 later_claim(Rgd, Claim, First, Circle) :-
     first_claim(Circle, Claim, First), claim_in(Circle, Claim, Rgd), run_rgd(Rgd, _), Rgd != First.
+% Outside its own circles, what is built meets only the CRDs, which any cluster may have.
+later_claim(Rgd, Claim, First, run) :-
+    first_claim(run, Claim, First), run_crd(First),
+    contender(Rgd, Claim), run_built(Rgd), run_rgd(Rgd, _).
 
 % A rival in the same folder or cluster is `certain` to collide; one elsewhere is only `possible`.
 surely_collides(Rgd, Claim) :- later_claim(Rgd, Claim, _, Circle), Circle != run.

@@ -17,6 +17,7 @@ from kro_logic.model.scheduling import Memory
 from kro_logic.model.stages import Stage, Stages
 from kro_logic.project.admission_policies import known_rules
 from kro_logic.project.config import Settings, StrPath, load_settings
+from kro_logic.project.files import is_built
 from kro_logic.project.inputs import Inputs, PassedOver, read_inputs, with_texts
 from kro_logic.report.outcome import Report
 from kro_logic.report.sources import Sources
@@ -143,7 +144,9 @@ class Checker:
         # A file that only lent a definition was not checked, and keeps its place in a baseline.
         inputs = analysis.inputs
         lent = {each.file for each in inputs.context} - {each.file for each in inputs.documents}
-        sources = Sources({file: text for file, text in inputs.texts.items() if file not in lent})
+        sources = Sources(
+            {f: text for f, text in inputs.texts.items() if f not in lent or is_built(f)}
+        )
         documents = sorted([*_verdicts(analysis), *analysis.inputs.unread])
         results = [*chain(*map(analysis.results_of, self._policies))]
         findings = [*analysis.findings, *_of_named(results, lent)]
@@ -162,6 +165,11 @@ class Checker:
             kro_versions=tuple(resolve_releases(self.settings.options)[0]),
             contrasts=analysis.contrasts,
         )
+        if placing := sources.placing:
+            contrasts = {placing.home(*at)[:2]: each for at, each in report.contrasts.items()}
+            # What else a build applies has been passed over with its source.
+            passed_over = tuple(each for each in report.passed_over if not is_built(each.file))
+            report = replace(report, contrasts=contrasts, passed_over=passed_over)
         if self.baseline and with_baseline:
             report = self.baseline.apply(report, self.triage.complete)
         if enforcer := self._enforcer:

@@ -1,0 +1,272 @@
+"""A Helm chart with its values. Its output is traced back by comparing lines with the templates."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable
+from difflib import SequenceMatcher
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from kro_logic.base.findings import Edit, Span
+from kro_logic.base.options import Chart, Options
+from kro_logic.base.paths import relative
+from kro_logic.base.terminal import listed
+from kro_logic.project.builds.build import Build, BuildError, Home, program
+from kro_logic.project.files import BUILT, Files
+from kro_logic.project.mistakes import HELM_SOURCE
+from kro_logic.project.templates import has_other_extension
+from kro_logic.project.walk import is_manifest, walk
+from kro_logic.source.document import KRO_GROUP, RGD_KIND, Document
+from kro_logic.source.headings import headings
+from kro_logic.source.lines import LINE_BREAK, lines_of
+from kro_logic.source.yaml_reader import regions
+
+_OF_KRO = (f"{KRO_GROUP}/v1alpha1", f"{KRO_GROUP}/v1alpha1/{RGD_KIND}")
+_ACTION = re.compile(r"""\{\{(?>"(?:[^"\\]|\\.)*"|`[^`]*`|.)*?\}\}""")
+
+
+class _Line(NamedTuple):
+    file: str
+    number: int
+
+
+class ChartBuild(Build):
+    """`rivals` are the chart's entries in the configuration, this one among them."""
+
+    is_substituted = False
+
+    def __init__(
+        self,
+        chart: Chart,
+        rivals: list[Chart],
+        options: Options,
+        files: Files,
+        named: Callable[[str], str],
+    ) -> None:
+        super().__init__(chart.path, options, files, named)
+        self._chart = chart
+        self.name, label = self.shown(chart.path), ""
+        if len(rivals) > 1:
+            marks = [*map(self.shown, chart.values)]
+            if sum(each.values == chart.values for each in rivals) > 1:
+                marks += [f"release {chart.release}"] * bool(chart.release)
+                marks += [f"namespace {chart.namespace}"] * bool(chart.namespace)
+                marks += chart.api_versions
+            label = f" with {listed(marks)}" if marks else " as it is"
+        self.name, label = self.name + label, label.replace("/", "+")
+        self.file = named(os.path.join(chart.path, f"{BUILT}{label}>"))
+        self.manifest = named(os.path.join(chart.path, "Chart.yaml"))
+        self._values = [named(each) for each in chart.values]
+        found = walk(chart.path, None, [], lambda f: is_manifest(f) or has_other_extension(f))
+        self._texts = {file: files.glance(file) for file in map(named, found)}
+        self._values += (f for f in self._texts if os.path.basename(f) == "values.yaml")
+        own = (f for f, text in self._texts.items() if "{{" in text or self.is_template(f))
+        self.sources = [self.manifest, *self._values, *own]
+        self._aligned: dict[Document, dict[int, _Line]] = {}
+
+    def command(self) -> list[str]:
+        chart = self._chart
+        words = ["template", "--include-crds", f"--kube-version={self.options.kubernetes_version}"]
+        words.append(f"--namespace={chart.namespace or 'default'}")  # not the kubeconfig's
+        words += (f"--api-versions={each}" for each in (*_OF_KRO, *chart.api_versions))
+        for file in chart.values:
+            if not os.path.isfile(file):
+                raise BuildError(f"`{self.shown(file)}` does not exist")
+            # Helm reads this flag as CSV, and would take some names for a URL or standard input.
+            path = relative(os.path.realpath(file), os.path.realpath(self.folder))
+            words.append('--values="{}"'.format(os.path.join(".", path).replace('"', '""')))
+        return [*program("helm"), *words, "--", *filter(None, [chart.release]), "."]
+
+    def needed(self) -> list[str]:
+        below = os.walk(self.folder)
+        paths = (os.path.join(at, name) for at, _, names in below for name in names)
+        return [*self._values, *(each for each in paths if ".git" not in each.split(os.sep))]
+
+    def covered(self) -> list[str]:
+        """A template that these values switch off is not among them."""
+        partials = [file for file in self._texts if os.path.basename(file).startswith("_")]
+        found = {self.manifest, *self._values, *filter(self.is_template, partials)}
+        found.update(filter(None, self._templates.values()))
+        for file in set(filter(None, self._writers.values())) - found:
+            written = [] if file in self.sources else self.files.read(file).parsed.documents
+            if all(any(each.data == d.data for d in self.documents) for each in written):
+                found.add(file)
+        return list(found)
+
+    def home(self, document: Document) -> Home | None:
+        if not (file := self._writers[document]):
+            return None
+        first, written = _part_for(document, self._texts[file])
+        heading = (
+            at for at, line in enumerate(written) if line.startswith(("apiVersion:", "kind:"))
+        )
+        return Home(file, first + next(heading, 0), document.name)
+
+    def place(self, document: Document, start: int, end: int) -> Span | None:
+        first = self._point(document, start, end)
+        if not first or "\n" not in document.text[start:end]:
+            return first and first[0]
+        last = self._point(document, end - 1, end)
+        if last and last[0].file == first[0].file and last[0] > first[0]:
+            return first[0]._replace(end_line=last[0].end_line, end_column=last[0].end_column)
+        return first[0]
+
+    def edit(self, document: Document, start: int, end: int, text: str) -> Edit | None:
+        found = self._point(document, start, end)
+        if not (found and found[1]) or "\n" in document.text[start:end]:
+            return None
+        built, span = lines_of(document.text), found[0]
+        own = lines_of(self.files.glance(span.file)).line(span.line)
+        is_same = own == built.line(built.position(start)[0])
+        return Edit(span, text) if is_same or "\n" not in text else None
+
+    def is_template(self, file: str) -> bool:
+        return "templates" in relative(file, self.folder).split("/")[:-1]
+
+    @cached_property
+    def _kinds(self) -> dict[str, list[str]]:
+        return {file: [each.kind for each in headings(text)] for file, text in self._texts.items()}
+
+    @cached_property
+    def _templates(self) -> dict[Document, str | None]:
+        """The file that Helm names above each document. A subchart may go by an alias."""
+        found, file = {}, None
+        for document in self.documents:
+            if source := HELM_SOURCE.match(document.text, document.region[0]):
+                file = self.named(os.path.join(self.folder, source[1].partition("/")[2]))
+                if file not in self._texts:
+                    tail = "/templates/" + source[1].rpartition("/templates/")[2]
+                    like = [f for f in self._texts if f.endswith(tail) and "/charts/" in f"/{f}"]
+                    like = [f for f in like if _fits(document, self._texts[f])]
+                    file = like[0] if len(like) == 1 else None
+            found[document] = file
+        return found
+
+    @cached_property
+    def _writers(self) -> dict[Document, str | None]:
+        """That template, or the file from which it takes the document by `include` or `tpl`."""
+        found = {}
+        for document, template in self._templates.items():
+            found[document] = template
+            if template and document.kind not in self._kinds[template]:
+                others = (f for f, text in self._texts.items() if f"kind: {document.kind}" in text)
+                shares = {file: _fits(document, self._texts[file]) for file in others}
+                best = [file for file, share in shares.items() if share == max(shares.values()) > 0]
+                found[document] = best[0] if len(best) == 1 else template
+        return found
+
+    def _lines(self, document: Document) -> dict[int, _Line]:
+        """For the lines of the output that a source holds, with or without actions in them."""
+        if document not in self._aligned:
+            file = self._writers[document] or ""
+            origin, written = _part_for(document, self._texts.get(file, ""))
+            first = lines_of(document.text).position(document.region[0])[0]
+            pairs = _aligned(_stripped(_text_of(document)), written)
+            self._aligned[document] = {first + a: _Line(file, origin + b) for a, b in pairs}
+        return self._aligned[document]
+
+    def _point(self, document: Document, start: int, end: int) -> tuple[Span, bool] | None:
+        """The place as far as its first line goes, and whether it is spelt there as it reads."""
+        number, column = lines_of(document.text).position(start)
+        built = lines_of(document.text).line(number)
+        part = built[column - 1 :][: end - start]
+        line = self._lines(document).get(number) or self._only_line(built.strip())
+        if not line:
+            return None
+        written = lines_of(self.files.glance(line.file)).line(line.number)
+        first, last, is_exact = _within(built, column - 1, part, written)
+        return Span(line.file, line.number, first + 1, line.number, last + 1), is_exact
+
+    def _only_line(self, text: str) -> _Line | None:
+        """What `toYaml` or `include` brings in is known if it stands in one place, and no other."""
+        partials = (f for f in self._texts if os.path.basename(f).startswith("_"))
+        found = [
+            _Line(file, number)
+            for file in dict.fromkeys([*self._values, *partials])
+            for number, line in enumerate(_stripped(self.files.glance(file)), 1)
+            if line == text
+        ]
+        return found[0] if len(found) == 1 else None
+
+
+def _text_of(document: Document) -> str:
+    return document.text[slice(*document.region[:2])]
+
+
+def _stripped(text: str) -> list[str]:
+    return [line.strip() for line in LINE_BREAK.split(text)]
+
+
+def _fits(document: Document, text: str) -> int:
+    """How many of the document's lines the text has, if that is most of them."""
+    own = set(filter(None, _stripped(_text_of(document))))
+    shared = len(own.intersection(_stripped(text)))
+    return shared if 2 * shared > len(own) else 0
+
+
+@lru_cache(maxsize=32)
+def _parts(text: str) -> list[tuple[int, list[str]]]:
+    return [(lines_of(text).position(a)[0], _stripped(text[a:b])) for a, b, _ in regions(text)]
+
+
+def _part_for(document: Document, text: str) -> tuple[int, list[str]]:
+    """The first line and the lines of that document of a template which is most like this one."""
+    own, parts = set(_stripped(_text_of(document))), _parts(text)
+
+    def likeness(part: tuple[int, list[str]]) -> int:
+        named = (line for line in part[1] if line.startswith("name:") and "{{" in line)
+        is_named = any(_makes(line, f"name: {document.name}") for line in named)
+        return len(own.intersection(part[1])) + is_named
+
+    return max(parts, key=likeness)
+
+
+def _aligned(own: list[str], written: list[str]) -> list[tuple[int, int]]:
+    """Pairs of positions: of equal lines, and between those, of a line and its maker."""
+    pairs: list[tuple[int, int]] = []
+    for how, first, last, start, end in SequenceMatcher(None, own, written).get_opcodes():
+        if how == "equal":
+            pairs += zip(range(first, last), range(start, end), strict=True)
+            continue
+        for at in range(first, last):
+            # A loop repeats lines that have been paired already.
+            for within in (range(start, end), range(len(written))):
+                if makers := [each for each in within if _makes(written[each], own[at])]:
+                    pairs += [(at, makers[0])] * (len(makers) == 1)
+                    break
+    return pairs
+
+
+def _makes(written: str, built: str) -> bool:
+    """Whether the text around the line's actions is there, in order."""
+    if "{{" not in written:
+        return written == built
+    first, *rest = (part.strip() for part in _ACTION.split(written))
+    if not ((first or any(rest)) and rest and built.startswith(first) and built.endswith(rest[-1])):
+        return False
+    at = len(first)
+    for part in rest:
+        if (at := built.find(part, at)) < 0:
+            return False
+        at += len(part)
+    return True
+
+
+def _within(built: str, start: int, part: str, written: str) -> tuple[int, int, bool]:
+    """Where a part of a line is in the line that makes it; failing that, where the actions are."""
+    indent, own_indent = (len(line) - len(line.lstrip()) for line in (built, written))
+    built, written, start = built.strip(), written.strip(), max(start - indent, 0)
+    literals = _ACTION.split(written)
+    head, tail = len(literals[0]), len(literals[-1])
+    if start + len(part) <= head and built[:head] == written[:head]:
+        at, is_exact = start, True
+    elif start >= len(built) - tail and built.endswith(written[len(written) - tail :]):
+        at, is_exact = start + len(written) - len(built), True
+    elif part and written.count(part) == built.count(part) == 1:
+        at = written.index(part)
+        is_exact = any(part in each for each in literals)
+    else:
+        return own_indent + min(start, head), own_indent + max(len(written) - tail, head), False
+    return own_indent + at, own_indent + at + len(part), is_exact

@@ -1,0 +1,274 @@
+"""A Kustomize overlay. A value it prints is traced to the last patch or resource that has it."""
+
+from __future__ import annotations
+
+import os
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from kro_logic.base.findings import Edit, Span
+from kro_logic.base.json_data import list_at, mapping_at, member, text_at
+from kro_logic.base.json_paths import Path
+from kro_logic.base.options import Options
+from kro_logic.project.builds.build import Build, Home, program
+from kro_logic.project.files import BUILT, Files
+from kro_logic.project.kustomize import KUSTOMIZATIONS, MEMBERS, PATCHES, fits, pointer_steps
+from kro_logic.source import scalar_text
+from kro_logic.source.document import IDENTITY, Document, Region
+from kro_logic.source.lines import lines_of
+from kro_logic.source.nodes import Node, compose
+from kro_logic.source.yaml_reader import parse, regions
+
+_OF_GENERATORS = ("configMapGenerator", "secretGenerator")
+
+
+class _Piece(NamedTuple):
+    """A resource, a patch, or the value of one operation: `data` is what it puts at `at`."""
+
+    document: Document
+    data: object
+    at: Path = ()
+    target: object = None  # a kind and a name, as patterns
+    holder: tuple[Document, Path] | None = None  # the string that a patch is written in
+
+    def span(self, path: Path, key: bool, offsets: tuple[int, int] | None) -> Span:
+        span = self.document.span(path, key, offsets)
+        if not self.holder:
+            return span
+        return self.holder[0].span(
+            self.holder[1], False, lines_of(self.document.text).offsets(span)
+        )
+
+
+class _Spot(NamedTuple):
+    path: Path
+    key: bool
+    node: Node
+
+
+class OverlayBuild(Build):
+    is_substituted = True
+
+    def __init__(
+        self, folder: str, options: Options, files: Files, named: Callable[[str], str]
+    ) -> None:
+        super().__init__(folder, options, files, named)
+        self.name, self.file = self.shown(folder), named(os.path.join(folder, f"{BUILT}>"))
+        self.sources, self._data = [], list[str]()
+        self._resources: list[_Piece] = []
+        self._patches: list[_Piece] = []  # in the order in which they apply
+        self.manifest = self._add_layer(folder)
+
+    def command(self) -> list[str]:
+        words = program("kustomize build", "kubectl kustomize")
+        return [*words, *self.options.kustomize_args, "."]
+
+    def needed(self) -> list[str]:
+        return [*self.sources, *self._data]
+
+    def covered(self) -> list[str]:
+        return self.sources
+
+    def home(self, document: Document) -> Home | None:
+        if len(origins := self._origins(document)) != 1:
+            return None
+        source = origins[0].document
+        return Home(source.file, source.line, source.name)
+
+    def place(self, document: Document, start: int, end: int) -> Span | None:
+        spot = _spot(document.text, document, start, end)
+        if not (found := self._writer(document, spot)):
+            return None
+        piece, path, is_equal = found
+        is_part = is_equal and spot.node.value is not None
+        offsets = _offsets(document.text, spot.node, start, end) if is_part else None
+        return piece.span(path, spot.key, offsets)
+
+    def edit(self, document: Document, start: int, end: int, text: str) -> Edit | None:
+        """Kustomize spells a string its own way, so it is the change of value that carries over."""
+        spot = _spot(document.text, document, start, end)
+        found, old = self._writer(document, spot), spot.node.value
+        if not (found and found[2]) or old is None or (spot.key and not found[1]):
+            return None
+        piece, path, _ = found
+        changed = document.text[:start] + text + document.text[end:]
+        after = next((d for d in parse("", changed).documents if d.start == document.start), None)
+        node = after and _spot(changed, after, spot.node.start, spot.node.start + 1).node
+        if not node or node.value is None or (node.value, node.style) == (old, spot.node.style):
+            return None
+        new = node.value
+        head = _shared(old, new)
+        tail = _shared(old[head:][::-1], new[head:][::-1])
+        edit = piece.document.edit(
+            path, (head, len(old) - tail), new[head : len(new) - tail], spot.key
+        )
+        if not (edit and piece.holder):
+            return edit
+        offsets = lines_of(piece.document.text).offsets(edit.span)
+        return piece.holder[0].edit(piece.holder[1], offsets, edit.text)
+
+    def _add_layer(self, folder: str) -> str:
+        choices = [self.named(os.path.join(folder, name)) for name in KUSTOMIZATIONS]
+        file = next(filter(os.path.isfile, choices), choices[0])
+        for layer in [] if file in self.sources else self._read(file):
+            for key in (*MEMBERS, "generators"):
+                for name in (each for each in list_at(layer.data, key) if isinstance(each, str)):
+                    self._add_member(folder, name)
+            for key in PATCHES:
+                for position in range(len(list_at(layer.data, key))):
+                    self._add_patch(folder, layer, (key, position))
+            for entry in list_at(layer.data, "replacements"):
+                self._read(os.path.join(folder, text_at(entry, "path")))
+            names = [*list_at(layer.data, "configurations"), *list_at(layer.data, "crds")]
+            names.append(text_at(layer.data.get("openapi"), "path"))
+            for entry in (each for key in _OF_GENERATORS for each in list_at(layer.data, key)):
+                names += [*list_at(entry, "files"), *list_at(entry, "envs"), text_at(entry, "env")]
+            paths = (os.path.join(folder, str(name).rpartition("=")[2]) for name in names)
+            self._data += map(self.named, filter(os.path.isfile, paths))
+        return file
+
+    def _add_member(self, folder: str, name: str) -> None:
+        if os.path.isdir(path := os.path.join(folder, name)):
+            self._add_layer(path)
+        for document in [] if self.named(path) in self.sources else self._read(path):
+            if document.api_version == "builtin":
+                self._add_patch(folder, document, ())
+            else:
+                self._resources.append(_Piece(document, document.data))
+
+    def _read(self, path: str) -> list[Document]:
+        if not os.path.isfile(path):  # the program will say so, unless it is remote
+            return []
+        self.sources.append(file := self.named(path))
+        return self.files.read(file).parsed.documents
+
+    def _add_patch(self, folder: str, layer: Document, path: Path) -> None:
+        entry = member(layer.data, *path)
+        name = entry if isinstance(entry, str) else text_at(entry, "path")
+        holder = None
+        if os.path.isfile(file := os.path.join(folder, name)):
+            self._read(file)
+            text, parsed, _ = self.files.read(file := self.named(file))
+        else:
+            text = entry if isinstance(entry, str) else text_at(entry, "patch")
+            holder = layer, path if isinstance(entry, str) else (*path, "patch")
+            parsed = parse("", text)
+        target = mapping_at(entry, "target")
+        for each in parsed.documents:
+            own = target or {"kind": each.kind, "name": each.name}
+            self._patches.append(_Piece(each, each.data, (), own, holder))
+        ends = {start: end for start, end, _ in regions(text)}
+        for start, steps in parsed.strays:
+            for position, step in enumerate(steps if isinstance(steps, list) else ()):
+                if text_at(step, "op") in ("add", "replace") and "value" in step:
+                    region: Region = start, ends.get(start, len(text)), "kubectl"
+                    document = Document(file, text, {}, start, region, (position, "value"))
+                    at = pointer_steps(text_at(step, "path"))
+                    self._patches.append(_Piece(document, step["value"], at, target, holder))
+
+    @cached_property
+    def _by_heading(self) -> dict[tuple[str, str], list[_Piece]]:
+        found: dict[tuple[str, str], list[_Piece]] = {}
+        for each in self._resources:
+            found.setdefault((each.document.kind, each.document.name), []).append(each)
+        return found
+
+    @cached_property
+    def _renamed(self) -> list[tuple[str, str]]:
+        built = {(each.kind, each.name) for each in self.documents}
+        return [heading for heading in self._by_heading if heading not in built]
+
+    def _origins(self, document: Document) -> list[_Piece]:
+        """The resources that it may come from, allowing for a prefix and a suffix."""
+        names = [n for kind, n in self._renamed if kind == document.kind and n in document.name]
+        found = self._by_heading.get((document.kind, document.name)) or self._by_heading.get(
+            (document.kind, max(names, key=len, default="")), []
+        )
+        for path in (("metadata", "namespace"), ("spec",)):
+            own = member(document.data, *path)
+            found = [each for each in found if member(each.data, *path) == own] or found
+        return found
+
+    def _writer(self, document: Document, spot: _Spot) -> tuple[_Piece, Path, bool] | None:
+        """The piece, the path in it, and whether it says there just what the output does."""
+        path, origins = spot.path[len(document.root) :], self._origins(document)
+        pieces = origins if len(origins) == 1 else []
+        if path not in IDENTITY:
+            names = [document.name, *(each.document.name for each in origins)]
+            pieces = pieces + [
+                each
+                for each in self._patches
+                if fits(text_at(each.target, "kind"), document.kind)
+                if any(fits(text_at(each.target, "name"), name) for name in names)
+            ]
+        value = member(document.data, *path)
+        holders = [(each, own) for each in pieces for own in _paths_in(each, document.data, path)]
+        for piece, own in reversed(holders):
+            if member(piece.data, *own) == value:
+                return piece, own, True
+        if not holders or not (spot.key or spot.node.value is None or path in IDENTITY):
+            return None
+        # A patch of a custom resource replaces a list, and adds to a mapping.
+        return *holders[-1 if any(isinstance(step, int) for step in path) else 0], spot.key
+
+
+def _paths_in(piece: _Piece, data: object, path: Path) -> Iterator[Path]:
+    """The piece's own path to what the output has at `path`, if it has one."""
+    above, below = path[: len(piece.at)], path[len(piece.at) :]
+    if len(above) < len(piece.at):
+        return
+    data, source, own = member(data, *above), piece.data, list[str | int]()
+    for step, written in zip(above, piece.at, strict=True):
+        if str(step) != written and not (written == "-" and _title(data) == _title(source)):
+            return
+    for step in below:
+        data = member(data, step)
+        if isinstance(source, list) and isinstance(step, int):
+            like = [at for at, item in enumerate(source) if _title(item) == _title(data)]
+            # An item with no name, which a patch has changed, is taken to have kept its place.
+            if not (like or (step < len(source) and _title(data) is data)):
+                return
+            step = step if step in like or not like else like[0]
+        elif not (isinstance(source, dict) and step in source):
+            return
+        source = member(source, step)
+        own.append(step)
+    yield tuple(own)
+
+
+def _shared(old: str, new: str) -> int:
+    """The length of their common start; 0 if only the quotes are to change."""
+    differing = (at for at, (a, b) in enumerate(zip(old, new, strict=False)) if a != b)
+    return 0 if old == new else next(differing, min(len(old), len(new)))
+
+
+def _title(item: object) -> object:
+    return text_at(item, "id") or text_at(item, "name") or item
+
+
+def _spot(text: str, document: Document, start: int, end: int) -> _Spot:
+    """The innermost key or value that holds all between two offsets."""
+    path, node = tuple[str | int, ...](), compose(text, *document.region)
+    while True:
+        for step, (key, value) in node.children.items():
+            if key and key.start <= start and end <= key.end:
+                return _Spot((*path, step), True, key)
+            if value.start <= start and end <= value.end:
+                path, node = (*path, step), value
+                break
+        else:
+            return _Spot(path, False, node)
+
+
+def _offsets(text: str, node: Node, start: int, end: int) -> tuple[int, int] | None:
+    """The code points of a scalar that are spelt between two offsets; None for all of them."""
+    if (start, end) == scalar_text.extent(text, node):
+        return None
+    every = range(len(node.value or ""))
+
+    def spelt_at(position: int) -> int:
+        return scalar_text.locate(text, node, position, position + 1)[0]
+
+    return bisect_left(every, start, key=spelt_at), bisect_left(every, end, key=spelt_at)

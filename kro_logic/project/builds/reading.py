@@ -1,0 +1,117 @@
+"""The builds of one run: which it reports on, and what their output stands for."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Collection, Sequence
+from concurrent.futures import ThreadPoolExecutor
+
+from kro_logic.base.findings import Span
+from kro_logic.base.options import Options
+from kro_logic.base.paths import display_name, is_within, relative
+from kro_logic.base.timings import phase
+from kro_logic.project.builds.build import Build, BuildError, Built
+from kro_logic.project.builds.charts import ChartBuild
+from kro_logic.project.builds.overlays import OverlayBuild
+from kro_logic.project.files import Files
+from kro_logic.project.sorting import Sorted, Sorter
+from kro_logic.rulebook.checks import word
+
+_MOST_AT_ONCE = 8
+
+
+class Builds:
+    """A build is checked if the paths hold it or a source of it. Any other only lends its kinds.
+
+    With `earlier`, this is a trial of fixes, and only the builds that they change are run again.
+    """
+
+    def __init__(
+        self,
+        paths: Sequence[str],
+        names: Collection[str],
+        options: Options,
+        files: Files,
+        earlier: Builds | None = None,
+    ) -> None:
+        self._options = options
+        self._known = {os.path.realpath(file): file for file in names}
+        charts = list(dict.fromkeys(options.charts))
+        self._builds: list[Build] = [
+            ChartBuild(
+                each, [c for c in charts if c.path == each.path], options, files, self._named
+            )
+            for each in charts
+        ]
+        folders = dict.fromkeys(map(self._named, options.overlays))
+        self._builds += (OverlayBuild(each, options, files, self._named) for each in folders)
+        tops = [os.path.realpath(path) for path in paths]
+        self._checked = {
+            each.file
+            for each in self._builds
+            if any(is_within(os.path.realpath(each.folder), top) for top in tops)
+            or any(file in names for file in each.sources)
+        }
+        self._outputs: dict[str, tuple[Build, bytes | Exception]] = {}
+        self.covered: set[str] = set()  # the files that are not judged as they lie
+        self.rendered: set[str] = set()  # the folders of the charts that were built
+        if options.build:
+            with phase("build"), ThreadPoolExecutor(options.jobs or _MOST_AT_ONCE) as pool:
+                outputs = pool.map(lambda each: _output(each, earlier), self._builds)
+                self._outputs = {build.file: (build, output) for build, output in outputs}
+        self._sorted = {file: self._sort(*each) for file, each in self._outputs.items()}
+
+    def add_to(self, found: Sorted) -> None:
+        for listed in self._builds:
+            build = self._outputs.get(listed.file, [listed])[0]
+            own, is_checked = self._sorted.get(build.file, Sorted()), build.file in self._checked
+            text = found.texts[build.file] = Built(own.texts.get(build.file, ""))
+            text.build, text.is_checked = build, is_checked and bool(own.texts)
+            if is_checked or not own.texts:
+                found.findings += own.findings
+            if is_checked and not self._options.build:
+                span = Span.unquoted(build.manifest)
+                found.findings.append(word("not_built", span, name=build.name))
+            elif is_checked:
+                found.documents += own.documents
+                found.unread += own.unread
+                found.doubts += own.doubts
+                sources = (file for file in build.sources if file not in found.texts)
+                found.texts |= {file: build.files.glance(file) for file in sources}
+
+    def lend_to(self, found: Sorted) -> None:
+        for file in self._sorted.keys() - self._checked:
+            found.documents += self._sorted[file].documents
+        found.documents.sort(key=lambda each: each.file)
+
+    def _sort(self, build: Build, output: bytes | Exception) -> Sorted:
+        found = Sorted()
+        if isinstance(output, Exception):
+            span = Span.unquoted(build.manifest)
+            reason = str(output).replace(os.path.realpath(self._options.cluster_root) + os.sep, "")
+            found.findings.append(word("build_failed", span, name=build.name, reason=reason))
+            if isinstance(build, ChartBuild):  # as they lie, its templates tell nothing more
+                self.covered.update(filter(build.is_template, build.sources))
+            return found
+        files = Files(self._options.flux and build.is_substituted, {build.file: output})
+        Sorter(files, {build.file: True}, ()).sort_into(found)
+        build.documents = files.read(build.file).parsed.documents
+        self.covered.update(build.covered())
+        if isinstance(build, ChartBuild):
+            self.rendered.add(os.path.abspath(build.folder))
+        return found
+
+    def _named(self, path: str) -> str:
+        real = os.path.realpath(path)
+        return self._known.get(real) or display_name(relative(real))
+
+
+def _output(build: Build, earlier: Builds | None) -> tuple[Build, bytes | Exception]:
+    """A fix that breaks the build is taken to change nothing, and so is withdrawn."""
+    before = earlier and earlier._outputs[build.file]
+    if before and all(build.files.glance(f) == before[0].files.glance(f) for f in build.sources):
+        return before
+    try:
+        return build, build.run(is_trial=bool(before))
+    except (BuildError, OSError) as error:
+        return before or (build, error)
