@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 from kro_logic.base.json_data import Json
+from kro_logic.base.json_paths import Steps
 
 Category = Literal["refusal", "hazard", "lint", "repository", "policy", "upgrade", "input"]
 Severity = Literal["error", "warning", "note"]
@@ -47,6 +48,13 @@ class Fix(NamedTuple):
     message: str
     edits: tuple[Edit, ...]
     safe: bool
+
+
+class Demand(NamedTuple):
+    """A fix changes what happens to the instances that leave out this field."""
+
+    path: Steps
+    refuses: bool  # otherwise they start to work, which only a test can mind
 
 
 class Listed(NamedTuple):
@@ -95,6 +103,7 @@ class Finding:
     def owners(self) -> set[tuple[str, str]]:
         """The file and name of each document that has it. A patch lies apart from its document."""
         return {(self.span.file, self.document or ""), *((b.file, b.name) for b in self.builds)}
+    demand: Demand | None = None  # of its fix
 
 
 class Handed(NamedTuple):

@@ -111,7 +111,10 @@ def instance_findings(
         if guess:
             finding = _suggest(finding, instance, violation.path, guess, violation.at_key)
         elif _lacks_quotes(instance, compiled, violation):
-            finding = replace(finding, help=("quote the value, so that YAML reads it as a string",))
+            edit = instance.quote(violation.path)
+            fix = edit and Fix("quote the value", (edit,), safe=True)
+            advice = "quote the value, so that YAML reads it as a string"
+            finding = replace(finding, help=(advice,), fix=fix)
         yield finding
 
 

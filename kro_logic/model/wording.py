@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -13,12 +13,12 @@ from kro_logic.base.terminal import listed
 from kro_logic.cel.names import RESERVED, escape
 from kro_logic.engine.program import Atoms, EngineError
 from kro_logic.engine.terms import Term, Value, expect
+from kro_logic.model.changes import edits_for
 from kro_logic.model.facts.store import Facts, Location, Source
 from kro_logic.model.phrases import Phrases
 from kro_logic.rulebook import checks
 from kro_logic.rulebook.checks import SLOT, Message
 from kro_logic.rulebook.releases import known_releases
-from kro_logic.source.document import Document
 
 
 class Circumstances(NamedTuple):
@@ -107,7 +107,12 @@ class Wording:
                 releases = [releases[0], "later"]
             verb = "accept" if len(releases) > 1 else "accepts"
             advice.append(f"kro {listed(releases, 'and')} {verb} this")
-        fix = self._fix(message, detail, place, nearest, fill)
+        changes = (
+            (location, expect(Term, change))
+            for target, change in self._attached("edit", 4, detail, place)
+            for location in filter(None, self._meant(target, nearest))
+        )
+        fix = self.fix(message, changes, fill)
         if like := self._closest(at.text, detail, place):
             advice.insert(0, f"{fill(message.entry('similar')) or 'did you mean'} `{like}`?")
             edit = at.replace(like)
@@ -132,24 +137,27 @@ class Wording:
         is_every = _is_every(place)
         return self._facts.locate(expect(Term, place).args[0]) if is_every else [nearest(place)]
 
-    def _fix(
+    def fix(
         self,
         message: Message,
-        detail: Term,
-        place: Value,
-        nearest: Callable[[Value], Location | None],
-        fill: Callable[[str], str],
+        changes: Iterable[tuple[Location, Term]],
+        fill: Callable[[str], str] = str,
     ) -> Fix | None:
+        """All the changes or none. The header words them as `fix` or `guess`, or as `fix NAME`."""
         edits: list[Edit | None] = []
-        for target, change in self._attached("edit", 4, detail, place):
-            for location in self._meant(target, nearest):
-                edits += _edits(location, expect(Term, change)) if location else ()
-        made = tuple(sorted(edit for edit in edits if edit))
-        overlap = any(a.span[3:] > b.span[1:3] for a, b in pairwise(made))
-        if not made or len(made) < len(edits) or overlap:
+        names = []
+        for location, change in changes:
+            for each in map(change.term, (0, 1)) if change.name == "either" else [change]:
+                if all(tried := edits_for(location, each, self._facts)):
+                    break
+            edits += tried
+            names.append(f" {each.name}")
+        made = tuple(sorted({edit for edit in edits if edit}))
+        if not made or None in edits or any(a.span[3:] > b.span[1:3] for a, b in pairwise(made)):
             return None
-        safe = "fix" in message.entries
-        return Fix(fill(message.entry("fix" if safe else "guess")), made, safe)
+        keys = (kind + name for name in (*names, "") for kind in ("fix", "guess"))
+        key = next(filter(message.entry, keys), None)
+        return Fix(fill(message.entry(key)), made, key.startswith("fix")) if key else None
 
     def _closest(self, word: str, detail: Term, place: Value) -> str | None:
         offered = tuple(each for (each,) in self._attached("candidate", 3, detail, place))
@@ -191,30 +199,3 @@ def _anchor(place: Value) -> object:
     if isinstance(place, Term) and place.name == "within":
         return place.args[0], _anchor(place.args[1])
     return place.args[0] if isinstance(place, Term) and place.args else place
-
-
-def _edits(at: Location, change: Term) -> list[Edit | None]:
-    """`replace(Text)`, `collapse(Text)`, `wrap(Before, After)`, `trim`, `quote` (as YAML does)
-    or `enquote` (as a marker does).
-    """
-    if change.name in ("quote", "collapse"):
-        if not isinstance(at.source, Document):
-            return [None]
-        if change.name == "quote":
-            return [at.source.quote_entry(at.path)]
-        return [at.source.replace_value(at.path, change.text(0))]
-    if change.name == "replace":
-        return [at.replace(change.text(0))]
-    if change.name == "trim":
-        return [at.replace(at.text.strip())]
-    if change.name == "enquote":
-        return [at.replace('"' + at.text.replace("\\", "\\\\").replace('"', '\\"') + '"')]
-    before, after = change.text(0), change.text(1)
-    start, end = at.offsets or (0, len(at.text))
-    # Two insertions keep the line breaks and escapes of what lies between them.
-    insertions = [(where, text) for where, text in ((start, before), (end, after)) if text]
-    edits = [at.source.edit(at.path, (where, where), text, at.key) for where, text in insertions]
-    # Where the scalar must gain quotes, each of them would rewrite all of it.
-    if any(edit and edit.span[1:3] != edit.span[3:] for edit in edits):
-        return [at.replace(before + at.text + after)]
-    return edits

@@ -13,6 +13,7 @@ from kro_logic.base.paths import is_within, lineage, repository_root
 from kro_logic.source.document import Document, set_paths
 
 CHAINSAW, KUTTL = "chainsaw.kyverno.io/", "kuttl.dev/"
+TEST_SUFFIXES = (".kro-test.yaml", ".kro-test.yml")  # of kro-logic's own
 TEST_FILES = ("kuttl-test.yaml", "chainsaw-test.yaml", "chainsaw-test.yml")
 
 _ASSERTION, _REFUSAL, _APPLIED = "test assertion", "expected refusal", ""

@@ -12,7 +12,7 @@ from kro_logic.model.compiled import Model
 from kro_logic.model.first_step import hazard_rules
 from kro_logic.rulebook import checks
 from kro_logic.rulebook.checks import Rule
-from kro_logic.search.report import Reach, Report
+from kro_logic.search.report import Reach, Report, remedies_of
 from kro_logic.search.solving import Search, Witness
 
 
@@ -46,7 +46,8 @@ def hazards(search: Search) -> Iterator[tuple[Model, Finding, Witness | None]]:
             for place in each.goal.places[each.grade]
         ]
     )
-    reports = {rgd: Report(space, search.batch) for rgd, space in search.spaces.items()}
+    remedies = remedies_of(search.batch) if witnesses else {}
+    reports = {rgd: Report(space, search.batch, remedies) for rgd, space in search.spaces.items()}
     for witness in witnesses:
         report, claim = reports[witness.goal.rgd], witness.claim
         if search.batch.options.flux and report.rests_on_stand_in(witness.place):

@@ -6,12 +6,13 @@ import re
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 from functools import cached_property
+from itertools import chain
 from typing import Literal
 
-from kro_logic.base.findings import Finding, Fix, Related, Span
+from kro_logic.base.findings import Demand, Finding, Fix, Related, Span
 from kro_logic.base.json_paths import Path, spelt
 from kro_logic.cel.syntax import Expr
-from kro_logic.engine.terms import Term
+from kro_logic.engine.terms import Term, Value
 from kro_logic.model.batch import Batch
 from kro_logic.model.facts.expressions import ExprNode
 from kro_logic.model.facts.store import Location
@@ -91,10 +92,21 @@ EFFECTS = {
     "rendered": ("create `{resource}`", "kro applies it as it is"),
 }
 _LONGEST_CODE = 60
+_ANY = Term("any")
+
+Remedies = dict[tuple[Value, ...], list[tuple[Value, Term]]]
+
+
+def remedies_of(batch: Batch) -> Remedies:
+    found: Remedies = {}
+    for where, read, edited, change in batch.program.atoms("remedy", 4):
+        found.setdefault((where, read), []).append((edited, change))
+    return found
 
 
 class Report:
-    def __init__(self, space: Space, batch: Batch) -> None:
+    def __init__(self, space: Space, batch: Batch, remedies: Remedies) -> None:
+        self._remedies = remedies
         self.compiled = space.compiled
         self._space = space
         self._batch = batch
@@ -132,10 +144,25 @@ class Report:
         traits = [*witness.advice, evidence.effect, *self._traits(place, field, picked)]
         circumstances = Circumstances(slots, traits, related)
         finding = self._wording.finding(witness.goal.fault, place, at, circumstances=circumstances)
-        fix = self._immutable(witness.goal.fault, field) if evidence.edited else None
-        return replace(
-            finding, field=name, witness=witness.instance, edited=evidence.edited, fix=fix
-        )
+        finding = replace(finding, field=name, witness=witness.instance, edited=evidence.edited)
+        if evidence.edited:
+            return replace(finding, fix=self._immutable(witness.goal.fault, field))
+        return self._remedied(finding, witness.goal, field) if field else finding
+
+    def _remedied(self, finding: Finding, goal: Goal, field: Field) -> Finding:
+        """Edits of the strings, if each place of the fault has one; else one of the declaration."""
+        places = [each for graded in goal.places.values() for each in graded]
+        for is_general in (False, True):
+            keys = ((_ANY if is_general else each.args[0], *each.args[1:2]) for each in places)
+            found = [self._remedies.get(key, ()) for key in keys]
+            changes = (
+                (location, change)
+                for edited, change in dict.fromkeys(chain(*found) if all(found) else ())
+                for location in self._facts.locate(edited)
+            )
+            if fix := self._wording.fix(messages()[goal.fault.name], changes):
+                return replace(finding, fix=fix, demand=Demand(field.path, is_general))
+        return finding
 
     def _immutable(self, fault: Term, field: Field | None) -> Fix | None:
         """An item of a list has no old value to compare with."""

@@ -112,9 +112,11 @@ class Document:
         change = scalar_text.replacement(self.text, node, start, end, text)
         return change and Edit(self._span(change[0], change[1]), change[2])
 
-    def quote_entry(self, path: Path) -> Edit | None:
-        """Make one string of what was read as a mapping of one entry: `- ${a ? b : c}`."""
+    def quote(self, path: Path) -> Edit | None:
+        """Make one string of a `true` or a `1.10`, or of the mapping `- ${a ? b : c}`."""
         _, node, found = self._find(path)
+        if found and node.value and not (node.style or node.shared):
+            return Edit(self._span(node.start, node.end), scalar_text.quoted(node.value))
         if not found or node.shared or len(node.children) != 1:
             return None
         ((key, value),) = node.children.values()
@@ -124,6 +126,23 @@ class Document:
             return None  # a comment, an anchor or a tag would become part of the string
         spelling = scalar_text.in_quotes(self.text[key.start : value.end])
         return Edit(self._span(key.start, value.end), spelling)
+
+    def itemise(self, path: Path) -> Edit | None:
+        """Make a key's value the only item of a list."""
+        key, node, found = self._find(path)
+        if not found or not key or node.shared or node.start == node.end:
+            return None
+        if node.in_flow:
+            return Edit(self._span(node.start, node.end), f"[{self._lines(node.start, node.end)}]")
+        if not (gap := _AFTER_KEY.fullmatch(self.text, key.end, node.start)):
+            return None  # an anchor, a tag or a line of comment stands between them
+        start, end = node.start, self._end_of(node)
+        written = re.sub(r"\n(?=.)", "\n  ", self._lines(start, end))
+        if LINE_BREAK.search(gap[0]):
+            item = "- " + (written[1:] if written.startswith("-$") else written)
+            return Edit(self._span(start, end), item)
+        indent = " " * (self._span(key.start, key.end).column + 1)
+        return Edit(self._span(gap.end(1), end), f"\n{indent}- {written}")
 
     def replace_value(self, path: Path, text: str) -> Edit | None:
         """Put one string in place of a key's whole collection.
@@ -135,11 +154,7 @@ class Document:
         if not found or not key or node.value is not None or any(each.shared for each in inner):
             return None
         scalars = sorted(scalar_text.extent(self.text, n) for n in inner if n.value is not None)
-        # A block collection's own end lies beyond the comments and blank lines that follow it.
-        flows = [
-            n.end for n in inner if n.value is None and self.text.startswith(("{", "["), n.start)
-        ]
-        end = max([*flows, *(last for _, last in scalars)], default=node.end)
+        end = self._end_of(node)
         bounds = [node.start, *(offset for scalar in scalars for offset in scalar), end]
         if any("#" in self.text[a:b] for a, b in zip(bounds[::2], bounds[1::2], strict=True)):
             return None
@@ -171,6 +186,19 @@ class Document:
     def source(self, span: Span) -> str:
         start, end = lines_of(self.text).offsets(span)
         return self.text[start:end]
+
+    def _end_of(self, node: Node) -> int:
+        """A block collection's own end lies beyond the comments and blank lines that follow it."""
+        ends = (
+            each.end if each.value is None else scalar_text.extent(self.text, each)[1]
+            for each in _nodes_in(node)
+            if each.value is not None or self.text.startswith(("{", "["), each.start)
+        )
+        return max(ends, default=node.end)
+
+    def _lines(self, start: int, end: int) -> str:
+        """As an edit spells them."""
+        return re.sub(r"\r\n?", "\n", self.text[start:end])
 
     def _span(self, start: int, end: int) -> Span:
         return lines_of(self.text).span(self.file, start, end)

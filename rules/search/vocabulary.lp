@@ -6,6 +6,7 @@
 %! yields_to(Rgd, Fault: Detail, Claim: Word): the fault counts only if some instance refutes the claim.
 %! far_fetched(Rgd, Fault: Detail, Seen: Word): this instance meets it only by a value that the search made up.
 %! advice(Rgd, Fault: Detail, Seen: Word, Entry: Word): the message's entries of that name fit this instance.
+%! remedy(Where: Term, Read: Expr, Edited: Place, How: Word): an edit that mends the read in one string, or in `any`; the message words it as `guess How`.
 %! asks_origin(Site): `origin` and `invented` are wanted for it.
 %! proved(Rgd, Claim: Word): it holds of all that this instance stands for.
 %! inevitable(Seen: Word): every instance that this one stands for goes wrong there.
@@ -67,6 +68,7 @@
 %! deciding(Function, Decisive: Word): `&&` or `||`, and the value of one side that settles it.
 %! junction(Expr, Decisive: Word, Side: Position, Operand: Expr): a side of such a call.
 %! equality(Function, Equal: Word): `==` or `!=`, and what it gives for equal operands.
+%! compared_with(Expr, Position, Equal: Word, Constant: Datum): such a call, whose operand there meets a constant.
 %! on_optional(Function): the rules evaluate it themselves, from its first operand.
 %! index_mode(Function, Mode: Word): an index, `plain` or `optional`.
 %! indexing(Expr, Mode: Word, Position, Operand: Expr): an operand of one.

@@ -91,12 +91,13 @@ def test_dropping_a_final_newline_changes_only_the_header():
         ("${a ? b : # why\n    c}", None),
         ("{a: b}", None),
         ("a: b\n  c: d", None),
-        ("text", None),
+        ("1.10", '"1.10"'),
+        ("'text'", None),
     ],
 )
 def test_quoting_an_entry(item, quoted):
     text = f"k:\n- {item}\n"
-    edit = last_document(text).quote_entry(("k", 0))
+    edit = last_document(text).quote(("k", 0))
     assert (edit and after(text, edit)) == (quoted and f"k:\n- {quoted}\n")
 
 

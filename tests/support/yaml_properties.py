@@ -62,7 +62,7 @@ def _assert_edits_hold(lines, document, path, value):
         for start, end, new in ((0, 0, "dyn("), (len(value) // 2, len(value), 'a\': "b" #')):
             if edit := document.edit(path, (start, end), new):
                 assert_gives(edit, {value[:start] + new + value[end:]}.__contains__)
-    elif path and (edit := document.quote_entry(path)):
+    elif path and (edit := document.quote(path)):
         assert_gives(edit, lambda found: isinstance(found, str))
     elif path and (edit := document.replace_value(path, "a: b")):
         assert_gives(edit, "a: b".__eq__)

@@ -118,7 +118,12 @@ class Checker:
         self, inputs: Inputs, memory: Memory | None = None, progress: Progress | None = None
     ) -> Analysis:
         options = self.triage.options
-        return analyse_inputs(inputs, options, progress, self.stages, memory, self._rendered)
+        analysis = analyse_inputs(inputs, options, progress, self.stages, memory, self._rendered)
+        if any(finding.demand for finding in analysis.findings):
+            from kro_logic.features.check.reliance import without_breaking_fixes
+
+            analysis.findings = without_breaking_fixes(analysis)
+        return analysis
 
     def _rendered(self, analysis: Analysis, release: str) -> list[Finding]:
         instances = [

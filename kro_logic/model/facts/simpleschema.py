@@ -221,6 +221,7 @@ def _forms(key: str, value: str) -> tuple[str, ...]:
         return (f"word({quote(value)})",)
     forms = ("integer",) * (parse_int(value) is not None)
     forms += ("number",) * (parse_float(value) is not None)
+    forms += ("empty",) * (value in ("[]", "{}"))
     # `${HOME}` is meant for a shell, and `${a.b}` may be for another program.
     forms += ("expression",) * bool("${" in value and _READS.search(value))
     if (truth := parse_bool(value)) is not None:

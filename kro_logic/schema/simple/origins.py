@@ -9,6 +9,7 @@ from kro_logic.base.schema import LIST_KEYS, RULES
 from kro_logic.cel.golang import parse_bool
 from kro_logic.schema.simple.openapi import KEYWORDS
 from kro_logic.schema.simple.syntax import BUILT_IN_TYPES, Marker, parse_declaration
+from kro_logic.source.document import Document
 from kro_logic.source.rgd import SCHEMA_PATH, Rgd
 
 Offsets = tuple[int, int]
@@ -59,12 +60,18 @@ def is_inline(rgd: Rgd, steps: Path) -> bool:
 
 
 def with_marker(rgd: Rgd, steps: Path, marker: str) -> Edit | None:
-    at = _in_spec(rgd, steps[2:])[0]
-    text = member(rgd.document.data, *map(str, at))
-    if not isinstance(text, str) or marker.partition("=")[0] + "=" in text:
+    return marked(rgd.document, _in_spec(rgd, steps[2:])[0], marker)
+
+
+def marked(document: Document, at: Path, marker: str) -> Edit | None:
+    """Add a marker to the declaration at a path, unless it has one of that name."""
+    text = member(document.data, *at)
+    if not isinstance(text, str):
+        return None
+    if any(each.key == marker.partition("=")[0] for each in parse_declaration(text).markers):
         return None
     end = len(text.rstrip())
-    return rgd.document.edit(at, (end, end), f"{' ' if '|' in text else ' | '}{marker}")
+    return document.edit(at, (end, end), f"{' ' if '|' in text else ' | '}{marker}")
 
 
 def declaration_of(rgd: Rgd, steps: Path) -> Path | None:

@@ -3,6 +3,7 @@
 %! stage: declarations
 %! message unknown_marker(Key): unknown marker `{Key}`
 %! help instead: SimpleSchema has {Key:choices}
+%! guess: write the marker that SimpleSchema has for this type
 %! message spilt_value(Key): the value of `{Key}` holds spaces, and so needs quotes
 %! help: white space ends a marker; write `{Key}="{here}"`
 %! guess: quote the value
@@ -26,6 +27,7 @@
 %! message stray_bracket: this bracket closes nothing
 %! message misplaced_marker(Key, Types, Type): `{Key}` applies to {Types:choices}, but this field is
 %!   {Type:json}
+%! guess: write the marker that SimpleSchema has for this type
 %! message marker_value(Key, Form): the value of `{Key}` must be {Form:json}
 %! message marker_pattern(Reason): the pattern does not compile: {Reason}
 %! help: patterns are RE2, which has no lookaround and no backreferences
@@ -89,14 +91,35 @@ edit(run_on_marker(First), Place, first_word(Node, Position), wrap("", "=true"))
 bad_marker(Node, Position, unknown_marker(Key), marker_key) :-
     strange(Node, Position, Key), not explained(Node, Position).
 candidate(unknown_marker(Key), marker_key(Node, Position), Name) :-
-    strange(Node, Position, Key), marker_name(Name).
+    strange(Node, Position, Key), marker_name(Name), not meant_marker(Node, Position, _).
 
 hint(unknown_marker(Key), marker_key(Node, Position), instead) :-
     strange(Node, Position, Key), other_marker(Key, _).
 choice(Key, Own) :- other_marker(Key, Own).
-other_marker("min", ("minimum"; "minLength"; "minItems")).
-other_marker("max", ("maximum"; "maxLength"; "maxItems")).
-other_marker("optional", "required=false"; "regex", "pattern"; "desc", "description").
+other_marker(Key, Own) :- bound_marker(Side, Own), bound_word(Side, Key).
+bound_marker(low, ("minimum"; "minLength"; "minItems")).
+bound_marker(high, ("maximum"; "maxLength"; "maxItems")).
+bound_word(low, ("min"; "minLen"; "minlen"; "minSize"; "minValue"; "minCount")).
+bound_word(high, ("max"; "maxLen"; "maxlen"; "maxSize"; "maxValue"; "maxCount")).
+other_marker("optional", "required=false"; ("regex"; "regexp"), "pattern"; "desc", "description").
+other_marker("unique", "uniqueItems"; "defaultValue", "default").
+
+% The field's type tells which bound is meant.
+bounds_type(("minimum"; "maximum"), (integer; number); ("minLength"; "maxLength"), string).
+bounds_type(("minItems"; "maxItems"), array).
+fits_type(Own, Type) :- bounds_type(Own, Type).
+fits_type(Own, Type) :- marker_takes(Own, Type, _), not bound_marker(_, Own).
+meant_marker(Node, Position, Own) :-
+    strange(Node, Position, Key), other_marker(Key, Own), declared_type(Node, Type),
+    fits_type(Own, Type).
+meant_marker(Node, Position, Own) :-
+    bad_marker(Node, Position, misplaced_marker(Key, _, Type), _), bound_marker(Side, Key),
+    bound_marker(Side, Own), fits_type(Own, Type).
+edit(Detail, marker_key(Node, Position), marker_key(Node, Position), replace(Own)) :-
+    meant_marker(Node, Position, Own), bad_marker(Node, Position, Detail, marker_key).
+edit(unknown_marker("optional"), marker_key(Node, Position), marker(Node, Position), Change) :-
+    strange(Node, Position, "optional"), reads_as(Node, Position, true),
+    Change = replace("required=false").
 
 needs(marker(Key), later_marker(Key), marker_key(Node, Position)) :-
     adds(_, marker(Key)), marker(Node, Position, Key).

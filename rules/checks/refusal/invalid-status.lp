@@ -3,6 +3,7 @@
 %! message status_without_expression: a status field must hold a `${…}` expression
 %! help: kro infers its type from the expression
 %! help unclosed: this `${` is never closed; kro counts braces, and knows only double quotes
+%! guess: write it as `${…}`
 %! message constant_status: a status field must read a resource or `schema`
 %! message status_path: kro cannot read this key as a field's path
 %! help: `[` starts a list index
@@ -16,6 +17,7 @@ unclosed(Site) :- plain_site(Site, status, _).
 unclosed(Site) :- plain_site(Site, (condition; below_conditions), _), enabled(ordinary_conditions).
 finding(status_without_expression, Site) :- unclosed(Site).
 hint(status_without_expression, Site, unclosed) :- unclosed(Site).
+edit(status_without_expression, Place, Place, enclose) :- finding(status_without_expression, Place).
 
 reads_nothing(Site) :- status_site(Site, _, Expr), not mentions(Expr, _).
 searched_site(Site) :- reads_nothing(Site).

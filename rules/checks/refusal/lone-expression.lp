@@ -5,6 +5,7 @@
 %! help text: put the expression between `${` and `}`
 %! help unclosed: this `${` is never closed; kro counts braces, and knows only double quotes
 %! help joined: combine the parts inside one expression
+%! fix: write it as `${…}`
 %! message padded_expression: the white space around this expression makes it text
 %! help: a `|` or `>` block ends in a newline; `|-` and `>-` do not
 %! fix: remove the white space
@@ -14,6 +15,7 @@
 
 finding(not_alone(Role), Site)   :- plain_site(Site, Role, _), alone(Role).
 hint(not_alone(Role), Site, Why) :- plain_site(Site, Role, Why), alone(Role).
+edit(not_alone(Role), Site, Site, enclose) :- plain_site(Site, Role, _), alone(Role).
 
 finding(not_alone(Role), Site)      :- not_lone(Site, Role), not padded(Site).
 hint(not_alone(Role), Site, joined) :- not_lone(Site, Role), not padded(Site).

@@ -14,6 +14,8 @@
 %!   {Json:json}
 %! help list: start the entry with `- `
 %! help quote: quote it, so that YAML reads it as a string
+%! fix quote: quote the value
+%! fix itemise: start the entry with `- `
 %! message both_rgd_fields(One, Other): `{One}` and `{Other}` exclude each other
 %! message neither_rgd_field(Slot, One, Other): {Slot:within} needs `{One}` or `{Other}`
 
@@ -51,6 +53,15 @@ needs(free_selectors, mistyped_rgd_field(Slot, Wanted, Json), Place) :-
 hint(mistyped_rgd_field(Slot, array, Json), Place, list) :- wrong_form(Slot, array, Json, Place).
 hint(mistyped_rgd_field(Slot, string, Json), Place, quote) :-
     wrong_form(Slot, string, Json, Place), Json = (integer; number; boolean).
+edit(Detail, Place, Place, quote) :-
+    hint(Detail, Place, quote), Detail = mistyped_rgd_field(_Slot, _Wanted, _Json).
+edit(mistyped_rgd_field(Slot, array, Json), Place, Place, itemise) :-
+    wrong_form(Slot, array, Json, Place), slot_form(Slot, list(Item)), fits_item(Slot, Item, Json).
+% A mapping from ids to resources has lost more than a dash.
+fits_item(Slot, string, Json) :- wrong_form(Slot, array, Json, _), Json = (string; boolean).
+fits_item(Slot, map(string), object) :- wrong_form(Slot, array, object, _).
+fits_item(Slot, Item, object) :-
+    wrong_form(Slot, array, object, _), slot(_Child, Slot, Name), form_field(Item, Name, _).
 
 % An unknown field may be the misspelling of one that seems to be missing.
 has_stray(Mapping) :-

@@ -7,6 +7,9 @@
 %! help quote: quote it, so that YAML reads it as a string
 %! help text: remove any quotes around a literal; only a lone `${…}`, with nothing around it, can be
 %!   anything but a string
+%! fix quote: quote the value
+%! guess enclose: write it as `${…}`
+%! guess: make it an item of a list, with `- `
 %! message typeless_literal(Slot): the schema of `{Slot:field}` has no type, so kro takes no value
 %!   for it
 
@@ -26,5 +29,14 @@ finding(Detail, Place) :- mistyped_literal(Detail, Place, _, _).
 hint(Detail, Place, quote) :-
     mistyped_literal(Detail, Place, Node, (integer; number; boolean)), literal_type(Node, string).
 hint(Detail, Place, text) :- mistyped_literal(Detail, Place, _, string).
+edit(Detail, Place, Place, quote) :-
+    hint(Detail, Place, quote), mistyped_literal(Detail, Place, _, _).
+edit(Detail, Place, Place, enclose) :-
+    mistyped_literal(Detail, Place, Node, string), not literal_type(Node, array).
+edit(Detail, Place, Place, either(enclose, itemise_word)) :-
+    mistyped_literal(Detail, Place, Node, string), literal_type(Node, array).
+edit(Detail, Place, Place, itemise) :-
+    mistyped_literal(Detail, Place, Node, Json), literal_type(Node, array), Json != string,
+    items(Node, Item), literal_type(Item, Json).
 finding(typeless_literal(Slot), holding(Slot, Json)) :-
     wrong_value(Slot, Node, Json), literal_type(Node, none).
