@@ -38,10 +38,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from kro_logic.features.test.cases import SUFFIXES, find_suite, tests_and_rgds
+    from kro_logic.features.test.cases import find_suite, tests_and_rgds
     from kro_logic.features.test.output import as_junit, as_text
     from kro_logic.features.test.runner import Runner
     from kro_logic.features.test.stale import remove, stale_snapshots
+    from kro_logic.project.suites import TEST_SUFFIXES
     from kro_logic.report.sources import Sources
     from kro_logic.report.triage import Triage
 
@@ -54,7 +55,7 @@ def run(arguments: argparse.Namespace) -> int:
     cases, malformed = suite.cases, suite.findings
     if not (cases or malformed or is_about_branches):
         advice = "help: `--generate` writes some"
-        raise UsageError(f"found no test file; their names end in `{SUFFIXES[0]}`\n{advice}")
+        raise UsageError(f"found no test file; their names end in `{TEST_SUFFIXES[0]}`\n{advice}")
     chosen = [case for case in cases if arguments.match in case.name]
     if cases and not chosen and not malformed:
         raise UsageError(f"no test's name holds `{arguments.match}`")

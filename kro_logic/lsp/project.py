@@ -4,21 +4,20 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from kro_logic.base import limits
 from kro_logic.base.paths import display_name, is_within
 from kro_logic.features.check.api import Checker
-from kro_logic.model.scheduling import Memory
+from kro_logic.model.scheduling import ExactMemory
 from kro_logic.project.config import load_settings, project_root
 from kro_logic.project.files import Files
 from kro_logic.project.inputs import Glimpse, Inputs, Reading
 from kro_logic.project.walk import excluded, walk
 from kro_logic.rulebook.releases import resolve_releases
 from kro_logic.schema.plural import pluralize
-from kro_logic.source.document import Document
 
 
 def root_of(file: str, folders: Sequence[str]) -> str | None:
@@ -35,7 +34,7 @@ class Project:
         self.type_options = replace(
             self.verdict_options, kro_versions=resolve_releases(options)[0][:1]
         )
-        self.memory = _ExactMemory(most=limits.EDITOR_MODELS)
+        self.memory = ExactMemory(most=limits.EDITOR_MODELS)
         self.files = Files(options.flux)
         self._glimpses: dict[str, Glimpse] = {}
         self._root = root
@@ -110,10 +109,3 @@ class _Part(Reading):
     def evidence(self) -> list[str]:
         is_owner = (f for f in self.others if self.glimpse(f).is_test)
         return [*is_owner, *filter(os.path.exists, self.kustomizations)]
-
-
-class _ExactMemory(Memory):
-    """A model serves again only where every place in it is still right."""
-
-    def key(self, document: Document) -> Hashable:
-        return document.file, document.text, document.start, document.root

@@ -62,6 +62,13 @@ class Memory:
         return judge(crds)
 
 
+class ExactMemory(Memory):
+    """A model serves again only where every place in it is still right."""
+
+    def key(self, document: Document) -> Hashable:
+        return document.file, document.text, document.start, document.root
+
+
 class Schedule:
     def __init__(
         self,

@@ -13,7 +13,7 @@ from kro_logic.base.findings import DocumentVerdict, Finding, Handed
 from kro_logic.base.options import Options, UsageError
 from kro_logic.base.timings import phase
 from kro_logic.model.analysis import Analysis, Progress, analyse_inputs
-from kro_logic.model.scheduling import Memory
+from kro_logic.model.scheduling import ExactMemory, Memory
 from kro_logic.model.stages import Stage, Stages
 from kro_logic.project.admission_policies import known_rules
 from kro_logic.project.config import Settings, StrPath, load_settings
@@ -112,6 +112,7 @@ class Checker:
 
     def reanalyse(self, earlier: Analysis, texts: dict[str, str]) -> Analysis:
         """As if some of the files held other text."""
+        self._memory = self._memory or ExactMemory()  # so that it costs what has changed
         return self.judge(with_texts(earlier.inputs, texts), self._memory)
 
     def judge(

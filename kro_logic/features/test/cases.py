@@ -14,14 +14,13 @@ from kro_logic.base.paths import display_name, repository_root, stays_within
 from kro_logic.base.schema import Schema
 from kro_logic.features.test import snapshots
 from kro_logic.project.files import Files
+from kro_logic.project.suites import TEST_SUFFIXES
 from kro_logic.project.walk import excluded, walk
 from kro_logic.rulebook.checks import with_spelling, word
 from kro_logic.runtime.results import Object, State
 from kro_logic.schema.admission.objects import Violation, validate
 from kro_logic.source.document import Document
 from kro_logic.source.lines import lines_of
-
-SUFFIXES = (snapshots.TEST_SUFFIX, ".kro-test.yml")
 
 
 def _mapping(required: tuple[str, ...] = (), **properties: Schema) -> Schema:
@@ -124,8 +123,8 @@ def find_suite(paths: Sequence[str], options: Options) -> Suite:
         found = [path]
         if os.path.isdir(path):
             walked = list(walk(path, exclude, errors))
-            found = [file for file in walked if file.endswith(SUFFIXES)]
-            others += (file for file in walked if not file.endswith(SUFFIXES))
+            found = [file for file in walked if file.endswith(TEST_SUFFIXES)]
+            others += (file for file in walked if not file.endswith(TEST_SUFFIXES))
         for file in found:
             files.setdefault(os.path.realpath(file), display_name(file))
     findings = [
@@ -149,12 +148,12 @@ def find_suite(paths: Sequence[str], options: Options) -> Suite:
 
 def tests_and_rgds(paths: Sequence[str]) -> tuple[list[str], list[str]]:
     """Where to look for each. The tests of a named RGD are those in its folder."""
-    rgds = [path for path in paths if not path.endswith(SUFFIXES)]
+    rgds = [path for path in paths if not path.endswith(TEST_SUFFIXES)]
     files = [path for path in rgds if os.path.isfile(path)]
     folders = {os.path.dirname(file) or "." for file in files}
     beside = (os.path.join(at, name) for at in sorted(folders) for name in sorted(os.listdir(at)))
     tests = [path for path in paths if path not in files]
-    return [*tests, *(file for file in beside if file.endswith(SUFFIXES))], rgds
+    return [*tests, *(file for file in beside if file.endswith(TEST_SUFFIXES))], rgds
 
 
 def _read_cases(file: str, is_named: bool) -> tuple[list[Case], list[Finding]]:

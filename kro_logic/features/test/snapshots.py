@@ -10,11 +10,12 @@ from kro_logic.base.options import UsageError
 from kro_logic.base.writing import leaves_repository, write_atomically
 from kro_logic.features.render.report import Rendering
 from kro_logic.project.files import Files
+from kro_logic.project.suites import TEST_SUFFIXES
 from kro_logic.runtime.objects import identity
 from kro_logic.source.yaml_writer import comment, to_yaml
 
 FOLDER = "__snapshots__"
-TEST_SUFFIX = ".kro-test.yaml"
+TEST_SUFFIX = TEST_SUFFIXES[0]
 _HEADING = comment("Written by `kro-logic test --update`.")
 _LONGEST_FILE_NAME = 100
 

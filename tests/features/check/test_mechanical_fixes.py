@@ -148,9 +148,9 @@ UNSAFE = [
     ),
     (
         "entry",
-        when(f"${{{FLAG} != null && {FLAG}}}"),
-        when(f"${{has({FLAG}) && {FLAG} != null && {FLAG}}}"),
-        {"spec": "flag: boolean"},
+        when("${schema.spec.a != null && schema.spec.a.b}"),
+        when("${has(schema.spec.a) && schema.spec.a != null && schema.spec.a.b}"),
+        {"spec": "a: {b: boolean | required=true}"},
     ),
     (
         "entry",
