@@ -94,6 +94,7 @@ class Finding:
     edited: dict[str, Json] | None = None  # the witness after an edit, if that is the fault
     listed: Listed | None = None
     builds: tuple[Occurrence, ...] = ()
+    demand: Demand | None = None  # of its fix
 
     @property
     def build_names(self) -> list[str]:
@@ -103,7 +104,6 @@ class Finding:
     def owners(self) -> set[tuple[str, str]]:
         """The file and name of each document that has it. A patch lies apart from its document."""
         return {(self.span.file, self.document or ""), *((b.file, b.name) for b in self.builds)}
-    demand: Demand | None = None  # of its fix
 
 
 class Handed(NamedTuple):
