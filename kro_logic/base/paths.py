@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import lru_cache
 
 Paths = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
 
@@ -27,11 +28,15 @@ def relative(path: str | os.PathLike[str], folder: str = ".") -> str:
         return os.path.abspath(path).replace(os.sep, "/")
 
 
-def lineage(path: str) -> Iterator[str]:
+def lineage(path: str) -> tuple[str, ...]:
     """The absolute path, then each folder above it."""
-    yield (path := os.path.abspath(path))
-    while (parent := os.path.dirname(path)) != path:
-        yield (path := parent)
+    return _upwards(os.path.abspath(path))
+
+
+@lru_cache(maxsize=4096)
+def _upwards(path: str) -> tuple[str, ...]:
+    parent = os.path.dirname(path)
+    return (path,) if parent == path else (path, *_upwards(parent))
 
 
 def is_stream(path: str) -> bool:

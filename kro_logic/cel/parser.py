@@ -112,8 +112,9 @@ class _Parser:
         return True
 
     def expect(self, kind: str, wanted: str = "") -> None:
-        if not self.accept(kind):
+        if self.kind != kind:
             raise self.unexpected(wanted or f"`{kind}`")
+        self.advance()
 
     def unexpected(self, wanted: str) -> CelSyntaxError:
         if self.kind != "end":
@@ -149,7 +150,7 @@ class _Parser:
 
     def binary(self, lowest: int) -> Expr:
         start = self.start
-        if max(self.expressions - 1, self.relations, self.sums) >= MAX_DEPTH:
+        if self.expressions > MAX_DEPTH or self.relations >= MAX_DEPTH or self.sums >= MAX_DEPTH:
             raise _too_deep(start, self.end)
         tree = self.unary()
         while (operator := _BINARY.get(self.kind)) and operator[0] >= lowest:
@@ -204,17 +205,17 @@ class _Parser:
     def member(self) -> Expr:
         start = self.start
         tree = self.primary()
-        while True:
+        while (mark := self.kind) == "." or mark == "[":
             at = self.start
-            if self.accept("."):
+            self.advance()
+            if mark == ".":
                 tree = self.selection(tree, start)
-            elif self.accept("["):
+            else:
                 name = "_[?_]" if self.accept("?") else "_[_]"
                 index = self.nested()
                 self.expect("]")
                 tree = self.node("call", name, (tree, index), start, at)
-            else:
-                return tree
+        return tree
 
     def selection(self, target: Expr, start: int) -> Expr:
         optional = self.accept("?")

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import cache
+
 # Entries are `singular>plural`, or one word that stays as it is.
 
 # Whole words that the endings would treat otherwise. flect upper-cases an acronym before it
@@ -52,10 +54,15 @@ _WORD_PLURALS = dict(_pairs(_WORDS))
 _ENDING_PLURALS = _pairs(_ENDINGS)
 
 
+@cache
+def _ending_in(letter: str) -> list[tuple[str, str]]:
+    return [pair for pair in _ENDING_PLURALS if letter in (pair[0][-1], pair[1][-1])]
+
+
 def pluralize(lower_kind: str) -> str:
     if lower_kind in _WORD_PLURALS:
         return _WORD_PLURALS[lower_kind]
-    for singular, plural in _ENDING_PLURALS:
+    for singular, plural in _ending_in(lower_kind[-1:]):
         if lower_kind.endswith(plural):
             return lower_kind
         if lower_kind.endswith(singular):

@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from functools import lru_cache
+from io import StringIO
+from itertools import accumulate
 
 from kro_logic.base.findings import Span
 
@@ -14,7 +16,9 @@ LINE_BREAK = re.compile(r"\r\n?|\n")
 class Lines:
     def __init__(self, text: str) -> None:
         self.text = text
-        self._starts = [0, *map(re.Match.end, LINE_BREAK.finditer(text))]
+        self._starts = [0, *accumulate(map(len, StringIO(text, newline="")))]
+        if text and not text.endswith(("\n", "\r")):
+            self._starts.pop()
 
     def __len__(self) -> int:
         return len(self._starts)

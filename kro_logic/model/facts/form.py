@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from kro_logic.base import names
 from kro_logic.base.json_data import Json, list_at, mapping_at
+from kro_logic.base.json_paths import Steps
 from kro_logic.cel.golang import WHITE_SPACE
 from kro_logic.engine.terms import Value, quote
 from kro_logic.model.facts.schemas import SchemaFacts
@@ -58,14 +59,14 @@ class FormFacts(SlotTree):
     def __init__(self, facts: Facts, schemas: SchemaFacts) -> None:
         super().__init__(facts, schemas, None, "")
         facts.add("form_root", self.root.id)
-        self._mappings: dict[tuple[str, Keys], int] = {}
+        self._mappings: dict[tuple[object, Keys], int] = {}
 
     def state_rgd(self, rgd: Rgd, rgd_id: int) -> None:
         document, add = rgd.document, self.facts.add
         self.state(document, (), document.data)
         add("rgd_heading", rgd_id, quote(document.api_version), quote(document.kind), len(rgd.name))
-        self.state_keys(rgd_id, "spec", mapping_at(document.data, "spec"))
-        self.state_keys(rgd_id, "spec.schema", rgd.schema)
+        self.state_keys(rgd_id, ("spec",), mapping_at(document.data, "spec"))
+        self.state_keys(rgd_id, SCHEMA_PATH, rgd.schema)
         if isinstance(scope := rgd.schema.get("scope"), str):
             add("scope_written", rgd_id, quote(scope))
         rollout = mapping_at(mapping_at(document.data, "spec"), "rollout")
@@ -88,17 +89,17 @@ class FormFacts(SlotTree):
                 for choice in violation.choices:
                     add("metadata_choice", place, quote(choice))
 
-    def state_keys(self, owner: int, title: str, written: Mapping[str, Json]) -> None:
+    def state_keys(self, owner: int, steps: Steps, written: Mapping[str, Json]) -> None:
         """Say which of the shared mappings is the owner's."""
-        if mapping := self._mappings.get((title, _keys(written))):
+        if mapping := self._mappings.get((steps, _keys(written))):
             self.facts.add("own_mapping", owner, mapping)
 
     def _state(self, slot: Slot, value: Json) -> None:
         super()._state(slot, value)
-        if type(value) is dict and self._is_open(slot):
+        if slot.is_open and type(value) is dict:
             keys = _keys(value)
-            if (slot.title, keys) not in self._mappings:
-                mapping = self._mappings[slot.title, keys] = self.facts.new(_Mappings(slot, keys))
+            if (slot.steps, keys) not in self._mappings:
+                mapping = self._mappings[slot.steps, keys] = self.facts.new(_Mappings(slot, keys))
                 self.facts.add("mapping", mapping, slot.id)
                 for key in keys:
                     if key is None:
@@ -109,13 +110,13 @@ class FormFacts(SlotTree):
     def _state_form(self, slot: Slot, form: str) -> None:
         self.facts.add("form_holds", slot.id, form)
 
-    def _is_open(self, slot: Slot) -> bool:
-        return slot.title not in _STATED_ELSEWHERE
+    def looks_into(self, slot: Slot) -> bool:
+        return slot.name not in _STATED_ELSEWHERE
 
 
 def _keys(mapping: Mapping[str, Json]) -> Keys:
     """The server drops a null in a declared field."""
-    keys = tuple(key for key, value in mapping.items() if value is not None)
+    keys = tuple([key for key, value in mapping.items() if value is not None])
     name = mapping.get("name")
     return (*keys, None) if type(name) is str and name and not name.strip(WHITE_SPACE) else keys
 

@@ -118,7 +118,7 @@ class RgdFacts:
         add, body = self._facts.add, resource.body
         own = self._facts.new(ResourceSpot(rgd, resource))
         add("resource", own, rgd_id, quote(resource.id))
-        self._form.state_keys(own, "spec.resources[]", resource.entry)
+        self._form.state_keys(own, ("spec", "resources", None), resource.entry)
         if isinstance(resource.entry.get("id"), str):
             self._name(own, resource.id)
         add("resource_kind", own, quote(resource.api_version), quote(resource.kind))

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from kro_logic.base.json_data import JSON_TYPES, Json, entries
-from kro_logic.base.json_paths import Every, Path, spelt
+from kro_logic.base.json_paths import Every, Path, Step, spelt
 from kro_logic.engine.terms import Value, quote
 from kro_logic.model.facts.schemas import Node, SchemaFacts
 from kro_logic.model.facts.store import Facts, Location, Source, Thing, locate_below
@@ -21,20 +21,21 @@ class Slot(Thing):
     `unpadded(Id)` is each string that is more than an expression with white space around it.
     """
 
-    __slots__ = ("any_value", "children", "forms", "id", "node", "title", "tree")
+    __slots__ = ("any_value", "children", "forms", "id", "is_open", "node", "steps", "tree")
 
-    def __init__(self, tree: SlotTree, node: Node | None, title: str) -> None:
+    def __init__(self, tree: SlotTree, node: Node | None, steps: tuple[Step | Every, ...]) -> None:
         self.tree = tree
         self.id = tree.facts.new(self)
         self.node = node
-        self.title = title
+        self.steps = steps
+        self.is_open = tree.looks_into(self)
         self.children: dict[str | None, Slot] = {}  # None leads to a list's items
         self.any_value: Slot | None = None  # all keys of a map share one
         self.forms: set[str] = set()
 
     @property
     def name(self) -> str:
-        return self.title
+        return spelt(self.steps, self.tree.title)
 
     def locate(self, part: str, arguments: Sequence[Value]) -> list[Location]:
         return [
@@ -51,7 +52,8 @@ class SlotTree:
     def __init__(self, facts: Facts, schemas: SchemaFacts, node: Node | None, title: str) -> None:
         self.facts = facts
         self._schemas = schemas
-        self.root = Slot(self, node, title)
+        self.title = title
+        self.root = Slot(self, node, ())
         self._placed: list[Occurrence] = []
         self._occurrences: dict[int, list[Occurrence]] = {}
 
@@ -62,9 +64,10 @@ class SlotTree:
     def slot_at(self, steps: Path) -> Slot | None:
         slot = self.root
         for step in steps:
-            if not self._is_open(slot):
+            if not slot.is_open:
                 return None
-            slot = self._child(slot, step if isinstance(step, str) else None)
+            key = step if type(step) is str else None
+            slot = slot.children.get(key) or self._child(slot, key)
         return slot
 
     def occurrences(self, slot: Slot) -> list[Occurrence]:
@@ -77,7 +80,7 @@ class SlotTree:
 
     def _walk(self, slot: Slot, path: Path, value: Json) -> Iterator[tuple[Slot, Path, Json]]:
         yield slot, path, value
-        if form_of(value) != "split" and self._is_open(slot):
+        if form_of(value) != "split" and slot.is_open:
             for step, inner in entries(value):
                 child = slot.children[step if isinstance(step, str) else None]
                 yield from self._walk(child, (*path, step), inner)
@@ -87,35 +90,38 @@ class SlotTree:
         if form not in slot.forms:
             slot.forms.add(form)
             self._state_form(slot, form)
-        if form == "object" and isinstance(value, dict) and self._is_open(slot):
-            children = slot.children
+        if not slot.is_open:
+            return
+        children = slot.children
+        if form == "object" and type(value) is dict:
             for key, inner in value.items():
-                self._state(children.get(key) or self._child(slot, key), inner)
-        elif isinstance(value, list) and self._is_open(slot):
+                child = children.get(key) or self._child(slot, key)
+                # Most values are plain text in a slot that has held some already.
+                if type(inner) is not str or "string" not in child.forms or "${" in inner:
+                    self._state(child, inner)
+        elif type(value) is list:
             for inner in value:
-                self._state(slot.children.get(None) or self._child(slot, None), inner)
+                self._state(children.get(None) or self._child(slot, None), inner)
 
     def _state_form(self, slot: Slot, form: str) -> None:
         # Either fits any field that is known.
         if form != "null" and form != "expression":
             self.facts.add("holds", slot.id, form)
 
-    def _is_open(self, slot: Slot) -> bool:
+    def looks_into(self, slot: Slot) -> bool:
         return slot.node is not None
 
     def _child(self, slot: Slot, key: str | None) -> Slot:
-        if key in slot.children:
-            return slot.children[key]
-        node, title = slot.node, spelt([key], slot.title)
+        node = slot.node
         if key is None:
             step, below = "item", node.element if node and "items" in node.schema else None
         else:
             step, below = quote(key), self._schemas.step(node, key) if node else None
             if node and below and key not in node.stated:
-                step, title = "value", spelt([Every.VALUE], slot.title)
+                step = "value"
         child = slot.any_value if step == "value" else None
         if child is None:
-            child = Slot(self, below, title)
+            child = Slot(self, below, (*slot.steps, Every.VALUE if step == "value" else key))
             self.facts.add("slot", child.id, slot.id, step)
         if step == "value":
             slot.any_value = child

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Container, Iterable, Mapping
+from functools import lru_cache
 
 from kro_logic.base.json_paths import Path
 from kro_logic.base.schema import PRESERVES, Schema
@@ -52,6 +53,7 @@ _CONDITIONS: Schema = {
 }
 
 
+@lru_cache(maxsize=8192)
 def reread(path: Path) -> Path | None:
     """kro prints a field's path and parses it again, so `a[0]` in a key is an index."""
     if all(isinstance(step, int) or step.isalnum() for step in path):
