@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from typing import TypeVar
 
 from kro_logic.cel.budget import spend_on_text, within_budget
 from kro_logic.cel.chains import is_step, plain_fields, resolved, walk
@@ -31,6 +32,7 @@ from kro_logic.rulebook.releases import Features
 
 Program = Callable[[Mapping[str, Value]], Value]
 OnChoice = Callable[[Expr, bool], None]
+_Result = TypeVar("_Result")
 Variables = Mapping[str, int]  # a macro variable's slot in the frame
 
 _TYPES = (
@@ -191,14 +193,19 @@ class _Compiler:
         if node.name in ("optMap", "optFlatMap"):
             return _optional_map(node, source, slots[0], bodies[0])
         loop, cost = LOOPS[node.name], 2 + self.nodes - before
+        return _failing_at(
+            node, lambda frame: loop(frame, turns(frame, source(frame), slots, cost), bodies)
+        )
 
-        def run(frame: Frame) -> Value:
-            try:
-                return loop(frame, turns(frame, source(frame), slots, cost), bodies)
-            except EvalError as error:
-                raise error.at(node) from None
 
-        return run
+def _failing_at(node: Expr, code: Callable[[Frame], _Result]) -> Callable[[Frame], _Result]:
+    def run(frame: Frame) -> _Result:
+        try:
+            return code(frame)
+        except EvalError as error:
+            raise error.at(node) from None
+
+    return run
 
 
 def _variable(node: Expr, slot: int) -> Code:
@@ -339,38 +346,22 @@ def _map(node: Expr, keys: list[Code], values: list[Code]) -> Callable[[Frame], 
     def run(frame: Frame) -> Map:
         result = Map()
         for key_code, value_code in entries:
-            key, value = key_code(frame), value_code(frame)
-            try:
-                result.put(key, value)
-            except EvalError as error:
-                raise error.at(node) from None
+            result.put(key_code(frame), value_code(frame))
         if any(value is MISSING for value in result.values()):
             return Map({key: value for key, value in result.items() if value is not MISSING})
         return result
 
-    return run
+    return _failing_at(node, run)
 
 
 def _message(node: Expr, fields: Callable[[Frame], Map]) -> Code:
     from kro_logic.cel.library.messages import construct
 
-    def run(frame: Frame) -> Value:
-        try:
-            return construct(node.name.removeprefix("."), fields(frame))
-        except EvalError as error:
-            raise error.at(node) from None
-
-    return run
+    return _failing_at(node, lambda frame: construct(node.name.removeprefix("."), fields(frame)))
 
 
 def _printed(node: Expr, part: Code) -> Code:
-    def run(frame: Frame) -> Value:
-        try:
-            return print_value(converted(part(frame), keeps_times=True))
-        except EvalError as error:
-            raise error.at(node) from None
-
-    return run
+    return _failing_at(node, lambda frame: print_value(converted(part(frame), keeps_times=True)))
 
 
 def _interpolation(node: Expr, parts: list[Code]) -> Code:

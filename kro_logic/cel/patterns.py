@@ -25,6 +25,10 @@ class PatternError(ValueError):
     """A pattern that Go refuses."""
 
 
+class TooLargeError(PatternError):
+    """One that RE2 reads and has no room for. Go allows more."""
+
+
 def pattern_error(pattern: str) -> str | None:
     """Why Go refuses the pattern, or None if it compiles."""
     try:
@@ -74,9 +78,12 @@ def _compile(pattern: str) -> _Compiled:
         compiled: _Compiled = re2.compile(utf8(pattern), options)
     except re2.error as error:
         reason = error.args[0]
-        raise PatternError(
-            reason.decode(errors="replace") if isinstance(reason, bytes) else reason
-        ) from None
+        reason = reason.decode(errors="replace") if isinstance(reason, bytes) else reason
+        try:
+            re2.Set.SearchSet(options).Add(utf8(pattern))  # which only parses it
+        except re2.error:
+            raise PatternError(reason) from None
+        raise TooLargeError(reason) from None
     return compiled
 
 

@@ -7,6 +7,7 @@ from collections.abc import Callable
 
 from kro_logic.base.names import DNS_LABEL, SUBDOMAIN
 from kro_logic.cel.patterns import matches
+from kro_logic.cel.times import parse_kubernetes_duration
 
 
 def _whole(pattern: str) -> Callable[[str], bool]:
@@ -23,13 +24,6 @@ def _uuid(version: str, variant: str) -> str:
             f"{_HEX}{{12}}",
         )
     )
-
-
-def _is_duration(text: str) -> bool:
-    """Go's form, or any text in which some number is followed by a known unit."""
-    go_form = _whole(r"[+-]?(0|((\d+(\.\d*)?|\.\d+)(ns|[uµμ]s|ms|s|m|h))+)")
-    unit = _whole(r"(?i)[nuµm]?s|[mhdw]|hr|wk|(nano|micro|milli|sec|min|hour|day|week).*")
-    return go_form(text) or any(map(unit, re.findall(r"[0-9]\s*([A-Za-zµ]+)", text)))
 
 
 def _is_hostname(text: str) -> bool:
@@ -132,7 +126,7 @@ PATTERNS = {
 _CHECKS: dict[str, Callable[[str], bool]] = {
     **{name: _whole(pattern) for name, pattern in PATTERNS.items()},
     "creditcard": _is_credit_card,
-    "duration": _is_duration,
+    "duration": lambda text: parse_kubernetes_duration(text) is not None,
     "email": _is_email,
     "hostname": _is_hostname,
     "isbn": lambda text: _is_isbn10(text) or _is_isbn13(text),

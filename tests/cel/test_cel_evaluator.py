@@ -202,6 +202,7 @@ def repeated(first, step, times, last="v"):
         ("random.seededString(9223372036854775807, '')", "characters"),
         ("'%.99999999999f'.format([1.0])", "characters"),
         ("lists.range(9223372036854775807)", "items"),
+        ("'a'.matches(r'" + r"\pL{1000}" * 8 + "')", "too large"),
         (repeated("1", "[" * 100 + "v" + "]" * 100, 3), "nesting"),
         (repeated("1", "[" * 100 + "v" + "]" * 100, 100, "v == v"), "nesting"),
         (f"json.unmarshal({repeated(repr('['), 'v + v', 15)})", "nesting"),

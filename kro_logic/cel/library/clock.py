@@ -1,4 +1,4 @@
-"""The parts of a timestamp in a time zone, and a duration in each compiled."""
+"""The parts of a timestamp in a time zone, and a duration in each unit."""
 
 from __future__ import annotations
 
@@ -44,8 +44,8 @@ def _part(read: Callable[[datetime], int]) -> Function:
     return lambda at, zone="UTC": read(_in_zone(at, zone).clock()[1])
 
 
-def _total(compiled: int) -> Function:
-    return lambda span: quotient(span.nanos, compiled)
+def _total(unit: int) -> Function:
+    return lambda span: quotient(span.nanos, unit)
 
 
 def _in_strict_zone(part: Function) -> Function:

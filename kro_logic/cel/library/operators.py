@@ -14,7 +14,7 @@ from kro_logic.cel.comparison import compare, equal, item_key, position, raw_of
 from kro_logic.cel.dispatch import Function, Functions
 from kro_logic.cel.errors import EvalError, LimitError, NoOverload
 from kro_logic.cel.golang import MAX_INT, MAX_UINT, MIN_INT, quotient
-from kro_logic.cel.patterns import PatternError, matches, program_size
+from kro_logic.cel.patterns import PatternError, TooLargeError, matches, program_size
 from kro_logic.cel.times import FIRST_SECOND, LAST_SECOND, SECOND, Duration, Timestamp
 from kro_logic.cel.values import MISSING, SchemaList, UInt, Value, checked, type_name
 
@@ -127,7 +127,7 @@ def with_pattern(search: Function) -> Function:
             spend(program_size(pattern) * (250 + len(text)) // 1000)
             return search(pattern, text, *rest)
         except PatternError as error:
-            failure = LimitError if "too large" in str(error) else EvalError  # Go allows more
+            failure = LimitError if isinstance(error, TooLargeError) else EvalError
             raise failure(f"error parsing regexp: {error}") from None
 
     return call
