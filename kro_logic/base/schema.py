@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import Any, Final, TypedDict, cast
 
 from kro_logic.base.json_data import Json
+from kro_logic.base.json_paths import Path, Step
 
 RULES: Final = "x-kubernetes-validations"
 PRESERVES: Final = "x-kubernetes-preserve-unknown-fields"
@@ -92,3 +93,12 @@ def field_schema(schema: Schema, name: str) -> Schema:
     """The schema of a property or a map's value; empty if anything goes, or nothing does."""
     found = schema.get("properties", {}).get(name, schema.get("additionalProperties"))
     return found if isinstance(found, dict) else {}
+
+
+def step_into(schema: Schema, step: Step) -> tuple[Path, Schema] | None:
+    """The schema of a field, an item or a map's value, after the keywords that lead to it."""
+    if isinstance(step, str) and step in schema.get("properties", ()):
+        return ("properties", step), schema["properties"][step]
+    if isinstance(schema.get("items"), dict) and not isinstance(step, str):
+        return ("items",), schema["items"]
+    return None if (values := map_values(schema)) is None else (("additionalProperties",), values)

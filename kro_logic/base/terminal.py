@@ -64,3 +64,11 @@ def counted(count: int, noun: str) -> str:
 
 def listed(words: Sequence[str], conjunction: str = "and") -> str:
     return f"{', '.join(words[:-1])} {conjunction} {words[-1]}" if words[1:] else "".join(words)
+
+
+def shortened(text: str, most: int) -> str:
+    return text[:most] + "…" * (len(text) > most)
+
+
+def first_few(words: Sequence[str], most: int) -> str:
+    return ", ".join(words[:most]) + ", …" * (len(words) > most)

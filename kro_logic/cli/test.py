@@ -61,7 +61,7 @@ def run(arguments: argparse.Namespace) -> int:
         raise UsageError(f"no test's name holds `{arguments.match}`")
 
     runner = Runner(settings.options, update=arguments.update)
-    results = list(map(runner.run, chosen))
+    results = runner.run(chosen)
     coverage, problems = "", list[Finding]()
     if is_about_branches:
         from kro_logic.features.test.generating import measure

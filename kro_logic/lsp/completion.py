@@ -14,6 +14,7 @@ from lsprotocol.types import CompletionItemKind as Sort
 from kro_logic.base.json_data import Json, entries, mapping_at, text_at
 from kro_logic.base.json_paths import Path
 from kro_logic.base.names import group_of
+from kro_logic.base.terminal import first_few
 from kro_logic.catalog.definitions import own_definition
 from kro_logic.cel.names import RESERVED
 from kro_logic.lsp.hover import markdown, type_of
@@ -227,7 +228,7 @@ def _headings(scene: Scene, cursor: Cursor) -> Iterator[Choice]:
         partners[key[own]].append(key[1 - own])
     for name, others in partners.items():
         if CURSOR not in name:
-            yield Choice(name, Sort.Class, ", ".join(others[:4]) + ", …" * (len(others) > 4))
+            yield Choice(name, Sort.Class, first_few(others, 4))
 
 
 def _offers(scene: Scene, cursor: Cursor, value: str | None) -> list[Offer]:

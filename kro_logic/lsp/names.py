@@ -17,7 +17,6 @@ from kro_logic.cel.names import RESERVED, escape, unescape
 from kro_logic.cel.parser import parse
 from kro_logic.cel.syntax import CelSyntaxError, Expr
 from kro_logic.cel.tokens import tokenize
-from kro_logic.lsp.mending import mended
 from kro_logic.lsp.scene import Scene, Shape, Symbol
 from kro_logic.lsp.session import Session
 from kro_logic.model.compiled import Model
@@ -59,11 +58,8 @@ def prepare(session: Session) -> None:
 
 
 def name_at(position: types.Position, session: Session) -> Name | None:
-    text = session.text
-    has_errors = session.project.files.read(session.file).parsed.errors
-    texts = {session.file: mended(text)} if has_errors else None
-    scene = Scene(session.project, [session.file], texts).compile()
-    point = lines_of(text).position(session.offset(position))
+    scene = Scene(session.project, [session.file], session.readable).compile()
+    point = lines_of(session.text).position(session.offset(position))
     for document in scene.documents:
         for name in names_in(scene, document):
             if (span := name.span)[1:3] <= point <= span[3:5]:
@@ -76,9 +72,7 @@ def names_in(scene: Scene, document: Document) -> Iterator[Name]:
         yield from _in_expressions(scene, compiled)
         yield from _declarations(scene, compiled)
     for top, shape in scene.objects(document):
-        data: Json = document.data
-        for step in top:
-            data = dict(entries(data))[step]
+        data = member(document.data, *top)
         yield Name(Symbol(document, Place((*top, "kind"))), str(member(data, "kind")), shape=shape)
         yield from _keys(document, top, data, shape)
 

@@ -14,7 +14,6 @@ from kro_logic.base.json_paths import Path
 from kro_logic.cel.scanner import scan
 from kro_logic.cel.syntax import CelSyntaxError
 from kro_logic.cel.tokens import tokenize
-from kro_logic.lsp.mending import mended
 from kro_logic.lsp.session import Session
 from kro_logic.source.comments import last_nested_line
 from kro_logic.source.document import Document
@@ -119,6 +118,5 @@ def _tokens(text: str) -> Iterator[tuple[str, tuple[int, int]]]:
 
 
 def _rgds(session: Session) -> list[Rgd]:
-    project, file = session.project, session.file
-    texts = {file: mended(session.text)} if project.files.read(file).parsed.errors else None
-    return [Rgd(each) for each in project.read([file], True, texts).documents if each.is_rgd]
+    inputs = session.project.read([session.file], True, session.readable)
+    return [Rgd(each) for each in inputs.documents if each.is_rgd]

@@ -7,9 +7,9 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from kro_logic.base.json_data import member
-from kro_logic.base.json_paths import Path
+from kro_logic.base.json_paths import Path, Step
 from kro_logic.base.options import UsageError
-from kro_logic.base.schema import Schema, map_values
+from kro_logic.base.schema import Schema, step_into
 from kro_logic.catalog.lookup import used_kinds
 from kro_logic.lsp.project import Project
 from kro_logic.model.compiled import Model
@@ -47,20 +47,11 @@ class Shape(NamedTuple):
     steps: Path = ()  # through the schema's keywords
     is_required: bool = True
 
-    def below(self, *steps: str | int | None) -> Shape | None:
-        if not steps:
-            return self
-        step, schema, definer = steps[0], self.schema, self.definer
-        if isinstance(step, str) and step in schema.get("properties", ()):
-            inner, is_required = schema["properties"][step], step in schema.get("required", ())
-            shape = Shape(inner, definer, (*self.steps, "properties", step), is_required)
-        elif "items" in schema and not isinstance(step, str):
-            shape = Shape(schema["items"], definer, (*self.steps, "items"))
-        elif values := map_values(schema):
-            shape = Shape(values, definer, (*self.steps, "additionalProperties"), False)
-        else:
-            return None
-        return shape.below(*steps[1:])
+    def below(self, *steps: Step) -> Shape | None:
+        if not (found := steps and step_into(self.schema, steps[0])):
+            return None if steps else self
+        is_required = found[0] == ("items",) or steps[0] in self.schema.get("required", ())
+        return Shape(found[1], self.definer, self.steps + found[0], is_required).below(*steps[1:])
 
     @property
     def description(self) -> str:

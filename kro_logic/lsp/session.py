@@ -22,6 +22,7 @@ from kro_logic.base.options import UsageError
 from kro_logic.base.workers import can_fork, run_apart
 from kro_logic.engine.program import preparing_again
 from kro_logic.lsp.buffers import State
+from kro_logic.lsp.mending import mended
 from kro_logic.lsp.project import Project, root_of
 from kro_logic.lsp.workers import Failure, framed
 
@@ -84,6 +85,12 @@ class Session:
     @property
     def text(self) -> str:
         return self.state.buffers[self.file].text
+
+    @property
+    def readable(self) -> dict[str, str] | None:
+        """The text to read in place of the file's, if that is no YAML as it stands."""
+        is_broken = self.project.files.read(self.file).parsed.errors
+        return {self.file: mended(self.text)} if is_broken else None
 
     def offset(self, position: types.Position) -> int:
         return self.state.offset(self.text, position)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import base64
 import math
 from collections.abc import Mapping
 from typing import Any, NamedTuple
@@ -10,6 +9,7 @@ from typing import Any, NamedTuple
 from kro_logic.base.json_data import Json, mapping_at, text_at
 from kro_logic.base.json_paths import Path
 from kro_logic.base.names import MANAGED_BY, group_of
+from kro_logic.cel.golang import encode_base64
 from kro_logic.cel.times import Duration, Timestamp
 from kro_logic.cel.values import OMIT, UInt, Value
 from kro_logic.runtime.results import Object
@@ -147,6 +147,6 @@ def written(result: Value, *, strict: bool = False) -> Any:
     if isinstance(result, Timestamp):
         return result.text()
     if isinstance(result, bytes):
-        return base64.b64encode(result).decode()
+        return encode_base64(result)
     assert isinstance(result, Duration | UInt)
     return result.nanos if isinstance(result, Duration) else int(result)

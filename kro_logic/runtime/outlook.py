@@ -62,19 +62,19 @@ class Outlook:
         return Term("object", (self._place(resource, ()),)) in self._may_end
 
     def value_may_come(self, site: Site, node: Expr) -> bool:
-        return Term("value", (self._nodes.get((site.index, node), -1),)) in self._may_end
+        return Term("value", (self._id(site, node),)) in self._may_end
 
     def awaited(self, site: Site, node: Expr) -> Expr:
         """What a wait at this node is really for."""
-        return self._dead_ends.get(self._nodes.get((site.index, node), -1), node)
+        return self._dead_ends.get(self._id(site, node), node)
 
     def is_from_cluster(self, site: Site, node: Expr) -> bool:
         """Whether the cluster may set or change anything that this value depends on."""
-        return self._nodes.get((site.index, node), -1) in self._from_cluster
+        return self._id(site, node) in self._from_cluster
 
     def is_avoidable(self, site: Site, node: Expr) -> bool:
         """Whether it is a fallback for something that the cluster may supply."""
-        return self._nodes.get((site.index, node), -1) in self._avoidable
+        return self._id(site, node) in self._avoidable
 
     def steers_object(self, resource: str) -> bool:
         """Whether the cluster has a say in which objects the resource has."""
@@ -82,7 +82,10 @@ class Outlook:
 
     def steers_value(self, site: Site, node: Expr) -> bool:
         """Whether the cluster has a say in whether this is evaluated."""
-        return Term("value", (self._nodes.get((site.index, node), -1),)) in self._steered
+        return Term("value", (self._id(site, node),)) in self._steered
+
+    def _id(self, site: Site, node: Expr) -> int:
+        return self._nodes.get((site.index, node), -1)
 
     def _place(self, root: str, path: Steps) -> int:
         if (root, path) not in self._place_ids:

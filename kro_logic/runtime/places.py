@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from kro_logic.base.json_paths import Step, Steps
-from kro_logic.base.schema import Schema, field_schema
+from kro_logic.base.schema import Schema, step_into
 from kro_logic.engine.program import Program
 from kro_logic.engine.terms import quote
 from kro_logic.model.facts.store import Facts, Thing
@@ -30,7 +30,7 @@ def place_of(resource: Resource | None, schema: Schema, path: Steps) -> Address:
     steps = []
     for step in path:
         steps.append((step, "additionalProperties" in schema))
-        schema = field_schema(schema, step) if isinstance(step, str) else schema.get("items", {})
+        schema = found[1] if (found := step_into(schema, step)) else {}
     if resource is None:
         return Address("instance", "", "", tuple(steps))
     holder = "external" if resource.external else "template"

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import base64
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
@@ -12,6 +11,7 @@ from kro_logic.base.json_data import Json
 from kro_logic.base.json_paths import Step, Steps
 from kro_logic.base.schema import Schema
 from kro_logic.cel.effects import Effect
+from kro_logic.cel.golang import encode_base64, utf8
 from kro_logic.cel.syntax import Expr
 from kro_logic.model.flow import NOWHERE, Flow, computed, either
 from kro_logic.model.following import Follower
@@ -210,7 +210,7 @@ def _decoded(
 
 
 def encoded(value: object) -> str:
-    return base64.b64encode(str(value).encode(errors="replace")).decode()
+    return encode_base64(utf8(str(value)))
 
 
 def _joiner(separator: str) -> Callable[[object], str]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from typing import Literal, NamedTuple, get_args
 
 from kro_logic.base.json_data import mapping_at, text_at
@@ -72,26 +73,21 @@ class Applied(NamedTuple):
 Denials = Callable[[Applied, Applied | None], list[Violation]]
 
 
+@dataclass(eq=False)
 class Step(Thing):
     """One object, with each version of its group taken as the same."""
 
-    __slots__ = ("after", "before", "named", "refusals")
-
-    def __init__(self, named: Identity, before: Applied | None, after: Applied | None) -> None:
-        self.named = named
-        self.before = before
-        self.after = after
-        self.refusals: list[Violation] = []  # of `after`
+    before: Applied | None
+    after: Applied | None
+    refusals: Sequence[Violation] = ()  # of `after`
 
 
+@dataclass(eq=False)
 class Halt(Thing):
     """Where a run's waiting or failing starts."""
 
-    __slots__ = ("cause", "run")
-
-    def __init__(self, run: Run, cause: Cause) -> None:
-        self.run = run
-        self.cause = cause
+    run: Run
+    cause: Cause
 
 
 class Change(NamedTuple):
@@ -175,7 +171,7 @@ class _Stating:
         self._facts.add("succession", self._case)
         before, after = (dict(_objects(runs)) for runs in succession)
         for named in after | before:
-            self._state_step(Step(named, before.get(named), after.get(named)))
+            self._state_step(named, Step(before.get(named), after.get(named)))
         unseen: list[Halt] = []
         for side, runs in zip(("before", "after"), succession, strict=True):
             for run in runs:
@@ -186,10 +182,10 @@ class _Stating:
     def _owner(self, run: Run) -> int | str:
         return self._ids.get(_own_name(run), "none") if run.parent else "top"
 
-    def _state_step(self, step: Step) -> None:
+    def _state_step(self, named: Identity, step: Step) -> None:
         add, before, after = self._facts.add, step.before, step.after
-        own = self._ids[step.named] = self._facts.new(step)
-        add("cluster_object", own, self._case, *map(quote, step.named[:2]))
+        own = self._ids[named] = self._facts.new(step)
+        add("cluster_object", own, self._case, *map(quote, named[:2]))
         for side, applied in (("before", before), ("after", after)):
             if applied:
                 run, resource = applied.run, applied.resource

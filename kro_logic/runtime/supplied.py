@@ -77,40 +77,33 @@ class StandIn:
             is_ruled_out = path[-1] in _NOT_WHILE_ALIVE or path in unset
             return not is_ruled_out and (wholly or self._supplied(path))
 
-        def entries(given: Object, sample: Object, path: Steps) -> Object:
+        def entries(given: Object, sample: Object, path: Path) -> Object:
             result = dict(given)
             for key, value in sample.items():
+                at = (*path, key)
                 if given.get(key) is not None:
-                    result[key] = filled(given[key], value, (*path, key))
-                elif not (given and sample.keys() == {ANY_KEY}) and takes_sample((*path, key)):
-                    result[key] = filled(
-                        {} if isinstance(value, dict) else value, value, (*path, key)
+                    result[key] = filled(given[key], value, at)
+                elif not (given and sample.keys() == {ANY_KEY}) and takes_sample(general(at)):
+                    result[key] = (
+                        entries({}, value, at) if isinstance(value, dict) else chosen(value, at)
                     )
             return result
 
-        def filled(given: Json, sample: Json, path: Steps) -> Json:
+        def filled(given: Json, sample: Json, path: Path) -> Json:
             if isinstance(given, list) and isinstance(sample, list) and sample:
-                return [filled(item, sample[0], (*path, None)) for item in given]
+                return [filled(item, sample[0], (*path, n)) for n, item in enumerate(given)]
             if isinstance(given, dict) and isinstance(sample, dict):
                 return entries(given, sample, path)
             return given
 
-        def chosen(given: Json, value: Json, path: Path, sampler: Sampler) -> Json:
-            if isinstance(value, dict):
-                own = given if isinstance(given, dict) else {}
-                return {
-                    k: v if v is own.get(k) else chosen(own.get(k), v, (*path, k), sampler)
-                    for k, v in value.items()
-                }
-            if isinstance(value, list):
-                items = given if isinstance(given, list) else [None] * len(value)
-                return [chosen(items[n], v, (*path, n), sampler) for n, v in enumerate(value)]
-            return sampler(data, path, value) if given is None else value
+        def chosen(sample: Json, path: Path) -> Json:
+            if isinstance(sample, dict):
+                return {key: chosen(value, (*path, key)) for key, value in sample.items()}
+            if isinstance(sample, list):
+                return [chosen(item, (*path, n)) for n, item in enumerate(sample)]
+            return self._sampler(data, path, sample) if self._sampler else sample
 
-        result = entries(data, self._sample, ())
-        final = chosen(data, result, (), self._sampler) if self._sampler else result
-        assert isinstance(final, dict)
-        return final
+        return entries(data, self._sample, ())
 
 
 def _sample(places: list[Wanted], nth: int, copies: int) -> Json:

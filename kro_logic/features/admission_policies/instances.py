@@ -28,7 +28,7 @@ from kro_logic.source.document import Document
 def committed_denials(
     judge: Judge, analysis: Analysis, instances: list[Document]
 ) -> Iterator[Finding]:
-    renderer = Renderer(analysis).looking_ahead()
+    renderer = Renderer(analysis, assume_ready=True, recursive=True)
     for instance in instances:
         compiled = analysis.rgd_of(instance)
         runs = (

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from kro_logic.base.json_data import Json, mapping_at
 from kro_logic.base.json_paths import spelt
+from kro_logic.base.terminal import shortened
 from kro_logic.features.diff.facts import refusals_of
 from kro_logic.features.diff.object_diff import difference
 from kro_logic.features.diff.results import TemplateEdit
@@ -109,4 +110,4 @@ def _text(value: object) -> str:
 
 
 def _shown(text: str) -> str:
-    return f"`{text[:_LONGEST]}{'…' * (len(text) > _LONGEST)}`"
+    return f"`{shortened(text, _LONGEST)}`"

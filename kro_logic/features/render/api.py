@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections import defaultdict
 from dataclasses import replace
+from functools import partial
 
 from kro_logic.base.findings import Finding, Related
 from kro_logic.base.names import name_rule
 from kro_logic.base.options import Options, UsageError
 from kro_logic.base.paths import Paths, path_list
 from kro_logic.base.terminal import counted
-from kro_logic.features.render.foresight import Foresight, objects_of, shared_objects
+from kro_logic.features.render.foresight import Foresee, objects_of, shared_objects
 from kro_logic.features.render.preparation import unreadable_inputs, verdicts_only
 from kro_logic.features.render.renderer import Renderer, Trace
 from kro_logic.features.render.report import Rendering, RenderReport
@@ -22,7 +23,7 @@ from kro_logic.report.summary import unchecked_lines
 from kro_logic.report.triage import Triage
 from kro_logic.rulebook.checks import rules
 from kro_logic.runtime.cluster import Cluster
-from kro_logic.runtime.objects import NAME
+from kro_logic.runtime.objects import NAME, identity
 from kro_logic.source.document import Document
 
 
@@ -55,12 +56,11 @@ def render(
     if example:
         renderings = [renderer.render_example(compiled, cluster) for compiled in analysis.rgds]
         findings = unreadable_inputs(analysis)
-        findings += (f for each in renderings for part in each.with_nested() for f in part.findings)
+        findings += (finding for each in renderings for finding in each.all_findings)
     else:
         traces = _render_instances(analysis, renderer, cluster)
         renderings = [trace.rendering for trace in traces.values()]
-        foresight = Foresight(analysis, cluster, renderer)
-        findings = _findings(traces, foresight, loaded.options)
+        findings = _findings(traces, analysis, partial(renderer.foresee, cluster), loaded.options)
         findings += analysis.findings
     if not renderings and all(finding.severity != "error" for finding in findings):
         raise UsageError(_nothing_to_render(analysis, findings))
@@ -105,22 +105,22 @@ def _render_instances(
 
 
 def _findings(
-    traces: dict[Document, Trace], foresight: Foresight, options: Options
+    traces: dict[Document, Trace], analysis: Analysis, foresee: Foresee, options: Options
 ) -> list[Finding]:
     """Each finding once, with the instances that have it. What a wait hides is among them."""
     instances: dict[Finding, dict[Document, None]] = defaultdict(dict)
     objects = {}
     for document, trace in traces.items():
-        found = [finding for part in trace.rendering.with_nested() for finding in part.findings]
-        if foresight.sees_further(trace):
-            trace = foresight.trace(document)
+        found = trace.rendering.all_findings
+        if _has_stopped_short(trace, analysis):
+            trace = foresee(document)
             found += (
                 each for run in trace.runs for each in run.foreseen if each.severity == "error"
             )
         objects[document] = objects_of(trace)
         for finding in found:
             instances[finding][document] = None
-    findings = list(shared_objects(objects, foresight.trace, options))
+    findings = list(shared_objects(objects, foresee, options))
     for finding, (first, *others) in instances.items():
         if len(traces) > 1 and rules()[finding.rule].stage == "render":
             more = f" and {counted(len(others), 'other')}" if others else ""
@@ -128,6 +128,15 @@ def _findings(
             finding = replace(finding, related=(*finding.related, origin))
         findings.append(finding)
     return findings
+
+
+def _has_stopped_short(trace: Trace, analysis: Analysis) -> bool:
+    """At a wait, or at a nested instance."""
+    rendering, lookup = trace.rendering, analysis.catalog.lookup
+    return any(run.waits for run in trace.runs) or any(
+        isinstance(lookup(named.api_version, named.kind, rendering.file), Document)
+        for named in map(identity, rendering.objects)
+    )
 
 
 def _nothing_to_render(analysis: Analysis, findings: list[Finding]) -> str:

@@ -19,52 +19,33 @@ from kro_logic.runtime.cluster import Cluster
 from kro_logic.runtime.objects import NAME, Identity, identity, in_any_version
 from kro_logic.source.document import Document
 
+Foresee = Callable[[Document], Trace]
+
 
 class Prospect(NamedTuple):
     findings: list[Finding]  # each at the instance
     objects: list[Identity]
 
 
-class Foresight:
-    """Renders with samples for all that the cluster would supply, and through nested RGDs."""
-
-    def __init__(self, analysis: Analysis, cluster: Cluster, like: Renderer | None = None) -> None:
-        self._analysis = analysis
-        self._cluster = cluster
-        self._renderer = (like or Renderer(analysis)).looking_ahead()
-
-    def trace(self, instance: Document) -> Trace:
-        compiled = self._analysis.rgd_of(instance)
-        assert compiled
-        return self._renderer.trace(instance, compiled, self._cluster)
-
-    def sees_further(self, trace: Trace) -> bool:
-        """Whether another rendering stopped at a wait, or at a nested instance."""
-        rendering, lookup = trace.rendering, self._analysis.catalog.lookup
-        return trace.waits or any(
-            isinstance(lookup(named.api_version, named.kind, rendering.file), Document)
-            for named in map(identity, rendering.objects)
-        )
-
-
 def committed_findings(
     analysis: Analysis, instances: list[Document], options: Options
 ) -> list[Finding]:
     """For `check`. No input stands for the cluster, since it may be meant for another."""
-    jobs = Jobs(partial(_prospects, analysis), options)
-    results = jobs.run([(each, each) for each in instances], apart=True)
+    foresee = partial(Renderer(analysis).foresee, Cluster())
+    results = Jobs(partial(_prospects, foresee), options).run(
+        [(each, each) for each in instances], apart=True
+    )
     findings = [each for each in results.values() if isinstance(each, Finding)]
     prospects = {each: found for each in instances if isinstance(found := results[each], Prospect)}
     findings += (finding for each in prospects.values() for finding in each.findings)
     objects = {instance: each.objects for instance, each in prospects.items()}
-    return [*findings, *shared_objects(objects, Foresight(analysis, Cluster()).trace, options)]
+    return [*findings, *shared_objects(objects, foresee, options)]
 
 
-def _prospects(analysis: Analysis, instances: list[Document], _: Options) -> list[Prospect]:
-    traces = map(Foresight(analysis, Cluster()).trace, instances)
+def _prospects(foresee: Foresee, instances: list[Document], _: Options) -> list[Prospect]:
     return [
         Prospect(list(_at_instance(instance, trace)), objects_of(trace))
-        for instance, trace in zip(instances, traces, strict=True)
+        for instance, trace in zip(instances, map(foresee, instances), strict=True)
     ]
 
 
@@ -94,7 +75,7 @@ def objects_of(trace: Trace) -> list[Identity]:
 
 
 def shared_objects(
-    objects: Mapping[Document, list[Identity]], trace: Callable[[Document], Trace], options: Options
+    objects: Mapping[Document, list[Identity]], foresee: Foresee, options: Options
 ) -> Iterator[Finding]:
     """One finding for each instance that renders an object which is taken in its cluster."""
     counts = Counter(named for listed in objects.values() for named in listed)
@@ -103,7 +84,7 @@ def shared_objects(
     for instance, listed in objects.items():
         if instance.is_test_step or all(counts[named] == 1 for named in listed):
             continue
-        runs, own = trace(instance).runs, circles(instance.file)
+        runs, own = foresee(instance).runs, circles(instance.file)
         findings: list[Finding] = []
         for run, (named, resource) in ((r, each) for r in runs for each in r.objects(certain=True)):
             # The server makes up the rest of a name that starts with `generateName`.

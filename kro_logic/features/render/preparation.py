@@ -10,16 +10,21 @@ from kro_logic.base.options import Options
 from kro_logic.base.timings import phase
 from kro_logic.model.analysis import Analysis, analyse_inputs
 from kro_logic.model.compiled import Model
+from kro_logic.model.scheduling import Memory
 from kro_logic.project.inputs import read_inputs
+from kro_logic.rulebook.checks import rules
 from kro_logic.schema.kinds import KindKey
 
 
-def verdicts_only(paths: Sequence[str], options: Options, *wanted: KindKey) -> Analysis:
+def verdicts_only(
+    paths: Sequence[str], options: Options, *wanted: KindKey, memory: Memory | None = None
+) -> Analysis:
     """An analysis that spends nothing on hazards, lints or policies."""
     with phase("read files"):
         inputs = replace(read_inputs(paths, options), wanted=wanted)
-    options = replace(options, select=("refusal", "unchecked-instance"), ignore=())
-    analysis = analyse_inputs(inputs, options)
+    gaps = (r.name for r in rules().values() if r.stage == "admission" and r.leaves_unchecked)
+    options = replace(options, select=("refusal", *gaps), ignore=())
+    analysis = analyse_inputs(inputs, options, memory=memory)
     if len(options.kro_versions) > 1:
         first = options.kro_versions[0]
         analysis.notices.append(f"of several kro versions, only the first is used here: {first}")

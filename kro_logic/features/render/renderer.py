@@ -35,10 +35,6 @@ class Trace(NamedTuple):
     rendering: Rendering
     runs: list[Reasons]  # the instance's own, then those of the instances nested in it
 
-    @property
-    def waits(self) -> bool:
-        return any(run.waits for run in self.runs)
-
 
 class Renderer:
     """Each RGD is prepared once. `namespace` is that of the instances that name none."""
@@ -52,21 +48,19 @@ class Renderer:
         recursive: bool = False,
         stored: bool = False,
     ) -> None:
-        self._analysis = analysis
+        self.analysis = analysis
         self._namespace = namespace
-        self._assume_ready = assume_ready
-        self._recursive = recursive
+        self.assume_ready = assume_ready
+        self.recursive = recursive
         self._shows_stored = stored
         self._runtimes: dict[Document, Runtime | None] = {}
 
-    def looking_ahead(self) -> Renderer:
-        """One that assumes readiness and expands nested instances, with the same prepared RGDs."""
-        other = copy(self)
-        other._assume_ready = other._recursive = True
-        return other
-
-    def render(self, instance: Document, compiled: Model, cluster: Cluster) -> Rendering:
-        return self.trace(instance, compiled, cluster).rendering
+    def foresee(self, cluster: Cluster, instance: Document) -> Trace:
+        """With samples for all that the cluster would supply, and through nested RGDs."""
+        other, compiled = copy(self), self.analysis.rgd_of(instance)
+        assert compiled
+        other.assume_ready = other.recursive = True
+        return other.trace(instance, compiled, cluster)
 
     def trace(self, instance: Document, compiled: Model, cluster: Cluster) -> Trace:
         trace = Trace(_begun(instance, compiled, instance.data), [])
@@ -118,12 +112,12 @@ class Renderer:
             runtime,
             stored,
             cluster,
-            assume_ready=self._assume_ready,
+            assume_ready=self.assume_ready,
             placeholders=placeholders,
             parent=parent,
-            controller=partial(self._expand, trace, cluster) if self._recursive else None,
+            controller=partial(self._expand, trace, cluster) if self.recursive else None,
         )
-        rendering, reasons = trace.rendering, Reasons(run, sampled=self._assume_ready)
+        rendering, reasons = trace.rendering, Reasons(run, sampled=self.assume_ready)
         trace.runs.append(reasons)
         results = run.resources()
         invalid = list(reasons.overlong_name()) if any(r.objects for r in results.values()) else []
@@ -151,7 +145,7 @@ class Renderer:
     ) -> Reconciled:
         """An object as its parent reads it back; an instance has its defaults and its status."""
         parent, named, near = trace.rendering, identity(data), run.runtime.rgd.document
-        found = self._analysis.catalog.lookup(named.api_version, named.kind, near.file)
+        found = self.analysis.catalog.lookup(named.api_version, named.kind, near.file)
         if not isinstance(found, Document):
             return Reconciled(data)
         if _depth(run) >= limits.RENDER_LEVELS or len(trace.runs) > limits.RENDER_NESTED:
@@ -159,7 +153,7 @@ class Renderer:
                 parent.findings.append(finding)
                 trace.runs[0].foreseen.append(finding)
             return Reconciled(data)
-        compiled = self._analysis.models[found]
+        compiled = self.analysis.models[found]
         child = replace(_begun(near, compiled, data), file=parent.file, line=parent.line)
         parent.nested.append(child)
         if not (runtime := self.runtime(compiled)):

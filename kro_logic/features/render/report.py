@@ -40,6 +40,11 @@ class Rendering:
     def objects(self) -> list[Object]:
         return [data for resource in self.resources.values() for data in resource.objects]
 
+    @property
+    def all_findings(self) -> list[Finding]:
+        """With those of the instances nested in it."""
+        return [finding for each in self.with_nested() for finding in each.findings]
+
     def with_nested(self) -> list[Rendering]:
         return [self, *(below for child in self.nested for below in child.with_nested())]
 

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from kro_logic.base.findings import Span
 from kro_logic.base.json_data import Json
 from kro_logic.base.json_paths import Steps, spelt
+from kro_logic.base.terminal import shortened
 from kro_logic.cel.syntax import Expr
 from kro_logic.features.render.renderer import Renderer, Trace
 from kro_logic.model.compiled import Model
@@ -78,7 +80,15 @@ def way_of(branch: Branch) -> str:
 class Watching(Renderer):
     """Notes the branches that its runs take, by the RGD's document."""
 
-    def watch(self, instance: Document, compiled: Model, cluster: Cluster) -> tuple[Trace, Taken]:
+    def watch(
+        self,
+        instance: Document,
+        compiled: Model,
+        cluster: Cluster,
+        assume_ready: bool,
+        recursive: bool = False,
+    ) -> tuple[Trace, Taken]:
+        self.assume_ready, self.recursive = assume_ready, recursive
         self._taken: Taken = {}
         trace = self.trace(instance, compiled, cluster)
         for run in (each.run for each in trace.runs):
@@ -123,6 +133,7 @@ def _fields_taken(run: Run) -> Iterator[Branch]:
         )
 
 
+@lru_cache(maxsize=16)
 def _optional_fields(runtime: Runtime) -> list[Steps]:
     """Those of `spec` that an expression names, and that have no default."""
     found: dict[Steps, None] = {}
@@ -138,5 +149,4 @@ def _optional_fields(runtime: Runtime) -> list[Steps]:
 
 
 def _code(site: Site, node: Expr) -> str:
-    text = " ".join(site.text[node.start : node.end].split())
-    return text if len(text) <= _LONGEST else f"{text[:_LONGEST]}…"
+    return shortened(" ".join(site.text[node.start : node.end].split()), _LONGEST)

@@ -66,8 +66,8 @@ class _Attempt(NamedTuple):
 class _Covering:
     def __init__(self, analysis: Analysis, compiled: Model, taken: set[Branch]) -> None:
         self._compiled = compiled
-        self._renderers = {ready: Watching(analysis, assume_ready=ready) for ready in (True, False)}
-        runtime = self._renderers[True].runtime(compiled)
+        self._renderer = Watching(analysis)
+        runtime = self._renderer.runtime(compiled)
         assert runtime
         self.runtime = runtime
         self.forks = forks_of(runtime)
@@ -77,17 +77,23 @@ class _Covering:
         self.found: list[_Attempt] = []
         self._routes: dict[frozenset[Branch], _Attempt] = {}  # the first run to go each way
         self._runs = 0
+        self._tried: set[str] = set()
 
     def attempt(self, instance: Object, setting: Setting = _USUAL, is_needed: bool = False) -> None:
         """Keeps it if it takes a branch that is missing."""
         self._runs += 1
+        if (
+            key := repr((instance, setting.assume_ready, setting.cluster))
+        ) in self._tried and not is_needed:
+            return
+        self._tried.add(key)
         if not setting.assume_ready:  # a stored instance has its `uid`, ready or not
             stored = self.runtime.stand_in(INSTANCE).under(instance)
             instance = {**instance, "metadata": stored["metadata"]}
         near = self._compiled.rgd.document
-        renderer = self._renderers[setting.assume_ready]
-        trace, by_rgd = renderer.watch(
-            near.holding(instance), self._compiled, Cluster(setting.cluster)
+        document, cluster = near.holding(instance), Cluster(setting.cluster)
+        trace, by_rgd = self._renderer.watch(
+            document, self._compiled, cluster, setting.assume_ready
         )
         taken = by_rgd.get(near, set())
         if not trace.runs:

@@ -6,7 +6,6 @@ import os
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import count
-from typing import NamedTuple
 
 from kro_logic.base.findings import Finding
 from kro_logic.base.json_data import Json, member
@@ -19,7 +18,7 @@ from kro_logic.features.test import snapshots
 from kro_logic.features.test.branches import Branch, way_of
 from kro_logic.features.test.cases import find_suite
 from kro_logic.features.test.covering import Cover, Example, cover
-from kro_logic.features.test.runner import Coverage, Result, Runner, place_of
+from kro_logic.features.test.runner import Result, Runner, place_of
 from kro_logic.model.analysis import Analysis
 from kro_logic.model.compiled import Model
 from kro_logic.model.jobs import Jobs
@@ -30,13 +29,6 @@ _HEADING = "Made by `kro-logic test --generate`. It records what the RGD does: r
 _MOST_NAMED = 6  # branches above one test
 
 
-class Gaps(NamedTuple):
-    """What the tests leave out of one RGD."""
-
-    compiled: Model
-    cover: Cover
-
-
 def measure(
     paths: Sequence[str], runner: Runner, options: Options, generate: bool
 ) -> tuple[str, list[Result], list[Finding]]:
@@ -44,35 +36,24 @@ def measure(
 
     With no `paths`, it is about the RGDs that the tests have run.
     """
-    analysis, gaps, problems = _gaps_in(
-        paths or sorted({relative(f) for f, _ in runner.taken}), runner.taken, options
-    )
+    paths = paths or sorted({relative(file) for file, _ in runner.taken})
+    analysis = verdicts_only(paths, options, memory=runner.memory)
+    problems = [*unreadable_inputs(analysis), *(f for c in analysis.rgds for f in obstacles(c))]
     if not (analysis.rgds or problems):
         raise UsageError("found no RGD")
+    fit = {each.rgd.document: each for each in analysis.rgds if each.crd and not _is_stopped(each)}
+    items = [(rgd, (each, runner.taken.get(place_of(rgd)))) for rgd, each in fit.items()]
+    found = Jobs(partial(_covers, analysis), options).run(items)
+    covers = {fit[rgd]: own for rgd in fit if isinstance(own := found[rgd], Cover)}
+    problems += (own for rgd in fit if isinstance(own := found[rgd], Finding))
+    problems = list(dict.fromkeys(problems))
     if not generate:
-        return _coverage_text(gaps), [], problems
-    suite, writer = find_suite(_write_tests(analysis, gaps), options), Runner(options, update=True)
-    results = list(map(writer.run, suite.cases))
-    left = [Gaps(compiled, found._replace(examples=[])) for compiled, found in gaps]
+        return _coverage_text([*covers.values()]), [], problems
+    files = [_write_tests(analysis, each, own) for each, own in covers.items() if own.examples]
+    suite = find_suite(files, options)
+    results = Runner(options, update=True, memory=runner.memory).run(suite.cases)
+    left = [each._replace(examples=[]) for each in covers.values()]
     return _coverage_text(left), results, [*problems, *suite.findings]
-
-
-def _gaps_in(
-    paths: Sequence[str], taken: Coverage, options: Options
-) -> tuple[Analysis, list[Gaps], list[Finding]]:
-    """For the RGDs at the paths. The findings say why some have no entry."""
-    analysis = verdicts_only(paths, options)
-    problems = [*unreadable_inputs(analysis), *(f for c in analysis.rgds for f in obstacles(c))]
-    fit = [each for each in analysis.rgds if each.crd and not _is_stopped(each)]
-    items = [(each.rgd.document, (each, taken.get(place_of(each.rgd.document)))) for each in fit]
-    results = Jobs(partial(_covers, analysis), options).run(items)
-    gaps = []
-    for compiled in fit:
-        if isinstance(result := results[compiled.rgd.document], Finding):
-            problems.append(result)
-        else:
-            gaps.append(Gaps(compiled, result))
-    return analysis, gaps, list(dict.fromkeys(problems))
 
 
 def _is_stopped(compiled: Model) -> bool:
@@ -85,38 +66,31 @@ def _covers(
     return [cover(analysis, compiled, taken, options) for compiled, taken in items]
 
 
-def _coverage_text(gaps: Sequence[Gaps]) -> str:
-    lines, total, reachable, unreached = [], 0, 0, 0
-    for forks, examples, missed in (each.cover for each in gaps):
+def _coverage_text(covers: Sequence[Cover]) -> str:
+    lines, total, reachable = [], 0, 0
+    for forks, examples, missed in covers:
         open_ = [branch for example in examples for branch in example.branches]
-        total, reachable, unreached = (
-            total + 2 * len(forks),
-            reachable + len(open_),
-            unreached + len(missed),
-        )
+        total += 2 * len(forks)
+        reachable += len(open_)
         for branch in sorted((*open_, *missed), key=lambda each: forks[each[0]].span):
             span, subject, *_ = forks[branch[0]]
             remark = ", and no instance was found in which it is" * (branch in missed)
             lines.append(
                 f"{place(span)}: {printable(subject)} is {way_of(branch)} in no test{remark}"
             )
-    taken = f"{total - reachable - unreached} of {counted(total, 'branch')}"
-    summary = f"The tests take {taken} in {counted(len(gaps), 'RGD')}."
+    taken = f"{total - len(lines)} of {counted(total, 'branch')}"
+    summary = f"The tests take {taken} in {counted(len(covers), 'RGD')}."
     advice = f" `--generate` writes tests for {reachable} more." * bool(reachable)
     return "".join(f"{line}\n" for line in (*lines, summary + advice))
 
 
-def _write_tests(analysis: Analysis, gaps: Sequence[Gaps]) -> list[str]:
-    """A new file beside each RGD that needs one. Its snapshots are yet to be written."""
-    files = []
-    for compiled, found in gaps:
-        if found.examples:
-            files.append(file := _unused_name(compiled))
-            rgds = [relative(each, os.path.dirname(file)) for each in _sources(analysis, compiled)]
-            tests = "\n".join(_test(found, *each) for each in enumerate(found.examples, 1))
-            text = f"{comment(_HEADING)}{to_yaml({'rgds': rgds})}tests:\n{tests}"
-            write_atomically(file, text.encode())
-    return files
+def _write_tests(analysis: Analysis, compiled: Model, found: Cover) -> str:
+    """A new file beside the RGD. Its snapshots are yet to be written."""
+    file = _unused_name(compiled)
+    rgds = [relative(each, os.path.dirname(file)) for each in _sources(analysis, compiled)]
+    tests = "\n".join(_test(found, *each) for each in enumerate(found.examples, 1))
+    write_atomically(file, f"{comment(_HEADING)}{to_yaml({'rgds': rgds})}tests:\n{tests}".encode())
+    return file
 
 
 def _unused_name(compiled: Model) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
@@ -19,10 +19,12 @@ from kro_logic.features.test.cases import Case, ResourceExpectation
 from kro_logic.features.test.comparison import difference, projected
 from kro_logic.features.test.concealing import concealed, salt_of
 from kro_logic.model.analysis import Analysis
+from kro_logic.model.scheduling import ExactMemory, Memory
 from kro_logic.report.secrets import secrets_in
 from kro_logic.rulebook.checks import spelling_hint
 from kro_logic.runtime.cluster import Cluster
 from kro_logic.runtime.objects import identity
+from kro_logic.schema.kinds import KindKey
 from kro_logic.source.document import Document
 
 Coverage = dict[tuple[str, int], set[Branch]]  # by the place of an RGD
@@ -50,43 +52,54 @@ class Result(NamedTuple):
 
 
 class Runner:
-    """Tests that name the same RGDs share one analysis of them."""
+    """Tests that name the same RGDs share one analysis, and no RGD is compiled twice."""
 
-    def __init__(self, options: Options, *, update: bool = False) -> None:
+    def __init__(
+        self, options: Options, *, update: bool = False, memory: Memory | None = None
+    ) -> None:
         self._options = options
         self._update = update
+        self.memory = memory or ExactMemory()
         self.taken: Coverage = {}
         self._notices: list[str] = []
         self._gaps: list[Finding] = []
-        self._analyses: dict[tuple[object, ...], Analysis] = {}
         self._renderers: dict[tuple[object, ...], Watching] = {}
 
     @property
     def notices(self) -> list[str]:
-        of_analyses = (notice for each in self._analyses.values() for notice in each.notices)
+        of_analyses = (
+            notice for each in self._renderers.values() for notice in each.analysis.notices
+        )
         return list(dict.fromkeys((*of_analyses, *self._notices)))
 
     @property
     def unread(self) -> list[Finding]:
         """What could not be read or checked among the tests' RGDs."""
-        return [*chain(*map(unreadable_inputs, self._analyses.values())), *self._gaps]
+        analyses = (each.analysis for each in self._renderers.values())
+        return [*chain(*map(unreadable_inputs, analyses)), *self._gaps]
 
-    def run(self, case: Case) -> Result:
-        analysis = self._analysis(case)
-        case = case._replace(instance=_with_heading(case.instance, analysis))
-        if not analysis.rgd_of(case.instance):  # the project may have it
-            analysis = self._analysis(case, (case.instance.api_version, case.instance.kind))
-        compiled = analysis.rgd_of(case.instance)
+    def run(self, cases: Sequence[Case]) -> list[Result]:
+        if len(named := dict.fromkeys(case.rgds for case in cases)) > 1:
+            # One batch of them all costs far less than one for each test file.
+            verdicts_only([*dict.fromkeys(chain(*named))], self._options, memory=self.memory)
+        return list(map(self._run, cases))
+
+    def _run(self, case: Case) -> Result:
+        renderer = self._renderer(case)
+        case = case._replace(instance=_with_heading(case.instance, renderer.analysis))
+        if not renderer.analysis.rgd_of(case.instance):  # the project may have it
+            renderer = self._renderer(case, (case.instance.api_version, case.instance.kind))
+        compiled = renderer.analysis.rgd_of(case.instance)
         if compiled is None:
             return Result(case, [_no_rgd(case)], [])
         namespace = identity(case.instance.data).namespace or "default"
         cluster = Cluster(case.cluster, namespace)
-        (rendering, _), taken = self._renderer(case, analysis).watch(
-            case.instance, compiled, cluster
+        (rendering, _), taken = renderer.watch(
+            case.instance, compiled, cluster, case.assume_ready, case.recursive
         )
         for document, branches in taken.items():
             self.taken.setdefault(place_of(document), set()).update(branches)
-        errors = _errors([f for each in rendering.with_nested() for f in each.findings])
+        errors = [each for each in rendering.all_findings if each.severity == "error"]
         if compiled.verdict == "refused":
             # Otherwise a test that expects a refusal would pass for the wrong reason.
             message = f"kro refuses the RGD `{compiled.rgd.name}`"
@@ -98,17 +111,10 @@ class Runner:
         result = Result(case, failures, _unexpected(case, errors))
         return self._with_snapshot(result, rendering) if case.expect.get("snapshot") else result
 
-    def _analysis(self, case: Case, *wanted: tuple[str, str]) -> Analysis:
-        if (key := (*case.rgds, *wanted)) not in self._analyses:
-            self._analyses[key] = verdicts_only(case.rgds, self._options, *wanted)
-        return self._analyses[key]
-
-    def _renderer(self, case: Case, analysis: Analysis) -> Watching:
-        key = id(analysis), case.assume_ready, case.recursive
-        if key not in self._renderers:
-            self._renderers[key] = Watching(
-                analysis, assume_ready=case.assume_ready, recursive=case.recursive
-            )
+    def _renderer(self, case: Case, *wanted: KindKey) -> Watching:
+        if (key := (*case.rgds, *wanted)) not in self._renderers:
+            analysis = verdicts_only(case.rgds, self._options, *wanted, memory=self.memory)
+            self._renderers[key] = Watching(analysis)
         return self._renderers[key]
 
     def _with_snapshot(self, result: Result, rendering: Rendering) -> Result:
@@ -216,10 +222,6 @@ def _unread_objects(case: Case, cluster: Cluster) -> list[Failure]:
     span = case.source.span((*case.path, "cluster"))
     message = "these objects stood for nothing that was rendered or referred to"
     return [Failure(span, message, "\n".join(unread))] if unread else []
-
-
-def _errors(findings: list[Finding]) -> list[Finding]:
-    return [finding for finding in findings if finding.severity == "error"]
 
 
 def _mentions(finding: Finding, text: str) -> bool:

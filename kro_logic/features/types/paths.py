@@ -5,9 +5,9 @@ from __future__ import annotations
 import json
 import re
 
-from kro_logic.base.json_paths import Every, spelt
+from kro_logic.base.json_paths import MEMBERS, Every, spelt
 from kro_logic.base.options import UsageError
-from kro_logic.base.schema import Schema, map_values
+from kro_logic.base.schema import Schema, step_into
 from kro_logic.rulebook.checks import spelling_hint
 
 NAME = r"[^.\[\]]+"
@@ -28,15 +28,11 @@ def follow(start: str, schema: Schema, steps: str) -> tuple[str, Schema]:
 
 
 def _below(start: str, schema: Schema, name: str | None) -> tuple[str | Every, Schema]:
-    fields = schema.get("properties", {})
-    if name is not None and name in fields:
-        return name, fields[name]
-    if (values := map_values(schema)) is not None:
-        return Every.VALUE, values
-    if isinstance(schema.get("items"), dict):
-        if name is None:
-            return Every.ITEM, schema["items"]
+    if found := step_into(schema, name):
+        return MEMBERS.get(str(found[0][0]), name or ""), found[1]
+    if "items" in schema:
         raise UsageError(f"`{start}` is a list; its items are `{start}[]`")
     if name is None:
         raise UsageError(f"`{start}` is not a list or a map")
-    raise UsageError(f"no field `{name}` in `{start}`{spelling_hint(name, fields)}")
+    hint = spelling_hint(name, schema.get("properties", ()))
+    raise UsageError(f"no field `{name}` in `{start}`{hint}")

@@ -10,6 +10,7 @@ from functools import cached_property
 from kro_logic.base.json_data import Json, mapping_at
 from kro_logic.base.options import Options, UsageError
 from kro_logic.base.schema import Schema
+from kro_logic.base.terminal import first_few
 from kro_logic.catalog.lookup import Ambiguous, Catalog
 from kro_logic.features.types.custom_types import Types, is_whole, resolve_types
 from kro_logic.features.types.names import named_types, whole
@@ -117,7 +118,7 @@ class _Source:
 
     def _only(self, rgds: list[Rgd], what: str) -> Rgd:
         if len(rgds) > 1:
-            names = ", ".join(f"`{rgd.name}`" for rgd in rgds[:4]) + ", …" * (len(rgds) > 4)
+            names = first_few([f"`{rgd.name}`" for rgd in rgds], 4)
             example = f"{rgds[0].document.file}#{rgds[0].name}:{what}"
             raise UsageError(f"`{what}` fits several RGDs ({names}); choose one, as in `{example}`")
         return rgds[0]

@@ -8,12 +8,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TextIO
 
-from kro_logic.base.terminal import counted, printable, width
+from kro_logic.base.terminal import counted, first_few, printable, shortened, width
 from kro_logic.features.types.api import Comparison, Survey
 from kro_logic.features.types.classes import TypeClass
 from kro_logic.features.types.survey import Row
 from kro_logic.features.types.versions import CrdVersions
-from kro_logic.search.subtyping.answers import Answer, Difference, Holds
+from kro_logic.search.subtyping.answers import Answer, Holds
 
 _MOST_SHOWN = 3  # differences of one answer, and members of one origin in a class
 _MOST_FIELDS = 8
@@ -54,15 +54,10 @@ def _reasons(answer: Answer) -> Iterator[str]:
         for difference in differences[:_MOST_SHOWN]:
             yield f"  {lead}{difference}"
             if example := difference.counterexample:
-                yield f"    {_value(difference)} is refused: {example.refusal}"
+                value = shortened(json.dumps(example.value, ensure_ascii=False), _LONGEST_VALUE)
+                yield f"    {value} is refused: {example.refusal}"
         if len(differences) > _MOST_SHOWN:
             yield "  and more; `--format json` lists them"
-
-
-def _value(difference: Difference) -> str:
-    assert difference.counterexample
-    text = json.dumps(difference.counterexample.value, ensure_ascii=False)
-    return text if len(text) <= _LONGEST_VALUE else text[:_LONGEST_VALUE] + "…"
 
 
 def version_lines(crds: Sequence[CrdVersions]) -> Iterator[str]:
@@ -89,7 +84,8 @@ def class_lines(classes: Sequence[TypeClass], everything: bool) -> Iterator[str]
         origins = Counter(member.origin for member in each.members)
         has_company = origins["custom"] > 1 or each.restates or each.copies
         if everything or (each.fields and has_company):
-            yield f"{{{_some(each.fields)}}}: {counted(len(each.members), 'type')}{_kin(each)}"
+            fields = first_few(each.fields, _MOST_FIELDS)
+            yield f"{{{fields}}}: {counted(len(each.members), 'type')}{_kin(each)}"
             for origin, count in origins.items():
                 found = [member.reference for member in each.members if member.origin == origin]
                 shown = found if everything or origin == "custom" else found[:_MOST_SHOWN]
@@ -110,18 +106,16 @@ def class_lines(classes: Sequence[TypeClass], everything: bool) -> Iterator[str]
     )
 
 
-def _some(words: Sequence[str], most: int = _MOST_FIELDS) -> str:
-    return ", ".join(words[:most]) + ", …" * (len(words) > most)
-
-
 def _kin(found: TypeClass) -> str:
     if found.restates:
-        return f"; restates {_some(found.names, _MOST_SHOWN) or found.restates}"
+        return f"; restates {first_few(found.names, _MOST_SHOWN) or found.restates}"
     if found.copies:
         (name, lacks), *others = found.copies
-        closest = f"{name} without {_some(lacks, _MOST_SHOWN)}" if lacks else f"narrows {name}"
-        return f"; {closest}" + f"; or {_some([each.name for each in others], 2)}" * bool(others)
-    return f"; the shape of {_some(found.names, _MOST_SHOWN)}" * bool(found.names)
+        closest = f"{name} without {first_few(lacks, _MOST_SHOWN)}" if lacks else f"narrows {name}"
+        return f"; {closest}" + f"; or {first_few([each.name for each in others], 2)}" * bool(
+            others
+        )
+    return f"; the shape of {first_few(found.names, _MOST_SHOWN)}" * bool(found.names)
 
 
 def survey_lines(survey: Survey, everything: bool) -> Iterator[str]:
