@@ -92,21 +92,7 @@ def add_analysis_arguments(parser: argparse.ArgumentParser) -> None:
         help="leave what matches this gitignore pattern out of folder walks; repeatable",
     )
 
-    builds = parser.add_argument_group("Helm and Kustomize")
-    builds.add_argument(
-        "--build",
-        action="store_true",
-        default=None,
-        help=f"run helm and kustomize on the charts and overlays in {CONFIG_FILE}, "
-        "and read what they print",
-    )
-    builds.add_argument(
-        "--kustomize-arg",
-        dest="kustomize_args",
-        action="append",
-        metavar="ARG",
-        help="pass this to kustomize, as in --kustomize-arg=--enable-helm; repeatable",
-    )
+    add_build_arguments(parser)
 
     run = parser.add_argument_group("the run")
     source = run.add_mutually_exclusive_group()
@@ -128,6 +114,24 @@ def add_analysis_arguments(parser: argparse.ArgumentParser) -> None:
 def add_no_cache(parser: argparse.ArgumentParser) -> None:
     help = "neither use nor keep results of earlier runs"
     parser.add_argument("--no-cache", dest="cache", action="store_false", default=None, help=help)
+
+
+def add_build_arguments(parser: argparse.ArgumentParser) -> None:
+    builds = parser.add_argument_group("Helm and Kustomize")
+    builds.add_argument(
+        "--build",
+        action="store_true",
+        default=None,
+        help=f"run helm and kustomize on the charts and overlays in {CONFIG_FILE}, "
+        "and read what they print",
+    )
+    builds.add_argument(
+        "--kustomize-arg",
+        dest="kustomize_args",
+        action="append",
+        metavar="ARG",
+        help="pass this to kustomize, as in --kustomize-arg=--enable-helm; repeatable",
+    )
 
 
 def add_policy_arguments(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import os
+import shlex
 from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -11,6 +12,7 @@ from typing import TYPE_CHECKING
 from kro_logic.base.options import Options, UsageError
 from kro_logic.base.paths import relative, repository_root
 from kro_logic.base.terminal import counted, listed, printable
+from kro_logic.cli import common
 from kro_logic.project.config import CONFIG_FILE, Settings, load_settings
 from kro_logic.project.walk import BASELINE_FILE
 
@@ -28,6 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--ci", choices=("github", "gitlab"), help="also write a CI workflow")
     parser.add_argument("--hook", action="store_true", help="also write a pre-commit hook")
+    common.add_build_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -36,28 +39,46 @@ def run(arguments: argparse.Namespace) -> int:
         _say(f"Kept {existing}.")
     else:
         _configure(root)
-    settings = load_settings()
-    options = settings.options
-    builds = bool(options.charts or options.overlays)
+    settings = load_settings(build=arguments.build, kustomize_args=arguments.kustomize_args)
+    flags = _build_flags(settings.options, arguments.baseline)
     for name in filter(None, (arguments.ci, arguments.hook and "hook")):
-        _automate(name, root, builds)
+        _automate(name, root, flags)
     is_done = not arguments.baseline or _accept(settings)
 
-    flag = " --build" * builds
     steps = {}
     if not arguments.baseline:
-        if lacking := _lacking(options):
-            steps[f"schemas pull --from catalog{flag}"] = lacking
+        if lacking := _lacking(settings.options, bool(flags)):
+            steps["schemas pull --from catalog"] = lacking
         if not settings.baseline:
-            steps[f"init --baseline{flag}"] = (
-                "optional: accept today's errors, and fail on new ones"
-            )
-    steps[f"check{flag}"] = "the gate" + "; it runs your helm or kustomize" * builds
+            steps["init --baseline"] = "optional: accept today's errors, and fail on new ones"
+    steps["check"] = "the gate" + "; --build runs your helm or kustomize" * bool(flags)
+    steps = {shlex.join([*step.split(), *flags]): why for step, why in steps.items()}
     _say("", "Next:")
     _say(*(f"  kro-logic {step:{max(map(len, steps))}}  # {why}" for step, why in steps.items()))
     if not (arguments.ci or arguments.hook):
         _say("`kro-logic init --ci github --hook` adds a workflow and a pre-commit hook.")
     return int(not is_done)
+
+
+def _build_flags(options: Options, accepts: bool) -> list[str]:
+    """Those for the gate: none if it cannot build here, or if its baseline is made without."""
+    from shutil import which
+
+    absent = ["helm"] * bool(options.charts and not which("helm"))
+    absent += ["kustomize"] * bool(
+        options.overlays and not (which("kustomize") or which("kubectl"))
+    )
+    if absent and options.build:  # or the failed builds would be accepted
+        raise UsageError(f"`--build` needs {listed(absent)} on `PATH`")
+    if absent:
+        _say(
+            f"To check what the charts or overlays build, install {listed(absent)} and add --build."
+        )
+    elif options.charts or options.overlays:
+        if options.build or not accepts:
+            return ["--build", *(f"--kustomize-arg={each}" for each in options.kustomize_args)]
+        _say("Without --build, what the charts or overlays build is neither checked nor accepted.")
+    return []
 
 
 def _configure(root: str) -> None:
@@ -75,7 +96,7 @@ def _configure(root: str) -> None:
         raise UsageError(f"cannot write `{CONFIG_FILE}`: something else has that name")
 
 
-def _lacking(options: Options) -> str:
+def _lacking(options: Options, builds: bool) -> str:
     from kro_logic.catalog.lookup import Catalog
     from kro_logic.catalog.pull import wanted_kinds
     from kro_logic.project.inputs import read_inputs
@@ -86,14 +107,14 @@ def _lacking(options: Options) -> str:
     wanted = wanted_kinds(documents, catalog)[0]
     if lacking := [key for key in wanted if not catalog.lookup(*key, files[0])]:
         return f"for {counted(len(lacking), 'kind')}; without --from, it asks your cluster"
-    return "for any kinds that the charts use" if options.charts else ""
+    return "for any kinds that the charts use" if builds and options.charts else ""
 
 
-def _automate(name: str, root: str, builds: bool) -> None:
+def _automate(name: str, root: str, flags: list[str]) -> None:
     from kro_logic.features.init.automation import recipe
     from kro_logic.project.files import Files
 
-    file, text, remark = recipe(name, root, builds)
+    file, text, remark = recipe(name, root, flags)
     file = relative(os.path.join(root, file))
     if not _create(file, text):
         if "kro-logic" in Files().glance(file):
@@ -127,7 +148,7 @@ def _accept(settings: Settings) -> bool:
         _say(f"Wrote {file}, which hides {found}; `kro-logic check --no-baseline` shows them.")
     elif not report.findings:
         _say("There are no findings to accept.")
-    entries = list(excuses(analysis, report))
+    entries = list(excuses(analysis, report, settings.options.cluster_root))
     _say(*(each.said for each in entries))
     return not entries or _extend(settings.file, entries)
 

@@ -32,10 +32,10 @@ def _origin() -> tuple[str, str] | None:
     return (url, commit) if commit and not url.startswith("file:") else None
 
 
-def recipe(name: str, root: str, build: bool) -> Recipe:
+def recipe(name: str, root: str, flags: list[str]) -> Recipe:
     """`name` is `github`, `gitlab` or `hook`, and the gate is for the working folder."""
     folder = relative(os.getcwd(), root)
-    words = ["kro-logic", "check", *["--build"] * build, *[folder] * (folder != ".")]
+    words = ["kro-logic", "check", *flags, *[folder] * (folder != ".")]
     if name == "hook":
         hook = {
             "id": "kro-logic",
@@ -57,10 +57,10 @@ def recipe(name: str, root: str, build: bool) -> Recipe:
             "script": [f"pip install {package}", shlex.join(words + report)],
             "artifacts": {"when": "always", "reports": {"codequality": "kro-logic.json"}},
         }
-        remark += " The job's image also needs `helm` or `kustomize`." * build
+        remark += " The job's image also needs `helm` or `kustomize`." * bool(flags)
         return Recipe(".gitlab-ci.yml", to_yaml({"kro-logic": job}), remark.strip())
     if action := re.search(r"[/@]github\.com/([\w.-]+/[\w.-]+?)(?:\.git)?$", url):
-        inputs = {"paths": folder} | ({"build": True} if build else {})
+        inputs = {"paths": folder} | ({"args": " ".join(flags)} if flags else {})
         step: object = {"uses": f"{action[1]}@{commit}", "with": inputs}
     else:
         step = {"run": f"pipx run --spec {package} {shlex.join(words)} --format github"}

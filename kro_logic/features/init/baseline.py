@@ -8,24 +8,28 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator
 
+from kro_logic.base.findings import Span
 from kro_logic.base.terminal import counted
 from kro_logic.features.init.entries import Entry, pattern_of, some
 from kro_logic.model.analysis import Analysis
 from kro_logic.report.outcome import Report
 
 
-def excuses(analysis: Analysis, report: Report) -> Iterator[Entry]:
-    missing = {
-        model.rgd.document.span((*each.body_path, "kind")): f"{each.api_version}/{each.kind}"
-        for model in analysis.rgds
-        for each in map(model.rgd.resources.__getitem__, model.missing)
-    }
+def excuses(analysis: Analysis, report: Report, root: str) -> Iterator[Entry]:
+    """`root` is the folder of the configuration."""
+    missing: dict[Span, set[str]] = defaultdict(set)  # a template may make several kinds
+    placing = report.sources.placing
+    for model in analysis.rgds:
+        for resource in map(model.rgd.resources.__getitem__, model.missing):
+            span = model.rgd.document.span((*resource.body_path, "kind"))
+            kind = f"{resource.api_version}/{resource.kind}"
+            missing[placing.span(span) if placing else span].add(kind)
     kinds: set[str] = set()
     files: dict[str, set[str]] = defaultdict(set)
     for each in report.findings:
         if each.severity == "error" and report.leaves_unchecked(each):
             if each.span in missing:
-                kinds.add(missing[each.span])
+                kinds |= missing[each.span]
             else:
                 files[each.rule].add(each.span.file)
     if kinds:
@@ -34,7 +38,6 @@ def excuses(analysis: Analysis, report: Report) -> Iterator[Entry]:
             "that these are not checked, until their schemas are pulled or committed.",
             {"ignore-missing-schemas": sorted(kinds)},
         )
-    root = analysis.inputs.reading.options.cluster_root if analysis.inputs.reading else "."
     for rule in sorted(files):
         paths = sorted(files[rule])
         yield Entry(

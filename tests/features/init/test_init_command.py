@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 import yaml
+from builders import chart, needs_builders
 from schema_samples import QUEUE, as_yaml, crd, user_of
 from workspace import MISSPELT, rgd, write
 
@@ -31,6 +32,14 @@ spec: {path: ., postBuild: {substitute: {A: b}}}
 OPTED_OUT = rgd().replace(
     "metadata:\n", "metadata:\n  labels: {kustomize.toolkit.fluxcd.io/substitute: disabled}\n", 1
 )
+
+
+@pytest.fixture
+def installed(monkeypatch):
+    """Which programs `init` finds. It runs none of them."""
+    names = {"helm", "kustomize"}
+    monkeypatch.setattr("shutil.which", lambda name: name if name in names else None)
+    return names
 
 
 def configured(files):
@@ -141,7 +150,7 @@ def test_overlays_are_the_tops_that_reach_an_rgd_or_an_instance():
         ),
     ],
 )
-def test_charts_and_their_values(files, values, capsys):
+def test_charts_and_their_values(files, values, installed, capsys):
     charts = configured(CHART | files)["charts"]
     assert [(each["path"], each.get("values")) for each in charts] == [("chart", v) for v in values]
     assert "kro-logic check --build" in capsys.readouterr().out
@@ -227,7 +236,7 @@ def test_the_workflow_runs_what_is_installed(url, step, monkeypatch):
     assert step in WORKFLOW.read_text()
 
 
-def test_in_a_subfolder_the_gate_is_at_the_top(monkeypatch):
+def test_in_a_subfolder_the_gate_is_at_the_top(installed, monkeypatch):
     write({f"my kro/{file}": text for file, text in CHART.items()} | {"a.env": "KRO_VERSION=0.9.2"})
     monkeypatch.chdir("my kro")
     assert main(["init", "--ci", "gitlab", "--hook"]) == 0
@@ -237,3 +246,28 @@ def test_in_a_subfolder_the_gate_is_at_the_top(monkeypatch):
     assert hooks[0]["entry"] == command
     job = yaml.safe_load(Path("../.gitlab-ci.yml").read_text())["kro-logic"]
     assert job["script"][1].startswith(command)
+
+
+def test_without_helm_nothing_is_built_and_no_failure_is_accepted(installed, capsys):
+    installed.remove("helm")
+    before = configured(CHART)
+    said = capsys.readouterr().out
+    assert "install helm" in said and "--build" not in said.partition("Next:")[2]
+    assert main(["init", "--baseline", "--build"]) == 2
+    assert tomllib.loads(CONFIG.read_text()).keys() == {"kro-version", *before}
+
+
+@needs_builders
+def test_what_a_build_has_wrong_today_is_accepted(capsys):
+    template = as_yaml(user_of(QUEUE)) + "---\n" + rgd("{{ .Values.name }}", MISSPELT)
+    files = chart(template.replace(".Values.Name", ".Values.name"), "name: web")
+    del files["kro-logic.toml"]
+    configured(files | {"bad/Chart.yaml": "name: bad", "bad/templates/a.yaml": rgd("{{ oops }}")})
+    assert (main(["check", "--build"]), main(["init", "--baseline", "--build"])) == (1, 0)
+    assert tomllib.loads(CONFIG.read_text())["ignore-missing-schemas"] == ["example.com/v1/Queue"]
+    capsys.readouterr()
+    assert main(["check", "--build"]) == 0
+    assert "warning[build-failed]" in capsys.readouterr().out
+    file = Path("chart/templates/web.yaml")
+    file.write_text(file.read_text().replace("nmae", "nam"))
+    assert main(["check", "--build"]) == 1
