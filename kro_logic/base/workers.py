@@ -12,15 +12,16 @@ import signal
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from typing import IO, Any, Protocol, TypeVar
 
-from kro_logic.base import timings
+from kro_logic.base import limits, timings
 from kro_logic.base.bounds import Lost, is_alone, memory_capped
 
 Result = TypeVar("Result")
 
-_POLL_SECONDS = 0.002
+_POLL_SECONDS = 0.001
 _GRACE_SECONDS = 2  # past its time, a worker whose parent was killed stops itself
 _SERVE = "import sys; sys.path[:] = sys.argv[1:]; from kro_logic.base.workers import serve; serve()"
 
@@ -39,10 +40,12 @@ def run_apart(
     calls: Sequence[tuple[Callable[[], Result], float]],
     processes: int,
     is_stale: Callable[[], bool] = bool,
+    own_work: Callable[[], object] | None = None,
 ) -> Iterator[tuple[int, Result | Exception | Lost]]:
     """Each call's position and outcome, as they finish. A call comes with its seconds.
 
-    Calls and results must pickle. Once `is_stale` says so, their time is up.
+    Calls and results must pickle. Once `is_stale` says so, their time is up. This process does
+    `own_work` while the first of them run.
     """
     waiting = list(enumerate(calls))[::-1]
     running: dict[int, tuple[_Process, IO[bytes], float]] = {}
@@ -53,7 +56,8 @@ def run_apart(
                 output: IO[bytes] = tempfile.TemporaryFile()  # noqa: SIM115  # closed below
                 process = (_fork if can_fork() else _spawn)(call, seconds, output)
                 running[position] = process, output, time.monotonic() + seconds
-            time.sleep(_POLL_SECONDS)
+            (own_work or partial(time.sleep, _POLL_SECONDS))()
+            own_work = None
             for position, (process, output, deadline) in list(running.items()):
                 status = process.poll()
                 if status is not None or time.monotonic() > deadline or is_stale():
@@ -65,6 +69,34 @@ def run_apart(
         for process, output, _ in running.values():
             _stop(process)
             output.close()
+
+
+def each_of(
+    calls: Sequence[Callable[[], Result]], weights: Sequence[int], processes: int
+) -> list[Result]:
+    """The results of short calls, which this process shares with forks, and redoes if one fails."""
+    results: dict[int, Result] = {}
+
+    def share(positions: Iterable[int]) -> dict[int, Result]:
+        return {position: calls[position]() for position in positions}
+
+    if processes > 1 and can_fork():
+        own, *others = balanced(weights, processes)
+        shares = [(partial(share, each), limits.WORKER_SECONDS) for each in others]
+        for _, found in run_apart(shares, processes, own_work=lambda: results.update(share(own))):
+            results.update(found if isinstance(found, dict) else {})
+    return [results[at] if at in results else call() for at, call in enumerate(calls)]
+
+
+def balanced(weights: Sequence[int], count: int) -> list[list[int]]:
+    """Positions: the heaviest first, each to the lightest share, so all get some of every sort."""
+    loads = [0] * count
+    shares: list[list[int]] = [[] for _ in range(count)]
+    for position in sorted(range(len(weights)), key=weights.__getitem__, reverse=True):
+        lightest = loads.index(min(loads))
+        loads[lightest] += weights[position]
+        shares[lightest].append(position)
+    return [sorted(share) for share in shares if share]
 
 
 def can_fork() -> bool:

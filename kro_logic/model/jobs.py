@@ -103,15 +103,12 @@ def _weight(document: Document) -> int:
 def _split(
     items: Sequence[tuple[Document, Item]], count: int
 ) -> list[Sequence[tuple[Document, Item]]]:
-    """The heaviest first, each to the lightest batch, so that all get some of every sort."""
-    loads = [0] * count
-    batches: list[list[int]] = [[] for _ in range(count)]
-    weights = [_weight(document) for document, _ in items]
-    for position in sorted(range(len(items)), key=weights.__getitem__, reverse=True):
-        lightest = loads.index(min(loads))
-        loads[lightest] += weights[position]
-        batches[lightest].append(position)
-    return [[items[position] for position in sorted(batch)] for batch in batches if batch]
+    if count == 1:
+        return [items] if items else []
+    from kro_logic.base.workers import balanced
+
+    shares = balanced([_weight(document) for document, _ in items], count)
+    return [[items[position] for position in share] for share in shares]
 
 
 def _failure(document: Document, outcome: object) -> Finding:

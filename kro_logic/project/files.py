@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from typing import NamedTuple
 
 from kro_logic.base import limits
@@ -16,6 +17,7 @@ from kro_logic.source.yaml_reader import Parsed, ReadError, decode, parse
 STDIN = "<stdin>"
 BUILT = "<built"  # starts the name of a build's output, as if that lay in its folder
 _USUAL_BYTES = 1 << 16
+_CHARACTERS_A_PROCESS = 200_000  # less is parsed before a process would pay off
 
 # What a text that parses without a doubt holds, in any file: each document's data and place.
 Twin = list[tuple[dict[str, Json], int, Region, Path]]
@@ -74,11 +76,26 @@ class Files:
 
     def read(self, file: str) -> Contents:
         if file not in self._read:
-            self._read[file] = self._contents(file)
+            self.read_all([file])
         return self._read[file]
 
-    def _contents(self, file: str) -> Contents:
+    def read_all(self, files: Iterable[str], jobs: int | None = 1) -> None:
+        """Much text is parsed by up to `jobs` processes; None is one for each CPU."""
         dialect: Dialect = "kustomize" if self.flux else "kubectl"
+        found = {file: self._unparsed(file) for file in files if file not in self._read}
+        texts = {file: text for file, text in found.items() if isinstance(text, str)}
+        calls = [partial(_parsed, file, text, dialect) for file, text in texts.items()]
+        sizes = [*map(len, texts.values())]
+        contents: Iterable[Contents] = (call() for call in calls)
+        if (worthwhile := sum(sizes) // _CHARACTERS_A_PROCESS) > 1:
+            from kro_logic.base.workers import each_of, usable_cpus
+
+            contents = each_of(calls, sizes, min(jobs or usable_cpus(), worthwhile))
+        self._read |= {file: each for file, each in found.items() if isinstance(each, Contents)}
+        self._read.update(zip(texts, contents, strict=True))
+
+    def _unparsed(self, file: str) -> Contents | str:
+        """The text, unless its contents are known without parsing it."""
         try:
             text = decode(file, self.content(file))
         except OSError as error:
@@ -89,7 +106,11 @@ class Files:
             return Contents(
                 text, Parsed([Document(file, text, *each) for each in twin], [], [], [])
             )
-        return Contents(text, parse(file, text, dialect))
+        return text
+
+
+def _parsed(file: str, text: str, dialect: Dialect) -> Contents:
+    return Contents(text, parse(file, text, dialect))
 
 
 def is_built(file: str) -> bool:

@@ -121,6 +121,8 @@ class Reading:
             from kro_logic.project.builds.reading import Builds
 
             self.builds = Builds(self.paths, self.names, self.options, self.files, self.builds)
+        manifests = (file for file, named in self.names.items() if named or is_manifest(file))
+        self.files.read_all(manifests, self.options.jobs)
         Sorter(self.files, self.names, self.evidence()).sort_into(inputs, self.builds)
         if self.builds:
             self.builds.add_to(inputs)

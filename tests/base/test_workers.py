@@ -8,6 +8,7 @@ import sys
 import time
 from contextlib import suppress
 from functools import partial
+from pathlib import Path
 
 import pytest
 from workspace import MISSPELT, rgd
@@ -15,6 +16,7 @@ from workspace import MISSPELT, rgd
 from kro_logic.base import limits, timings, workers
 from kro_logic.base.bounds import Lost
 from kro_logic.base.workers import run_apart
+from kro_logic.project.files import Files
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux has both kinds")
 both_kinds = pytest.mark.parametrize("forks", [True, False], ids=["forked", "spawned"])
@@ -174,3 +176,38 @@ def test_a_closed_pipe_leaves_no_process(start):
     process = start("run_as_program()", "one", "two")
     process.stdout.close()
     assert_ends_quietly(process, 141)
+
+
+def test_shared_calls_keep_their_order_and_outlive_a_worker():
+    parent = os.getpid()
+    pids = workers.each_of([os.getpid] * 4, [1] * 4, 2)
+    assert pids[0] == pids[2] == parent != pids[1] == pids[3]
+
+    def only_here(number):
+        return number if os.getpid() == parent else os._exit(1)
+
+    assert workers.each_of([partial(only_here, n) for n in range(4)], [1] * 4, 2) == [0, 1, 2, 3]
+
+
+def test_files_read_by_several_processes_hold_the_same(tmp_path):
+    padding = f"# {'a' * 150_000}\n"
+    texts = [rgd("one", MISSPELT), "a: [b\n", "a: 1\na: 2\n---\n- stray\n", "a: ${b ? c: d}\n"] * 2
+    names = [str(tmp_path / f"{position}.yaml") for position in range(len(texts) + 1)]
+    for name, text in zip(names, texts, strict=False):
+        Path(name).write_text(padding + text)
+
+    def read(jobs):
+        files = Files()
+        files.read_all(names, jobs)
+        return [
+            (
+                text,
+                failure,
+                [(each.data, each.line) for each in documents],
+                [*map(vars, errors)],
+                rest,
+            )
+            for text, (documents, errors, *rest), failure in map(files.read, names)
+        ]
+
+    assert read(3) == read(1)
