@@ -4,35 +4,34 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
-from itertools import count, repeat
+from itertools import count
 from typing import NamedTuple
 
-from clingo import ast
-from clingo.ast import AST, ASTType
+from clingo.ast import AST
 
 from kro_logic.engine.program import Program
-from kro_logic.engine.syntax import Atom, Signature, atom_of, heads_of, parse
+from kro_logic.engine.syntax import (
+    ANYTHING,
+    Atom,
+    Clause,
+    NoneOf,
+    Signature,
+    Variable,
+    clauses_of,
+    heads_of,
+    parse,
+)
 from kro_logic.engine.terms import Term
 
-ANYTHING = Term("_anything")  # stands for `_` in a negated atom
+BLANK = Term("_anything")  # stands for `_` in a negated atom
 
 
 class Step(NamedTuple):
     file: str
-    line: int
+    clause: Clause
     premises: tuple[Term, ...]
     absences: tuple[Term, ...]
     written: Mapping[Term, Atom]  # the head, premises and absences, as the rule has them
-
-
-class _Anonymous(ast.Transformer):
-    """Gives each `_` a name, so that what it matched can be read."""
-
-    def __init__(self, names: Iterable[str]) -> None:
-        self._names = iter(names)
-
-    def visit_Variable(self, node: AST) -> AST:
-        return node.update(name=next(self._names)) if node.name == "_" else node
 
 
 class Derivations:
@@ -48,11 +47,11 @@ class Derivations:
         self._program = program
         self._rules: dict[Signature, list[tuple[str, AST]]] = defaultdict(list)
         for file, text in texts:
-            for statement in parse(text, print):
+            for statement in parse(text):
                 for signature in heads_of(statement):
                     self._rules[signature].append((file, statement))
-        self._places: list[tuple[str, int, list[Atom]]] = []
-        self._questions: dict[Signature, list[tuple[str, str, str]]] = {}
+        self._places: list[tuple[str, Clause, list[Atom]]] = []
+        self._questions: dict[Signature, list[tuple[Atom, str, str]]] = {}
         self._supports: dict[Term, list[Step]] = {}
         self._rounds = count()
 
@@ -84,38 +83,35 @@ class Derivations:
         self._program.ground((), {}, name, self._functions)
         self._supports.update((atom, []) for atom in atoms)
         for atom, rule, premises, absences in sorted(self._program.atoms(name, 4), key=str):
-            file, line, patterns = self._places[int(rule)]
+            file, clause, patterns = self._places[int(rule)]
             written = dict(zip((atom, *premises.args, *absences.args), patterns, strict=True))
-            self._supports[atom].append(Step(file, line, premises.args, absences.args, written))
+            self._supports[atom].append(Step(file, clause, premises.args, absences.args, written))
 
-    def _question(self, signature: Signature) -> list[tuple[str, str, str]]:
+    def _question(self, signature: Signature) -> list[tuple[Atom, str, str]]:
         if signature not in self._questions:
             self._questions[signature] = [
-                self._restated(file, plain)
+                self._restated(file, clause)
                 for file, rule in self._rules.get(signature, ())
-                for plain in rule.unpool()
-                if signature in heads_of(plain)
+                for clause in clauses_of(rule, {})
+                if clause.head.signature == signature
             ]
         return self._questions[signature]
 
-    def _restated(self, file: str, rule: AST) -> tuple[str, str, str]:
-        naming = _Anonymous(f"_Any{number}" for number in count())
-        premises, absences, body = [], [], ""
-        patterns: dict[ast.Sign, list[Atom]] = defaultdict(list)
-        for literal in rule.body:
-            if (
-                literal.ast_type == ASTType.Literal
-                and literal.atom.ast_type == ASTType.SymbolicAtom
-            ):
-                patterns[ast.Sign(literal.sign)].append(atom_of(literal.atom.symbol))
-                if literal.sign == ast.Sign.NoSign:
-                    literal = naming(literal)
-                    premises.append(f"{literal},")
-                elif literal.sign == ast.Sign.Negation:
-                    absences.append(f"{_Anonymous(repeat(ANYTHING.name))(literal.atom)},")
-            body += f"; {literal}"
-        written = patterns[ast.Sign.NoSign] + patterns[ast.Sign.Negation]
-        head = atom_of(rule.head.atom.symbol)
-        self._places.append((file, rule.location.begin.line, [head, *written]))
-        parts = f"{len(self._places) - 1},({''.join(premises)}),({''.join(absences)})"
-        return str(rule.head), parts, body
+    def _restated(self, file: str, clause: Clause) -> tuple[Atom, str, str]:
+        """Each `_` gets a name, so that what it matched can be read."""
+        names, blank = (Variable(f"_Any{number}") for number in count()), Variable(BLANK.name)
+        premises = [
+            each.changed(lambda own: next(names) if own == ANYTHING else own)
+            for each in clause.body
+            if isinstance(each, Atom)
+        ]
+        absences = [
+            each.atom.changed(lambda own: blank if own == ANYTHING else own)
+            for each in clause.body
+            if isinstance(each, NoneOf) and each.atom
+        ]
+        self._places.append((file, clause, [clause.head, *premises, *absences]))
+        listed = ("".join(f"{each}," for each in atoms) for atoms in (premises, absences))
+        body = (*premises, *(each for each in clause.body if not isinstance(each, Atom)))
+        parts = "{},({}),({})".format(len(self._places) - 1, *listed)
+        return clause.head, parts, "".join(f"; {each}" for each in body)

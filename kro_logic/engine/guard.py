@@ -7,21 +7,23 @@ ground it, inside `watchdog.watched`: neither step is sure to end.
 from __future__ import annotations
 
 import re
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 import clingo
-from clingo.ast import AST, ASTType, Position, Sign
+from clingo.ast import AST, ASTType, Position
 
 from kro_logic.engine.program import EngineError, Program, Rows
 from kro_logic.engine.syntax import (
     Atom,
+    Clause,
+    Comparison,
     Signature,
-    atom_of,
-    comparisons_of,
+    atoms_in,
+    behind,
+    clauses_of,
     descendants,
-    head_symbol,
+    heads_of,
     parse,
 )
 from kro_logic.engine.terms import decode
@@ -43,16 +45,28 @@ _HABITS = (
 )
 _IGNORED = (ASTType.Comment, ASTType.ShowSignature, ASTType.ShowTerm, ASTType.Defined)
 
+Problem = tuple[Atom | Comparison | Position, str]
+
 
 class Vetted(NamedTuple):
     file: str
     source: str
     text: str  # the same lines, with `prefix` before each private predicate
     prefix: str
-    heads: tuple[Atom, ...]
-    uses: tuple[Atom, ...]
-    comparisons: tuple[Atom, ...]
+    clauses: tuple[Clause, ...]
     strings: frozenset[str]
+
+    @property
+    def heads(self) -> list[Atom]:
+        return [each.head for each in self.clauses]
+
+    @property
+    def uses(self) -> list[Atom]:
+        return [atom for each in self.clauses for atom in atoms_in(each.body)]
+
+    def refuse(self, problems: Iterable[Problem]) -> None:
+        """Raises RuleError if there are any."""
+        _refuse(self.file, self.source, problems)
 
 
 def vet(
@@ -70,43 +84,21 @@ def vet(
     `internal` ones too, or use their names for its own.
     """
     statements = _statements(file, source)
-    mistakes: list[Mistake] = []
-    heads: list[Atom] = []
-    uses: list[Atom] = []
-    comparisons: list[Atom] = []
-    strings: set[str] = set()
-    needs: dict[Signature, list[Atom]] = defaultdict(list)
-    for rule in (each for each in statements if each.ast_type == ASTType.Rule):
-        if refused := list(_refused(rule, strings)):
-            mistakes += (_at(source, *each) for each in refused)
-            continue
-        for plain in rule.unpool():
-            heads.append(atom_of(plain.head.atom.symbol))
-            body = [atom._replace(rule=len(heads)) for atom in _body(plain)]
-            needs[heads[-1].signature] += body
-            uses += body
-            comparisons += (each._replace(rule=len(heads)) for each in comparisons_of(plain))
-    if mistakes:
-        raise rule_error(file, source, mistakes)
-
-    private = {atom.signature for atom in heads}.union(given) - set(shared)
-    for atom in heads:
-        if atom.signature in private and atom.signature in (*known, *given):
-            problem = f"`{_named(atom.signature)}` is built in; give your own another name"
-            mistakes.append(_at(source, atom, problem))
+    rules, strings = [each for each in statements if each.ast_type == ASTType.Rule], set[str]()
+    _refuse(file, source, (problem for rule in rules for problem in _refused(rule, strings)))
+    private = set(given).union(*map(heads_of, rules)) - set(shared)
+    prefixes = dict.fromkeys(private, prefix)
+    clauses = tuple(each for rule in rules for each in clauses_of(rule, prefixes))
+    text = _prefixed(source, statements, clauses)
+    vetted = Vetted(file, source, text, prefix, clauses, frozenset(strings))
+    taken = (atom for atom in vetted.heads if atom.prefix and atom.signature in (*known, *given))
+    problems = [
+        (a, f"`{_named(a.signature)}` is built in; give your own another name") for a in taken
+    ]
     readable = {*known, *shared, *private, *internal}
-    mistakes += (
-        _at(source, atom, _unknown(atom, readable))
-        for atom in uses
-        if atom.signature not in readable
-    )
-    mistakes += (_at(source, atom, problem) for atom, problem in _negative_cycles(needs))
-    if mistakes:
-        raise rule_error(file, source, mistakes)
-    renamed = [atom for atom in heads + uses if atom.signature in private]
-    text = _prefixed(source, statements, renamed, prefix)
-    atoms = tuple(heads), tuple(uses), tuple(comparisons)
-    return Vetted(file, source, text, prefix, *atoms, frozenset(strings))
+    problems += ((a, _unknown(a, readable)) for a in vetted.uses if a.signature not in readable)
+    vetted.refuse([*problems, *_negative_cycles(clauses)])
+    return vetted
 
 
 def ground(
@@ -127,8 +119,14 @@ def ground(
         raise rule_error(vetted.file, vetted.source, mistakes) from None
 
 
-def mistake_at(vetted: Vetted, atom: Atom, problem: str) -> Mistake:
-    return _at(vetted.source, atom, problem)
+def mistake_at(source: str, place: Atom | Comparison | Position, problem: str) -> Mistake:
+    before = source.split("\n")[place.line - 1].encode()[: place.column - 1]
+    return Mistake(place.line, len(before.decode(errors="ignore")) + 1, problem)
+
+
+def _refuse(file: str, source: str, problems: Iterable[Problem]) -> None:
+    if mistakes := [mistake_at(source, *each) for each in problems]:
+        raise rule_error(file, source, mistakes)
 
 
 def _statements(file: str, source: str) -> list[AST]:
@@ -149,13 +147,8 @@ def _statements(file: str, source: str) -> list[AST]:
         raise rule_error(file, source, mistakes) from None
     if probe != source:
         statements = parse(source, logged.append)
-    mistakes = [
-        _at(source, each.location.begin, _directive_problem(each))
-        for each in statements
-        if each.ast_type not in (ASTType.Rule, *_IGNORED)
-    ]
-    if mistakes:
-        raise rule_error(file, source, mistakes)
+    directives = (each for each in statements if each.ast_type not in (ASTType.Rule, *_IGNORED))
+    _refuse(file, source, ((each.location.begin, _directive_problem(each)) for each in directives))
     return [each for each in statements if each.ast_type != ASTType.Comment]
 
 
@@ -192,9 +185,9 @@ def _reworded(source: str, log: str) -> Iterator[Mistake]:
             return
 
 
-def _refused(rule: AST, strings: set[str]) -> Iterator[tuple[Position, str]]:
+def _refused(rule: AST, strings: set[str]) -> Iterator[Problem]:
     """What may not stand in a rule. Its strings are added to `strings` on the way."""
-    if head_symbol(rule) is None:
+    if not str(rule.head).startswith("-") and not heads_of(rule):
         if str(rule.head) == "#false":
             problem = "a constraint could leave no model; derive a `finding` instead"
         else:
@@ -214,26 +207,14 @@ def _refused(rule: AST, strings: set[str]) -> Iterator[tuple[Position, str]]:
             yield node.location.begin, problem
 
 
-def _body(rule: AST) -> Iterator[Atom]:
-    for literal in rule.body:
-        if literal.ast_type == ASTType.Literal and literal.atom.ast_type == ASTType.SymbolicAtom:
-            yield atom_of(literal.atom.symbol)._replace(is_positive=literal.sign == Sign.NoSign)
-            continue
-        for node in descendants(literal):
-            if node.ast_type == ASTType.SymbolicAtom:
-                yield atom_of(node.symbol)._replace(is_positive=False)
-
-
-def _negative_cycles(needs: dict[Signature, list[Atom]]) -> Iterator[tuple[Atom, str]]:
-    for head, body in needs.items():
-        for atom in (each for each in body if not each.is_positive):
-            reached, pending = {atom.signature}, [atom.signature]
-            while pending:
-                further = {each.signature for each in needs.get(pending.pop(), ())} - reached
-                reached |= further
-                pending += further
-            if head in reached:
-                problem = f"`{_named(head)}` depends on itself through `not` or an aggregate"
+def _negative_cycles(clauses: tuple[Clause, ...]) -> Iterator[tuple[Atom, str]]:
+    for head, body in clauses:
+        for atom in atoms_in(tuple(each for each in body if not isinstance(each, Atom))):
+            deriving = [each for each in clauses if each.head.signature == atom.signature]
+            if any(each.head.signature == head.signature for each in behind(deriving, clauses)):
+                problem = (
+                    f"`{_named(head.signature)}` depends on itself through `not` or an aggregate"
+                )
                 yield atom, f"{problem}, so there could be no model or several"
 
 
@@ -250,12 +231,7 @@ def _named(signature: Signature) -> str:
     return "{}/{}".format(*signature)
 
 
-def _at(source: str, place: Atom | Position, problem: str) -> Mistake:
-    before = source.split("\n")[place.line - 1].encode()[: place.column - 1]
-    return Mistake(place.line, len(before.decode(errors="ignore")) + 1, problem)
-
-
-def _prefixed(source: str, statements: list[AST], atoms: list[Atom], prefix: str) -> str:
+def _prefixed(source: str, statements: list[AST], clauses: tuple[Clause, ...]) -> str:
     """Everything but the rules is blanked, so that `#show` and `#defined` have no effect."""
     rows = source.encode().split(b"\n")
     starts = [0]
@@ -266,6 +242,10 @@ def _prefixed(source: str, statements: list[AST], atoms: list[Atom], prefix: str
         if statement.ast_type != ASTType.Rule:
             begin, end = (starts[at.line - 1] + at.column - 1 for at in statement.location)
             text[begin:end] = re.sub(b"[^\n]", b" ", text[begin:end])
-    for at in sorted({starts[atom.line - 1] + atom.column - 1 for atom in atoms}, reverse=True):
-        text[at:at] = prefix.encode()
+    atoms = (atom for head, body in clauses for atom in (head, *atoms_in(body)))
+    prefixes = {
+        starts[atom.line - 1] + atom.column - 1: atom.prefix for atom in atoms if atom.prefix
+    }
+    for at in sorted(prefixes, reverse=True):
+        text[at:at] = prefixes[at].encode()
     return text.decode()

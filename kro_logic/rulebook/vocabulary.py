@@ -31,8 +31,22 @@ place each. The meanings here are over all instances at once; a policy's rules
 
 
 class Sort(NamedTuple):
+    name: str
     kind: str  # `rules/sorts.lp` lists them
     meaning: str
+
+    @property
+    def holds_id(self) -> bool:
+        return self.kind in ("id", "place", "mixed")
+
+    @property
+    def is_cel_type(self) -> bool:
+        return self.name == "Type"
+
+    @property
+    def precision(self) -> int:
+        """How narrow a place it is."""
+        return -_BREADTH.get(self.name, 0) if self.holds_id else -9
 
 
 class Predicate(NamedTuple):
@@ -46,16 +60,6 @@ class Predicate(NamedTuple):
     def kind(self, position: int) -> str:
         return sorts()[self.sorts[position]].kind
 
-    def holds_id(self, position: int) -> bool:
-        return self.kind(position) in ("id", "place", "mixed")
-
-    def holds_cel_type(self, position: int) -> bool:
-        return self.sorts[position] == "Type"
-
-    def precision(self, position: int) -> int:
-        """How narrow a place the argument is."""
-        return -_BREADTH.get(self.sorts[position], 0) if self.holds_id(position) else -9
-
     def __str__(self) -> str:
         pairs = zip(self.parameters, self.sorts, strict=True)
         return f"{self.name}({', '.join(': '.join(dict.fromkeys(pair)) for pair in pairs)})"
@@ -64,7 +68,7 @@ class Predicate(NamedTuple):
 @cache
 def sorts() -> dict[str, Sort]:
     found = _SORT.findall(Path(ROOT, "sorts.lp").read_text("utf-8"))
-    return {name: Sort(kind, meaning) for name, kind, meaning in found}
+    return {name: Sort(name, kind, meaning) for name, kind, meaning in found}
 
 
 def read_declarations(file: str) -> Iterator[Predicate]:
@@ -109,7 +113,7 @@ def reference_page() -> str:
     used = {sort for each in predicates().values() for sort in each.sorts}
     tables["Sorts"] = ["| Sort | Kind | Meaning |", "|---|---|---|"]
     tables["Sorts"] += (
-        f"| `{name}` | {' | '.join(sort)} |" for name, sort in sorts().items() if name in used
+        f"| `{name}` | {' | '.join(sort[1:])} |" for name, sort in sorts().items() if name in used
     )
     return _INTRODUCTION + "".join(
         "\n".join((f"\n## {title}\n", *rows, "")) for title, rows in tables.items()

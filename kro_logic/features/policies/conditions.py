@@ -5,12 +5,18 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
-from itertools import chain
 from typing import NamedTuple
 
 from kro_logic.base import limits
-from kro_logic.engine.clauses import Comparison, Literal
-from kro_logic.engine.syntax import Atom, Function, Pattern, Variable
+from kro_logic.engine.syntax import (
+    Atom,
+    Comparison,
+    Function,
+    Pattern,
+    Variable,
+    names_in,
+    names_of,
+)
 from kro_logic.engine.terms import Term, Value, encode
 from kro_logic.features.policies.addresses import (
     SHIFTED,
@@ -35,7 +41,6 @@ from kro_logic.features.policies.formulas import (
 )
 from kro_logic.features.policies.program import UNSETTLED, PolicyProgram
 from kro_logic.features.policies.rewriting import Body, Count, Rewritten
-from kro_logic.features.policies.roles import names_of
 
 _TWINS = "the policy compares two members of a list or map that the instance fills"
 
@@ -50,7 +55,7 @@ class Step(NamedTuple):
         return self.values[pattern.name] if isinstance(pattern, Variable) else pattern
 
     def atom(self, atom: Atom) -> Term:
-        return Term(atom.name, tuple(map(self.ground, atom.args)))
+        return Term(atom.prefix + atom.name, tuple(map(self.ground, atom.args)))
 
 
 class Conditions:
@@ -196,11 +201,11 @@ class Conditions:
 
     def _derived(self, step: Step) -> Formula:
         assert step.body.head
-        kept = self._summaries(step, names_of([step.body.head]))
+        kept = self._summaries(step, names_of(step.body.head))
         return some(self._summaries(step, self._varying(step)) - kept, self._met(step))
 
     def _compared(self, comparison: Comparison, step: Step) -> Formula:
-        sides, operator = [*map(step.ground, comparison[::2])], comparison.operator
+        sides, operator = [*map(step.ground, comparison.args)], comparison.operator
         if not any(isinstance(each, Term) and each.name in UNSETTLED for each in sides):
             if sides[0] == sides[1] and isinstance(sides[0], Term) and self._several(sides[0]):
                 raise Inexact(_TWINS)
@@ -221,7 +226,7 @@ class Conditions:
         for terms, body in count.elements:
             for step in self.steps(body, outer):
                 row, own = tuple(map(step.ground, terms)), self._own_summaries(step)
-                names = names_of([Atom("", terms, 0, 0)])
+                names = names_in(*terms)
                 if any(map(_is_chosen, (step.values[name] for name in names))):
                     raise Inexact("the policy counts texts that the instance chooses")
                 spans[row] = own & self._summaries(step, names)
@@ -247,7 +252,7 @@ class Conditions:
     def _refuse_twins(self, step: Step) -> None:
         """One variable of CEL serves a place, so all that lie in it must be about one member."""
         body = step.body
-        links = [names_of([each]) for each in chain[Literal](body.atoms, body.aliases)]
+        links = [*map(names_of, body.atoms), *map(names_of, body.aliases)]
         links.append(body.named.intersection(body.outer.variables if body.outer else ()))
         inside: dict[Summary, set[str]] = defaultdict(set)
         for name in {*self._varying(step), *links[-1]}:
@@ -261,7 +266,7 @@ class Conditions:
                 raise Inexact(_TWINS)
 
     def _varying(self, step: Step) -> set[str]:
-        return names_of(step.body.atoms)
+        return names_of(*step.body.atoms)
 
     def _several(self, place: Value) -> bool:
         return any(each.is_several for each in self._in(place, True))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice, product
@@ -12,17 +11,29 @@ from typing import NamedTuple
 from kro_logic.base import limits
 from kro_logic.base.json_paths import Step, Steps
 from kro_logic.cel import patterns
-from kro_logic.engine.guard import Vetted, mistake_at
-from kro_logic.engine.syntax import Atom, Function, Pattern, Variable, spelt, variables_in
+from kro_logic.engine.guard import Vetted
+from kro_logic.engine.syntax import (
+    ANYTHING,
+    Atom,
+    Clause,
+    Function,
+    Literal,
+    NoneOf,
+    Pattern,
+    Variable,
+    names_of,
+    scoped,
+    spelt,
+    variables_in,
+)
 from kro_logic.engine.terms import quote
 from kro_logic.features.policies import sorts
-from kro_logic.features.policies.origins import Origins
+from kro_logic.features.policies.variables import Variables
 from kro_logic.model.facts.store import Facts
-from kro_logic.rulebook.mistakes import rule_error
 
 Trail = tuple[str, Steps]  # from a kind of start
 
-_OF_A_VALUE = ("may_equal", "equals", "open_ended", "begins_with", "forbid")
+_OF_A_VALUE = ("may_equal", "equals", "open_ended", "begins_with")
 _ASKING = {("value_at", 3)} | {
     (name, 2) for name in ("set", "absent", "undetermined", "matches", "starts_with")
 }
@@ -36,34 +47,27 @@ _PATH_FORM = """a path reads `"spec.ports[0].name"`, `"data[*]"` or `"labels['a.
 class _Reach(NamedTuple):
     """What the variables of one rule can stand for, going by its text."""
 
-    source: str
-    body: list[Atom]
+    scope: tuple[Literal, ...]
     parameters: dict[str, set[str]]
     texts: frozenset[str]  # of the file and its parameters
 
     def of(self, term: Pattern) -> Collection[Pattern]:
         if not isinstance(term, Variable):
             return [term]
-        for atom in self.body:
-            if (
-                atom.name == "parameter"
-                and atom.args[1] == term
-                and atom.args[0] in self.parameters
-            ):
-                return self.parameters[atom.args[0]]
+        for each in self.scope:
+            match each:
+                case Atom("parameter", (str() as name, own)) if own == term:
+                    return self.parameters.get(name, self.texts)
         return self.texts
 
     def is_bound(self, variable: Variable) -> bool:
-        others = (
-            argument
-            for atom in self.body
-            for position, argument in enumerate(atom.args)
-            if position != 1 or atom.signature not in _ASKING
+        givers = (
+            each._replace(args=each.args[::2]) if each.signature in _ASKING else each
+            for each in self.scope
+            if isinstance(each, Atom)
         )
-        return variable.name != "_" and (
-            any(variable in variables_in(argument) for argument in others)
-            or bool(re.search(rf"\b{variable.name}\s*=|=\s*{variable.name}\b", self.source))
-        )
+        tests = (each for each in self.scope if not isinstance(each, Atom | NoneOf))
+        return variable.name in names_of(*givers, *tests) - {"_"}
 
 
 @dataclass
@@ -81,9 +85,11 @@ class Demands:
     predicates: set[str] = field(default_factory=set)
 
     def add(
-        self, files: Sequence[Vetted], parameters: Mapping[str, Sequence[str | int]] | None = None
-    ) -> Origins:
-        """The files of one policy or goal. Raises RuleError."""
+        self,
+        files: Mapping[Vetted, Sequence[Clause]],
+        parameters: Mapping[str, Sequence[str | int]] | None = None,
+    ) -> Variables:
+        """The files of one policy or goal, each with its rules in full. Raises RuleError."""
         given = {
             name: {each for each in items if isinstance(each, str)}
             for name, items in (parameters or {}).items()
@@ -91,37 +97,35 @@ class Demands:
         texts = frozenset[str]().union(*(each.strings for each in files), *given.values())
         self.texts |= texts
         paths: dict[Atom, list[Steps]] = {}
-        files = [each._replace(uses=(*each.uses, *_implied(each))) for each in files]
-        for vetted in files:
-            atoms = vetted.heads + vetted.uses
-            self.predicates.update(atom.name for atom in atoms)
+        for vetted, own in files.items():
+            self.predicates.update(atom.name for atom in (*vetted.heads, *vetted.uses))
             self.predicates.update(["chosen_before"] * ("chosen_before(" in vetted.text))
-            keys = (atom.args[1] for atom in vetted.uses if atom.signature == ("entry", 3))
-            self.reads_keys |= any(key != Variable("_") for key in keys)
-            bodies: dict[int, list[Atom]] = defaultdict(list)
-            for atom in vetted.uses:
-                bodies[atom.rule].append(atom)
-            mistakes = [
-                mistake_at(vetted, atom, problem)
-                for atom in vetted.uses
+            vetted.refuse(
+                (atom, problem)
+                for _, body in own
+                for atom, scope in scoped(body)
                 if atom.signature in _ASKING
-                for reach in [_Reach(vetted.source, bodies[atom.rule], given, texts)]
-                if (problem := self._add(atom, reach, paths))
-            ]
-            if mistakes := mistakes or list(sorts.mismatches(vetted)):
-                raise rule_error(vetted.file, vetted.source, mistakes)
-        origins = Origins(files, paths)
-        self.trails |= origins.trails
+                if (problem := self._add(atom, _Reach(scope, given, texts), paths))
+            )
+        clauses = [each for own in files.values() for each in own]
+        variables = Variables(clauses, paths)
         for vetted in files:
-            heads = (head._replace(rule=rule) for rule, head in enumerate(vetted.heads, 1))
-            for atom in (each for each in (*vetted.uses, *heads) if each.args):
-                value = atom.args[atom.signature == ("forbid", 3)]
-                found = origins.of(vetted.file, atom.rule, value)
-                starts = {None if each.is_guess else (each.start, each.steps) for each in found}
-                self.starts.update(product((steps[0] for steps in paths.get(atom, ())), starts))
-                if atom.name in _OF_A_VALUE:
-                    self.examined |= starts
-        return origins
+            vetted.refuse(sorts.mismatches(vetted, variables))
+        for atom, scope in (each for _, body in clauses for each in scoped(body)):
+            if not atom.prefix:
+                self._follow(atom, scope, variables)
+        return variables
+
+    def _follow(self, atom: Atom, scope: tuple[Literal, ...], variables: Variables) -> None:
+        found = variables.origins(atom.args[0], scope)
+        starts = {None if each.is_guess else (each.start, each.steps) for each in found}
+        self.starts.update(product((path[0] for path in variables.paths.get(atom, ())), starts))
+        self.examined.update(starts if atom.name in _OF_A_VALUE else ())
+        self.reads_keys |= atom.name == "entry" and atom.args[1] != ANYTHING
+        if atom.name == "entry" or atom in variables.paths:
+            self.trails.update(
+                (e.start, e.steps) for e in variables.reached(atom, scope) if e.start
+            )
 
     def _add(self, atom: Atom, reach: _Reach, asked_for: dict[Atom, list[Steps]]) -> str | None:
         asked = atom.args[1]
@@ -133,7 +137,7 @@ class Demands:
                 return f"these paths have more than {limits.RULE_PATH_STEPS} steps in all"
             self.paths |= paths
             self.absences.update(paths if atom.name == "absent" else ())
-            asked_for[atom] = [*paths.values()]
+            asked_for[atom] = [*dict.fromkeys((*asked_for.get(atom, ()), *paths.values()))]
             return None if paths or variables_in(asked) else _PATH_FORM
         for text in (each for each in reach.of(asked) if isinstance(each, str)):
             if atom.name == "starts_with":
@@ -202,18 +206,3 @@ def _step(found: re.Match[str]) -> Step:
 
 def _key(step: Step) -> str:
     return "every" if step is None else spelt(step)
-
-
-def _implied(vetted: Vetted) -> Iterator[Atom]:
-    """What the tests `missing` and `lacking` stand for."""
-    for rule, head in enumerate(vetted.heads, 1):
-        match head.args:
-            case _, value, Function("missing" | "lacking" as name, (path, *_)) if (
-                head.name == "forbid"
-            ):
-                found = Variable("__Found")
-                yield Atom("value_at", (value, path, found), head.line, head.column, rule)
-                if name == "lacking":
-                    item = Variable("__Item")
-                    yield Atom("entry", (found, Variable("_"), item), head.line, head.column, rule)
-                    yield Atom("may_equal", (item, Variable("_")), head.line, head.column, rule)

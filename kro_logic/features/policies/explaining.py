@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 from kro_logic.base.findings import Finding
 from kro_logic.base.options import Options, UsageError
-from kro_logic.engine import guard
 from kro_logic.engine.program import Program
 from kro_logic.engine.terms import Term
 from kro_logic.features.policies import queries
@@ -101,11 +100,7 @@ def _tracer(model: PolicyProgram, own: list[tuple[str, str]]) -> Tracer:
 
 
 def _of_goal(request: Request, batch: Batch) -> list[str]:
-    vetted, demands = queries.vetted_goal(request.target, batch.watch)[0], Demands()
-    demands.add([vetted])
-    model = PolicyProgram(batch, demands).derive()
-    with batch.watch(vetted.file):
-        guard.ground(model.program, vetted, {})
+    model, vetted, _ = queries.answered(request.target, batch)
     name, tracer = queries.PREFIX + queries.ANSWER, _tracer(model, [(vetted.file, vetted.text)])
     subjects = []
     for (row,) in sorted(model.program.atoms(name, 1), key=str):

@@ -108,7 +108,7 @@ class Reading:
     def _claim(self, step: Step) -> None:
         assert step.body.head
         atom = step.atom(step.body.head)
-        name = self._rules.own_name(step.body.head)
+        name = step.body.head.name
         detail, place, *test = atom.args
         claim = self.claims.setdefault(
             (detail, place), Claim(Term(self._rules.prefix + name, atom.args))

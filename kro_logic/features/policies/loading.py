@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
@@ -9,8 +10,7 @@ from typing import NamedTuple
 from kro_logic.base.findings import Caution
 from kro_logic.base.options import Options
 from kro_logic.engine import guard
-from kro_logic.engine.clauses import Clause, clauses_of
-from kro_logic.engine.guard import Vetted
+from kro_logic.engine.guard import Problem, Vetted
 from kro_logic.engine.program import Program
 from kro_logic.engine.syntax import Atom, Function, Pattern, Variable
 from kro_logic.engine.terms import Term, Value, quote
@@ -18,14 +18,19 @@ from kro_logic.engine.watchdog import Watch, watched
 from kro_logic.features.policies.demands import Demands
 from kro_logic.features.policies.facts import constant
 from kro_logic.features.policies.forbidding import problem_of
-from kro_logic.features.policies.helpers import vet_with_helpers
-from kro_logic.features.policies.origins import Origins
-from kro_logic.features.policies.rewriting import ATTACHMENTS, OF_ABSENCE, REPORTS, Rewritten
+from kro_logic.features.policies.rewriting import (
+    ATTACHMENTS,
+    OF_ABSENCE,
+    REPORTS,
+    Rewritten,
+    in_full,
+)
 from kro_logic.features.policies.slips import slips
 from kro_logic.rulebook.checks import Message, Rule, closest
 from kro_logic.rulebook.files import ROOT
-from kro_logic.rulebook.mistakes import Mistake, RuleError, rule_error
-from kro_logic.rulebook.policies import Policy, in_use
+from kro_logic.rulebook.mistakes import RuleError, read_source, rule_error
+from kro_logic.rulebook.policies import Policy, in_use, is_helper_file
+from kro_logic.rulebook.vocabulary import predicates
 
 PARAMETER = ("parameter", 2)
 
@@ -34,7 +39,6 @@ class Loaded(NamedTuple):
     rule: Rule
     files: list[Vetted]  # its own, and then those of the helpers that it uses
     values: dict[str, tuple[str | int, ...]]
-    clauses: list[list[Clause]]
     rewritten: Rewritten
     notices: list[Caution]
 
@@ -70,70 +74,77 @@ class Loaded(NamedTuple):
         heads = [atom for atom in vetted.heads if atom.name == predicate]
         name = getattr(detail, "name", None)
         atom = next((each for each in heads if getattr(each.args[0], "name", 0) == name), heads[0])
-        return rule_error(vetted.file, vetted.source, [guard.mistake_at(vetted, atom, problem)])
+        return rule_error(
+            vetted.file, vetted.source, [guard.mistake_at(vetted.source, atom, problem)]
+        )
 
 
 def load_policies(options: Options) -> tuple[list[Loaded], Demands]:
     policies = in_use(options)
-    loaded = watched(partial(_load, policies, options)) if policies else []
-    demands = Demands()
-    for policy in loaded:
-        origins = demands.add(policy.files, policy.values)
-        if not policy.is_built_in:
-            _report_slips(policy, origins, options.kubernetes_version)
+    return watched(partial(_load, policies, options)) if policies else ([], Demands())
+
+
+def _load(policies: list[Policy], options: Options, watch: Watch) -> tuple[list[Loaded], Demands]:
+    loaded, demands = [], Demands()
+    for number, policy in enumerate(policies):
+        values = {name: items or () for name, items in policy.values(options).items()}
+        with watch(policy.rule.file):
+            files = _vetted(policy, f"p{number}__")
+            files[0].refuse(_disagreements(policy, files[0], values))
+            clauses = {each: list(map(in_full, each.clauses)) for each in files}
+            variables = demands.add(clauses, values)
+            rewritten = Rewritten(files[0].prefix, [*clauses.values()], variables)
+        loaded.append(own := Loaded(policy.rule, files, values, rewritten, []))
+        for vetted in () if own.is_built_in else files:
+            found = {*slips(clauses[vetted], variables, options.kubernetes_version)}
+            vetted.refuse(each[:2] for each in found if each.is_certain)
+            placed = sorted({guard.mistake_at(vetted.source, *each[:2]) for each in found})
+            own.notices.extend(Caution("{}:{}:{}: {}".format(vetted.file, *at)) for at in placed)
     return loaded, demands
 
 
-def _load(policies: Sequence[Policy], options: Options, watch: Watch) -> list[Loaded]:
-    loaded = []
-    for number, policy in enumerate(policies):
-        prefix, file = f"p{number}__", policy.rule.file
-        values = {name: items or () for name, items in policy.values(options).items()}
-        with watch(file):
-            files = vet_with_helpers(file, policy.source, prefix, PARAMETER)
-            if mistakes := list(_disagreements(policy, files[0], values)):
-                raise rule_error(file, policy.source, mistakes)
-            clauses = [clauses_of(each.text) for each in files]
-            loaded.append(
-                Loaded(policy.rule, files, values, clauses, Rewritten(prefix, clauses), [])
-            )
-    return loaded
-
-
-def _report_slips(policy: Loaded, origins: Origins, version: str) -> None:
-    for vetted, clauses in zip(origins.files, policy.clauses, strict=True):
-        found = [
-            (each.is_certain, guard.mistake_at(vetted, each.atom, each.problem))
-            for each in slips(vetted, clauses, origins, version)
-        ]
-        if mistakes := [mistake for is_certain, mistake in found if is_certain]:
-            raise rule_error(vetted.file, vetted.source, mistakes)
-        for _, (line, column, problem) in sorted({*found}):
-            policy.notices.append(Caution(f"{vetted.file}:{line}:{column}: {problem}"))
+def _vetted(policy: Policy, prefix: str) -> list[Vetted]:
+    """The policy, and the files of helpers that it uses. Each may use those named before it."""
+    folder = os.path.dirname(policy.rule.file)
+    beside = (os.path.join(folder, name) for name in sorted(os.listdir(folder or ".")))
+    shared, given = [], {PARAMETER}
+    for file in filter(is_helper_file, beside):
+        vetted = guard.vet(file, read_source(file), predicates(), prefix, given=given)
+        vetted.refuse(
+            (head, f"a file of helpers has no messages, so it cannot derive `{head.name}`")
+            for head in vetted.heads
+            if head.name in REPORTS | ATTACHMENTS
+        )
+        given |= {head.signature for head in vetted.heads}
+        shared.append(vetted)
+    files = [guard.vet(policy.rule.file, policy.source, predicates(), prefix, given=given)]
+    for vetted in reversed(shared):
+        used = {atom.signature for each in files for atom in each.uses}
+        files += [vetted] * any(head.signature in used for head in vetted.heads)
+    return files
 
 
 def _disagreements(
     policy: Policy, vetted: Vetted, values: dict[str, tuple[str | int, ...]]
-) -> Iterator[Mistake]:
+) -> Iterator[Problem]:
     messages = {message.name: message for message in policy.rule.messages}
     arities = REPORTS | ATTACHMENTS
     for atom in vetted.heads:
         if atom.name in arities and (problem := _head_problem(atom, arities[atom.name], messages)):
-            yield guard.mistake_at(vetted, atom, problem)
+            yield atom, problem
         elif atom.signature == ("forbid", 3):
             test = atom.args[2]
             is_absence = isinstance(test, Function) and (test.name, len(test.args)) in OF_ABSENCE
             if problem := None if is_absence else problem_of(test, values):
-                yield guard.mistake_at(vetted, atom, problem)
+                yield atom, problem
     for atom in vetted.uses:
         name = atom.args[0] if atom.signature == PARAMETER else Variable()
         if not isinstance(name, Variable) and name not in policy.parameters:
             problem = f"the header has no `%! parameter {name}: ...`, or its name lacks quotes"
-            yield guard.mistake_at(vetted, atom, problem)
+            yield atom, problem
     if not any(atom.name in REPORTS for atom in vetted.heads):
-        yield Mistake(
-            1, 1, "no rule here derives `finding(Message, Place)`, `undecided` or `forbid`"
-        )
+        problem = "no rule here derives `finding(Message, Place)`, `undecided` or `forbid`"
+        yield Atom("", (), 1, 1), problem
 
 
 def _head_problem(atom: Atom, arity: int, messages: dict[str, Message]) -> str | None:

@@ -5,14 +5,22 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from functools import partial
 
-from kro_logic.engine.clauses import Clause, Comparison, Literal
-from kro_logic.engine.syntax import Atom, Function, Pattern, Variable, spelt
+from kro_logic.engine.syntax import (
+    Atom,
+    Clause,
+    Comparison,
+    Function,
+    Pattern,
+    Variable,
+    name_of,
+    names_in,
+    names_of,
+    spelt,
+)
 from kro_logic.engine.terms import Term, Value, encode
 from kro_logic.features.policies.findings import Reading
 from kro_logic.features.policies.loading import Loaded
 from kro_logic.features.policies.program import PolicyProgram
-from kro_logic.features.policies.rewriting import as_written, substituted
-from kro_logic.features.policies.roles import name_of, names_of
 from kro_logic.features.policies.trees import Subject, Tracer, short
 from kro_logic.report.text import place
 
@@ -31,8 +39,8 @@ def passes(
     told = {place for _, place in reading.claims} | {
         atom.args[-1] for atom, _ in reading.findings()
     }
-    for number, clause in enumerate(policy.clauses[0]):
-        if policy.rewritten.own_name(clause.head) in ("finding", "forbid"):
+    for number, clause in enumerate(policy.files[0].clauses):
+        if clause.head.name in ("finding", "forbid"):
             yield from _stops(model, policy, clause, f"{_PART}{number}", told)
 
 
@@ -44,26 +52,29 @@ def _stops(
     model: PolicyProgram, policy: Loaded, clause: Clause, name: str, told: set[Value]
 ) -> Iterator[Subject]:
     """Each way to meet the first atoms of a rule that goes no further."""
-    given = [each for each in clause.body if _gives_a_constant(each)]
-    atoms = [each for each in clause.body if isinstance(each, Atom)]
-    tests = [as_written(each) for each in clause.body if each not in (*atoms, *given)]
-    constants = {name_of(each.left): each.right for each in given if isinstance(each, Comparison)}
-    atoms = [
-        each._replace(args=tuple(substituted(a, constants) for a in each.args)) for each in atoms
-    ]
+    atoms, tests, constants = [], [], dict[str, Pattern]()
+    for each in clause.body:
+        match each:
+            case Comparison("=", (Variable(own), str() | int() as constant)):
+                constants[own] = constant
+            case Atom():
+                atoms.append(each)
+            case _:
+                tests.append(str(each))
+    atoms = [atom.changed(lambda each: constants.get(each.name, each)) for atom in atoms]
     variables, rules = [list[str]()], []
     for size, atom in enumerate(atoms, 1):
-        if any(not name_of(each) and names_of([Atom("", (each,), 0, 0)]) for each in atom.args):
+        if any(not name_of(each) and names_in(each) for each in atom.args):
             return  # arithmetic may need what a later atom binds
-        variables.append([*variables[-1], *sorted(names_of([atom]) - {*variables[-1]})])
-        body = ",".join(map(as_written, atoms[:size]))
+        variables.append([*variables[-1], *sorted(names_of(atom) - {*variables[-1]})])
+        body = ",".join(map(str, atoms[:size]))
         rules.append(f"{name}({size},({''.join(f'{each},' for each in variables[-1])})) :- {body}.")
     with model.batch.watch(policy.rule.file):
         model.program.control.add(name, [], "\n".join(rules))
         model.program.ground((), {}, name)
     met = {(size, row.args) for size, row in model.program.atoms(name, 2)} | {(0, ())}
     extended = {(size - 1, row[: len(variables[size - 1])]) for size, row in met if size}
-    places = policy.rewritten.roles.places_in(atoms)
+    places = policy.rewritten.variables.places_in(atoms)
     for size, row in sorted(met - extended, key=str):
         values = dict(zip(variables[size], row, strict=True))
         located = [values[each] for each in variables[size] if each in places]
@@ -73,7 +84,7 @@ def _stops(
         def said(pattern: Pattern, values: dict[str, Value] = values) -> str:
             if isinstance(pattern, Function) and pattern.args:
                 inner = ", ".join(said(each) for each in pattern.args)
-                return f"{pattern.name.removeprefix(policy.prefix)}({inner})"
+                return f"{pattern.name}({inner})"
             if (own := name_of(pattern)) not in values:
                 return spelt(pattern)
             return f"<{model.places.name(values[own])}>" if own in places else encode(values[own])
@@ -85,8 +96,3 @@ def _stops(
         heading = [f"{where}the rule at {short(policy.rule.file)}:{clause.head.line} is not met"]
         heading += [*(f"  holds: {each}" for each in shown), f"  never: {failing}"]
         yield Subject(heading, [each.line for each in spans], lambda _line, _all: ())
-
-
-def _gives_a_constant(literal: Literal) -> bool:
-    is_assignment = isinstance(literal, Comparison) and literal.operator == "="
-    return is_assignment and isinstance(literal[0], Variable) and isinstance(literal[-1], str | int)

@@ -5,24 +5,26 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 from typing import NamedTuple, TypeVar
 
 from kro_logic.base.findings import Finding, Span
 from kro_logic.base.options import Options, UsageError
-from kro_logic.engine import guard, syntax
+from kro_logic.engine import guard
 from kro_logic.engine.guard import Vetted
+from kro_logic.engine.syntax import Aggregate, Atom, Comparison, Literal, Variable, names_in
 from kro_logic.engine.terms import Term, Value
 from kro_logic.engine.watchdog import WorkLost
 from kro_logic.features.policies.demands import Demands
 from kro_logic.features.policies.program import PolicyProgram
+from kro_logic.features.policies.variables import Variables
 from kro_logic.model.analysis import Analysis, analyse
-from kro_logic.model.batch import Batch, Watch
+from kro_logic.model.batch import Batch
 from kro_logic.model.stages import Stage
 from kro_logic.project.config import StrPath, load_settings
 from kro_logic.rulebook.mistakes import Mistake, RuleError, rule_error
 from kro_logic.rulebook.releases import resolve_releases
-from kro_logic.rulebook.vocabulary import Predicate, predicates
+from kro_logic.rulebook.vocabulary import Sort, predicates
 
 Result = TypeVar("Result")
 
@@ -129,7 +131,7 @@ def asked(
 
 
 def _within_goal(source: str, mistakes: list[Mistake]) -> RuleError:
-    """The same mistakes, without the head that `vetted_goal` put before the goal."""
+    """The same mistakes, without the head that `answered` put before the goal."""
     goal = source.partition(" :- ")[2]
     shift = len(source) - len(goal)
     moved = (
@@ -138,60 +140,57 @@ def _within_goal(source: str, mistakes: list[Mistake]) -> RuleError:
     return rule_error(_FILE, goal, moved)
 
 
-def vetted_goal(goal: str, watch: Watch) -> tuple[Vetted, list[str]]:
-    """The goal as a rule that derives its variables. Helper rules may follow it."""
+def answered(goal: str, batch: Batch) -> tuple[PolicyProgram, Vetted, dict[str, Sort | None]]:
+    """Runs the goal as a rule that derives its variables. Helper rules may follow it."""
     body = goal.strip() + "\n." * (not goal.strip().endswith("."))
     if body == "\n.":
         raise RuleError("the goal is empty; try `template(Resource, Kind)`")
     if "(" not in goal and os.path.exists(goal):
         raise RuleError(f"a goal comes before `{goal}`; try `template(Resource, Kind)`")
-    with watch(_FILE):
-        source = guard.vet(_FILE, f"{ANSWER} :- {body}", predicates(), PREFIX).source
-        rule = syntax.parse(source, print)[0]
-        variables = [name for name in syntax.global_variables(rule) if name[0] != "_"]
-        source = f"{ANSWER}(({''.join(name + ',' for name in variables)})) :- {body}"
-        return guard.vet(_FILE, source, predicates(), PREFIX), variables
+    with batch.watch(_FILE):
+        vetted = guard.vet(_FILE, f"{ANSWER} :- {body}", predicates(), PREFIX)
+        variables = (demands := Demands()).add({vetted: vetted.clauses})
+    found = _variables(vetted.clauses[0].body, variables)
+    head = f"{ANSWER}(({''.join(name + ',' for name in found)}))"
+    vetted = vetted._replace(text=vetted.text.replace(ANSWER, head, 1))
+    model = PolicyProgram(batch, demands).derive()
+    with batch.watch(_FILE):
+        guard.ground(model.program, vetted, {})
+    return model, vetted, found
 
 
-def cell(model: PolicyProgram, value: Value, predicate: Predicate | None, position: int) -> Cell:
-    """`predicate` and `position` say where the value stood, and so whether it is an id."""
+def _variables(body: tuple[Literal, ...], variables: Variables) -> dict[str, Sort | None]:
+    """Those that are not local to an aggregate or a condition, each with its sort."""
+    names = []
+    for each in body:
+        if isinstance(each, Atom | Comparison):
+            names += names_in(*each.args)
+        elif isinstance(each, Aggregate):
+            names += names_in(*(side for _, side in each.bounds))
+    return {name: variables.sort_of(Variable(name), body) for name in names if name[0] != "_"}
+
+
+def _cell(model: PolicyProgram, value: Value, sort: Sort | None) -> Cell:
     if isinstance(value, str):
         return Cell(value)
-    if predicate and predicate.holds_id(position):
+    if sort and sort.holds_id:
         places = (at.span() for at in model.places.locate(value))
         return Cell(model.places.name(value), next(places, None))
     if not isinstance(value, Term):
         return Cell(value)
-    if predicate and predicate.holds_cel_type(position):
+    if sort and sort.is_cel_type:
         return Cell(model.phrases.type_name(value))
     return Cell({"true": True, "false": False}.get(str(value), str(value)))
 
 
 def _answers(goal: str, batch: Batch) -> Answers:
-    vetted, variables = vetted_goal(goal, batch.watch)
-    demands = Demands()
-    demands.add([vetted])
-    model = PolicyProgram(batch, demands).derive()
-    roles: dict[str, tuple[Predicate | None, int]] = dict.fromkeys(variables, (None, 0))
-    for atom in reversed(vetted.uses):
-        for position, argument in enumerate(atom.args):
-            if isinstance(argument, syntax.Variable) and atom.signature in predicates():
-                roles[argument.name] = predicates()[atom.signature], position
-            elif isinstance(argument, syntax.Function) and argument.name == "read":
-                for inner in argument.args[:1]:
-                    if isinstance(inner, syntax.Variable):
-                        roles[inner.name] = predicates()["resource", 3], 0
+    model, _, variables = answered(goal, batch)
     with batch.watch(_FILE):
-        guard.ground(model.program, vetted, {})
         found = model.program.atoms(PREFIX + ANSWER, 1)
-    rows = {
-        tuple(cell(model, v, *roles[name]) for name, v in zip(variables, row.args, strict=True))
-        for (row,) in found
-    }
+    cell = cache(partial(_cell, model))
+    rows = {tuple(map(cell, row.args, variables.values())) for (row,) in found}
     named = (dict(zip(variables, row, strict=True)) for row in rows)
-    precision = {
-        name: p.precision(at) for name, (p, at) in roles.items() if p and name in variables
-    }
+    precision = {name: sort.precision for name, sort in variables.items() if sort}
     focus = max(reversed(precision), key=precision.__getitem__, default=None)
 
     def order(row: dict[str, Cell]) -> tuple[object, ...]:

@@ -10,12 +10,30 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import count
+from itertools import combinations, count
 from typing import NamedTuple
 
-from kro_logic.engine.clauses import Aggregate, Clause, Comparison, Literal, NoneOf, atoms_in
-from kro_logic.engine.syntax import Atom, Function, Pattern, Variable, spelt, variables_in
-from kro_logic.features.policies.roles import Roles, bound_only_at, name_of, names_in, names_of
+from kro_logic.engine.syntax import (
+    ANYTHING,
+    Aggregate,
+    Atom,
+    Clause,
+    Comparison,
+    Function,
+    Literal,
+    NoneOf,
+    Pattern,
+    Variable,
+    atoms_in,
+    behind,
+    changed,
+    name_of,
+    names_in,
+    names_of,
+    spelt,
+    variables_in,
+)
+from kro_logic.features.policies.variables import Variables
 
 # What a policy derives for the report. The first argument of each names a message.
 REPORTS = {"finding": 2, "undecided": 2, "forbid": 3}
@@ -24,7 +42,13 @@ OF_ABSENCE = (("missing", 1), ("lacking", 2))  # tests of `forbid` that stand fo
 
 _POSSIBLE = {"may_equal": "can_equal", "equals": "can_equal", "entry": "can_hold"}
 _POSSIBLE |= {"matches": "can_match", "starts_with": "can_start"}
-_ANYTHING = Variable("_")
+_VALUE_TESTS = {("may_equal", 2), ("equals", 2), ("set", 2), ("absent", 2)}
+# These hold for some instances and not for others.
+_VARYING = _VALUE_TESTS | {("matches", 2), ("starts_with", 2), ("template", 2), ("value", 2)}
+_VARYING |= {("value_at", 3), ("entry", 3), ("pod_spec", 2), ("container", 2), ("container_in", 3)}
+# These speak of how a value is written, which no instance changes.
+_OF_THE_TEXT = {(name, 2) for name in ("flows_to", "influences", "switches", "begins_with")}
+_OF_THE_TEXT |= {("expression", 2), ("undetermined", 2), ("open_ended", 1), ("vague", 1)}
 
 
 class Count(NamedTuple):
@@ -53,9 +77,11 @@ class Body:
 class Rewritten:
     """`prefix` is that of the policy's own predicates, which its `files` have been given."""
 
-    def __init__(self, prefix: str, files: Sequence[Sequence[Clause]]) -> None:
+    def __init__(
+        self, prefix: str, files: Sequence[Sequence[Clause]], variables: Variables
+    ) -> None:
         self.prefix = "c" + prefix[1:]
-        self._given = prefix
+        self.variables = variables
         self.bodies: list[Body] = []
         self.reports: list[Body] = []
         # Aggregates read the policy as it is written, which is right while these do not vary.
@@ -63,15 +89,18 @@ class Rewritten:
         self.texts: list[str] = []  # for each file, with each rule on the line that it came from
         self._steps: list[str] = []
         self._numbers = count()
-        files = [[self._with_absence(_by_prefix(each)) for each in clauses] for clauses in files]
         every = [clause for clauses in files for clause in clauses]
-        self.roles = roles = Roles(every)
-        named = [(self.own_name(each.head), each) for each in every]
-        self._stated = {c for name, c in named if name == "finding" and roles.is_about_the_text(c)}
-        sought = [c for name, c in named if name in ("finding", "forbid") and c not in self._stated]
-        attached = [c for name, c in named if name in ATTACHMENTS and sought]
-        varying = (c for c in roles.behind(sought + attached) if c.head.signature in roles.varying)
-        self._rewritten = {*sought, *varying}
+        self._varying, size = {*_VARYING}, 0
+        while size < (size := len(self._varying)):
+            self._varying.update(head.signature for head, body in every if self._varies(*body))
+        findings = (each for each in every if each.head.name == "finding")
+        self._stated = {each for each in findings if _is_about_the_text(behind([each], every))}
+        sought = [
+            c for c in every if c.head.name in ("finding", "forbid") and c not in self._stated
+        ]
+        attached = [each for each in every if each.head.name in ATTACHMENTS and sought]
+        needed = behind(sought + attached, every)
+        self._rewritten = {*sought, *(c for c in needed if c.head.signature in self._varying)}
         for clauses in files:
             lines: dict[int, str] = defaultdict(str)
             for clause in clauses:
@@ -79,49 +108,36 @@ class Rewritten:
                 self._steps.clear()
             self.texts.append("\n".join(lines[n + 1] for n in range(max(lines, default=0))))
 
-    def own_name(self, atom: Atom) -> str:
-        return atom.name.removeprefix(self._given)
-
-    def _with_absence(self, clause: Clause) -> Clause:
-        head, body = clause
-        if (self.own_name(head), len(head.args)) != ("forbid", 3):
-            return clause
-        _, value, test = head.args
-        found, item = self._fresh(), self._fresh()
-        if not isinstance(test, Function) or (test.name, len(test.args)) not in OF_ABSENCE:
-            head = head._replace(args=(*head.args, found))
-            return Clause(head, (*body, _atom("may_equal", value, found)))
-        sought = [_atom("value_at", value, test.args[0], found)]
-        if test.name == "lacking":
-            sought += _atom("entry", found, _ANYTHING, item), _atom("may_equal", item, test.args[1])
-        head = head._replace(args=(*head.args[:2], Function("absence"), 0))
-        return Clause(head, (*body, NoneOf(tuple(sought), "")))
+    def _varies(self, *literals: Literal) -> bool:
+        return any(atom.signature in self._varying for atom in atoms_in(literals))
 
     def _rules(self, clause: Clause) -> Iterator[str]:
         head, literals = clause
-        name = self.own_name(head)
+        name = head.name
         is_report = name in ("finding", "forbid")
         if clause in self._stated:
-            yield _rule(self._spelt(head, "stated"), map(as_written, literals))
+            yield _rule(self._spelt(head, "stated"), map(str, literals))
         if clause not in self._rewritten:
             return
         arguments, literals = self._plain(head.args, literals)
         variants = [(arguments, literals)]
-        bound = bound_only_at(self.roles.sifting, literals)
+        bound = self.variables.unsettled_in(literals, as_sifted=True)
         for at, argument in enumerate(arguments):
             # Another rule lets this argument range over all that is unsettled, so this one must.
-            if (head.signature, at) in self.roles.sifting and name_of(argument) not in bound:
+            if (
+                self.variables.is_unsettled(head, at, as_sifted=True)
+                and name_of(argument) not in bound
+            ):
                 other = self._fresh()
-                more = _atom("can_be", other), Comparison(other, "=", argument)
+                more = _atom("can_be", other), Comparison("=", (other, argument))
                 variants += [((*a[:at], other, *a[at + 1 :]), (*b, *more)) for a, b in variants]
         for arguments, literals in variants:
             derived = head._replace(args=arguments)
             is_worded = name in REPORTS or name in ATTACHMENTS
             built = [] if is_worded else [each for each in arguments if not name_of(each)]
-            kept = {each for argument in built for each in names_in(argument)}
-            handed = set[str]() if is_worded else names_of([derived])
+            handed = set[str]() if is_worded else names_of(derived)
             wanted = [] if is_report else [f"{self.prefix}need({self._spelt(derived)})"]
-            body, possible = self._body(literals, None, kept, handed, wanted)
+            body, possible = self._body(literals, None, names_in(*built), handed, wanted)
             body.head = derived
             self.reports += [body] * (is_report and clause not in self._stated)
             yield _rule(self._spelt(derived, name), possible)
@@ -142,31 +158,30 @@ class Rewritten:
         atoms = [each for each in literals if isinstance(each, Atom)]
         aggregates = [each for each in literals if isinstance(each, Aggregate)]
         comparisons = [each for each in literals if isinstance(each, Comparison)]
-        bound = {*inherited, *names_of(atoms)}
-        body.named = names_of(literals)
-        body.places = self.roles.places_in(literals) | (outer.places if outer else set())
-        body.unsettled = bound_only_at(self.roles.unsettled, literals) - {*inherited}
+        bound = {*inherited, *names_of(*atoms)}
+        body.named = names_of(*literals)
+        body.places = self.variables.places_in(literals) | (outer.places if outer else set())
+        body.unsettled = self.variables.unsettled_in(literals) - {*inherited}
         body.unsettled |= outer.unsettled if outer else set()
-        body.atoms = [atom for atom in atoms if atom.signature in self.roles.varying]
+        body.atoms = [atom for atom in atoms if atom.signature in self._varying]
         tests, counted, rigid = [], [], {*rigid}
         for aggregate in aggregates:
             if own := self._counter(aggregate, literals, bound, {*rigid, *handed}):
                 counted.append((own, aggregate))
                 tests.append(f"{own}=its_count({body.number},{len(counted)})")
                 sides = (each for each in aggregate.bounds if name_of(each[1]) != own)
-                comparisons += (Comparison(Variable(own), *each) for each in sides)
+                comparisons += (Comparison(how, (Variable(own), side)) for how, side in sides)
             else:
                 rigid.update(aggregate.variables)
                 tests.append(aggregate.text)
-                if self.roles.varies((aggregate,)):
+                if self._varies(aggregate):
                     self._watch(aggregate, atoms)
             bound |= {name for _, side in aggregate.bounds for name in names_in(side)}
         counters = {own for own, _ in counted}
         bound |= counters
         for each in comparisons:
-            left, right, names = spelt(each.left), spelt(each.right), names_of([each])
-            test = f"{left}{each.operator}{right}"
-            is_plain = all(name_of(side) or not variables_in(side) for side in each[::2])
+            (left, right), names, test = map(spelt, each.args), names_of(each), str(each)
+            is_plain = all(name_of(side) or not variables_in(side) for side in each.args)
             if names & counters:
                 body.comparisons.append(each)
             elif is_plain and names <= bound and (names & body.unsettled or names <= body.places):
@@ -185,7 +200,7 @@ class Rewritten:
         body.variables = [*inherited, *sorted(bound - {*inherited})]
         denials = []
         for denial in (each for each in literals if isinstance(each, NoneOf)):
-            is_swayed = names_of([denial]) & body.unsettled or self.roles.varies((denial,))
+            is_swayed = names_of(denial) & body.unsettled or self._varies(denial)
             if is_swayed or not denial.text:
                 denials.append(denial)
             else:
@@ -193,10 +208,10 @@ class Rewritten:
 
         # Arithmetic on what is unsettled is undefined, whichever literal the grounder takes first.
         for alias in body.aliases * len(body.aliases):
-            rigid |= names_of([alias]) if rigid & names_of([alias]) else set()
-        rigid &= body.unsettled & {*inherited, *names_of(atoms)}
+            rigid |= names_of(alias) if rigid & names_of(alias) else set()
+        rigid &= body.unsettled & {*inherited, *names_of(*atoms)}
         raw = {name: self._fresh() for name in sorted(rigid)}
-        given = [self._spelt(_renamed(atom, raw)) for atom in atoms]
+        given = [self._spelt(atom.changed(lambda each: raw.get(each.name, each))) for atom in atoms]
         given += [self._step(outer, raw)] if outer else []
         for name, stand_in in raw.items():
             chosen = f"left_to_instance({stand_in.name})"
@@ -205,7 +220,7 @@ class Rewritten:
             tests.append(f"not {chosen}")
         step = self._step(body, {})
         self._steps.append(_rule(step, [*wanted, *given, *tests]))
-        for atom in (each for each in body.atoms if each.name.startswith(self._given)):
+        for atom in (each for each in body.atoms if each.prefix):
             self._steps.append(_rule(f"{self.prefix}need({self._spelt(atom)})", [step]))
         body.denied = [self._body(each.literals, body)[0] for each in denials]
         for own, aggregate in counted:
@@ -215,29 +230,27 @@ class Rewritten:
 
     def _apart(self, literals: Sequence[Literal], outer: Body | None) -> list[Literal]:
         """The same, with a comparison in place of each join that an unsettled value may meet."""
-        roles, found = self.roles, list[Literal]()
-        for each in literals:
-            found += self._expanded(each)
+        found = [each for literal in literals for each in self._expanded(literal)]
         atoms = [each for each in found if isinstance(each, Atom)]
         seen = {*(outer.variables if outer else ())}
-        seen |= names_of(atoms) - bound_only_at(roles.unsettled, atoms)
+        seen |= names_of(*atoms) - self.variables.unsettled_in(atoms)
         inherited = outer.unsettled if outer else set()
         for number, atom in enumerate(found):
             if not isinstance(atom, Atom):
                 continue
             arguments = list(atom.args)
             for at, argument in enumerate(arguments):
-                name, position = name_of(argument), (atom.signature, at)
-                if position in roles.sifting:
+                name, is_unsettled = name_of(argument), self.variables.is_unsettled(atom, at)
+                if self.variables.is_unsettled(atom, at, as_sifted=True):
                     continue
-                if position in roles.unsettled and (not name or name in seen):
+                if is_unsettled and (not name or name in seen):
                     arguments[at] = self._fresh()
-                    found.append(Comparison(arguments[at], "=", argument))
-                elif position in roles.unsettled:
+                    found.append(Comparison("=", (arguments[at], argument)))
+                elif is_unsettled:
                     seen.add(name)
                 else:
                     others = {each: self._fresh() for each in inherited & {*names_in(argument)}}
-                    found += (Comparison(Variable(n), "=", other) for n, other in others.items())
+                    found += (Comparison("=", (Variable(n), other)) for n, other in others.items())
                     arguments[at] = substituted(argument, others)
             found[number] = atom._replace(args=tuple(arguments))
         return found
@@ -250,15 +263,15 @@ class Rewritten:
             if literal.signature == ("set", 2):
                 yield _atom("value_at", *arguments, self._fresh())
             elif literal.signature == ("absent", 2):
-                yield from (_atom("value", arguments[0], self._fresh()),)
+                yield _atom("value", arguments[0], self._fresh())
                 yield _atom("may_hold_parts", arguments[0])
                 yield _atom("path_route", arguments[1], self._fresh())
-                yield NoneOf((_atom("value_at", *arguments, _ANYTHING),), "")
+                yield NoneOf((_atom("value_at", *arguments, ANYTHING),))
             else:
                 yield literal._replace(args=arguments)
         elif isinstance(literal, Comparison) and literal.operator != "=":
-            (left, right), assignments = self._plain(literal[::2], ())
-            yield from (*assignments, Comparison(left, literal.operator, right))
+            (left, right), assignments = self._plain(literal.args, ())
+            yield from (*assignments, Comparison(literal.operator, (left, right)))
         else:
             yield literal
 
@@ -267,23 +280,21 @@ class Rewritten:
     ) -> tuple[tuple[Pattern, ...], tuple[Literal, ...]]:
         assignments = []
 
-        def plain(pattern: Pattern) -> Pattern:
-            if isinstance(pattern, Function):
-                return pattern._replace(args=tuple(map(plain, pattern.args)))
-            if not isinstance(pattern, Variable) or pattern.name not in ("", "_"):
-                return pattern
+        def plain(variable: Variable) -> Pattern:
+            if variable.name not in ("", "_"):
+                return variable
             own = self._fresh()
-            assignments.extend([Comparison(own, "=", pattern)] * (not pattern.name))
+            assignments.extend([Comparison("=", (own, variable))] * (not variable.name))
             return own
 
-        return tuple(map(plain, patterns)), (*literals, *assignments)
+        return tuple(changed(each, plain) for each in patterns), (*literals, *assignments)
 
     def _counter(
         self, aggregate: Aggregate, literals: Sequence[Literal], bound: set[str], taken: set[str]
     ) -> str | None:
         """A variable for a count that varies, if all that is done with it is to compare it."""
         sides = [side for _, side in aggregate.bounds]
-        if not (aggregate.is_count and self.roles.varies((aggregate,))):
+        if not (aggregate.function == "Count" and self._varies(aggregate)):
             return None
         if any(variables_in(side) and not name_of(side) for side in sides):
             return None
@@ -291,8 +302,8 @@ class Rewritten:
             return self._fresh().name
         own = min(free)
         for each in (each for each in literals if each is not aggregate):
-            is_test = isinstance(each, Comparison) and names_of([each]) - {own} <= bound
-            if own in names_of([each]) and not (is_test and Variable(own) in each[::2]):
+            is_test = isinstance(each, Comparison) and Variable(own) in each.args
+            if own in names_of(each) and not (is_test and names_of(each) - {own} <= bound):
                 return None
         is_assigned = ("=", Variable(own)) in aggregate.bounds
         return own if len(free) == 1 and is_assigned and own not in taken else None
@@ -308,18 +319,18 @@ class Rewritten:
 
     def _reminders(self, written: Sequence[Literal], denials: list[NoneOf]) -> Iterator[str]:
         """Literals that always hold, so that `why` can show what was dropped."""
-        for each in (each for each in denials if each.text and len(each.literals) == 1):
-            if isinstance(atom := each.literals[0], Atom):
-                yield f"not n{self.prefix[1:]}{Function(self.own_name(atom), atom.args)}"
+        for atom in (each.atom for each in denials if each.text and each.atom):
+            yield f"not n{self.prefix[1:]}{Function(atom.name, atom.args)}"
         for atom in (each for each in written if isinstance(each, Atom)):
-            if atom.signature == ("absent", 2) and _ANYTHING not in atom.args:
+            if atom.signature == ("absent", 2) and ANYTHING not in atom.args:
                 yield f"not n{self.prefix[1:]}{Function('set', atom.args)}"
 
     def _spelt(self, atom: Atom, name: str = "") -> str:
-        is_own = atom.name.startswith(self._given) and atom.signature in self.roles.varying
-        if name or is_own:
-            return self.prefix + str(Function(name or self.own_name(atom), atom.args))
-        return str(Function(_POSSIBLE.get(atom.name, atom.name), atom.args))
+        if name or (atom.prefix and atom.signature in self._varying):
+            return self.prefix + str(Function(name or atom.name, atom.args))
+        return str(
+            atom if atom.prefix else Function(_POSSIBLE.get(atom.name, atom.name), atom.args)
+        )
 
     def _step(self, body: Body, raw: dict[str, Variable]) -> str:
         variables = Function("", tuple(raw.get(name, Variable(name)) for name in body.variables))
@@ -329,14 +340,52 @@ class Rewritten:
         return Variable(f"__Own{next(self._numbers)}")
 
 
+def in_full(clause: Clause) -> Clause:
+    """With the literals that a `forbid` stands for. Its head gets what the value is, too."""
+    head, body = clause = _by_prefix(clause)
+    if head.signature != ("forbid", 3):
+        return clause
+    (_, value, test), found, item = head.args, Variable("__Found"), Variable("__Item")
+
+    def implied(name: str, *arguments: Pattern) -> Atom:
+        return Atom(name, arguments, head.line, head.column)
+
+    if not isinstance(test, Function) or (test.name, len(test.args)) not in OF_ABSENCE:
+        head = head._replace(args=(*head.args, found))
+        return Clause(head, (*body, implied("may_equal", value, found)))
+    sought = [implied("value_at", value, test.args[0], found)]
+    if test.name == "lacking":
+        sought += implied("entry", found, ANYTHING, item), implied("may_equal", item, test.args[1])
+    head = head._replace(args=(*head.args[:2], Function("absence"), 0))
+    return Clause(head, (*body, NoneOf(tuple(sought))))
+
+
+def _is_about_the_text(clauses: list[Clause]) -> bool:
+    """Whether they ask where data flows or how much is known, and not what an instance gives."""
+    read = {atom.signature for _, body in clauses for atom in atoms_in(body)}
+    is_modal = any(_contrasts_instances(body) for _, body in clauses)
+    return is_modal or bool(read & _OF_THE_TEXT and not read & _VALUE_TESTS)
+
+
+def _contrasts_instances(body: tuple[Literal, ...]) -> bool:
+    """No one instance could meet it, as in `may_equal(V, true), not equals(V, true)`."""
+    possible = [e.args for e in body if isinstance(e, Atom) and e.signature == ("may_equal", 2)]
+    denied = {each.atom[:2] for each in body if isinstance(each, NoneOf) and each.atom}
+    return (
+        any(("equals", (value, c)) in denied for value, own in possible for c in (own, ANYTHING))
+        or any(one[0] == other[0] != ANYTHING for one, other in combinations(possible, 2))
+        or any(name == "set" and ("absent", arguments) in denied for name, arguments in denied)
+    )
+
+
 def _by_prefix(clause: Clause) -> Clause:
     """If all that a rule asks of a text's first piece is its prefix, it asks that of the text."""
     body = list(clause.body)
     for at, atom in enumerate(body):
         if isinstance(atom, Atom) and atom.signature == ("begins_with", 2):
             name = name_of(atom.args[1])
-            others = tuple(each for each in body if each is not atom and name in names_of([each]))
-            uses = [each for each in atoms_in(others) if name in names_of([each])]
+            others = tuple(each for each in body if each is not atom and name in names_of(each))
+            uses = [each for each in atoms_in(others) if name in names_of(each)]
             are_atoms = all(isinstance(each, Atom | NoneOf) for each in others)
             if uses and are_atoms and all(each.name == "starts_with" for each in uses):
                 body[at] = atom._replace(name="may_equal")
@@ -344,7 +393,7 @@ def _by_prefix(clause: Clause) -> Clause:
 
 
 def _atom(name: str, *arguments: Pattern) -> Atom:
-    return Atom(name, arguments, 0, 0)
+    return Atom(name, arguments)
 
 
 def _rule(head: str, body: Iterable[str]) -> str:
@@ -355,23 +404,9 @@ def _some(*conditions: str) -> str:
     return f"1<=#count{{{';'.join(f'1:{each}' for each in conditions)}}}"
 
 
-def as_written(literal: Literal) -> str:
-    if isinstance(literal, Atom):
-        return str(Function(literal.name, literal.args))
-    if isinstance(literal, Comparison):
-        return f"{spelt(literal.left)}{literal.operator}{spelt(literal.right)}"
-    return literal.text
-
-
 def _loose(pattern: Pattern) -> Pattern:
-    return _ANYTHING if any(not each.name for each in variables_in(pattern)) else pattern
-
-
-def _renamed(atom: Atom, names: dict[str, Variable]) -> Atom:
-    return atom._replace(args=tuple(substituted(each, names) for each in atom.args))
+    return ANYTHING if any(not each.name for each in variables_in(pattern)) else pattern
 
 
 def substituted(pattern: Pattern, names: Mapping[str, Pattern]) -> Pattern:
-    if isinstance(pattern, Function):
-        return pattern._replace(args=tuple(substituted(each, names) for each in pattern.args))
-    return names.get(name_of(pattern), pattern)
+    return changed(pattern, lambda each: names.get(each.name, each))

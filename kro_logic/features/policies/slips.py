@@ -3,17 +3,15 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache, reduce
 from typing import NamedTuple
 
 from kro_logic.base.json_paths import OF_POLICIES, Steps, spelt
 from kro_logic.base.schema import PRESERVES, Schema
-from kro_logic.engine.clauses import Clause, NoneOf
-from kro_logic.engine.guard import Vetted
-from kro_logic.engine.syntax import Atom, Function, Pattern
+from kro_logic.engine.syntax import Atom, Clause, Function, NoneOf, Pattern, scoped
 from kro_logic.features.policies.facts import schema_below
-from kro_logic.features.policies.origins import Origin, Origins
+from kro_logic.features.policies.variables import Holding, Variables
 from kro_logic.rulebook.checks import spelling_hint
 from kro_logic.schema import bundled
 
@@ -31,47 +29,41 @@ class Slip(NamedTuple):
     is_certain: bool  # otherwise the policy may mean it, and still loads
 
 
-def slips(vetted: Vetted, clauses: list[Clause], origins: Origins, version: str) -> Iterator[Slip]:
-    yield from _pools(vetted, clauses)
+def slips(clauses: Sequence[Clause], variables: Variables, version: str) -> Iterator[Slip]:
+    yield from _pools(clauses)
     verdicts: dict[object, list[Slip | None]] = defaultdict(list)  # the rules of a pool go together
-    for atom in vetted.uses:
-        if atom.signature == ("entry", 3) or not atom.args:
-            continue
-        found = origins.of(vetted.file, atom.rule, atom.args[0])
-        paths = origins.paths.get(atom, [])
-        if len(paths) == 1:
-            verdicts[atom[2:4], *paths] += (_stray(atom, o, paths[0], version) for o in found)
-        elif atom.signature in (("may_equal", 2), ("equals", 2)):
-            wanted = _noun(atom.args[1])
-            verdicts[atom[2:4], wanted] += (_mismatch(atom, o, wanted, version) for o in found)
-    for rule, head in enumerate(vetted.heads, 1):
-        for wanted in _wanted(head.args[2]) if head.signature == ("forbid", 3) else ():
-            found = origins.of(vetted.file, rule, head.args[1])
+    for head, body in clauses:
+        for atom, scope in scoped(body):
+            if len(paths := variables.paths.get(atom, [])) == 1:
+                found = variables.origins(atom.args[0], scope)
+                verdicts[atom[2:4], *paths] += (_stray(atom, o, paths[0], version) for o in found)
+            elif atom.signature in (("may_equal", 2), ("equals", 2)):
+                found, wanted = variables.origins(atom.args[0], scope), _noun(atom.args[1])
+                verdicts[atom[2:4], wanted] += (_mismatch(atom, o, wanted, version) for o in found)
+        for wanted in _wanted(head.args[2]) if head.name == "forbid" else ():
+            found = variables.origins(head.args[1], body)
             verdicts[head[2:4], wanted] += (_mismatch(head, o, wanted, version) for o in found)
     yield from (
         min(filter(None, each), key=repr) for each in verdicts.values() if each and all(each)
     )
 
 
-def _pools(vetted: Vetted, clauses: list[Clause]) -> Iterator[Slip]:
+def _pools(clauses: Sequence[Clause]) -> Iterator[Slip]:
     denied: dict[tuple[int, int], set[Atom]] = defaultdict(set)
     for each in (literal for clause in clauses for literal in clause.body):
-        if isinstance(each, NoneOf) and isinstance(atom := each.literals[-1], Atom):
+        if isinstance(each, NoneOf) and each.text and (atom := each.atom):
             denied[atom.line, atom.column].add(atom)
     for pool in (each for each in denied.values() if len(each) > 1):
-        own = min(pool, key=repr)
-        name = own.name.removeprefix(vetted.prefix)
-        atom = next(each for each in vetted.uses if each[:3] == (name, own.args, own.line))
+        atom = min(pool, key=repr)
         problem = (
             "under `not`, `(A; B)` holds if either one fails; for neither, write `not` once for "
             "each, and for either, write a rule for each"
         )
-        yield Slip(
-            atom, problem, (name == own.name and name not in _MANY_VALUED) or name == "parameter"
-        )
+        is_single = atom.name == "parameter" if atom.prefix else atom.name not in _MANY_VALUED
+        yield Slip(atom, problem, is_single)
 
 
-def _stray(atom: Atom, origin: Origin, path: Steps, version: str) -> Slip | None:
+def _stray(atom: Atom, origin: Holding, path: Steps, version: str) -> Slip | None:
     slip = None
     for schema in _schemas(origin, version) or [{}]:
         for at, step in enumerate(path):
@@ -91,7 +83,7 @@ def _stray(atom: Atom, origin: Origin, path: Steps, version: str) -> Slip | None
     return slip
 
 
-def _mismatch(atom: Atom, origin: Origin, wanted: str, version: str) -> Slip | None:
+def _mismatch(atom: Atom, origin: Holding, wanted: str, version: str) -> Slip | None:
     nouns = {_held(each) for each in _schemas(origin, version)}
     if not (wanted and nouns) or nouns & {wanted, ""}:
         return None
@@ -107,7 +99,7 @@ def _held(schema: Schema) -> str:
 def _wanted(test: Pattern) -> Iterator[str]:
     if isinstance(test, Function) and test.name == "both":
         yield from (noun for each in test.args for noun in _wanted(each))
-    elif isinstance(test, Function) and test.name not in ("missing", "lacking"):
+    elif isinstance(test, Function):
         yield from [_NOUNS["string"]] if test.name in _OF_TEXTS else map(_noun, test.args)
 
 
@@ -117,12 +109,12 @@ def _noun(constant: Pattern) -> str:
     return {str: _NOUNS["string"], int: _NOUNS["integer"]}.get(type(constant), "")
 
 
-def _owner(origin: Origin) -> str:
+def _owner(origin: Holding) -> str:
     return origin.kind or {"pod": "pod spec"}.get(origin.start, origin.start)
 
 
 @cache
-def _schemas(origin: Origin, version: str) -> list[Schema]:
+def _schemas(origin: Holding, version: str) -> list[Schema]:
     """Those of the built-in kinds of that name, in the chosen and the newest Kubernetes."""
     kind = "Pod" if origin.start in _IN_A_POD else origin.kind
     rows = {

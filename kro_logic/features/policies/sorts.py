@@ -5,17 +5,23 @@ Clingo takes these as false, and the policy would pass every RGD in silence.
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 
-from kro_logic.engine.guard import Vetted, mistake_at
-from kro_logic.engine.syntax import Atom, Function, Pattern, Signature, Variable
-from kro_logic.rulebook.mistakes import Mistake
+from kro_logic.engine.guard import Problem, Vetted
+from kro_logic.engine.syntax import (
+    Atom,
+    Comparison,
+    Function,
+    Literal,
+    Pattern,
+    Variable,
+    name_of,
+    scoped,
+)
+from kro_logic.features.policies.variables import Variables
 from kro_logic.rulebook.vocabulary import Predicate, predicates
 from kro_logic.schema.bundled import kind_entries, kubernetes_versions
-
-Sorts = dict[tuple[Signature, int], str]  # `id`, `text`, `word` or `constant`, by argument
 
 _READ_WITH = {
     "Resource": "`template(Resource, Kind)` gives its kind, `resource(Resource, Rgd, Id)` its id",
@@ -26,26 +32,20 @@ _READ_WITH = {
 }
 
 
-def mismatches(vetted: Vetted) -> Iterator[Mistake]:
-    bodies: dict[int, list[Atom]] = defaultdict(list)
-    for atom in vetted.uses:
-        bodies[atom.rule].append(atom)
-        if predicate := predicates().get(atom.signature):
-            for position, argument in enumerate(atom.args):
+def mismatches(vetted: Vetted, variables: Variables) -> Iterator[Problem]:
+    for _, body in vetted.clauses:
+        for atom, scope in scoped(body):
+            predicate = predicates().get(atom.signature)
+            for position, argument in enumerate(atom.args) if predicate else ():
+                assert predicate
                 if problem := _misfit(predicate, position, argument):
-                    yield mistake_at(vetted, atom, problem)
-
-    sorts = _with_helpers(vetted.heads, bodies)
-    ids = {rule: _ids(body, sorts) for rule, body in bodies.items()}
-    for atom in vetted.uses:
-        for position, argument in enumerate(atom.args):
-            is_id = sorts.get((atom.signature, position), "id") == "id"
-            if not is_id and (origin := ids[atom.rule].get(argument)):
-                yield mistake_at(vetted, atom, _no_text(argument, *origin))
-    for comparison in vetted.comparisons:
-        for one, other in (comparison.args, comparison.args[::-1]):
-            if isinstance(other, str) and (origin := ids.get(comparison.rule, {}).get(one)):
-                yield mistake_at(vetted, comparison, _no_text(one, *origin))
+                    yield atom, problem
+                elif _sort(predicate, position) not in ("id", None):
+                    yield from ((atom, each) for each in _no_text(argument, scope, variables))
+        for comparison in (each for each in body if isinstance(each, Comparison)):
+            for one, other in (comparison.args, comparison.args[::-1]):
+                if isinstance(other, str):
+                    yield from ((comparison, each) for each in _no_text(one, body, variables))
 
 
 def _sort(predicate: Predicate, position: int) -> str | None:
@@ -93,43 +93,14 @@ def _kinds() -> dict[str, str]:
     return {kind.lower(): kind for _, kind in kind_entries(kubernetes_versions()[-1])}
 
 
-def _with_helpers(heads: tuple[Atom, ...], bodies: dict[int, list[Atom]]) -> Sorts:
-    """A helper's argument is an id if each of its rules takes it from one."""
-    sorts: Sorts = {
-        (signature, position): sort
-        for signature, predicate in predicates().items()
-        for position in range(signature[1])
-        if (sort := _sort(predicate, position))
-    }
-    while True:
-        is_id: dict[tuple[Signature, int], bool] = {}
-        for rule, head in enumerate(heads, 1):
-            ids = _ids(bodies.get(rule, []), sorts)
-            for position, argument in enumerate(head.args):
-                key = head.signature, position
-                is_id[key] = is_id.get(key, True) and argument in ids
-        further = [key for key, holds in is_id.items() if holds and key not in sorts]
-        if not further:
-            return sorts
-        sorts.update(dict.fromkeys(further, "id"))
-
-
-def _ids(body: list[Atom], sorts: Sorts) -> dict[Pattern, tuple[Atom, int]]:
-    """The variables that hold an id, each with the first argument that makes it so."""
-    return {
-        argument: (atom, position)
-        for atom in reversed(body)
-        for position, argument in enumerate(atom.args)
-        if atom.is_positive and isinstance(argument, Variable) and argument.name not in ("", "_")
-        if sorts.get((atom.signature, position)) == "id"
-    }
-
-
-def _no_text(variable: Pattern, origin: Atom, position: int) -> str:
-    predicate = predicates().get(origin.signature)
-    advice = _advice(predicate.sorts[position] if predicate else "Value")
-    assert isinstance(variable, Variable)
-    return f"`{variable.name}` is an id from `{origin.name}`, never a text or a constant{advice}"
+def _no_text(term: Pattern, scope: tuple[Literal, ...], variables: Variables) -> Iterator[str]:
+    """If it is an id, by the first atom that makes it so."""
+    for atom in (each for each in scope if isinstance(each, Atom) and term in each.args):
+        held = variables.at(atom, atom.args.index(term), scope)
+        if name_of(term) not in "_" and held and all(each.is_id for each in held):
+            said = f"`{name_of(term)}` is an id from `{atom.name}`, never a text or a constant"
+            yield said + _advice(min(held, key=repr).sort)
+            return
 
 
 def _advice(sort: str) -> str:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import os
 import re
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,39 +13,22 @@ from typing import NamedTuple
 
 from kro_logic.base.findings import Finding, Span
 from kro_logic.base.paths import relative
-from kro_logic.engine.derivation import ANYTHING, Derivations, Step
+from kro_logic.engine.derivation import BLANK, Derivations, Step
 from kro_logic.engine.program import Program
-from kro_logic.engine.syntax import Function, Pattern, Variable
+from kro_logic.engine.syntax import Clause, Function, Pattern, name_of
 from kro_logic.engine.terms import Term, encode
 from kro_logic.features.policies.program import UNSETTLED, Places, PolicyPhrases
 from kro_logic.features.policies.queries import ANSWER, PREFIX
+from kro_logic.features.policies.variables import Variables
 from kro_logic.report.text import place
 from kro_logic.rulebook.files import ROOT
-from kro_logic.rulebook.vocabulary import Predicate, predicates
+from kro_logic.rulebook.vocabulary import Predicate, predicates, sorts
 
 _PRIVATE = re.compile(r"^([pcn]\d+|q)__")
 _POLICY_RULES = os.path.join(ROOT, "policy", "")
 _PLACES = ("token", "within", "operand", "key", "body", "defined_kind", "value")
 # These say why something was derived at all, not why it holds.
 _DEMANDS = ("looks_up", "used_whole", "wanted_under", "starts_route", "looked_at")
-# A helper has no declaration, so its ids are known by the built-in rules' names for them.
-_ID_NAMES = frozenset(
-    {
-        "Rule",
-        "Rgd",
-        "Resource",
-        "Site",
-        "Expr",
-        "Operand",
-        "Node",
-        "Child",
-        "Field",
-        "Input",
-        "Target",
-    }
-    | {"Doc", "Crd", "Rival", "First", "Provider", "User", "Use", "Part", "Parent", "Owner"}
-    | {"Other", "Outer", "Inner", "Item", "Root", "Flaw", "One", "Via", "Skipped", "Place", "Id"}
-)
 
 
 class Subject(NamedTuple):
@@ -94,32 +76,21 @@ class _Tree:
         self._helpers = tracer.shown
         self._steps = steps
         self._file = tracer.file
-        self._written: dict[Term, list[tuple[Pattern, ...]]] = defaultdict(list)
-        for step in (each for each in steps.values() if each.file.startswith(ROOT)):
-            for atom, pattern in step.written.items():
-                self._note(atom, pattern.args)
         self._in_full = in_full
         self._seen: set[Term] = set()
-        self._ids = {
-            argument
-            for atom in (each for step in steps.values() for each in step.premises)
-            if (predicate := _declared(atom))
-            for position, argument in enumerate(atom.args)
-            if predicate.holds_id(position) and not isinstance(argument, str)
-        }
+        self._variables = Variables([*dict.fromkeys(each.clause for each in steps.values())])
+        self._ids: set[tuple[Term, int]] = set()  # arguments that some rule's variable shows to be
+        for step in steps.values():
+            for atom, pattern in step.written.items():
+                self._note(atom, pattern.args, step.clause)
 
-    def _note(self, term: Term, patterns: tuple[Pattern, ...]) -> None:
-        """Keep what a built-in rule has in the place of each argument."""
-        if len(patterns) != len(term.args):
-            return  # an `@` call, whose result is unlike it
-        self._written[term].append(patterns)
-        for argument, pattern in zip(term.args, patterns, strict=True):
-            if (
-                isinstance(argument, Term)
-                and isinstance(pattern, Function)
-                and pattern.name == argument.name
-            ):
-                self._note(argument, pattern.args)
+    def _note(self, term: Term, patterns: tuple[Pattern, ...], clause: Clause) -> None:
+        for at, (argument, pattern) in enumerate(zip(term.args, patterns, strict=False)):
+            if name_of(pattern):
+                if (sort := self._variables.sort_of(pattern, clause.body)) and sort.holds_id:
+                    self._ids.add((term, at))
+            elif isinstance(argument, Term) and isinstance(pattern, Function):
+                self._note(argument, pattern.args * (pattern.name == argument.name), clause)
 
     def lines(self, atom: Term, near: int, depth: int = 0, is_syntax: bool = True) -> Iterator[str]:
         """Of a shared expression's places, that `near` a line is named.
@@ -138,7 +109,7 @@ class _Tree:
                 span = None  # the heading has a better place
             near = span.line if span else near
             at = f"  at {place(span)}" if span else ""
-            by = f"  by {short(step.file)}:{step.line}" if step else ""
+            by = f"  by {short(step.file)}:{step.clause.head.line}" if step else ""
             yield f"{'  ' * depth}{text}{at}{by}"
         if step is None:
             return
@@ -162,15 +133,16 @@ class _Tree:
         whole = atom.term(0) if atom.name == PREFIX + ANSWER else atom
         words, spans = [], []
         for position, argument in enumerate(whole.args):
-            is_id = predicate.holds_id(position) if predicate else self._is_id(whole, position)
-            if argument == ANYTHING:
+            sort = sorts()[predicate.sorts[position]] if predicate else None
+            is_id = sort.holds_id if sort else self._is_id(whole, position)
+            if argument == BLANK:
                 words.append("_")
             elif is_id and not isinstance(argument, str):
                 words.append(f"<{places.name(argument)}>")
-                rank = predicate.precision(position) if predicate else places.is_value(argument)
+                rank = sort.precision if sort else places.is_value(argument)
                 located = (at.span() for at in places.locate(argument))
                 spans += [(rank, position, -abs(span.line - near), span) for span in located]
-            elif predicate and predicate.holds_cel_type(position):
+            elif sort and sort.is_cel_type:
                 words.append(self._phrases.type_name(argument))
             else:
                 words.append(encode(argument) if predicate else self._detail(whole, position))
@@ -191,13 +163,9 @@ class _Tree:
 
     def _is_id(self, whole: Term, position: int) -> bool:
         term = whole.args[position]
-        if isinstance(term, Term):
-            return term in self._ids or (term.name in _PLACES and bool(self._places.locate(term)))
-        if whole not in self._written:
-            return term in self._ids
-        patterns = (each[position] for each in self._written[whole])
-        names = {each.name for each in patterns if isinstance(each, Variable)}
-        return isinstance(term, int) and not names.isdisjoint(_ID_NAMES)
+        if isinstance(term, Term) and term.name in _PLACES and self._places.locate(term):
+            return True
+        return not isinstance(term, str) and (whole, position) in self._ids
 
 
 def _declared(atom: Term) -> Predicate | None:

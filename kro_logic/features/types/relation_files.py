@@ -7,12 +7,12 @@ from functools import partial
 from pathlib import Path
 
 from kro_logic.engine import guard
-from kro_logic.engine.guard import Vetted
+from kro_logic.engine.guard import Problem, Vetted
 from kro_logic.engine.program import EngineError, Program, Rows
-from kro_logic.engine.syntax import Atom, Function, Pattern, Variable, derived_by
+from kro_logic.engine.syntax import Atom, Function, Pattern, Variable, atoms_in, heads_of, parse
 from kro_logic.engine.watchdog import Watch, watched
 from kro_logic.rulebook.files import rule_files
-from kro_logic.rulebook.mistakes import Mistake, RuleError, read_source, rule_error
+from kro_logic.rulebook.mistakes import RuleError, read_source
 from kro_logic.rulebook.vocabulary import declared_in
 from kro_logic.search.subtyping.relations import BUILT_IN, READ, RULE_FILES, Atoms
 
@@ -38,21 +38,21 @@ class RelationFile:
         declared = [head.args[0] for head in vetted.heads if head.signature == _DECLARATION]
         if not declared:
             raise RuleError(f"{file}: declare the relation, as {_DECLARED_AS}")
-        mistakes = list(_misnamed(vetted, declared, {*taken, *BUILT_IN, *_HELPING}))
-        if mistakes := mistakes or list(_idle(vetted)):
-            raise rule_error(file, vetted.source, mistakes)
+        vetted.refuse(_misnamed(vetted, declared, {*taken, *BUILT_IN, *_HELPING}))
+        vetted.refuse(_idle(vetted))
         self.names: tuple[str, ...] = tuple(map(str, declared))
 
     def solve(self, rows: Rows) -> Atoms:
         return watched(partial(_solve, self._vetted, dict(rows)))
 
 
-def _misnamed(vetted: Vetted, declared: list[Pattern], taken: set[str]) -> Iterator[Mistake]:
+def _misnamed(vetted: Vetted, declared: list[Pattern], taken: set[str]) -> Iterator[Problem]:
     """A rule for a misspelt relation would never fail, and every answer would be "yes"."""
     askable = [*declared, *map(Function, (*BUILT_IN, *_HELPING))]
-    for atom in (*vetted.heads, *vetted.uses):
+    heads = vetted.heads
+    for atom in (*heads, *vetted.uses):
         name, problem = atom.args[0] if atom.args else None, ""
-        is_head = atom in vetted.heads
+        is_head = atom in heads
         if is_head and atom.signature == _DECLARATION:
             is_plain = isinstance(name, Function) and name.name.isidentifier() and not name.args
             if not is_plain or atom.args[1] not in (Function("types"), Function("schemas")):
@@ -66,10 +66,10 @@ def _misnamed(vetted: Vetted, declared: list[Pattern], taken: set[str]) -> Itera
         ):
             problem = "" if name in askable else f"unknown relation `{name}`"
         if problem:
-            yield guard.mistake_at(vetted, atom, problem)
+            yield atom, problem
 
 
-def _idle(vetted: Vetted) -> Iterator[Mistake]:
+def _idle(vetted: Vetted) -> Iterator[Problem]:
     """Rules that could never tell two types apart."""
     declarations = [head for head in vetted.heads if head.signature == _DECLARATION]
     over = {head.args[0]: str(head.args[1]) for head in declarations}
@@ -77,31 +77,32 @@ def _idle(vetted: Vetted) -> Iterator[Mistake]:
     miscounted = [h for h in vetted.heads if len(h.args) != arities.get(h.name, len(h.args))]
     for head in miscounted:
         problem = f"`{head.name}` takes {arities[head.name]} arguments, not {len(head.args)}"
-        yield guard.mistake_at(vetted, head, problem)
+        yield head, problem
     judged = {head.args[0] for head in vetted.heads if head.signature in _JUDGEMENTS[:2]}
     for head in (each for each in declarations if each.args[0] not in judged and not miscounted):
         problem = f"no rule derives `mismatch({head.args[0]}, Left, Right, Why)` or a `doubt`"
-        yield guard.mistake_at(vetted, head, f"{problem}, so every answer would be yes")
+        yield head, f"{problem}, so every answer would be yes"
 
+    uses = [(n, atom) for n, each in enumerate(vetted.clauses) for atom in atoms_in(each.body)]
     sides: dict[tuple[int, object], Pattern] = {
-        (atom.rule, side): atom.args[0]
-        for atom in vetted.uses
+        (rule, side): atom.args[0]
+        for rule, atom in uses
         if atom.signature in (_QUESTION, ("kinds", 5)) and atom.args[0] in over
         for side in atom.args[1:3]
         if isinstance(side, Variable) and side.name not in ("", "_")
     }
-    for atom in vetted.uses:
+    for rule, atom in uses:
         for needed, positions in _READS.items():
-            relation = sides.get((atom.rule, _argument(atom, positions.get(atom.name))))
+            relation = sides.get((rule, _argument(atom, positions.get(atom.name))))
             if relation and over[relation] != needed:
                 problem = (
                     f"`{atom.name}` is about {needed}, and `{relation}` about {over[relation]}"
                 )
                 advice = f"declare `relation({relation}, {needed}).`"
-                yield guard.mistake_at(vetted, atom, f"{problem}; {advice}")
+                yield atom, f"{problem}; {advice}"
         if atom.signature == ("node_type", 2) and isinstance(atom.args[1], str):
             problem = f"a type has no quotes; write `{atom.args[1]}`"
-            yield guard.mistake_at(vetted, atom, problem)
+            yield atom, problem
 
 
 def _argument(atom: Atom, position: int | None) -> object:
@@ -110,7 +111,7 @@ def _argument(atom: Atom, position: int | None) -> object:
 
 def _vet(file: str, source: str, watch: Watch) -> Vetted:
     built_in = "".join(Path(each).read_text("utf-8") for each in rule_files(*RULE_FILES))
-    internal = derived_by(built_in) | declared_in(built_in)
+    internal = declared_in(built_in).union(*map(heads_of, parse(built_in)))
     known = {signature for signature in internal if signature[0] in _DOCUMENTED}
     shared = (_DECLARATION, *_JUDGEMENTS, _QUESTION)
     with watch(file):
