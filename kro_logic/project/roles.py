@@ -6,7 +6,8 @@ import os
 import re
 from typing import NamedTuple
 
-from kro_logic.project.inputs import Inputs
+from kro_logic.base.paths import is_stream
+from kro_logic.project.inputs import Inputs, Reading
 from kro_logic.project.sorting import Sorted, Sorter
 from kro_logic.project.walk import is_manifest
 from kro_logic.source.document import Document
@@ -22,26 +23,32 @@ class Roles(NamedTuple):
 
 
 def roles_of(inputs: Inputs) -> Roles | None:
-    """A run on single files reads no more of the project unless they hold such a role."""
+    """Single files bring in the project only if they hold such a role, and a pipe never does."""
     reading, texts = inputs.reading, dict(inputs.texts)
     is_named = any(map(_may_be_kros, texts.values()))
     others = {}
-    if reading and (is_named or any(map(os.path.isdir, reading.paths))):
+    if reading and any(map(os.path.exists if is_named else os.path.isdir, _on_disk(reading))):
         glances = ((file, reading.files.glance(file)) for file in reading.others)
         others = {file: text for file, text in glances if RBAC_GROUP in text}
     if not (is_named or any(map(_may_be_kros, others.values()))):
         return None
-    found = Sorted()
+    found, builds = Sorted(), reading.builds if reading else None
     if reading and others:
         tests = (file for file in reading.others if reading.glimpse(file).is_test)
         evidence = [*tests, *reading.kustomizations, *filter(is_manifest, reading.names)]
-        Sorter(reading.files, dict.fromkeys(others, False), evidence).sort_into(found)
+        Sorter(reading.files, dict.fromkeys(others, False), evidence).sort_into(found, builds)
+    if builds:
+        builds.lend_to(found)
     documents = [*inputs.documents, *found.documents]
-    read = {each.file for each in documents}
+    read = {*(each.file for each in documents), *(builds.covered if builds else ())}
     return Roles(
         [each for each in documents if each.api_version == f"{RBAC_GROUP}/v1"],
         [file for file, text in (texts | others).items() if file not in read and _adds_role(text)],
     )
+
+
+def _on_disk(reading: Reading) -> list[str]:
+    return [path for path in reading.paths if not is_stream(path)]
 
 
 def _may_be_kros(text: str) -> bool:

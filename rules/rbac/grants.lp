@@ -1,22 +1,26 @@
 % What the repository's roles give kro, and what they leave out.
 
 % An RGD is judged once in each of its clusters, a `realm`. What lies in no cluster is in all of
-% them, and what a test applies counts only for the RGDs in its folder.
+% them. What a test applies counts only for the RGDs in its folder, and what is built together with
+% RGDs only for those.
+rbac_confined(Source) :- rbac_test_step(Source).
+rbac_confined(Source) :-
+    rbac_circle(Source, folder(Build)), run_together(Rgd, folder(Build)),
+    run_built(Rgd), run_rgd(Rgd, _).
 judged_rgd(Rgd) :- run_rgd(Rgd, _), not run_context(Rgd), not run_refused(Rgd).
 rgd_cluster(Rgd, cluster(Name)) :- judged_rgd(Rgd), run_together(Rgd, cluster(Name)).
-rgd_cluster(Rgd, all) :- judged_rgd(Rgd), not run_together(Rgd, cluster(_)).
-test_folder(folder(Path)) :- rbac_test_step(Source), rbac_circle(Source, folder(Path)).
-beside_test(Rgd, Folder) :- run_together(Rgd, Folder), test_folder(Folder).
-rgd_realm(Rgd, realm(Cluster, Folder)) :- rgd_cluster(Rgd, Cluster), beside_test(Rgd, Folder).
-rgd_realm(Rgd, realm(Cluster, none)) :- rgd_cluster(Rgd, Cluster), not beside_test(Rgd, _).
+rgd_cluster(Rgd, none) :- judged_rgd(Rgd), not run_together(Rgd, cluster(_)).
+confining(folder(Path)) :- rbac_confined(Source), rbac_circle(Source, folder(Path)).
+rgd_confined(Rgd, Folder) :- run_together(Rgd, Folder), confining(Folder).
+rgd_realm(Rgd, realm(Cluster, Folder)) :- rgd_cluster(Rgd, Cluster), rgd_confined(Rgd, Folder).
+rgd_realm(Rgd, realm(Cluster, none)) :- rgd_cluster(Rgd, Cluster), not rgd_confined(Rgd, _).
 is_realm(Realm) :- rgd_realm(_, Realm).
 
-lasting(Source) :- rbac_file(Source, _), not rbac_test_step(Source).
+lasting(Source) :- rbac_file(Source, _), not rbac_confined(Source).
 in_realm(realm(C, F), Source) :- is_realm(realm(C, F)), lasting(Source), rbac_circle(Source, C).
-in_realm(realm(all, F), Source) :- is_realm(realm(all, F)), lasting(Source).
 in_realm(Realm, Source) :- is_realm(Realm), lasting(Source), not rbac_circle(Source, cluster(_)).
 in_realm(realm(C, F), Source) :-
-    is_realm(realm(C, F)), rbac_test_step(Source), rbac_circle(Source, F).
+    is_realm(realm(C, F)), rbac_confined(Source), rbac_circle(Source, F).
 
 % The roles that kro has, `everywhere` or in a `namespace`. Its chart names its account `kro`.
 % Roles for the kro that EKS manages are bound to a user, which other controllers share.

@@ -17,9 +17,12 @@ takes_verb(Use, Right) :- counted_use(Use), to_bind(Use, Right), not held_throug
 asked_right(Right) :- counted_use(Use), confers(Use, Right).
 asked_right(Right) :- takes_verb(_, Right).
 
-sweeping(Use, "escalate") :- takes_verb(Use, right(_, _, "escalate", _)).
-sweeping(Use, "bind") :- takes_verb(Use, right(_, _, "bind", any)).
-sweeping(Use, "bind") :- takes_verb(Use, right(_, "clusterroles", "bind", "cluster-admin")).
+on_roles(Use, Verb, Name) :- takes_verb(Use, right(_, _, Verb, Name)).
+on_roles(Use, Verb, Name) :-
+    counted_use(Use), confers(Use, right(Group, Resource, Verb, Name)),
+    Group = ("rbac.authorization.k8s.io"; "*"), Resource = ("roles"; "clusterroles"; "*").
+sweeping(Use, "escalate") :- on_roles(Use, ("escalate"; "*"), _).
+sweeping(Use, "bind") :- on_roles(Use, "bind", (any; "cluster-admin")).
 
 group_fits(Right, Group) :- right_fits(Right, "apiGroups", Group).
 group_fits(right(url, U, V, N), url) :- asked_right(right(url, U, V, N)).

@@ -1,8 +1,10 @@
 """Which roles count as kro's, for which RGDs. tests/features/rbac has the rules on escalation."""
 
+import io
 from pathlib import Path
 
 import pytest
+from builders import needs_builders
 from rbac_cases import LABEL, MANAGE, RBAC, binding, for_kro, resources, role, rule
 from rgd_files import manifest, rgd, write
 
@@ -97,6 +99,28 @@ def test_each_cluster_has_its_own_roles():
     write(Path("staging/roles.yaml"), for_kro(*SECRETS))
     assert found(clusters={"staging": ["rgds/", "staging/"]}) == []
     assert found(clusters={"staging": ["rgds/", "staging/"], "live": ["rgds/"]}) == MISSING
+    assert found(clusters={"staging": ["roles.yaml"]}) == []
+
+
+def test_a_pipe_is_judged_by_its_own_roles(monkeypatch):
+    write(Path("roles.yaml"), for_kro(*SECRETS))
+    piped = Path(write(Path("out.txt"), rgd(resources(manifest("Secret", "a"))), INSTANCES))
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(piped.read_bytes())))
+    assert found("-") == MISSING
+
+
+@needs_builders
+def test_each_overlay_has_the_roles_that_it_builds():
+    write(Path("rgds/roles.yaml"), INSTANCES)
+    write(Path("rgds/kustomization.yaml"), {"resources": ["app.yaml", "roles.yaml"]})
+    write(Path("dev/secrets.yaml"), for_kro(*SECRETS))
+    write(Path("dev/kustomization.yaml"), {"resources": ["../rgds", "secrets.yaml"]})
+    write(Path("live/kustomization.yaml"), {"resources": ["../rgds"]})
+    assert found(overlays=["dev"], build=True) == []
+    report = kro_logic.check(overlays=["dev", "live"], build=True, select=MISSING)
+    assert [(each.span.file, *each.build_names) for each in report.findings] == [
+        ("rgds/app.yaml", "live")
+    ]
 
 
 def test_the_role_of_a_test_counts_only_beside_it():
@@ -121,6 +145,17 @@ def test_a_templated_role_is_not_passed_in_silence():
     file = Path(write(Path("chart/templates/role.yaml"), INSTANCES))
     file.write_text(file.read_text() + "{{- toYaml .Values.rules }}\n")
     assert found() == found("rgds") == UNCHECKED
+
+
+@needs_builders
+@pytest.mark.parametrize(("rules", "expected"), [(SECRETS, []), (INSTANCES["rules"], MISSING)])
+def test_a_built_chart_shows_its_role(rules, expected):
+    write(Path("chart/Chart.yaml"), {"apiVersion": "v2", "name": "a", "version": "1.0.0"})
+    write(Path("chart/values.yaml"), {"rules": rules})
+    file = Path(write(Path("chart/templates/role.yaml"), INSTANCES))
+    file.write_text(file.read_text() + "{{ toYaml .Values.rules }}\n")
+    for paths in (".", "rgds"):
+        assert found(paths, charts=["chart"], build=True) == expected
 
 
 def test_a_limit_on_what_instances_bind_is_not_blamed():

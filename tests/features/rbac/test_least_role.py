@@ -107,6 +107,7 @@ def test_roles_and_bindings_take_the_narrowest_way(templates, rules):
     ("templates", "rules"),
     [
         ([binding("b", "${schema.spec.text}")], [rule(RBAC, "clusterroles", "bind")]),
+        ([role("a", [rule("*", "*", "*")])], [rule("*", "*", "*")]),
         ([binding("b", "cluster-admin")], [rule(RBAC, "clusterroles", "bind", "cluster-admin")]),
         (
             [binding("b", "a") | {"roleRef": "${dyn(schema.spec.text)}"}],
