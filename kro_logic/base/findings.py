@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 
 from kro_logic.base.json_data import Json
@@ -104,6 +104,17 @@ class Finding:
     def owners(self) -> set[tuple[str, str]]:
         """The file and name of each document that has it. A patch lies apart from its document."""
         return {(self.span.file, self.document or ""), *((b.file, b.name) for b in self.builds)}
+
+    def doubted(self, reason: str) -> Finding:
+        """As one that a policy could neither show nor rule out."""
+        return replace(
+            self,
+            severity="note" if self.severity == "note" else "warning",
+            message=f"could not decide whether {self.message}",
+            label=reason,
+            witness=None,
+            undecided=True,
+        )
 
 
 class Handed(NamedTuple):

@@ -6,26 +6,36 @@ Whatever reads only known values is run by the evaluator, so this knows no funct
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
-from functools import lru_cache
 from itertools import count
 from typing import NamedTuple
 
 from kro_logic.base.json_paths import Path
 from kro_logic.cel.chains import is_step
 from kro_logic.cel.errors import EvalError, LimitError
-from kro_logic.cel.evaluator import Program, compile_expression
-from kro_logic.cel.syntax import Expr, Kind
-from kro_logic.cel.values import MISSING, NONE, Failure, Optional, UInt, Value, entries_of
+from kro_logic.cel.evaluator import Program
+from kro_logic.cel.logic import (
+    AND,
+    CHOICE,
+    LITERALS,
+    NOT,
+    OR,
+    UNKNOWABLE,
+    call,
+    free_names,
+    ident,
+    junction,
+    make,
+    method,
+    operation,
+    program,
+    scalar,
+    tree_of,
+)
+from kro_logic.cel.syntax import Expr
+from kro_logic.cel.values import MISSING, NONE, Failure, Optional, Value, entries_of
 
-_LITERALS = {bool: "bool", int: "int", UInt: "uint", float: "double", str: "string", bytes: "bytes"}
-_NEVER_FAIL = ("_==_", "_!=_", "!_", "_&&_", "_||_", "orValue", "or", "hasValue", "dyn")
-_DECISIVE = {"_&&_": False, "_||_": True, "all": False, "exists": True}
-# Starts the name of a variable that nothing can give a value, and is followed by what it is.
-UNKNOWABLE = "?"
-
-
-def make(kind: Kind, name: str, *args: Expr, value: object = None) -> Expr:
-    return Expr(kind, name, args, 0, 0, 0, value)
+_NEVER_FAIL = ("_==_", "_!=_", NOT, AND, OR, "orValue", "or", "hasValue", "dyn")
+_DECISIVE = {AND: False, OR: True, "all": False, "exists": True}
 
 
 class Residual:
@@ -47,12 +57,7 @@ class Part(NamedTuple):
 
 
 def unknowable(what: str) -> Residual:
-    return Residual(make("ident", UNKNOWABLE + what), True)
-
-
-def unknowables(tree: Expr) -> list[str]:
-    names = (node.name for node in tree.walk() if node.kind == "ident")
-    return list(dict.fromkeys(name[1:] for name in names if name.startswith(UNKNOWABLE)))
+    return Residual(ident(UNKNOWABLE + what), True)
 
 
 class _Unwritable(Exception):
@@ -65,17 +70,17 @@ def literal(value: Value) -> Expr:
     if isinstance(value, Part):
         return value.source or literal(value.members)
     if isinstance(value, Failure):
-        return make("call", "_>_", make("call", "_/_", literal(1), literal(0)), literal(0))
+        return call("_>_", call("_/_", literal(1), literal(0)), literal(0))
     if isinstance(value, Optional):
         held = [] if value.value is MISSING else [literal(value.value)]
-        return make("call", "optional.of" if held else "optional.none", *held)
+        return call("optional.of" if held else "optional.none", *held)
     if isinstance(value, list):
         return make("list", "", *map(literal, value))
     if isinstance(value, dict):
         entries = (make("entry", "", literal(k), literal(v)) for k, v in entries_of(value))
         return make("map", "", *entries)
-    if value is None or type(value) in _LITERALS:
-        return make("literal", _LITERALS.get(type(value), "null"), value=value)
+    if value is None or type(value) in LITERALS:
+        return scalar(value)
     raise _Unwritable
 
 
@@ -101,31 +106,9 @@ def _is_total(value: Value) -> bool:
     return value.is_total if type(value) is Residual else type(value) is not Failure
 
 
-@lru_cache(maxsize=1 << 15)
-def free_names(node: Expr) -> frozenset[str]:
-    if node.kind == "ident":
-        return frozenset([node.name])
-    if node.kind != "macro":
-        return frozenset().union(*map(free_names, node.args))
-    inner = frozenset().union(*map(free_names, node.args[1:]))
-    return free_names(node.args[0]) | inner.difference(node.value)
-
-
-@lru_cache(maxsize=1 << 15)
-def _program(node: Expr) -> Program:
-    return compile_expression(node, "kubernetes")
-
-
-@lru_cache(maxsize=1 << 15)
-def _operation(node: Expr) -> Program:
-    """The node alone, over operands that are named by their positions."""
-    operands = (make("ident", str(position)) for position in range(len(node.args)))
-    return _program(make(node.kind, node.name, *operands))
-
-
-def _run(program: Program, names: Mapping[str, Value]) -> Value:
+def _run(compiled: Program, names: Mapping[str, Value]) -> Value:
     try:
-        return program(names)
+        return compiled(names)
     except LimitError:
         return unknowable("an evaluation that passes a limit of kro-logic")
     except EvalError as error:
@@ -146,19 +129,19 @@ class Specialiser:
     def value(self, node: Expr, bound: Mapping[str, Value]) -> Value:
         if node.kind == "ident":
             found = bound[node.name] if node.name in bound else self._lookup(node.name)
-            return _run(_program(node), {}) if found is MISSING else found
+            return _run(program(node), {}) if found is MISSING else found
         if node.kind == "has" or is_step(node):
             return self._step(node, bound)
         free = free_names(node)
         if not free:
-            return _run(_program(node), {})
+            return _run(program(node), {})
         if free <= bound.keys() and all(_is_plain(bound[name]) for name in free):
-            return _run(_program(node), bound)
+            return _run(program(node), bound)
         if node.kind == "macro":
             return self._macro(node, bound)
-        if node.name in ("_&&_", "_||_"):
+        if node.name in (AND, OR):
             return self.joined(node.name, (self.value(arg, bound) for arg in node.args))
-        if node.name == "_?_:_":
+        if node.name == CHOICE:
             return self._conditional(node, bound)
         if node.kind in ("list", "map", "message"):
             return self._built(node, bound)
@@ -186,7 +169,10 @@ class Specialiser:
         plain = list(map(_plain, values))
         if any(each is MISSING for each in plain):
             return self._left(node, values, bound)
-        return _run(_operation(node), {str(at): each for at, each in enumerate(plain)})
+        return _run(
+            operation(node.kind, node.name, len(plain)),
+            {str(at): each for at, each in enumerate(plain)},
+        )
 
     def _step(self, node: Expr, bound: Mapping[str, Value]) -> Value:
         values = [self.value(arg, bound) for arg in node.args]
@@ -222,10 +208,8 @@ class Specialiser:
                 left.append(operand if is_usable else Failure("no such overload"))
         if not any(type(each) is Residual for each in left):
             return left[0] if left else not decisive
-        tree = literal(left[0])
-        for each in left[1:]:
-            tree = make("call", "_||_" if decisive else "_&&_", tree, literal(each))
-        return Residual(tree, all(map(_is_total, left)))
+        tree = junction(OR if decisive else AND, map(literal, left))
+        return Residual(tree_of(tree), all(map(_is_total, left)))
 
     def _conditional(self, node: Expr, bound: Mapping[str, Value]) -> Value:
         condition = self.value(node.args[0], bound)
@@ -274,17 +258,15 @@ class Specialiser:
         return MISSING
 
     def _built(self, node: Expr, bound: Mapping[str, Value]) -> Value:
-        def rebuilt(part: Expr) -> Expr:
+        def filled(part: Expr) -> Expr:
             if part is node or part.kind in ("entry", "optional_entry", "optional_element"):
-                return make(part.kind, part.name, *map(rebuilt, part.args))
+                return make(part.kind, part.name, *map(filled, part.args))
             return self._written(self.value(part, bound), part, bound)
 
         if node.kind == "list" and all(arg.kind != "optional_element" for arg in node.args):
-            return _list_of([self.value(arg, bound) for arg in node.args]) or Residual(
-                rebuilt(node)
-            )
-        tree = rebuilt(node)
-        return Residual(tree) if free_names(tree) else _run(_program(tree), {})
+            return _list_of([self.value(arg, bound) for arg in node.args]) or Residual(filled(node))
+        tree = filled(node)
+        return Residual(tree) if free_names(tree) else _run(program(tree), {})
 
     def _macro(self, node: Expr, bound: Mapping[str, Value]) -> Value:
         source, name, names = self.value(node.args[0], bound), node.name, node.value
@@ -304,13 +286,13 @@ class Specialiser:
             if (made := self._listed(node, turns)) is not None:
                 return made
         renamed = tuple(f"{each}_{next(self._fresh)}" for each in names)
-        stand_ins = (Residual(make("ident", each), True) for each in renamed)
+        stand_ins = (Residual(ident(each), True) for each in renamed)
         inner = {**bound, **dict(zip(names, stand_ins, strict=True))}
         bodies = [self._written(self.value(body, inner), body, inner) for body in node.args[1:]]
         whole = _plain(source)
         written = self._written(source if whole is MISSING else whole, node.args[0], bound)
         tree = make("macro", name, written, *bodies, value=renamed)
-        return Residual(tree) if free_names(tree) else _run(_program(tree), {})
+        return Residual(tree) if free_names(tree) else _run(program(tree), {})
 
     def _listed(self, node: Expr, turns: list[dict[str, Value]]) -> Value:
         """The result of `map` or `filter`; None unless it is known which items it has."""
@@ -353,5 +335,5 @@ def _presence(member: Expr, *, is_test: bool) -> Residual:
         return Residual(
             make("has" if is_test else "optional_select", member.name, *member.args), True
         )
-    optional = make("call", "_[?_]", *member.args)
-    return Residual(make("method", "hasValue", optional) if is_test else optional, True)
+    optional = call("_[?_]", *member.args)
+    return Residual(method("hasValue", optional) if is_test else optional, True)

@@ -6,8 +6,9 @@ import pytest
 
 from kro_logic.cel.errors import EvalError
 from kro_logic.cel.evaluator import compile_expression
+from kro_logic.cel.logic import make
 from kro_logic.cel.parser import parse
-from kro_logic.cel.partial import Part, Residual, Specialiser, literal, make
+from kro_logic.cel.partial import Part, Residual, Specialiser, literal
 from kro_logic.cel.values import MISSING, Failure
 
 OBJECTS = [

@@ -11,8 +11,16 @@ from kro_logic.base.findings import Caution, Severity
 from kro_logic.base.json_data import Json, list_at, mapping_at, text_at
 from kro_logic.base.json_paths import Path
 from kro_logic.base.options import Options
+from kro_logic.cel.logic import (
+    AND,
+    CHOICE,
+    call,
+    ident,
+    rebuilt,
+    unknowables,
+)
 from kro_logic.cel.parser import parse
-from kro_logic.cel.partial import Residual, Specialiser, literal, make, unknowable, unknowables
+from kro_logic.cel.partial import Residual, Specialiser, literal, unknowable
 from kro_logic.cel.signatures import signatures
 from kro_logic.cel.syntax import CelSyntaxError, Expr
 from kro_logic.cel.values import MISSING, Failure, Value
@@ -126,7 +134,7 @@ class _Evaluation:
         if isinstance(selected, Residual) and _OTHER_VERSION.expr in selected.expr.walk():
             self._values |= dict.fromkeys(("object", "oldObject"), _OTHER_VERSION)
         conditions = map(self._value, list_at(self._spec, "matchConditions"))
-        applies = self._specialiser.joined("_&&_", conditions)
+        applies = self._specialiser.joined(AND, conditions)
         if applies is False:
             return
         for position, validation in enumerate(list_at(self._spec, "validations")):
@@ -155,7 +163,7 @@ class _Evaluation:
             return holds
         if holds is True and (guard.is_total or ignores_errors):
             return True
-        return Residual(make("call", "_?_:_", guard.expr, literal(holds), literal(True)))
+        return Residual(call(CHOICE, guard.expr, literal(holds), True))
 
     def _message(self, validation: Json) -> str:
         has_own = text_at(validation, "messageExpression")
@@ -174,19 +182,18 @@ def _tree(text: str, template: str = "") -> Expr:
         text = re.sub(
             r"\b(object|oldObject)\.(spec|metadata(?!\.namespace\b))\b", rf"\1.{template}.\2", text
         )
-    return _resolved(parse(text))
+    return rebuilt(parse(text), _resolved)
 
 
-def _resolved(node: Expr) -> Expr:
+def _resolved(node: Expr) -> Expr | None:
     """Each variable as one name, and what only a cluster or another engine has as unknowable."""
     first = node.args[0] if node.args else node
     if (first.kind, first.name) == ("ident", "variables") and node.kind in ("select", "has"):
-        return make("ident", _VARIABLE + node.name) if node.kind == "select" else literal(True)
+        return ident(_VARIABLE + node.name) if node.kind == "select" else literal(True)
     if node.kind in ("call", "method") and node.name not in _functions():
         is_authorizer = any(each.name == "authorizer" for each in node.walk())
-        return make("ident", "?`authorizer`" if is_authorizer else f"?the function `{node.name}`")
-    args = tuple(map(_resolved, node.args))
-    return make(node.kind, node.name, *args, value=node.value) if args else node
+        return ident("?`authorizer`" if is_authorizer else f"?the function `{node.name}`")
+    return None
 
 
 @cache

@@ -7,18 +7,24 @@ from dataclasses import replace
 
 from kro_logic.base.options import Options
 from kro_logic.base.schema import ValidationRule
-from kro_logic.cel.partial import Part, Residual, literal, make, unknowable
+from kro_logic.cel.logic import (
+    ident,
+    negation,
+    step,
+    tree_of,
+    whatever_else,
+)
+from kro_logic.cel.partial import Part, Residual, unknowable
 from kro_logic.cel.syntax import Expr
 from kro_logic.cel.unparsing import source_of
 from kro_logic.cel.values import Value
-from kro_logic.features.admission_policies.conditions import whatever_else
 from kro_logic.features.admission_policies.judging import Judge
 from kro_logic.features.admission_policies.requests import Request
 from kro_logic.model.batch import Batch
 from kro_logic.model.stages import Stage
 from kro_logic.schema.kinds import KindSchema, published
 
-_SELF = make("ident", "self")
+_SELF = ident("self")
 _UNSEEN = ("namespace", "labels", "annotations", "generateName", "finalizers", "ownerReferences")
 
 
@@ -39,22 +45,18 @@ class Narrowing(Stage[None]):
         """A rule refuses what it fails on, so it cannot stand for a policy that ignores errors."""
         for each in self.judge.objections(Request(kind, _any_instance(kind))):
             if each.severity == "error" and not each.bound.ignores_errors:
-                denied = whatever_else(each.passes, False) if each.passes else literal(True)
+                denied = whatever_else(each.passes, False) if each.passes else True
                 # If it denies every instance, the RGD is still worth checking for another cluster.
-                if denied.kind != "literal":
-                    yield {"rule": source_of(_negated(denied)), "message": each.message}
+                if isinstance(denied, Expr):
+                    yield {"rule": source_of(tree_of(negation(denied))), "message": each.message}
 
 
 def _any_instance(kind: KindSchema) -> Part:
     """As a validation rule sees it, which is with nothing of its metadata but the name."""
     unseen = unknowable("the instance's metadata").expr
     metadata: dict[str, Value] = {name: Residual(unseen) for name in _UNSEEN}
-    metadata["name"] = Residual(make("select", "name", make("select", "metadata", _SELF)), True)
+    metadata["name"] = Residual(step(step(_SELF, "metadata"), "name"), True)
     members: dict[str, Value] = {"apiVersion": kind.api_version, "kind": kind.kind}
     members["metadata"] = Part(metadata, unseen)
-    members["spec"] = Residual(make("select", "spec", _SELF), True)
+    members["spec"] = Residual(step(_SELF, "spec"), True)
     return Part(members, unseen)
-
-
-def _negated(tree: Expr) -> Expr:
-    return tree.args[0] if tree.name == "!_" else make("call", "!_", tree)

@@ -3,17 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from functools import reduce
 from typing import NamedTuple
 
 from kro_logic.base.json_data import mapping_at, member
 from kro_logic.base.json_paths import Path, spelt
 from kro_logic.base.names import group_of
 from kro_logic.base.schema import Schema, map_values
-from kro_logic.cel.partial import Part, Residual, literal, make, unknowable
+from kro_logic.cel.logic import (
+    ident,
+    step,
+)
+from kro_logic.cel.partial import Part, Residual, unknowable
 from kro_logic.cel.syntax import Expr
 from kro_logic.cel.values import Value
 from kro_logic.model.compiled import Model
-from kro_logic.runtime.objects import filled, identity, slots_of
+from kro_logic.runtime.objects import filled, kros_labels, slots_of
 from kro_logic.runtime.prepared import expressions
 from kro_logic.runtime.reconciling import Run
 from kro_logic.runtime.results import Object
@@ -26,7 +31,6 @@ from kro_logic.schema.plural import pluralize
 from kro_logic.source.rgd import Resource, Site
 from kro_logic.values.targets import Targets
 
-_OBJECT = make("ident", "object")
 _ONLY_ONLINE = ("userInfo", "uid", "options")
 _ALWAYS_SET = (("metadata", "name"), ("metadata", "namespace"))
 # Lists that a policy sees as null, or empty, where others would be absent.
@@ -120,14 +124,14 @@ def _without(data: Object, resource: Resource, sites: list[Site]) -> dict[str, o
 
 
 def _kros_labels(compiled: Model, resource: Resource, instance: Object) -> dict[str, Value]:
-    rgd, named = compiled.rgd, identity(instance)
-    own = {"owned": "true", "node-id": resource.id, "instance-kind": rgd.kind}
-    own |= {"instance-group": rgd.group, "instance-version": rgd.version, "kro-version": ""}
-    own |= {"instance-id": "", "instance-name": named.name}
-    own |= {"instance-namespace": named.namespace} if rgd.namespaced else {}
-    own |= dict.fromkeys(("collection-index", "collection-size") if resource.for_each else (), "")
-    labels = {f"kro.run/{name}": value for name, value in own.items()}
-    labels |= {"app.kubernetes.io/managed-by": "kro", "applyset.kubernetes.io/part-of": ""}
+    rgd = compiled.rgd
+    typed = {"apiVersion": f"{rgd.group}/{rgd.version}", "kind": rgd.kind}
+    labels = {"kro.run/instance-name": "", "applyset.kubernetes.io/part-of": ""}
+    labels |= {"kro.run/instance-namespace": ""} if rgd.namespaced else {}
+    labels |= kros_labels(typed | instance, resource, 0)
+    unknown = ("kro-version", "instance-id")
+    of_items = ("collection-index", "collection-size") if resource.for_each else ()
+    labels |= {f"kro.run/{name}": "" for name in (*unknown, *of_items)}
     return {name: value or unknowable(f"kro's label `{name}`") for name, value in labels.items()}
 
 
@@ -185,12 +189,4 @@ def subject(
 
 
 def _place(path: Path) -> Expr:
-    place = _OBJECT
-    for step in path:
-        is_field = isinstance(step, str) and step.isidentifier()
-        place = (
-            make("select", str(step), place)
-            if is_field
-            else make("call", "_[_]", place, literal(step))
-        )
-    return place
+    return reduce(step, path, ident("object"))

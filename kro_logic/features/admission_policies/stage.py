@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -10,13 +11,19 @@ from functools import cached_property
 from kro_logic.base.findings import Finding, Handed
 from kro_logic.base.schema import Schema
 from kro_logic.base.timings import phase
-from kro_logic.cel.partial import literal
-from kro_logic.features.admission_policies.causes import causes_of
-from kro_logic.features.admission_policies.conditions import (
-    independent_parts,
-    shape_of,
+from kro_logic.cel.logic import (
+    AND,
+    CHOICE,
+    Formula,
+    call,
+    free_names,
+    junction,
+    parts_of,
+    tree_of,
     whatever_else,
 )
+from kro_logic.cel.syntax import Expr
+from kro_logic.features.admission_policies.causes import causes_of
 from kro_logic.features.admission_policies.judging import Judge, Key, Objection
 from kro_logic.features.admission_policies.requests import rendered, templated
 from kro_logic.features.admission_policies.wording import finding_of, span_in, undecided
@@ -101,14 +108,15 @@ class _Trial:
     def conditions(self) -> Iterator[tuple[Condition, list[Key]]]:
         """Policies often ask the same, most of all whether the resource is ever made."""
         for resource, doubts in self._doubts.items():
-            alike: dict[object, tuple[Condition, list[Key]]] = {}
+            alike: dict[Condition, list[Key]] = defaultdict(list)
             for key, each in doubts.items():
-                tree = whatever_else(each.passes) if each.passes else literal(False)
-                for part in independent_parts(tree):
-                    condition = Condition(self._compiled, resource, part, each.bound.ignores_errors)
-                    same = shape_of(part), condition.errors_hold
-                    alike.setdefault(same, (condition, []))[1].append(key)
-            yield from alike.values()
+                for part in _independent_parts(
+                    whatever_else(each.passes) if each.passes else False
+                ):
+                    alike[Condition(self._compiled, resource, part, each.bound.ignores_errors)] += [
+                        key
+                    ]
+            yield from alike.items()
 
     def take(self, answer: Answer, resource: Resource, keys: list[Key]) -> None:
         if answer.verdict != "holds":
@@ -134,6 +142,37 @@ class _Trial:
         rgd = self._compiled.rgd
         subject = f"`{resource.id}`" + ("" if is_certain else " for some instance")
         return finding_of(objection, subject, span_in(rgd.document, resource, objection), rgd.name)
+
+
+def _independent_parts(condition: Formula) -> list[Expr]:
+    """Conditions that all hold just where this one does, one for each set of places read.
+
+    The values to try then add up, where they would multiply.
+    """
+    parts = defaultdict(list)
+    for each in _conjuncts(tree_of(condition)):
+        parts[frozenset(_places(each))].append(each)
+    return [tree_of(junction(AND, each)) for each in parts.values()]
+
+
+def _conjuncts(tree: Expr) -> Iterator[Expr]:
+    for part in map(tree_of, parts_of(tree, AND)):
+        if (
+            part.name == CHOICE
+            and part.args[2].value is True
+            and part.args[1].name in (AND, CHOICE)
+        ):
+            yield from (call(CHOICE, part.args[0], each, True) for each in _conjuncts(part.args[1]))
+        elif part.value is not True:
+            yield part
+
+
+def _places(tree: Expr) -> Iterator[Expr]:
+    if (tree.kind == "select" or tree.name == "_[_]") and free_names(tree) == {"object"}:
+        yield tree
+    else:
+        for each in tree.args:
+            yield from _places(each)
 
 
 def _filled(schema: Schema) -> Schema:

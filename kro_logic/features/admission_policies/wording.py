@@ -25,13 +25,7 @@ def undecided(finding: Finding, objection: Objection, reason: str) -> Finding:
     """`reason` stands where nothing that it reads is unknowable."""
     if objection.unknowables:
         reason = f"it depends on {' and '.join(objection.unknowables[:2])}"
-    return replace(
-        finding,
-        severity="note" if finding.severity == "note" else "warning",
-        message=f"could not decide whether {finding.message}",
-        label=reason,
-        undecided=True,
-    )
+    return finding.doubted(reason)
 
 
 def span_in(document: Document, resource: Resource, objection: Objection) -> Span:

@@ -5,9 +5,19 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
+from functools import partial, reduce
 from typing import NamedTuple
 
 from kro_logic.base import limits
+from kro_logic.cel.logic import (
+    CHOICE,
+    Formula,
+    call,
+    make,
+    negation,
+    scalar,
+    tree_of,
+)
 from kro_logic.engine.syntax import (
     Atom,
     Comparison,
@@ -24,20 +34,16 @@ from kro_logic.features.policies.addresses import (
     Addresses,
     Operand,
     compared,
-    constant,
     is_of,
     operand_of,
     text_test,
 )
 from kro_logic.features.policies.formulas import (
-    Formula,
     Inexact,
     Summary,
     all_of,
     any_of,
-    negation,
     some,
-    written,
 )
 from kro_logic.features.policies.program import UNSETTLED, PolicyProgram
 from kro_logic.features.policies.rewriting import Body, Count, Rewritten
@@ -179,7 +185,7 @@ class Conditions:
         address = self.address(place)
         if value == Term("its_value", (place,)):
             return all_of([address.there, negation(is_of(address.operand, "list", "map"))])
-        if address.operand.is_constant or self._addresses.holds("equals", place, value):
+        if address.operand.code.kind == "literal" or self._addresses.holds("equals", place, value):
             return address.there
         other = operand_of(value)
         return other is not None and all_of([address.there, compared(address.operand, "=", other)])
@@ -231,23 +237,23 @@ class Conditions:
                     raise Inexact("the policy counts texts that the instance chooses")
                 spans[row] = own & self._summaries(step, names)
                 ways[row].append(some(own - spans[row], self._met(step)))
-        certain, summands = 0, []
+        certain, summands = 0, list[Formula]()
         for row, formulas in ways.items():
             several = [each for each in spans[row] if each.is_several]
-            if several and (len(spans[row]) > 1 or "," in several[0].names):
+            if several and (len(spans[row]) > 1 or several[0].names[1:]):
                 raise Inexact("the policy counts the items of lists within lists")
             formula = some(spans[row] - {*several}, any_of(formulas))
             if several and formula is not False:
-                _, name, among, guard, others, *_ = several[0]
-                kept = all_of([others, formula])
-                among = among if kept is True else f"{among}.filter({name}, {written(kept)})"
-                size = f"size({among})"
-                summands.append(size if guard is True else f"({written(guard)} ? {size} : 0)")
+                _, variables, among, guard, others, _ = several[0]
+                if (kept := all_of([others, formula])) is not True:
+                    among = make("macro", "filter", among, kept, value=variables)
+                size = call("size", among)
+                summands.append(size if guard is True else call(CHOICE, guard, size, scalar(0)))
             elif not isinstance(formula, bool):
-                summands.append(f"({written(formula)} ? 1 : 0)")
+                summands.append(call(CHOICE, formula, scalar(1), scalar(0)))
             certain += formula is True and not several
-        summands += [str(certain)] * bool(certain and summands)
-        return Operand(f"({' + '.join(summands)})", "int") if summands else constant(certain)
+        summands += [scalar(certain)] * bool(certain or not summands)
+        return Operand(tree_of(reduce(partial(call, "_+_"), summands)), "int")
 
     def _refuse_twins(self, step: Step) -> None:
         """One variable of CEL serves a place, so all that lie in it must be about one member."""

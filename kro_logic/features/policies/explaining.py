@@ -119,10 +119,10 @@ def _of_policy(
     files = [each.file for each in policy.files]
     texts = [*(each.text for each in policy.files), *policy.rewritten.texts]
     tracer = _tracer(model, [*zip(files * 2, texts, strict=True)])
-    asked = {each.atom: each.asked for each in reading.claims.values() if each.reason}
+    asked = {each.atom: each.sought() for each in reading.claims.values() if each.reason}
     subjects = [subject_of(f, partial(tracer.lines, atom)) for atom, f in found]
     for subject, (atom, finding) in zip(subjects, found, strict=True):
-        sought = dict.fromkeys(asked.get(atom, ()) if finding.undecided else ())
+        sought = asked.get(atom, []) if finding.undecided else []
         subject.heading.extend(f"  sought {each}" for each in sought)
     if lines := _printed(request, subjects):
         return lines

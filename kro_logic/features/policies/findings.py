@@ -25,17 +25,6 @@ _COMPUTED = "the policy computes with something that the instance decides"
 _ABSENCE = Term("absence")
 
 
-def undecided(finding: Finding, reason: str) -> Finding:
-    return replace(
-        finding,
-        severity="note" if finding.severity == "note" else "warning",
-        message=f"could not decide whether {finding.message}",
-        label=reason,
-        witness=None,
-        undecided=True,
-    )
-
-
 class Reading:
     """Its `claims` must be decided before its findings are asked for."""
 
@@ -72,7 +61,7 @@ class Reading:
         for place, at in doubts.values():
             about = rule.summary.removesuffix(".")
             finding = Finding(rule.name, "policy", rule.severity, about, at.span(), at.source.name)
-            yield Term("open_ended", (place,)), undecided(finding, _COMPUTED)
+            yield Term("open_ended", (place,)), finding.doubted(_COMPUTED)
         stated = atoms(f"{prefix}stated", 2)
         for row in stated:
             yield from ((Term(f"{prefix}stated", row), f) for f in self.worded("finding", *row))
@@ -84,16 +73,16 @@ class Reading:
                         if finding.span in unshaped:
                             continue
                         unshaped.add(finding.span)
-                    finding = undecided(finding, claim.reason)
+                    finding = finding.doubted(claim.reason)
                 elif (finding.span.file, finding.document) in doubted and self._rules.aggregated:
-                    finding = undecided(finding, _COMPUTED)
+                    finding = finding.doubted(_COMPUTED)
                 yield claim.atom, finding
         name = f"{self._policy.prefix}undecided"
         for row in (each for each in atoms(name, 2) if each not in stated):
             own = self.claims.get((row[0], row[1]))
             if not own or (own.verdict == "passed" and not self._policy.asks_what_is_known):
                 found = self.worded("undecided", *row)
-                yield from ((Term(name, row), undecided(each, _UNKNOWABLE)) for each in found)
+                yield from ((Term(name, row), each.doubted(_UNKNOWABLE)) for each in found)
 
     def told(self, claim: Claim) -> Iterator[Finding]:
         predicate = claim.atom.name.removeprefix(self._rules.prefix)

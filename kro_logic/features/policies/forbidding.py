@@ -6,20 +6,26 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from kro_logic.cel import patterns
+from kro_logic.cel.logic import (
+    Formula,
+    call,
+    method,
+    negation,
+    scalar,
+)
 from kro_logic.engine.syntax import Function, Pattern, Variable
-from kro_logic.engine.terms import Term, Value
+from kro_logic.engine.terms import Term, Value, quote
 from kro_logic.features.policies.addresses import (
     Operand,
     compared,
     constant,
-    evaluated,
     is_number,
     is_of,
     tested,
     text_test,
 )
 from kro_logic.features.policies.conditions import Conditions
-from kro_logic.features.policies.formulas import Formula, all_of, any_of, negation
+from kro_logic.features.policies.formulas import all_of, any_of
 from kro_logic.features.policies.program import PolicyProgram
 from kro_logic.features.policies.spellings import spelt_by
 
@@ -69,9 +75,9 @@ def _misfit(name: str, operand: Pattern | Term) -> str | None:
     if name in _ORDERS:
         if isinstance(operand, Function | Term) and word == "quantity":
             is_open = isinstance(operand.args[0], Variable)
-            text = constant(str(operand.args[0])).code
-            is_fit = is_open or evaluated(f"isQuantity({text})", {})
-            return None if is_fit else f"takes a quantity, which {text} is not"
+            text = str(operand.args[0])
+            is_fit = is_open or tested(call("isQuantity", scalar(text)))
+            return None if is_fit else f"takes a quantity, which {quote(text)} is not"
         is_fit = isinstance(operand, int) or word in ("value", "number")
         return None if is_fit else 'takes a number, `quantity("1Gi")` or `value(Value)`'
     if name in ("equal", "one_of"):
@@ -137,15 +143,14 @@ class Forbidding(NamedTuple):
 def _ordered(value: Operand, operator: str, other: Operand) -> Formula:
     """If either is a text, both are read as quantities."""
     numbers = all_of(map(is_number, (value, other)))
-    plainly = numbers and all_of([numbers, tested(f"{{}} {operator} {{}}", value, other)])
+    plainly = numbers and all_of([numbers, tested(call(f"_{operator}_", value.code, other.code))])
     if numbers is True:
         return plainly
     texts = [
-        each if each.type == "string" else each._replace(code=f"string({each.code})")
-        for each in (value, other)
+        each.code if each.type == "string" else call("string", each.code) for each in (value, other)
     ]
     known = [any_of(is_of(each, "string") for each in (value, other))]
-    known += (tested("isQuantity({})", each) for each in texts)
-    method = "isLessThan" if operator == "<" else "isGreaterThan"
-    test = tested(f"quantity({{}}).{method}(quantity({{}}))", *texts)
+    known += (tested(call("isQuantity", each)) for each in texts)
+    name = "isLessThan" if operator == "<" else "isGreaterThan"
+    test = tested(method(name, *(call("quantity", each) for each in texts)))
     return any_of([plainly, all_of([*known, test])])

@@ -1,17 +1,27 @@
-"""Conditions on what an instance renders, which simplify as they are built and print as CEL."""
+"""Conditions in CEL on what an instance renders. Each step in them is guarded, so none fails."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from typing import NamedTuple, TypeAlias
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
 
-# A text is a test in CEL. It names a resource's object and its objects by `one` and `every`.
-Formula: TypeAlias = "bool | str | Not | Junction | Some"
+from kro_logic.cel.errors import EvalError
+from kro_logic.cel.logic import (
+    AND,
+    NOT,
+    OR,
+    Formula,
+    free_names,
+    junction,
+    make,
+    negation,
+    parts_of,
+    program,
+    tree_of,
+)
+from kro_logic.cel.syntax import Expr
 
-# No literal holds these characters: they are escaped there.
-_RESOURCE = re.compile("([\0\1])(\\d+)\0")
+ONE, EVERY = "one ", "every "  # before a resource's id, these name its object and its objects
 
 
 class Inexact(Exception):
@@ -22,126 +32,75 @@ class Summary(NamedTuple):
     """A variable for what one place stands for: a resource's objects, or the members of a value."""
 
     depth: int
-    names: str  # as a macro declares them
-    among: str
-    guard: Formula  # that `among` is there
+    names: tuple[str, ...]  # as a macro declares them
+    among: Expr
+    guard: Formula = True  # that `among` is there
     filter: Formula = True
-    resource: int | None = None  # if it is one's object
     is_several: bool = True
 
 
-@dataclass(frozen=True)
-class Not:
-    part: Formula
-
-
-@dataclass(frozen=True)
-class Junction:
-    is_all: bool
-    parts: tuple[Formula, ...]
-
-
-@dataclass(frozen=True)
-class Some:
-    summary: Summary
-    part: Formula
-
-
-def one(resource: int) -> str:
-    return f"\0{resource}\0"
-
-
-def every(resource: int) -> str:
-    return f"\1{resource}\0"
-
-
-def negation(part: Formula) -> Formula:
-    return not part if isinstance(part, bool) else part.part if isinstance(part, Not) else Not(part)
+def resources_in(formula: Formula) -> set[int]:
+    names = () if isinstance(formula, bool) else free_names(formula)
+    return {int(name.split()[1]) for name in names if name.startswith((ONE, EVERY))}
 
 
 def all_of(parts: Iterable[Formula]) -> Formula:
-    return _junction(True, parts)
+    return _decided(AND, parts)
 
 
 def any_of(parts: Iterable[Formula]) -> Formula:
-    return _junction(False, parts)
+    return _decided(OR, parts)
+
+
+def _decided(operator: str, parts: Iterable[Formula]) -> Formula:
+    """Since no part fails, one beside its negation decides."""
+    kept = {*parts_of(joined := junction(operator, parts), operator)}
+    negated = (each.args[0] for each in kept if isinstance(each, Expr) and each.name == NOT)
+    return joined if kept.isdisjoint(negated) else operator == OR
 
 
 def some(summaries: Iterable[Summary], part: Formula) -> Formula:
     for each in sorted(summaries, key=lambda each: each[:2], reverse=True):
         inside = all_of([each.filter, part])
-        part = inside is not False and all_of([each.guard, Some(each, inside)])
+        part = all_of([each.guard, _exists(each.among, each.names, inside)])
     return part
 
 
-def simplified(formula: Formula, known: frozenset[str] = frozenset()) -> Formula:
+def _exists(among: Expr, names: tuple[str, ...], inside: Formula) -> Formula:
+    return inside is not False and make("macro", "exists", among, inside, value=names)
+
+
+def simplified(formula: Formula, known: frozenset[Formula] = frozenset()) -> Formula:
     """Without the tests that an enclosing "and" has made already."""
-    if isinstance(formula, Junction) and formula.is_all:
-        tests = known.union(each for each in formula.parts if isinstance(each, str))
-        return all_of(simplified(p, known if isinstance(p, str) else tests) for p in formula.parts)
-    if isinstance(formula, Junction):
-        return any_of(simplified(each, known) for each in formula.parts)
-    if isinstance(formula, Not):
-        return negation(simplified(formula.part, known))
-    if isinstance(formula, Some):
-        names = formula.summary.names.split(", ")
-        outer = frozenset(each for each in known if not any(name in each for name in names))
-        inside = simplified(formula.part, outer)
-        return inside is not False and Some(formula.summary, inside)
-    return formula in known or formula
-
-
-def needed_of(resource: int, formula: Formula, is_wanted: bool = True) -> Formula:
-    """What the formula implies of one object: all that it says of any other goes its way."""
-    if isinstance(formula, Junction):
-        return _junction(formula.is_all, (needed_of(resource, p, is_wanted) for p in formula.parts))
-    if isinstance(formula, Not):
-        return negation(needed_of(resource, formula.part, not is_wanted))
-    if isinstance(formula, bool):
-        return formula
-    if isinstance(formula, Some) and formula.summary[-2:] == (resource, False):
-        return needed_of(resource, formula.part, is_wanted)
-    text = formula.summary.among if isinstance(formula, Some) else formula
-    if any(found[0] != one(resource) for found in _RESOURCE.finditer(text)):
-        return is_wanted
-    if isinstance(formula, Some):
-        inside = needed_of(resource, formula.part, is_wanted)
-        return inside is not False and Some(formula.summary, inside)
+    if isinstance(formula, bool) or formula.kind == "literal":
+        return tree_of(formula).value is True
+    if formula in known:
+        return True
+    if formula.name == AND:
+        parts = [*parts_of(formula, AND)]
+        tests = known.union(each for each in parts if _is_test(each))
+        return all_of(simplified(each, known if _is_test(each) else tests) for each in parts)
+    if formula.name == OR:
+        return any_of(simplified(each, known) for each in parts_of(formula, OR))
+    if formula.name == NOT:
+        return negation(simplified(formula.args[0], known))
+    if formula.kind == "macro":
+        outer = (
+            e for e in known if isinstance(e, Expr) and free_names(e).isdisjoint(formula.value)
+        )
+        return _exists(
+            formula.args[0], formula.value, simplified(formula.args[1], frozenset(outer))
+        )
     return formula
 
 
-def parts_of(formula: Formula, is_all: bool) -> tuple[Formula, ...]:
-    is_such = isinstance(formula, Junction) and formula.is_all == is_all
-    return formula.parts if isinstance(formula, Junction) and is_such else (formula,)
+def _is_test(part: Formula) -> bool:
+    return isinstance(part, Expr) and part.name not in (OR, NOT) and part.kind != "macro"
 
 
-def resources_in(text: str) -> Iterator[int]:
-    return (int(found[2]) for found in _RESOURCE.finditer(text))
-
-
-def written(formula: Formula) -> str:
-    if isinstance(formula, Junction):
-        return f"({(' && ' if formula.is_all else ' || ').join(map(written, formula.parts))})"
-    if isinstance(formula, Not):
-        is_enclosed = isinstance(formula.part, Junction | Some)
-        return f"!{written(formula.part)}" if is_enclosed else f"!({written(formula.part)})"
-    if isinstance(formula, Some):
-        return f"{formula.summary.among}.exists({formula.summary.names}, {written(formula.part)})"
-    return str(formula).lower() if isinstance(formula, bool) else formula
-
-
-def as_cel(text: str, name: str = "") -> str:
-    """With `name` for any object; or else with `oneN` and `allN` for the resource of id N."""
-    return _RESOURCE.sub(lambda found: name or ("one", "all")[ord(found[1])] + found[2], text)
-
-
-def _junction(is_all: bool, parts: Iterable[Formula]) -> Formula:
-    kept: dict[Formula, None] = {}
-    for part in parts:
-        if part is (not is_all):
-            return part
-        if part is not is_all:
-            kept.update(dict.fromkeys(parts_of(part, is_all)))
-    if any(isinstance(part, Not) and part.part in kept for part in kept):
-        return not is_all
-    return Junction(is_all, tuple(kept)) if len(kept) > 1 else next(iter(kept), is_all)
+def evaluated(formula: Formula, names: Mapping[str, object]) -> object:
+    """None if it fails."""
+    try:
+        return formula if isinstance(formula, bool) else program(formula)(names)
+    except EvalError:
+        return None

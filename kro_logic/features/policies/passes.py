@@ -31,7 +31,7 @@ def passes(
     model: PolicyProgram, policy: Loaded, reading: Reading, tracer: Tracer
 ) -> Iterator[Subject]:
     for claim in (each for each in reading.claims.values() if each.verdict == "passed"):
-        how = [f"  no instance meets this, {each}" for each in dict.fromkeys(claim.asked)]
+        how = [f"  no instance meets this, {each}" for each in claim.sought()]
         for finding in reading.told(claim):
             heading = [f"{place(finding.span)}: proved false: {finding.message}"]
             heading += how or ["  what is written rules it out"]
