@@ -25,7 +25,7 @@ from kro_logic.schema.bundled import object_meta
 from kro_logic.schema.kinds import KindKey, KindSchema, Unread
 from kro_logic.schema.sharing import Table, read_rows
 
-Shelf = Literal["schemas", "results"]
+Shelf = Literal["indexes", "schemas", "results"]
 
 KEY_VARIABLE = "KRO_LOGIC_CACHE_KEY"
 _KEY_BYTES = 32
@@ -85,16 +85,20 @@ def digest_of(files: Iterable[str]) -> bytes:
     """Of their names and contents."""
     digest = sha256()
     for file in files:
-        with open(file, "rb", buffering=0) as stream:
-            content = stream.read()
-        digest.update(os.fsencode(f"{os.path.basename(file)}\0{len(content)}\0") + content)
+        # With half of the system calls that `open` makes, for the hundreds of own files.
+        descriptor = os.open(file, os.O_RDONLY | getattr(os, "O_BINARY", 0))
+        try:
+            content = b"".join(iter(partial(os.read, descriptor, 1 << 16), b""))
+        finally:
+            os.close(descriptor)
+        digest.update(f"{file.rpartition(os.sep)[2]!a}{len(content)} ".encode() + content)
     return digest.digest()
 
 
 @cache
 def _program(shelf: Shelf) -> bytes:
     """The content of the code and rules that fill a shelf, and the versions of all they run on."""
-    parts = _CONVERTERS if shelf == "schemas" else sorted({*os.listdir(_PACKAGE), "rules"})
+    parts = sorted({*os.listdir(_PACKAGE), "rules"}) if shelf == "results" else _CONVERTERS
     own = (_part(ROOT if name == "rules" else os.path.join(_PACKAGE, name)) for name in parts)
     places = (at for at in sys.path if os.path.isdir(at) and os.access(at, os.R_OK))
     installed = (name for at in places for name in os.listdir(at))

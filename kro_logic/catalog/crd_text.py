@@ -11,6 +11,7 @@ from collections.abc import Iterator
 
 BULLET = b"- "
 
+_MARKS_OF_A_SCHEMA = (b"CustomResourceDefinition", b"x-kubernetes-group-version-kind")
 _VALUE = rb""": +["']?([\w.-]+)["']? *(?:\#.*)?\r?\n"""
 _IS_CRD = re.compile(rb"""\nkind: +["']?CustomResourceDefinition["']?\s""")
 _SPEC = re.compile(rb"\nspec: *\r?\n( +)(?=\w)")
@@ -26,6 +27,10 @@ _LIST_HEAD = re.compile(rb"apiVersion: v1\r?\nitems:\r?\n(?=- )")
 _AFTER_ITEMS = re.compile(rb"\n(?![ \r\n]|- )")
 _LIST_TAIL = re.compile(rb"kind: List\r?\n(?:(?:metadata:|  ).*\n)*")
 _ALIAS = re.compile(rb"\*(?<=[:-] \*)[\w-]+ *[\r\n#,\]}]")  # may tie one item to another
+
+
+def may_define(content: bytes) -> bool:
+    return any(mark in content for mark in _MARKS_OF_A_SCHEMA)
 
 
 def regions(content: bytes) -> Iterator[tuple[int, int]]:

@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 import re
 import stat
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from kro_logic.base import limits
 from kro_logic.base.findings import Finding, Span
@@ -17,7 +18,9 @@ from kro_logic.project.walk import EXTENSIONS, PULLED_FOLDER
 from kro_logic.rulebook.checks import word
 from kro_logic.source.yaml_reader import ReadError, decode, read_text
 
-_MARKS_OF_A_SCHEMA = (b"CustomResourceDefinition", b"x-kubernetes-group-version-kind")
+if TYPE_CHECKING:
+    from kro_logic.catalog.unparsed import CrdIndex
+
 _OF_CRD_OR_OPENAPI = re.compile(rb'"(?:kind": *"CustomResourceDefinition|(?:openapi|swagger)": *")')
 
 
@@ -42,7 +45,9 @@ def pulled_folders(files: Iterable[str]) -> list[str]:
 
 
 class SchemaFiles:
-    def __init__(self, paths: Iterable[str]) -> None:
+    def __init__(self, paths: Sequence[str]) -> None:
+        self._paths = paths
+        self._index: CrdIndex | None = None
         self.definitions: list[Definition] = []
         self.findings: list[Finding] = []
         self._seen: set[tuple[int, int]] = set()
@@ -50,6 +55,9 @@ class SchemaFiles:
             if not os.path.exists(path):
                 raise UsageError(f"no file or folder `{path}` to read schemas from")
             self._add(os.path.normpath(path), named=True)
+        if self._index:
+            self._index.save()
+            self._index = None
 
     def _add(self, path: str, named: bool) -> None:
         before = len(self.definitions), len(self.findings)
@@ -69,6 +77,7 @@ class SchemaFiles:
             self.findings.append(word("no_schema_in_file", Span(path, 1, 1, 1, 1)))
 
     def _add_file(self, file: str, named: bool, status: os.stat_result) -> None:
+        from kro_logic.catalog import crd_text
         from kro_logic.catalog.unparsed import UnparsedJsonSchema
 
         can_wait = stat.S_ISREG(status.st_mode) and status.st_size <= limits.FILE_BYTES
@@ -81,22 +90,16 @@ class SchemaFiles:
             self.definitions.append(UnparsedJsonSchema(file, claim, len(content)))
         elif not file.lower().endswith(".json"):
             self._add_yaml(file, content, named)
-        elif named or b'"apiVersion"' in content or _may_define(content):
+        elif named or b'"apiVersion"' in content or crd_text.may_define(content):
             self._parse(file, content)
 
     def _add_yaml(self, file: str, content: bytes, named: bool) -> None:
-        from kro_logic.catalog import crd_text
-        from kro_logic.catalog.unparsed import UnparsedCrd
+        from kro_logic.catalog.unparsed import CrdIndex
 
-        found = []
-        for start, end in crd_text.regions(content):
-            region = content[start:end]
-            if kind := crd_text.defined_kind(crd_text.as_document(region)):
-                found.append(UnparsedCrd(file, *kind, start, end))
-            elif _may_define(region):
-                return self._parse(file, content)
-        self.definitions += found
-        if named and not found:
+        self._index = self._index or CrdIndex(self._paths)
+        found = self._index.crds_in(file, content)
+        self.definitions += found or ()
+        if found is None or (named and not found):
             self._parse(file, content)
 
     def _parse(self, file: str, content: bytes) -> None:
@@ -117,7 +120,3 @@ def _entries(folder: str) -> Iterator[str]:
                     yield entry.path
             elif entry.name.lower().endswith(EXTENSIONS) and entry.is_file():
                 yield entry.path
-
-
-def _may_define(content: bytes) -> bool:
-    return any(mark in content for mark in _MARKS_OF_A_SCHEMA)

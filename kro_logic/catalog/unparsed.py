@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import json
 import os
 from abc import abstractmethod
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cached_property, partial
+from hashlib import sha256
 
 from kro_logic.base import limits, workers
 from kro_logic.base.findings import Span
@@ -27,10 +29,21 @@ from kro_logic.source.yaml_reader import ReadError, read_documents
 
 BYTES_A_PROCESS = 1 << 20  # less is converted before a process would pay off
 
+_Place = tuple[str, str, int, int, str]  # a CRD's group, kind, start, end and digest
+
+
+def _digest(source: bytes) -> str:
+    return sha256(source).hexdigest()
+
+
+def _entry(digest: str, key: KindKey) -> cache.Entry:
+    return cache.Entry("schemas", digest.encode(), key)
+
 
 class Unparsed(Definition):
-    def __init__(self, file: str, kind: str, start: int, end: int) -> None:
+    def __init__(self, file: str, kind: str, start: int, end: int, digest: str = "") -> None:
         super().__init__(file, kind)
+        self._digest = digest  # of its text, if that is known without reading it again
         self._path = os.path.abspath(file)
         self._start = start
         self._end = end
@@ -55,14 +68,14 @@ class Unparsed(Definition):
         if (key, kubernetes_version) in self._provided:
             return True
         with suppress(OSError):
-            if body := cache.Entry("schemas", self._source(), key).read():
+            if body := _entry(self._digest or _digest(self._source()), key).read():
                 self.at_hand[key] = body
         return key in self.at_hand
 
     def converted(self, key: KindKey, kubernetes_version: str) -> bytes:
         """The kind's cache entry, which is made if need be."""
         source = self._source()
-        entry = cache.Entry("schemas", source, key)
+        entry = _entry(_digest(source), key)
         if not (body := entry.read()):
             kind = self._convert(source, key, kubernetes_version)
             entry.write(body := cache.encode(kind, object_meta(kubernetes_version)))
@@ -88,8 +101,8 @@ class Unparsed(Definition):
 class UnparsedCrd(Unparsed):
     """One document of a file, or one item of a `List`."""
 
-    def __init__(self, file: str, group: str, kind: str, start: int, end: int) -> None:
-        super().__init__(file, kind, start, end)
+    def __init__(self, file: str, group: str, kind: str, start: int, end: int, digest: str) -> None:
+        super().__init__(file, kind, start, end, digest)
         self._group = group
 
     def kinds(self) -> list[KindKey]:
@@ -138,6 +151,38 @@ class UnparsedCrd(Unparsed):
     def _in_file(self, span: Span) -> Span:
         above = self._read(0, self._start).count(b"\n")
         return span._replace(line=span.line + above, end_line=span.end_line + above)
+
+
+class CrdIndex:
+    """Where the CRDs lie in the files of some paths, kept by each file's content."""
+
+    def __init__(self, paths: Iterable[str]) -> None:
+        self._entry = cache.Entry("indexes", ascii([*map(os.path.abspath, paths)]).encode())
+        self._stored: dict[str, list[_Place] | None] = json.loads(self._entry.read() or "{}")
+        self._used: dict[str, list[_Place] | None] = {}
+
+    def crds_in(self, file: str, content: bytes) -> list[UnparsedCrd] | None:
+        """None if only parsing it can tell."""
+        digest = _digest(content)
+        places = self._stored[digest] if digest in self._stored else _places(content, digest)
+        self._used[digest] = places
+        return None if places is None else [UnparsedCrd(file, *place) for place in places]
+
+    def save(self) -> None:
+        if self._used.keys() != self._stored.keys():
+            self._entry.write(json.dumps(self._used).encode())
+            cache.trim("indexes", limits.CACHED_RUNS)
+
+
+def _places(content: bytes, digest: str) -> list[_Place] | None:
+    found = []
+    for start, end in crd_text.regions(content):
+        region = content[start:end]
+        if kind := crd_text.defined_kind(crd_text.as_document(region)):
+            found.append((*kind, start, end, digest if region == content else _digest(region)))
+        elif crd_text.may_define(region):
+            return None
+    return found
 
 
 class _Excerpt(Document):

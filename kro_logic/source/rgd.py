@@ -99,9 +99,13 @@ class Rgd:
         self.version = text_at(self.schema, "apiVersion")
         self.group = text_at(self.schema, "group", KRO_GROUP)
         self.namespaced = self.schema.get("scope") != "Cluster"
-        self.resources = [
+
+    @cached_property
+    def resources(self) -> list[Resource]:
+        entries = list_at(self.document.data.get("spec"), "resources")
+        return [
             Resource(self, ("spec", "resources", position), entry)
-            for position, entry in enumerate(list_at(spec, "resources"))
+            for position, entry in enumerate(entries)
             if isinstance(entry, dict)
         ]
 

@@ -53,6 +53,12 @@ def test_entry_is_keyed_by_content(conversions):
     assert list(spec_of(queue())) == ["rate"]
 
 
+def test_unchanged_file_is_not_searched_for_crds_again(monkeypatch):
+    expected = queue()
+    monkeypatch.setattr(unparsed, "_places", None)
+    assert queue() == expected
+
+
 def test_cached_schema_is_shared_and_takes_the_runs_metadata(conversions):
     assert queue().schema is queue().schema
     older = queue(kubernetes_version="1.31")
@@ -91,13 +97,13 @@ def test_entries_are_private(folder):
     folder.parent.chmod(0o777)
     queue()
     files = [folder.parent, *folder.parent.rglob("*")]
-    assert [each.stat().st_mode & 0o77 for each in files] == [0] * 4
+    assert [each.stat().st_mode & 0o77 for each in files] == [0] * 6
 
 
 def forged_copy(folder, monkeypatch):
     """A whole cache, with its key, in which someone has signed another schema."""
     queue()
-    entry = cache.Entry("schemas", Path("crd.yaml").read_bytes(), QUEUE)
+    entry = unparsed._entry(unparsed._digest(Path("crd.yaml").read_bytes()), QUEUE)
     entry.write(entry.read().replace(b"size", b"lies"))
     assert list(spec_of(queue())) == ["lies"]
     shutil.copytree(folder.parent.parent, "restored")

@@ -123,7 +123,7 @@ class Results(Memory):
 
     def _place(self, document: Document) -> tuple[object, ...]:
         where = document.file, self._digest(document.text), document.start, document.root
-        return *where, document.patched, document.is_test_step
+        return *where, document.region, type(document), document.patched, document.is_test_step
 
     def _digest(self, part: object) -> bytes:
         """Many RGDs share a schema or a file. It is held, so that its `id` stays its own."""
