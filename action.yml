@@ -11,6 +11,9 @@ inputs:
   args:
     description: Further options for `kro-logic check`, separated by white space.
     default: ""
+  build:
+    description: "`true` builds the charts and overlays that kro-logic.toml lists, with the runner's helm and kustomize."
+    default: "false"
   sarif:
     description: Also write the report to this file as SARIF.
     default: ""
@@ -62,7 +65,7 @@ runs:
         KRO_LOGIC: ${{ steps.install.outputs.program }}
         LIBRARIES: ${{ steps.install.outputs.libraries }}
         PATHS: ${{ inputs.paths }}
-        ARGS: ${{ inputs.args }}
+        ARGS: ${{ inputs.args }} ${{ inputs.build == 'true' && '--build' || '' }}
         SARIF: ${{ inputs.sarif }}
       run: |
         export LD_LIBRARY_PATH=$LIBRARIES
@@ -90,7 +93,7 @@ runs:
         KRO_LOGIC: ${{ steps.install.outputs.program }}
         LIBRARIES: ${{ steps.install.outputs.libraries }}
         PATHS: ${{ inputs.diff-path || inputs.paths }}
-        ARGS: ${{ inputs.args }}
+        ARGS: ${{ inputs.args }} ${{ inputs.build == 'true' && '--build' || '' }}
         DIFF: ${{ inputs.diff }}
         DIFF_ARGS: ${{ inputs.diff-args }}
         BASE: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha }}
@@ -117,7 +120,7 @@ runs:
         words=()
         for ((at = 0; at < ${#given[@]}; at++)); do
           case ${given[at]%%=*} in
-            --flux | --ignore-missing-schemas | --isolated) words+=("${given[at]}") ;;
+            --build | --kustomize-arg | --flux | --ignore-missing-schemas | --isolated) words+=("${given[at]}") ;;
             --schemas | --kro-version | --feature-gates | --kubernetes-version | --rgd-max-* | --config | --exclude)
               words+=("${given[at]}")
               [[ ${given[at]} == *=* ]] || words+=("${given[++at]}") ;;

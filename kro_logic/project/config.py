@@ -243,8 +243,7 @@ def load_settings(
         policies = [each for each in values.get("rules", ()) if not each.startswith(BUILT_IN)]
         _confine(file, *values.get("schemas", ()), *policies, values.get("baseline") or file)
         if given.get("build"):
-            of_charts = (path for c in values.get("charts", ()) for path in (c.path, *c.values))
-            _confine(file, *of_charts, *values.get("overlays", ()))
+            listed_builds(file)
         # With no repository to end the search, the file may be someone else's.
         if file.startswith("../") and not repository_root(file):
             values["notices"] = (f"using the settings in {file}; `--isolated` uses none",)
@@ -296,6 +295,14 @@ def _combined(
     if options.build and not (options.charts or options.overlays):
         values["notices"] += (f"nothing to build: no `charts` or `overlays` in {CONFIG_FILE}",)
     return Settings(options, file=file, **values)
+
+
+def listed_builds(file: str) -> tuple[tuple[Chart, ...], tuple[str, ...]]:
+    """The charts and overlays of a file that was not named, all within its repository."""
+    values = _read_file(file)
+    charts, overlays = values.get("charts", ()), values.get("overlays", ())
+    _confine(file, *(path for each in charts for path in (each.path, *each.values)), *overlays)
+    return charts, overlays
 
 
 def project_root(path: str) -> str | None:

@@ -53,7 +53,7 @@ def gitlab_issues(report: Report) -> list[dict[str, Json]]:
     prints = fingerprints(findings, report.sources)
     return [
         {
-            "description": printable(finding.message + in_builds(finding)),
+            "description": printable(finding.message + in_builds(finding.build_names)),
             "check_name": finding.rule,
             "fingerprint": fingerprint,
             "severity": _GITLAB_SEVERITIES[finding.severity],

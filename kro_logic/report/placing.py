@@ -39,6 +39,14 @@ class Placing:
         found = self._find(span)
         return (found and found.build.place(*found[1:])) or span
 
+    def builds_at(self, span: Span) -> tuple[str, ...]:
+        return (self._built[span.file].build.name,) if span.file in self._built else ()
+
+    def written(self, document: Document) -> list[Document]:
+        """The documents whose comments are about this one."""
+        text = self._built.get(document.file)
+        return text.build.written(document) if text else [document]
+
     def home(self, file: str, line: int, name: str = "") -> Home:
         found = self._find(Span.unquoted(file, line))
         return (found and found.build.home(found.document)) or Home(file, line, name)

@@ -69,7 +69,7 @@ def _list(group: Sequence[Finding], paint: Paint) -> Iterator[str]:
     common = [text for text in first.help if all(text in each.help for each in group)]
     for each in group:
         assert each.listed
-        item = printable(each.listed.item + in_builds(each))
+        item = printable(each.listed.item + in_builds(each.build_names))
         item += _elsewhere(len(each.related) * _spans_run(each))
         yield f"  {paint('frame', '-->')} {place(each.span)}: {item}"
         own = () if each.listed.help else (text for text in each.help if text not in common)
@@ -107,11 +107,15 @@ def advice(finding: Finding, with_related: bool = True, with_witness: bool = Tru
 
 def _headline(finding: Finding, paint: Paint) -> str:
     kind = paint(finding.severity, f"{finding.severity}[{printable(finding.rule)}]")
-    return kind + paint("strong", f": {printable(finding.message)}") + printable(in_builds(finding))
+    return (
+        kind
+        + paint("strong", f": {printable(finding.message)}")
+        + printable(in_builds(finding.build_names))
+    )
 
 
-def in_builds(finding: Finding) -> str:
-    return f" (in the build of {', '.join(finding.build_names)})" if finding.builds else ""
+def in_builds(names: Sequence[str]) -> str:
+    return f" (in the build of {', '.join(names)})" if names else ""
 
 
 def _finding(

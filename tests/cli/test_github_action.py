@@ -7,7 +7,9 @@ from pathlib import Path
 
 import pytest
 import yaml
+from builders import chart, needs_builders
 from checkout import ROOT
+from commits import commit, git
 from workspace import MISSPELT, rgd, write
 
 pytestmark = pytest.mark.usefixtures("in_repository")
@@ -57,3 +59,14 @@ def test_a_pull_request_is_compared_with_its_base_in_a_shallow_clone(checked_out
     assert (step.returncode, step.stdout.count("(harmful-change)")) == (1, 1), step.stderr
     plan = Path(Path("outputs").read_text().strip().removeprefix("plan=")).read_text()
     assert "**stalls**" in plan and Path("summary").read_text() == plan
+
+
+@needs_builders
+def test_both_steps_build():
+    git("init", "-q")
+    write(chart(rgd(value="{{ .Values.x }}"), "x: fine"))
+    commit()
+    write({"chart/values.yaml": f"x: {MISSPELT}"})
+    for name in ("Check", "Diff"):
+        step = run(name, ARGS="--kustomize-arg=--stack-trace --build", DIFF="HEAD")
+        assert (step.returncode, "file=chart/templates/web.yaml" in step.stdout) == (1, True)

@@ -14,7 +14,7 @@ from kro_logic.features.diff.comparison import compare
 from kro_logic.features.diff.dependents import add_dependents
 from kro_logic.features.diff.effects import Accepted, with_effects
 from kro_logic.features.diff.findings import findings_of
-from kro_logic.features.diff.results import Diff
+from kro_logic.features.diff.results import Diff, merged
 from kro_logic.features.diff.revisions import as_shown, opened_sides
 from kro_logic.features.diff.safety import judge_safety
 from kro_logic.features.diff.sides import Analysed, paired, unchecked, unread
@@ -56,18 +56,24 @@ def diff(
         from kro_logic.features.admission_policies.instances import denials_of
 
         denials = denials_of(loaded.options)
-    more = read_inputs(path_list(instances), options)
-    with opened_sides(*names) as sides:
-        later = Analysed(sides[1], options, sides[0].path, more, is_cached=loaded.cache)
-        earlier = Analysed(sides[0], options, sides[1].path, more, later)
-        problems = [as_shown(each, sides) for each in unread(earlier, later, options)]
+    more = read_inputs(path_list(instances), replace(options, charts=(), overlays=()))
+    with opened_sides(*names, is_whole=options.build) as sides:
+        both = [replace(options, cluster_root=s.counterpart(options.cluster_root)) for s in sides]
+        if loaded.file and (options.build or options.charts or options.overlays):
+            from kro_logic.features.diff.building import with_builds
+
+            both[:] = with_builds(options, loaded.file, *sides)
+        later = Analysed(sides[1], both[1], sides[0].path, more, is_cached=loaded.cache)
+        earlier = Analysed(sides[0], both[0], sides[1].path, more, later)
+        placing = Sources(earlier.analysis.inputs.texts | later.analysis.inputs.texts).placing
+        problems = [as_shown(each, sides, placing) for each in unread(earlier, later, options)]
         subjects = _subjects(earlier, later)
         try_instances(subjects, earlier, later, denials)
         _refuse_idle(subjects, problems, accept)
-        judged = with_effects(subjects, accept)
-        upgrades = [as_shown(each, sides) for each in judged if each.is_named or each.planned]
+        judged = (e for e in with_effects(subjects, accept, placing) if e.is_named or e.planned)
+        upgrades = merged(as_shown(each, sides, placing) for each in judged)
     texts = {
-        each.side.name_of(file): text
+        each.side.name_of(file): str(text)  # no longer a build, whose places are moved
         for each in (earlier, later)
         for file, text in each.analysis.inputs.texts.items()
     }

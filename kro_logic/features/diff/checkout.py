@@ -56,11 +56,12 @@ class _Tree:
 class Checkout:
     """Holds the manifests at or behind one path, and of the rest only what may serve them."""
 
-    def __init__(self, repository: Repository, scratch: str) -> None:
+    def __init__(self, repository: Repository, scratch: str, is_whole: bool) -> None:
         self.folder = os.path.join(scratch, os.path.basename(repository.top) or "top")
         self.gaps: list[Gap] = []
         self._repository = repository
         self._scratch = scratch
+        self._is_whole = is_whole
         self._trees: list[_Tree] = []
         self._links: list[str] = []
         # Searches for the project and for kustomizations end at the top of a repository.
@@ -80,7 +81,7 @@ class Checkout:
                 path
                 for mode, _, path in each.entries
                 if mode not in (LINK, SUBMODULE)
-                if path in defining or _is_wanted(each.prefix + path, roots)
+                if self._is_whole or path in defining or _is_wanted(each.prefix + path, roots)
             ]
             each.write(files, self.folder)
 
@@ -94,7 +95,8 @@ class Checkout:
         listed = self._repository.listing("ls-files", "-z", "-co", "--exclude-standard")
         for path in listed:
             source, target = (os.path.join(at, path) for at in (self._repository.top, self.folder))
-            if os.path.islink(source) or (os.path.isfile(source) and _is_wanted(path, ["."])):
+            is_wanted = self._is_whole or _is_wanted(path, ["."])
+            if os.path.islink(source) or (os.path.isfile(source) and is_wanted):
                 os.makedirs(os.path.dirname(target), exist_ok=True)
                 shutil.copyfile(source, target, follow_symlinks=False)
             elif os.path.exists(os.path.join(source, ".git")):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import get_args
+from typing import TYPE_CHECKING, get_args
 
 from kro_logic.base.findings import Span
 from kro_logic.base.json_data import mapping_at, text_at
@@ -32,14 +32,19 @@ from kro_logic.runtime.objects import NAME, identity
 from kro_logic.runtime.rollout import EFFECTS, Applied, Change
 from kro_logic.source.rgd import Resource
 
+if TYPE_CHECKING:
+    from kro_logic.report.placing import Placing
+
 Accepted = Mapping[str, Sequence[str]]  # harms, by the name of an RGD
 
 
-def with_effects(subjects: Sequence[Subject], harms: Accepted) -> Iterator[Upgrade]:
+def with_effects(
+    subjects: Sequence[Subject], harms: Accepted, placing: Placing | None
+) -> Iterator[Upgrade]:
     program = Program()
     program.ground(
         rule_files("cluster/effects.lp", "upgrades/instances/effects.lp"),
-        _facts(subjects, harms).take(),
+        _facts(subjects, harms, placing).take(),
     )
     effects = {
         (own, scope.name): among(EFFECTS, effect)
@@ -92,7 +97,7 @@ def _own_resource(applied: Applied) -> Resource:
     return resource
 
 
-def _facts(subjects: Sequence[Subject], harms: Accepted) -> Facts:
+def _facts(subjects: Sequence[Subject], harms: Accepted, placing: Placing | None) -> Facts:
     facts, numbers = Facts(), {subject: own for own, subject in enumerate(subjects)}
     for subject, own in numbers.items():
         flags = {
@@ -107,17 +112,17 @@ def _facts(subjects: Sequence[Subject], harms: Accepted) -> Facts:
             facts.add(name, own)
         for child in subject.nested.values():
             facts.add("nests", own, numbers[child])
-        documents = (
+        before, after = (
             side.rgd.document if side else None for side in (subject.before, subject.after)
         )
-        for effect in accepted(*documents).union(harms.get(subject.upgrade.name, ())):
+        for effect in accepted(before, after, placing).union(harms.get(subject.upgrade.name, ())):
             facts.add("accepts", f"rgd({own})", effect)
         for position, trial in enumerate(subject.trials):
-            _state_trial(facts, Term("", (own, position)), trial)
+            _state_trial(facts, Term("", (own, position)), trial, placing)
     return facts
 
 
-def _state_trial(facts: Facts, key: Term, trial: Trial) -> None:
+def _state_trial(facts: Facts, key: Term, trial: Trial, placing: Placing | None) -> None:
     rollout = trial.rollout
     facts.add("trial", key, key.number(0), trial.origin)
     facts.add("trial_effect", key, rollout.effect)
@@ -131,7 +136,7 @@ def _state_trial(facts: Facts, key: Term, trial: Trial) -> None:
         facts.add("trial_worked", key)
     if is_oddly_named(trial):
         facts.add("oddly_named", key)
-    for effect in accepted(*trial.instance) if trial.origin != "possible" else ():
+    for effect in accepted(*trial.instance, placing) if trial.origin != "possible" else ():
         facts.add("accepts", f"trial({key})", effect)
 
 

@@ -8,6 +8,7 @@ from kro_logic.base.terminal import counted, printable
 from kro_logic.features.diff.results import Diff, Upgrade
 from kro_logic.features.diff.text import asides, details, effect_of, headline, summary, untold
 from kro_logic.report.markdown import HEADING, item, text
+from kro_logic.report.text import in_builds
 from kro_logic.runtime.rollout import EFFECTS
 
 _MOST_CHARACTERS = 60_000  # GitHub refuses a comment of more than 65,536
@@ -67,7 +68,9 @@ def _section(upgrade: Upgrade, lines: list[str], room: int) -> Iterator[str]:
     while fence in body:
         fence += "`"
     is_open = " open" * (upgrade.severity is not None)
-    title = text(f"{effect_of(upgrade)}: {upgrade.name}".replace("`", "'"))
+    title = text(
+        f"{effect_of(upgrade)}: {upgrade.name}{in_builds(upgrade.builds)}".replace("`", "'")
+    )
     yield f"\n<details{is_open}><summary>{title}</summary>\n\n"
     yield f"{fence}diff\n{body}\n{fence}\n\n</details>\n"
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 from kro_logic.base.findings import Finding, Span
@@ -153,6 +154,7 @@ class Upgrade:
     findings: tuple[Finding, ...] = ()  # as the settings leave them
     is_edited: bool = True  # its CRD differs, or more of its text than layout and comments
     is_named: bool = True  # False if only its instances are among the compared paths
+    builds: tuple[str, ...] = ()  # the charts and overlays in which it is so
 
     @property
     def severity(self) -> Literal["error", "warning"] | None:
@@ -174,6 +176,7 @@ class Upgrade:
             "severity": self.severity,
             "reason": self.reason,
             **self.span._asdict(),
+            **({"builds": list(self.builds)} if self.builds else {}),
             "changes": list(map(_placed, self.changes)),
             "safe": self.safe,
             "breaks": [each._asdict() for each in self.breaks],
@@ -215,6 +218,20 @@ class Diff:
             if upgrade.name == name:
                 return upgrade
         raise KeyError(name)
+
+
+def merged(upgrades: Iterable[Upgrade]) -> list[Upgrade]:
+    """A change that does the same in several builds is told once."""
+    found: dict[object, list[Upgrade]] = {}
+    for each in upgrades:
+        alike = found.setdefault((each.name, each.span), [])
+        for position, other in enumerate(alike):
+            if each.builds and other.builds and replace(other, builds=each.builds) == each:
+                alike[position] = replace(other, builds=(*other.builds, *each.builds))
+                break
+        else:
+            alike.append(each)
+    return [each for alike in found.values() for each in alike]
 
 
 def _brief(finding: Finding) -> dict[str, Json]:

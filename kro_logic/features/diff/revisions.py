@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import fields, replace
 from tempfile import TemporaryDirectory
-from typing import NamedTuple, TypeVar, cast
+from typing import TYPE_CHECKING, NamedTuple, TypeVar, cast
 
 from kro_logic.base.findings import Finding, Fix, Span
 from kro_logic.base.options import UsageError
@@ -18,12 +18,16 @@ from kro_logic.features.diff.repository import Repository, inside, repository_of
 from kro_logic.features.diff.results import Upgrade
 from kro_logic.project.git import GitError
 
+if TYPE_CHECKING:
+    from kro_logic.report.placing import Placing
+
 # git looks for the colon of REVISION:PATH and the dots of a range outside of braces and `:/text`.
 _REVISION = r":/.*|(?:\{[^}]*\}|[^:])*?"
 _WITH_PATH = re.compile(rf"({_REVISION})(?::(.*))?", re.DOTALL)
 _RANGE = re.compile(r"((?:\{[^}]*\}|[^:{])*?)(?<!/)(\.\.\.?)(?![/.])(.*)", re.DOTALL)
 
 Item = TypeVar("Item")
+_Copier = Callable[[Repository, str, str], Checkout]  # given a tree and a path
 
 
 class Side(NamedTuple):
@@ -54,16 +58,18 @@ class Side(NamedTuple):
         return os.path.normpath(os.path.join(self.copy, place)) if place else path
 
 
-def as_shown(value: Item, sides: Sequence[Side]) -> Item:
+def as_shown(value: Item, sides: Sequence[Side], placing: Placing | None) -> Item:
     """With each place in it under its file's own name, and no fix, which would edit a copy."""
 
     def shown(part: object) -> object:
         if isinstance(part, Span):
-            return part._replace(file=sides[0].name_of(sides[1].name_of(part.file)))
+            span = placing.span(part) if placing else part
+            return span._replace(file=sides[0].name_of(sides[1].name_of(span.file)))
         if isinstance(part, Finding | Upgrade):
-            return replace(
-                part, **{f.name: as_shown(getattr(part, f.name), sides) for f in fields(part)}
-            )
+            if placing and isinstance(part, Upgrade):
+                part = replace(part, builds=placing.builds_at(part.span))
+            values = {f.name: as_shown(getattr(part, f.name), sides, placing) for f in fields(part)}
+            return replace(part, **values)
         if isinstance(part, tuple) and not isinstance(part, Fix):
             return tuple.__new__(type(part), map(shown, part))
         return None if isinstance(part, Fix) else part
@@ -77,13 +83,23 @@ class _Named(NamedTuple):
 
 
 @contextmanager
-def opened_sides(old: str, new: str | None) -> Iterator[tuple[Side, Side]]:
-    """A bare revision stands for the other side's path at that revision, or else for `.`."""
+def opened_sides(old: str, new: str | None, is_whole: bool) -> Iterator[tuple[Side, Side]]:
+    """A bare revision stands for the other side's path at that revision, or else for `.`.
+
+    A copy that `is_whole` has every file, since a build may read any.
+    """
     named = _named(old, new)
     usual = [*(each.path for each in named if each.path), "."][0]
     with ExitStack() as stack:
+
+        def copy(repository: Repository, tree: str, path: str) -> Checkout:
+            scratch = os.path.realpath(stack.enter_context(TemporaryDirectory(prefix="kro-logic-")))
+            checkout = Checkout(repository, scratch, is_whole)
+            checkout.fill(tree, repository.place_of(path) or ".")
+            return checkout
+
         try:
-            sides = [_open(each.revision, each.path or usual, named, stack) for each in named]
+            sides = [_open(each.revision, each.path or usual, named, copy) for each in named]
         except GitError as error:
             raise UsageError(f"git cannot give the files to compare: {error}") from None
         for (revision, path), side in zip(named, sides, strict=True):
@@ -138,21 +154,21 @@ def _advice(error: GitError) -> str:
     return f"note: git says: {said}" if said else "note: a shallow clone may need `git fetch` first"
 
 
-def _open(revision: str | None, path: str, both: tuple[_Named, ...], stack: ExitStack) -> Side:
+def _open(revision: str | None, path: str, both: tuple[_Named, ...], copy: _Copier) -> Side:
     if revision is None:
         is_against_git = any(each.revision is not None for each in both)
-        return _working_tree(path, stack) if is_against_git else Side(path)
+        return _working_tree(path, copy) if is_against_git else Side(path)
     try:
         repository = repository_of(path)
         tree = repository.object(revision, "tree")
     except GitError as error:
         problem = f"`{revision}` is neither a path nor a git revision"
         raise UsageError(f"{problem}\n{_advice(error)}") from None
-    checkout = _checkout(repository, tree, path, stack)
+    checkout = copy(repository, tree, path)
     return _copied(Side(None, revision, checkout.folder, repository, tuple(checkout.gaps)), path)
 
 
-def _working_tree(path: str, stack: ExitStack) -> Side:
+def _working_tree(path: str, copy: _Copier) -> Side:
     """What a sparse checkout leaves out is as `HEAD` has it."""
     here = path if os.path.exists(path) else None
     try:
@@ -162,16 +178,9 @@ def _working_tree(path: str, stack: ExitStack) -> Side:
     left_out, gaps = absent_files(repository, repository.place_of(path) or ".")
     if not left_out:
         return Side(here, repository=repository, gaps=tuple(gaps))
-    checkout = _checkout(repository, repository.object("HEAD", "tree"), path, stack)
+    checkout = copy(repository, repository.object("HEAD", "tree"), path)
     checkout.overlay(left_out)
     return _copied(Side(None, "", checkout.folder, repository, tuple(gaps)), path)
-
-
-def _checkout(repository: Repository, tree: str, path: str, stack: ExitStack) -> Checkout:
-    scratch = os.path.realpath(stack.enter_context(TemporaryDirectory(prefix="kro-logic-")))
-    checkout = Checkout(repository, scratch)
-    checkout.fill(tree, repository.place_of(path) or ".")
-    return checkout
 
 
 def _copied(side: Side, path: str) -> Side:

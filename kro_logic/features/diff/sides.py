@@ -25,7 +25,7 @@ from kro_logic.model.analysis import Analysis, analyse_inputs
 from kro_logic.model.compiled import Model
 from kro_logic.model.scheduling import Memory
 from kro_logic.model.stages import Stages
-from kro_logic.project.files import Files
+from kro_logic.project.files import Files, is_built
 from kro_logic.project.inputs import Inputs
 from kro_logic.project.kustomize import KUSTOMIZATIONS
 from kro_logic.project.sorting import PassedOver
@@ -75,7 +75,7 @@ class Analysed:
     ) -> None:
         self.side = side
         self._places: dict[str, str] = {}
-        self.options = replace(options, cluster_root=side.counterpart(options.cluster_root))
+        self.options = options
         if later and side.path and not pulled_folders([os.path.join(side.path, "file")]):
             # Schemas pulled since then serve the old side too.
             pulled = pulled_folders(later.analysis.inputs.texts)
@@ -85,6 +85,11 @@ class Analysed:
             inputs = SideReading(
                 [side.path] if side.path else [], self.options, self._files, apart=apart
             ).inputs()
+        builds = inputs.reading and inputs.reading.builds
+        self._failed = builds.failed if builds else []
+        # Unpatched, they would seem to be what the other side's build has changed from, or to.
+        unbuilt = {file for each in self._failed for file in each.sources}
+        inputs.documents = [each for each in inputs.documents if each.file not in unbuilt]
         inputs.documents += (each for each in more.documents if not (each.is_rgd or each.is_crd))
         inputs.findings, inputs.texts = inputs.findings + more.findings, more.texts | inputs.texts
         self._memory: _BothSides = later._memory if later else _BothSides()
@@ -131,6 +136,7 @@ class Analysed:
         gaps = [gap.path for gap in self.side.gaps]
         is_in_gap = bool(gaps) and is_below(other.side.from_top(document.file), gaps)
         is_unparsed = document.is_rgd and document.name in self._unparsed
+        is_unparsed |= bool(self._failed) and is_built(document.file)
         return is_in_gap or is_unparsed or other.place(document.file) in self._broken
 
     def passes_over(self, document: Document, other: Analysed) -> PassedOver | None:

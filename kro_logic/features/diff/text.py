@@ -12,7 +12,7 @@ from kro_logic.base.terminal import Paint, counted, listed, printable
 from kro_logic.features.diff.object_diff import whole
 from kro_logic.features.diff.results import Diff, ObjectChange, Plan, Upgrade
 from kro_logic.report.summary import unchecked_lines
-from kro_logic.report.text import advice, place, witness_lines
+from kro_logic.report.text import advice, in_builds, place, witness_lines
 from kro_logic.runtime.objects import identity
 from kro_logic.runtime.results import Object
 
@@ -85,8 +85,9 @@ def effect_of(upgrade: Upgrade) -> str:
 
 
 def headline(upgrade: Upgrade) -> str:
+    name = f"`{upgrade.name}`{in_builds(upgrade.builds)}"
     if upgrade.was_refused and upgrade.refusals and upgrade.effect not in _DOES:
-        return f"`{upgrade.name}`: there is no plan, since kro refuses both sides"
+        return f"{name}: there is no plan, since kro refuses both sides"
     if upgrade.effect in _DOES:
         does = _DOES[upgrade.effect]
     elif upgrade.basis:
@@ -102,7 +103,7 @@ def headline(upgrade: Upgrade) -> str:
             else "its instances were not compared"
         )
     is_stopped = upgrade.severity == "error" and upgrade.effect in ("none", "updates")
-    return f"`{upgrade.name}`: {does}" + "; the change has errors" * is_stopped
+    return f"{name}: {does}" + "; the change has errors" * is_stopped
 
 
 def details(upgrade: Upgrade) -> Iterator[str]:

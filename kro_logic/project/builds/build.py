@@ -75,6 +75,10 @@ class Build(ABC):
     def edit(self, document: Document, start: int, end: int, text: str) -> Edit | None:
         """The edit of a source that has the effect of this edit of the output."""
 
+    def written(self, document: Document) -> list[Document]:
+        """The documents whose comments are about this one: itself, if the program keeps them."""
+        return [document]
+
     def run(self, is_trial: bool = False) -> bytes:
         """A trial builds a copy, with the texts that stand in for files on the disk."""
         if not os.path.isfile(self.manifest):

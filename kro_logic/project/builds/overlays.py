@@ -77,6 +77,9 @@ class OverlayBuild(Build):
         source = origins[0].document
         return Home(source.file, source.line, source.name)
 
+    def written(self, document: Document) -> list[Document]:
+        return [each.document for each in (*self._origins(document), *self._patches_of(document))]
+
     def place(self, document: Document, start: int, end: int) -> Span | None:
         spot = _spot(document.text, document, start, end)
         if not (found := self._writer(document, spot)):
@@ -191,18 +194,20 @@ class OverlayBuild(Build):
             found = [each for each in found if member(each.data, *path) == own] or found
         return found
 
+    def _patches_of(self, document: Document) -> list[_Piece]:
+        names = [document.name, *(each.document.name for each in self._origins(document))]
+        return [
+            each
+            for each in self._patches
+            if fits(text_at(each.target, "kind"), document.kind)
+            if any(fits(text_at(each.target, "name"), name) for name in names)
+        ]
+
     def _writer(self, document: Document, spot: _Spot) -> tuple[_Piece, Path, bool] | None:
         """The piece, the path in it, and whether it says there just what the output does."""
         path, origins = spot.path[len(document.root) :], self._origins(document)
-        pieces = origins if len(origins) == 1 else []
-        if path not in IDENTITY:
-            names = [document.name, *(each.document.name for each in origins)]
-            pieces = pieces + [
-                each
-                for each in self._patches
-                if fits(text_at(each.target, "kind"), document.kind)
-                if any(fits(text_at(each.target, "name"), name) for name in names)
-            ]
+        pieces = origins * (len(origins) == 1)
+        pieces += () if path in IDENTITY else self._patches_of(document)
         value = member(document.data, *path)
         holders = [(each, own) for each in pieces for own in _paths_in(each, document.data, path)]
         for piece, own in reversed(holders):

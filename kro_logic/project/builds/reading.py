@@ -53,6 +53,7 @@ class Builds:
             or any(file in names for file in each.sources)
         }
         self._outputs: dict[str, tuple[Build, bytes | Exception]] = {}
+        self.failed: list[Build] = []
         self.covered: set[str] = set()  # the files that are not judged as they lie
         self.rendered: set[str] = set()  # the folders of the charts that were built
         if options.build:
@@ -88,6 +89,7 @@ class Builds:
         found = Sorted()
         if isinstance(output, Exception):
             span = Span.unquoted(build.manifest)
+            self.failed.append(build)
             reason = str(output).replace(os.path.realpath(self._options.cluster_root) + os.sep, "")
             found.findings.append(word("build_failed", span, name=build.name, reason=reason))
             if isinstance(build, ChartBuild):  # as they lie, its templates tell nothing more

@@ -35,4 +35,4 @@
 %! message patch_not_applied: patches of an RGD or an instance change here, and `diff` does not apply
 %!   patches
 %! severity: warning
-%! help: compare what `kustomize build` gives for the two sides
+%! help: list the overlay under `overlays` in `kro-logic.toml`, and pass `--build`

@@ -1,10 +1,10 @@
 """The sides of `kro-logic diff` that come from git."""
 
 import os
-import subprocess
 from pathlib import Path
 
 import pytest
+from commits import commit, git
 from rgd_files import rgd, write
 
 import kro_logic
@@ -15,19 +15,6 @@ pytestmark = pytest.mark.usefixtures("in_repository")
 
 def app(spec=None, resources=(), **schema):
     return rgd(list(resources), spec or {"size": "string"}, **schema)
-
-
-def git(*words, folder="."):
-    # A hook that runs the tests has GIT_DIR set to the project's own repository.
-    own = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
-    settings = ("user.name=test", "user.email=test@example.com", "commit.gpgsign=false")
-    options = [w for setting in (*settings, "protocol.file.allow=always") for w in ("-c", setting)]
-    subprocess.run(["git", *options, *words], cwd=folder, env=own, check=True)
-
-
-def commit(folder="."):
-    git("add", "-A", folder=folder)
-    git("commit", "-qm", "change", folder=folder)
 
 
 def outcomes(*sides, **settings):
