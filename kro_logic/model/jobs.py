@@ -20,6 +20,7 @@ Result = TypeVar("Result")
 # In characters of YAML. Each batch loads the rules and schemas anew, so few large ones are best.
 _IN_PROCESS = 100_000
 _LARGEST_BATCH = 1_500_000
+_LARGEST_THOROUGH = 100_000  # each solve of a search pays for all of its batch
 _CHARACTERS_A_SECOND = 20_000  # a generous rate, for a batch's time limit
 _EXPRESSION_WEIGHT = 1000
 _RETRIED_IN = 8  # parts
@@ -39,9 +40,12 @@ class Jobs(Generic[Item, Result]):
         self._advance = advance
 
     def run(
-        self, items: Sequence[tuple[Document, Item]], apart: bool = False
+        self, items: Sequence[tuple[Document, Item]], apart: bool = False, is_thorough: bool = False
     ) -> dict[Document, Result | Finding]:
-        """A finding stands for a document that could not be judged. `apart` forces workers."""
+        """A finding stands for a document that could not be judged. `apart` forces workers.
+
+        `is_thorough` says that each batch is solved very often.
+        """
         results: dict[Document, Result | Finding] = {}
         size = sum(_size(document) for document, _ in items)
         processes = 0
@@ -49,7 +53,8 @@ class Jobs(Generic[Item, Result]):
             from kro_logic.base.workers import usable_cpus
 
             processes = min(self._options.jobs or usable_cpus(), size // _IN_PROCESS + 1)
-        count = processes * (size // (processes * _LARGEST_BATCH) + 1) if processes else 1
+        largest = _LARGEST_THOROUGH if is_thorough else _LARGEST_BATCH
+        count = processes * (size // (processes * largest) + 1) if processes else 1
         batches = _split(items, count)
         while batches:
             failed = []

@@ -1,9 +1,9 @@
-"""The order of work: each RGD is compiled after those that define its resources' kinds."""
+"""The order of work: first the kinds that RGDs define for each other, then all RGDs at once."""
 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from functools import partial
 from itertools import chain
 
@@ -11,6 +11,7 @@ from kro_logic.base.findings import Finding, Handed
 from kro_logic.base.options import Options
 from kro_logic.catalog.lookup import Catalog
 from kro_logic.catalog.schema_files import KeptFiles
+from kro_logic.model.batch import Batch
 from kro_logic.model.compiled import Model
 from kro_logic.model.facts.rgd import Kinds
 from kro_logic.model.jobs import Jobs
@@ -69,6 +70,21 @@ class ExactMemory(Memory):
         return document.file, document.text, document.start, document.root
 
 
+class _Outlining(Stage[None]):
+    """Asks for no more than the CRD."""
+
+    needs_verdict = False
+
+    def searches(self, options: Options) -> bool:
+        return False
+
+    def run(self, batch: Batch) -> Iterable[None]:
+        return ()
+
+
+_OUTLINING = _Outlining()
+
+
 class Schedule:
     def __init__(
         self,
@@ -80,8 +96,8 @@ class Schedule:
         self._memory = memory
         self._catalog = catalog
         self._options = options
-        is_strict = "strict_scanning" in features_of(options)
-        self._rgds = {document: Rgd(document, is_strict) for document in documents}
+        self._is_strict = "strict_scanning" in features_of(options)
+        self._rgds = {document: Rgd(document, self._is_strict) for document in documents}
         self._providers = {each: providers_of(rgd, catalog) for each, rgd in self._rgds.items()}
         self._nested = {each for found in self._providers.values() for each in found.values()}
         self._provided: dict[Document, KindSchema] = {}
@@ -90,33 +106,42 @@ class Schedule:
 
     def compile(self, documents: list[Document], stages: Stages, advance: Advance) -> list[Model]:
         """Any other RGDs of the schedule only serve these, and go through no stage."""
+        named = set(documents)
+        others = [each for each in self._rgds if each not in named]
+        self._wave([each for each in others if not self._providers[each]], (), _unseen)
+        self._publish([each for each in self._rgds if each in self._nested])
+        self._wave([each for each in others if self._providers[each]], (), _unseen)
         needs = {stage.needs for stage in stages}
-        if others := self._rgds.keys() - documents:
-            others |= self._nested
-            self._in_waves([each for each in self._rgds if each in others], (), _unseen)
-        if needs <= {"own"}:
-            self._in_waves(documents, stages, advance)
+        if "all_and_nested" in needs:
+            nested = dict.fromkeys(chain(documents, *map(self._family, documents)))
+            self._together([*nested], stages, advance)
         else:
-            # Nested RGDs come again beside their parents, whose facts need their kinds first.
-            self._in_waves([each for each in documents if each in self._nested], (), _unseen)
-            if "all_and_nested" in needs:
-                nested = dict.fromkeys(chain(documents, *map(self._family, documents)))
-                self._together([*nested], stages, advance)
-            else:
-                (self._together if "all" in needs else self._wave)(documents, stages, advance)
+            (self._together if "all" in needs else self._wave)(documents, stages, advance)
         return [self.models[document] for document in documents]
 
-    def _in_waves(self, waiting: list[Document], stages: Stages, advance: Advance) -> None:
+    def _publish(self, waiting: list[Document]) -> None:
+        """Find the kinds that RGDs define, each after those that its status may read."""
+        whole = {each: self._rgds[each] for each in waiting}
+        self._rgds |= {each: Rgd(each, self._is_strict, is_outline=True) for each in waiting}
+        earlier = {each: self._read_by_status(each) for each in waiting}
         while waiting:
             later = set(waiting)
-            wave = [each for each in waiting if later.isdisjoint(self._providers[each].values())]
-            if not wave:
-                # RGDs that use each other's kinds get those from a first pass without them.
-                wave = waiting
-                self._wave(wave, (), _unseen)
-            self._wave(wave, stages, advance)
+            # RGDs that read each other's kinds go without them.
+            wave = [each for each in waiting if later.isdisjoint(earlier[each])] or waiting
+            self._wave([each for each in wave if each not in self.models], (_OUTLINING,), _unseen)
+            for document in wave:
+                crd = self.models[document].draft_crd or {}
+                for kind in published(crd, self._options.kubernetes_version):
+                    self._provided[document] = kind
             later.difference_update(wave)
             waiting = [each for each in waiting if each in later]
+        self._rgds |= whole
+
+    def _read_by_status(self, document: Document) -> list[Document | None]:
+        rgd = self._rgds[document]
+        status = str(rgd.schema.get("status"))
+        read = (each for each in rgd.resources if each.id in status)
+        return [self._providers[document].get((each.api_version, each.kind)) for each in read]
 
     def _wave(
         self, documents: list[Document], stages: Stages, advance: Advance, apart: bool = False
@@ -135,7 +160,9 @@ class Schedule:
                 del families[document]
                 advance(1)
         items = [(each, [*map(begun.__getitem__, family)]) for each, family in families.items()]
-        outcomes = Jobs(partial(_compile, stages), self._options, advance).run(items, apart)
+        jobs = Jobs(partial(_compile, stages), self._options, advance)
+        is_thorough = self._options.show_notes and any(s.searches(self._options) for s in stages)
+        outcomes = jobs.run(items, apart, is_thorough)
         failures, found = {}, []
         for document in families:
             if isinstance(outcome := outcomes[document], Finding):
@@ -178,11 +205,7 @@ class Schedule:
         return Model(rgd, kinds, self._providers[document], self._options)
 
     def _keep(self, compiled: Model, derived: dict[str, object]) -> None:
-        document = compiled.rgd.document
-        self.models[document] = compiled.completed(derived)
-        if document in self._nested:
-            for kind in published(compiled.draft_crd or {}, self._options.kubernetes_version):
-                self._provided[document] = kind
+        self.models[compiled.rgd.document] = compiled.completed(derived)
 
     def _collect(self, stages: Stages, results: list[list[object]]) -> None:
         for stage, found in zip(stages, results, strict=False):

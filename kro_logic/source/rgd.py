@@ -54,6 +54,8 @@ class Resource:
         self.body_path: Path = (*path, key)
         self.api_version = text_at(self.body, "apiVersion")
         self.kind = text_at(self.body, "kind")
+        if rgd.is_outline and not self.external:
+            self.body = {"apiVersion": self.api_version, "kind": self.kind}
 
     @property
     def has_selector(self) -> bool:
@@ -87,10 +89,16 @@ class Resource:
 
 
 class Rgd:
-    """Expressions are parsed when a site is first asked for, as the release finds them."""
+    """Expressions are parsed when a site is first asked for, as the release finds them.
 
-    def __init__(self, document: Document, strict_scanning: bool = False) -> None:
+    An outline's templates have only their headings, which is enough to give its own kind's schema.
+    """
+
+    def __init__(
+        self, document: Document, strict_scanning: bool = False, is_outline: bool = False
+    ) -> None:
         self._strict_scanning = strict_scanning
+        self.is_outline = is_outline
         self.document = document
         self.name = document.name
         spec = mapping_at(document.data, "spec")
