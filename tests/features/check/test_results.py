@@ -31,7 +31,7 @@ def compiled(monkeypatch, tmp_path):
     names, run_batch = [], scheduling.run_batch
 
     def watched(models, *rest):
-        names.extend(each.rgd.name for each in models)
+        names.extend(each.rgd.name for each in models if not each.rgd.is_outline)
         return run_batch(models, *rest)
 
     def check(**settings):
