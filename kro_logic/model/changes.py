@@ -29,7 +29,9 @@ def edits_for(at: Location, change: Term, facts: Facts) -> list[Edit | None]:
         case "enquote", _:
             return [at.replace('"' + at.text.replace("\\", "\\\\").replace('"', '\\"') + '"')]
         case "wrap", _:
-            return _wrapped(at, change.text(0), change.text(1))
+            return _wrapped(
+                at, change.text(0), "".join(map(change.text, range(1, len(change.args))))
+            )
         case "guard", _:
             code = " ".join(facts.thing(change.args[0], ExprNode).code.split())
             return _wrapped(at, f"has({code}) && ", "")

@@ -128,7 +128,7 @@ class Wording:
             tuple(filter(None, advice)),
             tuple(sorted(related)),
             fix,
-            listed=None if message.entry(f"says {trait}") else message.listed(fill),
+            listed=None if message.entry(f"says {trait}") else message.listed(fill, trait),
         )
 
     def _meant(

@@ -58,5 +58,5 @@ def _fix_json(fix: Fix, sources: Sources) -> dict[str, Json]:
         "message": fix.message,
         "safe": fix.safe,
         "edits": [{**edit.span._asdict(), "text": edit.text} for edit in fix.edits],
-        "preview": "\n".join(line for _, line in fixed_lines(fix, sources, shorten=True)),
+        "preview": "\n".join(line for _, line in fixed_lines(fix, sources)),
     }

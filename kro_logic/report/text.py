@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import starmap
 
-from kro_logic.base.findings import Finding, Fix, Span
+from kro_logic.base.findings import Edit, Finding, Fix, Span
 from kro_logic.base.terminal import Paint, counted, printable
 from kro_logic.report.snippets import Mark, excerpt, snippet, window
 from kro_logic.report.sources import Sources
@@ -16,6 +16,7 @@ from kro_logic.source.edits import edited
 from kro_logic.source.lines import LINE_BREAK
 
 _MOST_RELATED = 5
+_MOST_CHANGED = 3  # lines of a fix, in a brief finding
 _LONGEST_WITNESS = 800
 _RANKS = {"note": 0, "warning": 1, "error": 2}
 
@@ -147,10 +148,12 @@ def _finding(
         )
     if finding.fix:
         notes.append(note(_fix_title(finding.fix), finding.fix.message))
+        changed = list(fixed_lines(finding.fix, sources))
         notes += [
             f"{paint('frame', f'{number:>{gutter}}')} {paint('added', f'+ {line}')}"
-            for number, line in fixed_lines(finding.fix, sources, shorten=True)
+            for number, line in changed[: _MOST_CHANGED if brief else None]
         ]
+        notes += [paint("frame", "...")] * (brief and len(changed) > _MOST_CHANGED)
     if brief:
         labelled: dict[str, list[Span]] = defaultdict(list)
         for span, message in finding.related:
@@ -212,16 +215,18 @@ def witness_lines(finding: Finding) -> list[str]:
     return [printable(line) for line in text.rstrip("\n").split("\n")]
 
 
-def fixed_lines(fix: Fix, sources: Sources, shorten: bool = False) -> list[tuple[int, str]]:
-    """The lines from a fix's first edit to its last, as they will read, with their numbers."""
-    if not fix.edits:
-        return []
-    first = min(edit.span for edit in fix.edits)
-    edits = [edit for edit in fix.edits if edit.span.file == first.file]
-    lines, last = sources.lines(first.file), max(edit.span.end_line for edit in edits)
-    text = edited(lines, edits, lines.offset(first.line, 1), lines.offset(last + 1, 1))
-    fixed = LINE_BREAK.split(text.rstrip("\r\n"))
-    if shorten:
-        focuses = [first.column - 1] + [0] * (len(fixed) - 1)
-        fixed = [excerpt(line, *window(line, at)) for line, at in zip(fixed, focuses, strict=True)]
-    return list(enumerate(fixed, first.line))
+def fixed_lines(fix: Fix, sources: Sources) -> Iterator[tuple[int, str]]:
+    """The lines that a fix changes in its first file, as they will read, with their numbers."""
+    runs: list[list[Edit]] = []
+    for edit in sorted(fix.edits):
+        if runs and edit.span.file != runs[0][0].span.file:
+            break
+        if not runs or edit.span.line > runs[-1][-1].span.end_line:
+            runs.append([])
+        runs[-1].append(edit)
+    for edits in runs:
+        first, last = edits[0].span, edits[-1].span.end_line
+        lines = sources.lines(first.file)
+        text = edited(lines, edits, lines.offset(first.line, 1), lines.offset(last + 1, 1))
+        for number, line in enumerate(LINE_BREAK.split(text.rstrip("\r\n")), first.line):
+            yield number, excerpt(line, *window(line, (first.column - 1) * (number == first.line)))

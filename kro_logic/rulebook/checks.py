@@ -53,11 +53,12 @@ class Message(NamedTuple):
     def entry(self, key: str) -> str:
         return self.entries.get(key, [""])[0]
 
-    def listed(self, fill: Callable[[str], str]) -> Listed | None:
+    def listed(self, fill: Callable[[str], str], trait: str = "") -> Listed | None:
         heading = self.entry("list") or self.entry("list run")
         if not heading:
             return None
-        item, advice = self.entry("item") or self.text, self.entries.get("help list", ())
+        item = self.entry(f"item {trait}") or self.entry("item") or self.text
+        advice = self.entries.get("help list", ())
         return Listed(fill(heading), fill(item), tuple(map(fill, advice)), not self.entry("list"))
 
 

@@ -108,6 +108,12 @@ async def test_a_fix(editor):
     assert fixed == app("😀 ${schema.spec.image}")
 
 
+async def test_a_fix_for_a_hazard(editor):
+    text = app("${schema.spec.note}")
+    fixed = await acted(editor, text, "absent-value", "Mark the field")
+    assert fixed == text.replace("note: string", "note: string | required=true") != text
+
+
 @pytest.mark.parametrize(
     "value", ["${schema.spec.note}", "|\n            a\n            ${schema.spec.note}"]
 )

@@ -18,6 +18,7 @@ from kro_logic.base.paths import is_within
 from kro_logic.base.schema import Schema, field_schema, map_values
 from kro_logic.model.analysis import Analysis
 from kro_logic.model.compiled import Model
+from kro_logic.project.files import is_built
 from kro_logic.project.inputs import Glimpse, Reading
 from kro_logic.project.suites import TEST_SUFFIXES
 from kro_logic.source.document import Document
@@ -49,9 +50,11 @@ def without_breaking_fixes(analysis: Analysis) -> list[Finding]:
     by_kind, uses = defaultdict(list), defaultdict(list)
     for compiled in owners.values():
         by_kind[compiled.rgd.kind].append(compiled)
-    for file in (*reading.names, *reading.others):
-        for compiled, use in _uses(file, reading, by_kind):
-            uses[compiled].append(use)
+    found = [_uses(file, reading, by_kind) for file in (*reading.names, *reading.others)]
+    built = (each for each in analysis.inputs.documents if is_built(each.file))
+    found += (_within(_Use(each.file, each.data, each), by_kind) for each in built)
+    for compiled, use in chain(*found):
+        uses[compiled].append(use)
 
     def reviewed(finding: Finding) -> Finding:
         compiled = owners.get((finding.span.file, finding.document))
@@ -61,7 +64,9 @@ def without_breaking_fixes(analysis: Analysis) -> list[Finding]:
             is_bound = finding.demand.refuses or use.file.endswith(TEST_SUFFIXES)
             if is_bound and _lacks(use.data, compiled.root_schema or {}, finding.demand.path):
                 reason = f"no fix is offered, since {use} may leave the field out"
-                return replace(finding, fix=None, demand=None, help=(*finding.help, reason))
+                finding = replace(finding, fix=None, demand=None, help=(*finding.help, reason))
+                listed = (was := finding.listed) and was._replace(item=f"{was.item}; {reason}")
+                return replace(finding, listed=listed)
         return finding
 
     return list(map(reviewed, analysis.findings))

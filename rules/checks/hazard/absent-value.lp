@@ -16,6 +16,7 @@
 %!   that is installed
 %! list: {count} optional fields are read without a guard
 %! item: without `{Field}`, {Who} {Effect}
+%! item inline: without `{Field}`, {Who} {Effect}; an inline mapping takes no markers
 %! help list: give each a `default`, or guard its reads, as in `{Guarded}`
 %! help list: `required=true` works too, but is a breaking change, which kro refuses for an RGD
 %!   that is installed

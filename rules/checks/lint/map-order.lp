@@ -50,14 +50,11 @@ sorting(Walk, token(Walk), wrap("map(k, k).sort().", "")) :-
 % A walk with two variables needs the map itself, so its result is sorted.
 sorting(Walk, Walk, wrap("", ".sort()")) :-
     sortable_walk(Walk, 2), has_type(Walk, list(string; int; uint)).
-sorting(Walk, Walk, wrap("", Call)) :-
-    sortable_walk(Walk, 2), key_entry(Walk, Name), sorted_by(Name, Call),
-    #count { Other : key_entry(Walk, Other) } = 1.
+sorting(Walk, Walk, wrap("", ".sortBy(e, e.", First, ")")) :-
+    sortable_walk(Walk, 2), key_entry(Walk, _), First = #min { Name : key_entry(Walk, Name) }.
 key_entry(Walk, Name) :-
     walk_result(Walk, Result), aggregate(Result, map, _Size), operand(Result, Position, Key),
-    Position \ 2 = 0, literal_text(Key, Name), sorted_by(Name, _),
-    operand(Result, Position + 1, Value), refers_to(Value, variable(Walk, 0)).
-sorted_by("name", ".sortBy(e, e.name)"; "key", ".sortBy(e, e.key)").
-sorted_by("Name", ".sortBy(e, e.Name)"; "Key", ".sortBy(e, e.Key)").
+    Position \ 2 = 0, literal_text(Key, Name), operand(Result, Position + 1, Value),
+    refers_to(Value, variable(Walk, 0)).
 edit(list_in_map_order, within(Outer, token(Walk)), within(Outer, Edited), Change) :-
     shows_order(Outer, token(Walk)), sorting(Walk, Edited, Change).

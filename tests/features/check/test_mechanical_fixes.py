@@ -248,3 +248,22 @@ def test_a_value_of_an_instance_gets_its_quotes():
     write({"a.yaml": instance("{host: off}")})
     fixed(rgd(**HOST))
     assert Path("a.yaml").read_text() == instance('{host: "off"}')
+
+
+def test_under_flux_the_braces_are_escaped():
+    old, new = (rgd(entry=when(each)).replace("${", "$${") for each in (FLAG, f"${{{FLAG}}}"))
+    assert fixed(old, "--flux") == new
+
+
+def test_sarif_carries_the_fix(capsys):
+    write({WEB: rgd(**HOST)})
+    main(["check", "--format", "sarif", "--select", "absent-value"])
+    assert '"text": " | required=true"' in capsys.readouterr().out
+
+
+def test_a_report_shows_only_the_lines_that_a_fix_changes(capsys):
+    text = rgd(spec="flag: boolean", entry=when(f"${{{FLAG}}}"))
+    write({WEB: text + text[text.index("    - id") :].replace("id: pod", "id: other")})
+    main(["check", "--select", "absent-value"])
+    changed = [line for line in capsys.readouterr().out.splitlines() if line[2:5] == " + "]
+    assert ["has(" in line for line in changed] == [True, True]
