@@ -7,6 +7,7 @@ import re
 from typing import NamedTuple
 
 from kro_logic.base.paths import is_stream
+from kro_logic.project.config import project_root
 from kro_logic.project.inputs import Inputs, Reading
 from kro_logic.project.sorting import Sorted, Sorter
 from kro_logic.project.walk import is_manifest
@@ -29,7 +30,8 @@ def roles_of(inputs: Inputs) -> Roles | None:
     others = {}
     if reading and any(map(os.path.exists if is_named else os.path.isdir, _on_disk(reading))):
         glances = ((file, reading.files.glance(file)) for file in reading.others)
-        others = {file: text for file, text in glances if RBAC_GROUP in text}
+        roots = set(map(project_root, _on_disk(reading)))  # a project within is another
+        others = {f: text for f, text in glances if RBAC_GROUP in text and project_root(f) in roots}
     if not (is_named or any(map(_may_be_kros, others.values()))):
         return None
     found, builds = Sorted(), reading.builds if reading else None

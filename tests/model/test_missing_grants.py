@@ -94,6 +94,13 @@ def test_a_single_file_brings_in_the_other_roles_only_if_it_has_one():
     assert found(["rgds/app.yaml", "rbac/a.yaml"]) == []
 
 
+def test_the_roles_of_a_project_within_do_not_count():
+    write(Path("sample/roles.yaml"), INSTANCES)
+    assert found("rgds") == MISSING
+    Path("sample/kro-logic.toml").touch()
+    assert found("rgds") == []
+
+
 def test_each_cluster_has_its_own_roles():
     write(Path("roles.yaml"), INSTANCES)
     write(Path("staging/roles.yaml"), for_kro(*SECRETS))

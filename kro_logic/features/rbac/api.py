@@ -55,7 +55,7 @@ def least_role(paths: Sequence[str], options: Options, name: str | None) -> Leas
     if name is not None and (name in ("", ".", "..") or "/" in name or "%" in name):
         raise UsageError(f"a ClusterRole cannot be named `{name}`")
     analysis = verdicts_only(paths, replace(options, ignore_missing_schemas=True))
-    unread = [_told(each) for each in unreadable_inputs(analysis) if each.severity != "note"]
+    unread = list(map(_told, unreadable_inputs(analysis)))
     if not analysis.rgds:
         raise UsageError("\nnote: ".join(["found no RGD", *unread]))
     facts, program = Facts(), Program()
