@@ -32,10 +32,6 @@ class Related(NamedTuple):
     span: Span
     message: str
 
-    @classmethod
-    def handed(cls, span: Span) -> Related:
-        return cls(span, "the outer RGD sets it here")
-
 
 class Edit(NamedTuple):
     span: Span
@@ -115,13 +111,6 @@ class Finding:
             witness=None,
             undecided=True,
         )
-
-
-class Handed(NamedTuple):
-    """A finding in a nested RGD, and the places in other RGDs that decide what it is about."""
-
-    finding: Finding
-    causes: tuple[Related, ...]
 
 
 class Caution(str):

@@ -43,6 +43,7 @@ class Options:
     overlays: tuple[str, ...] = ()  # folders with a kustomization
     build: bool = False  # whether to build those; no file can set this, or the next
     kustomize_args: tuple[str, ...] = ()
+    lent: frozenset[str] = frozenset()  # an analysis sets this to `Inputs.lent`
     cluster_root: str = "."
     in_project: bool = False  # whether to look for what the paths lack in their project
     rules: tuple[str, ...] = ()  # files and folders of policies

@@ -119,7 +119,7 @@ def _under(
     def judge(documents: list[Document]) -> Judged:
         return Jobs(_judge_files, options, advance).run([(each, each) for each in documents])
 
-    schedule = Schedule([*rgds, *context], catalog, options, memory)
+    schedule = Schedule([*rgds, *context], catalog, replace(options, lent=inputs.lent), memory)
     models = schedule.compile(rgds, stages, advance)
     analysis = Analysis(inputs, catalog, models, schedule.results, models=schedule.models)
     findings = [finding for compiled in analysis.rgds for finding in compiled.findings]

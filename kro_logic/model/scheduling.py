@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, S
 from functools import partial
 from itertools import chain
 
-from kro_logic.base.findings import Finding, Handed
+from kro_logic.base.findings import Finding
 from kro_logic.base.options import Options
 from kro_logic.catalog.lookup import Catalog
 from kro_logic.catalog.schema_files import KeptFiles
@@ -218,8 +218,7 @@ def _share_out(found: list[list[list[object]]], families: Mapping[Model, list[Do
     for by_stage in found:
         for position, results in enumerate(by_stage):
             for each in results:
-                finding = each.finding if isinstance(each, Handed) else each
-                if not (isinstance(finding, Finding) and (owner := owners.get(finding.span.file))):
+                if not (isinstance(each, Finding) and (owner := owners.get(each.span.file))):
                     return False
                 owner.results = owner.results or [[] for _ in by_stage]
                 owner.results[position].append(each)

@@ -53,6 +53,11 @@ class Inputs(Sorted):
         return not self.reading or self.reading.names.get(file, False)
 
     @property
+    def lent(self) -> frozenset[str]:
+        """The files that only lend a definition, and are not checked."""
+        return frozenset({each.file for each in self.context} - {e.file for e in self.documents})
+
+    @property
     def unparsable(self) -> list[PassedOver]:
         """The broken files that are no concern of kro's."""
         files = {doubt.unparsed for doubt in self.doubts} - {f.span.file for f in self.findings}

@@ -53,6 +53,8 @@ supplies(Resource, Child, Member) :-
     supplies(Resource, Value, Field), entry(Value, Key, Child),
     field_entry(Field, (Key; any), Member).
 supplies(Resource, Child, Member) :-
+    supplies(Resource, Value, Field), below(Value, Key, Child), field_entry(Field, Key, Member).
+supplies(Resource, Child, Member) :-
     supplies(Resource, Value, Field), entry(Value, any, Child), field_entry(Field, Key, Member),
     not keyed_member(Value, Key, _).
 supplies(Resource, Child, Field) :-
@@ -62,7 +64,7 @@ flows_to(Source, Value) :- own_source(Value, Source), not is_relay(Source), has_
 flows_to(Source, Value) :-
     supplies(_, Given, Field), flows_to(Source, Given), flows_to(Field, Value).
 
-% consults(Expr, Source): it reads the source, even if only to decide. A selection reads its end.
+% A selection reads only its end.
 selected_further(Expr, Operand) :- by_key(Expr, Operand, _).
 selected_further(Expr, Operand) :- select(Expr, Operand, _, test).
 consults_within(Expr, Source) :-

@@ -21,10 +21,16 @@
 %! can_be(Constant): some value or key can be it.
 %! shaped_as(Value, Type: Word): it is a `string`, `int`, `double`, `bool`, `list` or `map`.
 %! spelt_with(Value, Piece: Start): a literal text or a field that goes into it.
-%! handed(Given: Value, Value): what an RGD writes into a nested instance decides a value of that RGD.
-%! handed_below(Given: Value, Value): it decides that value, or one below it.
-%! supplies(Resource, Value, Field): a value of a nested instance becomes this field of it.
 %! apart_from(Member: Value, Key): a place under `any` key does not stand for what is under this one.
+
+%% Nested RGDs
+%! supplies(Resource, Value, Field): a value of a nested instance becomes this field of it.
+%! lent(Rgd): it was not named, and is there because it is nested in one that was.
+%! handed(Given: Value, Value): what an RGD writes into an instance of such a one decides a value of it.
+%! handed_below(Given: Value, Value): it decides that value, or one below it.
+%! confined(Rgd, Field): the field is absent, or has a `given_constant`.
+%! given_constant(Field, Constant): an outer RGD can give it this, or leave it to this default.
+%! not_always_given(Field): an outer RGD may leave it out.
 
 %% What is written
 %! written(Value, Owner, Shape: Word): a `scalar`, `mapping`, `list`, `null` or `expression` in a template or a status.
@@ -52,6 +58,7 @@
 %! way(Expr, Way: Word, Operand: Expr): what becomes of a call's operand, by its `effect`; a branch that is never taken has none.
 %! made_from(Expr, Operand: Expr): a computed result shows something of the operand.
 %! whole_form(Giver: Term, Form: Term): a form of such an operand, or of a part of it.
+%! consults(Expr, Source): it reads the source, even if only to decide.
 %! computed(Expr): its result is not looked into.
 %! selected_key(Expr, Key): the key that a selection names, unescaped.
 %! by_key(Expr, Operand: Expr, Key): it gives what stands under a constant key of the operand.

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain
 from typing import TYPE_CHECKING
 
 from kro_logic.base import limits
-from kro_logic.base.findings import DocumentVerdict, Finding, Handed
+from kro_logic.base.findings import DocumentVerdict, Finding
 from kro_logic.base.options import Options, UsageError
 from kro_logic.base.timings import phase
 from kro_logic.model.analysis import Analysis, Progress, analyse_inputs
@@ -60,21 +60,18 @@ class Checker:
     def __init__(self, settings: Settings, new_baseline: bool = False) -> None:
         self.settings = settings
         self.triage = Triage(settings)
-        self._policies: list[Stage[Finding | Handed]] = []
+        self._policies: list[Stage[Finding]] = []
         self._judge: Judge | None = None
         self._notices: list[str] = []
         narrowing: Stages = []
         if settings.options.rules:
-            from kro_logic.features.admission_policies.judging import Judge
             from kro_logic.features.admission_policies.narrowing import Narrowing
-            from kro_logic.features.admission_policies.stage import AdmissionStage
             from kro_logic.features.policies.judging import Policies
 
             policies = Policies(self.triage.options)
-            self._policies = [policies] if policies.loaded else []
+            self._policies = [policies] if policies.loaded or policies.judge else []
             self._notices += policies.notices
-            self._judge = Judge(settings.options)
-            self._policies += [AdmissionStage(self._judge)] if self._judge else []
+            self._judge = policies.judge
             narrowing = [stage] if (stage := Narrowing(settings.options)).judge else []
         self.stages: Stages = [*narrowing, *self._policies, HAZARDS]
         self._paths: list[str] = []
@@ -149,13 +146,12 @@ class Checker:
     def report(self, analysis: Analysis, with_baseline: bool = True) -> Report:
         # A file that only lent a definition was not checked, and keeps its place in a baseline.
         inputs = analysis.inputs
-        lent = {each.file for each in inputs.context} - {each.file for each in inputs.documents}
+        lent = inputs.lent
         sources = Sources(
             {f: text for f, text in inputs.texts.items() if f not in lent or is_built(f)}
         )
         documents = sorted([*_verdicts(analysis), *analysis.inputs.unread])
-        results = [*chain(*map(analysis.results_of, self._policies))]
-        findings = [*analysis.findings, *_of_named(results, lent)]
+        findings = [*analysis.findings, *chain(*map(analysis.results_of, self._policies))]
         if self.settings.options.flux:
             from kro_logic.project.flux import with_escaped_help
 
@@ -166,7 +162,6 @@ class Checker:
             notices=(
                 *self.settings.notices,
                 *analysis.notices,
-                *(self._judge.notices if self._judge is not None else ()),
             ),
             kro_versions=tuple(resolve_releases(self.settings.options)[0]),
             contrasts=analysis.contrasts,
@@ -206,17 +201,6 @@ def _enforcer(settings: Settings) -> Checker:
     if "policy" in settings.enforcing.select and not settings.enforcing.rules:
         raise UsageError("no policy to enforce; load some with `--rules`")
     return Checker(Settings(settings.enforcing, fail_on=settings.enforced_from))
-
-
-def _of_named(results: list[Finding | Handed], context: set[str]) -> Iterator[Finding]:
-    """Policies also run on nested RGDs that were not named. Only what a named one does counts."""
-    for each in results:
-        finding = each.finding if isinstance(each, Handed) else each
-        if not context >= {finding.span.file, *(at.span.file for at in finding.related)}:
-            yield finding
-        elif isinstance(each, Handed):
-            causes = [at for at in each.causes if at.span.file not in context]
-            yield from [replace(finding, related=(*finding.related, *causes))] * bool(causes)
 
 
 def _verdicts(analysis: Analysis) -> list[DocumentVerdict]:

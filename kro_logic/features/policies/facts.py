@@ -96,6 +96,8 @@ class PolicyFacts:
             for site, own in compiled.site_ids.items()
             if site.expr or site.error
         }
+        if rgd.document.file in compiled.options.lent:
+            add("lent", compiled.id)
         add("rgd_name", compiled.id, self._text(rgd.name))
         add("rgd_kind", compiled.id, self._text(rgd.group), self._text(rgd.kind))
         for resource, own in compiled.resource_ids.items():

@@ -2,58 +2,63 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
-from kro_logic.base.findings import Finding, Handed, Related
+from kro_logic.base.findings import Finding
 from kro_logic.base.options import Options
 from kro_logic.base.timings import phase
+from kro_logic.features.admission_policies.judging import Judge
+from kro_logic.features.admission_policies.trials import denials
 from kro_logic.features.policies.addresses import Addresses
 from kro_logic.features.policies.deciding import Deciding
 from kro_logic.features.policies.findings import Reading
 from kro_logic.features.policies.loading import Loaded, load_policies
+from kro_logic.features.policies.nesting import Nesting
 from kro_logic.features.policies.program import PolicyProgram
 from kro_logic.model.batch import Batch
 from kro_logic.model.compiled import Model
 from kro_logic.model.stages import Stage
 
 
-class Policies(Stage[Finding | Handed]):
-    """Loading and running them raise `RuleError` for a mistake in one.
+class Policies(Stage[Finding]):
+    """Those in rules and in CEL. Loading and running them raise `RuleError` for a mistake in one.
 
     An RGD that is nested in others is in their batches too, so findings may repeat.
     """
 
     needs = "nested"  # data flows through them
-    is_watched = True
 
     def __init__(self, options: Options) -> None:
         with phase("load policies"):
             self.loaded, self._demands = load_policies(options)
-        self.notices = [notice for policy in self.loaded for notice in policy.notices]
+            self.judge = Judge(options)
+        self.is_watched = bool(self.loaded)
+        self.notices = [each for policy in self.loaded for each in policy.notices]
+        self.notices += self.judge.notices
 
-    def run(self, batch: Batch) -> Iterable[Finding | Handed]:
+    def run(self, batch: Batch) -> Iterator[Finding]:
+        if not (
+            self.loaded or any(m.rgd.document.file in batch.options.lent for m in batch.models)
+        ):
+            yield from (each.finding for each in denials(self.judge, batch))
+            return
         with phase("derive the vocabulary"):
             model = PolicyProgram(batch, self._demands).derive()
-        found = (each for reading in readings(model, self.loaded) for each in reading.findings())
-        own = _causes(model, model.program.atoms("handed", 2))
-        below = _causes(model, model.program.atoms("handed_below", 2))
-        # What every instance of the inner RGD renders does not turn on the values below it.
-        handed = (
-            Handed(f, tuple(sorted((below if f.witness or f.undecided else own)[a.args[:2][-1]])))
-            for a, f in found
-        )
-        return [*model.unseen(), *(each if each.causes else each.finding for each in handed)]
+        nesting = Nesting(model)
+        for finding in model.unseen() if self.loaded else ():
+            yield from nesting.of_named(finding, (), False)
+        for reading in readings(model, self.loaded):
+            for atom, finding in reading.findings():
+                # What every instance of the inner RGD renders does not turn on the values below it.
+                is_below = bool(finding.witness or finding.undecided)
+                yield from nesting.of_named(finding, atom.args[:2][-1:], is_below)
+        for finding, resource, paths in denials(self.judge, batch) if self.judge else ():
+            # Only what decides whether the object is made reaches its kind.
+            read = (nesting.value_at(resource, each) for each in (("kind",), *paths))
+            yield from nesting.of_named(finding, read, True)
 
     def excuse(self, compiled: Model, failure: Finding) -> Iterable[Finding]:
         return [failure]
-
-
-def _causes(model: PolicyProgram, rows: Iterable[tuple[int, ...]]) -> dict[object, list[Related]]:
-    causes: dict[object, list[Related]] = defaultdict(list)
-    for given, value in rows:
-        causes[value] += (Related.handed(at.span()) for at in model.places.locate(given))
-    return causes
 
 
 def readings(model: PolicyProgram, policies: Sequence[Loaded]) -> list[Reading]:

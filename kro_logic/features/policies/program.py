@@ -53,11 +53,11 @@ class PolicyProgram:
         demands.state(batch.facts, self.stated.texts)
         self.rows = batch.facts.take()
         wanted = [name for name, each in ON_DEMAND.items() if each & demands.predicates]
-        if "instance_of" in self.rows and "possible" in wanted:
+        if "lent" in self.rows:
             wanted = [*dict.fromkeys((*wanted, "flow", "causes"))]
         self.files = [
             *rule_files(*(f"policy/{name}.lp" for name in (*_LAYERS, *wanted))),
-            *checks.check_files(STAGE, ["undecided-policies"]),
+            *checks.check_files(STAGE, checks.rules()),
         ]
 
     def derive(self) -> PolicyProgram:

@@ -263,6 +263,15 @@ def holder(kind, inner, spec):
         (app("${schema.spec.?stage.orValue('')}"), "App", {"size": 2}, False),
         (app("live", includeWhen=["${schema.spec.on}"]), "App", {"on": True}, True),
         (app("live"), "App", {"stage": "live"}, False),
+        (app(), "App", {"stage": "test"}, False),
+        (app(), "Middle", {"stage": "test"}, False),
+        (app(), "App", {"stage": "${schema.spec.on ? 'test' : 'live'}"}, True),
+        (app(), "App", {"stage": "${schema.spec.stage.trim()}"}, True),
+        (app(), "App", "${json.unmarshal(schema.metadata.name)}", True),
+        (app("live", includeWhen=["${schema.spec.on}"]), "App", {"on": False}, False),
+        (app("${schema.spec.size == 7 ? 'live' : ''}"), "App", {"size": 7}, True),
+        (app("${schema.spec.size == 7 ? 'live' : ''}"), "App", {"size": 6}, False),
+        (app("${schema.spec.on ? schema.spec.stage : ''}"), "App", {"stage": "live"}, False),
     ],
 )
 def test_a_denial_in_a_nested_rgd_that_was_not_named(inner, through, given, is_reported):
@@ -273,6 +282,11 @@ def test_a_denial_in_a_nested_rgd_that_was_not_named(inner, through, given, is_r
     places = [(each.span.file, [at.span.file for at in each.related]) for each in found]
     assert places == [("b/inner.yaml", ["a/outer.yaml"])] * is_reported
     assert len(kro_logic.check(["a", "b"], rules=rules, select="policy").findings) == 1
+    Path("live.lp").write_text(
+        "%! live (error): it is live.\n%! message live: it is live\n"
+        'forbid(live, V, equal("live")) :- template(M, "ConfigMap"), value_at(M, "data.a", V).'
+    )
+    assert len(kro_logic.check("a", rules="live.lp", select="policy").findings) == is_reported
 
 
 def test_an_enforced_policy_that_is_undecided_fails():

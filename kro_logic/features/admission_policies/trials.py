@@ -1,14 +1,16 @@
-"""Admission policies over all the instances of an RGD, as a stage of an analysis."""
+"""Admission policies over all the instances of an RGD."""
 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
+from typing import NamedTuple
 
-from kro_logic.base.findings import Finding, Handed
+from kro_logic.base.findings import Finding
+from kro_logic.base.json_paths import Path
 from kro_logic.base.schema import Schema
 from kro_logic.base.timings import phase
 from kro_logic.cel.logic import (
@@ -16,20 +18,17 @@ from kro_logic.cel.logic import (
     CHOICE,
     Formula,
     call,
-    free_names,
     junction,
     parts_of,
     tree_of,
     whatever_else,
 )
 from kro_logic.cel.syntax import Expr
-from kro_logic.features.admission_policies.causes import causes_of
 from kro_logic.features.admission_policies.judging import Judge, Key, Objection
 from kro_logic.features.admission_policies.requests import rendered, templated
 from kro_logic.features.admission_policies.wording import finding_of, span_in, undecided
 from kro_logic.model.batch import Batch
 from kro_logic.model.compiled import Model
-from kro_logic.model.stages import Stage
 from kro_logic.runtime.prepared import Runtime
 from kro_logic.runtime.reconciling import Run
 from kro_logic.runtime.results import Object
@@ -39,29 +38,25 @@ from kro_logic.source.rgd import Resource
 from kro_logic.values.examples import NoExample, example_instance
 
 
-class AdmissionStage(Stage[Finding | Handed]):
+class Denial(NamedTuple):
+    finding: Finding
+    resource: int
+    paths: set[Path]  # the parts of its object that it turns on
+
+
+def denials(judge: Judge, batch: Batch) -> list[Denial]:
     """What a template's own text decides is evaluated once, and the rest is asked of the search."""
-
-    needs = "nested"  # an RGD can make one that is nested in it render what is denied
-
-    def __init__(self, judge: Judge) -> None:
-        self.judge = judge
-
-    def run(self, batch: Batch) -> Iterable[Finding | Handed]:
-        runnable = (m for m in batch.models if m.verdict != "refused" and m.crd and m.order)
-        with phase("run admission policies"):
-            trials = [_Trial(self.judge, compiled) for compiled in runnable]
-            for trial in trials:
-                trial.try_examples()
-        with phase("search for denied objects"):
-            asked = [(trial, *each) for trial in trials for each in trial.conditions()]
-            answers = ask(batch, [condition for _, condition, _ in asked]) if asked else []
-            for (trial, condition, keys), answer in zip(asked, answers, strict=True):
-                trial.take(answer, condition.resource, keys)
-        return [finding for trial in trials for finding in trial.findings(batch.models)]
-
-    def excuse(self, compiled: Model, failure: Finding) -> Iterable[Finding]:
-        return [failure]
+    runnable = (m for m in batch.models if m.verdict != "refused" and m.crd and m.order)
+    with phase("run admission policies"):
+        trials = [_Trial(judge, compiled) for compiled in runnable]
+        for trial in trials:
+            trial.try_examples()
+    with phase("search for denied objects"):
+        asked = [(trial, *each) for trial in trials for each in trial.conditions()]
+        answers = ask(batch, [condition for _, condition, _ in asked]) if asked else []
+        for (trial, condition, keys), answer in zip(asked, answers, strict=True):
+            trial.take(answer, condition.resource, keys)
+    return [each for trial in trials for each in trial.denials()]
 
 
 class _Trial:
@@ -124,10 +119,10 @@ class _Trial:
         if answer.witness and not self._doubts[resource].keys().isdisjoint(keys):
             self._replay(answer.witness, {resource: keys})
 
-    def findings(self, models: Sequence[Model]) -> Iterator[Finding | Handed]:
+    def denials(self) -> Iterator[Denial]:
         for finding, resource, doubt in (*self._found, *self._undecided()):
-            causes = causes_of(models, self._compiled, resource, doubt.passes)
-            yield Handed(finding, causes) if causes else finding
+            paths = _paths(doubt.passes) if doubt.passes else set()
+            yield Denial(finding, self._compiled.resource_ids[resource], paths)
 
     def _undecided(self) -> Iterator[tuple[Finding, Resource, Objection]]:
         for resource, doubts in self._doubts.items():
@@ -151,7 +146,7 @@ def _independent_parts(condition: Formula) -> list[Expr]:
     """
     parts = defaultdict(list)
     for each in _conjuncts(tree_of(condition)):
-        parts[frozenset(_places(each))].append(each)
+        parts[frozenset(_paths(each))].append(each)
     return [tree_of(junction(AND, each)) for each in parts.values()]
 
 
@@ -167,12 +162,15 @@ def _conjuncts(tree: Expr) -> Iterator[Expr]:
             yield part
 
 
-def _places(tree: Expr) -> Iterator[Expr]:
-    if (tree.kind == "select" or tree.name == "_[_]") and free_names(tree) == {"object"}:
-        yield tree
-    else:
-        for each in tree.args:
-            yield from _places(each)
+def _paths(tree: Expr, below: Path = ()) -> set[Path]:
+    """Each selection from `object`, as far as its keys are constant."""
+    if tree.kind == "ident":
+        return {below} if tree.name == "object" else set()
+    if tree.kind in ("select", "optional_select", "has"):
+        return _paths(tree.args[0], (tree.name, *below))
+    if tree.name in ("_[_]", "_[?_]") and tree.args[1].kind == "literal":
+        return _paths(tree.args[0], (tree.args[1].value, *below))
+    return set[Path]().union(*map(_paths, tree.args))
 
 
 def _filled(schema: Schema) -> Schema:
