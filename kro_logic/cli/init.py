@@ -43,7 +43,9 @@ def run(arguments: argparse.Namespace) -> int:
     flags = _build_flags(settings.options, arguments.baseline)
     for name in filter(None, (arguments.ci, arguments.hook and "hook")):
         _automate(name, root, flags)
-    is_done = not arguments.baseline or _accept(settings)
+    is_done = not arguments.baseline or _accept(
+        settings, shlex.join(["kro-logic", "check", *flags])
+    )
 
     steps = {}
     if not arguments.baseline:
@@ -124,13 +126,14 @@ def _automate(name: str, root: str, flags: list[str]) -> None:
     _say(*filter(None, [remark]))
 
 
-def _accept(settings: Settings) -> bool:
+def _accept(settings: Settings, check: str) -> bool:
     """False if something is left for the user to do."""
     import sys
 
     from kro_logic.cli.progress import ProgressBar
     from kro_logic.features.check.api import Checker
     from kro_logic.features.init.baseline import excuses
+    from kro_logic.report.outcome import fails
 
     assert settings.file
     file = settings.baseline or os.path.join(os.path.dirname(settings.file), BASELINE_FILE)
@@ -140,17 +143,22 @@ def _accept(settings: Settings) -> bool:
     report = checker.report(analysis, with_baseline=False)
     recordable = [each for each in report.findings if not report.leaves_unchecked(each)]
     if os.path.lexists(file):
-        _say(f"Kept {file}; `kro-logic check --write-baseline` brings it up to date.")
+        _say(f"Kept {file}; `{check} --write-baseline` brings it up to date.")
     elif checker.baseline and recordable:
         checker.baseline.record(report, checker.triage.complete)
         counts = sorted(Counter(each.severity for each in recordable).items())
         found = listed([counted(count, severity) for severity, count in counts])
-        _say(f"Wrote {file}, which hides {found}; `kro-logic check --no-baseline` shows them.")
+        _say(f"Wrote {file}, which hides {found}; `{check} --no-baseline` shows them.")
     elif not report.findings:
         _say("There are no findings to accept.")
     entries = list(excuses(analysis, report, settings.options.cluster_root))
     _say(*(each.said for each in entries))
-    return not entries or _extend(settings.file, entries)
+    is_done = not entries or _extend(settings.file, entries)
+    gaps = filter(report.leaves_unchecked, report.findings)
+    if settings.fail_on in ("warning", "note") and any(fails(f, settings.fail_on) for f in gaps):
+        _say("With your `fail-on`, the warnings of what was not checked still fail the gate.")
+        return False
+    return is_done
 
 
 def _extend(file: str, entries: Sequence[Entry]) -> bool:

@@ -35,7 +35,7 @@ def excuses(analysis: Analysis, report: Report, root: str) -> Iterator[Entry]:
     if kinds:
         yield Entry(
             f"No schema for {counted(len(kinds), 'kind')}: {some(sorted(kinds))}. Each run warns "
-            "that these are not checked, until their schemas are pulled or committed.",
+            "of what it cannot check, until the schema is pulled or committed.",
             {"ignore-missing-schemas": sorted(kinds)},
         )
     for rule in sorted(files):

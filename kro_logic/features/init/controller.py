@@ -152,7 +152,7 @@ def _versions_at(file: str, lines: list[str], at: int) -> Iterator[str]:
         last += 1
     if "/kro" in line and _COMMAND.search(command := " ".join(lines[first : last + 1])):
         yield flag[1] if (flag := _FLAG.search(command)) else ""
-    elif any(_KRO.fullmatch(value) for value in _fields([line]).values()):
+    elif any(_KRO.fullmatch(_fields([line]).get(key, "")) for key in (*_CHARTS, "name", *_SOURCES)):
         fields = _fields(_siblings(lines, at))
         subject = _subject(fields)
         if subject and _KRO.fullmatch(fields[subject]) and subject in _fields([line]):

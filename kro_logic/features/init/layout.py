@@ -29,7 +29,8 @@ _VENDORED = {
     "thirdparty",
     "3rdparty",
 }
-_DEFINED_KIND = re.compile(r"""(?m)^( +)schema:.*\n(?:\1 .*\n|\s*\n)*?\1 +kind: *["']?(\w+)""")
+_DEFINED_KIND = re.compile(r"""(?m)^( +)schema:.*\n(?:\1 .*\n|\r?\n)*?\1 +kind: *["']?(\w+)""")
+_GROUP = re.compile(r"""\bgroup["']?: *["']?([\w.-]+)""")
 
 
 class Layout:
@@ -55,7 +56,7 @@ class Layout:
 
     def _with_instances(self) -> Iterator[str]:
         kinds = set[str]().union(*self._defined.values())
-        groups = {text_at(member(d.data, "spec", "schema"), "group") for d in self._documents}
+        groups = {group for file in self._defined for group in _GROUP.findall(self._texts[file])}
         for file, text in self._texts.items():
             if KRO_GROUP in text or self._kinds[file] & kinds:
                 named = ((h.api_version.partition("/")[0], h.kind) for h in headings(text))

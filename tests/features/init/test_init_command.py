@@ -271,3 +271,23 @@ def test_what_a_build_has_wrong_today_is_accepted(capsys):
     file = Path("chart/templates/web.yaml")
     file.write_text(file.read_text().replace("nmae", "nam"))
     assert main(["check", "--build"]) == 1
+
+
+def test_a_gate_that_stays_red_is_not_called_done(capsys):
+    write({CONFIG: 'fail-on = "warning"\n', "app.yaml": as_yaml(user_of(QUEUE))})
+    assert main(["init", "--baseline"]) == 1
+    assert "still fail the gate" in capsys.readouterr().out
+    assert main(["check"]) == 1
+
+
+def test_an_instance_of_a_templated_rgd_with_its_own_group():
+    template = rgd(value="{{ .Values.a }}").replace(
+        "    kind: Web", "    group: a.io\n    kind: Web"
+    )
+    files = {
+        "chart/Chart.yaml": "name: chart",
+        "chart/templates/web.yaml": template + "  other:\n    schema:\n" + "\n" * 60,
+        "apps/kustomization.yaml": "resources: [one.yaml]",
+        "apps/one.yaml": (INSTANCE % "one").replace("kro.run", "a.io"),
+    }
+    assert configured(files) == {"overlays": ["apps"], "charts": [{"path": "chart"}]}
