@@ -66,8 +66,9 @@ def solve_repository(
         _state_crd(facts, crd, circles)
     models = state_rgds(facts, analysis, circles)
     program, files = Program(), [*rule_files("findings.lp", "repository"), *check_files]
-    of_roles = {rule.file for rule in checks.rules().values() if "roles" in rule.needs}
-    if of_roles.intersection(files) and (roles := roles_of(analysis.inputs)):
+    of_roles = {rule.file: rule.name for rule in checks.rules().values() if "roles" in rule.needs}
+    names = {of_roles[file] for file in files if file in of_roles}
+    if names and (roles := roles_of(analysis.inputs, not names.isdisjoint(options.select))):
         from kro_logic.model.facts.rbac import state_roles, state_uses
 
         state_roles(facts, roles, circles)

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import os
 import re
 from typing import NamedTuple
 
 from kro_logic.base.paths import is_stream
 from kro_logic.project.config import project_root
-from kro_logic.project.inputs import Inputs, Reading
+from kro_logic.project.inputs import Inputs
 from kro_logic.project.sorting import Sorted, Sorter
 from kro_logic.project.walk import is_manifest
 from kro_logic.source.document import Document
@@ -23,14 +22,18 @@ class Roles(NamedTuple):
     unread: list[str]  # files with a labelled role that is no plain YAML, such as Helm's templates
 
 
-def roles_of(inputs: Inputs) -> Roles | None:
-    """Single files bring in the project only if they hold such a role, and a pipe never does."""
+def roles_of(inputs: Inputs, is_asked: bool) -> Roles | None:
+    """The rest of the project is read if the paths hold such a role, or on request.
+
+    A pipe is a whole cluster, and brings in nothing.
+    """
     reading, texts = inputs.reading, dict(inputs.texts)
     is_named = any(map(_may_be_kros, texts.values()))
     others = {}
-    if reading and any(map(os.path.exists if is_named else os.path.isdir, _on_disk(reading))):
+    paths = [path for path in reading.paths if not is_stream(path)] if reading else []
+    if reading and paths and (is_named or is_asked):
         glances = ((file, reading.files.glance(file)) for file in reading.others)
-        roots = set(map(project_root, _on_disk(reading)))  # a project within is another
+        roots = set(map(project_root, paths))  # a project within is another
         others = {f: text for f, text in glances if RBAC_GROUP in text and project_root(f) in roots}
     if not (is_named or any(map(_may_be_kros, others.values()))):
         return None
@@ -47,10 +50,6 @@ def roles_of(inputs: Inputs) -> Roles | None:
         [each for each in documents if each.api_version == f"{RBAC_GROUP}/v1"],
         [file for file, text in (texts | others).items() if file not in read and _adds_role(text)],
     )
-
-
-def _on_disk(reading: Reading) -> list[str]:
-    return [path for path in reading.paths if not is_stream(path)]
 
 
 def _may_be_kros(text: str) -> bool:

@@ -86,12 +86,15 @@ def test_without_such_roles_nothing_is_said():
     assert found() == []
 
 
-def test_a_single_file_brings_in_the_other_roles_only_if_it_has_one():
+def test_the_project_is_read_only_on_request_or_if_the_paths_hold_a_role():
+    def by_default(*paths):
+        return [each.rule for each in kro_logic.check(paths, ignore=["hazard"]).findings]
+
     write(Path("rbac/a.yaml"), INSTANCES)
-    assert found("rgds/app.yaml") == found("rgds", config=False) == []
-    assert found(["rgds/app.yaml", "rbac/a.yaml"]) == MISSING
-    write(Path("rbac/b.yaml"), for_kro(*SECRETS))
-    assert found(["rgds/app.yaml", "rbac/a.yaml"]) == []
+    assert by_default("rgds") == found("rgds", config=False) == []
+    assert by_default(".") == by_default("rgds", "rbac") == found("rgds/app.yaml") == MISSING
+    write(Path("other/b.yaml"), for_kro(*SECRETS))
+    assert by_default("rgds", "rbac") == []
 
 
 def test_the_roles_of_a_project_within_do_not_count():
