@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain
+from operator import attrgetter
 from typing import Any, Generic, Protocol, TypeVar
 
 from kro_logic.schema.places import Place
@@ -105,13 +106,14 @@ class Flow(Generic[P]):
                     seen.add(inner)
                     flows.append(inner)
         return Flow(
-            _distinct(leaf for flow in flows for field in flow.fields for leaf in field.within()),
-            _distinct(field for flow in flows for field in flow.sources),
-            _distinct(field for flow in flows for field in flow.measured),
-            _distinct(constant for flow in flows for constant in flow.constants),
+            _distinct([tuple(field.within()) for flow in flows for field in flow.fields]),
+            _distinct([flow.sources for flow in flows]),
+            _distinct([flow.measured for flow in flows]),
+            _distinct([flow.constants for flow in flows]),
         )
 
 
+_ASPECTS = attrgetter(*Flow.__dataclass_fields__)
 NOWHERE: Flow[Any] = Flow()  # from no place that is followed
 POSITION: Flow[Any] = Flow()  # the key of a list's item
 EMPTY: Flow[Any] = Flow()  # `[]` or `{}`
@@ -121,24 +123,18 @@ def either(*flows: Flow[P]) -> Flow[P]:
     present = [flow for flow in dict.fromkeys(flows) if flow is not NOWHERE]
     if len(present) <= 1:
         return present[0] if present else NOWHERE
-    built = _distinct(each for flow in present for each in flow.built)
-    if len(built) > _MOST_BUILT:
-        present.append(computed(Flow(built=built[_MOST_BUILT:]).whole()))
-    return Flow(
-        _distinct(each for flow in present for each in flow.fields),
-        _distinct(each for flow in present for each in flow.sources),
-        _distinct(each for flow in present for each in flow.measured),
-        _distinct(each for flow in present for each in flow.constants),
-        _distinct(each for flow in present for each in flow.parts),
-        built[:_MOST_BUILT],
-        tuple(islice(_distinct(each for flow in present for each in flow.pieces), _MOST_BUILT)),
-    )
+    whole: Flow[P] = Flow(*map(_distinct, zip(*map(_ASPECTS, present), strict=True)))
+    if more := whole.built[_MOST_BUILT:]:
+        whole.built = whole.built[:_MOST_BUILT]
+        return either(whole, computed(Flow(built=more).whole()))
+    whole.pieces = whole.pieces[:_MOST_BUILT]
+    return whole
 
 
 def computed(*operands: Flow[P], pieces: tuple[tuple[Flow[P], ...], ...] = ()) -> Flow[P]:
     return Flow(
-        sources=_distinct(field for flow in operands for field in flow.inputs),
-        measured=_distinct(field for flow in operands for field in flow.measured),
+        sources=_distinct([flow.fields + flow.sources for flow in operands]),
+        measured=_distinct([flow.measured for flow in operands]),
         pieces=pieces,
     )
 
@@ -147,8 +143,8 @@ def listed(*items: Flow[P]) -> Flow[P]:
     return Flow(built=tuple((POSITION, item) for item in items))
 
 
-def _distinct(items: Iterable[_Item]) -> tuple[_Item, ...]:
-    return tuple(dict.fromkeys(items))
+def _distinct(groups: Sequence[tuple[_Item, ...]]) -> tuple[_Item, ...]:
+    return tuple(dict.fromkeys(chain(*groups))) if any(groups) else ()
 
 
 def _member(field: P, key: object) -> P | None:

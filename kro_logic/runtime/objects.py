@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 from kro_logic.base.json_data import Json, mapping_at, text_at
 from kro_logic.base.json_paths import Path
@@ -13,6 +14,7 @@ from kro_logic.cel.golang import encode_base64
 from kro_logic.cel.times import Duration, Timestamp
 from kro_logic.cel.values import OMIT, UInt, Value
 from kro_logic.runtime.results import Object
+from kro_logic.schema.admission.violations import UNKNOWN
 from kro_logic.source.rgd import Resource, Site
 from kro_logic.source.scalars import json_number
 
@@ -22,6 +24,7 @@ NAME: Path = ("metadata", "name")
 NAMESPACE: Path = ("metadata", "namespace")
 Slots = dict[str | int, "Slots | int"]  # the paths to a template's expressions, and their indexes
 _NO_SLOTS: Slots = {}
+_outlines: WeakKeyDictionary[Resource, tuple[Object, dict[int, Site]]] = WeakKeyDictionary()
 _NATIVE = {bytes: "bytes", UInt: "a uint", Duration: "a duration", Timestamp: "a timestamp"}
 
 
@@ -97,7 +100,7 @@ def merged(base: Object, over: Object) -> Object:
     }
 
 
-def slots_of(sites: list[Site], root: Path) -> Slots:
+def slots_of(sites: Iterable[Site], root: Path) -> Slots:
     slots: Slots = {}
     for site in sites:
         *parents, last = site.path[len(root) :]
@@ -110,8 +113,26 @@ def slots_of(sites: list[Site], root: Path) -> Slots:
     return slots
 
 
-def filled(template: Mapping[str, Value], slots: Slots, values: dict[int, Value]) -> Object:
-    """A copy of the template with each site's value in its place, and what is omitted left out."""
+def outline(resource: Resource, values: Mapping[int, Value] | None = None) -> Object:
+    """The template with UNKNOWN for each expression that has no value here. Never change it."""
+    if resource not in _outlines:
+        sites = {site.index: site for site in resource.fields if site.expr}
+        slots = slots_of(sites.values(), resource.body_path)
+        _outlines[resource] = filled(resource.body, slots, dict.fromkeys(sites, UNKNOWN)), sites
+    unknown, sites = _outlines[resource]
+    if not values:
+        return unknown
+    slots = slots_of(map(sites.__getitem__, values), resource.body_path)
+    return filled(unknown, slots, values, shares=True)
+
+
+def filled(
+    template: Mapping[str, Value], slots: Slots, values: Mapping[int, Value], shares: bool = False
+) -> Object:
+    """A copy of the template with each site's value in its place, and what is omitted left out.
+
+    With `shares`, its parts that hold no slot are not copied.
+    """
 
     def copy(node: Mapping[str, Value] | list[Value], below: Slots) -> Any:
         result = {}
@@ -119,6 +140,9 @@ def filled(template: Mapping[str, Value], slots: Slots, values: dict[int, Value]
             inner = below.get(key, _NO_SLOTS)
             if isinstance(inner, int):
                 value, inner = values.get(inner, OMIT), _NO_SLOTS
+            elif shares and inner is _NO_SLOTS and below is not _NO_SLOTS:
+                result[key] = value
+                continue
             if value is not OMIT:
                 result[key] = copy(value, inner) if isinstance(value, (dict, list)) else value
         return list(result.values()) if isinstance(node, list) else result

@@ -105,9 +105,10 @@ class Runtime:
     @cached_property
     def read_back(self) -> set[str]:
         """The resources whose objects some expression sees."""
-        nodes = (node for site in self.rgd.sites if site.expr for node in site.expr.walk())
+        nodes = (node for site in self.rgd.status if site.expr for node in site.expr.walk())
         named = {node.name.removeprefix(".") for node in nodes if node.kind == "ident"}
-        return named | {each.id for each in self.rgd.resources if each.ready_when}
+        awaited = {each.id for each in self.rgd.resources if each.ready_when}
+        return named.union(awaited, *self.compiled.references.values())
 
     @cached_property
     def waves(self) -> dict[str, int]:

@@ -15,7 +15,7 @@ from kro_logic.engine.terms import Term
 from kro_logic.model.batch import Batch
 from kro_logic.model.compiled import Model
 from kro_logic.rulebook.files import rule_files
-from kro_logic.runtime.objects import NAMESPACE, filled, slots_of, with_metadata
+from kro_logic.runtime.objects import NAMESPACE, outline, with_metadata
 from kro_logic.runtime.prepared import expressions
 from kro_logic.runtime.results import Object
 from kro_logic.schema.admission.objects import stored_form, stored_with_sources
@@ -116,8 +116,7 @@ def _templates(condition: Condition, targets: Targets) -> tuple[Object, object]:
     """The template as it is applied, and as it is stored with a hole for each expression."""
     resource, kind = condition.resource, _kind(condition)
     sites = {site.path[len(resource.body_path) :]: site for site in expressions(resource.fields)}
-    unknown: dict[int, object] = {site.index: UNKNOWN for site in sites.values()}
-    data = filled(resource.body, slots_of([*sites.values()], resource.body_path), unknown)
+    data = outline(resource)
     metadata = data.get("metadata")
     if (
         kind.namespaced is not False

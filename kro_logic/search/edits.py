@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from functools import cache, reduce
+from collections.abc import Callable, Sequence
+from functools import cache, partial, reduce
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -12,11 +12,12 @@ from kro_logic.base.json_data import member
 from kro_logic.base.json_paths import Path
 from kro_logic.base.schema import RULES
 from kro_logic.model.facts.store import Thing
-from kro_logic.runtime.objects import NAME, NAMESPACE, filled, identity
+from kro_logic.runtime.objects import NAME, NAMESPACE, identity, outline
 from kro_logic.runtime.prepared import expressions
 from kro_logic.runtime.results import Object
 from kro_logic.schema.admission.objects import admit, examine
-from kro_logic.schema.admission.violations import TRANSITION, UNKNOWN
+from kro_logic.schema.admission.settled import NOTHING, Settled
+from kro_logic.schema.admission.violations import TRANSITION
 from kro_logic.schema.kinds import KindSchema
 from kro_logic.search.inputs import Input
 from kro_logic.search.questions import Picks, Question, Trials, assignments
@@ -62,12 +63,14 @@ class Change(Thing):
         return result
 
 
-def harm(old: Sequence[Object], new: Sequence[Object], kind: KindSchema) -> tuple[str, str] | None:
+def harm(
+    old: Sequence[Object], new: Sequence[Object], kind: KindSchema, known: Settled = NOTHING
+) -> tuple[str, str] | None:
     """What an update of a resource's objects comes to, `refused` or `renames`, and its detail."""
     later = {identity(data): data for data in new}
     for data in old:
         if (named := identity(data)) in later and later[named] != data:
-            update = examine(later[named], kind, data)
+            update = examine(later[named], kind, data, known)
             refusals = [each for each in update.violations if each not in update.unsettled]
             # A default of the old object stays, and may not suit the new one.
             if any(each.keyword != TRANSITION for each in refusals):
@@ -96,8 +99,13 @@ def state_edits(space: Space, trials: Trials, resource: Resource) -> None:
         for path, place in places.items()
         if place.sways_defaults and any(map(listed, behind[sites[path]]))
     }
+    edited = None
     if any(place.may_be_fixed for place in places.values()):
-        read.update(_fixed_paths(space, resource, kind))
+        template = outline(resource)
+        edited = examine(template, kind, template)
+        read.update(
+            path for each in edited.open if each.keyword == TRANSITION for path in each.reads
+        )
     if kind.built_in and kind.kind in _HOLD_DATA:
         read |= {NAME, NAMESPACE, NAME[:1]}
     fixed = [site for path, site in sites.items() if path in read]
@@ -112,6 +120,10 @@ def state_edits(space: Space, trials: Trials, resource: Resource) -> None:
         or NAME[: len(path)] == path
         or path == NAMESPACE
     ]
+    known = (
+        edited.settled({path for path in sites if sites[path] in evaluated}) if edited else NOTHING
+    )
+    harm_of = partial(harm, kind=kind, known=known)
     question = Question("edit", resource, evaluated, lambda _: (), limits.SEARCH_TRIALS)
     space.state_question(question)
     inputs = trials.inputs(resource, fixed)
@@ -124,7 +136,7 @@ def state_edits(space: Space, trials: Trials, resource: Resource) -> None:
         olds = (picks for picks in starts if own.is_there(dict(picks)))
         whole = (picks for picks in olds if trials.draft(resource, fixed, picks).is_whole)
         for picks in islice(whole, _MOST_STARTS):
-            if found := _state_edit(space, trials, question, kind, reached, own, picks):
+            if found := _state_edit(space, trials, question, harm_of, reached, own, picks):
                 if found not in harms:
                     space.facts.add("first_edited", question.id, found, space.ids[own.field])
                 harms.append(found)
@@ -137,7 +149,7 @@ def _state_edit(
     space: Space,
     trials: Trials,
     question: Question,
-    kind: KindSchema,
+    harm_of: Callable[[list[Object], list[Object]], tuple[str, str] | None],
     sites: list[Site],
     own: Input,
     picks: Picks,
@@ -147,9 +159,9 @@ def _state_edit(
     for term, is_declared in islice(space.inputs.other_terms(own, dict(picks)), _MOST_VALUES):
         edited = (*(each for each in picks if each[0] is not own), (own, term))
         new = trials.draft(resource, question.sites, edited)
-        found = harm(old, new.objects, kind) if new.is_whole else None
+        found = harm_of(old, new.objects) if new.is_whole else None
         # A claim may grow. That it may not shrink matters only between values that are named.
-        if found and (is_declared or harm(new.objects, old, kind)):
+        if found and (is_declared or harm_of(new.objects, old)):
             value = member(trials.run(edited).instance, *own.path)
             change = space.facts.new(Change(resource, own.field, own.path, value))
             trial = trials.state_trial(question, picks)
@@ -158,13 +170,6 @@ def _state_edit(
             )
             return found[0]
     return None
-
-
-def _fixed_paths(space: Space, resource: Resource, kind: KindSchema) -> Iterator[Path]:
-    unknown: dict[int, object] = {site.index: UNKNOWN for site in expressions(resource.fields)}
-    template = filled(resource.body, space.runtime.slots(resource), unknown)
-    for condition in examine(template, kind, template).open:
-        yield from condition.reads if condition.keyword == TRANSITION else ()
 
 
 def _is_editable(field: Field) -> bool:

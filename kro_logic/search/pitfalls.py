@@ -16,14 +16,14 @@ from kro_logic.cel.syntax import Expr
 from kro_logic.engine.terms import quote
 from kro_logic.model.facts.store import Spot
 from kro_logic.runtime.health import ABSENT, Obstacle, health_of, obstacle
-from kro_logic.runtime.objects import NAME, NAMESPACE, filled, identity, slots_of, with_metadata
+from kro_logic.runtime.objects import NAME, NAMESPACE, identity, outline, with_metadata
 from kro_logic.runtime.prepared import expressions
 from kro_logic.runtime.reconciling import Run
 from kro_logic.runtime.results import Object
-from kro_logic.runtime.sketch import Sketch
 from kro_logic.schema.admission.applying import refused_nulls, unstored_paths
 from kro_logic.schema.admission.objects import examine, stored_form
 from kro_logic.schema.admission.violations import TRANSITION, UNKNOWN
+from kro_logic.search.sketch import Sketch
 from kro_logic.source.rgd import Resource, Site
 from kro_logic.source.spellings import OWN_NAME, OWN_NAMESPACE, Spellings, matches
 from kro_logic.values.examples import example_values
@@ -76,7 +76,7 @@ class Pitfalls:
         least = self._space.instance_with(())
         for twin, resources in {"first": [*waiting, *placed, *twinned], **self._shareable}.items():
             stored, violations = self._space.runtime.admit(self._twin(least, twin))
-            sketch = Sketch(self._space.runtime, stored)
+            sketch = Sketch(self._space.runtime, stored, self._space.read_sites)
             for resource in dict.fromkeys(() if violations else resources):
                 for each in sketch.identities(resource):
                     names = map(quote, (each.kind, each.namespace, each.name))
@@ -125,13 +125,13 @@ class Pitfalls:
                 if isinstance(violation.path[-1], str):  # an item is of the wrong type anyway
                     self._add("writes_null", resource, self._at(resource, violation.path))
         elif _has_empty(resource.body):
-            for violation in examine(_outline(resource), kind).unsettled:
+            for violation in examine(outline(resource), kind).unsettled:
                 self._add("writes_empty", resource, self._at(resource, violation.path))
         # Whether a whole field is restless may turn on the rest of the object.
         for site in (each for each in expressions(resource.fields) if len(each.path) == 5):
             if kind.built_in and any(
                 each.path == site.path[4:]
-                for each in examine(_outline(resource, {site.index: {}}), kind).unsettled
+                for each in examine(outline(resource, {site.index: {}}), kind).unsettled
             ):
                 self._add("restless_field", resource, self._compiled.site_ids[site])
         if isinstance(status, dict) and status and (kind.built_in or kind.status_subresource):
@@ -149,11 +149,11 @@ class Pitfalls:
     def _state_readiness(self, resource: Resource) -> None:
         health = health_of(self._compiled, resource)
         site = _site_at(resource, health.decider) if health.decider else None
-        if found := self._obstacle(resource, _outline(resource)):
+        if found := self._obstacle(resource, outline(resource)):
             self._add("never_holds", resource, self._spot(found.site.path))
         for value in health.cases if site and not found else ():
             assert site
-            if found := self._obstacle(resource, _outline(resource, {site.index: value})):
+            if found := self._obstacle(resource, outline(resource, {site.index: value})):
                 datum, own = self._space.values.term(value), self._compiled.site_ids[site]
                 self._add("never_holds_if", resource, self._spot(found.site.path), own, datum)
                 for field in self._space.traces[site].flow.fields:
@@ -249,13 +249,6 @@ class Pitfalls:
 def _site_at(resource: Resource, path: Path) -> Site | None:
     site = resource.site_at(path)
     return site if site and site.expr else None
-
-
-def _outline(resource: Resource, values: dict[int, object] | None = None) -> Object:
-    """The template with UNKNOWN for each expression that has no value here."""
-    sites = expressions(resource.fields)
-    unknown = dict.fromkeys((site.index for site in sites), UNKNOWN)
-    return filled(resource.body, slots_of(sites, resource.body_path), unknown | (values or {}))
 
 
 def _has_empty(value: object) -> bool:

@@ -15,12 +15,12 @@ from kro_logic.base.json_paths import Path
 from kro_logic.cel.values import from_json
 from kro_logic.model.facts.store import Thing
 from kro_logic.runtime.evaluation import Halt
-from kro_logic.runtime.objects import filled, identity, labels_of, with_metadata
+from kro_logic.runtime.objects import identity, labels_of, outline, with_metadata
 from kro_logic.runtime.prepared import expressions
 from kro_logic.runtime.reconciling import Run
 from kro_logic.runtime.results import Object
 from kro_logic.schema.admission.objects import stored_form
-from kro_logic.schema.admission.violations import UNDECIDED, UNKNOWN, Violation
+from kro_logic.schema.admission.violations import UNDECIDED, Violation
 from kro_logic.search.inputs import Input
 from kro_logic.source.rgd import Resource, Site
 from kro_logic.values.fields import Field
@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from kro_logic.search.space import Space
 
 Picks = tuple[tuple[Input, str], ...]  # in the order of the inputs
+Judge = Callable[[Object], Sequence[Violation]]
 
 _UNEVALUATED = Violation((), (), UNDECIDED, "has a value that only the cluster knows")
 _MOST_ITEMS = 16  # of a collection that are judged
@@ -43,7 +44,7 @@ class Question(Thing):
         topic: str,
         resource: Resource,
         sites: Sequence[Site],
-        judge: Callable[[Object], Sequence[Violation]],
+        judge: Judge,
         most_trials: int,
         may_widen: bool = False,
     ) -> None:
@@ -51,6 +52,8 @@ class Question(Thing):
         self.resource = resource
         self.sites = sites
         self.judge = judge
+        # The same, and maybe quicker, for objects that are known only at these paths.
+        self.judge_of_trials: Callable[[set[Path]], Judge] = lambda _: judge
         self.most_trials = most_trials
         # It seeks only witnesses, and its judge asks for a string by an undecided violation there.
         self.may_widen = may_widen
@@ -130,6 +133,8 @@ class Trials:
             for site in expressions(resource.fields)
             if question.may_widen and site not in question.sites and not space.awaits_cluster(site)
         }
+        start = len(resource.body_path)
+        judge = question.judge_of_trials({site.path[start:] for site in question.sites})
         judged: dict[int, Sequence[Violation]] = {}
         found = {}
         for picks in dict.fromkeys((*ordinary, *odd)):
@@ -137,7 +142,7 @@ class Trials:
             violations = [] if draft.is_whole else [_UNEVALUATED]
             for data in draft.objects if question.may_widen or not draft.has_gaps else ():
                 if (key := id(data)) not in judged:
-                    judged[key] = question.judge(data)
+                    judged[key] = judge(data)
                 violations += judged[key]
             if more := {each.path for each in violations if each.is_undecided} & unread.keys():
                 question.sites = [
@@ -207,8 +212,7 @@ class Trials:
         self, resource: Resource, values: dict[int, object], namespace: str, as_sent: bool
     ) -> Object:
         runtime = self._space.runtime
-        unknown = {site.index: UNKNOWN for site in expressions(resource.fields)}
-        data = filled(resource.body, runtime.slots(resource), unknown | values)
+        data = outline(resource, values)
         for field in runtime.stamped if as_sent else ():
             if nulls := [key for key, each in labels_of(data, field).items() if each is None]:
                 data = with_metadata(

@@ -100,7 +100,7 @@ class Space:
         self._is_flawed = False
         self.has_odd = "odd_values" in needs
         self._questions: list[Question] = []
-        self._read: dict[str, set[Site]] = defaultdict(set)  # by other resources, by its own id
+        self.read_sites: dict[str, set[Site]] = defaultdict(set)  # of each resource, by others
         self.scopes: dict[Resource, Mapping[str, Flow]] = {}
         self._by_text: dict[str, Trace] = {}
         self._templates: dict[Resource, Template] = {}
@@ -163,7 +163,7 @@ class Space:
         found = self.traces[site]
         fields = {*found.reached, *(found.flow.whole().inputs if whole else ())}
         for name in self.compiled.references.get(site.index, ()):
-            fields.update(*map(self.fields_behind, self._read[name]))
+            fields.update(*map(self.fields_behind, self.read_sites[name]))
         return fields
 
     def _suggest_values(self) -> None:
@@ -296,14 +296,14 @@ class Space:
             self._filling,
         )
         own = self.compiled.resource_ids[resource]
-        for each in examined(resource, self.kinds[resource], slots, related) if is_written else ():
+        for each in examined(resource, self.kinds[resource], related) if is_written else ():
             if isinstance(each, Flaw):
                 self._is_flawed = True
                 keyword = quote(each.violation.keyword)
                 self.facts.add("template_flaw", own, self.facts.new(each), keyword)
             else:
                 self.ask(each)
-        self._read[resource.id].update(expressions(resource.for_each))
+        self.read_sites[resource.id].update(expressions(resource.for_each))
         seen = Flow(parts=(template.root,))
         if lists:
             sizes = tuple(field for flow in lists for field in flow.inputs + flow.measured)
@@ -324,7 +324,7 @@ class Space:
 
     def _filling(self, index: int) -> tuple[int, Flow]:
         site = self.compiled.rgd.sites[index]
-        self._read[self.compiled.rgd.resources[int(site.path[2])].id].add(site)
+        self.read_sites[self.compiled.rgd.resources[int(site.path[2])].id].add(site)
         return self.compiled.site_ids[site], self.traces[site].flow
 
     def _write(self, site: Site, path: Path, target: Target, flow: Flow) -> bool:

@@ -10,13 +10,12 @@ from kro_logic.base.json_paths import Path
 from kro_logic.base.schema import Schema, field_schema
 from kro_logic.model.facts.store import Facts, Thing
 from kro_logic.model.flow import NOWHERE
-from kro_logic.runtime.objects import Slots, filled
+from kro_logic.runtime.objects import Slots, outline
 from kro_logic.runtime.results import Object
 from kro_logic.runtime.supplied import may_supply
 from kro_logic.schema.admission.applying import unstored_paths
 from kro_logic.schema.admission.built_in import zero_of
 from kro_logic.schema.admission.objects import stored_form
-from kro_logic.schema.admission.violations import UNKNOWN
 from kro_logic.schema.kinds import KindSchema
 from kro_logic.search.flows import Flow
 from kro_logic.search.values import Values
@@ -73,8 +72,7 @@ class Template:
         return self._forms({})
 
     def _forms(self, values: Mapping[int, Json]) -> tuple[Object, Object]:
-        unknown = dict.fromkeys((site.index for site in self.resource.fields), UNKNOWN)
-        written = filled(self.resource.body, self.slots, {**unknown, **values})
+        written = outline(self.resource, values)
         return written, stored_form(written, self.kind)
 
     def state_tags(self) -> None:

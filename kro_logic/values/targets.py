@@ -12,7 +12,7 @@ from kro_logic.base.names import NameRule
 from kro_logic.base.schema import PRESERVES, RULES, Schema, keywords, map_values, only
 from kro_logic.schema.admission.built_in import demands_of, enforced
 from kro_logic.schema.admission.objects import validate
-from kro_logic.schema.admission.updates import update_rules
+from kro_logic.schema.admission.updates import update_rule
 from kro_logic.schema.kinds import KindSchema
 from kro_logic.schema.places import Place
 from kro_logic.source.rgd import Resource
@@ -142,7 +142,7 @@ class Target(Place):
                 name == place.path[-1] or when for name, when in fixed
             ):
                 return True
-        return next(update_rules(self.schema), None) is not None
+        return update_rule(self.schema) is not None
 
     @property
     def sways_defaults(self) -> bool:

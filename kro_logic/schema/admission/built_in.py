@@ -53,6 +53,7 @@ class Demands:
     def __init__(self, scope: dict[str, int]) -> None:
         self.scope = scope  # for each name that rules may read, the length of its path
         self.rules: list[ValidationRule] = []
+        self.defined: dict[str, list[str | Definition]] = {}  # the fields that definitions name
         self.syntax: Syntax | None = None
         self.key_syntax: Syntax | None = None
         self.keyword = "limit"  # of a violation of either syntax
@@ -173,18 +174,14 @@ class _Way(NamedTuple):
 class _Members(dict[str, Schema]):
     """A mapping's declared fields, each overlaid when it is first read by `[]`."""
 
-    def __init__(self, published: dict[str, Schema], parts: list[Definition], way: _Way) -> None:
+    def __init__(self, published: dict[str, Schema], demands: Demands, way: _Way) -> None:
         super().__init__(published)
         self._way = way
-        self._written: dict[str, list[str | Definition]] = {}
-        for part in parts:
-            for key, below in part.items():
-                for name in key.split() if key[0] == "." else ():
-                    self._written.setdefault(name[1:], []).append(below)
+        self._written = demands.defined
 
     def __getitem__(self, name: str) -> Schema:
-        member = super().__getitem__(name)
-        if not isinstance(member, _Enforced):
+        member = dict.__getitem__(self, name)
+        if type(member) is not _Enforced:
             way = self._way._replace(names=(*self._way.names, name))
             member = self[name] = _overlaid(member, self._written.get(name, []), way)
             if demands := demands_of(member):
@@ -220,7 +217,7 @@ def _overlaid(published: Schema, written: list[str | Definition], way: _Way) -> 
     if properties:
         node["required"] = [name for name in required if not demands.defaults.get(name)]
         below = _Way(names, depth + 1, demands.scope | {"parent": depth}, demands.unsettled)
-        node["properties"] = _Members(properties, parts, below)
+        node["properties"] = _Members(properties, demands, below)
     elif each := published.get("items") or map_values(published):
         keyword = "items" if "items" in published else "additionalProperties"
         inner = [part["each"] for part in parts if "each" in part]
@@ -231,7 +228,10 @@ def _overlaid(published: Schema, written: list[str | Definition], way: _Way) -> 
 
 def _add(demands: Demands, part: Definition, properties: Mapping[str, Schema]) -> None:
     for key, value in part.items():
-        if key == "rules":
+        if key[0] == ".":
+            for name in (each[1:] for each in key.split() if each[1:] in properties):
+                demands.defined.setdefault(name, []).append(value)
+        elif key == "rules":
             demands.rules += (_rule(*entry) for entry in value.items())
         elif key == "parses":
             demands.rules += (_rule(*entry) | {"reason": UNPARSED} for entry in value.items())

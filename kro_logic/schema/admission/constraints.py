@@ -10,7 +10,7 @@ from kro_logic.base.schema import RULES, Schema
 from kro_logic.schema.admission.built_in import Demands, demands_of
 from kro_logic.schema.admission.keywords import LIMITS, enum_problem, limit_problems, type_problem
 from kro_logic.schema.admission.rule_checks import LIST_TYPE, RuleChecker
-from kro_logic.schema.admission.updates import counterpart, update_rules
+from kro_logic.schema.admission.updates import counterpart, update_rule
 from kro_logic.schema.admission.violations import (
     TRANSITION,
     UNKNOWN,
@@ -28,12 +28,14 @@ class Validator(RuleChecker):
         self, value: object, schema: Schema, path: Path = (), at: Path = (), old: object = None
     ) -> None:
         """`old` is what stood here before an update."""
+        if path in self._settled:
+            return
         found = self.violations
         if JSON_TYPES.get(type(value)) != schema.get("type", ""):
             if value is UNKNOWN:
                 if self._sources.get(path) == (path,):
                     self.open.append(Condition(path, "schema", (path,), schema))
-                if old is not None and (rule := next(update_rules(schema), None)) is not None:
+                if old is not None and (rule := update_rule(schema)) is not None:
                     self._leave_open(path, TRANSITION, schema, [path], rule)
                 return
             if problem := type_problem(value, schema, self._built_in, self._as_default):

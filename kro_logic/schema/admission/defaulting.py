@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from kro_logic.base.json_data import Json
 from kro_logic.base.json_paths import Path
@@ -10,6 +10,7 @@ from kro_logic.base.schema import Schema
 from kro_logic.cel.values import EvalError
 from kro_logic.schema.admission.built_in import Demands, demands_of, zero_of
 from kro_logic.schema.admission.go_types import stored_quantity
+from kro_logic.schema.admission.settled import NOTHING, Settled
 from kro_logic.schema.admission.updates import unknown_paths
 from kro_logic.schema.admission.validation_rules import compiled_rule
 from kro_logic.schema.admission.violations import TRANSITION, UNKNOWN, Violation
@@ -32,13 +33,17 @@ class Decoder:
         built_in: bool = False,
         fill: bool = True,
         whole: Mapping[str, object] | None = None,
-        unknown: list[Path] | None = None,
+        unknown: Iterable[Path] = (),
+        known: Settled = NOTHING,
     ) -> None:
         self.unknown: list[Violation] = []
         self.unsettled: list[Violation] = []
         self.computed: list[Path] = []  # fields that may have been made from others
         # For each value that is not known yet, the written ones that it comes from.
-        self.sources: dict[Path, tuple[Path, ...]] = {path: (path,) for path in unknown or ()}
+        self.sources = {**known.sources}
+        for path in unknown:
+            self.sources[path] = (path,)
+        self._settled = known.parts
         self._built_in = built_in
         self._fill = fill
         self._whole = whole or {}
@@ -51,11 +56,13 @@ class Decoder:
             if "oneOf" in schema and type(value) in (str, int, float):
                 return _scalar(value, schema, at)
             return value
-        keep = keep or bool(schema.get("x-kubernetes-preserve-unknown-fields"))
+        if path in self._settled:
+            return self._settled[path]
         if isinstance(value, dict):
             if "object" not in schema.get("type", "object"):
                 return value
             return self.mapping(value, schema, path, at, keep)
+        keep = keep or bool(schema.get("x-kubernetes-preserve-unknown-fields"))
         items = schema.get("items")
         if not isinstance(items, dict):
             return value
@@ -139,13 +146,15 @@ class Decoder:
         at: Path,
     ) -> None:
         def put(name: str, value: object) -> None:
-            step = (*at, "properties", name)
-            result[name] = self.decode(value, properties[name], (*path, name), step)
+            member = properties[name]
+            if type(value) is not str or "oneOf" in member:
+                value = self.decode(value, member, (*path, name), (*at, "properties", name))
+            result[name] = value
 
         if demands is None:
             for name, member in properties.items():
-                if name not in result and (default := self._default(member)) is not None:
-                    put(name, default)
+                if "default" in member and name not in result and self._default(member) is not None:
+                    put(name, member["default"])
             return
         for name, default in demands.defaults.items():
             if name not in result and default is not None:
@@ -178,6 +187,8 @@ class Decoder:
             value = _plain(compiled.run({**self._whole, "self": holder}))
         except EvalError:
             value = UNKNOWN
+        if value is None or isinstance(value, str | int):
+            return value
         unknown = [each for each in unknown_paths(value, path) if each not in self.sources]
         if not unknown:
             return value

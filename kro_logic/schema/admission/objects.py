@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Container, Iterator, Mapping
 from typing import NamedTuple, cast
 
 from kro_logic.base.json_data import Json, member
@@ -14,6 +14,7 @@ from kro_logic.schema.admission.constraints import Validator
 from kro_logic.schema.admission.defaulting import Decoder
 from kro_logic.schema.admission.metadata import decoded_metadata, embedded_violations
 from kro_logic.schema.admission.secrets import string_data_moved, where_written
+from kro_logic.schema.admission.settled import NOTHING, Settled, settled
 from kro_logic.schema.admission.updates import applied_over, unknown_paths
 from kro_logic.schema.admission.validation_rules import compiled_rule, outcome
 from kro_logic.schema.admission.violations import TRANSITION, Condition, Violation
@@ -36,6 +37,8 @@ class Examination(NamedTuple):
     violations: list[Violation]  # whatever the unknown values turn out to be
     open: list[Condition]
     unsettled: list[Violation]  # empty values that make each later apply change it, or fail
+    # From some unknown values' paths, what holds whatever is written there.
+    settled: Callable[[Container[Path]], Settled]
 
 
 def admit(
@@ -60,21 +63,25 @@ def stored_with_sources(
 
 
 def examine(
-    data: Mapping[str, object], kind: KindSchema, old: Mapping[str, object] | None = None
+    data: Mapping[str, object],
+    kind: KindSchema,
+    old: Mapping[str, object] | None = None,
+    known: Settled = NOTHING,
 ) -> Examination:
     """`admit`, for an object that may hold UNKNOWN.
 
     To learn what an edit of its unknown values may break, give the object as its own `old`.
+    What is `known` from an earlier examination is passed over, and its violations with it.
     """
     schema = enforced(kind)
-    former = None if old is None else stored_form(old, kind)
+    former = None if old is None else _decoded(old, kind, schema, None, known)[0]
     if old is not None:
         merged = applied_over(dict(data), string_data_moved(old, kind) | dict(old), former, schema)
         data = merged if isinstance(merged, dict) else data
-    stored, decoder, of_metadata = _decoded(data, kind, schema, former)
+    stored, decoder, of_metadata = _decoded(data, kind, schema, former, known)
     found = list(of_metadata)
     validator = Validator(
-        built_in=kind.built_in, root=stored, old_root=former, sources=decoder.sources
+        built_in=kind.built_in, root=stored, old_root=former, sources=decoder.sources, known=known
     )
     validator.check(stored, schema, old=former)
     for name in ("annotations", "finalizers") if kind.built_in else ():
@@ -99,9 +106,16 @@ def examine(
         Condition(path, "schema", (path,), {}) for path in in_metadata if path not in seen
     ]
     for each in validator.open:
-        reads = tuple(where_written(path, data) for path in each.reads)
-        conditions.append(each._replace(path=where_written(each.path, data), reads=reads))
-    return Examination(stored, found, conditions, decoder.unsettled)
+        if "stringData" in data:
+            reads = tuple(where_written(path, data) for path in each.reads)
+            each = each._replace(path=where_written(each.path, data), reads=reads)
+        conditions.append(each)
+
+    def despite(paths: Container[Path]) -> Settled:
+        sources, left_open = decoder.sources, validator.open
+        return settled(stored, sources, left_open, lambda path: where_written(path, data) in paths)
+
+    return Examination(stored, found, conditions, decoder.unsettled, despite)
 
 
 def _causes(found: list[Violation], data: object, computed: list[Path]) -> list[Violation]:
@@ -122,7 +136,11 @@ def _causes(found: list[Violation], data: object, computed: list[Path]) -> list[
 
 
 def _decoded(
-    data: Mapping[str, object], kind: KindSchema, schema: Schema, former: object
+    data: Mapping[str, object],
+    kind: KindSchema,
+    schema: Schema,
+    former: object,
+    known: Settled = NOTHING,
 ) -> tuple[Stored, Decoder, Iterator[Violation]]:
     given = string_data_moved(data, kind)
     if kind.built_in:
@@ -130,14 +148,14 @@ def _decoded(
     metadata = given.get("metadata")
     if kind.namespaced is False and isinstance(metadata, dict):
         metadata = {name: value for name, value in metadata.items() if name != "namespace"}
-    unknown = list(unknown_paths(given))
+    unknown = unknown_paths(given)
     rule = name_rule(kind.api_version, kind.kind)
     if rule is JOB_NAME and (("spec",) in unknown or member(given, "spec", "manualSelector")):
         rule = SUBDOMAIN  # the name goes into no label
     metadata, found = decoded_metadata(metadata, rule)
     given["metadata"] = {name: value for name, value in metadata.items() if value not in ({}, [])}
     whole = {"root": given, OLD_ROOT: former}
-    decoder = Decoder(built_in=kind.built_in, whole=whole, unknown=unknown)
+    decoder = Decoder(built_in=kind.built_in, whole=whole, unknown=unknown, known=known)
     stored = decoder.mapping(given, schema)
     if kind.built_in or kind.status_subresource:
         stored.pop("status", None)

@@ -11,6 +11,7 @@ from kro_logic.base.schema import RULES, Schema, ValidationRule
 from kro_logic.cel.values import NONE, Optional, Value, from_json
 from kro_logic.schema.admission.built_in import KEY, OLD_ROOT, Choice, demands_of
 from kro_logic.schema.admission.field_paths import field_steps
+from kro_logic.schema.admission.settled import NOTHING, Settled
 from kro_logic.schema.admission.updates import differences, unknown_paths
 from kro_logic.schema.admission.validation_rules import (
     CompiledRule,
@@ -44,6 +45,7 @@ class RuleChecker:
         root: object = None,
         old_root: object = None,
         sources: Mapping[Path, tuple[Path, ...]] | None = None,
+        known: Settled = NOTHING,
     ) -> None:
         self.violations: list[Violation] = []
         self.open: list[Condition] = []
@@ -53,6 +55,7 @@ class RuleChecker:
         self._root = root
         self._old_root = old_root
         self._sources = sources or {}
+        self._settled, self._unsettled_rules = known.parts, known.rules
 
     def _check_choice(
         self, value: dict[str, object], choice: Choice, schema: Schema, path: Path
@@ -84,7 +87,7 @@ class RuleChecker:
             problem = f"cannot change once the object exists{inside}"
             self.violations.append(Violation(changed, (), TRANSITION, problem))
         elif applies:
-            reads = list(unknown_paths(value, path))
+            reads = unknown_paths(value, path)
             if compiled and (changed or reads):
                 reads += (each for each, _ in compiled.reached(self._sources, {"self": path[:-1]}))
             self._leave_open(path, TRANSITION, schema, reads)
@@ -107,9 +110,14 @@ class RuleChecker:
         typed = None if demands else schema
         names = {"self": from_json(value, typed)}
         places = {"self": path}
+        wanted = self._unsettled_rules.get(path)
+        depth = len(path)
+        inside = [each for each in self._sources if each[:depth] == path]
         for index, rule in enumerate(rules):
-            compiled = compiled_rule(str(rule.get("rule", "")))
-            if compiled is None:
+            text = str(rule.get("rule", ""))
+            if (wanted is not None and text not in wanted) or not (compiled := compiled_rule(text)):
+                continue
+            if demands and isinstance(value, dict) and compiled.spares(value):
                 continue
             if demands and not compiled.names.isdisjoint(demands.scope):
                 if self._root is None:
@@ -127,19 +135,18 @@ class RuleChecker:
             for former in self._old_selves(rule, compiled, names["self"], old, typed):
                 names["oldSelf"] = former
                 result = outcome(compiled, names)
-                if result is True and not self._sources:
-                    continue
-                unknown = list(compiled.reached(self._sources, places))
+                sources = self._sources if len(places) > 1 else inside
+                unknown = list(compiled.reached(sources, places)) if sources else []
                 if result is True and not unknown:
                     continue
                 is_transition = compiled.is_transition and old is not None
                 below = field_steps(str(rule.get("fieldPath", "")), brackets=True) or ()
                 # A list or map that holds an unknown value may compare either way.
-                if unknown and (type(result) is not bool or any(inside for _, inside in unknown)):
+                if unknown and (type(result) is not bool or any(part for _, part in unknown)):
                     keyword = TRANSITION if is_transition else "rule"
                     reads = [each for each, _ in unknown]
                     self._leave_open((*path, *below), keyword, schema, reads, rule["rule"])
-                elif result is not True and not (is_transition and list(unknown_paths(old))):
+                elif result is not True and not (is_transition and unknown_paths(old)):
                     error = result or None
                     keyword, problem = problem_of(rule, error, names, built_in=bool(demands))
                     keyword = TRANSITION if is_transition and keyword == "rule" else keyword
@@ -197,7 +204,7 @@ class RuleChecker:
                 if not at and keys[0] not in item:
                     continue
                 item = {key: item[key] for key in keys if key in item}
-            if self._sources and (inside := list(unknown_paths(item, (*path, index)))):
+            if self._sources and (inside := unknown_paths(item, (*path, index))):
                 unknown += inside
                 continue
             earlier = first.setdefault(json.dumps(item, sort_keys=True, default=repr), index)

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import cast
 
-from kro_logic.base.json_data import entries
+from kro_logic.base.json_data import Json, entries
 from kro_logic.base.json_paths import Path
 from kro_logic.base.schema import RULES, Schema, field_schema, map_values
 from kro_logic.schema.admission.built_in import demands_of, is_quantity
@@ -44,7 +45,7 @@ def applied_over(new: object, applied: object, stored: object, schema: Schema) -
     result = {
         name: kept
         for name, kept in stored.items()
-        if name not in applied and not list(unknown_paths(kept))
+        if name not in applied and not unknown_paths(kept)
     }
     for name, given in new.items():
         if not isinstance(given, (dict, list)):
@@ -76,24 +77,34 @@ def _is_atomic(schema: Schema) -> bool:
     return schema.get("x-kubernetes-map-type") == "atomic"
 
 
-def update_rules(schema: Schema) -> Iterator[str]:
-    """The rules at and below a place that compare with the old value; "" for an immutable field."""
+def update_rule(schema: Schema) -> str | None:
+    """A rule at or below a place that compares with the old value; "" for an immutable field."""
     demands = demands_of(schema)
-    rules = demands.rules if demands else schema.get(RULES, [])
-    yield from (rule["rule"] for rule in rules if "oldSelf" in rule.get("rule", ""))
+    for rule in demands.rules if demands else schema.get(RULES, ()):
+        if "oldSelf" in rule.get("rule", ""):
+            return rule["rule"]
     if demands and demands.immutable:
-        yield ""
-    members = [field_schema(schema, name) for name in schema.get("properties", ())]
-    for member in filter(None, [*members, schema.get("items"), map_values(schema)]):
-        yield from update_rules(member)
+        return ""
+    properties = schema.get("properties", {})
+    # A built-in field that no definition names has no rules, and is spared its overlay.
+    members = [properties[name] for name in (demands.defined if demands else properties)]
+    below = filter(None, [*members, schema.get("items"), map_values(schema)])
+    return next((rule for rule in map(update_rule, below) if rule is not None), None)
 
 
-def unknown_paths(value: object, path: Path = ()) -> Iterator[Path]:
-    if value is UNKNOWN:
-        yield path
-    elif isinstance(value, (dict, list)):
-        for step, member in entries(value):
+def unknown_paths(value: object, path: Path = ()) -> list[Path]:
+    found: list[Path] = []
+
+    def search(members: Iterable[tuple[str | int, object]], path: Path) -> None:
+        for step, member in members:
+            if type(member) is str:
+                continue
             if member is UNKNOWN:
-                yield (*path, step)
-            elif isinstance(member, (dict, list)):
-                yield from unknown_paths(member, (*path, step))
+                found.append((*path, step))
+            elif isinstance(member, dict):
+                search(member.items(), (*path, step))
+            elif isinstance(member, list):
+                search(enumerate(member), (*path, step))
+
+    search(entries(cast(Json, value)), path)
+    return [path] if value is UNKNOWN else found

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cached_property, lru_cache
 
 from kro_logic.base.json_paths import Path
@@ -33,6 +33,19 @@ class CompiledRule:
         for read in reads_of(self._tree):
             reads.setdefault((read.variable, *read.steps[:1]), []).append(read)
         return reads
+
+    @cached_property
+    def _needed_to_fail(self) -> frozenset[object] | None:
+        """The fields of `self`, if it reads only those by name and holds while all are absent."""
+        if any(key[0] != "self" or key[1:] in ((), (None,)) for key in self._reads):
+            return None
+        holds = outcome(self, {"self": {}}) is True
+        return frozenset(key[1] for key in self._reads) if holds else None
+
+    def spares(self, fields: Iterable[str]) -> bool:
+        """Whether it is sure to hold of a mapping that has only these fields, unescaped."""
+        needed = self._needed_to_fail
+        return needed is not None and needed.isdisjoint(fields)
 
     def reached(
         self, paths: Collection[Path], places: Mapping[str, Path]
