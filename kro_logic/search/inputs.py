@@ -33,7 +33,8 @@ class Input(Thing):
         self.id = facts.new(self)
         self.field = field
         self.parent = parent
-        self.preset = preset  # what a default further out puts here, or MISSING
+        # `preset` is what a default further out puts here, or MISSING.
+        self.default = field.schema.get("default", MISSING) if preset is MISSING else preset
         self.usual = ABSENT  # the term that it holds unless another is picked
         self.options: dict[str, Candidate] = {}  # by term; of a value, `_MAPPING` or a `range`
         self.children: dict[str, Input] = {}
@@ -81,10 +82,6 @@ class Input(Thing):
     def ordinary(self) -> list[object]:
         return [each.value for each in self.options.values() if each.grade != "odd"]
 
-    @property
-    def default(self) -> object:
-        return self.field.schema.get("default", MISSING) if self.preset is MISSING else self.preset
-
 
 class Inputs:
     """States one RGD's inputs, as `rules/search/instance.lp` describes them."""
@@ -104,7 +101,11 @@ class Inputs:
         self._least: dict[Field, dict[str, object]] = {}
 
     def state(self, instance: Field) -> Input:
-        return self._input(instance, None, MISSING, 0, True)
+        root = self._input(instance, None, MISSING, 0, True)
+        for turn, own in enumerate(self.all):
+            if own.alternatives or own.parent is root:
+                self._facts.add("input_turn", own.id, turn % _TURNS)
+        return root
 
     def _input(
         self, field: Field, parent: Input | None, preset: object, at: int, free: bool
@@ -114,7 +115,6 @@ class Inputs:
         if field.kind == "any":
             self._facts.add("untyped_field", stated)
         own = Input(self._facts, field, parent, preset)
-        self._facts.add("input_turn", own.id, len(self.all) % _TURNS)
         self.all.append(own)
         options: list[tuple[str, Candidate]] = []
         if len(self.all) > limits.SEARCH_VALUES and field.path[:1] == ("spec",):

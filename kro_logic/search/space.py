@@ -105,6 +105,7 @@ class Space:
         self._by_text: dict[str, Trace] = {}
         self._templates: dict[Resource, Template] = {}
         self.scope: dict[str, Flow] = {INSTANCE: Flow((self.instance,))}
+        self._external = {resource.id for resource in compiled.rgd.resources if resource.external}
         by_id = {resource.id: resource for resource in compiled.rgd.resources}
         for name in compiled.order:
             self._trace_resource(by_id[name])
@@ -339,9 +340,10 @@ class Space:
     def awaits_cluster(self, site: Site) -> bool:
         assert site.expr
         names = self.compiled.references.get(site.index, frozenset())
-        if any(each.external and each.id in names for each in self._templates):
+        if not names.isdisjoint(self._external):
             return True
-        return bool(names) and any(node.name == "status" for node in site.expr.walk())
+        is_likely = names and "status" in site.text
+        return bool(is_likely) and any(node.name == "status" for node in site.expr.walk())
 
     def _write_anywhere(self, site: Site) -> None:
         if "writes" in self._needs:

@@ -44,8 +44,11 @@ raises(Expr, Env, error(failed)) :-
     encodes(Expr, Env, container(map, Handle, _)), cell_key(Handle, _, scalar(Type, _)),
     Type != string.
 
-% A part of the instance or of a resource, untouched.
-object_part(Expr) :- in_use(Expr), refers_to(Expr, (instance(_Rgd); resource(_Resource))).
+% A part of the instance or of a resource, untouched. Few batches have a use for it.
+parts_matter :- enabled(plain_objects).
+parts_matter :- operation(_Expr, "json.encode", _Arity).
+object_part(Expr) :-
+    parts_matter, in_use(Expr), refers_to(Expr, (instance(_Rgd); resource(_Resource))).
 object_part(Expr) :- object_part(Operand), select(Expr, Operand, _Field, _Mode).
 object_part(Expr) :- object_part(Operand), indexing(Expr, _, 0, Operand).
 as_stored(Expr) :- object_part(Expr), enabled(plain_objects).
@@ -60,7 +63,8 @@ rejects_part(Expr, Operand, mistyped) :-
 rejects_part(Expr, Operand, failed) :-
     operation(Expr, "json.encode", 1), operand(Expr, 0, Operand), object_part(Operand),
     has_type(Operand, (list(_Item); map(_Key, _Member); object(_Root, _Path, _Node))).
-raises(Expr, Env, error(Kind)) :- rejects_part(Expr, Operand, Kind), evaluates(Operand, Env, _).
+raises(Expr, Env, error(Kind)) :- rejects_part(Expr, Operand, Kind),
+    evaluates(Operand, Env, _Value).
 
 applied(Expr, Arity) :- operation(Expr, _Function, Arity), value_needed(Expr).
 applied(Expr, Arity) :- operation(Expr, _Function, Arity), may_fail(Expr), not marshals(Expr).
@@ -121,7 +125,7 @@ flat(Expr, container(Kind, Handle, Extent), Flat) :-
     flattening(Expr, container(Kind, Handle, Extent)), gathered(Expr, Handle, Extent, ok(Flat)).
 % What the cluster adds to a list or map is as unknown as the rest.
 outcome(Expr, Env, ok(open(cluster))) :-
-    takes_shallow(Expr, Env, _, _, _), given(Expr, Env, _, _, open(_)).
+    takes_shallow(Expr, Env, _, _, _), given(Expr, Env, _Arity, _Position, open(_Part)).
 
 flattened_cell(Expr, Kind, Handle, Position, Value) :-
     flattening(Expr, container(Kind, Handle, Extent)), cell(Handle, Position, Value),

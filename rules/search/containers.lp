@@ -74,7 +74,7 @@ gets(Expr, Env, Mode, missing(list, Index)) :- indexes(Expr, Env, Mode, _, _, In
 % `size`, `in`, `+` and `merge` need not look at every member.
 shallow("size", 0, (list; map); "@in", 1, map; "_+_", (0; 1), list; "merge", (0; 1), map).
 takes_handle(Expr, Position, Kind, Function) :-
-    shallow(Function, Position, Kind), operation(Expr, Function, _Arity).
+    shallow(Function, Position, Kind), operation(Expr, Function, _Arity), may_fail(Expr).
 takes_shallow(Expr, Env, Use, Position, container(Kind, Handle, Extent)) :-
     given(Expr, Env, _, Position, container(Kind, Handle, Extent)),
     takes_handle(Expr, Position, Kind, Use).

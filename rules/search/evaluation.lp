@@ -92,7 +92,7 @@ defers_to(Expr, Env, Branch, Env) :-
     ternary(Expr, Condition), truth(Condition, Env, Holds),
     branch_position(Holds, Position), operand(Expr, Position, Branch).
 raises(Expr, Env, error(mistyped)) :-
-    ternary(Expr, Condition), evaluates(Condition, Env, scalar(Type, _)), Type != bool.
+    ternary(Expr, Condition), evaluates(Condition, Env, scalar(Type, _X)), Type != bool.
 
 evaluates(Expr, Env, Value) :-
     defers_to(Expr, Env, Other, OtherEnv), evaluates(Other, OtherEnv, Value).

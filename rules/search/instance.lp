@@ -16,7 +16,7 @@ alternative(Input, absent, declared, 1) :- input_member(_Parent, _Key, Input, pr
 alternative(Spec, absent, odd, 39) :- spec_may_be_absent(Spec).
 
 variable_input(Input) :- alternative(Input, _, _, _).
-{ picks(Input, Value) : alternative(Input, Value, _, _) } 1 :- variable_input(Input).
+{ picks(Input, Value) : alternative(Input, Value, _Grade, _Rank) } 1 :- variable_input(Input).
 repicked(Input) :- picks(Input, _).
 
 input_value(Input, Value) :- picks(Input, Value).

@@ -35,7 +35,7 @@ masked(flaw(Flaw)) :- template_flaw(Resource, Flaw, _), unrendered(Resource).
 
 refutes(Rgd, all_illegal) :- legal(Rgd), not odd_instance(Rgd).
 % Most RGDs have an instance that meets no fault, and then nothing is to be proved.
-imperilled(Rgd) :- hazard(Rgd, _, Place), not edit_meets(Rgd, _, Place, _).
+imperilled(Rgd) :- hazard(Rgd, _Fault, Place), not edit_meets(Rgd, _, Place, _).
 imperilled(Rgd) :- troubled(Rgd, _).
 refutes(Rgd, all_faulty) :- legal(Rgd), not odd_instance(Rgd), not imperilled(Rgd).
 
@@ -75,20 +75,19 @@ examined(Rgd) :- searched_rgd(Rgd, _, _), not set_aside(Rgd), not seeking, not p
 % Within a tier the order is that of the text, so that the other RGDs of a batch decide nothing.
 trouble(Rgd, Expr, Site) :-
     meets_error(Site, Expr, error(_)), active_site(Site, Rgd, _Owner, _Role, _Expr).
-trouble(Rgd, Expr, Site) :- stalls(Rgd, Site, Expr, _, _).
+trouble(Rgd, Expr, Site) :- stalls(Rgd, Site, Expr, _Target, _Key).
 trouble(Rgd, Site, result) :- no_json_form(Site), active_site(Site, Rgd, _Owner, _Role, _Expr).
 trouble(Rgd, Resource, With) :- collides(Resource, With), active(Resource, Rgd).
 trouble(Rgd, Resource, namespace) :- homeless(Resource), active(Resource, Rgd).
 % A string shows only its first error, so a second attempt at a witness assumes this false.
 crowded(Site) :-
-    trouble(_, _, Site), site(Site, _Owner, _Role, _Expr),
-    2 <= #count { Expr : trouble(_, Expr, Site) }.
+    troubled_site(Rgd, Site), 2 <= #count { Expr : trouble(Rgd, Expr, Site) }.
 
 % No two preferences of an RGD share a level, or the solver's history would choose between them. A
 % level is its own priority too, for atoms that the solver finds equivalent and merges. `@turn`
 % counts an RGD's resources, strings and nodes up to 4000, and `input_turn` its inputs up to 500.
-troubled(Rgd, Id) :- trouble(Rgd, Id, _).
-troubled_site(Rgd, Site) :- trouble(Rgd, _, Site), site(Site, _Owner, _Role, _Expr).
+troubled(Rgd, Id) :- trouble(Rgd, Id, _Site).
+troubled_site(Rgd, Site) :- trouble(Rgd, _Id, Site), site(Site, _Owner, _Role, _Expr).
 troubled_write(Rgd, Site) :- refused(Site, _, _), active_site(Site, Rgd, _Owner, _Role, _Expr).
 #heuristic assumed_false(Expr, Env) : seeking. [32001@32001, false]
 #heuristic odd_instance(Rgd) : seeking. [32000@32000, false]
@@ -98,5 +97,6 @@ troubled_write(Rgd, Site) :- refused(Site, _, _), active_site(Site, Rgd, _Owner,
 #heuristic troubled_write(Rgd, Site) : witnessing, Level = 20000 + @turn(Rgd, Site).
     [Level@Level, false]
 #heuristic picks(Input, Value) :
-    alternative(Input, Value, _, Rank), input_turn(Input, Turn), seeking, Level = Rank * 500 + Turn.
+    alternative(Input, Value, _Grade, Rank), input_turn(Input, Turn), seeking,
+    Level = Rank * 500 + Turn.
     [Level@Level, false]

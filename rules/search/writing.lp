@@ -36,15 +36,18 @@ no_json_form(Site) :- writes_under(Site, _, scalar(Type, _), _), Type != string.
 % What a release keeps as Go's own value, a template can take and a status cannot.
 stays_native(uint; bytes) :- enabled(native_results).
 stays_native(duration; timestamp) :- enabled(native_times).
-untaken(Site, Type) :-
-    checked(Site, _Target, _Expr), site(Site, _Owner, status, _OtherExpr), stays_native(Type).
-untaken(Site, bytes) :- checked(Site, _Target, _Expr), not stays_native(bytes).
-no_json_form(Site) :- writes(Site, _, scalar(Type, _)), untaken(Site, Type).
-no_json_form(Site) :- writes(Site, _, scalar(uint, X)), yes = @unconverted(scalar(uint, X)).
+may_be_untaken(uint; bytes; duration; timestamp).
+writes_rare(Site, Type) :- may_be_untaken(Type), writes(Site, _Target, scalar(Type, _X)).
+no_json_form(Site) :-
+    writes_rare(Site, Type), stays_native(Type), site(Site, _Owner, status, _Expr).
+no_json_form(Site) :- writes_rare(Site, bytes), not stays_native(bytes).
+no_json_form(Site) :- writes(Site, _Target, scalar(uint, X)), yes = @unconverted(scalar(uint, X)).
 % Of what the cluster supplies only the type is known, such as the bytes of a Secret's data.
-result_type(Site, Type) :- checked(Site, _Target, Expr), has_type(Expr, Type), not as_stored(Expr).
-result_type(Site, Type) :- result_type(Site, (optional(Type); list(Type))).
-no_json_form(Site) :- writes(Site, _, open(_)), result_type(Site, Type), untaken(Site, Type).
+type_within(Type, Type) :- checked(_Site, _Target, Expr), has_type(Expr, Type).
+type_within(Whole, Type) :- type_within(Whole, (optional(Type); list(Type))).
+writes_rare(Site, Type) :-
+    may_be_untaken(Type), type_within(Whole, Type), has_type(Expr, Whole),
+    checked(Site, _Target, Expr), not as_stored(Expr), writes(Site, _Inner, open(_Part)).
 
 % breaks(Site, Target, Keyword): the value breaks this keyword of the target.
 writes_scalar(Site, Target, scalar(Type, X)) :-
@@ -71,7 +74,8 @@ breaks(Site, Target, "x-kubernetes-list-type") :-
 about_type("type"; "unknown-field").
 about_name("name"; "label").
 
-unrendered(Resource) :- blamed(Site, _, _), site(Site, Resource, Role, _Expr), Role != ready_when.
+unrendered(Resource) :-
+    blamed(Site, Expr, _Env), site(Site, Resource, Role, Expr), Role != ready_when.
 unrendered(Resource) :- no_json_form(Site), site(Site, Resource, _Role, _Expr).
 intends(Resource, top) :- included(Resource), not collection(Resource), not external(Resource, _).
 intends(Resource, Env) :- included(Resource), collection_item(Resource, Env).

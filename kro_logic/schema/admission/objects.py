@@ -75,7 +75,7 @@ def examine(
     """
     schema = enforced(kind)
     former = None if old is None else _decoded(old, kind, schema, None, known)[0]
-    if old is not None:
+    if old is not None and old is not data:
         merged = applied_over(dict(data), string_data_moved(old, kind) | dict(old), former, schema)
         data = merged if isinstance(merged, dict) else data
     stored, decoder, of_metadata = _decoded(data, kind, schema, former, known)

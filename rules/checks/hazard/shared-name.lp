@@ -14,11 +14,10 @@
 shared_with(Resource, Twin) :-
     names_object(Resource, first, Kind, Space, Name),
     names_object(Resource, Twin, Kind, Space, Name), Twin != first.
-chooses_more(Rgd) :-
-    shared_with(Resource, _), active(Resource, Rgd), input(Input, Rgd, _Field, _Sample, _Grade),
-    repicked(Input).
-alike_at(Resource, At) :- shared_with(Resource, renamed), named_at(Resource, At, _).
-alike_at(Resource, At) :- shared_with(Resource, moved), named_at(Resource, _, At).
+has_twin(Rgd) :- shared_with(Resource, _Twin), active(Resource, Rgd).
+chooses_more(Rgd) :- has_twin(Rgd), input(Input, Rgd, _Field, _Sample, _Grade), repicked(Input).
+alike_at(Resource, At) :- shared_with(Resource, renamed), named_at(Resource, At, _Space).
+alike_at(Resource, At) :- shared_with(Resource, moved), named_at(Resource, _Name, At).
 hazard(Rgd, named_alike(Rgd), pitfall(At, Resource, shared)) :-
     alike_at(Resource, At), renders(Resource, _), active(Resource, Rgd), not chooses_more(Rgd).
 
