@@ -14,6 +14,7 @@ from kro_logic.engine.terms import Term, decode, expect
 Assumptions = Iterable[tuple[Term, bool]]
 
 _parsed = lru_cache(maxsize=1 << 14)(clingo.parse_term)
+_spelt = lru_cache(maxsize=1 << 14)(clingo.Symbol.__str__)
 
 
 class GaveUp(Exception):
@@ -22,7 +23,7 @@ class GaveUp(Exception):
 
 def on_terms(function: Callable[..., Iterable[str]]) -> Callable[..., list[clingo.Symbol]]:
     """Make a function from the text of terms to the text of terms fit for an `@` call."""
-    return lambda *arguments: list(map(_parsed, function(*map(str, arguments))))
+    return lambda *arguments: list(map(_parsed, function(*map(_spelt, arguments))))
 
 
 class Solver:

@@ -116,10 +116,12 @@ class ReadIndex(Reads):
     """`objects` has the places in the instance and in each resource's objects."""
 
     def __init__(self, rgd: Rgd, schemas: Mapping[str, Schema]) -> None:
-        self._flows: dict[tuple[int, Expr], Flow[Wanted]] = {}
-        self._site = 0
+        self._flows: dict[Expr, Flow[Wanted]] = {}  # of the expression that is being followed
+        self._by_site: dict[int, dict[Expr, Flow[Wanted]]] = {}
+        self._shared: dict[Expr, dict[Expr, Flow[Wanted]]] = {}  # among sites with no iterator
         collections = {resource.id for resource in rgd.resources if resource.is_collection}
-        scope = {}
+        scope: dict[str, Flow[Wanted]] = {}
+        self._scope = scope
         for name, schema in schemas.items():
             root = Wanted({"type": "array", "items": schema} if name in collections else schema)
             root.root, scope[name] = name, Flow((root,))
@@ -140,7 +142,7 @@ class ReadIndex(Reads):
 
     def at(self, site: Site, node: Expr) -> list[Read]:
         """Where the node's value may come from."""
-        flow = self._flows.get((site.index, node), NOWHERE)
+        flow = self._by_site.get(site.index, {}).get(node, NOWHERE)
         whole = flow.whole()
         inner = (place for place in whole.fields if place not in flow.fields)
         reads = [Read(place.root, place.path, False) for place in flow.fields]
@@ -150,12 +152,15 @@ class ReadIndex(Reads):
     def arrived(self, node: Expr, flow: Flow[Wanted]) -> Flow[Wanted]:
         if len(flow.fields) > _MOST_FIELDS:
             flow = computed(flow.whole())
-        self._flows[self._site, node] = flow
+        self._flows[node] = flow
         return flow
 
     def _enter(self, site: Site, scope: Mapping[str, Flow[Wanted]]) -> Flow[Wanted]:
-        self._site = site.index
-        return self.visit(site.expr, scope) if site.expr else NOWHERE
+        if not site.expr:
+            return NOWHERE
+        self._flows = self._shared.setdefault(site.expr, {}) if scope is self._scope else {}
+        self._by_site[site.index] = self._flows
+        return self._flows.get(site.expr) or self.visit(site.expr, scope)
 
 
 def _much_as_is(flow: Flow[Wanted]) -> tuple[Wanted, ...]:

@@ -51,4 +51,4 @@ def _refusals(
 
 
 def _related(found: Examination) -> set[Path]:
-    return {path for each in found.open if each.keyword != "schema" for path in each.reads}
+    return {path for each in found.open for path in each.reads}

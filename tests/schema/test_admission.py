@@ -147,7 +147,6 @@ def test_a_custom_kinds_conditions_stay_open_only_where_an_unknown_value_decides
         "rule"
     ]
     assert {(each.keyword, each.rule) for each in found.open} == {
-        ("schema", ""),
         ("oneOf", ""),
         ("rule", "self.a <= self.b"),
         (TRANSITION, "self == oldSelf"),

@@ -170,21 +170,17 @@ def test_an_unknown_value_causes_no_violation(name):
         partial = replaced(data, path, UNKNOWN)
         found = examine(partial, kind_of(data), partial if len(path) % 2 else None)
         assert found.violations == [], path
-        assert {read for each in found.open for read in each.reads} == {path}
+        assert {read for each in found.open for read in each.reads} <= {path}
 
 
 def test_conditions_name_the_unknown_values_that_they_read():
-    label, image = ("spec", "selector", "matchLabels", "app"), (*POD, "containers", 0, "image")
+    label = ("spec", "selector", "matchLabels", "app")
     data = sample("replica set", "spec", {"replicas": -1})
     data = patched(data, "spec.selector.matchLabels", {"app": UNKNOWN})
     data = patched(data, "spec.template.spec.containers.0", {"image": UNKNOWN})
     found = examine(data, kind_of(data), data)
     assert [each.path for each in found.violations] == [("spec", "replicas")]
-    assert {(each.keyword, *each.reads) for each in found.open} == {
-        ("schema", label),
-        ("schema", image),
-        (TRANSITION, label),
-    }
+    assert {(each.keyword, *each.reads) for each in found.open} == {(TRANSITION, label)}
 
 
 def test_a_known_change_is_refused_beside_an_unknown_value():

@@ -10,6 +10,7 @@ import os
 import re
 from collections.abc import Iterator, Mapping
 from functools import cache
+from types import EllipsisType
 from typing import Any, NamedTuple, TypeAlias
 
 import yaml
@@ -35,6 +36,8 @@ _SCHEMA_KEYWORDS = (
     "maxItems",
     "maxProperties",
 )
+ANY_TEXT: Schema = {"type": "string"}
+_ANY_TEXTS = (ANY_TEXT, ANY_TEXT | {"default": ""})
 _COUNTS = {"one": (1, 1), "atMostOne": (0, 1), "some": (1, None)}
 _ZEROS: dict[str, Json] = {"string": "", "integer": 0, "boolean": False, "object": {}, "array": []}
 
@@ -54,6 +57,8 @@ class Demands:
         self.scope = scope  # for each name that rules may read, the length of its path
         self.rules: list[ValidationRule] = []
         self.defined: dict[str, list[str | Definition]] = {}  # the fields that definitions name
+        self.plain_texts: set[str] = set()  # the other fields that take any text as it is
+        self.update_rule: str | EllipsisType | None = ...  # until `updates.py` has looked for one
         self.syntax: Syntax | None = None
         self.key_syntax: Syntax | None = None
         self.keyword = "limit"  # of a violation of either syntax
@@ -217,6 +222,9 @@ def _overlaid(published: Schema, written: list[str | Definition], way: _Way) -> 
     if properties:
         node["required"] = [name for name in required if not demands.defaults.get(name)]
         below = _Way(names, depth + 1, demands.scope | {"parent": depth}, demands.unsettled)
+        demands.plain_texts = {
+            name for name in properties.keys() - demands.defined if properties[name] in _ANY_TEXTS
+        }
         node["properties"] = _Members(properties, demands, below)
     elif each := published.get("items") or map_values(published):
         keyword = "items" if "items" in published else "additionalProperties"

@@ -7,14 +7,13 @@ from collections.abc import Callable, Iterator, Mapping
 from kro_logic.base.json_data import JSON_TYPES
 from kro_logic.base.json_paths import Path
 from kro_logic.base.schema import RULES, Schema
-from kro_logic.schema.admission.built_in import Demands, demands_of
+from kro_logic.schema.admission.built_in import ANY_TEXT, Demands, demands_of
 from kro_logic.schema.admission.keywords import LIMITS, enum_problem, limit_problems, type_problem
 from kro_logic.schema.admission.rule_checks import LIST_TYPE, RuleChecker
 from kro_logic.schema.admission.updates import counterpart, update_rule
 from kro_logic.schema.admission.violations import (
     TRANSITION,
     UNKNOWN,
-    Condition,
     Violation,
 )
 
@@ -33,10 +32,8 @@ class Validator(RuleChecker):
         found = self.violations
         if JSON_TYPES.get(type(value)) != schema.get("type", ""):
             if value is UNKNOWN:
-                if self._sources.get(path) == (path,):
-                    self.open.append(Condition(path, "schema", (path,), schema))
                 if old is not None and (rule := update_rule(schema)) is not None:
-                    self._leave_open(path, TRANSITION, schema, [path], rule)
+                    self._leave_open(path, TRANSITION, [path], rule)
                 return
             if problem := type_problem(value, schema, self._built_in, self._as_default):
                 found.append(Violation(path, (*at, "type"), "type", problem))
@@ -52,7 +49,7 @@ class Validator(RuleChecker):
             for keyword, problem in limit_problems(value, schema, self._built_in, self._as_default):
                 found.append(Violation(path, (*at, keyword), keyword, problem))
         if isinstance(value, dict):
-            self._check_fields(value, schema, path, at, old)
+            self._check_fields(value, schema, demands, path, at, old)
         elif isinstance(value, list):
             self._check_items(value, schema, path, at, old)
         if demands:
@@ -74,14 +71,14 @@ class Validator(RuleChecker):
             if demands.key_syntax:
                 found += key_violations(value, path, demands.keyword, demands.key_syntax.problem)
             for choice in demands.choices:
-                self._check_choice(value, choice, schema, path)
+                self._check_choice(value, choice, path)
             if isinstance(old, dict):
                 for name, when in demands.immutable:
                     if name in value or name in old:
                         self._check_unchanged(value, old, schema, (*path, name), when)
         elif isinstance(value, list):
             for keys in demands.unique:
-                self._check_unique(value, keys, schema, path, (), before)
+                self._check_unique(value, keys, path, (), before)
         elif demands.syntax and isinstance(value, str) and len(found) == before:
             problem = demands.syntax.problem(value)
             if problem and (value or not demands.may_be_empty):
@@ -91,12 +88,18 @@ class Validator(RuleChecker):
 
     def _check_enum(self, value: object, schema: Schema, path: Path, at: Path) -> None:
         problem = enum_problem(value, schema["enum"], self._built_in)
-        if problem and not self._is_open(value, "enum", schema, path):
+        if problem and not self._is_open(value, "enum", path):
             choices = tuple(member for member in schema["enum"] if isinstance(member, str))
             self.violations.append(Violation(path, (*at, "enum"), "enum", problem, False, choices))
 
     def _check_fields(
-        self, value: dict[str, object], schema: Schema, path: Path, at: Path, old: object
+        self,
+        value: dict[str, object],
+        schema: Schema,
+        demands: Demands | None,
+        path: Path,
+        at: Path,
+        old: object,
     ) -> None:
         properties = schema.get("properties") or {}
         others = schema.get("additionalProperties")
@@ -115,6 +118,11 @@ class Validator(RuleChecker):
         olds = old if isinstance(old, dict) else {}
         for name, member in value.items():
             if name in properties:
+                # Most values are texts where any will do.
+                if type(member) is str and (
+                    name in demands.plain_texts if demands else properties[name] == ANY_TEXT
+                ):
+                    continue
                 if not (embedded and name == "metadata") and name not in lacking:
                     step = (*at, "properties", name)
                     self.check(member, properties[name], (*path, name), step, olds.get(name))
@@ -134,7 +142,7 @@ class Validator(RuleChecker):
                 self.check(item, items, (*path, index), items_at, former)
         if not self._as_default and schema.get(LIST_TYPE) in ("set", "map"):
             keys = schema.get("x-kubernetes-list-map-keys", ())
-            self._check_unique(value, keys, schema, path, (*at, LIST_TYPE), before)
+            self._check_unique(value, keys, path, (*at, LIST_TYPE), before)
 
     def _check_junctors(self, value: object, schema: Schema, path: Path, at: Path) -> None:
         def passes(branch: Schema) -> bool:
@@ -148,7 +156,7 @@ class Validator(RuleChecker):
         for index, branch in enumerate(schema.get("allOf") or ()):
             self.check(value, branch, path, (*at, "allOf", index))
         chosen = next((word for word in ("anyOf", "oneOf", "not") if word in schema), None)
-        if chosen is None or self._is_open(value, chosen, schema, path):
+        if chosen is None or self._is_open(value, chosen, path):
             return
         if schema.get("anyOf") and not any(map(passes, schema["anyOf"])):
             refuse("anyOf", "must fit one of the schema's `anyOf` alternatives")

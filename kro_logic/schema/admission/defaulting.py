@@ -93,7 +93,8 @@ class Decoder:
             others = _NO_MEMBERS
         result: dict[str, object] = {}
         for name, given in value.items():
-            if embedded and name in RESOURCE_FIELDS:
+            is_plain = type(given) is str and given and demands and name in demands.plain_texts
+            if is_plain or (embedded and name in RESOURCE_FIELDS):
                 result[name] = given
                 continue
             if name in properties:
@@ -114,7 +115,7 @@ class Decoder:
                 continue
             if given is None:
                 given = self._or_default(given, member, name not in properties)
-            if type(given) is str and "oneOf" not in member:
+            if given is UNKNOWN or (type(given) is str and "oneOf" not in member):
                 result[name] = given
             elif given is not None or member.get("nullable") or not self._fill:
                 result[name] = self.decode(given, member, (*path, name), step)
@@ -146,9 +147,9 @@ class Decoder:
         at: Path,
     ) -> None:
         def put(name: str, value: object) -> None:
-            member = properties[name]
-            if type(value) is not str or "oneOf" in member:
-                value = self.decode(value, member, (*path, name), (*at, "properties", name))
+            if not (type(value) is str and demands and name in demands.plain_texts):
+                step = (*at, "properties", name)
+                value = self.decode(value, properties[name], (*path, name), step)
             result[name] = value
 
         if demands is None:

@@ -100,16 +100,13 @@ def examine(
             found += embedded_violations(resource, path)
     elif len(found) > 1:
         found = _causes(found, data, decoder.computed)
-    in_metadata = unknown_paths(data.get("metadata"), ("metadata",))
-    seen = {each.path for each in validator.open if each.keyword == "schema"}
     conditions = [
-        Condition(path, "schema", (path,), {}) for path in in_metadata if path not in seen
+        each._replace(
+            path=where_written(each.path, data),
+            reads=tuple(where_written(path, data) for path in each.reads),
+        )
+        for each in validator.open
     ]
-    for each in validator.open:
-        if "stringData" in data:
-            reads = tuple(where_written(path, data) for path in each.reads)
-            each = each._replace(path=where_written(each.path, data), reads=reads)
-        conditions.append(each)
 
     def despite(paths: Container[Path]) -> Settled:
         sources, left_open = decoder.sources, validator.open

@@ -57,9 +57,7 @@ class RuleChecker:
         self._sources = sources or {}
         self._settled, self._unsettled_rules = known.parts, known.rules
 
-    def _check_choice(
-        self, value: dict[str, object], choice: Choice, schema: Schema, path: Path
-    ) -> None:
+    def _check_choice(self, value: dict[str, object], choice: Choice, path: Path) -> None:
         given = [name for name in choice.names if name in value]
         known = [name for name in given if value[name] is not UNKNOWN]
         if len(given) < choice.least:
@@ -69,7 +67,7 @@ class RuleChecker:
             problem = f"cannot be set together with `{known[0]}`"
             self.violations.append(Violation((*path, known[1]), (), "oneOf", problem, True))
         elif len(known) < choice.least or len(given) > (choice.most or len(given)):
-            self._leave_open(path, "oneOf", schema, [(*path, name) for name in given])
+            self._leave_open(path, "oneOf", [(*path, name) for name in given])
 
     def _check_unchanged(
         self, holder: object, old: object, schema: Schema, path: Path, when: str
@@ -90,7 +88,7 @@ class RuleChecker:
             reads = unknown_paths(value, path)
             if compiled and (changed or reads):
                 reads += (each for each, _ in compiled.reached(self._sources, {"self": path[:-1]}))
-            self._leave_open(path, TRANSITION, schema, reads)
+            self._leave_open(path, TRANSITION, reads)
 
     def _check_rules(
         self,
@@ -145,7 +143,7 @@ class RuleChecker:
                 if unknown and (type(result) is not bool or any(part for _, part in unknown)):
                     keyword = TRANSITION if is_transition else "rule"
                     reads = [each for each, _ in unknown]
-                    self._leave_open((*path, *below), keyword, schema, reads, rule["rule"])
+                    self._leave_open((*path, *below), keyword, reads, rule["rule"])
                 elif result is not True and not (is_transition and unknown_paths(old)):
                     error = result or None
                     keyword, problem = problem_of(rule, error, names, built_in=bool(demands))
@@ -170,28 +168,20 @@ class RuleChecker:
             return olds
         return [*map(Optional, olds), *[NONE] * (old is None)]
 
-    def _is_open(self, value: object, keyword: str, schema: Schema, path: Path) -> bool:
+    def _is_open(self, value: object, keyword: str, path: Path) -> bool:
         """Whether the value holds unknown ones. They then decide the demand."""
         if not self._sources or type(value) is str:
             return False
-        return self._leave_open(path, keyword, schema, unknown_paths(value, path))
+        return self._leave_open(path, keyword, unknown_paths(value, path))
 
-    def _leave_open(
-        self, path: Path, keyword: str, schema: Schema, read: Iterable[Path], rule: str = ""
-    ) -> bool:
+    def _leave_open(self, path: Path, keyword: str, read: Iterable[Path], rule: str = "") -> bool:
         origins = (origin for each in read for origin in self._sources.get(each, ()))
         if reads := tuple(dict.fromkeys(origins)):
-            self.open.append(Condition(path, keyword, reads, schema, rule))
+            self.open.append(Condition(path, keyword, reads, rule))
         return bool(reads)
 
     def _check_unique(
-        self,
-        items: list[object],
-        keys: Sequence[str],
-        schema: Schema,
-        path: Path,
-        at: Path,
-        before: int,
+        self, items: list[object], keys: Sequence[str], path: Path, at: Path, before: int
     ) -> None:
         """Without `at` the demand is the server's own, which spares items that lack a first key."""
         if len(items) < 2:
@@ -213,4 +203,4 @@ class RuleChecker:
                     f"repeats the {'key' if keys else 'value'} {shown(item)} of item {earlier}"
                 )
                 self.violations.append(Violation((*path, index), at, LIST_TYPE, problem))
-        self._leave_open(path, LIST_TYPE, schema, unknown)
+        self._leave_open(path, LIST_TYPE, unknown)

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from types import EllipsisType
 from typing import cast
 
 from kro_logic.base.json_data import Json, entries
 from kro_logic.base.json_paths import Path
 from kro_logic.base.schema import RULES, Schema, field_schema, map_values
-from kro_logic.schema.admission.built_in import demands_of, is_quantity
+from kro_logic.schema.admission.built_in import Demands, demands_of, is_quantity
 from kro_logic.schema.admission.go_types import in_billionths
 from kro_logic.schema.admission.violations import UNKNOWN
 
@@ -79,7 +80,14 @@ def _is_atomic(schema: Schema) -> bool:
 
 def update_rule(schema: Schema) -> str | None:
     """A rule at or below a place that compares with the old value; "" for an immutable field."""
-    demands = demands_of(schema)
+    if not (demands := demands_of(schema)):
+        return _update_rule(schema, None)
+    if isinstance(demands.update_rule, EllipsisType):
+        demands.update_rule = _update_rule(schema, demands)
+    return demands.update_rule
+
+
+def _update_rule(schema: Schema, demands: Demands | None) -> str | None:
     for rule in demands.rules if demands else schema.get(RULES, ()):
         if "oldSelf" in rule.get("rule", ""):
             return rule["rule"]

@@ -6,7 +6,6 @@ import json
 from typing import NamedTuple
 
 from kro_logic.base.json_paths import Path, spelt
-from kro_logic.base.schema import Schema
 from kro_logic.cel.values import Failure
 
 UNDECIDED = "undecided"
@@ -37,12 +36,11 @@ class Violation(NamedTuple):
 
 
 class Condition(NamedTuple):
-    """A demand on an object that its unknown values decide."""
+    """A demand across an object's values, or on its update, that its unknown values decide."""
 
     path: Path  # where a violation would be
-    keyword: str  # of that violation; `schema` for all that is demanded of one unknown value
+    keyword: str  # of that violation
     reads: tuple[Path, ...]  # the unknown values, where they were written
-    schema: Schema  # of the value that the demand is on
     rule: str = ""  # its CEL, if it is a rule
 
 
