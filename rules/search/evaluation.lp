@@ -56,8 +56,9 @@ left_open(Expr, Env) :- tested(Expr), evaluates(Expr, Env, open(_Part)).
 open_test(Function, Left, Right, Env, Expr) :-
     left_open(Expr, Env), call(Expr, Function, _Style, _Arity), operand(Expr, 0, Left),
     operand(Expr, 1, Right).
-:- open_test("_==_", Left, Right, Env, Equal), open_test("_!=_", Left, Right, Env, Unequal),
-    1 != #count { Expr : assumed_false(Expr, Env), Expr = (Equal; Unequal) }.
+denies(Unequal, Env, Equal) :-
+    open_test("_==_", Left, Right, Env, Equal), open_test("_!=_", Left, Right, Env, Unequal).
+:- denies(Unequal, Env, Equal), 1 != #count { Expr : assumed_false(Expr, Env), Expr = (Equal; Unequal) }.
 truth(Expr, Env, false) :- assumed_false(Expr, Env).
 truth(Expr, Env, true)  :- left_open(Expr, Env), not assumed_false(Expr, Env).
 opposite(true, false; false, true).

@@ -57,7 +57,7 @@ seeking :- sharing.
 { set_aside(Rgd) } :- searched_rgd(Rgd, _, _).
 :- set_aside(Rgd), repicked(Input), input(Input, Rgd, _Field, _Sample, _Grade).
 :- required_only, repicked(_).
-:- required_only, assumed_false(_, _).
+:- required_only, assumed_false(Expr, Env), not denies(Expr, Env, _).
 
 examined(Rgd) :- searched_rgd(Rgd, _, _), not set_aside(Rgd), not seeking, not proving.
 #show meets(Rgd, Fault, Place, Severity) : meets(Rgd, Fault, Place, Severity), examined(Rgd).

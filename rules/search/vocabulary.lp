@@ -63,6 +63,7 @@
 %! tested(Expr): it is used as a condition.
 %! truth(Expr, Env, Holds: Word): how that goes; one that the cluster decides may go either way.
 %! assumed_false(Expr, Env): such a one goes against, in this model.
+%! denies(Unequal: Expr, Env, Equal: Expr): `a != b` and `a == b` of the same values of the cluster.
 %! opposite(Truth: Word, Other: Word): `true` and `false`, either way round.
 %! negation(Expr, Operand: Expr): a `!`.
 %! deciding(Function, Decisive: Word): `&&` or `||`, and the value of one side that settles it.

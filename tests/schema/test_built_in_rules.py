@@ -173,6 +173,20 @@ def test_an_unknown_value_causes_no_violation(name):
         assert {read for each in found.open for read in each.reads} <= {path}
 
 
+@pytest.mark.parametrize("name", samples())
+@pytest.mark.parametrize("is_update", [False, True])
+def test_passing_over_what_is_settled_changes_no_answer(name, is_update):
+    data = sample(name)
+    kind, old = kind_of(data), data if is_update else None
+    for path, odd, changed in list(mutants(data))[is_update::2]:
+        partial = replaced(data, path, UNKNOWN)
+        known = examine(partial, kind, old and partial).settled({path})
+        assert examine(changed, kind, old, known)[:2] == examine(changed, kind, old)[:2], (
+            path,
+            odd,
+        )
+
+
 def test_conditions_name_the_unknown_values_that_they_read():
     label = ("spec", "selector", "matchLabels", "app")
     data = sample("replica set", "spec", {"replicas": -1})

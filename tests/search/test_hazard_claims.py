@@ -180,6 +180,14 @@ def test_never_is_said_just_of_conditions_that_no_instance_meets(tmp_path):
     assert not wrong
 
 
+def test_what_the_least_instance_meets_does_not_turn_on_other_rgds(tmp_path):
+    tests = [f"first.metadata.uid {sign} 'a' ? 'b' : 'c'" for sign in ("==", "!=")]
+    opposed = [config_map("first"), *(value(each, f"c{n}") for n, each in enumerate(tests))]
+    documents = [rgd([value("S.a")], {"a": "string"}), rgd(opposed, {}, "Opposed")]
+    (finding,) = (each for each in checked(tmp_path, documents)[0].findings if each.field)
+    assert finding.message.startswith("an instance with only its required fields will wait")
+
+
 def test_a_resource_that_is_switched_off_is_no_error(tmp_path):
     (compiled,) = checked(tmp_path, [rgd([config_map("config", **when("false"))])])
     assert [(each.rule, each.severity) for each in compiled.findings] == [

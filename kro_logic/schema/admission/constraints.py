@@ -27,7 +27,7 @@ class Validator(RuleChecker):
         self, value: object, schema: Schema, path: Path = (), at: Path = (), old: object = None
     ) -> None:
         """`old` is what stood here before an update."""
-        if path in self._settled:
+        if path in self._known.parts:
             return
         found = self.violations
         if JSON_TYPES.get(type(value)) != schema.get("type", ""):

@@ -109,8 +109,8 @@ def examine(
     ]
 
     def despite(paths: Container[Path]) -> Settled:
-        sources, left_open = decoder.sources, validator.open
-        return settled(stored, sources, left_open, lambda path: where_written(path, data) in paths)
+        sources, outward = decoder.sources, validator.outward
+        return settled(stored, sources, outward, lambda path: where_written(path, data) in paths)
 
     return Examination(stored, found, conditions, decoder.unsettled, despite)
 

@@ -11,7 +11,7 @@ from kro_logic.base.schema import RULES, Schema, ValidationRule
 from kro_logic.cel.values import NONE, Optional, Value, from_json
 from kro_logic.schema.admission.built_in import KEY, OLD_ROOT, Choice, demands_of
 from kro_logic.schema.admission.field_paths import field_steps
-from kro_logic.schema.admission.settled import NOTHING, Settled
+from kro_logic.schema.admission.settled import NOTHING, Outward, Settled
 from kro_logic.schema.admission.updates import differences, unknown_paths
 from kro_logic.schema.admission.validation_rules import (
     CompiledRule,
@@ -49,13 +49,14 @@ class RuleChecker:
     ) -> None:
         self.violations: list[Violation] = []
         self.open: list[Condition] = []
+        self.outward: list[Outward] = []
         self.embedded: list[tuple[dict[str, object], Path]] = []  # their metadata is still to check
         self._built_in = built_in
         self._as_default = as_default
         self._root = root
         self._old_root = old_root
         self._sources = sources or {}
-        self._settled, self._unsettled_rules = known.parts, known.rules
+        self._known = known
 
     def _check_choice(self, value: dict[str, object], choice: Choice, path: Path) -> None:
         given = [name for name in choice.names if name in value]
@@ -108,14 +109,12 @@ class RuleChecker:
         typed = None if demands else schema
         names = {"self": from_json(value, typed)}
         places = {"self": path}
-        wanted = self._unsettled_rules.get(path)
+        changed = self._known.changed if path in self._known.above else ()
         depth = len(path)
         inside = [each for each in self._sources if each[:depth] == path]
         for index, rule in enumerate(rules):
-            text = str(rule.get("rule", ""))
-            if (wanted is not None and text not in wanted) or not (compiled := compiled_rule(text)):
-                continue
-            if demands and isinstance(value, dict) and compiled.spares(value):
+            compiled = compiled_rule(str(rule.get("rule", "")))
+            if not compiled or (demands and isinstance(value, dict) and compiled.spares(value)):
                 continue
             if demands and not compiled.names.isdisjoint(demands.scope):
                 if self._root is None:
@@ -128,7 +127,10 @@ class RuleChecker:
                     else:
                         places[name] = path[: demands.scope[name]]
                         names[name] = member(self._root, *places[name])
+                self.outward.append((compiled, places))
             if faulty and any(compiled.reached(faulty, places)):
+                continue
+            if changed and not any(compiled.reached(changed, places)):
                 continue
             for former in self._old_selves(rule, compiled, names["self"], old, typed):
                 names["oldSelf"] = former

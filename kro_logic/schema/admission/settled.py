@@ -2,44 +2,46 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container, Iterable, Mapping
+from collections.abc import Callable, Collection, Container, Iterable, Mapping
 from typing import NamedTuple
 
 from kro_logic.base.json_data import entries, member
 from kro_logic.base.json_paths import Path
-from kro_logic.schema.admission.violations import Condition
+from kro_logic.schema.admission.validation_rules import CompiledRule
 
 Sources = Mapping[Path, tuple[Path, ...]]
+# A rule that reads beyond its own place, and where each of its names stands.
+Outward = tuple[CompiledRule, Mapping[str, Path]]
 
 
 class Settled(NamedTuple):
     parts: Mapping[Path, object]  # as they are stored
-    rules: Mapping[Path, Container[str]]  # at each place above those, the rules still open
+    changed: Collection[Path]
+    above: Container[Path]  # the places where only a rule that reads a changed value is open
     sources: Sources  # of the values that stay unknown
 
 
-NOTHING = Settled({}, {}, {})
+NOTHING = Settled({}, (), (), {})
 
 
 def settled(
     stored: object,
     sources: Sources,
-    conditions: Iterable[Condition],
+    outward: Iterable[Outward],
     is_given: Callable[[Path], bool],
 ) -> Settled:
     """All that stays as it is when some of the unknown values are given."""
     rest = {path: origins for path, origins in sources.items() if not any(map(is_given, origins))}
-    # An item that is omitted moves those after it, and kro adds to the metadata.
-    changed = {path[:-1] if type(path[-1]) is int else path for path in sources.keys() - rest}
-    changed.add(("metadata",))
-    reopened = [each for each in conditions if any(map(is_given, each.reads))]
-    texts = {each.rule for each in reopened}
-    ends = (*changed, *(each.path for each in reopened))
+    changed = {("metadata",), *sources.keys() - rest}  # kro adds to the metadata
+    pending = list(changed)
+    for *holder, step in pending:
+        # An item that is omitted moves those after it, and a mapping goes with its last member.
+        others = ((*holder, key) for key, _ in entries(member(stored, *holder)))
+        if holder and (type(step) is int or changed.issuperset(others)):
+            changed.add(tuple(holder))
+            pending.append(tuple(holder))
+    ends = (*changed, *(at["self"] for rule, at in outward if any(rule.reached(changed, at))))
     way = {path[:length] for path in ends for length in range(len(path) + 1)}
-    rules = {
-        path: texts
-        for path in way
-        if changed.isdisjoint(path[:length] for length in range(len(path) + 1))
-    }
-    members = (((*at, step), each) for at in rules for step, each in entries(member(stored, *at)))
-    return Settled({path: each for path, each in members if path not in way}, rules, rest)
+    above = {at for at in way if changed.isdisjoint(at[:length] for length in range(len(at) + 1))}
+    members = (((*at, step), each) for at in above for step, each in entries(member(stored, *at)))
+    return Settled({path: each for path, each in members if path not in way}, changed, above, rest)
