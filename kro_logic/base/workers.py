@@ -21,7 +21,7 @@ from kro_logic.base.bounds import Lost, is_alone, memory_capped
 
 Result = TypeVar("Result")
 
-_POLL_SECONDS = 0.001
+_POLL_SECONDS = 0.002
 _GRACE_SECONDS = 2  # past its time, a worker whose parent was killed stops itself
 _SERVE = "import sys; sys.path[:] = sys.argv[1:]; from kro_logic.base.workers import serve; serve()"
 

@@ -13,7 +13,7 @@ from kro_logic.base.json_data import member
 from kro_logic.base.options import Options
 from kro_logic.base.paths import lineage
 from kro_logic.catalog.definitions import READ_ERRORS, Definition, own_definition
-from kro_logic.catalog.schema_files import KeptFiles, SchemaFiles, pulled_folders, unreadable
+from kro_logic.catalog.schema_files import KeptFiles, pulled_folders, schema_files, unreadable
 from kro_logic.rulebook.checks import closest
 from kro_logic.rulebook.releases import resolve_releases
 from kro_logic.schema import bundled
@@ -49,7 +49,7 @@ class Catalog:
         self._kro_version = resolve_releases(options)[0][0]
         bundled.kind_entries(options.kubernetes_version)  # refuses an unknown version
         folders = tuple(pulled_folders({document.file for document in documents}))
-        kept |= {paths: SchemaFiles(paths) for paths in {options.schemas, folders} - kept.keys()}
+        kept |= {paths: schema_files(paths) for paths in {options.schemas, folders} - kept.keys()}
         supplied, pulled = kept[options.schemas], kept[folders]
         self.findings: list[Finding] = supplied.findings + pulled.findings
         self._given = _by_kind(

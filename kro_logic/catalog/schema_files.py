@@ -5,12 +5,13 @@ from __future__ import annotations
 import os
 import re
 import stat
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 from kro_logic.base import limits
 from kro_logic.base.findings import Finding, Span
-from kro_logic.base.options import UsageError
+from kro_logic.base.options import Options, UsageError
 from kro_logic.base.paths import lineage, relative
 from kro_logic.catalog import json_schema
 from kro_logic.catalog.definitions import READ_ERRORS, Definition, supplied_definitions
@@ -110,6 +111,21 @@ class SchemaFiles:
 
 
 KeptFiles = dict[tuple[str, ...], SchemaFiles]  # by their paths, for a process that checks again
+_ahead: KeptFiles = {}
+
+
+def read_beside(work: Callable[[], object], options: Options) -> None:
+    """Do the work, while a fork reads the folders under `--schemas` for `schema_files`."""
+    from kro_logic.base.workers import each_of, usable_cpus
+
+    calls: list[Callable[[], object]] = [work, partial(SchemaFiles, options.schemas)]
+    found = each_of(calls, [1, 1], options.jobs or usable_cpus())[1]
+    if isinstance(found, SchemaFiles):
+        _ahead[options.schemas] = found
+
+
+def schema_files(paths: tuple[str, ...]) -> SchemaFiles:
+    return _ahead.pop(paths, None) or SchemaFiles(paths)
 
 
 def _entries(folder: str) -> Iterator[str]:

@@ -6,10 +6,12 @@ import argparse
 import os
 import sys
 from contextlib import ExitStack, suppress
+from functools import partial
+from importlib import import_module
 from typing import TYPE_CHECKING, get_args
 
 from kro_logic.base import timings
-from kro_logic.base.options import UsageError
+from kro_logic.base.options import Options, UsageError
 from kro_logic.base.paths import is_stream
 from kro_logic.base.terminal import counted, printable
 from kro_logic.cli import common
@@ -75,9 +77,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from kro_logic.engine.program import preparing
-    from kro_logic.model.first_step import first_step, hazard_step
-
     paths = arguments.paths
     if arguments.fix and not arguments.diff and any(map(is_stream, paths)):
         raise UsageError("standard input or a pipe cannot be fixed in place; add `--diff`")
@@ -88,13 +87,15 @@ def run(arguments: argparse.Namespace) -> int:
         folder = os.path.dirname(settings.file or "")
         settings = settings._replace(baseline=os.path.join(folder, BASELINE_FILE))
     output = Output(arguments.output, settings)
-    with ExitStack() as stack:
-        # The checker loads policies, and says which file holds a wrong rule name.
-        with suppress(UsageError):
-            if not settings.options.rules:
-                files = *first_step(settings.options), *hazard_step(settings.options)
-                stack.enter_context(preparing(files))
-        from kro_logic.features.check.api import Checker
+    options = settings.options
+    if options.schemas and all(map(os.path.isdir, options.schemas)):
+        from kro_logic.catalog.schema_files import read_beside
+
+        read_beside(partial(_get_ready, options), options)
+    else:
+        _get_ready(options)
+    from kro_logic.features.check.api import Checker
+
     checker = Checker(settings, new_baseline=arguments.write_baseline)
     with ProgressBar(sys.stderr) as progress:
         analysis = checker.analyse(paths, progress)
@@ -115,6 +116,19 @@ def run(arguments: argparse.Namespace) -> int:
             _say_what_was_read(report, settings.file)
         output.report(report)
     return 0 if report.ok else 1
+
+
+def _get_ready(options: Options) -> None:
+    """Import the checker, while clingo reads the rules."""
+    from kro_logic.engine.program import preparing
+    from kro_logic.model.first_step import first_step, hazard_step
+
+    with ExitStack() as stack:
+        # The checker loads policies, and says which file holds a wrong rule name.
+        with suppress(UsageError):
+            if not options.rules:
+                stack.enter_context(preparing((*first_step(options), *hazard_step(options))))
+        import_module("kro_logic.features.check.api")
 
 
 def _say_what_was_read(report: Report, configuration: str | None) -> None:

@@ -19,7 +19,8 @@ finding(status_without_expression, Site) :- unclosed(Site).
 hint(status_without_expression, Site, unclosed) :- unclosed(Site).
 edit(status_without_expression, Place, Place, enclose) :- finding(status_without_expression, Place).
 
-reads_nothing(Site) :- status_site(Site, _, Expr), not mentions(Expr, _).
+reads_something(Site) :- status_site(Site, _, Expr), mentions(Expr, _Binding).
+reads_nothing(Site) :- status_site(Site, _, _), not reads_something(Site).
 searched_site(Site) :- reads_nothing(Site).
 unclear_status(Site) :- reads_nothing(Site), part_of(Site, Expr), undeclared(Expr, _, _).
 unclear_status(Site) :- reads_nothing(Site), part_of(Site, Expr), refers_to(Expr, unclear).
