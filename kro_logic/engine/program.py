@@ -67,11 +67,15 @@ class Program:
         if self._messages:
             raise EngineError("\n".join(self._messages))
 
-    def _prepare(self, files: tuple[str, ...]) -> None:
+    def read(self, files: tuple[str, ...]) -> None:
+        """Before the first step, read files that it will ground."""
         # Two calls in all, since each must wait for the interpreter's lock afterwards.
         self.control.add("base", [], "".join(f"#include {quote(file)}." for file in files))
         self.control.ground([])
         self._loaded = files
+
+    def _prepare(self, files: tuple[str, ...]) -> None:
+        self.read(files)
         _prepared[files] = self
 
     def atoms(self, name: str, arity: int) -> list[tuple[Any, ...]]:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Protocol
 from kro_logic.base.bounds import meanwhile
 from kro_logic.base.options import Options
 from kro_logic.base.timings import phase
-from kro_logic.engine.program import prepared
+from kro_logic.engine.program import Program, prepared
 from kro_logic.model.compiled import Model
 from kro_logic.model.facts.lints import state_for_lints
 from kro_logic.model.facts.references import ReferenceFacts
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from kro_logic.model.crds import CrdSubject
 
 # These read what was derived, so they are imported while it is.
-_READERS = ("wording", "generation", "crds")
+_READERS = ("wording", "generation")
 
 Watch = Callable[[str], AbstractContextManager[object]]
 
@@ -84,6 +84,7 @@ class Batch:
         for addition in additions:
             addition.state(self)
         self.rows = self.facts.take()
+        self._for_crds: Program | None = None
         with phase("ground rules"), meanwhile(partial(self._get_ready, additions)):
             self.program.ground(self.files, self.rows)
         with phase("read the model"):
@@ -104,6 +105,9 @@ class Batch:
         return batch
 
     def _get_ready(self, additions: Sequence[Addition]) -> None:
+        from kro_logic.model.crds import ready_for
+
+        self._for_crds = ready_for(self.rows)
         for name in _READERS:
             import_module(f"kro_logic.model.{name}")
         for addition in additions:
@@ -159,7 +163,7 @@ class Batch:
         from kro_logic.model.crds import judge_crds
 
         with phase("judge CRDs"):
-            judgements = judge_crds([*generated.values()], self.options)
+            judgements = judge_crds([*generated.values()], self.options, self._for_crds)
         for compiled, findings in zip(generated, judgements, strict=True):
             for finding in findings:
                 compiled.add(finding)

@@ -8,12 +8,15 @@ from typing import Any, NamedTuple
 
 from kro_logic.base.findings import Finding, Span
 from kro_logic.base.options import Options
-from kro_logic.engine.program import Program
+from kro_logic.base.schema import RULES
+from kro_logic.engine.program import Program, Rows
+from kro_logic.engine.terms import quote
 from kro_logic.model.facts.crd import CrdFacts
 from kro_logic.model.facts.store import Facts, Source
 from kro_logic.model.wording import Wording
 from kro_logic.rulebook import checks
 from kro_logic.rulebook.files import rule_files
+from kro_logic.schema.simple.openapi import KEYWORDS
 from kro_logic.source.document import Document
 
 STAGES = ("crd", "crd-flaw", "crd-list", "crd-file", "crd-rule", "crd-cost")
@@ -36,15 +39,25 @@ class CrdSubject(NamedTuple):
         return cls(document.data, document, False)
 
 
+def ready_for(rows: Rows) -> Program | None:
+    """If a batch has markers that become validation rules, a program that has read their typing."""
+    keys = {quote(key) for key, keyword in KEYWORDS.items() if keyword == RULES}
+    if keys.isdisjoint(key for *_, key in rows.get("marker", ())):
+        return None
+    program = Program()
+    program.read(_typing_files())
+    return program
+
+
 def solve_crds(
-    subjects: Sequence[CrdSubject], options: Options
+    subjects: Sequence[CrdSubject], options: Options, ready: Program | None = None
 ) -> tuple[Facts, Program, list[str]]:
     """The grounded program, with its facts and its rule files."""
     facts = Facts()
     crds = CrdFacts(facts)
     for subject in subjects:
         crds.state(*subject)
-    program = Program()
+    program = ready if ready and crds.rules else Program()
     files = _structural_files(crds, facts, any(not subject.generated for subject in subjects))
     if crds.rules:
         files = _ground_with_validation_rules(program, files, crds, facts, options)
@@ -59,11 +72,13 @@ def reported_as(finding: Finding) -> str:
     return "crd-rule" if is_shared else finding.rule
 
 
-def judge_crds(subjects: Sequence[CrdSubject], options: Options) -> list[list[Finding]]:
+def judge_crds(
+    subjects: Sequence[CrdSubject], options: Options, ready: Program | None = None
+) -> list[list[Finding]]:
     """Each subject's findings, in the subjects' order."""
     if not subjects:
         return []
-    facts, program, _ = solve_crds(subjects, options)
+    facts, program, _ = solve_crds(subjects, options, ready)
     # A custom type is copied to each use, so its one mistake comes back once for each.
     found: dict[object, dict[tuple[Span, str], Finding]] = {each.source: {} for each in subjects}
     for source, finding in Wording(facts, program.atoms).findings():
@@ -95,11 +110,15 @@ def _ground_with_validation_rules(
     rules = RuleFacts(facts, options.kubernetes_version)
     for site in crds.rules:
         rules.state(site)
-    files = [*files, *rule_files(*_TYPING), *_checks("cel"), *_checks("crd-rule")]
+    files = [*files, *_typing_files()]
     program.ground(files, facts.take())
     rules.state_costs(program.atoms("crd_compiled", 2), dict(program.atoms("has_type", 2)))
     program.ground(_checks("crd-cost"), facts.take(), part="cost")
     return files + _checks("crd-cost")
+
+
+def _typing_files() -> tuple[str, ...]:
+    return *rule_files(*_TYPING), *_checks("cel"), *_checks("crd-rule")
 
 
 def _checks(stage: str) -> list[str]:
