@@ -4,50 +4,25 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
-from typing import TypeVar, cast
+from dataclasses import replace
 
-from kro_logic.base.findings import Contrast, DocumentVerdict, Finding, Verdict
+from kro_logic.base.findings import DocumentVerdict, Finding, Verdict
 from kro_logic.base.options import Options
 from kro_logic.base.timings import phase
-from kro_logic.catalog.lookup import Catalog
-from kro_logic.model.compiled import Model, verdict_of
+from kro_logic.model.analysed import Analysis as Analysis
+from kro_logic.model.compiled import verdict_of
 from kro_logic.model.context import in_context
 from kro_logic.model.jobs import Jobs
 from kro_logic.model.kinds import unknown_kinds, weighed
 from kro_logic.model.scheduling import Judged, Memory, Schedule
-from kro_logic.model.stages import Stage, Stages
+from kro_logic.model.stages import Stages
 from kro_logic.project.inputs import Inputs, read_inputs
 from kro_logic.rulebook.releases import resolve_releases
 from kro_logic.schema.bundled import kubernetes_notices
 from kro_logic.source.document import Document
 
-Result = TypeVar("Result")
 Progress = Callable[[int, int], None]
-Further = Callable[["Analysis", str], list[Finding]]  # more findings under one release
-
-
-@dataclass(slots=True, eq=False, repr=False)
-class Analysis:
-    """All that was found, before settings hide or rate any of it."""
-
-    inputs: Inputs
-    catalog: Catalog
-    rgds: list[Model]
-    results: dict[Stage[object], list[object]] = field(default_factory=dict)
-    findings: list[Finding] = field(default_factory=list)
-    verdicts: list[DocumentVerdict] = field(default_factory=list)
-    notices: list[str] = field(default_factory=list)  # about the run itself
-    # Those of `rgds`, and those of the project's RGDs that they or the instances need.
-    models: dict[Document, Model] = field(default_factory=dict)
-    contrasts: dict[tuple[str, int], Contrast] = field(default_factory=dict)  # of several releases
-
-    def results_of(self, stage: Stage[Result]) -> list[Result]:
-        return cast(list[Result], self.results.get(stage, []))
-
-    def rgd_of(self, instance: Document) -> Model | None:
-        found = self.catalog.lookup(instance.api_version, instance.kind, instance.file)
-        return self.models.get(found) if isinstance(found, Document) else None
+Further = Callable[[Analysis, str], list[Finding]]  # more findings under one release
 
 
 def analyse(

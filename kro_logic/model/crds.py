@@ -68,8 +68,10 @@ def solve_crds(
 
 def reported_as(finding: Finding) -> str:
     """Mistakes in CEL share their wording with the checks of an RGD's expressions."""
-    is_shared = finding.category == "refusal" and checks.rules()[finding.rule].stage not in STAGES
-    return "crd-rule" if is_shared else finding.rule
+    rules = checks.rules()
+    if finding.category != "refusal" or rules[finding.rule].stage in STAGES:
+        return finding.rule
+    return next(rule.name for rule in rules.values() if rule.stage == "crd-rule")
 
 
 def judge_crds(

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
-from typing import TYPE_CHECKING
 
 from kro_logic.base.findings import DocumentVerdict, Finding, Fix, Related, Verdict
 from kro_logic.base.json_data import list_at, member
@@ -13,6 +12,7 @@ from kro_logic.base.json_paths import Path
 from kro_logic.base.names import group_of
 from kro_logic.base.options import Options
 from kro_logic.catalog.lookup import Ambiguous
+from kro_logic.model.analysed import Analysis
 from kro_logic.model.compiled import Model
 from kro_logic.rulebook.checks import closest, word
 from kro_logic.schema.admission.objects import admit
@@ -20,9 +20,6 @@ from kro_logic.schema.admission.violations import Violation
 from kro_logic.schema.kinds import KindSchema
 from kro_logic.source.document import KRO_GROUP, Document
 from kro_logic.source.rgd import SCHEMA_PATH
-
-if TYPE_CHECKING:
-    from kro_logic.model.analysis import Analysis
 
 _GRAPH = ("kro.run/v1alpha1", "Graph")
 

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from kro_logic.base.findings import Finding
 from kro_logic.base.json_data import member
 from kro_logic.base.options import Options
 from kro_logic.engine.program import Program
 from kro_logic.engine.terms import Value, quote
+from kro_logic.model.analysed import Analysis
 from kro_logic.model.compiled import Model
 from kro_logic.model.facts.store import Facts, Location, Spot
 from kro_logic.model.wording import Wording
@@ -22,9 +23,6 @@ from kro_logic.rulebook.files import rule_files
 from kro_logic.schema.simple.crd import plural_of
 from kro_logic.source.document import Document
 from kro_logic.source.rgd import Resource
-
-if TYPE_CHECKING:
-    from kro_logic.model.analysis import Analysis
 
 
 class KindUse(NamedTuple):
