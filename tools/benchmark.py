@@ -8,6 +8,8 @@ from __future__ import annotations
 import argparse
 import copy
 import os
+import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -24,11 +26,30 @@ MOST_MEGABYTES = 500
 # The words of each command, and the API call that does the same, if there is one.
 CALLS = {
     "check": ("check new", "check('new')"),
+    "edited": ("check new", "check('new')"),
+    "fix": ("check new --fix --unsafe-fixes", None),
+    "policies": ("check new --rules builtin:all", "check('new', rules=['builtin:all'])"),
+    "admission": (
+        "check new --rules builtin:pod-security-restricted",
+        "check('new', rules=['builtin:pod-security-restricted'])",
+    ),
+    "kustomize": (
+        "check overlay --build --config kustomize.toml",
+        "check('overlay', build=True, config='kustomize.toml')",
+    ),
+    "helm": (
+        "check chart --build --config helm.toml",
+        "check('chart', build=True, config='helm.toml')",
+    ),
+    "rbac": ("rbac new", "rbac('new')"),
+    "editor": (None, None),
     "crd": ("crd new", None),
     "render": ("render new --assume-ready", "render('new', assume_ready=True)"),
     "test": ("test all.kro-test.yaml", None),
+    "generate": ("test new --generate", None),
     "graph": ("graph new", None),
     "diff": ("diff old new", "diff('old', 'new')"),
+    "plan": ("diff new relabelled", "diff('new', 'relabelled')"),
     "show": ("types show new/first.yaml#spec", "resolve_type('new/first.yaml#spec')"),
     "compare": (
         "types compare old/first.yaml#spec new/first.yaml#spec",
@@ -39,6 +60,13 @@ CALLS = {
     "query": ("query flows_to(Field,Value) new", "query('flows_to(Field,Value)', 'new')"),
     "facts": ("facts new", None),
     "why": ("why template(Resource,Kind) new", None),
+}
+_EDITOR = [str(Path(__file__).resolve().with_name("benchmark_editor.py")), "new/first.yaml"]
+_BUILT = {
+    "kustomize.toml": 'overlays = ["overlay"]',
+    "overlay/kustomization.yaml": "{resources: [../base], namePrefix: prod-}",
+    "helm.toml": 'charts = ["chart"]',
+    "chart/Chart.yaml": "{apiVersion: v2, name: chart, version: 1.0.0}",
 }
 # Prints the call's own CPU time, with its workers' and without the imports before it.
 _API_SCRIPT = """
@@ -70,10 +98,26 @@ def measure(words: list[str], folder: Path, is_api: bool) -> Cost:
         if process.returncode not in ((0,) if is_api else (0, 1)):
             lines = errors.read().decode(errors="replace").splitlines()
             return Cost(seconds, megabytes, lines[-1] if lines else f"status {process.returncode}")
-        if any(b"[analysis-limit]" in line for stream in (output, errors) for line in stream):
-            return Cost(seconds, megabytes, "reached a limit")
+        if any(
+            re.search(rb"analysis-limit|build-failed", line)
+            for stream in (output, errors)
+            for line in stream
+        ):
+            return Cost(seconds, megabytes, "reached a limit, or a build failed")
         output.seek(0)
         return Cost(float(output.read()) if is_api else seconds, megabytes, "")
+
+
+def measure_afresh(name: str, words: list[str], inputs: Path, is_api: bool) -> Cost:
+    """In a copy, since a call may change its files, and with only schemas in the cache."""
+    shutil.rmtree(Path(os.environ["XDG_CACHE_HOME"], "kro-logic", "results"), ignore_errors=True)
+    with tempfile.TemporaryDirectory() as folder:
+        shutil.copytree(inputs, folder, dirs_exist_ok=True)
+        if name == "edited":
+            measure(words, Path(folder), is_api)
+            first = Path(folder, "new", "first.yaml")
+            first.write_text("# edited\n" + first.read_text("utf-8"), "utf-8")
+        return measure(words, Path(folder), is_api)
 
 
 def copied(folder: str, copies: int) -> list[Manifest]:
@@ -99,19 +143,32 @@ def copied(folder: str, copies: int) -> list[Manifest]:
 
 
 def write_inputs(source: str, times: int, folder: Path) -> None:
-    """`new` and `old`, which differ by one field in each RGD, and a test of each instance."""
+    """The same documents in several forms, and a test of each instance.
+
+    Each RGD of `new` has a field more than in `old`, and each of its objects in `relabelled` an
+    annotation more. `base` is for an overlay, and `chart` is a chart.
+    """
     from kro_logic.source.yaml_writer import to_yaml
 
     shape = SHAPES.get(source)
     documents = shape.build(shape.usual * times) if shape else copied(source, times)
     rgds = [each for each in documents if each["kind"] == "ResourceGraphDefinition"]
-    for side in ("old", "new"):
-        (folder / side).mkdir(parents=True)
-        for position, document in enumerate(documents):
-            name = position or "first"
-            (folder / side / f"{name}.yaml").write_text(to_yaml(document), "utf-8")
-        for schema in (rgd["spec"]["schema"] for rgd in rgds):
-            schema["spec"] = {**(schema.get("spec") or {}), "addedField": "string"}
+    names = [f"{position or 'first'}.yaml" for position in range(len(documents))]
+    files = _BUILT | {"base/kustomization.yaml": to_yaml({"resources": names})}
+
+    def add(*places: str) -> None:
+        for name, text in zip(names, map(to_yaml, documents), strict=True):
+            files.update({f"{place}/{name}": text for place in places})
+
+    add("old")
+    for schema in (rgd["spec"]["schema"] for rgd in rgds):
+        schema["spec"] = {**(schema.get("spec") or {}), "addedField": "string"}
+    add("new", "base", "chart/templates")
+    for resource in (each for rgd in rgds for each in rgd["spec"].get("resources") or ()):
+        if isinstance(metadata := resource.get("template", {}).get("metadata"), dict):
+            metadata.setdefault("annotations", {"added": "yes"})
+    add("relabelled")
+    kinds = {rgd["spec"]["schema"]["kind"] for rgd in rgds}
     tests = [
         {
             "name": str(position),
@@ -120,16 +177,22 @@ def write_inputs(source: str, times: int, folder: Path) -> None:
             "expect": {"outcome": "rendered"},
         }
         for position, document in enumerate(documents)
-        if not document["kind"].endswith(("ResourceGraphDefinition", "CustomResourceDefinition"))
+        if document["kind"] in kinds
     ]
-    (folder / "all.kro-test.yaml").write_text(to_yaml({"rgds": ["new"], "tests": tests}))
+    files["all.kro-test.yaml"] = to_yaml({"rgds": ["new"], "tests": tests})
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text, "utf-8")
 
 
 def runs(arguments: argparse.Namespace) -> list[tuple[str, str, list[str]]]:
     found = []
     for name in arguments.command or CALLS:
         words, call = CALLS[name]
-        found.append((name, "command", ["-m", "kro_logic", *words.split()]))
+        if name in ("helm", "kustomize") and not shutil.which(name):
+            print(f"note: `{name}` is not installed, so that call is left out", file=sys.stderr)
+            continue
+        found.append((name, "command", ["-m", "kro_logic", *words.split()] if words else _EDITOR))
         if call:
             script = _API_SCRIPT.format(name=call.partition("(")[0], call=call)
             found.append((name, "api", ["-c", script]))
@@ -162,9 +225,9 @@ def parse_arguments() -> argparse.Namespace:
 
 def main() -> int:
     arguments = parse_arguments()
-    row = "{:<17} {:<8} {:<8} {:>8} {:>8} {:>6} {:>8}  {}".format
+    row = "{:<17} {:<9} {:<8} {:>8} {:>8} {:>6} {:>8}  {}".format
     print(row("input", "call", "through", "usual s", "x10 s", "ratio", "peak MB", "").rstrip())
-    remarks = []
+    remarks, repeats, calls = [], range(arguments.repeat), runs(arguments)
     # A child's peak memory starts at its parent's, so another process builds the inputs.
     with tempfile.TemporaryDirectory() as scratch, ProcessPoolExecutor(1) as builder:
         os.environ["XDG_CACHE_HOME"] = os.path.join(scratch, "cache")
@@ -174,10 +237,10 @@ def main() -> int:
             for times, folder in folders.items():
                 builder.submit(write_inputs, source, times * arguments.scale, folder).result()
             measure(["-m", "kro_logic", "graph", "new"], folders[1], False)  # fills the caches
-            for name, through, words in runs(arguments):
+            for name, through, words in calls:
                 usual, large = (
-                    min(measure(words, folder, through == "api") for _ in range(arguments.repeat))
-                    for folder in folders.values()
+                    min(measure_afresh(name, words, each, through == "api") for _ in repeats)
+                    for each in folders.values()
                 )
                 remarks.append(remark(usual, large))
                 seconds = f"{usual.seconds:.2f}", f"{large.seconds:.2f}"

@@ -149,6 +149,13 @@ def instances(count: int) -> list[Manifest]:
     return [web_app("App"), *(instance(name=f"demo{n}", portOfApp=n + 1) for n in range(count))]
 
 
+@shape(2000)
+def other_files(count: int) -> list[Manifest]:
+    workload = web_app("App")["spec"]["resources"][1]["template"]
+    others = ({**workload, "metadata": {"name": f"other{n}"}} for n in range(count))
+    return [web_app("App"), instance(), *others]
+
+
 def _linked(count: int, first: str) -> list[Manifest]:
     reads = [first, *(f"${{map{n}.data.key}}" for n in range(count - 1))]
     return app([config_map(f"map{n}", {"key": read}) for n, read in enumerate(reads)])
