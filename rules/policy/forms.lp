@@ -29,37 +29,21 @@ opaque(inside(X), X) :- opaque(_, X).
 in_cycle(Resource) :- cycle_member(_, Resource).
 in_cycle(Resource) :- depends_on(Resource, Resource).
 read_back(Resource) :- refers_to(_, (resource(Resource); each(Resource))), not in_cycle(Resource).
-read_node(Node, Form) :- read_back(Resource), written(Node, Resource, Form), Form = (mapping; list).
-gives(stored(Node), stored(Node)) :- read_node(Node, _).
-opaque(stored(Node), cluster) :- read_node(Node, mapping), not written_map(Node).
-finds(stored(Node), Key, inside(cluster)) :- lacks_key(stored(Node), Key), written_map(Node).
-% kro adds labels of its own to every object, and these show in a copy of the whole map.
-opaque(stored(Labels), cluster) :-
-    read_back(Resource), written_entry(Resource, "metadata", Metadata),
-    written_entry(Metadata, "labels", Labels), read_node(Labels, mapping).
-opaque(Form, cluster) :-
-    looks_up(stored(Metadata), "labels"), read_back(Resource),
-    written_entry(Resource, "metadata", Metadata), written_entry(Metadata, "labels", Labels),
-    written(Labels, _Owner, expression), gives(Labels, Form), Form != nothing.
-named_part(stored(Node), Key, stored(Child)) :-
-    written_entry(Node, Key, Child), read_node(Child, _).
-named_part(stored(Node), Key, Child) :-
-    read_node(Node, _), written_entry(Node, Key, Child), not read_node(Child, _).
-% The server may drop a field whose value is empty, and then give it a default.
-empty_constant(""; 0; false).
+read_node(Node, Shape) :- read_back(Resource), written(Node, Resource, Shape).
+gives(stored(Node), stored(Node)) :- read_node(Node, (mapping; list)).
+gives(stored(Node), Form) :- read_node(Node, (scalar; expression; null)), gives(Node, Form).
+named_part(stored(Node), Key, stored(Child)) :- read_node(Node, _), written_entry(Node, Key, Child).
+opaque(stored(Node), cluster) :- read_node(Node, (mapping; list)), not stored_as(Node, written).
+finds(stored(Node), Key, inside(cluster)) :- lacks_key(stored(Node), Key), read_node(Node, mapping).
+% What is not known to be kept may be dropped, or get a default.
+stored_otherwise(Node) :- read_node(Node, _), not stored_as(Node, _), not resource(Node, _, _).
+stored_otherwise(Node) :- read_node(Node, expression), gives(Node, nothing).
+stored_otherwise(Node) :- stored_as(Node, unless_empty), gives(Node, Form), listed_constant(Form, (""; 0)).
+gives(stored(Node), (nothing; inside(cluster))) :- stored_otherwise(Node).
 never_empty(Form) :- written_constant(Form, Constant), not empty_constant(Constant).
-never_empty(Form) :- written_entry(Form, _, _).
-stored_field(Node, Key, Form) :-
-    looks_up(stored(Node), Key), written(Node, _, mapping), not written_map(Node),
-    written_entry(Node, Key, Child), gives(Child, Form), gives(Form, Form).
-finds(stored(Node), Key, nothing) :- stored_field(Node, Key, Form), not never_empty(Form).
-finds(stored(Node), Key, inside(cluster)) :-
-    looks_up(stored(Node), Key), written_entry(Node, Key, Child), gives(Child, nothing).
-finds(stored(Node), Key, inside(cluster)) :-
-    stored_field(Node, Key, Form), listed_constant(Form, (""; 0)).
-% It stores a quantity in its shortest form.
-finds(stored(Node), Key, inside(cluster)) :-
-    looks_up(stored(Node), Key), written_entry(Node, Key, Child), written_quantity(Child).
+empty_constant(""; 0; false).
+gives(stored(Node), nothing) :-
+    stored_as(Node, unless_empty), gives(Node, Form), gives(Form, Form), not never_empty(Form).
 top_level_key(Resource, Key) :-
     read_back(Resource), resource_schema(Resource, Schema, _), property(Schema, Key, _).
 top_level_key(Resource, Key) :- read_back(Resource), written_entry(Resource, Key, _).

@@ -35,8 +35,7 @@
 %% What is written
 %! written(Value, Owner, Shape: Word): a `scalar`, `mapping`, `list`, `null` or `expression` in a template or a status.
 %! written_entry(Value, Key, Child: Value): one directly below it.
-%! written_map(Value): a written mapping whose schema names no keys, such as `labels`.
-%! written_quantity(Value): it fills a field that holds a quantity, such as a memory limit, or is an expression above one.
+%! stored_as(Value, How: Word): the server stores it as `written`, or so `unless_empty`, or `extended` by more members. Stated only for a resource that is read.
 %! written_site(Value, Site): the string of such an expression.
 %! room_for_pods(Value): an expression in a custom resource, outside its `metadata`, at or below which the schema names `containers` or takes any key.
 %! written_constant(Id: Place, Constant): the value of a written scalar, or of a literal in an expression.

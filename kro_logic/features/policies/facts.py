@@ -3,22 +3,26 @@
 from __future__ import annotations
 
 import json
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from kro_logic.base.json_data import Json, entries, mapping_at
+from kro_logic.base.json_data import Json, entries, mapping_at, member
 from kro_logic.base.json_paths import OF_POLICIES, Path, Step, spelt
 from kro_logic.base.names import group_of
 from kro_logic.base.schema import PRESERVES, Schema, field_schema, keywords, map_values
 from kro_logic.cel.syntax import Expr
 from kro_logic.engine.terms import Value, quote
+from kro_logic.features.admission_policies.requests import kind_of, without
 from kro_logic.model.compiled import Model
 from kro_logic.model.facts.store import Facts, Location, Spot, Thing
-from kro_logic.schema.admission.built_in import is_quantity
+from kro_logic.runtime.prepared import expressions
+from kro_logic.schema.admission.built_in import demands_of, enforced, is_quantity
+from kro_logic.schema.admission.objects import assigned_paths, stored_with_sources
 from kro_logic.schema.instance import instance_schema
 from kro_logic.schema.simple.origins import ROOT, Generated
 from kro_logic.source.document import Document
-from kro_logic.source.rgd import SCHEMA_PATH
+from kro_logic.source.rgd import SCHEMA_PATH, Resource
 
 _STRUCTURE = ("type", "properties", "items", "additionalProperties", "required", PRESERVES)
 _FORMS = {dict: "mapping", list: "list", type(None): "null"}
@@ -86,6 +90,7 @@ class PolicyFacts:
         self._is_custom = False  # whether a custom resource is being stated
         self.texts: set[str] = set()
         self.entries: dict[int, Entry] = {}  # of each written value
+        self.children: dict[int, dict[str | int, int]] = defaultdict(dict)
         self.statuses: set[int] = set()
         self.shifting: dict[int, int] = {}  # of a list, the first position that may be omitted
 
@@ -112,6 +117,8 @@ class PolicyFacts:
             )
             self._is_custom = not (kind and kind.built_in)
             self._written(own, own, body, kind.schema if kind else {}, sites)
+            if any(resource.id in names for names in compiled.references.values()):
+                self._stored(compiled, resource, own)
         self._is_custom = False
         status = Written(rgd.document, (*SCHEMA_PATH, "status"), mapping_at(rgd.schema, "status"))
         own = self._facts.new(status)
@@ -131,8 +138,6 @@ class PolicyFacts:
         add, data = self._facts.add, at.data
         form = "expression" if at.path in sites else _FORMS.get(type(data), "scalar")
         add("written", own, owner, form)
-        if is_quantity(schema) or (form == "expression" and _holds_a_quantity(schema)):
-            add("written_quantity", own)
         if form == "expression":
             if (site := sites[at.path]) is not None:
                 add("written_site", own, site)
@@ -141,17 +146,42 @@ class PolicyFacts:
         elif form == "scalar":
             add("written_constant", own, self._constant(data))
         elif form != "null":
-            if map_values(schema) is not None:
-                add("written_map", own)
             for key, inner in entries(data):
                 below = Written(at.source, (*at.path, key), inner)
                 child = self._facts.new(below)
                 add("written_entry", own, self._constant(key), child)
                 shape = self._written(child, owner, below, schema_below(schema, key), sites)
                 self.entries[child] = Entry(own, key, shape, inner)
+                self.children[own][key] = child
                 if isinstance(key, int) and shape == "expression" and "omit" in str(inner):
                     self.shifting.setdefault(own, key)
         return form
+
+    def _stored(self, compiled: Model, resource: Resource, root: int) -> None:
+        """What the server's stored form keeps of each written value. The rules trust no other."""
+        kind = kind_of(compiled, resource)
+        sent = without(resource.body, resource, expressions(resource.fields))
+        stored, sources = stored_with_sources(sent, kind)
+        added_to = {("metadata", "labels"), *assigned_paths(stored, kind)}  # kro adds labels
+        added_to |= {path[:-1] for path in added_to}
+        pending: list[tuple[int, Path, Schema]] = [(root, (), enforced(kind))]
+        for holder, above, outer in pending:
+            for key, own in self.children[holder].items():
+                path, schema = (*above, key), schema_below(outer, key)
+                (_, _, form, data), kept = self.entries[own], member(stored, *path)
+                if isinstance(key, int) and key > self.shifting.get(holder, key):
+                    continue
+                pending.append((own, path, schema))
+                if form in ("mapping", "list") and isinstance(kept, dict | list):
+                    is_closed = form == "list" or map_values(schema) is not None
+                    is_same = is_closed and len(kept) == len(self.children[own])
+                    how = "written" if is_same and path not in added_to else "extended"
+                elif form == "expression" and sources.get(path) == (path,):
+                    how = _fate(schema)
+                else:
+                    how = "written" if form == "scalar" and kept == data else ""
+                if how == "extended" or (how and path not in added_to):
+                    self._facts.add("stored_as", own, how)
 
     def _expression(self, own: int, expr: Expr) -> None:
         leading = ""
@@ -214,8 +244,10 @@ def constant(value: Json) -> str:
     return f"json({quote(json.dumps(value, default=str))})"
 
 
-def _holds_a_quantity(schema: Schema | None) -> bool:
-    if not schema:
-        return False
-    below = (*schema.get("properties", {}).values(), schema.get("items"), map_values(schema))
-    return is_quantity(schema) or any(map(_holds_a_quantity, below))
+def _fate(schema: Schema) -> str:
+    """Of a value that is not known. The server may change what has fields, or is a quantity."""
+    leaf = schema_below(schema, None) or schema
+    if is_quantity(leaf) or leaf.get("type") in ("object", "array"):
+        return ""
+    demands = demands_of(schema)
+    return "unless_empty" if leaf is not schema or (demands and demands.drops_zero) else "written"

@@ -25,7 +25,6 @@ class Nesting:
 
     def __init__(self, model: PolicyProgram) -> None:
         self._model = model
-        self._children = {entry[:2]: own for own, entry in model.stated.entries.items()}
         self._causes: dict[tuple[bool, Value], list[Value]] = defaultdict(list)
         for is_below, name in ((False, "handed"), (True, "handed_below")):
             for given, value in model.program.atoms(name, 2):
@@ -53,7 +52,7 @@ class Nesting:
 
     def value_at(self, value: int, path: Path) -> int:
         """As far as the path is written."""
-        child = self._children.get((value, path[0])) if path else None
+        child = self._model.stated.children[value].get(path[0]) if path else None
         return value if child is None else self.value_at(child, path[1:])
 
     def of_named(

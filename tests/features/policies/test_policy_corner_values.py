@@ -177,6 +177,22 @@ def test_the_server_shortens_a_quantity_of_a_sibling(limits):
     assert verdict(f'{VALUE}, may_equal(V, "1Gi")', value, pod) != "passed"
 
 
+@pytest.mark.parametrize(
+    ("body", "value"),
+    [
+        (f'{VALUE}, set(V, "imagePullPolicy")', "${other.spec.containers[1]}"),
+        (
+            f'{VALUE}, entry(V, _, I), may_equal(I, "1Gi")',
+            "${cel.bind(l, other.spec.containers[0].resources.limits, l.map(k, l[k]))}",
+        ),
+    ],
+)
+def test_a_sibling_is_read_as_it_is_stored_however_it_is_written_or_read(body, value):
+    first = {"name": "a", "image": "a", "resources": {"limits": {"memory": "1024Mi"}}}
+    pod = {"kind": "Pod", "spec": {"containers": [first, "${dyn({'name': 'b', 'image': 'b'})}"]}}
+    assert verdict(body, value, pod) != "passed"
+
+
 @pytest.mark.parametrize("key", ["1u", "1.0"])
 def test_a_number_finds_an_equal_key_of_another_type(key):
     assert verdict(UNSET, f"${{{{1: dyn(null), 2: dyn(1)}}[dyn({key})]}}") != "passed"
