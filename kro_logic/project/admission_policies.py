@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Mapping
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from kro_logic.base.findings import Severity
@@ -79,6 +79,7 @@ def admission_policies(options: Options) -> AdmissionPolicies:
     files = {file: None for path in options.rules for file in policies.manifests(path)}
     contents = {file: _content(file) for file in files}
 
+    @cache
     def of_kinds(*kinds: str) -> list[Document]:
         # A folder of rules also holds their tests, which need not even be YAML.
         words = [kind.encode() for kind in kinds]

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache, partial, reduce
+from functools import cache, partial, reduce
 from typing import Literal, NamedTuple
 
 from kro_logic.base import limits
 from kro_logic.base.json_paths import Path
-from kro_logic.cel.evaluator import compile_expression
+from kro_logic.cel.logic import program
 from kro_logic.cel.syntax import Expr
 from kro_logic.cel.values import EvalError, LimitError, from_json
 from kro_logic.engine.terms import Term
@@ -30,6 +30,8 @@ from kro_logic.source.rgd import Resource, Site
 from kro_logic.values.targets import Target, Targets
 
 OBJECT = "object"
+# Conditions share their objects. Each is held, so that its `id` stays its own.
+_Seen = dict[tuple[int, bool], tuple[Object, object]]
 
 
 class Condition(NamedTuple):
@@ -52,11 +54,12 @@ class Answer(NamedTuple):
 def ask(batch: Batch, conditions: Sequence[Condition]) -> list[Answer]:
     """One answer for each. The batch's program is left as it is."""
     answers = [Answer("undecided")] * len(conditions)
-    targets, uses = Targets(), {}
+    templates, uses = cache(partial(_templates, Targets())), {}
+    seen: _Seen = {}
     for number, each in enumerate(conditions):
-        template, stored = _templates(each, targets)
+        template, stored = templates(each.compiled, each.resource, each.is_stored)
         found = uses_of(each.tree, {OBJECT: stored}, is_stored=each.is_stored)
-        if found or _judge(each, template):
+        if found or _judge(seen, each, template):
             uses[number] = found
         else:
             answers[number] = Answer("holds")
@@ -68,7 +71,7 @@ def ask(batch: Batch, conditions: Sequence[Condition]) -> list[Answer]:
         each, sites = conditions[number], [site for site in found if site]
         answers[number] = Answer("undecided", sites=sites)
         if space := spaces.get(each.compiled.rgd):
-            judge, most = partial(_judge, each), limits.SEARCH_PROOF_TRIALS
+            judge, most = partial(_judge, seen, each), limits.SEARCH_PROOF_TRIALS
             question = Question("condition", each.resource, sites, judge, most)
             question.is_as_sent = each.is_stored
             space.ask(question)
@@ -89,19 +92,19 @@ def ask(batch: Batch, conditions: Sequence[Condition]) -> list[Answer]:
     return answers
 
 
-def _kind(condition: Condition) -> KindSchema:
-    resource = condition.resource
-    return condition.compiled.schemas.get(resource.id) or Targets.unknown_kind(resource)
+def _kind(compiled: Model, resource: Resource) -> KindSchema:
+    return compiled.schemas.get(resource.id) or Targets.unknown_kind(resource)
 
 
 def _seen(condition: Condition, data: Object) -> Object:
-    return stored_form(data, _kind(condition)) if condition.is_stored else data
+    return stored_form(data, _kind(*condition[:2])) if condition.is_stored else data
 
 
-def _judge(condition: Condition, data: Object) -> list[Violation]:
-    stored = from_json(_seen(condition, data))
+def _judge(seen: _Seen, condition: Condition, data: Object) -> list[Violation]:
+    if (key := (id(data), condition.is_stored)) not in seen:
+        seen[key] = data, from_json(_seen(condition, data))
     try:
-        holds = _program(condition.tree)({OBJECT: stored}) is True
+        holds = program(condition.tree)({OBJECT: seen[key][1]}) is True
     except LimitError as error:
         return [Violation((), (), UNDECIDED, error.message)]
     except EvalError:
@@ -109,12 +112,11 @@ def _judge(condition: Condition, data: Object) -> list[Violation]:
     return [] if holds else [Violation((), (), "rule", "does not meet the condition")]
 
 
-_program = lru_cache(maxsize=256)(partial(compile_expression, environment="kubernetes"))
-
-
-def _templates(condition: Condition, targets: Targets) -> tuple[Object, object]:
+def _templates(
+    targets: Targets, compiled: Model, resource: Resource, is_stored: bool
+) -> tuple[Object, object]:
     """The template as it is applied, and as it is stored with a hole for each expression."""
-    resource, kind = condition.resource, _kind(condition)
+    kind = _kind(compiled, resource)
     sites = {site.path[len(resource.body_path) :]: site for site in expressions(resource.fields)}
     data = outline(resource)
     metadata = data.get("metadata")
@@ -126,7 +128,7 @@ def _templates(condition: Condition, targets: Targets) -> tuple[Object, object]:
         data = with_metadata(data, namespace=UNKNOWN)
     stored = data
     sources: dict[Path, tuple[Path, ...]] = {path: (path,) for path in unknown_paths(data)}
-    if condition.is_stored:
+    if is_stored:
         stored, sources = stored_with_sources(data, kind)
     root = targets.root(kind)
 

@@ -8,11 +8,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from functools import cache
 from typing import NamedTuple
 
-from kro_logic.cel.evaluator import Program, compile_expression
-from kro_logic.cel.syntax import Expr, Kind
+from kro_logic.cel.logic import operation
+from kro_logic.cel.syntax import Expr
 from kro_logic.cel.values import NONE, EvalError, Map, Optional, UInt, Value, entries_of
 from kro_logic.schema.admission.built_in import demands_of
 from kro_logic.source.rgd import Site
@@ -202,9 +201,9 @@ class _Reader:
     def _call(self, node: Expr, operands: list[Ways], sign: int) -> Ways:
         name, first = node.name, operands[0] if operands else []
         if all(map(_is_fixed, operands)):
-            values = {f"v{at}": each[0] for at, each in enumerate(operands)}
+            values = {str(at): each[0] for at, each in enumerate(operands)}
             with suppress(EvalError):
-                return [_function(node.kind, name, len(operands))(values)]
+                return [operation(node.kind, name, len(operands))(values)]
             return []
         if name in ("_[_]", "_[?_]") and _is_fixed(operands[1]):
             return self._steps(first, operands[1][0], "select" if name == "_[_]" else "optional")
@@ -318,12 +317,6 @@ class _Reader:
                 kept += ways
             self.take(holds)
         return [_UNSURE] if name in _QUANTIFIERS else [kept if is_sure else _Some(kept)]
-
-
-@cache
-def _function(kind: Kind, name: str, arity: int) -> Program:
-    parameters = tuple(Expr("ident", f"v{at}", (), 0, 0, 0) for at in range(arity))
-    return compile_expression(Expr(kind, name, parameters, 0, 0, 0), "kubernetes")
 
 
 def _spread(way: object) -> Ways:

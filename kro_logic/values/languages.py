@@ -1,18 +1,19 @@
 """Sets of texts as finite automata, which `&`, `|`, `~` and `+` combine.
 
-greenery divides Unicode into the classes that the automata tell apart. Its own automata are built
-whole and without a bound, so these make a state only when a question reaches it.
+greenery gives the classes of characters. Its own automata are built whole and without a bound, so
+these make a state only when a question reaches it.
 """
 
 from __future__ import annotations
 
 import string
+import sys
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache, reduce
 from itertools import chain, count, product, takewhile
 from typing import TypeVar
 
-from greenery.charclass import Charclass, repartition
+from greenery.charclass import Charclass
 
 from kro_logic.base import limits
 
@@ -52,6 +53,7 @@ class Automaton:
             return numbers[state]
 
         self.step: Callable[[int, str], int] = step
+        self.states = numbers.values()  # those met so far
         self.accepts: Callable[[int], bool] = cache(lambda at: at != _DEAD and accepts(states[at]))
 
     @cached_property
@@ -137,7 +139,21 @@ class Language:
 
     def shortest(self) -> str | None:
         """None proves that the language is empty. Raises TooLarge."""
-        return next(self.texts(), None)
+        if self.least > 1 or self.most == 0:
+            return next(self.texts(), None)
+        # Breadth first, so that a short text is found without the whole graph.
+        letters = [alike[0] for alike in _alphabet(self.classes)]
+        found, seen = [(0, "")], {_DEAD} if self.least else {_DEAD, 0}
+        for at, text in found:
+            if len(text) >= self.least and self.accepts(at):
+                return text
+            if len(found) * len(letters) > limits.LANGUAGE_STEPS:
+                return next(self.texts(), None)
+            for letter in letters if len(text) != self.most else ():
+                if (target := self.step(at, letter)) not in seen:
+                    seen.add(target)
+                    found.append((target, text + letter))
+        return None
 
     def texts(self) -> Iterator[str]:
         """Its readable texts, shortest first. Raises TooLarge at the end if it may have more."""
@@ -231,7 +247,7 @@ def classes_of(legal: Language, tests: Sequence[Language], effort: int = 1) -> l
     def has_texts(half: Language) -> bool:
         nonlocal steps
         found = half.shortest() is not None
-        steps += sum(map(len, half._automaton.graph[0].values()))
+        steps += len(half._automaton.states) * len(_alphabet(half.classes))
         if steps > effort * limits.LANGUAGE_STEPS:
             raise TooLarge
         return found
@@ -297,14 +313,12 @@ def _paths(
 @lru_cache(maxsize=256)
 def _alphabet(classes: frozenset[Charclass]) -> list[str]:
     """Some characters of each class that no automaton divides."""
-    blocks = set().union(*repartition([*classes, ~Charclass()]).values())
-    alike = filter(None, map(_members, blocks))
-    return sorted(alike, key=lambda each: (_RANKS.get(each[0], len(_RANKS)), each))
-
-
-def _members(block: Charclass) -> str:
-    if readable := "".join(filter(block.accepts, _READABLE)):
-        return readable
-    edges = (code for low, high in block.ord_ranges for code in (low, high, low - 1, high + 1))
-    codes = (code for code in (*edges, 0, _SURROGATES.stop) if 0 <= code <= 0x10FFFF)
-    return next((chr(c) for c in codes if c not in _SURROGATES and block.accepts(chr(c))), "")
+    edges = {code for each in classes for low, high in each.ord_ranges for code in (low, high + 1)}
+    codes = sorted(code for code in edges | {0, _SURROGATES.stop} if code <= sys.maxunicode)
+    others = [chr(code) for code in codes if code not in _SURROGATES]
+    blocks: dict[tuple[bool, ...], str] = {}
+    for character in (*_READABLE, *(each for each in others if each not in _RANKS)):
+        block = tuple([each.accepts(character) for each in classes])
+        if character in _RANKS or block not in blocks:
+            blocks[block] = blocks.get(block, "") + character
+    return [*blocks.values()]

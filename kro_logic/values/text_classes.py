@@ -162,4 +162,5 @@ def all_texts(legal: Language, most: int) -> list[str]:
 
 def _shortest(language: Language) -> Iterator[str]:
     with suppress(TooLarge):
-        yield from islice(language.texts(), 1)
+        if (text := language.shortest()) is not None:
+            yield text

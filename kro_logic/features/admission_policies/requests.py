@@ -101,7 +101,7 @@ def kind_of(compiled: Model, resource: Resource) -> KindSchema:
 def templated(compiled: Model, resource: Resource) -> Request:
     """The creation of any of a resource's objects."""
     sites, kind = expressions(resource.fields), kind_of(compiled, resource)
-    data = without(resource.body, resource, sites)
+    data = _without(resource.body, resource, sites)
     if kind.namespaced is not False and data.get("metadata") is not UNKNOWN:
         data |= {"metadata": {"namespace": UNKNOWN} | mapping_at(data, "metadata")}
     calls = (node.name for site in sites if site.expr for node in site.expr.walk())
@@ -113,12 +113,12 @@ def rendered(run: Run, resource: Resource, data: Object) -> Request:
     """The creation of one object of a run. What is only a sample there stays unknown."""
     compiled = run.runtime.compiled
     sites = [site for site in resource.fields if reads_a_sample(run, site)]
-    known = without(run.runtime.as_sent(data), resource, sites)
+    known = _without(run.runtime.as_sent(data), resource, sites)
     kind, labels = kind_of(compiled, resource), _kros_labels(compiled, resource, run.instance)
     return Request(kind, subject(known, kind, labels))
 
 
-def without(data: Object, resource: Resource, sites: list[Site]) -> dict[str, object]:
+def _without(data: Object, resource: Resource, sites: list[Site]) -> dict[str, object]:
     """With UNKNOWN for what the sites give."""
     unknown: dict[int, object] = {site.index: UNKNOWN for site in sites}
     return dict(filled(data, slots_of(sites, resource.body_path), unknown))

@@ -13,10 +13,10 @@ from kro_logic.base.names import group_of
 from kro_logic.base.schema import PRESERVES, Schema, field_schema, keywords, map_values
 from kro_logic.cel.syntax import Expr
 from kro_logic.engine.terms import Value, quote
-from kro_logic.features.admission_policies.requests import kind_of, without
+from kro_logic.features.admission_policies.requests import kind_of
 from kro_logic.model.compiled import Model
 from kro_logic.model.facts.store import Facts, Location, Spot, Thing
-from kro_logic.runtime.prepared import expressions
+from kro_logic.runtime.objects import outline
 from kro_logic.schema.admission.built_in import demands_of, enforced, is_quantity
 from kro_logic.schema.admission.objects import assigned_paths, stored_with_sources
 from kro_logic.schema.instance import instance_schema
@@ -160,7 +160,7 @@ class PolicyFacts:
     def _stored(self, compiled: Model, resource: Resource, root: int) -> None:
         """What the server's stored form keeps of each written value. The rules trust no other."""
         kind = kind_of(compiled, resource)
-        sent = without(resource.body, resource, expressions(resource.fields))
+        sent = outline(resource)
         stored, sources = stored_with_sources(sent, kind)
         added_to = {("metadata", "labels"), *assigned_paths(stored, kind)}  # kro adds labels
         added_to |= {path[:-1] for path in added_to}
