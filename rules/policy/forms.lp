@@ -35,6 +35,10 @@ gives(stored(Node), Form) :- read_node(Node, (scalar; expression; null)), gives(
 named_part(stored(Node), Key, stored(Child)) :- read_node(Node, _), written_entry(Node, Key, Child).
 opaque(stored(Node), cluster) :- read_node(Node, (mapping; list)), not stored_as(Node, written).
 finds(stored(Node), Key, inside(cluster)) :- lacks_key(stored(Node), Key), read_node(Node, mapping).
+gives(stored(Node), stored(Node)) :- read_node(Node, expression), stored_as(Node, extended).
+merge_call(stored(Node)) :- read_node(Node, expression), stored_as(Node, extended).
+merged_form(stored(Node), over, Form) :- merge_call(stored(Node)), gives(Node, Form).
+merged_form(stored(Node), under, inside(cluster)) :- merge_call(stored(Node)).
 % What is not known to be kept may be dropped, or get a default.
 stored_otherwise(Node) :- read_node(Node, _), not stored_as(Node, _), not resource(Node, _, _).
 stored_otherwise(Node) :- read_node(Node, expression), gives(Node, nothing).

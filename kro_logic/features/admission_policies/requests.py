@@ -18,7 +18,7 @@ from kro_logic.cel.partial import Part, Residual, unknowable
 from kro_logic.cel.syntax import Expr
 from kro_logic.cel.values import Value
 from kro_logic.model.compiled import Model
-from kro_logic.runtime.objects import filled, kros_labels, slots_of
+from kro_logic.runtime.objects import filled, kros_labels, outline, slots_of
 from kro_logic.runtime.prepared import expressions
 from kro_logic.runtime.reconciling import Run
 from kro_logic.runtime.results import Object
@@ -28,7 +28,7 @@ from kro_logic.schema.admission.objects import assigned_paths, stored_form
 from kro_logic.schema.admission.violations import UNKNOWN
 from kro_logic.schema.kinds import KindSchema
 from kro_logic.schema.plural import pluralize
-from kro_logic.source.rgd import Resource, Site
+from kro_logic.source.rgd import Resource
 from kro_logic.values.targets import Targets
 
 _ONLY_ONLINE = ("userInfo", "uid", "options")
@@ -101,7 +101,7 @@ def kind_of(compiled: Model, resource: Resource) -> KindSchema:
 def templated(compiled: Model, resource: Resource) -> Request:
     """The creation of any of a resource's objects."""
     sites, kind = expressions(resource.fields), kind_of(compiled, resource)
-    data = _without(resource.body, resource, sites)
+    data = dict(outline(resource))
     if kind.namespaced is not False and data.get("metadata") is not UNKNOWN:
         data |= {"metadata": {"namespace": UNKNOWN} | mapping_at(data, "metadata")}
     calls = (node.name for site in sites if site.expr for node in site.expr.walk())
@@ -113,15 +113,10 @@ def rendered(run: Run, resource: Resource, data: Object) -> Request:
     """The creation of one object of a run. What is only a sample there stays unknown."""
     compiled = run.runtime.compiled
     sites = [site for site in resource.fields if reads_a_sample(run, site)]
-    known = _without(run.runtime.as_sent(data), resource, sites)
+    unknown: dict[int, object] = {site.index: UNKNOWN for site in sites}
+    known = filled(run.runtime.as_sent(data), slots_of(sites, resource.body_path), unknown)
     kind, labels = kind_of(compiled, resource), _kros_labels(compiled, resource, run.instance)
     return Request(kind, subject(known, kind, labels))
-
-
-def _without(data: Object, resource: Resource, sites: list[Site]) -> dict[str, object]:
-    """With UNKNOWN for what the sites give."""
-    unknown: dict[int, object] = {site.index: UNKNOWN for site in sites}
-    return dict(filled(data, slots_of(sites, resource.body_path), unknown))
 
 
 def _kros_labels(compiled: Model, resource: Resource, instance: Object) -> dict[str, Value]:

@@ -178,6 +178,7 @@ class PolicyFacts:
                     how = "written" if is_same and path not in added_to else "extended"
                 elif form == "expression" and sources.get(path) == (path,):
                     how = _fate(schema)
+                    how = "extended" if how and path in added_to and map_values(schema) else how
                 else:
                     how = "written" if form == "scalar" and kept == data else ""
                 if how == "extended" or (how and path not in added_to):
