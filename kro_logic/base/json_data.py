@@ -52,6 +52,13 @@ def entries(value: Json) -> Iterable[tuple[str | int, Json]]:
     return enumerate(value) if isinstance(value, list) else ()
 
 
+def descendants(value: Json, path: Path = ()) -> Iterator[tuple[Path, Json]]:
+    """All that lies within a value, each part before its own."""
+    for step, inner in entries(value):
+        yield (*path, step), inner
+        yield from descendants(inner, (*path, step))
+
+
 def leaves(value: Json, path: Path = ()) -> Iterator[tuple[Path, Json]]:
     """Each scalar, and each empty mapping or list, with its path."""
     if value and isinstance(value, dict | list):

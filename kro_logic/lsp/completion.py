@@ -11,7 +11,7 @@ from typing import NamedTuple
 from lsprotocol import types
 from lsprotocol.types import CompletionItemKind as Sort
 
-from kro_logic.base.json_data import Json, entries, mapping_at, text_at
+from kro_logic.base.json_data import Json, descendants, mapping_at, member, text_at
 from kro_logic.base.json_paths import Path
 from kro_logic.base.names import group_of
 from kro_logic.base.terminal import first_few
@@ -70,7 +70,7 @@ class Cursor(NamedTuple):
 def complete(position: types.Position, session: Session) -> list[types.CompletionItem]:
     text, offset = session.text, session.offset(position)
     scene = Scene(session.project, [session.file], {session.file: with_cursor(text, offset)})
-    cursor = next((each for d in scene.documents for each in _cursors(d, (), d.data)), None)
+    cursor = next((each for d in scene.documents for each in _cursors(d)), None)
     if cursor is None:
         return []
     word, choices = _choices(scene, cursor)
@@ -152,7 +152,7 @@ def _shape_of(offer: Offer, scene: Scene, cursor: Cursor) -> Shape | None:
 
 def _defaults(scene: Scene, cursor: Cursor, marker: re.Match[str]) -> Iterator[Choice]:
     """What the rest of the declaration allows, on either side of the cursor."""
-    written = str(dict(entries(cursor.holder))[cursor.path[-1]])
+    written = str(member(cursor.holder, cursor.path[-1]))
     enums = [each.value for each in parse_declaration(written).markers if each.key == "enum"]
     for value in filter(None, map(str.strip, enums[0].split(","))) if enums else ():
         is_plain = '"' in marker[0] or _WORD.fullmatch(value)
@@ -275,11 +275,11 @@ def _length(word: re.Pattern[str], before: str) -> int:
     return found.end() if found else 0
 
 
-def _cursors(document: Document, path: Path, data: Json) -> Iterator[Cursor]:
-    for step, value in entries(data):
-        if isinstance(step, str) and CURSOR in step:
-            yield Cursor(document, path, data, None)
+def _cursors(document: Document) -> Iterator[Cursor]:
+    for path, value in descendants(document.data):
+        if CURSOR in str(path[-1]):
+            yield Cursor(document, path[:-1], member(document.data, *path[:-1]), None)
         elif isinstance(value, str) and CURSOR in value:
-            yield Cursor(document, (*path, step), data, value[: value.index(CURSOR)])
-        else:
-            yield from _cursors(document, (*path, step), value)
+            yield Cursor(
+                document, path, member(document.data, *path[:-1]), value[: value.index(CURSOR)]
+            )

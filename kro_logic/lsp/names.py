@@ -10,8 +10,8 @@ from typing import NamedTuple
 from lsprotocol import types
 
 from kro_logic.base.findings import Span
-from kro_logic.base.json_data import Json, entries, list_at, member, text_at
-from kro_logic.base.json_paths import Path
+from kro_logic.base.json_data import descendants, list_at, member, text_at
+from kro_logic.base.json_paths import general
 from kro_logic.base.schema import RULES
 from kro_logic.cel.names import RESERVED, escape, unescape
 from kro_logic.cel.parser import parse
@@ -74,7 +74,9 @@ def names_in(scene: Scene, document: Document) -> Iterator[Name]:
     for top, shape in scene.objects(document):
         data = member(document.data, *top)
         yield Name(Symbol(document, Place((*top, "kind"))), str(member(data, "kind")), shape=shape)
-        yield from _keys(document, top, data, shape)
+        for path, _ in descendants(data):
+            if isinstance(key := path[-1], str) and (inner := shape.below(*path)):
+                yield Name(Symbol(document, Place((*top, *path), True)), key, shape=inner)
 
 
 def _in_expressions(scene: Scene, compiled: Model) -> Iterator[Name]:
@@ -97,8 +99,8 @@ def _declarations(scene: Scene, compiled: Model) -> Iterator[Name]:
             shapes.setdefault(declared.place, shape)
         yield from _in_rules(compiled, shape)
     for part in ("spec", "types", "status"):
-        paths = _key_paths((*SCHEMA_PATH, part), rgd.schema.get(part))
-        places |= {Place(path, True): str(path[-1]) for path in paths}
+        paths = (path for path, _ in descendants(rgd.schema.get(part), (*SCHEMA_PATH, part)))
+        places |= {Place(at, True): str(at[-1]) for at in paths if at == general(at)}
     for place, text in places.items():
         yield Name(Symbol(rgd.document, place), text, place, shapes.get(place))
     for position, column in enumerate(list_at(rgd.schema, "additionalPrinterColumns")):
@@ -144,17 +146,3 @@ def _in_rules(compiled: Model, shape: Shape) -> Iterator[Name]:
                     if found := rule_place(compiled.rgd, steps, offsets):
                         at = Symbol(compiled.rgd.document, Place(found[0], False, found[1]))
                         yield Name(at, unescape(expr.name) or "", None, field, is_cel=True)
-
-
-def _keys(document: Document, path: Path, data: Json, shape: Shape) -> Iterator[Name]:
-    for step, value in entries(data):
-        if inner := shape.below(step):
-            if isinstance(step, str):
-                yield Name(Symbol(document, Place((*path, step), True)), step, shape=inner)
-            yield from _keys(document, (*path, step), value, inner)
-
-
-def _key_paths(path: Path, data: Json) -> Iterator[Path]:
-    for key, value in data.items() if isinstance(data, dict) else ():
-        yield (*path, key)
-        yield from _key_paths((*path, key), value)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Generic, Literal, TypeVar
 
@@ -57,6 +58,13 @@ class Stage(Generic[Result]):
 
 Stages = Sequence[Stage[object]]
 Outcome = tuple[list[dict[str, object]], list[list[object]]]
+
+
+def restated(models: Sequence[Model], options: Options) -> Batch:
+    """Finished models in a program of their own, to be searched. They are not judged again."""
+    unjudged = Stage[None]()
+    unjudged.needs_verdict = False
+    return Batch(models, replace(options, select=("refusal",)), additions=[unjudged])
 
 
 def run_batch(models: Sequence[Model], options: Options, stages: Stages) -> Outcome:

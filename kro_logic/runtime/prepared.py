@@ -47,7 +47,8 @@ class Runtime:
         self._instance_schema = _as_kro_reads_it(self.kind.schema)
         # These two are set before the first run, if at all.
         self.sampler: Sampler | None = None
-        self.on_choice: Callable[[Site, Expr, bool], None] | None = None
+        # Told the way of each ternary, and with no node, of each `includeWhen`.
+        self.on_choice: Callable[[Site, Expr | None, bool], None] | None = None
         self._programs: dict[int, Program] = {}
         self._slots: dict[str, Slots] = {}
         self._stand_ins: dict[str, StandIn] = {}

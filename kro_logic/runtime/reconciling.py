@@ -170,6 +170,8 @@ class Run:
                 if self.runtime.references(site) - {INSTANCE}:
                     raise
                 raise Halt(halt.causes[0]._replace(effect="failed")) from None
+            if self.runtime.on_choice:
+                self.runtime.on_choice(site, None, holds)
             if not holds:
                 raise Halt(Cause("condition_false", "skipped", resource.id, site, site.expr))
 

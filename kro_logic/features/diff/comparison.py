@@ -24,7 +24,6 @@ from kro_logic.features.diff.facts import (
     is_edited,
     refusals_of,
 )
-from kro_logic.features.diff.forms import Storage
 from kro_logic.features.diff.results import Change, Outcome, Upgrade, Weight
 from kro_logic.features.diff.sides import Analysed, Pair
 from kro_logic.features.diff.trials import Subject
@@ -132,9 +131,7 @@ def compare(pairs: Sequence[Pair], old: Analysed, new: Analysed) -> list[Subject
         own = tuple(each for each in found if each.rule in new.options.select)
         upgrade = replace(upgrade, conflicts=own, is_named=not named.isdisjoint((before, after)))
         under = next((each.term(0).name for each in atoms["runs_under"]), None)
-        subjects.append(
-            Subject(before, after, upgrade, under, bool(atoms["shielded"]), _storage(atoms))
-        )
+        subjects.append(Subject(before, after, upgrade, under, bool(atoms["shielded"]), atoms))
     return subjects
 
 
@@ -166,16 +163,6 @@ def _added(after: Model, conflicts: bool) -> Upgrade:
         _name_span(after),
         allows_breaking=allows_breaking(after.rgd),
         edits=(f"its resources are {listed(kinds)}",) if kinds else (),
-    )
-
-
-def _storage(atoms: Atoms) -> Storage:
-    newcomers, reshaped = (
-        tuple(each.term(0) for each in atoms[n]) for n in ("newcomer", "reshaped")
-    )
-    fixed = ((each.term(0), each.args[1]) for each in atoms["fixed_field"])
-    return Storage(
-        newcomers, reshaped, tuple((at, v if isinstance(v, str) else None) for at, v in fixed)
     )
 
 

@@ -16,9 +16,9 @@ from kro_logic.engine.search import GaveUp, on_terms
 from kro_logic.engine.terms import Term, quote
 from kro_logic.features.diff.facts import root_schema
 from kro_logic.features.diff.forms import Forms, Storage
-from kro_logic.model.batch import Batch
 from kro_logic.model.compiled import Model
 from kro_logic.model.jobs import Jobs
+from kro_logic.model.stages import restated
 from kro_logic.rulebook.files import rule_files
 from kro_logic.runtime.results import Object
 from kro_logic.search.solving import Search
@@ -55,7 +55,7 @@ def _explored(questions: list[Question], options: Options) -> list[Exploration]:
 
 class _Explorer:
     def __init__(self, questions: list[Question], options: Options) -> None:
-        self._batch = Batch([side for each in questions for side in each[:2]], options)
+        self._batch = restated([side for each in questions for side in each[:2]], options)
         models = self._batch.models
         self._questions = [
             each._replace(before=before, after=after)
@@ -103,7 +103,7 @@ class _Explorer:
         before, after, storage, nesting = question
         add, values = self._batch.facts.add, search.spaces[before.id].values
         search.follow(before.id, after)
-        for path in storage.newcomers:
+        for _, (path, _) in storage["newcomer"]:
             add("unset_path", before.id, path)
         keys = {
             spelt(site.path[len(resource.body_path) :])

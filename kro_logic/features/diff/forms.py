@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from itertools import count
-from typing import NamedTuple
 
 from kro_logic.base.json_data import leaves
 from kro_logic.base.json_paths import Path, spelt
@@ -14,17 +13,12 @@ from kro_logic.model.compiled import Model
 from kro_logic.model.facts.store import Facts
 from kro_logic.source.rgd import Resource, Site
 
+# How stored instances look to the new RGD: atoms of `rules/upgrades/storage.lp`, by predicate.
+Storage = Mapping[str, Sequence[Term]]
+
 _HEADING = ("apiVersion", "kind", "metadata")
 _NAMING = (("metadata", "name"), ("metadata", "namespace"))
 _LITERAL_TYPES = {bool: "bool", int: "int", float: "double", type(None): "null"}
-
-
-class Storage(NamedTuple):
-    """How stored instances look to the new RGD, as `rules/upgrades/storage.lp` has it."""
-
-    newcomers: tuple[Term, ...] = ()
-    reshaped: tuple[Term, ...] = ()
-    fixed: tuple[tuple[Term, str | None], ...] = ()  # each path with its JSON, or None if absent
 
 
 class Forms:
@@ -48,10 +42,12 @@ class Forms:
         }
 
     def state_storage(self, rgd: int, storage: Storage) -> None:
-        for path in storage.reshaped:
+        for _, (path,) in storage["reshaped"]:
             self._facts.add("reshaped_path", rgd, path)
-        for path, text in storage.fixed:
-            form = self._number("absent") if text is None else self._value(json.loads(text))
+        for _, (path, held) in storage["fixed_field"]:
+            form = (
+                self._value(json.loads(held)) if isinstance(held, str) else self._number("absent")
+            )
             self._facts.add("fixed_form", rgd, path, form)
 
     def state(self, compiled: Model) -> None:

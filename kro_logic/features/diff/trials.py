@@ -41,7 +41,7 @@ class Subject:
     upgrade: Upgrade
     runs_under: str | None = None  # the side whose CRD its instances have, if the change gets there
     is_shielded: bool = False  # the change is known not to get there
-    storage: Storage = field(default_factory=Storage)
+    storage: Storage = field(default_factory=dict)
     nested: dict[str, Subject] = field(default_factory=dict)  # by the id of a new resource
     has_other_surroundings: bool = False
     has_untouched_instance: bool = False

@@ -50,13 +50,13 @@ def forks_of(runtime: Runtime) -> dict[Fork, Place]:
             assert site.expr
             subject = f"`{_code(site, site.expr)}`, a condition of `{resource.id}`,"
             place = Place(rgd.document.span(site.path), subject, site, site.expr)
-            found.setdefault(condition(site), place)
+            found.setdefault(fork_at(site), place)
     for site in (each for each in rgd.sites if each.expr and each.role != "ready_when"):
         assert site.expr
         for node in (each for each in site.expr.walk() if each.name == TERNARY and each.args):
             test = node.args[0]
             span = rgd.document.span(site.path, offsets=(test.start, test.end))
-            found.setdefault(ternary(site, node), Place(span, f"`{_code(site, test)}`", site, test))
+            found.setdefault(fork_at(site, node), Place(span, f"`{_code(site, test)}`", site, test))
     for path in _optional_fields(runtime):
         steps = (part for step in path for part in (("properties", step) if step else ("items",)))
         span = Generated(rgd).span((*ROOT, *steps))
@@ -64,12 +64,10 @@ def forks_of(runtime: Runtime) -> dict[Fork, Place]:
     return found
 
 
-def condition(site: Site) -> Fork:
+def fork_at(site: Site, ternary: Expr | None = None) -> Fork:
+    if ternary:
+        return Fork("ternary", (site.text, site.text[ternary.start : ternary.end]))
     return Fork("condition", (site.text,))
-
-
-def ternary(site: Site, node: Expr) -> Fork:
-    return Fork("ternary", (site.text, site.text[node.start : node.end]))
 
 
 def way_of(branch: Branch) -> str:
@@ -93,12 +91,12 @@ class Watching(Renderer):
         trace = self.trace(instance, compiled, cluster)
         for run in (each.run for each in trace.runs):
             taken = self._taken.setdefault(run.runtime.rgd.document, set())
-            taken.update(_conditions_taken(run), _fields_taken(run))
+            taken.update(_fields_taken(run))
         return trace, self._taken
 
     def runtime(self, compiled: Model) -> Runtime | None:
-        def note(site: Site, node: Expr, holds: bool) -> None:
-            self._taken.setdefault(compiled.rgd.document, set()).add((ternary(site, node), holds))
+        def note(site: Site, node: Expr | None, holds: bool) -> None:
+            self._taken.setdefault(compiled.rgd.document, set()).add((fork_at(site, node), holds))
 
         if runtime := super().runtime(compiled):
             runtime.on_choice = runtime.on_choice or note
@@ -106,23 +104,6 @@ class Watching(Renderer):
 
 
 Taken = dict[Document, set[Branch]]
-
-
-def _conditions_taken(run: Run) -> Iterator[Branch]:
-    for name, result in run.resources().items():
-        sites, cause = expressions(run.runtime.resources[name].include_when), result.cause
-        if (
-            cause
-            and cause.because
-            and (cause.site in sites or cause.reason != "dependency_not_ready")
-        ):
-            continue
-        for site in sites:
-            is_last = cause is not None and cause.site is site
-            if not is_last or result.state == "skipped":
-                yield condition(site), not is_last
-            if is_last:
-                break
 
 
 def _fields_taken(run: Run) -> Iterator[Branch]:

@@ -12,11 +12,11 @@ from kro_logic.base.options import Options
 from kro_logic.engine.search import GaveUp
 from kro_logic.engine.terms import Term, encode
 from kro_logic.features.render.renderer import Trace
-from kro_logic.features.test.branches import Branch, Fork, Place, Watching, condition, forks_of
+from kro_logic.features.test.branches import Branch, Fork, Place, Watching, fork_at, forks_of
 from kro_logic.model.analysis import Analysis
-from kro_logic.model.batch import Batch
 from kro_logic.model.compiled import Model
 from kro_logic.model.facts.expressions import ExprNode
+from kro_logic.model.stages import restated
 from kro_logic.rulebook.files import rule_files
 from kro_logic.runtime.cluster import Cluster
 from kro_logic.runtime.prepared import INSTANCE
@@ -186,7 +186,7 @@ class _Aims:
     """The search's goals by their branches."""
 
     def __init__(self, compiled: Model, forks: Iterable[Fork], options: Options) -> None:
-        batch = Batch([compiled], options)
+        batch = restated([compiled], options)
         (own,) = batch.models
         self._rgd, self._search = own.id, Search(batch, _NEEDS)
         self._goals: dict[tuple[Branch, bool], Goal] = {}
@@ -206,7 +206,7 @@ class _Aims:
                 return fields[term.number(0)]
             site = sites[term.number(0)]
             if term.name == "condition":
-                return condition(site)
+                return fork_at(site)
             return Fork("ternary", (site.text, batch.facts.thing(term.number(1), ExprNode).code))
 
         for goal in self._search.goals().get(own.id, ()):

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from kro_logic.base.findings import Span
-from kro_logic.base.schema import ANYTHING, PRESERVES, Schema, field_schema
+from kro_logic.base.schema import ANYTHING, PRESERVES, Schema, field_schema, step_into
 from kro_logic.cel.names import unescape
 from kro_logic.cel.syntax import Expr
 from kro_logic.engine.terms import Term, Value
@@ -119,9 +119,8 @@ class _Reader:
         if origin.name == "field":
             parent, name = self._node(origin.number(1)), origin.text(2)
             return field_schema(parent, name) or field_schema(parent, unescape(name) or name)
-        container = self._declared(origin.term(0))
-        element = container.get("items", container.get("additionalProperties"))
-        return element if isinstance(element, dict) else {}
+        found = step_into(self._declared(origin.term(0)), None)
+        return found[1] if found else {}
 
     def _node(self, node: int) -> Schema:
         thing = self._things[node]
