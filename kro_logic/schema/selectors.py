@@ -7,6 +7,25 @@ from typing import NamedTuple
 
 from kro_logic.base.json_paths import Path
 from kro_logic.base.names import LABEL_VALUE, qualified_name_problem
+from kro_logic.base.schema import Schema
+from kro_logic.base.terminal import listed
+
+_TEXT: Schema = {"type": "string"}
+_TAKES_VALUES = {"In": True, "NotIn": True, "Exists": False, "DoesNotExist": False}
+_REQUIREMENT: Schema = {
+    "type": "object",
+    "properties": {
+        "key": _TEXT,
+        "operator": {"type": "string", "enum": [*_TAKES_VALUES]},
+        "values": {"type": "array", "items": _TEXT, "minItems": 1},
+    },
+}
+SELECTOR: Schema = {  # one that is no mapping selects everything
+    "properties": {
+        "matchLabels": {"type": "object", "additionalProperties": _TEXT},
+        "matchExpressions": {"type": "array", "items": _REQUIREMENT},
+    }
+}
 
 
 class ShapeError(Exception):
@@ -35,11 +54,9 @@ class Requirement(NamedTuple):
 
         if problem := qualified_name_problem(self.key):
             yield Flaw(below("key"), f"the key `{self.key}` {problem}", is_label)
-        takes_values = self.operator in ("In", "NotIn")
-        if not takes_values and self.operator not in ("Exists", "DoesNotExist"):
-            yield Flaw(
-                below("operator"), "an operator is `In`, `NotIn`, `Exists` or `DoesNotExist`"
-            )
+        if (takes_values := _TAKES_VALUES.get(self.operator)) is None:
+            operators = listed([f"`{name}`" for name in _TAKES_VALUES], "or")
+            yield Flaw(below("operator"), f"an operator is {operators}")
         elif bool(self.values) != takes_values:
             count = "a list of" if takes_values else "no"
             yield Flaw(below("values"), f"`{self.operator}` takes {count} values")
@@ -50,13 +67,13 @@ class Requirement(NamedTuple):
 
 def requirements(selector: object) -> list[Requirement]:
     """Raises ShapeError."""
-    labels, expressions = _fields(selector, "matchLabels", "matchExpressions")
+    labels, expressions = _fields(selector, *SELECTOR["properties"])
     found = [
         Requirement(key, "In", [_text(value)], ("matchLabels", key))
         for key, value in _mapping(labels).items()
     ]
     for position, entry in enumerate(_list(expressions)):
-        key, operator, values = _fields(entry, "key", "operator", "values")
+        key, operator, values = _fields(entry, *_REQUIREMENT["properties"])
         texts = list(map(_text, _list(values)))
         found.append(
             Requirement(_text(key), _text(operator), texts, ("matchExpressions", position))

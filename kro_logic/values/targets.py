@@ -15,6 +15,7 @@ from kro_logic.schema.admission.objects import validate
 from kro_logic.schema.admission.updates import update_rule
 from kro_logic.schema.kinds import KindSchema
 from kro_logic.schema.places import Place
+from kro_logic.schema.selectors import SELECTOR
 from kro_logic.source.rgd import Resource
 
 _LIMITING = frozenset(
@@ -41,28 +42,13 @@ _UNKNOWN_KIND: Schema = {
     "properties": {"metadata": _METADATA},
     "x-kubernetes-preserve-unknown-fields": True,
 }
-_TEXT: Schema = {"type": "string"}
-_REQUIREMENT: Schema = {
-    "type": "object",
-    "properties": {
-        "key": _TEXT,
-        "operator": {"type": "string", "enum": ["In", "NotIn", "Exists", "DoesNotExist"]},
-        "values": {"type": "array", "items": _TEXT, "minItems": 1},
-    },
-}
-_SELECTOR: Schema = {  # one that is no mapping selects everything
-    "properties": {
-        "matchLabels": _LABELS,
-        "matchExpressions": {"type": "array", "items": _REQUIREMENT},
-    }
-}
 # What kro itself demands of an `externalRef` that selects.
 SELECTING = KindSchema(
     "",
     "",
     "",
     None,
-    {"properties": {"metadata": {"properties": {"selector": _SELECTOR}, PRESERVES: True}}},
+    {"properties": {"metadata": {"properties": {"selector": SELECTOR}, PRESERVES: True}}},
 )
 _SELECTED_LABELS = ("metadata", "selector", "matchLabels")
 _SELECTED_VALUES = ("metadata", "selector", "matchExpressions", None, "values")
