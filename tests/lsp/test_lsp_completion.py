@@ -1,29 +1,12 @@
 """What the server offers, in text that is half written."""
 
 import pytest
+import yaml
 from editing import APP, INSTANCE, PARENT, app, applied
+from schema_samples import crd
 
-WIDGET = """\
-apiVersion: apiextensions.k8s.io/v1
-kind: CustomResourceDefinition
-metadata: {name: widgets.example.com}
-spec:
-  group: example.com
-  scope: Namespaced
-  names: {kind: Widget, plural: widgets}
-  versions:
-    - name: v1
-      served: true
-      storage: true
-      schema:
-        openAPIV3Schema:
-          type: object
-          properties:
-            spec:
-              type: object
-              properties:
-                size: {type: string, enum: [small, "1"], description: How large it is.}
-"""
+SIZE = {"type": "string", "enum": ["small", "1"], "description": "How large it is."}
+WIDGET = yaml.safe_dump(crd(kind="Widget", size=SIZE))
 
 
 def check(found, words):

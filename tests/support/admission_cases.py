@@ -1,5 +1,8 @@
 """The cases in fixtures/admission, as CRDs and objects."""
 
+from functools import partial
+
+import schema_samples
 import yaml
 from checkout import ROOT
 
@@ -11,20 +14,7 @@ def _read(name):
     return yaml.safe_load((FOLDER / name).read_text("utf-8"))
 
 
-def crd_of(spec, kind="Widget"):
-    plural = f"{kind.lower()}s"
-    schema = {"openAPIV3Schema": {"type": "object", "properties": {"spec": spec}}}
-    return {
-        "apiVersion": "apiextensions.k8s.io/v1",
-        "kind": "CustomResourceDefinition",
-        "metadata": {"name": f"{plural}.example.com"},
-        "spec": {
-            "group": "example.com",
-            "scope": "Cluster",
-            "names": {"kind": kind, "plural": plural},
-            "versions": [{"name": "v1", "served": True, "storage": True, "schema": schema}],
-        },
-    }
+crd_of = partial(schema_samples.crd_of, scope="Cluster")
 
 
 def object_of(spec, kind="Widget"):

@@ -10,6 +10,7 @@ import json
 import re
 
 from rgd_files import config_map, manifest, rgd
+from schema_samples import crd
 
 REQUIRED = "string | required=true"
 WORD = 'string | required=true pattern="^[a-z]{1,10}$"'
@@ -45,25 +46,7 @@ WIDGET_FIELDS = {
     "args": {"type": "array", "items": TEXT},
     "env": {**OBJECT, "additionalProperties": TEXT},
 }
-WIDGET_SCHEMA = {**OBJECT, "properties": {"spec": {**OBJECT, "properties": WIDGET_FIELDS}}}
-WIDGET_CRD = manifest(
-    "CustomResourceDefinition",
-    "widgets.example.com",
-    "apiextensions.k8s.io/v1",
-    spec={
-        "group": "example.com",
-        "scope": "Namespaced",
-        "names": {"kind": "Widget", "plural": "widgets"},
-        "versions": [
-            {
-                "name": "v1",
-                "served": True,
-                "storage": True,
-                "schema": {"openAPIV3Schema": WIDGET_SCHEMA},
-            }
-        ],
-    },
-)
+WIDGET_CRD = crd(kind="Widget", **WIDGET_FIELDS)
 
 
 def value(code, **directives):

@@ -41,6 +41,11 @@ def crd(*versions, kind="Queue", group="example.com", scope="Namespaced", labels
     )
 
 
+def crd_of(spec, kind="Widget", **where):
+    """With this schema for its whole `spec`."""
+    return crd(version() | {"schema": {"openAPIV3Schema": fields(spec=spec)}}, kind=kind, **where)
+
+
 def openapi(key=QUEUE, namespaced=True, others=None, **spec):
     """OpenAPI v3 for one kind and its list, in the API server's form."""
     group, name = key[0].split("/")

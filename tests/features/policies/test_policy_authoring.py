@@ -3,6 +3,7 @@
 import json
 
 import pytest
+import schema_samples
 from workspace import rgd, write
 
 import kro_logic
@@ -254,13 +255,7 @@ def test_data_is_followed_into_a_nested_rgd_that_was_not_named(capsys):
 
 def custom(place, value):
     """A kind with this schema at `spec.part`, and an RGD that puts the value there."""
-    spec = {"type": "object", "properties": {"part": place}}
-    schema = {"openAPIV3Schema": {"type": "object", "properties": {"spec": spec}}}
-    version = {"name": "v1", "served": True, "storage": True, "schema": schema}
-    names = {"kind": "Runner", "plural": "runners"}
-    spec = {"group": "acme.io", "scope": "Namespaced", "names": names, "versions": [version]}
-    crd = {"apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition"}
-    crd |= {"metadata": {"name": "runners.acme.io"}, "spec": spec}
+    crd = schema_samples.crd(kind="Runner", group="acme.io", part=place)
     text = rgd(value=value).replace(
         "v1\n        kind: ConfigMap", "acme.io/v1\n        kind: Runner"
     )

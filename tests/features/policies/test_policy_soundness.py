@@ -6,6 +6,7 @@ from collections import Counter
 
 import pytest
 import yaml
+from schema_samples import crd
 from workspace import write
 
 import kro_logic
@@ -119,15 +120,7 @@ def gadget_crd():
         "items": {"type": "array", "items": texts},
         "size": {"type": "integer"},
     }
-    root = {"type": "object", "properties": {"spec": {"type": "object", "properties": fields}}}
-    version = {"name": "v1", "served": True, "storage": True, "schema": {"openAPIV3Schema": root}}
-    names = {"kind": "Gadget", "plural": "gadgets"}
-    return {
-        "apiVersion": "apiextensions.k8s.io/v1",
-        "kind": "CustomResourceDefinition",
-        "metadata": {"name": "gadgets.a.io"},
-        "spec": {"group": "a.io", "scope": "Namespaced", "names": names, "versions": [version]},
-    }
+    return crd(kind="Gadget", group="a.io", **fields)
 
 
 def rendered_specs(instances, names):

@@ -11,6 +11,7 @@ import pytest
 from checkout import ROOT
 from random_schemas import random_schema
 from rgd_files import config_map, manifest, rgd, write
+from schema_samples import crd_of
 
 import kro_logic
 from kro_logic.base.options import Options, UsageError
@@ -37,19 +38,10 @@ RECURSIVE = {
 }
 
 
-def crd(schema, kind="Widget"):
-    root = {"type": "object", "properties": {"spec": schema}}
-    version = {"name": "v1", "served": True, "storage": True, "schema": {"openAPIV3Schema": root}}
-    names = {"kind": kind, "plural": kind.lower() + "s"}
-    spec = {"group": "example.com", "scope": "Namespaced", "names": names, "versions": [version]}
-    name = f"{names['plural']}.example.com"
-    return manifest("CustomResourceDefinition", name, "apiextensions.k8s.io/v1", spec=spec)
-
-
 @pytest.fixture
 def references(in_repository):
     odd = {"type": "object", "properties": {"a.b": {"type": "boolean"}}}
-    write(Path("widget.yaml"), crd(odd))
+    write(Path("widget.yaml"), crd_of(odd))
     write(Path("trees.yaml"), rgd([], types=RECURSIVE))
     user = rgd([config_map("map")], {"a": "string"}, "Two", status={"uid": "${map.metadata.uid}"})
     write(Path("two.yaml"), rgd([], {"a": "integer"}, "One"), user)
@@ -195,7 +187,7 @@ def test_classes_agree_with_comparing_each_pair():
         f"f{n}": {"type": "object", "properties": {"x": random_schema(rng, depth=1)}}
         for n in range(25)
     }
-    write(Path("widget.yaml"), crd({"type": "object", "properties": fields}))
+    write(Path("widget.yaml"), crd_of({"type": "object", "properties": fields}))
     classes = kro_logic.type_classes("widget.yaml").classes
     class_of = {each.reference: n for n, found in enumerate(classes) for each in found.members}
     references = References(Options(schemas=("widget.yaml",)))
@@ -239,7 +231,7 @@ def test_survey_keeps_the_constraints_of_what_is_read(capsys):
     fields = {"whole": list(values), "real": ["${schema.spec.small}"]}
     template = manifest("Widget", "w-${string(one)}", "example.com/v1", spec=fields)
     resource = {"id": "w", "forEach": [{"one": "${schema.spec.many}"}], "template": template}
-    widget = crd({"type": "object", "properties": {"whole": whole, "real": limited}})
+    widget = crd_of({"type": "object", "properties": {"whole": whole, "real": limited}})
     write(Path("=app.yaml"), rgd([resource], spec, types={"Small": small}), widget)
 
     assert main(["types", "survey", "--format", "csv"]) == 0
