@@ -1,7 +1,7 @@
 """Regenerate `kro_logic/schema/data` from real API servers and kro's CRDs.
 
 Give one folder for each Kubernetes minor, holding its `kube-apiserver`; one of them also holds
-`etcd`. Give `--kro` for each kro release. docs/schemas.md has the whole command.
+`etcd`. Give `--kro` for each kro release. docs/admission.md has the whole command.
 """
 
 from __future__ import annotations

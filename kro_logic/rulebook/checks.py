@@ -22,7 +22,7 @@ _TITLE = re.compile(r"([a-z][a-z0-9-]*) \((error|warning|note)\): (.+)", re.DOTA
 _MESSAGE = re.compile(r"message (\w+)(?:\(([\w, ]*)\))?: (.+)", re.DOTALL)
 _FIELD = re.compile(r"(\w+(?: \w+)?):\s(.*)", re.DOTALL)
 _OF_RULE = ("why", "unchecked", "unreadable", "stage", "needs")
-# What `needs` may name; docs/design.md and docs/hazards.md say what each is.
+# What `needs` may name; docs/design.md and docs/search.md say what each is.
 NEEDS = frozenset(
     {"absent_spec", "edits", "health", "identities", "keys", "names", "objects", "proof"}
     | {"references", "roles", "twins", "writes"}

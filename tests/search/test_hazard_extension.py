@@ -18,7 +18,7 @@ from kro_logic.rulebook import files
 from kro_logic.rulebook.checks import HeaderError, read_rule
 from kro_logic.search.solving import Search
 
-CHECK = (ROOT / "docs" / "hazards.md").read_text().split("```prolog\n")[1].split("```")[0]
+CHECK = (ROOT / "docs" / "search.md").read_text().split("```prolog\n")[1].split("```")[0]
 PROGRAM = """
 import sys, kro_logic.rules
 kro_logic.rules.__path__ = [sys.argv.pop(1)]
