@@ -38,7 +38,7 @@ def unreadable(file: str, error: Exception) -> Finding:
 
 def pulled_folders(files: Iterable[str]) -> list[str]:
     """The folders of pulled schemas that lie beside or above any of the files."""
-    folders = {os.path.dirname(os.path.abspath(file)) for file in files}
+    folders = set(map(os.path.dirname, files))
     candidates = sorted(
         {os.path.join(at, PULLED_FOLDER) for each in folders for at in lineage(each)}
     )

@@ -54,14 +54,15 @@ class Overlays:
                 self._builds[member].append(patches)
 
     def is_patch(self, file: str) -> bool:
-        path = os.path.abspath(file)
+        path = os.path.abspath(file) if self._patch_files else ""
         return path in self._patch_files and path not in self.members
 
     def patched(self, document: Document) -> list[list[Path]]:
         """For each build that holds the document, the paths that it sets there."""
+        builds = self._builds.get(os.path.abspath(document.file), ()) if self._builds else ()
         return [
             [path for patch in patches if patch.selects(document) for path in patch.paths]
-            for patches in self._builds.get(os.path.abspath(document.file), ())
+            for patches in builds
         ]
 
     def _add(self, document: Document) -> None:

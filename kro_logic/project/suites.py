@@ -50,6 +50,8 @@ class Suites:
 
     def role(self, file: str) -> str | None:
         """Why the file is never applied as it stands, if it is not."""
+        if not self._roles:
+            return None
         path = os.path.abspath(file)
         return self._roles.get(path, self._roles.get(os.path.dirname(path))) or None
 

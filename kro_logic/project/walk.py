@@ -53,7 +53,7 @@ def excluded(options: Options) -> Patterns | None:
 
 
 def is_manifest(file: str) -> bool:
-    name = os.path.basename(file)
+    name = file.rpartition("/")[2].rpartition(os.sep)[2]  # asked several times of every file
     is_named_so = name.lower().endswith(EXTENSIONS) or name == "Kustomization"
     # Emacs marks a file that is being edited with a dangling link, `.#NAME`.
     is_own = name == BASELINE_FILE or name.startswith(".#") or rule_of_fixture(file)

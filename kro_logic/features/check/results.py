@@ -25,7 +25,7 @@ from kro_logic.project.files import Files, Twin
 from kro_logic.rulebook.policies import files_behind
 from kro_logic.schema.bad_json import BadJson
 from kro_logic.schema.simple.openapi import Declared
-from kro_logic.source.document import Document
+from kro_logic.source.document import CRD_KIND, RGD_KIND, Document
 
 _PLAIN_DATA = {
     (each.__module__, each.__name__): each
@@ -47,7 +47,8 @@ class Results(Memory):
         self._used: dict[bytes, bytes] = {}
 
     def twin(self, text: str) -> Twin | None:
-        found: Twin | None = self._fetch(_hashed(self._digest(text))) if self._stored else None
+        may_be_kept = self._stored and (RGD_KIND in text or CRD_KIND in text)
+        found: Twin | None = self._fetch(_hashed(self._digest(text))) if may_be_kept else None
         return found
 
     def keep_parsed(self, files: Files) -> None:
