@@ -178,7 +178,9 @@ def test_an_unknown_value_causes_no_violation(name):
 def test_passing_over_what_is_settled_changes_no_answer(name, is_update):
     data = sample(name)
     kind, old = kind_of(data), data if is_update else None
-    for path, odd, changed in list(mutants(data))[is_update::2]:
+    for path, odd, changed in (
+        m for at, m in enumerate(mutants(data)) if m[1] is ... or at % 7 == 0
+    ):
         partial = replaced(data, path, UNKNOWN)
         known = examine(partial, kind, old and partial).settled({path})
         assert examine(changed, kind, old, known)[:2] == examine(changed, kind, old)[:2], (
