@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -24,7 +25,9 @@ NAME: Path = ("metadata", "name")
 NAMESPACE: Path = ("metadata", "namespace")
 Slots = dict[str | int, "Slots | int"]  # the paths to a template's expressions, and their indexes
 _NO_SLOTS: Slots = {}
-_outlines: WeakKeyDictionary[Resource, tuple[Object, dict[int, Site]]] = WeakKeyDictionary()
+_outlines: WeakKeyDictionary[Resource, tuple[Object, Callable[[tuple[int, ...]], Slots]]] = (
+    WeakKeyDictionary()
+)
 _NATIVE = {bytes: "bytes", UInt: "a uint", Duration: "a duration", Timestamp: "a timestamp"}
 
 
@@ -117,13 +120,12 @@ def outline(resource: Resource, values: Mapping[int, Value] | None = None) -> Ob
     """The template with UNKNOWN for each expression that has no value here. Never change it."""
     if resource not in _outlines:
         sites = {site.index: site for site in resource.fields if site.expr}
-        slots = slots_of(sites.values(), resource.body_path)
-        _outlines[resource] = filled(resource.body, slots, dict.fromkeys(sites, UNKNOWN)), sites
-    unknown, sites = _outlines[resource]
-    if not values:
-        return unknown
-    slots = slots_of(map(sites.__getitem__, values), resource.body_path)
-    return filled(unknown, slots, values, shares=True)
+        root = resource.body_path
+        slots = cache(lambda given: slots_of(map(sites.__getitem__, given), root))
+        unknown = filled(resource.body, slots(tuple(sites)), dict.fromkeys(sites, UNKNOWN))
+        _outlines[resource] = unknown, slots
+    unknown, slots_for = _outlines[resource]
+    return filled(unknown, slots_for(tuple(values)), values, shares=True) if values else unknown
 
 
 def filled(

@@ -12,7 +12,7 @@ from kro_logic.base.json_data import member
 from kro_logic.base.json_paths import Path
 from kro_logic.base.schema import RULES
 from kro_logic.model.facts.store import Thing
-from kro_logic.runtime.objects import NAME, NAMESPACE, identity, outline
+from kro_logic.runtime.objects import NAME, NAMESPACE, identity
 from kro_logic.runtime.prepared import expressions
 from kro_logic.runtime.results import Object
 from kro_logic.schema.admission.objects import admit, examine
@@ -99,13 +99,9 @@ def state_edits(space: Space, trials: Trials, resource: Resource) -> None:
         for path, place in places.items()
         if place.sways_defaults and any(map(listed, behind[sites[path]]))
     }
-    edited = None
+    examination = space.templates[resource].examination
     if any(place.may_be_fixed for place in places.values()):
-        template = outline(resource)
-        edited = examine(template, kind, template)
-        read.update(
-            path for each in edited.open if each.keyword == TRANSITION for path in each.reads
-        )
+        read.update(path for each in examination.open_to_edits() for path in each.reads)
     if kind.built_in and kind.kind in _HOLD_DATA:
         read |= {NAME, NAMESPACE, NAME[:1]}
     fixed = [site for path, site in sites.items() if path in read]
@@ -120,9 +116,7 @@ def state_edits(space: Space, trials: Trials, resource: Resource) -> None:
         or NAME[: len(path)] == path
         or path == NAMESPACE
     ]
-    known = (
-        edited.settled({path for path in sites if sites[path] in evaluated}) if edited else NOTHING
-    )
+    known = examination.settled({path for path, site in sites.items() if site in evaluated})
     harm_of = partial(harm, kind=kind, known=known)
     question = Question("edit", resource, evaluated, lambda _: (), limits.SEARCH_TRIALS)
     space.state_question(question)

@@ -8,7 +8,6 @@ from functools import partial
 from kro_logic.base import limits
 from kro_logic.base.json_paths import Path
 from kro_logic.model.facts.store import Thing
-from kro_logic.runtime.objects import outline
 from kro_logic.runtime.prepared import expressions
 from kro_logic.runtime.results import Object
 from kro_logic.schema.admission.objects import Examination, examine
@@ -26,11 +25,10 @@ class Flaw(Thing):
 
 
 def examined(
-    resource: Resource, kind: KindSchema, related: Sequence[Site]
+    resource: Resource, kind: KindSchema, found: Examination, related: Sequence[Site]
 ) -> Iterator[Flaw | Question]:
     """`related` are the strings whose own places demand what no one value shows."""
     sites = {site.path[len(resource.body_path) :]: site for site in expressions(resource.fields)}
-    found = examine(outline(resource), kind)
     yield from (Flaw(resource, each) for each in found.violations if not each.is_undecided)
     read = _related(found)
     if asked := [site for path, site in sites.items() if path in read or site in related]:

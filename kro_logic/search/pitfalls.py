@@ -125,7 +125,7 @@ class Pitfalls:
                 if isinstance(violation.path[-1], str):  # an item is of the wrong type anyway
                     self._add("writes_null", resource, self._at(resource, violation.path))
         elif _has_empty(resource.body):
-            for violation in examine(outline(resource), kind).unsettled:
+            for violation in self._space.templates[resource].examination.unsettled:
                 self._add("writes_empty", resource, self._at(resource, violation.path))
         # Whether a whole field is restless may turn on the rest of the object.
         for site in (each for each in expressions(resource.fields) if len(each.path) == 5):

@@ -103,7 +103,7 @@ class Space:
         self.read_sites: dict[str, set[Site]] = defaultdict(set)  # of each resource, by others
         self.scopes: dict[Resource, Mapping[str, Flow]] = {}
         self._by_text: dict[str, Trace] = {}
-        self._templates: dict[Resource, Template] = {}
+        self.templates: dict[Resource, Template] = {}
         self.scope: dict[str, Flow] = {INSTANCE: Flow((self.instance,))}
         self._external = {resource.id for resource in compiled.rgd.resources if resource.external}
         by_id = {resource.id: resource for resource in compiled.rgd.resources}
@@ -118,8 +118,8 @@ class Space:
     @property
     def is_idle(self) -> bool:
         """Whether it has no expression, no flaw, and no object whose identity could go wrong."""
-        kinds = {(each.api_version, each.kind) for each in self._templates}
-        is_plain = len(kinds) == len(self._templates) and self.compiled.rgd.namespaced
+        kinds = {(each.api_version, each.kind) for each in self.templates}
+        is_plain = len(kinds) == len(self.templates) and self.compiled.rgd.namespaced
         return (
             not self.pitfalls.is_suspect
             and is_plain
@@ -139,7 +139,7 @@ class Space:
         trials = Trials(self)
         for question in self._questions:
             trials.state(question)
-        for resource in self._templates if "edits" in self._needs else ():
+        for resource in self.templates if "edits" in self._needs else ():
             if not resource.external:
                 state_edits(self, trials, resource)
 
@@ -232,7 +232,7 @@ class Space:
 
     def _note_echoes(self) -> None:
         """A test of what another resource holds does not suggest the value to an instance."""
-        names = {resource.id for resource in self._templates}
+        names = {resource.id for resource in self.templates}
         met: dict[bool, set[tuple[Field, object]]] = {False: set(), True: set()}
         for found in self.traces.values():
             for call, operands in found.given.items():
@@ -287,7 +287,7 @@ class Space:
                     site, site.path[len(resource.body_path) :], root, flow
                 )
         slots = slots_of(sites, resource.body_path)
-        template = self._templates[resource] = Template(
+        template = self.templates[resource] = Template(
             self.facts,
             self._lexicon.values,
             self.compiled.id,
@@ -297,7 +297,9 @@ class Space:
             self._filling,
         )
         own = self.compiled.resource_ids[resource]
-        for each in examined(resource, self.kinds[resource], related) if is_written else ():
+        for each in (
+            examined(resource, template.kind, template.examination, related) if is_written else ()
+        ):
             if isinstance(each, Flaw):
                 self._is_flawed = True
                 keyword = quote(each.violation.keyword)
@@ -372,7 +374,7 @@ class Space:
 
     def _state_identities(self) -> None:
         rivals: dict[tuple[str, str], list[Resource]] = defaultdict(list)
-        for resource in self._templates:
+        for resource in self.templates:
             if not resource.external:
                 rivals[resource.api_version, resource.kind].append(resource)
         for group in rivals.values():
@@ -391,7 +393,7 @@ class Space:
     def _identity(self, resource: Resource) -> Iterator[tuple[str, Flow]]:
         own = self.compiled.resource_ids[resource]
         namespace = Flow((self.instance.named["metadata"].named["namespace"],))
-        for metadata in self._templates[resource].metadata():
+        for metadata in self.templates[resource].metadata():
             for name in ("name", "namespace"):
                 what, flow = metadata.member(name)
                 if name == "namespace" and not what.startswith(("site", "value")):

@@ -15,7 +15,7 @@ from kro_logic.runtime.results import Object
 from kro_logic.runtime.supplied import may_supply
 from kro_logic.schema.admission.applying import unstored_paths
 from kro_logic.schema.admission.built_in import zero_of
-from kro_logic.schema.admission.objects import stored_form
+from kro_logic.schema.admission.objects import Examination, examine, stored_form
 from kro_logic.schema.kinds import KindSchema
 from kro_logic.search.flows import Flow
 from kro_logic.search.values import Values
@@ -47,6 +47,10 @@ class Template:
         self.filling = filling
         self.root = Part(self, (), resource.body, slots, kind.schema)
 
+    @cached_property
+    def examination(self) -> Examination:
+        return examine(outline(self.resource), self.kind)
+
     def metadata(self) -> Iterator[Part]:
         """Nothing if one expression gives it all."""
         data, slots = self.resource.body.get("metadata"), self.slots.get("metadata", {})
@@ -67,9 +71,9 @@ class Template:
         stored = next((found for _, found in matches(self._plain_forms[1], path)), None)
         return stored if isinstance(stored, str | int | float) else written
 
-    @cached_property
+    @property
     def _plain_forms(self) -> tuple[Object, Object]:
-        return self._forms({})
+        return outline(self.resource), self.examination.object
 
     def _forms(self, values: Mapping[int, Json]) -> tuple[Object, Object]:
         written = outline(self.resource, values)

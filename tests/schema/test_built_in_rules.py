@@ -15,7 +15,7 @@ LIMITS = {"enum", "minimum", "maximum", "maxLength", "minItems", "maxItems", "ma
 LIMITS |= {"syntax", "keys", "required", "one", "atMostOne", "some", "unique"}
 LIMITS |= {"immutable", "mutable", "immutableIf"}
 COMPUTED = {"derived", "rewritten", "cleared", "assigned", "supplied"}
-OTHERS = {"is", "name", "each", "rules", "parses", "optional", "defaults", "reportedAs"}
+OTHERS = {"is", "name", "each", "rules", "parses", "bulk", "optional", "defaults", "reportedAs"}
 OTHERS |= {"mayBeEmpty", "unsettled", "refusedAgain"}
 POD = ("spec", "template", "spec")
 
@@ -60,7 +60,7 @@ def test_each_rule_refuses_an_example(monkeypatch):
     for each in samples().values():
         for old, refused, _ in pairs(each):
             faults(refused, old)
-    rules = [part.get("rules", {}) | part.get("parses", {}) for part in parts()]
+    rules = [part.get(key, {}) for part in parts() for key in ("rules", "parses", "bulk")]
     assert {text for each in rules for text in each.values()} - broken == set()
 
 
@@ -182,7 +182,7 @@ def test_passing_over_what_is_settled_changes_no_answer(name, is_update):
         m for at, m in enumerate(mutants(data)) if m[1] is ... or at % 7 == 0
     ):
         partial = replaced(data, path, UNKNOWN)
-        known = examine(partial, kind, old and partial).settled({path})
+        known = examine(partial, kind).settled({path})
         assert examine(changed, kind, old, known)[:2] == examine(changed, kind, old)[:2], (
             path,
             odd,
@@ -194,9 +194,9 @@ def test_conditions_name_the_unknown_values_that_they_read():
     data = sample("replica set", "spec", {"replicas": -1})
     data = patched(data, "spec.selector.matchLabels", {"app": UNKNOWN})
     data = patched(data, "spec.template.spec.containers.0", {"image": UNKNOWN})
-    found = examine(data, kind_of(data), data)
+    found = examine(data, kind_of(data))
     assert [each.path for each in found.violations] == [("spec", "replicas")]
-    assert {(each.keyword, *each.reads) for each in found.open} == {(TRANSITION, label)}
+    assert {(each.keyword, *each.reads) for each in found.open_to_edits()} == {(TRANSITION, label)}
 
 
 def test_a_known_change_is_refused_beside_an_unknown_value():

@@ -25,6 +25,7 @@ FOLDER = os.path.join(DATA, "server")
 Definition: TypeAlias = Mapping[str, Any]  # as written; a test holds each to the known keys
 # Names in rules that stand for no place of the object: the nearest key, and the old object.
 KEY, OLD_ROOT = "key", "oldRoot"
+BULK = "FieldValueTooLong"  # the reason of a rule that no value which is tried could break
 UNPARSED = "FieldValueInvalid"  # the reason of a rule that an error breaks too
 
 _SCHEMA_KEYWORDS = (
@@ -38,6 +39,7 @@ _SCHEMA_KEYWORDS = (
 )
 ANY_TEXT: Schema = {"type": "string"}
 _ANY_TEXTS = (ANY_TEXT, ANY_TEXT | {"default": ""})
+_REASONS = {"parses": UNPARSED, "bulk": BULK}
 _COUNTS = {"one": (1, 1), "atMostOne": (0, 1), "some": (1, None)}
 _ZEROS: dict[str, Json] = {"string": "", "integer": 0, "boolean": False, "object": {}, "array": []}
 
@@ -241,8 +243,8 @@ def _add(demands: Demands, part: Definition, properties: Mapping[str, Schema]) -
                 demands.defined.setdefault(name, []).append(value)
         elif key == "rules":
             demands.rules += (_rule(*entry) for entry in value.items())
-        elif key == "parses":
-            demands.rules += (_rule(*entry) | {"reason": UNPARSED} for entry in value.items())
+        elif key in _REASONS:
+            demands.rules += (_rule(*entry) | {"reason": _REASONS[key]} for entry in value.items())
         elif key in _COUNTS:
             demands.choices.append(Choice(tuple(value), *_COUNTS[key]))
         elif key == "syntax":

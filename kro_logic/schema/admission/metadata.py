@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import lru_cache
+from typing import Self
 
 from kro_logic.base import names
 from kro_logic.base.json_paths import Path
@@ -46,18 +48,28 @@ _METADATA: Schema = {
 def admit_metadata(
     given: object, rule: names.NameRule, path: Path = ("metadata",), *, needs_name: bool = True
 ) -> tuple[dict[str, object], list[Violation]]:
-    """The metadata as stored, and what is wrong with it."""
-    metadata, found = decoded_metadata(given, rule, path, needs_name)
-    return metadata, list(found)
+    """The metadata as stored, and what is wrong with it. Both are shared: never change them."""
+    return _admitted(_ByText(given), rule, path, needs_name)
 
 
-def decoded_metadata(
-    given: object, rule: names.NameRule, path: Path = ("metadata",), needs_name: bool = True
-) -> tuple[dict[str, object], Iterator[Violation]]:
-    """The same, but the checks run only when the violations are read."""
+class _ByText(str):
+    """Makes JSON hashable."""
+
+    def __new__(cls, value: object) -> Self:
+        return super().__new__(cls, repr(value))
+
+    def __init__(self, value: object) -> None:
+        self.value = value
+
+
+@lru_cache(maxsize=256)  # the objects of a search mostly differ elsewhere
+def _admitted(
+    key: _ByText, rule: names.NameRule, path: Path, needs_name: bool
+) -> tuple[dict[str, object], list[Violation]]:
+    given = key.value
     decoder = Decoder(built_in=True)
     metadata = decoder.decode({} if given is None else given, _METADATA, path)
-    found = _violations(metadata, decoder.unknown, rule, path, needs_name)
+    found = list(_violations(metadata, decoder.unknown, rule, path, needs_name))
     if not isinstance(metadata, dict):
         return {}, found
     for field in ("labels", "annotations"):

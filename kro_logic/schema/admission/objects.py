@@ -12,7 +12,7 @@ from kro_logic.base.schema import Schema
 from kro_logic.schema.admission.built_in import OLD_ROOT, demands_of, enforced, zero_of
 from kro_logic.schema.admission.constraints import Validator
 from kro_logic.schema.admission.defaulting import Decoder
-from kro_logic.schema.admission.metadata import decoded_metadata, embedded_violations
+from kro_logic.schema.admission.metadata import admit_metadata, embedded_violations
 from kro_logic.schema.admission.secrets import string_data_moved, where_written
 from kro_logic.schema.admission.settled import NOTHING, Settled, settled
 from kro_logic.schema.admission.updates import applied_over, unknown_paths
@@ -37,6 +37,8 @@ class Examination(NamedTuple):
     violations: list[Violation]  # whatever the unknown values turn out to be
     open: list[Condition]
     unsettled: list[Violation]  # empty values that make each later apply change it, or fail
+    # What an edit of its unknown values may break, beside what is open anyway.
+    open_to_edits: Callable[[], list[Condition]]
     # From some unknown values' paths, what holds whatever is written there.
     settled: Callable[[Container[Path]], Settled]
 
@@ -70,12 +72,11 @@ def examine(
 ) -> Examination:
     """`admit`, for an object that may hold UNKNOWN.
 
-    To learn what an edit of its unknown values may break, give the object as its own `old`.
     What is `known` from an earlier examination is passed over, and its violations with it.
     """
     schema = enforced(kind)
     former = None if old is None else _decoded(old, kind, schema, None, known)[0]
-    if old is not None and old is not data:
+    if old is not None:
         merged = applied_over(dict(data), string_data_moved(old, kind) | dict(old), former, schema)
         data = merged if isinstance(merged, dict) else data
     stored, decoder, of_metadata = _decoded(data, kind, schema, former, known)
@@ -100,19 +101,24 @@ def examine(
             found += embedded_violations(resource, path)
     elif len(found) > 1:
         found = _causes(found, data, decoder.computed)
-    conditions = [
-        each._replace(
-            path=where_written(each.path, data),
-            reads=tuple(where_written(path, data) for path in each.reads),
+
+    def as_written(each: Condition) -> Condition:
+        reads = tuple(where_written(path, data) for path in each.reads)
+        return each._replace(path=where_written(each.path, data), reads=reads)
+
+    def open_to_edits() -> list[Condition]:
+        again = Validator(
+            built_in=kind.built_in, root=stored, old_root=stored, sources=decoder.sources
         )
-        for each in validator.open
-    ]
+        again.check(stored, schema, old=stored)
+        return [as_written(each) for each in again.open if each.keyword == TRANSITION]
 
     def despite(paths: Container[Path]) -> Settled:
         sources, outward = decoder.sources, validator.outward
         return settled(stored, sources, outward, lambda path: where_written(path, data) in paths)
 
-    return Examination(stored, found, conditions, decoder.unsettled, despite)
+    conditions = list(map(as_written, validator.open))
+    return Examination(stored, found, conditions, decoder.unsettled, open_to_edits, despite)
 
 
 def _causes(found: list[Violation], data: object, computed: list[Path]) -> list[Violation]:
@@ -138,7 +144,7 @@ def _decoded(
     schema: Schema,
     former: object,
     known: Settled = NOTHING,
-) -> tuple[Stored, Decoder, Iterator[Violation]]:
+) -> tuple[Stored, Decoder, list[Violation]]:
     given = string_data_moved(data, kind)
     if kind.built_in:
         given.pop("status", None)
@@ -149,7 +155,7 @@ def _decoded(
     rule = name_rule(kind.api_version, kind.kind)
     if rule is JOB_NAME and (("spec",) in unknown or member(given, "spec", "manualSelector")):
         rule = SUBDOMAIN  # the name goes into no label
-    metadata, found = decoded_metadata(metadata, rule)
+    metadata, found = admit_metadata(metadata, rule)
     given["metadata"] = {name: value for name, value in metadata.items() if value not in ({}, [])}
     whole = {"root": given, OLD_ROOT: former}
     decoder = Decoder(built_in=kind.built_in, whole=whole, unknown=unknown, known=known)

@@ -9,7 +9,7 @@ from kro_logic.base.json_data import member
 from kro_logic.base.json_paths import Path, spelt
 from kro_logic.base.schema import RULES, Schema, ValidationRule
 from kro_logic.cel.values import NONE, Optional, Value, from_json
-from kro_logic.schema.admission.built_in import KEY, OLD_ROOT, Choice, demands_of
+from kro_logic.schema.admission.built_in import BULK, KEY, OLD_ROOT, Choice, demands_of
 from kro_logic.schema.admission.field_paths import field_steps
 from kro_logic.schema.admission.settled import NOTHING, Outward, Settled
 from kro_logic.schema.admission.updates import differences, unknown_paths
@@ -144,7 +144,8 @@ class RuleChecker:
                 # A list or map that holds an unknown value may compare either way.
                 if unknown and (type(result) is not bool or any(part for _, part in unknown)):
                     keyword = TRANSITION if is_transition else "rule"
-                    reads = [each for each, _ in unknown]
+                    is_bulk = demands and rule.get("reason") == BULK
+                    reads = [] if is_bulk else [each for each, _ in unknown]
                     self._leave_open((*path, *below), keyword, reads, rule["rule"])
                 elif result is not True and not (is_transition and unknown_paths(old)):
                     error = result or None

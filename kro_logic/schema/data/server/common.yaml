@@ -66,7 +66,7 @@ TemplateMetadata:
   .annotations:
     keys: any_case_qualified_name
     reportedAs: label
-    rules:
+    bulk:
       must hold at most 256 KiB:
         "self.transformList(name, text, size(name) + size(bytes(text))).sum() <= 262144"
 

@@ -29,7 +29,7 @@ ConfigMap:
     each:
       rules:
         is also a key of `data`: "!parent.?data[?key].hasValue()"
-  rules:
+  bulk:
     .data must hold at most 1 MiB, with `binaryData`:
       "self.?data.orValue({}).transformList(name, text, size(bytes(text))).sum()
       + self.?binaryData.orValue({}).transformList(name, text, size(text) * 3 / 4 - 2).sum() <= 1048576"
@@ -48,7 +48,7 @@ Secret:
         must be a JSON object in a Secret of this type:
           "!key.startsWith('.docker') || parent.type != 'kubernetes.io/' + key.substring(1)
           || type(json.unmarshal(string(base64.decode(self)))) in [map, null_type]"
-    rules:
+    bulk:
       must hold at most 1 MiB: "self.transformList(name, text, size(text) * 3 / 4 - 2).sum() <= 1048576"
   .type:
     rules:
