@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 BUILT_IN = "builtin:"  # before a name in `rules`, for a policy of the pack
@@ -43,6 +43,8 @@ class Options:
     overlays: tuple[str, ...] = ()  # folders with a kustomization
     build: bool = False  # whether to build those; no file can set this, or the next
     kustomize_args: tuple[str, ...] = ()
+    # What each build gave, since one command may read its project many times.
+    built: dict[str, bytes | Exception] = field(default_factory=dict, compare=False, repr=False)
     lent: frozenset[str] = frozenset()  # an analysis sets this to `Inputs.lent`
     cluster_root: str = "."
     in_project: bool = False  # whether to look for what the paths lack in their project

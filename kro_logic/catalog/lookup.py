@@ -14,6 +14,7 @@ from kro_logic.base.options import Options
 from kro_logic.base.paths import lineage
 from kro_logic.catalog.definitions import READ_ERRORS, Definition, own_definition
 from kro_logic.catalog.schema_files import KeptFiles, pulled_folders, schema_files, unreadable
+from kro_logic.project.walk import Clusters
 from kro_logic.rulebook.checks import closest
 from kro_logic.rulebook.releases import resolve_releases
 from kro_logic.schema import bundled
@@ -45,6 +46,7 @@ class Catalog:
         self, documents: Iterable[Document], options: Options, kept: KeptFiles | None = None
     ) -> None:
         documents, kept = list(documents), {} if kept is None else kept
+        self._clusters = Clusters(options)
         self._kubernetes_version = options.kubernetes_version
         self._kro_version = resolve_releases(options)[0][0]
         bundled.kind_entries(options.kubernetes_version)  # refuses an unknown version
@@ -75,7 +77,14 @@ class Catalog:
 
     def lookup(self, api_version: str, kind: str, near: str) -> Found:
         """The kind as seen from the file `near`. A Document is the RGD that defines it."""
-        return self._offers_of((api_version, kind)).nearest(near)
+        offers = self._offers_of((api_version, kind))
+        found = offers.nearest(near)
+        if isinstance(found, Ambiguous) and (own := set(self._clusters.of(near))):
+            shared = [
+                each for each in offers.all if own.intersection(self._clusters.of(each[0].file))
+            ]
+            return _Offers(shared, None, offers.origin).nearest(near) or found
+        return found
 
     def origin(self, key: KindKey) -> Origin:
         return self._offers_of(key).origin

@@ -43,7 +43,6 @@ def run(arguments: argparse.Namespace) -> int:
     from kro_logic.features.test.runner import Runner
     from kro_logic.features.test.stale import remove, stale_snapshots
     from kro_logic.project.suites import TEST_SUFFIXES
-    from kro_logic.report.sources import Sources
     from kro_logic.report.triage import Triage
 
     settings = common.settings_from(arguments)
@@ -68,7 +67,7 @@ def run(arguments: argparse.Namespace) -> int:
 
         coverage, written, problems = measure(rgds, runner, settings.options, arguments.generate)
         results += written
-    unread = Triage(settings).report([*runner.unread, *problems], Sources())
+    unread = Triage(settings).report([*runner.unread, *problems], runner.sources)
     malformed += (each for each in unread.findings if each.severity == "error")
     gaps = [each for each in unread.findings if each.severity != "error"]
     gaps += (each.as_note() for each in unread.unchecked)

@@ -15,9 +15,9 @@ from kro_logic.model.analysed import Analysis
 from kro_logic.model.compiled import Model
 from kro_logic.model.facts.store import Facts, Location, Spot
 from kro_logic.model.wording import Wording
-from kro_logic.project.files import BUILT, is_built
+from kro_logic.project.files import is_built
 from kro_logic.project.roles import roles_of
-from kro_logic.project.walk import Patterns
+from kro_logic.project.walk import Clusters
 from kro_logic.rulebook import checks
 from kro_logic.rulebook.files import rule_files
 from kro_logic.schema.simple.crd import plural_of
@@ -96,16 +96,11 @@ Circles = Callable[[str], list[str]]
 
 def circles_of(options: Options) -> Circles:
     """From a file to its folder and its clusters, as terms."""
-    clusters = {
-        f"cluster({quote(name)})": Patterns.parse(options.cluster_root, patterns)
-        for name, patterns in options.clusters
-    }
+    clusters = Clusters(options)
 
     def circles(file: str) -> list[str]:
         place = file if is_built(file) else os.path.dirname(os.path.abspath(file))
-        # The builds of one chart are alternatives, which no pattern for its folder tells apart.
-        named = {} if is_built(file) and not file.endswith(f"{BUILT}>") else clusters
-        return [f"folder({quote(place)})", *(term for term in named if named[term].decide(file))]
+        return [f"folder({quote(place)})", *(f"cluster({quote(n)})" for n in clusters.of(file))]
 
     return circles
 

@@ -23,7 +23,7 @@ from kro_logic.base.paths import (
 )
 from kro_logic.base.terminal import counted
 from kro_logic.project.config import project_root
-from kro_logic.project.files import STDIN, Files, Twin
+from kro_logic.project.files import STDIN, Files, Twin, is_built
 from kro_logic.project.kustomize import KUSTOMIZATIONS
 from kro_logic.project.sorting import PassedOver as PassedOver
 from kro_logic.project.sorting import Sorted, Sorter, cannot_open
@@ -56,6 +56,11 @@ class Inputs(Sorted):
     def lent(self) -> frozenset[str]:
         """The files that only lend a definition, and are not checked."""
         return frozenset({each.file for each in self.context} - {e.file for e in self.documents})
+
+    def in_cluster(self, built: str) -> list[Document]:
+        """Those of one build, after those of none. With no build named, all."""
+        others = [each for each in self.documents if not (built and is_built(each.file))]
+        return others + [each for each in self.documents if each.file == built]
 
     @property
     def unparsable(self) -> list[PassedOver]:
@@ -186,7 +191,7 @@ class Reading:
                     found.setdefault(identity, (display_name(file), False))
             elif self.files.exists(path):
                 found[_identity(path)] = display_name(path), True
-            else:
+            elif not is_built(path):
                 raise UsageError(f"`{path}` does not exist")
         self.names = dict(found.values())
         self.unlistable = [cannot_open(display_name(e.filename), str(e.strerror)) for e in errors]

@@ -10,14 +10,14 @@ from typing import NamedTuple
 from kro_logic.base.json_data import list_at, mapping_at, text_at
 from kro_logic.base.json_paths import Path
 from kro_logic.base.paths import repository_root
-from kro_logic.project.files import Files
+from kro_logic.project.files import Files, is_built
 from kro_logic.source.document import Document, set_paths
 from kro_logic.source.yaml_reader import Parsed, parse
 
 KUSTOMIZATIONS = ("kustomization.yaml", "kustomization.yml", "Kustomization")
 MEMBERS = ("resources", "bases", "components", "transformers")
 PATCHES = ("patchesStrategicMerge", "patches", "patchesJson6902")  # as they are applied
-_FLUX_GROUP = "kustomize.toolkit.fluxcd.io/"
+FLUX_GROUP = "kustomize.toolkit.fluxcd.io/"
 
 
 class _Patch(NamedTuple):
@@ -59,7 +59,8 @@ class Overlays:
 
     def patched(self, document: Document) -> list[list[Path]]:
         """For each build that holds the document, the paths that it sets there."""
-        builds = self._builds.get(os.path.abspath(document.file), ()) if self._builds else ()
+        member = os.path.dirname(document.file) if is_built(document.file) else document.file
+        builds = self._builds.get(os.path.abspath(member), ()) if self._builds else ()
         return [
             [path for patch in patches if patch.selects(document) for path in patch.paths]
             for patches in builds
@@ -69,7 +70,7 @@ class Overlays:
         file, data = os.path.abspath(document.file), document.data
         folder, name = os.path.split(file)
         entries: list[object]
-        if document.api_version.startswith(_FLUX_GROUP):
+        if document.api_version.startswith(FLUX_GROUP):
             layer, spec = f"{file}#{document.name}", mapping_at(data, "spec")
             top = repository_root(folder) or folder
             self._members[layer].append(_beside(top, text_at(spec, "path").lstrip("/")))

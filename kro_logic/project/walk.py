@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from kro_logic.base.options import Options
 from kro_logic.base.paths import repository_root
+from kro_logic.project.files import BUILT, is_built
 from kro_logic.project.git import STAGED, SUBMODULE, absent, ls_files
 
 if TYPE_CHECKING:
@@ -46,6 +47,20 @@ class Patterns(NamedTuple):
         whole = os.path.abspath(path) + os.sep * is_folder
         relative = whole.removeprefix(os.path.join(self.folder, ""))
         return self.spec.check_file(relative).include if relative else None
+
+
+class Clusters:
+    """Those that the configuration names."""
+
+    def __init__(self, options: Options) -> None:
+        root = options.cluster_root
+        self._patterns = {name: Patterns.parse(root, lines) for name, lines in options.clusters}
+
+    def of(self, file: str) -> list[str]:
+        # The builds of one chart are alternatives, which no pattern for its folder tells apart.
+        if is_built(file) and not file.endswith(f"{BUILT}>"):
+            return []
+        return [name for name, patterns in self._patterns.items() if patterns.decide(file)]
 
 
 def excluded(options: Options) -> Patterns | None:

@@ -121,6 +121,12 @@ class Placing:
         start, end = lines_of(text).offsets(span)
         documents = text.build.documents
         position = bisect_right(documents, start, key=lambda each: each.region[0])
+        while (
+            position > 1
+            and documents[position - 1].root
+            and documents[position - 1].line > span.line
+        ):
+            position -= 1  # the items of a list share a region
         if not position or start >= documents[position - 1].region[1]:
             return None
         return _Found(text.build, documents[position - 1], start, end)

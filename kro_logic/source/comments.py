@@ -69,7 +69,10 @@ def last_nested_line(lines: Lines, line: int) -> int:
 
 def _indentation(line: str) -> int | None:
     content = line.lstrip()
-    return None if content[:1] in ("", "#") else len(line) - len(content)
+    # Helm's actions stand at any indentation.
+    return (
+        None if content[:1] in ("", "#") or content.startswith("{{") else len(line) - len(content)
+    )
 
 
 def _is_item(line: str) -> bool:

@@ -6,7 +6,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from builders import INSTANCE, chart, needs_builders, overlays, rgd
+from builders import INSTANCE, chart, needs_builders, overlays, rgd, with_settings
 from workspace import MISSPELT, write
 
 from kro_logic import check, render
@@ -116,10 +116,18 @@ def test_a_patched_instance_is_checked():
     assert found() == [("invalid-instance", "prod/kustomization.yaml", "eighty", ["prod"])]
 
 
-def test_a_string_that_kustomize_folds_is_placed():
-    long = "'${\"" + "word " * 40 + "\" + schema.spec.nmae + \"it''s\"}'"
-    write(overlays(long))
+@pytest.mark.parametrize(
+    "value",
+    [
+        "'${\"" + "word " * 40 + "\" + schema.spec.nmae + \"it''s\"}'",
+        ">-\n            ${'a' +\n              'b' +\n              schema.spec.nmae}",
+    ],
+)
+def test_a_string_that_kustomize_spells_otherwise(value):
+    write(overlays(value))
     assert found() == [("unknown-field", "base/web.yaml", "nmae", ["dev", "prod"])]
+    assert main(["check", "--build", "--fix", "--unsafe-fixes"]) == 0
+    assert Path("base/web.yaml").read_text() == rgd(value=value.replace("nmae", "name"))
 
 
 REPLACED = """\
@@ -373,6 +381,7 @@ def test_enforced_rules_see_the_builds():
         (["crd"], "webs.kro.run"),
         (["graph"], "settings"),
         (["test"], "1 passed"),
+        (["rbac"], "webs/status"),
     ],
 )
 def test_other_commands(command, words, capsys):
@@ -383,3 +392,77 @@ def test_other_commands(command, words, capsys):
     write({"shop.yaml": INSTANCE, "tests/web.kro-test.yaml": test})
     assert main([*command, "--build"]) == 0
     assert words in capsys.readouterr().out
+
+
+def test_an_instance_is_rendered_among_the_objects_of_its_build():
+    write(with_settings(dev="a", prod="b"))
+    values = {each.file: each.objects[0]["data"]["value"] for each in render(build=True).instances}
+    assert values == {"dev/<built>": "a", "prod/<built>": "b"}
+
+
+def test_what_flux_patches_afterwards_is_left_open():
+    flux = "apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: {name: a}\n"
+    patched = patch("Web", "replace", "/spec/port", 80).replace("\n", "\n  ")
+    write(overlays(prod=patch("Web", "replace", "/spec/port", "unset")))
+    write({"flux.yaml": f"{flux}spec:\n  path: ./prod\n  {patched}"})
+    report = check(build=True)
+    assert (report.ok, report.documents[0].verdict) == (True, "unknown")
+
+
+def test_tests_are_generated_for_each_build_and_fail_in_the_sources(capsys):
+    template = rgd(value="${schema.spec.{{ .Values.field }}}")
+    template += "      includeWhen:\n        - ${schema.spec.port > 80}\n"
+    write(chart(template, config=TWO_WAYS))
+    write({"dev.yaml": "field: name", "prod.yaml": "field: name + 'x'"})
+    assert main(["test", "--build", "--coverage"]) == 0
+    assert "chart/templates/web.yaml:23:" in capsys.readouterr().out
+    assert main(["test", "--build", "--generate"]) == 0
+    assert main(["test", "--build", "--coverage", "chart/web.kro-test.yaml"]) == 0
+    assert main(["test"]) == 1
+    write({"prod.yaml": "field: nmae"})
+    capsys.readouterr()
+    assert main(["test", "--build"]) == 1
+    printed = capsys.readouterr().out
+    assert "--> chart/templates/web.yaml:20:" in printed
+    assert "2 passed, 2 failed" in printed
+
+
+def test_clusters_say_which_build_has_the_rgd_of_an_instance():
+    files = overlays(prod=patch("ResourceGraphDefinition", "add", "/spec/schema/spec/a", "string"))
+    files["base/kustomization.yaml"] = "resources: [web.yaml]"
+    del files["base/shop.yaml"]
+    for name in ("dev", "prod"):
+        files[f"apps/{name}/kustomization.yaml"] = "resources: [shop.yaml]"
+        files[f"apps/{name}/shop.yaml"] = INSTANCE + "  a: b\n"
+    listed = 'overlays = ["dev", "prod", "apps/dev", "apps/prod"]\nignore = "lint"\n'
+    write(files | {"kro-logic.toml": listed})
+    assert {each[0] for each in found()} == {"unchecked-instance"}
+    write({"kro-logic.toml": listed + 'clusters = {dev = "dev/", prod = "prod/"}'})
+    assert found() == [("invalid-instance", "apps/dev/shop.yaml", "a", ["apps/dev"])]
+
+
+def test_a_loop_of_instances_in_a_list():
+    template = "apiVersion: v1\nkind: List\nitems:\n{{- range $name, $port := .Values.ports }}\n"
+    item = INSTANCE.replace("shop", "{{ $name }}").replace("80", "{{ $port }}")
+    template += "- " + item.replace("\n", "\n  ") + "\n{{- end }}"
+    write(chart(template, "ports: {a: 1, b: x, c: 3}") | {"web.yaml": rgd()})
+    assert found() == [("invalid-instance", "chart/templates/web.yaml", "{{ $port }}", ["chart"])]
+    verdicts = {each.name: each.verdict for each in check(build=True).documents}
+    assert verdicts == {"a": "accepted", "b": "refused", "c": "accepted", "web": "accepted"}
+
+
+def test_a_comment_covers_a_block_with_actions_in_it():
+    template = (
+        TEMPLATED.replace("        data:\n", "{{- if true }}\n        data:\n") + "{{- end }}"
+    )
+    write(chart(template.replace("id: settings", "id: settings  # kro-logic: ignore[refusal]")))
+    assert check(build=True).findings == ()
+
+
+@pytest.mark.parametrize("files", [overlays(MISSPELT), chart(TEMPLATED)], ids=["base", "template"])
+def test_files_as_windows_saves_them(files):
+    saved = {n: t.replace("\n", "\r\n").encode("utf-8-sig") for n, t in files.items() if t}
+    write(saved)
+    assert [each[::2] for each in found()] == [("unknown-field", "nmae")]
+    assert main(["check", "--build", "--fix", "--unsafe-fixes"]) == 0
+    assert tree() == {Path(name): text.replace(b"nmae", b"name") for name, text in saved.items()}

@@ -30,6 +30,21 @@ def overlays(value="${schema.spec.name}", prod="", config=""):
     }
 
 
+def with_settings(**values):
+    """Each overlay has a ConfigMap of one name, which the RGD reads."""
+    files = overlays("${own.data.x}")
+    files["base/web.yaml"] += (
+        "    - id: own\n"
+        "      externalRef: {apiVersion: v1, kind: ConfigMap, metadata: {name: own}}\n"
+    )
+    for name, value in values.items():
+        files[f"{name}/kustomization.yaml"] = "resources: [../base, own.yaml]"
+        files[f"{name}/own.yaml"] = (
+            f"{{apiVersion: v1, kind: ConfigMap, metadata: {{name: own}}, data: {{x: {value}}}}}"
+        )
+    return files
+
+
 def chart(template, values="", config='charts = ["chart"]\n'):
     return {
         "kro-logic.toml": config,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from functools import cache, partial
 from typing import NamedTuple
 
 from kro_logic.base.findings import Finding
@@ -12,6 +13,7 @@ from kro_logic.features.diff.samples import Samples
 from kro_logic.features.render.renderer import Renderer
 from kro_logic.model.analysis import Analysis
 from kro_logic.model.compiled import Model
+from kro_logic.project.files import is_built
 from kro_logic.runtime.cluster import Cluster
 from kro_logic.runtime.objects import Identity, identity, in_any_version
 from kro_logic.runtime.prepared import Runtime
@@ -84,12 +86,12 @@ class Rehearsal:
         return Rehearsed(Succession(former, later), refusals, unchecked, setting, self.samples)
 
 
-def referenced_objects(analysis: Analysis) -> list[Object]:
+def referenced_objects(analysis: Analysis, built: str = "") -> list[Object]:
     """The inputs that an `externalRef` may find. Rivals, as for several clusters, say nothing."""
     resources = (each for compiled in analysis.models.values() for each in compiled.rgd.resources)
     kinds = {resource.kind for resource in resources if resource.external}
     named: dict[Identity, dict[str, Object]] = {}
-    for data in (each.data for each in analysis.inputs.documents if each.kind in kinds):
+    for data in (each.data for each in analysis.inputs.in_cluster(built) if each.kind in kinds):
         named.setdefault(identity(data), {})[repr(data)] = data
     return [data for rivals in named.values() if len(rivals) == 1 for data in rivals.values()]
 
@@ -102,8 +104,8 @@ class _Side(Renderer):
         self.kept: Mapping[Model, KindSchema] = {}
         self._samples = samples
         self._records = records
-        self._objects = referenced_objects(analysis)
-        self._cluster = Cluster(self._objects)
+        self._objects = cache(partial(referenced_objects, analysis))
+        self._cluster = cache(lambda built: Cluster(self._objects(built)))
 
     def runtime(self, compiled: Model) -> Runtime | None:
         if runtime := super().runtime(compiled):
@@ -115,7 +117,8 @@ class _Side(Renderer):
     ) -> tuple[list[Run], list[Finding]]:
         if not (document and compiled):
             return [], []
-        cluster = Cluster([*self._objects, *setting.cluster]) if setting.cluster else self._cluster
+        built, more = document.file * is_built(document.file), setting.cluster
+        cluster = Cluster([*self._objects(built), *more]) if more else self._cluster(built)
         trace = self.trace(document, compiled, cluster)
         limits = (each for run in trace.runs for each in run.foreseen if each.category == "input")
         return [each.run for each in trace.runs], list(limits)

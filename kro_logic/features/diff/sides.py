@@ -87,6 +87,7 @@ class Analysed:
             ).inputs()
         builds = inputs.reading and inputs.reading.builds
         self._failed = builds.failed if builds else []
+        self.unbuilt = builds.unbuilt if builds else {}
         # Unpatched, they would seem to be what the other side's build has changed from, or to.
         unbuilt = {file for each in self._failed for file in each.sources}
         inputs.documents = [each for each in inputs.documents if each.file not in unbuilt]
@@ -184,6 +185,8 @@ def unread(old: Analysed, new: Analysed, options: Options) -> Iterator[Finding]:
         if texts.get(new.place(file)) != text
     }
     for at, finding in now.items():
+        if not edited.isdisjoint(map(new.place, new.unbuilt.get(finding, ()))):
+            finding = replace(finding, severity="warning")
         is_earlier = finding.severity == "warning" and at in before and at[0] not in edited
         yield replace(finding, severity="note") if is_earlier else finding
     yield from _edited_patches(old, new)

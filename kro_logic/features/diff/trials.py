@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -21,6 +21,7 @@ from kro_logic.features.diff.rehearsal import Rehearsal, Rehearsed, referenced_o
 from kro_logic.features.diff.results import Upgrade
 from kro_logic.features.diff.sides import Analysed
 from kro_logic.model.compiled import Model
+from kro_logic.project.files import is_built
 from kro_logic.rulebook.checks import word
 from kro_logic.runtime.objects import NAME, identity
 from kro_logic.runtime.reconciling import Run
@@ -177,17 +178,30 @@ def _untried(subject: Subject) -> Iterator[Finding]:
             yield word("samples_fall_short", span, rgd.name, id=resource.id)
 
 
+def _referenced(side: Analysed) -> set[tuple[str, str, str]]:
+    """The objects that RGDs may read, each with its build and its kind."""
+    builds = {each.file for each in side.analysis.inputs.documents if is_built(each.file)}
+    return {
+        (built and side.place(built), str(data["kind"]), repr(data))
+        for built in builds or [""]
+        for data in referenced_objects(side.analysis, built)
+    }
+
+
 def _touched(subjects: Sequence[Subject], old: Analysed, new: Analysed) -> list[Subject]:
     """Those whose instances the change reaches, directly or through what they use."""
     running = [each for each in subjects if each.runs_under]
     by_document = {each.after.rgd.document: each for each in subjects if each.after}
-    objects = [
-        {repr(data): data["kind"] for data in referenced_objects(s.analysis)} for s in (old, new)
-    ]
-    other_kinds = {kind for _, kind in objects[0].items() ^ objects[1].items()}
+    changed = {each[:2] for each in _referenced(old) ^ _referenced(new)}
+    homes = defaultdict(set)
+    for document, each in by_document.items():
+        homes[each.upgrade.name].add(new.place(document.file))
     parents: dict[Subject, list[Subject]] = {each: [] for each in subjects}
     for subject in running:
         assert subject.before and subject.after
+        # A build that has its own copy of the RGD is another cluster.
+        apart = homes[subject.upgrade.name] - {new.place(subject.after.rgd.document.file)}
+        other_kinds = {kind for place, kind in changed if place not in apart}
         for resource in subject.after.rgd.resources:
             key = resource.api_version, resource.kind
             provider = subject.after.providers.get(key)

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
+from functools import cache
 
 from kro_logic.base.findings import Finding, Related
 from kro_logic.base.names import name_rule
@@ -18,6 +19,7 @@ from kro_logic.features.render.report import Rendering, RenderReport
 from kro_logic.model.analysis import Analysis
 from kro_logic.model.instances import completed_elsewhere
 from kro_logic.project.config import Config, load_settings
+from kro_logic.project.files import is_built
 from kro_logic.report.sources import Sources
 from kro_logic.report.summary import unchecked_lines
 from kro_logic.report.triage import Triage
@@ -52,15 +54,23 @@ def render(
     renderer = Renderer(
         analysis, namespace=namespace, assume_ready=assume_ready, recursive=recursive, stored=stored
     )
-    cluster = Cluster((document.data for document in analysis.inputs.documents), namespace)
+    clusters = cache(
+        lambda built: Cluster((each.data for each in analysis.inputs.in_cluster(built)), namespace)
+    )
+
+    def cluster_of(document: Document) -> Cluster:
+        return clusters(document.file * is_built(document.file))
+
     if example:
-        renderings = [renderer.render_example(compiled, cluster) for compiled in analysis.rgds]
+        renderings = [renderer.render_example(c, cluster_of(c.rgd.document)) for c in analysis.rgds]
         findings = unreadable_inputs(analysis)
         findings += (finding for each in renderings for finding in each.all_findings)
     else:
-        traces = _render_instances(analysis, renderer, cluster)
+        traces = _render_instances(analysis, renderer, cluster_of)
         renderings = [trace.rendering for trace in traces.values()]
-        findings = _findings(traces, analysis, partial(renderer.foresee, cluster), loaded.options)
+        findings = _findings(
+            traces, analysis, lambda each: renderer.foresee(cluster_of(each), each), loaded.options
+        )
         findings += analysis.findings
     if not renderings and all(finding.severity != "error" for finding in findings):
         raise UsageError(_nothing_to_render(analysis, findings))
@@ -72,7 +82,7 @@ def render(
 
 
 def _render_instances(
-    analysis: Analysis, renderer: Renderer, cluster: Cluster
+    analysis: Analysis, renderer: Renderer, cluster_of: Callable[[Document], Cluster]
 ) -> dict[Document, Trace]:
     refusals = defaultdict(list)
     for finding in analysis.findings:
@@ -81,7 +91,7 @@ def _render_instances(
     traces = {}
     for document in analysis.inputs.documents:
         if compiled := analysis.rgd_of(document):
-            trace = renderer.trace(document, compiled, cluster)
+            trace = renderer.trace(document, compiled, cluster_of(document))
             fails = any(each.severity == "error" for each in trace.rendering.findings)
             if fails and compiled.verdict == "accepted" and document.is_patched(("spec",)):
                 analysis.findings.append(completed_elsewhere(document))
@@ -100,7 +110,7 @@ def _render_instances(
     return {
         document: trace
         for document, trace in traces.items()
-        if not (document.is_bare_status and cluster.has_served(document.data))
+        if not (document.is_bare_status and cluster_of(document).has_served(document.data))
     }
 
 

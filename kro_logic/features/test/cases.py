@@ -13,7 +13,7 @@ from kro_logic.base.options import Options, UsageError
 from kro_logic.base.paths import display_name, repository_root, stays_within
 from kro_logic.base.schema import Schema
 from kro_logic.features.test import snapshots
-from kro_logic.project.files import Files
+from kro_logic.project.files import Files, is_built
 from kro_logic.project.suites import TEST_SUFFIXES
 from kro_logic.project.walk import excluded, walk
 from kro_logic.rulebook.checks import with_spelling, word
@@ -237,7 +237,7 @@ def _case(document: Document, index: int) -> Case:
     ]
     rgds = tuple(_beside(document, name) for name in document.data.get("rgds") or ["."])
     for position, name in enumerate(rgds):
-        if not os.path.exists(name):
+        if not (os.path.exists(name) or is_built(name)):
             span = document.span(("rgds", position))
             raise BadTest(word("test_file_unread", span, file=name, reason="it does not exist"))
     flags = bool(test.get("assumeReady")), bool(test.get("recursive"))

@@ -22,6 +22,8 @@ from kro_logic.features.test.runner import Result, Runner, place_of
 from kro_logic.model.analysis import Analysis
 from kro_logic.model.compiled import Model
 from kro_logic.model.jobs import Jobs
+from kro_logic.report.placing import Placing
+from kro_logic.report.sources import Sources
 from kro_logic.report.text import place
 from kro_logic.source.yaml_writer import comment, to_yaml
 
@@ -47,13 +49,14 @@ def measure(
     covers = {fit[rgd]: own for rgd in fit if isinstance(own := found[rgd], Cover)}
     problems += (own for rgd in fit if isinstance(own := found[rgd], Finding))
     problems = list(dict.fromkeys(problems))
+    placing = Sources(analysis.inputs.texts).placing
     if not generate:
-        return _coverage_text([*covers.values()]), [], problems
+        return _coverage_text([*covers.values()], placing), [], problems
     files = [_write_tests(analysis, each, own) for each, own in covers.items() if own.examples]
     suite = find_suite(files, options)
     results = Runner(options, update=True, memory=runner.memory).run(suite.cases)
     left = [each._replace(examples=[]) for each in covers.values()]
-    return _coverage_text(left), results, [*problems, *suite.findings]
+    return _coverage_text(left, placing), results, [*problems, *suite.findings]
 
 
 def _is_stopped(compiled: Model) -> bool:
@@ -66,7 +69,7 @@ def _covers(
     return [cover(analysis, compiled, taken, options) for compiled, taken in items]
 
 
-def _coverage_text(covers: Sequence[Cover]) -> str:
+def _coverage_text(covers: Sequence[Cover], placing: Placing | None) -> str:
     lines, total, reachable = [], 0, 0
     for forks, examples, missed in covers:
         open_ = [branch for example in examples for branch in example.branches]
@@ -74,6 +77,7 @@ def _coverage_text(covers: Sequence[Cover]) -> str:
         reachable += len(open_)
         for branch in sorted((*open_, *missed), key=lambda each: forks[each[0]].span):
             span, subject, *_ = forks[branch[0]]
+            span = placing.span(span) if placing else span
             remark = ", and no instance was found in which it is" * (branch in missed)
             lines.append(
                 f"{place(span)}: {printable(subject)} is {way_of(branch)} in no test{remark}"

@@ -20,7 +20,9 @@ from kro_logic.features.test.comparison import difference, projected
 from kro_logic.features.test.concealing import concealed, salt_of
 from kro_logic.model.analysis import Analysis
 from kro_logic.model.scheduling import ExactMemory, Memory
+from kro_logic.project.files import is_built
 from kro_logic.report.secrets import secrets_in
+from kro_logic.report.sources import Sources
 from kro_logic.rulebook.checks import spelling_hint
 from kro_logic.runtime.cluster import Cluster
 from kro_logic.runtime.objects import identity
@@ -82,7 +84,19 @@ class Runner:
         if len(named := dict.fromkeys(case.rgds for case in cases)) > 1:
             # One batch of them all costs far less than one for each test file.
             verdicts_only([*dict.fromkeys(chain(*named))], self._options, memory=self.memory)
-        return list(map(self._run, cases))
+        return list(map(self._placed, map(self._run, cases)))
+
+    @property
+    def sources(self) -> Sources:
+        """The builds that the tests have read."""
+        texts = (each.analysis.inputs.texts for each in self._renderers.values())
+        return Sources(
+            {file: text for each in texts for file, text in each.items() if is_built(file)}
+        )
+
+    def _placed(self, result: Result) -> Result:
+        placing = self.sources.placing if result.findings and self._options.build else None
+        return result._replace(findings=placing.findings(result.findings)) if placing else result
 
     def _run(self, case: Case) -> Result:
         renderer = self._renderer(case)

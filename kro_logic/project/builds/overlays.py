@@ -87,6 +87,8 @@ class OverlayBuild(Build):
         piece, path, is_equal = found
         is_part = is_equal and spot.node.value is not None
         offsets = _offsets(document.text, spot.node, start, end) if is_part else None
+        if offsets and not spot.key:
+            offsets = _carried(offsets, spot.node.value or "", str(member(piece.data, *path)))
         return piece.span(path, spot.key, offsets)
 
     def edit(self, document: Document, start: int, end: int, text: str) -> Edit | None:
@@ -104,9 +106,9 @@ class OverlayBuild(Build):
         new = node.value
         head = _shared(old, new)
         tail = _shared(old[head:][::-1], new[head:][::-1])
-        edit = piece.document.edit(
-            path, (head, len(old) - tail), new[head : len(new) - tail], spot.key
-        )
+        own = old if spot.key else str(member(piece.data, *path))
+        offsets = _carried((head, len(old) - tail), old, own)
+        edit = piece.document.edit(path, offsets, new[head : len(new) - tail], spot.key)
         if not (edit and piece.holder):
             return edit
         offsets = lines_of(piece.document.text).offsets(edit.span)
@@ -211,7 +213,7 @@ class OverlayBuild(Build):
         value = member(document.data, *path)
         holders = [(each, own) for each in pieces for own in _paths_in(each, document.data, path)]
         for piece, own in reversed(holders):
-            if member(piece.data, *own) == value:
+            if _dense(member(piece.data, *own)) == _dense(value):
                 return piece, own, True
         if not holders or not (spot.key or spot.node.value is None or path in IDENTITY):
             return None
@@ -241,6 +243,20 @@ def _paths_in(piece: _Piece, data: object, path: Path) -> Iterator[Path]:
         source = member(source, step)
         own.append(step)
     yield tuple(own)
+
+
+def _dense(value: object) -> object:
+    """Kustomize adds blank lines to a folded string that has indented ones."""
+    return value.split() if isinstance(value, str) else value
+
+
+def _carried(offsets: tuple[int, int], built: str, written: str) -> tuple[int, int]:
+    """From one string to another that differs at most in white space."""
+    if built == written or "\n" not in built:
+        return offsets
+    marks = [at for at, each in enumerate(written) if not each.isspace()] + [len(written)]
+    first, last = (len("".join(built[:at].split())) for at in offsets)
+    return marks[first], marks[last - 1] + 1 if last > first else marks[first]
 
 
 def _shared(old: str, new: str) -> int:

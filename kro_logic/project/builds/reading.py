@@ -5,8 +5,9 @@ from __future__ import annotations
 import os
 from collections.abc import Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
-from kro_logic.base.findings import Span
+from kro_logic.base.findings import Finding, Span
 from kro_logic.base.options import Options
 from kro_logic.base.paths import display_name, is_within, relative
 from kro_logic.base.timings import phase
@@ -14,7 +15,9 @@ from kro_logic.project.builds.build import Build, BuildError, Built
 from kro_logic.project.builds.charts import ChartBuild
 from kro_logic.project.builds.overlays import OverlayBuild
 from kro_logic.project.files import Files
+from kro_logic.project.kustomize import FLUX_GROUP
 from kro_logic.project.sorting import Sorted, Sorter
+from kro_logic.project.walk import is_manifest
 from kro_logic.rulebook.checks import word
 
 _MOST_AT_ONCE = 8
@@ -49,17 +52,21 @@ class Builds:
         self._checked = {
             each.file
             for each in self._builds
-            if any(is_within(os.path.realpath(each.folder), top) for top in tops)
+            if any(is_within(os.path.realpath(each.file), top) for top in tops)
             or any(file in names for file in each.sources)
         }
         self._outputs: dict[str, tuple[Build, bytes | Exception]] = {}
         self.failed: list[Build] = []
+        self.unbuilt: dict[Finding, list[str]] = {}  # each that says so, with the build's sources
         self.covered: set[str] = set()  # the files that are not judged as they lie
         self.rendered: set[str] = set()  # the folders of the charts that were built
         if options.build:
             with phase("build"), ThreadPoolExecutor(options.jobs or _MOST_AT_ONCE) as pool:
                 outputs = pool.map(lambda each: _output(each, earlier), self._builds)
                 self._outputs = {build.file: (build, output) for build, output in outputs}
+        # Flux patches what an overlay builds.
+        manifests = filter(is_manifest, names if self._outputs and options.overlays else ())
+        self._of_flux = [file for file in manifests if FLUX_GROUP in files.glance(file)]
         self._sorted = {file: self._sort(*each) for file, each in self._outputs.items()}
 
     def add_to(self, found: Sorted) -> None:
@@ -71,8 +78,9 @@ class Builds:
             if is_checked or not own.texts:
                 found.findings += own.findings
             if is_checked and not self._options.build:
-                span = Span.unquoted(build.manifest)
-                found.findings.append(word("not_built", span, name=build.name))
+                finding = word("not_built", Span.unquoted(build.manifest), name=build.name)
+                found.findings.append(finding)
+                self.unbuilt[finding] = build.sources
             elif is_checked:
                 found.documents += own.documents
                 found.unread += own.unread
@@ -96,7 +104,7 @@ class Builds:
                 self.covered.update(filter(build.is_template, build.sources))
             return found
         files = Files(self._options.flux and build.is_substituted, {build.file: output})
-        Sorter(files, {build.file: True}, ()).sort_into(found)
+        Sorter(files, {build.file: True}, self._of_flux).sort_into(found)
         build.documents = files.read(build.file).parsed.documents
         self.covered.update(build.covered())
         if isinstance(build, ChartBuild):
@@ -113,7 +121,14 @@ def _output(build: Build, earlier: Builds | None) -> tuple[Build, bytes | Except
     before = earlier and earlier._outputs[build.file]
     if before and all(build.files.glance(f) == before[0].files.glance(f) for f in build.sources):
         return before
-    try:
-        return build, build.run(is_trial=bool(before))
-    except (BuildError, OSError) as error:
-        return before or (build, error)
+    if before:
+        with suppress(BuildError, OSError):
+            return build, build.run(is_trial=True)
+        return before
+    outputs, key = build.options.built, os.path.realpath(build.file)
+    if key not in outputs:
+        try:
+            outputs[key] = build.run()
+        except (BuildError, OSError) as error:
+            outputs[key] = error
+    return build, outputs[key]

@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from builders import INSTANCE, chart, needs_builders, overlays, rgd
+from builders import INSTANCE, chart, needs_builders, overlays, rgd, with_settings
 from commits import commit, git
 from workspace import write
 
@@ -53,8 +53,17 @@ def test_a_patch_changes_its_own_overlay(capsys):
     main(["diff", "HEAD~", "--build"])
     printed = capsys.readouterr().out
     assert ("(in the build of prod)" in printed, "<built" in printed) == (True, False)
-    main(["diff", "HEAD~"])
-    assert "prod was not built" in capsys.readouterr().out
+    unbuilt = [each for each in diff("HEAD~").unread if each.rule == "not-built"]
+    assert [(each.span.file, each.severity) for each in unbuilt] == [
+        ("dev/kustomization.yaml", "note"),
+        ("prod/kustomization.yaml", "warning"),
+    ]
+
+
+def test_an_instance_reads_the_objects_of_its_own_build():
+    committed(with_settings(dev="a", prod="a"))
+    write(with_settings(dev="a", prod="b"))
+    assert changes() == [("updates", "base/web.yaml", ("prod",))]
 
 
 def test_a_change_to_a_base_is_told_once():
