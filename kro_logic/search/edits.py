@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from functools import cache, partial, reduce
 from itertools import islice
-from typing import TYPE_CHECKING
 
 from kro_logic.base import limits
 from kro_logic.base.json_data import member
@@ -20,14 +19,13 @@ from kro_logic.schema.admission.settled import NOTHING, Settled
 from kro_logic.schema.admission.violations import TRANSITION
 from kro_logic.schema.kinds import KindSchema
 from kro_logic.search.inputs import Input
-from kro_logic.search.questions import Picks, Question, Trials, assignments
+from kro_logic.search.questions import Question
+from kro_logic.search.space import Space
+from kro_logic.search.trials import Picks, Trials, assignments
 from kro_logic.source.rgd import Resource, Site
 from kro_logic.values.candidates import listed
 from kro_logic.values.fields import Field
 from kro_logic.values.targets import Target
-
-if TYPE_CHECKING:
-    from kro_logic.search.space import Space
 
 # The kinds whose names are tried. The check's rules say for which a renaming is a fault.
 _HOLD_DATA = ("PersistentVolumeClaim", "Namespace")

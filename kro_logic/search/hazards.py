@@ -26,7 +26,7 @@ def find_hazards(batch: Batch) -> None:
 def search_for(batch: Batch, rules: Sequence[Rule]) -> Search:
     needs = {need for rule in rules for need in rule.needs}
     search = Search(batch, needs | {"odd_values"} if batch.options.show_notes else needs)
-    if all(space.is_idle for space in search.spaces.values()):
+    if search.is_idle:
         search.spaces.clear()
     else:
         search.ground(rule.file for rule in rules)

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from kro_logic.base.json_data import Json, mapping_at
 from kro_logic.base.json_paths import Path, Steps, spelt
@@ -24,13 +23,11 @@ from kro_logic.schema.admission.applying import refused_nulls, unstored_paths
 from kro_logic.schema.admission.objects import examine, stored_form
 from kro_logic.schema.admission.violations import TRANSITION, UNKNOWN
 from kro_logic.search.sketch import Sketch
+from kro_logic.search.space import Space
 from kro_logic.source.rgd import Resource, Site
 from kro_logic.source.spellings import OWN_NAME, OWN_NAMESPACE, Spellings, matches
 from kro_logic.values.examples import example_values
 from kro_logic.values.fields import Field
-
-if TYPE_CHECKING:
-    from kro_logic.search.space import Space
 
 Shown = tuple[str, str] | None  # an effect of `report.EFFECTS`, and a detail
 Rerun = Callable[[Object], Run | None]

@@ -11,7 +11,6 @@ from kro_logic.base.schema import LIST_TYPE
 from kro_logic.cel.values import from_json
 from kro_logic.engine.terms import Term
 from kro_logic.model.facts.expressions import ExprNode
-from kro_logic.model.facts.store import Facts
 from kro_logic.runtime.objects import untextual_label
 from kro_logic.runtime.places import Address
 from kro_logic.runtime.reconciling import Run
@@ -19,6 +18,7 @@ from kro_logic.runtime.results import Cause, Object
 from kro_logic.schema.admission.objects import Violation, admit
 from kro_logic.search.edits import Change, harm
 from kro_logic.search.flaws import Flaw
+from kro_logic.search.pitfalls import Pitfalls
 from kro_logic.search.questions import Verdict
 from kro_logic.search.space import Space
 from kro_logic.source.rgd import Resource, Site
@@ -37,9 +37,10 @@ class Evidence(NamedTuple):
 class Replay:
     """One method for each kind of place that `rules/search/search.lp` lists."""
 
-    def __init__(self, space: Space, facts: Facts) -> None:
+    def __init__(self, space: Space, pitfalls: Pitfalls) -> None:
         self._space = space
-        self._facts = facts
+        self._facts = space.facts
+        self._pitfalls = pitfalls
         self._owners = {resource.path: resource for resource in space.resources.values()}
         self._witnesses: dict[Run, Object] = {}
         self._runs: dict[str, Run | None] = {}
@@ -170,8 +171,8 @@ class Replay:
         return Evidence(found[0], name, found[1], edited=edited)
 
     def _pitfall(self, run: Run, at: int, own: int, name: Term) -> Evidence | None:
-        pitfalls, resource = self._space.pitfalls, self._space.resources[own]
-        shown = pitfalls.shown(name.name, run, at, resource, self.run)
+        resource = self._space.resources[own]
+        shown = self._pitfalls.shown(name.name, run, at, resource, self.run)
         return shown and Evidence(shown[0], resource.id, shown[1])
 
     def _namespace(self, run: Run, resource: int) -> Evidence | None:

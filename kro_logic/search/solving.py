@@ -16,9 +16,12 @@ from kro_logic.model.compiled import Model
 from kro_logic.rulebook.files import rule_files
 from kro_logic.runtime.places import answer_together
 from kro_logic.runtime.results import Object
+from kro_logic.search.edits import state_edits
 from kro_logic.search.lexicon import Lexicon
+from kro_logic.search.pitfalls import Pitfalls
 from kro_logic.search.replay import Evidence, Replay
 from kro_logic.search.space import Space
+from kro_logic.search.trials import Trials
 from kro_logic.values.targets import Targets
 
 STAGE = "search"
@@ -108,12 +111,19 @@ class Search:
             for compiled in (batch.models if only is None else only)
             if compiled.verdict != "refused" and compiled.crd and compiled.order
         }
+        self._pitfalls = {rgd: Pitfalls(space, needs) for rgd, space in self.spaces.items()}
         self._aside = {rgd: Term("set_aside", (rgd,)) for rgd in self.spaces}
         self.abandoned: set[int] = set()  # the RGDs on which the solver gave up
         self.unsearched: set[int] = set()  # those of which no legal instance was found
         self.refuted: set[Claim] = set()
         self.unconfirmed: list[Goal] = []  # what the rules derive, and no replay showed
         self.deliberate: set[Claim] = set()
+
+    @property
+    def is_idle(self) -> bool:
+        """Whether no hazard check could find anything."""
+        is_suspect = any(each.is_suspect for each in self._pitfalls.values())
+        return not is_suspect and all(space.is_idle for space in self.spaces.values())
 
     def follow(self, rgd: int, other: Model) -> None:
         """Have another RGD of the batch read the same instance, so that rules can compare them."""
@@ -122,8 +132,17 @@ class Search:
 
     def ground(self, files: Iterable[str]) -> None:
         facts, program = self.batch.facts, self.batch.program
-        for space in self.spaces.values():
+        for rgd, space in self.spaces.items():
             space.state()
+            if len(space.inputs.all) > limits.SEARCH_VALUES:
+                continue  # what follows writes whole instances; `search-limit` tells of it
+            self._pitfalls[rgd].state_names()
+            trials = Trials(space)
+            for question in space.questions:
+                trials.state(question)
+            for resource in space.templates if "edits" in self._needs else ():
+                if not resource.external:
+                    state_edits(space, trials, resource)
         if "odd_values" in self._needs:
             facts.add("shown_severity", "note")
         program.ground([*rule_files("search"), *files], facts.take(), STAGE, self.functions)
@@ -133,7 +152,7 @@ class Search:
         """One for each fault that a replay shows."""
         found: list[Witness] = []
         pending = self.goals()
-        replays = {rgd: Replay(self.spaces[rgd], self.batch.facts) for rgd in pending}
+        replays = {rgd: Replay(self.spaces[rgd], self._pitfalls[rgd]) for rgd in pending}
         answer_together(
             place
             for rgd, goals in pending.items()

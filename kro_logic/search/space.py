@@ -8,7 +8,6 @@ from contextlib import suppress
 from functools import cached_property, partial
 from itertools import chain, permutations, product
 from math import prod
-from typing import TYPE_CHECKING
 
 from kro_logic.base import limits
 from kro_logic.base.json_data import member
@@ -18,20 +17,19 @@ from kro_logic.cel.parser import parse
 from kro_logic.cel.syntax import CelSyntaxError, Expr
 from kro_logic.cel.values import Map, UInt
 from kro_logic.engine.terms import Term, quote
+from kro_logic.model.compiled import Model
 from kro_logic.model.facts.expressions import ExprNode
 from kro_logic.model.facts.store import Thing
 from kro_logic.model.flow import NOWHERE, POSITION
 from kro_logic.runtime.objects import slots_of
 from kro_logic.runtime.prepared import INSTANCE, Runtime, expressions
 from kro_logic.runtime.results import Object
-from kro_logic.search.edits import state_edits
 from kro_logic.search.effort import Dimension, Effort
 from kro_logic.search.flaws import Flaw, examined
 from kro_logic.search.flows import Flow, pour, shapes
 from kro_logic.search.inputs import Input, Inputs
 from kro_logic.search.lexicon import Lexicon
-from kro_logic.search.pitfalls import Pitfalls
-from kro_logic.search.questions import Question, Trials
+from kro_logic.search.questions import Question
 from kro_logic.search.templates import Template
 from kro_logic.search.tracing import Trace, tested, trace
 from kro_logic.source.rgd import Resource, Site
@@ -39,9 +37,6 @@ from kro_logic.values import clashes
 from kro_logic.values.candidates import Candidates, is_free
 from kro_logic.values.fields import COMPARISONS, Field, instance_field
 from kro_logic.values.targets import SELECTING, Target, Targets
-
-if TYPE_CHECKING:
-    from kro_logic.model.compiled import Model
 
 _TURNS = 4000  # that `search.lp` has room for
 _TOTAL = ("_&&_", "_||_", "!_", "_?_:_", "_[_]", "_[?_]", "size", "orValue", "hasValue")
@@ -99,7 +94,7 @@ class Space:
             leader._readers.append(self)
         self._is_flawed = False
         self.has_odd = "odd_values" in needs
-        self._questions: list[Question] = []
+        self.questions: list[Question] = []
         self.read_sites: dict[str, set[Site]] = defaultdict(set)  # of each resource, by others
         self.scopes: dict[Resource, Mapping[str, Flow]] = {}
         self._by_text: dict[str, Trace] = {}
@@ -113,18 +108,13 @@ class Space:
             if site.role == "status" and site.path[3] not in ("state", "conditions"):
                 self._trace(site, self.scope)
                 self._write_anywhere(site)
-        self.pitfalls = Pitfalls(self, needs)
 
     @property
     def is_idle(self) -> bool:
         """Whether it has no expression, no flaw, and no object whose identity could go wrong."""
         kinds = {(each.api_version, each.kind) for each in self.templates}
         is_plain = len(kinds) == len(self.templates) and self.compiled.rgd.namespaced
-        return (
-            not self.pitfalls.is_suspect
-            and is_plain
-            and not (self.traces or self._is_flawed or self._questions)
-        )
+        return is_plain and not (self.traces or self._is_flawed or self.questions)
 
     def state(self) -> None:
         self._trace_rules(self.instance)
@@ -133,18 +123,9 @@ class Space:
         self._root = self.inputs.state(self.instance)
         for reader in self._readers:
             reader._state_reading(self._root)
-        if len(self.inputs.all) > limits.SEARCH_VALUES:
-            return  # what follows writes whole instances; `search-limit` says what was left out
-        self.pitfalls.state_names()
-        trials = Trials(self)
-        for question in self._questions:
-            trials.state(question)
-        for resource in self.templates if "edits" in self._needs else ():
-            if not resource.external:
-                state_edits(self, trials, resource)
 
     def ask(self, question: Question) -> None:
-        self._questions.append(question)
+        self.questions.append(question)
         self.state_question(question)
 
     def target_of(self, resource: Resource) -> Target:
