@@ -15,12 +15,12 @@ from kro_logic.base.timings import phase
 from kro_logic.engine.program import Program, prepared
 from kro_logic.model.compiled import Model
 from kro_logic.model.facts.lints import state_for_lints
-from kro_logic.model.facts.references import ReferenceFacts
 from kro_logic.model.facts.release import state_release
 from kro_logic.model.facts.rgd import RgdFacts
 from kro_logic.model.facts.store import Facts
 from kro_logic.model.first_step import first_step
 from kro_logic.model.flux import name_the_cause, state_openings
+from kro_logic.model.reference_facts import ReferenceFacts
 from kro_logic.rulebook import checks
 from kro_logic.schema.bundled import object_meta
 from kro_logic.schema.simple.origins import Generated

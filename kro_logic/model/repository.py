@@ -67,7 +67,7 @@ def solve_repository(
     of_roles = {rule.file: rule.name for rule in checks.rules().values() if "roles" in rule.needs}
     names = {of_roles[file] for file in files if file in of_roles}
     if names and (roles := roles_of(analysis.inputs, not names.isdisjoint(options.select))):
-        from kro_logic.model.facts.rbac import state_roles, state_uses
+        from kro_logic.model.rbac_facts import state_roles, state_uses
 
         state_roles(facts, roles, circles)
         for own, compiled in models.items():

@@ -10,8 +10,8 @@ from itertools import chain, count, islice, permutations
 
 from kro_logic.base.json_data import Json
 from kro_logic.base.schema import RULES, Schema, field_schema, keywords, only
+from kro_logic.cel.library.string_formats import is_checked_format
 from kro_logic.cel.parser import parse
-from kro_logic.cel.string_formats import is_checked_format
 from kro_logic.cel.syntax import CelSyntaxError, Expr
 from kro_logic.schema.admission.objects import validate
 from kro_logic.schema.kinds import KindSchema

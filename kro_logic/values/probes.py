@@ -22,9 +22,9 @@ from kro_logic.base.schema import (
     keywords,
     map_values,
 )
+from kro_logic.cel.library.string_formats import is_checked_format
 from kro_logic.cel.names import unescape
 from kro_logic.cel.parser import parse
-from kro_logic.cel.string_formats import is_checked_format
 from kro_logic.cel.syntax import CelSyntaxError, Expr
 from kro_logic.cel.values import TEXT_FORMATS
 from kro_logic.schema.admission.validation_rules import binds_on_creation

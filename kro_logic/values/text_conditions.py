@@ -9,9 +9,9 @@ from functools import lru_cache, reduce
 from typing import NamedTuple
 
 from kro_logic.base.schema import RULES, Schema
+from kro_logic.cel.library.string_formats import PATTERNS, is_checked_format
 from kro_logic.cel.parser import parse
 from kro_logic.cel.patterns import PatternError
-from kro_logic.cel.string_formats import PATTERNS, is_checked_format
 from kro_logic.cel.syntax import CelSyntaxError, Expr
 from kro_logic.cel.values import TEXT_FORMATS
 from kro_logic.values.languages import ANY, Language, TooLarge, lengths, one_of

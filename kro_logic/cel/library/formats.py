@@ -8,7 +8,7 @@ from functools import partial
 from kro_logic.base import names
 from kro_logic.cel.budget import spend
 from kro_logic.cel.dispatch import Functions
-from kro_logic.cel.string_formats import fits_format
+from kro_logic.cel.library.string_formats import fits_format
 from kro_logic.cel.values import NONE, Opaque, Optional
 
 

@@ -12,9 +12,9 @@ from kro_logic.base.options import Options, UsageError
 from kro_logic.engine.program import Program
 from kro_logic.features.render.preparation import unreadable_inputs, verdicts_only
 from kro_logic.model.compiled import Model
-from kro_logic.model.facts.rbac import state_uses
 from kro_logic.model.facts.store import Facts, Spot
 from kro_logic.model.policy_rules import policy_rules
+from kro_logic.model.rbac_facts import state_uses
 from kro_logic.model.repository import circles_of, state_rgds
 from kro_logic.project.config import StrPath, load_settings
 from kro_logic.project.roles import AGGREGATION_LABEL, RBAC_GROUP

@@ -7,7 +7,7 @@ import re
 from functools import lru_cache
 
 from kro_logic.base.schema import Schema
-from kro_logic.cel.string_formats import fits_format
+from kro_logic.cel.library.string_formats import fits_format
 from kro_logic.schema.admission.built_in import is_quantity
 from kro_logic.schema.admission.violations import shown
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence, Sized
 
 from kro_logic.base.json_data import JSON_TYPES
 from kro_logic.base.schema import Schema, keywords
+from kro_logic.cel.library.string_formats import fits_format
 from kro_logic.cel.patterns import matches, pattern_error
-from kro_logic.cel.string_formats import fits_format
 from kro_logic.schema.admission.go_types import decoding_problem
 from kro_logic.schema.admission.violations import (
     shown,

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeAlias
 
 from kro_logic.base import names
 from kro_logic.base.names import NameRule
-from kro_logic.cel.string_formats import fits_format
+from kro_logic.cel.library.string_formats import fits_format
 from kro_logic.schema.admission.schedules import schedule_problem, zone_problem
 
 

@@ -11,8 +11,8 @@ from kro_logic.base import names
 from kro_logic.base.json_data import member
 from kro_logic.base.json_paths import Path, spelt
 from kro_logic.base.schema import as_schema
+from kro_logic.cel.library.string_formats import fits_format
 from kro_logic.cel.patterns import pattern_error
-from kro_logic.cel.string_formats import fits_format
 from kro_logic.schema.admission.defaulting import RESOURCE_FIELDS
 from kro_logic.schema.admission.metadata import admit_metadata, embedded_violations
 from kro_logic.schema.admission.objects import validate_default

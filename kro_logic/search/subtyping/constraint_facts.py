@@ -7,9 +7,9 @@ from collections.abc import Iterator
 
 from kro_logic.base.json_data import Json, json_type
 from kro_logic.base.schema import ANYTHING, PRESERVES, RULES, Schema, as_schema, keywords, only
+from kro_logic.cel.library.string_formats import is_checked_format
 from kro_logic.cel.names import unescape
 from kro_logic.cel.parser import parse
-from kro_logic.cel.string_formats import is_checked_format
 from kro_logic.cel.syntax import CelSyntaxError
 from kro_logic.engine.terms import quote
 from kro_logic.model.facts.schemas import Node, SchemaFacts

@@ -6,7 +6,7 @@ from itertools import islice, product
 import pytest
 
 from kro_logic.base.schema import RULES
-from kro_logic.cel.string_formats import PATTERNS, fits_format
+from kro_logic.cel.library.string_formats import PATTERNS, fits_format
 from kro_logic.schema.admission.objects import validate
 from kro_logic.search.subtyping.answers import Type
 from kro_logic.search.subtyping.relations import relate
