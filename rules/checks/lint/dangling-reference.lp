@@ -18,16 +18,19 @@
 %! related target: the pods are made here
 
 % Two texts with one stem are equal for all instances or for none.
-named_otherwise(Spot, Other) :- points_by(Spot, spelt(Text, Stem), _), candidate_for(Spot, Other),
-    goes_by(Other, spelt(Own, Stem), _), Own != Text.
-candidate_for(Spot, Other) :-
-    points_at(Spot, Resource, Kind, _), resource(Resource, Rgd, _Id),
-    resource(Other, Rgd, _OtherId), resource_kind(Other, _ApiVersion, Kind), goes_by(Other, _, _).
+% Things are paired by their ids before texts are compared, since many RGDs have the same texts.
+named_in(Rgd, Other, Kind) :-
+    goes_by(Other, _Name, _Space), resource(Other, Rgd, _Id), resource_kind(Other, _Version, Kind).
+points_in(Rgd, Spot, Kind) :- points_at(Spot, Resource, Kind, _), resource(Resource, Rgd, _Id).
+candidate_for(Spot, Other) :- points_in(Rgd, Spot, Kind), named_in(Rgd, Other, Kind).
+two_names(Spot, Other, Name, Own, Space, OwnSpace) :-
+    candidate_for(Spot, Other), points_by(Spot, Name, Space), goes_by(Other, Own, OwnSpace).
+named_otherwise(Spot, Other) :-
+    two_names(Spot, Other, spelt(Text, Stem), spelt(Own, Stem), _Space, _OwnSpace), Own != Text.
 may_hit(Spot) :- candidate_for(Spot, Other), not named_otherwise(Spot, Other).
-beside(Spot, Other) :-
-    candidate_for(Spot, Other), points_by(Spot, _, Space), goes_by(Other, _, Space).
+beside(Spot, Other) :- two_names(Spot, Other, _Name, _Own, Space, Space).
 beside(Spot, Other) :- candidate_for(Spot, Other), resource_schema(Other, _Node, cluster).
-hits(Spot, Other) :- beside(Spot, Other), points_by(Spot, Name, _), goes_by(Other, Name, _).
+hits(Spot, Other) :- beside(Spot, Other), two_names(Spot, Other, Name, Name, _Space, _OwnSpace).
 in_demand(Other) :- candidate_for(Spot, Other), not named_otherwise(Spot, Other).
 
 % A name that is not a slip of a sibling's is suspect if both are made from the same field, and
@@ -52,12 +55,13 @@ selector_of(Resource) :- asks_label(_, Resource, _, _).
 pods_beside(Resource, Workload) :-
     selector_of(Resource), resource(Resource, Rgd, _Id), resource(Workload, Rgd, _OtherId),
     makes_pods(Workload, _).
+label_sought(Spot, Resource, Workload, Key, Value) :-
+    asks_label(Spot, Resource, Key, Value), pods_beside(Resource, Workload).
 unmet(Spot, Workload) :-
-    asks_label(Spot, Resource, Key, _), pods_beside(Resource, Workload),
-    makes_pods(Workload, listed),
+    label_sought(Spot, _Resource, Workload, Key, _Value), makes_pods(Workload, listed),
     not pod_label(Workload, Key, _), not set_on_pods(Workload, Key).
 unmet(Spot, Workload) :-
-    asks_label(Spot, Resource, Key, spelt(Text, Stem)), pods_beside(Resource, Workload),
+    label_sought(Spot, _Resource, Workload, Key, spelt(Text, Stem)),
     pod_label(Workload, Key, spelt(Own, Stem)), Own != Text.
 controllers_label("StatefulSet", ("statefulset.kubernetes.io/pod-name"; "apps.kubernetes.io/pod-index")).
 controllers_label(("Job"; "CronJob"), ("job-name"; "batch.kubernetes.io/job-name")).
@@ -71,15 +75,14 @@ may_select(Resource, Workload) :-
     pods_beside(Resource, Workload), not passes_over(Resource, Workload).
 % It may be meant for pods that an operator makes, unless it has something of the workload's.
 shares_label(Resource, Workload) :-
-    pods_beside(Resource, Workload), asks_label(_, Resource, Key, Value),
-    pod_label(Workload, Key, Value).
+    label_sought(_Spot, Resource, Workload, Key, Value), pod_label(Workload, Key, Value).
 aims_at(Resource, Workload) :- shares_label(Resource, Workload).
 aims_at(Resource, Workload) :-
     pods_beside(Resource, Workload), resource(Resource, Rgd, _Id), not has_operator(Rgd),
     1 = #count { Each : pods_beside(Resource, Each) }.
+aims_in(Resource, Workload, Space) :- aims_at(Resource, Workload), goes_by(Resource, _Name, Space).
 missed(Resource, Workload) :-
-    aims_at(Resource, Workload), not may_select(Resource, _), goes_by(Resource, _, Space),
-    goes_by(Workload, _, Space).
+    aims_in(Resource, Workload, Space), goes_by(Workload, _, Space), not may_select(Resource, _).
 first_miss(Resource, Workload, Spot) :-
     missed(Resource, Workload), Workload = #min { Each : missed(Resource, Each) },
     Spot = #min { Each : unmet(Each, Workload), asks_label(Each, Resource, _, _) }.
@@ -90,17 +93,17 @@ finding(misses_pods(Workload, Key), Spot) :-
 asked_of(Spot, Other) :- asks_part(Spot, Reference, _, _), hits(Reference, Other).
 asked_of(Spot, Workload) :-
     asks_part(Spot, Service, _, _), may_select(Service, Workload), shares_label(Service, Workload).
+part_sought(Spot, Asker, Other, What, Part) :-
+    asks_part(Spot, Asker, What, Part), asked_of(Spot, Other).
+may_be_met(Spot) :- part_sought(Spot, _Asker, Other, What, Part), has_part_named(Other, What, Part).
 may_be_met(Spot) :-
-    asks_part(Spot, _, What, spelt(Text, Stem)), asked_of(Spot, Other),
-    has_part_named(Other, What, spelt(Text, Stem)).
-may_be_met(Spot) :-
-    asks_part(Spot, _, What, spelt(_, Stem)), asked_of(Spot, Other),
+    part_sought(Spot, _Asker, Other, What, spelt(_Text, Stem)),
     has_part_named(Other, What, spelt(_, OwnStem)), OwnStem != Stem.
 may_be_met(Spot) :-
-    asks_part(Spot, _, What, _), asked_of(Spot, Other), not has_part_named(Other, What, _).
+    part_sought(Spot, _Asker, Other, What, _Part), not has_part_named(Other, What, _).
 % A pod may listen on a port that it does not declare, so one right number excuses the rest.
 has_right_port(Service) :-
-    asks_part(Spot, Service, _, Port), selector_of(Service), asked_of(Spot, Workload),
+    part_sought(_Spot, Service, Workload, _What, Port), selector_of(Service),
     has_part_named(Workload, _, Port).
 may_be_met(Spot) :- asks_part(Spot, Service, port, _), has_right_port(Service).
 lacking(Spot, What, Text, Other) :-
