@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 from checkout import ROOT
+from doc_pages import BLOCK, assert_shows, commands
 from workspace import write
 
-BLOCK = re.compile(r"(?:`([^`\n]+)`:\n\n)?^```(\w+)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 PAGES = [*ROOT.glob("*.md"), *sorted((ROOT / "docs").glob("*.md"))]
 
 
@@ -34,11 +34,8 @@ def test_the_walkthrough(tmp_path, monkeypatch):
         elif language == "diff":
             shell("git apply", f"--- a/webapp.yaml\n+++ b/webapp.yaml\n{text}")
         elif language == "console":
-            for step in re.split(r"(?m)^\$ ", text)[1:]:
-                command, _, shown = step.partition("\n")
-                pattern = r"(?:.*\n)*".join(map(re.escape, re.split(r"(?m)^\.\.\.\n", shown)))
-                printed = shell(command)
-                assert re.fullmatch(pattern, printed), f"$ {command}\n{printed}"
+            for command, shown in commands(text):
+                assert_shows(shown, shell(command))
         else:
             assert text.startswith("pipx install")  # the one command that needs the network
     assert shell("git rev-list --count HEAD") == "3\n"

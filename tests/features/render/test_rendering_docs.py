@@ -1,4 +1,4 @@
-"""The examples of docs/rendering.md and docs/testing.md, run in a copy of fixtures/testing."""
+"""The examples of rendering.md, testing.md and recipes.md, run in a copy of fixtures/testing."""
 
 import re
 import shlex
@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from checkout import ROOT
+from doc_pages import assert_shows, commands
 
 import kro_logic
 from kro_logic.cli.main import main
@@ -28,7 +29,7 @@ def example_files(in_repository):
     shutil.copytree(ROOT / "fixtures" / "testing", ".", dirs_exist_ok=True)
 
 
-@pytest.mark.parametrize("page", ["rendering.md", "testing.md"])
+@pytest.mark.parametrize("page", ["rendering.md", "testing.md", "recipes.md"])
 def test_the_commands_succeed(page):
     lines = "".join(blocks(page, "sh")).splitlines()
     assert {run(line) for line in lines if line.startswith("kro-logic")} == {0}
@@ -36,9 +37,9 @@ def test_the_commands_succeed(page):
 
 def test_the_rendered_output(capsys):
     (block,) = blocks("rendering.md", "console")
-    command, _, shown = block.removeprefix("$ ").partition("\n")
+    ((command, shown),) = commands(block)
     assert run(command) == 0
-    assert capsys.readouterr().out.startswith(shown.removesuffix("...\n"))
+    assert_shows(shown, capsys.readouterr().out)
 
 
 def test_the_stand_in_makes_the_deployment_ready():
@@ -47,8 +48,8 @@ def test_the_stand_in_makes_the_deployment_ready():
 
 
 def test_the_editors_comment_names_a_file_that_is_written():
-    run(next(line for line in "".join(blocks("rendering.md", "sh")).splitlines() if "-dir" in line))
-    assert Path(blocks("rendering.md", "yaml")[1].partition("=")[2].strip()).is_file()
+    run(next(line for line in "".join(blocks("recipes.md", "sh")).splitlines() if "-dir" in line))
+    assert Path(blocks("recipes.md", "yaml")[0].partition("=")[2].strip()).is_file()
 
 
 def test_the_python_example(capsys):

@@ -6,6 +6,7 @@ import shlex
 
 import pytest
 from checkout import ROOT
+from doc_pages import assert_shows, commands
 
 from kro_logic.cli.main import main
 
@@ -26,9 +27,9 @@ def blocks(*languages):
 @blocks("console")
 def test_commands(page, text, monkeypatch, capsys):
     monkeypatch.chdir(ROOT / "fixtures" / page)
-    command, _, output = text.partition("\n")
-    main([*shlex.split(command)[2:], "--isolated"])
-    assert capsys.readouterr().out == output
+    ((command, shown),) = commands(text)
+    main([*shlex.split(command)[1:], "--isolated"])
+    assert_shows(shown, capsys.readouterr().out)
 
 
 @blocks("pycon")
