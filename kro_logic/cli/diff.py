@@ -34,7 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--fail-on",
         choices=("error", "warning", "never"),
-        help="the least severity that exits with 1 (default error)",
+        help="the mildest severity that exits with 1 (default error)",
     )
     common.add_no_cache(parser)
     common.add_analysis_arguments(parser)

@@ -8,7 +8,7 @@ import sys
 from kro_logic.base.findings import Caution
 from kro_logic.cli import common
 
-HELP = "print the least ClusterRole that kro needs for the RGDs, labelled for aggregation"
+HELP = "print the smallest ClusterRole that kro needs for the RGDs, labelled for aggregation"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -12,7 +12,7 @@ HELP = "print the objects that kro would apply for each instance"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    common.add_paths(parser, "RGDs, instances, and objects that stand for the cluster")
+    common.add_paths(parser, "RGDs, instances, and objects that the cluster would have")
     rendering = parser.add_argument_group("rendering")
     rendering.add_argument(
         "--namespace",

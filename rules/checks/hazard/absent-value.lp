@@ -1,4 +1,4 @@
-%! absent-value (warning): some legal instance makes an expression read a field or key that is not
+%! absent-value (warning): some valid instance makes an expression read a field or key that is not
 %!   there.
 %! why: kro takes every missing key for data that the cluster has yet to supply. It retries for
 %!   ever and shows no error, though a field that the instance left out will never arrive. In an

@@ -1,4 +1,4 @@
-%! constraint-violation (warning): some legal instance makes a value break its target's enum,
+%! constraint-violation (warning): some valid instance makes a value break its target's enum,
 %!   bounds, length, pattern, item count or `required`, or a rule across an object's fields.
 %! why: kro compares only types when it builds an RGD. The rest of a kind's schema is first checked
 %!   when the object is applied, and the API server then refuses it.

@@ -1,4 +1,4 @@
-%! dropped-resource (warning): some legal instance makes a resource with no `includeWhen` vanish,
+%! dropped-resource (warning): some valid instance makes a resource with no `includeWhen` vanish,
 %!   because it mentions an excluded one.
 %! why: kro finds dependencies in the text, and skips a resource with any that is skipped. Nothing
 %!   guards against that: not `has()`, not `.?`, and not a branch that is not taken.

@@ -1,4 +1,4 @@
-%! empty-reference (warning): some legal instance gives an `externalRef` an empty name.
+%! empty-reference (warning): some valid instance gives an `externalRef` an empty name.
 %! why: kro waits for an object that is missing, but cannot look up one that has no name, and fails
 %!   the whole instance. A field that defaults to `""` to mean "none" does this.
 %! stage: search

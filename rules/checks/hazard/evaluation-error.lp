@@ -1,4 +1,4 @@
-%! evaluation-error (warning): some legal instance makes a division, conversion, pattern or sum
+%! evaluation-error (warning): some valid instance makes a division, conversion, pattern or sum
 %!   fail.
 %! why: kro evaluates nothing when it builds an RGD. At run time one such error fails the instance,
 %!   and in a status field it loses the whole status.

@@ -1,4 +1,4 @@
-%! identity-collision (warning): some legal instance makes two resources, or two items of a
+%! identity-collision (warning): some valid instance makes two resources, or two items of a
 %!   collection, the same object.
 %! why: kro only demands that each iterator appears in a collection's name or namespace. When two
 %!   objects turn out to have one kind, namespace and name, it applies nothing at all.

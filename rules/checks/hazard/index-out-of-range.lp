@@ -1,4 +1,4 @@
-%! index-out-of-range (warning): some legal instance makes a list index fall outside the list.
+%! index-out-of-range (warning): some valid instance makes a list index fall outside the list.
 %! why: kro takes `index out of bounds` for data that the cluster has yet to supply, and retries for
 %!   ever. Neither `required=true` nor a `default` keeps an instance from giving an empty list.
 %! stage: search

@@ -1,4 +1,4 @@
-%! invalid-name (warning): some legal instance makes a name, namespace or label invalid.
+%! invalid-name (warning): some valid instance makes a name, namespace or label invalid.
 %! why: Each kind has its own syntax and length for names. An instance's own name may hold dots and
 %!   start with a digit, which a Service's may not, and with a suffix it can be too long for a
 %!   label.

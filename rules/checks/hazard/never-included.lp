@@ -1,4 +1,4 @@
-%! never-included (warning): no legal instance meets all the conditions for a resource.
+%! never-included (warning): no valid instance meets all the conditions for a resource.
 %! why: kro accepts any condition of the right type: a value outside the enum or the range, `!has()`
 %!   of a field with a default, or entries that exclude each other. The entries of `includeWhen`
 %!   must all hold, and so must those of every resource that this one mentions.

@@ -1,4 +1,4 @@
-%! never-ready (warning): a `readyWhen` cannot hold of a healthy object.
+%! never-ready (warning): a `readyWhen` is never true, even of a healthy object.
 %! why: A status leaves out a counter that is zero, so `unavailableReplicas == 0` waits for a field
 %!   that never comes. Each kind has its own phases and types of condition, and only a Service of
 %!   type `LoadBalancer` gets an ingress. All entries of `readyWhen` must hold at once.

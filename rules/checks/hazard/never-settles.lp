@@ -1,4 +1,4 @@
-%! never-settles (warning): some legal instance makes kro write an empty value that the API server
+%! never-settles (warning): some valid instance makes kro write an empty value that the API server
 %!   takes for a change each time.
 %! why: The server drops an empty list or map, but for some fields it compares first. A NetworkPolicy
 %!   with `ingress: []` gets a new generation on every apply, which wakes kro again, about a hundred

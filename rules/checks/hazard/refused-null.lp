@@ -1,4 +1,4 @@
-%! refused-null (warning): some legal instance makes kro write a null that the API server refuses.
+%! refused-null (warning): some valid instance makes kro write a null that the API server refuses.
 %! why: An empty optional renders as null, with its key kept. kro applies on the server's side, where
 %!   a custom kind refuses a null in any typed field that has no default and is not `nullable`.
 %!   Built-in kinds drop it.

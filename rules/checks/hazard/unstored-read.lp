@@ -1,4 +1,4 @@
-%! unstored-read (warning): some legal instance makes an expression read what a template writes and
+%! unstored-read (warning): some valid instance makes an expression read what a template writes and
 %!   the API server does not store.
 %! why: Expressions see a sibling as it is stored. The server moves a Secret's `stringData` into
 %!   `data`, drops most empty and zero values of built-in kinds, and ignores a template's `status`.

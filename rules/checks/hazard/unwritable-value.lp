@@ -1,4 +1,4 @@
-%! unwritable-value (warning): some legal instance gives a result that kro cannot write, or one of
+%! unwritable-value (warning): some valid instance gives a result that kro cannot write, or one of
 %!   the wrong type behind `dyn`.
 %! why: kro checks no type where the target is free-form or the expression is `dyn`, as are the
 %!   fields of an `object` and literals of mixed types. Quantities, URLs, addresses, infinities and

@@ -1,4 +1,4 @@
-%! unchecked-template (warning): an RGD or an instance cannot be checked where it lies.
+%! unchecked-template (warning): an RGD or an instance is not in a plain manifest.
 %! why: Another tool fills it in, or takes it out of the object that holds it, before kro sees it.
 %!   Pipe that tool's output into the checker, and then ignore this rule for the file.
 %! message other_template(What): this is a {What}, and was not checked

@@ -26,10 +26,10 @@
 %! severity: warning
 %! message no_instance_to_try: found no instance that the old schema allows, so none was tried
 %! severity: warning
-%! help: a legal `default` on each required field with a `validation` rule gives the search a start
-%! message search_cut_short: the search for instances that the change affects met one of its limits
+%! help: a valid `default` on each required field with a `validation` rule gives the search a start
+%! message search_cut_short: the search for instances that the change affects reached a limit
 %! severity: note
-%! message samples_fall_short(Id): `{Id}` needs a value from the cluster for which no sample serves,
+%! message samples_fall_short(Id): `{Id}` needs a value from the cluster that no sample value fits,
 %!   so it and what reads it were not compared
 %! severity: note
 %! message patch_not_applied: patches of an RGD or an instance change here, and `diff` does not apply

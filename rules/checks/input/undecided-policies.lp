@@ -5,10 +5,10 @@
 %!   value and no data flow, and a schema that cannot be built has no fields.
 %! stage: policy
 %! message unseen_value: policies could not see this value, and may have missed something
-%! help: mend the expression first
+%! help: fix the expression first
 %! message unseen_schema: policies could not see the instance's fields, and may have missed
 %!   something
-%! help: mend the schema first
+%! help: fix the schema first
 #program policy.
 
 unseen(unseen_schema, value(Rgd, "spec", "schema")) :- rgd(Rgd), not instance_root(Rgd, _).

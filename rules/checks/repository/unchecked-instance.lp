@@ -1,4 +1,4 @@
-%! unchecked-instance (warning): a document looks like an instance, but no one RGD can check it.
+%! unchecked-instance (warning): a document looks like an instance, but cannot be checked.
 %! why: An instance is checked against the RGD in its project that defines its kind. Without that
 %!   RGD, a mistake in the instance would pass unseen.
 %! unchecked: the instance
