@@ -14,6 +14,7 @@ from kro_logic.model.batch import Batch, Watch
 from kro_logic.model.compiled import Model
 
 Result = TypeVar("Result", covariant=True)
+AT_ONCE = 12  # questions for one search, since each solve decides all of a program's RGDs anew
 
 
 class Stage(Generic[Result]):

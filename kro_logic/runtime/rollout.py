@@ -47,26 +47,24 @@ class Applied(NamedTuple):
     def kind(self) -> KindSchema | None:
         return self.run.runtime.compiled.schemas.get(self.resource.id)
 
-    def refusals(self, earlier: Applied | None = None) -> list[Violation]:
-        """Without what a sample may have caused, unless it is that the value changes."""
+    def admitted(self, earlier: Applied | None = None) -> tuple[list[Violation], bool]:
+        """What the server refuses, and whether it would store something other than `earlier`.
+
+        What a sample may have caused is no refusal, unless it is that the value changes.
+        """
+        former = earlier and {**earlier.data, "apiVersion": self.data.get("apiVersion")}
+        differs = former is not None and self.data != former
         if not self.kind:
-            return []
-        return [
+            return [], differs
+        stored, violations = admit(self.data, self.kind, former)
+        refusals = [
             each
-            for each in admit(self.data, self.kind, earlier and self._like(earlier)).violations
+            for each in violations
             if not each.is_undecided
             if each.keyword == TRANSITION or not holds_a_sample(self.run, self.resource, each.path)
         ]
-
-    def differs_from(self, earlier: Applied) -> bool:
-        """As they are stored: to spell out a default changes nothing."""
-        former = self._like(earlier)
-        if not self.kind or self.data == former:
-            return self.data != former
-        return admit(self.data, self.kind, former).object != stored_form(former, self.kind)
-
-    def _like(self, earlier: Applied) -> Object:
-        return {**earlier.data, "apiVersion": self.data.get("apiVersion")}
+        # To spell out a default changes nothing.
+        return refusals, bool(former and differs and stored != stored_form(former, self.kind))
 
 
 # Why admission policies keep an object from being applied, over an earlier one or as a new one.
@@ -196,13 +194,14 @@ class _Stating:
             policy = text_at(labels_of(before.data, "annotations"), "kro.run/deletion-policy")
             add("deletion_policy", own, quote(policy))
         if before and (
-            refusals := [each for each in self._refusals(before) if not each.is_undecided]
+            refusals := [each for each in self._applying(before)[0] if not each.is_undecided]
         ):
             add("apply_refused", own, "before")
             step.refusals, before = refusals if after and after.data == before.data else [], None
         if after and not (before and before.data == after.data and before.kind == after.kind):
-            step.refusals = step.refusals or self._refusals(after, before)
-            if before and after.differs_from(before):
+            refusals, differs = self._applying(after, before)
+            step.refusals = step.refusals or refusals
+            if differs:
                 add("stored_differs", own)
         if after and step.refusals:
             add("apply_refused", own, "after")
@@ -214,12 +213,14 @@ class _Stating:
         elif before and not after and _is_swayed(before):
             add("swayed", own)
 
-    def _refusals(self, applied: Applied, earlier: Applied | None = None) -> list[Violation]:
+    def _applying(
+        self, applied: Applied, earlier: Applied | None = None
+    ) -> tuple[list[Violation], bool]:
         """The server validates an object before any policy sees it."""
-        found = applied.refusals(earlier)
-        if found or not self._denials:
-            return found
-        return sorted(self._denials(applied, earlier), key=lambda each: each.is_undecided)
+        found, differs = applied.admitted(earlier)
+        if self._denials and not found:
+            found = sorted(self._denials(applied, earlier), key=lambda each: each.is_undecided)
+        return found, differs
 
     def _state_halts(self, side: str, run: Run) -> Iterator[Halt]:
         add, owner = self._facts.add, self._owner(run)

@@ -18,12 +18,11 @@ from kro_logic.features.diff.facts import root_schema
 from kro_logic.features.diff.forms import Forms, Storage
 from kro_logic.model.compiled import Model
 from kro_logic.model.jobs import Jobs
-from kro_logic.model.stages import restated
+from kro_logic.model.stages import AT_ONCE, restated
 from kro_logic.rulebook.files import rule_files
 from kro_logic.runtime.results import Object
 from kro_logic.search.solving import Search
 
-_AT_ONCE = 12  # each solve decides all of a program's RGDs anew
 _NEEDS = ("identities", "odd_values", "writes")
 _SAME = Term("same_objects")
 
@@ -49,7 +48,7 @@ def explore(questions: Sequence[Question], options: Options) -> list[Exploration
 
 
 def _explored(questions: list[Question], options: Options) -> list[Exploration]:
-    groups = (questions[at : at + _AT_ONCE] for at in range(0, len(questions), _AT_ONCE))
+    groups = (questions[at : at + AT_ONCE] for at in range(0, len(questions), AT_ONCE))
     return [each for group in groups for each in _Explorer(group, options).explorations()]
 
 

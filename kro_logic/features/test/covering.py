@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from kro_logic.base import limits
@@ -16,7 +16,7 @@ from kro_logic.features.test.branches import Branch, Fork, Place, Watching, fork
 from kro_logic.model.analysis import Analysis
 from kro_logic.model.compiled import Model
 from kro_logic.model.facts.expressions import ExprNode
-from kro_logic.model.stages import restated
+from kro_logic.model.stages import AT_ONCE, restated
 from kro_logic.rulebook.files import rule_files
 from kro_logic.runtime.cluster import Cluster
 from kro_logic.runtime.prepared import INSTANCE
@@ -44,17 +44,18 @@ class Cover(NamedTuple):
     missed: list[Branch]  # no instance was found that takes these
 
 
-def cover(
-    analysis: Analysis, compiled: Model, taken: set[Branch] | None, options: Options
-) -> Cover:
-    """For the branches that are not `taken` yet. None means no test, so one is needed."""
-    covering = _Covering(analysis, compiled, taken or set())
-    if covering.missing:
-        covering.search(options)
-    if taken is None and not covering.found:
-        with suppress(NoExample):
-            covering.attempt(example_instance(covering.runtime.kind), is_needed=True)
-    return Cover(covering.forks, covering.examples(), list(covering.missing))
+def covers(
+    analysis: Analysis, items: list[tuple[Model, set[Branch] | None]], options: Options
+) -> list[Cover]:
+    """For each RGD, the branches that are not taken yet. None means no test, so one is needed."""
+    found: list[Cover] = []
+    for at in range(0, len(items), AT_ONCE):
+        coverings = [_Covering(analysis, *each) for each in items[at : at + AT_ONCE]]
+        lacking = [each for each in coverings if each.missing]
+        for each, aims in zip(lacking, _aims_of(lacking, options) if lacking else (), strict=True):
+            each.search(aims)
+        found += (each.cover() for each in coverings)
+    return found
 
 
 class _Attempt(NamedTuple):
@@ -64,15 +65,16 @@ class _Attempt(NamedTuple):
 
 
 class _Covering:
-    def __init__(self, analysis: Analysis, compiled: Model, taken: set[Branch]) -> None:
-        self._compiled = compiled
+    def __init__(self, analysis: Analysis, compiled: Model, taken: set[Branch] | None) -> None:
+        self._is_untested = taken is None
+        self.compiled = compiled
         self._renderer = Watching(analysis)
         runtime = self._renderer.runtime(compiled)
         assert runtime
         self.runtime = runtime
         self.forks = forks_of(runtime)
         ways = ((fork, holds) for fork in self.forks for holds in (True, False))
-        self.missing = dict.fromkeys(each for each in ways if each not in taken)
+        self.missing = dict.fromkeys(each for each in ways if each not in (taken or ()))
         self._wanted = list(self.missing)
         self.found: list[_Attempt] = []
         self._routes: dict[frozenset[Branch], _Attempt] = {}  # the first run to go each way
@@ -90,11 +92,9 @@ class _Covering:
         if not setting.assume_ready:  # a stored instance has its `uid`, ready or not
             stored = self.runtime.stand_in(INSTANCE).under(instance)
             instance = {**instance, "metadata": stored["metadata"]}
-        near = self._compiled.rgd.document
+        near = self.compiled.rgd.document
         document, cluster = near.holding(instance), Cluster(setting.cluster)
-        trace, by_rgd = self._renderer.watch(
-            document, self._compiled, cluster, setting.assume_ready
-        )
+        trace, by_rgd = self._renderer.watch(document, self.compiled, cluster, setting.assume_ready)
         taken = by_rgd.get(near, set())
         if not trace.runs:
             return
@@ -106,8 +106,11 @@ class _Covering:
             self.found.append(attempt)
             self.missing = {each: None for each in self.missing if each not in taken}
 
-    def examples(self) -> list[Example]:
-        """Without those that later ones have made needless."""
+    def cover(self) -> Cover:
+        """Without the examples that later ones have made needless."""
+        if self._is_untested and not self.found:
+            with suppress(NoExample):
+                self.attempt(example_instance(self.runtime.kind), is_needed=True)
         kept = list(self.found)
         for attempt in sorted(self.found, key=lambda each: not each.example.errors):
             others = [each for each in kept if each is not attempt]
@@ -121,10 +124,9 @@ class _Covering:
         for attempt in kept:
             attempt.example.branches.extend(each for each in wanted if each in attempt.taken)
             wanted = [each for each in wanted if each not in attempt.taken]
-        return [each.example for each in kept]
+        return Cover(self.forks, [each.example for each in kept], list(self.missing))
 
-    def search(self, options: Options) -> None:
-        aims = _Aims(self._compiled, self.forks, options)
+    def search(self, aims: _Aims) -> None:
         for is_sound in (True, False):
             failed: set[Branch] = set()
             while goals := aims.among([b for b in self.missing if b not in failed], is_sound):
@@ -182,43 +184,47 @@ class _Covering:
             yield from ((each, setting) for setting in settings for each in (own, aimed) if each)
 
 
-class _Aims:
-    """The search's goals by their branches."""
+def _aims_of(coverings: list[_Covering], options: Options) -> list[_Aims]:
+    batch = restated([each.compiled for each in coverings], options)
+    search = Search(batch, _NEEDS)
+    fields = [
+        (own.id, fork)
+        for own, each in zip(batch.models, coverings, strict=True)
+        for fork in each.forks
+        if fork.kind == "field"
+    ]
+    for number, (rgd, fork) in enumerate(fields):
+        path = "top"
+        for step in fork.key:
+            path = f"at({path},{encode(step) if step else 'item'})"
+        batch.facts.add("optional_path", number, rgd, path)
 
-    def __init__(self, compiled: Model, forks: Iterable[Fork], options: Options) -> None:
-        batch = restated([compiled], options)
-        (own,) = batch.models
-        self._rgd, self._search = own.id, Search(batch, _NEEDS)
-        self._goals: dict[tuple[Branch, bool], Goal] = {}
-        if not self._search.spaces:
-            return
-        fields = [fork for fork in forks if fork.kind == "field"]
-        for number, fork in enumerate(fields):
-            path = "top"
-            for step in fork.key:
-                path = f"at({path},{encode(step) if step else 'item'})"
-            batch.facts.add("optional_path", number, own.id, path)
-        self._search.ground(rule_files("search/branches"))
-        sites = self._search.spaces[own.id].sites
+    def fork_of(rgd: int, term: Term) -> Fork:
+        if term.name == "field":
+            return fields[term.number(0)][1]
+        site = search.spaces[rgd].sites[term.number(0)]
+        if term.name == "condition":
+            return fork_at(site)
+        return Fork("ternary", (site.text, batch.facts.thing(term.number(1), ExprNode).code))
 
-        def fork_of(term: Term) -> Fork:
-            if term.name == "field":
-                return fields[term.number(0)]
-            site = sites[term.number(0)]
-            if term.name == "condition":
-                return fork_at(site)
-            return Fork("ternary", (site.text, batch.facts.thing(term.number(1), ExprNode).code))
+    search.ground(rule_files("search/branches"))
+    aims = {own.id: _Aims(search, own.id, {}) for own in batch.models}
+    for goal in chain(*search.goals().values()):
+        which, holds, how = map(goal.fault.term, range(3))
+        branch = fork_of(goal.rgd, which), holds.name == "true"
+        aims[goal.rgd].goals.setdefault((branch, how.name == "sound"), goal)
+    return list(aims.values())
 
-        for goal in self._search.goals().get(own.id, ()):
-            which, holds, how = (goal.fault.term(position) for position in range(3))
-            self._goals.setdefault(
-                ((fork_of(which), holds.name == "true"), how.name == "sound"), goal
-            )
+
+class _Aims(NamedTuple):
+    search: Search
+    rgd: int
+    goals: dict[tuple[Branch, bool], Goal]  # by branch, and whether the instance has to work
 
     def among(self, branches: Sequence[Branch], is_sound: bool) -> dict[Branch, Goal]:
         """One way of each fork, since few instances can take both."""
-        ways = {b[0]: b for b in reversed(branches) if (b, is_sound) in self._goals}
-        return {each: self._goals[each, is_sound] for each in reversed(ways.values())}
+        ways = {b[0]: b for b in reversed(branches) if (b, is_sound) in self.goals}
+        return {each: self.goals[each, is_sound] for each in reversed(ways.values())}
 
     def most_of(self, goals: dict[Branch, Goal]) -> tuple[list[Branch], Object | None]:
         """An instance that meets the first goal and as many others as go with it."""
@@ -235,5 +241,5 @@ class _Aims:
     def _instance(self, goals: Iterator[Goal]) -> Object | None:
         with suppress(GaveUp):
             assumed = [each for goal in goals for each in goal.assumptions(goal.best)]
-            return self._search.instance(self._rgd, assumed)
+            return self.search.instance(self.rgd, assumed)
         return None

@@ -15,9 +15,9 @@ from kro_logic.base.terminal import counted, printable
 from kro_logic.base.writing import write_atomically
 from kro_logic.features.render.preparation import obstacles, unreadable_inputs, verdicts_only
 from kro_logic.features.test import snapshots
-from kro_logic.features.test.branches import Branch, way_of
+from kro_logic.features.test.branches import way_of
 from kro_logic.features.test.cases import find_suite
-from kro_logic.features.test.covering import Cover, Example, cover
+from kro_logic.features.test.covering import Cover, Example, covers
 from kro_logic.features.test.runner import Result, Runner, place_of
 from kro_logic.model.analysis import Analysis
 from kro_logic.model.compiled import Model
@@ -45,17 +45,17 @@ def measure(
         raise UsageError("found no RGD")
     fit = {each.rgd.document: each for each in analysis.rgds if each.crd and not _is_stopped(each)}
     items = [(rgd, (each, runner.taken.get(place_of(rgd)))) for rgd, each in fit.items()]
-    found = Jobs(partial(_covers, analysis), options).run(items)
-    covers = {fit[rgd]: own for rgd in fit if isinstance(own := found[rgd], Cover)}
+    found = Jobs(partial(covers, analysis), options).run(items)
+    gaps = {fit[rgd]: own for rgd in fit if isinstance(own := found[rgd], Cover)}
     problems += (own for rgd in fit if isinstance(own := found[rgd], Finding))
     problems = list(dict.fromkeys(problems))
     placing = Sources(analysis.inputs.texts).placing
     if not generate:
-        return _coverage_text([*covers.values()], placing), [], problems
-    files = [_write_tests(analysis, each, own) for each, own in covers.items() if own.examples]
+        return _coverage_text([*gaps.values()], placing), [], problems
+    files = [_write_tests(analysis, each, own) for each, own in gaps.items() if own.examples]
     suite = find_suite(files, options)
     results = Runner(options, update=True, memory=runner.memory).run(suite.cases)
-    left = [each._replace(examples=[]) for each in covers.values()]
+    left = [each._replace(examples=[]) for each in gaps.values()]
     return _coverage_text(left, placing), results, [*problems, *suite.findings]
 
 
@@ -63,15 +63,9 @@ def _is_stopped(compiled: Model) -> bool:
     return any(each.severity == "error" for each in obstacles(compiled))
 
 
-def _covers(
-    analysis: Analysis, items: list[tuple[Model, set[Branch] | None]], options: Options
-) -> list[Cover]:
-    return [cover(analysis, compiled, taken, options) for compiled, taken in items]
-
-
-def _coverage_text(covers: Sequence[Cover], placing: Placing | None) -> str:
+def _coverage_text(gaps: Sequence[Cover], placing: Placing | None) -> str:
     lines, total, reachable = [], 0, 0
-    for forks, examples, missed in covers:
+    for forks, examples, missed in gaps:
         open_ = [branch for example in examples for branch in example.branches]
         total += 2 * len(forks)
         reachable += len(open_)
@@ -83,7 +77,7 @@ def _coverage_text(covers: Sequence[Cover], placing: Placing | None) -> str:
                 f"{place(span)}: {printable(subject)} is {way_of(branch)} in no test{remark}"
             )
     taken = f"{total - len(lines)} of {counted(total, 'branch')}"
-    summary = f"The tests take {taken} in {counted(len(covers), 'RGD')}."
+    summary = f"The tests take {taken} in {counted(len(gaps), 'RGD')}."
     advice = f" `--generate` writes tests for {reachable} more." * bool(reachable)
     return "".join(f"{line}\n" for line in (*lines, summary + advice))
 
