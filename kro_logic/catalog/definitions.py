@@ -4,18 +4,19 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
 
 from kro_logic.base.findings import Span
 from kro_logic.base.json_data import member
 from kro_logic.base.json_paths import Path
-from kro_logic.catalog import json_schema
-from kro_logic.catalog.openapi import OpenApiDocument
 from kro_logic.schema.bundled import object_meta
 from kro_logic.schema.conversion import SchemaError
 from kro_logic.schema.kinds import KindKey, KindSchema, published_version, served_versions
 from kro_logic.source.document import Document
 from kro_logic.source.yaml_reader import ReadError
 
+if TYPE_CHECKING:
+    from kro_logic.catalog.openapi import OpenApiDocument
 READ_ERRORS = (OSError, ReadError, SchemaError, RecursionError)
 
 
@@ -86,6 +87,8 @@ class JsonSchemaDefinition(_InDocument):
     kind_path = ()
 
     def provide(self, key: KindKey, kubernetes_version: str) -> KindSchema | None:
+        from kro_logic.catalog import json_schema
+
         if key not in self._keys:
             return None
         metadata = object_meta(kubernetes_version)
@@ -122,6 +125,9 @@ def own_definition(document: Document) -> RgdDefinition | CrdDefinition | None:
 
 def supplied_definitions(document: Document) -> Iterator[Definition]:
     """What a document defines when it is given as a schema: a CRD, OpenAPI or a JSON schema."""
+    from kro_logic.catalog import json_schema
+    from kro_logic.catalog.openapi import OpenApiDocument
+
     if document.is_crd:
         yield from crd_definitions([document])
     elif "openapi" in document.data or "swagger" in document.data:

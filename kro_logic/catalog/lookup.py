@@ -197,7 +197,7 @@ class _Offers:
         self._nearest: dict[str, list[_Offer]] = {}
         self._chosen: dict[str, Found] = {}
         depths: dict[str, int] = {}
-        for offer in offers:
+        for offer in offers if offers[1:] else ():
             for depth, folder in enumerate((*lineage(offer[0].file), "")):
                 if depth < depths.get(folder, depth + 1):
                     depths[folder], self._nearest[folder] = depth, []
@@ -205,8 +205,8 @@ class _Offers:
                     self._nearest[folder].append(offer)
 
     def nearest(self, file: str) -> Found:
-        if not self._nearest:
-            return self._otherwise
+        if len(self.all) < 2:
+            return self.all[0][1] if self.all else self._otherwise
         folder = next(filter(self._nearest.__contains__, lineage(file)), "")  # "": another drive
         if folder not in self._chosen:
             self._chosen[folder] = _choose(self._nearest[folder])
@@ -262,7 +262,7 @@ def used_kinds(document: Document) -> Iterator[KindKey]:
     """The kinds of an RGD's templates and external references."""
     resources = member(document.data, "spec", "resources") if document.is_rgd else None
     for resource in resources if isinstance(resources, list) else ():
-        for body in (member(resource, "template"), member(resource, "externalRef")):
+        for body in filter(None, (member(resource, "template"), member(resource, "externalRef"))):
             api_version, kind = member(body, "apiVersion"), member(body, "kind")
             if isinstance(api_version, str) and isinstance(kind, str):
                 yield api_version, kind

@@ -13,7 +13,6 @@ from kro_logic.base import limits
 from kro_logic.base.findings import Finding, Span
 from kro_logic.base.options import Options, UsageError
 from kro_logic.base.paths import lineage, relative
-from kro_logic.catalog import json_schema
 from kro_logic.catalog.definitions import READ_ERRORS, Definition, supplied_definitions
 from kro_logic.project.walk import EXTENSIONS, PULLED_FOLDER
 from kro_logic.rulebook.checks import word
@@ -78,7 +77,7 @@ class SchemaFiles:
             self.findings.append(word("no_schema_in_file", Span(path, 1, 1, 1, 1)))
 
     def _add_file(self, file: str, named: bool, status: os.stat_result) -> None:
-        from kro_logic.catalog import crd_text
+        from kro_logic.catalog import crd_text, json_schema
         from kro_logic.catalog.unparsed import UnparsedJsonSchema
 
         can_wait = stat.S_ISREG(status.st_mode) and status.st_size <= limits.FILE_BYTES

@@ -6,7 +6,7 @@ import graphlib
 import heapq
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from kro_logic.base.findings import Finding, Span, Verdict
 from kro_logic.base.json_paths import Path
@@ -14,13 +14,14 @@ from kro_logic.base.options import Options
 from kro_logic.base.schema import Schema, ValidationRule
 from kro_logic.model.facts.expressions import ExpressionFacts
 from kro_logic.model.facts.rgd import Kinds
-from kro_logic.model.index import Index
 from kro_logic.schema.kinds import KindKey, KindSchema, published
 from kro_logic.schema.simple.origins import ROOT, Generated
 from kro_logic.schema.simple.tree import SimpleSchema
 from kro_logic.source.document import Document
 from kro_logic.source.rgd import Resource, Rgd, Site
 
+if TYPE_CHECKING:
+    from kro_logic.model.index import Index
 _Name = TypeVar("_Name")
 
 

@@ -67,6 +67,8 @@ class Files:
 
     def glance(self, file: str, whole: bool = True) -> str:
         """The text, or its start, to look for words in. Nothing is parsed or kept."""
+        if whole and file in self._read:
+            return self._read[file].text
         try:
             return decode(file, self.content(file, whole))
         except ReadError as error:

@@ -33,7 +33,8 @@ def formatted(
     report: Report, name: str, colour: bool = False, statistics: bool = False, verbose: bool = False
 ) -> str:
     """With `statistics`, the formats for a terminal count each rule instead of listing."""
-    narrowed = (replace(each, span=report.sources.narrowed(each.span)) for each in report.findings)
+    places = ((each, report.sources.narrowed(each.span)) for each in report.findings)
+    narrowed = (each if at == each.span else replace(each, span=at) for each, at in places)
     report = replace(report, findings=tuple(narrowed))
     if name not in ("text", "concise", "github"):
         return _for_programs(report, name)

@@ -7,7 +7,6 @@ from dataclasses import replace
 
 from kro_logic.base.findings import DocumentVerdict, Finding, Severity, Span
 from kro_logic.base.options import Options, UsageError
-from kro_logic.project.admission_policies import known_rules
 from kro_logic.project.config import Override, Settings
 from kro_logic.project.mistakes import with_helm_source
 from kro_logic.project.walk import Patterns
@@ -20,7 +19,11 @@ from kro_logic.rulebook import checks
 class Triage:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self.rules = known_rules(settings.options)
+        self.rules = dict(checks.rules())
+        if settings.options.rules or settings.options.parameters:
+            from kro_logic.project.admission_policies import known_rules
+
+            self.rules = known_rules(settings.options)
         tables = [settings.severity, *(override.severity for override in settings.overrides)]
         self._rerated = {name for table in tables for name in table}
         named = self._rerated.union(
@@ -93,9 +96,9 @@ class Triage:
 
     def _rated(self, findings: list[Finding]) -> tuple[Finding, ...]:
         kept = {
-            _order(finding): replace(finding, severity=severity)
-            for finding in findings
-            if (severity := self._severity(finding))
+            _order(each): each if each.severity == severity else replace(each, severity=severity)
+            for each in findings
+            if (severity := self._severity(each))
             if severity != "note" or self._settings.options.show_notes
         }
         return tuple(kept[key] for key in sorted(kept))

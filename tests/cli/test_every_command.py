@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
+import workspace
 import yaml
 from workspace import MISSPELT, rgd, write
 
@@ -114,3 +115,14 @@ run()
 def test_facts_of_a_default_that_is_not_json():
     write({"web.yaml": rgd().replace('string | default="web"', "object | default={a}")})
     assert main(["facts", "--bare"]) == 0
+
+
+def test_one_small_file_imports_nothing_that_it_can_do_without(tmp_path):
+    (tmp_path / "web.yaml").write_text(workspace.rgd())
+    code = "import sys; from kro_logic.cli.main import main; main(); print(*sys.modules)"
+    command = [sys.executable, "-c", code, "check", "web.yaml"]
+    modules = subprocess.check_output(command, cwd=tmp_path, text=True).split()
+    costly = {"greenery", "hashlib", "networkx", "pathspec", "pickle", "subprocess", "urllib3"}
+    own = "base.workers", "catalog.cache", "catalog.openapi", "model.index", "rulebook.policies"
+    assert "kro_logic.search.hazards" in modules
+    assert not (costly | {f"kro_logic.{name}" for name in own}).intersection(modules)

@@ -15,7 +15,6 @@ from kro_logic.base.timings import phase
 from kro_logic.model.analysis import Analysis, Progress, analyse_inputs
 from kro_logic.model.scheduling import ExactMemory, Memory
 from kro_logic.model.stages import Stage, Stages
-from kro_logic.project.admission_policies import known_rules
 from kro_logic.project.config import Settings, StrPath, load_settings
 from kro_logic.project.files import is_built
 from kro_logic.project.inputs import Inputs, PassedOver, read_inputs, with_texts
@@ -191,6 +190,8 @@ def _results(paths: list[str], options: Options) -> Results:
 
 
 def _enforcer(settings: Settings) -> Checker:
+    from kro_logic.project.admission_policies import known_rules
+
     assert settings.enforcing
     known = {*known_rules(settings.enforcing), *CATEGORIES}
     for name in (each for each in settings.enforcing.select if each not in known):

@@ -22,7 +22,6 @@ from kro_logic.model.compiled import Model
 from kro_logic.model.scheduling import Judged, Memory
 from kro_logic.model.stages import Stages
 from kro_logic.project.files import Files, Twin
-from kro_logic.rulebook.policies import files_behind
 from kro_logic.schema.bad_json import BadJson
 from kro_logic.schema.simple.openapi import Declared
 from kro_logic.source.document import CRD_KIND, RGD_KIND, Document
@@ -108,6 +107,10 @@ class Results(Memory):
         return self._read_policies()
 
     def _read_policies(self) -> bytes:
+        if not self._options.rules:
+            return b""
+        from kro_logic.rulebook.policies import files_behind
+
         files = files_behind(self._options)
         return _hashed(files, cache.digest_of(files))
 
