@@ -466,3 +466,17 @@ def test_files_as_windows_saves_them(files):
     assert [each[::2] for each in found()] == [("unknown-field", "nmae")]
     assert main(["check", "--build", "--fix", "--unsafe-fixes"]) == 0
     assert tree() == {Path(name): text.replace(b"nmae", b"name") for name, text in saved.items()}
+
+
+def test_a_plain_file_that_a_chart_takes_in_is_one_of_its_sources():
+    files = chart('{{ .Files.Get "web.yaml" }}') | {"chart/web.yaml": rgd(value=MISSPELT)}
+    write(files)
+    assert found("chart/web.yaml") == [("unknown-field", "chart/web.yaml", "nmae", ["chart"])]
+    assert main(["check", "--build", "--fix", "--unsafe-fixes"]) == 0
+    assert Path("chart/web.yaml").read_text() == rgd()
+
+
+def test_a_folder_that_is_a_chart_and_an_overlay():
+    write(chart(TEMPLATED, config='charts = "chart"\noverlays = "chart"'))
+    write({"chart/kustomization.yaml": "resources: [a.yaml]", "chart/a.yaml": rgd("a", MISSPELT)})
+    assert [each[1] for each in found()] == ["chart/a.yaml", "chart/templates/web.yaml"]

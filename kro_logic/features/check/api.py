@@ -230,4 +230,4 @@ def _nothing_to_check(paths: list[str], analysis: Analysis) -> str:
     if passed_over := _passed_over(analysis):
         lines.append(f"note: passed over {passed_over_counts(passed_over)}")
     lines += [f"help: {text}" for finding in analysis.findings for text in finding.help]
-    return "\n".join(lines)
+    return "\n".join(dict.fromkeys(lines))

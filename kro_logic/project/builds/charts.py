@@ -90,7 +90,7 @@ class ChartBuild(Build):
         found = {self.manifest, *self._values, *filter(self.is_template, partials)}
         found.update(filter(None, self._templates.values()))
         for file in set(filter(None, self._writers.values())) - found:
-            written = [] if file in self.sources else self.files.read(file).parsed.documents
+            written = [] if "{{" in self._texts[file] else self.files.read(file).parsed.documents
             if all(any(each.data == d.data for d in self.documents) for each in written):
                 found.add(file)
         return list(found)

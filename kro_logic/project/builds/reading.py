@@ -48,13 +48,9 @@ class Builds:
         ]
         folders = dict.fromkeys(map(self._named, options.overlays))
         self._builds += (OverlayBuild(each, options, files, self._named) for each in folders)
-        tops = [os.path.realpath(path) for path in paths]
-        self._checked = {
-            each.file
-            for each in self._builds
-            if any(is_within(os.path.realpath(each.file), top) for top in tops)
-            or any(file in names for file in each.sources)
-        }
+        for position, each in enumerate(self._builds):  # a folder may be a chart and an overlay
+            if any(each.file == other.file for other in self._builds[:position]):
+                each.file = f"{each.file[:-1]} {position + 1}>"
         self._outputs: dict[str, tuple[Build, bytes | Exception]] = {}
         self.failed: list[Build] = []
         self.unbuilt: dict[Finding, list[str]] = {}  # each that says so, with the build's sources
@@ -68,10 +64,17 @@ class Builds:
         manifests = filter(is_manifest, names if self._outputs and options.overlays else ())
         self._of_flux = [file for file in manifests if FLUX_GROUP in files.glance(file)]
         self._sorted = {file: self._sort(*each) for file, each in self._outputs.items()}
+        self._builds = [build for build, _ in self._outputs.values()] or self._builds
+        tops = [os.path.realpath(path) for path in paths]
+        self._checked = {
+            each.file
+            for each in self._builds
+            if any(is_within(os.path.realpath(each.file), top) for top in tops)
+            or any(file in names for file in each.sources)
+        }
 
     def add_to(self, found: Sorted) -> None:
-        for listed in self._builds:
-            build = self._outputs.get(listed.file, [listed])[0]
+        for build in self._builds:
             own, is_checked = self._sorted.get(build.file, Sorted()), build.file in self._checked
             text = found.texts[build.file] = Built(own.texts.get(build.file, ""))
             text.build, text.is_checked = build, is_checked and bool(own.texts)
@@ -106,7 +109,8 @@ class Builds:
         files = Files(self._options.flux and build.is_substituted, {build.file: output})
         Sorter(files, {build.file: True}, self._of_flux).sort_into(found)
         build.documents = files.read(build.file).parsed.documents
-        self.covered.update(build.covered())
+        build.sources = list(dict.fromkeys([*build.sources, *(covered := build.covered())]))
+        self.covered.update(covered)
         if isinstance(build, ChartBuild):
             self.rendered.add(os.path.abspath(build.folder))
         return found
@@ -119,7 +123,9 @@ class Builds:
 def _output(build: Build, earlier: Builds | None) -> tuple[Build, bytes | Exception]:
     """A fix that breaks the build is taken to change nothing, and so is withdrawn."""
     before = earlier and earlier._outputs[build.file]
-    if before and all(build.files.glance(f) == before[0].files.glance(f) for f in build.sources):
+    if before and all(
+        build.files.glance(f) == before[0].files.glance(f) for f in before[0].sources
+    ):
         return before
     if before:
         with suppress(BuildError, OSError):

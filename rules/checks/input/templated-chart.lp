@@ -5,6 +5,6 @@
 %! message templated_chart(Chart): the RGDs and instances in this Helm chart are templates, and were
 %!   not checked
 %! help: check what the chart renders: `helm template {Chart} | kro-logic check -`
-%! help: or list the chart under `charts` in `kro-logic.toml`, and pass `--build`
+%! help: or pass `--build`, with the chart under `charts` in `kro-logic.toml`
 %! message template_switched_off: no build of this chart renders this template, so it was not checked
 %! help: list the chart once more under `charts`, with `values` that switch the template on
