@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple, Protocol
 
 from kro_logic.base.findings import DocumentVerdict, Finding, Related, Span
 from kro_logic.base.json_data import text_at
@@ -21,9 +21,6 @@ from kro_logic.rulebook.checks import word
 from kro_logic.source.document import CRD_KIND, KRO_GROUP, RGD_KIND, Document
 from kro_logic.source.headings import Heading, headings
 from kro_logic.source.lines import lines_of
-
-if TYPE_CHECKING:
-    from kro_logic.project.builds.reading import Builds
 
 Placed = tuple[Heading, Callable[[], Span]]  # few places are ever asked for
 
@@ -69,6 +66,13 @@ class Sorted:
                     self.unread = [*self.unread, DocumentVerdict(*verdict, "unknown")]
 
 
+class Superseding(Protocol):
+    """Builds, whose output stands for some files."""
+
+    covered: set[str]  # the files that are not judged as they lie
+    rendered: set[str]  # the folders of the charts that were built
+
+
 def is_kros(heading: Heading) -> bool:
     """Whether it is kro's concern whatever RGDs there are."""
     is_definition = heading.kind.lower() in (RGD_KIND.lower(), CRD_KIND.lower())
@@ -95,7 +99,7 @@ class Sorter:
         }
         self._charts: defaultdict[str, list[str]] = defaultdict(list)
 
-    def sort_into(self, found: Sorted, builds: Builds | None = None) -> None:
+    def sort_into(self, found: Sorted, builds: Superseding | None = None) -> None:
         self._found = found
         for file, named in self._names.items():
             if builds and file in builds.covered:

@@ -54,8 +54,8 @@ class Builds:
         self._outputs: dict[str, tuple[Build, bytes | Exception]] = {}
         self.failed: list[Build] = []
         self.unbuilt: dict[Finding, list[str]] = {}  # each that says so, with the build's sources
-        self.covered: set[str] = set()  # the files that are not judged as they lie
-        self.rendered: set[str] = set()  # the folders of the charts that were built
+        self.covered: set[str] = set()
+        self.rendered: set[str] = set()
         if options.build:
             with phase("build"), ThreadPoolExecutor(options.jobs or _MOST_AT_ONCE) as pool:
                 outputs = pool.map(lambda each: _output(each, earlier), self._builds)
