@@ -57,3 +57,8 @@ lone_kind(Upgrade, Side, Group, Kind) :-
     only_side(Upgrade, Side), identity(Upgrade, Side, "group", Group),
     identity(Upgrade, Side, "kind", Kind).
 left_behind(Added, Removed) :- lone_kind(Added, new, Group, Kind), lone_kind(Removed, old, Group, Kind).
+
+% What the cluster runs is not known if kro refuses the old RGD.
+caveat(Upgrade, old_side_refused) :- refusal(Upgrade, old, _), not refusal(Upgrade, new, _).
+caveat(Upgrade, refused_on_both_sides) :- ends(Upgrade, _, _, still_invalid).
+caveat(Upgrade, refused_before_too) :- refusal(Upgrade, old, _), refusal(Upgrade, new, _), edited(Upgrade).

@@ -27,6 +27,7 @@
 %! uncompared(Upgrade, Path: Word): a status field that has no known type on one side.
 %! upgrade_outcome(Upgrade, Outcome: Word, Why: Word): what kro does with the new RGD.
 %! left_behind(Added: Upgrade, Removed: Upgrade): the CRD of a new RGD's kind belongs to one that is removed.
+%! caveat(Upgrade, Message: Word): why the old side may not be what the cluster has.
 %! aligned(Upgrade, Path: Word, Old: Node, New: Node, Sight: Word): two schemas in one place, which kro has `seen` or leaves `unseen`.
 %! differs(Old: Node, New: Node, Change: Word): a real difference, whatever kro makes of it.
 
@@ -76,6 +77,12 @@
 %! other_surroundings(Upgrade): a schema or an object that it uses changes.
 %! accepts(Where: Word, Effect: Word): the change accepts that harm for `rgd(Upgrade)` or for `trial(Trial)`.
 %! stored_as_it_was(Upgrade): an instance among the inputs exists, and the change does not reach it.
+%! trials_wanted(Upgrade): it is among the compared paths, and may change some instance's objects.
+%! edited_resource(Upgrade, Id: Name): the text of the change bears on the resource's objects.
+%! resource_reads(Upgrade, Id: Name, Other: Name): a dependency in the new RGD.
+%! trial_shows(Upgrade, Id: Name, State: Word): in some trial the new resource has this state, or a sample leaves it `unseen`.
+%! untried(Upgrade): no instance was found to try.
+%! unshown(Upgrade, Id: Name): no trial shows what the change does to the resource.
 %! counted_trial(Trial: Term, Upgrade, Origin: Word): one that says something of the change.
 %! upgrade_effect(Upgrade, Scope: Word, Effect: Word): the worst for the `given` instances, or for `any`.
 %! upgrade_basis(Upgrade, Basis: Word): that no object changes is `proved`, or `not_refuted`.

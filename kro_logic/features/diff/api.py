@@ -17,7 +17,7 @@ from kro_logic.features.diff.findings import findings_of
 from kro_logic.features.diff.results import Diff, merged
 from kro_logic.features.diff.revisions import as_shown, opened_sides
 from kro_logic.features.diff.safety import judge_safety
-from kro_logic.features.diff.sides import Analysed, paired, unchecked, unread
+from kro_logic.features.diff.sides import Analysed, paired, unread
 from kro_logic.features.diff.trials import Subject, try_instances
 from kro_logic.project.config import Config, StrPath, load_settings
 from kro_logic.project.inputs import read_inputs
@@ -112,7 +112,5 @@ def _refuse_idle(subjects: list[Subject], problems: list[Finding], accept: Accep
 def _subjects(old: Analysed, new: Analysed) -> list[Subject]:
     subjects = compare(list(paired(old, new)), old, new)
     judge_safety(subjects, new.options)
-    for each in subjects:
-        each.lacks(*unchecked(each.before, each.after, each.upgrade.span) if each.after else ())
     add_dependents(subjects, new.analysis, new.options)
     return subjects

@@ -25,7 +25,7 @@ from kro_logic.features.diff.facts import (
     refusals_of,
 )
 from kro_logic.features.diff.results import Change, Outcome, Upgrade, Weight
-from kro_logic.features.diff.sides import Analysed, Pair
+from kro_logic.features.diff.sides import Analysed, Pair, unchecked
 from kro_logic.features.diff.trials import Subject
 from kro_logic.model.compiled import Model
 from kro_logic.model.facts.schemas import Node
@@ -55,6 +55,7 @@ _READ = {
     "fixed_field": 3,
     "uncompared": 2,
     "left_behind": 2,
+    "caveat": 2,
 }
 _REASONS = {
     "still_invalid": "kro refuses this RGD on both sides",
@@ -132,6 +133,8 @@ def compare(pairs: Sequence[Pair], old: Analysed, new: Analysed) -> list[Subject
         upgrade = replace(upgrade, conflicts=own, is_named=not named.isdisjoint((before, after)))
         under = next((each.term(0).name for each in atoms["runs_under"]), None)
         subjects.append(Subject(before, after, upgrade, under, bool(atoms["shielded"]), atoms))
+        caveats = (word(each.term(0).name, upgrade.span, upgrade.name) for each in atoms["caveat"])
+        subjects[-1].lacks(*unchecked(before, after, caveats) if after else ())
     return subjects
 
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, get_args
 from kro_logic.base.findings import Span
 from kro_logic.base.json_data import mapping_at, text_at
 from kro_logic.engine.program import Program
-from kro_logic.engine.terms import Term, among
+from kro_logic.engine.terms import Term, among, quote
 from kro_logic.features.diff.accepting import accepted
 from kro_logic.features.diff.edits import edited_resources, template_edit
 from kro_logic.features.diff.plans import Wording, grouped, topics
@@ -26,6 +26,7 @@ from kro_logic.features.diff.results import (
 )
 from kro_logic.features.diff.trials import Subject, Trial, is_oddly_named
 from kro_logic.model.facts.store import Facts
+from kro_logic.rulebook.checks import word
 from kro_logic.rulebook.files import rule_files
 from kro_logic.runtime import rollout as rollouts
 from kro_logic.runtime.objects import NAME, identity
@@ -55,7 +56,15 @@ def with_effects(
     reaches: dict[Term, dict[str, Reach]] = defaultdict(dict)
     for trial, effect, reach in program.atoms("harm_reach", 3):
         reaches[trial][effect.name] = among(get_args(Reach), reach)
+    untried, unshown = set(program.atoms("untried", 1)), set(program.atoms("unshown", 2))
     for own, subject in enumerate(subjects):
+        if subject.after:
+            rgd = subject.after.rgd
+            if (own,) in untried:
+                subject.lacks(word("no_instance_to_try", subject.upgrade.span, rgd.name))
+            for each in (each for each in rgd.resources if (own, each.id) in unshown):
+                span = rgd.document.span((*each.path, "id"))
+                subject.lacks(word("samples_fall_short", span, rgd.name, id=each.id))
         trials = {Term("", (own, at)): each for at, each in enumerate(subject.trials)}
         trials = {key: each for key, each in trials.items() if key in counted}
         plans = [
@@ -117,9 +126,27 @@ def _facts(subjects: Sequence[Subject], harms: Accepted, placing: Placing | None
         )
         for effect in accepted(before, after, placing).union(harms.get(subject.upgrade.name, ())):
             facts.add("accepts", f"rgd({own})", effect)
+        if subject.upgrade.is_named and not subject.is_same:
+            _state_resources(facts, own, subject)
         for position, trial in enumerate(subject.trials):
             _state_trial(facts, Term("", (own, position)), trial, placing)
     return facts
+
+
+def _state_resources(facts: Facts, own: int, subject: Subject) -> None:
+    assert subject.before and subject.after
+    facts.add("trials_wanted", own)
+    for name in edited_resources(subject.before.rgd, subject.after.rgd):
+        facts.add("edited_resource", own, quote(name))
+    for name, others in subject.after.dependencies.items():
+        for other in others:
+            facts.add("resource_reads", own, quote(name), quote(other))
+    for trial in subject.trials:
+        for run in trial.rehearsed.succession.after[:1]:
+            for name in run.runtime.resources:
+                facts.add("trial_shows", own, quote(name), run.resource(name).state)
+            for halt in (each for each in trial.rollout.unseen if each.run is run):
+                facts.add("trial_shows", own, quote(halt.cause.resource), "unseen")
 
 
 def _state_trial(facts: Facts, key: Term, trial: Trial, placing: Placing | None) -> None:

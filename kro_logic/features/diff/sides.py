@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import replace
 from itertools import chain, zip_longest
@@ -19,6 +19,7 @@ from kro_logic.base.paths import relative
 from kro_logic.base.timings import phase
 from kro_logic.catalog.schema_files import pulled_folders
 from kro_logic.features.diff.checkout import Gap, is_below
+from kro_logic.features.diff.facts import is_edited
 from kro_logic.features.diff.reading import SideReading
 from kro_logic.features.diff.revisions import Side
 from kro_logic.model.analysis import Analysis, analyse_inputs
@@ -225,28 +226,21 @@ def _may_hide_a_change(gap: Gap, other: Analysed) -> bool:
     return any(is_below(other.side.from_top(file), [gap.path]) for file in files)
 
 
-def unchecked(before: Model | None, after: Model, span: Span) -> list[Finding]:
-    """What keeps the comparison of an RGD from being whole. `span` is that of its new name."""
-    name, found = after.rgd.name, _obstacles(after)
+def unchecked(before: Model | None, after: Model, caveats: Iterable[Finding]) -> list[Finding]:
+    """What keeps the comparison of an RGD from being whole."""
+    found = _obstacles(after)
     if not before:
         return found
     earlier = {each.message: each for each in _obstacles(before)}
-    if before.rgd.document.data.get("spec") == after.rgd.document.data.get("spec"):
-        is_refused = before.verdict == after.verdict == "refused"
-        if (after.crd or is_refused) and earlier.keys() == {each.message for each in found}:
-            # It lacks on both sides what it would need only if it had changed.
-            found = [replace(each, severity="note") for each in found]
-        if is_refused:
-            found.append(word("refused_on_both_sides", span, name))
-    elif before.verdict == after.verdict == "refused":
-        found.append(word("refused_before_too", span, name))
-    if before.verdict == "refused" and after.verdict != "refused":
-        found.append(word("old_side_refused", span, name))
+    is_idle = not is_edited(before.rgd, after.rgd) and earlier.keys() == {f.message for f in found}
+    if is_idle and (after.crd or before.verdict == after.verdict == "refused"):
+        # It lacks on both sides what it would need only if it had changed.
+        found = [replace(each, severity="note") for each in found]
     for each in found:
         earlier.pop(each.message, None)
     # With a CRD there is something to compare, and the change has mended the rest.
     rest = (replace(each, severity="warning") if before.crd else each for each in earlier.values())
-    return [*found, *rest]
+    return [*found, *caveats, *rest]
 
 
 def _obstacles(compiled: Model) -> list[Finding]:

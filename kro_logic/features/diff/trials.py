@@ -106,8 +106,6 @@ def try_instances(
         subject.lacks(
             *(replace(f, severity="note") if origin == "possible" else f for f in ran.unchecked)
         )
-    for subject in touched:
-        subject.lacks(*_untried(subject))
 
 
 def _rehearsed(
@@ -151,31 +149,6 @@ def _conditions_met(run: Run, edited: Iterable[str]) -> Iterator[tuple[Site, Exp
             yield from (
                 (site, node.args[0]) for node in nodes if node.name == "_?_:_" and node.args
             )
-
-
-def _untried(subject: Subject) -> Iterator[Finding]:
-    """Where the trials could not show what an edit does."""
-    assert subject.before and subject.after
-    rgd, depends = subject.after.rgd, subject.after.dependencies
-    if subject.is_same or not subject.upgrade.is_named:
-        return
-    if not any(each.origin == "possible" for each in subject.trials):
-        yield word("no_instance_to_try", rgd.document.span(NAME), rgd.name)
-    reached = set(edited_resources(subject.before.rgd, rgd))
-    for name in subject.after.order:
-        reached |= {name} if reached.intersection(depends.get(name, ())) else set()
-    runs = [run for each in subject.trials for run in each.rehearsed.succession.after[:1]]
-    unseen = {
-        halt.cause.resource
-        for each in subject.trials
-        for halt in each.rollout.unseen
-        if halt.run in runs
-    }
-    for resource in rgd.resources:
-        is_rendered = any(run.resource(resource.id).state == "rendered" for run in runs)
-        if resource.id in reached & unseen and not is_rendered:
-            span = rgd.document.span((*resource.path, "id"))
-            yield word("samples_fall_short", span, rgd.name, id=resource.id)
 
 
 def _referenced(side: Analysed) -> set[tuple[str, str, str]]:

@@ -34,6 +34,13 @@ upgrade_basis(Upgrade, proved) :-
 upgrade_basis(Upgrade, not_refuted) :-
     rollout_of(Upgrade), unproven(Upgrade), upgrade_effect(Upgrade, any, none).
 
+% Where the trials could not show what an edit does.
+untried(Upgrade) :- trials_wanted(Upgrade), not trial(_, Upgrade, possible).
+edit_reaches(Upgrade, Id) :- edited_resource(Upgrade, Id).
+edit_reaches(Upgrade, Id) :- edit_reaches(Upgrade, Other), resource_reads(Upgrade, Id, Other).
+unshown(Upgrade, Id) :-
+    edit_reaches(Upgrade, Id), trial_shows(Upgrade, Id, unseen), not trial_shows(Upgrade, Id, rendered).
+
 escapable(Upgrade) :-
     counted_trial(Trial, Upgrade, (stored; possible)), trial_worked(Trial),
     not trial_harm(Trial, _, certain).

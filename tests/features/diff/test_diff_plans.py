@@ -449,3 +449,25 @@ def test_the_place_of_an_rgd_is_its_name(metadata):
     Path("app.yaml").write_text(f"{text}spec: {body}\n")
     span = kro_logic.diff("app.yaml", "app.yaml")["app"].span
     assert text.splitlines()[span.line - 1][span.column - 1 :].startswith("app")
+
+
+def test_what_the_trials_cannot_show_is_told():
+    unfit = value('${string(timestamp(front.metadata.uid + "!"))}', id="unfit")
+    relabelled = SERVICE | {"template": manifest("Service", NAME, spec={"ports": [{"port": 81}]})}
+    illegal = {"never": 'integer | required=true validation="self != self"'}
+    found = diff(
+        [
+            app(SERVICE, unfit),
+            app(SERVICE, unfit, value("a"), kind="Beside"),
+            app(value("a"), kind="Empty", **illegal),
+        ],
+        [
+            app(relabelled, unfit),
+            app(SERVICE, unfit, value("b"), kind="Beside"),
+            app(value("b"), kind="Empty", **illegal),
+        ],
+    )
+    told = {each.name: [gap.message for gap in each.unchecked] for each in found.upgrades}
+    assert ["`unfit` needs a value from the cluster" in each for each in told["app"]] == [True]
+    assert told["beside"] == []
+    assert any("none was tried" in each for each in told["empty"])
