@@ -471,3 +471,12 @@ def test_what_the_trials_cannot_show_is_told():
     assert ["`unfit` needs a value from the cluster" in each for each in told["app"]] == [True]
     assert told["beside"] == []
     assert any("none was tried" in each for each in told["empty"])
+
+
+@pytest.mark.parametrize(
+    ("text", "caveat"),
+    [("${nothing}", "on both sides"), ("${other}", "the old RGD too"), ("a", "an earlier one")],
+)
+def test_an_old_side_that_kro_refuses_is_told(text, caveat):
+    (gap,) = diff([app(value("${nothing}"))], [app(value(text))])["app"].unchecked
+    assert caveat in gap.message

@@ -2,6 +2,7 @@
 
 import pytest
 import yaml
+from schema_samples import crd_of
 from workspace import write
 
 import kro_logic
@@ -21,18 +22,7 @@ UNSET = 'template(R, "Gadget"), absent(R, "spec.v")'
 def verdict(body, value, sibling=None):
     """Of a policy with this body, on a Gadget whose `spec.v` is the value."""
     free = {"type": "object", "x-kubernetes-preserve-unknown-fields": True}
-    schema = {"openAPIV3Schema": {"type": "object", "properties": {"spec": free}}}
-    crd = {
-        "apiVersion": "apiextensions.k8s.io/v1",
-        "kind": "CustomResourceDefinition",
-        "metadata": {"name": "gadgets.acme.io"},
-        "spec": {
-            "group": "acme.io",
-            "scope": "Namespaced",
-            "names": {"kind": "Gadget", "plural": "gadgets"},
-            "versions": [{"name": "v1", "served": True, "storage": True, "schema": schema}],
-        },
-    }
+    crd = crd_of(free, "Gadget", group="acme.io")
     templates = {"gadget": {"apiVersion": "acme.io/v1", "kind": "Gadget", "spec": {"v": value}}}
     templates |= {"other": {"apiVersion": "v1", **sibling}} if sibling else {}
     resources = [
