@@ -81,7 +81,7 @@
 %! edited_resource(Upgrade, Id: Name): the text of the change bears on the resource's objects.
 %! resource_reads(Upgrade, Id: Name, Other: Name): a dependency in the new RGD.
 %! trial_shows(Upgrade, Id: Name, State: Word): in some trial the new resource has this state, or a sample leaves it `unseen`.
-%! untried(Upgrade): no instance was found to try.
+%! without_trial(Upgrade): no instance was found to try.
 %! unshown(Upgrade, Id: Name): no trial shows what the change does to the resource.
 %! counted_trial(Trial: Term, Upgrade, Origin: Word): one that says something of the change.
 %! upgrade_effect(Upgrade, Scope: Word, Effect: Word): the worst for the `given` instances, or for `any`.

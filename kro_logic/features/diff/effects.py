@@ -56,7 +56,7 @@ def with_effects(
     reaches: dict[Term, dict[str, Reach]] = defaultdict(dict)
     for trial, effect, reach in program.atoms("harm_reach", 3):
         reaches[trial][effect.name] = among(get_args(Reach), reach)
-    untried, unshown = set(program.atoms("untried", 1)), set(program.atoms("unshown", 2))
+    untried, unshown = set(program.atoms("without_trial", 1)), set(program.atoms("unshown", 2))
     for own, subject in enumerate(subjects):
         if subject.after:
             rgd = subject.after.rgd

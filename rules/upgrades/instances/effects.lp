@@ -35,7 +35,7 @@ upgrade_basis(Upgrade, not_refuted) :-
     rollout_of(Upgrade), unproven(Upgrade), upgrade_effect(Upgrade, any, none).
 
 % Where the trials could not show what an edit does.
-untried(Upgrade) :- trials_wanted(Upgrade), not trial(_, Upgrade, possible).
+without_trial(Upgrade) :- trials_wanted(Upgrade), not trial(_, Upgrade, possible).
 edit_reaches(Upgrade, Id) :- edited_resource(Upgrade, Id).
 edit_reaches(Upgrade, Id) :- edit_reaches(Upgrade, Other), resource_reads(Upgrade, Id, Other).
 unshown(Upgrade, Id) :-
