@@ -8,7 +8,6 @@ conceals(Expr, Operand) :- select(Expr, Operand, _, test).
 made_from(Expr, Operand) :- computed(Expr), subexpression(Expr, Operand), not conceals(Expr, Operand).
 made_from(Expr, Key)     :- map_pair(Expr, Key, _), not literal_text(Key, _).
 
-% form_source(Form, Source): its own data. Its parts have theirs.
 form_source(Field, Field) :- field(Field, _, _).
 form_source(mark(Source), Source) :- gives(_, mark(Source)).
 form_source(mark(Source), Source) :- takes_form(_, mark(Source)).
@@ -17,8 +16,8 @@ form_source(key_of(X), Source) :-
     gives(key_of(X), key_of(X)), form_source(X, Source), not field_type(X, array),
     field(Source, _, _).
 form_source(Expr, Source) :- made_from(Expr, Operand), whole_source(Operand, Source).
-form_source(stored(Resource), read(Resource, Key)) :-
-    read_back(Resource), top_level_key(Resource, Key).
+form_source(stored(Resource), read(Name, Key)) :-
+    traced_as(Resource, Name), top_level_key(Resource, Key).
 form_source(status_in(Resource), relayed(Resource, Key)) :-
     instance_of(Resource, Rgd), status_of(Rgd, Status), entry(Status, Key, _).
 
@@ -63,35 +62,3 @@ supplies(Resource, Child, Field) :-
 flows_to(Source, Value) :- own_source(Value, Source), not is_relay(Source), has_form(Value, _).
 flows_to(Source, Value) :-
     supplies(_, Given, Field), flows_to(Source, Given), flows_to(Field, Value).
-
-% A selection reads only its end.
-selected_further(Expr, Operand) :- by_key(Expr, Operand, _).
-selected_further(Expr, Operand) :- select(Expr, Operand, _, test).
-consults_within(Expr, Source) :-
-    subexpression(Expr, Operand), consults(Operand, Source), not selected_further(Expr, Operand).
-consults_within(Expr, Source) :- selected_further(Expr, Operand), consults_within(Operand, Source).
-consults(Expr, Source) :- consults_within(Expr, Source).
-consults(Expr, Source) :-
-    any_expression(Expr), gives(Expr, Form), form_source(Form, Source), not is_relay(Source).
-consults(Expr, Member) :-
-    select(Expr, Operand, _, test), selected_key(Expr, Key), gives(Operand, Field),
-    field_entry(Field, (Key; any), Member).
-consults_within(Expr, Source) :-
-    selects_from(Expr, stored(Node), Key), written_entry(Node, Key, Child),
-    expression(Child, Other),
-    consults(Other, Source).
-
-decided_by(Node, Expr)  :- expression(Node, Expr).
-decided_by(Child, Expr) :- decided_by(Value, Expr), entry(Value, _, Child).
-decided_by(Child, Expr) :- decided_by(Value, Expr), below(Value, _, Child).
-influences(Source, Value) :- flows_to(Source, Value).
-influences(Source, Value) :- expression(Value, Expr), consults(Expr, Source).
-% Inside a result, a member that has data of its own is not blamed on its neighbours'.
-influences(Source, Value) :-
-    decided_by(Value, Expr), not flows_to(_, Value), consults(Expr, Source).
-influences(Source, Value) :-
-    supplies(_, Given, Field), influences(Source, Given), influences(Field, Value).
-
-switches(Field, Resource) :-
-    site(_, Resource, include_when, Expr), consults(Expr, Field), field(Field, _, _).
-switches(Field, Resource) :- switches(Field, Other), depends_on(Resource, Other).

@@ -42,12 +42,11 @@ merged_form(stored(Node), under, inside(cluster)) :- merge_call(stored(Node)).
 % What is not known to be kept may be dropped, or get a default.
 stored_otherwise(Node) :- read_node(Node, _), not stored_as(Node, _), not resource(Node, _, _).
 stored_otherwise(Node) :- read_node(Node, expression), gives(Node, nothing).
-stored_otherwise(Node) :- stored_as(Node, unless_empty), gives(Node, Form), listed_constant(Form, (""; 0)).
+stored_otherwise(Node) :-
+    stored_as(Node, unless_empty), gives(Node, Form), listed_constant(Form, (""; 0; false)).
 gives(stored(Node), (nothing; inside(cluster))) :- stored_otherwise(Node).
-never_empty(Form) :- written_constant(Form, Constant), not empty_constant(Constant).
-empty_constant(""; 0; false).
 gives(stored(Node), nothing) :-
-    stored_as(Node, unless_empty), gives(Node, Form), gives(Form, Form), not never_empty(Form).
+    stored_as(Node, unless_empty), gives(Node, Form), gives(Form, Form), not literal(Form, _).
 top_level_key(Resource, Key) :-
     read_back(Resource), resource_schema(Resource, Schema, _), property(Schema, Key, _).
 top_level_key(Resource, Key) :- read_back(Resource), written_entry(Resource, Key, _).
@@ -195,8 +194,8 @@ gives(X, Item) :-
 gives(X, inside(From)) :- walks_over(X, Form), opaque(Form, From).
 gives(X, null) :- walks_over(X, Form), opaque(Form, From), may_hold_null(From).
 gives(X, mark(Source)) :- walks_over(X, mark(Source)).
-gives(X, mark(read(Resource, Key))) :-
-    walks_over(X, stored(Resource)), top_level_key(Resource, Key).
+gives(X, mark(read(Name, Key))) :-
+    walks_over(X, stored(Resource)), top_level_key(Resource, Key), traced_as(Resource, Name).
 gives(X, key_of(Form)) :- takes_keys(X, Range), gives(Range, Form), gives(Form, Form).
 gives(key_of(Form), key_of(Form)) :- gives(_, key_of(Form)).
 
@@ -214,8 +213,12 @@ finds(Form, Key, inside(X)) :- lacks_key(Form, Key), opaque(Form, X).
 finds(Form, Key, null)      :- lacks_key(Form, Key), opaque(Form, X), may_hold_null(X).
 finds(nothing, Key, nothing) :- looks_up(nothing, Key).
 finds(mark(Source), Key, mark(Source)) :- looks_up(mark(Source), Key).
-finds(stored(Resource), Key, mark(read(Resource, Key))) :-
-    looks_up(stored(Resource), Key), resource(Resource, _, _).
+finds(stored(Resource), Key, mark(read(Name, Key))) :-
+    looks_up(stored(Resource), Key), traced_as(Resource, Name).
+% Marks add up along a chain of resources, so they share one name unless a rule can tell them apart.
+traced_as(Resource, Resource) :- read_back(Resource), sources_asked(reads).
+traced_as(Resource, Resource) :- read_back(Resource), external(Resource, _).
+traced_as(Resource, untraced) :- read_back(Resource), not sources_asked(reads).
 
 % In a merge, the first map shows where the second may lack the key.
 merge_asks(Expr, Key, Form) :- looks_up(Expr, Key), merged_form(Expr, over, Form).

@@ -13,9 +13,9 @@ leads_with(Expr, First) :-
 leading_form(Value, Form) :- looked_at(Value), has_form(Value, Form).
 leading_form(Value, Next) :-
     leading_form(Value, Form), leads_with(Form, First), gives(First, Next), gives(Next, Next).
-form_start(Form, Constant) :- listed_constant(Form, Constant).
+form_start(Form, Constant) :- leading_form(_, Form), listed_constant(Form, Constant).
 form_start(Expr, Text)     :- leading_text(Expr, Text).
-form_start(Field, Field)   :- field(Field, _, _), not listed_constant(Field, _).
+form_start(Field, Field)   :- leading_form(_, Field), field(Field, _, _), not listed_constant(Field, _).
 form_start(inside(Field), Field) :- free_form(Field).
 begins_with(Value, Start) :- leading_form(Value, Form), form_start(Form, Start).
 begins_with(Value, unknown) :-

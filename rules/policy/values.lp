@@ -2,8 +2,6 @@
 #program policy.
 
 template(Resource, Kind) :- resource_kind(Resource, _, Kind), not external(Resource, _).
-comes_after(Resource, Other) :- depends_on(Resource, Other).
-comes_after(Resource, Other) :- comes_after(Resource, Between), depends_on(Between, Other).
 include_when(Resource, Site) :- site(Site, Resource, include_when, _).
 conditional(Resource) :- include_when(Resource, _).
 conditional(Resource) :- conditional(Other), depends_on(Resource, Other).

@@ -10,6 +10,7 @@
 %! starts_route(Value, Route: Number): that first step is taken from it.
 %! absence_asked(Path, First: Number): `absent` is wanted for it, whose first step is that route.
 %! trail_step(Next: Term, Earlier: Term, Key): a step that some policy takes; trails start at each `resource`, `status`, `pod` and `container`.
+%! sources_asked(Which: Word): `reads`, if some policy can tell one `read(Resource, Key)` from another.
 %! pattern_asked(Pattern: Text): some policy gives it to `matches`.
 %! prefix_asked(Prefix: Text): the same for `starts_with`.
 
@@ -58,6 +59,8 @@
 %! made_from(Expr, Operand: Expr): a computed result shows something of the operand.
 %! whole_form(Giver: Term, Form: Term): a form of such an operand, or of a part of it.
 %! consults(Expr, Source): it reads the source, even if only to decide.
+%! form_source(Form: Term, Source: Term): the form's own data comes from there; its parts have theirs.
+%! is_relay(Source: Term): it stands for a key of a nested RGD's status, and is no source itself.
 %! computed(Expr): its result is not looked into.
 %! selected_key(Expr, Key): the key that a selection names, unescaped.
 %! by_key(Expr, Operand: Expr, Key): it gives what stands under a constant key of the operand.
@@ -65,6 +68,7 @@
 %! map_pair(Expr, Key: Expr, Member: Expr): an entry of a map literal.
 %! in_cycle(Resource): it depends on itself, directly or not.
 %! read_back(Resource): an expression reads it, and it is in no cycle.
+%! traced_as(Resource, Name: Term): what stands for such a resource in `read(Resource, Key)`.
 %! top_level_key(Resource, Key): a key that such a resource may have.
 %! flat_type(Type): a scalar type.
 

@@ -79,6 +79,7 @@ class Demands:
     starts: set[tuple[Step, Trail | None]] = field(default_factory=set)
     examined: set[Trail | None] = field(default_factory=set)
     reads_keys: bool = False  # whether some rule asks under which key a value stands
+    reads_resources: bool = False  # whether one takes more than fields as the sources of data
     patterns: set[str] = field(default_factory=set)
     prefixes: set[str] = field(default_factory=set)
     texts: set[str] = field(default_factory=set)
@@ -122,6 +123,10 @@ class Demands:
         self.starts.update(product((path[0] for path in variables.paths.get(atom, ())), starts))
         self.examined.update(starts if atom.name in _OF_A_VALUE else ())
         self.reads_keys |= atom.name == "entry" and atom.args[1] != ANYTHING
+        if atom.name in ("flows_to", "influences"):
+            self.reads_resources |= any(
+                e.sort != "Field" for e in variables.of(atom.args[0], scope)
+            )
         if atom.name == "entry" or atom in variables.paths:
             self.trails.update(
                 (e.start, e.steps) for e in variables.reached(atom, scope) if e.start
@@ -173,6 +178,8 @@ class Demands:
             facts.add("route_from", routes[step,], trails[trail])
         for trail in sorted(self.examined, key=repr):
             facts.add("examined_at", trails[trail])
+        if self.reads_resources:
+            facts.add("sources_asked", "reads")
         for pattern in sorted(self.patterns):
             facts.add("pattern_asked", quote(pattern))
         for prefix in sorted(self.prefixes):

@@ -28,6 +28,8 @@ ON_DEMAND = {
     "starts": {"begins_with"},
     "pods": {"pod_spec", "container", "container_in"},
     "flow": {"flows_to", "influences", "switches", "chosen_before"},
+    "influence": {"influences", "switches"},
+    "order": {"comes_after"},
 }
 
 
@@ -54,7 +56,7 @@ class PolicyProgram:
         self.rows = batch.facts.take()
         wanted = [name for name, each in ON_DEMAND.items() if each & demands.predicates]
         if "lent" in self.rows:
-            wanted = [*dict.fromkeys((*wanted, "flow", "causes"))]
+            wanted = [*dict.fromkeys((*wanted, "flow", "influence", "causes"))]
         self.files = [
             *rule_files(*(f"policy/{name}.lp" for name in (*_LAYERS, *wanted))),
             *checks.check_files(STAGE, checks.rules()),

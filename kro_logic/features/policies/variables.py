@@ -37,8 +37,12 @@ class Holding(NamedTuple):
     is_guess: bool = False
 
     @property
+    def of_sort(self) -> Sort:
+        return sorts().get(self.sort) or sorts()["Term"]
+
+    @property
     def is_id(self) -> bool:
-        return self.sort in sorts() and sorts()[self.sort].kind in ("id", "place")
+        return self.of_sort.kind in ("id", "place")
 
     @property
     def is_place(self) -> bool:
@@ -131,7 +135,7 @@ class Variables:
 
     def sort_of(self, term: Pattern, scope: Sequence[Literal]) -> Sort | None:
         """The narrowest that it may have; None unless all of them are ids, or none is."""
-        found = [sorts().get(each.sort, sorts()["Term"]) for each in self.of(term, scope)]
+        found = [each.of_sort for each in self.of(term, scope)]
         is_clear = len({each.holds_id for each in found}) == 1
         return max(found, key=lambda each: (each.precision, each.name)) if is_clear else None
 
@@ -151,8 +155,8 @@ class Variables:
 def _breadth(holdings: set[Holding]) -> int:
     def breadth(each: Holding) -> int:
         if each in (_CHOSEN, _SIFTED):
-            return 3 if each == _CHOSEN else 4
-        return 0 if each.start else 1 if each.is_id else 2
+            return 4 if each == _CHOSEN else 5
+        return 0 if each.start else {"id": 1, "place": 2}.get(each.of_sort.kind, 3)
 
     return max(map(breadth, holdings), default=0)
 

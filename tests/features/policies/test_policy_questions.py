@@ -9,6 +9,7 @@ import sys
 from pathlib import Path
 
 import pytest
+import rgd_files
 from checkout import ROOT
 from workspace import MISSPELT, rgd, write
 
@@ -44,6 +45,21 @@ def test_the_tutorial(capsys):
 def test_the_tutorial_lists_the_pack():
     listed = re.findall(r"^\| `([a-z-]+)` \|", TUTORIAL.partition("## A first")[0], re.MULTILINE)
     assert sorted(listed) == sorted(Path(file).stem for file in rule_files("pack"))
+
+
+def test_data_is_followed_along_a_chain_whatever_is_asked_of_its_sources():
+    reads = ["${schema.spec.a}", "x${r0.data.v}", "${r1.data.v}"]
+    chain = [
+        rgd_files.config_map(f"r{at}", {"v": each}, name=f"r{at}") for at, each in enumerate(reads)
+    ]
+    rgd_files.write(Path("app.yaml"), rgd_files.rgd(chain, {"a": "string"}))
+
+    def sources(goal):
+        rows = kro_logic.query(f'flows_to(S, _V), value(_V, _R), resource(_R, _, "r2"){goal}')
+        return {row["S"].value for row in rows}
+
+    assert sources("") == {"spec.a", "r0.data", "r1.data"}
+    assert sources(", spec_field(S)") == {"spec.a"}
 
 
 def test_json_answers_have_types_and_places(capsys):
