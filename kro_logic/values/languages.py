@@ -86,8 +86,9 @@ class Language:
 
     def __and__(self, other: Language) -> Language:
         def follow(pair: tuple[int, int], character: str) -> tuple[int, int] | None:
-            pair = self.step(pair[0], character), other.step(pair[1], character)
-            return None if _DEAD in pair else pair
+            second = other.step(pair[1], character)  # often a test, which rules most steps out
+            first = _DEAD if second == _DEAD else self.step(pair[0], character)
+            return None if first == _DEAD else (first, second)
 
         def accepts(pair: tuple[int, int]) -> bool:
             return self.accepts(pair[0]) and other.accepts(pair[1])
@@ -241,28 +242,22 @@ def classes_of(legal: Language, tests: Sequence[Language], effort: int = 1) -> l
 
     All of them together may cost as much as `effort` single questions.
     """
-    parts = [legal] if legal.shortest() is not None else []
+    parts = [(legal, text) for text in [legal.shortest()] if text is not None]  # each with a text
     steps = 0
-
-    def has_texts(half: Language) -> bool:
-        nonlocal steps
-        found = half.shortest() is not None
-        steps += len(half._automaton.states) * len(_alphabet(half.classes))
-        if steps > effort * limits.LANGUAGE_STEPS:
-            raise TooLarge
-        return found
-
     for test in tests:
-        # A part that the test does not divide stays as it is, which keeps its automaton small.
-        halved = [(part, [part & test, part & ~test]) for part in parts]
-        parts = [
-            each
-            for part, halves in halved
-            for each in (halves if all(map(has_texts, halves)) else [part])
-        ]
-        if len(parts) > limits.SEARCH_CANDIDATES:
-            raise TooLarge
-    return parts
+        halves, divided = (test, ~test), []
+        for part, text in parts:
+            own, other = halves if text in test else halves[::-1]
+            rest = part & other
+            found = rest.shortest()
+            steps += len(rest._automaton.states) * len(_alphabet(rest.classes))
+            # A part that the test does not divide stays as it is, which keeps its automaton small.
+            pair = [(part, text)] if found is None else [(part & own, text), (rest, found)]
+            divided += pair if own is test else pair[::-1]
+            if steps > effort * limits.LANGUAGE_STEPS or len(divided) > limits.SEARCH_CANDIDATES:
+                raise TooLarge
+        parts = divided
+    return [part for part, _ in parts]
 
 
 def pieces(parts: Sequence[Language], whole: Language) -> list[str] | None:
