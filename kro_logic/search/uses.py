@@ -84,7 +84,6 @@ class _Reader:
         self.uses: list[tuple[Site | None, Use]] = []
         self.needs_several = False  # items at once, in order to fail
         self._firsts = 0  # loops so far that were taken to turn on one item
-        self._languages: dict[tuple[str, str], Language | None] = {}
 
     def visit(self, node: Expr, scope: Mapping[str, Ways], sign: int = 0) -> Ways:
         ways = self._ways(node, scope, sign)
@@ -169,7 +168,7 @@ class _Reader:
         else:
             return self.take([way])
         if isinstance(member, Made) and member.is_choice:
-            self._note(member.sources[0], "within", self._language("_==_", ""))
+            self._note(member.sources[0], "within", passing("_==_", ""))
             return [_UNSURE] if kind == "has" else [*member.sources]
         if isinstance(member, Made):
             return self.take([member])
@@ -190,7 +189,7 @@ class _Reader:
         if not (demands and (demands.drops_zero or demands.is_quantity)):
             self._note(hole, "present")
         elif kind == "string":
-            self._note(hole, "within", self._language("_==_", ""))
+            self._note(hole, "within", passing("_==_", ""))
         elif kind == "integer":
             self._note(hole, "order", 0)
         elif kind in ("array", "map"):
@@ -258,17 +257,13 @@ class _Reader:
     def _note_test(self, hole: Hole, name: str, constant: object, tie: int) -> bool:
         if name in COMPARISONS and type(constant) in (int, float):
             self._note(hole, "order", constant, tie * (hole.target.kind == "integer"))
-        elif isinstance(constant, str) and (language := self._language(name, constant)):
+        elif isinstance(constant, str) and (
+            language := passing(name.replace("!=", "=="), constant)
+        ):
             self._note(hole, "within", language)
         else:
             return False
         return True
-
-    def _language(self, name: str, text: str) -> Language | None:
-        key = "_==_" if name == "_!=_" else name, text
-        if key not in self._languages:
-            self._languages[key] = passing(*key)
-        return self._languages[key]
 
     def _members(self, way: object, is_counted: bool, by_one: bool = False) -> Ways:
         """What a loop's one variable takes. Unless `is_counted`, repeats change nothing."""

@@ -67,8 +67,7 @@
 %! selects_from(Expr, Form: Term, Key): the same, with a form of the operand.
 %! map_pair(Expr, Key: Expr, Member: Expr): an entry of a map literal.
 %! in_cycle(Resource): it depends on itself, directly or not.
-%! read_back(Resource): an expression reads it, and it is in no cycle.
-%! traced_as(Resource, Name: Term): what stands for such a resource in `read(Resource, Key)`.
+%! traced_as(Resource, Name: Term): what stands for a resource that is read, and is in no cycle, in `read(Resource, Key)`.
 %! top_level_key(Resource, Key): a key that such a resource may have.
 %! flat_type(Type): a scalar type.
 

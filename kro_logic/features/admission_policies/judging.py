@@ -11,14 +11,7 @@ from kro_logic.base.findings import Caution, Severity
 from kro_logic.base.json_data import Json, list_at, mapping_at, text_at
 from kro_logic.base.json_paths import Path
 from kro_logic.base.options import Options
-from kro_logic.cel.logic import (
-    AND,
-    CHOICE,
-    call,
-    ident,
-    rebuilt,
-    unknowables,
-)
+from kro_logic.cel.logic import AND, CHOICE, call, ident, rebuilt, unknowables
 from kro_logic.cel.parser import parse
 from kro_logic.cel.partial import Residual, Specialiser, literal, unknowable
 from kro_logic.cel.signatures import signatures

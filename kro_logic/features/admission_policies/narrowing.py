@@ -7,13 +7,7 @@ from dataclasses import replace
 
 from kro_logic.base.options import Options
 from kro_logic.base.schema import ValidationRule
-from kro_logic.cel.logic import (
-    ident,
-    negation,
-    step,
-    tree_of,
-    whatever_else,
-)
+from kro_logic.cel.logic import ident, negation, step, tree_of, whatever_else
 from kro_logic.cel.partial import Part, Residual, unknowable
 from kro_logic.cel.syntax import Expr
 from kro_logic.cel.unparsing import source_of

@@ -10,10 +10,7 @@ from kro_logic.base.json_data import mapping_at, member
 from kro_logic.base.json_paths import Path, spelt
 from kro_logic.base.names import group_of
 from kro_logic.base.schema import Schema, map_values
-from kro_logic.cel.logic import (
-    ident,
-    step,
-)
+from kro_logic.cel.logic import ident, step
 from kro_logic.cel.partial import Part, Residual, unknowable
 from kro_logic.cel.syntax import Expr
 from kro_logic.cel.values import Value

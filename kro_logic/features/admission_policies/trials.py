@@ -53,7 +53,7 @@ def denials(judge: Judge, batch: Batch) -> list[Denial]:
             trial.try_examples()
     with phase("search for denied objects"):
         asked = [(trial, *each) for trial in trials for each in trial.conditions()]
-        answers = ask(batch, [condition for _, condition, _ in asked]) if asked else []
+        answers = ask(batch, [condition for _, condition, _ in asked])
         for (trial, condition, keys), answer in zip(asked, answers, strict=True):
             trial.take(answer, condition.resource, keys)
     return [each for trial in trials for each in trial.denials()]

@@ -9,16 +9,7 @@ from typing import NamedTuple
 from kro_logic.base.json_data import Json, json_type
 from kro_logic.base.json_paths import Steps
 from kro_logic.base.schema import Schema
-from kro_logic.cel.logic import (
-    Formula,
-    call,
-    free_names,
-    ident,
-    make,
-    method,
-    scalar,
-    step,
-)
+from kro_logic.cel.logic import Formula, call, free_names, ident, make, method, scalar, step
 from kro_logic.cel.syntax import Expr
 from kro_logic.engine.terms import Term, Value
 from kro_logic.features.policies.facts import schema_below

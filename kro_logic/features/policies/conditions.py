@@ -9,15 +9,7 @@ from functools import partial, reduce
 from typing import NamedTuple
 
 from kro_logic.base import limits
-from kro_logic.cel.logic import (
-    CHOICE,
-    Formula,
-    call,
-    make,
-    negation,
-    scalar,
-    tree_of,
-)
+from kro_logic.cel.logic import CHOICE, Formula, call, make, negation, scalar, tree_of
 from kro_logic.engine.syntax import (
     Atom,
     Comparison,
@@ -38,13 +30,7 @@ from kro_logic.features.policies.addresses import (
     operand_of,
     text_test,
 )
-from kro_logic.features.policies.formulas import (
-    Inexact,
-    Summary,
-    all_of,
-    any_of,
-    some,
-)
+from kro_logic.features.policies.formulas import Inexact, Summary, all_of, any_of, some
 from kro_logic.features.policies.program import UNSETTLED, PolicyProgram
 from kro_logic.features.policies.rewriting import Body, Count, Rewritten
 
@@ -120,14 +106,6 @@ class Conditions:
         if not (found := self._addresses.of(place)):
             raise Inexact(f"`{encode(place)}` is no value")
         return found
-
-    def summaries_in(self, test: Value) -> set[Summary]:
-        """Those of the other values that a test of `forbid` names."""
-        if not isinstance(test, Term):
-            return set()
-        if test.name == "value":
-            return {*self.address(test.args[0]).summaries}
-        return {each for part in test.args for each in self.summaries_in(part)}
 
     def _met(self, step: Step) -> Formula:
         self._spent += 1

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from kro_logic.cel.logic import (
     AND,
@@ -37,10 +37,10 @@ from kro_logic.features.policies.formulas import (
     some,
 )
 from kro_logic.features.policies.program import PolicyProgram
+from kro_logic.runtime.prepared import Runtime
+from kro_logic.runtime.reconciling import Run
 from kro_logic.runtime.results import Object
-
-if TYPE_CHECKING:
-    from kro_logic.search.conditions import Answer
+from kro_logic.search.conditions import Answer, Condition, ask
 
 Verdict = Literal["violated", "passed", "undecided"]
 Question = tuple[int, Expr]  # a resource, and what no object of it should meet
@@ -137,10 +137,6 @@ class Deciding:
         )
 
     def _answers(self, questions: list[Question]) -> dict[Question, Answer]:
-        if not questions:
-            return {}
-        from kro_logic.search.conditions import Condition, ask
-
         conditions = {
             (own, tree): Condition(*self._model.resources[own], call(NOT, tree), is_stored=False)
             for own, tree in dict.fromkeys(questions)
@@ -170,9 +166,6 @@ class Deciding:
 
     def _rendered(self, own: int, witness: Object, needed: set[int]) -> dict[int, list[Object]]:
         """Without the resources of which it is not known what they render."""
-        from kro_logic.runtime.prepared import Runtime
-        from kro_logic.runtime.reconciling import Run
-
         compiled, _ = self._model.resources[own]
         runtime = Runtime(compiled)
         run = Run(runtime, runtime.admit(witness)[0], assume_ready=True, assume_rendered=True)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from kro_logic.base.json_data import Json, entries, mapping_at, member
 from kro_logic.base.json_paths import OF_POLICIES, Path, Step, spelt
 from kro_logic.base.names import group_of
-from kro_logic.base.schema import PRESERVES, Schema, field_schema, keywords, map_values
+from kro_logic.base.schema import PRESERVES, Schema, keywords, map_values, step_into
 from kro_logic.cel.syntax import Expr
 from kro_logic.engine.terms import Value, quote
 from kro_logic.features.admission_policies.requests import kind_of
@@ -35,9 +35,7 @@ def extended(name: str, key: object) -> str:
 
 def schema_below(schema: Schema, step: Step) -> Schema:
     """Empty if it is not known."""
-    if isinstance(step, str):
-        return field_schema(schema, step)
-    return schema.get("items") or (step is None and map_values(schema)) or {}
+    return found[1] if (found := step_into(schema, step)) else {}
 
 
 def _has_room_for_pods(schema: Schema) -> bool:

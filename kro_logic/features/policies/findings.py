@@ -113,9 +113,8 @@ class Reading:
                 term: each for term in _unsettled(detail) if (each := conditions.operand(term))
             }
             if test and test[0] != _ABSENCE and (value := conditions.operand(test[1])):
-                forbidding = Forbidding(self._model, conditions, self._policy.values)
+                forbidding = Forbidding(self._model, conditions, self._policy.values, summaries)
                 formula = all_of([formula, forbidding.passes(place, value, expect(Term, test[0]))])
-                summaries |= conditions.summaries_in(test[0])
                 operands[place] = value
             claim.ways.append(Way(formula, summaries, operands, self._anchor(place)))
         except Inexact as error:

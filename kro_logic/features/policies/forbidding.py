@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
+from kro_logic.base.schema import Schema
 from kro_logic.cel import patterns
-from kro_logic.cel.logic import (
-    Formula,
-    call,
-    method,
-    negation,
-    scalar,
-)
+from kro_logic.cel.logic import Formula, call, method, negation, scalar
 from kro_logic.engine.syntax import Function, Pattern, Variable
 from kro_logic.engine.terms import Term, Value, quote
 from kro_logic.features.policies.addresses import (
@@ -25,9 +22,11 @@ from kro_logic.features.policies.addresses import (
     text_test,
 )
 from kro_logic.features.policies.conditions import Conditions
-from kro_logic.features.policies.formulas import all_of, any_of
+from kro_logic.features.policies.facts import Field
+from kro_logic.features.policies.formulas import Summary, all_of, any_of
 from kro_logic.features.policies.program import PolicyProgram
-from kro_logic.features.policies.spellings import spelt_by
+
+Parameters = Mapping[str, Sequence[str | int]]
 
 _ORDERS = {"below": "<", "above": ">"}
 # Each takes one or more operands, and any of them will do. The second of a pair is its opposite.
@@ -41,10 +40,11 @@ _TESTS = (
     "`not_starting(Prefix)`, `missing(Path)`, `lacking(Path, Constant)`, "
     "`chosen_before(Characters)` or `both(Test, Test)`"
 )
+_MOST_STARTS = 8  # that a field's pattern or rule may allow, and still be said to list
 _TRUTHS = (Function("true"), Function("false"))
 
 
-def problem_of(test: Pattern | Term, parameters: Mapping[str, Sequence[str | int]]) -> str | None:
+def problem_of(test: Pattern | Term, parameters: Parameters) -> str | None:
     """A variable passes, so a test is looked at again once it is known."""
     if isinstance(test, Variable):
         return None
@@ -82,20 +82,15 @@ def _misfit(name: str, operand: Pattern | Term) -> str | None:
         return None if is_fit else 'takes a number, `quantity("1Gi")` or `value(Value)`'
     if name in ("equal", "one_of"):
         is_fit = isinstance(operand, int | str) or word in ("value", "number") or operand in _TRUTHS
-        return (
-            None
-            if is_fit
-            else "takes a text in quotes, a number, `true`, `false` or `value(Value)`"
-        )
+        fitting = "a text in quotes, a number, `true`, `false` or `value(Value)`"
+        return None if is_fit else f"takes {fitting}"
     if not isinstance(operand, str):
         return "takes a text in quotes"
     error = patterns.pattern_error(operand) if name == "matching" else None
     return f"takes an RE2 pattern, which `{operand}` is not: {error}" if error else None
 
 
-def _listed(
-    operand: Pattern | Term, parameters: Mapping[str, Sequence[str | int]]
-) -> Iterator[Pattern | Term]:
+def _listed(operand: Pattern | Term, parameters: Parameters) -> Iterator[Pattern | Term]:
     if isinstance(operand, Function | Term) and operand.name == "parameter" and operand.args:
         for each in parameters.get(str(operand.args[0]), ()):
             yield Term(str(each).lower()) if isinstance(each, bool) else each
@@ -106,14 +101,15 @@ def _listed(
 class Forbidding(NamedTuple):
     model: PolicyProgram
     conditions: Conditions
-    parameters: Mapping[str, Sequence[str | int]]
+    parameters: Parameters
+    summaries: set[Summary]  # gets those of the other values that a test names
 
     def passes(self, place: Value, value: Operand, test: Term) -> Formula:
         """`problem_of` has found nothing in the test."""
         if test.name == "both":
             return all_of(self.passes(place, value, test.term(at)) for at in range(len(test.args)))
         if test.name == "chosen_before":
-            named = spelt_by(self.model, place, test.text(0))
+            named = _spelt_by(self.model, place, test.text(0))
             return all_of([is_of(value, "string"), negation(text_test(value, "matches", named))])
         name = _POSITIVE.get(test.name, test.name)
         operands = [each for own in test.args for each in _listed(own, self.parameters)]
@@ -133,6 +129,7 @@ class Forbidding(NamedTuple):
         assert not isinstance(term, Function | Variable)
         if isinstance(term, Term) and term.name == "value":
             address = self.conditions.address(term.args[0])
+            self.summaries.update(address.summaries)
             return address.there, address.operand
         if isinstance(term, Term) and term.name == "quantity":
             return True, constant(str(term.args[0]))
@@ -154,3 +151,29 @@ def _ordered(value: Operand, operator: str, other: Operand) -> Formula:
     name = "isLessThan" if operator == "<" else "isGreaterThan"
     test = tested(method(name, *(call("quantity", each) for each in texts)))
     return any_of([plainly, all_of([*known, test])])
+
+
+def _spelt_by(model: PolicyProgram, place: Value, stops: str) -> str:
+    """A pattern for the texts that, before any of `stops`, have only what the RGD spells out."""
+    stop = f"[{re.escape(stops)}]"
+    texts = set[str]()
+    for source in model.spelling.get(place, ()):
+        field = model.places.things[source] if isinstance(source, int) else None
+        texts.update(_starts(field.schema, stops) if isinstance(field, Field) else [str(source)])
+    words = {word for text in texts for word in re.split(f"{stop}|%[sd]", text) if word}
+    return f"^(?:{'|'.join(map(_quoted, sorted(words)))})*(?:{stop}|$)"
+
+
+def _starts(schema: Schema, stops: str) -> Iterator[str]:
+    if "enum" in schema:
+        yield from map(str, schema["enum"])
+    elif schema.get("type") == "string" and not schema.keys() <= {"type", "default", "description"}:
+        from kro_logic.values.languages import TooLarge, starts
+        from kro_logic.values.text_conditions import legal_texts
+
+        with suppress(TooLarge):
+            yield from starts(legal_texts(schema).texts, stops, _MOST_STARTS)
+
+
+def _quoted(word: str) -> str:
+    return "".join(each if each.isalnum() else f"\\x{{{ord(each):x}}}" for each in word)
