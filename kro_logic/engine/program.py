@@ -99,7 +99,7 @@ _last: dict[tuple[str, ...], Program] = {}
 
 def preparing(files: tuple[str, ...]) -> AbstractContextManager[None]:
     """Have clingo read rule files, of any steps, on another core while the block runs."""
-    return meanwhile(partial(Program()._prepare, files))
+    return nullcontext() if files in _prepared else meanwhile(partial(Program()._prepare, files))
 
 
 def prepared(files: tuple[str, ...]) -> Program:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Protocol
 from kro_logic.base.bounds import meanwhile
 from kro_logic.base.options import Options
 from kro_logic.base.timings import phase
-from kro_logic.engine.program import Program, prepared
+from kro_logic.engine.program import Program, prepared, preparing
 from kro_logic.model.compiled import Model
 from kro_logic.model.facts.lints import state_for_lints
 from kro_logic.model.facts.release import state_release
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from kro_logic.model.crds import CrdSubject
 
 # These read what was derived, so they are imported while it is.
-_READERS = ("wording", "generation")
+_READERS = ("wording", "generation", "crds")
 
 Watch = Callable[[str], AbstractContextManager[object]]
 
@@ -41,6 +41,33 @@ class Addition(Protocol):
     def later_files(self, options: Options) -> tuple[str, ...]: ...
     def get_ready(self, options: Options) -> None: ...
     def state(self, batch: Batch) -> None: ...
+
+
+def ready_for_many(options: Options, additions: Sequence[Addition]) -> None:
+    """Do once what each batch would do in its fork."""
+    first, later = _files(options, additions)
+    with preparing(first + later):
+        _import_later_steps(options, additions)
+
+
+def _is_for_verdict(additions: Sequence[Addition]) -> bool:
+    return not additions or any(each.needs_verdict for each in additions)
+
+
+def _files(
+    options: Options, additions: Sequence[Addition]
+) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """Those of the first step, and of later ones."""
+    added = (file for each in additions for file in each.files)
+    later = (file for each in additions for file in each.later_files(options))
+    return (*first_step(options, _is_for_verdict(additions)), *added), (*later,)
+
+
+def _import_later_steps(options: Options, additions: Sequence[Addition]) -> None:
+    for name in _READERS:
+        import_module(f"kro_logic.model.{name}")
+    for addition in additions:
+        addition.get_ready(options)
 
 
 class Batch:
@@ -62,11 +89,9 @@ class Batch:
         self.watch: Watch = watch or nullcontext  # `with watch(file):` times a user's rule file
         self.selected = checks.selected(options)
         self.facts = Facts()
-        for_verdict = not additions or any(each.needs_verdict for each in additions)
-        added = (file for each in additions for file in each.files)
-        self.files = (*first_step(options, for_verdict), *added)
-        later = (file for each in additions for file in each.later_files(options))
-        self.program = prepared((*self.files, *later))
+        for_verdict = _is_for_verdict(additions)
+        self.files, later = _files(options, additions)
+        self.program = prepared(self.files + later)
         self.program.is_for_solving = is_searched
         with phase("state facts"):
             stating = RgdFacts(self.facts, object_meta(options.kubernetes_version))
@@ -108,10 +133,7 @@ class Batch:
         from kro_logic.model.crds import ready_for
 
         self._for_crds = ready_for(self.rows)
-        for name in _READERS:
-            import_module(f"kro_logic.model.{name}")
-        for addition in additions:
-            addition.get_ready(self.options)
+        _import_later_steps(self.options, additions)
 
     def _read_findings(self) -> None:
         from kro_logic.model.wording import Wording

@@ -34,10 +34,12 @@ class Jobs(Generic[Item, Result]):
         judge: Callable[[list[Item], Options], list[Result]],
         options: Options,
         advance: Callable[[int], None] = lambda _: None,
+        before_many: Callable[[], object] = bool,
     ) -> None:
         self._judge = judge
         self._options = options
         self._advance = advance
+        self._before_many = before_many  # called before more forks than run at once
 
     def run(
         self, items: Sequence[tuple[Document, Item]], apart: bool = False, is_thorough: bool = False
@@ -89,8 +91,10 @@ class Jobs(Generic[Item, Result]):
         ]
         if not processes:
             return enumerate(run_here(*call) for call in calls)
-        from kro_logic.base.workers import run_apart
+        from kro_logic.base.workers import can_fork, run_apart
 
+        if len(calls) > processes and can_fork():
+            self._before_many()
         return run_apart(calls, processes)
 
 

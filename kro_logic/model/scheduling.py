@@ -11,7 +11,7 @@ from kro_logic.base.findings import Finding
 from kro_logic.base.options import Options
 from kro_logic.catalog.lookup import Catalog
 from kro_logic.catalog.schema_files import KeptFiles
-from kro_logic.model.batch import Batch
+from kro_logic.model.batch import Batch, ready_for_many
 from kro_logic.model.compiled import Model
 from kro_logic.model.facts.rgd import Kinds
 from kro_logic.model.jobs import Jobs
@@ -160,7 +160,8 @@ class Schedule:
                 del families[document]
                 advance(1)
         items = [(each, [*map(begun.__getitem__, family)]) for each, family in families.items()]
-        jobs = Jobs(partial(_compile, stages), self._options, advance)
+        ready = partial(ready_for_many, self._options, stages)
+        jobs = Jobs(partial(_compile, stages), self._options, advance, ready)
         is_thorough = self._options.show_notes and any(s.searches(self._options) for s in stages)
         outcomes = jobs.run(items, apart, is_thorough)
         failures, found = {}, []
