@@ -109,10 +109,12 @@ def measure(words: list[str], folder: Path, is_api: bool) -> Cost:
 
 
 def measure_afresh(name: str, words: list[str], inputs: Path, is_api: bool) -> Cost:
-    """In a copy, since a call may change its files, and with only schemas in the cache."""
+    """With only schemas in the cache, and in a copy if the call changes files."""
     shutil.rmtree(Path(os.environ["XDG_CACHE_HOME"], "kro-logic", "results"), ignore_errors=True)
+    if name not in ("edited", "fix", "generate"):
+        return measure(words, inputs, is_api)
     with tempfile.TemporaryDirectory() as folder:
-        shutil.copytree(inputs, folder, dirs_exist_ok=True)
+        shutil.copytree(inputs / "new", Path(folder, "new"))
         if name == "edited":
             measure(words, Path(folder), is_api)
             first = Path(folder, "new", "first.yaml")
