@@ -57,7 +57,7 @@ class Entry:
     def write(self, body: bytes) -> None:
         with suppress(OSError):
             _make_private(self._folder)
-            _make_private(os.path.dirname(self._path))
+            _make_private(_unlinked(os.path.dirname(self._path)))
             _write(self._path, self._signature(body) + b"\n" + body)
 
     def _signature(self, body: bytes) -> bytes:
@@ -70,7 +70,7 @@ class Entry:
 def trim(shelf: Shelf, most: int) -> None:
     """Drop the entries that were used longest ago, down to the limits on number and size."""
     with suppress(OSError):
-        entries = os.scandir(os.path.join(_folder(), shelf))
+        entries = os.scandir(_unlinked(os.path.join(_folder(), shelf)))
         own = [each for each in entries if re.fullmatch(_OWN_NAME, each.name)]
         own.sort(key=lambda each: -each.stat(follow_symlinks=False).st_mtime_ns)
         size = 0
@@ -162,11 +162,19 @@ def _make_private(folder: str) -> None:
         os.chmod(folder, 0o700)
 
 
+def _unlinked(shelf: str) -> str:
+    """In a cache that came from elsewhere, a link could lead writes and deletions anywhere."""
+    if os.path.islink(shelf):
+        raise NotADirectoryError(shelf)
+    return shelf
+
+
 def _folder() -> str:
     home = os.environ.get("XDG_CACHE_HOME", "")
     if not os.path.isabs(home):  # the XDG specification has a relative path ignored
         home = os.path.expanduser(os.path.join("~", ".cache"))
-    return os.path.join(home, "kro-logic")
+    # A user with no home, as in some containers, has no cache.
+    return os.path.join(home if os.path.isabs(home) else os.devnull, "kro-logic")
 
 
 def encode(kind: KindSchema | None, metadata: Schema) -> bytes:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 from schema_samples import QUEUE, STRING, catalog, crd, save, spec_of, user_of, version
+from workspace import write
 
 from kro_logic.base import workers
 from kro_logic.catalog import cache, unparsed
@@ -156,6 +157,23 @@ def test_what_was_used_longest_ago_is_dropped_and_nothing_else(folder, monkeypat
     cache.trim("schemas", 3)
     assert [os.path.exists(each._path) for each in entries] == [True, False, False, True]
     assert (folder / "notes.txt").exists()
+
+
+def test_link_in_place_of_a_shelf_leads_nowhere(folder):
+    blob = Path("blobs", "0" * 64)
+    write({blob: "precious"})
+    folder.parent.mkdir(parents=True)
+    folder.symlink_to(blob.parent.resolve())
+    assert queue() == published(CRD)[0]
+    cache.trim("schemas", 0)
+    assert list(blob.parent.iterdir()) == [blob]
+
+
+def test_user_without_a_home_leaves_nothing_in_the_working_folder(monkeypatch):
+    monkeypatch.delenv("XDG_CACHE_HOME")
+    monkeypatch.setattr(os.path, "expanduser", lambda path: path)
+    assert queue() == published(CRD)[0]
+    assert not Path("~").exists()
 
 
 class Trap:
