@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 
@@ -93,6 +94,11 @@ class Finding:
     demand: Demand | None = None  # of its fix
 
     @property
+    def located(self) -> str:
+        """On one line, for a notice or an error."""
+        return f"{self.span.file}:{self.span.line}: {self.message}"
+
+    @property
     def build_names(self) -> list[str]:
         return sorted({each.build for each in self.builds})
 
@@ -111,6 +117,10 @@ class Finding:
             witness=None,
             undecided=True,
         )
+
+
+def has_error(findings: Iterable[Finding]) -> bool:
+    return any(each.severity == "error" for each in findings)
 
 
 class Caution(str):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeAlias
 
@@ -70,3 +71,7 @@ def leaves(value: Json, path: Path = ()) -> Iterator[tuple[Path, Json]]:
 
 def json_type(value: Json) -> str:
     return JSON_TYPES[type(value)]
+
+
+def json_text(data: object) -> str:
+    return json.dumps(data, indent=2) + "\n"

@@ -8,72 +8,20 @@ import sys
 from contextlib import ExitStack, suppress
 from functools import partial
 from importlib import import_module
-from typing import TYPE_CHECKING, get_args
+from typing import TYPE_CHECKING
 
 from kro_logic.base import timings
 from kro_logic.base.options import Options, UsageError
 from kro_logic.base.paths import is_stream
 from kro_logic.base.terminal import counted, printable
 from kro_logic.cli import common
-from kro_logic.cli.output import Output, add_output_arguments
-from kro_logic.cli.progress import ProgressBar
-from kro_logic.project.config import FailOn
+from kro_logic.cli.output import Output
+from kro_logic.cli.progress import progress_bar
 from kro_logic.project.walk import BASELINE_FILE
 
 if TYPE_CHECKING:
     from kro_logic.features.check.api import Checker
     from kro_logic.model.analysis import Analysis
-    from kro_logic.report.outcome import Report
-
-HELP = "say what kro would refuse, and what could go wrong in what it accepts"
-
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    common.add_paths(parser, "files, folders, or - for standard input")
-    output = parser.add_argument_group("output")
-    add_output_arguments(output)
-    output.add_argument(
-        "--fail-on",
-        choices=get_args(FailOn),
-        help="the mildest severity that exits with 1 (default error)",
-    )
-    common.add_switch(output, "--statistics", "count the findings of each rule")
-    common.add_switch(output, "--verbose", "show each finding in full, and what was passed over")
-    output.add_argument(
-        "-v", dest="verbose", action="store_true", default=None, help=argparse.SUPPRESS
-    )
-
-    fixes = parser.add_argument_group("fixes")
-    fixes.add_argument("--fix", action="store_true", help="apply the fixes that keep the meaning")
-    fixes.add_argument(
-        "--diff", action="store_true", help="print the fixes instead of applying them"
-    )
-    common.add_switch(fixes, "--unsafe-fixes", "also use guesses, such as a spelling")
-
-    baseline = parser.add_argument_group("baseline")
-    baseline.add_argument(
-        "--baseline",
-        metavar="FILE",
-        help=f"hide the findings in it (default: the nearest {BASELINE_FILE})",
-    )
-    baseline.add_argument(
-        "--no-baseline", dest="baseline", action="store_false", default=None, help="hide none"
-    )
-    baseline.add_argument(
-        "--write-baseline",
-        action="store_true",
-        help="record today's findings, so that only new ones fail",
-    )
-    common.add_no_cache(parser)
-    common.add_policy_arguments(parser).add_argument(
-        "--enforce",
-        action="extend",
-        type=lambda names: names.split(","),
-        metavar="RULE",
-        help="report these rules or categories whatever the repository's comments, baseline "
-        "and configuration say",
-    )
-    common.add_analysis_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -97,7 +45,7 @@ def run(arguments: argparse.Namespace) -> int:
     from kro_logic.features.check.api import Checker
 
     checker = Checker(settings, new_baseline=arguments.write_baseline)
-    with ProgressBar(sys.stderr) as progress:
+    with progress_bar(sys.stderr) as progress:
         analysis = checker.analyse(paths, progress)
     common.print_notices(analysis.notices)
     if arguments.diff:
@@ -107,13 +55,17 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.write_baseline and checker.baseline:
         whole = checker.report(analysis, with_baseline=False)
         checker.baseline.record(whole, checker.triage.complete)
-        _say(f"Wrote {checker.baseline.file}.")
+        common.remark(f"Wrote {checker.baseline.file}.")
         if gaps := sum(map(whole.leaves_unchecked, whole.findings)):
-            _say(f"Left out {counted(gaps, 'finding')} behind which a new fault would pass unseen.")
+            common.remark(
+                f"Left out {counted(gaps, 'finding')} behind which a new fault would pass unseen."
+            )
     with timings.phase("report"):
         report = checker.report(analysis)
         if settings.verbose:
-            _say_what_was_read(report, settings.file)
+            common.remark(*[f"using {settings.file}"] * bool(settings.file))
+            for file, reason, line in report.passed_over:
+                common.remark(f"passed over {file}{f':{line}' if line else ''}: {reason}")
         output.report(report)
     return 0 if report.ok else 1
 
@@ -131,14 +83,6 @@ def _get_ready(options: Options) -> None:
         import_module("kro_logic.features.check.api")
 
 
-def _say_what_was_read(report: Report, configuration: str | None) -> None:
-    from kro_logic.report.summary import passed_over_list
-
-    if configuration:
-        _say(f"using {configuration}")
-    sys.stderr.write(passed_over_list(report.passed_over))
-
-
 def _apply_fixes(checker: Checker, analysis: Analysis) -> Analysis:
     from kro_logic.features.check import fixing
 
@@ -147,7 +91,7 @@ def _apply_fixes(checker: Checker, analysis: Analysis) -> Analysis:
     for change in fixed.changes:
         try:
             fixing.write(change)
-            _say(f"Fixed {counted(change.fixes, 'finding')} in {change.file}.")
+            common.remark(f"Fixed {counted(change.fixes, 'finding')} in {change.file}.")
         except UsageError as error:  # the other files are still fixed
             failures.append(str(error))
     if failures:
@@ -166,11 +110,11 @@ def _show_fixes(checker: Checker, analysis: Analysis, output: Output) -> int:
     output.write(diff)
     _say_withheld(fixed.withheld)
     count, left = sum(change.fixes for change in fixed.changes), checker.report(fixed.analysis)
-    _say(f"Would fix {counted(count, 'finding')}, leaving {len(left.findings)}.")
+    common.remark(f"Would fix {counted(count, 'finding')}, leaving {len(left.findings)}.")
     gaps = filter(left.leaves_unchecked, left.findings)
     common.print_problems([*gaps, *(each.as_note() for each in left.unchecked)])
     if guesses := sum(not each.fix.safe for each in left.findings if each.fix):
-        _say(f"{guesses} more fixable with `--unsafe-fixes`.")
+        common.remark(f"{guesses} more fixable with `--unsafe-fixes`.")
     return 0 if left.ok and not fixed.changes else 1
 
 
@@ -178,7 +122,3 @@ def _say_withheld(files: list[str]) -> None:
     common.print_notices(
         f"a fix to {file} did not pass a second check, and was left out" for file in files
     )
-
-
-def _say(line: str) -> None:
-    print(printable(line), file=sys.stderr)

@@ -5,19 +5,13 @@ from __future__ import annotations
 import argparse
 from collections.abc import Iterator
 
-HELP = "print a completion script for a shell"
+import shtab
 
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("shell", choices=("bash", "zsh", "fish", "powershell", "tcsh"))
+from kro_logic.cli.arguments import build_parser
+from kro_logic.rulebook import checks
 
 
 def run(arguments: argparse.Namespace) -> int:
-    import shtab
-
-    from kro_logic.cli.main import build_parser
-    from kro_logic.rulebook import checks
-
     parser = build_parser()
     for action in _actions(parser):
         if action.metavar in ("PATH", "FILE", "FOLDER", "OLD", "NEW"):

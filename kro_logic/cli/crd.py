@@ -6,19 +6,22 @@ import argparse
 import os
 import sys
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from kro_logic.base.findings import has_error
+from kro_logic.base.json_data import json_text, member
 from kro_logic.base.options import Options, UsageError
 from kro_logic.base.paths import relative
-from kro_logic.base.terminal import counted, printable
+from kro_logic.base.terminal import counted
 from kro_logic.cli import common
-
-if TYPE_CHECKING:
-    from kro_logic.model.compiled import Model
-    from kro_logic.runtime.results import Object
-    from kro_logic.source.rgd import Rgd
-
-HELP = "print the CRD that kro would install for each RGD, or a JSON Schema for its instances"
+from kro_logic.features.render.json_schema import json_schema, schema_file
+from kro_logic.features.render.preparation import obstacles, unreadable_inputs, verdicts_only
+from kro_logic.model.compiled import Model
+from kro_logic.project.files import Files
+from kro_logic.runtime.objects import identity
+from kro_logic.runtime.results import Object
+from kro_logic.source.rgd import Rgd
+from kro_logic.source.yaml_writer import comment, to_yaml
 
 
 class _Made(NamedTuple):
@@ -30,30 +33,15 @@ class _Made(NamedTuple):
         return f"RGD {self.rgd.name} ({self.rgd.document.file}:{self.rgd.document.line})"
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    common.add_paths(parser, "files or folders that hold RGDs")
-    output = parser.add_argument_group("output")
-    output.add_argument("--format", choices=("yaml", "json"), help="default: yaml")
-    output.add_argument(
-        "--json-schema",
-        action="store_true",
-        help="a JSON Schema of the instances instead, for editors and kubeconform",
-    )
-    output.add_argument("--output-dir", metavar="FOLDER", help="write one file for each kind")
-    common.add_analysis_arguments(parser)
-
-
 def run(arguments: argparse.Namespace) -> int:
-    from kro_logic.features.render.preparation import obstacles, unreadable_inputs, verdicts_only
-
     settings = common.settings_from(arguments)
     analysis = verdicts_only(arguments.paths, settings.options)
     common.print_notices(analysis.notices)
     unread = unreadable_inputs(analysis)
     findings = unread + [finding for each in analysis.rgds for finding in obstacles(each)]
     shown = common.print_findings(findings, analysis.inputs.texts, settings, sys.stderr)
-    has_errors = any(finding.severity == "error" for finding in shown)
-    if not analysis.rgds and not has_errors:
+
+    if not analysis.rgds and not has_error(shown):
         raise UsageError("found no RGD")
 
     made = [
@@ -67,7 +55,7 @@ def run(arguments: argparse.Namespace) -> int:
         sys.stdout.write(_printed(made, arguments))
     if missing := len(analysis.rgds) - len(made):
         common.print_notices([f"no CRD for {counted(missing, 'RGD')}, refused or lacking a schema"])
-    return int(has_errors or missing > 0)
+    return int(has_error(shown) or missing > 0)
 
 
 def _is_complete(compiled: Model, options: Options) -> bool:
@@ -83,33 +71,25 @@ def _is_complete(compiled: Model, options: Options) -> bool:
 
 
 def _printed(made: list[_Made], arguments: argparse.Namespace) -> str:
-    from kro_logic.features.render.json_schema import json_schema, schema_file
-    from kro_logic.report.formats import to_json
-    from kro_logic.source.yaml_writer import comment, to_yaml
-
     if arguments.json_schema:
         # An empty schema would let every instance pass.
         crds = list(_by_file(made, schema_file).values())
-        return to_json(json_schema(crds)) if crds else ""
+        return json_text(json_schema(crds)) if crds else ""
     if arguments.format == "json":
         entries = [{"file": rgd.document.file, "name": rgd.name, "crd": crd} for rgd, crd in made]
-        return to_json(entries)
+        return json_text(entries)
     return "---\n".join(comment(each.origin) + to_yaml(each.crd) for each in made)
 
 
 def _write_files(made: list[_Made], arguments: argparse.Namespace) -> None:
     from kro_logic.base.writing import write_atomically
-    from kro_logic.features.render.json_schema import json_schema, schema_file
-    from kro_logic.report.formats import to_json
-    from kro_logic.runtime.objects import identity
-    from kro_logic.source.yaml_writer import to_yaml
 
     def name_of(crd: Object) -> str:
         if arguments.json_schema:
             return schema_file(crd)
-        return f"{identity(crd).name}.{arguments.format or 'yaml'}"
+        return f"{identity(crd).name}.{arguments.format}"
 
-    write = to_json if arguments.json_schema or arguments.format == "json" else to_yaml
+    write = json_text if arguments.json_schema or arguments.format == "json" else to_yaml
     files = {
         os.path.join(arguments.output_dir, n): crd for n, crd in _by_file(made, name_of).items()
     }
@@ -121,14 +101,11 @@ def _write_files(made: list[_Made], arguments: argparse.Namespace) -> None:
         # The folder is the user's choice, wherever it leads.
         below = relative(file, arguments.output_dir or ".")
         write_atomically(os.path.join(os.path.realpath(arguments.output_dir), below), text.encode())
-        print(f"Wrote {printable(file)}.", file=sys.stderr)
+        common.remark(f"Wrote {file}.")
 
 
 def _is_generated(file: str) -> bool:
     """Whether it holds one CRD or JSON Schema with kro's own status, under no comment."""
-    from kro_logic.base.json_data import member
-    from kro_logic.project.files import Files
-
     documents = Files().read(file).parsed.documents
     if len(documents) != 1 or documents[0].text.lstrip().startswith("#"):
         return not os.path.getsize(file)

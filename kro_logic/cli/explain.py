@@ -3,25 +3,17 @@
 from __future__ import annotations
 
 import argparse
-import json
 import textwrap
 from collections.abc import Iterable
 
+from kro_logic.base.json_data import json_text
 from kro_logic.base.terminal import sentence
 from kro_logic.cli import common
 from kro_logic.project.admission_policies import known_rules
 from kro_logic.rulebook import checks
 from kro_logic.rulebook.checks import Rule
 
-HELP = "list the rules, or say what one finds and why"
-
 _WIDTH = 100
-
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("rule", nargs="?", metavar="RULE", help="a rule or a category")
-    parser.add_argument("--format", choices=("text", "json"), default="text", help="default: text")
-    common.add_policy_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -30,7 +22,7 @@ def run(arguments: argparse.Namespace) -> int:
         checks.refuse_unknown([name], rules)
     chosen = [rule for rule in rules.values() if name in (None, rule.name, rule.category)]
     if arguments.format == "json":
-        print(json.dumps([_as_json(rule) for rule in chosen], indent=2))
+        print(end=json_text([_as_json(rule) for rule in chosen]))
     else:
         print(_page(rules[name]) if name in rules else _listing(chosen))
     return 0

@@ -4,43 +4,21 @@ from __future__ import annotations
 
 import argparse
 import sys
-from typing import TYPE_CHECKING
+from dataclasses import replace
 
+from kro_logic.base.findings import has_error
 from kro_logic.base.options import UsageError
+from kro_logic.base.paths import display_name
 from kro_logic.base.terminal import printable
 from kro_logic.cli import common
-
-if TYPE_CHECKING:
-    from kro_logic.model.compiled import Model
-
-HELP = "draw an RGD's resources, or a repository's RGDs, with the order to apply them in"
-
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    common.add_paths(parser, "files or folders that hold RGDs")
-    parser.add_argument(
-        "--rgd",
-        metavar="NAME",
-        help="draw the resources of the RGD with this name, kind or file; "
-        "a picture of only one RGD shows them anyway",
-    )
-    parser.add_argument(
-        "--format",
-        choices=("mermaid", "order"),
-        default="mermaid",
-        help="`order` prints the name, kind and file of each RGD, or with --rgd of each resource, "
-        "separated by tabs",
-    )
-    common.add_analysis_arguments(parser)
+from kro_logic.features.graph.diagram import repository_diagram, resource_diagram
+from kro_logic.features.graph.mermaid import flowchart
+from kro_logic.features.render.preparation import verdicts_only
+from kro_logic.model.compiled import Model
+from kro_logic.rulebook.checks import spelling_hint
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from dataclasses import replace
-
-    from kro_logic.features.graph.diagram import repository_diagram, resource_diagram
-    from kro_logic.features.graph.mermaid import flowchart
-    from kro_logic.features.render.preparation import verdicts_only
-
     settings = common.settings_from(arguments)
     # No arrow depends on a schema that is missing.
     analysis = verdicts_only(
@@ -73,15 +51,10 @@ def run(arguments: argparse.Namespace) -> int:
     if diagram.cyclic:
         names = sorted({diagram.nodes[edge.first].name for edge in diagram.cyclic})
         common.print_notices([f"there is no order, because of a cycle through {', '.join(names)}"])
-    return int(
-        bool(diagram.cyclic or refused) or any(finding.severity == "error" for finding in gaps)
-    )
+    return int(bool(diagram.cyclic or refused) or has_error(gaps))
 
 
 def _chosen(rgds: list[Model], name: str | None) -> Model:
-    from kro_logic.base.paths import display_name
-    from kro_logic.rulebook.checks import spelling_hint
-
     file = display_name(name or "")
     named = [each for each in rgds if name in (None, each.rgd.name)] or [
         each for each in rgds if name == each.rgd.kind or file == each.rgd.document.file

@@ -3,40 +3,37 @@
 from __future__ import annotations
 
 import argparse
+import json
 import os
 import shlex
+import shutil
+import sys
+import tomllib
 from collections import Counter
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from pathlib import Path
 
 from kro_logic.base.options import Options, UsageError
 from kro_logic.base.paths import relative, repository_root
-from kro_logic.base.terminal import counted, listed, printable
-from kro_logic.cli import common
+from kro_logic.base.terminal import counted, listed
+from kro_logic.base.writing import write_atomically
+from kro_logic.catalog.lookup import Catalog
+from kro_logic.catalog.pull import wanted_kinds
+from kro_logic.cli.common import say
+from kro_logic.cli.progress import progress_bar
+from kro_logic.features.init.controller import controller_entries
+from kro_logic.features.init.entries import Entry, to_toml
+from kro_logic.features.init.layout import Layout
 from kro_logic.project.config import CONFIG_FILE, Settings, load_settings
+from kro_logic.project.files import Files
+from kro_logic.project.inputs import read_inputs
 from kro_logic.project.walk import BASELINE_FILE
-
-if TYPE_CHECKING:
-    from kro_logic.features.init.entries import Entry
-
-HELP = f"look at this repository, and write its {CONFIG_FILE}"
-
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--baseline",
-        action="store_true",
-        help="also accept today's findings and missing schemas, so that only new errors fail",
-    )
-    parser.add_argument("--ci", choices=("github", "gitlab"), help="also write a CI workflow")
-    parser.add_argument("--hook", action="store_true", help="also write a pre-commit hook")
-    common.add_build_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
     root = relative(repository_root(".") or ".")
     if existing := load_settings().file:
-        _say(f"Kept {existing}.")
+        say(f"Kept {existing}.")
     else:
         _configure(root)
     settings = load_settings(build=arguments.build, kustomize_args=arguments.kustomize_args)
@@ -55,54 +52,44 @@ def run(arguments: argparse.Namespace) -> int:
             steps["init --baseline"] = "optional: accept today's errors, and fail on new ones"
     steps["check"] = "the gate" + "; --build runs your helm or kustomize" * bool(flags)
     steps = {shlex.join([*step.split(), *flags]): why for step, why in steps.items()}
-    _say("", "Next:")
-    _say(*(f"  kro-logic {step:{max(map(len, steps))}}  # {why}" for step, why in steps.items()))
+    say("", "Next:")
+    say(*(f"  kro-logic {step:{max(map(len, steps))}}  # {why}" for step, why in steps.items()))
     if not (arguments.ci or arguments.hook):
-        _say("`kro-logic init --ci github --hook` adds a workflow and a pre-commit hook.")
+        say("`kro-logic init --ci github --hook` adds a workflow and a pre-commit hook.")
     return int(not is_done)
 
 
 def _build_flags(options: Options, accepts: bool) -> list[str]:
     """Those for the gate: none if it cannot build here, or if its baseline is made without."""
-    from shutil import which
-
-    absent = ["helm"] * bool(options.charts and not which("helm"))
+    absent = ["helm"] * bool(options.charts and not shutil.which("helm"))
     absent += ["kustomize"] * bool(
-        options.overlays and not (which("kustomize") or which("kubectl"))
+        options.overlays and not (shutil.which("kustomize") or shutil.which("kubectl"))
     )
     if absent and options.build:  # or the failed builds would be accepted
         raise UsageError(f"`--build` needs {listed(absent)} on `PATH`")
     if absent:
-        _say(
+        say(
             f"To check what the charts or overlays build, install {listed(absent)} and add --build."
         )
     elif options.charts or options.overlays:
         if options.build or not accepts:
             return ["--build", *(f"--kustomize-arg={each}" for each in options.kustomize_args)]
-        _say("Without --build, what the charts or overlays build is neither checked nor accepted.")
+        say("Without --build, what the charts or overlays build is neither checked nor accepted.")
     return []
 
 
 def _configure(root: str) -> None:
-    from kro_logic.features.init.controller import controller_entries
-    from kro_logic.features.init.entries import to_toml
-    from kro_logic.features.init.layout import Layout
-
     layout = Layout()
     if not layout.holders:
         raise UsageError("found no RGD or instance in this folder or below it")
-    _say(f"Found RGDs or instances in {counted(len(layout.holders), 'file')}.")
+    say(f"Found RGDs or instances in {counted(len(layout.holders), 'file')}.")
     entries = [*controller_entries(root), *layout.entries()]
-    _say(*(each.said for each in entries if each.said))
+    say(*(each.said for each in entries if each.said))
     if not _create(CONFIG_FILE, to_toml(entries)):
         raise UsageError(f"cannot write `{CONFIG_FILE}`: something else has that name")
 
 
 def _lacking(options: Options, builds: bool) -> str:
-    from kro_logic.catalog.lookup import Catalog
-    from kro_logic.catalog.pull import wanted_kinds
-    from kro_logic.project.inputs import read_inputs
-
     documents = read_inputs(["."], options).documents
     catalog = Catalog(documents, options)
     files = [each.file for each in documents if each.is_rgd]
@@ -114,23 +101,19 @@ def _lacking(options: Options, builds: bool) -> str:
 
 def _automate(name: str, root: str, flags: list[str]) -> None:
     from kro_logic.features.init.automation import recipe
-    from kro_logic.project.files import Files
 
     file, text, remark = recipe(name, root, flags)
     file = relative(os.path.join(root, file))
     if not _create(file, text):
         if "kro-logic" in Files().glance(file):
-            _say(f"Kept {file}, which already runs kro-logic.")
+            say(f"Kept {file}, which already runs kro-logic.")
             return
-        _say(f"Kept {file}. Add this to it:", *(f"    {line}" for line in text.splitlines()))
-    _say(*filter(None, [remark]))
+        say(f"Kept {file}. Add this to it:", *(f"    {line}" for line in text.splitlines()))
+    say(*filter(None, [remark]))
 
 
 def _accept(settings: Settings, check: str) -> bool:
     """False if something is left for the user to do."""
-    import sys
-
-    from kro_logic.cli.progress import ProgressBar
     from kro_logic.features.check.api import Checker
     from kro_logic.features.init.baseline import excuses
     from kro_logic.report.outcome import fails
@@ -138,60 +121,46 @@ def _accept(settings: Settings, check: str) -> bool:
     assert settings.file
     file = settings.baseline or os.path.join(os.path.dirname(settings.file), BASELINE_FILE)
     checker = Checker(settings._replace(baseline=file), new_baseline=True)
-    with ProgressBar(sys.stderr) as progress:
+    with progress_bar(sys.stderr) as progress:
         analysis = checker.analyse(["."], progress)
     report = checker.report(analysis, with_baseline=False)
     recordable = [each for each in report.findings if not report.leaves_unchecked(each)]
     if os.path.lexists(file):
-        _say(f"Kept {file}; `{check} --write-baseline` brings it up to date.")
+        say(f"Kept {file}; `{check} --write-baseline` brings it up to date.")
     elif checker.baseline and recordable:
         checker.baseline.record(report, checker.triage.complete)
         counts = sorted(Counter(each.severity for each in recordable).items())
         found = listed([counted(count, severity) for severity, count in counts])
-        _say(f"Wrote {file}, which hides {found}; `{check} --no-baseline` shows them.")
+        say(f"Wrote {file}, which hides {found}; `{check} --no-baseline` shows them.")
     elif not report.findings:
-        _say("There are no findings to accept.")
+        say("There are no findings to accept.")
     entries = list(excuses(analysis, report, settings.options.cluster_root))
-    _say(*(each.said for each in entries))
+    say(*(each.said for each in entries))
     is_done = not entries or _extend(settings.file, entries)
     gaps = filter(report.leaves_unchecked, report.findings)
     if settings.fail_on in ("warning", "note") and any(fails(f, settings.fail_on) for f in gaps):
-        _say("With your `fail-on`, the warnings of what was not checked still fail the gate.")
+        say("With your `fail-on`, the warnings of what was not checked still fail the gate.")
         return False
     return is_done
 
 
 def _extend(file: str, entries: Sequence[Entry]) -> bool:
-    import json
-    import tomllib
-    from pathlib import Path
-
-    from kro_logic.base.writing import write_atomically
-    from kro_logic.features.init.entries import to_toml
-
     content = Path(file).read_bytes()
     text = to_toml(entries, content.decode(encoding := json.detect_encoding(content)))
     try:
         tomllib.loads(text)
     except tomllib.TOMLDecodeError:
         lines = (line for line in to_toml(entries).splitlines() if not line.startswith("#"))
-        _say(f"Kept {file}, which has such a key. Merge this in:", *(f"    {x}" for x in lines))
+        say(f"Kept {file}, which has such a key. Merge this in:", *(f"    {x}" for x in lines))
         return False
     write_atomically(file, text.encode(encoding))
-    _say(f"Added that to {file}.")
+    say(f"Added that to {file}.")
     return True
 
 
 def _create(file: str, text: str) -> bool:
-    from kro_logic.base.writing import write_atomically
-
     if os.path.lexists(file):
         return False
     write_atomically(file, text.encode(errors="replace"))
-    _say(f"Wrote {file}.")
+    say(f"Wrote {file}.")
     return True
-
-
-def _say(*lines: str) -> None:
-    for line in lines:
-        print(printable(line))

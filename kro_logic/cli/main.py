@@ -15,48 +15,9 @@ from typing import NoReturn
 from kro_logic.base import timings
 from kro_logic.base.options import UsageError
 from kro_logic.base.terminal import printable, printable_lines
-from kro_logic.base.version import __version__
-
-# Each is a module of this package with `HELP`, `add_arguments(parser)` and `run(arguments)`.
-COMMANDS = (
-    "init",
-    "check",
-    "render",
-    "test",
-    "crd",
-    "diff",
-    "graph",
-    "rbac",
-    "types",
-    "schemas",
-    "rule",
-    "query",
-    "why",
-    "facts",
-    "explain",
-    "lsp",
-    "completion",
-)
+from kro_logic.cli.arguments import COMMANDS, build_parser
 
 COULD_NOT_RUN, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
-
-
-def build_parser(commands: Sequence[str] = COMMANDS) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="kro-logic",
-        description="Check kro ResourceGraphDefinitions without a cluster.",
-        epilog="Exit status: 0 if all is well, 1 for findings, 2 if the command could not run.",
-        allow_abbrev=False,
-    )
-    parser.add_argument("--version", "-V", action="version", version=f"kro-logic {__version__}")
-    choices = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
-    for name in commands:
-        module = import_module(f"kro_logic.cli.{name}")
-        command = choices.add_parser(
-            name, help=module.HELP, description=module.HELP, allow_abbrev=False
-        )
-        module.add_arguments(command)
-    return parser
 
 
 def parse_arguments(words: Sequence[str]) -> argparse.Namespace:

@@ -1,8 +1,7 @@
-"""`--format` and `--output`, for any command that has a report."""
+"""`--output`, for any command that has a report."""
 
 from __future__ import annotations
 
-import argparse
 import os
 import sys
 from typing import TYPE_CHECKING
@@ -15,17 +14,13 @@ if TYPE_CHECKING:
     from kro_logic.report.outcome import Report
 
 
-def add_output_arguments(group: argparse._ActionsContainer) -> None:
-    group.add_argument("--format", choices=FORMATS, help="default: text")
-    group.add_argument("--output", "-o", metavar="FILE", help="write the report to this file")
-
-
 class Output:
     """Where a report goes. Make it before the work, which a refusal then spares."""
 
     def __init__(self, file: str | None, settings: Settings) -> None:
         self.file = None if file == "-" else file
         self._settings = settings
+        self.colour = not self.file and wants_colour(settings, sys.stdout)
         if not self.file:
             return
         if self.file in (*FORMATS, "yaml"):  # kubectl's `-o json`
@@ -38,9 +33,9 @@ class Output:
         from kro_logic.report.summary import summary
 
         settings = self._settings
-        colour = not self.file and wants_colour(settings, sys.stdout)
+
         self.write(
-            formatted(report, settings.format, colour, settings.statistics, settings.verbose)
+            formatted(report, settings.format, self.colour, settings.statistics, settings.verbose)
         )
         if self.file:
             sys.stderr.write(summary(report, wants_colour(settings, sys.stderr)))

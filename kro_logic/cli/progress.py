@@ -4,31 +4,29 @@ from __future__ import annotations
 
 import os
 import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TextIO
 
-_QUIET_SECONDS = 0.5
 _CELLS = 30
 
 
-class ProgressBar:
-    def __init__(self, stream: TextIO, quiet_seconds: float = _QUIET_SECONDS) -> None:
-        self._stream = stream
-        self._wanted = stream.isatty() and os.environ.get("TERM") != "dumb"
-        self._shown_from = time.monotonic() + quiet_seconds
-        self._drawn = ""
+@contextmanager
+def progress_bar(
+    stream: TextIO, quiet_seconds: float = 0.5
+) -> Iterator[Callable[[int, int], None]]:
+    is_wanted = stream.isatty() and os.environ.get("TERM") != "dumb"
+    shown_from, drawn = time.monotonic() + quiet_seconds, ""
 
-    def __enter__(self) -> ProgressBar:
-        return self
+    def draw(done: int, total: int) -> None:
+        nonlocal drawn
+        if is_wanted and total and time.monotonic() >= shown_from:
+            line = f"Checking [{'=' * (_CELLS * done // total):{_CELLS}}] {done}/{total}"
+            print(end=f"\r{line:{len(drawn)}}\r", file=stream, flush=True)
+            drawn = line
 
-    def __call__(self, done: int, total: int) -> None:
-        if self._wanted and total and time.monotonic() >= self._shown_from:
-            self._draw(f"Checking [{'=' * (_CELLS * done // total):{_CELLS}}] {done}/{total}")
-
-    def __exit__(self, *exception: object) -> None:
-        if self._drawn:
-            self._draw("")
-
-    def _draw(self, line: str) -> None:
-        self._stream.write(f"\r{line:{len(self._drawn)}}\r")
-        self._stream.flush()
-        self._drawn = line
+    try:
+        yield draw
+    finally:
+        if drawn:
+            print(end=f"\r{' ' * len(drawn)}\r", file=stream, flush=True)

@@ -5,27 +5,17 @@ from __future__ import annotations
 import argparse
 import json
 import sys
-from typing import TYPE_CHECKING
 
+from kro_logic.base.json_data import json_text
 from kro_logic.base.terminal import counted
 from kro_logic.cli import common
-
-if TYPE_CHECKING:
-    from kro_logic.features.policies.queries import Answers
-
-HELP = "answer a question about RGDs, written as the body of a rule"
-
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("goal", metavar="GOAL", help="such as 'template(Resource, Kind)'")
-    common.add_paths(parser)
-    parser.add_argument("--format", choices=("text", "json"), default="text", help="default: text")
-    common.add_analysis_arguments(parser)
+from kro_logic.features.policies import queries
+from kro_logic.features.policies.queries import Answers
+from kro_logic.features.types.text import table
+from kro_logic.report.text import place
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from kro_logic.features.policies import queries
-
     answers = queries.answers(arguments.goal, arguments.paths, common.question_options(arguments))
     status = common.print_problems(answers.problems)
     if arguments.format == "json":
@@ -36,7 +26,7 @@ def run(arguments: argparse.Namespace) -> int:
             }
             for row in answers.rows
         ]
-        print(json.dumps({"variables": answers.variables, "answers": rows}, indent=2))
+        print(end=json_text({"variables": answers.variables, "answers": rows}))
     elif answers.variables:
         _print_table(answers)
     else:
@@ -45,9 +35,6 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _print_table(answers: Answers) -> None:
-    from kro_logic.features.types.text import table
-    from kro_logic.report.text import place
-
     rows: list[list[object]] = [[*answers.variables, "place"]]
     for row in answers.rows:
         values = (cell.value for cell in row.values())

@@ -8,43 +8,15 @@ import sys
 from kro_logic.base.findings import Finding
 from kro_logic.base.options import UsageError
 from kro_logic.cli import common
-
-HELP = "render the instances in test files, and compare them with what is expected"
-
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    common.add_paths(
-        parser, "test files, or folders with *.kro-test.yaml; for --generate, RGDs too"
-    )
-    tests = parser.add_argument_group("tests")
-    tests.add_argument(
-        "--match", "-k", default="", metavar="TEXT", help="run the tests whose names hold this"
-    )
-    tests.add_argument(
-        "--update",
-        action="store_true",
-        help="write the snapshots that are missing or differ, and remove those of no test",
-    )
-    tests.add_argument(
-        "--coverage", action="store_true", help="name the branches that no test takes"
-    )
-    tests.add_argument(
-        "--generate",
-        action="store_true",
-        help="write tests and snapshots for those branches, in new files",
-    )
-    tests.add_argument("--format", choices=("text", "junit"), default="text", help="default: text")
-    common.add_analysis_arguments(parser)
+from kro_logic.features.test.cases import find_suite, tests_and_rgds
+from kro_logic.features.test.output import as_junit, as_text
+from kro_logic.features.test.runner import Runner
+from kro_logic.features.test.stale import remove, stale_snapshots
+from kro_logic.project.suites import TEST_SUFFIXES
+from kro_logic.report.triage import Triage
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from kro_logic.features.test.cases import find_suite, tests_and_rgds
-    from kro_logic.features.test.output import as_junit, as_text
-    from kro_logic.features.test.runner import Runner
-    from kro_logic.features.test.stale import remove, stale_snapshots
-    from kro_logic.project.suites import TEST_SUFFIXES
-    from kro_logic.report.triage import Triage
-
     settings = common.settings_from(arguments)
     is_about_branches = arguments.coverage or arguments.generate
     if is_about_branches and arguments.match:

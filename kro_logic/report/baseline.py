@@ -10,11 +10,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from kro_logic.base.findings import Finding
+from kro_logic.base.json_data import json_text
 from kro_logic.base.options import UsageError
 from kro_logic.base.paths import relative
 from kro_logic.base.writing import write_atomically
 from kro_logic.project.files import is_built
-from kro_logic.report.formats import to_json
 from kro_logic.report.identity import content_hash, fault_hashes
 from kro_logic.report.outcome import FAILING, Report, Unchecked
 
@@ -95,7 +95,7 @@ class Baseline:
         rows = [
             {**entry._asdict(), "count": count} for entry, count in sorted(self._counts.items())
         ]
-        write_atomically(self.file, to_json({"version": VERSION, "findings": rows}).encode())
+        write_atomically(self.file, json_text({"version": VERSION, "findings": rows}).encode())
 
     def _entries(self, finding: Finding, report: Report) -> list[Entry]:
         """None for what leaves something unchecked: behind it, a new fault would pass unseen."""

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import json
 import re
 from dataclasses import replace
 
+from kro_logic.base.json_data import json_text
 from kro_logic.report import summary
 from kro_logic.report.outcome import Report
 
@@ -63,11 +63,11 @@ def _for_programs(report: Report, name: str) -> str:
     if name == "json":
         from kro_logic.report.json_report import report_json
 
-        return to_json(report_json(report))
+        return json_text(report_json(report))
     if name == "sarif":
         from kro_logic.report.sarif import sarif
 
-        return to_json(sarif(report))
+        return json_text(sarif(report))
     if name == "markdown":
         from kro_logic.report.markdown import markdown
 
@@ -75,8 +75,4 @@ def _for_programs(report: Report, name: str) -> str:
     from kro_logic.report.ci_formats import gitlab_issues, junit_cases
     from kro_logic.report.junit import junit_xml
 
-    return to_json(gitlab_issues(report)) if name == "gitlab" else junit_xml(junit_cases(report))
-
-
-def to_json(data: object) -> str:
-    return json.dumps(data, indent=2) + "\n"
+    return json_text(gitlab_issues(report)) if name == "gitlab" else junit_xml(junit_cases(report))

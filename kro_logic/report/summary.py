@@ -71,13 +71,6 @@ def passed_over_counts(passed_over: Iterable[PassedOver]) -> str:
     return listed([counted(count, reason) for reason, count in sorted(reasons.items())])
 
 
-def passed_over_list(passed_over: Iterable[PassedOver]) -> str:
-    return "".join(
-        f"passed over {printable(file)}{f':{line}' if line else ''}: {reason}\n"
-        for file, reason, line in passed_over
-    )
-
-
 def rule_counts(report: Report) -> list[dict[str, str | int]]:
     """How often each rule fired, the commonest first."""
     counts = Counter((finding.rule, finding.severity) for finding in report.findings)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from kro_logic.base.findings import DocumentVerdict
+from kro_logic.base.json_data import json_text
 from kro_logic.base.terminal import Paint, printable
 from kro_logic.features.diff.results import Diff
 from kro_logic.features.diff.text import asides, diff_text, effect_of, headline, summary
@@ -17,7 +18,7 @@ def formatted(diff: Diff, name: str, colour: bool = False) -> str:
     if name == "text":
         return diff_text(diff, Paint(colour))
     if name == "json":
-        return formats.to_json([upgrade.as_json() for upgrade in diff.upgrades])
+        return json_text([upgrade.as_json() for upgrade in diff.upgrades])
     if name == "markdown":
         from kro_logic.features.diff.markdown import diff_markdown
 

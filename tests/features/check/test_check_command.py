@@ -13,7 +13,7 @@ from workspace import MISSPELT, rgd, write
 
 import kro_logic
 from kro_logic.cli.main import main
-from kro_logic.cli.progress import ProgressBar
+from kro_logic.cli.progress import progress_bar
 from kro_logic.features.check import api
 
 pytestmark = pytest.mark.usefixtures("in_repository")
@@ -147,7 +147,7 @@ class Terminal(io.StringIO):
 )
 def test_progress_shows_on_a_terminal_in_long_runs(stream, quiet_seconds, is_drawn, monkeypatch):
     monkeypatch.setenv("TERM", "xterm")
-    with ProgressBar(output := stream(), quiet_seconds) as progress:
+    with progress_bar(output := stream(), quiet_seconds) as progress:
         progress(1, 2)
     frames = output.getvalue().split("\r")
     assert any(frame.endswith("] 1/2") for frame in frames) == is_drawn
