@@ -32,6 +32,7 @@ from kro_logic.rulebook.releases import Features
 
 Program = Callable[[Mapping[str, Value]], Value]
 OnChoice = Callable[[Expr, bool], None]
+_Given = TypeVar("_Given")
 _Result = TypeVar("_Result")
 Variables = Mapping[str, int]  # a macro variable's slot in the frame
 
@@ -62,14 +63,7 @@ def compile_expression(
     compiler = _Compiler(environment, fixed or {}, features)
     compiler.on_choice = on_choice
     code = compiler.compile(tree, {})
-
-    def program(names: Mapping[str, Value]) -> Value:
-        try:
-            return within_budget(code, Frame(names, compiler.slots))
-        except EvalError as error:
-            raise error.at(tree) from None
-
-    return program
+    return _failing_at(tree, lambda names: within_budget(code, Frame(names, compiler.slots)))
 
 
 class _Binding:
@@ -198,10 +192,10 @@ class _Compiler:
         )
 
 
-def _failing_at(node: Expr, code: Callable[[Frame], _Result]) -> Callable[[Frame], _Result]:
-    def run(frame: Frame) -> _Result:
+def _failing_at(node: Expr, code: Callable[[_Given], _Result]) -> Callable[[_Given], _Result]:
+    def run(given: _Given) -> _Result:
         try:
-            return code(frame)
+            return code(given)
         except EvalError as error:
             raise error.at(node) from None
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from typing import Literal
 
 from kro_logic.base.json_paths import Steps
 from kro_logic.base.schema import Schema
@@ -18,6 +19,10 @@ from kro_logic.runtime.places import SUPPLY_RULES, PlaceFacts, place_of, step_te
 from kro_logic.runtime.reads import Read, ReadIndex
 from kro_logic.runtime.supplied import within_object
 from kro_logic.source.rgd import Resource, Site
+
+# Predicates, which `rules/cluster/vocabulary.lp` explains.
+Question = Literal["may_end", "steered", "from_cluster", "avoidable"]
+_READ = {"may_end": 1, "steered": 1, "from_cluster": 1, "avoidable": 1}
 
 
 class Outlook:
@@ -51,41 +56,21 @@ class Outlook:
             self._facts.add("placeholder", self._place("schema", path))
         program = Program()
         program.ground(rule_files(SUPPLY_RULES, "cluster/outlook.lp"), self._facts.take())
-        self._may_end = {wait for (wait,) in program.atoms("may_end", 1)}
-        self._from_cluster = {expr for (expr,) in program.atoms("from_cluster", 1)}
-        self._steered = {each for (each,) in program.atoms("steered", 1)}
-        self._avoidable = {expr for (expr,) in program.atoms("avoidable", 1)}
+        self._answers = {name: set(program.atoms(name, arity)) for name, arity in _READ.items()}
         trees = {own: node for (_, node), own in self._nodes.items()}
         self._dead_ends = {expr: trees[lookup] for expr, lookup in program.atoms("dead_end", 2)}
 
-    def object_may_come(self, resource: str) -> bool:
-        return Term("object", (self._place(resource, ()),)) in self._may_end
+    def of_value(self, question: Question, site: Site, node: Expr) -> bool:
+        """A predicate that is about objects too takes `value(Expr)`, and the others `Expr`."""
+        own = self._nodes.get((site.index, node), -1)
+        return not self._answers[question].isdisjoint([(own,), (Term("value", (own,)),)])
 
-    def value_may_come(self, site: Site, node: Expr) -> bool:
-        return Term("value", (self._id(site, node),)) in self._may_end
+    def of_objects(self, question: Question, resource: str) -> bool:
+        return (Term("object", (self._place(resource, ()),)),) in self._answers[question]
 
     def awaited(self, site: Site, node: Expr) -> Expr:
         """What a wait at this node is really for."""
-        return self._dead_ends.get(self._id(site, node), node)
-
-    def is_from_cluster(self, site: Site, node: Expr) -> bool:
-        """Whether the cluster may set or change anything that this value depends on."""
-        return self._id(site, node) in self._from_cluster
-
-    def is_avoidable(self, site: Site, node: Expr) -> bool:
-        """Whether it is a fallback for something that the cluster may supply."""
-        return self._id(site, node) in self._avoidable
-
-    def steers_object(self, resource: str) -> bool:
-        """Whether the cluster has a say in which objects the resource has."""
-        return Term("object", (self._place(resource, ()),)) in self._steered
-
-    def steers_value(self, site: Site, node: Expr) -> bool:
-        """Whether the cluster has a say in whether this is evaluated."""
-        return Term("value", (self._id(site, node),)) in self._steered
-
-    def _id(self, site: Site, node: Expr) -> int:
-        return self._nodes.get((site.index, node), -1)
+        return self._dead_ends.get(self._nodes.get((site.index, node), -1), node)
 
     def _place(self, root: str, path: Steps) -> int:
         if (root, path) not in self._place_ids:

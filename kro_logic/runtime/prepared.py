@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 
 from kro_logic.base.json_data import text_at
 from kro_logic.base.json_paths import Steps
@@ -49,10 +49,9 @@ class Runtime:
         self.sampler: Sampler | None = None
         # Told the way of each ternary, and with no node, of each `includeWhen`.
         self.on_choice: Callable[[Site, Expr | None, bool], None] | None = None
-        self._programs: dict[int, Program] = {}
-        self._slots: dict[str, Slots] = {}
-        self._stand_ins: dict[str, StandIn] = {}
-        self._outlooks: dict[frozenset[Steps], Outlook] = {}
+        # Each of these is made when it is first asked for.
+        self.program, self.slots = cache(self._program), cache(self._slots)
+        self.stand_in, self.outlook = cache(self._stand_in), cache(self._outlook)
 
     def admit(self, data: Object, namespace: str = "default") -> Admission:
         """The instance as the API server stores it, if it has no violations."""
@@ -64,17 +63,13 @@ class Runtime:
             stored = with_metadata(stored, name=prefix[:_GENERATED_PREFIX] + "xxxxx")
         return Admission(stored, violations)
 
-    def program(self, site: Site) -> Program:
-        if site.index not in self._programs:
-            assert site.expr
-            types = self.compiled.fixed_operands.get(site.path, {})
-            calls = site.expr.walk() if types else ()
-            fixed = {call: name for call in calls if (name := types.get((call.start, call.end)))}
-            told = partial(self.on_choice, site) if self.on_choice else None
-            self._programs[site.index] = compile_expression(
-                site.expr, "kro", fixed, self.features, told
-            )
-        return self._programs[site.index]
+    def _program(self, site: Site) -> Program:
+        assert site.expr
+        types = self.compiled.fixed_operands.get(site.path, {})
+        calls = site.expr.walk() if types else ()
+        fixed = {call: name for call in calls if (name := types.get((call.start, call.end)))}
+        told = partial(self.on_choice, site) if self.on_choice else None
+        return compile_expression(site.expr, "kro", fixed, self.features, told)
 
     def references(self, site: Site) -> frozenset[str]:
         return self.compiled.references.get(site.index, frozenset())
@@ -125,28 +120,19 @@ class Runtime:
         kind = self.compiled.schemas.get(resource.id)
         return kind is None or kind.namespaced is not False
 
-    def slots(self, resource: Resource) -> Slots:
-        if resource.id not in self._slots:
-            self._slots[resource.id] = slots_of(expressions(resource.fields), resource.body_path)
-        return self._slots[resource.id]
+    def _slots(self, resource: Resource) -> Slots:
+        return slots_of(expressions(resource.fields), resource.body_path)
 
-    def stand_in(self, name: str) -> StandIn:
-        if name not in self._stand_ins:
-            resource, schema = self.resources.get(name), self._schemas[name]
-            self._stand_ins[name] = StandIn(
-                resource, schema, self.reads.objects[name], self._is_supplied, self.sampler
-            )
-        return self._stand_ins[name]
+    def _stand_in(self, name: str) -> StandIn:
+        resource, schema = self.resources.get(name), self._schemas[name]
+        return StandIn(resource, schema, self.reads.objects[name], self._is_supplied, self.sampler)
 
     @cached_property
     def reads(self) -> ReadIndex:
         return ReadIndex(self.rgd, self._schemas)
 
-    def outlook(self, placeholders: frozenset[Steps]) -> Outlook:
-        if placeholders not in self._outlooks:
-            made = Outlook(self.compiled, self._schemas, self.reads, placeholders)
-            self._outlooks[placeholders] = made
-        return self._outlooks[placeholders]
+    def _outlook(self, placeholders: frozenset[Steps]) -> Outlook:
+        return Outlook(self.compiled, self._schemas, self.reads, placeholders)
 
     @cached_property
     def _schemas(self) -> dict[str, Schema]:

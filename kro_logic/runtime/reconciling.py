@@ -87,7 +87,7 @@ class Run:
             paths += (
                 site.path[len(resource.body_path) :]
                 for site in resource.fields
-                if site.expr and run.outlook.is_from_cluster(site, site.expr)
+                if site.expr and run.outlook.of_value("from_cluster", site, site.expr)
             )
             paths += run.placeholders & {NAMESPACE}
         # One unknown item makes its list unknown, since a read need not say which it takes.

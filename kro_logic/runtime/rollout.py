@@ -2,23 +2,14 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, get_args
 
 from kro_logic.base.json_data import mapping_at, text_at
-from kro_logic.engine.program import Program
-from kro_logic.engine.terms import Term, among, quote
+from kro_logic.engine.terms import quote
 from kro_logic.model.facts.store import Facts, Thing
-from kro_logic.rulebook.files import rule_files
-from kro_logic.runtime.objects import (
-    INDEX_LABEL,
-    Identity,
-    identity,
-    in_any_version,
-    labels_of,
-)
+from kro_logic.runtime.objects import INDEX_LABEL, Identity, identity, in_any_version, labels_of
 from kro_logic.runtime.reconciling import Run
 from kro_logic.runtime.results import Cause, Object
 from kro_logic.runtime.sampling import has_sampled_identity, holds_a_sample, may_be_a_samples_fault
@@ -47,25 +38,6 @@ class Applied(NamedTuple):
     def kind(self) -> KindSchema | None:
         return self.run.runtime.compiled.schemas.get(self.resource.id)
 
-    def admitted(self, earlier: Applied | None = None) -> tuple[list[Violation], bool]:
-        """What the server refuses, and whether it would store something other than `earlier`.
-
-        What a sample may have caused is no refusal, unless it is that the value changes.
-        """
-        former = earlier and {**earlier.data, "apiVersion": self.data.get("apiVersion")}
-        differs = former is not None and self.data != former
-        if not self.kind:
-            return [], differs
-        stored, violations = admit(self.data, self.kind, former)
-        refusals = [
-            each
-            for each in violations
-            if not each.is_undecided
-            if each.keyword == TRANSITION or not holds_a_sample(self.run, self.resource, each.path)
-        ]
-        # To spell out a default changes nothing.
-        return refusals, bool(former and differs and stored != stored_form(former, self.kind))
-
 
 # Why admission policies keep an object from being applied, over an earlier one or as a new one.
 Denials = Callable[[Applied, Applied | None], list[Violation]]
@@ -90,23 +62,12 @@ class Halt(Thing):
 
 class Change(NamedTuple):
     action: Action
-    before: Applied | None
-    after: Applied | None  # of `replace`, the object that takes its place
-    is_refused: bool
+    old: Step
+    new: Step  # the same, but for `replace`
 
-
-class Harm(NamedTuple):
-    effect: Effect
-    at: Step | Halt
-    is_certain: bool  # False where the cluster's own values have a say
-
-
-class Rollout(NamedTuple):
-    effect: Effect
-    changes: list[Change]
-    harms: list[Harm]
-    worked: bool  # before, nothing waited for ever, failed or was refused
-    unseen: list[Halt]  # where samples kept a run from going on
+    @property
+    def before(self) -> Applied | None:
+        return None if self.action == "create" else self.old.before
 
 
 class Succession(NamedTuple):
@@ -116,66 +77,24 @@ class Succession(NamedTuple):
     after: Sequence[Run]
 
 
-def roll_out(successions: Sequence[Succession], denials: Denials | None = None) -> list[Rollout]:
-    """One grounding serves them all, and costs much more than one of them."""
-    if not successions:
-        return []
-    facts = Facts()
-    unseen = [_Stating(facts, case, denials).state(each) for case, each in enumerate(successions)]
-    program = Program()
-    program.ground(rule_files("cluster/effects.lp", "cluster/rollout.lp"), facts.take())
+class RolloutFacts:
+    """Those of `rules/cluster/rollout.lp`, for one case."""
 
-    def by_case(name: str, arity: int) -> defaultdict[object, list[Term]]:
-        found = defaultdict(list)
-        for row in sorted(program.atoms(name, arity), key=lambda row: str(row[1:2]).zfill(16)):
-            found[row[0]].append(Term(name, row[1:]))
-        return found
-
-    def change(atom: Term) -> Change:
-        before, after = (facts.thing(atom.number(at), Step) for at in (0, 1))
-        action: Action = among(get_args(Action), atom.term(2))
-        return Change(
-            action, None if action == "create" else before.before, after.after, bool(after.refusals)
-        )
-
-    def harm(atom: Term) -> Harm:
-        at = facts.things[atom.number(0)]
-        assert isinstance(at, Step | Halt)
-        return Harm(among(EFFECTS, atom.term(1)), at, atom.term(2).name == "certain")
-
-    effects, actions = by_case("rollout_effect", 2), by_case("rollout_action", 4)
-    harms, ailing = by_case("rollout_harm", 4), by_case("ailed_before", 1)
-    return [
-        Rollout(
-            among(EFFECTS, effects[case][0].term(0)),
-            list(map(change, actions[case])),
-            list(map(harm, harms[case])),
-            case not in ailing,
-            unseen[case],
-        )
-        for case in range(len(successions))
-    ]
-
-
-class _Stating:
     def __init__(self, facts: Facts, case: int, denials: Denials | None) -> None:
         self._denials = denials
         self._facts = facts
         self._case = case
         self._ids: dict[Identity, int] = {}
 
-    def state(self, succession: Succession) -> list[Halt]:
-        """Gives the halts that may be a sample's doing."""
+    def state(self, succession: Succession) -> None:
         self._facts.add("succession", self._case)
         before, after = (dict(_objects(runs)) for runs in succession)
         for named in after | before:
             self._state_step(named, Step(before.get(named), after.get(named)))
-        unseen: list[Halt] = []
         for side, runs in zip(("before", "after"), succession, strict=True):
             for run in runs:
                 self._facts.add("reconciled", self._case, side, self._owner(run))
-                unseen += self._state_halts(side, run)
-        return unseen
+                self._state_halts(side, run)
 
     def _owner(self, run: Run) -> int | str:
         return self._ids.get(_own_name(run), "none") if run.parent else "top"
@@ -186,15 +105,13 @@ class _Stating:
         add("cluster_object", own, self._case, *map(quote, named[:2]))
         for side, applied in (("before", before), ("after", after)):
             if applied:
-                run, resource = applied.run, applied.resource
-                add(
-                    "rendered_by", own, side, self._owner(run), quote(resource.id), applied.position
-                )
+                owner, name = self._owner(applied.run), quote(applied.resource.id)
+                add("rendered_by", own, side, owner, name, applied.position)
         if before and "deletion_policies" in before.run.runtime.features:
             policy = text_at(labels_of(before.data, "annotations"), "kro.run/deletion-policy")
             add("deletion_policy", own, quote(policy))
         if before and (
-            refusals := [each for each in self._applying(before)[0] if not each.is_undecided]
+            refusals := [each for each in self._applying(before, None)[0] if not each.is_undecided]
         ):
             add("apply_refused", own, "before")
             step.refusals, before = refusals if after and after.data == before.data else [], None
@@ -213,16 +130,27 @@ class _Stating:
         elif before and not after and _is_swayed(before):
             add("swayed", own)
 
-    def _applying(
-        self, applied: Applied, earlier: Applied | None = None
-    ) -> tuple[list[Violation], bool]:
-        """The server validates an object before any policy sees it."""
-        found, differs = applied.admitted(earlier)
-        if self._denials and not found:
+    def _applying(self, applied: Applied, earlier: Applied | None) -> tuple[list[Violation], bool]:
+        """Why the object is refused, and whether the server would store another than `earlier`."""
+        (data, run, resource, _), kind = applied, applied.kind
+        former = earlier and {**earlier.data, "apiVersion": data.get("apiVersion")}
+        differs, found = former is not None and data != former, []
+        if kind:
+            stored, violations = admit(data, kind, former)
+            # What a sample may have caused is no refusal, unless it is that the value changes.
+            found = [
+                each
+                for each in violations
+                if not each.is_undecided
+                if each.keyword == TRANSITION or not holds_a_sample(run, resource, each.path)
+            ]
+            # To spell out a default changes nothing.
+            differs = bool(former and differs and stored != stored_form(former, kind))
+        if self._denials and not found:  # the server validates an object before any policy sees it
             found = sorted(self._denials(applied, earlier), key=lambda each: each.is_undecided)
         return found, differs
 
-    def _state_halts(self, side: str, run: Run) -> Iterator[Halt]:
+    def _state_halts(self, side: str, run: Run) -> None:
         add, owner = self._facts.add, self._owner(run)
         causes = [cause for result in run.resources().values() if (cause := result.cause)]
         causes += (cause for cause in status_of(run).causes if cause.effect == "failed")
@@ -236,7 +164,6 @@ class _Stating:
             is_doubted = (may_resolve if is_waiting else may_be_a_samples_fault)(run, root)
             if is_doubted or root.reason == "limit":
                 add("unseen_resource", self._case, side, owner, quote(cause.resource))
-                yield from [Halt(run, cause)] * (cause is root)
             elif cause is root:
                 own = self._facts.new(Halt(run, cause))
                 add("halts", own, self._case, side, owner, cause.effect)

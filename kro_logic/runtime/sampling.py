@@ -69,4 +69,4 @@ def _faults(data: Object, kind: KindSchema) -> list[Violation]:
 def reads_a_sample(run: Run, site: Site | None, node: Expr | None = None) -> bool:
     if not ((run.assume_ready or run.placeholders) and site and site.expr):
         return False
-    return run.outlook.is_from_cluster(site, node or site.expr)
+    return run.outlook.of_value("from_cluster", site, node or site.expr)

@@ -21,18 +21,18 @@ def may_resolve(run: Run, cause: Cause) -> bool:
         if unbound_resource(run, origin):
             return False
         if origin.error == "no_key" and _is_unset(run, origin.site, origin.node):
-            return run.outlook.is_avoidable(origin.site, origin.node)
-        return run.outlook.value_may_come(origin.site, origin.node)
-    return run.outlook.object_may_come(origin.resource)
+            return run.outlook.of_value("avoidable", origin.site, origin.node)
+        return run.outlook.of_value("may_end", origin.site, origin.node)
+    return run.outlook.of_objects("may_end", origin.resource)
 
 
 def is_steered(run: Run, resource: str, site: Site | None = None, node: Expr | None = None) -> bool:
     """Whether it turns on the cluster that the run gets to this resource, or this part of it."""
     if run.parent and is_steered(run.parent[0], run.parent[1].id):
         return True
-    if resource and run.outlook.steers_object(resource):
+    if resource and run.outlook.of_objects("steered", resource):
         return True
-    return bool(site and node and run.outlook.steers_value(site, node))
+    return bool(site and node and run.outlook.of_value("steered", site, node))
 
 
 def unset_status(run: Run, causes: Iterable[Cause]) -> frozenset[Path]:

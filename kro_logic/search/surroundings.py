@@ -33,7 +33,7 @@ class Setting(NamedTuple):
 
 def other_settings(run: Run, setting: Setting, site: Site, condition: Expr) -> Iterator[Setting]:
     """The simplest first. Only what no template sets is changed."""
-    if not run.outlook.is_from_cluster(site, condition):
+    if not run.outlook.of_value("from_cluster", site, condition):
         return
     yield Setting(assume_ready=False)
     places = list(dict.fromkeys(_places(run, site, condition)))

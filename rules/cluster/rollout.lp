@@ -80,6 +80,7 @@ in_doubt(Object) :- held(Object, _, Instance, _), deleted(Instance), in_doubt(In
 rollout_harm(Case, At, Effect, certain) :- harms(Case, At, Effect), not in_doubt(At).
 rollout_harm(Case, At, Effect, possible) :- harms(Case, At, Effect), in_doubt(At).
 
+effect_rank(none, 0; updates, 1; stalls, 2; fails, 3; deletes, 4).
 has_effect(Case, none) :- succession(Case).
 has_effect(Case, updates) :- rollout_action(Case, _, _, _).
 has_effect(Case, Effect) :- harms(Case, _, Effect).

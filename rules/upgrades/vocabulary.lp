@@ -67,10 +67,8 @@
 %! rollout_of(Upgrade): it is known which templates and which CRD its instances have afterwards.
 %! out_of_reach(Upgrade): no instance that exists gets new templates.
 %! trial(Trial: Term, Upgrade, Origin: Word): an instance that is `stored` (it is among the inputs, and exists), is `added` by the change, or is `possible` under the old schema.
-%! trial_effect(Trial: Term, Effect: Word): the worst that happens to it.
-%! trial_harm(Trial: Term, Effect: Word, Certainty: Word): a harm that is `certain`, or that the cluster makes `possible`.
+%! assumes_values(Trial: Term): it ran with values that were put in the cluster for it.
 %! manifest_refused(Trial: Term): the API server refuses its new manifest.
-%! trial_worked(Trial: Term): it had no fault before.
 %! oddly_named(Trial: Term): the search made up its name or namespace to break something.
 %! same_objects(Upgrade): both sides give the same objects for every instance.
 %! nests(Upgrade, Other: Upgrade): its instances have instances of the other RGD among their objects.
@@ -80,10 +78,10 @@
 %! trials_wanted(Upgrade): it is among the compared paths, and may change some instance's objects.
 %! edited_resource(Upgrade, Id: Name): the text of the change bears on the resource's objects.
 %! resource_reads(Upgrade, Id: Name, Other: Name): a dependency in the new RGD.
-%! trial_shows(Upgrade, Id: Name, State: Word): in some trial the new resource has this state, or a sample leaves it `unseen`.
+%! rendered_in_trial(Upgrade, Id: Name): some trial renders the new resource.
 %! without_trial(Upgrade): no instance was found to try.
 %! unshown(Upgrade, Id: Name): no trial shows what the change does to the resource.
 %! counted_trial(Trial: Term, Upgrade, Origin: Word): one that says something of the change.
 %! upgrade_effect(Upgrade, Scope: Word, Effect: Word): the worst for the `given` instances, or for `any`.
 %! upgrade_basis(Upgrade, Basis: Word): that no object changes is `proved`, or `not_refuted`.
-%! harm_reach(Trial: Term, Effect: Word, Reach: Word): whom the harm is known to meet.
+%! harm_reach(Trial: Term, At: Term, Effect: Word, Reach: Word): whom the harm at an object, a halt or the trial's manifest is known to meet.

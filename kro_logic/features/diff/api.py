@@ -68,9 +68,9 @@ def diff(
         placing = Sources(earlier.analysis.inputs.texts | later.analysis.inputs.texts).placing
         problems = [as_shown(each, sides, placing) for each in unread(earlier, later, options)]
         subjects = _subjects(earlier, later)
-        try_instances(subjects, earlier, later, denials)
+        try_instances(subjects, earlier, later)
         _refuse_idle(subjects, problems, accept)
-        judged = (e for e in with_effects(subjects, accept, placing) if e.is_named or e.planned)
+        judged = with_effects(subjects, accept, placing, denials)
         upgrades = merged(as_shown(each, sides, placing) for each in judged)
     texts = {
         each.side.name_of(file): str(text)  # no longer a build, whose places are moved

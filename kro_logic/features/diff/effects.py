@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from operator import itemgetter
 from typing import TYPE_CHECKING, get_args
 
 from kro_logic.base.findings import Span
 from kro_logic.base.json_data import mapping_at, text_at
 from kro_logic.engine.program import Program
-from kro_logic.engine.terms import Term, among, quote
+from kro_logic.engine.terms import among, quote
 from kro_logic.features.diff.accepting import accepted
 from kro_logic.features.diff.edits import edited_resources, template_edit
 from kro_logic.features.diff.plans import Wording, grouped, topics
@@ -24,13 +24,21 @@ from kro_logic.features.diff.results import (
     TemplateEdit,
     Upgrade,
 )
-from kro_logic.features.diff.trials import Subject, Trial, is_oddly_named
+from kro_logic.features.diff.trials import Subject, Trial
 from kro_logic.model.facts.store import Facts
 from kro_logic.rulebook.checks import word
 from kro_logic.rulebook.files import rule_files
-from kro_logic.runtime import rollout as rollouts
 from kro_logic.runtime.objects import NAME, identity
-from kro_logic.runtime.rollout import EFFECTS, Applied, Change
+from kro_logic.runtime.rollout import (
+    EFFECTS,
+    Action,
+    Applied,
+    Change,
+    Denials,
+    Halt,
+    RolloutFacts,
+    Step,
+)
 from kro_logic.source.rgd import Resource
 
 if TYPE_CHECKING:
@@ -40,22 +48,23 @@ Accepted = Mapping[str, Sequence[str]]  # harms, by the name of an RGD
 
 
 def with_effects(
-    subjects: Sequence[Subject], harms: Accepted, placing: Placing | None
+    subjects: Sequence[Subject], harms: Accepted, placing: Placing | None, denials: Denials | None
 ) -> Iterator[Upgrade]:
-    program = Program()
-    program.ground(
-        rule_files("cluster/effects.lp", "upgrades/instances/effects.lp"),
-        _facts(subjects, harms, placing).take(),
-    )
+    """One grounding serves them all, and costs much more than one of them."""
+    facts, program = _facts(subjects, harms, placing, denials), Program()
+    program.ground(rule_files("cluster/rollout.lp", "upgrades/instances/effects.lp"), facts.take())
     effects = {
         (own, scope.name): among(EFFECTS, effect)
         for own, scope, effect in program.atoms("upgrade_effect", 3)
     }
     bases = {own: BASES[basis.name] for own, basis in program.atoms("upgrade_basis", 2)}
-    counted = {trial for trial, _, _ in program.atoms("counted_trial", 3)}
-    reaches: dict[Term, dict[str, Reach]] = defaultdict(dict)
-    for trial, effect, reach in program.atoms("harm_reach", 3):
-        reaches[trial][effect.name] = among(get_args(Reach), reach)
+    counted = {facts.things[trial] for trial, _, _ in program.atoms("counted_trial", 3)}
+    for trial, old, new, action in sorted(program.atoms("rollout_action", 4), key=itemgetter(1)):
+        steps = facts.thing(old, Step), facts.thing(new, Step)
+        facts.thing(trial, Trial).changes.append(Change(among(get_args(Action), action), *steps))
+    for trial, at, effect, reach in sorted(program.atoms("harm_reach", 4), key=itemgetter(1)):
+        harm = facts.things[at], among(EFFECTS, effect), among(get_args(Reach), reach)
+        facts.thing(trial, Trial).harms.append(harm)
     untried, unshown = set(program.atoms("without_trial", 1)), set(program.atoms("unshown", 2))
     for own, subject in enumerate(subjects):
         if subject.after:
@@ -65,37 +74,32 @@ def with_effects(
             for each in (each for each in rgd.resources if (own, each.id) in unshown):
                 span = rgd.document.span((*each.path, "id"))
                 subject.lacks(word("samples_fall_short", span, rgd.name, id=each.id))
-        trials = {Term("", (own, at)): each for at, each in enumerate(subject.trials)}
-        trials = {key: each for key, each in trials.items() if key in counted}
-        plans = [
-            _plan(each, subject, reaches[key])
-            for key, each in trials.items()
-            if each.rollout.effect != "none" or each.rehearsed.refusals
-        ]
+        trials = [each for each in subject.trials if each in counted]
+        plans = [_plan(each, subject) for each in trials if each.changes or each.harms]
         given = grouped(each for each in plans if each.instances)
         given.sort(key=lambda plan: -EFFECTS.index(plan.effect))
-        shown = (*given, *_witnesses([each for each in plans if not each.instances], given))
-        yield replace(
-            subject.upgrade,
-            templates=() if subject.runs_under and subject.is_same else tuple(_untold(subject)),
-            effect=effects.get((own, "given")),
-            possible_effect=effects.get((own, "any")),
-            basis=bases.get(own),
-            plans=shown,
-            resources=tuple(_fates(subject, list(trials.values()))),
-            planned=sum(each.origin != "possible" for each in trials.values()),
-        )
+        planned = sum(each.origin != "possible" for each in trials)
+        if subject.upgrade.is_named or planned:
+            yield replace(
+                subject.upgrade,
+                templates=() if subject.runs_under and subject.is_same else (*_untold(subject),),
+                effect=effects.get((own, "given")),
+                possible_effect=effects.get((own, "any")),
+                basis=bases.get(own),
+                plans=(*given, *_witnesses([each for each in plans if not each.instances], given)),
+                resources=tuple(_fates(subject, trials)),
+                planned=planned,
+            )
 
 
 def _untold(subject: Subject) -> Iterator[TemplateEdit]:
     if subject.before and subject.after and subject.upgrade.is_named and subject.is_edited:
-        changes = (change for trial in subject.trials for change in trial.rollout.changes)
-        told = {
-            _own_resource(side).id for each in changes for side in (each.before, each.after) if side
-        }
-        for name, sides in edited_resources(subject.before.rgd, subject.after.rgd).items():
+        changes = (change for trial in subject.trials for change in trial.changes)
+        sides = (side for each in changes for side in (each.before, each.new.after) if side)
+        told = {_own_resource(side).id for side in sides}
+        for name, pair in edited_resources(subject.before.rgd, subject.after.rgd).items():
             if name not in told:
-                yield template_edit(name, *sides)
+                yield template_edit(name, *pair)
 
 
 def _own_resource(applied: Applied) -> Resource:
@@ -106,7 +110,9 @@ def _own_resource(applied: Applied) -> Resource:
     return resource
 
 
-def _facts(subjects: Sequence[Subject], harms: Accepted, placing: Placing | None) -> Facts:
+def _facts(
+    subjects: Sequence[Subject], harms: Accepted, placing: Placing | None, denials: Denials | None
+) -> Facts:
     facts, numbers = Facts(), {subject: own for own, subject in enumerate(subjects)}
     for subject, own in numbers.items():
         flags = {
@@ -128,8 +134,10 @@ def _facts(subjects: Sequence[Subject], harms: Accepted, placing: Placing | None
             facts.add("accepts", f"rgd({own})", effect)
         if subject.upgrade.is_named and not subject.is_same:
             _state_resources(facts, own, subject)
-        for position, trial in enumerate(subject.trials):
-            _state_trial(facts, Term("", (own, position)), trial, placing)
+        for trial in subject.trials:
+            case = facts.new(trial)
+            RolloutFacts(facts, case, denials).state(trial.rehearsed.succession)
+            _state_trial(facts, own, case, trial, placing)
     return facts
 
 
@@ -143,61 +151,47 @@ def _state_resources(facts: Facts, own: int, subject: Subject) -> None:
             facts.add("resource_reads", own, quote(name), quote(other))
     for trial in subject.trials:
         for run in trial.rehearsed.succession.after[:1]:
-            for name in run.runtime.resources:
-                facts.add("trial_shows", own, quote(name), run.resource(name).state)
-            for halt in (each for each in trial.rollout.unseen if each.run is run):
-                facts.add("trial_shows", own, quote(halt.cause.resource), "unseen")
+            for name in (n for n in run.runtime.resources if run.resource(n).state == "rendered"):
+                facts.add("rendered_in_trial", own, quote(name))
 
 
-def _state_trial(facts: Facts, key: Term, trial: Trial, placing: Placing | None) -> None:
-    rollout = trial.rollout
-    facts.add("trial", key, key.number(0), trial.origin)
-    facts.add("trial_effect", key, rollout.effect)
-    for harm in rollout.harms:
-        facts.add(
-            "trial_harm", key, harm.effect, "certain" if _is_certain(harm, trial) else "possible"
-        )
+def _state_trial(facts: Facts, own: int, case: int, trial: Trial, placing: Placing | None) -> None:
+    facts.add("trial", case, own, trial.origin)
     if trial.rehearsed.refusals:
-        facts.add("manifest_refused", key)
-    if rollout.worked:
-        facts.add("trial_worked", key)
-    if is_oddly_named(trial):
-        facts.add("oddly_named", key)
-    for effect in accepted(*trial.instance, placing) if trial.origin != "possible" else ():
-        facts.add("accepts", f"trial({key})", effect)
+        facts.add("manifest_refused", case)
+    if trial.rehearsed.setting.changed:
+        facts.add("assumes_values", case)
+    named = identity(trial.instance.document.data)
+    if trial.origin != "possible":
+        for effect in accepted(*trial.instance, placing):
+            facts.add("accepts", f"trial({case})", effect)
+    elif named.name != "example" or named.namespace not in ("default", ""):
+        facts.add("oddly_named", case)
 
 
-def _is_certain(harm: rollouts.Harm, trial: Trial) -> bool:
-    return harm.is_certain and not trial.rehearsed.setting.changed
-
-
-def _plan(trial: Trial, subject: Subject, reaches: Mapping[str, Reach]) -> Plan:
-    instance, rollout = trial.instance, trial.rollout
+def _plan(trial: Trial, subject: Subject) -> Plan:
+    instance, document = trial.instance, trial.instance.document
     wording = Wording(trial.rehearsed.succession, trial.rehearsed.samples)
-    document = instance.document
     own = document.span(NAME)
+    is_own_doing = trial.origin == "stored" and instance.is_edited and not subject.is_edited
     harms: dict[object, Harm] = {}
-    for violation in trial.rehearsed.refusals[:1]:
-        message = wording.text(f"the API server refuses the manifest: {violation.message}")
-        span = document.span(violation.path, violation.at_key)
-        harms[span] = Harm("fails", message, reaches["fails"], span)
-    for harm in rollout.harms:
-        message, place = wording.harm(harm)
-        is_own_doing = trial.origin == "stored" and instance.is_edited and not subject.is_edited
-        if isinstance(at := harm.at, rollouts.Step) and at.before and subject.after and not place:
-            # The resource that no longer gives the object, or else its RGD.
-            place = _successor(subject, _own_resource(at.before)) or subject.upgrade.span
-        span = own if is_own_doing or not place else place
-        reach = reaches[harm.effect]
-        if reach != "accepted" and not _is_certain(harm, trial):
-            reach = "swayed"
+    for at, effect, reach in trial.harms:
+        if isinstance(at, Step | Halt):
+            message, place = wording.harm(effect, at)
+            if isinstance(at, Step) and at.before and subject.after and not place:
+                # The resource that no longer gives the object, or else its RGD.
+                place = _successor(subject, _own_resource(at.before)) or subject.upgrade.span
+            span = own if is_own_doing or not place else place
+        else:
+            violation = trial.rehearsed.refusals[0]
+            message = wording.text(f"the API server refuses the manifest: {violation.message}")
+            span = document.span(violation.path, violation.at_key)
         # The items of a collection tend to repeat one refusal. Each loss is told.
-        harms.setdefault(
-            message if harm.effect == "deletes" else span, Harm(harm.effect, message, reach, span)
-        )
-    effect = max([rollout.effect, *(each.effect for each in harms.values())], key=EFFECTS.index)
+        key = message if effect == "deletes" else span
+        harms.setdefault(key, Harm(effect, message, reach, span))
     ranked = sorted(harms.values(), key=lambda each: -EFFECTS.index(each.effect))
-    plan = Plan(effect, (), tuple(map(wording.change, rollout.changes)), tuple(ranked))
+    worst = max((effect for _, effect, _ in trial.harms), key=EFFECTS.index, default=None)
+    plan = Plan(worst or "updates", (), tuple(map(wording.change, trial.changes)), tuple(ranked))
     if trial.origin == "possible":
         return plan._replace(
             witness=document.data,
@@ -245,13 +239,16 @@ def _fates(subject: Subject, trials: list[Trial]) -> Iterator[ResourceChange]:
     """The RGD's own resources whose objects some instance loses through no edit of its own."""
     changes: dict[Resource, Change] = {}
     for trial in (each for each in trials if not each.instance.is_edited):
-        for change in trial.rollout.changes:
+        for change in trial.changes:
             if change.before and change.action != "update" and not change.before.run.parent:
                 changes.setdefault(change.before.resource, change)
     for resource in subject.before.rgd.resources if subject.before else ():
         if resource not in changes:
             continue
-        pruned, after = f"{resource.kind} {_written(resource)} is pruned", changes[resource].after
+        pruned, after = (
+            f"{resource.kind} {_written(resource)} is pruned",
+            changes[resource].new.after,
+        )
         span = _successor(subject, resource)
         if after:
             name = _written(after.resource)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from kro_logic.base.findings import Finding, Related
+from kro_logic.base.findings import Finding, Related, Span
 from kro_logic.base.terminal import counted
 from kro_logic.features.diff.facts import OVERRIDE
 from kro_logic.features.diff.results import Harm, Plan, Upgrade
@@ -22,16 +22,20 @@ def findings_of(upgrade: Upgrade) -> Iterator[Finding]:
         yield from _of_the_schema(upgrade)
         losses = {h.span for plan in upgrade.plans for h in plan.harms if h.effect == "deletes"}
         for resource in (each for each in upgrade.resources if each.span not in losses):
-            slots = {"id": resource.id, "fate": resource.message}
-            yield word("resource_pruned", resource.span or upgrade.span, upgrade.name, **slots)
+            span = resource.span or upgrade.span
+            yield _about(upgrade, "resource_pruned", span, id=resource.id, fate=resource.message)
         yield from upgrade.conflicts
     yield from upgrade.unchecked
 
 
+def _about(upgrade: Upgrade, message: str, span: Span, **slots: object) -> Finding:
+    return word(message, span, upgrade.name, name=upgrade.name, **slots)
+
+
 def _of_the_crd(upgrade: Upgrade) -> Iterator[Finding]:
-    name, span, reason = upgrade.name, upgrade.span, upgrade.reason
+    span, reason = upgrade.span, upgrade.reason
     for each in upgrade.refusals:
-        finding = word("new_rgd_refused", each.span, name, name=name, problem=each.message)
+        finding = _about(upgrade, "new_rgd_refused", each.span, problem=each.message)
         yield replace(finding, help=each.help)
     weight = "unseen" if upgrade.outcome == "ignored" else "breaking"
     changes = [each for each in upgrade.changes if each.weight == weight]
@@ -40,57 +44,34 @@ def _of_the_crd(upgrade: Upgrade) -> Iterator[Finding]:
     if len(related) == 1:
         reason, related = f"{reason}: {related[0].message}", ()
     if upgrade.outcome in ("refused", "immutable", "ignored") and not upgrade.refusals:
-        message = (
-            "upgrade_breaking"
-            if upgrade.outcome == "refused" and changes
-            else f"upgrade_{upgrade.outcome}"
-        )
-        finding = word(message, span, name, name=name, reason=reason, annotation=OVERRIDE)
+        how = "breaking" if upgrade.outcome == "refused" and changes else upgrade.outcome
+        finding = _about(upgrade, f"upgrade_{how}", span, reason=reason, annotation=OVERRIDE)
         yield replace(finding, related=related)
     elif upgrade.outcome == "applied" and changes:
-        yield replace(word("break_allowed", span, name, name=name), related=related)
+        yield replace(_about(upgrade, "break_allowed", span), related=related)
     elif upgrade.outcome == "removed":
-        yield word("rgd_removed", span, name, name=name)
+        yield _about(upgrade, "rgd_removed", span)
     elif upgrade.outcome == "unknown" and not upgrade.unchecked:
-        yield word("rgd_uncompared", span, name, name=name, reason=reason)
-    yield from (
-        word("rgd_uncompared", upgrade.span, name, name=name, reason=each)
-        for each in upgrade.warnings
-    )
+        yield _about(upgrade, "rgd_uncompared", span, reason=reason)
+    for warning in upgrade.warnings:
+        yield _about(upgrade, "rgd_uncompared", upgrade.span, reason=warning)
 
 
 def _of_the_schema(upgrade: Upgrade) -> Iterator[Finding]:
-    name, found = upgrade.name, []
+    found = []
     places = {each.path: each.span for each in reversed(upgrade.changes)}
     for each in upgrade.breaks:
         span = places.get(each.path, upgrade.span)
+        slots = {"path": each.path, "why": each.message, "refusal": each.refusal}
         if each.instance:
-            finding = word(
-                "instances_no_longer_fit",
-                span,
-                name,
-                name=name,
-                path=each.path,
-                why=each.message,
-                refusal=each.refusal,
-            )
+            finding = _about(upgrade, "instances_no_longer_fit", span, **slots)
             found.append(replace(finding, witness=each.instance))
         else:
-            finding = word("fit_undecided", span, name, name=name, path=each.path, why=each.message)
-            yield replace(finding, undecided=True)
+            yield replace(_about(upgrade, "fit_undecided", span, **slots), undecided=True)
     for noun, casualties in (("parent", upgrade.parents), ("instance", upgrade.instances)):
-        found += (
-            word(
-                "dependent_breaks",
-                each.span,
-                name,
-                name=name,
-                noun=noun,
-                other=each.name,
-                problem=each.message,
-            )
-            for each in casualties
-        )
+        for _, other, problem, span in casualties:
+            slots = {"noun": noun, "other": other, "problem": problem}
+            found.append(_about(upgrade, "dependent_breaks", span, **slots))
     advice = f'to accept the break, annotate the RGD with `{OVERRIDE}: "true"`'
     for position, finding in enumerate(found):
         if upgrade.allows_breaking:
@@ -105,19 +86,10 @@ def _harm(upgrade: Upgrade, plan: Plan, harm: Harm) -> Finding:
     whom = f"an instance of `{upgrade.name}`"
     related = tuple(Related(each.span, f"the instance `{each.name}`") for each in plan.instances)
     if plan.instances:
-        others = len(plan.instances) - 1
-        whom = (
-            f"the instance `{plan.instances[0].name}`"
-            + f" and {counted(others, 'other')}" * bool(others)
-        )
-    finding = word(
-        f"harm_{harm.reach}",
-        harm.span,
-        upgrade.name,
-        name=upgrade.name,
-        whom=whom,
-        harm=harm.message,
-        effect=harm.effect,
-    )
+        first, *others = plan.instances
+        whom = f"the instance `{first.name}`"
+        whom += f" and {counted(len(others), 'other')}" * bool(others)
+    slots = {"whom": whom, "harm": harm.message, "effect": harm.effect}
+    finding = _about(upgrade, f"harm_{harm.reach}", harm.span, **slots)
     related = tuple(each for each in related if each.span != harm.span)
     return replace(finding, related=related, witness=plan.witness)

@@ -13,7 +13,7 @@ from kro_logic.features.diff.samples import Samples
 from kro_logic.features.render.reasons import Reasons
 from kro_logic.report.secrets import Numbering, concealed, parts_of_secrets, secrets_in
 from kro_logic.runtime.objects import Identity, identity
-from kro_logic.runtime.rollout import Applied, Change, Halt, Harm, Succession
+from kro_logic.runtime.rollout import Applied, Change, Effect, Halt, Step, Succession
 
 _QUOTED = re.compile("`[^`]*`")
 _TELLING = 20  # characters of a secret, since a message may cut a long value short
@@ -38,7 +38,7 @@ class Wording:
         self._samples = samples
 
     def change(self, change: Change) -> ObjectChange:
-        action, before, after, is_refused = change
+        action, before, after = change.action, change.before, change.new.after
         own = after or before
         assert own
         lines: list[str] = []
@@ -56,16 +56,15 @@ class Wording:
             self._samples.explained(named.name),
             str(identity(own.run.instance)) if own.run.parent else None,
             tuple(map(self._samples.explained, lines)),
-            is_refused,
+            bool(change.new.refusals),
         )
 
-    def harm(self, harm: Harm) -> tuple[str, Span | None]:
+    def harm(self, effect: Effect, at: Step | Halt) -> tuple[str, Span | None]:
         """What happens, and its place in the new side. A deletion has none."""
-        at = harm.at
         if isinstance(at, Halt):
             finding = Reasons(at.run, sampled=True).finding(at.cause)
             return self.text(finding.message), finding.span
-        if harm.effect == "deletes":
+        if effect == "deletes":
             assert at.before
             return self.text(f"kro deletes `{_named(at.before)}`"), None
         assert at.after

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import islice
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from kro_logic.base import limits
 from kro_logic.base.findings import Finding
@@ -18,14 +18,15 @@ from kro_logic.features.diff.exploring import Exploration, Question, explore
 from kro_logic.features.diff.facts import is_edited
 from kro_logic.features.diff.forms import Storage
 from kro_logic.features.diff.rehearsal import Rehearsal, Rehearsed, referenced_objects
-from kro_logic.features.diff.results import Upgrade
+from kro_logic.features.diff.results import Reach, Upgrade
 from kro_logic.features.diff.sides import Analysed
 from kro_logic.model.compiled import Model
+from kro_logic.model.facts.store import Thing
 from kro_logic.project.files import is_built
 from kro_logic.rulebook.checks import word
-from kro_logic.runtime.objects import NAME, identity
+from kro_logic.runtime.objects import NAME
 from kro_logic.runtime.reconciling import Run
-from kro_logic.runtime.rollout import Denials, Rollout, roll_out
+from kro_logic.runtime.rollout import Change, Effect
 from kro_logic.search.surroundings import Setting, other_settings
 from kro_logic.source.rgd import Site
 from kro_logic.values.examples import NoExample, example_instance
@@ -59,6 +60,11 @@ class Subject:
         if change not in self.upgrade.edits:
             self.upgrade = replace(self.upgrade, edits=(*self.upgrade.edits, change))
 
+    def add(self, trial: Trial) -> None:
+        self.trials.append(trial)
+        for gap in trial.rehearsed.unchecked:
+            self.lacks(replace(gap, severity="note") if trial.origin == "possible" else gap)
+
     def lacks(self, *findings: Finding) -> None:
         unchecked = {
             (each.span, each.message): each for each in (*self.upgrade.unchecked, *findings)
@@ -66,16 +72,17 @@ class Subject:
         self.upgrade = replace(self.upgrade, unchecked=tuple(unchecked.values()))
 
 
-class Trial(NamedTuple):
+@dataclass(eq=False)
+class Trial(Thing):
     origin: Origin
     instance: Instance
     rehearsed: Rehearsed
-    rollout: Rollout
+    # As the rules find. A harm is at an object, at a halt, or else at the instance's manifest.
+    changes: list[Change] = field(default_factory=list)
+    harms: list[tuple[Thing, Effect, Reach]] = field(default_factory=list)
 
 
-def try_instances(
-    subjects: Sequence[Subject], old: Analysed, new: Analysed, denials: Denials | None = None
-) -> None:
+def try_instances(subjects: Sequence[Subject], old: Analysed, new: Analysed) -> None:
     """Only what the change can reach is run."""
     touched = _touched(subjects, old, new)
     committed = Committed(old, new)
@@ -87,7 +94,6 @@ def try_instances(
         if (kind := each.before.served(version))
     }
     rehearsal = Rehearsal(old.analysis, new.analysis, kept, committed.live)
-    tried: list[tuple[Subject, Origin, Instance, Rehearsed]] = []
     for subject, instance, after in _given(subjects, committed, touched, old, new):
         ran = rehearsal.run(instance, subject.before, after)
         # One that no CRD admits is for `check` to report, unless the change writes it.
@@ -95,17 +101,11 @@ def try_instances(
         if any(ran.succession) or (
             ran.refusals and instance.is_edited and instance.document.name not in told
         ):
-            tried.append((subject, "stored" if ran.succession.before else "added", instance, ran))
+            subject.add(Trial("stored" if ran.succession.before else "added", instance, ran))
     for subject, instances in _possible(touched, new):
         for instance, ran in _rehearsed(subject, instances, rehearsal):
             if ran.succession.before:
-                tried.append((subject, "possible", instance, ran))
-    rollouts = roll_out([ran.succession for *_, ran in tried], denials)
-    for (subject, origin, instance, ran), rollout in zip(tried, rollouts, strict=True):
-        subject.trials.append(Trial(origin, instance, ran, rollout))
-        subject.lacks(
-            *(replace(f, severity="note") if origin == "possible" else f for f in ran.unchecked)
-        )
+                subject.add(Trial("possible", instance, ran))
 
 
 def _rehearsed(
@@ -245,9 +245,3 @@ def _possible(touched: list[Subject], new: Analysed) -> Iterator[tuple[Subject, 
         # Each stands at its RGD's place, which is where any finding about it belongs.
         documents = map(before.rgd.document.holding, instances if subject.upgrade.is_named else ())
         yield subject, [Instance(each, each) for each in documents]
-
-
-def is_oddly_named(trial: Trial) -> bool:
-    named = identity(trial.instance.document.data)
-    is_usual = named.name == "example" and named.namespace in ("default", "")
-    return trial.origin == "possible" and not is_usual

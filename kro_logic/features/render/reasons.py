@@ -11,12 +11,7 @@ from kro_logic.base.json_paths import Path, spelt
 from kro_logic.base.names import LABEL_VALUE
 from kro_logic.cel.syntax import Expr
 from kro_logic.rulebook.checks import word
-from kro_logic.runtime.objects import (
-    NAME,
-    Identity,
-    identity,
-    untextual_label,
-)
+from kro_logic.runtime.objects import NAME, Identity, identity, untextual_label
 from kro_logic.runtime.prepared import expressions
 from kro_logic.runtime.reconciling import Run
 from kro_logic.runtime.results import Cause, Object, ResourceResult
@@ -177,7 +172,7 @@ class Reasons:
             return "stalls_on_quoted_phrase"
         if may_resolve(self.run, cause):
             assert cause.site and cause.node
-            is_awaited = self.run.outlook.is_from_cluster(cause.site, cause.node)
+            is_awaited = self.run.outlook.of_value("from_cluster", cause.site, cause.node)
             return "waits_for_value" if is_awaited else "waits_in_fallback"
         return "stalls_on_value" if cause.resource else "never_set"
 

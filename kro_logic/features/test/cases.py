@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypedDict, get_args
 
 from kro_logic.base.findings import Finding, Span
-from kro_logic.base.json_data import Json, list_at, member
-from kro_logic.base.json_paths import Path
+from kro_logic.base.json_data import Json, leaves, list_at, member
+from kro_logic.base.json_paths import Path, general
 from kro_logic.base.options import Options, UsageError
 from kro_logic.base.paths import display_name, repository_root, stays_within
 from kro_logic.base.schema import Schema
@@ -63,6 +63,7 @@ _TEST = _mapping(
     expect=_EXPECTATION,
 )
 _FILE = _mapping(("tests",), rgds=_list(_TEXT), tests={**_list(_TEST), "minItems": 1})
+_FILE_NAMES = (("rgds", None), ("tests", None, "instance"), ("tests", None, "cluster", None))
 
 
 class ResourceExpectation(TypedDict, total=False):
@@ -190,18 +191,11 @@ def _faults_of_form(document: Document) -> Iterator[Finding]:
 def _escapes(document: Document) -> list[Finding]:
     """Anyone may have committed a test that a walk finds, and a report quotes what it reads."""
     root = repository_root(os.path.dirname(document.file))
-    names: dict[Path, Json] = {
-        ("rgds", n): v for n, v in enumerate(document.data.get("rgds") or ())
-    }
-    for index, test in enumerate(document.data["tests"]):
-        names["tests", index, "instance"] = test["instance"]
-        names |= {
-            ("tests", index, "cluster", n): v for n, v in enumerate(test.get("cluster") or ())
-        }
     return [
         word("test_leaves_repository", document.span(path), file=name)
-        for path, name in names.items()
-        if root and isinstance(name, str) and not stays_within(_beside(document, name), root)
+        for path, name in leaves(document.data)
+        if general(path) in _FILE_NAMES and isinstance(name, str)
+        if root and not stays_within(_beside(document, name), root)
     ]
 
 

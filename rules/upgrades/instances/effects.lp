@@ -1,7 +1,11 @@
 % What a change does to instances, from the trials of some under both sides.
+% Each trial is a case of cluster/rollout.lp.
 
 trial_effect(Trial, fails) :- manifest_refused(Trial).
-trial_harm(Trial, fails, certain) :- manifest_refused(Trial).
+trial_effect(Trial, Effect) :- rollout_effect(Trial, Effect).
+trial_harm(Trial, Trial, fails, certain) :- manifest_refused(Trial).
+trial_harm(Trial, At, Effect, Certainty) :- rollout_harm(Trial, At, Effect, Certainty), not assumes_values(Trial).
+trial_harm(Trial, At, Effect, possible) :- rollout_harm(Trial, At, Effect, _), assumes_values(Trial).
 
 % Nearly any RGD breaks for some name, so that says nothing of a change.
 beside_the_point(Trial) :- oddly_named(Trial), trial_effect(Trial, (stalls; fails)).
@@ -38,28 +42,24 @@ upgrade_basis(Upgrade, not_refuted) :-
 without_trial(Upgrade) :- trials_wanted(Upgrade), not trial(_, Upgrade, possible).
 edit_reaches(Upgrade, Id) :- edited_resource(Upgrade, Id).
 edit_reaches(Upgrade, Id) :- edit_reaches(Upgrade, Other), resource_reads(Upgrade, Id, Other).
+left_unseen(Trial, Upgrade, Id) :- unseen_resource(Trial, after, top, Id), trial(Trial, Upgrade, _).
+follows_unseen(Trial, Id) :- left_unseen(Trial, Upgrade, Other), resource_reads(Upgrade, Id, Other).
 unshown(Upgrade, Id) :-
-    edit_reaches(Upgrade, Id), trial_shows(Upgrade, Id, unseen), not trial_shows(Upgrade, Id, rendered).
+    edit_reaches(Upgrade, Id), left_unseen(Trial, Upgrade, Id), not follows_unseen(Trial, Id),
+    not rendered_in_trial(Upgrade, Id).
 
 escapable(Upgrade) :-
-    counted_trial(Trial, Upgrade, (stored; possible)), trial_worked(Trial),
-    not trial_harm(Trial, _, certain).
+    counted_trial(Trial, Upgrade, (stored; possible)), not ailed_before(Trial),
+    not trial_harm(Trial, _, _, certain).
 accepted(Trial, Effect) :- accepts(trial(Trial), Effect).
 accepted_for(Upgrade, Effect) :- accepts(rgd(Upgrade), Effect).
 accepted_for(Upgrade, Effect) :-
     accepted_for(Other, Effect), nests(Upgrade, Other), not edited(Upgrade).
 accepted(Trial, Effect) :- accepted_for(Upgrade, Effect), trial(Trial, Upgrade, _).
-unaccepted(Trial, Upgrade, Origin, Effect) :-
-    counted_trial(Trial, Upgrade, Origin), trial_harm(Trial, Effect, _),
-    not accepted(Trial, Effect).
-harm_reach(Trial, Effect, accepted) :- trial_harm(Trial, Effect, _), accepted(Trial, Effect).
-harm_reach(Trial, Effect, given) :-
-    unaccepted(Trial, _, (stored; added), Effect), trial_harm(Trial, Effect, certain).
-harm_reach(Trial, Effect, every) :-
-    unaccepted(Trial, Upgrade, possible, Effect), trial_harm(Trial, Effect, certain),
-    not escapable(Upgrade).
-harm_reach(Trial, Effect, some) :-
-    unaccepted(Trial, Upgrade, possible, Effect), trial_harm(Trial, Effect, certain),
-    escapable(Upgrade).
-harm_reach(Trial, Effect, swayed) :-
-    unaccepted(Trial, _, _, Effect), not trial_harm(Trial, Effect, certain).
+whom(Trial, given) :- counted_trial(Trial, _, (stored; added)).
+whom(Trial, every) :- counted_trial(Trial, Upgrade, possible), not escapable(Upgrade).
+whom(Trial, some) :- counted_trial(Trial, Upgrade, possible), escapable(Upgrade).
+harm_reach(Trial, At, Effect, accepted) :- trial_harm(Trial, At, Effect, _), accepted(Trial, Effect).
+harm_reach(Trial, At, Effect, swayed) :- trial_harm(Trial, At, Effect, possible), not accepted(Trial, Effect).
+harm_reach(Trial, At, Effect, Whom) :-
+    trial_harm(Trial, At, Effect, certain), not accepted(Trial, Effect), whom(Trial, Whom).
