@@ -83,6 +83,10 @@ def only(schema: Schema, *kept: str) -> Schema:
     return as_schema({keyword: value for keyword, value in schema.items() if keyword in kept})
 
 
+def rule_texts(schema: Schema) -> list[str]:
+    return [entry.get("rule", "") for entry in schema.get(RULES, ())]
+
+
 def map_values(schema: Schema) -> Schema | None:
     """The schema of a map's values; None also where `additionalProperties` is a boolean."""
     values = schema.get("additionalProperties")

@@ -35,6 +35,14 @@ def parse(text: str, backticks: bool = False) -> Expr:
     return parse_range(text, 0, len(text), backticks)
 
 
+def parsed(text: str) -> Expr | None:
+    """None for text that is no CEL, where that is reported elsewhere."""
+    try:
+        return parse(text)
+    except CelSyntaxError:
+        return None
+
+
 def parse_range(text: str, start: int, end: int, backticks: bool, closed: bool = False) -> Expr:
     """Parse text[start:end]. If it is `closed` by a parenthesis, it cannot end in a comment."""
     if end - start > MAX_LENGTH:

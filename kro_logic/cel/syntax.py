@@ -29,6 +29,9 @@ Kind = Literal[
     "text",  # value: what stands between the expressions of an interpolation
 ]
 
+EQUALITIES = ("_==_", "_!=_")
+ORDERINGS = ("_<_", "_<=_", "_>_", "_>=_")
+
 
 class Expr:
     """One node. Offsets count code points in the whole string that holds the expression."""
@@ -59,6 +62,13 @@ class Expr:
             node = pending.pop()
             yield node
             pending.extend(reversed(node.args))
+
+    def is_literal(self, *types: str) -> bool:
+        return self.kind == "literal" and self.name in types
+
+    def calls(self, *functions: str) -> bool:
+        """As an operator, a global function or a method."""
+        return self.kind in ("call", "method") and self.name in functions
 
 
 class CelSyntaxError(Exception):

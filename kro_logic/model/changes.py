@@ -6,8 +6,7 @@ import re
 from collections.abc import Iterable
 
 from kro_logic.base.findings import Edit
-from kro_logic.cel.parser import parse
-from kro_logic.cel.syntax import CelSyntaxError
+from kro_logic.cel.parser import parsed
 from kro_logic.engine.terms import Term
 from kro_logic.model.facts.expressions import ExprNode
 from kro_logic.model.facts.store import Facts, Location
@@ -75,10 +74,7 @@ def _enclosed(at: Location, ids: Iterable[str]) -> list[Edit | None]:
 
 def _reads_as_code(text: str, names: set[str]) -> bool:
     """Whether it parses, and is a truth value or selects from one of the names."""
-    try:
-        nodes = parse(text).walk()
-    except CelSyntaxError:
-        return False
+    nodes = tree.walk() if (tree := parsed(text)) else ()
     # Not an operator, since `web-ready` parses too.
     selected = (e.args[0] for e in nodes if e.args and (e.name.isidentifier() or e.name == "_[_]"))
     return text in ("true", "false") or any(e.kind == "ident" and e.name in names for e in selected)

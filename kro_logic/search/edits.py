@@ -9,7 +9,7 @@ from itertools import islice
 from kro_logic.base import limits
 from kro_logic.base.json_data import member
 from kro_logic.base.json_paths import Path
-from kro_logic.base.schema import RULES
+from kro_logic.base.schema import rule_texts
 from kro_logic.model.facts.store import Thing
 from kro_logic.runtime.objects import NAME, NAMESPACE, identity
 from kro_logic.runtime.prepared import expressions
@@ -165,6 +165,5 @@ def _state_edit(
 
 
 def _is_editable(field: Field) -> bool:
-    rules = (rule for holder in field.lineage() for rule in holder.schema.get(RULES, ()))
-    is_fixed = any(rule.get("rule") == "self == oldSelf" for rule in rules)
+    is_fixed = any("self == oldSelf" in rule_texts(holder.schema) for holder in field.lineage())
     return field.path[:1] == ("spec",) and len(field.path) > 1 and not is_fixed

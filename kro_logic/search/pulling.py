@@ -204,7 +204,7 @@ class Puller:
 
     def _through_split(self, node: Node, use: Use) -> Needs:
         expr, position = node.expr, None
-        if node.function == "_[_]" and _is_integer(expr.args[1]):
+        if node.function == "_[_]" and expr.args[1].is_literal("int"):
             expr, position = expr.args[0], expr.args[1].value
         elif use.steps and type(use.steps[0]) is int:
             position, use = use.steps[0], use._replace(steps=use.steps[1:])
@@ -252,13 +252,13 @@ class Puller:
             return None
         span = self._span(node)
         if use == _PRESENT:
-            return [] if span or any(map(_is_integer, expr.args)) else None
+            return [] if span or any(each.is_literal("int") for each in expr.args) else None
         if not isinstance(bound, int):
             return None
         if span and not span[0] < bound - use.tie / 2 < span[1] and (use.tie or bound not in span):
             return []
         for operand, other in (expr.args, expr.args[::-1]) if node.function in _ARITHMETIC else ():
-            if _is_integer(other):
+            if other.is_literal("int"):
                 term = other.value
                 points = {
                     "_+_": [bound - term],
@@ -271,7 +271,7 @@ class Puller:
     def _span(self, node: Node) -> tuple[int, int] | None:
         """The least and the greatest that an integer can be."""
         expr, name = node.expr, node.function
-        if _is_integer(expr):
+        if expr.is_literal("int"):
             return expr.value, expr.value
         if name == "size":
             fields = [self._field(node.part(each)) for each in _summands(expr.args[0])]
@@ -366,13 +366,8 @@ def _root(expr: Expr) -> Expr:
     return _root(expr.args[0]) if expr.kind == "select" else expr
 
 
-def _is_integer(expr: Expr) -> bool:
-    return (expr.kind, expr.name) == ("literal", "int")
-
-
 def _summands(expr: Expr) -> Iterator[Expr]:
-    is_sum = (expr.kind, expr.name) == ("call", "_+_")
-    return chain.from_iterable(map(_summands, expr.args)) if is_sum else iter([expr])
+    return chain(*map(_summands, expr.args)) if expr.calls("_+_") else iter([expr])
 
 
 def _entries(expr: Expr) -> dict[object, Expr] | None:
@@ -418,10 +413,10 @@ def _few_texts(field: Field | None) -> list[str]:
 
 def _branches(expr: Expr) -> list[str]:
     """The texts of a choice among constants."""
-    if (expr.kind, expr.name) == ("call", "_?_:_"):
+    if expr.calls("_?_:_"):
         first, second = map(_branches, expr.args[1:])
         return first + second if first and second else []
-    return [expr.value] if (expr.kind, expr.name) == ("literal", "string") else []
+    return [expr.value] if expr.is_literal("string") else []
 
 
 def _bounds(field: Field | None, kind: str, least: str, most: str) -> tuple[int, int] | None:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from contextlib import suppress
 from functools import cached_property, partial
 from itertools import chain, permutations, product
 from math import prod
@@ -12,9 +11,9 @@ from math import prod
 from kro_logic.base import limits
 from kro_logic.base.json_data import member
 from kro_logic.base.json_paths import Path
-from kro_logic.base.schema import RULES, as_schema
-from kro_logic.cel.parser import parse
-from kro_logic.cel.syntax import CelSyntaxError, Expr
+from kro_logic.base.schema import RULES, as_schema, rule_texts
+from kro_logic.cel.parser import parsed
+from kro_logic.cel.syntax import Expr
 from kro_logic.cel.values import Map, UInt
 from kro_logic.engine.terms import Term, quote
 from kro_logic.model.compiled import Model
@@ -405,8 +404,7 @@ def _may_fail(call: Expr) -> bool:
 
 
 def _creation_rules(field: Field) -> Iterator[tuple[Expr, str]]:
-    for text in (entry.get("rule", "") for entry in field.schema.get(RULES, ())):
-        with suppress(CelSyntaxError):
-            expr = parse(text, backticks=False)
-            if not any(node.kind == "ident" and node.name == "oldSelf" for node in expr.walk()):
-                yield expr, text
+    for text in rule_texts(field.schema):
+        expr = parsed(text)
+        if expr and not any(e.kind == "ident" and e.name == "oldSelf" for e in expr.walk()):
+            yield expr, text

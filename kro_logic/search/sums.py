@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from functools import partial
 
-from kro_logic.base.schema import RULES
-from kro_logic.cel.parser import parse
-from kro_logic.cel.syntax import CelSyntaxError, Expr
+from kro_logic.base.schema import rule_texts
+from kro_logic.cel.parser import parsed
+from kro_logic.cel.syntax import Expr
 from kro_logic.values.fields import Field
 
 Sum = Counter[Field | None]  # each field's factor; that of None is the constant
@@ -36,10 +35,7 @@ def narrowed(
 
 
 def _never_negative(holder: Field) -> Iterator[Sum]:
-    pending = []
-    for entry in holder.schema.get(RULES, ()):
-        with suppress(CelSyntaxError):
-            pending.append(parse(entry.get("rule", "")))
+    pending = list(filter(None, map(parsed, rule_texts(holder.schema))))
     for rule in (each for each in pending if each.kind == "call"):
         pending += rule.args if rule.name == "_&&_" else ()
         for sign, least in _AT_LEAST.get(rule.name, ()):
@@ -56,9 +52,9 @@ def _below(holder: Field, expr: Expr) -> Field | None:
 
 
 def _sum(expr: Expr, field_of: Callable[[Expr], Field | None]) -> Sum | None:
-    if (expr.kind, expr.name) == ("literal", "int"):
+    if expr.is_literal("int"):
         return Sum({None: expr.value})
-    if expr.kind == "call" and expr.name in ("_+_", "_-_", "_*_"):
+    if expr.calls("_+_", "_-_", "_*_"):
         left, right = (_sum(each, field_of) for each in expr.args)
         if left is None or right is None:
             return None

@@ -5,14 +5,13 @@ from __future__ import annotations
 import json
 import math
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
 from itertools import chain, count, islice, permutations
 
 from kro_logic.base.json_data import Json
-from kro_logic.base.schema import RULES, Schema, field_schema, keywords, only
+from kro_logic.base.schema import Schema, field_schema, keywords, only, rule_texts
 from kro_logic.cel.library.string_formats import is_checked_format
-from kro_logic.cel.parser import parse
-from kro_logic.cel.syntax import CelSyntaxError, Expr
+from kro_logic.cel.parser import parsed
+from kro_logic.cel.syntax import Expr
 from kro_logic.schema.admission.objects import validate
 from kro_logic.schema.kinds import KindSchema
 from kro_logic.values.texts import PARSED, parsable
@@ -261,15 +260,13 @@ def _numbers(schema: Schema, hints: list[float]) -> Iterator[float]:
 
 
 def _rule_nodes(schema: Schema) -> Iterator[Expr]:
-    for entry in schema.get(RULES, ()):
-        with suppress(CelSyntaxError):
-            yield from parse(entry.get("rule", "")).walk()
+    return (node for tree in map(parsed, rule_texts(schema)) if tree for node in tree.walk())
 
 
 def rule_literals(schema: Schema) -> Iterator[Json]:
     """The values and field names that a schema's validation rules and junctors mention."""
     for node in _rule_nodes(schema):
-        if node.kind == "literal" and node.name in ("string", "int", "double"):
+        if node.is_literal("string", "int", "double"):
             yield node.value
         elif node.kind in ("select", "optional_select", "has"):
             yield node.name

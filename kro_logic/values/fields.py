@@ -8,11 +8,12 @@ from functools import cached_property
 from kro_logic.base.names import DNS_LABEL, LABEL_VALUE, SUBDOMAIN, NameRule
 from kro_logic.base.schema import Schema, ValidationRule
 from kro_logic.cel.names import unescape
+from kro_logic.cel.syntax import EQUALITIES, ORDERINGS
 from kro_logic.schema.instance import instance_schema
 from kro_logic.schema.places import Place
 from kro_logic.values.targets import Target
 
-COMPARISONS = frozenset({"_==_", "_!=_", "_<_", "_<=_", "_>_", "_>=_", "@in"})
+COMPARISONS = frozenset({*EQUALITIES, *ORDERINGS, "@in"})
 # kro copies an instance's name into a label, so a longer one breaks every RGD.
 _INSTANCE_NAME = SUBDOMAIN._replace(max_length=LABEL_VALUE.max_length)
 _TEXT: Schema = {"type": "string"}

@@ -9,10 +9,11 @@ from fractions import Fraction
 from itertools import combinations, islice, pairwise
 
 from kro_logic.base import limits
+from kro_logic.cel.golang import MAX_INT, MIN_INT
 from kro_logic.schema.admission.keywords import as_compared
 from kro_logic.values.languages import TooLarge
 
-_INT64 = (-(2**63), 2**63 - 1)
+_INT64 = (MIN_INT, MAX_INT)
 _LAST_FRACTIONS = (-(2**52), 2**52)
 
 

@@ -8,7 +8,6 @@ from __future__ import annotations
 import math
 import operator
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import suppress
 from typing import Literal, NamedTuple
 
 from kro_logic.base.json_paths import Steps
@@ -22,14 +21,15 @@ from kro_logic.base.schema import (
     keywords,
     map_values,
 )
+from kro_logic.cel.golang import MAX_INT, MIN_INT
 from kro_logic.cel.library.string_formats import is_checked_format
 from kro_logic.cel.names import unescape
-from kro_logic.cel.parser import parse
-from kro_logic.cel.syntax import CelSyntaxError, Expr
+from kro_logic.cel.parser import parsed
+from kro_logic.cel.syntax import EQUALITIES, ORDERINGS, Expr
 from kro_logic.cel.values import TEXT_FORMATS
 from kro_logic.schema.admission.validation_rules import binds_on_creation
 from kro_logic.values.languages import Language, one_of
-from kro_logic.values.text_conditions import formatted, passing
+from kro_logic.values.text_conditions import constant_last, formatted, passing
 
 Question = Literal[
     "there",  # whether it is there
@@ -45,8 +45,7 @@ Question = Literal[
 SIZES = ("minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties")
 _NUMBERS: dict[str, Question] = {"minimum": "cut", "maximum": "cut", "multipleOf": "factor"}
 _NUMBERS |= dict.fromkeys(SIZES, "size")
-_EQUALITIES = ("_==_", "_!=_")
-_COMPARISONS = (*_EQUALITIES, "_<_", "_<=_", "_>_", "_>=_")
+_COMPARISONS = (*EQUALITIES, *ORDERINGS)
 _UNDONE = {"_+_": operator.sub, "_-_": operator.add, "_*_": operator.floordiv}
 _DEEPEST = 20  # branches within branches, which a recursive schema has without end
 
@@ -91,18 +90,16 @@ def probes_of(demand: Schema, typed: Schema, steps: Steps = (), depth: int = 0) 
     for step, inner in below:
         yield from probes_of(inner, inner, (*steps, *step), depth + 1)
     for rule in filter(binds_on_creation, demand.get(RULES, ())):
-        try:
-            yield from _of_rule(parse(rule["rule"]), {"self": _Place(steps, typed)})
-        except CelSyntaxError:
-            raise Opaque from None
+        if not (tree := parsed(rule["rule"])):
+            raise Opaque
+        yield from _of_rule(tree, {"self": _Place(steps, typed)})
 
 
 def conjuncts(rule: ValidationRule) -> list[ValidationRule]:
     """The two sides of a rule that is an `&&`, each as a rule."""
     text = rule.get("rule", "")
-    with suppress(CelSyntaxError):
-        if (tree := parse(text)).name == "_&&_" and tree.kind == "call" and "oldSelf" not in text:
-            return [{"rule": text[side.start : side.end]} for side in tree.args]
+    if (tree := parsed(text)) and tree.calls("_&&_") and "oldSelf" not in text:
+        return [{"rule": text[side.start : side.end]} for side in tree.args]
     return []
 
 
@@ -156,7 +153,7 @@ def _place(expr: Expr, names: Mapping[str, _Place | None]) -> _Place | None:
         found = names.get(expr.name.removeprefix("."))
     elif expr.kind in ("select", "optional_select"):
         found = _field(_place(expr.args[0], names), expr.name)
-    elif expr.name in ("_[_]", "_[?_]") and _is_literal(expr.args[1], "string"):
+    elif expr.name in ("_[_]", "_[?_]") and expr.args[1].is_literal("string"):
         found = _field(_place(expr.args[0], names), expr.args[1].value)
     elif expr.name == "orValue" and len(expr.args) == 2 and not expr.args[1].args:
         is_constant = expr.args[1].kind in ("literal", "list", "map")
@@ -191,20 +188,20 @@ def _test(expr: Expr, names: Mapping[str, _Place | None]) -> list[Probe] | None:
     (one, other), (first, second) = operands, places
     if first and second:
         return _compared(name, [first, second], operands)
-    if name == "@in" and second and _is_literal(one, "string", "int", "double"):
+    if name == "@in" and second and one.is_literal("string", "int", "double"):
         if "items" in second.schema and second.schema["items"].get("format") not in TEXT_FORMATS:
             return list(equal_to([one.value], (*second.steps, None)))
         is_key = one.name == "string" and map_values(second.schema) is not None
         return [Probe((*second.steps, one.value), "there")] if is_key else None
-    if name in _COMPARISONS and one.kind == "literal":
-        one, other, first = other, one, second
+    name, one, other = constant_last(expr)
+    first = _place(one, names)
     constants = other.args if name == "@in" and other.kind == "list" else [other]
-    if name in (*_COMPARISONS, "@in") and all(_is_literal(n, "int", "double") for n in constants):
+    if name in (*_COMPARISONS, "@in") and all(n.is_literal("int", "double") for n in constants):
         return _against_numbers(one, names, [each.value for each in constants])
-    if first and name in (*_EQUALITIES, "@in"):
-        is_plain = all(_is_literal(each, "string", "bool", "null") for each in constants)
+    if first and name in (*EQUALITIES, "@in"):
+        is_plain = all(each.is_literal("string", "bool", "null") for each in constants)
         return list(equal_to((n.value for n in constants), first.steps)) if is_plain else None
-    if first and _is_literal(other, "string") and (texts := passing(name, other.value)):
+    if first and other.is_literal("string") and (texts := passing(name, other.value)):
         return [_textual(first.steps, texts)]
     return None
 
@@ -223,19 +220,19 @@ def _against_numbers(
         return None
     if name == "size":
         return [Probe(place.steps, "size", number) for number in numbers]
-    if len(operands) != 2 or not _is_literal(operands[1], "int") or not (by := operands[1].value):
+    if len(operands) != 2 or not operands[1].is_literal("int") or not (by := operands[1].value):
         return None
     if name == "_%_":
         return [Probe(place.steps, "modulus" if any(numbers) else "factor", abs(by))]
     if name not in _UNDONE:
         return None
     # Where the result passes one of the numbers, or overflows.
-    ends = [*map(math.floor, numbers), -(2**63), 2**63 - 1]
+    ends = [*map(math.floor, numbers), MIN_INT, MAX_INT]
     return list(equal_to((_UNDONE[name](end, by) for end in ends), place.steps))
 
 
 def _compared(name: str, places: list[_Place], operands: tuple[Expr, ...]) -> list[Probe] | None:
-    kinds = ("integer", "number", "string") if name in _EQUALITIES else ("integer", "number")
+    kinds = ("integer", "number", "string") if name in EQUALITIES else ("integer", "number")
     if name not in _COMPARISONS or any(
         None in steps or schema.get("type") not in kinds for steps, schema in places
     ):
@@ -247,7 +244,3 @@ def _compared(name: str, places: list[_Place], operands: tuple[Expr, ...]) -> li
         if n.name == "orValue" and len(n.args) == 2
     ]
     return [*(Probe(each.steps, "peer") for each in places), *equal_to(fallbacks, places[0].steps)]
-
-
-def _is_literal(expr: Expr, *types: str) -> bool:
-    return expr.kind == "literal" and expr.name in types

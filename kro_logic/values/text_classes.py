@@ -14,13 +14,13 @@ from typing import NamedTuple
 
 from kro_logic.base.names import NameRule
 from kro_logic.base.schema import RULES, Schema, only
+from kro_logic.cel.syntax import EQUALITIES
 from kro_logic.values.fields import Field
 from kro_logic.values.languages import ANY, Language, TooLarge, classes_of, lengths, one_of
 from kro_logic.values.pattern_language import matching
 from kro_logic.values.targets import Target
 from kro_logic.values.text_conditions import legal_texts, passing
 
-_EQUALITIES = ("_==_", "_!=_", "@in")
 # What some name, label or parser refuses, or reads as an extreme.
 _TROUBLE = (
     *(" ", "[A-Z]", "_", r"\.", "/", "@", ":", r"[^-\w ./@:]", r"\.\.", r"-\.|\.-"),
@@ -78,7 +78,7 @@ def text_classes(field: Field) -> Classes | None:
 def _tests(field: Field) -> dict[tuple[object, ...], Language]:
     tests: dict[tuple[object, ...], Language] = {}
     for name, constant in field.met:
-        if isinstance(constant, str) and name in _EQUALITIES:
+        if isinstance(constant, str) and name in (*EQUALITIES, "@in"):
             tests["equal", constant] = passing("_==_", constant) or one_of(constant)
         elif isinstance(constant, Language):
             tests["within", constant] = constant

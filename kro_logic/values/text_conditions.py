@@ -8,11 +8,11 @@ from contextlib import suppress
 from functools import lru_cache, reduce
 from typing import NamedTuple
 
-from kro_logic.base.schema import RULES, Schema
+from kro_logic.base.schema import Schema, rule_texts
 from kro_logic.cel.library.string_formats import PATTERNS, is_checked_format
-from kro_logic.cel.parser import parse
+from kro_logic.cel.parser import parsed
 from kro_logic.cel.patterns import PatternError
-from kro_logic.cel.syntax import CelSyntaxError, Expr
+from kro_logic.cel.syntax import EQUALITIES, ORDERINGS, Expr
 from kro_logic.cel.values import TEXT_FORMATS
 from kro_logic.values.languages import ANY, Language, TooLarge, lengths, one_of
 from kro_logic.values.pattern_language import matching
@@ -34,13 +34,11 @@ _WITH_A_SIZE: dict[str, Callable[[int], Language]] = {
     "_>_": lambda size: lengths(size + 1),
     "_>=_": lengths,
 }
-_MIRRORED = {
-    "_==_": "_==_",
-    "_!=_": "_!=_",
-    "_<_": "_>_",
-    "_<=_": "_>=_",
-    "_>_": "_<_",
-    "_>=_": "_<=_",
+_CONNECTIVES: dict[str, Callable[..., Language]] = {
+    "!_": operator.invert,
+    "_&&_": operator.and_,
+    "_||_": operator.or_,
+    "_?_:_": lambda test, then, otherwise: test & then | ~test & otherwise,
 }
 
 
@@ -92,8 +90,7 @@ def legal_texts(schema: Schema) -> Legal:
     if is_checked_format(schema.get("format", "")):
         demands.append(formatted(schema["format"]))
     is_text = schema.get("format") not in TEXT_FORMATS  # to CEL
-    rules = (entry.get("rule", "") for entry in schema.get(RULES, ()))
-    demands += (_of_rule(rule) if is_text else None for rule in rules)
+    demands += (_satisfying(parsed(rule)) if is_text else None for rule in rule_texts(schema))
     demands += map(_exactly, schema.get("allOf", ()))
     if "not" in schema:
         refused = _exactly(schema["not"])
@@ -113,54 +110,39 @@ def passing(function: str, constant: str) -> Language | None:
     return None
 
 
-def satisfying(condition: Expr, is_the_text: Callable[[Expr], bool]) -> Language | None:
-    """The texts that make a condition true; all others make it false. None if it is not simple."""
-    name, arguments = condition.name, condition.args
-    if condition.kind == "literal" and name == "bool":
-        return ANY if condition.value else NOTHING
-    if condition.kind not in ("call", "method"):
-        return None
-    if name in ("!_", "_&&_", "_||_", "_?_:_"):
-        known = [each for argument in arguments if (each := satisfying(argument, is_the_text))]
-        if len(known) < len(arguments):
-            return None
-        if name == "_?_:_":
-            return known[0] & known[1] | ~known[0] & known[2]
-        return (
-            ~known[0]
-            if name == "!_"
-            else reduce(operator.and_ if name == "_&&_" else operator.or_, known)
-        )
-    if len(arguments) != 2:
-        return None
-    subject, constant = arguments
-    if subject.kind == "literal" and name in _MIRRORED:
-        name, subject, constant = _MIRRORED[name], constant, subject
-    if is_the_text(subject):
-        if name == "@in" and constant.kind == "list" and all(map(_is_text, constant.args)):
-            return one_of(*(each.value for each in constant.args))
-        return passing(name, constant.value) if _is_text(constant) else None
-    is_size = subject.kind in ("call", "method") and subject.name == "size"
-    if (
-        is_size
-        and is_the_text(subject.args[0])
-        and constant.kind == "literal"
-        and constant.name == "int"
-    ):
-        return _WITH_A_SIZE[name](constant.value) if name in _WITH_A_SIZE else None
+def constant_last(test: Expr) -> tuple[str, Expr, Expr]:
+    """The function and operands of a call that has two, with `1 < x` read as `x > 1`."""
+    one, other = test.args
+    if one.kind == "literal" and test.calls(*EQUALITIES, *ORDERINGS):
+        return test.name.translate(str.maketrans("<>", "><")), other, one
+    return test.name, one, other
+
+
+def _satisfying(rule: Expr | None) -> Language | None:
+    """The texts that make a rule true; all others make it false. None if it is not simple."""
+    match rule:
+        case Expr(kind="literal", name="bool"):
+            return ANY if rule.value else NOTHING
+        case Expr(kind="call") if rule.name in _CONNECTIVES:
+            operands = list(map(_satisfying, rule.args))
+            return _CONNECTIVES[rule.name](*operands) if all(operands) else None
+        case Expr(kind="call" | "method", args=(_, _)):
+            return _tested(*constant_last(rule))
     return None
 
 
-def _is_text(node: Expr) -> bool:
-    return node.kind == "literal" and node.name == "string"
-
-
-def _of_rule(rule: str) -> Language | None:
-    try:
-        condition = parse(rule)
-    except CelSyntaxError:
+def _tested(name: str, subject: Expr, constant: Expr) -> Language | None:
+    is_size = subject.calls("size") and len(subject.args) == 1
+    text = subject.args[0] if is_size else subject
+    if (text.kind, text.name) != ("ident", "self"):
         return None
-    return satisfying(condition, lambda node: node.kind == "ident" and node.name == "self")
+    if is_size:
+        is_simple = constant.is_literal("int") and name in _WITH_A_SIZE
+        return _WITH_A_SIZE[name](constant.value) if is_simple else None
+    is_listed = name == "@in" and constant.kind == "list"
+    if is_listed and all(each.is_literal("string") for each in constant.args):
+        return one_of(*(each.value for each in constant.args))
+    return passing(name, constant.value) if constant.is_literal("string") else None
 
 
 def _exactly(schema: Schema) -> Language | None:

@@ -101,8 +101,7 @@ class _Reader:
 
     def _result(self, cel_type: Term, origin: Term | None = None, expr: Expr | None = None) -> Type:
         """A constant has one value, and a field that is read as it is keeps its constraints."""
-        is_literal = expr and expr.kind == "literal" and expr.name in ("string", "int", "bool")
-        constants = [expr.value] if expr and is_literal else []
+        constants = [expr.value] if expr and expr.is_literal("string", "int", "bool") else []
         key = cel_type, origin, repr(constants)
         if key not in self._types:
             schema = (origin and self._declared(origin)) or self._schema(cel_type)

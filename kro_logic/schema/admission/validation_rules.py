@@ -7,8 +7,8 @@ from functools import cached_property, lru_cache
 
 from kro_logic.base.json_paths import Path
 from kro_logic.base.schema import ValidationRule
-from kro_logic.cel.parser import parse
-from kro_logic.cel.syntax import CelSyntaxError, Expr
+from kro_logic.cel.parser import parsed
+from kro_logic.cel.syntax import Expr
 from kro_logic.cel.values import EvalError, LimitError, Value
 from kro_logic.schema.admission.built_in import UNPARSED
 from kro_logic.schema.admission.rule_reads import Read, reads_of
@@ -69,10 +69,7 @@ class CompiledRule:
 @lru_cache(maxsize=4096)
 def compiled_rule(text: str) -> CompiledRule | None:
     """None for text that is no CEL, which the check of the CRD reports."""
-    try:
-        return CompiledRule(parse(text, backticks=False))
-    except CelSyntaxError:
-        return None
+    return CompiledRule(tree) if (tree := parsed(text)) else None
 
 
 def binds_on_creation(rule: ValidationRule) -> bool:

@@ -6,6 +6,8 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from kro_logic.cel.syntax import EQUALITIES, ORDERINGS
+
 UNBOUNDED = 2**64 - 1
 _A_CHARACTER = 0.1
 _A_PATTERN_CHARACTER = 0.25
@@ -42,7 +44,6 @@ _READS_ARGUMENT = frozenset(
 )
 _KEEPS_SIZE = frozenset({"lowerAscii", "upperAscii", "substring", "trim"})
 _SCANS = frozenset({"isSorted", "sum", "max", "min", "indexOf", "lastIndexOf"})
-_ORDERINGS = frozenset({"_<_", "_<=_", "_>_", "_>=_"})
 _SET_FACTORS = {"sets.contains": 1, "sets.intersects": 1, "sets.equivalent": 2}
 _FIXED_EQUALITY = {"ip": 1, "cidr": 1, "quantity": 1, "semver": 1, "namedformat": 7}
 _ADDRESS_COMPARISONS = {"containsIP": 4, "containsCIDR": 7}
@@ -79,7 +80,7 @@ def global_cost(name: str, operands: Sequence[Operand]) -> tuple[int, Size | Non
             return _FIXED_EQUALITY[operands[0].kind], None
         if operands[0].kind == "url":
             return _scaled(1 if last == UNKNOWN else last.most), None
-    if name in ("_==_", "_!=_"):
+    if name in EQUALITIES:
         return _scaled(min(first.most, last.most)), None
     cost, size = _overloaded_cost(name, operands)
     return _at_least_unit_if_dynamic(cost, operands[name == "@in" :]), size
@@ -87,7 +88,7 @@ def global_cost(name: str, operands: Sequence[Operand]) -> tuple[int, Size | Non
 
 def _overloaded_cost(name: str, operands: Sequence[Operand]) -> tuple[int, Size | None]:
     first, last = operands[0].size, operands[-1].size
-    if name in _ORDERINGS and may_all_be(operands, "string", "bytes"):
+    if name in ORDERINGS and may_all_be(operands, "string", "bytes"):
         return _scaled(min(first.most, last.most)), None
     if name == "_+_" and may_all_be(operands, "string", "bytes"):
         return _scaled(first.most + last.most), first.plus(last)

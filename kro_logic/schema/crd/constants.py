@@ -15,7 +15,7 @@ def constant_problem(call: Expr) -> str | None:
     if call.kind != "call" or not call.args:
         return None
     first = call.args[0]
-    if call.name == "matches" and (first.kind, first.name) == ("literal", "string"):
+    if call.name == "matches" and first.is_literal("string"):
         # cel-go's validator takes the first argument for the pattern, in either call style.
         error = pattern_error(first.value)
         return error and f"the API server reads this text as a pattern too: {error}"

@@ -9,8 +9,7 @@ from kro_logic.base.json_data import Json, json_type
 from kro_logic.base.schema import ANYTHING, PRESERVES, RULES, Schema, as_schema, keywords, only
 from kro_logic.cel.library.string_formats import is_checked_format
 from kro_logic.cel.names import unescape
-from kro_logic.cel.parser import parse
-from kro_logic.cel.syntax import CelSyntaxError
+from kro_logic.cel.parser import parsed
 from kro_logic.engine.terms import quote
 from kro_logic.model.facts.schemas import Node, SchemaFacts
 from kro_logic.model.facts.store import Facts, Thing
@@ -174,10 +173,9 @@ def _has_plain_enum(schema: Schema) -> bool:
 
 def _fields_read(rule: str) -> set[str] | None:
     """The fields of `self` that a rule selects; None if it uses `self` in any other way."""
-    try:
-        nodes = list(parse(rule).walk())
-    except CelSyntaxError:
+    if not (tree := parsed(rule)):
         return None
+    nodes = list(tree.walk())
     selves = {id(node) for node in nodes if (node.kind, node.name) == ("ident", "self")}
     selections = [
         node
