@@ -107,6 +107,9 @@ rule_reading(Left, Right, constraint(Constraint), Part) :-
 relies_on(Left, Right, Why, Left, Right) :- rule_reading(Left, Right, Why, everything).
 relies_on(Left, Right, Why, Given, Wanted) :-
     rule_reading(Left, Right, Why, Name), field_pair(Left, Right, Name, Given, Wanted).
+relies_on(Left, Right, Why, Given, Wanted) :-
+    rule_reading(Left, Right, Why, Name), rest_pair(Left, Right, Given, Wanted),
+    not property(Left, Name, _), not property(Right, Name, _).
 
 distinct_items(Left, Right, Item, Wanted) :-
     distinct_enough(Left, Right), item_pair(Left, Right, Item, Wanted).

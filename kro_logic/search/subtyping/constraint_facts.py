@@ -14,6 +14,7 @@ from kro_logic.engine.terms import quote
 from kro_logic.model.facts.schemas import Node, SchemaFacts
 from kro_logic.model.facts.store import Facts, Thing
 from kro_logic.schema.admission.objects import validate
+from kro_logic.schema.admission.rule_reads import reads_of
 from kro_logic.schema.admission.validation_rules import binds_on_creation
 from kro_logic.values.outliers import BOUNDS, closed_bound
 
@@ -172,19 +173,11 @@ def _has_plain_enum(schema: Schema) -> bool:
 
 
 def _fields_read(rule: str) -> set[str] | None:
-    """The fields of `self` that a rule selects; None if it uses `self` in any other way."""
+    """The fields of `self` that a rule names; None if it uses `self` in any other way."""
     if not (tree := parsed(rule)):
         return None
-    nodes = list(tree.walk())
-    selves = {id(node) for node in nodes if (node.kind, node.name) == ("ident", "self")}
-    selections = [
-        node
-        for node in nodes
-        if node.kind in ("select", "optional_select", "has") and id(node.args[0]) in selves
-    ]
-    if len(selections) < len(selves):
-        return None
-    return {unescape(node.name) or node.name for node in selections}
+    firsts = [(*read.steps, None)[0] for read in reads_of(tree) if read.variable == "self"]
+    return {unescape(name) or name for name in firsts if name} if all(firsts) else None
 
 
 def _canonical(value: object) -> str:

@@ -209,6 +209,14 @@ NOT_SUBTYPES = {
         ruled(struct(a=whole(default=9), b=whole()), "!has(self.b) || self.b >= self.a"),
         "",
     ),
+    **{
+        f"a key of a map that has another type in `{rule}`": (
+            ruled(map_of(whole()), rule),
+            ruled(map_of(number()), rule),
+            "",
+        )
+        for rule in ("type(self.a) == int", "type(self['a']) == int")
+    },
 }
 # With the constraint that the answer must name.
 UNDECIDED = {
