@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 Paths = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
+BUILT = "<built"  # starts the name of a build's output, as if that lay in its folder
 
 
 def path_list(paths: Paths) -> list[str]:
@@ -37,6 +38,10 @@ def lineage(path: str) -> tuple[str, ...]:
 def _upwards(path: str) -> tuple[str, ...]:
     parent = os.path.dirname(path)
     return (path,) if parent == path else (path, *_upwards(parent))
+
+
+def is_built(file: str) -> bool:
+    return file.endswith(">") and os.path.basename(file).startswith(BUILT)
 
 
 def is_stream(path: str) -> bool:

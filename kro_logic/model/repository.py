@@ -9,13 +9,13 @@ from typing import NamedTuple
 from kro_logic.base.findings import Finding
 from kro_logic.base.json_data import member
 from kro_logic.base.options import Options
+from kro_logic.base.paths import is_built
 from kro_logic.engine.program import Program
 from kro_logic.engine.terms import Value, quote
 from kro_logic.model.analysed import Analysis
 from kro_logic.model.compiled import Model
 from kro_logic.model.facts.store import Facts, Location, Spot
 from kro_logic.model.wording import Wording
-from kro_logic.project.files import is_built
 from kro_logic.project.roles import roles_of
 from kro_logic.project.walk import Clusters
 from kro_logic.rulebook import checks

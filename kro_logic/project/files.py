@@ -15,7 +15,6 @@ from kro_logic.source.scalars import Dialect
 from kro_logic.source.yaml_reader import Parsed, ReadError, decode, parse
 
 STDIN = "<stdin>"
-BUILT = "<built"  # starts the name of a build's output, as if that lay in its folder
 _USUAL_BYTES = 1 << 16
 _CHARACTERS_A_PROCESS = 200_000  # less is parsed before a process would pay off
 
@@ -113,10 +112,6 @@ class Files:
 
 def _parsed(file: str, text: str, dialect: Dialect) -> Contents:
     return Contents(text, parse(file, text, dialect))
-
-
-def is_built(file: str) -> bool:
-    return file.endswith(">") and os.path.basename(file).startswith(BUILT)
 
 
 def read_content(file: str, whole: bool = True) -> bytes:

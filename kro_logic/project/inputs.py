@@ -15,6 +15,7 @@ from kro_logic.base.findings import Finding, Span
 from kro_logic.base.options import Options, UsageError
 from kro_logic.base.paths import (
     display_name,
+    is_built,
     is_stream,
     is_within,
     lineage,
@@ -23,7 +24,7 @@ from kro_logic.base.paths import (
 )
 from kro_logic.base.terminal import counted
 from kro_logic.project.config import project_root
-from kro_logic.project.files import STDIN, Files, Twin, is_built
+from kro_logic.project.files import STDIN, Files, Twin
 from kro_logic.project.kustomize import KUSTOMIZATIONS
 from kro_logic.project.sorting import PassedOver as PassedOver
 from kro_logic.project.sorting import Sorted, Sorter, cannot_open

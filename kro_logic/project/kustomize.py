@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from kro_logic.base.json_data import list_at, mapping_at, text_at
 from kro_logic.base.json_paths import Path
-from kro_logic.base.paths import repository_root
-from kro_logic.project.files import Files, is_built
+from kro_logic.base.paths import is_built, repository_root
+from kro_logic.project.files import Files
 from kro_logic.source.document import Document, set_paths
 from kro_logic.source.yaml_reader import Parsed, parse
 

@@ -7,8 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from kro_logic.base.findings import Edit, Finding, Fix, Span
-from kro_logic.base.paths import relative
-from kro_logic.project.files import is_built
+from kro_logic.base.paths import is_built, relative
 from kro_logic.rulebook.checks import word
 from kro_logic.source.headings import headings
 from kro_logic.source.lines import lines_of

@@ -7,8 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from kro_logic.base.options import Options
-from kro_logic.base.paths import repository_root
-from kro_logic.project.files import BUILT, is_built
+from kro_logic.base.paths import BUILT, is_built, repository_root
 from kro_logic.project.git import STAGED, SUBMODULE, absent, ls_files
 
 if TYPE_CHECKING:

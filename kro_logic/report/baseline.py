@@ -12,9 +12,8 @@ from typing import NamedTuple
 from kro_logic.base.findings import Finding
 from kro_logic.base.json_data import json_text
 from kro_logic.base.options import UsageError
-from kro_logic.base.paths import relative
+from kro_logic.base.paths import is_built, relative
 from kro_logic.base.writing import write_atomically
-from kro_logic.project.files import is_built
 from kro_logic.report.identity import content_hash, fault_hashes
 from kro_logic.report.outcome import FAILING, Report, Unchecked
 

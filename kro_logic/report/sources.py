@@ -9,7 +9,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from kro_logic.base.findings import Span
-from kro_logic.project.files import Files, is_built
+from kro_logic.base.paths import is_built
+from kro_logic.project.files import Files
 from kro_logic.source.document import Region
 from kro_logic.source.lines import Lines
 from kro_logic.source.nodes import Node, compose

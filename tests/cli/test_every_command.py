@@ -126,3 +126,8 @@ def test_one_small_file_imports_nothing_that_it_can_do_without(tmp_path):
     own = "base.workers", "catalog.cache", "catalog.openapi", "model.index", "rulebook.policies"
     assert "kro_logic.search.hazards" in modules
     assert not (costly | {f"kro_logic.{name}" for name in own}).intersection(modules)
+
+
+def test_clingo_can_start_on_the_rules_before_any_reader_is_imported():
+    code = "import sys, kro_logic.cli.check, kro_logic.model.first_step; print(*sys.modules)"
+    assert "yaml" not in subprocess.check_output([sys.executable, "-c", code], text=True).split()

@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING
 from kro_logic.base import limits
 from kro_logic.base.findings import DocumentVerdict, Finding
 from kro_logic.base.options import Options, UsageError
+from kro_logic.base.paths import is_built
 from kro_logic.base.timings import phase
 from kro_logic.model.analysis import Analysis, Progress, analyse_inputs
 from kro_logic.model.scheduling import ExactMemory, Memory
 from kro_logic.model.stages import Stage, Stages
 from kro_logic.project.config import Settings, StrPath, load_settings
-from kro_logic.project.files import is_built
 from kro_logic.project.inputs import Inputs, PassedOver, read_inputs, with_texts
 from kro_logic.report.outcome import Report
 from kro_logic.report.sources import Sources

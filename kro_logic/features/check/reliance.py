@@ -14,11 +14,10 @@ from kro_logic.base.findings import Finding
 from kro_logic.base.json_data import Json, entries, list_at, member, text_at
 from kro_logic.base.json_paths import Path, Steps
 from kro_logic.base.names import group_of
-from kro_logic.base.paths import is_within
+from kro_logic.base.paths import is_built, is_within
 from kro_logic.base.schema import Schema, field_schema, map_values
 from kro_logic.model.analysis import Analysis
 from kro_logic.model.compiled import Model
-from kro_logic.project.files import is_built
 from kro_logic.project.inputs import Glimpse, Reading
 from kro_logic.project.suites import TEST_SUFFIXES
 from kro_logic.source.document import Document

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from kro_logic.base.findings import Finding
 from kro_logic.base.json_data import mapping_at
+from kro_logic.base.paths import is_built
 from kro_logic.features.diff.committed import Instance
 from kro_logic.features.diff.samples import Samples
 from kro_logic.features.render.renderer import Renderer
 from kro_logic.model.analysis import Analysis
 from kro_logic.model.compiled import Model
-from kro_logic.project.files import is_built
 from kro_logic.runtime.cluster import Cluster
 from kro_logic.runtime.objects import Identity, identity, in_any_version
 from kro_logic.runtime.prepared import Runtime

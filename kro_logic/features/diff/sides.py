@@ -15,7 +15,7 @@ from kro_logic.base import limits
 from kro_logic.base.findings import Finding, Span
 from kro_logic.base.json_data import list_at, text_at
 from kro_logic.base.options import Options
-from kro_logic.base.paths import relative
+from kro_logic.base.paths import is_built, relative
 from kro_logic.base.timings import phase
 from kro_logic.catalog.schema_files import pulled_folders
 from kro_logic.features.diff.checkout import Gap, is_below
@@ -26,7 +26,7 @@ from kro_logic.model.analysis import Analysis, analyse_inputs
 from kro_logic.model.compiled import Model
 from kro_logic.model.scheduling import Memory
 from kro_logic.model.stages import Stages
-from kro_logic.project.files import Files, is_built
+from kro_logic.project.files import Files
 from kro_logic.project.inputs import Inputs
 from kro_logic.project.kustomize import KUSTOMIZATIONS
 from kro_logic.project.sorting import PassedOver

@@ -11,6 +11,7 @@ from typing import Literal
 
 from kro_logic.base import limits
 from kro_logic.base.findings import Finding
+from kro_logic.base.paths import is_built
 from kro_logic.cel.syntax import Expr
 from kro_logic.features.diff.committed import Committed, Instance
 from kro_logic.features.diff.edits import edited_resources
@@ -22,7 +23,6 @@ from kro_logic.features.diff.results import Reach, Upgrade
 from kro_logic.features.diff.sides import Analysed
 from kro_logic.model.compiled import Model
 from kro_logic.model.facts.store import Thing
-from kro_logic.project.files import is_built
 from kro_logic.rulebook.checks import word
 from kro_logic.runtime.objects import NAME
 from kro_logic.runtime.reconciling import Run

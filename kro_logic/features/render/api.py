@@ -10,7 +10,7 @@ from functools import cache
 from kro_logic.base.findings import Finding, Related
 from kro_logic.base.names import name_rule
 from kro_logic.base.options import Options, UsageError
-from kro_logic.base.paths import Paths, path_list
+from kro_logic.base.paths import Paths, is_built, path_list
 from kro_logic.base.terminal import counted
 from kro_logic.features.render.foresight import Foresee, objects_of, shared_objects
 from kro_logic.features.render.preparation import unreadable_inputs, verdicts_only
@@ -19,7 +19,6 @@ from kro_logic.features.render.report import Rendering, RenderReport
 from kro_logic.model.analysis import Analysis
 from kro_logic.model.instances import completed_elsewhere
 from kro_logic.project.config import Config, load_settings
-from kro_logic.project.files import is_built
 from kro_logic.report.sources import Sources
 from kro_logic.report.summary import unchecked_lines
 from kro_logic.report.triage import Triage

@@ -10,10 +10,10 @@ from kro_logic.base.findings import Finding, Span
 from kro_logic.base.json_data import Json, leaves, list_at, member
 from kro_logic.base.json_paths import Path, general
 from kro_logic.base.options import Options, UsageError
-from kro_logic.base.paths import display_name, repository_root, stays_within
+from kro_logic.base.paths import display_name, is_built, repository_root, stays_within
 from kro_logic.base.schema import Schema
 from kro_logic.features.test import snapshots
-from kro_logic.project.files import Files, is_built
+from kro_logic.project.files import Files
 from kro_logic.project.suites import TEST_SUFFIXES
 from kro_logic.project.walk import excluded, walk
 from kro_logic.rulebook.checks import with_spelling, word

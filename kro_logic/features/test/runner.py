@@ -11,6 +11,7 @@ from kro_logic.base.findings import Finding, Span
 from kro_logic.base.json_data import Json
 from kro_logic.base.json_paths import Path
 from kro_logic.base.options import Options, UsageError
+from kro_logic.base.paths import is_built
 from kro_logic.features.render.preparation import obstacles, unreadable_inputs, verdicts_only
 from kro_logic.features.render.report import RenderedResource, Rendering
 from kro_logic.features.test import snapshots
@@ -20,7 +21,6 @@ from kro_logic.features.test.comparison import difference, projected
 from kro_logic.features.test.concealing import concealed, salt_of
 from kro_logic.model.analysis import Analysis
 from kro_logic.model.scheduling import ExactMemory, Memory
-from kro_logic.project.files import is_built
 from kro_logic.report.secrets import secrets_in
 from kro_logic.report.sources import Sources
 from kro_logic.rulebook.checks import spelling_hint

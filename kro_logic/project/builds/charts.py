@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 from kro_logic.base.findings import Edit, Span
 from kro_logic.base.options import Chart, Options
-from kro_logic.base.paths import relative
+from kro_logic.base.paths import BUILT, relative
 from kro_logic.base.terminal import listed
 from kro_logic.project.builds.build import Build, BuildError, Home, program
-from kro_logic.project.files import BUILT, Files
+from kro_logic.project.files import Files
 from kro_logic.project.mistakes import HELM_SOURCE
 from kro_logic.project.templates import has_other_extension
 from kro_logic.project.walk import is_manifest, walk

@@ -12,8 +12,9 @@ from kro_logic.base.findings import Edit, Span
 from kro_logic.base.json_data import list_at, mapping_at, member, text_at
 from kro_logic.base.json_paths import Path
 from kro_logic.base.options import Options
+from kro_logic.base.paths import BUILT
 from kro_logic.project.builds.build import Build, Home, program
-from kro_logic.project.files import BUILT, Files
+from kro_logic.project.files import Files
 from kro_logic.project.kustomize import KUSTOMIZATIONS, MEMBERS, PATCHES, fits, pointer_steps
 from kro_logic.source import scalar_text
 from kro_logic.source.document import IDENTITY, Document, Region
