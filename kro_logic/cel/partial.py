@@ -38,14 +38,11 @@ _NEVER_FAIL = ("_==_", "_!=_", NOT, AND, OR, "orValue", "or", "hasValue", "dyn")
 _DECISIVE = {AND: False, OR: True, "all": False, "exists": True}
 
 
-class Residual:
+class Residual(NamedTuple):
     """What is left of an expression. As a member that is not total, it may be absent."""
 
-    __slots__ = ("expr", "is_total")
-
-    def __init__(self, expr: Expr, is_total: bool = False) -> None:
-        self.expr = expr
-        self.is_total = is_total  # it cannot fail
+    expr: Expr
+    is_total: bool = False  # it cannot fail
 
 
 class Part(NamedTuple):

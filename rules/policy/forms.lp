@@ -42,6 +42,7 @@ merged_form(stored(Node), under, inside(cluster)) :- merge_call(stored(Node)).
 % What is not known to be kept may be dropped, or get a default.
 stored_otherwise(Node) :- read_node(Node, _), not stored_as(Node, _), not resource(Node, _, _).
 stored_otherwise(Node) :- read_node(Node, expression), gives(Node, nothing).
+stored_otherwise(Node) :- may_move(Node), read_node(Node, _).
 stored_otherwise(Node) :-
     stored_as(Node, unless_empty), gives(Node, Form), listed_constant(Form, (""; 0; false)).
 gives(stored(Node), (nothing; inside(cluster))) :- stored_otherwise(Node).

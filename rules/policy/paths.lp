@@ -7,9 +7,9 @@ looked_at(Value) :- examined_at(Trail), on_trail(Value, Trail).
 looked_at(Value) :- examined_at(anywhere), value(Value, _).
 
 % takes_step(Value, Route, Between, Key): the route from the value goes on from there by the key.
-takes_step(Value, Route, Value, Key) :- starts_route(Value, Route), route(Route, 0, Key).
+takes_step(Value, Route, Value, Key) :- starts_route(Value, Route), trail_step(Route, 0, Key).
 takes_step(Value, Route, Between, Key) :-
-    route_finds(Value, Earlier, Between), route(Route, Earlier, Key).
+    route_finds(Value, Earlier, Between), trail_step(Route, Earlier, Key).
 wanted_under(Between, Key) :- takes_step(_, _, Between, Key).
 route_finds(Value, Route, Found) :-
     takes_step(Value, Route, Between, Key), under_key(Between, Key, Found).
@@ -30,10 +30,9 @@ on_trail(Item, Next) :-
 omitted_at(List, Position) :-
     may_be_omitted(Expr), expression(Item, Expr), written_entry(List, Position, Item),
     written(List, _, list).
-followed_in_list(Item) :-
-    omitted_at(List, Position), written_entry(List, Position, Item),
-    written_entry(List, Position + 1, _).
 may_move(Item) :- omitted_at(List, First), written_entry(List, Later, Item), First < Later.
+shifts(Item) :- may_move(Item).
+shifts(Item) :- omitted_at(List, At), written_entry(List, At, Item), written_entry(List, At + 1, _).
 
 surely_under(Value, Key, Child) :-
     wanted_under(Value, Key), entry(Value, Key, Child), not doubtful(Child), not may_move(Child).
@@ -43,9 +42,9 @@ doubtful(Value) :- takes_form(Value, nothing).
 doubtful(Value) :- formless(Value).
 
 route_surely_finds(Value, Route, Found) :-
-    starts_route(Value, Route), route(Route, 0, Key), surely_under(Value, Key, Found).
+    starts_route(Value, Route), trail_step(Route, 0, Key), surely_under(Value, Key, Found).
 route_surely_finds(Value, Route, Found) :-
-    route_surely_finds(Value, Earlier, Between), route(Route, Earlier, Key),
+    route_surely_finds(Value, Earlier, Between), trail_step(Route, Earlier, Key),
     surely_under(Between, Key, Found).
 
 value_at(Value, Path, Found) :- route_finds(Value, Route, Found), path_route(Path, Route).

@@ -16,9 +16,9 @@ can_hold(Value, its_key(Child), Child) :- entry(Value, any, Child).
 left_to_instance(its_value(Value)) :- can_equal(Value, its_value(Value)).
 left_to_instance(its_key(Child))   :- entry(_, any, Child).
 can_match(Text, Pattern) :- matches(Text, Pattern).
-can_match(Text, Pattern) :- left_to_instance(Text), pattern_asked(Pattern).
+can_match(Text, Pattern) :- left_to_instance(Text), test_asked(matches, Pattern).
 can_start(Text, Prefix) :- starts_with(Text, Prefix).
-can_start(Text, Prefix) :- left_to_instance(Text), prefix_asked(Prefix).
+can_start(Text, Prefix) :- left_to_instance(Text), test_asked(starts_with, Prefix).
 
 several(Value) :- entry(_, any, Value).
 several(Child) :- several(Value), below(Value, _, Child).

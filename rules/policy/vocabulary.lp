@@ -2,17 +2,15 @@
 %! unseen(Detail, Place): a finding, where the vocabulary says less than all of an RGD.
 
 %% What policies ask
-%! route(Route: Number, Earlier: Number, Key): a path is a route, which is an earlier one and a key; 0 is the start, and `every` is `[*]`.
-%! path_route(Path, Route: Number): a path that a policy names.
+%! path_route(Path, Route: Number): a path that a policy names, as a trail that starts at 0.
 %! route_from(Route: Number, Trail: Term): a first step is taken from the values at the end of a trail, or from `anywhere`.
 %! examined_at(Trail: Term): the same for a question about what a value is.
 %! looked_at(Value): such a question may be asked of it.
 %! starts_route(Value, Route: Number): that first step is taken from it.
 %! absence_asked(Path, First: Number): `absent` is wanted for it, whose first step is that route.
-%! trail_step(Next: Term, Earlier: Term, Key): a step that some policy takes; trails start at each `resource`, `status`, `pod` and `container`.
+%! trail_step(Next: Term, Earlier: Term, Key): a step that some policy takes; `every` is `[*]`. Trails start at each `resource`, `status`, `pod` and `container`.
 %! sources_asked(Which: Word): `reads`, if some policy can tell one `read(Resource, Key)` from another.
-%! pattern_asked(Pattern: Text): some policy gives it to `matches`.
-%! prefix_asked(Prefix: Text): the same for `starts_with`.
+%! test_asked(Test: Word, Text): some policy gives this to `matches` or to `starts_with`.
 
 %% For any one instance
 %! can_equal(Value, Constant): `may_equal`, or `its_value(Value)` alone if it is open-ended.
@@ -76,7 +74,8 @@
 %! below(Value, Key, Member: Value): a place in a result, also one that only a trail gave it.
 %! may_be_omitted(Expr): its result may be that of `omit()`.
 %! trail_from(Value, Key, Next: Term): a path of some policy goes on from the value by this key.
-%! followed_in_list(Value): a written item that may be omitted, so that the next takes its place.
+%! may_move(Value): a written item after one that may be omitted.
+%! shifts(Value): it may move, or be omitted so that the next takes its place.
 %! doubtful(Value): it may be missing from what holds it.
 %! formless(Value): its expression can only fail, or could not be read.
 %! place_type(Value, Type): a type that its expression or its field gives it.

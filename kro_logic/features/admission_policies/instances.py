@@ -13,7 +13,6 @@ from kro_logic.features.admission_policies.wording import (
     at_instance,
     finding_of,
     span_in,
-    undecided,
 )
 from kro_logic.features.render.renderer import Renderer
 from kro_logic.model.analysis import Analysis
@@ -49,7 +48,7 @@ def _of_itself(judge: Judge, instance: Document, run: Run) -> Iterator[Finding]:
         finding = finding_of(
             each, f"the instance `{instance.name}`", instance.span(each.path), instance.name
         )
-        yield undecided(finding, each, "") if each.passes else finding
+        yield finding.doubted(each.doubt()) if each.passes else finding
 
 
 def _of_objects(judge: Judge, instance: Document, run: Run) -> Iterator[Finding]:

@@ -51,10 +51,10 @@ class Objection(NamedTuple):
     def severity(self) -> Severity:
         return self.bound.severity
 
-    @property
-    def unknowables(self) -> list[str]:
-        """What it depends on that cannot be known offline."""
-        return unknowables(self.passes) if self.passes else []
+    def doubt(self, otherwise: str = "") -> str:
+        """What it depends on that cannot be known offline, if anything."""
+        unknown = unknowables(self.passes)[:2] if self.passes else []
+        return f"it depends on {' and '.join(unknown)}" if unknown else otherwise
 
 
 class Judge:

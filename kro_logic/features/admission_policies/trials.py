@@ -26,7 +26,7 @@ from kro_logic.cel.logic import (
 from kro_logic.cel.syntax import Expr
 from kro_logic.features.admission_policies.judging import Judge, Key, Objection
 from kro_logic.features.admission_policies.requests import rendered, templated
-from kro_logic.features.admission_policies.wording import finding_of, span_in, undecided
+from kro_logic.features.admission_policies.wording import finding_of, span_in
 from kro_logic.model.batch import Batch
 from kro_logic.model.compiled import Model
 from kro_logic.runtime.prepared import Runtime
@@ -131,7 +131,7 @@ class _Trial:
             for each in {each.bound.policy.name: each for each in left}.values():
                 reason = "no instance was found, but not all could be tried"
                 finding = self._finding(resource, each, is_certain=False)
-                yield undecided(finding, each, reason), resource, each
+                yield finding.doubted(each.doubt(reason)), resource, each
 
     def _finding(self, resource: Resource, objection: Objection, *, is_certain: bool) -> Finding:
         rgd = self._compiled.rgd

@@ -21,13 +21,6 @@ def finding_of(objection: Objection, subject: str, span: Span, document: str) ->
     return Finding(policy.name, "policy", severity, message, span, document, help=advice)
 
 
-def undecided(finding: Finding, objection: Objection, reason: str) -> Finding:
-    """`reason` stands where nothing that it reads is unknowable."""
-    if objection.unknowables:
-        reason = f"it depends on {' and '.join(objection.unknowables[:2])}"
-    return finding.doubted(reason)
-
-
 def span_in(document: Document, resource: Resource, objection: Objection) -> Span:
     """The expression behind what the policy read last, or else that part of the template."""
     whole = (*resource.body_path, *objection.path)

@@ -26,8 +26,7 @@ from kro_logic.features.policies.program import PolicyProgram
 
 _TYPES = {"string": "string", "integer": "int", "number": "double", "boolean": "bool"}
 _TYPES |= {"array": "list", "object": "map"}
-_NUMBERS = ("int", "double")
-_OPERATORS = {"=": "=="}
+NUMBERS = ("int", "double")
 SHIFTED = "an item of its list may be omitted"
 
 
@@ -50,9 +49,6 @@ class Addresses:
     def __init__(self, model: PolicyProgram) -> None:
         self._model = model
         self._known: dict[Value, Address | None] = {}
-        self._apart: dict[Value, list[str | int]] = {}
-        for member, key in model.program.atoms("apart_from", 2):
-            self._apart.setdefault(member, []).append(key)
 
     def of(self, place: Value) -> Address | None:
         """None for what is no value. Raises Inexact."""
@@ -73,17 +69,13 @@ class Addresses:
                 return self._member(above, key, place)
             case int() if place in self._model.resources:
                 return self._object(place)
-            case int() if place in self._model.stated.entries:
+            case int() if place in self._model.stated.written:
                 return self._written(place)
-            case int() if place in self._model.stated.statuses:
-                flaw = "`status` is not searched"
-                return Address(Operand(ident("status"), "map"), (), {}, flaw=flaw)
         return None
 
     def _object(self, own: int) -> Address:
-        compiled, resource = self._model.resources[own]
-        kind = compiled.schemas.get(resource.id)
-        address = Address(Operand(ident(f"{ONE}{own}"), "map"), (), kind.schema if kind else {})
+        (_, resource), schema = self._model.resources[own], self._model.stated.written[own].schema
+        address = Address(Operand(ident(f"{ONE}{own}"), "map"), (), schema)
         if resource.external:
             return address._replace(flaw="an external reference renders no object")
         if resource.is_collection or self.holds("conditional", own):
@@ -94,19 +86,18 @@ class Addresses:
         return address
 
     def _written(self, own: int) -> Address:
-        holder, key, form, data = self._model.stated.entries[own]
-        above = self.of(holder)
+        at = self._model.stated.written[own]
+        if not at.steps:
+            return Address(Operand(ident("status"), "map"), (), {}, flaw="`status` is not searched")
+        above, key = self.of(self._model.stated.ids[at.owner, at.steps[:-1]]), at.steps[-1]
         assert above
-        if isinstance(key, int) and holder in self._model.stated.shifting:
-            first = self._model.stated.shifting[holder]
-            is_followed = key == first and self.holds("followed_in_list", own)
-            above = above._replace(flaw=SHIFTED) if key > first or is_followed else above
-        if form == "expression":
+        if isinstance(key, int) and self.holds("shifts", own):
+            above = above._replace(flaw=SHIFTED)
+        if at.form == "expression":
             return self._member(above, key, own)
-        code = step(above.operand.code, key)
-        operand = constant(data) if form == "scalar" else Operand(code, _TYPES[json_type(data)])
-        steps, schema = (*above.steps, key), schema_below(above.schema, key)
-        return above._replace(operand=operand, steps=steps, schema=schema)
+        whole = Operand(step(above.operand.code, key), _TYPES.get(json_type(at.data), ""))
+        operand = constant(at.data) if at.form == "scalar" else whole
+        return above._replace(operand=operand, steps=at.steps, schema=at.schema)
 
     def _member(self, above: Address, key: str | int, place: Value) -> Address:
         if above.flaw:
@@ -129,7 +120,7 @@ class Addresses:
         depth, holder = len(above.steps) + 1, above.operand
         # Two summaries of one depth are told apart by the order in which they were met.
         item, key = (ident(f"{name}{depth}_{len(self._known)}") for name in ("item", "key"))
-        apart, code = self._apart.get(place, []), item
+        apart, code = self._model.grouped("apart_from")[place], item
         names: tuple[str, ...] = key.name, item.name
         if holder.type == "map":
             names, code = names[:1], call("_[_]", holder.code, key)
@@ -177,17 +168,13 @@ def is_of(operand: Operand, *types: str) -> Formula:
     return any_of(call("_==_", call("type", operand.code), ident(each)) for each in types)
 
 
-def is_number(operand: Operand) -> Formula:
-    return is_of(operand, *_NUMBERS)
-
-
 def compared(left: Operand, operator: str, right: Operand) -> Formula:
     """As clingo compares: every number is less than any text."""
-    test = call(f"_{_OPERATORS.get(operator, operator)}_", left.code, right.code)
-    kinds = {each.type in _NUMBERS or each.type for each in (left, right) if each.type}
+    test = call("_==_" if operator == "=" else f"_{operator}_", left.code, right.code)
+    kinds = {each.type in NUMBERS or each.type for each in (left, right) if each.type}
     if operator in ("=", "!="):
         return operator == "!=" if len(kinds) > 1 else tested(test)
-    numbers, texts = ([is_of(each, *t) for each in (left, right)] for t in (_NUMBERS, ["string"]))
+    numbers, texts = ([is_of(each, *t) for each in (left, right)] for t in (NUMBERS, ["string"]))
     ways = [numbers, texts]
     found = [all_of(way) is not False and all_of([*way, tested(test)]) for way in ways]
     mixed = [numbers[0], texts[1]] if "<" in operator else [texts[0], numbers[1]]

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from itertools import islice, product
+from itertools import islice
 from typing import NamedTuple
 
 from kro_logic.base import limits
@@ -31,9 +30,8 @@ from kro_logic.features.policies import sorts
 from kro_logic.features.policies.variables import Variables
 from kro_logic.model.facts.store import Facts
 
-Trail = tuple[str, Steps]  # from a kind of start
-
 _OF_A_VALUE = ("may_equal", "equals", "open_ended", "begins_with")
+_OF_SOURCES = ("flows_to", "influences")
 _ASKING = {("value_at", 3)} | {
     (name, 2) for name in ("set", "absent", "undetermined", "matches", "starts_with")
 }
@@ -70,20 +68,15 @@ class _Reach(NamedTuple):
         return variable.name in names_of(*givers, *tests) - {"_"}
 
 
-@dataclass
 class Demands:
-    paths: dict[str, Steps] = field(default_factory=dict)
-    absences: set[str] = field(default_factory=set)
-    trails: set[Trail] = field(default_factory=set)
-    # Where a path's first step is taken, and where a value's text is asked about. None is anywhere.
-    starts: set[tuple[Step, Trail | None]] = field(default_factory=set)
-    examined: set[Trail | None] = field(default_factory=set)
-    reads_keys: bool = False  # whether some rule asks under which key a value stands
-    reads_resources: bool = False  # whether one takes more than fields as the sources of data
-    patterns: set[str] = field(default_factory=set)
-    prefixes: set[str] = field(default_factory=set)
-    texts: set[str] = field(default_factory=set)
-    predicates: set[str] = field(default_factory=set)
+    def __init__(self) -> None:
+        self._rows: dict[tuple[str, tuple[object, ...]], None] = {}
+        self.paths: dict[str, Steps] = {}
+        self.predicates: set[str] = set()
+        self.reads_keys = False  # whether some rule asks under which key a value stands
+        self._texts: set[str] = set()
+        self._tests: set[tuple[str, str]] = set()  # of texts, each with its pattern or prefix
+        self._ends: dict[tuple[object, Step], int] = {}
 
     def add(
         self,
@@ -96,7 +89,7 @@ class Demands:
             for name, items in (parameters or {}).items()
         }
         texts = frozenset[str]().union(*(each.strings for each in files), *given.values())
-        self.texts |= texts
+        self._texts |= texts
         paths: dict[Atom, list[Steps]] = {}
         for vetted, own in files.items():
             self.predicates.update(atom.name for atom in (*vetted.heads, *vetted.uses))
@@ -106,7 +99,7 @@ class Demands:
                 for _, body in own
                 for atom, scope in scoped(body)
                 if atom.signature in _ASKING
-                if (problem := self._add(atom, _Reach(scope, given, texts), paths))
+                if (problem := self._ask(atom, _Reach(scope, given, texts), paths))
             )
         clauses = [each for own in files.values() for each in own]
         variables = Variables(clauses, paths)
@@ -118,21 +111,32 @@ class Demands:
         return variables
 
     def _follow(self, atom: Atom, scope: tuple[Literal, ...], variables: Variables) -> None:
-        found = variables.origins(atom.args[0], scope)
-        starts = {None if each.is_guess else (each.start, each.steps) for each in found}
-        self.starts.update(product((path[0] for path in variables.paths.get(atom, ())), starts))
-        self.examined.update(starts if atom.name in _OF_A_VALUE else ())
+        origins, paths = variables.origins(atom.args[0], scope), variables.paths.get(atom, ())
+        for each in sorted(origins, key=repr) if paths or atom.name in _OF_A_VALUE else ():
+            trail = "anywhere" if each.is_guess else self._end(each.start, each.steps)
+            for path in paths:
+                self._add("route_from", self._end(0, path[:1]), trail)
+            if not paths:
+                self._add("examined_at", trail)
+        reached = variables.reached(atom, scope) if paths or atom.name == "entry" else ()
+        for each in sorted(reached, key=repr):
+            self._end(each.start, each.steps)
         self.reads_keys |= atom.name == "entry" and atom.args[1] != ANYTHING
-        if atom.name in ("flows_to", "influences"):
-            self.reads_resources |= any(
-                e.sort != "Field" for e in variables.of(atom.args[0], scope)
-            )
-        if atom.name == "entry" or atom in variables.paths:
-            self.trails.update(
-                (e.start, e.steps) for e in variables.reached(atom, scope) if e.start
-            )
+        sources = variables.of(atom.args[0], scope) if atom.name in _OF_SOURCES else ()
+        if any(each.sort != "Field" for each in sources):
+            self._add("sources_asked", "reads")
 
-    def _add(self, atom: Atom, reach: _Reach, asked_for: dict[Atom, list[Steps]]) -> str | None:
+    def _add(self, name: str, *row: object) -> None:
+        self._rows[name, row] = None
+
+    def _end(self, start: str | int, steps: Steps) -> str | int:
+        """Of a trail, or from 0 of a route. Each of its steps is stated."""
+        for step in steps:
+            earlier, start = start, self._ends.setdefault((start, step), len(self._ends) + 1)
+            self._add("trail_step", start, earlier, "every" if step is None else spelt(step))
+        return start
+
+    def _ask(self, atom: Atom, reach: _Reach, asked_for: dict[Atom, list[Steps]]) -> str | None:
         asked = atom.args[1]
         if not all(map(reach.is_bound, variables_in(asked))):
             return _UNBOUND
@@ -141,55 +145,31 @@ class Demands:
             if sum(map(len, paths.values())) > limits.RULE_PATH_STEPS:
                 return f"these paths have more than {limits.RULE_PATH_STEPS} steps in all"
             self.paths |= paths
-            self.absences.update(paths if atom.name == "absent" else ())
+            for path, steps in paths.items():
+                self._add("path_route", path, self._end(0, steps))
+                if atom.name == "absent":
+                    self._add("absence_asked", path, self._end(0, steps[:1]))
             asked_for[atom] = [*dict.fromkeys((*asked_for.get(atom, ()), *paths.values()))]
             return None if paths or variables_in(asked) else _PATH_FORM
         for text in (each for each in reach.of(asked) if isinstance(each, str)):
-            if atom.name == "starts_with":
-                self.prefixes.add(text)
-            elif not (error := patterns.pattern_error(text)):
-                self.patterns.add(text)
+            if not (error := atom.name == "matches" and patterns.pattern_error(text)):
+                self._tests.add((atom.name, text))
             elif reach.of(asked) is not reach.texts:
                 return f"`{text}` is not an RE2 pattern: {error}"
         return None
 
     def state(self, facts: Facts, texts: Collection[str]) -> None:
-        routes: dict[Steps, int] = {(): 0}
-        for path, steps in sorted(self.paths.items(), key=repr):
-            for end in range(1, len(steps) + 1):
-                if steps[:end] not in routes:
-                    routes[steps[:end]] = len(routes)
-                    facts.add(
-                        "route", len(routes) - 1, routes[steps[: end - 1]], _key(steps[end - 1])
-                    )
-            facts.add("path_route", path, routes[steps])
-        for path in sorted(self.absences):
-            facts.add("absence_asked", path, routes[self.paths[path][:1]])
-        trails: dict[Trail | None, object] = {None: "anywhere"}
-        trails |= {(start, ()): start for start in ("resource", "pod", "container", "status")}
-        for start, steps in sorted(self.trails, key=repr):
-            earlier: object = start
-            for end, step in enumerate(steps, 1):
-                if (start, steps[:end]) not in trails:
-                    trails[start, steps[:end]] = len(trails)
-                    facts.add("trail_step", len(trails) - 1, earlier, _key(step))
-                earlier = trails[start, steps[:end]]
-        for step, trail in sorted(self.starts, key=repr):
-            facts.add("route_from", routes[step,], trails[trail])
-        for trail in sorted(self.examined, key=repr):
-            facts.add("examined_at", trails[trail])
-        if self.reads_resources:
-            facts.add("sources_asked", "reads")
-        for pattern in sorted(self.patterns):
-            facts.add("pattern_asked", quote(pattern))
-        for prefix in sorted(self.prefixes):
-            facts.add("prefix_asked", quote(prefix))
-        for text in sorted({*texts, *self.texts}) if self.patterns or self.prefixes else ():
-            for pattern in self.patterns:
-                if patterns.matches(pattern, text):
-                    facts.add("matches", quote(text), quote(pattern))
-            for prefix in filter(text.startswith, self.prefixes):
-                facts.add("starts_with", quote(text), quote(prefix))
+        for name, row in self._rows:
+            facts.add(name, *row)
+        for name, operand in sorted(self._tests):
+            facts.add("test_asked", name, quote(operand))
+            for text in sorted({*texts, *self._texts}):
+                if (
+                    patterns.matches(operand, text)
+                    if name == "matches"
+                    else text.startswith(operand)
+                ):
+                    facts.add(name, quote(text), quote(operand))
 
 
 def _paths(asked: Pattern, reach: _Reach) -> Iterator[tuple[str, Steps]]:
@@ -209,7 +189,3 @@ def _step(found: re.Match[str]) -> Step:
     if found[2]:
         return None if found[2] == "*" else int(found[2])
     return found[1] or found[3]
-
-
-def _key(step: Step) -> str:
-    return "every" if step is None else spelt(step)

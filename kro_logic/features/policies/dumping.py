@@ -30,8 +30,8 @@ def program_text(paths: list[str], options: Options, with_rules: bool) -> tuple[
 
 
 def _text(policies: list[Loaded], demands: Demands, with_rules: bool, batch: Batch) -> str:
-    demands.examined.add(None)
-    demands.reads_resources = True
+    batch.facts.add("examined_at", "anywhere")
+    batch.facts.add("sources_asked", "reads")
     demands.predicates.update(*ON_DEMAND.values())
     return "\n".join(_lines(PolicyProgram(batch, demands), policies, with_rules))
 

@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
 
 from kro_logic.base.json_data import Json, entries, mapping_at, member
 from kro_logic.base.json_paths import OF_POLICIES, Path, Step, spelt
@@ -15,13 +13,13 @@ from kro_logic.cel.syntax import Expr
 from kro_logic.engine.terms import Value, quote
 from kro_logic.features.admission_policies.requests import kind_of
 from kro_logic.model.compiled import Model
-from kro_logic.model.facts.store import Facts, Location, Spot, Thing
+from kro_logic.model.facts.store import Facts, Location, Source, Spot, Thing
 from kro_logic.runtime.objects import outline
 from kro_logic.schema.admission.built_in import demands_of, enforced, is_quantity
 from kro_logic.schema.admission.objects import assigned_paths, stored_with_sources
 from kro_logic.schema.instance import instance_schema
+from kro_logic.schema.kinds import KindSchema
 from kro_logic.schema.simple.origins import ROOT, Generated
-from kro_logic.source.document import Document
 from kro_logic.source.rgd import SCHEMA_PATH, Resource
 
 _STRUCTURE = ("type", "properties", "items", "additionalProperties", "required", PRESERVES)
@@ -45,21 +43,24 @@ def _has_room_for_pods(schema: Schema) -> bool:
     return any(_has_room_for_pods(part) for part in parts if part is not None)
 
 
-class Entry(NamedTuple):
-    holder: int
-    key: str | int
-    form: str
-    data: Json
-
-
 class Written(Spot):
-    """A value in a template or in status, named by its path."""
+    """A template or a status, or a value in one, which is named by its path."""
 
-    __slots__ = ()
+    __slots__ = ("form", "owner", "schema", "steps")
+
+    def __init__(self, source: Source, path: Path, data: Json, owner: int, schema: Schema) -> None:
+        super().__init__(source, path, data)
+        self.owner = owner
+        self.schema = schema
+        self.steps = path[3 if path[:2] == SCHEMA_PATH else 4 :]
+        self.form = _FORMS.get(type(data), "scalar")
 
     @property
     def name(self) -> str:
-        return spelt(self.path[2 if self.path[:2] == SCHEMA_PATH else 4 :], "", OF_POLICIES)
+        return spelt(self.steps, "status" * (self.path[:2] == SCHEMA_PATH), OF_POLICIES)
+
+
+Values = list[tuple[int, Written]]
 
 
 class Field(Thing):
@@ -82,18 +83,18 @@ class Field(Thing):
 class PolicyFacts:
     """`texts` collects all that `matches` and `starts_with` may be asked about."""
 
-    def __init__(self, facts: Facts, rgds: Mapping[Document, int]) -> None:
+    def __init__(self, facts: Facts, models: Sequence[Model]) -> None:
         self._facts = facts
-        self._rgds = rgds
-        self._is_custom = False  # whether a custom resource is being stated
+        self._rgds = {each.rgd.document: each.id for each in models}
         self.texts: set[str] = set()
-        self.entries: dict[int, Entry] = {}  # of each written value
-        self.children: dict[int, dict[str | int, int]] = defaultdict(dict)
-        self.statuses: set[int] = set()
-        self.shifting: dict[int, int] = {}  # of a list, the first position that may be omitted
+        self.written: dict[int, Written] = {}  # a resource's id is that of its template too
+        self.ids: dict[tuple[int, Path], int] = {}  # of those, by their owners and steps
+        for compiled in models:
+            self._state(compiled)
 
-    def state(self, compiled: Model) -> None:
+    def _state(self, compiled: Model) -> None:
         add, rgd = self._facts.add, compiled.rgd
+        read = set[str]().union(*compiled.references.values())
         sites = {
             site.path: None if site.error else own
             for site, own in compiled.site_ids.items()
@@ -109,20 +110,19 @@ class PolicyFacts:
             provider = compiled.providers.get((resource.api_version, resource.kind))
             if provider and provider in self._rgds:  # not one that only serves as context
                 add("instance_of", own, self._rgds[provider])
-            body, kind = (
-                Spot(rgd.document, resource.body_path, resource.body),
-                compiled.schemas.get(resource.id),
-            )
-            self._is_custom = not (kind and kind.built_in)
-            self._written(own, own, body, kind.schema if kind else {}, sites)
-            if any(resource.id in names for names in compiled.references.values()):
-                self._stored(compiled, resource, own)
-        self._is_custom = False
-        status = Written(rgd.document, (*SCHEMA_PATH, "status"), mapping_at(rgd.schema, "status"))
-        own = self._facts.new(status)
-        add("status_of", compiled.id, own)
-        self.statuses.add(own)
-        self._written(own, compiled.id, status, {}, sites)
+            kind, is_read = kind_of(compiled, resource), resource.id in read
+            schema = enforced(kind) if is_read else kind.schema
+            body = Written(rgd.document, resource.body_path, resource.body, own, schema)
+            _, *values = self._written(own, body, sites)
+            for each, at in (each for each in values if not kind.built_in):
+                if at.path in sites and at.steps[0] != "metadata" and _has_room_for_pods(at.schema):
+                    add("room_for_pods", each)
+            if is_read:
+                self._stored(resource, kind, values)
+        data = mapping_at(rgd.schema, "status")
+        status = Written(rgd.document, (*SCHEMA_PATH, "status"), data, compiled.id, {})
+        add("status_of", compiled.id, own := self._facts.new(status))
+        self._written(own, status, sites)
         for node in compiled.expressions.nodes():
             self._expression(node.id, node.expr)
         if compiled.crd and compiled.root_schema:
@@ -130,57 +130,41 @@ class PolicyFacts:
             own = self._field(compiled.id, Field(Generated(rgd), ROOT, ""), root)
             add("instance_root", compiled.id, own)
 
-    def _written(
-        self, own: int, owner: int, at: Spot, schema: Schema, sites: Mapping[Path, int | None]
-    ) -> str:
-        add, data = self._facts.add, at.data
-        form = "expression" if at.path in sites else _FORMS.get(type(data), "scalar")
-        add("written", own, owner, form)
-        if form == "expression":
-            if (site := sites[at.path]) is not None:
-                add("written_site", own, site)
-                if self._is_custom and at.path[4] != "metadata" and _has_room_for_pods(schema):
-                    add("room_for_pods", own)
-        elif form == "scalar":
-            add("written_constant", own, self._constant(data))
-        elif form != "null":
-            for key, inner in entries(data):
-                below = Written(at.source, (*at.path, key), inner)
-                child = self._facts.new(below)
-                add("written_entry", own, self._constant(key), child)
-                shape = self._written(child, owner, below, schema_below(schema, key), sites)
-                self.entries[child] = Entry(own, key, shape, inner)
-                self.children[own][key] = child
-                if isinstance(key, int) and shape == "expression" and "omit" in str(inner):
-                    self.shifting.setdefault(own, key)
-        return form
+    def _written(self, own: int, at: Written, sites: Mapping[Path, int | None]) -> Values:
+        add, found = self._facts.add, [(own, at)]
+        self.written[own], self.ids[at.owner, at.steps] = at, own
+        at.form = "expression" if at.path in sites else at.form
+        add("written", own, at.owner, at.form)
+        if at.form == "scalar":
+            add("written_constant", own, self._constant(at.data))
+        elif (site := sites.get(at.path)) is not None:
+            add("written_site", own, site)
+        for key, data in entries(at.data) if at.form != "expression" else ():
+            below = Written(
+                at.source, (*at.path, key), data, at.owner, schema_below(at.schema, key)
+            )
+            add("written_entry", own, self._constant(key), child := self._facts.new(below))
+            found += self._written(child, below, sites)
+        return found
 
-    def _stored(self, compiled: Model, resource: Resource, root: int) -> None:
+    def _stored(self, resource: Resource, kind: KindSchema, values: Values) -> None:
         """What the server's stored form keeps of each written value. The rules trust no other."""
-        kind = kind_of(compiled, resource)
-        sent = outline(resource)
-        stored, sources = stored_with_sources(sent, kind)
+        stored, sources = stored_with_sources(outline(resource), kind)
         added_to = {("metadata", "labels"), *assigned_paths(stored, kind)}  # kro adds labels
         added_to |= {path[:-1] for path in added_to}
-        pending: list[tuple[int, Path, Schema]] = [(root, (), enforced(kind))]
-        for holder, above, outer in pending:
-            for key, own in self.children[holder].items():
-                path, schema = (*above, key), schema_below(outer, key)
-                (_, _, form, data), kept = self.entries[own], member(stored, *path)
-                if isinstance(key, int) and key > self.shifting.get(holder, key):
-                    continue
-                pending.append((own, path, schema))
-                if form in ("mapping", "list") and isinstance(kept, dict | list):
-                    is_closed = form == "list" or map_values(schema) is not None
-                    is_same = is_closed and len(kept) == len(self.children[own])
-                    how = "written" if is_same and path not in added_to else "extended"
-                elif form == "expression" and sources.get(path) == (path,):
-                    how = _fate(schema)
-                    how = "extended" if how and path in added_to and map_values(schema) else how
-                else:
-                    how = "written" if form == "scalar" and kept == data else ""
-                if how == "extended" or (how and path not in added_to):
-                    self._facts.add("stored_as", own, how)
+        for own, at in values:
+            kept, is_map = member(stored, *at.steps), map_values(at.schema) is not None
+            if isinstance(at.data, dict | list) and isinstance(kept, dict | list):
+                is_same = (is_map or at.form == "list") and len(kept) == len(at.data)
+                how = "written" if is_same else "extended"
+            elif at.form == "expression" and sources.get(at.steps) == (at.steps,):
+                how = _fate(at.schema)
+            else:
+                how = "written" if at.form == "scalar" and kept == at.data else ""
+            if how and at.steps in added_to:
+                how = "extended" if is_map or isinstance(at.data, dict | list) else ""
+            if how:
+                self._facts.add("stored_as", own, how)
 
     def _expression(self, own: int, expr: Expr) -> None:
         leading = ""

@@ -123,9 +123,8 @@ class Reading:
     def _anchor(self, place: Value) -> int | None:
         while isinstance(place, Term) and place.args:
             place = place.args[0]
-        while isinstance(place, int) and place in self._model.stated.entries:
-            place = self._model.stated.entries[place].holder
-        return place if isinstance(place, int) and place in self._model.resources else None
+        at = self._model.stated.written.get(place) if isinstance(place, int) else None
+        return at.owner if at and at.owner in self._model.resources else None
 
     def worded(
         self, predicate: str, detail: Value, place: Value, chosen: Mapping[Value, str] | None = None

@@ -13,10 +13,10 @@ from kro_logic.cel.logic import Formula, call, method, negation, scalar
 from kro_logic.engine.syntax import Function, Pattern, Variable
 from kro_logic.engine.terms import Term, Value, quote
 from kro_logic.features.policies.addresses import (
+    NUMBERS,
     Operand,
     compared,
     constant,
-    is_number,
     is_of,
     tested,
     text_test,
@@ -139,7 +139,7 @@ class Forbidding(NamedTuple):
 
 def _ordered(value: Operand, operator: str, other: Operand) -> Formula:
     """If either is a text, both are read as quantities."""
-    numbers = all_of(map(is_number, (value, other)))
+    numbers = all_of(is_of(each, *NUMBERS) for each in (value, other))
     plainly = numbers and all_of([numbers, tested(call(f"_{operator}_", value.code, other.code))])
     if numbers is True:
         return plainly
@@ -157,7 +157,7 @@ def _spelt_by(model: PolicyProgram, place: Value, stops: str) -> str:
     """A pattern for the texts that, before any of `stops`, have only what the RGD spells out."""
     stop = f"[{re.escape(stops)}]"
     texts = set[str]()
-    for source in model.spelling.get(place, ()):
+    for source in model.grouped("spelt_with")[place]:
         field = model.places.things[source] if isinstance(source, int) else None
         texts.update(_starts(field.schema, stops) if isinstance(field, Field) else [str(source)])
     words = {word for text in texts for word in re.split(f"{stop}|%[sd]", text) if word}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from functools import partial
 from typing import NamedTuple
 
 from kro_logic.cel.errors import EvalError
@@ -44,19 +45,14 @@ def resources_in(formula: Formula) -> set[int]:
     return {int(name.split()[1]) for name in names if name.startswith((ONE, EVERY))}
 
 
-def all_of(parts: Iterable[Formula]) -> Formula:
-    return _decided(AND, parts)
-
-
-def any_of(parts: Iterable[Formula]) -> Formula:
-    return _decided(OR, parts)
-
-
 def _decided(operator: str, parts: Iterable[Formula]) -> Formula:
     """Since no part fails, one beside its negation decides."""
     kept = {*parts_of(joined := junction(operator, parts), operator)}
     negated = (each.args[0] for each in kept if isinstance(each, Expr) and each.name == NOT)
     return joined if kept.isdisjoint(negated) else operator == OR
+
+
+all_of, any_of = partial(_decided, AND), partial(_decided, OR)
 
 
 def some(summaries: Iterable[Summary], part: Formula) -> Formula:

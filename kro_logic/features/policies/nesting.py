@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
@@ -25,18 +24,12 @@ class Nesting:
 
     def __init__(self, model: PolicyProgram) -> None:
         self._model = model
-        self._causes: dict[tuple[bool, Value], list[Value]] = defaultdict(list)
-        for is_below, name in ((False, "handed"), (True, "handed_below")):
-            for given, value in model.program.atoms(name, 2):
-                self._causes[is_below, value].append(given)
         # An overlay or a Flux variable may give something else.
         if not any(each.rgd.document.placeholders for each in model.batch.models):
             self._confine()
 
     def _confine(self) -> None:
-        model, constants = self._model, defaultdict(list)
-        for own, constant in sorted(model.program.atoms("given_constant", 2), key=str):
-            constants[own].append(operand_of(constant))
+        model = self._model
         lacking = {own for (own,) in model.program.atoms("not_always_given", 1)}
         models = {each.id: each for each in model.batch.models}
         for rgd, own in sorted(model.program.atoms("confined", 2)):
@@ -45,15 +38,15 @@ class Nesting:
             keys = [escape(str(key)) or "" for key in field.path[len(ROOT) + 1 :: 2]]
             places = [*accumulate(keys, step, initial=ident("self"))]
             is_set = junction(AND, map(partial(make, "has"), keys[1:], places[1:]))
-            ways = [call("_==_", places[-1], each.code) for each in constants[own] if each]
+            constants = filter(None, map(operand_of, model.grouped("given_constant")[own]))
+            ways = [call("_==_", places[-1], each.code) for each in constants]
             rule = junction(OR, [own in lacking and negation(is_set), *ways])
             if all(keys) and not isinstance(rule, bool):
                 models[rgd].instance_rules.append({"rule": source_of(rule)})
 
-    def value_at(self, value: int, path: Path) -> int:
+    def value_at(self, resource: int, path: Path) -> int:
         """As far as the path is written."""
-        child = self._model.stated.children[value].get(path[0]) if path else None
-        return value if child is None else self.value_at(child, path[1:])
+        return self._model.stated.ids.get((resource, path)) or self.value_at(resource, path[:-1])
 
     def of_named(
         self, finding: Finding, values: Iterable[Value], is_below: bool
@@ -63,7 +56,8 @@ class Nesting:
         if not lent >= {finding.span.file, *(at.span.file for at in finding.related)}:
             yield finding
             return
-        given = {each for value in values for each in self._causes[is_below, value]}
+        handed = self._model.grouped("handed_below" if is_below else "handed", 1)
+        given = {each for value in values for each in handed[value]}
         spans = sorted({at.span() for each in given for at in self._model.places.locate(each)})
         if causes := [
             Related(at, "the outer RGD sets it here") for at in spans if at.file not in lent

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping
-from functools import cached_property
 
 from kro_logic.base.findings import Finding
 from kro_logic.engine.program import Atoms
@@ -47,13 +46,10 @@ class PolicyProgram:
             for resource, own in compiled.resource_ids.items()
         }
         self.phrases = PolicyPhrases(self.places, self.program.atoms)
-        self.stated = PolicyFacts(
-            batch.facts, {each.rgd.document: each.id for each in batch.models}
-        )
-        for compiled in batch.models:
-            self.stated.state(compiled)
+        self.stated = PolicyFacts(batch.facts, batch.models)
         demands.state(batch.facts, self.stated.texts)
         self.rows = batch.facts.take()
+        self._groups: dict[tuple[str, int], Mapping[Value, list[Value]]] = {}
         wanted = [name for name, each in ON_DEMAND.items() if each & demands.predicates]
         if "lent" in self.rows:
             wanted = [*dict.fromkeys((*wanted, "flow", "influence", "causes"))]
@@ -66,12 +62,13 @@ class PolicyProgram:
         self.program.ground(self.files, self.rows, STAGE)
         return self
 
-    @cached_property
-    def spelling(self) -> dict[Value, list[Value]]:
-        found = defaultdict(list)
-        for value, source in self.program.atoms("spelt_with", 2):
-            found[value].append(source)
-        return found
+    def grouped(self, name: str, at: int = 0) -> Mapping[Value, list[Value]]:
+        """A predicate of two arguments, by the one `at` a position."""
+        if (name, at) not in self._groups:
+            self._groups[name, at] = found = defaultdict(list)
+            for pair in sorted(self.program.atoms(name, 2), key=str):
+                found[pair[at]].append(pair[1 - at])
+        return self._groups[name, at]
 
     def unseen(self) -> list[Finding]:
         """A finding for each RGD of which the vocabulary says less than all."""

@@ -251,7 +251,7 @@ class Rewritten:
                 else:
                     others = {each: self._fresh() for each in inherited & {*names_in(argument)}}
                     found += (Comparison("=", (Variable(n), other)) for n, other in others.items())
-                    arguments[at] = substituted(argument, others)
+                    arguments[at] = _renamed(argument, others)
             found[number] = atom._replace(args=tuple(arguments))
         return found
 
@@ -408,5 +408,5 @@ def _loose(pattern: Pattern) -> Pattern:
     return ANYTHING if any(not each.name for each in variables_in(pattern)) else pattern
 
 
-def substituted(pattern: Pattern, names: Mapping[str, Pattern]) -> Pattern:
+def _renamed(pattern: Pattern, names: Mapping[str, Pattern]) -> Pattern:
     return changed(pattern, lambda each: names.get(each.name, each))
