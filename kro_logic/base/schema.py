@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 from typing import Any, Final, TypedDict, cast
 
@@ -67,6 +68,7 @@ Schema = TypedDict(
 )
 
 ANYTHING: Schema = {PRESERVES: True, "nullable": True}
+TEXT: Schema = {"type": "string"}
 
 
 def as_schema(written: Mapping[str, object]) -> Schema:
@@ -87,6 +89,14 @@ def rule_texts(schema: Schema) -> list[str]:
     return [entry.get("rule", "") for entry in schema.get(RULES, ())]
 
 
+def branches(schema: Schema, *junctors: str) -> list[Schema]:
+    return [branch for junctor in junctors for branch in keywords(schema).get(junctor, ())]
+
+
+def number_range(schema: Schema) -> tuple[float, float]:
+    return schema.get("minimum", -math.inf), schema.get("maximum", math.inf)
+
+
 def map_values(schema: Schema) -> Schema | None:
     """The schema of a map's values; None also where `additionalProperties` is a boolean."""
     values = schema.get("additionalProperties")
@@ -97,6 +107,12 @@ def field_schema(schema: Schema, name: str) -> Schema:
     """The schema of a property or a map's value; empty if anything goes, or nothing does."""
     found = schema.get("properties", {}).get(name, schema.get("additionalProperties"))
     return found if isinstance(found, dict) else {}
+
+
+def parts_of(schema: Schema) -> list[Schema]:
+    """The schemas of its fields, and of a list's items or a map's values."""
+    parts = (*schema.get("properties", {}).values(), schema.get("items"), map_values(schema))
+    return [part for part in parts if isinstance(part, dict)]
 
 
 def step_into(schema: Schema, step: Step) -> tuple[Path, Schema] | None:

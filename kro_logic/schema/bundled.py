@@ -89,8 +89,7 @@ def schema_at(row: int) -> Schema:
 @cache
 def object_meta(kubernetes_version: str = "1.34") -> Schema:
     _, _, row = kind_entries(kubernetes_version)["v1", "ConfigMap"]
-    metadata: Schema = schema_at(row)["properties"]["metadata"]
-    return metadata
+    return schema_at(row)["properties"]["metadata"]
 
 
 @cache

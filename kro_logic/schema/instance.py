@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from kro_logic.base.schema import PRESERVES, Schema
+from kro_logic.base.schema import PRESERVES, TEXT, Schema
 
-_TEXT: Schema = {"type": "string"}
 # kro adds labels and annotations of its own before it evaluates anything.
-_TEXTS: Schema = {"type": "object", "additionalProperties": _TEXT, "default": {}}
+_TEXTS: Schema = {"type": "object", "additionalProperties": TEXT, "default": {}}
 # The part of ObjectMeta that an instance's author chooses, or that is always there.
 _CHOSEN: Schema = {
     "type": "object",
     "properties": {
-        **dict.fromkeys(("name", "uid", "namespace"), _TEXT),
+        **dict.fromkeys(("name", "uid", "namespace"), TEXT),
         **dict.fromkeys(("labels", "annotations"), _TEXTS),
     },
     PRESERVES: True,
@@ -24,5 +23,5 @@ def instance_schema(spec: Schema, namespaced: bool, object_meta: Schema = _CHOSE
         del fields["namespace"]
     always: list[str] = [name for name in ("name", "uid", "namespace") if name in fields]
     metadata: Schema = {**object_meta, "properties": fields, "required": always}
-    top = {"apiVersion": _TEXT, "kind": _TEXT, "metadata": metadata, "spec": spec}
+    top = {"apiVersion": TEXT, "kind": TEXT, "metadata": metadata, "spec": spec}
     return {"type": "object", "properties": top, "required": list(top)}

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import cached_property, partial
 from typing import Any, NamedTuple
 
-from kro_logic.base.json_data import member
+from kro_logic.base.json_data import list_at, member
 from kro_logic.base.schema import Schema
 from kro_logic.schema import bundled
 from kro_logic.schema.conversion import custom_resource, known_keywords
@@ -86,17 +86,12 @@ def served_versions(
     crd: dict[str, Any], unserved_too: bool = False
 ) -> Iterator[tuple[KindKey, dict[str, Any]]]:
     group, kind = member(crd, "spec", "group"), member(crd, "spec", "names", "kind")
-    versions = member(crd, "spec", "versions")
-    if isinstance(group, str) and isinstance(kind, str) and isinstance(versions, list):
-        for version in versions:
-            name = member(version, "name")
-            has_schema = isinstance(member(version, "schema", "openAPIV3Schema"), dict)
-            if (
-                isinstance(name, str)
-                and has_schema
-                and (unserved_too or version.get("served") is True)
-            ):
-                yield (f"{group}/{name}", kind), version
+    for version in list_at(crd.get("spec"), "versions"):
+        name, schema = member(version, "name"), member(version, "schema", "openAPIV3Schema")
+        is_named = all(isinstance(each, str) for each in (group, kind, name))
+        is_wanted = unserved_too or member(version, "served") is True
+        if is_named and is_wanted and isinstance(schema, dict):
+            yield (f"{group}/{name}", kind), version
 
 
 def published_version(

@@ -7,22 +7,21 @@ from typing import NamedTuple
 
 from kro_logic.base.json_paths import Path
 from kro_logic.base.names import LABEL_VALUE, qualified_name_problem
-from kro_logic.base.schema import Schema
+from kro_logic.base.schema import TEXT, Schema
 from kro_logic.base.terminal import listed
 
-_TEXT: Schema = {"type": "string"}
 _TAKES_VALUES = {"In": True, "NotIn": True, "Exists": False, "DoesNotExist": False}
 _REQUIREMENT: Schema = {
     "type": "object",
     "properties": {
-        "key": _TEXT,
+        "key": TEXT,
         "operator": {"type": "string", "enum": [*_TAKES_VALUES]},
-        "values": {"type": "array", "items": _TEXT, "minItems": 1},
+        "values": {"type": "array", "items": TEXT, "minItems": 1},
     },
 }
 SELECTOR: Schema = {  # one that is no mapping selects everything
     "properties": {
-        "matchLabels": {"type": "object", "additionalProperties": _TEXT},
+        "matchLabels": {"type": "object", "additionalProperties": TEXT},
         "matchExpressions": {"type": "array", "items": _REQUIREMENT},
     }
 }

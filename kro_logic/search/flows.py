@@ -64,8 +64,7 @@ def _pour(field: Field, target: Target) -> None:
         return
     field.note_target(target, True)
     if element := field.opened():
-        if target.is_set:
-            element.note_set()
+        element.is_repeated |= target.is_set
         _pour(element, target.at(None))
     if field.kind == "map":
         _pour_keys((field.key,), target)

@@ -317,7 +317,7 @@ class Inputs:
             for size in cover.sizes:
                 self._facts.add("covers", f"size({own.id})", f"order({self._values.term(size)})")
             for other in filter(None, map(single.get, field.peers if field in single else ())):
-                is_alone = len(field.peers) == 1 and other.field.peers == {field}
+                is_alone = len(field.peers) == 1 and other.field.peers.keys() == {field}
                 if is_alone and is_pair_covered(field, values, other.field, other.ordinary):
                     self._facts.add("covers", own.id, f"against({other.id})")
             if cover.is_sifted:

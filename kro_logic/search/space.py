@@ -221,7 +221,7 @@ class Space:
                     for one, other in permutations(operands):
                         met[is_echo].update(product(one.inputs, other.constants))
         for field, constant in met[True] - met[False]:
-            field.note_echo(constant)
+            field.echoed += (constant,)
 
     def _trace(self, site: Site, scope: Mapping[str, Flow]) -> Flow:
         assert site.expr
@@ -242,7 +242,7 @@ class Space:
         for site in expressions(resource.include_when):
             tested(self._trace(site, self.scope))
             for field in self.traces[site].rough:
-                field.note_condition()
+                field.is_in_condition = True
         iterators, lists = {}, []
         for site in expressions(resource.for_each):
             lists.append(self._trace(site, self.scope))

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import reduce
 from itertools import starmap
 from typing import NamedTuple
 
 from kro_logic.base.json_data import Json, list_at, mapping_at, text_at
 from kro_logic.base.json_paths import Steps, spelt
 from kro_logic.cel.syntax import Expr
-from kro_logic.runtime.objects import filled, identity, labels_of, with_metadata
+from kro_logic.runtime.objects import filled, identity, labels_of, merged, with_metadata
 from kro_logic.runtime.prepared import INSTANCE, expressions
 from kro_logic.runtime.reads import encoded
 from kro_logic.runtime.reconciling import Run
@@ -73,17 +74,13 @@ def with_sample_keys(run: Run, instance: Object, site: Site, condition: Expr) ->
     """A key that is worked out from the cluster's samples, in each map that is asked for one."""
     for root, path in _maps_asked(run, site, condition):
         if root == INSTANCE and path[:1] == ("spec",) and all(isinstance(s, str) for s in path):
-            yield _with_key(instance, (*map(str, path), ANY_KEY))
+            sample: Object = {ANY_KEY: "example"}
+            yield merged(instance, reduce(lambda inner, key: {str(key): inner}, path[::-1], sample))
 
 
 def _maps_asked(run: Run, site: Site, condition: Expr) -> Iterator[tuple[str, Steps]]:
     for node in (each for each in condition.walk() if each.name == "@in"):
         yield from ((root, path) for root, path, _ in run.runtime.reads.at(site, node.args[1]))
-
-
-def _with_key(node: Json, path: Sequence[str]) -> Object:
-    own = node if isinstance(node, dict) else {}
-    return {**own, path[0]: _with_key(own.get(path[0]), path[1:]) if path[1:] else "example"}
 
 
 def _empty_selections(run: Run, setting: Setting, site: Site, condition: Expr) -> Iterator[Setting]:

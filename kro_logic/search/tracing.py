@@ -152,10 +152,10 @@ class Trace(Follower[Field]):
             role = "pattern" if name in ("matches", "find", "findAll") and position else name
             for field in flow.inputs:
                 field.note_call(role, constants)
-                field.note_peers(peers)
+                field.peers |= peers
             for field in flow.measured:
                 field.note_constants("size", constants)
-                field.note_peers(peers)
+                field.peers |= peers
             if name not in COMPARISONS or not all(map(_is_plain_operand, others)):
                 self.rough.update(flow.fields, flow.measured)
             elif name not in ("_==_", "_!=_", "@in"):

@@ -174,8 +174,8 @@ class Candidates:
 
     def _numbers(self, field: Field) -> Iterator[Candidate]:
         yield from (Candidate(bound, "declared") for bound in bounds(field.schema))
-        compared = _met(field, COMPARISONS | {"_[_]"})
-        terms = _met(field, _ARITHMETIC)
+        compared = numbers_met(field, COMPARISONS | {"_[_]"})
+        terms = numbers_met(field, _ARITHMETIC)
         values = list(_around(compared))
         for peer in (peer for peer in field.peers if peer.kind == "integer"):
             points = (p for each in (field, peer) for p in _points(each))
@@ -214,7 +214,7 @@ class Candidates:
         met = [(name, constant) for name, constant in field.met if isinstance(constant, str)]
         found = [each for name, constant in met for each in texts.around(name, constant, word)]
         if field.calls & {"int", "uint", "double"}:
-            found += map(str, _around(_met(field, COMPARISONS | {"_[_]"})))
+            found += map(str, _around(numbers_met(field, COMPARISONS | {"_[_]"})))
         found += (_of_length(field, text, int(n)) for n in _around(field.integers(*_MEASURING)))
         patterns = [constant for name, constant in met if name in _SEEKING]
         patterns += [""] * bool(pattern and (field.targets or field.calls - COMPARISONS))
@@ -306,9 +306,9 @@ def listed(field: Field) -> list[Json]:
     if schema.get("enum"):
         return list(schema["enum"])
     if "pattern" in schema and "every" in field.calls:
-        from kro_logic.values.text_classes import all_texts, texts_of
+        from kro_logic.values.text_classes import texts_of
 
-        return [*all_texts(texts_of(field), _CONDITION_RANGE)]
+        return [*(texts_of(field).all_texts(_CONDITION_RANGE) or ())]
     if field.kind == "integer" and "minimum" in schema and "maximum" in schema:
         # Only with every value tried can a condition that computes be called impossible.
         is_alone = field.is_in_condition and not field.peers and None not in field.path
@@ -363,7 +363,7 @@ def _is_repeated(field: Field) -> bool:
     return field.is_repeated or any(map(_is_repeated, field.below()))
 
 
-def _met(field: Field, functions: frozenset[str]) -> list[float]:
+def numbers_met(field: Field, functions: frozenset[str]) -> list[float]:
     return numbers(constant for name, constant in field.met if name in functions)
 
 

@@ -9,10 +9,10 @@ from itertools import product
 from typing import NamedTuple
 
 from kro_logic.base import limits
-from kro_logic.base.schema import LIST_TYPE, RULES, Schema, as_schema
+from kro_logic.base.schema import LIST_TYPE, RULES, as_schema, number_range
 from kro_logic.cel.golang import MAX_INT, MIN_INT
 from kro_logic.schema.admission.objects import validate
-from kro_logic.values.candidates import bounds, is_legal, listed, numbers
+from kro_logic.values.candidates import bounds, is_legal, listed, numbers, numbers_met
 from kro_logic.values.fields import COMPARISONS, Field
 from kro_logic.values.targets import Target
 
@@ -79,27 +79,23 @@ def is_disjoint(field: Field, target: Target) -> bool:
         from kro_logic.values.text_classes import may_fit, texts_of
 
         return "" not in texts_of(field) and not may_fit([texts_of(field)], target)
-    (least, most), (low, high) = (
-        (schema.get("minimum", -math.inf), schema.get("maximum", math.inf))
-        for schema in (field.schema, target.schema)
-    )
+    (least, most), (low, high) = number_range(field.schema), number_range(target.schema)
     return (most < low or high < least) and not least <= 0 <= most
 
 
 def _number_cover(field: Field, values: Collection[float]) -> Cover:
     constants = sorted(_compared(field))
+    low, high = number_range(field.schema)
     if field.kind == "integer":
-        ends = field.schema.get("minimum", MIN_INT), field.schema.get("maximum", MAX_INT)
-        needed = _ends(constants, max(ends[0], MIN_INT), min(ends[1], MAX_INT))
+        needed = _ends(constants, max(low, MIN_INT), min(high, MAX_INT))
     else:
-        low, high = field.schema.get("minimum", -math.inf), field.schema.get("maximum", math.inf)
         near = (
             math.nextafter(c, towards) for c in constants for towards in (-math.inf, c, math.inf)
         )
         needed = [each for each in (*near, *bounds(field.schema)) if low <= each <= high]
     missing = _missing(constants, needed, values)
     unruled = as_schema({word: each for word, each in field.schema.items() if word != RULES})
-    if not all(_only_rules_refuse(each, field.schema, unruled) for each in missing):
+    if not all(validate(each, field.schema) and not validate(each, unruled) for each in missing):
         return Cover()
     return Cover([("order", constant) for constant in constants], is_sifted=bool(missing))
 
@@ -113,13 +109,9 @@ def _text_cover(field: Field, values: Collection[str]) -> Cover:
     return Cover(found.aspects, found.sizes)
 
 
-def _only_rules_refuse(value: float, schema: Schema, unruled: Schema) -> bool:
-    return bool(validate(value, schema)) and not validate(value, unruled)
-
-
 def _compared(field: Field) -> list[float]:
     own = int if field.kind == "integer" else float
-    constants = numbers(constant for name, constant in field.met if name in COMPARISONS)
+    constants = numbers_met(field, COMPARISONS)
     return [
         c for c in constants if math.isfinite(c) and (type(c) is own or abs(c) < _EXACT_DOUBLES)
     ]

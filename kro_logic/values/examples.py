@@ -5,10 +5,19 @@ from __future__ import annotations
 import json
 import math
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, count, islice, permutations
+from itertools import count, islice, permutations
 
-from kro_logic.base.json_data import Json
-from kro_logic.base.schema import Schema, field_schema, keywords, only, rule_texts
+from kro_logic.base.json_data import Json, member
+from kro_logic.base.schema import (
+    LIST_KEYS,
+    LIST_TYPE,
+    Schema,
+    branches,
+    field_schema,
+    number_range,
+    only,
+    rule_texts,
+)
 from kro_logic.cel.library.string_formats import is_checked_format
 from kro_logic.cel.parser import parsed
 from kro_logic.cel.syntax import Expr
@@ -52,23 +61,16 @@ def completed(partial: Json, schema: Schema) -> Json:
     return partial
 
 
-def example_instance(
-    kind: KindSchema, name: str = "example", namespace: str = "default"
-) -> dict[str, Json]:
+def example_instance(kind: KindSchema, namespace: str = "default") -> dict[str, Json]:
     """An object with a `spec` that holds only what is required. Raises NoExample."""
-    metadata = (
-        {"name": name} if kind.namespaced is False else {"name": name, "namespace": namespace}
-    )
+    metadata = {"name": "example"} | ({} if kind.namespaced is False else {"namespace": namespace})
     spec = example_value({"type": "object", **field_schema(kind.schema, "spec")})
     return {"apiVersion": kind.api_version, "kind": kind.kind, "metadata": metadata, "spec": spec}
 
 
 def type_of(schema: Schema) -> str:
     """The JSON type that an example has; for a union, its first."""
-    branches = chain(
-        [schema], *(keywords(schema).get(word, ()) for word in ("allOf", "oneOf", "anyOf"))
-    )
-    for branch in branches:
+    for branch in (schema, *branches(schema, "allOf", "oneOf", "anyOf")):
         if isinstance(declared := branch.get("type"), str):
             return declared
     return "object" if "properties" in schema or "additionalProperties" in schema else "string"
@@ -113,17 +115,14 @@ class _Search:
             return items
         if length > MOST_VALUES:
             raise NoExample
-        item_schema = schema.get("items", {})
-        identity: Callable[[Json], str] = json.dumps
-        if schema.get("x-kubernetes-list-type") == "map":
-            keys = schema.get("x-kubernetes-list-map-keys", ())
-            required = [*keys, *item_schema.get("required", ())]
-            item_schema = {**item_schema, "required": required}
+        item_schema, is_keyed = schema.get("items", {}), schema.get(LIST_TYPE) == "map"
+        keys = schema.get(LIST_KEYS, ())
+        if is_keyed:
+            item_schema = {**item_schema, "required": [*keys, *item_schema.get("required", ())]}
 
-            def identity(item: Json) -> str:
-                return json.dumps(
-                    [item.get(key) for key in keys] if isinstance(item, dict) else item
-                )
+        def identity(item: Json) -> str:
+            is_mapping = is_keyed and isinstance(item, dict)
+            return json.dumps([member(item, key) for key in keys] if is_mapping else item)
 
         items, taken = list(items), set(map(identity, items))
         for item in self.legal(item_schema):
@@ -132,7 +131,7 @@ class _Search:
                 items.append(item)
                 if len(items) == length:
                     return items
-        is_unique = schema.get("x-kubernetes-list-type") in ("set", "map")
+        is_unique = schema.get(LIST_TYPE) in ("set", "map")
         if not items or is_unique or schema.get("uniqueItems"):
             raise NoExample
         return items + items[-1:] * (length - len(items))
@@ -243,7 +242,7 @@ def _texts(schema: Schema, hints: list[str]) -> Iterator[str]:
 
 
 def _numbers(schema: Schema, hints: list[float]) -> Iterator[float]:
-    low, high = schema.get("minimum", -math.inf), schema.get("maximum", math.inf)
+    low, high = number_range(schema)
     step = schema.get("multipleOf") or 1
     # One is less often a special case than zero is.
     start = math.ceil(min(max(step, low), high) / step)
@@ -270,6 +269,5 @@ def rule_literals(schema: Schema) -> Iterator[Json]:
             yield node.value
         elif node.kind in ("select", "optional_select", "has"):
             yield node.name
-    for word in ("allOf", "anyOf", "oneOf"):
-        for branch in keywords(schema).get(word, ()):
-            yield from branch.get("required", ())
+    for branch in branches(schema, "allOf", "anyOf", "oneOf"):
+        yield from branch.get("required", ())

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Set
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from kro_logic.base.names import DNS_LABEL, LABEL_VALUE, SUBDOMAIN, NameRule
-from kro_logic.base.schema import Schema, ValidationRule
+from kro_logic.base.schema import RULES, TEXT, Schema, ValidationRule
 from kro_logic.cel.names import unescape
 from kro_logic.cel.syntax import EQUALITIES, ORDERINGS
 from kro_logic.schema.instance import instance_schema
@@ -16,7 +16,6 @@ from kro_logic.values.targets import Target
 COMPARISONS = frozenset({*EQUALITIES, *ORDERINGS, "@in"})
 # kro copies an instance's name into a label, so a longer one breaks every RGD.
 _INSTANCE_NAME = SUBDOMAIN._replace(max_length=LABEL_VALUE.max_length)
-_TEXT: Schema = {"type": "string"}
 _CHOSEN = ("name", "namespace", "labels", "annotations")  # the server sets the rest of `metadata`
 _MOST_CLASHING = 12
 _SYNTAX: dict[tuple[str | None, ...], NameRule] = {
@@ -44,46 +43,30 @@ class Field(Place):
         self.is_repeated = False  # it matters whether two items agree in it
         self.clashing: tuple[str | int, ...] = ()  # values that could give two objects one name
         self.echoed: tuple[object, ...] = ()  # constants that only another resource's copy meets
-        self._calls: set[str] = set()
-        self._met: dict[tuple[str, object], None] = {}
-        self._peers: dict[Field, None] = {}
-        self._targets: dict[Target, bool] = {}
-        self.calls: Set[str] = self._calls  # the functions that it reaches
-        self.met: Set[tuple[str, object]] = self._met.keys()  # and the constants beside it there
-        self.peers: Set[Field] = self._peers.keys()  # the fields that it is computed with
-        self.targets: Mapping[Target, bool] = self._targets  # where it goes, and whether as it is
+        self.calls: set[str] = set()  # the functions that it reaches
+        self.met: dict[tuple[str, object], None] = {}  # and the constants beside it there, in order
+        self.peers: dict[Field, None] = {}  # the fields that it is computed with
+        self.targets: dict[Target, bool] = {}  # where it goes, and whether as it is
 
     def note_call(self, function: str, constants: Iterable[object] = ()) -> None:
-        self._calls.add(function)
+        self.calls.add(function)
         self.note_constants(function, constants)
 
     def note_constants(self, function: str, constants: Iterable[object]) -> None:
         for constant in constants:
-            self._met[function, constant] = None
-
-    def note_peers(self, peers: Iterable[Field]) -> None:
-        self._peers.update(dict.fromkeys(peers))
+            self.met[function, constant] = None
 
     def note_target(self, target: Target, as_it_is: bool) -> None:
-        self._targets[target] = as_it_is or self._targets.get(target, False)
-
-    def note_condition(self) -> None:
-        self.is_in_condition = True
+        self.targets[target] = as_it_is or self.targets.get(target, False)
 
     def note_name(self) -> None:
         """Two items of a collection may agree in whatever their name is made of."""
         self.is_in_name = True
         self.is_repeated |= None in self.path
 
-    def note_set(self) -> None:
-        self.is_repeated = True
-
     def note_clash(self, value: str | int) -> None:
         if value not in self.clashing and len(self.clashing) < _MOST_CLASHING:
             self.clashing += (value,)
-
-    def note_echo(self, constant: object) -> None:
-        self.echoed += (constant,)
 
     @property
     def syntax(self) -> NameRule | None:
@@ -93,7 +76,7 @@ class Field(Place):
     @cached_property
     def key(self) -> Field:
         """The keys of a map, as a text field of their own."""
-        return Field(_TEXT, self, "key")
+        return Field(TEXT, self, "key")
 
     def integers(self, *functions: str) -> list[int]:
         """Those that stand beside it in one of these functions."""
@@ -138,16 +121,10 @@ def instance_field(spec: Schema, rules: list[ValidationRule]) -> Field:
     """The whole instance. It always has a `spec`, a name and a place for a namespace."""
     whole = instance_schema({"type": "object", **spec}, namespaced=True)["properties"]
     chosen = {name: whole["metadata"]["properties"][name] for name in _CHOSEN}
-    own: Schema = {"properties": chosen | {"generateName": _TEXT}, "required": [*_CHOSEN[:2]]}
+    own: Schema = {"properties": chosen | {"generateName": TEXT}, "required": [*_CHOSEN[:2]]}
     properties = {"metadata": own | {"type": "object"}, "spec": whole["spec"]}
-    root = Field(
-        {
-            "type": "object",
-            "required": list(properties),
-            "properties": properties,
-            "x-kubernetes-validations": rules,
-        }
-    )
+    top: Schema = {"type": "object", "required": list(properties), "properties": properties}
+    root = Field(top | {RULES: rules})
     metadata = root.member("metadata")
     root.member("spec")
     assert metadata

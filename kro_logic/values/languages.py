@@ -9,8 +9,9 @@ from __future__ import annotations
 import string
 import sys
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import cache, cached_property, lru_cache, reduce
-from itertools import chain, count, product, takewhile
+from itertools import chain, count, islice, product, takewhile
 from typing import TypeVar
 
 from greenery.charclass import Charclass
@@ -160,6 +161,16 @@ class Language:
         """Its readable texts, shortest first. Raises TooLarge at the end if it may have more."""
         for shape in self.shapes():
             yield from map("".join, product(*shape))
+
+    @lru_cache(maxsize=256)  # noqa: B019 (fields that are declared alike share a language)
+    def all_texts(self, most: int) -> list[str] | None:
+        """None if there are more."""
+        with suppress(TooLarge):
+            texts = list(islice(self.texts(), most + 1))
+            # Only readable characters are spelt out, and a class may have others.
+            if len(texts) <= most and (self & ~one_of(*texts)).shortest() is None:
+                return texts
+        return None
 
     def shapes(self) -> Iterator[list[str]]:
         """As `texts`, with the characters that are alike at each position taken together."""

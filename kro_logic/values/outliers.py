@@ -8,7 +8,7 @@ from contextlib import suppress
 from itertools import chain, count, islice
 
 from kro_logic.base.json_data import Json
-from kro_logic.base.schema import RULES, Schema, ValidationRule, as_schema, keywords
+from kro_logic.base.schema import LIST_KEYS, RULES, Schema, ValidationRule, as_schema, keywords
 from kro_logic.schema.admission.keywords import as_compared
 from kro_logic.values.examples import NoExample, completed, example_values, rule_literals
 from kro_logic.values.texts import troublesome
@@ -115,21 +115,15 @@ def past_bound(left: Schema, right: Schema, form: str, side: str) -> Iterator[Js
 def repeating(left: Schema, right: Schema) -> Iterator[Json]:
     """Lists whose items are equal, or equal but for one field."""
     schema = left.get("items", {})
-    keys = [
-        *left.get("x-kubernetes-list-map-keys", ()),
-        *right.get("x-kubernetes-list-map-keys", ()),
-        *(
-            n
-            for n in rule_literals(right)
-            if isinstance(n, str) and n in schema.get("properties", ())
-        ),
-    ]
+    fields = schema.get("properties", {})
+    ruled = (n for n in rule_literals(right) if isinstance(n, str) and n in fields)
+    keys = [*left.get(LIST_KEYS, ()), *right.get(LIST_KEYS, ()), *ruled]
     if keys:
         schema = {**schema, "required": [*schema.get("required", ()), *keys]}
     for item in examples(schema, _TWINS):
         twins: list[Json] = [item]
         if isinstance(item, dict):
-            for name, member in schema.get("properties", {}).items():
+            for name, member in fields.items():
                 twins += ({**item, name: value} for value in examples(member, 2))
         for twin in twins:
             with suppress(NoExample):

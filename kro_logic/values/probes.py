@@ -17,6 +17,7 @@ from kro_logic.base.schema import (
     RULES,
     Schema,
     ValidationRule,
+    branches,
     field_schema,
     keywords,
     map_values,
@@ -84,9 +85,7 @@ def probes_of(demand: Schema, typed: Schema, steps: Steps = (), depth: int = 0) 
     below: list[tuple[Steps, Schema]] = [((n,), s) for n, s in demand.get("properties", {}).items()]
     below += [((None,), demand["items"])] if "items" in demand else []
     below += [((), demand["not"])] if "not" in demand else []
-    below += (
-        ((), s) for word in ("allOf", "anyOf", "oneOf") for s in keywords(demand).get(word, ())
-    )
+    below += (((), branch) for branch in branches(demand, "allOf", "anyOf", "oneOf"))
     for step, inner in below:
         yield from probes_of(inner, inner, (*steps, *step), depth + 1)
     for rule in filter(binds_on_creation, demand.get(RULES, ())):

@@ -104,7 +104,7 @@ class _StandIns:
         for steps in [steps for steps, is_read in self.paths.items() if is_read]:
             if steps not in self._waiting:
                 self._own[steps], self._waiting[steps] = [], list(self._constraints(steps))
-            is_counted = bool(self._numbers(steps, "size"))
+            is_counted = any(each[:2] == (steps, "size") for each in self._probes)
             for position, (_, probes) in enumerate(self._waiting[steps]):
                 fields = {each.steps[: len(steps) + 1] for each in probes} - {steps}
                 if is_counted or not fields or not fields.isdisjoint(self.paths):
@@ -138,9 +138,6 @@ class _StandIns:
         if schema.get("x-kubernetes-int-or-string"):
             return "integer", "string"
         return _FORMS.get(schema["type"], [schema["type"]]) if "type" in schema else _ALL_FORMS
-
-    def _numbers(self, steps: Steps, question: str) -> set[float]:
-        return {p.number for p in self._probes if (p.steps, p.question) == (steps, question)}
 
     def at(self, steps: Steps) -> list[Json]:
         """The stand-ins for what is given at a place, but for null."""
@@ -320,13 +317,9 @@ def _few(schema: Schema, forms: Iterable[str]) -> list[Json] | None:
         elif form == "integer" and low is not None and high is not None and high - low < most:
             found += range(int(low), int(high) + 1)
         elif form == "string":
-            try:
-                legal = legal_texts(schema).texts
-                found += (texts := list(islice(legal.texts(), most)))
-                if len(texts) == most or _another(legal, texts) is not None:
-                    return None
-            except TooLarge:
+            if (texts := legal_texts(schema).texts.all_texts(most - 1)) is None:
                 return None
+            found += texts
         else:
             return None
     return found

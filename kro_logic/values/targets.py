@@ -9,7 +9,16 @@ from kro_logic.base import names
 from kro_logic.base.json_data import Json
 from kro_logic.base.json_paths import Path, Steps
 from kro_logic.base.names import NameRule
-from kro_logic.base.schema import PRESERVES, RULES, Schema, keywords, map_values, only
+from kro_logic.base.schema import (
+    LIST_TYPE,
+    PRESERVES,
+    RULES,
+    TEXT,
+    Schema,
+    keywords,
+    only,
+    parts_of,
+)
 from kro_logic.schema.admission.built_in import demands_of, enforced
 from kro_logic.schema.admission.objects import validate
 from kro_logic.schema.admission.updates import update_rule
@@ -27,29 +36,14 @@ _CONTAINERS = ("object", "array")
 _COUNTS = {"list": ("minItems", "maxItems"), "map": ("minProperties", "maxProperties")}
 _FREE: Schema = {}
 _UNDECLARED: Schema = {"not": {}}
-_LABELS: Schema = {"type": "object", "additionalProperties": {"type": "string"}}
-_METADATA: Schema = {
-    "type": "object",
-    "properties": {
-        **{name: {"type": "string"} for name in ("name", "namespace")},
-        **dict.fromkeys(("labels", "annotations"), _LABELS),
-    },
-    "x-kubernetes-preserve-unknown-fields": True,
-}
+_LABELS: Schema = {"type": "object", "additionalProperties": TEXT}
+_NAMED = {"name": TEXT, "namespace": TEXT, "labels": _LABELS, "annotations": _LABELS}
+_METADATA: Schema = {"type": "object", "properties": _NAMED, PRESERVES: True}
 # All that is known of a kind that has no schema.
-_UNKNOWN_KIND: Schema = {
-    "type": "object",
-    "properties": {"metadata": _METADATA},
-    "x-kubernetes-preserve-unknown-fields": True,
-}
+_UNKNOWN_KIND: Schema = {"type": "object", "properties": {"metadata": _METADATA}, PRESERVES: True}
 # What kro itself demands of an `externalRef` that selects.
-SELECTING = KindSchema(
-    "",
-    "",
-    "",
-    None,
-    {"properties": {"metadata": {"properties": {"selector": SELECTOR}, PRESERVES: True}}},
-)
+_SELECTS: Schema = {"properties": {"selector": SELECTOR}, PRESERVES: True}
+SELECTING = KindSchema("", "", "", None, {"properties": {"metadata": _SELECTS}})
 _SELECTED_LABELS = ("metadata", "selector", "matchLabels")
 _SELECTED_VALUES = ("metadata", "selector", "matchExpressions", None, "values")
 
@@ -92,12 +86,8 @@ class Target(Place):
         return (rule for rule in (self.naming, *self.allowed) if isinstance(rule, NameRule))
 
     @property
-    def is_label(self) -> bool:
-        return self.naming is names.LABEL_VALUE
-
-    @property
     def is_set(self) -> bool:
-        return bool(self.schema.get("x-kubernetes-list-type") == "set")
+        return self.schema.get(LIST_TYPE) == "set"
 
     @cached_property
     def required(self) -> list[str]:
@@ -174,12 +164,11 @@ class Target(Place):
             return self._missing() if self.is_required else None
         if value == "" and self.is_required and (self.owner.built_in or self.naming):
             return self._missing()
-        is_plain_text = type(value) is str and self._takes_any_text
-        if not is_plain_text:
+        if not (type(value) is str and self._takes_any_text):
             for violation in validate(value, self.schema, built_in=self.owner.built_in):
                 return violation.keyword
         if isinstance(value, str) and value and self.naming and self.naming.problem(value):
-            return "label" if self.is_label else "name"
+            return "label" if self.naming is names.LABEL_VALUE else "name"
         return None
 
     def keyword_against_container(self, kind: str, size: int) -> str | None:
@@ -254,8 +243,7 @@ def _has_rules(schema: Schema, is_scalar: bool = False) -> bool:
         return True
     if "x-kubernetes-list-map-keys" in schema or (not is_scalar and RULES in schema):
         return True
-    members = (*schema.get("properties", {}).values(), schema.get("items"), map_values(schema))
-    return any(_has_rules(each, each.get("type") not in _CONTAINERS) for each in members if each)
+    return any(_has_rules(each, each.get("type") not in _CONTAINERS) for each in parts_of(schema))
 
 
 def _is_metadata(kind: KindSchema, path: Steps) -> bool:

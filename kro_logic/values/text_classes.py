@@ -52,18 +52,14 @@ def _legal(syntax: NameRule | None, schema: str) -> Language:
     return named_by(syntax) if syntax else legal_texts(json.loads(schema)).texts
 
 
-def texts_for(target: Target) -> Language:
-    """Every text that is not empty and that the place takes, and perhaps others."""
-    return reduce(operator.and_, map(named_by, target.syntaxes), legal_texts(target.schema).texts)
-
-
 def may_fit(pieces: Sequence[Language | str | None], target: Target) -> bool:
     """False proves that no text of these pieces does; None stands for any text."""
     joined = reduce(
         operator.add, (one_of(each) if isinstance(each, str) else each or ANY for each in pieces)
     )
+    taken = reduce(operator.and_, map(named_by, target.syntaxes), legal_texts(target.schema).texts)
     try:
-        return (joined & texts_for(target)).shortest() is not None
+        return (joined & taken).shortest() is not None
     except TooLarge:
         return True
 
@@ -147,17 +143,6 @@ def nearest_in_length(legal: Language, length: int) -> str | None:
     if (text := from_on(length)) is not None:
         return text
     return from_on(bisect_left(range(length), True, key=lambda n: from_on(n) is None) - 1)
-
-
-@lru_cache(maxsize=256)
-def all_texts(legal: Language, most: int) -> list[str]:
-    """Nothing if there are more."""
-    with suppress(TooLarge):
-        texts = list(islice(legal.texts(), most + 1))
-        # Only readable characters are spelt out, and a class may have others.
-        if len(texts) <= most and (legal & ~one_of(*texts)).shortest() is None:
-            return texts
-    return []
 
 
 def _shortest(language: Language) -> Iterator[str]:

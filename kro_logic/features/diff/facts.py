@@ -5,7 +5,7 @@ from __future__ import annotations
 from kro_logic.base.findings import Finding
 from kro_logic.base.json_data import member
 from kro_logic.base.options import Options
-from kro_logic.base.schema import Schema, keywords
+from kro_logic.base.schema import Schema, keywords, parts_of
 from kro_logic.cel.golang import encode_json
 from kro_logic.engine.terms import quote
 from kro_logic.model.compiled import Model
@@ -132,11 +132,8 @@ def _is_respelt(schema: Schema) -> bool:
     raw = getattr(schema, "raw", {})
     sent = [*raw.get("enum", ()), *([raw["default"]] if "default" in raw else ())]
     stored = [*schema.get("enum", ()), *([schema["default"]] if "default" in schema else ())]
-    members = [*schema.get("properties", {}).values(), schema.get("items")]
-    values = schema.get("additionalProperties")
-    return list(map(quote, sent)) != list(map(_text, stored)) or any(
-        _is_respelt(each) for each in (*members, values) if isinstance(each, dict)
-    )
+    is_same = list(map(quote, sent)) == list(map(_text, stored))
+    return not is_same or any(map(_is_respelt, parts_of(schema)))
 
 
 def _with_name(root: Schema) -> Schema:

@@ -147,8 +147,6 @@ class _Relations:
     ) -> list[dict[str, Answer]]:
         answers = relate(pairs, BUILT_IN, most)
         for added in self._added:
-            for known, more in zip(
-                answers, relate(pairs, added.names, most, added.solve), strict=True
-            ):
-                known |= more
+            more = relate(pairs, added.names, most, added.solve)
+            answers = [known | own for known, own in zip(answers, more, strict=True)]
         return answers

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
@@ -123,7 +123,8 @@ def _members(inputs: Inputs, options: Options) -> Iterator[tuple[Member, Schema]
         found = []
         for name, schema in types.custom.items():
             found.append((Member(home + name, "custom"), schema))
-            found += _objects_below(home + name, schema, "rgd", seen)
+            within = _objects(home + name, schema, "rgd", seen)
+            found += (each for each in within if each[0].reference != home + name)
         found += _objects(home + "spec", types.spec, "rgd", seen)
         # A type with a mistake in it has no shape.
         yield from (each for each in found if not types.mistakes or is_whole(each[1]))
@@ -156,22 +157,11 @@ def _kinds(inputs: Inputs, options: Options) -> Iterable[KindSchema]:
 def _objects(
     reference: str, schema: Schema, origin: Origin, seen: set[int]
 ) -> Iterator[tuple[Member, Schema]]:
-    if schema.get("properties"):
-        yield Member(reference, origin), schema
-    yield from _objects_below(reference, schema, origin, seen)
-
-
-def _objects_below(
-    reference: str, schema: Schema, origin: Origin, seen: set[int]
-) -> Iterator[tuple[Member, Schema]]:
     """Each use of a type is listed, but what lies within it only at the shallowest."""
-    pending = deque([(reference, schema)])
-    while pending:
-        path, node = pending.popleft()
-        for step, below in _parts(node, seen):
-            if below.get("properties"):
-                yield Member(spelt([step], path), origin), below
-            pending.append((spelt([step], path), below))
+    nodes = [(reference, schema)]
+    for path, node in nodes:
+        nodes += ((spelt([step], path), below) for step, below in _parts(node, seen))
+    return ((Member(path, origin), node) for path, node in nodes if node.get("properties"))
 
 
 def _parts(node: Schema, seen: set[int]) -> Iterator[tuple[str | Every, Schema]]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from kro_logic.base.json_data import Json
 from kro_logic.base.options import Options, UsageError
-from kro_logic.base.schema import PRESERVES, Schema, as_schema
+from kro_logic.base.schema import PRESERVES, Schema, as_schema, parts_of
 from kro_logic.engine.terms import Term
 from kro_logic.model.analysis import analyse_inputs
 from kro_logic.model.batch import Batch
@@ -18,7 +18,6 @@ from kro_logic.project.inputs import Inputs
 from kro_logic.schema.admission.defaulting import Decoder
 from kro_logic.schema.bad_json import BadJson
 from kro_logic.schema.simple.openapi import Declared, Derived, Expansion
-from kro_logic.schema.simple.syntax import Declaration
 from kro_logic.schema.simple.tree import Definition, SimpleSchema
 from kro_logic.source.document import RGD_KIND, Document
 from kro_logic.source.yaml_reader import read_documents
@@ -60,23 +59,14 @@ def batch_types(batch: Batch) -> list[Types]:
 
 def is_whole(schema: Schema) -> bool:
     """Whether no mistake lies at or below a node."""
-    return all(
-        getattr(node, "is_whole", True)
-        and not any(isinstance(v, BadJson) for v in (node.get("default"), *node.get("enum", ())))
-        for node in _nodes(schema)
-    )
-
-
-def _nodes(schema: Schema) -> Iterator[Schema]:
-    pending, seen = [schema], {id(schema)}
-    while pending:
-        yield (node := pending.pop())
-        below = [node.get("items"), node.get("additionalProperties")]
-        if id(fields := node.get("properties", ())) not in seen:
-            seen.add(id(fields))
-            below += node.get("properties", {}).values()
-        pending += [each for each in below if isinstance(each, dict) and id(each) not in seen]
-        seen.update(map(id, below))
+    nodes, seen = [schema], {id(schema)}
+    for node in nodes:
+        values = (node.get("default"), *node.get("enum", ()))
+        if not getattr(node, "is_whole", True) or any(isinstance(v, BadJson) for v in values):
+            return False
+        nodes += (part for part in parts_of(node) if id(part) not in seen)
+        seen.update(map(id, parts_of(node)))
+    return True
 
 
 def _types_alone(schema: dict[str, Json], name: str) -> Document:
@@ -110,9 +100,8 @@ class _Unfolding(Expansion):
             node.update(level)
             node.is_whole = level.is_whole
             filled.append(node)
-        for endless in [
-            each for each in (*filled, *custom.values()) if _never_ends(as_schema(each))
-        ]:
+        nodes = (*filled, *custom.values())
+        for endless in [each for each in nodes if _never_ends(as_schema(each))]:
             del endless["default"]
         return Types(as_schema(spec), {n: as_schema(s) for n, s in custom.items()}, self._objects)
 
@@ -127,25 +116,19 @@ class _Unfolding(Expansion):
         return self._built[own]
 
     def _level(self, definition: Definition) -> Declared:
-        if (
-            definition.id in self._unbuildable
-            and definition.reference not in self._derived.resolved
-        ):
+        is_resolved = definition.reference in self._derived.resolved
+        if definition.id in self._unbuildable and not is_resolved:
             return _mistaken()
         node = super().build(definition)
         if definition.fields is not None:
             self._objects[definition.id] = as_schema(node)
         return node
 
-    def _typed(self, declaration: Declaration, custom: int | None, level: int) -> Declared:
-        if not declaration.containers or custom is None:
-            return super()._typed(declaration, custom, level)
-        outermost = innermost = super()._typed(declaration._replace(name="string"), None, level)
-        for container in declaration.containers:
-            innermost = innermost["items" if container == "items" else "additionalProperties"]
-        innermost.clear()
-        self._unfilled.append((innermost, custom))
-        return outermost
+    def _use(self, custom: int, containers: int, level: int) -> Declared:
+        if not containers:
+            return super()._use(custom, containers, level)
+        self._unfilled.append((member := Declared(), custom))
+        return member
 
 
 def _mistaken() -> Declared:

@@ -4,19 +4,19 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator
-from itertools import count
+from itertools import count, islice
 
 from kro_logic.base import limits
 from kro_logic.base.json_paths import MEMBERS, spelt
 from kro_logic.base.options import UsageError
-from kro_logic.base.schema import PRESERVES, Schema, as_schema, keywords
+from kro_logic.base.schema import LIST_KEYS, PRESERVES, RULES, Schema, as_schema, keywords
 
 _CONTAINERS = {"items": "[]", "additionalProperties": "map[string]"}
 _TYPES = {"number": "float"}
 _MARKERS = {
     "x-kubernetes-list-type": "listType",
-    "x-kubernetes-list-map-keys": "listMapKey",
-    "x-kubernetes-validations": "validation",
+    LIST_KEYS: "listMapKey",
+    RULES: "validation",
     "x-kubernetes-embedded-resource": "embeddedResource",
 }
 _STRUCTURE = ("type", "properties", "required", "items", "additionalProperties", PRESERVES)
@@ -25,21 +25,14 @@ _UNSHOWN = (*_STRUCTURE, "description", "x-kubernetes-int-or-string", "x-kuberne
 
 def outline(name: str, schema: Schema, depth: int | None = None) -> list[str]:
     """One line for each field. A type met again within itself is named by its path."""
-    lines = []
-    for line in _lines(name, schema, "", {}, False, 0, depth):
-        lines.append(line)
-        _check_size(len(lines))
+    depth = -1 if depth is None else depth
+    lines = list(islice(_lines(name, schema, "", {}, False, depth), limits.SHOWN_TYPE_NODES + 1))
+    _check_size(len(lines))
     return lines
 
 
 def _lines(
-    name: str,
-    schema: Schema,
-    path: str,
-    enclosing: dict[int, str],
-    required: bool,
-    level: int,
-    depth: int | None,
+    name: str, schema: Schema, path: str, enclosing: dict[int, str], required: bool, depth: int
 ) -> Iterator[str]:
     prefix, markers = "", [["required=true"] * required + _markers(schema)]
     while _identity(schema) not in enclosing and (keyword := _container(schema)):
@@ -50,14 +43,13 @@ def _lines(
     again = enclosing.get(_identity(schema))
     core = _core(schema) if again is None else f"<{again or 'top'}>"
     after = "".join(f" | {'each: ' * n}{' '.join(each)}" for n, each in enumerate(markers) if each)
-    yield f"{'  ' * level}{name}: {prefix}{core}{after}"
-    if again is None and level != depth:
+    yield f"{name}: {prefix}{core}{after}"
+    if again is None and depth:
         enclosing = {**enclosing, _identity(schema): path}
         for field, member in schema.get("properties", {}).items():
             is_required = field in schema.get("required", ())
-            yield from _lines(
-                field, member, spelt([field], path), enclosing, is_required, level + 1, depth
-            )
+            below = _lines(field, member, spelt([field], path), enclosing, is_required, depth - 1)
+            yield from (f"  {line}" for line in below)
 
 
 def _identity(schema: Schema) -> int:
@@ -88,7 +80,7 @@ def _markers(schema: Schema) -> list[str]:
         is_type_list = keyword in ("oneOf", "anyOf") and " or " in _core(schema)
         if keyword in _UNSHOWN or is_type_list:
             continue
-        repeated = keyword in ("x-kubernetes-validations", "x-kubernetes-list-map-keys")
+        repeated = keyword in (RULES, LIST_KEYS)
         for each in value if repeated else [value]:
             setting = each.get("rule") if repeated and isinstance(each, dict) else each
             text = json.dumps(setting, ensure_ascii=False, separators=(",", ":"), default=repr)

@@ -18,17 +18,14 @@ from kro_logic.model.facts.slots import Slot
 from kro_logic.model.phrases import Phrases, is_struct
 from kro_logic.model.stages import Stage
 from kro_logic.rulebook.files import rule_files
+from kro_logic.schema.simple.status import SCALAR_SCHEMAS
 from kro_logic.search.subtyping.answers import Type
 
 Form = Literal["assignment", "ternary", "pair"]
 
 _SCHEMAS: dict[str, Schema] = {
-    "bool": {"type": "boolean"},
-    "int": {"type": "integer"},
+    **SCALAR_SCHEMAS,
     "uint": {"type": "integer", "minimum": 0},
-    "double": {"type": "number"},
-    "string": {"type": "string"},
-    "bytes": {"type": "string", "format": "byte"},
     "timestamp": {"type": "string", "format": "date-time"},
     "duration": {"type": "string", "format": "duration"},
 }
@@ -71,11 +68,8 @@ class _Reader:
         roots = dict(self._atoms("instance_schema", 2))
         for compiled, types in zip(batch.models, batch_types(batch), strict=True):
             root = self._node(roots[compiled.id])
-            self._objects |= types.objects
-            self._objects[roots[compiled.id]] = {
-                **root,
-                "properties": root["properties"] | {"spec": types.spec},
-            }
+            fields = root["properties"] | {"spec": types.spec}
+            self._objects |= {**types.objects, roots[compiled.id]: {**root, "properties": fields}}
 
     def assignments(self) -> Iterator[Meeting]:
         refused = set(self._atoms("refused_site", 1))

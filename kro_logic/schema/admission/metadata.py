@@ -8,22 +8,21 @@ from typing import Self
 
 from kro_logic.base import names
 from kro_logic.base.json_paths import Path
-from kro_logic.base.schema import Schema
+from kro_logic.base.schema import TEXT, Schema
 from kro_logic.schema.admission.constraints import Validator, key_violations
 from kro_logic.schema.admission.defaulting import Decoder
 from kro_logic.schema.admission.violations import Violation
 
 _MOST_ANNOTATION_BYTES = 256 * 1024
 _OWNER_FIELDS = ("apiVersion", "kind", "name", "uid")
-_STRING: Schema = {"type": "string"}
 _BOOLEAN: Schema = {"type": "boolean"}
 _INTEGER: Schema = {"type": "integer"}
-_TEXTS: Schema = {"type": "object", "additionalProperties": _STRING | {"nullable": True}}
+_TEXTS: Schema = {"type": "object", "additionalProperties": TEXT | {"nullable": True}}
 _OWNER: Schema = {
     "type": "object",
     "required": list(_OWNER_FIELDS),
     "properties": {
-        **dict.fromkeys(_OWNER_FIELDS, _STRING | {"minLength": 1}),
+        **dict.fromkeys(_OWNER_FIELDS, TEXT | {"minLength": 1}),
         **dict.fromkeys(("controller", "blockOwnerDeletion"), _BOOLEAN),
     },
 }
@@ -31,14 +30,12 @@ _OWNER: Schema = {
 _METADATA: Schema = {
     "type": "object",
     "properties": {
-        **dict.fromkeys(("name", "generateName", "namespace"), _STRING),
-        **dict.fromkeys(("uid", "resourceVersion", "selfLink"), _STRING),
+        **dict.fromkeys(("name", "generateName", "namespace"), TEXT),
+        **dict.fromkeys(("uid", "resourceVersion", "selfLink"), TEXT),
         **dict.fromkeys(("generation", "deletionGracePeriodSeconds"), _INTEGER),
-        **dict.fromkeys(
-            ("creationTimestamp", "deletionTimestamp"), _STRING | {"format": "date-time"}
-        ),
+        **dict.fromkeys(("creationTimestamp", "deletionTimestamp"), TEXT | {"format": "date-time"}),
         **dict.fromkeys(("labels", "annotations"), _TEXTS),
-        "finalizers": {"type": "array", "items": _STRING},
+        "finalizers": {"type": "array", "items": TEXT},
         "ownerReferences": {"type": "array", "items": _OWNER},
         "managedFields": {"type": "array", "items": {"type": "object"}},
     },

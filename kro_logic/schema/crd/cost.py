@@ -6,6 +6,7 @@ This is arithmetic on 64-bit numbers, over the types that the rules derived.
 from __future__ import annotations
 
 from collections.abc import Mapping
+from functools import reduce
 from typing import NamedTuple
 
 from kro_logic.base.schema import Schema
@@ -74,8 +75,7 @@ def _either(left: _Entries | None, right: _Entries | None) -> _Entries | None:
 
 
 def _spanning(parts: list[_Estimate]) -> Size:
-    sizes = [part.size or UNKNOWN for part in parts] or [_EMPTY]
-    return Size(min(size.least for size in sizes), max(size.most for size in sizes))
+    return reduce(Size.either, [part.size or UNKNOWN for part in parts] or [_EMPTY])
 
 
 class _Estimator:

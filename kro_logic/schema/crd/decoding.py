@@ -6,13 +6,12 @@ import json
 from typing import NamedTuple
 
 from kro_logic.base.json_paths import Path
-from kro_logic.base.schema import Schema, as_schema, map_values
+from kro_logic.base.schema import TEXT, Schema, as_schema, map_values
 from kro_logic.schema.admission.constraints import Validator
 from kro_logic.schema.admission.defaulting import Decoder
 from kro_logic.schema.admission.violations import Violation
 from kro_logic.schema.crd.sizes import REQUEST_BYTES
 
-_STRING: Schema = {"type": "string"}
 _BOOLEAN: Schema = {"type": "boolean"}
 _INTEGER: Schema = {"type": "integer"}
 _NUMBER: Schema = {"type": "number"}
@@ -26,13 +25,13 @@ _SCALAR_TYPES: dict[type, tuple[str, ...]] = {
 
 
 def _struct(strings: str = "", booleans: str = "", **others: Schema) -> Schema:
-    scalars = dict.fromkeys(strings.split(), _STRING) | dict.fromkeys(booleans.split(), _BOOLEAN)
+    scalars = dict.fromkeys(strings.split(), TEXT) | dict.fromkeys(booleans.split(), _BOOLEAN)
     return {"type": "object", "properties": scalars | others}
 
 
 def _list(item: Schema) -> Schema:
     """Go reads a null element as the element's zero value."""
-    return {"type": "array", "items": item | {"default": "" if item is _STRING else {}}}
+    return {"type": "array", "items": item | {"default": "" if item is TEXT else {}}}
 
 
 def _json_schema() -> Schema:
@@ -49,7 +48,7 @@ def _json_schema() -> Schema:
         **dict.fromkeys(("maximum", "minimum", "multipleOf"), _NUMBER),
         **dict.fromkeys(("maxLength", "maxItems", "maxProperties"), _INTEGER),
         **dict.fromkeys(("minLength", "minItems", "minProperties"), _INTEGER),
-        **dict.fromkeys(("required", "x-kubernetes-list-map-keys"), _list(_STRING)),
+        **dict.fromkeys(("required", "x-kubernetes-list-map-keys"), _list(TEXT)),
         **dict.fromkeys(("allOf", "oneOf", "anyOf"), _list(node)),
         **dict.fromkeys(("properties", "patternProperties", "definitions"), nodes),
         **dict.fromkeys(
@@ -65,9 +64,7 @@ def _json_schema() -> Schema:
     return node
 
 
-_NAMES = _struct(
-    "plural singular kind listKind", shortNames=_list(_STRING), categories=_list(_STRING)
-)
+_NAMES = _struct("plural singular kind listKind", shortNames=_list(TEXT), categories=_list(TEXT))
 _VERSION = _struct(
     "name deprecationWarning",
     "served storage deprecated",
@@ -82,7 +79,7 @@ _VERSION = _struct(
 )
 _WEBHOOK = _struct(
     clientConfig=_struct("url caBundle", service=_struct("namespace name path", port=_INTEGER)),
-    conversionReviewVersions=_list(_STRING),
+    conversionReviewVersions=_list(TEXT),
 )
 _CRD = _struct(
     "apiVersion kind",
@@ -96,7 +93,7 @@ _CRD = _struct(
     ),
     status=_struct(
         acceptedNames=_NAMES,
-        storedVersions=_list(_STRING),
+        storedVersions=_list(TEXT),
         conditions=_list(_struct("type status lastTransitionTime reason message")),
     ),
 )
@@ -129,7 +126,7 @@ def _is_decoded(value: object, schema: Schema) -> bool:
         members, others = schema.get("properties", {}), map_values(schema)
         for name, given in value.items():
             member = members.get(name, others)
-            if member is _STRING and type(given) is str:
+            if member is TEXT and type(given) is str:
                 continue
             if member is None or not _is_decoded(given, member):
                 return False

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from kro_logic.base.schema import Schema, map_values
+from kro_logic.base.schema import TEXT, Schema, map_values
 from kro_logic.cel.names import escape, unescape
 
 REQUEST_BYTES = 3 * 1024 * 1024
 _INSIDE_DELIMITERS = REQUEST_BYTES - 2
 _BYTES_A_CHARACTER = 4
-_STRING: Schema = {"type": "string"}
-_NAMES: Schema = {"type": "object", "properties": {"name": _STRING, "generateName": _STRING}}
+_NAMES: Schema = {"type": "object", "properties": {"name": TEXT, "generateName": TEXT}}
 # The least and the most bytes of JSON.
 _TIME_FORMATS = {"duration": (3, 32), "date": (12, 12), "date-time": (21, 32)}
 _LEAST_SCALAR_BYTES = {"boolean": 4, "integer": 1, "number": 1, "string": 2}
@@ -23,7 +22,7 @@ def with_resource_fields(schema: Schema) -> Schema:
     names = properties.get("metadata", {}).get("properties", {})
     if {"apiVersion", "kind"} <= properties.keys() and {"name", "generateName"} <= names.keys():
         return schema
-    implied = {"apiVersion": _STRING, "kind": _STRING, "metadata": _NAMES}
+    implied = {"apiVersion": TEXT, "kind": TEXT, "metadata": _NAMES}
     return schema | {"properties": properties | implied}
 
 

@@ -100,14 +100,18 @@ class Expansion:
             if declaration.name == "object":
                 node[PRESERVES] = True
         else:
-            original = self.custom_type(custom, level + len(declaration.containers))
-            node = Declared(original)
-            node.__dict__.update(original.__dict__)
+            node = self._use(custom, len(declaration.containers), level)
         for container in reversed(declaration.containers):
             if container == "items":
                 node = _around(Declared(type="array", items=node), node)
             else:
                 node = _around(Declared(type="object", additionalProperties=node), node)
+        return node
+
+    def _use(self, custom: int, containers: int, level: int) -> Declared:
+        """A node of its own, for its markers, which shares all that lies below."""
+        node = Declared(original := self.custom_type(custom, level + containers))
+        node.__dict__.update(original.__dict__)
         return node
 
     def _apply(self, node: Declared, marker: Marker) -> None:

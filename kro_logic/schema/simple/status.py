@@ -7,13 +7,13 @@ from collections.abc import Callable, Container, Iterable, Mapping
 from functools import lru_cache
 
 from kro_logic.base.json_paths import Path
-from kro_logic.base.schema import PRESERVES, Schema
+from kro_logic.base.schema import PRESERVES, TEXT, Schema
 from kro_logic.cel.golang import parse_int
 from kro_logic.cel.names import RESERVED
 from kro_logic.engine.terms import Term, expect
 
 _SEGMENT = re.compile(r'(?:\["([^"]*)"\]|([^.\[]+)|(?=\[(?!")))(?:\[(?!")([^\]]*)\])?\.?')
-_SCALARS: dict[str, Schema] = {
+SCALAR_SCHEMAS: dict[str, Schema] = {
     "bool": {"type": "boolean"},
     "int": {"type": "integer"},
     "uint": {"type": "integer"},
@@ -40,13 +40,12 @@ _CEL_NAMES = {
     "null": "null_type",
     "free": "dyn",
 }
-_TEXT: Schema = {"type": "string"}
 _CONDITIONS: Schema = {
     "type": "array",
     "items": {
         "type": "object",
         "properties": {
-            **dict.fromkeys(("type", "status", "reason", "message", "lastTransitionTime"), _TEXT),
+            **dict.fromkeys(("type", "status", "reason", "message", "lastTransitionTime"), TEXT),
             "observedGeneration": {"type": "integer"},
         },
     },
@@ -94,31 +93,26 @@ class StatusSchemas:
         root: Schema = {"type": "object", "properties": {}}
         for path, cel_type in fields:
             root = _with_field(root, reread(path) or (), self._schema(cel_type, False))
-        defaults = {"state": _TEXT, "conditions": _CONDITIONS}
+        defaults = {"state": TEXT, "conditions": _CONDITIONS}
         return {**root, "properties": {**defaults, **root["properties"]}}
 
     def _schema(self, cel_type: Term, in_object: bool) -> Schema:
         name, arguments = cel_type
-        if name in _SCALARS:
-            return _SCALARS[name]
+        if name in SCALAR_SCHEMAS:
+            return SCALAR_SCHEMAS[name]
         if name == "list":
             return {"type": "array", "items": self._schema(cel_type.term(0), in_object)}
         if name == "map":
-            return {
-                "type": "object",
-                "additionalProperties": self._schema(cel_type.term(1), in_object),
-            }
+            values = self._schema(cel_type.term(1), in_object)
+            return {"type": "object", "additionalProperties": values}
         if name == "object" and arguments[-1] in self._structs:
             return self._struct(cel_type.number(-1))
         if name == "object":
             return {"type": "object", "additionalProperties": True}
         if in_object:
             return {PRESERVES: True}
-        described: Schema = {
-            PRESERVES: True,
-            "description": f"unknown CEL type: {self._name(cel_type)}",
-        }
-        return _OUTSIDE_OBJECTS.get(name, described)
+        description = f"unknown CEL type: {self._name(cel_type)}"
+        return _OUTSIDE_OBJECTS.get(name, {PRESERVES: True, "description": description})
 
     def _struct(self, node: int) -> Schema:
         if node not in self._built:

@@ -76,14 +76,12 @@ def _judged(
     questions: _Questions, flaw: Flaw, relation: str, left: Type, right: Type
 ) -> tuple[Difference, bool]:
     """With whether it is certain, as a flaw in subtyping is once admission has confirmed it."""
-    reasons = Reasons(questions.facts, left, right)
+    reasons = Reasons(questions.facts, flaw, left, right)
     if relation != "subtype":
-        difference, is_certain = reasons.of_types(flaw), not flaw.is_doubt
-    elif example := counterexample(questions.facts, questions.suspicions, flaw, left, right):
-        difference, is_certain = reasons.refuted(flaw, example), True
-    else:
-        difference, is_certain = reasons.left_open(flaw), False
-    return difference._replace(cause=reasons.cause(flaw)), is_certain
+        return reasons.of_types(), not flaw.is_doubt
+    if example := counterexample(questions.facts, questions.suspicions, flaw, left, right):
+        return reasons.of_schemas()._replace(counterexample=example), True
+    return reasons.left_open(), False
 
 
 def _answer(judged: Iterator[tuple[Difference, bool]], most: int) -> Answer:
