@@ -260,14 +260,19 @@ def to_json(value: Value, features: Features) -> Value:
     if type(value) is str:
         return value
     result = within_budget(partial(converted, keeps_times="native_times" in features), value)
-    return result if "native_results" in features else _json_safe(result)
+    return result if "native_results" in features else with_scalars(result, _json_safe)
+
+
+def with_scalars(result: Value, change: Callable[[Value], Value]) -> Value:
+    """A result, with all that is no list or map in it changed."""
+    if isinstance(result, list):
+        return [with_scalars(item, change) for item in result]
+    if isinstance(result, dict):
+        return {key: with_scalars(member, change) for key, member in result.items()}
+    return change(result)
 
 
 def _json_safe(result: Value) -> Value:
-    if isinstance(result, list):
-        return list(map(_json_safe, result))
-    if isinstance(result, dict):
-        return {key: _json_safe(member) for key, member in result.items()}
     if type(result) is bytes:
         raise EvalError("kro cannot write bytes; encode them, as with `base64.encode(…)`")
     if type(result) is UInt and result > MAX_INT:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Mapping
-from functools import cache
+from functools import cache, partial
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -13,7 +13,7 @@ from kro_logic.base.json_paths import Path
 from kro_logic.base.names import MANAGED_BY, group_of
 from kro_logic.cel.golang import encode_base64
 from kro_logic.cel.times import Duration, Timestamp
-from kro_logic.cel.values import OMIT, UInt, Value
+from kro_logic.cel.values import OMIT, UInt, Value, with_scalars
 from kro_logic.runtime.results import Object
 from kro_logic.schema.admission.violations import UNKNOWN
 from kro_logic.source.rgd import Resource, Site
@@ -158,10 +158,8 @@ def written(result: Value, *, strict: bool = False) -> Any:
 
     `strict` is for status, which kro copies with code that knows only the types of JSON.
     """
-    if isinstance(result, dict):
-        return {key: written(value, strict=strict) for key, value in result.items()}
-    if isinstance(result, list):
-        return [written(value, strict=strict) for value in result]
+    if isinstance(result, dict | list):
+        return with_scalars(result, partial(written, strict=strict))
     if isinstance(result, float):
         if not math.isfinite(result):
             raise Unwritable("JSON has no infinity or NaN")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from kro_logic.base.json_paths import Step, Steps
@@ -69,13 +69,19 @@ class PlaceFacts:
         return current
 
 
+Likely = Callable[[], Iterable[Address]]
 _answers: dict[Address, bool] = {}
 
 
-def is_supplied(place: Address, likely_next: Iterable[Address] = ()) -> bool:
-    """Answers are kept. If the rules must run, `likely_next` is answered in the same grounding."""
-    if place not in _answers:
-        answer_together((place, *likely_next))
+def may_supply(
+    resource: Resource | None, schema: Schema, path: Steps, likely_next: Likely = tuple
+) -> bool:
+    """Whether the server or a controller may set this path of a resource, or of the instance.
+
+    Answers are kept. If the rules must run, `likely_next` is answered in the same grounding.
+    """
+    if (place := place_of(resource, schema, path)) not in _answers:
+        answer_together((place, *likely_next()))
     return _answers[place]
 
 

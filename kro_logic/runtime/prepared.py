@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import cache, cached_property, partial
 
 from kro_logic.base.json_data import text_at
-from kro_logic.base.json_paths import Steps
+from kro_logic.base.json_paths import Steps, general
 from kro_logic.base.schema import RULES, Schema, as_schema
 from kro_logic.cel.evaluator import compile_expression
 from kro_logic.cel.syntax import Expr
@@ -15,10 +15,10 @@ from kro_logic.model.compiled import Model
 from kro_logic.rulebook.releases import features_of
 from kro_logic.runtime.objects import Slots, identity, slots_of, with_kros_labels, with_metadata
 from kro_logic.runtime.outlook import Outlook
-from kro_logic.runtime.places import Address, is_supplied
+from kro_logic.runtime.places import Address, place_of
 from kro_logic.runtime.reads import ReadIndex
 from kro_logic.runtime.results import Object
-from kro_logic.runtime.supplied import Sampler, StandIn, read_places
+from kro_logic.runtime.supplied import Sampler, StandIn, within_object
 from kro_logic.schema.admission.objects import Admission, admit
 from kro_logic.schema.kinds import KindSchema, published
 from kro_logic.schema.sharing import map_children
@@ -125,7 +125,7 @@ class Runtime:
 
     def _stand_in(self, name: str) -> StandIn:
         resource, schema = self.resources.get(name), self._schemas[name]
-        return StandIn(resource, schema, self.reads.objects[name], self._is_supplied, self.sampler)
+        return StandIn(resource, schema, self.reads.objects[name], self.likely_places, self.sampler)
 
     @cached_property
     def reads(self) -> ReadIndex:
@@ -141,14 +141,17 @@ class Runtime:
     def likely_places(self) -> Iterator[Address]:
         """Those that its stand-ins may ask about."""
         for name, schema in self._schemas.items():
-            yield from read_places(self.resources.get(name), schema, self.reads.objects[name])
-
-    def _is_supplied(self, place: Address) -> bool:
-        return is_supplied(place, self.likely_places())
+            resource = self.resources.get(name)
+            for place in (each for root in self.reads.objects[name] for each in root.subtree()):
+                yield place_of(resource, schema, general(within_object(resource, place.path)))
 
 
 def expressions(sites: list[Site]) -> list[Site]:
     return [site for site in sites if site.expr]
+
+
+def ternaries(site: Site) -> list[Expr]:
+    return [n for n in site.expr.walk() if n.name == "_?_:_" and n.args] if site.expr else []
 
 
 def _as_kro_reads_it(schema: Schema) -> Schema:

@@ -11,7 +11,7 @@ from typing import Literal
 from kro_logic.base.json_data import Json
 from kro_logic.base.json_paths import Path, Steps, general
 from kro_logic.base.schema import Schema
-from kro_logic.runtime.places import Address, is_supplied, place_of
+from kro_logic.runtime.places import Likely, may_supply
 from kro_logic.runtime.reads import Wanted, encoded
 from kro_logic.runtime.results import Object
 from kro_logic.source.rgd import Resource
@@ -36,20 +36,9 @@ def is_arbitrary(sample: Json) -> Literal["plain", "encoded"] | None:
     return "encoded" if sample == encoded("example") else None
 
 
-def may_supply(resource: Resource | None, schema: Schema, path: Steps) -> bool:
-    """Whether the server or a controller may set this path of a resource, or of the instance."""
-    return is_supplied(place_of(resource, schema, path))
-
-
 def within_object(resource: Resource | None, path: Steps) -> Steps:
     """A read's path, less the step that picks one object of a collection."""
     return path[1:] if resource and resource.is_collection else path
-
-
-def read_places(resource: Resource | None, schema: Schema, roots: list[Wanted]) -> set[Address]:
-    """The places that a stand-in is likely to ask about."""
-    paths = (within_object(resource, place.path) for root in roots for place in root.subtree())
-    return {place_of(resource, schema, general(path)) for path in paths}
 
 
 class StandIn:
@@ -60,12 +49,12 @@ class StandIn:
         resource: Resource | None,
         schema: Schema,
         roots: list[Wanted],
-        supplied: Callable[[Address], bool],
+        likely_next: Likely,
         sampler: Sampler | None = None,
     ) -> None:
         self._sampler = sampler
         self._sample = _mapping(roots, 0, 1)
-        self._supplied = cache(lambda path: supplied(place_of(resource, schema, path)))
+        self._supplied = cache(lambda path: may_supply(resource, schema, path, likely_next))
 
     def under(self, data: Object, wholly: bool = False, unset: Container[Steps] = ()) -> Object:
         """The object, with samples where it has nothing; `wholly`, even where no cluster would.

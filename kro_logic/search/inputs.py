@@ -12,7 +12,7 @@ from kro_logic.base.schema import Schema
 from kro_logic.cel.values import MISSING
 from kro_logic.engine.terms import quote
 from kro_logic.model.facts.store import Facts, Thing
-from kro_logic.runtime.supplied import may_supply
+from kro_logic.runtime.places import may_supply
 from kro_logic.search.effort import Effort
 from kro_logic.search.lexicon import Lexicon
 from kro_logic.search.values import ABSENT, UNKNOWN

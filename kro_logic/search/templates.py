@@ -11,8 +11,8 @@ from kro_logic.base.schema import Schema, field_schema
 from kro_logic.model.facts.store import Facts, Thing
 from kro_logic.model.flow import NOWHERE
 from kro_logic.runtime.objects import Slots, outline
+from kro_logic.runtime.places import may_supply
 from kro_logic.runtime.results import Object
-from kro_logic.runtime.supplied import may_supply
 from kro_logic.schema.admission.applying import unstored_paths
 from kro_logic.schema.admission.built_in import zero_of
 from kro_logic.schema.admission.objects import Examination, examine, stored_form

@@ -9,7 +9,7 @@ from kro_logic.cel.errors import EvalError
 from kro_logic.cel.golang import encode_base64
 from kro_logic.cel.library.operators import as_int, as_timestamp
 from kro_logic.cel.times import SECOND, Duration
-from kro_logic.cel.values import Map, UInt, Value, converted
+from kro_logic.cel.values import Map, UInt, Value, converted, with_scalars
 
 _WRAPPED: dict[str, type[object]] = {
     "BoolValue": bool,
@@ -52,15 +52,11 @@ def _field(fields: Map, name: str, kind: type[_Field]) -> _Field:
 
 
 def protobuf_json(value: Value) -> Value:
-    return _in_doubles(converted(value))
+    return with_scalars(converted(value), _in_doubles)
 
 
 def _in_doubles(data: Value) -> Value:
     """Protobuf's JSON has no other numbers, and writes as text one that a double cannot hold."""
-    if isinstance(data, dict):
-        return {key: _in_doubles(member) for key, member in data.items()}
-    if isinstance(data, list):
-        return [_in_doubles(item) for item in data]
     if type(data) is int or type(data) is UInt:
         return str(data) if abs(data) > _LARGEST_EXACT else float(data)
     return encode_base64(data) if type(data) is bytes else data

@@ -14,6 +14,7 @@ from kro_logic.engine.terms import among, quote
 from kro_logic.features.diff.accepting import accepted
 from kro_logic.features.diff.edits import edited_resources, template_edit
 from kro_logic.features.diff.plans import Wording, grouped, topics
+from kro_logic.features.diff.rehearsal import Trial
 from kro_logic.features.diff.results import (
     BASES,
     Harm,
@@ -24,7 +25,7 @@ from kro_logic.features.diff.results import (
     TemplateEdit,
     Upgrade,
 )
-from kro_logic.features.diff.trials import Subject, Trial
+from kro_logic.features.diff.trials import Subject
 from kro_logic.model.facts.store import Facts
 from kro_logic.rulebook.checks import word
 from kro_logic.rulebook.files import rule_files
@@ -136,7 +137,7 @@ def _facts(
             _state_resources(facts, own, subject)
         for trial in subject.trials:
             case = facts.new(trial)
-            RolloutFacts(facts, case, denials).state(trial.rehearsed.succession)
+            RolloutFacts(facts, case, denials).state(trial.succession)
             _state_trial(facts, own, case, trial, placing)
     return facts
 
@@ -150,16 +151,16 @@ def _state_resources(facts: Facts, own: int, subject: Subject) -> None:
         for other in others:
             facts.add("resource_reads", own, quote(name), quote(other))
     for trial in subject.trials:
-        for run in trial.rehearsed.succession.after[:1]:
+        for run in trial.succession.after[:1]:
             for name in (n for n in run.runtime.resources if run.resource(n).state == "rendered"):
                 facts.add("rendered_in_trial", own, quote(name))
 
 
 def _state_trial(facts: Facts, own: int, case: int, trial: Trial, placing: Placing | None) -> None:
     facts.add("trial", case, own, trial.origin)
-    if trial.rehearsed.refusals:
+    if trial.refusals:
         facts.add("manifest_refused", case)
-    if trial.rehearsed.setting.changed:
+    if trial.setting.changed:
         facts.add("assumes_values", case)
     named = identity(trial.instance.document.data)
     if trial.origin != "possible":
@@ -171,7 +172,7 @@ def _state_trial(facts: Facts, own: int, case: int, trial: Trial, placing: Placi
 
 def _plan(trial: Trial, subject: Subject) -> Plan:
     instance, document = trial.instance, trial.instance.document
-    wording = Wording(trial.rehearsed.succession, trial.rehearsed.samples)
+    wording = Wording(trial.succession, trial.samples)
     own = document.span(NAME)
     is_own_doing = trial.origin == "stored" and instance.is_edited and not subject.is_edited
     harms: dict[object, Harm] = {}
@@ -183,7 +184,7 @@ def _plan(trial: Trial, subject: Subject) -> Plan:
                 place = _successor(subject, _own_resource(at.before)) or subject.upgrade.span
             span = own if is_own_doing or not place else place
         else:
-            violation = trial.rehearsed.refusals[0]
+            violation = trial.refusals[0]
             message = wording.text(f"the API server refuses the manifest: {violation.message}")
             span = document.span(violation.path, violation.at_key)
         # The items of a collection tend to repeat one refusal. Each loss is told.
@@ -195,9 +196,9 @@ def _plan(trial: Trial, subject: Subject) -> Plan:
     if trial.origin == "possible":
         return plan._replace(
             witness=document.data,
-            assuming=tuple(map(wording.text, trial.rehearsed.setting.changed)),
+            assuming=tuple(map(wording.text, trial.setting.changed)),
         )
-    runs = [*trial.rehearsed.succession.before, *trial.rehearsed.succession.after]
+    runs = [*trial.succession.before, *trial.succession.after]
     named = identity(runs[0].instance if runs else document.data)
     change = "added" if trial.origin == "added" else instance.change
     return plan._replace(

@@ -3,23 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cache, partial
-from typing import NamedTuple
+from typing import Literal
 
 from kro_logic.base.findings import Finding
 from kro_logic.base.json_data import mapping_at
 from kro_logic.base.paths import is_built
 from kro_logic.features.diff.committed import Instance
+from kro_logic.features.diff.results import Reach
 from kro_logic.features.diff.samples import Samples
 from kro_logic.features.render.renderer import Renderer
 from kro_logic.model.analysis import Analysis
 from kro_logic.model.compiled import Model
+from kro_logic.model.facts.store import Thing
 from kro_logic.runtime.cluster import Cluster
 from kro_logic.runtime.objects import Identity, identity, in_any_version
 from kro_logic.runtime.prepared import Runtime
 from kro_logic.runtime.reconciling import Run
 from kro_logic.runtime.results import Object
-from kro_logic.runtime.rollout import Succession
+from kro_logic.runtime.rollout import Change, Effect, Succession
 from kro_logic.schema.admission.objects import Admission, admit
 from kro_logic.schema.admission.updates import applied_over
 from kro_logic.schema.admission.violations import Violation
@@ -27,20 +30,21 @@ from kro_logic.schema.kinds import KindSchema
 from kro_logic.search.surroundings import Setting
 from kro_logic.source.document import Document
 
-_USUAL = Setting()
+_Record = tuple[Object, Object]  # an instance as it was applied, and as it is stored
 
 
-class Rehearsed(NamedTuple):
+@dataclass(eq=False)
+class Trial(Thing):
+    origin: Literal["stored", "added", "possible"]
+    instance: Instance
     succession: Succession
     refusals: list[Violation]  # of the instance's new manifest, which then changes nothing
     unchecked: list[Finding]  # the limits that its runs met
     setting: Setting
     samples: Samples
-
-
-class _Record(NamedTuple):
-    applied: Object
-    stored: Object
+    # As the rules find. A harm is at an object, at a halt, or else at the instance's manifest.
+    changes: list[Change] = field(default_factory=list)
+    harms: list[tuple[Thing, Effect, Reach]] = field(default_factory=list)
 
 
 class Rehearsal:
@@ -60,12 +64,8 @@ class Rehearsal:
         self._old.live, self._new.kept = live, kept
 
     def run(
-        self,
-        instance: Instance,
-        before: Model | None,
-        after: Model | None,
-        setting: Setting = _USUAL,
-    ) -> Rehearsed:
+        self, instance: Instance, before: Model | None, after: Model | None, setting: Setting
+    ) -> Trial:
         """An instance that the old CRD refuses never existed, and has no run there."""
         self.samples.forget()
         first = self._run(instance, before, after, setting)
@@ -73,7 +73,7 @@ class Rehearsal:
 
     def _run(
         self, instance: Instance, before: Model | None, after: Model | None, setting: Setting
-    ) -> Rehearsed:
+    ) -> Trial:
         self._records.clear()
         former, _ = self._old.runs(instance.before, before, setting)
         if not former:
@@ -83,7 +83,8 @@ class Rehearsal:
         refusals = self._new.refusals if instance.after and not later else []
         if refusals and former:
             later, unchecked = self._new.runs(instance.before, after, setting)
-        return Rehearsed(Succession(former, later), refusals, unchecked, setting, self.samples)
+        found = Succession(former, later), refusals, unchecked, setting, self.samples
+        return Trial("stored" if former else "added", instance, *found)
 
 
 def referenced_objects(analysis: Analysis, built: str = "") -> list[Object]:
@@ -133,7 +134,7 @@ class _Before(_Side):
         if live := self.live.get(named):  # the server has it, whatever its rules say today
             admission = Admission(super().admit(runtime, live.data).object, [])
         if not admission.violations:
-            self._records[named] = _Record(data, admission.object)
+            self._records[named] = data, admission.object
         return admission
 
 

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from kro_logic.base.options import UsageError
+from kro_logic.base.paths import is_within, relative
 from kro_logic.project.git import LOCAL, GitError, git
 
 
@@ -75,7 +76,4 @@ def repository_of(path: str) -> Repository:
 
 def inside(path: str, folder: str) -> str | None:
     """The way down from the folder to the path. Both are absolute."""
-    if path == folder:
-        return "."
-    below = path.removeprefix(os.path.join(folder, ""))
-    return None if below == path else below.replace(os.sep, "/")
+    return relative(path, folder) if is_within(path, folder) else None

@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from itertools import islice
-from typing import Literal
 
 from kro_logic.base import limits
 from kro_logic.base.findings import Finding
@@ -18,20 +16,17 @@ from kro_logic.features.diff.edits import edited_resources
 from kro_logic.features.diff.exploring import Exploration, Question, explore
 from kro_logic.features.diff.facts import is_edited
 from kro_logic.features.diff.forms import Storage
-from kro_logic.features.diff.rehearsal import Rehearsal, Rehearsed, referenced_objects
-from kro_logic.features.diff.results import Reach, Upgrade
+from kro_logic.features.diff.rehearsal import Rehearsal, Trial, referenced_objects
+from kro_logic.features.diff.results import Upgrade
 from kro_logic.features.diff.sides import Analysed
 from kro_logic.model.compiled import Model
-from kro_logic.model.facts.store import Thing
 from kro_logic.rulebook.checks import word
 from kro_logic.runtime.objects import NAME
+from kro_logic.runtime.prepared import ternaries
 from kro_logic.runtime.reconciling import Run
-from kro_logic.runtime.rollout import Change, Effect
 from kro_logic.search.surroundings import Setting, other_settings
 from kro_logic.source.rgd import Site
 from kro_logic.values.examples import NoExample, example_instance
-
-Origin = Literal["stored", "added", "possible"]
 
 
 @dataclass(eq=False)
@@ -60,26 +55,11 @@ class Subject:
         if change not in self.upgrade.edits:
             self.upgrade = replace(self.upgrade, edits=(*self.upgrade.edits, change))
 
-    def add(self, trial: Trial) -> None:
-        self.trials.append(trial)
-        for gap in trial.rehearsed.unchecked:
-            self.lacks(replace(gap, severity="note") if trial.origin == "possible" else gap)
-
     def lacks(self, *findings: Finding) -> None:
         unchecked = {
             (each.span, each.message): each for each in (*self.upgrade.unchecked, *findings)
         }
         self.upgrade = replace(self.upgrade, unchecked=tuple(unchecked.values()))
-
-
-@dataclass(eq=False)
-class Trial(Thing):
-    origin: Origin
-    instance: Instance
-    rehearsed: Rehearsed
-    # As the rules find. A harm is at an object, at a halt, or else at the instance's manifest.
-    changes: list[Change] = field(default_factory=list)
-    harms: list[tuple[Thing, Effect, Reach]] = field(default_factory=list)
 
 
 def try_instances(subjects: Sequence[Subject], old: Analysed, new: Analysed) -> None:
@@ -95,45 +75,40 @@ def try_instances(subjects: Sequence[Subject], old: Analysed, new: Analysed) -> 
     }
     rehearsal = Rehearsal(old.analysis, new.analysis, kept, committed.live)
     for subject, instance, after in _given(subjects, committed, touched, old, new):
-        ran = rehearsal.run(instance, subject.before, after)
+        trial = rehearsal.run(instance, subject.before, after, Setting())
         # One that no CRD admits is for `check` to report, unless the change writes it.
         told = (each.name for each in subject.upgrade.instances)
-        if any(ran.succession) or (
-            ran.refusals and instance.is_edited and instance.document.name not in told
+        if any(trial.succession) or (
+            trial.refusals and instance.is_edited and instance.document.name not in told
         ):
-            subject.add(Trial("stored" if ran.succession.before else "added", instance, ran))
+            subject.trials.append(trial)
+            subject.lacks(*trial.unchecked)
     for subject, instances in _possible(touched, new):
-        for instance, ran in _rehearsed(subject, instances, rehearsal):
-            if ran.succession.before:
-                subject.add(Trial("possible", instance, ran))
+        for trial in _rehearsed(subject, instances, rehearsal):
+            if trial.succession.before:
+                subject.trials.append(replace(trial, origin="possible"))
+                subject.lacks(*(replace(each, severity="note") for each in trial.unchecked))
 
 
 def _rehearsed(
     subject: Subject, instances: list[Instance], rehearsal: Rehearsal
-) -> Iterator[tuple[Instance, Rehearsed]]:
+) -> Iterator[Trial]:
     """Each instance, and then some again where the cluster's values turn a condition."""
     assert subject.before and subject.after
     edited = () if subject.is_same else edited_resources(subject.before.rgd, subject.after.rgd)
-    pending = deque(
-        (each, rehearsal.run(each, subject.before, subject.after)) for each in instances
-    )
+    pending = [(each, Setting()) for each in instances]
     turned: set[tuple[Instance, str, int]] = set()
-    budget = limits.CLUSTER_STATES
-    while pending:
-        instance, ran = pending.popleft()
-        yield instance, ran
+    for instance, setting in pending:
+        yield (trial := rehearsal.run(instance, subject.before, subject.after, setting))
+        budget = limits.CLUSTER_STATES + len(instances) - len(pending)
         settings: dict[tuple[str, ...], Setting] = {}
-        for run in (*ran.succession.after[:1], *ran.succession.before[:1]) if budget else ():
+        for run in (*trial.succession.after[:1], *trial.succession.before[:1]) if budget else ():
             for site, condition in _conditions_met(run, edited):
                 if (key := (instance, site.text, condition.start)) not in turned:
                     turned.add(key)
-                    others = other_settings(run, ran.setting, site, condition)
+                    others = other_settings(run, setting, site, condition)
                     settings |= {each.changed: each for each in others if each.assume_ready}
-        for setting in islice(settings.values(), budget):
-            budget -= 1
-            pending.append(
-                (instance, rehearsal.run(instance, subject.before, subject.after, setting))
-            )
+        pending += [(instance, each) for each in settings.values()][:budget]
 
 
 def _conditions_met(run: Run, edited: Iterable[str]) -> Iterator[tuple[Site, Expr]]:
@@ -145,10 +120,7 @@ def _conditions_met(run: Run, edited: Iterable[str]) -> Iterator[tuple[Site, Exp
             continue
         yield from ((site, site.expr) for site in resource.include_when if site.expr)
         for site in (*resource.for_each, *resource.fields):
-            nodes = site.expr.walk() if site.expr else ()
-            yield from (
-                (site, node.args[0]) for node in nodes if node.name == "_?_:_" and node.args
-            )
+            yield from ((site, node.args[0]) for node in ternaries(site))
 
 
 def _referenced(side: Analysed) -> set[tuple[str, str, str]]:

@@ -14,14 +14,13 @@ from kro_logic.cel.syntax import Expr
 from kro_logic.features.render.renderer import Renderer, Trace
 from kro_logic.model.compiled import Model
 from kro_logic.runtime.cluster import Cluster
-from kro_logic.runtime.prepared import INSTANCE, Runtime, expressions
+from kro_logic.runtime.prepared import INSTANCE, Runtime, expressions, ternaries
 from kro_logic.runtime.reconciling import Run
 from kro_logic.schema.simple.origins import ROOT, Generated
 from kro_logic.search.replay import values_at
 from kro_logic.source.document import Document
 from kro_logic.source.rgd import Site
 
-TERNARY = "_?_:_"
 _LONGEST = 60
 
 
@@ -51,9 +50,8 @@ def forks_of(runtime: Runtime) -> dict[Fork, Place]:
             subject = f"`{_code(site, site.expr)}`, a condition of `{resource.id}`,"
             place = Place(rgd.document.span(site.path), subject, site, site.expr)
             found.setdefault(fork_at(site), place)
-    for site in (each for each in rgd.sites if each.expr and each.role != "ready_when"):
-        assert site.expr
-        for node in (each for each in site.expr.walk() if each.name == TERNARY and each.args):
+    for site in (each for each in rgd.sites if each.role != "ready_when"):
+        for node in ternaries(site):
             test = node.args[0]
             span = rgd.document.span(site.path, offsets=(test.start, test.end))
             found.setdefault(fork_at(site, node), Place(span, f"`{_code(site, test)}`", site, test))

@@ -43,11 +43,7 @@ def possible_owners(file: str) -> list[str]:
 
 def has_heading(file: str) -> bool:
     """Whether `write` made this file."""
-    try:
-        with open(file, encoding="utf-8-sig", errors="replace") as stream:
-            return stream.read(len(_HEADING)) == _HEADING
-    except OSError:
-        return False
+    return Files().glance(file, whole=False).splitlines()[:1] == _HEADING.splitlines()
 
 
 def snapshot_of(rendering: Rendering) -> dict[str, Json]:
