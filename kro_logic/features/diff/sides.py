@@ -213,7 +213,8 @@ def _edited_patches(old: Analysed, new: Analysed) -> Iterator[Finding]:
     kinds = {RGD_KIND, *(each.rgd.kind for each in new.analysis.models.values() if each.rgd.kind)}
     named = re.compile(rf"""kind["']?:\s*["']?(?:{"|".join(map(re.escape, kinds))})\b""")
     before, after = old.patches(), new.patches()
-    for place in after | before:
+    listed = {new.place(file) for files in new.unbuilt.values() for file in files}  # `not-built`
+    for place in sorted((after | before).keys() - listed):
         (_, was), (_, now) = (side.get(place, ("", "")) for side in (before, after))
         if was != now and named.search(was + now):
             yield word("patch_not_applied", Span.unquoted((before | after)[place][0]))

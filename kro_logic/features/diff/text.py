@@ -54,11 +54,12 @@ def diff_text(diff: Diff, paint: Paint) -> str:
 
 def asides(diff: Diff) -> Iterator[str]:
     """What is lacking for the RGDs and files that stay as they are, the commonest reasons first."""
-    lacks = [(f, each.name) for each in diff.upgrades if each.is_unchanged for f in each.findings]
-    lacks += ((each, each.span.file) for each in diff.unread if each.severity == "note")
+    idle = (each for each in diff.upgrades if each.is_unchanged)
+    lacks = [(f, f"`{each.name}` in {each.span.file}") for each in idle for f in each.findings]
+    lacks += ((each, f"`{each.span.file}`") for each in diff.unread if each.severity == "note")
     names: dict[str, list[str]] = {}
     for finding, name in lacks:
-        names.setdefault(finding.message, []).append(f"`{name}`")
+        names.setdefault(finding.message, []).append(name)
     for reason, own in sorted(names.items(), key=lambda each: -len(each[1]))[:_MOST_ASIDES]:
         few = _few(list(dict.fromkeys(own)), _MOST_ASIDES)
         yield printable(f"Not edited, and not checked in full: {few}: {reason}.")
@@ -81,6 +82,9 @@ def untold(upgrade: Upgrade, told: set[object]) -> Iterator[Finding]:
 
 
 def effect_of(upgrade: Upgrade) -> str:
+    """The word that labels an RGD and counts it. Only harm to instances outranks a refusal."""
+    if upgrade.effect in ("none", "updates") and upgrade.outcome in ("refused", "immutable"):
+        return "refused"
     return upgrade.effect or "unknown"
 
 
@@ -219,6 +223,4 @@ def summary(diff: Diff) -> str:
 def _state(upgrade: Upgrade) -> str:
     if upgrade.outcome in ("added", "removed"):
         return upgrade.outcome
-    if upgrade.effect == "none" and upgrade.outcome in ("refused", "immutable"):
-        return "refused"
-    return "with no effect" if upgrade.effect == "none" else effect_of(upgrade)
+    return "with no effect" if effect_of(upgrade) == "none" else effect_of(upgrade)

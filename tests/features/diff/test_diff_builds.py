@@ -139,3 +139,20 @@ def test_fetched_dependencies_serve_a_revision():
     subprocess.run(["helm", "package", "./library", "-d", "chart/charts"], check=True)
     write({"chart/values.yaml": "x: two"})
     assert changes() == [("updates", "chart/templates/web.yaml", ("chart",))]
+
+
+def test_a_listed_overlay_is_not_to_be_listed():
+    committed(overlays())
+    write(overlays(prod=RENAMING))
+    assert {each.rule for each in diff("HEAD").unread} == {"not-built"}
+
+
+@pytest.mark.parametrize("options", [[], ["--build"]])
+def test_a_refused_change_is_labelled_as_it_is_counted(options, capsys):
+    files = overlays() | {"kro-logic.toml": 'overlays = "dev"'}
+    committed(files | {"old/api.yaml": rgd("api", "${nothing}")})
+    write({"base/web.yaml": rgd(value="fixed").replace("  name: string", "  title: string")})
+    main(["diff", "HEAD", *options])
+    printed = capsys.readouterr().out
+    assert printed.startswith("refused: `web`") and "(1 refused, 1 unchanged)" in printed
+    assert "`api` in old/api.yaml: kro refuses" in printed
