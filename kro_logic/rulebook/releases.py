@@ -52,7 +52,9 @@ def features_of(options: Options) -> Features:
 
 @cache
 def _features(asked: str, gates: tuple[str, ...]) -> Features:
-    return frozenset(name for gate, name in _releases()[_resolve(asked)[0]] if gate in ("", *gates))
+    return frozenset(
+        name for gate, name in _releases()[resolve_release(asked)[0]] if gate in ("", *gates)
+    )
 
 
 def resolve_releases(options: Options) -> tuple[tuple[str, ...], list[str]]:
@@ -62,7 +64,7 @@ def resolve_releases(options: Options) -> tuple[tuple[str, ...], list[str]]:
         if gate not in gates:
             known = ", ".join(gates)
             raise UsageError(f"unknown feature gate `{gate}`; the known ones are {known}")
-    resolved = list(map(_resolve, options.kro_versions))
+    resolved = list(map(resolve_release, options.kro_versions))
     releases = tuple(dict.fromkeys(release for release, _ in resolved))
     notices = [notice for _, notice in resolved if notice]
     if from_notes := [each for each in releases if "uncompared" in _features(each, ())]:
@@ -73,7 +75,7 @@ def resolve_releases(options: Options) -> tuple[tuple[str, ...], list[str]]:
     return releases, notices
 
 
-def _resolve(asked: str) -> tuple[str, str | None]:
+def resolve_release(asked: str) -> tuple[str, str | None]:
     """A minor alone means its newest patch, and an unlisted patch the nearest one before it."""
     known, numbers = known_releases(), _numbers(asked)
     if asked == NEWEST:

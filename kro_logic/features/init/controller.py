@@ -12,12 +12,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from kro_logic.base.findings import Caution
 from kro_logic.base.options import Options, UsageError
 from kro_logic.base.terminal import listed
 from kro_logic.features.init.entries import Entry, some
 from kro_logic.project.files import Files
 from kro_logic.project.walk import EXTENSIONS, walk
-from kro_logic.rulebook.releases import known_gates, known_releases, resolve_releases
+from kro_logic.rulebook.releases import known_gates, known_releases, resolve_release
 
 # Prose is left out: it names versions that nobody runs.
 _ENDINGS = {*EXTENSIONS, ".lock", ".gotmpl", ".tpl", ".tf", ".tfvars", ".hcl", ".jsonnet", ".cue"}
@@ -221,9 +222,13 @@ def _version_entry(pins: list[Pin]) -> Entry:
             {"kro-version": default},
         )
     told = [f"{version} ({some(places[version], 1)})" for version in sorted(places)]
-    known = sorted(filter(_is_known, places))
+    checked = {version: _checked_as(version) for version in sorted(places)}
+    known = sorted(set(filter(None, checked.values())))
     said = f"kro is pinned at {listed(told)}."
-    if unknown := sorted(places.keys() - known):
+    for version, release in checked.items():
+        if release not in (None, version):
+            said += f" {version} is not known to kro-logic, and is checked as {release}."
+    if unknown := [version for version, release in checked.items() if not release]:
         oldest = known_releases()[0]
         said += f" kro-logic knows releases from {oldest} on, and not {listed(unknown, 'or')}."
         if not known:
@@ -234,9 +239,10 @@ def _version_entry(pins: list[Pin]) -> Entry:
     return Entry(said, {"kro-version": known if len(known) > 1 else known[0]})
 
 
-def _is_known(version: str) -> bool:
+def _checked_as(version: str) -> str | None:
+    """One that is newer than all known stays, so that each run warns until kro-logic knows it."""
     try:
-        resolve_releases(Options(kro_versions=(version,)))
+        release, notice = resolve_release(version)
     except UsageError:
-        return False
-    return True
+        return None
+    return release if notice and not isinstance(notice, Caution) else version

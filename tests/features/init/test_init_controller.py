@@ -128,6 +128,7 @@ def test_other_versions_are_no_pins(files):
         ("^0.9.2", "0.9", "pinned at 0.9 "),
         ("0.10", "0.10", "pinned at 0.10 "),
         (">=0.8.0", "0.9.4", "installed at Chart.yaml:9"),
+        ("0.9.1", "0.9.2", "is checked as 0.9.2"),
         ("0.4.1", "0.8.5", "and not 0.4.1"),
     ],
 )
