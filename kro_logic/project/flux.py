@@ -13,10 +13,14 @@ from kro_logic.base.json_data import list_at, mapping_at, text_at
 from kro_logic.base.json_paths import Path
 from kro_logic.rulebook.checks import word
 from kro_logic.source.document import Document
+from kro_logic.source.yaml_reader import parse
 
 _OPT_OUT = "kustomize.toolkit.fluxcd.io/substitute"
+_LEVELS = 6  # of variables within a default
 # `${NAME}`, `${#NAME}`, and the forms with an operator: `${NAME:=x}`, `${NAME%.y}`, `${NAME^^}`.
-_WORD = r"(?:\$\{\w[^{}]*\}|(?!\$\{)[^}])*+"
+_WORD = r"[^{}]*"
+for _ in range(_LEVELS):
+    _WORD = rf"(?:\$\{{\w{_WORD}\}}|(?!\$\{{)[^}}])*+"
 _VARIABLE = (
     r"\$\{(?:#(?=\w+\}))?(?P<name>\w+)"
     rf"(?:[,^]{{1,2}}|(?:[=#%]|:(?!\}})|/(?=[^}}/]*+/)){_WORD})?\}}"
@@ -24,6 +28,7 @@ _VARIABLE = (
 # From the left, each `$$` is one `$`. Any other `${` is a variable, or stops the build.
 _OPENING = re.compile(rf"(?P<escape>\$\$\{{)|(?P<dollar>\$\$)|{_VARIABLE}|(?P<bare>\$\{{)")
 _TOKEN = re.compile(rf"""{_OPENING.pattern}|\\[^$]|["'{{}}]""")
+_DEFAULT = re.compile(r"(?<!\$)\$\{\w+(?::?=|:-)([^${}]+)\}")
 _LONE = re.compile(r"(?<!\$)\$\{")
 _TYPED_STAND_INS = {
     "integer": "1",
@@ -46,7 +51,7 @@ class _Change(NamedTuple):
 class FluxDocument(Document):
     """Each variable reads as a stand-in, and `is_unknown` tells which findings depend on one."""
 
-    __slots__ = ("_changes", "_own_names", "_unknown", "_unknown_spans", "unescaped")
+    __slots__ = ("_changes", "_defaults", "_own_names", "_unknown", "_unknown_spans", "unescaped")
 
     def __init__(self, plain: Document) -> None:
         self._changes: dict[Path, list[_Change]] = {}
@@ -54,6 +59,7 @@ class FluxDocument(Document):
         self._unknown_spans: dict[int, list[Span]] | None = None  # by line
         self.unescaped: list[tuple[Path, bool, int]] = []  # each `${` that is not meant for Flux
         self.is_rgd = plain.is_rgd
+        self.kind, self._defaults = plain.kind, dict[Path, object]()
         self._own_names = _names_in_scope(plain)
         data = self._mapping(plain.data, ())
         super().__init__(plain.file, plain.text, data, plain.start, plain.region, plain.root)
@@ -64,6 +70,12 @@ class FluxDocument(Document):
         return super().placeholders + [
             path[: -1 if key else None] for path, key, _ in self._unknown
         ]
+
+    def is_by_default(self, text: str) -> bool:
+        return any(str(each) in text for each in self._defaults.values())
+
+    def quote(self, path: Path) -> Edit | None:
+        return None if path in self._defaults else super().quote(path)
 
     def escaping(self) -> Finding | None:
         """The one finding for all that Flux would stop at, or take for a variable of its own."""
@@ -84,7 +96,7 @@ class FluxDocument(Document):
     def edit(
         self, path: Path, offsets: tuple[int, int] | None, text: str, key: bool = False
     ) -> Edit | None:
-        if self.is_unknown(self.span(path, key, offsets)):
+        if (path in self._defaults and not key) or self.is_unknown(self.span(path, key, offsets)):
             return None
         offsets = offsets if key else self._original(path, offsets)
         return super().edit(path, offsets, _escaped(text), key)
@@ -126,6 +138,9 @@ class FluxDocument(Document):
         if not isinstance(node, str) or "$" not in node:
             return node
         self._find_unescaped(node, path, False)
+        is_given = path[0] == "spec" and not (self.is_rgd or self.is_crd)
+        if is_given and (default := _by_default(node)) is not None:
+            return self._defaults.setdefault(path, default)
         declares_field = path[:2] == ("spec", "schema") and path[2:3] in (("spec",), ("types",))
         changes, unknown = _scan(node, declares_field and self.is_rgd)
         # Only in an RGD would a variable be mistaken for something else.
@@ -183,6 +198,18 @@ def _names_in_scope(document: Document) -> set[str]:
     loops = (each for entry in entries for each in list_at(entry, "forEach"))
     iterators = {name for each in loops if isinstance(each, dict) for name in each}
     return iterators | {text_at(entry, "id") for entry in entries} | {"schema", "true", "false"}
+
+
+def _by_default(written: str) -> object:
+    """The value where no variable is set, if each has a default. Flux parses it afterwards."""
+    text = written
+    for _ in range(_LEVELS):
+        text = _DEFAULT.sub(r"\1", text)
+    if "$" in text:
+        return None
+    if not written.startswith("$") or re.search(r": | #|\n", written):  # then it is in quotes
+        return text
+    return next((each.data["a"] for each in parse("", f"a: {text}").documents), None)
 
 
 def _has_variable(value: object) -> bool:

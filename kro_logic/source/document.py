@@ -168,6 +168,10 @@ class Document:
         """Whether the place holds text that is filled in later, of which nothing can be said."""
         return False
 
+    def is_by_default(self, text: str) -> bool:
+        """Whether the text may hold the default of a variable, which a cluster can set."""
+        return False
+
     def escaping(self) -> Finding | None:
         """Why Flux could not build it, if it passes through Flux's substitution."""
         return None

@@ -9,6 +9,7 @@ from functools import partial
 from typing import NamedTuple
 
 from kro_logic.base.findings import Finding, Related
+from kro_logic.base.json_data import member
 from kro_logic.base.options import Options
 from kro_logic.features.render.renderer import Renderer, Trace
 from kro_logic.model.analysis import Analysis
@@ -59,11 +60,13 @@ def _at_instance(instance: Document, trace: Trace) -> Iterator[Finding]:
             is_new, told = told.isdisjoint(keys), told | keys
             if is_new:
                 within = "" if run is trace.runs[0] else f", in its nested `{run.instance}`"
+                path = run.blamed.get(finding.span) if run is trace.runs[0] else None
+                is_written = path and member(instance.data, *path) is not None
                 yield replace(
                     finding,
                     message=f"for the instance `{trace.runs[0].instance.name}`{within}, "
                     + finding.message,
-                    span=instance.span(NAME),
+                    span=instance.span(path if path and is_written else NAME),
                     document=instance.name,
                     label="",
                     related=(Related(finding.span, finding.label or "in its RGD"),),
@@ -89,6 +92,8 @@ def shared_objects(
         for run, (named, resource) in ((r, each) for r in runs for each in r.objects(certain=True)):
             # The server makes up the rest of a name that starts with `generateName`.
             if not named.name or (not instance.name and runs[0].instance.name in str(named)):
+                continue
+            if instance.is_by_default(str(named)):
                 continue
             keys = [(circle, in_any_version(named)) for circle in own]
             rival = next(filter(None, map(owners.get, keys)), None)

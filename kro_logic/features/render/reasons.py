@@ -12,7 +12,7 @@ from kro_logic.base.names import LABEL_VALUE
 from kro_logic.cel.syntax import Expr
 from kro_logic.rulebook.checks import word
 from kro_logic.runtime.objects import NAME, Identity, identity, untextual_label
-from kro_logic.runtime.prepared import expressions
+from kro_logic.runtime.prepared import INSTANCE, expressions
 from kro_logic.runtime.reconciling import Run
 from kro_logic.runtime.results import Cause, Object, ResourceResult
 from kro_logic.runtime.sampling import (
@@ -42,6 +42,7 @@ class Reasons:
 
     def __init__(self, run: Run, *, sampled: bool) -> None:
         self.foreseen: list[Finding] = []
+        self.blamed: dict[Span, Path] = {}  # for a place in the RGD, the instance's field behind it
         self.waits = False  # whether a resource or a status field does
         self.instance = identity(run.instance)
         self._sampled = sampled
@@ -72,11 +73,13 @@ class Reasons:
             return replace(finding, related=(origin,))
         is_doubted = cause.effect == "failed" and may_be_a_samples_fault(self.run, cause)
         if finding.severity == "error" and not is_doubted:
+            self._blame(finding.span, cause.site, cause.node)
             return self._foresee(finding, cause.resource, cause.site, cause.node)
         if is_doubted or (cause.effect == "waiting" and cause.resource and self._sampled):
-            self.foreseen.append(
-                replace(finding, severity="note", help=(_UNCHECKED,), undecided=True)
-            )
+            doubt = replace(finding, severity="note", help=(_UNCHECKED,), undecided=True)
+            if is_doubted and (value := _quoted(cause)):
+                doubt = replace(doubt, message=f"{doubt.message} (with a sample in `{value}`)")
+            self.foreseen.append(doubt)
         return replace(finding, help=(*finding.help, _SAMPLE_ADVICE)) if is_doubted else finding
 
     def objects(self, *, certain: bool = False) -> Iterator[tuple[Identity, Resource]]:
@@ -99,6 +102,14 @@ class Reasons:
             self.foreseen.append(finding)
         return finding
 
+    def _blame(self, span: Span, site: Site | None, node: Expr | None = None) -> None:
+        """If the expression reads one field of the instance, and no other."""
+        reads = self._runtime.reads.at(site, node or site.expr) if site and site.expr else []
+        paths = {each.path for each in reads if each.root == INSTANCE}
+        if len(paths) == 1:
+            path = paths.pop()  # of any item, as far as its list
+            self.blamed[span] = tuple(s for s in path[: (*path, None).index(None)] if s is not None)
+
     def invalid_objects(self, result: ResourceResult) -> Iterator[Finding]:
         """What a sample may have caused is not held against the RGD."""
         resource = self._runtime.resources[result.id]
@@ -108,7 +119,9 @@ class Reasons:
                 # The items of a collection tend to repeat one mistake.
                 if (mistake := (violation.path, violation.keyword)) not in reported:
                     reported.add(mistake)
-                    yield self._foresee(self._invalid(resource, data, violation), result.id)
+                    finding = self._invalid(resource, data, violation)
+                    self._blame(finding.span, _site_at(resource, violation.path))
+                    yield self._foresee(finding, result.id)
         if resource.external and not all(identity(each).name for each in result.observed or ()):
             span, owner = self.span_within(resource, NAME), self._runtime.rgd.name
             if not holds_a_sample(self.run, resource, NAME):

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from copy import copy
+from copy import copy, deepcopy
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
 from kro_logic.base import limits
 from kro_logic.base.findings import Finding, Verdict
+from kro_logic.base.json_data import Json, member
 from kro_logic.base.json_paths import Path
 from kro_logic.features.render.preparation import obstacles
 from kro_logic.features.render.reasons import Reasons
@@ -29,6 +30,8 @@ from kro_logic.schema.admission.objects import Admission
 from kro_logic.source.document import Document
 from kro_logic.source.rgd import Resource
 from kro_logic.values.examples import NoExample, example_instance
+
+_SAMPLES: dict[str, Json] = {"integer": 1, "number": 1, "boolean": True, "array": [], "object": {}}
 
 
 class Trace(NamedTuple):
@@ -71,6 +74,12 @@ class Renderer:
                 trace.rendering.findings += refusals
                 trace.rendering.outcome = _unrendered(verdict_of(refusals, False))
             else:
+                # What is left is in text that Flux fills in, and a sample must have its type.
+                for each in violations if self.assume_ready else ():
+                    declared = member(compiled.root_schema, *each.schema_path)
+                    if each.keyword == "type" and declared in _SAMPLES:
+                        stored = deepcopy(stored)
+                        member(stored, *each.path[:-1])[each.path[-1]] = _SAMPLES[declared]
                 self._run(trace, runtime, stored, cluster, instance.placeholders)
         return trace
 

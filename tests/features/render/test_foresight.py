@@ -150,6 +150,29 @@ def test_a_flux_variable_hides_only_what_reads_it(check):
     assert severities("${schema.spec.size + schema.spec.note}") == ["error"]
 
 
+def test_a_flux_variable_gets_a_sample_of_its_fields_type(check):
+    resource = config_map("out", {"value": "$${string(schema.spec.count)}"})
+    assert not check(rgd([resource], SPEC), instance({"count": "${COUNT}"}), flux=True)
+
+
+@pytest.mark.parametrize("form", ["${A:=%s}", "${A:-%s}", "${A:=${B=${C:=%s}}}"])
+def test_the_default_of_a_flux_variable_is_checked_at_its_field(check, tmp_path, form):
+    ports = [{"port": "$${schema.spec.count}"}]
+    service = {"id": "service", "template": manifest("Service", "a", spec={"ports": ports})}
+    assert not check(rgd([service], SPEC), instance({"count": form % 80}), flux=True)
+    (finding,) = check(rgd([service], SPEC), instance({"count": form % 300000}), flux=True)
+    assert finding.severity == "error"
+    assert "count:" in (tmp_path / "in.yaml").read_text().splitlines()[finding.span.line - 1]
+    wrong = instance({"count": form % "x"})
+    (finding,) = check(rgd([service], SPEC), wrong, flux=True, select=["refusal"])
+    assert (finding.rule, finding.fix) == ("invalid-instance", None)
+
+
+def test_instances_do_not_share_an_object_by_a_default(check):
+    both = [instance({"note": "${NAME:=data}"}, name) for name in ("one", "two")]
+    assert not check(rgd([config_map("out", name="$" + NOTE)], SPEC), *both, flux=True)
+
+
 def test_an_overlay_hides_only_what_it_patches(check, tmp_path):
     write(tmp_path / "base" / "demo.yaml", instance())
     write(tmp_path / "base" / "kustomization.yaml", {"resources": ["demo.yaml"]})
