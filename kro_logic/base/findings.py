@@ -12,6 +12,7 @@ from kro_logic.base.json_paths import Steps
 Category = Literal["refusal", "hazard", "lint", "repository", "policy", "upgrade", "input"]
 Severity = Literal["error", "warning", "note"]
 Verdict = Literal["accepted", "refused", "unknown"]
+GRAVEST_FIRST: tuple[Severity, ...] = ("error", "warning", "note")
 
 
 class Span(NamedTuple):

@@ -57,3 +57,11 @@ def spelt(steps: Iterable[Step | Every], start: str = "", notation: Notation = U
         else:
             start += f"[{notation.quote}{step}{notation.quote}]"
     return start
+
+
+def pointer_steps(pointer: str) -> tuple[str, ...]:
+    return tuple(step.replace("~1", "/").replace("~0", "~") for step in pointer.split("/")[1:])
+
+
+def in_pointer(name: str) -> str:
+    return name.replace("~", "~0").replace("/", "~1")

@@ -49,8 +49,8 @@ def is_slip(word: str, name: str) -> bool:
         return True
     if abs(len(one) - len(other)) > 1 or len(other) < 3:
         return False
-    start = _shared(one, other)
-    end = _shared(one[start:][::-1], other[start:][::-1])
+    start = shared_start(one, other)
+    end = shared_start(one[start:][::-1], other[start:][::-1])
     typed, meant = word[start : len(word) - end], name[start : len(name) - end]
     if len(typed) == 2 and typed.lower() == meant[::-1].lower():
         return True
@@ -58,7 +58,7 @@ def is_slip(word: str, name: str) -> bool:
     return len(typed) < 2 and len(meant) < 2 and not is_deliberate
 
 
-def _shared(one: str, other: str) -> int:
+def shared_start(one: str, other: str) -> int:
     """How many characters the two start with alike."""
     same = [a == b for a, b in zip(one, other, strict=False)]
     return [*same, False].index(False)

@@ -72,3 +72,16 @@ def shortened(text: str, most: int) -> str:
 
 def first_few(words: Sequence[str], most: int) -> str:
     return ", ".join(words[:most]) + ", …" * (len(words) > most)
+
+
+def wrapped(text: str, first: str = "", hanging: str = "") -> str:
+    """In lines of 100 columns, with no word or name broken."""
+    from textwrap import TextWrapper
+
+    return TextWrapper(100, first, hanging, break_long_words=False, break_on_hyphens=False).fill(
+        text
+    )
+
+
+def reason_of(error: OSError) -> str:
+    return (error.strerror or str(error)).lower()

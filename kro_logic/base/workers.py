@@ -14,22 +14,19 @@ import tempfile
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from typing import IO, Any, Protocol, TypeVar
+from typing import IO, TYPE_CHECKING, Any, TypeVar
 
 from kro_logic.base import limits, timings
 from kro_logic.base.bounds import Lost, is_alone, memory_capped
+
+if TYPE_CHECKING:
+    from subprocess import Popen
 
 Result = TypeVar("Result")
 
 _POLL_SECONDS = 0.002
 _GRACE_SECONDS = 2  # past its time, a worker whose parent was killed stops itself
 _SERVE = "import sys; sys.path[:] = sys.argv[1:]; from kro_logic.base.workers import serve; serve()"
-
-
-class _Process(Protocol):
-    def poll(self) -> int | None: ...
-    def kill(self) -> None: ...
-    def wait(self) -> int | None: ...
 
 
 def usable_cpus() -> int:
@@ -48,7 +45,7 @@ def run_apart(
     `own_work` while the first of them run.
     """
     waiting = list(enumerate(calls))[::-1]
-    running: dict[int, tuple[_Process, IO[bytes], float]] = {}
+    running: dict[int, tuple[_Forked | Popen[bytes], IO[bytes], float]] = {}
     try:
         while waiting or running:
             while waiting and len(running) < processes:
@@ -104,7 +101,7 @@ def can_fork() -> bool:
     return sys.platform == "linux" and is_alone()
 
 
-def _stop(process: _Process) -> Lost:
+def _stop(process: _Forked | Popen[bytes]) -> Lost:
     process.kill()
     process.wait()
     return Lost("time")
@@ -162,7 +159,7 @@ class _Forked:
         return self.poll(block=True)
 
 
-def _fork(call: Callable[[], object], seconds: float, output: IO[bytes]) -> _Process:
+def _fork(call: Callable[[], object], seconds: float, output: IO[bytes]) -> _Forked:
     if pid := os.fork():
         return _Forked(pid)
     try:
@@ -175,7 +172,7 @@ def _fork(call: Callable[[], object], seconds: float, output: IO[bytes]) -> _Pro
         os._exit(1)
 
 
-def _spawn(call: Callable[[], object], seconds: float, output: IO[bytes]) -> _Process:
+def _spawn(call: Callable[[], object], seconds: float, output: IO[bytes]) -> Popen[bytes]:
     """Unlike `multiprocessing`, this does not run the caller's main script again."""
     import subprocess
 

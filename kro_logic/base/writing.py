@@ -8,6 +8,7 @@ from contextlib import suppress
 
 from kro_logic.base.options import UsageError
 from kro_logic.base.paths import is_within, repository_root, stays_within
+from kro_logic.base.terminal import reason_of
 
 
 def leaves_repository(file: str) -> bool:
@@ -27,7 +28,7 @@ def write_atomically(file: str, content: bytes) -> None:
     try:
         _replace(os.path.realpath(file), content)
     except OSError as error:
-        raise UsageError(f"cannot write `{file}`: {str(error.strerror).lower()}") from None
+        raise UsageError(f"cannot write `{file}`: {reason_of(error)}") from None
 
 
 def _replace(target: str, content: bytes) -> None:

@@ -12,7 +12,7 @@ from kro_logic.base.json_paths import Path
 from kro_logic.schema.bundled import object_meta
 from kro_logic.schema.conversion import SchemaError
 from kro_logic.schema.kinds import KindKey, KindSchema, published_version, served_versions
-from kro_logic.source.document import Document
+from kro_logic.source.document import KRO_GROUP, Document
 from kro_logic.source.yaml_reader import ReadError
 
 if TYPE_CHECKING:
@@ -25,22 +25,23 @@ class Definition(ABC):
 
     replaces_built_in = False
 
-    def __init__(self, file: str, kind: str) -> None:
+    def __init__(self, file: str, kind: str, *keys: KindKey) -> None:
         self.file = file
         self.kind = kind
+        self._keys = keys
 
-    @abstractmethod
     def kinds(self) -> list[KindKey]:
         """What it defines, as far as it is known in full."""
+        return list(self._keys)
 
     @abstractmethod
     def provide(self, key: KindKey, kubernetes_version: str) -> KindSchema | Document | None: ...
 
     def span(self) -> Span:
-        return Span(self.file, 1, 1, 1, 1)
+        return Span.unquoted(self.file)
 
     def crds(self, group: str) -> list[Document]:
-        """Its document, if it is a CRD of this group."""
+        """Its document, if it is a CRD of this group that can be read."""
         return []
 
     def kubernetes_minor(self) -> str | None:
@@ -52,12 +53,8 @@ class _InDocument(Definition):
     kind_path: Path
 
     def __init__(self, document: Document, keys: list[KindKey]) -> None:
-        super().__init__(document.file, keys[0][1])
+        super().__init__(document.file, keys[0][1], *keys)
         self.document = document
-        self._keys = keys
-
-    def kinds(self) -> list[KindKey]:
-        return self._keys
 
     def span(self) -> Span:
         return self.document.span(self.kind_path)
@@ -97,16 +94,12 @@ class JsonSchemaDefinition(_InDocument):
 
 class OpenApiDefinition(Definition):
     def __init__(self, file: str, document: OpenApiDocument, key: KindKey) -> None:
-        super().__init__(file, key[1])
+        super().__init__(file, key[1], key)
         self.replaces_built_in = document.is_v3  # v2 loses defaults and unions
         self._document = document
-        self._key = key
-
-    def kinds(self) -> list[KindKey]:
-        return [self._key]
 
     def provide(self, key: KindKey, kubernetes_version: str) -> KindSchema | None:
-        return self._document.kind_schema(key) if key == self._key else None
+        return self._document.kind_schema(key) if key in self._keys else None
 
 
 def own_definition(document: Document) -> RgdDefinition | CrdDefinition | None:
@@ -118,7 +111,7 @@ def own_definition(document: Document) -> RgdDefinition | CrdDefinition | None:
         schema = member(document.data, "spec", "schema")
         group, version, kind = (member(schema, key) for key in ("group", "apiVersion", "kind"))
         if isinstance(version, str) and isinstance(kind, str):
-            api_version = f"{group if isinstance(group, str) else 'kro.run'}/{version}"
+            api_version = f"{group if isinstance(group, str) else KRO_GROUP}/{version}"
             return RgdDefinition(document, [(api_version, kind)])
     return None
 

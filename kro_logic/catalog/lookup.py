@@ -9,7 +9,8 @@ from contextlib import suppress
 from typing import Literal, NamedTuple
 
 from kro_logic.base.findings import Finding, Span
-from kro_logic.base.json_data import member
+from kro_logic.base.json_data import list_at, member
+from kro_logic.base.names import group_of
 from kro_logic.base.options import Options
 from kro_logic.base.paths import lineage
 from kro_logic.catalog.definitions import READ_ERRORS, Definition, own_definition
@@ -92,16 +93,12 @@ class Catalog:
     def supplied_crds(self, group: str, kind: str) -> Iterator[Document]:
         """The CRDs under `--schemas` for a kind, in any version."""
         for definition in self._supplied.get(kind.lower(), ()):
-            with suppress(*READ_ERRORS):
-                yield from definition.crds(group)
+            yield from definition.crds(group)
 
     def crds(self, key: KindKey, near: str) -> list[Document]:
         """The CRD that gives the kind its schema there, if one does."""
         offers, found = self._offers_of(key), self.lookup(*key, near)
-        with suppress(*READ_ERRORS):
-            for definition in (each for each, provided in offers.all if provided is found):
-                return definition.crds(key[0].rpartition("/")[0])
-        return []
+        return next((by.crds(group_of(key[0])) for by, kind in offers.all if kind is found), [])
 
     def kinds(self) -> list[KindKey]:
         """All that it knows, for which every definition is read."""
@@ -112,18 +109,18 @@ class Catalog:
         """Known kinds that may have been meant: in another version or group, or spelt otherwise."""
         key = api_version, kind
         if key not in self._similar:
-            group = api_version.rpartition("/")[0]
+            group = group_of(api_version)
             like = self._named(kind.lower())
             if not like:
                 built_in_names = (name.lower() for _, name in self._built_in_keys())
                 spelt = closest(kind.lower(), {*self._given, *self._pulled, *built_in_names})
                 like = self._named(spelt) if spelt else []
-            in_group = [other for other in like if other[0].rpartition("/")[0] == group]
+            in_group = [other for other in like if group_of(other[0]) == group]
             if not in_group and "." in group:
                 # `Role` of a cloud's group is a missing schema, not a slip for the built-in one.
-                groups = {other[0].rpartition("/")[0] for other in like}
+                groups = {group_of(other[0]) for other in like}
                 meant = _misspelt_group(group, groups)
-                like = [other for other in like if other[0].rpartition("/")[0] == meant]
+                like = [other for other in like if group_of(other[0]) == meant]
             ranked = sorted(set(in_group or like) - {key}, key=lambda k: (k[0] != api_version, k))
             self._similar[key] = ranked[:MAX_SIMILAR]
         return self._similar[key]
@@ -219,10 +216,8 @@ def _without_kros_copies(key: KindKey, offers: list[_Offer]) -> list[_Offer]:
         return offers
 
     def is_copy(definition: Definition) -> bool:
-        with suppress(*READ_ERRORS):
-            for crd in definition.crds(key[0].rpartition("/")[0]):
-                return bool(member(crd.data, "metadata", "labels", "kro.run/owned") == "true")
-        return False
+        crds = definition.crds(group_of(key[0]))
+        return any(member(c.data, "metadata", "labels", "kro.run/owned") == "true" for c in crds)
 
     return [offer for offer in offers if not is_copy(offer[0])]
 
@@ -260,8 +255,7 @@ def _misspelt_group(group: str, groups: set[str]) -> str | None:
 
 def used_kinds(document: Document) -> Iterator[KindKey]:
     """The kinds of an RGD's templates and external references."""
-    resources = member(document.data, "spec", "resources") if document.is_rgd else None
-    for resource in resources if isinstance(resources, list) else ():
+    for resource in list_at(document.data.get("spec"), "resources") if document.is_rgd else ():
         for body in filter(None, (member(resource, "template"), member(resource, "externalRef"))):
             api_version, kind = member(body, "apiVersion"), member(body, "kind")
             if isinstance(api_version, str) and isinstance(kind, str):

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Final, NamedTuple
 
 from kro_logic.base.json_data import entries, mapping_at, member
+from kro_logic.base.json_paths import in_pointer
 from kro_logic.base.schema import Schema
 from kro_logic.schema.conversion import References
 from kro_logic.schema.kinds import KindKey, KindSchema
@@ -36,7 +37,7 @@ class OpenApiDocument:
         self._routes = _routes(data)
         section = ("components", "schemas") if self.is_v3 else ("definitions",)
         self._references = {
-            key: "/".join(("#", *section, name.replace("~", "~0").replace("/", "~1")))
+            key: "/".join(("#", *section, in_pointer(name)))
             for name, definition in mapping_at(member(data, *section[:-1]), section[-1]).items()
             for key in declared_kinds(definition)
             # Lists, options and events have definitions too, but no route of their own.

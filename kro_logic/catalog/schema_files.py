@@ -13,6 +13,7 @@ from kro_logic.base import limits
 from kro_logic.base.findings import Finding, Span
 from kro_logic.base.options import Options, UsageError
 from kro_logic.base.paths import lineage, relative
+from kro_logic.base.terminal import reason_of
 from kro_logic.catalog.definitions import READ_ERRORS, Definition, supplied_definitions
 from kro_logic.project.walk import EXTENSIONS, PULLED_FOLDER
 from kro_logic.rulebook.checks import word
@@ -25,11 +26,11 @@ _OF_CRD_OR_OPENAPI = re.compile(rb'"(?:kind": *"CustomResourceDefinition|(?:open
 
 
 def unreadable(file: str, error: Exception) -> Finding:
-    span, reason = Span(file, 1, 1, 1, 1), str(error)
+    span, reason = Span.unquoted(file), str(error)
     if isinstance(error, ReadError):
         span, reason = error.span, error.message
     elif isinstance(error, OSError):
-        reason = (error.strerror or reason).lower()
+        reason = reason_of(error)
     elif isinstance(error, RecursionError):
         reason = "its references are nested too deeply"
     return word("unreadable_schema", span, reason=reason)
@@ -74,7 +75,7 @@ class SchemaFiles:
         except READ_ERRORS as error:
             self.findings.append(unreadable(path, error))
         if named and before == (len(self.definitions), len(self.findings)):
-            self.findings.append(word("no_schema_in_file", Span(path, 1, 1, 1, 1)))
+            self.findings.append(word("no_schema_in_file", Span.unquoted(path)))
 
     def _add_file(self, file: str, named: bool, status: os.stat_result) -> None:
         from kro_logic.catalog import crd_text, json_schema

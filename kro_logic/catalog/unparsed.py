@@ -13,6 +13,7 @@ from hashlib import sha256
 from kro_logic.base import limits, workers
 from kro_logic.base.findings import Span
 from kro_logic.base.json_data import member
+from kro_logic.base.names import group_of
 from kro_logic.base.options import Options
 from kro_logic.catalog import cache, crd_text, json_schema
 from kro_logic.catalog.definitions import (
@@ -119,10 +120,12 @@ class UnparsedCrd(Unparsed):
         return super().span()
 
     def crds(self, group: str) -> list[Document]:
-        return [crd.document for crd in self._in_place] if group == self._group else []
+        with suppress(*READ_ERRORS):
+            return [crd.document for crd in self._in_place] if group == self._group else []
+        return []
 
     def may_define(self, key: KindKey) -> bool:
-        return (key[0].rpartition("/")[0], key[1]) == (self._group, self.kind)
+        return (group_of(key[0]), key[1]) == (self._group, self.kind)
 
     def _convert(self, source: bytes, key: KindKey, kubernetes_version: str) -> KindSchema | None:
         crds = self._parse(source, key[0].rpartition("/")[2])

@@ -17,7 +17,6 @@ from kro_logic.base.terminal import counted, printable
 from kro_logic.cli import common
 from kro_logic.cli.output import Output
 from kro_logic.cli.progress import progress_bar
-from kro_logic.project.walk import BASELINE_FILE
 
 if TYPE_CHECKING:
     from kro_logic.features.check.api import Checker
@@ -31,9 +30,8 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.write_baseline and (arguments.diff or arguments.baseline is False):
         raise UsageError("`--write-baseline` does not go with `--diff` or `--no-baseline`")
     settings = common.settings_from(arguments, without=())
-    if arguments.write_baseline and not settings.baseline:
-        folder = os.path.dirname(settings.file or "")
-        settings = settings._replace(baseline=os.path.join(folder, BASELINE_FILE))
+    if arguments.write_baseline:
+        settings = settings._replace(baseline=settings.baseline_to_write)
     output = Output(arguments.output, settings)
     options = settings.options
     if options.schemas and all(map(os.path.isdir, options.schemas)):

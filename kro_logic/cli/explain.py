@@ -3,17 +3,14 @@
 from __future__ import annotations
 
 import argparse
-import textwrap
 from collections.abc import Iterable
 
 from kro_logic.base.json_data import json_text
-from kro_logic.base.terminal import sentence
+from kro_logic.base.terminal import sentence, wrapped
 from kro_logic.cli import common
 from kro_logic.project.admission_policies import known_rules
 from kro_logic.rulebook import checks
 from kro_logic.rulebook.checks import Rule
-
-_WIDTH = 100
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -60,10 +57,10 @@ def _messages(rule: Rule) -> list[str]:
 
 def _wrapped(lines: Iterable[str], hanging: str = "", first: str = "") -> str:
     """Indented lines are examples, and stay as they are."""
-    wrapper = textwrap.TextWrapper(
-        _WIDTH, first, hanging, break_on_hyphens=False, break_long_words=False
+
+    return "\n".join(
+        line if line.startswith(" ") else wrapped(line, first, hanging) for line in lines
     )
-    return "\n".join(line if line.startswith(" ") else wrapper.fill(line) for line in lines)
 
 
 def _as_json(rule: Rule) -> dict[str, object]:

@@ -27,7 +27,6 @@ from kro_logic.features.init.layout import Layout
 from kro_logic.project.config import CONFIG_FILE, Settings, load_settings
 from kro_logic.project.files import Files
 from kro_logic.project.inputs import read_inputs
-from kro_logic.project.walk import BASELINE_FILE
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -119,7 +118,7 @@ def _accept(settings: Settings, check: str) -> bool:
     from kro_logic.report.outcome import fails
 
     assert settings.file
-    file = settings.baseline or os.path.join(os.path.dirname(settings.file), BASELINE_FILE)
+    file = settings.baseline_to_write
     checker = Checker(settings._replace(baseline=file), new_baseline=True)
     with progress_bar(sys.stderr) as progress:
         analysis = checker.analyse(["."], progress)

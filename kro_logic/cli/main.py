@@ -14,7 +14,7 @@ from typing import NoReturn
 
 from kro_logic.base import timings
 from kro_logic.base.options import UsageError
-from kro_logic.base.terminal import printable, printable_lines
+from kro_logic.base.terminal import printable, printable_lines, reason_of
 from kro_logic.cli.arguments import COMMANDS, build_parser
 
 COULD_NOT_RUN, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
@@ -74,7 +74,7 @@ def main(words: Sequence[str] | None = None) -> int:
 def _unexpected(error: Exception) -> str:
     if isinstance(error, OSError):  # such as a full disk
         where = f"`{error.filename}`: " if error.filename else ""
-        return printable(where + (error.strerror.lower() if error.strerror else str(error)))
+        return printable(where + reason_of(error))
     return (
         f"internal error: {type(error).__name__}: {printable_lines(str(error)[:2000])}\n"
         "note: this is a bug in kro-logic; set KRO_LOGIC_TRACEBACK=1 to see where it happened"

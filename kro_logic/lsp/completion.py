@@ -67,8 +67,8 @@ class Cursor(NamedTuple):
     before: str | None  # the value up to it; None in a key
 
 
-def complete(position: types.Position, session: Session) -> list[types.CompletionItem]:
-    text, offset = session.text, session.offset(position)
+def complete(params: types.CompletionParams, session: Session) -> list[types.CompletionItem]:
+    text, offset = session.text, session.offset(params.position)
     scene = Scene(session.project, [session.file], {session.file: with_cursor(text, offset)})
     cursor = next((each for d in scene.documents for each in _cursors(d)), None)
     if cursor is None:

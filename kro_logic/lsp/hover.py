@@ -14,8 +14,8 @@ from kro_logic.lsp.session import Session
 from kro_logic.source.rgd import SCHEMA_PATH
 
 
-def hover(position: types.Position, session: Session) -> types.Hover | None:
-    name = name_at(position, session)
+def hover(params: types.HoverParams, session: Session) -> types.Hover | None:
+    name = name_at(params.position, session)
     if name is None:
         return None
     mention, shape = name.mention, name.shape

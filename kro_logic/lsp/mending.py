@@ -13,13 +13,12 @@ from kro_logic.cel.scanner import parse_template, scan
 from kro_logic.cel.syntax import CelSyntaxError
 from kro_logic.cel.tokens import tokenize
 from kro_logic.model.index import CURSOR
-from kro_logic.source.lines import LINE_BREAK, lines_of
+from kro_logic.source.lines import LINE_BREAK, lines_of, with_ends
 from kro_logic.source.yaml_reader import regions
 from kro_logic.source.yaml_values import YamlError, load
 
 KEY_GOES_ON = re.compile(r"[\w./-]*:")
 
-_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _LEAD = re.compile(r"""\s*(?:-\s+)*(?:(?:[\w./-]+|"[^"]*"|'[^']*'):\s+)?""")
 _KEY_BEGUN = re.compile(r"\s*(?:-\s+)*[\w./-]*")
 _MOST_MISTAKES = 10
@@ -84,7 +83,7 @@ def _mended(source: str) -> str:
     for _ in range(_MOST_MISTAKES):
         if reached == inf:
             break
-        trials = _without_one(_LINE.findall(source), int(reached))
+        trials = _without_one(with_ends(source), int(reached))
         further, trial = max(((_reach(t), t) for t in trials), key=lambda t: t[0], default=(0, ""))
         if further <= reached:
             break

@@ -19,32 +19,33 @@ from kro_logic.source.lines import lines_of
 from kro_logic.source.rgd import SCHEMA_PATH, Rgd
 
 
-def definition(position: types.Position, session: Session) -> types.Location | None:
-    name = name_at(position, session)
+def definition(params: types.DefinitionParams, session: Session) -> types.Location | None:
+    name = name_at(params.position, session)
     declared = name.declared if name else None
     return session.location(declared.document.span(*declared.place)) if declared else None
 
 
-def references(
-    position: types.Position, with_declaration: bool, session: Session
-) -> list[types.Location]:
-    name = name_at(position, session)
+def references(params: types.ReferenceParams, session: Session) -> list[types.Location]:
+    name = name_at(params.position, session)
     if not name or not (declared := name.declared):
         return []
     uses = _uses(_scene_of(declared, session), name, declared)
-    spans = {each.span for each in uses if with_declaration or not each.at.is_same(declared)}
+    is_all = params.context.include_declaration
+    spans = {each.span for each in uses if is_all or not each.at.is_same(declared)}
     return [session.location(span) for span in sorted(spans)]
 
 
-def prepare_rename(position: types.Position, session: Session) -> types.PrepareRenamePlaceholder:
-    name, _ = _renamable(position, session)
+def prepare_rename(
+    params: types.PrepareRenameParams, session: Session
+) -> types.PrepareRenamePlaceholder:
+    name, _ = _renamable(params.position, session)
     return types.PrepareRenamePlaceholder(session.range(name.span), name.text)
 
 
-def rename(position: types.Position, new: str, session: Session) -> types.WorkspaceEdit:
+def rename(params: types.RenameParams, session: Session) -> types.WorkspaceEdit:
     """All or nothing: raises `UsageError` where a use might be missed or change its meaning."""
-    name, declared = _renamable(position, session)
-    scene = _scene_of(declared, session)
+    name, declared = _renamable(params.position, session)
+    new, scene = params.new_name, _scene_of(declared, session)
     _refuse_unread(scene, name.text)
     is_field = declared.place.path[:2] == SCHEMA_PATH and declared.place.offsets is None
     spelling = as_field(new) if is_field else escape(new)

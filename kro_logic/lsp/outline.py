@@ -39,9 +39,9 @@ _OF_TOKEN = {
 }
 
 
-def outline(session: Session) -> list[types.DocumentSymbol] | None:
+def outline(_: types.DocumentSymbolParams, session: Session) -> list[types.DocumentSymbol] | None:
     def symbol(
-        document: Document, at: Span, first: int, name: str, kind: SymbolKind, detail: str = ""
+        document: Document, at: Span, first: int, name: str, kind: SymbolKind, detail: str
     ) -> types.DocumentSymbol:
         lines = lines_of(document.text)
         last = max(last_nested_line(lines, first), at.end_line)
@@ -77,7 +77,7 @@ def outline(session: Session) -> list[types.DocumentSymbol] | None:
     return symbols or None
 
 
-def semantic_tokens(session: Session) -> types.SemanticTokens | None:
+def semantic_tokens(_: types.SemanticTokensParams, session: Session) -> types.SemanticTokens | None:
     found = {
         span: sort
         for rgd in _rgds(session)

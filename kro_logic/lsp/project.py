@@ -107,5 +107,4 @@ class _Part(Reading):
         return self.project.glimpse(file)
 
     def evidence(self) -> list[str]:
-        is_owner = (f for f in self.others if self.glimpse(f).is_test)
-        return [*is_owner, *filter(os.path.exists, self.kustomizations)]
+        return [*self.tests, *filter(os.path.exists, self.kustomizations)]

@@ -9,7 +9,7 @@ import os
 import re
 from collections.abc import Callable
 from functools import partial
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
@@ -25,14 +25,20 @@ from kro_logic.lsp import completion, diagnostics, hover, names, navigation, out
 from kro_logic.lsp.buffers import Buffer, State
 from kro_logic.lsp.diagnostics import SOURCE, Problem
 from kro_logic.lsp.project import root_of
+from kro_logic.lsp.session import Session
 from kro_logic.lsp.watching import Watcher
 from kro_logic.lsp.workers import Failure, Worker
 from kro_logic.source.document import KRO_GROUP
 
 Result = TypeVar("Result")
+Params = TypeVar("Params", bound="_AboutAFile")
 
 _PAUSE_SECONDS = 0.25  # in the typing, before hazards are sought
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+class _AboutAFile(Protocol):
+    text_document: types.TextDocumentIdentifier
 
 
 class _Protocol(LanguageServerProtocol):
@@ -200,38 +206,27 @@ def _closed(params: types.DidCloseTextDocumentParams) -> None:
     server.closed(params.text_document.uri)
 
 
-@server.feature(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions([".", "{", "?", "|"]))
-async def _complete(params: types.CompletionParams) -> list[types.CompletionItem] | None:
-    return await server.ask(params.text_document.uri, partial(completion.complete, params.position))
+def _route(
+    method: str,
+    job: Callable[[Params, Session], object],
+    options: object = None,
+    insists: bool = False,
+) -> None:
+    @server.feature(method, options)
+    async def answer(params: Params) -> object:
+        ask = server.insist if insists else server.ask
+        return await ask(params.text_document.uri, partial(job, params))
 
 
-@server.feature(types.TEXT_DOCUMENT_HOVER)
-async def _hover(params: types.HoverParams) -> types.Hover | None:
-    return await server.ask(params.text_document.uri, partial(hover.hover, params.position))
-
-
-@server.feature(types.TEXT_DOCUMENT_DEFINITION)
-async def _definition(params: types.DefinitionParams) -> types.Location | None:
-    job = partial(navigation.definition, params.position)
-    return await server.ask(params.text_document.uri, job)
-
-
-@server.feature(types.TEXT_DOCUMENT_REFERENCES)
-async def _references(params: types.ReferenceParams) -> list[types.Location] | None:
-    job = partial(navigation.references, params.position, params.context.include_declaration)
-    return await server.insist(params.text_document.uri, job)
-
-
-@server.feature(types.TEXT_DOCUMENT_PREPARE_RENAME)
-async def _prepare(params: types.PrepareRenameParams) -> types.PrepareRenamePlaceholder | None:
-    job = partial(navigation.prepare_rename, params.position)
-    return await server.insist(params.text_document.uri, job)
-
-
-@server.feature(types.TEXT_DOCUMENT_RENAME)
-async def _rename(params: types.RenameParams) -> types.WorkspaceEdit | None:
-    job = partial(navigation.rename, params.position, params.new_name)
-    return await server.insist(params.text_document.uri, job)
+_LEGEND = types.SemanticTokensLegend(outline.TOKEN_TYPES, [])
+_route(types.TEXT_DOCUMENT_COMPLETION, completion.complete, types.CompletionOptions([*".{?|"]))
+_route(types.TEXT_DOCUMENT_HOVER, hover.hover)
+_route(types.TEXT_DOCUMENT_DEFINITION, navigation.definition)
+_route(types.TEXT_DOCUMENT_REFERENCES, navigation.references, insists=True)
+_route(types.TEXT_DOCUMENT_PREPARE_RENAME, navigation.prepare_rename, insists=True)
+_route(types.TEXT_DOCUMENT_RENAME, navigation.rename, insists=True)
+_route(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL, outline.outline)
+_route(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, outline.semantic_tokens, _LEGEND)
 
 
 @server.feature(
@@ -245,18 +240,6 @@ async def _actions(params: types.CodeActionParams) -> list[types.CodeAction] | N
         if each.diagnostic.range.start.line <= last and first <= each.diagnostic.range.end.line
     ]
     return await server.ask(uri, partial(diagnostics.actions, problems)) if problems else None
-
-
-@server.feature(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL)
-async def _outline(params: types.DocumentSymbolParams) -> list[types.DocumentSymbol] | None:
-    return await server.ask(params.text_document.uri, outline.outline)
-
-
-@server.feature(
-    types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, types.SemanticTokensLegend(outline.TOKEN_TYPES, [])
-)
-async def _tokens(params: types.SemanticTokensParams) -> types.SemanticTokens | None:
-    return await server.ask(params.text_document.uri, outline.semantic_tokens)
 
 
 @server.feature(types.SHUTDOWN)

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import cache, lru_cache
 from typing import NamedTuple
 
 from kro_logic.base.findings import Severity
 from kro_logic.base.json_data import Json, list_at, mapping_at, text_at
 from kro_logic.base.options import BUILT_IN, Options, UsageError
+from kro_logic.base.terminal import reason_of
 from kro_logic.project.files import read_content
 from kro_logic.rulebook import checks, policies
 from kro_logic.rulebook.checks import Message, Rule
@@ -97,7 +98,10 @@ def admission_policies(options: Options) -> AdmissionPolicies:
             kind = text_at(spec.get("paramKind"), "kind")
             given = of_kinds(kind) if kind else []
             found.append(AdmissionPolicy(document, document.name, spec, [*own], given))
-        elif document.kind == KYVERNO and _mode(spec) == "Kubernetes":
+        elif document.kind == KYVERNO and text_at(spec.get("evaluation"), "mode") in (
+            "",
+            "Kubernetes",
+        ):
             actions = {"validationActions": spec.get("validationActions")}
             found.append(AdmissionPolicy(document, document.name, spec, [actions], []))
     for binding in bindings:
@@ -107,10 +111,6 @@ def admission_policies(options: Options) -> AdmissionPolicies:
             raise mistake_in(binding, problem, "spec", "policyName")
     _refuse_idle(options, found, bindings)
     return AdmissionPolicies(found, [each for each in documents if each.kind in _NOT_RUN])
-
-
-def _mode(spec: dict[str, Json]) -> str:
-    return text_at(spec.get("evaluation"), "mode") or "Kubernetes"
 
 
 def _refuse_idle(options: Options, found: list[AdmissionPolicy], bindings: list[Document]) -> None:
@@ -136,7 +136,7 @@ def _content(file: str) -> bytes:
     try:
         return read_content(file)
     except OSError as error:
-        raise UsageError(f"cannot read `{file}`: {str(error.strerror).lower()}") from None
+        raise UsageError(f"cannot read `{file}`: {reason_of(error)}") from None
 
 
 @lru_cache(maxsize=1024)
@@ -151,11 +151,7 @@ def _level(name: str) -> AdmissionPolicy:
     """A Pod Security level has its own checks, and those of the levels before it."""
     (document,) = _read(_LEVELS, _content(_LEVELS))
     levels = policies.POD_SECURITY[: policies.POD_SECURITY.index(name) + 1]
-    spec = mapping_at(document.data, "spec") | {"validations": list(_checks(document, levels))}
+    pairs = (pair for level in levels for pair in mapping_at(document.data, level).items())
+    validations = [{"message": message, "expression": test} for message, test in pairs]
+    spec = mapping_at(document.data, "spec") | {"validations": validations}
     return AdmissionPolicy(document, name, spec, [{"validationActions": ["Deny"]}], [])
-
-
-def _checks(document: Document, levels: tuple[str, ...]) -> Iterator[Json]:
-    for level in levels:
-        for message, expression in mapping_at(document.data, level).items():
-            yield {"message": message, "expression": expression}

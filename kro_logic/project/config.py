@@ -12,6 +12,7 @@ from kro_logic.base.findings import Severity
 from kro_logic.base.options import BUILT_IN, Chart, Options, UsageError
 from kro_logic.base.paths import is_within, lineage, relative, repository_root
 from kro_logic.base.spelling import Spellings
+from kro_logic.base.terminal import reason_of
 from kro_logic.project.walk import BASELINE_FILE, EXTENSIONS
 from kro_logic.rulebook.releases import resolve_releases
 
@@ -54,6 +55,10 @@ class Settings(NamedTuple):
     enforce: tuple[str, ...] = ()  # rules or categories
     enforcing: Options | None = None  # what they run with
     enforced_from: FailOn = "error"
+
+    @property
+    def baseline_to_write(self) -> str:
+        return self.baseline or os.path.join(os.path.dirname(self.file or ""), BASELINE_FILE)
 
 
 Config = StrPath | bool | Settings
@@ -360,6 +365,6 @@ def _read_file(file: str) -> dict[str, Any]:
         table = tomllib.loads(content.decode(json.detect_encoding(content)))
         return _record(table, os.path.dirname(file) or ".", KEYS)
     except OSError as error:
-        raise UsageError(f"cannot read `{file}`: {str(error.strerror).lower()}") from None
+        raise UsageError(f"cannot read `{file}`: {reason_of(error)}") from None
     except (_Invalid, ValueError, RecursionError) as error:
         raise UsageError(f"{file}: {error}") from None

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from kro_logic.base import limits
 from kro_logic.base.json_data import Json
 from kro_logic.base.json_paths import Path
+from kro_logic.base.terminal import reason_of
 from kro_logic.source.document import Document, Region
 from kro_logic.source.scalars import Dialect
 from kro_logic.source.yaml_reader import Parsed, ReadError, decode, parse
@@ -100,7 +101,7 @@ class Files:
         try:
             text = decode(file, self.content(file))
         except OSError as error:
-            return Contents("", Parsed([], [], [], []), (error.strerror or str(error)).lower())
+            return Contents("", Parsed([], [], [], []), reason_of(error))
         except ReadError as error:
             return Contents(error.source, Parsed([], [error], [], []))
         if twin := self.twin_of(text):

@@ -31,6 +31,10 @@ class Entry(NamedTuple):
         return cls(mode, max(words, key=len), path)  # the other word is a type, or a stage
 
 
+def environment() -> dict[str, str]:
+    return {name: value for name, value in os.environ.items() if name not in LOCAL}
+
+
 def git(folder: str, words: Iterable[str], given: Iterable[str] = (), /, **local: str) -> str:
     """`given` are paths for `--stdin -z`, and `local` variables. Raises OSError without git."""
     import subprocess
@@ -39,7 +43,7 @@ def git(folder: str, words: Iterable[str], given: Iterable[str] = (), /, **local
         ["git", "-C", folder, "-c", "core.fsmonitor=", *words],
         input=os.fsencode("".join(f"{path}\0" for path in given)),
         capture_output=True,
-        env={name: value for name, value in os.environ.items() if name not in LOCAL} | local,
+        env=environment() | local,
     )
     if done.returncode:
         raise GitError(os.fsdecode(done.stderr).strip().removeprefix("fatal: "))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
@@ -22,7 +22,7 @@ from kro_logic.base.paths import (
     relative,
     repository_root,
 )
-from kro_logic.base.terminal import counted
+from kro_logic.base.terminal import counted, reason_of
 from kro_logic.project.config import project_root
 from kro_logic.project.files import STDIN, Files, Twin
 from kro_logic.project.kustomize import KUSTOMIZATIONS
@@ -141,10 +141,15 @@ class Reading:
 
     def definitions(self, is_wanted: Callable[[str], bool]) -> Sorted:
         """The other files of the project that may define a kind whose name is wanted."""
-        found, (kinds, tests) = Sorted(), self._index
+        kinds = {file: each.kinds for file, each in self._glimpses.items() if each.defines}
         wanted = set(filter(is_wanted, set().union(*kinds.values())))
-        if names := {file: False for file in kinds if kinds[file] & wanted}:
-            evidence = [*tests, *self.kustomizations, *filter(is_manifest, self.names)]
+        return self.beside(file for file in kinds if kinds[file] & wanted)
+
+    def beside(self, files: Iterable[str]) -> Sorted:
+        """Some of the other files, with what the builds that are not checked lend."""
+        found = Sorted()
+        if names := dict.fromkeys(files, False):
+            evidence = [*self.tests, *self.kustomizations, *filter(is_manifest, self.names)]
             Sorter(self.files, names, evidence).sort_into(found, self.builds)
         if self.builds:
             self.builds.lend_to(found)
@@ -169,12 +174,13 @@ class Reading:
     def kustomizations(self) -> list[str]:
         return [file for file in self.others if os.path.basename(file) in KUSTOMIZATIONS]
 
+    @property
+    def tests(self) -> list[str]:
+        return [file for file, each in self._glimpses.items() if each.is_test]
+
     @cached_property
-    def _index(self) -> tuple[dict[str, set[str]], list[str]]:
-        """The kinds that each file with a definition mentions, and the files of tests."""
-        glimpses = {file: self.glimpse(file) for file in self.others}
-        kinds = {file: each.kinds for file, each in glimpses.items() if each.defines}
-        return kinds, [file for file, each in glimpses.items() if each.is_test]
+    def _glimpses(self) -> dict[str, Glimpse]:
+        return {file: self.glimpse(file) for file in self.others}
 
     def glimpse(self, file: str) -> Glimpse:
         return Glimpse.of(self.files.glance(file))
@@ -195,7 +201,7 @@ class Reading:
             elif not is_built(path):
                 raise UsageError(f"`{path}` does not exist")
         self.names = dict(found.values())
-        self.unlistable = [cannot_open(display_name(e.filename), str(e.strerror)) for e in errors]
+        self.unlistable = [cannot_open(display_name(e.filename), reason_of(e)) for e in errors]
         self.unlistable += dict.fromkeys(self.not_checked_out())
 
     def not_checked_out(self) -> Iterator[Finding]:

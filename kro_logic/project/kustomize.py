@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from kro_logic.base.json_data import list_at, mapping_at, text_at
-from kro_logic.base.json_paths import Path
+from kro_logic.base.json_paths import Path, pointer_steps
 from kro_logic.base.paths import is_built, repository_root
 from kro_logic.project.files import Files
 from kro_logic.source.document import Document, set_paths
@@ -115,10 +115,6 @@ class Overlays:
     def _parsed(self, folder: str, name: str) -> Parsed:
         file = _beside(folder, name)
         return self._files.read(file).parsed if os.path.isfile(file) else parse("", "")
-
-
-def pointer_steps(pointer: str) -> Path:
-    return tuple(step.replace("~1", "/").replace("~0", "~") for step in pointer.split("/")[1:])
 
 
 def _replacements(entry: object) -> Iterator[_Patch]:

@@ -8,8 +8,6 @@ from typing import NamedTuple
 from kro_logic.base.paths import is_stream
 from kro_logic.project.config import project_root
 from kro_logic.project.inputs import Inputs
-from kro_logic.project.sorting import Sorted, Sorter
-from kro_logic.project.walk import is_manifest
 from kro_logic.source.document import Document
 
 RBAC_GROUP = "rbac.authorization.k8s.io"
@@ -37,14 +35,8 @@ def roles_of(inputs: Inputs, is_asked: bool) -> Roles | None:
         others = {f: text for f, text in glances if RBAC_GROUP in text and project_root(f) in roots}
     if not (is_named or any(map(_may_be_kros, others.values()))):
         return None
-    found, builds = Sorted(), reading.builds if reading else None
-    if reading and others:
-        tests = (file for file in reading.others if reading.glimpse(file).is_test)
-        evidence = [*tests, *reading.kustomizations, *filter(is_manifest, reading.names)]
-        Sorter(reading.files, dict.fromkeys(others, False), evidence).sort_into(found, builds)
-    if builds:
-        builds.lend_to(found)
-    documents = [*inputs.documents, *found.documents]
+    builds = reading.builds if reading else None
+    documents = inputs.documents + (reading.beside(others).documents if reading else [])
     read = {*(each.file for each in documents), *(builds.covered if builds else ())}
     return Roles(
         [each for each in documents if each.api_version == f"{RBAC_GROUP}/v1"],

@@ -221,7 +221,7 @@ _ESSENTIAL = {("spec", "schema", "kind"), ("spec", "resources"), ("spec", "names
 
 
 def cannot_open(file: str, reason: str) -> Finding:
-    return word("cannot_open", Span(file, 1, 1, 1, 1), Reason=reason.lower())
+    return word("cannot_open", Span.unquoted(file), Reason=reason)
 
 
 def _heading(data: object) -> Heading:

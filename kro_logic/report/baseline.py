@@ -9,16 +9,16 @@ from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
-from kro_logic.base.findings import Finding
+from kro_logic.base.findings import GRAVEST_FIRST, Finding
 from kro_logic.base.json_data import json_text
 from kro_logic.base.options import UsageError
 from kro_logic.base.paths import is_built, relative
+from kro_logic.base.terminal import reason_of
 from kro_logic.base.writing import write_atomically
 from kro_logic.report.identity import content_hash, fault_hashes
-from kro_logic.report.outcome import FAILING, Report, Unchecked
+from kro_logic.report.outcome import Report, Unchecked
 
 VERSION = 2
-_GRAVEST_FIRST = FAILING["note"]
 
 # The rules that a run looked for in a document, given whether that was accepted.
 Complete = Callable[[bool], Collection[str]]
@@ -58,8 +58,8 @@ class Baseline:
 
         def take(entry: Entry) -> bool:
             """An entry also covers its finding once that is milder."""
-            rank = _GRAVEST_FIRST.index(entry.severity) if entry.severity else -1
-            for severity in _GRAVEST_FIRST[: rank + 1][::-1] or [""]:
+            rank = GRAVEST_FIRST.index(entry.severity) if entry.severity else -1
+            for severity in GRAVEST_FIRST[: rank + 1][::-1] or [""]:
                 own = entry._replace(severity=severity)
                 for found in (own, *moved[own[1:]]):
                     if left[found] > 0:
@@ -152,8 +152,9 @@ class Baseline:
                 row = {"severity": "", **row}
                 self._counts[Entry(*(str(row[key]) for key in Entry._fields))] += int(row["count"])
         except OSError as error:
-            reason = str(error.strerror).lower()
-            raise UsageError(f"cannot read the baseline `{self.file}`: {reason}") from None
+            raise UsageError(
+                f"cannot read the baseline `{self.file}`: {reason_of(error)}"
+            ) from None
         except (ValueError, TypeError, KeyError, OverflowError, RecursionError) as error:
             cause = f"no {error} key" if isinstance(error, KeyError) else error
             raise UsageError(

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 from xml.etree import ElementTree
+from xml.etree.ElementTree import SubElement
 
 from kro_logic.base.terminal import printable, printable_lines
 
@@ -19,33 +20,27 @@ class Case(NamedTuple):
     skipped: str | None = None  # why it was not checked
 
 
-def junit_xml(cases: Iterable[Case], name: str = "kro-logic") -> str:
+def junit_xml(cases: Iterable[Case]) -> str:
     cases = list(cases)
     suites: dict[str, list[Case]] = defaultdict(list)
     for case in cases:
         suites[printable(case.suite)].append(case)
-    root = ElementTree.Element("testsuites", _totals(name, cases))
+    root = ElementTree.Element("testsuites", _totals("kro-logic", cases))
     for suite_name, members in suites.items():
-        suite = ElementTree.SubElement(root, "testsuite", _totals(suite_name, members))
+        suite = SubElement(root, "testsuite", _totals(suite_name, members))
         for case in members:
-            element = ElementTree.SubElement(
+            element = SubElement(
                 suite, "testcase", name=printable(case.name), classname=suite_name, file=suite_name
             )
             if case.line is not None:
                 element.set("line", str(case.line))
             details = printable_lines(case.details)
             if case.failure is not None:
-                failure = ElementTree.SubElement(
-                    element, "failure", message=printable(case.failure)
-                )
-                failure.text = details
+                SubElement(element, "failure", message=printable(case.failure)).text = details
             elif case.skipped is not None:
-                skipped = ElementTree.SubElement(
-                    element, "skipped", message=printable(case.skipped)
-                )
-                skipped.text = details
+                SubElement(element, "skipped", message=printable(case.skipped)).text = details
             elif details:
-                ElementTree.SubElement(element, "system-out").text = details
+                SubElement(element, "system-out").text = details
     ElementTree.indent(root)
     body = ElementTree.tostring(root, encoding="us-ascii").decode()
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{body}\n'

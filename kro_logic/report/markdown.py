@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from kro_logic.base.findings import Finding
+from kro_logic.base.findings import GRAVEST_FIRST, Finding
 from kro_logic.base.terminal import counted, printable
-from kro_logic.report.outcome import FAILING, Report
+from kro_logic.report.outcome import Report
 from kro_logic.report.summary import summary
 from kro_logic.report.text import advice, place, witness_lines
 
@@ -20,7 +20,7 @@ def markdown(report: Report) -> str:
     """The gravest findings come first, so that a cut loses the mildest."""
     parts = [HEADING, *(f"\n{text(line.strip())}\n" for line in summary(report).splitlines())]
     parts += ["\n"] * bool(report.findings)
-    ranked = sorted(report.findings, key=lambda each: FAILING["note"].index(each.severity))
+    ranked = sorted(report.findings, key=lambda each: GRAVEST_FIRST.index(each.severity))
     size = 0
     for position, finding in enumerate(ranked):
         entry = "".join(f"{line}\n" for line in item(finding))

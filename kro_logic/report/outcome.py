@@ -6,23 +6,20 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from kro_logic.base.findings import Contrast, DocumentVerdict, Finding, Span
+from kro_logic.base.findings import GRAVEST_FIRST, Contrast, DocumentVerdict, Finding, Span
 from kro_logic.project.config import FailOn
 from kro_logic.project.inputs import PassedOver
 from kro_logic.report.sources import Sources
 from kro_logic.rulebook.checks import Rule, rules
 from kro_logic.source.document import RGD_KIND
 
-FAILING: dict[str, tuple[str, ...]] = {
-    "never": (),
-    "error": ("error",),
-    "warning": ("error", "warning"),
-    "note": ("error", "warning", "note"),
-}
+
+def strictness(fail_on: FailOn) -> int:
+    return ("never", *GRAVEST_FIRST).index(fail_on)
 
 
 def fails(finding: Finding, fail_on: FailOn) -> bool:
-    return finding.severity in FAILING[fail_on]
+    return strictness(finding.severity) <= strictness(fail_on)
 
 
 class Unchecked(NamedTuple):
@@ -37,7 +34,7 @@ class Unchecked(NamedTuple):
         return cls(finding.span.file, finding.span.line, finding.message)
 
     def as_note(self) -> Finding:
-        span = Span(self.file, self.line, 1, self.line, 1)
+        span = Span.unquoted(self.file, self.line)
         return Finding("unchecked", "input", "note", f"not checked in full: {self.reason}", span)
 
 

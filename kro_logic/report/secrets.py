@@ -6,7 +6,7 @@ import base64
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 
-from kro_logic.base.json_data import Json
+from kro_logic.base.json_data import Json, entries
 
 _SHORTEST = 6  # a shorter value, such as `true` or `admin`, stands in other texts by chance
 _VALUE_KEYS = ("data", "stringData")
@@ -34,8 +34,8 @@ def secrets_in(data: Json) -> Iterator[str]:
                 if len(text := text.strip()) >= _SHORTEST:
                     encoded = base64.b64encode(text.encode(errors="replace")).decode()
                     yield from (text, encoded, str(value))
-        data = list(data.values())
-    for item in data if isinstance(data, list) else ():
+
+    for _, item in entries(data):
         yield from secrets_in(item)
 
 
@@ -43,8 +43,7 @@ def parts_of_secrets(data: Json, secrets: frozenset[str]) -> set[str]:
     """The texts at any depth that stand within a secret, as a password does in an address."""
     if isinstance(data, str):
         return {data} if len(data) >= _SHORTEST and any(data in s for s in secrets) else set()
-    members = data.values() if isinstance(data, dict) else data if isinstance(data, list) else ()
-    return {part for member in members for part in parts_of_secrets(member, secrets)}
+    return {part for _, member in entries(data) for part in parts_of_secrets(member, secrets)}
 
 
 def concealed(data: Json, secrets: frozenset[str], mask: Callable[[Json], str]) -> Json:

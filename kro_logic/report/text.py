@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import starmap
 
-from kro_logic.base.findings import Edit, Finding, Fix, Span
+from kro_logic.base.findings import GRAVEST_FIRST, Edit, Finding, Fix, Span
 from kro_logic.base.terminal import Paint, counted, printable
 from kro_logic.report.snippets import Mark, excerpt, snippet, window
 from kro_logic.report.sources import Sources
@@ -18,7 +18,6 @@ from kro_logic.source.lines import LINE_BREAK
 _MOST_RELATED = 5
 _MOST_CHANGED = 3  # lines of a fix, in a brief finding
 _LONGEST_WITNESS = 800
-_RANKS = {"note": 0, "warning": 1, "error": 2}
 
 
 def full_text(findings: Iterable[Finding], sources: Sources, colour: bool = False) -> str:
@@ -30,7 +29,9 @@ def grouped_text(
     findings: Sequence[Finding], sources: Sources, colour: bool = False, verbose: bool = False
 ) -> str:
     """A document's findings of one rule stand together. Errors come last, where the eye lands."""
-    findings = sorted(findings, key=lambda each: (_RANKS[each.severity], _spans_run(each)))
+    findings = sorted(
+        findings, key=lambda each: (-GRAVEST_FIRST.index(each.severity), _spans_run(each))
+    )
     if verbose:
         return full_text(findings, sources, colour)
     groups: dict[object, list[Finding]] = defaultdict(list)

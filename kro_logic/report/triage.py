@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 
 from kro_logic.base.findings import DocumentVerdict, Finding, Severity, Span
 from kro_logic.base.options import Options, UsageError
-from kro_logic.project.config import Override, Settings
+from kro_logic.project.config import Settings
 from kro_logic.project.mistakes import with_helm_source
 from kro_logic.project.walk import Patterns
 from kro_logic.report.ignores import MARKER, Ignores
@@ -35,8 +36,8 @@ class Triage:
             raise UsageError(f"{settings.file or 'settings'}: {error}") from None
         self.selected = checks.selected(settings.options, self.rules)
         root = settings.options.cluster_root
-        self._overrides = [(Patterns.parse(root, each.paths), each) for each in settings.overrides]
-        self._overrides_by_file: dict[str, list[Override]] = {}
+        overrides = [(Patterns.parse(root, each.paths), each) for each in settings.overrides]
+        self._overrides_of = cache(lambda file: [o for paths, o in overrides if paths.decide(file)])
 
     @property
     def options(self) -> Options:
@@ -83,7 +84,7 @@ class Triage:
         )
         return replace(report, unchecked=tuple(sorted(set(_unchecked(report, findings)))))
 
-    def complete(self, accepted: bool = True) -> set[str]:
+    def complete(self, accepted: bool) -> set[str]:
         """The rules and categories that had every chance to find something in a file."""
         names: set[str] = set(checks.CATEGORIES)
         for rule in self.rules.values():
@@ -120,13 +121,6 @@ class Triage:
                 severity = table.get(finding.category, severity)
             severity = table.get(finding.rule, severity)
         return severity
-
-    def _overrides_of(self, file: str) -> list[Override]:
-        if file not in self._overrides_by_file:
-            self._overrides_by_file[file] = [
-                override for patterns, override in self._overrides if patterns.decide(file)
-            ]
-        return self._overrides_by_file[file]
 
 
 def _unchecked(report: Report, findings: list[Finding]) -> Iterator[Unchecked]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from kro_logic.base import limits
 from kro_logic.base.options import UsageError
+from kro_logic.base.terminal import reason_of
 
 _MOST_MISTAKES = 20
 
@@ -44,6 +45,6 @@ def read_source(file: str) -> str:
             raise RuleError(f"{file}: a rule file may have {limits.RULE_FILE_BYTES >> 10} KiB")
         return content.decode("utf-8-sig").replace("\r\n", "\n")
     except OSError as error:
-        raise RuleError(f"cannot read `{file}`: {str(error.strerror).lower()}") from None
+        raise RuleError(f"cannot read `{file}`: {reason_of(error)}") from None
     except UnicodeDecodeError:
         raise RuleError(f"{file}: a rule file must be UTF-8") from None

@@ -9,6 +9,7 @@ from itertools import filterfalse
 from typing import NamedTuple
 
 from kro_logic.base.options import BUILT_IN, Options, UsageError
+from kro_logic.base.terminal import reason_of
 from kro_logic.rulebook import checks
 from kro_logic.rulebook.checks import SLOT, HeaderError, Rule, closest
 from kro_logic.rulebook.files import rule_files
@@ -161,7 +162,7 @@ def _below(path: str, endings: tuple[str, ...]) -> list[str]:
 
 
 def _unlistable(error: OSError) -> None:
-    raise UsageError(f"cannot read `{error.filename}`: {str(error.strerror).lower()}")
+    raise UsageError(f"cannot read `{error.filename}`: {reason_of(error)}")
 
 
 def _joined(entry: str) -> str:

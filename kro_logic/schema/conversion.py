@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from kro_logic.base import limits
+from kro_logic.base.json_paths import pointer_steps
 from kro_logic.base.schema import Schema, as_schema
 from kro_logic.schema.sharing import LISTED_CHILDREN, map_children, share
 
@@ -179,12 +180,10 @@ class References:
 
 
 def pointed_at(document: object, reference: str) -> object:
-    address, *steps = reference.split("/")
-    if address != "#":
+    if reference.partition("/")[0] != "#":
         raise SchemaError(f"`{reference}` refers to another file")
     target: Any = document
-    for step in steps:
-        name = step.replace("~1", "/").replace("~0", "~")
+    for name in pointer_steps(reference):
         if not isinstance(target, dict) or name not in target:
             raise SchemaError(f"`{reference}` refers to nothing")
         target = target[name]

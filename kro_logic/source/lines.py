@@ -44,3 +44,8 @@ class Lines:
 @lru_cache(maxsize=32)
 def lines_of(text: str) -> Lines:
     return Lines(text)
+
+
+def with_ends(text: str) -> list[str]:
+    """Its lines. `splitlines` would also end one at a form feed or U+2028."""
+    return StringIO(text, newline="").readlines()

@@ -9,9 +9,9 @@ from itertools import chain
 from typing import TYPE_CHECKING
 
 from kro_logic.base import limits
-from kro_logic.base.findings import DocumentVerdict, Finding
+from kro_logic.base.findings import DocumentVerdict, Finding, has_error
 from kro_logic.base.options import Options, UsageError
-from kro_logic.base.paths import is_built
+from kro_logic.base.paths import Paths, is_built, path_list
 from kro_logic.base.timings import phase
 from kro_logic.model.analysis import Analysis, Progress, analyse_inputs
 from kro_logic.model.scheduling import ExactMemory, Memory
@@ -36,7 +36,7 @@ _OF_READING = ("exclude", "flux", "clusters")  # options
 
 
 def check(
-    paths: StrPath | Sequence[StrPath] = ".",
+    paths: Paths = ".",
     *,
     config: StrPath | bool = True,
     progress: Progress | None = None,
@@ -48,7 +48,7 @@ def check(
     names that file; True looks for one, and False uses none. `progress` is told how much of the
     work is done. Raises `UsageError` where the command would exit with 2.
     """
-    listed = [paths] if isinstance(paths, str | os.PathLike) else paths
+    listed = path_list(paths)
     checker = Checker(load_settings(listed, config, **settings))
     return checker.report(checker.analyse(listed, progress))
 
@@ -83,7 +83,7 @@ class Checker:
             self.baseline = Baseline(settings.baseline, must_exist=not new_baseline)
 
     def analyse(self, paths: Sequence[StrPath], progress: Progress | None = None) -> Analysis:
-        names = self._paths = [os.fspath(path) for path in paths]
+        names = self._paths = path_list(paths)
         if not names:
             raise UsageError("nothing to check: the list of paths is empty")
         options = self.triage.options
@@ -102,7 +102,7 @@ class Checker:
         else:
             analysis = self.judge(inputs, None, progress)
         analysis.notices += self._notices
-        if not analysis.verdicts and all(each.severity != "error" for each in analysis.findings):
+        if not analysis.verdicts and not has_error(analysis.findings):
             raise UsageError(_nothing_to_check(names, analysis))
         return analysis
 
@@ -158,10 +158,7 @@ class Checker:
         report = replace(
             self.triage.report(findings, sources, documents),
             passed_over=_passed_over(analysis),
-            notices=(
-                *self.settings.notices,
-                *analysis.notices,
-            ),
+            notices=(*self.settings.notices, *analysis.notices),
             kro_versions=tuple(resolve_releases(self.settings.options)[0]),
             contrasts=analysis.contrasts,
         )

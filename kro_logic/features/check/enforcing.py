@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from kro_logic.base.findings import Finding
-from kro_logic.report.outcome import FAILING, Report, fails
+from kro_logic.report.outcome import Report, fails, strictness
 from kro_logic.report.sources import Sources
 
 
@@ -48,6 +48,6 @@ def with_enforced(report: Report, enforced: Report, names: tuple[str, ...]) -> R
         findings=tuple(findings),
         ignored=others(report.ignored),
         baselined=others(report.baselined),
-        fail_on=max(levels, key=lambda level: len(FAILING[level])),
+        fail_on=max(levels, key=strictness),
         sources=Sources({**enforced.sources.texts, **report.sources.texts}),
     )

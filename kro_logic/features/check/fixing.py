@@ -18,7 +18,7 @@ from kro_logic.model.analysis import Analysis
 from kro_logic.project.files import read_content
 from kro_logic.report.outcome import Report
 from kro_logic.source.edits import edited
-from kro_logic.source.lines import Lines, lines_of
+from kro_logic.source.lines import lines_of, with_ends
 from kro_logic.source.yaml_reader import ReadError, decode, parse
 
 # A fix can uncover another finding, and fixes that overlap wait for the next round.
@@ -219,13 +219,6 @@ def write(change: Change) -> None:
 def unified_diff(change: Change) -> str:
     import difflib
 
-    def split(text: str) -> list[str]:
-        lines = Lines(text)
-        every = (
-            text[lines.offset(n, 1) : lines.offset(n + 1, 1)] for n in range(1, len(lines) + 1)
-        )
-        return list(filter(None, every))
-
     # As git spells names: `patch` would end a bare one at its first space.
     is_plain = change.file.isprintable() and not {'"', "\\"} & set(change.file)
     spelt = "".join(
@@ -233,7 +226,7 @@ def unified_diff(change: Change) -> str:
         for b in os.fsencode(change.file)
     )
     name = change.file + "\t" * (" " in change.file) if is_plain else f'"{spelt}"'
-    rows = difflib.unified_diff(split(change.old), split(change.new), name, name)
+    rows = difflib.unified_diff(with_ends(change.old), with_ends(change.new), name, name)
     return "".join(
         row if row[-1] in "\r\n" else row + "\n\\ No newline at end of file\n" for row in rows
     )

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import json
 import re
-import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from kro_logic.base.json_data import Json
 from kro_logic.base.paths import relative
-from kro_logic.base.terminal import listed, printable
+from kro_logic.base.terminal import listed, printable, wrapped
 
 _WIDTH = 100
 
@@ -25,14 +24,7 @@ def to_toml(entries: Iterable[Entry], existing: str = "") -> str:
     """Keys go above the existing text and tables below it, where neither changes its meaning."""
     keys, tables = list[str](), list[str]()
     for said, settings, table in (each for each in entries if each.settings):
-        lines = textwrap.wrap(
-            printable(said),
-            _WIDTH,
-            initial_indent="# ",
-            subsequent_indent="# ",
-            break_long_words=False,
-            break_on_hyphens=False,
-        )
+        lines = wrapped(printable(said), "# ", "# ").splitlines()
         lines += [f"[[{table}]]"] if table else []
         for key, value in settings.items():
             line = f"{key} = {_value(value)}"

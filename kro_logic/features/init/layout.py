@@ -16,7 +16,7 @@ from kro_logic.features.init.helm_values import ways_to_render
 from kro_logic.project.files import Files
 from kro_logic.project.flux import FluxDocument
 from kro_logic.project.inputs import Glimpse, read_inputs
-from kro_logic.project.kustomize import KUSTOMIZATIONS, Overlays
+from kro_logic.project.kustomize import FLUX_GROUP, KUSTOMIZATIONS, Overlays
 from kro_logic.source.document import CRD_KIND, KRO_GROUP, RGD_KIND
 from kro_logic.source.headings import headings
 
@@ -95,7 +95,7 @@ class Layout:
         substituting = [
             each.file
             for each in self._documents
-            if each.api_version.startswith("kustomize.toolkit.fluxcd.io/")
+            if each.api_version.startswith(FLUX_GROUP)
             and any("postBuild" in f"{path}{value}" for path, value in leaves(each.data))
         ]
         if not substituting and not any("$${" in self._texts[file] for file in own):

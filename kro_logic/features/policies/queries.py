@@ -10,6 +10,7 @@ from typing import NamedTuple, TypeVar
 
 from kro_logic.base.findings import Finding, Span
 from kro_logic.base.options import Options, UsageError
+from kro_logic.base.paths import Paths, path_list
 from kro_logic.engine import guard
 from kro_logic.engine.guard import Vetted
 from kro_logic.engine.syntax import Aggregate, Atom, Comparison, Literal, Variable, names_in
@@ -70,7 +71,7 @@ class Question(Stage[Result]):
 
 def query(
     goal: str,
-    paths: StrPath | Sequence[StrPath] = ".",
+    paths: Paths = ".",
     *,
     config: StrPath | bool = True,
     **settings: object,
@@ -79,7 +80,7 @@ def query(
 
     `config` and `settings` are those of `check`. Raises `UsageError` for a mistake in the goal.
     """
-    listed = [paths] if isinstance(paths, str | os.PathLike) else paths
+    listed = path_list(paths)
     return answers(goal, listed, load_settings(listed, config, **settings).options)
 
 

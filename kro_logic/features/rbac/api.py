@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from kro_logic.base.findings import Finding
 from kro_logic.base.json_data import Json
+from kro_logic.base.names import PATH_SEGMENT
 from kro_logic.base.options import Options, UsageError
+from kro_logic.base.paths import Paths, path_list
 from kro_logic.engine.program import Program
 from kro_logic.features.render.preparation import unreadable_inputs, verdicts_only
-from kro_logic.model.compiled import Model
 from kro_logic.model.facts.store import Facts, Spot
 from kro_logic.model.policy_rules import policy_rules
 from kro_logic.model.rbac_facts import state_uses
@@ -40,22 +39,22 @@ class LeastRole:
 
 
 def rbac(
-    paths: StrPath | Sequence[StrPath] = ".",
+    paths: Paths = ".",
     *,
     name: str | None = None,
     config: StrPath | bool = True,
     **settings: object,
 ) -> LeastRole:
     """The role that `kro-logic rbac` prints. `config` and `settings` are as for `check`."""
-    listed = [os.fspath(p) for p in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
+    listed = path_list(paths)
     return least_role(listed, load_settings(listed, config, **settings).options, name)
 
 
 def least_role(paths: Sequence[str], options: Options, name: str | None) -> LeastRole:
-    if name is not None and (name in ("", ".", "..") or "/" in name or "%" in name):
+    if name is not None and PATH_SEGMENT.problem(name):
         raise UsageError(f"a ClusterRole cannot be named `{name}`")
     analysis = verdicts_only(paths, replace(options, ignore_missing_schemas=True))
-    unread = list(map(_told, unreadable_inputs(analysis)))
+    unread = [each.located for each in unreadable_inputs(analysis)]
     if not analysis.rgds:
         raise UsageError("\nnote: ".join(["found no RGD", *unread]))
     facts, program = Facts(), Program()
@@ -69,7 +68,10 @@ def least_role(paths: Sequence[str], options: Options, name: str | None) -> Leas
         return f"`{spot.name}` of `{spot.source.name}` {text}"
 
     counted = [models[own] for (own,) in program.atoms("counted_rgd", 1)]
-    gaps = {*unread, *(gap for compiled in counted for gap in _gaps(compiled))}
+    gaps = set(unread)
+    for compiled in (each for each in counted if each.verdict != "accepted"):
+        state = "is refused by kro" if compiled.verdict == "refused" else "has no verdict"
+        gaps.add(f"the RGD `{compiled.rgd.name}` {state}; `kro-logic check` says why")
     gaps.update(
         f"the plural `{plural}` in the group `{group}` is a guess; supply its CRD"
         for _, group, plural in program.atoms("counted_guess", 3)
@@ -88,13 +90,3 @@ def least_role(paths: Sequence[str], options: Options, name: str | None) -> Leas
     if "uncompared" in features_of(options):
         notices.append("the verbs are those that kro 0.9.4 uses; a later release may need others")
     return LeastRole(manifest, tuple(sorted(gaps)), tuple(sorted(cautions)), tuple(notices))
-
-
-def _told(finding: Finding) -> str:
-    return f"{finding.span.file}:{finding.span.line}: {finding.message}"
-
-
-def _gaps(compiled: Model) -> Iterator[str]:
-    if compiled.verdict != "accepted":
-        state = "is refused by kro" if compiled.verdict == "refused" else "has no verdict"
-        yield f"the RGD `{compiled.rgd.name}` {state}; `kro-logic check` says why"

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import count, islice
 
 from kro_logic.base import limits
-from kro_logic.base.json_paths import MEMBERS, spelt
+from kro_logic.base.json_paths import MEMBERS, in_pointer, spelt
 from kro_logic.base.options import UsageError
 from kro_logic.base.schema import LIST_KEYS, PRESERVES, RULES, Schema, as_schema, keywords
 
@@ -103,16 +103,12 @@ def as_openapi(schema: Schema) -> Schema:
             plain[keyword] = copy(plain[keyword], f"{pointer}/{keyword}", enclosing)
         if "properties" in node:
             plain["properties"] = {
-                name: copy(member, f"{pointer}/properties/{_escaped(name)}", enclosing)
+                name: copy(member, f"{pointer}/properties/{in_pointer(name)}", enclosing)
                 for name, member in node["properties"].items()
             }
         return as_schema(plain)
 
     return copy(schema, "#", {})
-
-
-def _escaped(name: str) -> str:
-    return name.replace("~", "~0").replace("/", "~1")
 
 
 def _check_size(nodes: int) -> None:

@@ -74,7 +74,7 @@ class _Source:
         self._options = options
         self._inputs = read_inputs([path] if path else [], options)
         for finding in self._inputs.findings if not self._inputs.documents else ():
-            raise UsageError(f"{finding.span.file}:{finding.span.line}: {finding.message}")
+            raise UsageError(finding.located)
         self._rgds = [Rgd(document) for document in self._inputs.documents if document.is_rgd]
         self._types: dict[Rgd, Types] = {}
 

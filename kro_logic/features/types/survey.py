@@ -87,7 +87,7 @@ def listed_pairs(file: str, options: Options) -> Iterator[Meeting]:
     """The `pairs` of a YAML file: each is two references, with paths relative to the file."""
     inputs = read_inputs([file], options)
     for finding in inputs.findings:
-        raise UsageError(f"{finding.span.file}:{finding.span.line}: {finding.message}")
+        raise UsageError(finding.located)
     references = References(options, os.path.dirname(file))
     if not inputs.documents or any(
         not isinstance(d.data.get("pairs"), list) for d in inputs.documents

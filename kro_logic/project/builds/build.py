@@ -15,7 +15,7 @@ from kro_logic.base.findings import Edit, Span
 from kro_logic.base.options import Options
 from kro_logic.base.paths import relative
 from kro_logic.project.files import Files
-from kro_logic.project.git import LOCAL
+from kro_logic.project.git import environment
 from kro_logic.source.document import Document
 
 _LONGEST_MESSAGE = 2000
@@ -119,7 +119,7 @@ def _output(command: list[str], folder: str) -> bytes:
             status = subprocess.run(
                 command,
                 cwd=folder,
-                env={key: value for key, value in os.environ.items() if key not in LOCAL},
+                env=environment(),
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=errors,

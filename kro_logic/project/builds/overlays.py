@@ -10,12 +10,13 @@ from typing import NamedTuple
 
 from kro_logic.base.findings import Edit, Span
 from kro_logic.base.json_data import list_at, mapping_at, member, text_at
-from kro_logic.base.json_paths import Path
+from kro_logic.base.json_paths import Path, pointer_steps
 from kro_logic.base.options import Options
 from kro_logic.base.paths import BUILT
+from kro_logic.base.spelling import shared_start
 from kro_logic.project.builds.build import Build, Home, program
 from kro_logic.project.files import Files
-from kro_logic.project.kustomize import KUSTOMIZATIONS, MEMBERS, PATCHES, fits, pointer_steps
+from kro_logic.project.kustomize import KUSTOMIZATIONS, MEMBERS, PATCHES, fits
 from kro_logic.source import scalar_text
 from kro_logic.source.document import IDENTITY, Document, Region
 from kro_logic.source.lines import lines_of
@@ -105,8 +106,10 @@ class OverlayBuild(Build):
         if not node or node.value is None or (node.value, node.style) == (old, spot.node.style):
             return None
         new = node.value
-        head = _shared(old, new)
-        tail = _shared(old[head:][::-1], new[head:][::-1])
+        head = tail = 0  # where only the quotes are to change
+        if old != new:
+            head = shared_start(old, new)
+            tail = shared_start(old[head:][::-1], new[head:][::-1])
         own = old if spot.key else str(member(piece.data, *path))
         offsets = _carried((head, len(old) - tail), old, own)
         edit = piece.document.edit(path, offsets, new[head : len(new) - tail], spot.key)
@@ -258,12 +261,6 @@ def _carried(offsets: tuple[int, int], built: str, written: str) -> tuple[int, i
     marks = [at for at, each in enumerate(written) if not each.isspace()] + [len(written)]
     first, last = (len("".join(built[:at].split())) for at in offsets)
     return marks[first], marks[last - 1] + 1 if last > first else marks[first]
-
-
-def _shared(old: str, new: str) -> int:
-    """The length of their common start; 0 if only the quotes are to change."""
-    differing = (at for at, (a, b) in enumerate(zip(old, new, strict=False)) if a != b)
-    return 0 if old == new else next(differing, min(len(old), len(new)))
 
 
 def _title(item: object) -> object:
