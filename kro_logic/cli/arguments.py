@@ -20,6 +20,7 @@ _PULL_HELP = (
 )
 _REFERENCE = "FILE#Type, FILE#spec.field, apps/v1/Deployment.spec, or a SimpleSchema literal"
 
+_Group = argparse._ActionsContainer
 _Declaration = Callable[[ArgumentParser], None]
 # Each is also a module of this package, with `run(arguments)`.
 COMMANDS: dict[str, tuple[str, _Declaration]] = {}
@@ -52,13 +53,13 @@ def _command(help: str) -> Callable[[_Declaration], None]:
 
 @_command(f"look at this repository, and write its {CONFIG_FILE}")
 def _init(parser: ArgumentParser) -> None:
-    parser.add_argument(
+    _add_flag(
+        parser,
         "--baseline",
-        action="store_true",
-        help="also accept today's findings and missing schemas, so that only new errors fail",
+        "also accept today's findings and missing schemas, so that only new errors fail",
     )
     parser.add_argument("--ci", choices=("github", "gitlab"), help="also write a CI workflow")
-    parser.add_argument("--hook", action="store_true", help="also write a pre-commit hook")
+    _add_flag(parser, "--hook", "also write a pre-commit hook")
     _add_build_arguments(parser)
 
 
@@ -74,10 +75,8 @@ def _check(parser: ArgumentParser) -> None:
     )
 
     fixes = parser.add_argument_group("fixes")
-    fixes.add_argument("--fix", action="store_true", help="apply the fixes that keep the meaning")
-    fixes.add_argument(
-        "--diff", action="store_true", help="print the fixes instead of applying them"
-    )
+    _add_flag(fixes, "--fix", "apply the fixes that keep the meaning")
+    _add_flag(fixes, "--diff", "print the fixes instead of applying them")
     _add_switch(fixes, "--unsafe-fixes", "also use guesses, such as a spelling")
 
     baseline = parser.add_argument_group("baseline")
@@ -86,14 +85,8 @@ def _check(parser: ArgumentParser) -> None:
         metavar="FILE",
         help=f"hide the findings in it (default: the nearest {BASELINE_FILE})",
     )
-    baseline.add_argument(
-        "--no-baseline", dest="baseline", action="store_false", default=None, help="hide none"
-    )
-    baseline.add_argument(
-        "--write-baseline",
-        action="store_true",
-        help="record today's findings, so that only new ones fail",
-    )
+    _add_negation(baseline, "--baseline", "hide none")
+    _add_flag(baseline, "--write-baseline", "record today's findings, so that only new ones fail")
     _add_no_cache(parser)
     add_policy_arguments(parser).add_argument(
         "--enforce",
@@ -123,7 +116,7 @@ def _render(parser: ArgumentParser) -> None:
         ("--stored", "print the objects as the API server stores them, with kro's labels"),
         ("--example", "render a generated minimal instance of each RGD"),
     ):
-        rendering.add_argument(flag, action="store_true", help=help)
+        _add_flag(rendering, flag, help)
     output = parser.add_argument_group("output")
     _add_format(output, "yaml", "json")
     output.add_argument(
@@ -144,19 +137,13 @@ def _test(parser: ArgumentParser) -> None:
     tests.add_argument(
         "--match", "-k", default="", metavar="TEXT", help="run the tests whose names hold this"
     )
-    tests.add_argument(
+    _add_flag(
+        tests,
         "--update",
-        action="store_true",
-        help="write the snapshots that are missing or differ, and remove those of no test",
+        "write the snapshots that are missing or differ, and remove those of no test",
     )
-    tests.add_argument(
-        "--coverage", action="store_true", help="name the branches that no test takes"
-    )
-    tests.add_argument(
-        "--generate",
-        action="store_true",
-        help="write tests and snapshots for those branches, in new files",
-    )
+    _add_flag(tests, "--coverage", "name the branches that no test takes")
+    _add_flag(tests, "--generate", "write tests and snapshots for those branches, in new files")
     _add_format(tests, "text", "junit")
     add_analysis_arguments(parser)
 
@@ -166,10 +153,10 @@ def _crd(parser: ArgumentParser) -> None:
     _add_paths(parser, "files or folders that hold RGDs")
     output = parser.add_argument_group("output")
     _add_format(output, "yaml", "json")
-    output.add_argument(
+    _add_flag(
+        output,
         "--json-schema",
-        action="store_true",
-        help="a JSON Schema of the instances instead, for editors and kubeconform",
+        "a JSON Schema of the instances instead, for editors and kubeconform",
     )
     output.add_argument("--output-dir", metavar="FOLDER", help="write one file for each kind")
     add_analysis_arguments(parser)
@@ -180,12 +167,11 @@ def _diff(parser: ArgumentParser) -> None:
     side = "a file, a folder, a git revision or REVISION:PATH"
     parser.add_argument("old", metavar="OLD", help=f"{side}; or both sides, as A..B or A...B")
     parser.add_argument("new", metavar="NEW", nargs="?", help=f"{side} (default: the working tree)")
-    parser.add_argument(
+    _add_repeatable(
+        parser,
         "--instances",
-        action="append",
-        default=[],
-        metavar="PATH",
-        help="instances for both sides, such as those of `kubectl get -o yaml`; repeatable",
+        "PATH",
+        "instances for both sides, such as those of `kubectl get -o yaml`",
     )
     parser.add_argument(
         "--accept",
@@ -250,25 +236,20 @@ def _types(parser: ArgumentParser) -> None:
 
     versions = action("versions", "compare all versions of each CRD, unserved ones too")
     classes = action("classes", "partition the types of RGDs and CRDs by shape")
-    classes.add_argument("--all", action="store_true", help="print every class, with every member")
+    _add_flag(classes, "--all", "print every class, with every member")
 
     survey = action("survey", "tabulate assignments and ternaries under each relation", "csv")
     survey.add_argument(
         "--pairs", metavar="FILE", help="a YAML file with a list of `pairs` of types"
     )
-    survey.add_argument("--all", action="store_true", help="print every row, not only the gaps")
+    _add_flag(survey, "--all", "print every row, not only the gaps")
 
     for each in (versions, classes, survey):
         _add_paths(each)
     survey.set_defaults(usual_paths=[])  # `--pairs` alone reads no others
     for each in (compare, versions, survey):
-        each.add_argument(
-            "--relation",
-            dest="files",
-            action="append",
-            default=[],
-            metavar="FILE",
-            help="an .lp file that defines another relation; repeatable",
+        _add_repeatable(
+            each, "--relation", "FILE", "an .lp file that defines another relation", dest="files"
         )
 
 
@@ -276,20 +257,18 @@ def _types(parser: ArgumentParser) -> None:
 def _schemas(parser: ArgumentParser) -> None:
     pull = _choices(parser)("pull", _PULL_HELP)
     _add_paths(pull, "where the RGDs are")
-    pull.add_argument(
+    _add_repeatable(
+        pull,
         "--from",
-        dest="templates",
-        action="append",
-        metavar="SOURCE",
-        help="`catalog` for the public CRD catalogue (or its mirror at $KRO_LOGIC_CATALOG), or a "
+        "SOURCE",
+        "`catalog` for the public CRD catalogue (or its mirror at $KRO_LOGIC_CATALOG), or a "
         "URL template as for kubeconform, such as https://example.com/{{.Group}}/"
-        "{{.ResourceKind}}_{{.ResourceAPIVersion}}.json; repeatable",
+        "{{.ResourceKind}}_{{.ResourceAPIVersion}}.json",
+        dest="templates",
     )
     pull.add_argument("--context", metavar="NAME", help="kubectl's context")
     pull.add_argument("--kubeconfig", metavar="FILE", help="kubectl's configuration")
-    pull.add_argument(
-        "--prune", action="store_true", help="remove pulled schemas that these RGDs do not use"
-    )
+    _add_flag(pull, "--prune", "remove pulled schemas that these RGDs do not use")
     add_analysis_arguments(pull)
 
 
@@ -326,7 +305,7 @@ def _why(parser: ArgumentParser) -> None:
     _add_paths(parser)
     parser.add_argument("--line", type=int, metavar="N", help="only what is found on this line")
     parser.add_argument("--limit", type=int, default=3, metavar="N", help="how many (default 3)")
-    parser.add_argument("--full", action="store_true", help="show the built-in helpers too")
+    _add_flag(parser, "--full", "show the built-in helpers too")
     add_policy_arguments(parser)
     add_analysis_arguments(parser)
 
@@ -334,7 +313,7 @@ def _why(parser: ArgumentParser) -> None:
 @_command("print the facts of RGDs and the rules on them, as a program that clingo runs")
 def _facts(parser: ArgumentParser) -> None:
     _add_paths(parser)
-    parser.add_argument("--bare", action="store_true", help="leave the rules out")
+    _add_flag(parser, "--bare", "leave the rules out")
     add_policy_arguments(parser)
     add_analysis_arguments(parser)
 
@@ -348,7 +327,7 @@ def _explain(parser: ArgumentParser) -> None:
 
 @_command("run a language server for an editor, over standard input and output")
 def _lsp(parser: ArgumentParser) -> None:
-    parser.add_argument("--stdio", action="store_true", help="the default; some editors pass it")
+    _add_flag(parser, "--stdio", "the default; some editors pass it")
 
 
 @_command("print a completion script for a shell")
@@ -356,16 +335,24 @@ def _completion(parser: ArgumentParser) -> None:
     parser.add_argument("shell", choices=("bash", "zsh", "fish", "powershell", "tcsh"))
 
 
-def _add_switch(group: argparse._ActionsContainer, flag: str, help: str) -> None:
+def _add_flag(group: _Group, flag: str, help: str) -> None:
+    group.add_argument(flag, action="store_true", help=help)
+
+
+def _add_repeatable(group: _Group, flag: str, metavar: str, help: str, dest: str = "") -> None:
+    help += "; repeatable"
+    group.add_argument(flag, action="append", dest=dest or None, metavar=metavar, help=help)
+
+
+def _add_negation(group: _Group, flag: str, help: str = argparse.SUPPRESS) -> None:
+    dest = flag[2:].replace("-", "_")
+    group.add_argument(f"--no-{flag[2:]}", dest=dest, action="store_false", default=None, help=help)
+
+
+def _add_switch(group: _Group, flag: str, help: str) -> None:
     """A flag with a hidden `--no-` twin, which undoes the configuration file's setting."""
-    action = group.add_argument(flag, action="store_true", default=None, help=help)
-    group.add_argument(
-        f"--no-{flag[2:]}",
-        dest=action.dest,
-        action="store_false",
-        default=None,
-        help=argparse.SUPPRESS,
-    )
+    group.add_argument(flag, action="store_true", default=None, help=help)
+    _add_negation(group, flag)
 
 
 def _add_paths(parser: ArgumentParser, help: str = "files or folders") -> None:
@@ -373,13 +360,13 @@ def _add_paths(parser: ArgumentParser, help: str = "files or folders") -> None:
     parser.set_defaults(usual_paths=["."])  # for `main`, which collects the last of them
 
 
-def _add_format(group: argparse._ActionsContainer, *choices: str) -> None:
+def _add_format(group: _Group, *choices: str) -> None:
     group.add_argument(
         "--format", choices=choices, default=choices[0], help=f"default: {choices[0]}"
     )
 
 
-def _add_report_arguments(group: argparse._ActionsContainer, fail_on: Iterable[str]) -> None:
+def _add_report_arguments(group: _Group, fail_on: Iterable[str]) -> None:
     group.add_argument("--format", choices=FORMATS, help="default: text")
     group.add_argument("--output", "-o", metavar="FILE", help="write the report to this file")
     help = "the mildest severity that exits with 1 (default error)"
@@ -388,11 +375,8 @@ def _add_report_arguments(group: argparse._ActionsContainer, fail_on: Iterable[s
 
 def add_analysis_arguments(parser: ArgumentParser) -> None:
     cluster = parser.add_argument_group("the cluster")
-    cluster.add_argument(
-        "--schemas",
-        action="append",
-        metavar="PATH",
-        help="a file or folder of CRDs, OpenAPI documents or JSON schemas; repeatable",
+    _add_repeatable(
+        cluster, "--schemas", "PATH", "a file or folder of CRDs, OpenAPI documents or JSON schemas"
     )
     _add_switch(cluster, "--ignore-missing-schemas", "make a kind with no schema a warning")
     cluster.add_argument(
@@ -430,11 +414,11 @@ def add_analysis_arguments(parser: ArgumentParser) -> None:
             flag, action="extend", type=_names, metavar="RULE", help=f"{help} rules or categories"
         )
     _add_switch(rules, "--show-notes", "report notes as well as errors and warnings")
-    rules.add_argument(
+    _add_repeatable(
+        rules,
         "--exclude",
-        action="append",
-        metavar="PATTERN",
-        help="leave what matches this gitignore pattern out of folder walks; repeatable",
+        "PATTERN",
+        "leave what matches this gitignore pattern out of folder walks",
     )
 
     _add_build_arguments(parser)
@@ -444,11 +428,7 @@ def add_analysis_arguments(parser: ArgumentParser) -> None:
     source.add_argument(
         "--config", metavar="FILE", help=f"use this instead of the nearest {CONFIG_FILE}"
     )
-    source.add_argument(
-        "--isolated",
-        action="store_true",
-        help="read no configuration, and nothing else in the project",
-    )
+    _add_flag(source, "--isolated", "read no configuration, and nothing else in the project")
     run.add_argument(
         "--jobs", "-j", type=int, metavar="N", help="processes to use (default: all CPUs)"
     )
@@ -457,8 +437,7 @@ def add_analysis_arguments(parser: ArgumentParser) -> None:
 
 
 def _add_no_cache(parser: ArgumentParser) -> None:
-    help = "neither use nor keep results of earlier runs"
-    parser.add_argument("--no-cache", dest="cache", action="store_false", default=None, help=help)
+    _add_negation(parser, "--cache", "neither use nor keep results of earlier runs")
 
 
 def _add_build_arguments(parser: ArgumentParser) -> None:
@@ -470,22 +449,19 @@ def _add_build_arguments(parser: ArgumentParser) -> None:
         help=f"run helm and kustomize on the charts and overlays in {CONFIG_FILE}, "
         "and read what they print",
     )
-    builds.add_argument(
+    _add_repeatable(
+        builds,
         "--kustomize-arg",
+        "ARG",
+        "pass this to kustomize, as in --kustomize-arg=--enable-helm",
         dest="kustomize_args",
-        action="append",
-        metavar="ARG",
-        help="pass this to kustomize, as in --kustomize-arg=--enable-helm; repeatable",
     )
 
 
 def add_policy_arguments(parser: ArgumentParser) -> argparse._ArgumentGroup:
     policies = parser.add_argument_group("policies")
-    policies.add_argument(
-        "--rules",
-        action="append",
-        metavar="PATH",
-        help="a policy or a folder of them, builtin:NAME, or builtin:all; repeatable",
+    _add_repeatable(
+        policies, "--rules", "PATH", "a policy or a folder of them, builtin:NAME, or builtin:all"
     )
     policies.add_argument(
         "--parameter",

@@ -17,9 +17,8 @@ def run(arguments: argparse.Namespace) -> int:
     accept: dict[str, list[str]] = {}
     for name, harms in arguments.accept:
         accept.setdefault(name, []).extend(harms)
-    found = diff(
-        arguments.old, arguments.new, instances=arguments.instances, accept=accept, config=settings
-    )
+    instances = arguments.instances or []
+    found = diff(arguments.old, arguments.new, instances=instances, accept=accept, config=settings)
 
     output.write(formatted(found, arguments.format or "text", output.colour))
     common.print_notices(found.report.notices)

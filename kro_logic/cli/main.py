@@ -7,7 +7,7 @@ import atexit
 import io
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from importlib import import_module
 from typing import NoReturn
@@ -15,14 +15,16 @@ from typing import NoReturn
 from kro_logic.base import timings
 from kro_logic.base.options import UsageError
 from kro_logic.base.terminal import printable, printable_lines, reason_of
-from kro_logic.cli.arguments import COMMANDS, build_parser
 
 COULD_NOT_RUN, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
 
 
 def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
+    # Here, so that `main` words a failure to import, such as that of PyYAML without libyaml.
+    from kro_logic.cli.arguments import COMMANDS, build_parser
+
     if words and words[0] not in COMMANDS and not words[0].startswith("-"):
-        raise UsageError(f"no command `{words[0]}`; {_command_advice(words[0])}")
+        raise UsageError(f"no command `{words[0]}`; {_command_advice(words[0], COMMANDS)}")
     parser = build_parser(words[:1] if words and words[0] in COMMANDS else COMMANDS)
     arguments, rest = parser.parse_known_args(words or ["--help"])
     # argparse stops collecting paths at the first option.
@@ -37,10 +39,10 @@ def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
     return arguments
 
 
-def _command_advice(word: str) -> str:
+def _command_advice(word: str, commands: Iterable[str]) -> str:
     from kro_logic.rulebook.checks import closest
 
-    like = f"check {word}" if os.path.exists(word) else closest(word, COMMANDS)
+    like = f"check {word}" if os.path.exists(word) else closest(word, commands)
     return f"did you mean `kro-logic {like}`?" if like else "see `kro-logic --help`"
 
 

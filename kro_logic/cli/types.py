@@ -33,13 +33,12 @@ def run(arguments: argparse.Namespace) -> int:
         return 0
     from kro_logic.features.types import api, text  # which `show` does without
 
+    files = getattr(arguments, "files", None) or []
     if arguments.action == "compare":
-        pair = api.compare(arguments.a, arguments.b, relations=arguments.files, config=settings)
+        pair = api.compare(arguments.a, arguments.b, relations=files, config=settings)
         show(pair.as_json, lambda: text.comparison_lines(pair))
     elif arguments.action == "versions":
-        crds, unread = api.compare_versions(
-            arguments.paths, relations=arguments.files, config=settings
-        )
+        crds, unread = api.compare_versions(arguments.paths, relations=files, config=settings)
         show(lambda: [each.as_json() for each in crds], lambda: text.version_lines(crds))
     elif arguments.action == "classes":
         classes, unread = api.type_classes(arguments.paths, config=settings)
@@ -49,7 +48,7 @@ def run(arguments: argparse.Namespace) -> int:
         )
     else:
         survey = api.survey(
-            arguments.paths, pairs=arguments.pairs, relations=arguments.files, config=settings
+            arguments.paths, pairs=arguments.pairs, relations=files, config=settings
         )
         unread = survey.unread
         if arguments.format == "csv":

@@ -215,7 +215,7 @@ def _values(
 
 def _headings(scene: Scene, cursor: Cursor) -> Iterator[Choice]:
     """Each of `apiVersion` and `kind` narrows the other. At the top, only kro's kinds count."""
-    assert scene.inputs.reading and isinstance(cursor.holder, dict)
+    assert isinstance(cursor.holder, dict)
     documents = [*scene.inputs.reading.definitions(bool).documents, *scene.documents]
     is_top, own = len(cursor.path) == 1, _HEADING.index(str(cursor.path[-1]))
     definitions = (own_definition(d) for d in documents if d.is_rgd or not is_top)

@@ -45,7 +45,7 @@ def in_context(
         *inputs.wanted,
     } - known
     broken: dict[str, Span] = {}
-    if inputs.reading and not inputs.context and (strange or _lacking(inputs.documents, catalog)):
+    if not inputs.context and (strange or _lacking(inputs.documents, catalog)):
         inputs.context, texts, broken = _needed(inputs.reading, inputs, strange, catalog)
         inputs.texts = texts | inputs.texts
         documents = [*inputs.documents, *inputs.context]

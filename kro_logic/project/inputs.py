@@ -45,13 +45,13 @@ _KIND = re.compile(r"""kind["']?: *["']?(?:&\S+ +)?(\w+)""")
 class Inputs(Sorted):
     """What a run checks, and the way to read more."""
 
-    reading: Reading | None = None
+    reading: Reading = field(default_factory=lambda: Reading([], Options(), Files()))
     # The project's RGDs and CRDs that the documents need. They are used, and not reported on.
     context: list[Document] = field(default_factory=list)
     wanted: Sequence[tuple[str, str]] = ()  # further kinds to look for there
 
     def is_named(self, file: str) -> bool:
-        return not self.reading or self.reading.names.get(file, False)
+        return self.reading.names.get(file, not self.reading.paths)
 
     @property
     def lent(self) -> frozenset[str]:
@@ -107,7 +107,7 @@ def read_inputs(
 
 def with_texts(inputs: Inputs, texts: Mapping[str, str]) -> Inputs:
     """The same inputs, as if some of their files held other text."""
-    assert inputs.reading
+
     return replace(inputs.reading, files=inputs.reading.files.with_texts(texts)).inputs()
 
 

@@ -28,16 +28,16 @@ def roles_of(inputs: Inputs, is_asked: bool) -> Roles | None:
     reading, texts = inputs.reading, dict(inputs.texts)
     is_named = any(map(_may_be_kros, texts.values()))
     others = {}
-    paths = [path for path in reading.paths if not is_stream(path)] if reading else []
-    if reading and paths and (is_named or is_asked):
+    paths = [path for path in reading.paths if not is_stream(path)]
+    if paths and (is_named or is_asked):
         glances = ((file, reading.files.glance(file)) for file in reading.others)
         roots = set(map(project_root, paths))  # a project within is another
         others = {f: text for f, text in glances if RBAC_GROUP in text and project_root(f) in roots}
     if not (is_named or any(map(_may_be_kros, others.values()))):
         return None
-    builds = reading.builds if reading else None
-    documents = inputs.documents + (reading.beside(others).documents if reading else [])
-    read = {*(each.file for each in documents), *(builds.covered if builds else ())}
+
+    documents = inputs.documents + reading.beside(others).documents
+    read = {*(each.file for each in documents), *(reading.builds.covered if reading.builds else ())}
     return Roles(
         [each for each in documents if each.api_version == f"{RBAC_GROUP}/v1"],
         [file for file, text in (texts | others).items() if file not in read and _adds_role(text)],

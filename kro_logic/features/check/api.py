@@ -94,7 +94,7 @@ class Checker:
         with phase("read files"):
             inputs = read_inputs(names, options, twin_of=results.twin if results else None)
         definitions = sum(each.is_rgd or each.is_crd for each in inputs.documents)
-        if self.settings.cache and definitions >= limits.CACHED_FROM and inputs.reading:
+        if self.settings.cache and definitions >= limits.CACHED_FROM:
             results = self._memory = results or _results(names, options)
             results.keep_parsed(inputs.reading.files)
             analysis = self.judge(inputs, results, progress)

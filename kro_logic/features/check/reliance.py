@@ -41,8 +41,6 @@ class _Use(NamedTuple):
 def without_breaking_fixes(analysis: Analysis) -> list[Finding]:
     """What cannot be made out, such as a Helm template, is taken to leave the field out."""
     reading = analysis.inputs.reading
-    if not reading:
-        return analysis.findings
     demanding = {(each.span.file, each.document) for each in analysis.findings if each.demand}
     named = (((each.rgd.document.file, each.rgd.name), each) for each in analysis.rgds)
     owners: dict[object, Model] = {key: compiled for key, compiled in named if key in demanding}

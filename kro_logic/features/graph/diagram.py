@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 from collections import Counter
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 import networkx
 
+from kro_logic.model.analysis import Analysis
 from kro_logic.model.compiled import Model, apply_order
 from kro_logic.model.repository import KindUse, kind_uses
 from kro_logic.source.rgd import Resource, Site
-
-if TYPE_CHECKING:
-    from kro_logic.model.analysis import Analysis
 
 Mark = Literal["conditional", "collection", "external", "refused"]
 

@@ -38,7 +38,7 @@ class Layout:
 
     def __init__(self) -> None:
         inputs = read_inputs(["."], Options())
-        assert inputs.reading
+
         self._files, self._texts = inputs.reading.files, inputs.texts
         self._documents = inputs.documents
         self._charts = [_folder(f) for f in self._texts if os.path.basename(f) == "Chart.yaml"]
