@@ -63,3 +63,13 @@ def stays_within(path: str, folder: str) -> bool:
 def repository_root(path: str) -> str | None:
     """The top of the git repository that holds the path, as that is written."""
     return next((at for at in lineage(path) if os.path.exists(os.path.join(at, ".git"))), None)
+
+
+def file_identity(file: str) -> object:
+    """The same for each name of one file."""
+    try:
+        status = os.stat(file)
+    except OSError:
+        return os.path.abspath(file)
+    # Some file systems have no inode numbers.
+    return (status.st_dev, status.st_ino) if status.st_ino else os.path.realpath(file)

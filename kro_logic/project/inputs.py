@@ -15,6 +15,7 @@ from kro_logic.base.findings import Finding, Span
 from kro_logic.base.options import Options, UsageError
 from kro_logic.base.paths import (
     display_name,
+    file_identity,
     is_built,
     is_stream,
     is_within,
@@ -166,8 +167,8 @@ class Reading:
         roots -= {os.path.abspath(path) for path in self.paths}
         exclude = excluded(self.options)
         found = [file for root in sorted(roots) for file in walk(relative(root), exclude, [])]
-        own = set(map(_identity, self.names)) if found else set()
-        by_identity = {_identity(file): display_name(file) for file in reversed(found)}
+        own = set(map(file_identity, self.names)) if found else set()
+        by_identity = {file_identity(file): display_name(file) for file in reversed(found)}
         return sorted(file for identity, file in by_identity.items() if identity not in own)
 
     @cached_property
@@ -194,10 +195,10 @@ class Reading:
                 found[STDIN] = STDIN, True
             elif os.path.isdir(path):
                 for file in walk(path, exclude, errors, _may_be_source):
-                    identity = _identity(file) if is_manifest(file) else file
+                    identity = file_identity(file) if is_manifest(file) else file
                     found.setdefault(identity, (display_name(file), False))
             elif self.files.exists(path):
-                found[_identity(path)] = display_name(path), True
+                found[file_identity(path)] = display_name(path), True
             elif not is_built(path):
                 raise UsageError(f"`{path}` does not exist")
         self.names = dict(found.values())
@@ -245,12 +246,3 @@ def _standard_input() -> bytes:
     if sys.stdin is None:
         raise UsageError("`-` means standard input, which is closed")
     return sys.stdin.buffer.read(limits.FILE_BYTES + 1)
-
-
-def _identity(file: str) -> object:
-    try:
-        status = os.stat(file)
-    except OSError:
-        return os.path.abspath(file)
-    # Some file systems have no inode numbers.
-    return (status.st_dev, status.st_ino) if status.st_ino else os.path.realpath(file)

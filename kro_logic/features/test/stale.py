@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from kro_logic.base.options import UsageError
-from kro_logic.base.paths import display_name
+from kro_logic.base.paths import display_name, file_identity
 from kro_logic.features.test import snapshots
 from kro_logic.features.test.cases import Suite
 
@@ -15,7 +15,9 @@ from kro_logic.features.test.cases import Suite
 def stale_snapshots(suite: Suite) -> list[str]:
     """Those of a test file that was read without a fault, or that is gone."""
     # By inode, since a file system may change the case or the Unicode form of a name.
-    used = {_inode(case.snapshot_file) for case in suite.cases if case.expect.get("snapshot")}
+    used = {
+        file_identity(case.snapshot_file) for case in suite.cases if case.expect.get("snapshot")
+    }
     sound = {os.path.abspath(file) for file in suite.sound_files}
     folders = {os.path.dirname(snapshots.file_of(file, "")) for file in suite.sound_files}
     found = [*suite.other_files, *(str(file) for each in folders for file in Path(each).glob("*"))]
@@ -24,7 +26,7 @@ def stale_snapshots(suite: Suite) -> list[str]:
         for file in set(map(display_name, found))
         if (owners := snapshots.possible_owners(file))
         and all(owner in sound for owner in owners if _is_file_or_link(owner))
-        and _inode(file) not in used
+        and file_identity(file) not in used
         and _is_plain_file(file)
         and snapshots.has_heading(file)
     )
@@ -55,11 +57,3 @@ def _is_plain_file(snapshot: str) -> bool:
 
 def _is_file_or_link(path: str) -> bool:
     return os.path.lexists(path) and not os.path.isdir(path)
-
-
-def _inode(file: str) -> tuple[int, int] | None:
-    try:
-        status = os.stat(file)
-    except OSError:
-        return None
-    return status.st_dev, status.st_ino
