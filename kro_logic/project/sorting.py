@@ -109,7 +109,10 @@ class Sorter:
                 self._add_file(file, named, self._files.read(file))
             elif "kind" in (text := self._files.glance(file, whole=False)) and "\0" not in text:
                 self._found.texts[file] = text
-                self._doubt([file], partial(_at_first, "other_extension"))
+                if chart := templates.chart_of(file, text):
+                    self._charts[chart].append(file)
+                else:
+                    self._doubt([file], partial(_at_first, "other_extension"))
         for chart, files in self._charts.items():
             if builds and any(is_within(chart, each) for each in builds.rendered):
                 for file in files:
@@ -125,7 +128,7 @@ class Sorter:
             found.findings.append(cannot_open(file, contents.failure))
             return
         found.texts[file] = text
-        chart = templates.chart_of(file, contents)
+        chart = templates.chart_of(file, text)
         if chart and not named:
             found.passed_over.append(PassedOver(file, "Helm template"))
             self._charts[chart].append(file)

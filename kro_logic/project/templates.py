@@ -44,12 +44,12 @@ def has_other_extension(file: str) -> bool:
     return ending.startswith(".y") and any(is_slip(ending, each) for each in EXTENSIONS)
 
 
-def chart_of(file: str, contents: Contents) -> str | None:
+def chart_of(file: str, text: str) -> str | None:
     """The folder of the Helm chart that renders the file: as a template, or through `tpl`."""
     below = ""
-    for folder in lineage(file) if "{{" in contents.text else ():
+    for folder in lineage(file) if "{{" in text else ():
         if os.path.isfile(os.path.join(folder, "Chart.yaml")):
-            is_marked = below != "crds" and re.search(_HELM_ACTION, contents.text)
+            is_marked = below != "crds" and re.search(_HELM_ACTION, text)
             return folder if below == "templates" or is_marked else None
         below = os.path.basename(folder)
     return None

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
@@ -11,6 +11,7 @@ from typing import NamedTuple
 from kro_logic.base.findings import DocumentVerdict, Finding, Fix, Occurrence, Span
 from kro_logic.model.contrast import worst_verdicts
 from kro_logic.project.builds.build import Build, Built, Home
+from kro_logic.report.snippets import excerpt, window
 from kro_logic.source.document import Document
 from kro_logic.source.lines import lines_of
 
@@ -23,7 +24,7 @@ class _Found(NamedTuple):
 
 
 class Placing:
-    """What cannot be traced keeps its place in the built text."""
+    """What cannot be traced goes to its document's source, or else to the build's manifest."""
 
     def __init__(self, texts: Mapping[str, str]) -> None:
         self._built = {file: text for file, text in texts.items() if isinstance(text, Built)}
@@ -36,8 +37,9 @@ class Placing:
         return {file for each in builds for file in (each.file, *each.sources)}
 
     def span(self, span: Span) -> Span:
-        found = self._find(span)
-        return (found and found.build.place(*found[1:])) or span
+        if span.file not in self._built:
+            return span
+        return self._traced(span) or Span.unquoted(*self.home(span.file, span.line)[:2])
 
     def builds_at(self, span: Span) -> tuple[str, ...]:
         return (self._built[span.file].build.name,) if span.file in self._built else ()
@@ -49,6 +51,8 @@ class Placing:
 
     def home(self, file: str, line: int, name: str = "") -> Home:
         found = self._find(Span.unquoted(file, line))
+        if file in self._built:
+            file, line = self._built[file].build.manifest, 1
         return (found and found.build.home(found.document)) or Home(file, line, name)
 
     def verdicts(self, documents: Iterable[DocumentVerdict]) -> list[DocumentVerdict]:
@@ -67,6 +71,7 @@ class Placing:
                     first,
                     builds=(*first.builds, *each.builds),
                     related=tuple(dict.fromkeys((*first.related, *each.related))),
+                    help=tuple(dict.fromkeys((*first.help, *each.help))),
                     fix=first.fix if first.fix == each.fix else None,
                 )
         return [
@@ -91,10 +96,24 @@ class Placing:
             span=span,
             document=finding.document
             and (occurrences[0].name if occurrences else finding.document),
+            help=(*self._built_line(finding.span), *finding.help),
             related=tuple(dict.fromkeys(related)),
             fix=finding.fix and self._fix(finding.fix),
             builds=tuple(occurrences),
         )
+
+    def _traced(self, span: Span) -> Span | None:
+        found = self._find(span)
+        return found and found.build.place(*found[1:])
+
+    def _built_line(self, span: Span) -> Iterator[str]:
+        """What the report cannot quote from a source."""
+        found = self._find(span)
+        if found and found.start < found.end and not self._traced(span):
+            document, line = found.document, lines_of(found.document.text).line(span.line)
+            text = excerpt(line, *window(line, span.column - 1)).strip()
+            if document.kind != "Secret":
+                yield f"the build gives the {document.kind} `{document.name}` the line `{text}`"
 
     def _fix(self, fix: Fix) -> Fix | None:
         edits = []

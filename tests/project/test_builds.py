@@ -137,11 +137,16 @@ replacements:
 """
 
 
-def test_what_no_source_holds_is_shown_in_the_built_text(capsys):
+def test_what_no_source_holds_is_told_at_its_document(capsys):
     files = overlays(prod=REPLACED.replace("spec.port", "spec.name"))
     write(files | {"base/shop.yaml": INSTANCE + "  name: a0b\n"})
     write({"base/web.yaml": rgd().replace('default="web"', "maxLength=3 required=true")})
-    assert found() == [("invalid-instance", "prod/<built>", "a0Web", ["prod"])]
+    assert found() == [("invalid-instance", "base/shop.yaml", "", ["prod"])]
+    for name in FORMATS:
+        main(["check", "--build", "--verbose", "--format", name])
+        printed = capsys.readouterr().out
+        assert "<built" not in printed
+        assert "name: a0Web" in printed or name in ("concise", "gitlab")
     main(["check", "--build", "--write-baseline"])
     assert check(build=True).ok
     assert check().stale_baseline_entries == 0
@@ -480,3 +485,71 @@ def test_a_folder_that_is_a_chart_and_an_overlay():
     write(chart(TEMPLATED, config='charts = "chart"\noverlays = "chart"'))
     write({"chart/kustomization.yaml": "resources: [a.yaml]", "chart/a.yaml": rgd("a", MISSPELT)})
     assert [each[1] for each in found()] == ["chart/a.yaml", "chart/templates/web.yaml"]
+
+
+def test_a_fix_beside_a_build_that_it_does_not_change():
+    write(chart(INSTANCE) | {"web.yaml": rgd(value=MISSPELT)})
+    assert main(["check", "--build", "--fix", "--unsafe-fixes"]) == 0
+    assert Path("web.yaml").read_text() == rgd()
+
+
+ANY_KIND = """\
+{{- define "instance" }}
+---
+apiVersion: kro.run/v1alpha1
+kind: {{ .kind }}
+metadata:
+  name: {{ .id }}
+spec:
+  name: {{ .title | quote }}
+  {{- toYaml .spec | nindent 2 }}
+{{- end }}
+"""
+TWO = "".join(f'{n}:\n  {{kind: Web, id: {n}, title: t{n}, spec: {{"port": 80}}}}\n' for n in "ab")
+HELPER, VALUES = "chart/templates/_any.tpl", "chart/values.yaml"
+
+
+@pytest.mark.parametrize(
+    ("file", "text", "underlined"),
+    [
+        (VALUES, TWO.replace("port", "prot", 1), '"prot"'),
+        (VALUES, TWO.replace("80", '"eighty"', 1), '"eighty"'),
+        (VALUES, TWO.replace("tb", "toolong"), "toolong"),
+        ("dev.yaml", 'b: {spec: {port: "eighty"}}', '"eighty"'),
+        (HELPER, ANY_KIND.replace("name: {{ .title", "nmae: {{ .title"), "nmae"),
+    ],
+    ids=["key", "value", "action", "override", "helper"],
+)
+def test_an_instance_that_a_helper_makes_from_values(file, text, underlined):
+    template = '{{ include "instance" .Values.a }}\n{{ include "instance" .Values.b }}'
+    write(chart(template, TWO, config='[[charts]]\npath = "chart"\nvalues = "dev.yaml"'))
+    write({"web.yaml": rgd().replace('default="web"', 'default="web" maxLength=3')})
+    write({HELPER: ANY_KIND, "dev.yaml": ""} | {file: text})
+    assert [each[:3] for each in found()] == [("invalid-instance", file, underlined)]
+
+
+def test_a_key_of_the_values_is_fixed_there():
+    template = INSTANCE + "  {{- toYaml .Values.more | nindent 2 }}"
+    write(chart(template, 'more: {nmae: "a"}') | {"web.yaml": rgd()})
+    assert main(["check", "--build", "--fix", "--unsafe-fixes"]) == 0
+    assert Path(VALUES).read_text() == 'more: {name: "a"}'
+
+
+@pytest.mark.parametrize(
+    ("target", "wrong"),
+    [
+        ("Wbe", ["Wbe"]),
+        ("Web, name: shpo", ["shpo"]),
+        ("Web, group: kro.rnu", ["kro.rnu"]),
+        ("Web, name: sh.*", []),
+        ("Deployment", []),
+    ],
+)
+def test_a_misspelt_target(target, wrong):
+    write(overlays(prod=patch(target, "replace", "/spec/port", 81)))
+    assert found() == [("unmatched-patch", "prod/kustomization.yaml", each, []) for each in wrong]
+
+
+def test_a_helper_that_was_not_built_is_told_as_part_of_its_chart():
+    write(chart("") | {HELPER: ANY_KIND, "web.yaml": rgd()})
+    assert [(f.rule, f.span.file) for f in check().findings] == [("templated-chart", HELPER)]

@@ -21,8 +21,9 @@ from kro_logic.rulebook.checks import rules
 CHECKS = ROOT / "fixtures" / "checks"
 FIXTURES = sorted(CHECKS.glob("*/*"))
 PRINTED = re.compile(r"^(error|warning|note)\[(.+?)\]: (.*)\n *--> (.*):(\d+):(\d+)$", re.MULTILINE)
-# Git cannot store a file that may not be read, or its own state; tests/project covers them.
-WITHOUT_FIXTURE = {"not-checked-out", "unreadable-file"}
+# Git cannot store a file that may not be read, or its own state, and a patch needs `kustomize`;
+# tests/project covers them.
+WITHOUT_FIXTURE = {"not-checked-out", "unmatched-patch", "unreadable-file"}
 
 
 def rule_of(path):

@@ -5,15 +5,16 @@ from __future__ import annotations
 import os
 import shutil
 import subprocess
-from abc import ABC, abstractmethod
-from collections.abc import Callable
+from abc import abstractmethod
+from collections.abc import Callable, Iterable, Sequence
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import NamedTuple
 
 from kro_logic.base import limits
-from kro_logic.base.findings import Edit, Span
+from kro_logic.base.findings import Finding
 from kro_logic.base.options import Options
 from kro_logic.base.paths import relative
+from kro_logic.project.builds.tracing import Tracing
 from kro_logic.project.files import Files
 from kro_logic.project.git import environment
 from kro_logic.source.document import Document
@@ -33,7 +34,7 @@ class Home(NamedTuple):
     name: str
 
 
-class Build(ABC):
+class Build(Tracing):
     """`named` gives a path the name that the run knows it by."""
 
     name: str
@@ -41,7 +42,7 @@ class Build(ABC):
     manifest: str  # its `Chart.yaml` or kustomization
     sources: list[str]  # the files that mean something only once they are built
     is_substituted: bool  # by Flux, after the build
-    documents: list[Document]  # those of its output
+    documents: Sequence[Document] = ()  # those of its output
 
     def __init__(
         self, folder: str, options: Options, files: Files, named: Callable[[str], str]
@@ -67,13 +68,9 @@ class Build(ABC):
     @abstractmethod
     def home(self, document: Document) -> Home | None: ...
 
-    @abstractmethod
-    def place(self, document: Document, start: int, end: int) -> Span | None:
-        """Where the output between two offsets is written, if that can be known."""
-
-    @abstractmethod
-    def edit(self, document: Document, start: int, end: int, text: str) -> Edit | None:
-        """The edit of a source that has the effect of this edit of the output."""
+    def mistakes(self) -> Iterable[Finding]:
+        """Those in its sources that the program lets pass."""
+        return ()
 
     def written(self, document: Document) -> list[Document]:
         """The documents whose comments are about this one: itself, if the program keeps them."""

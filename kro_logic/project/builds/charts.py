@@ -4,21 +4,27 @@ from __future__ import annotations
 
 import os
 import re
+from collections import defaultdict
 from collections.abc import Callable
 from difflib import SequenceMatcher
 from functools import cached_property, lru_cache
+from itertools import takewhile
+from operator import eq
 from typing import NamedTuple
 
 from kro_logic.base.findings import Edit, Span
+from kro_logic.base.json_data import descendants, entries, member
+from kro_logic.base.json_paths import Path
 from kro_logic.base.options import Chart, Options
 from kro_logic.base.paths import BUILT, relative
 from kro_logic.base.terminal import listed
 from kro_logic.project.builds.build import Build, BuildError, Home, program
+from kro_logic.project.builds.tracing import Piece, Spot
 from kro_logic.project.files import Files
 from kro_logic.project.mistakes import HELM_SOURCE
 from kro_logic.project.templates import has_other_extension
 from kro_logic.project.walk import is_manifest, walk
-from kro_logic.source.document import KRO_GROUP, RGD_KIND, Document
+from kro_logic.source.document import IDENTITY, KRO_GROUP, RGD_KIND, Document
 from kro_logic.source.headings import headings
 from kro_logic.source.lines import LINE_BREAK, lines_of
 from kro_logic.source.yaml_reader import regions
@@ -62,6 +68,7 @@ class ChartBuild(Build):
         found = walk(chart.path, None, [], lambda f: is_manifest(f) or has_other_extension(f))
         self._texts = {file: files.glance(file) for file in map(named, found)}
         self._values += (f for f in self._texts if os.path.basename(f) == "values.yaml")
+        self._partials = [f for f in self._texts if os.path.basename(f).startswith("_")]
         own = (f for f, text in self._texts.items() if "{{" in text or self.is_template(f))
         self.sources = [self.manifest, *self._values, *own]
         self._aligned: dict[Document, dict[int, _Line]] = {}
@@ -86,8 +93,7 @@ class ChartBuild(Build):
 
     def covered(self) -> list[str]:
         """A template that these values switch off is not among them."""
-        partials = [file for file in self._texts if os.path.basename(file).startswith("_")]
-        found = {self.manifest, *self._values, *filter(self.is_template, partials)}
+        found = {self.manifest, *self._values, *filter(self.is_template, self._partials)}
         found.update(filter(None, self._templates.values()))
         for file in set(filter(None, self._writers.values())) - found:
             written = [] if "{{" in self._texts[file] else self.files.read(file).parsed.documents
@@ -106,6 +112,8 @@ class ChartBuild(Build):
 
     def place(self, document: Document, start: int, end: int) -> Span | None:
         first = self._point(document, start, end)
+        if not (first and first[1]) and (in_values := super().place(document, start, end)):
+            return in_values
         if not first or "\n" not in document.text[start:end]:
             return first and first[0]
         last = self._point(document, end - 1, end)
@@ -115,12 +123,49 @@ class ChartBuild(Build):
 
     def edit(self, document: Document, start: int, end: int, text: str) -> Edit | None:
         found = self._point(document, start, end)
-        if not (found and found[1]) or "\n" in document.text[start:end]:
+        if not (found and found[1]):
+            return super().edit(document, start, end, text)
+        if "\n" in document.text[start:end]:
             return None
         built, span = lines_of(document.text), found[0]
         own = lines_of(self.files.glance(span.file)).line(span.line)
         is_same = own == built.line(built.position(start)[0])
         return Edit(span, text) if is_same or "\n" not in text else None
+
+    def writer(self, document: Document, spot: Spot) -> tuple[Piece, Path, bool] | None:
+        """The one entry of the values that has this value, under this key or one that is named."""
+        path = spot.path[len(document.root) :]
+        line = self._lines(document).get(lines_of(document.text).position(spot.node.start)[0])
+        if not path or (line and path in IDENTITY):
+            return None
+        written = lines_of(self.files.glance(line.file)).line(line.number) if line else ""
+        named = () if spot.key else re.findall(r"\.(\w+)", written)
+        value, around = member(document.data, *path), member(document.data, *path[:-1])
+        ranked: defaultdict[tuple[int, ...], list[tuple[Piece, Path, bool]]] = defaultdict(list)
+        for at, piece in self._entries.items():
+            shared = len(list(takewhile(bool, map(eq, reversed(at), reversed(path)))))
+            if not (at[-1] in named or any(isinstance(s, str) for s in at[len(at) - shared :])):
+                continue
+            own, beside = member(piece.data, *at), member(piece.data, *at[:-1])
+            is_equal = own == value or (spot.node.value is not None and str(own) == str(value))
+            is_made = isinstance(own, str) and _makes(own, str(value))  # by `tpl`
+            if is_equal or is_made or (spot.key and not line):
+                alike = sum(member(around, key) == each for key, each in entries(beside))
+                rank = at[-1] in named, is_equal, shared, alike, beside == around
+                ranked[rank].append((piece, at, is_equal or spot.key))
+        best = ranked[max(ranked)] if ranked else []
+        return best[0] if len(best) == 1 else None
+
+    @cached_property
+    def _entries(self) -> dict[Path, Piece]:
+        """Each path of the values, with the file that wins there."""
+        found: dict[Path, Piece] = {}
+        given = len(self._chart.values)
+        for file in (*self._values[given:], *self._values[:given]):
+            for document in self.files.read(file).parsed.documents:
+                piece = Piece(document, document.data)
+                found |= {path: piece for path, _ in descendants(document.data) if path}
+        return found
 
     def is_template(self, file: str) -> bool:
         return "templates" in relative(file, self.folder).split("/")[:-1]
@@ -154,8 +199,17 @@ class ChartBuild(Build):
                 others = (f for f, text in self._texts.items() if f"kind: {document.kind}" in text)
                 shares = {file: _fits(document, self._texts[file]) for file in others}
                 best = [file for file, share in shares.items() if share == max(shares.values()) > 0]
-                found[document] = best[0] if len(best) == 1 else template
+                found[document] = best[0] if len(best) == 1 else self._maker(document, template)
         return found
+
+    def _maker(self, document: Document, template: str) -> str:
+        """The template, or a partial for objects of any kind that has more of the lines."""
+        own = _stripped(_text_of(document))
+        generic = (f for f in self._partials if re.search(r"kind: \S*\{\{", self._texts[f]))
+        return max(
+            [template, *generic],
+            key=lambda file: len(_aligned(own, _part_for(document, self._texts[file])[1])),
+        )
 
     def _lines(self, document: Document) -> dict[int, _Line]:
         """For the lines of the output that a source holds, with or without actions in them."""
@@ -181,12 +235,11 @@ class ChartBuild(Build):
 
     def _only_line(self, text: str) -> _Line | None:
         """What `toYaml` or `include` brings in is known if it stands in one place, and no other."""
-        partials = (f for f in self._texts if os.path.basename(f).startswith("_"))
         found = [
             _Line(file, number)
-            for file in dict.fromkeys([*self._values, *partials])
+            for file in dict.fromkeys([*self._values, *self._partials])
             for number, line in enumerate(_stripped(self.files.glance(file)), 1)
-            if line == text
+            if line == text or (file in self._partials and _makes(line, text))
         ]
         return found[0] if len(found) == 1 else None
 

@@ -3,51 +3,24 @@
 from __future__ import annotations
 
 import os
-from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from functools import cached_property
-from typing import NamedTuple
 
-from kro_logic.base.findings import Edit, Span
+from kro_logic.base.findings import Finding
 from kro_logic.base.json_data import list_at, mapping_at, member, text_at
 from kro_logic.base.json_paths import Path, pointer_steps
 from kro_logic.base.options import Options
 from kro_logic.base.paths import BUILT
-from kro_logic.base.spelling import shared_start
+from kro_logic.base.spelling import is_slip
 from kro_logic.project.builds.build import Build, Home, program
+from kro_logic.project.builds.tracing import Piece, Spot
 from kro_logic.project.files import Files
 from kro_logic.project.kustomize import KUSTOMIZATIONS, MEMBERS, PATCHES, fits
-from kro_logic.source import scalar_text
+from kro_logic.rulebook.checks import word
 from kro_logic.source.document import IDENTITY, Document, Region
-from kro_logic.source.lines import lines_of
-from kro_logic.source.nodes import Node, compose
 from kro_logic.source.yaml_reader import parse, regions
 
 _OF_GENERATORS = ("configMapGenerator", "secretGenerator")
-
-
-class _Piece(NamedTuple):
-    """A resource, a patch, or the value of one operation: `data` is what it puts at `at`."""
-
-    document: Document
-    data: object
-    at: Path = ()
-    target: object = None  # a kind and a name, as patterns
-    holder: tuple[Document, Path] | None = None  # the string that a patch is written in
-
-    def span(self, path: Path, key: bool, offsets: tuple[int, int] | None) -> Span:
-        span = self.document.span(path, key, offsets)
-        if not self.holder:
-            return span
-        return self.holder[0].span(
-            self.holder[1], False, lines_of(self.document.text).offsets(span)
-        )
-
-
-class _Spot(NamedTuple):
-    path: Path
-    key: bool
-    node: Node
 
 
 class OverlayBuild(Build):
@@ -59,8 +32,9 @@ class OverlayBuild(Build):
         super().__init__(folder, options, files, named)
         self.name, self.file = self.shown(folder), named(os.path.join(folder, f"{BUILT}>"))
         self.sources, self._data = [], list[str]()
-        self._resources: list[_Piece] = []
-        self._patches: list[_Piece] = []  # in the order in which they apply
+        self._resources: list[Piece] = []
+        self._patches: list[Piece] = []  # in the order in which they apply
+        self._targets: list[tuple[Document, Path]] = []
         self.manifest = self._add_layer(folder)
 
     def command(self) -> list[str]:
@@ -82,41 +56,19 @@ class OverlayBuild(Build):
     def written(self, document: Document) -> list[Document]:
         return [each.document for each in (*self._origins(document), *self._patches_of(document))]
 
-    def place(self, document: Document, start: int, end: int) -> Span | None:
-        spot = _spot(document.text, document, start, end)
-        if not (found := self._writer(document, spot)):
-            return None
-        piece, path, is_equal = found
-        is_part = is_equal and spot.node.value is not None
-        offsets = _offsets(document.text, spot.node, start, end) if is_part else None
-        if offsets and not spot.key:
-            offsets = _carried(offsets, spot.node.value or "", str(member(piece.data, *path)))
-        return piece.span(path, spot.key, offsets)
-
-    def edit(self, document: Document, start: int, end: int, text: str) -> Edit | None:
-        """Kustomize spells a string its own way, so it is the change of value that carries over."""
-        spot = _spot(document.text, document, start, end)
-        found, old = self._writer(document, spot), spot.node.value
-        if not (found and found[2]) or old is None or (spot.key and not found[1]):
-            return None
-        piece, path, _ = found
-        changed = document.text[:start] + text + document.text[end:]
-        after = next((d for d in parse("", changed).documents if d.start == document.start), None)
-        node = after and _spot(changed, after, spot.node.start, spot.node.start + 1).node
-        if not node or node.value is None or (node.value, node.style) == (old, spot.node.style):
-            return None
-        new = node.value
-        head = tail = 0  # where only the quotes are to change
-        if old != new:
-            head = shared_start(old, new)
-            tail = shared_start(old[head:][::-1], new[head:][::-1])
-        own = old if spot.key else str(member(piece.data, *path))
-        offsets = _carried((head, len(old) - tail), old, own)
-        edit = piece.document.edit(path, offsets, new[head : len(new) - tail], spot.key)
-        if not (edit and piece.holder):
-            return edit
-        offsets = lines_of(piece.document.text).offsets(edit.span)
-        return piece.holder[0].edit(piece.holder[1], offsets, edit.text)
+    def mistakes(self) -> Iterator[Finding]:
+        """Kustomize is silent on a target that selects nothing. Only a near miss is surely one."""
+        every = [*self.documents, *(each.document for each in self._resources)]
+        headings = [_selectable(each) for each in every]
+        for layer, path in self._targets:
+            left = headings
+            for key in headings[0] if headings else ():
+                wanted, names = text_at(member(layer.data, *path), key), {h[key] for h in left}
+                if not (left := [each for each in left if fits(wanted, each[key])]):
+                    span = layer.span((*path, key))
+                    for meant in sorted(each for each in names if is_slip(wanted, each))[:1]:
+                        yield word("target_misspelt", span, key=key, wanted=wanted, meant=meant)
+                    break
 
     def _add_layer(self, folder: str) -> str:
         choices = [self.named(os.path.join(folder, name)) for name in KUSTOMIZATIONS]
@@ -145,7 +97,7 @@ class OverlayBuild(Build):
             if document.api_version == "builtin":
                 self._add_patch(folder, document, ())
             else:
-                self._resources.append(_Piece(document, document.data))
+                self._resources.append(Piece(document, document.data))
 
     def _read(self, path: str) -> list[Document]:
         if not os.path.isfile(path):  # the program will say so, unless it is remote
@@ -165,9 +117,10 @@ class OverlayBuild(Build):
             holder = layer, path if isinstance(entry, str) else (*path, "patch")
             parsed = parse("", text)
         target = mapping_at(entry, "target")
+        self._targets.append((layer, (*path, "target")))
         for each in parsed.documents:
             own = target or {"kind": each.kind, "name": each.name}
-            self._patches.append(_Piece(each, each.data, (), own, holder))
+            self._patches.append(Piece(each, each.data, (), own, holder))
         ends = {start: end for start, end, _ in regions(text)}
         for start, steps in parsed.strays:
             for position, step in enumerate(steps if isinstance(steps, list) else ()):
@@ -175,11 +128,11 @@ class OverlayBuild(Build):
                     region: Region = start, ends.get(start, len(text)), "kubectl"
                     document = Document(file, text, {}, start, region, (position, "value"))
                     at = pointer_steps(text_at(step, "path"))
-                    self._patches.append(_Piece(document, step["value"], at, target, holder))
+                    self._patches.append(Piece(document, step["value"], at, target, holder))
 
     @cached_property
-    def _by_heading(self) -> dict[tuple[str, str], list[_Piece]]:
-        found: dict[tuple[str, str], list[_Piece]] = {}
+    def _by_heading(self) -> dict[tuple[str, str], list[Piece]]:
+        found: dict[tuple[str, str], list[Piece]] = {}
         for each in self._resources:
             found.setdefault((each.document.kind, each.document.name), []).append(each)
         return found
@@ -189,7 +142,7 @@ class OverlayBuild(Build):
         built = {(each.kind, each.name) for each in self.documents}
         return [heading for heading in self._by_heading if heading not in built]
 
-    def _origins(self, document: Document) -> list[_Piece]:
+    def _origins(self, document: Document) -> list[Piece]:
         """The resources that it may come from, allowing for a prefix and a suffix."""
         names = [n for kind, n in self._renamed if kind == document.kind and n in document.name]
         found = self._by_heading.get((document.kind, document.name)) or self._by_heading.get(
@@ -200,7 +153,7 @@ class OverlayBuild(Build):
             found = [each for each in found if member(each.data, *path) == own] or found
         return found
 
-    def _patches_of(self, document: Document) -> list[_Piece]:
+    def _patches_of(self, document: Document) -> list[Piece]:
         names = [document.name, *(each.document.name for each in self._origins(document))]
         return [
             each
@@ -209,8 +162,7 @@ class OverlayBuild(Build):
             if any(fits(text_at(each.target, "name"), name) for name in names)
         ]
 
-    def _writer(self, document: Document, spot: _Spot) -> tuple[_Piece, Path, bool] | None:
-        """The piece, the path in it, and whether it says there just what the output does."""
+    def writer(self, document: Document, spot: Spot) -> tuple[Piece, Path, bool] | None:
         path, origins = spot.path[len(document.root) :], self._origins(document)
         pieces = origins * (len(origins) == 1)
         pieces += () if path in IDENTITY else self._patches_of(document)
@@ -225,7 +177,13 @@ class OverlayBuild(Build):
         return *holders[-1 if any(isinstance(step, int) for step in path) else 0], spot.key
 
 
-def _paths_in(piece: _Piece, data: object, path: Path) -> Iterator[Path]:
+def _selectable(document: Document) -> dict[str, str]:
+    group, _, version = document.api_version.rpartition("/")
+    own = {"kind": document.kind, "group": group, "version": version, "name": document.name}
+    return own | {"namespace": text_at(document.data.get("metadata"), "namespace")}
+
+
+def _paths_in(piece: Piece, data: object, path: Path) -> Iterator[Path]:
     """The piece's own path to what the output has at `path`, if it has one."""
     above, below = path[: len(piece.at)], path[len(piece.at) :]
     if len(above) < len(piece.at):
@@ -254,40 +212,5 @@ def _dense(value: object) -> object:
     return value.split() if isinstance(value, str) else value
 
 
-def _carried(offsets: tuple[int, int], built: str, written: str) -> tuple[int, int]:
-    """From one string to another that differs at most in white space."""
-    if built == written or "\n" not in built:
-        return offsets
-    marks = [at for at, each in enumerate(written) if not each.isspace()] + [len(written)]
-    first, last = (len("".join(built[:at].split())) for at in offsets)
-    return marks[first], marks[last - 1] + 1 if last > first else marks[first]
-
-
 def _title(item: object) -> object:
     return text_at(item, "id") or text_at(item, "name") or item
-
-
-def _spot(text: str, document: Document, start: int, end: int) -> _Spot:
-    """The innermost key or value that holds all between two offsets."""
-    path, node = tuple[str | int, ...](), compose(text, *document.region)
-    while True:
-        for step, (key, value) in node.children.items():
-            if key and key.start <= start and end <= key.end:
-                return _Spot((*path, step), True, key)
-            if value.start <= start and end <= value.end:
-                path, node = (*path, step), value
-                break
-        else:
-            return _Spot(path, False, node)
-
-
-def _offsets(text: str, node: Node, start: int, end: int) -> tuple[int, int] | None:
-    """The code points of a scalar that are spelt between two offsets; None for all of them."""
-    if (start, end) == scalar_text.extent(text, node):
-        return None
-    every = range(len(node.value or ""))
-
-    def spelt_at(position: int) -> int:
-        return scalar_text.locate(text, node, position, position + 1)[0]
-
-    return bisect_left(every, start, key=spelt_at), bisect_left(every, end, key=spelt_at)

@@ -108,7 +108,9 @@ class Builds:
             return found
         files = Files(self._options.flux and build.is_substituted, {build.file: output})
         Sorter(files, {build.file: True}, self._of_flux).sort_into(found)
-        build.documents = files.read(build.file).parsed.documents
+        # A trial of fixes keeps a build that they do not change, with what it knows of these.
+        build.documents = build.documents or files.read(build.file).parsed.documents
+        found.findings += build.mistakes()
         build.sources = list(dict.fromkeys([*build.sources, *(covered := build.covered())]))
         self.covered.update(covered)
         if isinstance(build, ChartBuild):
