@@ -27,11 +27,9 @@ from kro_logic.schema.places import Place
 from kro_logic.schema.selectors import SELECTOR
 from kro_logic.source.rgd import Resource
 
-_LIMITING = frozenset(
-    {"enum", "minimum", "maximum", "multipleOf", "minLength", "maxLength", "pattern", "format"}
-    | {"oneOf", "anyOf", "allOf", "not", "x-kubernetes-validations"}
-)
 _RELATING = frozenset({"oneOf", "anyOf", "allOf", "not"})
+_LIMITING = _RELATING | {"enum", "minimum", "maximum", "multipleOf", "minLength", "maxLength"}
+_LIMITING |= {"pattern", "format", RULES}
 _CONTAINERS = ("object", "array")
 _COUNTS = {"list": ("minItems", "maxItems"), "map": ("minProperties", "maxProperties")}
 _FREE: Schema = {}
@@ -238,7 +236,7 @@ class Targets:
         return KindSchema(resource.api_version, resource.kind, "", None, _UNKNOWN_KIND)
 
 
-def _has_rules(schema: Schema, is_scalar: bool = False) -> bool:
+def _has_rules(schema: Schema, is_scalar: bool) -> bool:
     if not is_scalar and not _RELATING.isdisjoint(schema) and "properties" in schema:
         return True
     if "x-kubernetes-list-map-keys" in schema or (not is_scalar and RULES in schema):

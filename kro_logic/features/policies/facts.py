@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from kro_logic.base.json_data import Json, entries, mapping_at, member
 from kro_logic.base.json_paths import OF_POLICIES, Path, Step, spelt
 from kro_logic.base.names import group_of
-from kro_logic.base.schema import PRESERVES, Schema, keywords, map_values, step_into
+from kro_logic.base.schema import PRESERVES, Schema, keywords, map_values, parts_of, step_into
 from kro_logic.cel.syntax import Expr
 from kro_logic.engine.terms import Value, quote
 from kro_logic.features.admission_policies.requests import kind_of
@@ -39,8 +39,7 @@ def schema_below(schema: Schema, step: Step) -> Schema:
 def _has_room_for_pods(schema: Schema) -> bool:
     if not schema or schema.get(PRESERVES) or "containers" in schema.get("properties", {}):
         return True
-    parts = (*schema.get("properties", {}).values(), schema.get("items"), map_values(schema))
-    return any(_has_room_for_pods(part) for part in parts if part is not None)
+    return any(map(_has_room_for_pods, parts_of(schema)))
 
 
 class Written(Spot):

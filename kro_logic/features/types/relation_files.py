@@ -6,10 +6,11 @@ from collections.abc import Collection, Iterator
 from functools import partial
 from pathlib import Path
 
+from kro_logic.base.json_data import member
 from kro_logic.engine import guard
 from kro_logic.engine.guard import Problem, Vetted
 from kro_logic.engine.program import EngineError, Program, Rows
-from kro_logic.engine.syntax import Atom, Function, Pattern, Variable, atoms_in, heads_of, parse
+from kro_logic.engine.syntax import Function, Pattern, Variable, atoms_in, heads_of, parse
 from kro_logic.engine.watchdog import Watch, watched
 from kro_logic.rulebook.files import rule_files
 from kro_logic.rulebook.mistakes import RuleError, read_source
@@ -76,8 +77,7 @@ def _idle(vetted: Vetted) -> Iterator[Problem]:
     arities = dict(_JUDGEMENTS)
     miscounted = [h for h in vetted.heads if len(h.args) != arities.get(h.name, len(h.args))]
     for head in miscounted:
-        problem = f"`{head.name}` takes {arities[head.name]} arguments, not {len(head.args)}"
-        yield head, problem
+        yield head, f"`{head.name}` takes {arities[head.name]} arguments, not {len(head.args)}"
     judged = {head.args[0] for head in vetted.heads if head.signature in _JUDGEMENTS[:2]}
     for head in (each for each in declarations if each.args[0] not in judged and not miscounted):
         problem = f"no rule derives `mismatch({head.args[0]}, Left, Right, Why)` or a `doubt`"
@@ -93,20 +93,12 @@ def _idle(vetted: Vetted) -> Iterator[Problem]:
     }
     for rule, atom in uses:
         for needed, positions in _READS.items():
-            relation = sides.get((rule, _argument(atom, positions.get(atom.name))))
+            relation = sides.get((rule, member([*atom.args], positions.get(atom.name, -1))))
             if relation and over[relation] != needed:
-                problem = (
-                    f"`{atom.name}` is about {needed}, and `{relation}` about {over[relation]}"
-                )
-                advice = f"declare `relation({relation}, {needed}).`"
-                yield atom, f"{problem}; {advice}"
+                about = f"`{atom.name}` is about {needed}, and `{relation}` about {over[relation]}"
+                yield atom, f"{about}; declare `relation({relation}, {needed}).`"
         if atom.signature == ("node_type", 2) and isinstance(atom.args[1], str):
-            problem = f"a type has no quotes; write `{atom.args[1]}`"
-            yield atom, problem
-
-
-def _argument(atom: Atom, position: int | None) -> object:
-    return atom.args[position] if position is not None and position < len(atom.args) else None
+            yield atom, f"a type has no quotes; write `{atom.args[1]}`"
 
 
 def _vet(file: str, source: str, watch: Watch) -> Vetted:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from typing import Any
 
 from kro_logic.base.json_data import list_at, mapping_at, text_at
@@ -32,11 +31,7 @@ def plural_of(rgd: Rgd) -> str:
 
 
 def generate_crd(
-    rgd: Rgd,
-    spec: Mapping[str, object],
-    status: Schema,
-    with_heading: bool = True,
-    name: Declared | None = None,
+    rgd: Rgd, spec: Declared, status: Schema, with_heading: bool, name: Declared | None
 ) -> dict[str, Any]:
     """Without `with_heading`, stand-ins take the place of all that is not `spec` or `status`."""
     schema = rgd.schema if with_heading else {}

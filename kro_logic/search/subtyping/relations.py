@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import islice
 
-from kro_logic.base.schema import Schema
 from kro_logic.engine.program import Program, Rows
 from kro_logic.engine.terms import Term, Value, expect, quote
 from kro_logic.model.facts.schemas import Node, SchemaFacts
@@ -116,7 +115,7 @@ class _Questions:
             if subject.cel:
                 self.facts.add("side_given", side, self._numbered(subject.cel, subject))
             else:
-                node = self._node(subject.schema)
+                node = self._schemas.state(subject.schema).id
                 self.facts.add("side_declared", side, quote(subject.name), node)
         return self._sides[subject]
 
@@ -124,11 +123,9 @@ class _Questions:
         if not isinstance(part, Term):
             return part
         if is_struct(part):
-            return Term(part.name, (*part.args[:2], self._node(subject.nodes[part.number(2)])))
+            node = self._schemas.state(subject.nodes[part.number(2)])
+            return Term(part.name, (*part.args[:2], node.id))
         return Term(part.name, tuple(self._numbered(each, subject) for each in part.args))
-
-    def _node(self, schema: Schema) -> int:
-        return self._schemas.state(schema).id
 
     def solved(self) -> Atoms:
         atoms = self._solve()
