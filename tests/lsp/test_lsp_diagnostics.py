@@ -139,8 +139,9 @@ async def test_only_the_last_of_many_edits_counts(editor):
 
 
 def test_other_commands_do_not_import_the_protocol():
-    code = "import sys; from kro_logic.cli.arguments import build_parser as b; b()\n"
-    code += "print(*sys.modules)"
+    code = "import sys; from kro_logic.cli.arguments import COMMANDS, build_parser\n"
+    code += "for name in COMMANDS.keys() - {'lsp'}: __import__(f'kro_logic.cli.{name}')\n"
+    code += "build_parser(); print(*sys.modules)"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
     assert not {"pygls", "lsprotocol"} & set(done.stdout.split())
 
