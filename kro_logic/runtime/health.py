@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from kro_logic.base.json_data import mapping_at
 from kro_logic.base.json_paths import Path, Steps
-from kro_logic.base.schema import Schema
+from kro_logic.base.schema import Schema, map_values
 from kro_logic.cel.evaluator import compile_expression
 from kro_logic.cel.syntax import Expr
 from kro_logic.cel.values import EvalError, to_json
@@ -127,10 +127,13 @@ def obstacle(
     parts = [
         (site, part) for site in resource.ready_when if site.expr for part in _conjuncts(site.expr)
     ]
-    literals = (node.value for _, part in parts for node in part.walk() if node.kind == "literal")
+    nodes = [node for _, part in parts for node in part.walk()]
+    literals = [node.value for node in nodes if node.kind == "literal"]
     named = (each for each in (2, decided, *literals) if isinstance(each, int))
     numbers = sorted({each + step for each in named for step in (-1, 0, 1)})
-    judge = _Judge("each" if resource.is_collection else resource.id, schema, known, numbers)
+    name = "each" if resource.is_collection else resource.id
+    names = {*(node.name for node in nodes), *literals}
+    judge = _Judge(name, schema, known, numbers, _has_enum(schema, names))
     for position, (site, part) in enumerate(parts, 1):
         judge.absent = None
         if not judge.can_be(part, True):
@@ -138,6 +141,13 @@ def obstacle(
         if position < len(parts):
             judge.assume(part)
     return None
+
+
+def _has_enum(schema: Schema, names: set[object]) -> bool:
+    """On some path whose fields are all among the names."""
+    fields = schema.get("properties", {})
+    members = (schema.get("items"), map_values(schema), *map(fields.get, fields.keys() & names))
+    return "enum" in schema or any(_has_enum(each, names) for each in members if each)
 
 
 def _conjuncts(node: Expr) -> Iterator[Expr]:
@@ -150,8 +160,14 @@ def _conjuncts(node: Expr) -> Iterator[Expr]:
 
 class _Judge:
     def __init__(
-        self, name: str, schema: Schema, known: dict[Steps, object], numbers: list[int]
+        self,
+        name: str,
+        schema: Schema,
+        known: dict[Steps, object],
+        numbers: list[int],
+        reads_enum: bool,
     ) -> None:
+        self._reads_enum = reads_enum
         self._numbers = numbers  # they stand for all, in comparisons with constants
         self.absent: Expr | None = None  # a read that found nothing, in every form
         self._name = name
@@ -187,6 +203,8 @@ class _Judge:
         if node.kind == "call" and node.name in ("_&&_", "_||_"):
             needs = all if wanted == (node.name == "_&&_") else any
             return needs(self.can_be(part, wanted) for part in node.args)
+        if not (self._known or self._reads_enum):
+            return True
         root = Wanted(self._schema)
         Reads().visit(node, {self._name: Flow((root,))})
         loops = sum(each.kind == "macro" for each in node.walk())

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import cache, partial, reduce
+from functools import partial, reduce
 from itertools import islice
 
 from kro_logic.base import limits
 from kro_logic.base.json_data import member
 from kro_logic.base.json_paths import Path
-from kro_logic.base.schema import rule_texts
 from kro_logic.model.facts.store import Thing
 from kro_logic.runtime.objects import NAME, NAMESPACE, identity
 from kro_logic.runtime.prepared import expressions
@@ -86,8 +85,7 @@ def state_edits(space: Space, trials: Trials, resource: Resource) -> None:
         for site in expressions(resource.fields)
         if not space.awaits_cluster(site)
     }
-    is_editable = cache(_is_editable)
-    behind = {site: set(filter(is_editable, space.fields_behind(site))) for site in sites.values()}
+    behind = {s: {f for f in space.fields_behind(s) if f.is_editable} for s in sites.values()}
     if not (any(behind.values()) and (kind := space.compiled.schemas.get(resource.id))):
         return
     root = space.target_of(resource)
@@ -162,8 +160,3 @@ def _state_edit(
             )
             return found[0]
     return None
-
-
-def _is_editable(field: Field) -> bool:
-    is_fixed = any("self == oldSelf" in rule_texts(holder.schema) for holder in field.lineage())
-    return field.path[:1] == ("spec",) and len(field.path) > 1 and not is_fixed

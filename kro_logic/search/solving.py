@@ -27,7 +27,7 @@ from kro_logic.values.targets import Targets
 STAGE = "search"
 _GROUP = 32  # RGDs in one survey, which takes a model for each fault and a decision for each choice
 _MOST_SOLVES = 8  # for the witness of one fault
-_MODES = ("surveying", "witnessing", "sharing", "required_only", "proving")
+_MODES = [*map(Term, ("surveying", "witnessing", "sharing", "required_only", "proving"))]
 _GRADES = ("conjecture", "warning", "note")  # of `meets`, in the order that they are tried
 
 Claim = tuple[int, Term]  # an RGD, and something said of its instances
@@ -220,7 +220,7 @@ class Search:
         return {each[:2] for each in claims if each[0] not in self.abandoned} - unproved
 
     def assuming(self, mode: str, rgds: Collection[int]) -> list[tuple[Term, bool]]:
-        modes = [(Term(name), name == mode) for name in _MODES]
+        modes = [(each, each.name == mode) for each in _MODES]
         return modes + [(aside, rgd not in rgds) for rgd, aside in self._aside.items()]
 
     def goals(self) -> dict[int, deque[Goal]]:

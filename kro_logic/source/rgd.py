@@ -57,7 +57,7 @@ class Resource:
         if rgd.is_outline and not self.external:
             self.body = {"apiVersion": self.api_version, "kind": self.kind}
 
-    @property
+    @cached_property
     def has_selector(self) -> bool:
         return self.external and mapping_at(self.body, "metadata").get("selector") is not None
 
@@ -66,19 +66,19 @@ class Resource:
         """Whether expressions see it as a list of objects."""
         return bool(self.for_each) or self.has_selector
 
-    @property
+    @cached_property
     def fields(self) -> list[Site]:
         return self._rgd.sites_of(self, "external_ref" if self.external else "template")
 
-    @property
+    @cached_property
     def include_when(self) -> list[Site]:
         return self._rgd.sites_of(self, "include_when")
 
-    @property
+    @cached_property
     def ready_when(self) -> list[Site]:
         return self._rgd.sites_of(self, "ready_when")
 
-    @property
+    @cached_property
     def for_each(self) -> list[Site]:
         return self._rgd.sites_of(self, "for_each")
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from kro_logic.base.names import DNS_LABEL, LABEL_VALUE, SUBDOMAIN, NameRule
-from kro_logic.base.schema import RULES, TEXT, Schema, ValidationRule
+from kro_logic.base.schema import RULES, TEXT, Schema, ValidationRule, rule_texts
 from kro_logic.cel.names import unescape
 from kro_logic.cel.syntax import EQUALITIES, ORDERINGS
 from kro_logic.schema.instance import instance_schema
@@ -77,6 +77,11 @@ class Field(Place):
     def key(self) -> Field:
         """The keys of a map, as a text field of their own."""
         return Field(TEXT, self, "key")
+
+    @cached_property
+    def is_editable(self) -> bool:
+        is_fixed = any("self == oldSelf" in rule_texts(each.schema) for each in self.lineage())
+        return self.path[:1] == ("spec",) and len(self.path) > 1 and not is_fixed
 
     def integers(self, *functions: str) -> list[int]:
         """Those that stand beside it in one of these functions."""

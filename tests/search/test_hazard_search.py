@@ -84,8 +84,7 @@ def test_an_rgd_with_no_legal_instance_hides_nothing_in_the_others(searched):
 
 def test_each_of_200_optional_fields_is_found(searched):
     names = [f"field{number}" for number in range(200)]
-    *findings, untried = searched(rgd([reading(*names)], dict.fromkeys(names, "string"))).findings
-    assert (untried.rule, untried.severity) == ("search-limit", "note")
+    findings = searched(rgd([reading(*names)], dict.fromkeys(names, "string"))).findings
     assert sorted(finding.field for finding in findings) == sorted(f"spec.{n}" for n in names)
     assert not any(f.field.removeprefix("spec.") in f.witness["spec"] for f in findings)
 

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import lru_cache
-from typing import Self
 
 from kro_logic.base import names
 from kro_logic.base.json_paths import Path
@@ -41,29 +39,24 @@ _METADATA: Schema = {
     },
 }
 
+_Admitted = tuple[dict[str, object], list[Violation]]
+_admitted: dict[object, _Admitted] = {}  # the objects of a search mostly differ elsewhere
+_MOST_KEPT = 256
+
 
 def admit_metadata(
     given: object, rule: names.NameRule, path: Path = ("metadata",), *, needs_name: bool = True
-) -> tuple[dict[str, object], list[Violation]]:
+) -> _Admitted:
     """The metadata as stored, and what is wrong with it. Both are shared: never change them."""
-    return _admitted(_ByText(given), rule, path, needs_name)
+    key = repr(given), rule, path, needs_name
+    if key not in _admitted:
+        if len(_admitted) == _MOST_KEPT:
+            _admitted.clear()
+        _admitted[key] = _decoded(given, rule, path, needs_name)
+    return _admitted[key]
 
 
-class _ByText(str):
-    """Makes JSON hashable."""
-
-    def __new__(cls, value: object) -> Self:
-        return super().__new__(cls, repr(value))
-
-    def __init__(self, value: object) -> None:
-        self.value = value
-
-
-@lru_cache(maxsize=256)  # the objects of a search mostly differ elsewhere
-def _admitted(
-    key: _ByText, rule: names.NameRule, path: Path, needs_name: bool
-) -> tuple[dict[str, object], list[Violation]]:
-    given = key.value
+def _decoded(given: object, rule: names.NameRule, path: Path, needs_name: bool) -> _Admitted:
     decoder = Decoder(built_in=True)
     metadata = decoder.decode({} if given is None else given, _METADATA, path)
     found = list(_violations(metadata, decoder.unknown, rule, path, needs_name))
