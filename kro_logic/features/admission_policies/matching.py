@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from kro_logic.base.json_data import Json, list_at, text_at
 from kro_logic.base.names import group_of
 from kro_logic.features.admission_policies.requests import Request
+from kro_logic.schema.bundled import kubernetes_versions
 from kro_logic.schema.kinds import built_in
 from kro_logic.schema.selectors import Requirement, requirements
 
@@ -67,7 +68,8 @@ def _any_rule(rules: list[Json], request: Request, is_exact: bool) -> str:
 def _may_be_served(request: Request, version: str) -> bool:
     kind = request.kind
     api_version = f"{group_of(kind.api_version)}/{version}".removeprefix("/")
-    return not kind.built_in or built_in(api_version, kind.kind) is not None
+    served = (built_in(api_version, kind.kind, each) for each in kubernetes_versions())
+    return not kind.built_in or any(served)
 
 
 def _selects(selector: list[Requirement], holder: str) -> str:

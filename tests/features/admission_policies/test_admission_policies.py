@@ -108,6 +108,15 @@ def test_what_is_matched_and_how_it_is_evaluated(policies, expected):
     assert answer(policies, app("live")) == expected
 
 
+@pytest.mark.parametrize(("version", "expected"), [("v2beta2", "undecided"), ("v9", "passes")])
+def test_a_policy_may_match_through_a_version_that_an_older_cluster_serves(version, expected):
+    spec = {"scaleTargetRef": {"kind": "Deployment", "name": "web"}, "maxReplicas": 3}
+    scaler = manifest("HorizontalPodAutoscaler", NAME, "autoscaling/v2", spec=spec)
+    constraints = matched("horizontalpodautoscalers", "autoscaling", apiVersions=[version])
+    document = rgd([{"id": "main", "template": scaler}], FIELDS)
+    assert answer(policy("false", matchConstraints=constraints), document) == expected
+
+
 def test_a_policy_sees_the_servers_defaults():
     pulls = "object.spec.template.spec.containers.all(c, c.imagePullPolicy == 'IfNotPresent')"
     policies = policy(pulls, matchConstraints=matched("deployments", "apps"))
