@@ -213,6 +213,8 @@ def _rbac(parser: ArgumentParser) -> None:
         "--name", help="of the role (default: kro:controller:rgds, or with a lone RGD's name)"
     )
     _add_format(parser, "yaml", "json")
+    help = "with `warning`, a guessed plural or a sweeping right exits with 1 too"
+    parser.add_argument("--fail-on", choices=("error", "warning"), help=help)
     add_analysis_arguments(parser)
 
 

@@ -20,4 +20,4 @@ def run(arguments: argparse.Namespace) -> int:
     else:
         sys.stdout.write("".join(map(comment, remarks)) + to_yaml(role.manifest))
     common.print_notices([*role.notices, *map(Caution, remarks)])
-    return int(not role.ok)
+    return int(not role.ok or bool(role.cautions and arguments.fail_on == "warning"))

@@ -17,6 +17,7 @@ from kro_logic.model.rbac_facts import state_uses
 from kro_logic.model.repository import circles_of, state_rgds
 from kro_logic.project.config import StrPath, load_settings
 from kro_logic.project.roles import AGGREGATION_LABEL, RBAC_GROUP
+from kro_logic.report.placing import Placing
 from kro_logic.rulebook.files import rule_files
 from kro_logic.rulebook.releases import features_of
 
@@ -30,7 +31,7 @@ _SWEEPS = {
 class LeastRole:
     manifest: dict[str, Json]
     gaps: tuple[str, ...]  # why it may not suffice
-    cautions: tuple[str, ...]  # what it allows beyond the RGDs' own needs
+    cautions: tuple[str, ...]  # what it allows beyond the RGDs' own needs, and what is a guess
     notices: tuple[str, ...]  # about the run itself
 
     @property
@@ -71,12 +72,14 @@ def least_role(paths: Sequence[str], options: Options, name: str | None) -> Leas
     gaps = set(unread)
     for compiled in (each for each in counted if each.verdict != "accepted"):
         state = "is refused by kro" if compiled.verdict == "refused" else "has no verdict"
-        gaps.add(f"the RGD `{compiled.rgd.name}` {state}; `kro-logic check` says why")
-    gaps.update(
+        document = compiled.rgd.document
+        file = Placing(analysis.inputs.texts).home(document.file, document.line).file
+        gaps.add(f"the RGD `{document.name}` in {file} {state}; `kro-logic check` says why")
+    cautions = {about(use, _SWEEPS[verb]) for use, verb in program.atoms("sweeping", 2)}
+    cautions.update(
         f"the plural `{plural}` in the group `{group}` is a guess; supply its CRD"
         for _, group, plural in program.atoms("counted_guess", 3)
     )
-    cautions = {about(use, _SWEEPS[verb]) for use, verb in program.atoms("sweeping", 2)}
     if name is None:
         only = analysis.rgds[0].rgd.name if len(analysis.rgds) == 1 else ""
         name = f"kro:controller:{only or 'rgds'}"

@@ -141,13 +141,15 @@ def test_an_rgd_whose_kind_is_used_is_included_and_no_other():
 
 
 def test_a_plural_comes_from_the_crd_or_is_told_as_a_guess(capsys):
-    assert "`widgets` in the group `example.com` is a guess" in " ".join(least(WIDGET).gaps)
-    assert main(["rbac"]) == 1
-    assert "# may not suffice: the plural `widgets`" in capsys.readouterr().out
+    assert "`widgets` in the group `example.com` is a guess" in " ".join(least(WIDGET).cautions)
+    assert main(["rbac"]) == 1  # with no schema, it has no verdict
+    assert "# the plural `widgets`" in capsys.readouterr().out
     Path("schemas/example.com").mkdir(parents=True)
     Path("schemas/example.com/widget_v1.json").write_text('{"type": "object"}')
-    (gap,) = kro_logic.rbac("app.yaml", schemas=["schemas"]).gaps
+    (gap,) = kro_logic.rbac("app.yaml", schemas=["schemas"]).cautions
     assert "is a guess" in gap
+    command = ["rbac", "app.yaml", "--schemas", "schemas"]
+    assert (main(command), main([*command, "--fail-on", "warning"])) == (0, 1)
     version = {"name": "v1", "served": True, "schema": {"openAPIV3Schema": {"type": "object"}}}
     names = {"kind": "Widget", "plural": "widgetry"}
     spec = {"group": "example.com", "names": names, "scope": "Namespaced", "versions": [version]}
@@ -159,7 +161,8 @@ def test_a_plural_comes_from_the_crd_or_is_told_as_a_guess(capsys):
 
 
 def test_what_is_refused_or_unreadable_is_told(capsys):
-    assert "refused" in least(manifest("Secret", "${nothing}"), role("a", 1), {"id": "b"}).gaps[0]
+    (gap,) = least(manifest("Secret", "${nothing}"), role("a", 1), {"id": "b"}).gaps
+    assert "app.yaml is refused" in gap
     least()
     Path("broken.yaml").write_text(
         "apiVersion: kro.run/v1alpha1\nkind: ResourceGraphDefinition\na: ["
