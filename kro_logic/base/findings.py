@@ -93,6 +93,7 @@ class Finding:
     listed: Listed | None = None
     builds: tuple[Occurrence, ...] = ()
     demand: Demand | None = None  # of its fix
+    against: tuple[str, str] | None = None  # the `apiVersion` and `kind` whose schema it rests on
 
     @property
     def located(self) -> str:

@@ -100,6 +100,11 @@ class Catalog:
         offers, found = self._offers_of(key), self.lookup(*key, near)
         return next((by.crds(group_of(key[0])) for by, kind in offers.all if kind is found), [])
 
+    def source(self, key: KindKey, near: str) -> Span | None:
+        """Where the kind gets its schema there, unless that is bundled."""
+        offers, found = self._offers_of(key), self.lookup(*key, near)
+        return next((by.span() for by, kind in offers.all if kind is found), None)
+
     def kinds(self) -> list[KindKey]:
         """All that it knows, for which every definition is read."""
         named = [key for name in {*self._given, *self._pulled} for key in self._named(name)]

@@ -14,7 +14,7 @@ from kro_logic.base.findings import has_error
 from kro_logic.base.options import Options, UsageError
 from kro_logic.base.terminal import counted
 from kro_logic.catalog import pull
-from kro_logic.catalog.lookup import Catalog
+from kro_logic.catalog.lookup import Catalog, used_kinds
 from kro_logic.catalog.pull import Outcome
 from kro_logic.cli import common
 from kro_logic.cli.common import say
@@ -38,7 +38,8 @@ def run(arguments: argparse.Namespace) -> int:
 
     # Not the context's catalog: to that, schemas pulled elsewhere in the project are given.
     documents = inputs.documents + in_context(inputs, settings.options)[0].context
-    lacking, bundled = pull.wanted_kinds(rgds, Catalog(documents, settings.options))
+    catalog = Catalog(documents, settings.options)
+    lacking, bundled = pull.wanted_kinds(rgds, catalog)
     folder = pull.destination([document.file for document in rgds])
     if arguments.prune and not pull.covers(arguments.paths, folder):
         raise UsageError(f"`--prune` needs every RGD that uses {folder}; give `{folder.parent}`")
@@ -47,6 +48,10 @@ def run(arguments: argparse.Namespace) -> int:
         if arguments.templates
         else _from_cluster(arguments, settings.options, folder, lacking, bundled)
     )
+    uses = ((key, each.file) for each in rgds for key in used_kinds(each))
+    for key, path in sorted({(k, crd.file) for k, near in uses for crd in catalog.crds(k, near)}):
+        if key not in lacking:
+            say(f"  skipped  {' '.join(key)}: its CRD is in {path}")
     states: Counter[str] = Counter()
     for key, state, reason in outcomes:
         states[state] += 1

@@ -13,7 +13,7 @@ from kro_logic.model.analysed import Analysis as Analysis
 from kro_logic.model.compiled import verdict_of
 from kro_logic.model.context import in_context
 from kro_logic.model.jobs import Jobs
-from kro_logic.model.kinds import unknown_kinds, weighed
+from kro_logic.model.kinds import unknown_kinds, weighed, with_schema_source
 from kro_logic.model.scheduling import Judged, Memory, Schedule
 from kro_logic.model.stages import Stages
 from kro_logic.project.inputs import Inputs, read_inputs
@@ -97,7 +97,7 @@ def _under(
     schedule = Schedule([*rgds, *context], catalog, replace(options, lent=inputs.lent), memory)
     models = schedule.compile(rgds, stages, advance)
     analysis = Analysis(inputs, catalog, models, schedule.results, models=schedule.models)
-    findings = [finding for compiled in analysis.rgds for finding in compiled.findings]
+    findings = [with_schema_source(f, catalog) for each in analysis.rgds for f in each.findings]
     findings += unknown_kinds(analysis.rgds, catalog, options)
     unknown_kinds([schedule.models[each] for each in context], catalog, options)  # for `render`
     of_crds = {}

@@ -87,6 +87,15 @@ def unknown_kinds(rgds: Sequence[Model], catalog: Catalog, options: Options) -> 
     return findings
 
 
+def with_schema_source(finding: Finding, catalog: Catalog) -> Finding:
+    """The fault may lie with the schema, such as an old copy of a CRD."""
+    if not (finding.against and (span := catalog.source(finding.against, finding.span.file))):
+        return finding
+    span = span._replace(end_column=max(span.end_column, 2))  # so that a JSON file is shown too
+    source = Related(span, f"the schema of `{finding.against[1]}` comes from here")
+    return replace(finding, related=(*finding.related, source))
+
+
 def weighed(
     of_crds: Mapping[Document, list[Finding]], inputs: Inputs, rgds: Sequence[Model]
 ) -> Iterator[Finding]:

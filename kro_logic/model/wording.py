@@ -8,14 +8,15 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from kro_logic.base.findings import Edit, Finding, Fix, Related, Span
+from kro_logic.base.json_data import member, text_at
 from kro_logic.base.spelling import Spellings
 from kro_logic.base.terminal import listed
 from kro_logic.cel.names import RESERVED, escape
 from kro_logic.engine.program import Atoms, EngineError
 from kro_logic.engine.terms import Term, Value, expect
 from kro_logic.model.changes import edits_for
-from kro_logic.model.facts.store import Facts, Location, Source
-from kro_logic.model.phrases import Phrases
+from kro_logic.model.facts.store import Facts, Location, Source, Spot
+from kro_logic.model.phrases import Phrases, is_struct
 from kro_logic.rulebook import checks
 from kro_logic.rulebook.checks import SLOT, Message
 from kro_logic.rulebook.releases import known_releases
@@ -129,7 +130,19 @@ class Wording:
             tuple(sorted(related)),
             fix,
             listed=None if message.entry(f"says {trait}") else message.listed(fill, trait),
+            against=self._against(values.get(message.entry("against")), at),
         )
+
+    def _against(self, value: Value | None, at: Location) -> tuple[str, str] | None:
+        """The kind of the resource that a type is a part of, or that a slot is in."""
+        if isinstance(value, int):
+            entry = member(getattr(at.source, "data", None), *at.path[:3])
+        elif isinstance(value, Term) and is_struct(value) and value.term(0).name == "resource":
+            entry = self._facts.thing(value.term(0).args[0], Spot).data
+        else:
+            return None
+        body = member(entry, "template") or member(entry, "externalRef")
+        return text_at(body, "apiVersion"), text_at(body, "kind")
 
     def _meant(
         self, place: Value, nearest: Callable[[Value], Location | None]

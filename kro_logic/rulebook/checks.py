@@ -27,7 +27,7 @@ NEEDS = frozenset(
     {"absent_spec", "edits", "health", "identities", "keys", "names", "objects", "proof"}
     | {"references", "roles", "twins", "writes"}
 )
-_OF_MESSAGE = ("severity", "says", "label", "help", "similar", "fix", "guess", "related")
+_OF_MESSAGE = ("severity", "says", "label", "help", "similar", "fix", "guess", "related", "against")
 _OF_LIST = ("list", "item")
 
 

@@ -299,6 +299,11 @@ def test_built_in_kinds_are_pulled_only_from_a_newer_cluster(pull, cluster):
     assert in_use() == built_in(*key)
 
 
+def test_a_pull_says_which_crd_it_gives_way_to(pull):
+    save({"apps/app.yaml": user_of(QUEUE), "apps/old.yaml": crd()})
+    assert "skipped  example.com/v1 Queue: its CRD is in apps/old.yaml" in pull()[1]
+
+
 def test_no_cluster_is_needed_for_built_in_kinds(pull):
     save({"apps/app.yaml": user_of(("v1", "ConfigMap"))})
     status, said = pull()

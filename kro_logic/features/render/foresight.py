@@ -11,9 +11,11 @@ from typing import NamedTuple
 from kro_logic.base.findings import Finding, Related
 from kro_logic.base.json_data import member
 from kro_logic.base.options import Options
+from kro_logic.catalog.lookup import Catalog
 from kro_logic.features.render.renderer import Renderer, Trace
 from kro_logic.model.analysis import Analysis
 from kro_logic.model.jobs import Jobs
+from kro_logic.model.kinds import with_schema_source
 from kro_logic.model.repository import circles_of
 from kro_logic.rulebook.checks import word
 from kro_logic.runtime.cluster import Cluster
@@ -33,7 +35,7 @@ def committed_findings(
 ) -> list[Finding]:
     """For `check`. No input stands for the cluster, since it may be meant for another."""
     foresee = partial(Renderer(analysis).foresee, Cluster())
-    results = Jobs(partial(_prospects, foresee), options).run(
+    results = Jobs(partial(_prospects, foresee, analysis.catalog), options).run(
         [(each, each) for each in instances], apart=True
     )
     findings = [each for each in results.values() if isinstance(each, Finding)]
@@ -43,14 +45,16 @@ def committed_findings(
     return [*findings, *shared_objects(objects, foresee, options)]
 
 
-def _prospects(foresee: Foresee, instances: list[Document], _: Options) -> list[Prospect]:
+def _prospects(
+    foresee: Foresee, catalog: Catalog, instances: list[Document], _: Options
+) -> list[Prospect]:
     return [
-        Prospect(list(_at_instance(instance, trace)), objects_of(trace))
+        Prospect(list(_at_instance(instance, trace, catalog)), objects_of(trace))
         for instance, trace in zip(instances, map(foresee, instances), strict=True)
     ]
 
 
-def _at_instance(instance: Document, trace: Trace) -> Iterator[Finding]:
+def _at_instance(instance: Document, trace: Trace, catalog: Catalog) -> Iterator[Finding]:
     """The mistake is the instance's: a baseline or an ignore comment for one hides no other's."""
     told: set[object] = set()
     for run in trace.runs:
@@ -69,7 +73,10 @@ def _at_instance(instance: Document, trace: Trace) -> Iterator[Finding]:
                     span=instance.span(path if path and is_written else NAME),
                     document=instance.name,
                     label="",
-                    related=(Related(finding.span, finding.label or "in its RGD"),),
+                    related=(
+                        Related(finding.span, finding.label or "in its RGD"),
+                        *with_schema_source(finding, catalog).related,
+                    ),
                 )
 
 

@@ -120,6 +120,7 @@ class Reasons:
                 if (mistake := (violation.path, violation.keyword)) not in reported:
                     reported.add(mistake)
                     finding = self._invalid(resource, data, violation)
+                    finding = replace(finding, against=(resource.api_version, resource.kind))
                     self._blame(finding.span, _site_at(resource, violation.path))
                     yield self._foresee(finding, result.id)
         if resource.external and not all(identity(each).name for each in result.observed or ()):

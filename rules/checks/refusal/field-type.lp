@@ -2,6 +2,7 @@
 %! why: kro compares the result's CEL type with the type of the field's schema.
 %! message unassignable(Slot, Result, Wanted): `{Slot:field}` takes `{Wanted:type}`, but this is
 %!   `{Result:type}`
+%! against: Slot
 %! label: wrong type
 %! help string: convert it with `string(…)`
 %! help int: convert it with `int(…)`
@@ -12,6 +13,7 @@
 %! message unassignable_shape(Slot, Result, Difference): this `{Result:type}` does not fit
 %!   `{Slot:field}`:
 %!   {Difference:difference}
+%! against: Slot
 %! label: wrong shape
 %! help status: kro renames `namespace` to `__namespace__` in the status that it infers for an RGD
 %! help map: kro ignores a map's keys, and wants its value type to fit every field of the target;

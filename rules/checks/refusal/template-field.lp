@@ -1,6 +1,7 @@
 %! template-field (error): a template has a field that its kind does not declare.
 %! why: kro checks every key of a template against the schema that the cluster publishes.
 %! message unknown_template_field(Parent, Name): unknown field `{Name}` in {Parent:within}
+%! against: Parent
 %! label: not in the schema
 %! help closed: its schema declares no fields, so kro takes only an expression here
 

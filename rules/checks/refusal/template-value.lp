@@ -3,6 +3,7 @@
 %!   expressions counts as a string.
 %! message wrong_literal(Slot, Types, Json): `{Slot:field}` takes {Types:choices}, but this is
 %!   {Json:json}
+%! against: Slot
 %! label: wrong type
 %! help quote: quote it, so that YAML reads it as a string
 %! help text: remove any quotes around a literal; only a lone `${…}`, with nothing around it, can be
@@ -12,6 +13,7 @@
 %! guess: make it an item of a list, with `- `
 %! message typeless_literal(Slot): the schema of `{Slot:field}` has no type, so kro takes no value
 %!   for it
+%! against: Slot
 
 wrong_value(Slot, Node, Json) :- misfit(Slot, Node, Json), Json != split, not heading_slot(Slot).
 heading_slot(Slot) :- root_slot(Root, _), slot(Slot, Root, "metadata").

@@ -3,6 +3,7 @@
 %!   field.
 %! stage: cel
 %! message no_field(Type, Name): no field `{Name}` on `{Type:type}`
+%! against: Type
 %! label: unknown field
 %! related declared: its fields are declared here
 %! help below: it is one level down, under `spec`, `status` or `metadata`
@@ -10,6 +11,7 @@
 %! help status: an expression cannot read the instance's own status
 %! help namespace: an instance with `scope: Cluster` has no namespace
 %! message typeless_field(Type, Name): CEL cannot read `{Name}` on `{Type:type}`
+%! against: Type
 %! label: has no type
 %! help: CEL leaves out a field whose schema has no `type`, such as a quantity; read it through
 %!   `dyn(…)`
