@@ -553,3 +553,10 @@ def test_a_misspelt_target(target, wrong):
 def test_a_helper_that_was_not_built_is_told_as_part_of_its_chart():
     write(chart("") | {HELPER: ANY_KIND, "web.yaml": rgd()})
     assert [(f.rule, f.span.file) for f in check().findings] == [("templated-chart", HELPER)]
+
+
+def test_equal_values_are_told_apart_by_the_name_of_the_object():
+    template = INSTANCE + "  {{- toYaml .Values.shop | nindent 2 }}"
+    write(chart(template, 'blog: {nmae: "a"}\nshop: {nmae: "a"}') | {"web.yaml": rgd()})
+    (instance,) = render(build=True).instances
+    assert [each.span[:2] for each in instance.findings] == [(VALUES, 2)]

@@ -76,6 +76,9 @@ def render(
     sources = Sources(analysis.inputs.texts)
     report = triage.report(findings, sources)
     flattened = [part for each in renderings for part in each.with_nested()]
+    if placing := sources.placing:
+        for each in flattened:
+            each.findings = placing.findings(each.findings)
     notices = [*loaded.notices, *analysis.notices, *unchecked_lines(report)]
     return RenderReport(flattened, list(report.findings), notices, sources)
 

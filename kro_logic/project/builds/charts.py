@@ -141,6 +141,7 @@ class ChartBuild(Build):
         written = lines_of(self.files.glance(line.file)).line(line.number) if line else ""
         named = () if spot.key else re.findall(r"\.(\w+)", written)
         value, around = member(document.data, *path), member(document.data, *path[:-1])
+        title = f"{document.kind} {document.name}".lower()  # a key above may repeat either
         ranked: defaultdict[tuple[int, ...], list[tuple[Piece, Path, bool]]] = defaultdict(list)
         for at, piece in self._entries.items():
             shared = len(list(takewhile(bool, map(eq, reversed(at), reversed(path)))))
@@ -151,7 +152,8 @@ class ChartBuild(Build):
             is_made = isinstance(own, str) and _makes(own, str(value))  # by `tpl`
             if is_equal or is_made or (spot.key and not line):
                 alike = sum(member(around, key) == each for key, each in entries(beside))
-                rank = at[-1] in named, is_equal, shared, alike, beside == around
+                is_titled = any(key.lower() in title for key in map(str, at[:-1]) if key[3:])
+                rank = at[-1] in named, is_equal, shared, alike, beside == around, is_titled
                 ranked[rank].append((piece, at, is_equal or spot.key))
         best = ranked[max(ranked)] if ranked else []
         return best[0] if len(best) == 1 else None
