@@ -170,8 +170,9 @@ def _much_as_is(flow: Flow[Wanted]) -> tuple[Wanted, ...]:
 
 
 def _hope(flow: Flow[Wanted], *values: object) -> None:
+    plain = [v.decode(errors="replace") if isinstance(v, bytes) else v for v in values]
     for place in _much_as_is(flow):
-        place.hopes += (v for v in values if isinstance(v, str | int) and v not in place.hopes)
+        place.hopes += (v for v in plain if isinstance(v, str | int) and v not in place.hopes)
 
 
 def _hope_beside(flow: Flow[Wanted], other: Flow[Wanted], margin: int) -> None:

@@ -67,7 +67,8 @@ def hazards(search: Search) -> Iterator[tuple[Model, Finding, Witness | None]]:
         yield report.compiled, finding, witness
     for goal in search.unconfirmed:
         report, rule = reports[goal.rgd], checks.messages()[goal.fault.name].rule
-        yield report.compiled, replace(report.undecided("unconfirmed_fault", goal), rule=rule), None
+        undecided = replace(report.undecided("unconfirmed_fault", goal), rule=rule)
+        yield report.compiled, report.flaw(goal) or undecided, None
     for rgd, report in reports.items():
         effort = search.spaces[rgd].effort
         yield from ((report.compiled, report.untried(each), None) for each in effort.untried)

@@ -24,6 +24,7 @@ from kro_logic.schema.simple.origins import is_inline, with_marker
 from kro_logic.search.edits import Change
 from kro_logic.search.flaws import Flaw
 from kro_logic.search.inputs import Input
+from kro_logic.search.replay import Evidence
 from kro_logic.search.solving import Goal, Witness
 from kro_logic.search.space import Space
 from kro_logic.source.rgd import Resource, Site
@@ -148,6 +149,16 @@ class Report:
         if evidence.edited:
             return replace(finding, fix=self._immutable(witness.goal.fault, field))
         return self._remedied(finding, witness.goal, field) if field else finding
+
+    def flaw(self, goal: Goal) -> Finding | None:
+        """What is wrong with a template's own text is so whichever instance includes it."""
+        grade, place, _ = goal.best
+        if place.name != "flaw" or grade != "warning":
+            return None
+        flaw = self._facts.thing(place.args[0], Flaw)
+        evidence = Evidence("refused", flaw.resource.id, flaw.violation.message)
+        finding = self.finding(Witness(goal, grade, place, {}, evidence, [], []), "included")
+        return replace(finding, witness=None)
 
     def _remedied(self, finding: Finding, goal: Goal, field: Field) -> Finding:
         """Edits of the strings, if each place of the fault has one; else one of the declaration."""

@@ -141,7 +141,7 @@ class Language:
 
     def shortest(self) -> str | None:
         """None proves that the language is empty. Raises TooLarge."""
-        if self.least > 1 or self.most == 0:
+        if self.least > 1 or (self.most is not None and self.most < 1):
             return next(self.texts(), None)
         # Breadth first, so that a short text is found without the whole graph.
         letters = [alike[0] for alike in _alphabet(self.classes)]

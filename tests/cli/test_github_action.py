@@ -69,4 +69,4 @@ def test_both_steps_build():
     write({"chart/values.yaml": f"x: {MISSPELT}"})
     for name in ("Check", "Diff"):
         step = run(name, ARGS="--kustomize-arg=--stack-trace --build", DIFF="HEAD")
-        assert (step.returncode, "file=chart/templates/web.yaml" in step.stdout) == (1, True)
+        assert (step.returncode, "file=chart/values.yaml" in step.stdout) == (1, True)

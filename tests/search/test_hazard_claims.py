@@ -188,6 +188,18 @@ def test_what_the_least_instance_meets_does_not_turn_on_other_rgds(tmp_path):
     assert finding.message.startswith("an instance with only its required fields will wait")
 
 
+@pytest.mark.parametrize(
+    ("condition", "has_witness"),
+    [("keys.data.mode == b'update'", True), ("size(keys.data.mode) * 3 == 57", False)],
+)
+def test_a_flaw_is_told_where_the_cluster_decides_on_inclusion(tmp_path, condition, has_witness):
+    keys = {"id": "keys", "externalRef": manifest("Secret", "keys")}
+    (compiled,) = checked(tmp_path, [rgd([keys, pod(**when(condition))])])
+    (finding,) = (each for each in compiled.findings if each.rule == "constraint-violation")
+    assert (finding.severity, bool(finding.witness)) == ("warning", has_witness)
+    assert finding.message.startswith("every instance that includes `pod` is certain")
+
+
 def test_a_resource_that_is_switched_off_is_no_error(tmp_path):
     (compiled,) = checked(tmp_path, [rgd([config_map("config", **when("false"))])])
     assert [(each.rule, each.severity) for each in compiled.findings] == [

@@ -131,3 +131,10 @@ def test_what_is_not_simple_is_left_out_and_said():
     assert not legal.is_exact
     assert "A" in legal.texts and "a" not in legal.texts
     assert not legal_texts({"type": "string", "format": "isbn"}).is_exact
+
+
+@pytest.mark.parametrize(
+    "empty", [~lengths(0), lengths(1) & ~lengths(0), lengths(0, 1).between("ab", "")]
+)
+def test_no_text_is_shorter_than_the_empty_one(empty):
+    assert empty.shortest() is None

@@ -9,6 +9,7 @@ from kro_logic.base.json_data import Json
 from kro_logic.base.names import PATH_SEGMENT
 from kro_logic.base.options import Options, UsageError
 from kro_logic.base.paths import Paths, path_list
+from kro_logic.base.terminal import listed
 from kro_logic.engine.program import Program
 from kro_logic.features.render.preparation import unreadable_inputs, verdicts_only
 from kro_logic.model.facts.store import Facts, Spot
@@ -76,10 +77,8 @@ def least_role(paths: Sequence[str], options: Options, name: str | None) -> Leas
         file = Placing(analysis.inputs.texts).home(document.file, document.line).file
         gaps.add(f"the RGD `{document.name}` in {file} {state}; `kro-logic check` says why")
     cautions = {about(use, _SWEEPS[verb]) for use, verb in program.atoms("sweeping", 2)}
-    cautions.update(
-        f"the plural `{plural}` in the group `{group}` is a guess; supply its CRD"
-        for _, group, plural in program.atoms("counted_guess", 3)
-    )
+    if guesses := {f"`{name}.{group}`" for _, group, name in program.atoms("counted_guess", 3)}:
+        cautions.add(f"without a CRD, a plural is a guess: {listed(sorted(guesses))}")
     if name is None:
         only = analysis.rgds[0].rgd.name if len(analysis.rgds) == 1 else ""
         name = f"kro:controller:{only or 'rgds'}"

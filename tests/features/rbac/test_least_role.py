@@ -141,9 +141,9 @@ def test_an_rgd_whose_kind_is_used_is_included_and_no_other():
 
 
 def test_a_plural_comes_from_the_crd_or_is_told_as_a_guess(capsys):
-    assert "`widgets` in the group `example.com` is a guess" in " ".join(least(WIDGET).cautions)
+    assert "a plural is a guess: `widgets.example.com`" in " ".join(least(WIDGET).cautions)
     assert main(["rbac"]) == 1  # with no schema, it has no verdict
-    assert "# the plural `widgets`" in capsys.readouterr().out
+    assert "# without a CRD, a plural" in capsys.readouterr().out
     Path("schemas/example.com").mkdir(parents=True)
     Path("schemas/example.com/widget_v1.json").write_text('{"type": "object"}')
     (gap,) = kro_logic.rbac("app.yaml", schemas=["schemas"]).cautions
