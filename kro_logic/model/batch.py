@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from kro_logic.model.crds import CrdSubject
 
 # These read what was derived, so they are imported while it is.
-_READERS = ("wording", "generation", "crds")
+_READERS = ("wording", "generation", "crds", "instances", "repository")
 
 Watch = Callable[[str], AbstractContextManager[object]]
 

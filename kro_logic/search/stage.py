@@ -26,7 +26,9 @@ class Hazards(Stage[None]):
 
     def get_ready(self, options: Options) -> None:
         if self.searches(options):
-            import_module("kro_logic.search.hazards")
+            for name in ("search.hazards", "cel.library.lists", "cel.library.strings"):
+                import_module(f"kro_logic.{name}")
+            import_module("re2")  # the server's rules for most kinds use all of these
 
     def run(self, batch: Batch) -> Iterable[None]:
         if self.searches(batch.options):
