@@ -99,7 +99,7 @@ def measure(words: list[str], folder: Path, is_api: bool) -> Cost:
             lines = errors.read().decode(errors="replace").splitlines()
             return Cost(seconds, megabytes, lines[-1] if lines else f"status {process.returncode}")
         if any(
-            re.search(rb"analysis-limit|build-failed", line)
+            re.match(rb"(?!%).*(analysis-limit|build-failed)", line)  # `facts` prints the rules too
             for stream in (output, errors)
             for line in stream
         ):

@@ -196,6 +196,21 @@ class Search:
             return None
         return self.spaces[rgd].instance_with(_picks(atom.term(1) for atom in model))
 
+    def instances(self) -> dict[int, list[Object]]:
+        """For each RGD, the distinct instances that meet its goals, unreplayed."""
+        pending = self.goals()
+        found: dict[int, dict[str, Object]] = {rgd: {} for rgd in pending}
+        for _ in range(limits.SEARCH_WITNESSES):
+            if not (goals := [each.popleft() for each in pending.values() if each]):
+                break
+            for goal, _attempt, atoms in self._models(
+                {each: each.best for each in goals}, "witnessing"
+            ):
+                instance = self.spaces[goal.rgd].instance_with(_picks(atoms))
+                found[goal.rgd][repr(instance)] = instance
+        self.abandoned.update(rgd for rgd, goals in pending.items() if goals)
+        return {rgd: list(distinct.values()) for rgd, distinct in found.items()}
+
     def met_by_least(self, rgds: Collection[int]) -> set[Claim]:
         """The faults that an instance with only its required fields meets."""
         with suppress(GaveUp):

@@ -4,15 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from copy import deepcopy
-from itertools import islice
 from typing import NamedTuple
 
-from kro_logic.base import limits
 from kro_logic.base.findings import Finding
 from kro_logic.base.json_paths import spelt
 from kro_logic.base.options import Options
 from kro_logic.base.schema import Schema, map_values
-from kro_logic.engine.search import GaveUp, on_terms
+from kro_logic.engine.search import on_terms
 from kro_logic.engine.terms import Term, quote
 from kro_logic.features.diff.facts import root_schema
 from kro_logic.features.diff.forms import Forms, Storage
@@ -76,7 +74,7 @@ class _Explorer:
                 if each.before.id in search.spaces:
                     self._ask(search, each)
             search.ground(rule_files("search/branches/branches.lp", "upgrades/instances/goals.lp"))
-            found = _instances(search)
+            found = search.instances()
             claims = [(rgd, _SAME, Term("anywhere")) for rgd in search.spaces if rgd in unequal]
             proved = search.proved(claims)
         for rgd in (each.before.id for each in self._questions):
@@ -115,22 +113,6 @@ class _Explorer:
             for key, value in self._forms.constants[own].items():
                 if key in keys and not isinstance(value, dict | list):
                     add("part_constant", own, quote(key), values.term(value))
-
-
-def _instances(search: Search) -> dict[int, list[Object]]:
-    found: dict[int, list[Object]] = {}
-    for rgd, goals in search.goals().items():
-        distinct = {}
-        if len(goals) > limits.SEARCH_WITNESSES:
-            search.abandoned.add(rgd)
-        for goal in islice(goals, limits.SEARCH_WITNESSES):
-            try:
-                if instance := search.instance(rgd, goal.assumptions(goal.best)):
-                    distinct[repr(instance)] = instance
-            except GaveUp:
-                search.abandoned.add(rgd)
-        found[rgd] = list(distinct.values())
-    return found
 
 
 def _add_newcomers(old: Schema, new: Schema) -> None:
