@@ -21,6 +21,11 @@ def find_hazards(batch: Batch) -> None:
     if wanted := hazard_rules(batch.options):
         for compiled, finding, _ in hazards(search_for(batch, wanted)):
             compiled.add(finding)
+        for compiled in (each for each in batch.models if each.verdict != "refused"):
+            rgd = compiled.rgd
+            if site := next((each for each in rgd.status if each.role == "condition"), None):
+                span = rgd.document.span(site.path)
+                compiled.add(checks.word("unsearched_conditions", span, rgd.name))
 
 
 def search_for(batch: Batch, rules: Sequence[Rule]) -> Search:

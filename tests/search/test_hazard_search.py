@@ -89,6 +89,15 @@ def test_each_of_200_optional_fields_is_found(searched):
     assert not any(f.field.removeprefix("spec.") in f.witness["spec"] for f in findings)
 
 
+def test_conditions_are_named_as_not_searched(searched):
+    document = rgd([config_map("config")], {"a": "string"})
+    condition = "${runtime.newCondition({type: 'A', status: 'True', reason: schema.spec.a})}"
+    document["spec"]["schema"]["status"] = {"conditions": [condition]}
+    (note,) = searched(document).findings
+    assert (note.rule, note.severity) == ("search-limit", "note")
+    assert "`status.conditions`" in note.message
+
+
 def test_a_solver_that_gives_up_says_so_and_spares_the_other_rgds(searched, monkeypatch):
     monkeypatch.setattr("kro_logic.base.limits.SEARCH_CONFLICTS", 200)
     seat = "schema.spec.p{}h{}".format

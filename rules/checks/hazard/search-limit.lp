@@ -15,6 +15,10 @@
 %! severity: note
 %! label: its inputs combine in too many ways
 %! help: those that change the fewest fields were tried; check the instances that you commit
+%! message unsearched_conditions: `status.conditions` was not searched for hazards
+%! severity: note
+%! label: this is only type-checked
+%! help: `kro-logic render` evaluates the conditions for one instance
 %! message search_failed(Reason): the search for hazards did not finish
 %! label: {Reason}
 %! help: the verdict stands; split the RGD, or check the instances that you commit
