@@ -16,7 +16,7 @@ from typing import Any, NamedTuple, TypeAlias
 import yaml
 
 from kro_logic.base.json_data import Json
-from kro_logic.base.schema import EMBEDDED, Schema, ValidationRule, as_schema, map_values
+from kro_logic.base.schema import EMBEDDED, TEXT, Schema, ValidationRule, as_schema, map_values
 from kro_logic.schema.admission.syntaxes import Syntax, syntax_named
 from kro_logic.schema.bundled import DATA
 from kro_logic.schema.kinds import KindSchema
@@ -37,8 +37,7 @@ _SCHEMA_KEYWORDS = (
     "maxItems",
     "maxProperties",
 )
-ANY_TEXT: Schema = {"type": "string"}
-_ANY_TEXTS = (ANY_TEXT, ANY_TEXT | {"default": ""})
+_ANY_TEXTS = (TEXT, TEXT | {"default": ""})
 _REASONS = {"parses": UNPARSED, "bulk": BULK}
 _COUNTS = {"one": (1, 1), "atMostOne": (0, 1), "some": (1, None)}
 _ZEROS: dict[str, Json] = {"string": "", "integer": 0, "boolean": False, "object": {}, "array": []}

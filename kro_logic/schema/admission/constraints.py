@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator, Mapping
 
 from kro_logic.base.json_data import JSON_TYPES
 from kro_logic.base.json_paths import Path
-from kro_logic.base.schema import RULES, Schema
-from kro_logic.schema.admission.built_in import ANY_TEXT, Demands, demands_of
+from kro_logic.base.schema import RULES, TEXT, Schema
+from kro_logic.schema.admission.built_in import Demands, demands_of
 from kro_logic.schema.admission.keywords import LIMITS, enum_problem, limit_problems, type_problem
 from kro_logic.schema.admission.rule_checks import LIST_TYPE, RuleChecker
 from kro_logic.schema.admission.updates import counterpart, update_rule
@@ -120,7 +120,7 @@ class Validator(RuleChecker):
             if name in properties:
                 # Most values are texts where any will do.
                 if type(member) is str and (
-                    name in demands.plain_texts if demands else properties[name] == ANY_TEXT
+                    name in demands.plain_texts if demands else properties[name] == TEXT
                 ):
                     continue
                 if not (embedded and name == "metadata") and name not in lacking:

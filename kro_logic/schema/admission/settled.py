@@ -33,13 +33,17 @@ def settled(
     """All that stays as it is when some of the unknown values are given."""
     rest = {path: origins for path, origins in sources.items() if not any(map(is_given, origins))}
     changed = {("metadata",), *sources.keys() - rest}  # kro adds to the metadata
-    pending = list(changed)
-    for *holder, step in pending:
+    holders = {path[:-1] for path in changed}
+    while holders := holders - changed - {()}:
         # An item that is omitted moves those after it, and a mapping goes with its last member.
-        others = ((*holder, key) for key, _ in entries(member(stored, *holder)))
-        if holder and (type(step) is int or changed.issuperset(others)):
-            changed.add(tuple(holder))
-            pending.append(tuple(holder))
+        whole = {
+            at
+            for at in holders
+            if isinstance(value := member(stored, *at), list)
+            or changed.issuperset((*at, key) for key, _ in entries(value))
+        }
+        changed |= whole
+        holders = {at[:-1] for at in whole}
     ends = (*changed, *(at["self"] for rule, at in outward if any(rule.reached(changed, at))))
     way = {path[:length] for path in ends for length in range(len(path) + 1)}
     above = {at for at in way if changed.isdisjoint(at[:length] for length in range(len(at) + 1))}
