@@ -181,7 +181,7 @@ class _Templates:
         return self._of(site.expr) if site and site.expr else None
 
     def _of(self, node: Expr) -> Texts:
-        if node.kind == "text" or (node.kind == "literal" and node.name == "string"):
+        if node.kind == "text" or node.is_literal("string"):
             return [node.value]
         if node.kind == "list" or node.name == "_?_:_":
             # An empty list of names means all of them.

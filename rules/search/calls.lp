@@ -63,8 +63,8 @@ rejects_part(Expr, Operand, mistyped) :-
 rejects_part(Expr, Operand, failed) :-
     operation(Expr, "json.encode", 1), operand(Expr, 0, Operand), object_part(Operand),
     has_type(Operand, (list(_Item); map(_Key, _Member); object(_Root, _Path, _Node))).
-raises(Expr, Env, error(Kind)) :- rejects_part(Expr, Operand, Kind),
-    evaluates(Operand, Env, _Value).
+raises(Expr, Env, error(Kind)) :-
+    rejects_part(Expr, Operand, Kind), evaluates(Operand, Env, _Value).
 
 applied(Expr, Arity) :- operation(Expr, _Function, Arity), value_needed(Expr).
 applied(Expr, Arity) :- operation(Expr, _Function, Arity), may_fail(Expr), not marshals(Expr).

@@ -58,7 +58,8 @@ open_test(Function, Left, Right, Env, Expr) :-
     operand(Expr, 1, Right).
 denies(Unequal, Env, Equal) :-
     open_test("_==_", Left, Right, Env, Equal), open_test("_!=_", Left, Right, Env, Unequal).
-:- denies(Unequal, Env, Equal), 1 != #count { Expr : assumed_false(Expr, Env), Expr = (Equal; Unequal) }.
+:- denies(Unequal, Env, Equal),
+    1 != #count { Expr : assumed_false(Expr, Env), Expr = (Equal; Unequal) }.
 truth(Expr, Env, false) :- assumed_false(Expr, Env).
 truth(Expr, Env, true)  :- left_open(Expr, Env), not assumed_false(Expr, Env).
 opposite(true, false; false, true).

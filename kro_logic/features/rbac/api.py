@@ -48,8 +48,8 @@ def rbac(
     **settings: object,
 ) -> LeastRole:
     """The role that `kro-logic rbac` prints. `config` and `settings` are as for `check`."""
-    listed = path_list(paths)
-    return least_role(listed, load_settings(listed, config, **settings).options, name)
+    named = path_list(paths)
+    return least_role(named, load_settings(named, config, **settings).options, name)
 
 
 def least_role(paths: Sequence[str], options: Options, name: str | None) -> LeastRole:
@@ -70,11 +70,11 @@ def least_role(paths: Sequence[str], options: Options, name: str | None) -> Leas
         return f"`{spot.name}` of `{spot.source.name}` {text}"
 
     counted = [models[own] for (own,) in program.atoms("counted_rgd", 1)]
-    gaps = set(unread)
+    gaps, placing = set(unread), Placing(analysis.inputs.texts)
     for compiled in (each for each in counted if each.verdict != "accepted"):
         state = "is refused by kro" if compiled.verdict == "refused" else "has no verdict"
         document = compiled.rgd.document
-        file = Placing(analysis.inputs.texts).home(document.file, document.line).file
+        file = placing.home(document.file, document.line).file
         gaps.add(f"the RGD `{document.name}` in {file} {state}; `kro-logic check` says why")
     cautions = {about(use, _SWEEPS[verb]) for use, verb in program.atoms("sweeping", 2)}
     if guesses := {f"`{name}.{group}`" for _, group, name in program.atoms("counted_guess", 3)}:
